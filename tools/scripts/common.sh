@@ -1,0 +1,38 @@
+# shellcheck shell=bash
+# Sourced by the other scripts. Sets ROOT (the checkout) and BUILD (the build folder), both absolute.
+
+set -euo pipefail
+
+ROOT=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/../.." && pwd)
+BUILD=$(realpath -m -- "${BUILD:-$ROOT/build}")
+export BUILD
+
+die() {
+    printf '%s\n' "$*" >&2
+    exit 1
+}
+
+# Prints PATH with a leading ~/ expanded: not every shell does that in "make NAME=~/file".
+expand_tilde() {
+    case $1 in
+    \~/*) printf '%s\n' "$HOME/${1#\~/}" ;;
+    *) printf '%s\n' "$1" ;;
+    esac
+}
+
+# Sets SCRATCH to a new folder that goes when the script ends.
+make_scratch() {
+    SCRATCH=$(mktemp -d)
+    trap 'rm -rf -- "$SCRATCH"' EXIT
+}
+
+# Copies the route file FILE into SCRATCH, uncompressed if it is xz, and prints the copy's name.
+# That is the original's, as far as Windows can spell it, so that error messages point there.
+unpack_routes() {
+    local file name
+    file=$(expand_tilde "$1")
+    [[ -r $file && ! -d $file ]] || die "$1: cannot read this route file"
+    name=$(printf '%s' "${file##*/}" | tr '"*:<>?\\|\n' _)
+    xz --decompress --force --stdout -- "$file" >"$SCRATCH/$name" || exit
+    printf '%s\n' "$name"
+}

@@ -1,0 +1,64 @@
+#!/usr/bin/env bash
+# Usage: deps.sh
+#
+# Installs whatever is missing for building, running, testing and linting, on Debian or Ubuntu.
+# Elsewhere it names what is missing. A tool counts as present however it was installed.
+source "$(dirname -- "$0")/common.sh"
+
+# COMMAND:PACKAGE
+readonly tools=(
+    gcc:gcc g++:g++ objcopy:binutils pkg-config:pkg-config xz:xz-utils flock:util-linux
+    x86_64-w64-mingw32-gcc:gcc-mingw-w64-x86-64 x86_64-w64-mingw32-g++:g++-mingw-w64-x86-64
+    i686-w64-mingw32-gcc:gcc-mingw-w64-i686 i686-w64-mingw32-g++:g++-mingw-w64-i686
+    clang-format:clang-format clang-tidy:clang-tidy cppcheck:cppcheck shellcheck:shellcheck
+)
+
+has_command() {
+    command -v "$1" >/dev/null
+}
+
+has_package() {
+    [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1" 2>/dev/null) == installed ]]
+}
+
+missing_packages() {
+    local tool package
+    for tool in "${tools[@]}"; do
+        has_command "${tool%:*}" || echo "${tool#*:}"
+    done
+    pkg-config --exists check 2>/dev/null || echo check
+    # Debian's Wine comes in three parts. Any other, such as WineHQ's, is taken to be whole.
+    if ! has_command wine || has_package wine; then
+        for package in wine wine64 wine32:i386; do
+            has_package "$package" || echo "$package"
+        done
+    fi
+}
+
+as_root() {
+    if (($(id -u) == 0)); then
+        "$@"
+    else
+        has_command sudo || die "Not root, and there is no sudo. As root, install: ${missing[*]}"
+        sudo "$@"
+    fi
+}
+
+apt_get() {
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get -q -o DPkg::Lock::Timeout=120 "$@" </dev/null
+}
+
+mapfile -t missing < <(missing_packages)
+((${#missing[@]} > 0)) || exit 0
+
+if ! has_command apt-get || ! has_command dpkg; then
+    die "This is not Debian or Ubuntu. Install your system's equivalents of: ${missing[*]}"
+fi
+
+echo "Installing: ${missing[*]}"
+if [[ ${missing[*]} == *:i386* ]]; then
+    as_root dpkg --add-architecture i386
+fi
+# One unreachable source fails the update, though the packages may come from another.
+apt_get update || echo "Going on with the package lists that there are." >&2
+apt_get install --yes --no-install-recommends "${missing[@]}"

@@ -1,0 +1,45 @@
+# shellcheck shell=bash
+# Sourced after common.sh: making, starting and stopping Wine prefixes under the build folder.
+
+# Points Wine at the prefix FOLDER, whatever the user's environment says.
+select_prefix() {
+    export WINEPREFIX=$1
+    unset WINEARCH
+    # No offers to install Mono or Gecko, no menu entries, and no debugger waiting after a crash.
+    export WINEDLLOVERRIDES="mscoree,mshtml=;winemenubuilder.exe,winedbg.exe=d${WINEDLLOVERRIDES:+;$WINEDLLOVERRIDES}"
+    # Quiet, but for the reason why a program does not load.
+    export WINEDEBUG=${WINEDEBUG:--all,err+module}
+    # In the C locale Wine cannot open a file whose name is not ASCII.
+    case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in
+    C | POSIX) export LC_ALL=C.UTF-8 ;;
+    esac
+}
+
+# Ends every process of the selected prefix.
+stop_prefix() {
+    if [[ -d $WINEPREFIX ]] && wineserver -k 2>/dev/null; then
+        wineserver -w
+    fi
+}
+
+# Makes the selected prefix, win64 or win32, unless an earlier call finished doing so.
+create_prefix() {
+    [[ ! -e $WINEPREFIX/.complete ]] || return 0
+    printf '  %-8s%s (once; this takes a while)\n' WINE "${WINEPREFIX#"$ROOT"/}" >&2
+    stop_prefix
+    rm -rf -- "$WINEPREFIX"
+    env -u DISPLAY -u WAYLAND_DISPLAY WINEARCH="$1" WINEDEBUG=fixme-all \
+        wine wineboot --init </dev/null >"$WINEPREFIX.log" 2>&1 ||
+        die "Wine could not make a prefix: see $WINEPREFIX.log"
+    wineserver -w # until the registry is on disk
+    touch "$WINEPREFIX/.complete"
+}
+
+# Starts the selected prefix's server and services, which stay for a few seconds after the last
+# program so that the next starts fast. Left to the program, they would inherit its output, and
+# whoever reads that would wait for them.
+start_prefix() {
+    if wineserver -p5; then # fails if one is running
+        WINEDEBUG=-all wine cmd /c exit || true
+    fi </dev/null >/dev/null 2>&1
+}

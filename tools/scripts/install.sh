@@ -7,7 +7,7 @@
 source "$(dirname -- "$0")/common.sh"
 
 shopt -s nullglob
-readonly any_case='[Rr][Tt][Mm].[Dd][Ll][Ll]' # Wine ignores case, as Windows does
+shopt -s nocaseglob # Wine ignores case, as Windows does; the brackets below make rtm.dll a pattern
 
 # Looks for the version resource's product name, which is in UTF-16.
 is_ours() {
@@ -17,7 +17,7 @@ is_ours() {
 # Prints the highest N among FOLDER's saved files, or 0.
 last_saved() {
     local file last=0
-    for file in "$1"/$any_case.saved.[1-9]*; do
+    for file in "$1"/rtm.dl[l].saved.[1-9]*; do
         [[ ${file##*.} == *[^0-9]* ]] || ((${file##*.} <= last)) || last=${file##*.}
     done
     echo "$last"
@@ -27,7 +27,7 @@ install_dll() {
     local dll=$BUILD/$1/rtm.dll folder=$2 file number
     number=$(($(last_saved "$folder") + 1))
     cp -- "$dll" "$folder/rtm.dll.new"
-    for file in "$folder"/$any_case; do
+    for file in "$folder"/rtm.dl[l]; do
         if ! is_ours "$file"; then
             mv -- "$file" "$file.saved.$number"
             echo "Kept the DLL that was there as $file.saved.$number"
@@ -44,14 +44,14 @@ uninstall_dll() {
         rm -- "$folder/rtm.dll"
         echo "Removed $folder/rtm.dll"
     else
-        for file in "$folder"/$any_case; do
+        for file in "$folder"/rtm.dl[l]; do
             echo "Left $file alone: install did not put it there"
             return
         done
         echo "Not installed in $folder"
     fi
     number=$(last_saved "$folder")
-    for file in "$folder"/$any_case.saved."$number"; do
+    for file in "$folder"/rtm.dl[l].saved."$number"; do
         mv -- "$file" "${file%.saved.*}"
         echo "Restored ${file%.saved.*}"
     done

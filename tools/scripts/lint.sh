@@ -1,0 +1,97 @@
+#!/usr/bin/env bash
+# Usage: lint.sh [FILE|FOLDER...]
+#
+# Lints the files named, or the whole project. Each check of each file is a job, and the jobs share
+# the processors. A header's code is analysed with the sources that include it.
+source "$(dirname -- "$0")/common.sh"
+
+readonly strict_warnings=(
+    -Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow -Wcast-qual -Wstrict-prototypes
+    -Wmissing-prototypes -Wold-style-definition -Wwrite-strings -Wundef -Wvla -Wformat=2
+    -Wdouble-promotion -Wduplicated-cond -Wlogical-op -Werror
+)
+
+# Prints the targets that FILE is built for. The analysers use the first.
+targets_of() {
+    case $1 in
+    dll/os/posix.c | dll/api/native_* | tests/unit/* | */native/*) echo native ;;
+    dll/os/win32.c | dll/api/win32_* | tools/* | tests/rtmsh/* | */win32/*) echo x86_64 i686 ;;
+    *) echo native x86_64 i686 ;;
+    esac
+}
+
+# Sets "flags" to what FILE is preprocessed with.
+select_flags() {
+    case $1 in
+    dll/*) flags=(-Iinclude -Idll) ;;
+    tools/*) flags=(-Iinclude -DUNICODE) ;;
+    tests/conformance/win32/*) flags=(-Itests/conformance -Itests/conformance/win32) ;;
+    tests/conformance/*) flags=(-Iinclude -Itests/conformance -Itests/conformance/native) ;;
+    *) flags=(-Iinclude -Itests -Idll) ;;
+    esac
+}
+
+check_format() {
+    clang-format --dry-run --Werror "$1"
+}
+
+check_warnings() {
+    local target compiler
+    select_flags "$1"
+    for target in $(targets_of "$1"); do
+        compiler=$target-w64-mingw32-gcc
+        [[ $target != native ]] || compiler=gcc
+        # Really compiled, because some warnings need the optimiser.
+        "$compiler" -std=c11 -O2 -fno-strict-aliasing "${strict_warnings[@]}" "${flags[@]}" \
+            -x c -S -o /dev/null "$1" || return
+    done
+}
+
+check_tidy() {
+    select_flags "$1"
+    [[ $(targets_of "$1") == native* ]] || flags+=(--target=x86_64-w64-mingw32)
+    clang-tidy --quiet "$1" -- -std=c11 "${flags[@]}"
+}
+
+check_cppcheck() {
+    local platform=(--platform=unix64 -U_WIN32)
+    select_flags "$1"
+    [[ $(targets_of "$1") == native* ]] || platform=(--platform=win64 --library=windows -D_WIN32)
+    cppcheck --quiet --error-exitcode=1 --std=c11 --enable=warning,style,performance,portability \
+        --inline-suppr --suppressions-list=.cppcheck-suppressions --template=gcc \
+        -D__GNUC__ "${platform[@]}" "${flags[@]}" "$1"
+}
+
+check_shell() {
+    shellcheck --format=gcc "$1"
+}
+
+# Prints "CHECK FILE" for each check that applies to FILE.
+list_jobs() {
+    case $1 in *.c | *.h) echo "format $1" ;; esac
+    case $1 in dll/*.c | tools/*.c | include/*.h) echo "warnings $1" ;; esac
+    case $1 in *.c) printf '%s\n' "tidy $1" "cppcheck $1" ;; esac
+    case $1 in *.sh | .ci/run) echo "shell $1" ;; esac
+}
+
+# Prints a job's findings in one piece, so that those of two jobs do not mix.
+run_job() {
+    local output
+    output=$("check_$1" "$2" 2>&1) && return
+    printf '== %s: %s\n%s\n' "$1" "$2" "$(grep -v 'warnings\? generated' <<<"$output")"
+    return 1
+}
+
+cd "$ROOT"
+if [[ ${1:-} == --job ]]; then
+    run_job "$2" "$3"
+    exit
+fi
+
+(($# > 0)) || set -- include dll tools tests .ci
+files=$(realpath --canonicalize-existing --relative-to=. -- "$@" | xargs -I{} find {} -type f | sort -u)
+job_list=$(while read -r file; do list_jobs "$file"; done <<<"$files")
+[[ -n $job_list ]] || die "lint: no C file or script among: $*"
+
+xargs -L1 -P"$(nproc)" tools/scripts/lint.sh --job <<<"$job_list" || die "lint: failed"
+echo "lint: $(wc -l <<<"$job_list") checks found nothing"

@@ -1,0 +1,139 @@
+/* `load`: a file's routes go into the table together, or not at all. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "shell.h"
+
+#include "output.h"
+#include "route_file.h"
+
+/* How often lines were of one kind, and the first that was. */
+struct tally {
+    uint32_t count;
+    uint32_t first_line;
+};
+
+static bool starts_comment(const char *text)
+{
+    return is_blank(text[-1]) && text[0] == '#' && (text[1] == '\0' || is_blank(text[1]));
+}
+
+/* The name is the rest of the line. Backslashes are a path's, so they escape nothing. */
+static bool parse_file_name(const char *line, char name[MAX_LINE + 1], struct problem *problem)
+{
+    const char *start = skip_blanks(line);
+
+    start = skip_blanks(start + strcspn(start + 1, " \t\"") + 1);
+    const char *end = start;
+    if (*start == '"' || *start == '\'') {
+        end = strchr(start + 1, *start);
+        start++;
+        if (!end)
+            return fail(problem, "the file name has no closing quote");
+
+        const char *rest = skip_blanks(end + 1);
+        if (*rest != '\0' && *rest != '#')
+            return fail(problem, "unexpected '%.60s' after the file name", rest);
+    } else {
+        while (*end != '\0' && !starts_comment(end))
+            end++;
+        while (end > start && is_blank(end[-1]))
+            end--;
+    }
+    if (end == start)
+        return fail(problem, "usage: load FILE");
+    memcpy(name, start, (size_t)(end - start));
+    name[end - start] = '\0';
+    return true;
+}
+
+static void report_tally(const struct route_file *file, struct tally tally, const char *what)
+{
+    if (tally.count == 1)
+        message("%s:%" PRIu32 ": note: %s", file->name, tally.first_line, what);
+    else if (tally.count > 1)
+        message("%s:%" PRIu32 ": note: %s (%" PRIu32 " such lines)", file->name, tally.first_line,
+                what, tally.count);
+}
+
+/* Returns how many of the file's lines went in, which is all of them unless one was refused. */
+static size_t insert_routes(struct shell *shell, struct route_file *file,
+                            RTM_ROUTE_HANDLE handles[], struct tally tallies[])
+{
+    for (size_t i = 0; i < file->count; i++) {
+        struct route_line *line = &file->routes[i];
+        enum novelty novelty;
+
+        shell_default_protocol(shell, &line->route);
+        if (!table_insert(&shell->table, &line->route, &novelty, &handles[i], &shell->problem)) {
+            message_at(file->name, line->number, shell->problem.text);
+            return i;
+        }
+        if (tallies[novelty].count++ == 0)
+            tallies[novelty].first_line = line->number;
+    }
+    return file->count;
+}
+
+/* Loading only ever adds routes, so deleting them again puts the table back as it was. */
+static bool add_all_or_none(struct shell *shell, struct route_file *file, uint32_t *added)
+{
+    struct tally tallies[ROUTE_HAS_TWIN + 1] = {{0}};
+    RTM_ROUTE_HANDLE *handles = calloc(file->count + 1, sizeof *handles);
+
+    if (!handles) {
+        message("%s: out of memory", file->name);
+        return false;
+    }
+
+    const size_t protocols_before = shell->table.protocol_count;
+    const size_t inserted = insert_routes(shell, file, handles, tallies);
+    const bool complete = inserted == file->count;
+    for (size_t i = 0; i < inserted; i++) {
+        const struct route_line *line = &file->routes[i];
+
+        if (!handles[i])
+            continue;
+        if (complete)
+            table_keep(&shell->table, line->route.prefix.family, handles[i]);
+        else if (!table_take_back(&shell->table, &line->route, handles[i], &shell->problem))
+            message_at(file->name, line->number, shell->problem.text);
+    }
+    free(handles);
+    if (!complete) {
+        table_forget_protocols(&shell->table, protocols_before);
+        return false;
+    }
+
+    report_tally(file, tallies[ROUTE_IS_REPEAT], "this route is in the table already");
+    report_tally(file, tallies[ROUTE_HAS_TWIN],
+                 "added beside a route that differs only in metric or preference");
+    *added = tallies[ROUTE_IS_NEW].count + tallies[ROUTE_HAS_TWIN].count;
+    return true;
+}
+
+bool command_load(struct shell *shell)
+{
+    const ULONGLONG started = GetTickCount64();
+    char name[MAX_LINE + 1];
+    struct route_file file = {.name = name, .report = message_at};
+    struct problem cause;
+    struct input input;
+    uint32_t added = 0;
+
+    if (!parse_file_name(shell->line, name, &shell->problem))
+        return false;
+    if (!input_open_named(&input, name, &cause))
+        return fail(&shell->problem, "%s: %s", name, cause.text);
+
+    const bool loaded =
+        route_file_read(&file, &input.source) && add_all_or_none(shell, &file, &added);
+    input_close(&input);
+    route_file_free(&file);
+    if (!loaded)
+        return fail(&shell->problem, "nothing was loaded from %s", name);
+    message("loaded %" PRIu32 " route%s from %s in %" PRIu32 " ms", added, added == 1 ? "" : "s",
+            name, (uint32_t)(GetTickCount64() - started));
+    return true;
+}

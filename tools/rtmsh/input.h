@@ -1,0 +1,23 @@
+/* Files and standard input, as sources of bytes. */
+#ifndef RTMSH_INPUT_H
+#define RTMSH_INPUT_H
+
+#include <windows.h>
+
+#include "line_reader.h"
+
+struct input {
+    struct byte_source source;
+    HANDLE handle;
+    bool is_console;
+};
+
+void input_open_standard(struct input *input);
+bool input_open(struct input *input, const wchar_t *path, struct problem *problem);
+
+/* `path` is a name from a script: UTF-8, or failing that in the system's code page. */
+bool input_open_named(struct input *input, const char *path, struct problem *problem);
+
+void input_close(struct input *input);
+
+#endif

@@ -1,0 +1,96 @@
+#include "output.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <windows.h>
+
+enum {
+    MESSAGE_SIZE = 3 * MAX_LINE
+};
+
+static struct {
+    char bytes[64 * 1024];
+    size_t size;
+    bool failed;
+} results;
+
+static bool write_all(HANDLE file, const char *bytes, size_t size)
+{
+    while (size > 0) {
+        DWORD written = 0;
+        if (!WriteFile(file, bytes, (DWORD)size, &written, NULL) || written == 0)
+            return false;
+        bytes += written;
+        size -= written;
+    }
+    return true;
+}
+
+void output_flush(void)
+{
+    if (!results.failed)
+        results.failed = !write_all(GetStdHandle(STD_OUTPUT_HANDLE), results.bytes, results.size);
+    results.size = 0;
+}
+
+void output_line(const char *line)
+{
+    const size_t length = strnlen(line, sizeof results.bytes - 1);
+
+    if (results.size + length >= sizeof results.bytes)
+        output_flush();
+    memcpy(&results.bytes[results.size], line, length);
+    results.size += length;
+    results.bytes[results.size++] = '\n';
+}
+
+bool output_failed(void)
+{
+    return results.failed;
+}
+
+static void write_error_stream(const char *text, size_t size)
+{
+    HANDLE stream = GetStdHandle(STD_ERROR_HANDLE);
+    DWORD ignored = 0;
+
+    output_flush();
+    if (GetConsoleMode(stream, &ignored)) {
+        wchar_t wide[MESSAGE_SIZE];
+        const int count = MultiByteToWideChar(CP_UTF8, 0, text, (int)size, wide, MESSAGE_SIZE);
+        WriteConsoleW(stream, wide, (DWORD)count, &ignored, NULL);
+    } else {
+        write_all(stream, text, size);
+    }
+}
+
+void message(const char *format, ...)
+{
+    char text[MESSAGE_SIZE];
+    va_list arguments;
+    size_t size = 0;
+
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+
+    /* Messages quote their input, which must not be able to drive the terminal. */
+    for (; text[size] != '\0'; size++) {
+        if ((uint8_t)text[size] < ' ' && text[size] != '\t')
+            text[size] = '?';
+    }
+    text[size++] = '\n';
+    write_error_stream(text, size);
+}
+
+void message_at(const char *file, uint32_t line, const char *text)
+{
+    message("%s:%" PRIu32 ": %s", file, line, text);
+}
+
+void prompt(const char *text)
+{
+    write_error_stream(text, strlen(text));
+}

@@ -1,0 +1,21 @@
+/*
+ * Results go to standard output, in large writes because each is slow under Wine. Messages go to
+ * standard error at once, after the results before them. Lines end in LF on both.
+ */
+#ifndef RTMSH_OUTPUT_H
+#define RTMSH_OUTPUT_H
+
+#include "text.h"
+
+void output_line(const char *line);
+void output_flush(void);
+
+/* Whether any result could not be written. */
+bool output_failed(void);
+
+/* Writes a line to standard error. */
+void message(const char *format, ...) PRINTF_LIKE(1, 2);
+void message_at(const char *file, uint32_t line, const char *text);
+void prompt(const char *text);
+
+#endif

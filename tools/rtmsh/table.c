@@ -1,0 +1,157 @@
+#include "table.h"
+
+#include <string.h>
+
+/* The table only needs ids to differ. A protocol's is its place in the list, counted from here. */
+enum {
+    OBSERVER_ID = 1,
+    FIRST_PROTOCOL_ID = 2,
+};
+
+/* Pointing at element N stands for the set of attributes N. */
+static char zero_sets[ATTRIBUTE_PROTOCOL];
+
+static const char *error_name(DWORD status)
+{
+    switch (status) {
+    case ERROR_NOT_ENOUGH_MEMORY:
+        return "out of memory";
+    case ERROR_NO_SYSTEM_RESOURCES:
+        return "a limit of the table was reached";
+    case ERROR_INVALID_HANDLE:
+        return "invalid handle";
+    case ERROR_INVALID_PARAMETER:
+        return "invalid parameter";
+    default:
+        return "refused";
+    }
+}
+
+bool succeeded(DWORD status, const char *call, struct problem *problem)
+{
+    return status == NO_ERROR ||
+           fail(problem, "%s: %s (error %lu)", call, error_name(status), status);
+}
+
+static USHORT address_family(enum family family)
+{
+    return family == FAMILY_IPV4 ? AF_INET : AF_INET6;
+}
+
+RTM_NET_ADDRESS to_net_address(const struct prefix *prefix)
+{
+    RTM_NET_ADDRESS address = {.AddressFamily = address_family(prefix->family),
+                               .NumBits = prefix->length};
+    memcpy(address.AddrBits, prefix->bytes, ADDRESS_BYTES);
+    return address;
+}
+
+struct prefix from_net_address(const RTM_NET_ADDRESS *address)
+{
+    const bool is_ipv4 = address->AddressFamily == AF_INET;
+    struct prefix prefix = {.family = is_ipv4 ? FAMILY_IPV4 : FAMILY_IPV6,
+                            .length = (uint8_t)address->NumBits};
+    memcpy(prefix.bytes, address->AddrBits, is_ipv4 ? sizeof(IN_ADDR) : ADDRESS_BYTES);
+    return prefix;
+}
+
+void note_given_zeros(RTM_ROUTE_INFO *info, const struct route *route)
+{
+    const uint32_t zeros = (route->interface_index == 0 ? ATTRIBUTE_INTERFACE : 0U) |
+                           (route->metric == 0 ? ATTRIBUTE_METRIC : 0U) |
+                           (route->preference == 0 ? ATTRIBUTE_PREFERENCE : 0U);
+    const uint32_t set = zeros & route->given;
+
+    info->EntitySpecificInfo = set ? &zero_sets[set] : NULL;
+}
+
+uint32_t given_zeros(const RTM_ROUTE_INFO *info)
+{
+    const char *element = info->EntitySpecificInfo;
+    return element ? (uint32_t)(element - zero_sets) : 0;
+}
+
+static bool register_entity(struct table *table, enum family family, ULONG id,
+                            RTM_EVENT_CALLBACK callback, RTM_ENTITY_HANDLE *entity,
+                            struct problem *problem)
+{
+    RTM_ENTITY_INFO info = {.AddressFamily = address_family(family)};
+    RTM_REGN_PROFILE profile;
+
+    info.EntityId.EntityProtocolId = id;
+    if (!succeeded(RtmRegisterEntity(&info, NULL, callback, FALSE, &profile, entity),
+                   "RtmRegisterEntity", problem))
+        return false;
+    if (profile.MaxHandlesInEnum < table->batch_size)
+        table->batch_size = profile.MaxHandlesInEnum;
+    return true;
+}
+
+bool table_open(struct table *table, RTM_EVENT_CALLBACK observer_callback, struct problem *problem)
+{
+    *table = (struct table){.batch_size = MAX_BATCH};
+    for (enum family family = 0; family < FAMILY_COUNT; family++) {
+        if (!register_entity(table, family, OBSERVER_ID, observer_callback,
+                             &table->observer[family], problem))
+            return false;
+    }
+    return true;
+}
+
+static void deregister(const RTM_ENTITY_HANDLE entities[FAMILY_COUNT])
+{
+    for (enum family family = 0; family < FAMILY_COUNT; family++) {
+        if (entities[family])
+            RtmDeregisterEntity(entities[family]);
+    }
+}
+
+void table_forget_protocols(struct table *table, size_t count)
+{
+    while (table->protocol_count > count)
+        deregister(table->protocols[--table->protocol_count].entity);
+}
+
+void table_close(struct table *table)
+{
+    table_forget_protocols(table, 0);
+    deregister(table->observer);
+}
+
+bool table_owner(struct table *table, const struct route *route, RTM_ENTITY_HANDLE *owner,
+                 struct problem *problem)
+{
+    const enum family family = route->prefix.family;
+    size_t i = 0;
+
+    while (i < table->protocol_count &&
+           strcmp(table->protocols[i].name.text, route->protocol.text) != 0)
+        i++;
+    if (i == MAX_PROTOCOLS)
+        return fail(problem, "too many protocols: the most is %d", MAX_PROTOCOLS);
+    if (i == table->protocol_count)
+        table->protocols[table->protocol_count++] = (struct protocol){.name = route->protocol};
+
+    RTM_ENTITY_HANDLE *entity = &table->protocols[i].entity[family];
+    if (!*entity &&
+        !register_entity(table, family, (ULONG)(FIRST_PROTOCOL_ID + i), NULL, entity, problem))
+        return false;
+    *owner = *entity;
+    return true;
+}
+
+bool table_owner_name(const struct table *table, RTM_ENTITY_HANDLE observer,
+                      RTM_ENTITY_HANDLE owner, struct protocol_name *name, struct problem *problem)
+{
+    RTM_ENTITY_INFO info;
+
+    if (!succeeded(RtmGetEntityInfo(observer, owner, &info), "RtmGetEntityInfo", problem))
+        return false;
+
+    const ULONG index = info.EntityId.EntityProtocolId - FIRST_PROTOCOL_ID;
+    RtmReleaseEntityInfo(observer, &info);
+    if (index >= table->protocol_count)
+        return fail(problem, "the table holds a route that rtmsh did not add");
+    *name = table->protocols[index].name;
+    return true;
+}

@@ -1,0 +1,116 @@
+/*
+ * rtmsh's place in the routing tables. It registers with each family's table once as an observer,
+ * which reads and watches, and once more for each protocol that adds routes there.
+ */
+#ifndef RTMSH_TABLE_H
+#define RTMSH_TABLE_H
+
+#include <winsock2.h>
+
+#include <rtmv2.h>
+
+#include "route.h"
+
+enum {
+    MAX_PROTOCOLS = 256,
+    MAX_BATCH = 64,
+};
+
+struct protocol {
+    struct protocol_name name;
+    RTM_ENTITY_HANDLE entity[FAMILY_COUNT]; /* NULL until first needed */
+};
+
+struct table {
+    RTM_ENTITY_HANDLE observer[FAMILY_COUNT];
+    UINT batch_size;
+    size_t protocol_count;
+    struct protocol protocols[MAX_PROTOCOLS];
+};
+
+/* The first member of whatever a walk reports to. Returning false ends the walk with a problem. */
+struct route_visitor {
+    bool (*visit)(struct route_visitor *visitor, const struct route *route, RTM_ROUTE_HANDLE handle,
+                  struct problem *problem);
+};
+
+/* --- table.c: registration, and what the other two share --- */
+
+bool table_open(struct table *table, RTM_EVENT_CALLBACK observer_callback, struct problem *problem);
+void table_close(struct table *table);
+
+/* Deregisters all but the first `count` protocols, which deletes their routes. */
+void table_forget_protocols(struct table *table, size_t count);
+
+/* The registration that owns `route`, made now if need be. */
+bool table_owner(struct table *table, const struct route *route, RTM_ENTITY_HANDLE *owner,
+                 struct problem *problem);
+bool table_owner_name(const struct table *table, RTM_ENTITY_HANDLE observer,
+                      RTM_ENTITY_HANDLE owner, struct protocol_name *name, struct problem *problem);
+
+/* True for NO_ERROR; otherwise names the call and its error. */
+bool succeeded(DWORD status, const char *call, struct problem *problem);
+
+RTM_NET_ADDRESS to_net_address(const struct prefix *prefix);
+struct prefix from_net_address(const RTM_NET_ADDRESS *address);
+
+/* A zero that was typed is shown again, so a route's private pointer records which ones were. */
+void note_given_zeros(RTM_ROUTE_INFO *info, const struct route *route);
+uint32_t given_zeros(const RTM_ROUTE_INFO *info);
+
+/* --- table_read.c --- */
+
+bool table_read_route(const struct table *table, enum family family, RTM_ROUTE_HANDLE handle,
+                      struct route *route, struct problem *problem);
+
+enum route_kind {
+    ROUTES_LIVE,
+    ROUTES_HELD,
+};
+
+/* Visits the routes to `range` and to all inside it, in address order, best first. */
+bool table_walk_range(const struct table *table, const struct prefix *range, enum route_kind kind,
+                      struct route_visitor *visitor, struct problem *problem);
+
+/* Visits the live routes to exactly this prefix, best first. */
+bool table_walk_prefix(const struct table *table, const struct prefix *prefix,
+                       struct route_visitor *visitor, struct problem *problem);
+
+/* Visits the best route of up to `most` destinations that cover `target`, longest first. */
+bool table_walk_matches(const struct table *table, const struct prefix *target, size_t most,
+                        struct route_visitor *visitor, struct problem *problem);
+
+/* --- table_write.c --- */
+
+/* How a route compares with the table's, where twins share prefix, protocol and next hop. */
+enum novelty {
+    ROUTE_IS_NEW,
+    ROUTE_IS_REPEAT, /* a twin has the same metric and preference */
+    ROUTE_HAS_TWIN,  /* with another metric or preference */
+};
+
+/* Adds the route, in place of its best twin if it has one, which is then copied to `replaced`. */
+bool table_set(struct table *table, const struct route *route, enum novelty *novelty,
+               struct route *replaced, struct problem *problem);
+
+/*
+ * Adds the route beside any twins, unless it is a repeat, for which `*handle` is NULL. The caller
+ * gives the handle back to table_keep, or to table_take_back.
+ */
+bool table_insert(struct table *table, const struct route *route, enum novelty *novelty,
+                  RTM_ROUTE_HANDLE *handle, struct problem *problem);
+void table_keep(const struct table *table, enum family family, RTM_ROUTE_HANDLE handle);
+bool table_take_back(struct table *table, const struct route *route, RTM_ROUTE_HANDLE handle,
+                     struct problem *problem);
+
+/* Deletes the routes to the pattern's prefix that match it; it is a problem if none does. */
+bool table_delete(struct table *table, const struct route *pattern, struct problem *problem);
+
+bool table_hold(const struct table *table, const struct prefix *prefix, uint32_t milliseconds,
+                struct problem *problem);
+
+/* Finds the destination even if it has no route. Release it with RtmReleaseDestInfo. */
+bool table_get_destination(const struct table *table, const struct prefix *prefix,
+                           RTM_DEST_INFO *destination, struct problem *problem);
+
+#endif

@@ -1,0 +1,150 @@
+/* Reading routes back from the table: one, a range, or the matches for an address. */
+#include <string.h>
+
+#include "table.h"
+
+static bool read_next_hop(RTM_ENTITY_HANDLE observer, RTM_NEXTHOP_HANDLE hop, struct route *route,
+                          struct problem *problem)
+{
+    RTM_NEXTHOP_INFO info;
+
+    if (!succeeded(RtmGetNextHopInfo(observer, hop, &info), "RtmGetNextHopInfo", problem))
+        return false;
+    route->gateway = from_net_address(&info.NextHopAddress);
+    route->interface_index = info.InterfaceIndex;
+    RtmReleaseNextHopInfo(observer, &info);
+    return true;
+}
+
+static uint32_t attributes_in_use(const struct route *route)
+{
+    return (route->gateway.length != 0 ? ATTRIBUTE_GATEWAY : 0U) |
+           (route->interface_index != 0 ? ATTRIBUTE_INTERFACE : 0U) |
+           (route->metric != 0 ? ATTRIBUTE_METRIC : 0U) |
+           (route->preference != 0 ? ATTRIBUTE_PREFERENCE : 0U) |
+           (strcmp(route->protocol.text, DEFAULT_PROTOCOL) != 0 ? ATTRIBUTE_PROTOCOL : 0U);
+}
+
+static bool read_route(const struct table *table, RTM_ENTITY_HANDLE observer,
+                       RTM_ROUTE_HANDLE handle, struct route *route, enum route_kind *kind,
+                       struct problem *problem)
+{
+    RTM_ROUTE_INFO info; /* room for one next hop, which is the most that rtmsh gives a route */
+    RTM_NET_ADDRESS address;
+
+    if (!succeeded(RtmGetRouteInfo(observer, handle, &info, &address), "RtmGetRouteInfo", problem))
+        return false;
+    *kind = info.State == RTM_ROUTE_STATE_CREATED ? ROUTES_LIVE : ROUTES_HELD;
+    *route = (struct route){.prefix = from_net_address(&address),
+                            .metric = info.PrefInfo.Metric,
+                            .preference = info.PrefInfo.Preference};
+
+    const bool complete =
+        table_owner_name(table, observer, info.RouteOwner, &route->protocol, problem) &&
+        (info.NextHopsList.NumNextHops == 0 ||
+         read_next_hop(observer, info.NextHopsList.NextHops[0], route, problem));
+    route->given = attributes_in_use(route) | given_zeros(&info);
+    RtmReleaseRouteInfo(observer, &info);
+    return complete;
+}
+
+bool table_read_route(const struct table *table, enum family family, RTM_ROUTE_HANDLE handle,
+                      struct route *route, struct problem *problem)
+{
+    enum route_kind kind;
+    return read_route(table, table->observer[family], handle, route, &kind, problem);
+}
+
+/* Visits what the enumeration yields, and then deletes it. */
+static bool walk(const struct table *table, RTM_ENTITY_HANDLE observer, RTM_ENUM_HANDLE cursor,
+                 enum route_kind wanted, struct route_visitor *visitor, struct problem *problem)
+{
+    DWORD status = NO_ERROR;
+    bool going = true;
+
+    while (going && status == NO_ERROR) {
+        RTM_ROUTE_HANDLE batch[MAX_BATCH];
+        UINT count = table->batch_size;
+
+        status = RtmGetEnumRoutes(observer, cursor, &count, batch);
+        if (status != ERROR_NO_MORE_ITEMS && !succeeded(status, "RtmGetEnumRoutes", problem)) {
+            going = false;
+            break;
+        }
+        for (UINT i = 0; going && i < count; i++) {
+            struct route route;
+            enum route_kind kind;
+
+            going = read_route(table, observer, batch[i], &route, &kind, problem) &&
+                    (kind != wanted || visitor->visit(visitor, &route, batch[i], problem));
+        }
+        RtmReleaseRoutes(observer, count, batch);
+    }
+    RtmDeleteEnumHandle(observer, cursor);
+    return going;
+}
+
+bool table_walk_range(const struct table *table, const struct prefix *range, enum route_kind kind,
+                      struct route_visitor *visitor, struct problem *problem)
+{
+    RTM_ENTITY_HANDLE observer = table->observer[range->family];
+    RTM_NET_ADDRESS address = to_net_address(range);
+    /* Held routes are in no view. */
+    const RTM_VIEW_SET views = kind == ROUTES_HELD ? RTM_VIEW_MASK_ANY : RTM_VIEW_MASK_UCAST;
+    RTM_ENUM_HANDLE cursor = NULL;
+
+    return succeeded(RtmCreateRouteEnum(observer, NULL, views, RTM_ENUM_RANGE, &address,
+                                        RTM_MATCH_NONE, NULL, 0, &cursor),
+                     "RtmCreateRouteEnum", problem) &&
+           walk(table, observer, cursor, kind, visitor, problem);
+}
+
+bool table_walk_prefix(const struct table *table, const struct prefix *prefix,
+                       struct route_visitor *visitor, struct problem *problem)
+{
+    RTM_ENTITY_HANDLE observer = table->observer[prefix->family];
+    RTM_NET_ADDRESS address = to_net_address(prefix);
+    RTM_ENUM_HANDLE cursor = NULL;
+    RTM_DEST_INFO destination;
+
+    DWORD status = RtmGetExactMatchDestination(observer, &address, RTM_BEST_PROTOCOL,
+                                               RTM_VIEW_MASK_UCAST, &destination);
+    if (status != NO_ERROR)
+        return status == ERROR_NOT_FOUND ||
+               succeeded(status, "RtmGetExactMatchDestination", problem);
+
+    status = RtmCreateRouteEnum(observer, destination.DestHandle, RTM_VIEW_MASK_UCAST,
+                                RTM_ENUM_ALL_ROUTES, NULL, RTM_MATCH_NONE, NULL, 0, &cursor);
+    const bool walked = succeeded(status, "RtmCreateRouteEnum", problem) &&
+                        walk(table, observer, cursor, ROUTES_LIVE, visitor, problem);
+    RtmReleaseDestInfo(observer, &destination);
+    return walked;
+}
+
+bool table_walk_matches(const struct table *table, const struct prefix *target, size_t most,
+                        struct route_visitor *visitor, struct problem *problem)
+{
+    RTM_ENTITY_HANDLE observer = table->observer[target->family];
+    RTM_NET_ADDRESS address = to_net_address(target);
+    RTM_DEST_INFO next;
+    bool going = true;
+
+    const char *call = "RtmGetMostSpecificDestination";
+    DWORD status = RtmGetMostSpecificDestination(observer, &address, RTM_BEST_PROTOCOL,
+                                                 RTM_VIEW_MASK_UCAST, &next);
+    for (size_t visited = 1; status == NO_ERROR; visited++) {
+        RTM_DEST_INFO match = next;
+        RTM_ROUTE_HANDLE best = match.ViewInfo[0].Route;
+        struct route route;
+
+        going = table_read_route(table, target->family, best, &route, problem) &&
+                visitor->visit(visitor, &route, best, problem);
+        call = "RtmGetLessSpecificDestination";
+        status = going && visited < most
+                     ? RtmGetLessSpecificDestination(observer, match.DestHandle, RTM_BEST_PROTOCOL,
+                                                     RTM_VIEW_MASK_UCAST, &next)
+                     : ERROR_NOT_FOUND;
+        RtmReleaseDestInfo(observer, &match);
+    }
+    return going && (status == ERROR_NOT_FOUND || succeeded(status, call, problem));
+}

@@ -1,0 +1,245 @@
+/*
+ * Changing the table. A route's gateway and interface make its one next hop, which is also its
+ * Neighbour: that is how the table tells one protocol's routes to a destination apart.
+ */
+#include "table.h"
+
+/* A route in the API's terms. It holds a reference to its next hop until draft_end. */
+struct draft {
+    RTM_ENTITY_HANDLE owner;
+    RTM_NET_ADDRESS destination;
+    RTM_ROUTE_INFO info;
+    bool hop_is_new;
+};
+
+static bool draft_begin(struct table *table, const struct route *route, struct draft *draft,
+                        struct problem *problem)
+{
+    *draft = (struct draft){
+        .destination = to_net_address(&route->prefix),
+        .info = {.PrefInfo = {.Metric = route->metric, .Preference = route->preference},
+                 .BelongsToViews = RTM_VIEW_MASK_UCAST},
+    };
+    note_given_zeros(&draft->info, route);
+    if (!table_owner(table, route, &draft->owner, problem))
+        return false;
+    if (!(route->given & ATTRIBUTE_GATEWAY) && route->interface_index == 0)
+        return true;
+
+    /* With no gateway the hop's address has no bits, which sets it apart from `via 0.0.0.0`. */
+    const struct prefix no_gateway = {.family = route->prefix.family};
+    RTM_NEXTHOP_INFO hop = {
+        .NextHopAddress =
+            to_net_address(route->given & ATTRIBUTE_GATEWAY ? &route->gateway : &no_gateway),
+        .InterfaceIndex = route->interface_index,
+    };
+    RTM_NEXTHOP_CHANGE_FLAGS change = 0;
+    if (!succeeded(RtmAddNextHop(draft->owner, &hop, &draft->info.Neighbour, &change),
+                   "RtmAddNextHop", problem))
+        return false;
+    draft->hop_is_new = change & RTM_NEXTHOP_CHANGE_NEW;
+    draft->info.NextHopsList = (RTM_NEXTHOP_LIST){1, {draft->info.Neighbour}};
+    return true;
+}
+
+static void draft_end(struct draft *draft)
+{
+    if (draft->info.Neighbour)
+        RtmReleaseNextHops(draft->owner, 1, &draft->info.Neighbour);
+}
+
+static bool draft_add(struct draft *draft, RTM_ROUTE_HANDLE *handle, struct problem *problem)
+{
+    RTM_ROUTE_CHANGE_FLAGS change = *handle ? 0 : RTM_ROUTE_CHANGE_NEW;
+
+    return succeeded(RtmAddRouteToDest(draft->owner, handle, &draft->destination, &draft->info,
+                                       INFINITE, NULL, 0, NULL, &change),
+                     "RtmAddRouteToDest", problem);
+}
+
+static DWORD find_route(struct draft *draft, RTM_MATCH_FLAGS also, RTM_ROUTE_HANDLE *handle)
+{
+    RTM_ROUTE_INFO criteria = draft->info;
+
+    criteria.RouteOwner = draft->owner;
+    const DWORD status = RtmGetExactMatchRoute(draft->owner, &draft->destination,
+                                               RTM_MATCH_OWNER | RTM_MATCH_NEIGHBOUR | also,
+                                               &criteria, 0, RTM_VIEW_MASK_UCAST, handle);
+    if (status == NO_ERROR)
+        RtmReleaseRouteInfo(draft->owner, &criteria);
+    return status;
+}
+
+/* Unless the route is new, `*twin` gets a reference to the route it repeats, or its best twin. */
+static bool find_twin(struct draft *draft, enum novelty *novelty, RTM_ROUTE_HANDLE *twin,
+                      struct problem *problem)
+{
+    RTM_ROUTE_HANDLE repeated = NULL;
+    const DWORD status = draft->hop_is_new ? ERROR_NOT_FOUND : find_route(draft, 0, twin);
+
+    *novelty = ROUTE_IS_NEW;
+    if (status != NO_ERROR)
+        return status == ERROR_NOT_FOUND || succeeded(status, "RtmGetExactMatchRoute", problem);
+
+    *novelty = ROUTE_HAS_TWIN;
+    if (find_route(draft, RTM_MATCH_PREF, &repeated) == NO_ERROR) {
+        RtmReleaseRoutes(draft->owner, 1, twin);
+        *twin = repeated;
+        *novelty = ROUTE_IS_REPEAT;
+    }
+    return true;
+}
+
+bool table_set(struct table *table, const struct route *route, enum novelty *novelty,
+               struct route *replaced, struct problem *problem)
+{
+    RTM_ROUTE_HANDLE handle = NULL;
+    struct draft draft;
+
+    if (!draft_begin(table, route, &draft, problem))
+        return false;
+
+    const bool added =
+        find_twin(&draft, novelty, &handle, problem) &&
+        (!handle || table_read_route(table, route->prefix.family, handle, replaced, problem)) &&
+        draft_add(&draft, &handle, problem);
+    if (handle)
+        RtmReleaseRoutes(draft.owner, 1, &handle);
+    draft_end(&draft);
+    return added;
+}
+
+bool table_insert(struct table *table, const struct route *route, enum novelty *novelty,
+                  RTM_ROUTE_HANDLE *handle, struct problem *problem)
+{
+    RTM_ROUTE_HANDLE twin = NULL;
+    struct draft draft;
+
+    *handle = NULL;
+    if (!draft_begin(table, route, &draft, problem))
+        return false;
+
+    const bool added = find_twin(&draft, novelty, &twin, problem) &&
+                       (*novelty == ROUTE_IS_REPEAT || draft_add(&draft, handle, problem));
+    if (twin)
+        RtmReleaseRoutes(draft.owner, 1, &twin);
+    draft_end(&draft);
+    return added;
+}
+
+void table_keep(const struct table *table, enum family family, RTM_ROUTE_HANDLE handle)
+{
+    RtmReleaseRoutes(table->observer[family], 1, &handle);
+}
+
+bool table_take_back(struct table *table, const struct route *route, RTM_ROUTE_HANDLE handle,
+                     struct problem *problem)
+{
+    RTM_ENTITY_HANDLE owner = NULL;
+    RTM_ROUTE_CHANGE_FLAGS change = 0;
+
+    return table_owner(table, route, &owner, problem) &&
+           succeeded(RtmDeleteRouteToDest(owner, handle, &change), "RtmDeleteRouteToDest", problem);
+}
+
+struct deletion {
+    struct route_visitor visitor;
+    struct table *table;
+    const struct route *pattern;
+    bool deleted_any;
+    bool has_near_miss;
+    struct route near_miss;
+};
+
+static bool delete_if_matching(struct route_visitor *visitor, const struct route *route,
+                               RTM_ROUTE_HANDLE handle, struct problem *problem)
+{
+    struct deletion *deletion = (struct deletion *)visitor;
+
+    if (!route_matches(route, deletion->pattern)) {
+        if (!deletion->has_near_miss)
+            deletion->near_miss = *route;
+        deletion->has_near_miss = true;
+        return true;
+    }
+    deletion->deleted_any = true;
+    /* Deleting uses up a reference, and the walk will release its own. */
+    return succeeded(
+               RtmReferenceHandles(deletion->table->observer[route->prefix.family], 1, &handle),
+               "RtmReferenceHandles", problem) &&
+           table_take_back(deletion->table, route, handle, problem);
+}
+
+bool table_delete(struct table *table, const struct route *pattern, struct problem *problem)
+{
+    struct deletion deletion = {
+        .visitor = {delete_if_matching}, .table = table, .pattern = pattern};
+
+    if (!table_walk_prefix(table, &pattern->prefix, &deletion.visitor, problem))
+        return false;
+    if (deletion.deleted_any)
+        return true;
+
+    const struct route_text wanted = route_to_text(pattern);
+    const struct prefix_text prefix = prefix_to_text(&pattern->prefix);
+    if (!deletion.has_near_miss)
+        return fail(problem, "there is no route to %s", prefix.text);
+
+    deletion.near_miss.given |= ATTRIBUTE_PROTOCOL;
+    const struct route_text best = route_to_text(&deletion.near_miss);
+    return fail(problem, "there is no route '%s'; the best there is '%s'", wanted.text, best.text);
+}
+
+static DWORD find_destination(RTM_ENTITY_HANDLE observer, const struct prefix *prefix,
+                              RTM_VIEW_SET views, RTM_DEST_INFO *destination)
+{
+    RTM_NET_ADDRESS address = to_net_address(prefix);
+    return RtmGetExactMatchDestination(observer, &address, RTM_BEST_PROTOCOL, views, destination);
+}
+
+bool table_hold(const struct table *table, const struct prefix *prefix, uint32_t milliseconds,
+                struct problem *problem)
+{
+    RTM_ENTITY_HANDLE observer = table->observer[prefix->family];
+    RTM_DEST_INFO destination;
+
+    DWORD status = find_destination(observer, prefix, RTM_VIEW_MASK_UCAST, &destination);
+    if (status == ERROR_NOT_FOUND) {
+        const struct prefix_text text = prefix_to_text(prefix);
+        return fail(problem, "there is no route to %s to hold", text.text);
+    }
+    if (!succeeded(status, "RtmGetExactMatchDestination", problem))
+        return false;
+    status =
+        RtmHoldDestination(observer, destination.DestHandle, RTM_VIEW_MASK_UCAST, milliseconds);
+    RtmReleaseDestInfo(observer, &destination);
+    return succeeded(status, "RtmHoldDestination", problem);
+}
+
+bool table_get_destination(const struct table *table, const struct prefix *prefix,
+                           RTM_DEST_INFO *destination, struct problem *problem)
+{
+    RTM_ENTITY_HANDLE observer = table->observer[prefix->family];
+    DWORD status = find_destination(observer, prefix, RTM_VIEW_MASK_UCAST, destination);
+
+    if (status == ERROR_NOT_FOUND) {
+        /* Only a route leads to a destination. Add one for a moment, where no watcher looks. */
+        struct draft draft = {.owner = observer,
+                              .destination = to_net_address(prefix),
+                              .info = {.BelongsToViews = RTM_VIEW_MASK_MCAST}};
+        RTM_ROUTE_HANDLE scaffold = NULL;
+        RTM_ROUTE_CHANGE_FLAGS change = 0;
+        RTM_DEST_INFO found;
+
+        if (!draft_add(&draft, &scaffold, problem))
+            return false;
+        status = find_destination(observer, prefix, RTM_VIEW_MASK_ANY, &found);
+        RtmDeleteRouteToDest(observer, scaffold, &change);
+        if (status == NO_ERROR) {
+            status = RtmGetDestInfo(observer, found.DestHandle, RTM_BEST_PROTOCOL,
+                                    RTM_VIEW_MASK_UCAST, destination);
+            RtmReleaseDestInfo(observer, &found);
+        }
+    }
+    return succeeded(status, "RtmGetExactMatchDestination", problem);
+}

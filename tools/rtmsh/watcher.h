@@ -1,0 +1,47 @@
+/* The watcher: one subscription to changes in each family's table, kept alike. */
+#ifndef RTMSH_WATCHER_H
+#define RTMSH_WATCHER_H
+
+#include "table.h"
+
+/* Starts zeroed but for `table`, whose observers must have watcher_callback as their callback. */
+struct watcher {
+    const struct table *table;
+    RTM_NOTIFY_FLAGS flags; /* 0 while not watching */
+    RTM_NOTIFY_HANDLE subscription[FAMILY_COUNT];
+    HANDLE called; /* an event, set by the callback */
+
+    /* The API cannot list marks, and they must outlive a change of subscription. */
+    struct prefix *marks;
+    size_t mark_count;
+    size_t mark_capacity;
+};
+
+DWORD WINAPI watcher_callback(RTM_ENTITY_HANDLE observer, RTM_EVENT_TYPE event, PVOID subscription,
+                              PVOID context);
+
+/* Watching already with other flags, this keeps the marks and drops the pending changes. */
+bool watcher_start(struct watcher *watcher, RTM_NOTIFY_FLAGS flags, struct problem *problem);
+void watcher_stop(struct watcher *watcher);
+
+/* The rest need a watcher that has started. */
+
+bool watcher_mark(struct watcher *watcher, const struct prefix *prefix, bool *has_route,
+                  struct problem *problem);
+bool watcher_unmark(struct watcher *watcher, const struct prefix *prefix, struct problem *problem);
+bool watcher_ignore(const struct watcher *watcher, const struct prefix *prefix, bool *was_pending,
+                    struct problem *problem);
+
+enum change_fate {
+    CHANGES_PRINT,
+    CHANGES_DISCARD,
+};
+
+/* Takes every pending change, IPv4 first, oldest first. */
+bool watcher_take_changes(const struct watcher *watcher, enum change_fate fate, size_t *count,
+                          struct problem *problem);
+
+/* Whether the callback runs in time, or has run since the last wait or watcher_take_changes. */
+bool watcher_wait(const struct watcher *watcher, uint32_t milliseconds);
+
+#endif

@@ -1,0 +1,19 @@
+/* Reading and writing callers' addresses. */
+#ifndef API_ADDRESSES_H
+#define API_ADDRESSES_H
+
+#include "api/call.h"
+
+/* Bytes in an address of the family; 0 for a family that we do not have. */
+uint32_t family_address_size(USHORT family);
+
+/* A prefix of the table's family, masked to its length. */
+void call_prefix(struct call *call, const RTM_NET_ADDRESS *address, struct prefix *prefix);
+/* An address of either family, unmasked, with whatever lay past its size cleared. */
+void call_hop_address(struct call *call, const RTM_NET_ADDRESS *address,
+                      struct address_record *record);
+
+void write_dest_address(const struct table *table, const struct dest *dest,
+                        RTM_NET_ADDRESS *address);
+
+#endif

@@ -1,0 +1,202 @@
+/* Enumerating destinations, routes, next hops and route lists. */
+#include <string.h>
+
+#include "api/addresses.h"
+#include "api/infos.h"
+
+/* RTM_ENUM_START, _NEXT or _RANGE. */
+static RTM_ENUM_FLAGS call_extent(struct call *call, RTM_ENUM_FLAGS flags)
+{
+    const RTM_ENUM_FLAGS both = RTM_ENUM_NEXT | RTM_ENUM_RANGE;
+
+    call_check(call, (flags & both) != both, STATUS_BAD_VALUE);
+    return flags & both;
+}
+
+/* The span must be zeroed, which is the whole table. */
+static void call_span(struct call *call, RTM_ENUM_FLAGS flags, const RTM_NET_ADDRESS *address,
+                      struct span *span)
+{
+    const RTM_ENUM_FLAGS extent = call_extent(call, flags);
+
+    if (extent != RTM_ENUM_START)
+        call_prefix(call, address, &span->from);
+    if (extent == RTM_ENUM_RANGE)
+        span->within = span->from;
+}
+
+/* As call_span, but the address may be of either family, as hops are. */
+static void call_hop_span(struct call *call, RTM_ENUM_FLAGS flags, const RTM_NET_ADDRESS *address,
+                          struct hop_cursor *hops)
+{
+    const RTM_ENUM_FLAGS extent = call_extent(call, flags);
+    struct address_record *from = &hops->from.address;
+    struct prefix masked;
+
+    if (extent == RTM_ENUM_START)
+        return;
+    call_hop_address(call, address, from);
+    if (!call_ok(call))
+        return;
+    prefix_make(&masked, from->bytes, IPV6_BYTES, from->length);
+    memcpy(from->bytes, masked.bytes, IPV6_BYTES);
+    if (extent == RTM_ENUM_RANGE) {
+        hops->within = masked;
+        hops->only_family = from->family;
+    }
+}
+
+static void hand_out_cursor(struct call *call, const struct cursor *cursor, RTM_ENUM_HANDLE *handle)
+{
+    if (cursor)
+        *handle = to_handle(slot_handle(&cursor->slot));
+    else
+        call_fail(call, STATUS_OUT_OF_MEMORY);
+}
+
+DWORD WINAPI RtmCreateDestEnum(RTM_ENTITY_HANDLE RtmRegHandle, RTM_VIEW_SET TargetViews,
+                               RTM_ENUM_FLAGS EnumFlags, PRTM_NET_ADDRESS NetAddress,
+                               ULONG ProtocolId, PRTM_ENUM_HANDLE RtmEnumHandle)
+{
+    struct call call = call_begin(RtmRegHandle);
+    struct dest_cursor dests = {.views = views_filter(TargetViews)};
+
+    call_require(&call, RtmEnumHandle);
+    call_span(&call, EnumFlags, NetAddress, &dests.span);
+    call_check(&call, views_are_known(TargetViews), STATUS_UNKNOWN_VIEW);
+    if (call_ok(&call)) {
+        dests.only_winner = EnumFlags & RTM_ENUM_OWN_DESTS ? call.caller->slot.id : 0;
+        dests.selector = selector_for(call.caller, ProtocolId);
+        hand_out_cursor(&call, cursor_on_dests(call.table, call.caller, &dests), RtmEnumHandle);
+    }
+    return call_end(&call);
+}
+
+DWORD WINAPI RtmCreateRouteEnum(RTM_ENTITY_HANDLE RtmRegHandle, RTM_DEST_HANDLE DestHandle,
+                                RTM_VIEW_SET TargetViews, RTM_ENUM_FLAGS EnumFlags,
+                                PRTM_NET_ADDRESS StartDest, RTM_MATCH_FLAGS MatchingFlags,
+                                PRTM_ROUTE_INFO CriteriaRoute, ULONG CriteriaInterface,
+                                PRTM_ENUM_HANDLE RtmEnumHandle)
+{
+    struct call call = call_begin(RtmRegHandle);
+    const struct dest *dest = DestHandle ? call_dest(&call, DestHandle) : NULL;
+    struct route_cursor routes = {.filter = {.views = views_filter(TargetViews),
+                                             .tests = MatchingFlags,
+                                             .interface_index = CriteriaInterface}};
+
+    if (call_ok(&call))
+        call.status = filter_take_criteria(call.table, call.caller, &routes.filter,
+                                           as_route_record(CriteriaRoute));
+    call_require(&call, RtmEnumHandle);
+    if (!dest)
+        call_span(&call, EnumFlags, StartDest, &routes.span);
+    call_check(&call, views_are_known(TargetViews), STATUS_UNKNOWN_VIEW);
+    if (call_ok(&call)) {
+        routes.only_dest = dest ? dest->slot.id : 0;
+        routes.filter.only_owner = EnumFlags & RTM_ENUM_OWN_ROUTES ? call.caller->slot.id : 0;
+        hand_out_cursor(&call, cursor_on_routes(call.table, call.caller, &routes), RtmEnumHandle);
+    }
+    return call_end(&call);
+}
+
+DWORD WINAPI RtmCreateNextHopEnum(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ENUM_FLAGS EnumFlags,
+                                  PRTM_NET_ADDRESS NetAddress, PRTM_ENUM_HANDLE RtmEnumHandle)
+{
+    struct call call = call_begin(RtmRegHandle);
+    struct hop_cursor hops = {0};
+
+    call_require(&call, RtmEnumHandle);
+    call_hop_span(&call, EnumFlags, NetAddress, &hops);
+    if (call_ok(&call))
+        hand_out_cursor(&call, cursor_on_hops(call.table, call.caller, &hops), RtmEnumHandle);
+    return call_end(&call);
+}
+
+DWORD WINAPI RtmCreateRouteListEnum(RTM_ENTITY_HANDLE RtmRegHandle,
+                                    RTM_ROUTE_LIST_HANDLE RouteListHandle,
+                                    PRTM_ENUM_HANDLE RtmEnumHandle)
+{
+    struct call call = call_begin(RtmRegHandle);
+    struct route_list *list = call_list(&call, RouteListHandle);
+
+    call_require(&call, RtmEnumHandle);
+    if (call_ok(&call))
+        hand_out_cursor(&call, cursor_on_list(call.table, call.caller, list), RtmEnumHandle);
+    return call_end(&call);
+}
+
+/* The batch is empty if the call fails. */
+static const struct cursor *call_fetch(struct call *call, RTM_ENUM_HANDLE handle,
+                                       enum cursor_kind kind, const UINT *count, const void *items,
+                                       struct batch *batch)
+{
+    struct cursor *cursor = call_cursor(call, handle);
+
+    if (call_ok(call))
+        call_check(call, cursor->kind == kind, STATUS_BAD_HANDLE);
+    batch->capacity = call_batch_capacity(call, count, items);
+    batch->count = 0;
+    if (call_ok(call))
+        call->status = cursor_fetch(call->table, cursor, batch);
+    return cursor;
+}
+
+DWORD WINAPI RtmGetEnumDests(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ENUM_HANDLE EnumHandle,
+                             PUINT NumDests, PRTM_DEST_INFO DestInfos)
+{
+    struct call call = call_begin(RtmRegHandle);
+    struct batch batch;
+    const struct cursor *cursor =
+        call_fetch(&call, EnumHandle, CURSOR_DESTS, NumDests, DestInfos, &batch);
+
+    for (uint32_t i = 0; i < batch.count; i++)
+        DestInfos = write_dest_info(call.table, batch.dests[i], cursor->dests.selector,
+                                    cursor->dests.views, DestInfos);
+    return call_end_batch(&call, NumDests, batch.count);
+}
+
+static DWORD get_routes(RTM_ENTITY_HANDLE registration, RTM_ENUM_HANDLE handle,
+                        enum cursor_kind kind, UINT *count, RTM_ROUTE_HANDLE *routes)
+{
+    struct call call = call_begin(registration);
+    struct batch batch;
+
+    call_fetch(&call, handle, kind, count, routes, &batch);
+    for (uint32_t i = 0; i < batch.count; i++)
+        routes[i] = hand_out_route(batch.routes[i]);
+    return call_end_batch(&call, count, batch.count);
+}
+
+DWORD WINAPI RtmGetEnumRoutes(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ENUM_HANDLE EnumHandle,
+                              PUINT NumRoutes, PRTM_ROUTE_HANDLE RouteHandles)
+{
+    return get_routes(RtmRegHandle, EnumHandle, CURSOR_ROUTES, NumRoutes, RouteHandles);
+}
+
+DWORD WINAPI RtmGetListEnumRoutes(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ENUM_HANDLE EnumHandle,
+                                  PUINT NumRoutes, PRTM_ROUTE_HANDLE RouteHandles)
+{
+    return get_routes(RtmRegHandle, EnumHandle, CURSOR_LIST, NumRoutes, RouteHandles);
+}
+
+DWORD WINAPI RtmGetEnumNextHops(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ENUM_HANDLE EnumHandle,
+                                PUINT NumNextHops, PRTM_NEXTHOP_HANDLE NextHopHandles)
+{
+    struct call call = call_begin(RtmRegHandle);
+    struct batch batch;
+
+    call_fetch(&call, EnumHandle, CURSOR_HOPS, NumNextHops, NextHopHandles, &batch);
+    for (uint32_t i = 0; i < batch.count; i++)
+        NextHopHandles[i] = hand_out_hop(batch.hops[i]);
+    return call_end_batch(&call, NumNextHops, batch.count);
+}
+
+DWORD WINAPI RtmDeleteEnumHandle(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ENUM_HANDLE EnumHandle)
+{
+    struct call call = call_begin(RtmRegHandle);
+    struct cursor *cursor = call_cursor(&call, EnumHandle);
+
+    if (call_ok(&call))
+        cursor_delete(call.table, cursor);
+    return call_end(&call);
+}

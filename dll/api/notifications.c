@@ -1,0 +1,146 @@
+/* Change notification. */
+#include "api/infos.h"
+
+static struct subscription_request request_for(RTM_VIEW_SET views, RTM_NOTIFY_FLAGS flags,
+                                               PVOID context)
+{
+    const RTM_NOTIFY_FLAGS types =
+        flags & (RTM_CHANGE_TYPE_ALL | RTM_CHANGE_TYPE_BEST | RTM_CHANGE_TYPE_FORWARDING);
+    const bool only_marked = (flags & RTM_NOTIFY_ONLY_MARKED_DESTS) != 0;
+    const view_set filter = views_filter(views);
+
+    return (struct subscription_request){
+        .filter = filter,
+        .wanted.any = (types & RTM_CHANGE_TYPE_ALL) || (only_marked && !types) ? filter : 0,
+        .wanted.best = types & RTM_CHANGE_TYPE_BEST ? filter : 0,
+        .wanted.forwarding = types & RTM_CHANGE_TYPE_FORWARDING ? filter : 0,
+        .only_marked = only_marked,
+        .context = (uintptr_t)context,
+    };
+}
+
+DWORD WINAPI RtmRegisterForChangeNotification(RTM_ENTITY_HANDLE RtmRegHandle,
+                                              RTM_VIEW_SET TargetViews,
+                                              RTM_NOTIFY_FLAGS NotifyFlags, PVOID NotifyContext,
+                                              PRTM_NOTIFY_HANDLE NotifyHandle)
+{
+    const struct subscription_request request =
+        request_for(TargetViews, NotifyFlags, NotifyContext);
+    const struct change *wanted = &request.wanted;
+    struct call call = call_begin(RtmRegHandle);
+    struct subscription *subscription = NULL;
+
+    do {
+        call_require(&call, NotifyHandle);
+        call_check(&call, views_are_known(TargetViews), STATUS_UNKNOWN_VIEW);
+        call_check(&call, wanted->any || wanted->best || wanted->forwarding, STATUS_BAD_VALUE);
+        if (call_ok(&call))
+            call.status = subscription_create(call.table, call.caller, &request, &subscription);
+    } while (call_again(&call));
+    if (call_ok(&call))
+        *NotifyHandle = to_handle(slot_handle(&subscription->slot));
+    return call_end(&call);
+}
+
+DWORD WINAPI RtmDeregisterFromChangeNotification(RTM_ENTITY_HANDLE RtmRegHandle,
+                                                 RTM_NOTIFY_HANDLE NotifyHandle)
+{
+    struct call call = call_begin(RtmRegHandle);
+    struct subscription *subscription = call_subscription(&call, NotifyHandle);
+
+    if (call_ok(&call))
+        call.status = subscription_end(call.table, subscription);
+    return call_end(&call);
+}
+
+DWORD WINAPI RtmGetChangedDests(RTM_ENTITY_HANDLE RtmRegHandle, RTM_NOTIFY_HANDLE NotifyHandle,
+                                PUINT NumDests, PRTM_DEST_INFO ChangedDests)
+{
+    struct call call = call_begin(RtmRegHandle);
+    struct subscription *subscription = call_subscription(&call, NotifyHandle);
+    const uint32_t capacity = call_batch_capacity(&call, NumDests, ChangedDests);
+    uint32_t count = 0;
+
+    for (; call_ok(&call) && count < capacity; count++) {
+        struct dest *dest = subscription_take(subscription);
+
+        if (!dest)
+            break;
+        ChangedDests = write_dest_info(call.table, dest, (struct route_selector){0},
+                                       subscription->request.filter, ChangedDests);
+        dest_unpin(call.table, dest);
+    }
+    call_check(&call, count > 0, STATUS_END);
+    return call_end_batch(&call, NumDests, count);
+}
+
+DWORD WINAPI RtmReleaseChangedDests(RTM_ENTITY_HANDLE RtmRegHandle, RTM_NOTIFY_HANDLE NotifyHandle,
+                                    UINT NumDests, PRTM_DEST_INFO ChangedDests)
+{
+    struct call call = call_begin(RtmRegHandle);
+
+    call_subscription(&call, NotifyHandle);
+    release_dest_infos(&call, NumDests, ChangedDests);
+    return call_end(&call);
+}
+
+DWORD WINAPI RtmIgnoreChangedDests(RTM_ENTITY_HANDLE RtmRegHandle, RTM_NOTIFY_HANDLE NotifyHandle,
+                                   UINT NumDests, PRTM_DEST_HANDLE ChangedDests)
+{
+    struct call call = call_begin(RtmRegHandle);
+    struct subscription *subscription = call_subscription(&call, NotifyHandle);
+
+    call_require_array(&call, ChangedDests, NumDests);
+    for (UINT i = 0; i < NumDests && call_ok(&call); i++)
+        call_dest(&call, ChangedDests[i]);
+    for (UINT i = 0; i < NumDests && call_ok(&call); i++) {
+        /* One that is named twice may have been kept only by its pending change. */
+        struct dest *dest = table_resolve(call.table, KIND_DEST, from_handle(ChangedDests[i]));
+
+        if (dest)
+            subscription_ignore(call.table, subscription, dest);
+    }
+    return call_end(&call);
+}
+
+DWORD WINAPI RtmGetChangeStatus(RTM_ENTITY_HANDLE RtmRegHandle, RTM_NOTIFY_HANDLE NotifyHandle,
+                                RTM_DEST_HANDLE DestHandle, PBOOL ChangeStatus)
+{
+    struct call call = call_begin(RtmRegHandle);
+    const struct subscription *subscription = call_subscription(&call, NotifyHandle);
+    const struct dest *dest = call_dest(&call, DestHandle);
+
+    call_require(&call, ChangeStatus);
+    if (call_ok(&call))
+        *ChangeStatus = subscription_is_pending(subscription, dest);
+    return call_end(&call);
+}
+
+DWORD WINAPI RtmMarkDestForChangeNotification(RTM_ENTITY_HANDLE RtmRegHandle,
+                                              RTM_NOTIFY_HANDLE NotifyHandle,
+                                              RTM_DEST_HANDLE DestHandle, BOOL MarkDest)
+{
+    struct call call = call_begin(RtmRegHandle);
+    struct subscription *subscription = call_subscription(&call, NotifyHandle);
+    struct dest *dest = call_dest(&call, DestHandle);
+
+    if (call_ok(&call) && MarkDest)
+        call.status = subscription_mark(subscription, dest);
+    else if (call_ok(&call))
+        subscription_unmark(call.table, subscription, dest);
+    return call_end(&call);
+}
+
+DWORD WINAPI RtmIsMarkedForChangeNotification(RTM_ENTITY_HANDLE RtmRegHandle,
+                                              RTM_NOTIFY_HANDLE NotifyHandle,
+                                              RTM_DEST_HANDLE DestHandle, PBOOL DestMarked)
+{
+    struct call call = call_begin(RtmRegHandle);
+    const struct subscription *subscription = call_subscription(&call, NotifyHandle);
+    const struct dest *dest = call_dest(&call, DestHandle);
+
+    call_require(&call, DestMarked);
+    if (call_ok(&call))
+        *DestMarked = subscription_is_marked(subscription, dest);
+    return call_end(&call);
+}

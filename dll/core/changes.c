@@ -1,0 +1,235 @@
+#include "core/changes.h"
+
+#include "core/callout.h"
+
+/* 0 unless RTM_NOTIFY_DELAY_MS is a whole number of at most nine digits. */
+static uint32_t configured_delay_ms(void)
+{
+    char text[10];
+    uint32_t delay = 0;
+
+    if (!os_environment("RTM_NOTIFY_DELAY_MS", text, sizeof text))
+        return 0;
+    for (const char *digit = text; *digit; digit++) {
+        if (*digit < '0' || *digit > '9')
+            return 0;
+        delay = delay * 10 + (uint32_t)(*digit - '0');
+    }
+    return delay;
+}
+
+enum status subscription_create(struct table *table, const struct entity *owner,
+                                const struct subscription_request *request,
+                                struct subscription **created)
+{
+    struct slab *slab = &table->slabs[KIND_SUBSCRIPTION];
+
+    if (table->subscription_count == MAX_SUBSCRIPTIONS)
+        return STATUS_LIMIT;
+
+    const enum status status = owner->listener.callback ? service_require(table) : STATUS_OK;
+
+    if (status != STATUS_OK)
+        return status;
+
+    struct subscription *subscription = slab_alloc(slab, sizeof *subscription);
+
+    if (!subscription)
+        return STATUS_OUT_OF_MEMORY;
+    if (!id_queue_reserve_slab(&subscription->pending, &table->slabs[KIND_DEST])) {
+        id_queue_clear(&subscription->pending);
+        slab_free(slab, &subscription->slot);
+        return STATUS_OUT_OF_MEMORY;
+    }
+    subscription->owner = owner->slot.id;
+    subscription->delay_ms = configured_delay_ms();
+    subscription->request = *request;
+    subscription->callback.subject = subscription->slot.id;
+    subscription->callback.purpose = TIMER_NOTIFICATION;
+    table->subscriptions[table->subscription_count++] = subscription;
+    *created = subscription;
+    return STATUS_OK;
+}
+
+static void destroy(struct table *table, struct subscription *subscription)
+{
+    struct id_queue pending = subscription->pending;
+    struct id_set marks = subscription->marks;
+    uint32_t kept = 0;
+    uint32_t position = 0;
+    uint32_t steps = 0;
+
+    for (uint32_t i = 0; i < table->subscription_count; i++) {
+        if (table->subscriptions[i] != subscription)
+            table->subscriptions[kept++] = table->subscriptions[i];
+    }
+    table->subscription_count = kept;
+    timer_cancel(&subscription->callback);
+    slab_free(&table->slabs[KIND_SUBSCRIPTION], &subscription->slot);
+
+    /* Nobody else can reach the queue and the marks now, so other threads may have their turns. */
+    for (object_id id; (id = pending.oldest) != 0; table_pace(table, &steps)) {
+        id_queue_remove(&pending, id);
+        dest_unpin(table, dest_at(id));
+    }
+    for (object_id id; (id = id_set_pick(&marks, &position)) != 0; table_pace(table, &steps)) {
+        id_set_remove(&marks, id);
+        dest_unpin(table, dest_at(id));
+    }
+    id_queue_clear(&pending);
+    id_set_clear(&marks);
+}
+
+enum status subscription_end(struct table *table, struct subscription *subscription)
+{
+    const object_handle handle = slot_handle(&subscription->slot);
+    struct entity *owner = entity_at(subscription->owner);
+
+    if (subscription->ending)
+        return STATUS_DELETED_OBJECT;
+    subscription->ending = true;
+    timer_cancel(&subscription->callback);
+    owner->pins++;
+    callouts_await(table, (struct callout_subject){owner, subscription->slot.id, false});
+    entity_unpin(table, owner);
+    /* Its owner may have left meanwhile, and taken it along. */
+    if (table_resolve(table, KIND_SUBSCRIPTION, handle))
+        destroy(table, subscription);
+    return STATUS_OK;
+}
+
+static struct subscription *any_owned_by(const struct table *table, const struct entity *owner)
+{
+    for (uint32_t i = 0; i < table->subscription_count; i++) {
+        if (table->subscriptions[i]->owner == owner->slot.id)
+            return table->subscriptions[i];
+    }
+    return NULL;
+}
+
+void subscriptions_end_all(struct table *table, const struct entity *owner)
+{
+    for (struct subscription *owned; (owned = any_owned_by(table, owner)) != NULL;)
+        destroy(table, owned);
+}
+
+bool subscription_is_marked(const struct subscription *subscription, const struct dest *dest)
+{
+    return id_set_contains(&subscription->marks, dest->slot.id);
+}
+
+enum status subscription_mark(struct subscription *subscription, struct dest *dest)
+{
+    if (subscription_is_marked(subscription, dest))
+        return STATUS_OK;
+    if (!id_set_add(&subscription->marks, dest->slot.id))
+        return STATUS_OUT_OF_MEMORY;
+    dest->pins++;
+    return STATUS_OK;
+}
+
+void subscription_unmark(struct table *table, struct subscription *subscription, struct dest *dest)
+{
+    if (!subscription_is_marked(subscription, dest))
+        return;
+    id_set_remove(&subscription->marks, dest->slot.id);
+    dest_unpin(table, dest);
+}
+
+bool subscription_is_pending(const struct subscription *subscription, const struct dest *dest)
+{
+    return id_queue_contains(&subscription->pending, dest->slot.id);
+}
+
+struct dest *subscription_take(struct subscription *subscription)
+{
+    const object_id oldest = subscription->pending.oldest;
+
+    if (!oldest)
+        return NULL;
+    id_queue_remove(&subscription->pending, oldest);
+    subscription->took_records = true;
+    return dest_at(oldest);
+}
+
+void subscription_ignore(struct table *table, struct subscription *subscription, struct dest *dest)
+{
+    if (!subscription_is_pending(subscription, dest))
+        return;
+    id_queue_remove(&subscription->pending, dest->slot.id);
+    dest_unpin(table, dest);
+}
+
+bool changes_reserve(struct table *table, const struct dest *dest)
+{
+    for (uint32_t i = 0; i < table->subscription_count; i++) {
+        if (!id_queue_reserve(&table->subscriptions[i]->pending, dest->slot.id))
+            return false;
+    }
+    return true;
+}
+
+static void schedule_callback(struct table *table, struct subscription *subscription)
+{
+    struct entity *owner = entity_at(subscription->owner);
+
+    if (subscription->callback.state != TIMER_IDLE || subscription->ending ||
+        !owner->listener.callback)
+        return;
+    if (subscription->delay_ms > 0)
+        service_arm(table, &subscription->callback, subscription->delay_ms);
+    else
+        service_post(table, owner, &subscription->callback);
+}
+
+static view_set with_any(view_set views)
+{
+    return views ? views | VIEWS_ANY : 0;
+}
+
+static bool is_wanted(const struct subscription *subscription, const struct dest *dest,
+                      struct change change)
+{
+    const struct change *wanted = &subscription->request.wanted;
+
+    if (!(change.any & wanted->any) && !(with_any(change.best) & wanted->best) &&
+        !(with_any(change.forwarding) & wanted->forwarding))
+        return false;
+    return !subscription->request.only_marked || subscription_is_marked(subscription, dest);
+}
+
+void changes_publish(struct table *table, struct dest *dest, struct change change)
+{
+    for (uint32_t i = 0; i < table->subscription_count; i++) {
+        struct subscription *subscription = table->subscriptions[i];
+
+        if (!is_wanted(subscription, dest, change))
+            continue;
+        if (!subscription_is_pending(subscription, dest)) {
+            id_queue_append(&subscription->pending, dest->slot.id);
+            dest->pins++;
+        }
+        schedule_callback(table, subscription);
+    }
+}
+
+void changes_due(struct table *table, struct timer *timer)
+{
+    const struct subscription *subscription = object_at(timer->subject);
+
+    service_post(table, entity_at(subscription->owner), timer);
+}
+
+void changes_call_back(struct table *table, struct timer *timer)
+{
+    struct subscription *subscription = object_at(timer->subject);
+    const object_handle handle = slot_handle(&subscription->slot);
+
+    subscription->took_records = false;
+    callout_event(table, entity_at(subscription->owner), EVENT_CHANGE, handle,
+                  subscription->request.context);
+    /* A client that takes a batch each time is called until it has them all. */
+    subscription = table_resolve(table, KIND_SUBSCRIPTION, handle);
+    if (subscription && subscription->took_records && subscription->pending.oldest)
+        schedule_callback(table, subscription);
+}

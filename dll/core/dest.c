@@ -1,0 +1,208 @@
+#include "core/dest.h"
+
+#include <assert.h>
+#include <string.h>
+
+#include "core/changes.h"
+
+#define TIME_UNITS_PER_SECOND UINT64_C(10000000)
+
+static_assert(sizeof(struct dest) + IPV4_BYTES == 64, "an IPv4 destination is one cache line");
+
+/* A size that the compiler knows turns into a move, not a call. */
+static void copy_address(const struct table *table, uint8_t *to, const uint8_t *from)
+{
+    if (table->name.address_size == IPV4_BYTES)
+        memcpy(to, from, IPV4_BYTES);
+    else
+        memcpy(to, from, IPV6_BYTES);
+}
+
+struct dest *dest_create(struct table *table, const struct prefix *prefix)
+{
+    struct slab *slab = &table->slabs[KIND_DEST];
+    struct dest *dest = slab_alloc(slab, sizeof *dest + table->name.address_size);
+
+    if (!dest)
+        return NULL;
+    if (!changes_reserve(table, dest) || !trie_insert(&table->index, prefix, dest->slot.id)) {
+        slab_free(slab, &dest->slot);
+        return NULL;
+    }
+    dest->length = prefix->length;
+    copy_address(table, dest->address, prefix->bytes);
+    return dest;
+}
+
+static void destroy(struct table *table, struct dest *dest)
+{
+    struct dest_extra *extra = dest_extra(dest);
+    struct prefix prefix;
+
+    if (extra) {
+        assert(!link_is_listed(&extra->hold_down.timer.link) && list_is_empty(&extra->claims));
+        slab_free_part(&table->slabs[KIND_OPAQUE_BLOCK], &extra->opaque_block);
+        slab_free(&table->slabs[KIND_DEST_EXTRA], &extra->slot);
+    }
+    dest_prefix(table, dest, &prefix);
+    trie_remove(&table->index, &prefix);
+    slab_free(&table->slabs[KIND_DEST], &dest->slot);
+}
+
+void dest_collect(struct table *table, struct dest *dest)
+{
+    if (dest->pins == 0 && dest->refs == 0)
+        destroy(table, dest);
+}
+
+void dest_unpin(struct table *table, struct dest *dest)
+{
+    dest->pins--;
+    dest_collect(table, dest);
+}
+
+struct dest_extra *dest_extra(const struct dest *dest)
+{
+    return dest->extra ? object_at(dest->extra) : NULL;
+}
+
+struct dest_extra *dest_make_extra(struct table *table, struct dest *dest)
+{
+    struct dest_extra *extra = dest_extra(dest);
+
+    if (!extra) {
+        extra = slab_part(&table->slabs[KIND_DEST_EXTRA], &dest->extra, sizeof *extra);
+        if (extra)
+            list_init(&extra->claims);
+    }
+    return extra;
+}
+
+void dest_trim_extra(struct table *table, struct dest *dest)
+{
+    const struct dest_extra *extra = dest_extra(dest);
+
+    if (extra && !extra->opaque_block && !extra->hold_down.armed && list_is_empty(&extra->claims))
+        slab_free_part(&table->slabs[KIND_DEST_EXTRA], &dest->extra);
+}
+
+struct dest *dest_find(const struct table *table, const struct prefix *prefix)
+{
+    const object_id id = trie_find(&table->index, prefix);
+
+    return id ? dest_at(id) : NULL;
+}
+
+struct dest *dest_longest(const struct table *table, const uint8_t *address, uint32_t length,
+                          view_set filter)
+{
+    for (object_id id; (id = trie_longest(&table->index, address, length)) != 0;) {
+        struct dest *dest = dest_at(id);
+
+        if (dest_best_route(dest, filter))
+            return dest;
+        if (dest->length == 0)
+            break;
+        length = dest->length - 1U;
+    }
+    return NULL;
+}
+
+void dest_copy_address(const struct table *table, const struct dest *dest, uint8_t to[IPV6_BYTES])
+{
+    memset(to, 0, IPV6_BYTES);
+    copy_address(table, to, dest->address);
+}
+
+void dest_prefix(const struct table *table, const struct dest *dest, struct prefix *prefix)
+{
+    prefix->length = dest->length;
+    dest_copy_address(table, dest, prefix->bytes);
+}
+
+void dest_touch(struct table *table, struct dest *dest)
+{
+    const uint64_t now = table_utc_time(table);
+
+    dest->changed_seconds = (uint32_t)(now / TIME_UNITS_PER_SECOND);
+    dest->changed_fraction = (uint8_t)(now % TIME_UNITS_PER_SECOND * 256 / TIME_UNITS_PER_SECOND);
+}
+
+uint64_t dest_changed_time(const struct dest *dest)
+{
+    return dest->changed_seconds * TIME_UNITS_PER_SECOND +
+           dest->changed_fraction * TIME_UNITS_PER_SECOND / 256;
+}
+
+static uint64_t cost(const struct route *route)
+{
+    return (uint64_t)route->preference << 32 | route->metric;
+}
+
+void dest_link_route(struct dest *dest, struct route *route)
+{
+    object_id *place = &dest->first_route;
+
+    while (*place && cost(route_at(*place)) <= cost(route))
+        place = &route_at(*place)->next;
+    route->next = *place;
+    *place = route_id(route);
+}
+
+void dest_unlink_route(struct dest *dest, const struct route *route)
+{
+    const object_id id = route_id(route);
+    object_id *place = &dest->first_route;
+
+    while (*place != id)
+        place = &route_at(*place)->next;
+    *place = route->next;
+}
+
+struct route *dest_next_route(const struct dest *dest, const struct route *after)
+{
+    const object_id id = after ? after->next : dest->first_route;
+
+    return id ? route_at(id) : NULL;
+}
+
+struct route *dest_best_route(const struct dest *dest, view_set filter)
+{
+    struct route *route = dest_next_route(dest, NULL);
+
+    while (route && !route_is_in(route, filter))
+        route = dest_next_route(dest, route);
+    return route;
+}
+
+view_set dest_views_won(const struct dest *dest, const struct route *route)
+{
+    view_set won = route->state == ROUTE_LIVE ? route->views : 0;
+
+    for (const struct route *better = NULL;
+         won && (better = dest_next_route(dest, better)) != route;)
+        won &= ~(view_set)better->views;
+    return won;
+}
+
+static bool is_selected(const struct route *route, struct route_selector selector)
+{
+    if (selector.entity)
+        return route->owner == selector.entity;
+    return selector.protocol == 0 || entity_at(route->owner)->protocol == selector.protocol;
+}
+
+void dest_summarize(const struct dest *dest, struct route_selector selector,
+                    struct dest_summary *summary)
+{
+    *summary = (struct dest_summary){0};
+    for (struct route *route = NULL; (route = dest_next_route(dest, route)) != NULL;) {
+        summary->views |= route->views;
+        if (!is_selected(route, selector))
+            continue;
+        for (uint32_t view = 0; view < VIEW_COUNT; view++) {
+            if (route_is_in(route, view_bit(view)) && summary->view[view].route_count++ == 0)
+                summary->view[view].best = route;
+        }
+    }
+}

@@ -1,0 +1,43 @@
+#include "core/dest_walk.h"
+
+void dest_walk_start(struct dest_walk *walk, const struct table *table, const struct span *span)
+{
+    trie_walk_start(&walk->trie, &table->index, &span->from, !span->past_from);
+    walk->span = span;
+    walk->next = 0;
+    walk->count = 0;
+}
+
+/* Neighbours in the order lie anywhere in memory, so several are fetched at once. */
+static void look_ahead(struct dest_walk *walk)
+{
+    walk->next = 0;
+    for (walk->count = 0; walk->count < WALK_LOOKAHEAD; walk->count++) {
+        const object_id id = trie_walk_next(&walk->trie);
+
+        if (!id)
+            break;
+        walk->ahead[walk->count] = dest_at(id);
+        __builtin_prefetch(walk->ahead[walk->count]);
+        __builtin_prefetch(walk->ahead[walk->count]->address);
+    }
+}
+
+struct dest *dest_walk_next(struct dest_walk *walk)
+{
+    if (walk->next == walk->count)
+        look_ahead(walk);
+    if (walk->count == 0)
+        return NULL;
+
+    struct dest *dest = walk->ahead[walk->next++];
+
+    /* What lies inside a prefix follows it without a gap, so the first outsider is the end. */
+    return prefix_covers(&walk->span->within, dest->address) ? dest : NULL;
+}
+
+void span_move_past(struct span *span, const struct table *table, const struct dest *dest)
+{
+    dest_prefix(table, dest, &span->from);
+    span->past_from = true;
+}

@@ -1,0 +1,32 @@
+/* Walking a stretch of the table's destinations in address order. */
+#ifndef CORE_DEST_WALK_H
+#define CORE_DEST_WALK_H
+
+#include "core/dest.h"
+
+enum {
+    WALK_LOOKAHEAD = 16,
+};
+
+/* What is left of a stretch. Being only a place in the order, it survives any change. */
+struct span {
+    struct prefix from;
+    bool past_from;
+    struct prefix within; /* covers `from`; 0/0 to run to the end */
+};
+
+/* Valid while the table stays locked and unchanged. */
+struct dest_walk {
+    struct trie_walk trie;
+    const struct span *span;
+    uint32_t next;
+    uint32_t count;
+    struct dest *ahead[WALK_LOOKAHEAD];
+};
+
+void dest_walk_start(struct dest_walk *walk, const struct table *table, const struct span *span);
+/* NULL at the end of the span. */
+struct dest *dest_walk_next(struct dest_walk *walk);
+void span_move_past(struct span *span, const struct table *table, const struct dest *dest);
+
+#endif

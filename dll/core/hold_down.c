@@ -1,0 +1,97 @@
+#include "core/hold_down.h"
+
+#include "core/changes.h"
+#include "core/lock.h"
+
+enum status hold_down_arm(struct table *table, struct dest *dest, view_set filter, uint32_t time_ms)
+{
+    const view_set views = filter == VIEWS_ANY ? VIEWS_REAL : filter;
+
+    if (views == 0)
+        return STATUS_OK;
+
+    enum status status = lock_await_dest(table, dest);
+
+    if (status == STATUS_OK)
+        status = service_require(table);
+    if (status != STATUS_OK)
+        return status;
+
+    struct dest_extra *extra = dest_make_extra(table, dest);
+
+    if (!extra)
+        return STATUS_OUT_OF_MEMORY;
+    extra->hold_down.armed |= views;
+    if (time_ms > extra->hold_down.time_ms)
+        extra->hold_down.time_ms = time_ms;
+    return STATUS_OK;
+}
+
+void hold_down_offer(struct table *table, struct dest *dest, struct route *route)
+{
+    if (!dest->extra)
+        return;
+
+    struct hold_down *hold = &dest_extra(dest)->hold_down;
+
+    for (uint32_t view = 0; view < VIEW_COUNT; view++) {
+        if (route_is_in(route, hold->armed & view_bit(view)) && !hold->routes[view] &&
+            !dest_best_route(dest, view_bit(view))) {
+            hold->routes[view] = route_id(route);
+            route->state = ROUTE_HELD;
+        }
+    }
+    if (route->state == ROUTE_HELD) {
+        hold->timer.subject = dest->slot.id;
+        hold->timer.purpose = TIMER_HOLD_DOWN;
+        service_arm(table, &hold->timer, hold->time_ms);
+    }
+}
+
+struct route *hold_down_route(const struct dest *dest, uint32_t view)
+{
+    const object_id id = dest->extra ? dest_extra(dest)->hold_down.routes[view] : 0;
+
+    return id ? route_at(id) : NULL;
+}
+
+static view_set held_views(const struct dest *dest)
+{
+    view_set held = 0;
+
+    for (uint32_t view = 0; view < VIEW_COUNT; view++)
+        held |= hold_down_route(dest, view) ? view_bit(view) | VIEWS_ANY : 0;
+    return held;
+}
+
+bool hold_down_holds(const struct dest *dest, view_set filter)
+{
+    return (held_views(dest) & filter) != 0;
+}
+
+void hold_down_due(struct table *table, struct timer *timer)
+{
+    struct dest *dest = dest_at(timer->subject);
+    struct hold_down *hold = &dest_extra(dest)->hold_down;
+    const view_set held = held_views(dest);
+
+    if (lock_bars_dest(dest)) {
+        service_retry(table, timer);
+        return;
+    }
+    dest->pins++;
+    for (uint32_t view = 0; view < VIEW_COUNT; view++) {
+        struct route *route = hold_down_route(dest, view);
+
+        /* One route may be held in both views; it goes with the last. */
+        if (route && (view + 1 == VIEW_COUNT || hold->routes[view + 1] != hold->routes[view])) {
+            route->state = ROUTE_DELETED;
+            route_collect(table, route);
+        }
+    }
+    *hold = (struct hold_down){0};
+    dest_trim_extra(table, dest);
+    dest_touch(table, dest);
+    changes_publish(table, dest, (struct change){.any = held, .best = held});
+    dest_unpin(table, dest);
+}

@@ -1,0 +1,153 @@
+#include "core/hop.h"
+
+#include <string.h>
+
+#include "core/dest.h"
+#include "core/lock.h"
+
+int32_t hop_order(const struct tree_node *a, const struct tree_node *b)
+{
+    const struct hop_key *x = CONST_CONTAINER_OF(a, struct hop_key, node);
+    const struct hop_key *y = CONST_CONTAINER_OF(b, struct hop_key, node);
+    int32_t order = memcmp(x->address.bytes, y->address.bytes, sizeof x->address.bytes);
+
+    if (order == 0)
+        order = order_numbers(x->address.length, y->address.length);
+    if (order == 0)
+        order = order_numbers(x->interface_index, y->interface_index);
+    return order ? order : order_numbers(x->address.family, y->address.family);
+}
+
+static struct hop *hop_of(struct tree_node *node)
+{
+    return node ? CONTAINER_OF(node, struct hop, key.node) : NULL;
+}
+
+struct hop *hop_find(const struct entity *owner, const struct hop_key *key)
+{
+    return hop_of(tree_find(&owner->hops, &key->node));
+}
+
+struct hop *hop_next(const struct entity *owner, const struct hop_key *key, bool inclusive)
+{
+    return hop_of(tree_next(&owner->hops, &key->node, inclusive));
+}
+
+enum status hop_value_parse(const struct table *table, const struct hop_record *record,
+                            struct hop_value *value)
+{
+    *value = (struct hop_value){.client_data = record->client_data, .flags = record->flags};
+    if (!(value->flags & HOP_FLAG_REMOTE) || !record->remote_dest)
+        return STATUS_OK;
+
+    const struct dest *dest = table_resolve(table, KIND_DEST, record->remote_dest);
+
+    if (!dest)
+        return STATUS_BAD_HANDLE;
+    value->remote_dest = dest->slot.id;
+    return STATUS_OK;
+}
+
+void hop_write_record(const struct hop *hop, struct hop_record *record)
+{
+    record->address = hop->key.address;
+    record->owner = id_handle(hop->owner);
+    record->interface_index = hop->key.interface_index;
+    record->state = hop->live ? HOP_RECORD_CREATED : HOP_RECORD_DELETED;
+    record->flags = hop->value.flags;
+    record->client_data = hop->value.client_data;
+    record->remote_dest = id_handle(hop->value.remote_dest);
+}
+
+static void store(struct table *table, struct hop *hop, const struct hop_value *value)
+{
+    if (value->remote_dest)
+        dest_at(value->remote_dest)->pins++;
+    if (hop->value.remote_dest)
+        dest_unpin(table, dest_at(hop->value.remote_dest));
+    hop->value = *value;
+    hop_write_record(hop, &hop->exposed);
+}
+
+struct hop *hop_create(struct table *table, struct entity *owner, const struct hop_key *key,
+                       const struct hop_value *value)
+{
+    struct hop *hop = slab_alloc(&table->slabs[KIND_HOP], sizeof *hop);
+
+    if (!hop)
+        return NULL;
+    hop->live = true;
+    hop->pins = 1;
+    hop->owner = owner->slot.id;
+    owner->pins++;
+    hop->key = *key;
+    list_init(&hop->claims);
+    tree_insert(&owner->hops, &hop->key.node);
+    store(table, hop, value);
+    return hop;
+}
+
+enum status hop_update(struct table *table, struct hop *hop, const struct hop_value *value)
+{
+    const enum status status = lock_await(table, &hop->claims, CLAIM_EXCLUSIVE);
+
+    if (status == STATUS_OK)
+        store(table, hop, value);
+    return status;
+}
+
+void hop_commit_exposed(struct table *table, struct hop *hop)
+{
+    struct hop_value edited;
+
+    if (hop->live && hop_value_parse(table, &hop->exposed, &edited) == STATUS_OK)
+        store(table, hop, &edited);
+    else
+        hop_write_record(hop, &hop->exposed);
+}
+
+static void delete_hop(struct table *table, struct hop *hop)
+{
+    tree_remove(&entity_at(hop->owner)->hops, &hop->key.node);
+    hop->live = false;
+    hop->exposed.state = HOP_RECORD_DELETED;
+    hop_unpin(table, hop);
+}
+
+enum status hop_withdraw(struct table *table, struct hop *hop, bool by_handle)
+{
+    if (!hop->live)
+        return STATUS_NOT_FOUND;
+
+    const enum status status = lock_await(table, &hop->claims, CLAIM_EXCLUSIVE);
+
+    if (status != STATUS_OK)
+        return status;
+    if (by_handle)
+        refs_drop(&hop->refs);
+    delete_hop(table, hop);
+    return STATUS_OK;
+}
+
+/* Only their owner can lock hops, and its locks are gone by now. */
+void hops_delete_all(struct table *table, struct entity *owner)
+{
+    for (uint32_t steps = 0; owner->hops.root; table_pace(table, &steps))
+        delete_hop(table, hop_of(owner->hops.root));
+}
+
+void hop_collect(struct table *table, struct hop *hop)
+{
+    if (hop->pins > 0 || hop->refs > 0)
+        return;
+    if (hop->value.remote_dest)
+        dest_unpin(table, dest_at(hop->value.remote_dest));
+    entity_unpin(table, entity_at(hop->owner));
+    slab_free(&table->slabs[KIND_HOP], &hop->slot);
+}
+
+void hop_unpin(struct table *table, struct hop *hop)
+{
+    hop->pins--;
+    hop_collect(table, hop);
+}

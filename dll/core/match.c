@@ -1,0 +1,92 @@
+#include "core/match.h"
+
+#include "core/dest.h"
+#include "core/hop.h"
+
+enum status filter_take_criteria(const struct table *table, const struct entity *caller,
+                                 struct route_filter *filter, const struct route_record *criteria)
+{
+    if (!(filter->tests & (MATCH_OWNER | MATCH_NEIGHBOUR | MATCH_COST | MATCH_HOPS)))
+        return STATUS_OK;
+    if (!criteria)
+        return STATUS_NULL_POINTER;
+    if (filter->tests & MATCH_OWNER) {
+        filter->owner = criteria->owner ? criteria->owner : slot_handle(&caller->slot);
+        if (!table_resolve(table, KIND_ENTITY, filter->owner))
+            return STATUS_BAD_HANDLE;
+    }
+    if (filter->tests & MATCH_NEIGHBOUR) {
+        filter->neighbour = criteria->neighbour;
+        if (filter->neighbour && !table_resolve(table, KIND_HOP, filter->neighbour))
+            return STATUS_BAD_HANDLE;
+    }
+    if (filter->tests & MATCH_COST) {
+        filter->preference = criteria->preference;
+        filter->metric = criteria->metric;
+    }
+    filter->hop_count = filter->tests & MATCH_HOPS ? criteria->hop_count : 0;
+    if (filter->hop_count > ROUTE_MAX_HOPS)
+        return STATUS_BAD_COUNT;
+    for (uint32_t i = 0; i < filter->hop_count; i++) {
+        filter->hops[i] = criteria->hops[i];
+        if (!table_resolve(table, KIND_HOP, filter->hops[i]))
+            return STATUS_BAD_HANDLE;
+    }
+    return STATUS_OK;
+}
+
+static bool uses_hop(const struct route_value *value, object_handle hop)
+{
+    for (uint32_t i = 0; i < value->hop_count; i++) {
+        if (id_handle(value->hops[i]) == hop)
+            return true;
+    }
+    return false;
+}
+
+static bool has_hops(const struct route_value *value, const struct route_filter *filter)
+{
+    for (uint32_t i = 0; i < filter->hop_count; i++) {
+        if (!uses_hop(value, filter->hops[i]))
+            return false;
+    }
+    return filter->hop_count > 0 || value->hop_count == 0;
+}
+
+static bool uses_interface(const struct route_value *value, uint32_t interface_index)
+{
+    for (uint32_t i = 0; i < value->hop_count; i++) {
+        if (hop_at(value->hops[i])->key.interface_index == interface_index)
+            return true;
+    }
+    return false;
+}
+
+bool filter_accepts(const struct route_filter *filter, const struct route *route)
+{
+    const uint32_t tests = filter->tests;
+    struct route_value value;
+
+    if (!route_is_in(route, filter->views) ||
+        (filter->only_owner && route->owner != filter->only_owner))
+        return false;
+    if (tests == 0)
+        return true;
+    route_load(route, &value);
+    return (!(tests & MATCH_OWNER) || id_handle(route->owner) == filter->owner) &&
+           (!(tests & MATCH_NEIGHBOUR) || id_handle(value.neighbour) == filter->neighbour) &&
+           (!(tests & MATCH_COST) ||
+            (value.preference == filter->preference && value.metric == filter->metric)) &&
+           (!(tests & MATCH_HOPS) || has_hops(&value, filter)) &&
+           (!(tests & MATCH_INTERFACE) || uses_interface(&value, filter->interface_index));
+}
+
+struct route *filter_next_route(const struct route_filter *filter, const struct dest *dest,
+                                const struct route *after)
+{
+    struct route *route = dest_next_route(dest, after);
+
+    while (route && !filter_accepts(filter, route))
+        route = dest_next_route(dest, route);
+    return route;
+}

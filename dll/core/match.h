@@ -1,0 +1,37 @@
+/* Filters on routes, for searches and enumerations. */
+#ifndef CORE_MATCH_H
+#define CORE_MATCH_H
+
+#include "core/route.h"
+
+enum match_test {
+    MATCH_OWNER = 0x01,
+    MATCH_NEIGHBOUR = 0x02,
+    MATCH_COST = 0x04,
+    MATCH_HOPS = 0x08,
+    MATCH_INTERFACE = 0x10,
+};
+
+/* It holds handles and pins nothing: what has been freed simply matches no route. */
+struct route_filter {
+    view_set views;
+    object_id only_owner; /* the caller, or 0 */
+    uint32_t tests;       /* enum match_test, ORed */
+    uint32_t interface_index;
+    object_handle owner;
+    object_handle neighbour;
+    uint32_t preference;
+    uint32_t metric;
+    uint32_t hop_count;
+    object_handle hops[ROUTE_MAX_HOPS];
+};
+
+/* Copies into the filter those members of the criteria that its tests need, and reads no others. */
+enum status filter_take_criteria(const struct table *table, const struct entity *caller,
+                                 struct route_filter *filter, const struct route_record *criteria);
+bool filter_accepts(const struct route_filter *filter, const struct route *route);
+/* The next live route that passes, from best to worst: pass NULL for the first. */
+struct route *filter_next_route(const struct route_filter *filter, const struct dest *dest,
+                                const struct route *after);
+
+#endif

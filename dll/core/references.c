@@ -1,0 +1,74 @@
+#include "core/references.h"
+
+#include "core/dest.h"
+#include "core/hop.h"
+
+/* The kind that a handle has if it is valid at all; a part's kind if it cannot be. */
+static enum object_kind kind_of(object_handle handle)
+{
+    const struct slab *slab = slab_of(handle);
+
+    if (handle & ID_TWIN)
+        return KIND_ROUTE;
+    return slab ? slab->kind : KIND_FIRST_PART;
+}
+
+static void *resolve(const struct table *table, enum object_kind kind, object_handle handle)
+{
+    return kind == KIND_ROUTE ? route_resolve(table, handle) : table_resolve(table, kind, handle);
+}
+
+static uint32_t *refs_of(enum object_kind kind, void *object)
+{
+    switch (kind) {
+    case KIND_ENTITY:
+        return &((struct entity *)object)->refs;
+    case KIND_DEST:
+        return &((struct dest *)object)->refs;
+    case KIND_ROUTE:
+        return &((struct route *)object)->refs;
+    case KIND_HOP:
+        return &((struct hop *)object)->refs;
+    default:
+        return NULL;
+    }
+}
+
+static void collect(struct table *table, enum object_kind kind, void *object)
+{
+    if (kind == KIND_ENTITY)
+        entity_collect(table, object);
+    else if (kind == KIND_DEST)
+        dest_collect(table, object);
+    else if (kind == KIND_ROUTE)
+        route_collect(table, object);
+    else if (kind == KIND_HOP)
+        hop_collect(table, object);
+}
+
+uint32_t *references_to(const struct table *table, object_handle handle)
+{
+    void *object = resolve(table, kind_of(handle), handle);
+
+    return object ? refs_of(kind_of(handle), object) : NULL;
+}
+
+enum status reference_release(struct table *table, enum object_kind kind, object_handle handle)
+{
+    void *object = resolve(table, kind, handle);
+
+    if (!object)
+        return STATUS_BAD_HANDLE;
+    if (!refs_drop(refs_of(kind, object)))
+        return STATUS_SURPLUS_RELEASE;
+    collect(table, kind, object);
+    return STATUS_OK;
+}
+
+void reference_collect(struct table *table, object_handle handle)
+{
+    void *object = resolve(table, kind_of(handle), handle);
+
+    if (object)
+        collect(table, kind_of(handle), object);
+}

@@ -1,0 +1,15 @@
+/* Clients' references, by handle, to the four kinds of object that have them. */
+#ifndef CORE_REFERENCES_H
+#define CORE_REFERENCES_H
+
+#include "core/table.h"
+
+/* The count of the object, of whichever of those kinds; NULL for any other handle. */
+uint32_t *references_to(const struct table *table, object_handle handle);
+
+/* Gives one back. The object is freed if nothing else keeps it. */
+enum status reference_release(struct table *table, enum object_kind kind, object_handle handle);
+/* Frees the object, of whatever kind, if it exists and nothing keeps it. */
+void reference_collect(struct table *table, object_handle handle);
+
+#endif

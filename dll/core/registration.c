@@ -1,0 +1,173 @@
+#include "core/registration.h"
+
+#include "core/callout.h"
+#include "core/changes.h"
+#include "core/cursor.h"
+#include "core/hop.h"
+#include "core/lock.h"
+#include "core/opaque.h"
+#include "core/route_change.h"
+#include "core/route_list.h"
+
+static int32_t order_by_id(const struct tree_node *a, const struct tree_node *b)
+{
+    return order_numbers(CONST_CONTAINER_OF(a, struct entity_key, node)->id,
+                         CONST_CONTAINER_OF(b, struct entity_key, node)->id);
+}
+
+static void join(struct table *table, struct entity *entity, const struct registration *request)
+{
+    entity->pins = 1;
+    entity->protocol = request->protocol;
+    entity->key.id = request->id;
+    entity->serial = ++table->registrations;
+    entity->listener = request->listener;
+    entity->method_count = request->method_count;
+    for (uint32_t i = 0; i < request->method_count; i++)
+        entity->methods[i] = request->methods[i];
+    entity->hops.order = hop_order;
+    list_init(&entity->cursors);
+    list_init(&entity->route_lists);
+    list_init(&entity->claims);
+    list_init(&entity->due_callbacks);
+
+    if (request->wants_opaque_slot)
+        opaque_take_slot(table, entity);
+    tree_insert(&table->entities_by_id, &entity->key.node);
+    list_append(&table->entities, &entity->in_table);
+    if (entity->listener.callback)
+        list_append(&table->listeners, &entity->in_listeners);
+}
+
+static enum status admit(struct table *table, const struct registration *request,
+                         struct entity **admitted)
+{
+    const struct entity_key key = {.id = request->id};
+
+    table->entities_by_id.order = order_by_id;
+    if (tree_find(&table->entities_by_id, &key.node))
+        return STATUS_DUPLICATE_ENTITY;
+    if (request->wants_opaque_slot && !opaque_slot_is_free(table))
+        return STATUS_LIMIT;
+
+    struct entity *entity = slab_alloc(&table->slabs[KIND_ENTITY], sizeof *entity);
+
+    if (!entity)
+        return STATUS_OUT_OF_MEMORY;
+    if (request->method_count > 0) {
+        entity->methods = os_alloc(request->method_count * sizeof *entity->methods);
+        if (!entity->methods) {
+            entity_collect(table, entity);
+            return STATUS_OUT_OF_MEMORY;
+        }
+    }
+    join(table, entity, request);
+    *admitted = entity;
+    return STATUS_OK;
+}
+
+enum status entity_register(struct table *table, const struct registration *request,
+                            struct entity **registered)
+{
+    const enum status status = admit(table, request, registered);
+
+    if (list_is_empty(&table->entities))
+        table_close(table);
+    return status;
+}
+
+struct entity_record entity_identity(const struct table *table, const struct entity *entity)
+{
+    return (struct entity_record){table->name.instance, table->name.family, entity->key.id};
+}
+
+/* Tells each listener whose serial is at most `last_serial`. The subject must be pinned. */
+static void tell_listeners(struct table *table, enum event_type type, const struct entity *subject,
+                           uint64_t last_serial)
+{
+    uint64_t told_serial = 0;
+
+    for (struct link *at = table->listeners.next; at != &table->listeners;) {
+        struct entity *listener = CONTAINER_OF(at, struct entity, in_listeners);
+
+        if (listener->serial > last_serial)
+            break;
+        if (listener->serial <= told_serial) {
+            at = at->next;
+            continue;
+        }
+
+        /* Each gets a copy of its own to scribble on. */
+        struct entity_record identity = entity_identity(table, subject);
+
+        told_serial = listener->serial;
+        listener->pins++;
+        callout_event(table, listener, type, slot_handle(&subject->slot), (uintptr_t)&identity);
+        /* If it left meanwhile, the serial finds the place again. */
+        at = link_is_listed(at) ? at->next : table->listeners.next;
+        entity_unpin(table, listener);
+    }
+}
+
+void entity_announce(struct table *table, struct entity *entity)
+{
+    entity->pins++;
+    tell_listeners(table, EVENT_REGISTERED, entity, entity->serial - 1);
+    entity_unpin(table, entity);
+}
+
+static void stop_callouts(struct table *table, struct entity *entity)
+{
+    entity->state = ENTITY_LEAVING;
+    list_remove(&entity->in_listeners);
+    list_remove(&entity->in_ready);
+    /* Its callbacks may be waiting for its locks, and callers for its methods. */
+    locks_drop_all(table, entity);
+    table_signal(table);
+    callouts_await(table, (struct callout_subject){.entity = entity});
+    entity->state = ENTITY_GONE;
+    locks_drop_all(table, entity);
+}
+
+static void end_possessions(struct table *table, struct entity *entity)
+{
+    cursors_delete_all(table, entity);
+    subscriptions_end_all(table, entity);
+    routes_delete_all(table, entity);
+    route_lists_delete_all(table, entity);
+    hops_delete_all(table, entity);
+    opaque_return_slot(table, entity);
+    os_free(entity->methods);
+    entity->methods = NULL;
+}
+
+enum status entity_deregister(struct table *table, struct entity *entity)
+{
+    if (entity->state != ENTITY_ACTIVE)
+        return STATUS_DELETED_OBJECT;
+    stop_callouts(table, entity);
+    end_possessions(table, entity);
+    tree_remove(&table->entities_by_id, &entity->key.node);
+    list_remove(&entity->in_table);
+    if (list_is_empty(&table->entities))
+        table_close(table);
+    tell_listeners(table, EVENT_DEREGISTERED, entity, table->registrations);
+    entity_unpin(table, entity);
+    return STATUS_OK;
+}
+
+/* No thread of ours runs, or the library would not be unloading: so no timer is armed either. */
+void registrations_abandon(void)
+{
+    struct table *table;
+
+    for (uint32_t number = 0; (table = table_numbered(number)) != NULL; number++) {
+        os_lock_acquire(&table->lock);
+        for (struct link *at = table->entities.next; at != &table->entities; at = at->next)
+            locks_drop_all(table, CONTAINER_OF(at, struct entity, in_table));
+        for (struct link *at = table->entities.next; at != &table->entities; at = at->next)
+            end_possessions(table, CONTAINER_OF(at, struct entity, in_table));
+        os_lock_release(&table->lock);
+    }
+    tables_destroy();
+}

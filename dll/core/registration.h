@@ -1,0 +1,30 @@
+/* How entities join and leave a table. */
+#ifndef CORE_REGISTRATION_H
+#define CORE_REGISTRATION_H
+
+#include "core/entity.h"
+#include "core/records.h"
+
+struct registration {
+    uint64_t id;
+    uint32_t protocol;
+    struct event_listener listener;
+    bool wants_opaque_slot;
+    uint32_t method_count;
+    client_function methods[MAX_METHODS];
+};
+
+/* On failure, closes the table if nobody else is in it. */
+enum status entity_register(struct table *table, const struct registration *request,
+                            struct entity **registered);
+/* Tells the others of a new entity. Steps out. */
+void entity_announce(struct table *table, struct entity *entity);
+/* Ends all that the entity owns. Steps out, and needs no memory. */
+enum status entity_deregister(struct table *table, struct entity *entity);
+
+struct entity_record entity_identity(const struct table *table, const struct entity *entity);
+
+/* Frees every table without calling a client, when the library is unloaded. */
+void registrations_abandon(void);
+
+#endif

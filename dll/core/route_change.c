@@ -1,0 +1,236 @@
+#include "core/route_change.h"
+
+#include <assert.h>
+
+#include "core/changes.h"
+#include "core/expiry.h"
+#include "core/hold_down.h"
+#include "core/lock.h"
+#include "core/route_list.h"
+
+static bool same_cost(const struct route_value *a, const struct route_value *b)
+{
+    return a->preference == b->preference && a->metric == b->metric;
+}
+
+static bool same_hops(const struct route_value *a, const struct route_value *b)
+{
+    if (a->hop_count != b->hop_count)
+        return false;
+    for (uint32_t i = 0; i < a->hop_count; i++) {
+        if (a->hops[i] != b->hops[i])
+            return false;
+    }
+    return true;
+}
+
+/* Which subscribers hear of an update, given the views that the route won before and after it. */
+static struct change classify(const struct route_value *before, view_set won_before,
+                              const struct route_value *after, view_set won_after)
+{
+    const uint32_t flags_changed = (uint32_t)before->flags ^ after->flags;
+    const bool forwarding_changed = !same_cost(before, after) || !same_hops(before, after) ||
+                                    (flags_changed & ROUTE_FLAGS_FORWARDING);
+    const bool best_changed = forwarding_changed || flags_changed;
+    const bool any_changed =
+        best_changed || before->views != after->views || before->flags1 != after->flags1 ||
+        before->neighbour != after->neighbour || before->client_data != after->client_data;
+    const view_set changed_hands = won_before ^ won_after;
+
+    return (struct change){
+        .any = any_changed ? before->views | after->views | VIEWS_ANY : 0,
+        .best = changed_hands | (best_changed ? won_after : 0),
+        .forwarding = changed_hands | (forwarding_changed ? won_after : 0),
+    };
+}
+
+/* Of a route that comes or goes. */
+static struct change arrival_or_departure(const struct route *route, view_set won)
+{
+    return (struct change){route->views | (view_set)VIEWS_ANY, won, won};
+}
+
+bool route_commit(struct table *table, struct route *route, const struct route_value *value)
+{
+    struct dest *dest = route_dest(route);
+    const view_set won_before = dest_views_won(dest, route);
+    struct route_value before;
+
+    assert(route->state == ROUTE_LIVE);
+    route_load(route, &before);
+    route_store(table, route, value);
+    /* At an unchanged cost it keeps its seniority among equals. */
+    if (!same_cost(&before, value)) {
+        dest_unlink_route(dest, route);
+        dest_link_route(dest, route);
+    }
+
+    const view_set won_after = dest_views_won(dest, route);
+    const struct change change = classify(&before, won_before, value, won_after);
+
+    if (change.any) {
+        dest_touch(table, dest);
+        changes_publish(table, dest, change);
+    }
+    return (won_before | won_after) != 0;
+}
+
+static enum status prepare(struct table *table, const struct dest *dest,
+                           const struct route_terms *terms)
+{
+    const enum status status = dest ? lock_await_dest(table, dest) : STATUS_OK;
+
+    if (status != STATUS_OK || terms->lifetime_ms == LIFETIME_FOREVER)
+        return status;
+    return service_require(table);
+}
+
+static bool reserve(struct table *table, struct route *route, const struct route_value *value,
+                    const struct route_terms *terms)
+{
+    return route_reserve(table, route, value) &&
+           (terms->lifetime_ms == LIFETIME_FOREVER || route_make_extra(table, route)) &&
+           (!terms->list || route_list_reserve(table, route));
+}
+
+static void apply_terms(struct table *table, struct route *route, const struct route_terms *terms)
+{
+    if (terms->lifetime_ms == LIFETIME_FOREVER)
+        expiry_cancel(route);
+    else
+        expiry_arm(table, route, terms->lifetime_ms);
+    if (terms->list)
+        route_list_move(table, terms->list, route);
+    dest_touch(table, route_dest(route));
+}
+
+enum status route_update(struct table *table, struct route *route, const struct route_value *value,
+                         const struct route_terms *terms, struct route_outcome *outcome)
+{
+    const enum status status = prepare(table, route_dest(route), terms);
+
+    if (status != STATUS_OK)
+        return status;
+    if (!reserve(table, route, value, terms))
+        return STATUS_OUT_OF_MEMORY;
+    *outcome = (struct route_outcome){route, false, route_commit(table, route, value)};
+    apply_terms(table, route, terms);
+    return STATUS_OK;
+}
+
+static struct route *find_replaced(const struct dest *dest, const struct entity *owner,
+                                   enum route_placement placement, object_id neighbour)
+{
+    if (!dest || placement == REPLACE_NONE)
+        return NULL;
+    for (struct route *route = NULL; (route = dest_next_route(dest, route)) != NULL;) {
+        if (route->owner == owner->slot.id &&
+            (placement == REPLACE_FIRST || route_neighbour(route) == neighbour))
+            return route;
+    }
+    return NULL;
+}
+
+/* Makes the route, and its destination if that is NULL. */
+static struct route *create(struct table *table, struct entity *owner, struct dest *dest,
+                            const struct prefix *prefix)
+{
+    if (dest)
+        return route_create(table, dest, false, owner);
+    dest = dest_create(table, prefix);
+    return dest ? route_create(table, dest, true, owner) : NULL;
+}
+
+/* True if it is best in some view. */
+static bool bring_to_life(struct table *table, struct route *route, const struct route_value *value)
+{
+    struct dest *dest = route_dest(route);
+
+    route->state = ROUTE_LIVE;
+    route_store(table, route, value);
+    dest_link_route(dest, route);
+
+    const view_set won = dest_views_won(dest, route);
+
+    changes_publish(table, dest, arrival_or_departure(route, won));
+    return won != 0;
+}
+
+enum status route_add(struct table *table, struct entity *owner, const struct prefix *prefix,
+                      enum route_placement placement, const struct route_value *value,
+                      const struct route_terms *terms, struct route_outcome *outcome)
+{
+    struct dest *dest = dest_find(table, prefix);
+    struct route *route = find_replaced(dest, owner, placement, value->neighbour);
+
+    if (route)
+        return route_update(table, route, value, terms, outcome);
+
+    const enum status status = prepare(table, dest, terms);
+
+    if (status != STATUS_OK)
+        return status;
+    route = create(table, owner, dest, prefix);
+    if (!route)
+        return STATUS_OUT_OF_MEMORY;
+    if (!reserve(table, route, value, terms) || !id_set_add(&owner->routes, route_id(route))) {
+        route_collect(table, route);
+        return STATUS_OUT_OF_MEMORY;
+    }
+    *outcome = (struct route_outcome){route, true, bring_to_life(table, route, value)};
+    apply_terms(table, route, terms);
+    return STATUS_OK;
+}
+
+bool route_delete(struct table *table, struct route *route)
+{
+    struct dest *dest = route_dest(route);
+    const view_set won = dest_views_won(dest, route);
+    struct exposed_route *exposed = route_exposed(route);
+
+    assert(route->state == ROUTE_LIVE);
+    dest_unlink_route(dest, route);
+    route->state = ROUTE_DELETED;
+    if (exposed)
+        exposed->record.state = ROUTE_RECORD_DELETED;
+    id_set_remove(&entity_at(route->owner)->routes, route_id(route));
+    expiry_cancel(route);
+    route_list_move(table, NULL, route);
+    hold_down_offer(table, dest, route);
+    dest_touch(table, dest);
+    changes_publish(table, dest, arrival_or_departure(route, won));
+    route_collect(table, route);
+    return won != 0;
+}
+
+enum status route_withdraw(struct table *table, struct route *route, bool *was_best)
+{
+    if (route->state != ROUTE_LIVE)
+        return STATUS_NOT_FOUND;
+
+    const enum status status = lock_await_dest(table, route_dest(route));
+
+    if (status != STATUS_OK)
+        return status;
+    refs_drop(&route->refs);
+    expiry_note_withdrawal(route);
+    *was_best = route_delete(table, route);
+    return STATUS_OK;
+}
+
+void routes_delete_all(struct table *table, struct entity *owner)
+{
+    uint32_t position = 0;
+    uint32_t steps = 0;
+
+    for (object_id id; (id = id_set_pick(&owner->routes, &position)) != 0;) {
+        struct route *route = route_at(id);
+
+        /* Leaving cannot fail, so it goes ahead where waiting would deadlock. */
+        if (lock_await_dest(table, route_dest(route)) == STATUS_AGAIN)
+            continue;
+        route_delete(table, route);
+        table_pace(table, &steps);
+    }
+    id_set_clear(&owner->routes);
+}

@@ -1,0 +1,209 @@
+#include "core/service.h"
+
+#include <assert.h>
+
+#include "core/changes.h"
+#include "core/entity.h"
+#include "core/expiry.h"
+#include "core/hold_down.h"
+#include "core/table.h"
+
+enum {
+    RETRY_MS = 10,
+    /* One for a callback and one for the timers; any more end after idling this long. */
+    THREADS_KEPT = 2,
+    SURPLUS_IDLE_MS = 2000,
+};
+
+static bool start_thread(struct table *table)
+{
+    table->service.free_threads++;
+    /* The loader's lock is needed, and its holder may be waiting for ours. */
+    table_step_out(table);
+    const bool started = os_thread_start(&table->service.task);
+    table_step_in(table);
+    if (!started)
+        table->service.free_threads--;
+    return started;
+}
+
+enum status service_require(struct table *table)
+{
+    if (table->service.staffed)
+        return STATUS_OK;
+    if (!start_thread(table))
+        return STATUS_OUT_OF_MEMORY;
+    table->service.staffed = true;
+    return STATUS_AGAIN;
+}
+
+void service_arm(struct table *table, struct timer *timer, uint32_t delay_ms)
+{
+    struct service *service = &table->service;
+    /* The clock rounds down, and a timer must not be early. */
+    const uint64_t deadline = os_monotonic_ms() + delay_ms + 1;
+
+    assert(service->staffed);
+    wheel_arm(&service->wheel, timer, deadline);
+    if (deadline < service->latest_wakeup) {
+        service->latest_wakeup = 0;
+        os_condition_wake_all(&service->work);
+    }
+}
+
+void service_retry(struct table *table, struct timer *timer)
+{
+    service_arm(table, timer, RETRY_MS);
+}
+
+/* True if the entity was not ready before, and now is. */
+static bool make_ready(struct service *service, struct entity *entity)
+{
+    if (entity->state != ENTITY_ACTIVE || entity->in_callback ||
+        link_is_listed(&entity->in_ready) || list_is_empty(&entity->due_callbacks))
+        return false;
+    list_append(&service->ready, &entity->in_ready);
+    return true;
+}
+
+void service_post(struct table *table, struct entity *entity, struct timer *timer)
+{
+    struct service *service = &table->service;
+
+    assert(service->staffed && timer->state == TIMER_IDLE);
+    timer->state = TIMER_QUEUED;
+    list_append(&entity->due_callbacks, &timer->link);
+    if (make_ready(service, entity) && service->work.sleepers >= service->free_threads)
+        os_condition_wake_one(&service->work);
+}
+
+static void fire(struct table *table, struct timer *timer)
+{
+    switch ((enum timer_purpose)timer->purpose) {
+    case TIMER_ROUTE_EXPIRY:
+    case TIMER_ROUTE_REMOVAL:
+        expiry_due(table, timer);
+        break;
+    case TIMER_HOLD_DOWN:
+        hold_down_due(table, timer);
+        break;
+    case TIMER_NOTIFICATION:
+        changes_due(table, timer);
+        break;
+    }
+}
+
+/* Does one turn's worth. True if more may be due. */
+static bool run_timers(struct table *table, uint64_t now)
+{
+    struct timer *due = NULL;
+    uint32_t steps = 0;
+
+    while (steps < STEPS_PER_TURN && wheel_step(&table->service.wheel, now, &due)) {
+        if (due)
+            fire(table, due);
+        table_pace(table, &steps);
+    }
+    return steps == STEPS_PER_TURN;
+}
+
+static void run_callback(struct table *table, struct entity *entity)
+{
+    struct service *service = &table->service;
+
+    list_remove(&entity->in_ready);
+    if (list_is_empty(&entity->due_callbacks))
+        return;
+
+    struct timer *timer = CONTAINER_OF(entity->due_callbacks.next, struct timer, link);
+
+    timer_cancel(timer);
+    entity->pins++;
+    entity->in_callback = true;
+    service->free_threads--;
+    if (!list_is_empty(&service->ready))
+        os_condition_wake_one(&service->work);
+
+    if (timer->purpose == TIMER_NOTIFICATION)
+        changes_call_back(table, timer);
+    else
+        expiry_call_back(table, timer);
+
+    service->free_threads++;
+    entity->in_callback = false;
+    make_ready(service, entity);
+    entity_unpin(table, entity);
+}
+
+/* False if no callback was due. */
+static bool run_next_callback(struct table *table)
+{
+    struct service *service = &table->service;
+
+    if (list_is_empty(&service->ready))
+        return false;
+    /* If no spare thread can be had, the callback runs all the same. */
+    if (service->free_threads == 1)
+        start_thread(table);
+    if (!list_is_empty(&service->ready))
+        run_callback(table, CONTAINER_OF(service->ready.next, struct entity, in_ready));
+    return true;
+}
+
+static void sleep_until_work(struct table *table, uint64_t now)
+{
+    struct service *service = &table->service;
+    uint64_t wakeup = wheel_next_time(&service->wheel);
+
+    if (service->work.sleepers >= THREADS_KEPT && wakeup > now + SURPLUS_IDLE_MS)
+        wakeup = now + SURPLUS_IDLE_MS;
+    if (wakeup <= now || table->state != TABLE_OPEN)
+        return;
+    if (wakeup > service->latest_wakeup)
+        service->latest_wakeup = wakeup;
+
+    const uint32_t longest = wakeup == WHEEL_NEVER ? OS_FOREVER : OS_FOREVER - 1;
+
+    os_condition_wait(&service->work, &table->lock,
+                      wakeup - now < longest ? (uint32_t)(wakeup - now) : longest);
+}
+
+static void serve(struct os_thread_task *task)
+{
+    struct table *table = CONTAINER_OF(task, struct table, service.task);
+    struct service *service = &table->service;
+    uint64_t last_needed = os_monotonic_ms();
+
+    os_lock_acquire(&table->lock);
+    while (table->state == TABLE_OPEN) {
+        const uint64_t now = os_monotonic_ms();
+        const bool more_timers = run_timers(table, now);
+
+        if (run_next_callback(table))
+            last_needed = now;
+        else if (service->work.sleepers >= THREADS_KEPT && now - last_needed >= SURPLUS_IDLE_MS)
+            break;
+        else if (!more_timers)
+            sleep_until_work(table, now);
+    }
+    service->free_threads--;
+    table_unlock(table);
+}
+
+void service_init(struct service *service)
+{
+    service->task.run = serve;
+    list_init(&service->ready);
+    service_reset(service);
+}
+
+void service_dismiss(struct service *service)
+{
+    os_condition_wake_all(&service->work);
+}
+
+void service_reset(struct service *service)
+{
+    service->staffed = false;
+    wheel_init(&service->wheel);
+}

@@ -1,0 +1,43 @@
+/*
+ * A table's own threads, which run its timers and its expiry and change callbacks.
+ *
+ * The first starts when something needs it, and all end with the table. Before a thread enters a
+ * callback it sees to it that another is free, so a callback that blocks stalls neither the timers
+ * nor other entities. Each entity has a queue of due callbacks that one thread at a time serves.
+ */
+#ifndef CORE_SERVICE_H
+#define CORE_SERVICE_H
+
+#include "core/status.h"
+#include "core/wheel.h"
+#include "os/os.h"
+
+struct entity;
+struct table;
+
+struct service {
+    struct os_thread_task task;
+    bool staffed;
+    uint32_t free_threads; /* starting, awake or asleep, but not in a callback */
+    struct os_condition work;
+    uint64_t latest_wakeup; /* no thread sleeps past this */
+    struct link ready;      /* entities with callbacks due and none running */
+    struct wheel wheel;
+};
+
+void service_init(struct service *service);
+/* When the table closes, and when it is cleared. */
+void service_dismiss(struct service *service);
+void service_reset(struct service *service);
+
+/* Needed once before a timer is armed or posted. Steps out, with STATUS_AGAIN, to start a thread.
+ */
+enum status service_require(struct table *table);
+
+void service_arm(struct table *table, struct timer *timer, uint32_t delay_ms);
+/* Arms a timer again that could not do its work just now. */
+void service_retry(struct table *table, struct timer *timer);
+/* Queues the callback that an idle timer stands for. Cancelling the timer withdraws it. */
+void service_post(struct table *table, struct entity *entity, struct timer *timer);
+
+#endif

@@ -1,0 +1,172 @@
+#include "core/table.h"
+
+#include <assert.h>
+
+/* Its lock is taken before a table's, never after. */
+static struct {
+    struct os_lock lock;
+    uint32_t count;
+    struct table *tables[MAX_TABLES];
+} registry;
+
+/* Returns it locked. */
+static struct table *find_open(const struct table_name *name)
+{
+    for (uint32_t i = 0; i < registry.count; i++) {
+        struct table *table = registry.tables[i];
+
+        if (table->name.instance != name->instance || table->name.family != name->family)
+            continue;
+        os_lock_acquire(&table->lock);
+        if (table->state == TABLE_OPEN)
+            return table;
+        os_lock_release(&table->lock);
+    }
+    return NULL;
+}
+
+static enum status find_vacant(uint32_t address_size, struct table **vacant)
+{
+    for (uint32_t i = 0; i < registry.count; i++) {
+        *vacant = registry.tables[i];
+        /* Its destinations' slab is cut for one size of address. */
+        if ((*vacant)->state == TABLE_VACANT && (*vacant)->name.address_size == address_size)
+            return STATUS_OK;
+    }
+    if (registry.count == MAX_TABLES)
+        return STATUS_LIMIT;
+
+    struct table *table = os_pages_alloc(sizeof *table);
+
+    if (!table)
+        return STATUS_OUT_OF_MEMORY;
+    for (enum object_kind kind = 0; kind < KIND_COUNT; kind++)
+        table->slabs[kind].kind = kind;
+    list_init(&table->entities);
+    list_init(&table->listeners);
+    list_init(&table->lock_waiters);
+    list_init(&table->route_edits);
+    list_init(&table->callouts);
+    list_init(&table->callout_waiters);
+    service_init(&table->service);
+    registry.tables[registry.count++] = table;
+    *vacant = table;
+    return STATUS_OK;
+}
+
+enum status table_open(const struct table_name *name, struct table **opened)
+{
+    enum status status = STATUS_OK;
+
+    os_lock_acquire(&registry.lock);
+    struct table *table = find_open(name);
+    if (!table) {
+        status = find_vacant(name->address_size, &table);
+        if (status == STATUS_OK) {
+            os_lock_acquire(&table->lock);
+            table->name = *name;
+            table->state = TABLE_OPEN;
+        }
+    }
+    os_lock_release(&registry.lock);
+    *opened = table;
+    return status;
+}
+
+struct table *table_lock_by_entity(object_handle handle)
+{
+    struct slab *slab = slab_of(handle);
+
+    if (!slab || slab->kind != KIND_ENTITY)
+        return NULL;
+
+    struct table *table = CONTAINER_OF(slab, struct table, slabs[KIND_ENTITY]);
+
+    os_lock_acquire(&table->lock);
+    return table;
+}
+
+/* What is left by now lies wholly in the slabs: entities free the rest as they leave. */
+__attribute__((noinline)) static void clear(struct table *table)
+{
+    for (enum object_kind kind = 0; kind < KIND_COUNT; kind++)
+        slab_clear(&table->slabs[kind]);
+    trie_clear(&table->index);
+    service_reset(&table->service);
+    table->state = TABLE_VACANT;
+}
+
+void table_unlock(struct table *table)
+{
+    if (table->state == TABLE_CLOSED && table->visitors == 0)
+        clear(table);
+    os_lock_release(&table->lock);
+}
+
+void table_close(struct table *table)
+{
+    assert(list_is_empty(&table->entities));
+    table->state = TABLE_CLOSED;
+    service_dismiss(&table->service);
+}
+
+void table_step_out(struct table *table)
+{
+    table->visitors++;
+    os_lock_release(&table->lock);
+}
+
+void table_step_in(struct table *table)
+{
+    os_lock_acquire(&table->lock);
+    table->visitors--;
+}
+
+void table_wait(struct table *table)
+{
+    table->visitors++;
+    os_condition_wait(&table->progress, &table->lock, OS_FOREVER);
+    table->visitors--;
+}
+
+void table_signal(struct table *table)
+{
+    os_condition_wake_all(&table->progress);
+}
+
+void table_pace(struct table *table, uint32_t *steps)
+{
+    if (++*steps % STEPS_PER_TURN != 0)
+        return;
+    table->visitors++;
+    os_lock_yield(&table->lock);
+    table->visitors--;
+}
+
+uint64_t table_utc_time(struct table *table)
+{
+    const uint64_t tick = os_coarse_tick();
+
+    if (tick != table->clock_tick || table->clock_utc == 0) {
+        table->clock_tick = tick;
+        table->clock_utc = os_utc_time();
+    }
+    return table->clock_utc;
+}
+
+struct table *table_numbered(uint32_t number)
+{
+    return number < registry.count ? registry.tables[number] : NULL;
+}
+
+void tables_destroy(void)
+{
+    while (registry.count > 0) {
+        struct table *table = registry.tables[--registry.count];
+
+        for (enum object_kind kind = 0; kind < KIND_COUNT; kind++)
+            slab_destroy(&table->slabs[kind]);
+        trie_clear(&table->index);
+        os_pages_free(table, sizeof *table);
+    }
+}

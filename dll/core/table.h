@@ -1,0 +1,118 @@
+/*
+ * A table: one address family of one instance, with everything in it.
+ *
+ * One lock guards it all. Every core function that takes a table or an object needs that lock and
+ * returns with it held; those that let go of it meanwhile say so. No client code runs under it.
+ *
+ * Objects have two counts. `refs` are the references handed to clients. `pins` are the table's
+ * own, so that no surplus release can free what the table still uses.
+ *
+ * A table's own structure is never freed, only reused, so that any handle leads to a lock that is
+ * safe to take.
+ */
+#ifndef CORE_TABLE_H
+#define CORE_TABLE_H
+
+#include "core/list.h"
+#include "core/service.h"
+#include "core/slab.h"
+#include "core/status.h"
+#include "core/tree.h"
+#include "core/trie.h"
+#include "os/os.h"
+
+enum {
+    MAX_TABLES = 2048,
+    MAX_SUBSCRIPTIONS = 32,
+    MAX_OPAQUE_SLOTS = 16,
+    /* How much of a long job is done before other threads get a turn. */
+    STEPS_PER_TURN = 256,
+};
+
+enum table_state {
+    TABLE_VACANT,
+    TABLE_OPEN,
+    TABLE_CLOSED, /* its last entity has left; it is cleared when its last visitor has */
+};
+
+struct table_name {
+    uint16_t instance;
+    uint16_t family;
+    uint32_t address_size;
+};
+
+struct table {
+    struct os_lock lock;
+    _Atomic enum table_state state;
+    struct table_name name; /* written under this lock and the registry's */
+    uint32_t visitors;      /* threads that stepped out of the lock and will be back */
+    struct trie index;      /* from prefix to destination */
+    struct slab slabs[KIND_COUNT];
+
+    uint64_t clock_tick;
+    uint64_t clock_utc;
+
+    uint32_t subscription_count;
+    struct subscription *subscriptions[MAX_SUBSCRIPTIONS];
+
+    struct tree entities_by_id;
+    struct link entities;  /* in order of registration */
+    struct link listeners; /* those of them with a callback */
+    uint64_t registrations;
+    uint32_t opaque_slots_taken;
+
+    /* Signalled when a client lock is dropped, a callout ends, or methods may run again. */
+    struct os_condition progress;
+    struct link lock_waiters;
+    struct link route_edits;
+    struct link callouts;
+    struct link callout_waiters;
+
+    struct service service;
+};
+
+/* Finds or opens the table, and locks it. */
+enum status table_open(const struct table_name *name, struct table **opened);
+/* Locks the table that an entity handle would belong to; NULL if the value is of another kind. */
+struct table *table_lock_by_entity(object_handle handle);
+void table_unlock(struct table *table);
+void table_close(struct table *table);
+
+/* Between these two the table is unlocked, but what is pinned stays. */
+void table_step_out(struct table *table);
+void table_step_in(struct table *table);
+/* Steps out until `progress` is signalled. */
+void table_wait(struct table *table);
+void table_signal(struct table *table);
+/* Counts a step of a long job, and now and then steps out for the threads that wait. */
+void table_pace(struct table *table, uint32_t *steps);
+
+/* UTC as os_utc_time gives it, a few milliseconds old at most. */
+uint64_t table_utc_time(struct table *table);
+
+/* For unloading, when no other thread runs: each table in turn, then the end of them all. */
+struct table *table_numbered(uint32_t number);
+void tables_destroy(void);
+
+static inline void *table_resolve(const struct table *table, enum object_kind kind,
+                                  object_handle handle)
+{
+    return slab_resolve(&table->slabs[kind], handle);
+}
+
+/* A count that a leaking client has run up to the top stays there. */
+static inline void refs_add(uint32_t *refs)
+{
+    *refs += *refs != UINT32_MAX;
+}
+
+/* False if there is none to drop. */
+static inline bool refs_drop(uint32_t *refs)
+{
+    if (*refs == 0)
+        return false;
+    *refs -= *refs != UINT32_MAX;
+    return true;
+}
+
+#endif

@@ -1,0 +1,37 @@
+/* Views, and sets of them. */
+#ifndef CORE_VIEWS_H
+#define CORE_VIEWS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Bit i stands for view i. */
+typedef uint32_t view_set;
+
+enum {
+    VIEW_COUNT = 2,
+    VIEWS_REAL = (1 << VIEW_COUNT) - 1,
+    /* A view that every route is in, even one in no real view. Filters use it for "any". */
+    VIEWS_ANY = 1 << VIEW_COUNT,
+};
+
+/* The API's mask for every view that there is. */
+#define VIEW_MASK_EVERY UINT32_MAX
+
+static inline view_set view_bit(uint32_t view)
+{
+    return (view_set)1 << view;
+}
+
+/* A caller's TargetViews as a filter. Unknown views drop out, which may leave it empty. */
+static inline view_set views_filter(uint32_t mask)
+{
+    return mask == 0 ? VIEWS_ANY : mask & VIEWS_REAL;
+}
+
+static inline bool views_are_known(uint32_t mask)
+{
+    return mask == VIEW_MASK_EVERY || mask <= VIEWS_REAL;
+}
+
+#endif

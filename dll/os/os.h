@@ -1,0 +1,82 @@
+/*
+ * All that the library needs from an operating system: memory, clocks, threads and a way to sleep
+ * on a word. win32.c and posix.c implement it, and sync.c builds locks and conditions on top.
+ *
+ * Nothing here changes the calling thread's last error, except os_set_last_error.
+ */
+#ifndef OS_OS_H
+#define OS_OS_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Zeroed memory, or NULL. Pages cost nothing until they are touched. Freeing NULL is allowed. */
+void *os_alloc(size_t size);
+void os_free(void *memory);
+void *os_pages_alloc(size_t size);
+void os_pages_free(void *pages, size_t size);
+
+/* Shows AddressSanitizer which parts of our own pages are in use. */
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#define OS_POISON(memory, size) __asan_poison_memory_region(memory, size)
+#define OS_UNPOISON(memory, size) __asan_unpoison_memory_region(memory, size)
+#else
+#define OS_POISON(memory, size) ((void)(memory), (void)(size))
+#define OS_UNPOISON(memory, size) ((void)(memory), (void)(size))
+#endif
+
+uint64_t os_monotonic_ms(void);
+/* Far cheaper than the other clocks. Its value changes every few milliseconds. */
+uint64_t os_coarse_tick(void);
+/* UTC in units of 100 ns since 1970. */
+uint64_t os_utc_time(void);
+
+typedef uintptr_t os_thread_id;
+
+/* What a new thread runs. It must outlive the thread. */
+struct os_thread_task {
+    void (*run)(struct os_thread_task *task);
+};
+
+os_thread_id os_thread_self(void);
+/* Starts a detached thread that keeps the library loaded. May take the loader's lock. */
+bool os_thread_start(struct os_thread_task *task);
+void os_thread_yield(void);
+
+#define OS_FOREVER UINT32_MAX
+
+/* Sleeps if *word still equals `expected`. May return early. */
+void os_word_wait(atomic_uint *word, uint32_t expected, uint32_t timeout_ms);
+void os_word_wake_one(atomic_uint *word);
+void os_word_wake_all(atomic_uint *word);
+
+/* False if the variable is unset or does not fit. */
+bool os_environment(const char *name, char *value, size_t size);
+
+uint32_t os_last_error(void);
+void os_set_last_error(uint32_t error);
+
+/* Locks and conditions are ready when zeroed, and need no destruction. */
+struct os_lock {
+    atomic_uint state;
+};
+
+void os_lock_acquire(struct os_lock *lock);
+void os_lock_release(struct os_lock *lock);
+/* Gives waiting threads a turn with the held lock, and takes it back. */
+void os_lock_yield(struct os_lock *lock);
+
+/* Every use of a condition is made under the lock that it is waited on with. */
+struct os_condition {
+    atomic_uint sequence;
+    uint32_t sleepers;
+};
+
+void os_condition_wait(struct os_condition *condition, struct os_lock *lock, uint32_t timeout_ms);
+void os_condition_wake_one(struct os_condition *condition);
+void os_condition_wake_all(struct os_condition *condition);
+
+#endif

@@ -1,0 +1,156 @@
+/* The operating-system layer for the native library: POSIX, and Linux's futexes. */
+#define _GNU_SOURCE
+#include "os/posix.h"
+
+#include <limits.h>
+#include <linux/futex.h>
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "os/os.h"
+
+static _Thread_local uint32_t last_error;
+
+void *os_alloc(size_t size)
+{
+    return calloc(1, size);
+}
+
+void os_free(void *memory)
+{
+    free(memory);
+}
+
+void *os_pages_alloc(size_t size)
+{
+    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+    return pages == MAP_FAILED ? NULL : pages;
+}
+
+void os_pages_free(void *pages, size_t size)
+{
+    if (!pages)
+        return;
+    OS_UNPOISON(pages, size);
+    munmap(pages, size);
+}
+
+static uint64_t clock_ns(clockid_t clock)
+{
+    struct timespec now;
+
+    clock_gettime(clock, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+uint64_t os_monotonic_ms(void)
+{
+    return clock_ns(CLOCK_MONOTONIC) / 1000000;
+}
+
+uint64_t os_coarse_tick(void)
+{
+    return clock_ns(CLOCK_MONOTONIC_COARSE);
+}
+
+uint64_t os_utc_time(void)
+{
+    return clock_ns(CLOCK_REALTIME) / 100;
+}
+
+/* Not pthread_self: a new thread often gets a dead one's, and would inherit its client locks. */
+os_thread_id os_thread_self(void)
+{
+    static atomic_uintptr_t latest;
+    static _Thread_local os_thread_id self;
+
+    if (self == 0)
+        self = atomic_fetch_add(&latest, 1) + 1;
+    return self;
+}
+
+static void *run_task(void *argument)
+{
+    struct os_thread_task *task = argument;
+
+    task->run(task);
+    return NULL;
+}
+
+bool os_thread_start(struct os_thread_task *task)
+{
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
+    sigset_t blocked;
+    sigset_t previous;
+    pthread_t thread;
+
+    /* The program's signals are meant for its own threads. */
+    sigfillset(&blocked);
+    for (size_t i = 0; i < sizeof faults / sizeof faults[0]; i++)
+        sigdelset(&blocked, faults[i]);
+    pthread_sigmask(SIG_SETMASK, &blocked, &previous);
+    const bool started = pthread_create(&thread, NULL, run_task, task) == 0;
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    if (started)
+        pthread_detach(thread);
+    return started;
+}
+
+void os_thread_yield(void)
+{
+    sched_yield();
+}
+
+void os_word_wait(atomic_uint *word, uint32_t expected, uint32_t timeout_ms)
+{
+    const struct timespec timeout = {
+        .tv_sec = (time_t)(timeout_ms / 1000),
+        .tv_nsec = (long)(timeout_ms % 1000) * 1000000,
+    };
+
+    syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, expected,
+            timeout_ms == OS_FOREVER ? NULL : &timeout);
+}
+
+void os_word_wake_one(atomic_uint *word)
+{
+    syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, 1);
+}
+
+void os_word_wake_all(atomic_uint *word)
+{
+    syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, INT_MAX);
+}
+
+bool os_environment(const char *name, char *value, size_t size)
+{
+    const char *found = getenv(name);
+
+    if (!found || strlen(found) >= size)
+        return false;
+    memcpy(value, found, strlen(found) + 1);
+    return true;
+}
+
+uint32_t *os_last_error_location(void)
+{
+    return &last_error;
+}
+
+uint32_t os_last_error(void)
+{
+    return last_error;
+}
+
+void os_set_last_error(uint32_t error)
+{
+    last_error = error;
+}

@@ -1,0 +1,99 @@
+/*
+ * Locks and conditions, on top of sleeping on a word. Wine's own cost several times as much when
+ * nobody waits, and that is the usual case: these enter the system only if a thread sleeps.
+ */
+#include "os/os.h"
+
+enum lock_state {
+    LOCK_FREE,
+    LOCK_HELD,
+    LOCK_CONTENDED, /* held, and a thread may be asleep on it */
+};
+
+enum {
+    /* A few microseconds: most calls are over by then, and a sleep costs far more. */
+    SPINS_BEFORE_SLEEP = 128,
+    /* Bounds the wait for a woken thread, which may not exist. */
+    YIELDS_FOR_HANDOVER = 256,
+};
+
+static void pause_processor(void)
+{
+#if defined(__i386__) || defined(__x86_64__)
+    __builtin_ia32_pause();
+#endif
+}
+
+static bool lock_is(struct os_lock *lock, enum lock_state state)
+{
+    return atomic_load_explicit(&lock->state, memory_order_relaxed) == state;
+}
+
+static bool try_acquire(struct os_lock *lock)
+{
+    unsigned expected = LOCK_FREE;
+
+    return atomic_compare_exchange_strong_explicit(&lock->state, &expected, LOCK_HELD,
+                                                   memory_order_acquire, memory_order_relaxed);
+}
+
+__attribute__((noinline)) static void acquire_slowly(struct os_lock *lock)
+{
+    for (uint32_t spin = 0; spin < SPINS_BEFORE_SLEEP; spin++) {
+        pause_processor();
+        if (lock_is(lock, LOCK_FREE) && try_acquire(lock))
+            return;
+    }
+    while (atomic_exchange_explicit(&lock->state, LOCK_CONTENDED, memory_order_acquire) !=
+           LOCK_FREE)
+        os_word_wait(&lock->state, LOCK_CONTENDED, OS_FOREVER);
+}
+
+void os_lock_acquire(struct os_lock *lock)
+{
+    if (!try_acquire(lock))
+        acquire_slowly(lock);
+}
+
+void os_lock_release(struct os_lock *lock)
+{
+    if (atomic_exchange_explicit(&lock->state, LOCK_FREE, memory_order_release) == LOCK_CONTENDED)
+        os_word_wake_one(&lock->state);
+}
+
+void os_lock_yield(struct os_lock *lock)
+{
+    if (!lock_is(lock, LOCK_CONTENDED))
+        return;
+    os_lock_release(lock);
+    for (uint32_t turn = 0; turn < YIELDS_FOR_HANDOVER && lock_is(lock, LOCK_FREE); turn++)
+        os_thread_yield();
+    os_lock_acquire(lock);
+}
+
+void os_condition_wait(struct os_condition *condition, struct os_lock *lock, uint32_t timeout_ms)
+{
+    const uint32_t seen = atomic_load_explicit(&condition->sequence, memory_order_relaxed);
+
+    condition->sleepers++;
+    os_lock_release(lock);
+    os_word_wait(&condition->sequence, seen, timeout_ms);
+    os_lock_acquire(lock);
+    condition->sleepers--;
+}
+
+void os_condition_wake_one(struct os_condition *condition)
+{
+    if (condition->sleepers == 0)
+        return;
+    atomic_fetch_add(&condition->sequence, 1);
+    os_word_wake_one(&condition->sequence);
+}
+
+void os_condition_wake_all(struct os_condition *condition)
+{
+    if (condition->sleepers == 0)
+        return;
+    atomic_fetch_add(&condition->sequence, 1);
+    os_word_wake_all(&condition->sequence);
+}

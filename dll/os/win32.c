@@ -1,0 +1,141 @@
+/* The operating-system layer for Wine, and for Windows 8 or later. */
+#undef _WIN32_WINNT
+#define _WIN32_WINNT 0x0602
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+
+#include "os/os.h"
+
+#define FILETIME_OF_1970 UINT64_C(116444736000000000)
+
+/* Any address inside the DLL names it to the loader. */
+static const WCHAR module_anchor;
+
+void *os_alloc(size_t size)
+{
+    return HeapAlloc(GetProcessHeap(), HEAP_ZERO_MEMORY, size);
+}
+
+void os_free(void *memory)
+{
+    if (memory)
+        HeapFree(GetProcessHeap(), 0, memory);
+}
+
+void *os_pages_alloc(size_t size)
+{
+    const DWORD error = GetLastError();
+    void *pages = VirtualAlloc(NULL, size, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
+
+    SetLastError(error);
+    return pages;
+}
+
+void os_pages_free(void *pages, size_t size)
+{
+    (void)size;
+    if (pages)
+        VirtualFree(pages, 0, MEM_RELEASE);
+}
+
+/* GetTickCount64 lags, by which a timer would fire early. */
+uint64_t os_monotonic_ms(void)
+{
+    LARGE_INTEGER count;
+    LARGE_INTEGER rate;
+
+    QueryPerformanceCounter(&count);
+    QueryPerformanceFrequency(&rate);
+    return (uint64_t)(count.QuadPart / rate.QuadPart * 1000 +
+                      count.QuadPart % rate.QuadPart * 1000 / rate.QuadPart);
+}
+
+uint64_t os_coarse_tick(void)
+{
+    return GetTickCount64();
+}
+
+uint64_t os_utc_time(void)
+{
+    FILETIME now;
+
+    GetSystemTimeAsFileTime(&now);
+    return ((uint64_t)now.dwHighDateTime << 32 | now.dwLowDateTime) - FILETIME_OF_1970;
+}
+
+os_thread_id os_thread_self(void)
+{
+    return GetCurrentThreadId();
+}
+
+static HMODULE own_module(DWORD flags)
+{
+    HMODULE module = NULL;
+
+    GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | flags, &module_anchor, &module);
+    return module;
+}
+
+static DWORD WINAPI run_task(LPVOID argument)
+{
+    struct os_thread_task *task = argument;
+
+    task->run(task);
+    FreeLibraryAndExitThread(own_module(GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT), 0);
+}
+
+bool os_thread_start(struct os_thread_task *task)
+{
+    const DWORD error = GetLastError();
+    HMODULE reference = own_module(0);
+    HANDLE thread = reference ? CreateThread(NULL, 0, run_task, task, 0, NULL) : NULL;
+
+    if (thread)
+        CloseHandle(thread);
+    else if (reference)
+        FreeLibrary(reference);
+    SetLastError(error);
+    return thread != NULL;
+}
+
+void os_thread_yield(void)
+{
+    SwitchToThread();
+}
+
+void os_word_wait(atomic_uint *word, uint32_t expected, uint32_t timeout_ms)
+{
+    const DWORD error = GetLastError();
+
+    WaitOnAddress(word, &expected, sizeof expected, timeout_ms);
+    SetLastError(error);
+}
+
+void os_word_wake_one(atomic_uint *word)
+{
+    WakeByAddressSingle((PVOID)word);
+}
+
+void os_word_wake_all(atomic_uint *word)
+{
+    WakeByAddressAll((PVOID)word);
+}
+
+bool os_environment(const char *name, char *value, size_t size)
+{
+    const DWORD error = GetLastError();
+    const DWORD length = GetEnvironmentVariableA(name, value, (DWORD)size);
+
+    SetLastError(error);
+    return length > 0 && length < size;
+}
+
+uint32_t os_last_error(void)
+{
+    return GetLastError();
+}
+
+void os_set_last_error(uint32_t error)
+{
+    SetLastError(error);
+}

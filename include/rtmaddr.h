@@ -30,9 +30,9 @@ typedef struct _RTM_NET_ADDRESS {
 #define RTM_IPV4_MAKE_NET_ADDRESS(NetAddress, Addr, Len) \
     RTM_IPV4_SET_ADDR_AND_LEN(NetAddress, Addr, Len)
 
-#define RTM_IPV4_SET_ADDR_AND_LEN(NetAddress, Addr, Len)                     \
-    do {                                                                     \
-        rtmaddr_set_ipv4(NetAddress, AF_INET, (ULONG)(Addr), (USHORT)(Len)); \
+#define RTM_IPV4_SET_ADDR_AND_LEN(NetAddress, Addr, Len)            \
+    do {                                                            \
+        rtmaddr_set_ipv4(NetAddress, (ULONG)(Addr), (USHORT)(Len)); \
     } while (0)
 
 #define RTM_IPV4_SET_ADDR_AND_MASK(NetAddress, Addr, Mask) \
@@ -62,9 +62,9 @@ typedef struct _RTM_NET_ADDRESS {
 #define RTM_IPV6_MAKE_NET_ADDRESS(NetAddress, Addr, Len) \
     RTM_IPV6_SET_ADDR_AND_LEN(NetAddress, Addr, Len)
 
-#define RTM_IPV6_SET_ADDR_AND_LEN(NetAddress, Addr, Len)             \
-    do {                                                             \
-        rtmaddr_set_ipv6(NetAddress, AF_INET6, Addr, (USHORT)(Len)); \
+#define RTM_IPV6_SET_ADDR_AND_LEN(NetAddress, Addr, Len)   \
+    do {                                                   \
+        rtmaddr_set_ipv6(NetAddress, Addr, (USHORT)(Len)); \
     } while (0)
 
 #define RTM_IPV6_SET_ADDR_AND_MASK(NetAddress, Addr, Mask) \
@@ -95,7 +95,7 @@ typedef struct _RTM_NET_ADDRESS {
 
 /*
  * The rest serves the macros above. It copies bytes, because AddrBits may be only two-byte
- * aligned. The family is an argument because a program may include winsock2.h after this.
+ * aligned.
  */
 
 static __inline void rtmaddr_fill_mask(UCHAR *mask, UINT size, UINT length)
@@ -141,10 +141,9 @@ static __inline ULONG rtmaddr_get_ipv4(const RTM_NET_ADDRESS *net)
     return address;
 }
 
-static __inline void rtmaddr_set_ipv4(RTM_NET_ADDRESS *net, USHORT family, ULONG address,
-                                      USHORT length)
+static __inline void rtmaddr_set_ipv4(RTM_NET_ADDRESS *net, ULONG address, USHORT length)
 {
-    net->AddressFamily = family;
+    net->AddressFamily = AF_INET;
     net->NumBits = length;
     memcpy(net->AddrBits, &address, sizeof address);
 }
@@ -153,13 +152,13 @@ static __inline IN6_ADDR rtmaddr_ipv6_mask(UINT length)
 {
     IN6_ADDR mask;
 
-    rtmaddr_fill_mask(mask.s6_addr, sizeof mask, length);
+    rtmaddr_fill_mask((UCHAR *)&mask, sizeof mask, length);
     return mask;
 }
 
 static __inline UCHAR rtmaddr_ipv6_length(IN6_ADDR mask)
 {
-    return rtmaddr_mask_length(mask.s6_addr, sizeof mask);
+    return rtmaddr_mask_length((const UCHAR *)&mask, sizeof mask);
 }
 
 static __inline IN6_ADDR rtmaddr_get_ipv6(const RTM_NET_ADDRESS *net)
@@ -170,10 +169,9 @@ static __inline IN6_ADDR rtmaddr_get_ipv6(const RTM_NET_ADDRESS *net)
     return address;
 }
 
-static __inline void rtmaddr_set_ipv6(RTM_NET_ADDRESS *net, USHORT family, IN6_ADDR address,
-                                      USHORT length)
+static __inline void rtmaddr_set_ipv6(RTM_NET_ADDRESS *net, IN6_ADDR address, USHORT length)
 {
-    net->AddressFamily = family;
+    net->AddressFamily = AF_INET6;
     net->NumBits = length;
     memcpy(net->AddrBits, &address, sizeof address);
 }

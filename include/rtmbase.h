@@ -21,6 +21,14 @@
 
 #include <in6addr.h>
 
+/* winsock.h has no IPv6, and a program may have kept both Winsock headers out. */
+#ifndef AF_INET
+#define AF_INET 2
+#endif
+#ifndef AF_INET6
+#define AF_INET6 23
+#endif
+
 #else
 
 #include <netinet/in.h>
@@ -96,7 +104,7 @@ static inline void SetLastError(DWORD Error)
 
 #endif
 
-/* Lets C99 and C++ compilers accept an unnamed structure or union without a warning. */
+/* Lets C99 and C++ compilers accept a type with unnamed members without a warning. */
 #ifdef __GNUC__
 #define RTM_UNNAMED __extension__
 #else

@@ -72,9 +72,9 @@ typedef DWORD RTM_VIEW_SET, *PRTM_VIEW_SET;
 
 /* Entities: the clients of a table. */
 
-typedef struct _RTM_ENTITY_ID {
-    RTM_UNNAMED union {
-        RTM_UNNAMED struct {
+RTM_UNNAMED typedef struct _RTM_ENTITY_ID {
+    union {
+        struct {
             ULONG EntityProtocolId;
             ULONG EntityInstanceId;
         };

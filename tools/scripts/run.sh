@@ -6,13 +6,14 @@ source "$(dirname -- "$0")/common.sh"
 
 wine_run=$ROOT/tools/scripts/wine-run.sh
 
-# Prints a lookup for each of five prefixes spread evenly over a route file.
+# Prints lookups for five addresses spread evenly over a route file. Only lines that open with an
+# address count, which passes over comments and the headings of other programs' tables.
 sample_lookups() {
-    awk '{ sub(/^\357\273\277/, ""); sub(/[#\r].*/, "") }
-         NF == 0 { next }
-         NR == FNR { total++; next }
-         ++seen >= 1 + int((total - 1) * taken / 4) { taken++; sub(/\/.*/, "", $1); print "lookup", $1 }' \
-        "./$1" "./$1"
+    LC_ALL=C awk '
+        { sub(/^[^#0-9A-Za-z:]+/, ""); sub(/[^0-9A-Za-z:.].*/, "") }
+        !/^[0-9]+\.[0-9]+\.[0-9]+\.[0-9]+$/ && !/^[0-9A-Fa-f]*:[0-9A-Fa-f]*:/ { next }
+        NR == FNR { total++; next }
+        ++seen >= 1 + int((total - 1) * taken / 4) { taken++; print "lookup", $0 }' "./$1" "./$1"
 }
 
 run_tour() {

@@ -1,0 +1,117 @@
+# shellcheck shell=bash
+# What the DLLs and libraries export and import, and clients linked with them.
+
+readonly client_output=0a010000/ffff0000
+
+# These print "NAME ORDINAL" lines, in the order of the names.
+listed_exports() {
+    awk '$2 ~ /^@/ { print $1, substr($2, 2) }' "$ROOT/def/rtm.def" | LC_ALL=C sort
+}
+
+dll_exports() {
+    "$1-w64-mingw32-objdump" -p "$BUILD/$1/rtm.dll" | tr -d '[]' | awk '
+        /^Ordinal Base/ { base = $3 }
+        /^Ordinal\/Name Pointer Table/ { in_names = 1; next }
+        NF == 0 { in_names = 0 }
+        in_names && $1 ~ /^[0-9]+$/ { print $NF, base + $1 }' | LC_ALL=C sort
+}
+
+listed_names() {
+    listed_exports | cut -d' ' -f1
+}
+
+test_the_export_list_has_exactly_the_functions_of_the_header() {
+    x86_64-w64-mingw32-gcc -I"$ROOT/include" -aux-info prototypes -fsyntax-only -x c - <<<'#include <rtmv2.h>'
+    sed -n 's/.*rtmv2\.h.* extern .* \([A-Za-z0-9_]*\) (.*/\1/p' prototypes | LC_ALL=C sort >declared
+    listed_names | diff - declared
+}
+
+# Windows numbers its exports in the order of their names, so this finds a mistyped ordinal.
+test_ordinals_ascend_with_the_names() {
+    listed_exports | sort --check --unique --numeric-sort --key=2
+    listed_exports | grep -qx 'RtmAddNextHop 28'
+    listed_exports | grep -qx 'RtmUpdateAndUnlockRoute 113'
+}
+
+test_each_dll_exports_the_list_undecorated_and_nothing_else() {
+    for arch in x86_64 i686; do
+        dll_exports $arch | diff <(listed_exports) -
+    done
+}
+
+test_the_dlls_and_rtmsh_need_only_system_dlls() {
+    local system='(kernel32|ntdll|msvcrt|ucrtbase|ws2_32|api-ms-win-.*|rtm)\.dll'
+    for arch in x86_64 i686; do
+        "$arch-w64-mingw32-objdump" -p "$BUILD/$arch"/{rtm.dll,rtmsh.exe} | sed -n 's/.*DLL Name: //p' >imports
+        grep -qi kernel32 imports
+        if grep -vixE "$system" imports; then
+            die "imports the above"
+        fi
+    done
+}
+
+test_each_dll_has_the_version_resource() {
+    local version
+    version=$(awk '/^#define VERSION_(MAJOR|MINOR|PATCH)/ { print $3 }' "$ROOT/dll/rtm.rc" | paste -sd.)
+    for arch in x86_64 i686; do
+        "$arch-w64-mingw32-windres" -J coff -O rc "$BUILD/$arch/rtm.dll" >resources
+        must_contain resources "FILEVERSION ${version//./, }, 0"
+        must_contain resources "\"FileVersion\", \"$version\""
+        must_contain resources '"OriginalFilename", "rtm.dll"'
+    done
+}
+
+test_our_import_libraries_import_every_export_by_name() {
+    {
+        echo '#include <rtmv2.h>'
+        echo "void *exports[] = {$(listed_names | paste -sd,)};"
+        echo 'int main(void) { return 0; }'
+    } >all.c
+    for arch in x86_64 i686; do
+        "$arch-w64-mingw32-gcc" -I"$ROOT/include" -o all.exe all.c -L"$BUILD/$arch" -lrtm
+        "$arch-w64-mingw32-objdump" -p all.exe |
+            awk '/DLL Name:/ { dll = $3; next } NF == 0 { dll = "" } dll == "rtm.dll" && /Rtm/ { print $NF }' |
+            LC_ALL=C sort | diff <(listed_names) -
+    done
+}
+
+# Builds client.c with COMPILER and its OPTIONs, and holds that it works under Wine.
+client_works() {
+    "$1" -static -o client.exe "$SUITE/client.c" "${@:2}" -lws2_32
+    wine_run client.exe >output
+    must_equal output $client_output
+}
+
+test_an_x64_client_of_the_stock_header_and_stock_import_library_runs() {
+    client_works x86_64-w64-mingw32-gcc -lrtm
+}
+
+test_an_x86_client_of_the_stock_header_and_our_import_library_runs() {
+    client_works i686-w64-mingw32-gcc -L"$BUILD/i686" -lrtm
+}
+
+test_the_same_client_runs_with_our_header_as_cxx() {
+    for arch in x86_64 i686; do
+        client_works "$arch-w64-mingw32-g++" -I"$ROOT/include" -L"$BUILD/$arch" -lrtm
+    done
+}
+
+test_the_native_library_exposes_only_the_api() {
+    nm --extern-only --defined-only "$BUILD/native/librtm.a" | awk 'NF == 3 { print $3 }' | LC_ALL=C sort >symbols
+    { listed_names && echo RtmLastErrorLocation; } | LC_ALL=C sort | diff - symbols
+}
+
+test_a_native_client_needs_only_pthreads_and_no_link_time_optimiser() {
+    local compiler
+    for compiler in gcc g++; do
+        $compiler -fno-lto -fno-use-linker-plugin -I"$ROOT/include" -o client "$SUITE/client.c" \
+            -L"$BUILD/native" -lrtm -pthread
+        ./client >output
+        must_equal output $client_output
+    done
+}
+
+test_the_native_library_links_into_a_shared_one() {
+    gcc -shared -fPIC -Wl,--no-undefined,-z,text -I"$ROOT/include" -o client.so "$SUITE/client.c" \
+        -L"$BUILD/native" -lrtm -pthread
+}

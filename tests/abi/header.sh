@@ -1,0 +1,128 @@
+# shellcheck shell=bash
+# Our header against the stock one, and in the company of other headers.
+
+readonly strict=(-Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow -Wcast-qual -Werror)
+
+# Writes stock.h, the stock header without its comments, and from that probe.c.
+write_probe() {
+    local stock
+    stock=$(x86_64-w64-mingw32-gcc -M -x c - <<<'#include <rtmv2.h>' | grep -o '[^ ]*/rtmv2\.h')
+    gcc -fpreprocessed -dD -E -P "$stock" >stock.h
+    awk -f "$SUITE/probe.awk" stock.h >probe.c
+}
+
+# Prints what the probe finds with COMPILER and its OPTIONs.
+facts() {
+    "$@" -std=c11 -S -o - probe.c | grep -o '# FACT .*'
+}
+
+# The stock header needs windows.h first, and misspells one name in two of its constants.
+stock_facts() {
+    facts "$1-w64-mingw32-gcc" -include windows.h \
+        -DRTM_ROUTE_FLAGS_ONES_SUBNET_BC=RTM_ROUTE_FLAGS_ONES_SUBNETBC
+}
+
+# Holds the header in FOLDER, by default ours, against the stock one on ARCH.
+matches_stock() {
+    stock_facts "$1" >stock.facts &&
+        facts "$1-w64-mingw32-gcc" -I"${2:-$ROOT/include}" >our.facts &&
+        diff stock.facts our.facts
+}
+
+test_sizes_offsets_constants_and_signatures_are_the_stock_ones() {
+    write_probe
+    matches_stock x86_64
+    matches_stock i686
+}
+
+test_native_layouts_and_signatures_are_those_of_x64() {
+    write_probe
+    stock_facts x86_64 >stock.facts
+    facts gcc -I"$ROOT/include" >native.facts
+    diff stock.facts native.facts
+}
+
+test_the_probe_covers_every_name_of_the_stock_header() {
+    write_probe
+    words() { grep -oE '\b[A-Za-z_][A-Za-z0-9_]*' | sort -u; }
+    {
+        awk '/^#define/ && NF > 2 { sub(/\(.*/, "", $2); print $2 }' stock.h
+        grep -v -e '^#' -e '^extern "C"' stock.h
+    } | words | grep -vxE 'union|__C89_NAMELESS' >names
+    [[ -s names ]]
+    if comm -23 names <(words <probe.c) | grep .; then
+        die "the probe misses the names above"
+    fi
+}
+
+test_the_probe_notices_a_header_that_differs() {
+    local edit
+    write_probe
+    for edit in \
+        's/RTM_MATCH_PREF 0x04/RTM_MATCH_PREF 0x40/' \
+        '/define RTM_ENUM_NEXT/d' \
+        's/ULONG Metric;/ULONG Spare, Metric;/' \
+        's/UINT NumRoutes;/INT NumRoutes;/' \
+        's/RTM_ENUM_HANDLE, \*PRTM_ENUM_HANDLE/RTM_ENUM_HANDLE, PRTM_ENUM_HANDLE/' \
+        's/UCHAR TargetType/DWORD TargetType/' \
+        's/WINAPI RtmIsBestRoute/RtmIsBestRoute/' \
+        's/RtmDeleteRouteList(/RtmDeleteList(/'; do
+        echo "after $edit"
+        cp "$ROOT"/include/*.h .
+        sed -i "$edit" rtmv2.h
+        must_fail matches_stock i686 "$PWD"
+    done
+}
+
+# Compiles, with COMPILER, a source that includes each HEADER in turn and then uses ours.
+compiles_after() {
+    echo "$*"
+    {
+        printf '#include <%s>\n' "${@:2}"
+        echo 'void fill(RTM_NET_ADDRESS *net, IN6_ADDR address);'
+        echo 'void fill(RTM_NET_ADDRESS *net, IN6_ADDR address)'
+        echo '{ RTM_IPV4_MAKE_NET_ADDRESS(net, 0, 0); RTM_IPV6_MAKE_NET_ADDRESS(net, address, 0); }'
+    } >source.c
+    "$1" -I"$ROOT/include" "${strict[@]}" "${options[@]}" -fsyntax-only source.c
+}
+
+test_windows_headers_may_come_before_after_or_not_at_all() {
+    local compiler options=()
+    for compiler in x86_64-w64-mingw32-g++ i686-w64-mingw32-gcc; do
+        compiles_after $compiler rtmv2.h rtmv2.h
+        compiles_after $compiler windows.h rtmv2.h
+        compiles_after $compiler winsock2.h ws2tcpip.h windows.h rtmv2.h
+        compiles_after $compiler rtmv2.h windows.h winsock2.h ws2tcpip.h iphlpapi.h
+    done
+    options=(-DWIN32_LEAN_AND_MEAN)
+    compiles_after x86_64-w64-mingw32-gcc windows.h rtmv2.h winsock2.h
+    options=(-D_WINSOCKAPI_ -Wno-cpp) # how some programs keep winsock.h out of windows.h
+    compiles_after x86_64-w64-mingw32-gcc windows.h rtmv2.h winsock2.h
+}
+
+test_the_header_compiles_natively_in_each_dialect() {
+    local standard options
+    for standard in c99 c11 gnu17 c++11 c++20; do
+        options=(-std="$standard")
+        [[ $standard != c++* ]] || options+=(-x c++)
+        compiles_after gcc rtmv2.h arpa/inet.h
+        compiles_after gcc arpa/inet.h rtmv2.h
+    done
+}
+
+# None is linked with a library: the macros must need none.
+test_macros_work_on_windows() {
+    for arch in x86_64 i686; do
+        "$arch-w64-mingw32-gcc" -I"$ROOT/include" "${strict[@]}" -o macros.exe "$SUITE/macros.c"
+        wine_run macros.exe
+    done
+}
+
+test_macros_work_natively_in_c_and_cxx_without_undefined_behaviour() {
+    local compiler
+    for compiler in gcc g++; do
+        $compiler -I"$ROOT/include" "${strict[@]}" -fsanitize=address,undefined \
+            -fno-sanitize-recover=all -o macros "$SUITE/macros.c"
+        ./macros
+    done
+}

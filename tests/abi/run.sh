@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Usage: [BUILD=FOLDER] run.sh [WORD]
+#
+# Tests the binary interface: the header, the exports and the libraries.
+source "$(dirname -- "$0")/../script-harness.sh"
+
+readonly SUITE=$ROOT/tests/abi
+# shellcheck source=header.sh
+source "$SUITE/header.sh"
+# shellcheck source=binaries.sh
+source "$SUITE/binaries.sh"
+
+run_tests "$@"

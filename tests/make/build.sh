@@ -1,0 +1,57 @@
+# shellcheck shell=bash
+# The default target, clean and help.
+
+# One test, because a build from nothing is the dear part.
+test_a_parallel_build_in_a_path_with_a_space_completes_tracks_changes_and_cleans() {
+    mkdir 'a checkout'
+    cp -R "$ROOT"/{Makefile.mingw,def,dll,include,tools} 'a checkout'
+    cd 'a checkout' || return
+    snapshot . >../sources
+
+    make -f Makefile.mingw -j8 CFLAGS=-O0
+    ls build/{x86_64,i686}/{rtm.dll,librtm.a,rtmsh.exe} build/native/librtm.a
+    make -f Makefile.mingw --question
+
+    make -f Makefile.mingw --dry-run --what-if=include/rtmaddr.h >../plan
+    must_contain ../plan '-o build/x86_64/rtm.dll'
+    must_contain ../plan '-o build/x86_64/rtmsh.exe'
+    must_contain ../plan build/native/librtm.a
+
+    make -f Makefile.mingw clean
+    snapshot . | diff ../sources -
+}
+
+test_clean_spares_what_the_build_did_not_make() {
+    mkdir -p folder/x86_64
+    touch folder/x86_64/rtm.dll folder/notes.txt
+    BUILD=$PWD/folder run_make clean
+    must_equal <(ls -A folder) notes.txt
+}
+
+test_help_describes_every_goal() {
+    local goal goals
+    run_make help >output
+    read -ra goals < <(sed -n 's/^\.PHONY: //p' "$ROOT/Makefile.mingw")
+    for goal in "${goals[@]}"; do
+        [[ $goal == help ]] || must_contain output "  $goal "
+    done
+}
+
+test_a_failing_or_silent_test_program_fails_the_run() {
+    local program
+    mkdir -p fake/sanitize
+    for program in 'echo 1 passed, 0 failed; exit 1' 'echo 1 passed, 1 failed' 'exit 0'; do
+        printf '#!/bin/sh\n%s\n' "$program" >fake/sanitize/unit
+        chmod +x fake/sanitize/unit
+        must_fail env BUILD="$PWD/fake" "$ROOT/tools/scripts/run-tests.sh" unit
+        must_contain failure 'FAILED: unit'
+    done
+}
+
+test_a_bad_setting_is_refused_with_its_name() {
+    local setting
+    for setting in 'BUILD=two words' BUILD= ARCH=arm64 SUITES=everything; do
+        must_fail run_make "$setting"
+        must_contain failure "${setting%=*} must be"
+    done
+}

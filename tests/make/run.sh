@@ -1,0 +1,45 @@
+#!/usr/bin/env bash
+# Usage: [BUILD=FOLDER] run.sh [WORD]
+#
+# Tests Makefile.mingw's targets as a user calls them.
+source "$(dirname -- "$0")/../script-harness.sh"
+
+readonly SUITE=$ROOT/tests/make
+
+# Nothing of the calling make reaches the ones below, and nothing here can reach the real home.
+unset MAKEFLAGS MFLAGS MAKELEVEL WINEPREFIX
+export HOME=$BUILD/scratch/no-home
+
+run_make() {
+    # BUILD is made relative because the checkout's path may have a space.
+    make -s -C "$ROOT" -f Makefile.mingw BUILD="$(realpath --relative-to="$ROOT" "$BUILD")" "$@"
+}
+
+# Builds the user's program for ARCH as FILE.
+build_client() {
+    "$1-w64-mingw32-gcc" -o "$2" "$SUITE/win32/client.c" -L"$BUILD/$1" -lrtm
+}
+
+# Prints what that program says first on ARCH.
+greeting() {
+    case $1 in
+    x86_64) echo '64-bit client registered' ;;
+    i686) echo '32-bit client registered' ;;
+    esac
+}
+
+# Prints the name and type of everything in FOLDER, and the content's checksum or link's target.
+snapshot() {
+    (cd "$1" && find . -printf '%p %y %l\n' -type f -exec cksum {} + | sort)
+}
+
+# shellcheck source=build.sh
+source "$SUITE/build.sh"
+# shellcheck source=deps.sh
+source "$SUITE/deps.sh"
+# shellcheck source=install.sh
+source "$SUITE/install.sh"
+# shellcheck source=running.sh
+source "$SUITE/running.sh"
+
+run_tests "$@"

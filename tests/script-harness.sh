@@ -1,0 +1,54 @@
+# shellcheck shell=bash
+# Sourced by suites written as scripts. A test is a function named test_..., which fails if any of
+# its commands does. It starts in an empty folder of its own, and its output shows only if it fails.
+source "$(dirname -- "${BASH_SOURCE[0]}")/../tools/scripts/common.sh"
+
+wine_run() {
+    "$ROOT/tools/scripts/wine-run.sh" "$@"
+}
+
+# Runs a command that must fail, and leaves all that it wrote in the file "failure".
+must_fail() {
+    if "$@" >failure 2>&1; then
+        die "succeeded, but should have failed: $*"
+    fi
+}
+
+# Holds that FILE has the fixed string TEXT.
+must_contain() {
+    grep -qF -- "$2" "$1" || die "expected '$2' in: $(cat "$1")"
+}
+
+# Holds that FILE has exactly these lines, however they end.
+must_equal() {
+    diff --strip-trailing-cr <(printf '%s\n' "${@:2}") "$1"
+}
+
+# Runs the tests whose names contain WORD, or all.
+run_tests() {
+    local test status passed=0 failed=0
+    mkdir -p "$BUILD/scratch"
+    TMPDIR=$BUILD/scratch make_scratch
+    for test in $(compgen -A function test_); do
+        [[ $test == *"${1:-}"* ]] || continue
+        mkdir "$SCRATCH/$test"
+        set +e # not "if" or "||", which would switch -e off inside the test too
+        (
+            set -eE
+            trap 'echo "failed at line $LINENO of ${BASH_SOURCE[0]##*/}, in ${FUNCNAME[*]}" >&2' ERR
+            cd "$SCRATCH/$test"
+            "$test"
+        ) </dev/null >"$SCRATCH/output" 2>&1
+        status=$?
+        set -e
+        if ((status == 0)); then
+            passed=$((passed + 1))
+        else
+            failed=$((failed + 1))
+            echo "FAIL ${test#test_}"
+            sed 's/^/    /' "$SCRATCH/output"
+        fi
+    done
+    echo "$passed passed, $failed failed"
+    ((failed == 0))
+}

@@ -20,14 +20,22 @@ static bool fail_with_system_error(DWORD error, struct problem *problem)
 /* A console's bytes are in a code page that may lack the characters typed, so read it as UTF-16. */
 static bool read_console(HANDLE console, uint8_t *buffer, size_t capacity, size_t *size)
 {
+    enum {
+        CTRL_D = 0x04,
+        CTRL_Z = 0x1A
+    };
+    CONSOLE_READCONSOLE_CONTROL control = {.nLength = sizeof control,
+                                           .dwCtrlWakeupMask = 1U << CTRL_D};
     wchar_t typed[MAX_LINE];
     DWORD count = 0;
 
-    if (!ReadConsoleW(console, typed, COUNT_OF(typed), &count, NULL))
+    if (!ReadConsoleW(console, typed, COUNT_OF(typed), &count, &control))
         return false;
-    /* Ctrl-Z, or Ctrl-D for those who come from Unix. */
-    if (count == 0 || typed[0] == 0x1A || typed[0] == 0x04)
+    /* The end of input, as Windows and Unix type it. */
+    if (count == 0 || typed[0] == CTRL_Z || typed[0] == CTRL_D)
         return true;
+    if (typed[count - 1] == CTRL_D)
+        count--;
     *size = (size_t)WideCharToMultiByte(CP_UTF8, 0, typed, (int)count, (char *)buffer,
                                         (int)capacity, NULL, NULL);
     return true;

@@ -4,6 +4,7 @@
 
 enum {
     SIGNATURE_SIZE = 6,
+    ENDLESS_LINE = 1024 * 1024, /* where the search for an over-long line's end gives up */
     DOS_END_OF_FILE = 0x1A,
     REPLACEMENT_CHARACTER = 0xFFFD,
 };
@@ -177,7 +178,7 @@ static void drop_file_markers(char *line, size_t length)
 static enum line_status finish_line(struct line_reader *reader, size_t length,
                                     struct problem *problem)
 {
-    if (memchr(reader->line, '\0', length)) {
+    if (memchr(reader->line, '\0', length < MAX_LINE ? length : MAX_LINE)) {
         fail(problem, "the line holds a NUL byte, so this is not text");
         return LINE_BAD;
     }
@@ -206,9 +207,13 @@ enum line_status line_reader_next(struct line_reader *reader, struct problem *pr
             continue;
         if (code == '\n' || code == '\r')
             return finish_line(reader, length, problem);
+        if (length == ENDLESS_LINE) {
+            finish_line(reader, length, problem);
+            return LINE_UNREADABLE;
+        }
         if (length > MAX_LINE)
-            continue;
-        if (code < 0x80 || reader->unit_size == 1)
+            length++;
+        else if (code < 0x80 || reader->unit_size == 1)
             reader->line[length++] = (char)code;
         else
             length += encode_utf8(code, &reader->line[length]);

@@ -1,0 +1,136 @@
+# shellcheck shell=bash
+# load: what goes in, and what stays out.
+
+test_what_show_prints_loads_back_with_nothing_lost() {
+    cat >table <<'END'
+10.0.0.0/8 via 192.0.2.2
+10.0.0.0/8 via 192.0.2.1
+10.0.0.0/8 via 192.0.2.1 if 1
+10.0.0.0/8 via 192.0.2.1 protocol rip
+10.0.0.0/8
+10.0.0.0/8 via 0.0.0.0
+10.0.0.0/8 via fe80::1
+10.0.0.0/8 via 192.0.2.1 metric 1
+11.0.0.0/8 if 0 metric 0 preference 0
+255.255.255.255/32 if 4294967295 metric 4294967295 preference 4294967295
+::/0 via 192.0.2.1
+::/0 via ::
+END
+    commands 'load table' 'load table' show
+    expect_status 0
+    expect_out_file table
+    expect_err 'loaded 12 routes' 'table:8: note: added beside' 'loaded 0 routes' \
+        'table:1: note: this route is in the table already (12 such lines)'
+}
+
+test_a_large_table_with_many_gateways_comes_back_byte_for_byte() {
+    awk 'BEGIN {
+        for (i = 0; i < 100000; i++) {
+            bytes = sprintf("%d.%d.%d", 1 + i / 65536, i / 256 % 256, i % 256)
+            print bytes ".0/24 via 10." bytes
+        }
+        for (i = 1; i < 20000; i++) printf "2001:db8:%x::/48\n", i
+    }' >table
+    commands 'load table' show
+    expect_status 0
+    expect_out_file table
+}
+
+test_a_bad_line_is_named_and_nothing_is_loaded() {
+    local line cause n=0 script=() causes=()
+    while IFS='|' read -r line cause; do
+        n=$((n + 1))
+        printf '9.0.0.0/8\n%b\n11.0.0.0/8\n' "$line" >"$n"
+        script+=("load $n")
+        causes+=("$n:2: $cause")
+    done <<END
+10.1.2.3/8|10.1.2.3/8 has host bits set: its network is 10.0.0.0/8
+2001:db8::1/127|2001:db8::1/127 has host bits set
+10.0.0.0/33|the prefix length must be a whole number from 0 to 32
+::/129|the prefix length must be a whole number from 0 to 128
+10.0.0.0/|the prefix length must be
+10.0.0.256|bad address '10.0.0.256': a number is over 255
+010.0.0.0/8|bad address '010.0.0.0/8': a number has a leading zero
+10.0.0/24|bad address '10.0.0/24': expected four numbers
+1::2::3|bad address '1::2::3'
+::/0 via fe80::1%eth0|bad address 'fe80::1%eth0': give the interface as 'if N'
+10.0.0.0/255.0.255.0|'255.0.255.0' is not a mask
+10.0.0.0/8 192.0.2.1|'192.0.2.1' is not a mask; if it is a gateway
+10.0.0.0/8 metric 4294967296|the metric must be
+10.0.0.0/8 metric 18446744073709551617|the metric must be
+10.0.0.0/8 preference -1|the preference must be
+10.0.0.0/8 metric 010|the metric '010' has a leading zero
+10.0.0.0/8 metric 1,000|expected via, if, metric, preference or protocol, not '000'
+10.0.0.0/8 metric 1 METRIC 1|'METRIC' is given twice
+10.0.0.0/8 via|'via' needs a value
+10.0.0.0/8 pref 5|expected via
+10.0.0.0/8 table 7|expected via
+10.0.0.0/8 protocol a-name-of-16-char|a protocol's name is up to 15
+local 10.0.0.1 dev lo|Linux's 'local' routes
+;10.0.0.0/8|a leading ';' could be a comment
+some words|'some' is not an IPv4 or IPv6 address
+\\e[2J|'?[2J' is not
+10.0.0.0/8\\0 metric 1|the line holds a NUL byte
+10.0.0.0/8 $(printf '%4100s' 'if 1')|the line is longer than 4096 bytes
+END
+    commands "${script[@]}" show
+    expect_status 1
+    expect_out
+    expect_err "${causes[@]}"
+}
+
+test_a_refusal_by_the_dll_leaves_the_table_as_it_was() {
+    local source objects=()
+    for source in "$ROOT"/tools/rtmsh/*.c; do
+        [[ $source != */table_write.c ]] || continue
+        objects+=("$BUILD/obj/$ARCH/tools/rtmsh/$(basename "$source" .c).o")
+    done
+    # rtmsh as built, but for the one file that adds routes.
+    "$ARCH-w64-mingw32-gcc" -std=c11 -I"$ROOT/include" -c "$ROOT/tests/rtmsh/refusing_add.c"
+    "$ARCH-w64-mingw32-gcc" -std=c11 -I"$ROOT/include" -municode -DRtmAddRouteToDest=refusing_add \
+        -o refusing.exe "$ROOT/tools/rtmsh/table_write.c" refusing_add.o \
+        "${objects[@]}" "$BUILD/$ARCH/librtm.a"
+    printf '%s\n' '10.0.0.0/8 metric 5' '10.0.0.0/8 metric 1' '::/0 via ::1 protocol rip' \
+        '11.0.0.0/8 metric 666' 12.0.0.0/8 >table
+    PROGRAM=refusing.exe commands 'add 10.0.0.0/8 metric 5' 'load table' show
+    expect_status 1
+    expect_out '10.0.0.0/8 metric 5'
+    expect_err 'table:4: RtmAddRouteToDest: out of memory' 'nothing was loaded from table'
+}
+
+test_one_protocol_too_many_loads_nothing() {
+    printf '10.0.0.0/8 protocol p%d\n' {1..257} >table
+    commands 'load table' show 'add 10.0.0.0/8 protocol fresh' show
+    expect_status 1
+    expect_out '10.0.0.0/8 protocol fresh'
+    expect_err 'table:257: too many protocols: the most is 256'
+}
+
+test_what_is_no_text_file_is_named_as_such() {
+    mkdir folder
+    gzip <"$SAMPLES/clean.txt" >packed.gz
+    xz <"$SAMPLES/clean.txt" >packed.xz
+    printf '\xFF\xFE:\0:\0/\0001\0002' >short
+    commands 'load folder' 'load absent' 'load packed.gz' 'load packed.xz' 'load short' 'load "open' \
+        'load /dev/zero' show
+    expect_status 1
+    expect_out
+    expect_err 'stdin:1: folder: is a directory' 'stdin:2: absent: no such file' \
+        'packed.gz:1: this is gzip-compressed' 'packed.xz:1: this is xz-compressed' \
+        'short:1: the text ends in the middle of a character' '/dev/zero:1: the line holds a NUL' \
+        'stdin:6: the file name has no closing quote'
+}
+
+test_a_file_name_may_have_spaces_any_script_and_either_slash() {
+    mkdir 'my routes'
+    echo 1.0.0.0/8 >'my routes/a, b #1.txt'
+    echo 2.0.0.0/8 >'my routes/маршруты 路由 😀.txt'
+    echo 3.0.0.0/8 >'my routes/unix'
+    echo 4.0.0.0/8 >'my routes/new'
+    printf '%s\n' 'load my routes/a, b #1.txt  # comment' 'load "my routes/маршруты 路由 😀.txt"' \
+        "load $PWD/my routes/unix" "load \"Z:${PWD//\//\\}\\my routes\\new\"" show |
+        iconv -f UTF-8 -t UTF-16 >'скрипт 1'
+    rtmsh 'скрипт 1'
+    expect_status 0
+    expect_out {1,2,3,4}.0.0.0/8
+}

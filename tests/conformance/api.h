@@ -1,0 +1,33 @@
+/* The API under test: MinGW's stock header when cross-compiled, the project's own natively. */
+#ifndef CONFORMANCE_API_H
+#define CONFORMANCE_API_H
+
+#ifdef _WIN32
+#include <winsock2.h>
+
+#include <windows.h>
+#include <ws2tcpip.h>
+#endif
+
+#include <rtmv2.h>
+
+#ifdef _WIN32
+DWORD WINAPI RtmConvertNetAddressToIpv6AddressAndLength(RTM_NET_ADDRESS *NetAddress,
+                                                        IN6_ADDR *Address, DWORD *Length,
+                                                        DWORD AddressSize);
+DWORD WINAPI RtmConvertIpv6AddressAndLengthToNetAddress(RTM_NET_ADDRESS *NetAddress,
+                                                        IN6_ADDR Address, DWORD Length,
+                                                        DWORD AddressSize);
+#endif
+
+/* Exported, but absent from the published headers. */
+DWORD WINAPI RtmDereferenceHandles(RTM_ENTITY_HANDLE RtmRegHandle, UINT NumHandles,
+                                   HANDLE *RtmHandles);
+
+#define UCAST RTM_VIEW_MASK_UCAST
+#define MCAST RTM_VIEW_MASK_MCAST
+#define BOTH_VIEWS (UCAST | MCAST)
+#define ANY_VIEW RTM_VIEW_MASK_ANY
+#define UNKNOWN_VIEW 0x40000000U
+
+#endif

@@ -26,11 +26,11 @@ test_the_export_list_has_exactly_the_functions_of_the_header() {
     listed_names | diff - declared
 }
 
-# Windows numbers its exports in the order of their names, so this finds a mistyped ordinal.
-test_ordinals_ascend_with_the_names() {
-    listed_exports | sort --check --unique --numeric-sort --key=2
-    listed_exports | grep -qx 'RtmAddNextHop 28'
-    listed_exports | grep -qx 'RtmUpdateAndUnlockRoute 113'
+# Windows numbers its exports in the order of their names. Ours are 28 to 113, less those of the
+# version 1 interface and the undocumented ones.
+test_the_ordinals_are_those_of_windows() {
+    local others='29|31|32|34|35|36|39|41|48|50|52|54|57|59|65|71|72|73|77|80|83|92|96|98|99|101'
+    listed_exports | cut -d' ' -f2 | diff <(seq 28 113 | grep -vxE "$others") -
 }
 
 test_each_dll_exports_the_list_undecorated_and_nothing_else() {

@@ -4,6 +4,7 @@
 
 BOOL WINAPI DllMain(HINSTANCE instance, DWORD reason, LPVOID process_is_exiting);
 
+// cppcheck-suppress constParameter ; the signature is the loader's
 BOOL WINAPI DllMain(HINSTANCE instance, DWORD reason, LPVOID process_is_exiting)
 {
     if (reason == DLL_PROCESS_ATTACH)

@@ -70,6 +70,7 @@ void expiry_call_back(struct table *table, struct timer *timer)
         refs_drop(&route->refs);
     owner->expiring = NULL;
     /* An update or a deletion meanwhile would have armed or cancelled the timer. */
+    // cppcheck-suppress knownConditionTrueFalse
     if (timer->state == TIMER_FIRING) {
         timer->state = TIMER_IDLE;
         if (declined)

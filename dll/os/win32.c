@@ -113,12 +113,12 @@ void os_word_wait(atomic_uint *word, uint32_t expected, uint32_t timeout_ms)
 
 void os_word_wake_one(atomic_uint *word)
 {
-    WakeByAddressSingle((PVOID)word);
+    WakeByAddressSingle((PVOID)(uintptr_t)word);
 }
 
 void os_word_wake_all(atomic_uint *word)
 {
-    WakeByAddressAll((PVOID)word);
+    WakeByAddressAll((PVOID)(uintptr_t)word);
 }
 
 bool os_environment(const char *name, char *value, size_t size)

@@ -1,0 +1,21 @@
+/* A routing table under measurement. Each benchmark program is linked with one. */
+#ifndef BENCH_SUBJECT_H
+#define BENCH_SUBJECT_H
+
+#include "support/networks.h"
+
+extern const char subject_name[];
+
+/* What comes before there is a table. Memory that is touched here is not the table's. */
+void subject_start(const struct networks *networks);
+void subject_open(const struct networks *networks);
+/* `index` tells the network's place in the order of adding. */
+void subject_add(uint32_t index, const struct network *network);
+void subject_delete(uint32_t index, const struct network *network);
+/* The length of the longest match. */
+uint32_t subject_lookup(const struct network *address);
+/* Visits every prefix in the table's own order, and gives the sum of their lengths. */
+uint64_t subject_walk(void);
+void subject_close(void);
+
+#endif

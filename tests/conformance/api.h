@@ -11,6 +11,7 @@
 
 #include <rtmv2.h>
 
+/* Exports that the stock header lacks. */
 #ifdef _WIN32
 DWORD WINAPI RtmConvertNetAddressToIpv6AddressAndLength(RTM_NET_ADDRESS *NetAddress,
                                                         IN6_ADDR *Address, DWORD *Length,
@@ -18,11 +19,9 @@ DWORD WINAPI RtmConvertNetAddressToIpv6AddressAndLength(RTM_NET_ADDRESS *NetAddr
 DWORD WINAPI RtmConvertIpv6AddressAndLengthToNetAddress(RTM_NET_ADDRESS *NetAddress,
                                                         IN6_ADDR Address, DWORD Length,
                                                         DWORD AddressSize);
-#endif
-
-/* Exported, but absent from the published headers. */
 DWORD WINAPI RtmDereferenceHandles(RTM_ENTITY_HANDLE RtmRegHandle, UINT NumHandles,
                                    HANDLE *RtmHandles);
+#endif
 
 #define UCAST RTM_VIEW_MASK_UCAST
 #define MCAST RTM_VIEW_MASK_MCAST

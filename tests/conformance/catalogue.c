@@ -70,14 +70,10 @@ static bool parse_options(int argc, char **argv, struct options *options)
     return true;
 }
 
-bool select_tests(int argc, char **argv, struct options *options)
+static void keep_selected(const struct options *options)
 {
-    if (!parse_options(argc, argv, options)) {
-        (void)fprintf(stderr, "usage: %s [--documented] [--isolate] [--list] [PART-OF-NAME]\n",
-                      argv[0]);
-        return false;
-    }
     size_t kept = 0;
+
     for (size_t i = 0; i < count; i++) {
         if (options->documented_only && tests[i].basis != BASIS_DOCUMENTED)
             continue;
@@ -86,9 +82,28 @@ bool select_tests(int argc, char **argv, struct options *options)
     }
     count = kept;
     qsort(tests, count, sizeof tests[0], by_place_in_source);
-    if (count == 0)
+}
+
+struct options select_tests(int argc, char **argv)
+{
+    struct options options;
+
+    if (!parse_options(argc, argv, &options)) {
+        (void)fprintf(stderr, "usage: %s [--documented] [--isolate] [--list] [PART-OF-NAME]\n",
+                      argv[0]);
+        exit(EXIT_FAILURE);
+    }
+    keep_selected(&options);
+    if (count == 0) {
         (void)fputs("no test has such a name; --list shows them\n", stderr);
-    return count > 0;
+        exit(EXIT_FAILURE);
+    }
+    if (options.list) {
+        for (size_t i = 0; i < count; i++)
+            puts(tests[i].name);
+        exit(EXIT_SUCCESS);
+    }
+    return options;
 }
 
 size_t test_count(void)
@@ -99,12 +114,6 @@ size_t test_count(void)
 const struct test *test_at(size_t index)
 {
     return &tests[index];
-}
-
-void print_test_names(void)
-{
-    for (size_t i = 0; i < count; i++)
-        puts(tests[i].name);
 }
 
 void run_test(size_t index)

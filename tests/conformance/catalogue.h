@@ -21,10 +21,10 @@ enum basis {
 
 struct test {
     const char *file;
-    int line;
     const char *behaviour;
-    enum basis basis;
     void (*body)(void);
+    int line;
+    enum basis basis;
     USHORT family;
     char name[160];
 };
@@ -67,12 +67,11 @@ enum {
 /* Family 0 enrols the test for both. */
 void enrol_test(const struct test *test);
 
-/* Reads the command line and narrows the catalogue to it. False, with a message, if it is wrong. */
-bool select_tests(int argc, char **argv, struct options *options);
+/* Narrows the catalogue to the command line. Exits if that is wrong, or asks only for the list. */
+struct options select_tests(int argc, char **argv);
 
 size_t test_count(void);
 const struct test *test_at(size_t index);
-void print_test_names(void);
 
 /* Runs one test between the fixture's setup and teardown. A failure does not return. */
 void run_test(size_t index);

@@ -64,8 +64,7 @@ DWORD block_at_gate(const struct event *event)
     return ERROR_NOT_SUPPORTED;
 }
 
-static const struct event *find_event(RTM_ENTITY_HANDLE recipient, RTM_EVENT_TYPE type,
-                                      unsigned index)
+static const struct event *find_event(const void *recipient, RTM_EVENT_TYPE type, unsigned index)
 {
     for (size_t i = 0; i < MAX_RECORDED; i++) {
         const struct event *event = &recorded[i].event;

@@ -208,6 +208,9 @@ RTM_NOTIFY_HANDLE subscribe(RTM_VIEW_SET views, RTM_NOTIFY_FLAGS flags)
     RTM_NOTIFY_HANDLE notify = NULL;
 
     OK(RtmRegisterForChangeNotification(self, views, flags, NULL, &notify));
+    /* That existing routes are not replayed is inferred. */
+    if (!running_inferred_test())
+        next_changes(notify, TO_THE_END);
     return notify;
 }
 

@@ -89,7 +89,7 @@ INFERRED(a_destination_of_another_family_or_too_many_bits_is_refused_everywhere)
 
 static IN6_ADDR counting_address(void)
 {
-    IN6_ADDR address;
+    IN6_ADDR address = {0};
 
     for (size_t i = 0; i < sizeof address; i++)
         address.s6_addr[i] = (UCHAR)(0xf0 + i);

@@ -163,10 +163,10 @@ INFERRED(a_callback_may_mark_ignore_subscribe_register_and_add)
     react(self, RTM_CHANGE_NOTIFICATION, mark_ignore_and_subscribe);
     touch(HERE);
     AWAIT(stage.done == 1);
+    expect_change_callbacks(3);
     EXPECT(is_marked(notify, stage.dest));
     EXPECT_CHANGES(notify, THERE);
     EXPECT_CHANGES(stage.notify, THERE);
-    expect_change_callbacks(3);
 }
 
 /* The change that it makes would call back again, were the subscription to go on. */
@@ -262,16 +262,45 @@ INFERRED(deregistering_waits_for_the_callback_whose_handles_stay_valid)
     expect_to_wait_for_the_callback(deregister_self);
 }
 
-INFERRED(of_two_threads_that_end_a_subscription_one_succeeds)
+static void expect_one_of_two_to_succeed(DWORD (*end)(void))
 {
     stage.notify = stall_callbacks();
-    struct task *first = start_task(unsubscribe);
-    struct task *second = start_task(unsubscribe);
+    struct task *first = start_task(end);
+    struct task *second = start_task(end);
 
     settle();
     open_gate();
     DWORD results = finish_task(first);
     EXPECT_EQ(results + finish_task(second), NO_ERROR + ERROR_INVALID_HANDLE);
+}
+
+INFERRED(of_two_threads_that_end_a_subscription_one_succeeds)
+{
+    expect_one_of_two_to_succeed(unsubscribe);
+}
+
+INFERRED(of_two_threads_that_deregister_an_entity_one_succeeds)
+{
+    expect_one_of_two_to_succeed(deregister_self);
+}
+
+static DWORD deregister_the_other(const struct event *event)
+{
+    wait_at_gate();
+    OK(leave(event->recipient == self ? peer : self));
+    stage.done++;
+    return NO_ERROR;
+}
+
+INFERRED(two_callbacks_may_deregister_each_other)
+{
+    subscribe(UCAST, RTM_CHANGE_TYPE_ALL);
+    OK(RtmRegisterForChangeNotification(peer, UCAST, RTM_CHANGE_TYPE_ALL, NULL, &stage.notify));
+    react(NULL, RTM_CHANGE_NOTIFICATION, deregister_the_other);
+    ADD(HERE, .owner = JOIN(THIRD_PROTOCOL));
+    AWAIT(stage.arrived == 2);
+    open_gate();
+    AWAIT(stage.done == 2);
 }
 
 INFERRED(unsubscribing_cancels_a_scheduled_callback_and_waits_for_no_other)

@@ -22,7 +22,6 @@ DOCUMENTED(the_status_is_true_from_a_change_until_it_is_fetched)
     RTM_DEST_HANDLE dest = dest_of(ADD(HERE));
     RTM_NOTIFY_HANDLE notify = subscribe(UCAST, RTM_CHANGE_TYPE_ALL);
 
-    next_changes(notify, TO_THE_END);
     EXPECT(!is_pending(notify, dest));
     touch(HERE);
     AWAIT(is_pending(notify, dest));

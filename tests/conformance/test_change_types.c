@@ -56,24 +56,25 @@ static void expect_heard_by(const struct audience *audience, RTM_NOTIFY_FLAGS ch
     }
 }
 
-/* Applies the edit to a plain route that is the best, and to one that stays behind a better. */
+/* Applies the edit to a route of the peer that is the best, and to one that stays behind another.
+ */
 static void expect_edit(struct route_spec edit, RTM_NOTIFY_FLAGS if_best,
                         RTM_NOTIFY_FLAGS if_behind)
 {
     for (int behind = 0; behind <= 1; behind++) {
-        RTM_ROUTE_HANDLE rival = ADD(HERE, .owner = peer, .preference = behind ? 1 : 1000);
-        edit.handle = ADD(HERE);
+        RTM_ROUTE_HANDLE rival = ADD(HERE, .preference = behind ? 1 : 1000);
+        edit.handle = ADD(HERE, .owner = peer);
         struct audience audience = gather(dest_of(edit.handle));
 
         note_case("%s", behind ? "behind a better route" : "the best route");
         update_route(&edit);
         edit.change = 0;
         expect_heard_by(&audience, behind ? if_behind : if_best);
-        delete_route(self, edit.handle);
-        delete_route(peer, rival);
+        delete_route(peer, edit.handle);
+        delete_route(self, rival);
     }
 }
-#define EDIT(...) ((struct route_spec){__VA_ARGS__})
+#define EDIT(...) ((struct route_spec){.owner = peer, __VA_ARGS__})
 
 DOCUMENTED(a_new_preference_of_the_best_route_is_every_type_of_change)
 {
@@ -82,7 +83,7 @@ DOCUMENTED(a_new_preference_of_the_best_route_is_every_type_of_change)
 
 DOCUMENTED(another_hop_for_the_best_route_is_every_type_of_change)
 {
-    expect_edit(EDIT(.hops = {add_hop(self, 1)}), EVERY_TYPE, ALL);
+    expect_edit(EDIT(.hops = {add_hop(peer, 1)}), EVERY_TYPE, ALL);
 }
 
 DOCUMENTED(forwarding_flags_of_the_best_route_are_every_type_of_change)
@@ -100,7 +101,7 @@ DOCUMENTED(other_flags_of_the_best_route_are_no_forwarding_change)
 INFERRED(marked_and_combined_subscriptions_classify_changes_alike)
 {
     expect_edit(EDIT(.preference = DEFAULT_PREFERENCE - 1), EVERY_TYPE, ALL);
-    expect_edit(EDIT(.hops = {add_hop(self, 1000), add_hop(self, 2)}), EVERY_TYPE, ALL);
+    expect_edit(EDIT(.hops = {add_hop(peer, 1000), add_hop(peer, 2)}), EVERY_TYPE, ALL);
     expect_edit(EDIT(.flags = RTM_ROUTE_FLAGS_LOCAL | RTM_ROUTE_FLAGS_DISCARD), EVERY_TYPE, ALL);
     expect_edit(EDIT(.flags = RTM_ROUTE_FLAGS_REMOTE), ALL | BEST, ALL);
 }
@@ -112,7 +113,7 @@ INFERRED(the_metric_counts_as_preference)
 
 INFERRED(neighbour_flags1_and_private_data_count_for_all_only)
 {
-    expect_edit(EDIT(.neighbour = add_hop(self, 1)), ALL, ALL);
+    expect_edit(EDIT(.neighbour = add_hop(peer, 1)), ALL, ALL);
     expect_edit(EDIT(.flags1 = 1), ALL, ALL);
     expect_edit(EDIT(.data = &stage), ALL, ALL);
 }
@@ -121,7 +122,7 @@ INFERRED(an_identical_refresh_is_no_change_even_with_a_new_lifetime_or_list)
 {
     expect_edit(EDIT(.metric = 1), 0, 0);
     expect_edit(EDIT(.lifetime = AN_HOUR), 0, 0);
-    expect_edit(EDIT(.list = create_list(self)), 0, 0);
+    expect_edit(EDIT(.list = create_list(peer)), 0, 0);
 }
 
 INFERRED(leaving_a_view_is_a_change_in_it)

@@ -73,6 +73,16 @@ INFERRED(at_one_address_the_shorter_prefix_and_then_the_lower_interface_come_fir
     EXPECT_TEXT(all_routes(), "1 2 3 4");
 }
 
+INFERRED(a_range_of_hops_keeps_to_the_family_of_its_prefix)
+{
+    RTM_NEXTHOP_INFO other = {.NextHopAddress = {other_family(), 32}, .InterfaceIndex = 2};
+
+    add_hop(self, 1);
+    OK(RtmAddNextHop(self, &other, NULL, NULL));
+    EXPECT_EQ(strlen(list_hops(RTM_ENUM_START, NULL).chars), strlen("1 2"));
+    EXPECT_TEXT(list_hops(RTM_ENUM_RANGE, "0.0.0.0/0"), "1");
+}
+
 INFERRED(a_range_flag_needs_an_address_and_excludes_the_other)
 {
     RTM_ENUM_HANDLE cursor = NULL;
@@ -138,16 +148,18 @@ DOCUMENTED(one_destinations_routes_come_by_preference_then_metric)
 
     ADD_ANOTHER(HERE, .preference = 1, .metric = 3);
     ADD(HERE, .owner = peer, .preference = 1, .metric = 2);
-    ADD("10.0.0.0/9", .metric = 9);
-    EXPECT_TEXT(list_routes(dest, UCAST, RTM_ENUM_ALL_ROUTES, NULL), "2 3 1");
-    EXPECT_TEXT(list_routes(dest, UCAST, RTM_ENUM_OWN_ROUTES, NULL), "3 1");
+    ADD(THERE, .metric = 9);
+    /* The reference forbids a destination together with RTM_ENUM_START. */
+    EXPECT_TEXT(list_routes(dest, UCAST, RTM_ENUM_RANGE, HERE), "2 3 1");
+    EXPECT_TEXT(list_routes(dest, UCAST, RTM_ENUM_RANGE | RTM_ENUM_OWN_ROUTES, HERE), "3 1");
 }
 
 INFERRED(a_destination_overrides_the_range_flags)
 {
     RTM_DEST_HANDLE dest = dest_of(ADD(HERE, .metric = 1));
 
-    ADD(THERE, .metric = 2);
+    ADD("10.0.0.0/9", .metric = 2);
+    EXPECT_TEXT(list_routes(dest, UCAST, RTM_ENUM_START, NULL), "1");
     EXPECT_TEXT(list_routes(dest, UCAST, RTM_ENUM_RANGE, THERE), "1");
     EXPECT_TEXT(list_routes(dest, UCAST, RTM_ENUM_NEXT | RTM_ENUM_RANGE, NULL), "1");
 }

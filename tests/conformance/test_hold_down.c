@@ -162,6 +162,18 @@ INFERRED(the_end_of_a_hold_clears_the_arming)
     EXPECT_EQ(held_metric(stage.dest, UCAST), 0);
 }
 
+INFERRED(a_lock_puts_off_the_end_of_a_hold)
+{
+    stage_route(UCAST);
+    OK(RtmLockDestination(self, stage.dest, FALSE, TRUE));
+    hold(UCAST, 1);
+    delete_route(self, stage.route);
+    settle();
+    EXPECT_EQ(held_metric(stage.dest, UCAST), 7);
+    OK(RtmLockDestination(self, stage.dest, FALSE, FALSE));
+    AWAIT(held_metric(stage.dest, UCAST) == 0);
+}
+
 /*
  * Runs steps that must fit inside a hold, and waits for its end. If the machine was too slow for
  * that, tries again with a longer one. Gives the hold time that was enough.

@@ -237,6 +237,33 @@ INFERRED(dropping_the_lock_through_the_destination_commits_too)
     EXPECT_EQ(metric_of(route), 2);
 }
 
+INFERRED(deregistering_in_mid_edit_frees_the_route_and_its_old_hop)
+{
+    RTM_NEXTHOP_HANDLE hops[] = {add_hop(self, 1), add_hop(self, 2)};
+    RTM_ROUTE_HANDLE route = ADD(HERE, .hops = {hops[0]});
+
+    OK(RtmReleaseNextHops(self, 2, hops));
+    OK(RtmReleaseRoutes(self, 1, &route));
+    swap_first_hop(begin_edit(route), hops[1]);
+    OK(leave(self));
+    self = peer;
+    EXPECT(!exists(route) && !exists(hops[0]));
+}
+
+INFERRED(references_unrelated_to_the_edit_are_the_clients_own)
+{
+    RTM_NEXTHOP_HANDLE used = add_hop(self, 1);
+    RTM_NEXTHOP_HANDLE unused = add_hop(self, 2);
+    RTM_ROUTE_HANDLE route = ADD(HERE, .hops = {used});
+
+    begin_edit(route)->PrefInfo.Metric = 2;
+    OK(RtmReleaseNextHops(self, 1, &used));
+    OK(RtmReferenceHandles(self, 1, &unused));
+    OK(commit_edit(route));
+    EXPECT_EQ(count_references(used), 0);
+    EXPECT_EQ(count_references(unused), 2);
+}
+
 INFERRED(a_commit_needs_the_exclusive_lock)
 {
     RTM_ROUTE_HANDLE route = ADD(HERE);

@@ -1,7 +1,7 @@
 /* Locks on destinations, routes and next hops, across threads. */
 #include "suite.h"
 
-/* The tests of this file's first half hold for each of the three calls. */
+/* What for_each_lock_call() checks holds for each of the three calls. */
 typedef DWORD lock_call(BOOL exclusive, BOOL take);
 
 static DWORD lock_dest(BOOL exclusive, BOOL take)
@@ -76,7 +76,7 @@ static void check_exclusion(void)
     OK(lock(FALSE, FALSE));
 }
 
-DOCUMENTED(shared_locks_coexist_and_an_exclusive_one_stands_alone)
+INFERRED(shared_locks_coexist_and_an_exclusive_one_stands_alone)
 {
     for_each_lock_call(check_exclusion);
 }
@@ -180,6 +180,21 @@ INFERRED(of_two_shared_holders_that_make_a_change_one_is_told_of_the_deadlock)
     lock = lock_dest;
     needs_exclusive = add_rival_route;
     check_rival_upgrades();
+}
+
+DOCUMENTED(a_destination_lock_holds_off_another_client_unless_both_share)
+{
+    stage_a_route();
+    lock = lock_dest;
+    for (BOOL exclusive = FALSE; exclusive <= TRUE; exclusive++) {
+        OK(RtmLockDestination(self, stage.dest, exclusive, TRUE));
+        if (!exclusive)
+            EXPECT_EQ(on_another_thread(read_briefly), NO_ERROR);
+        struct task *task = start_task(exclusive ? read_briefly : write_briefly);
+        EXPECT(is_blocked(task));
+        OK(RtmLockDestination(self, stage.dest, exclusive, FALSE));
+        EXPECT_EQ(finish_task(task), NO_ERROR);
+    }
 }
 
 DOCUMENTED(a_route_lock_covers_the_destination_and_holds_off_changes)

@@ -86,15 +86,15 @@ DOCUMENTED(the_search_overwrites_the_criteria_with_the_route_and_gives_its_handl
 {
     add_four_routes();
     criteria.info.Neighbour = hops[2];
-    FAILS(RtmGetExactMatchRoute(self, NET("10.0.0.0/9"), RTM_MATCH_NEIGHBOUR, &criteria.info, 0,
-                                UCAST, &stage.route),
-          ERROR_NOT_FOUND);
     OK(RtmGetExactMatchRoute(self, NET(HERE), RTM_MATCH_NEIGHBOUR, &criteria.info, 0, UCAST,
                              &stage.route));
     EXPECT(criteria.info.PrefInfo.Metric == 4 && criteria.info.NextHopsList.NumNextHops == 2);
     EXPECT_EQ(metric_of(stage.route), 4);
     OK(RtmReleaseRouteInfo(self, &criteria.info));
     OK(RtmReleaseRoutes(self, 1, &stage.route));
+    FAILS(RtmGetExactMatchRoute(self, NET("10.0.0.0/9"), RTM_MATCH_NONE, &criteria.info, 0, UCAST,
+                                NULL),
+          ERROR_NOT_FOUND);
 }
 
 INFERRED(a_null_owner_is_the_caller_and_a_null_neighbour_matches_none_set)
@@ -159,7 +159,7 @@ INFERRED(an_enumeration_copies_its_criteria_and_outlives_their_hops)
     EXPECT_TEXT(next_routes(cursor, TO_THE_END), "");
 }
 
-INFERRED(missing_or_oversized_criteria_are_refused)
+INFERRED(missing_oversized_or_stale_criteria_are_refused)
 {
     RTM_ENUM_HANDLE cursor = NULL;
 
@@ -169,6 +169,8 @@ INFERRED(missing_or_oversized_criteria_are_refused)
     for (ULONG i = 0; i <= MAX_HOPS; i++)
         hops_of(&criteria.info)[i] = add_hop(self, i);
     FAILS(try_enumerate(RTM_MATCH_NEXTHOP, &criteria.info, 0, &cursor), ERROR_INVALID_PARAMETER);
+    want_hops(add_hop(self, 0), &stage);
+    FAILS(try_enumerate(RTM_MATCH_NEXTHOP, &criteria.info, 0, &cursor), ERROR_INVALID_HANDLE);
 }
 
 static DWORD search_views(RTM_VIEW_SET views)

@@ -96,8 +96,11 @@ static DWORD try_export(const RTM_ENTITY_EXPORT_METHOD *methods, size_t count)
         POISON(exported);
     return result;
 }
-#define METHODS(...) ((RTM_ENTITY_EXPORT_METHOD[]){__VA_ARGS__})
-#define EXPORT(...) OK(try_export(METHODS(__VA_ARGS__), COUNT_OF(METHODS(__VA_ARGS__))))
+#define EXPORT(...)                                              \
+    do {                                                         \
+        const RTM_ENTITY_EXPORT_METHOD listed[] = {__VA_ARGS__}; \
+        OK(try_export(listed, COUNT_OF(listed)));                \
+    } while (0)
 
 static DWORD invoke_as(RTM_ENTITY_HANDLE caller, RTM_ENTITY_METHOD_TYPE methods, UINT capacity)
 {

@@ -62,6 +62,12 @@ INFERRED(any_instance_and_any_id_is_accepted)
     }
 }
 
+INFERRED_IPV4(every_instance_can_be_used_in_turn)
+{
+    for (ULONG instance = 1; instance <= 0xffff; instance += 13)
+        OK(leave(JOIN(THIRD_PROTOCOL, .instance = (USHORT)instance)));
+}
+
 INFERRED(padding_is_no_part_of_an_identity_and_a_refusal_writes_nothing)
 {
     RTM_ENTITY_INFO info;

@@ -175,10 +175,11 @@ INFERRED(a_variable_that_names_no_route_to_the_destination_counts_as_null)
 INFERRED(the_variable_is_judged_by_owner_then_destination_then_state)
 {
     RTM_ROUTE_HANDLE deleted = ADD(HERE);
+    RTM_ROUTE_HANDLE foreign = ADD(YONDER, .owner = peer);
 
     OK(RtmReferenceHandles(self, 1, &deleted));
     delete_route(self, deleted);
-    FAILS(try_add(ROUTE(THERE, .handle = ADD(YONDER, .owner = peer))), ERROR_ACCESS_DENIED);
+    FAILS(try_add(ROUTE(THERE, .handle = foreign)), ERROR_ACCESS_DENIED);
     FAILS(try_add(ROUTE(HERE, .handle = deleted)), ERROR_INVALID_HANDLE);
     FAILS(try_add(ROUTE(HERE, .handle = deleted, .owner = peer)), ERROR_ACCESS_DENIED);
     EXPECT(ADD(THERE, .handle = deleted) != deleted);
@@ -215,13 +216,13 @@ INFERRED(a_route_takes_up_to_8_hops_and_is_written_only_up_to_its_last)
     union route_buffer read;
     RTM_ROUTE_HANDLE route = NULL;
 
-    for (USHORT count = 0; count <= MAX_HOPS; count++) {
-        given.info.NextHopsList.NumNextHops = count;
+    for (unsigned count = 0; count <= MAX_HOPS; count++) {
+        given.info.NextHopsList.NumNextHops = (USHORT)count;
         hops_of(&given.info)[count] = add_hop(self, MAX_HOPS - count);
         OK(add_raw(&route, NET(HERE), &given.info));
         POISON(read);
         OK(RtmGetRouteInfo(self, route, &read.info, NULL));
-        EXPECT(UNTOUCHED_FROM(read, RTM_SIZE_OF_ROUTE_INFO(count + 1U)));
+        EXPECT(UNTOUCHED_FROM(read, RTM_SIZE_OF_ROUTE_INFO(count + 1)));
         EXPECT_EQ(read.info.NextHopsList.NumNextHops, count);
         OK(RtmReleaseRouteInfo(self, &read.info));
     }
@@ -230,6 +231,21 @@ INFERRED(a_route_takes_up_to_8_hops_and_is_written_only_up_to_its_last)
     EXPECT_TEXT(interfaces_of(route), "8 7 6 5 4 3 2 1");
     UPDATE(route, .hops = {hops_of(&given.info)[2]});
     EXPECT_TEXT(interfaces_of(route), "6");
+}
+
+INFERRED(a_neighbour_may_also_be_a_hop_and_either_use_keeps_it)
+{
+    RTM_NEXTHOP_HANDLE hop = add_hop(self, 1);
+    RTM_ROUTE_HANDLE route = ADD(HERE, .neighbour = hop, .hops = {hop});
+
+    OK(RtmDeleteNextHop(self, hop, NULL));
+    EXPECT_SAME(read_route(route).Neighbour, hop);
+    EXPECT_SAME(ADD(HERE, .neighbour = hop), route);
+    EXPECT_SAME(read_route(route).Neighbour, hop);
+    UPDATE(route, .hops = {hop});
+    EXPECT(read_route(route).Neighbour == NULL && exists(hop));
+    UPDATE(route, .metric = 2);
+    EXPECT(!exists(hop));
 }
 
 INFERRED(a_route_with_bad_hops_or_views_is_refused_and_changes_nothing)

@@ -72,6 +72,13 @@ INFERRED(an_empty_destination_is_not_found_but_works_by_handle)
     EXPECT_SAME(dest_of(ADD("10.1.0.0/16")), empty);
 }
 
+INFERRED(a_default_route_outside_the_views_ends_the_search)
+{
+    ADD("0.0.0.0/0", .views = MCAST);
+    EXPECT_TEXT(longest_match(HERE, UCAST), "none");
+    EXPECT_TEXT(less_specific(dest_of(ADD(HERE)), UCAST), "none");
+}
+
 INFERRED(unknown_views_are_dropped_from_a_search)
 {
     RTM_DEST_HANDLE inner = dest_of(ADD("10.1.0.0/16"));

@@ -40,14 +40,8 @@ static struct tally count_results(SRunner *runner)
 
 int main(int argc, char **argv)
 {
-    struct options options;
+    select_tests(argc, argv);
 
-    if (!select_tests(argc, argv, &options))
-        return EXIT_FAILURE;
-    if (options.list) {
-        print_test_names();
-        return EXIT_SUCCESS;
-    }
     TTest *descriptions = calloc(test_count(), sizeof *descriptions);
     if (!descriptions)
         return EXIT_FAILURE;

@@ -43,8 +43,12 @@ static const char *running_name(void)
 
 void ck_abort_msg(const char *format, ...)
 {
+    static atomic_flag reporting = ATOMIC_FLAG_INIT;
     va_list arguments;
 
+    /* Of several threads that fail together, the first speaks and ends the others. */
+    if (atomic_flag_test_and_set(&reporting))
+        Sleep(INFINITE);
     printf("FAIL %s\n    ", running_name());
     va_start(arguments, format);
     vprintf(format, arguments);
@@ -158,14 +162,8 @@ static int supervise(void)
 int main(int argc, char **argv)
 {
     const char *progress_name = getenv(PROGRESS_VARIABLE);
-    struct options options;
+    const struct options options = select_tests(argc, argv);
 
-    if (!select_tests(argc, argv, &options))
-        return EXIT_FAILURE;
-    if (options.list) {
-        print_test_names();
-        return EXIT_SUCCESS;
-    }
     if (!progress_name)
         return supervise();
     share_progress(progress_name);

@@ -81,6 +81,6 @@ void callouts_await(struct table *table, struct callout_subject subject)
 
     list_append(&table->callout_waiters, &waiter.link);
     while (must_wait(table, &waiter))
-        table_wait(table);
+        table_wait(table, OS_FOREVER);
     list_remove(&waiter.link);
 }

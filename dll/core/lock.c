@@ -58,7 +58,7 @@ enum status lock_await(struct table *table, const struct link *claims, enum clai
             return STATUS_DEADLOCK;
         list_append(&table->lock_waiters, &upgrader.link);
     }
-    table_wait(table);
+    table_wait(table, OS_FOREVER);
     list_remove(&upgrader.link);
     return STATUS_AGAIN;
 }

@@ -12,7 +12,7 @@ bool methods_wait_if_blocked(struct table *table, const struct entity *caller,
     if (!callee->methods_blocked || caller == callee ||
         callout_runs_on_this_thread(table, methods_of(callee)))
         return false;
-    table_wait(table);
+    table_wait(table, OS_FOREVER);
     return true;
 }
 

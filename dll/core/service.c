@@ -13,6 +13,18 @@ enum {
     /* One for a callback and one for the timers; any more end after idling this long. */
     THREADS_KEPT = 2,
     SURPLUS_IDLE_MS = 2000,
+    /* No thread can end while the closing call is made from a DllMain, so it gives up. */
+    FAREWELL_MS = 500,
+    FAREWELL_THREADS = 64,
+};
+
+/*
+ * Programs exit right after they deregister, and 32-bit Wine 8 can crash if a thread is ending at
+ * that moment. So the call that closes a table sees its threads off.
+ */
+struct farewell {
+    uint32_t count;
+    os_thread_ticket tickets[FAREWELL_THREADS];
 };
 
 static bool start_thread(struct table *table)
@@ -187,6 +199,9 @@ static void serve(struct os_thread_task *task)
             sleep_until_work(table, now);
     }
     service->free_threads--;
+    if (service->farewell && service->farewell->count < FAREWELL_THREADS)
+        service->farewell->tickets[service->farewell->count++] = os_thread_offer_join();
+    table_signal(table);
     table_unlock(table);
 }
 
@@ -197,9 +212,32 @@ void service_init(struct service *service)
     service_reset(service);
 }
 
-void service_dismiss(struct service *service)
+static uint32_t time_until(uint64_t deadline)
 {
+    const uint64_t now = os_monotonic_ms();
+
+    return now < deadline ? (uint32_t)(deadline - now) : 0;
+}
+
+void service_dismiss(struct table *table)
+{
+    struct service *service = &table->service;
+
+    if (service->free_threads == 0)
+        return;
+
+    const uint64_t deadline = os_monotonic_ms() + FAREWELL_MS;
+    struct farewell farewell = {0};
+
+    service->farewell = &farewell;
     os_condition_wake_all(&service->work);
+    while (service->free_threads > 0 && time_until(deadline) > 0)
+        table_wait(table, time_until(deadline));
+    service->farewell = NULL;
+    table_step_out(table);
+    for (uint32_t i = 0; i < farewell.count; i++)
+        os_thread_join(farewell.tickets[i], time_until(deadline));
+    table_step_in(table);
 }
 
 void service_reset(struct service *service)

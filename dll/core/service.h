@@ -20,14 +20,16 @@ struct service {
     bool staffed;
     uint32_t free_threads; /* starting, awake or asleep, but not in a callback */
     struct os_condition work;
-    uint64_t latest_wakeup; /* no thread sleeps past this */
-    struct link ready;      /* entities with callbacks due and none running */
+    uint64_t latest_wakeup;    /* no thread sleeps past this */
+    struct link ready;         /* entities with callbacks due and none running */
+    struct farewell *farewell; /* while the closing call waits for the threads */
     struct wheel wheel;
 };
 
 void service_init(struct service *service);
-/* When the table closes, and when it is cleared. */
-void service_dismiss(struct service *service);
+/* When the table has closed: steps out until the threads that are in no callback have ended. */
+void service_dismiss(struct table *table);
+/* When the table is cleared. */
 void service_reset(struct service *service);
 
 /* Needed once before a timer is armed or posted. Steps out, with STATUS_AGAIN, to start a thread.

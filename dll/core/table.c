@@ -107,7 +107,7 @@ void table_close(struct table *table)
 {
     assert(list_is_empty(&table->entities));
     table->state = TABLE_CLOSED;
-    service_dismiss(&table->service);
+    service_dismiss(table);
 }
 
 void table_step_out(struct table *table)
@@ -122,10 +122,10 @@ void table_step_in(struct table *table)
     table->visitors--;
 }
 
-void table_wait(struct table *table)
+void table_wait(struct table *table, uint32_t timeout_ms)
 {
     table->visitors++;
-    os_condition_wait(&table->progress, &table->lock, OS_FOREVER);
+    os_condition_wait(&table->progress, &table->lock, timeout_ms);
     table->visitors--;
 }
 

@@ -61,7 +61,7 @@ struct table {
     uint64_t registrations;
     uint32_t opaque_slots_taken;
 
-    /* Signalled when a client lock is dropped, a callout ends, or methods may run again. */
+    /* Signalled when a client lock is dropped, a callout or thread ends, or methods resume. */
     struct os_condition progress;
     struct link lock_waiters;
     struct link route_edits;
@@ -76,13 +76,14 @@ enum status table_open(const struct table_name *name, struct table **opened);
 /* Locks the table that an entity handle would belong to; NULL if the value is of another kind. */
 struct table *table_lock_by_entity(object_handle handle);
 void table_unlock(struct table *table);
+/* When its last entity has left. Steps out. */
 void table_close(struct table *table);
 
 /* Between these two the table is unlocked, but what is pinned stays. */
 void table_step_out(struct table *table);
 void table_step_in(struct table *table);
 /* Steps out until `progress` is signalled. */
-void table_wait(struct table *table);
+void table_wait(struct table *table, uint32_t timeout_ms);
 void table_signal(struct table *table);
 /* Counts a step of a long job, and now and then steps out for the threads that wait. */
 void table_pace(struct table *table, uint32_t *steps);

@@ -35,6 +35,7 @@ uint64_t os_coarse_tick(void);
 uint64_t os_utc_time(void);
 
 typedef uintptr_t os_thread_id;
+typedef uintptr_t os_thread_ticket;
 
 /* What a new thread runs. It must outlive the thread. */
 struct os_thread_task {
@@ -42,8 +43,11 @@ struct os_thread_task {
 };
 
 os_thread_id os_thread_self(void);
-/* Starts a detached thread that keeps the library loaded. May take the loader's lock. */
+/* Starts a thread that keeps the library loaded. May take the loader's lock. */
 bool os_thread_start(struct os_thread_task *task);
+/* A task that is about to return may call the first; someone must then pass that to the second. */
+os_thread_ticket os_thread_offer_join(void);
+void os_thread_join(os_thread_ticket ticket, uint32_t timeout_ms);
 void os_thread_yield(void);
 
 #define OS_FOREVER UINT32_MAX

@@ -17,6 +17,7 @@
 #include "os/os.h"
 
 static _Thread_local uint32_t last_error;
+static _Thread_local bool will_be_joined;
 
 void *os_alloc(size_t size)
 {
@@ -82,6 +83,8 @@ static void *run_task(void *argument)
     struct os_thread_task *task = argument;
 
     task->run(task);
+    if (!will_be_joined)
+        pthread_detach(pthread_self());
     return NULL;
 }
 
@@ -99,9 +102,20 @@ bool os_thread_start(struct os_thread_task *task)
     pthread_sigmask(SIG_SETMASK, &blocked, &previous);
     const bool started = pthread_create(&thread, NULL, run_task, task) == 0;
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
-    if (started)
-        pthread_detach(thread);
     return started;
+}
+
+os_thread_ticket os_thread_offer_join(void)
+{
+    will_be_joined = true;
+    return (os_thread_ticket)pthread_self();
+}
+
+/* Nothing here can keep a thread from ending, so no timeout is needed. */
+void os_thread_join(os_thread_ticket ticket, uint32_t timeout_ms)
+{
+    (void)timeout_ms;
+    pthread_join((pthread_t)ticket, NULL);
 }
 
 void os_thread_yield(void)

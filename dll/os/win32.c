@@ -98,6 +98,19 @@ bool os_thread_start(struct os_thread_task *task)
     return thread != NULL;
 }
 
+os_thread_ticket os_thread_offer_join(void)
+{
+    return (os_thread_ticket)OpenThread(SYNCHRONIZE, FALSE, GetCurrentThreadId());
+}
+
+void os_thread_join(os_thread_ticket ticket, uint32_t timeout_ms)
+{
+    if (!ticket)
+        return;
+    WaitForSingleObject((HANDLE)ticket, timeout_ms);
+    CloseHandle((HANDLE)ticket);
+}
+
 void os_thread_yield(void)
 {
     SwitchToThread();

@@ -123,6 +123,16 @@ const size_t export_call_count = COUNT_OF(export_calls);
 
 _Static_assert(COUNT_OF(export_calls) == 60, "the 59 of RTMv2, and RtmDereferenceHandles");
 
+void add_private_objects(struct scene *scene)
+{
+    scene->of[KIND_LIST] = create_list(self);
+    scene->of[KIND_NOTIFY] = subscribe(UCAST, RTM_CHANGE_TYPE_ALL);
+    scene->of[KIND_DEST_ENUM] = open_dests(UCAST, RTM_ENUM_START, NULL);
+    scene->of[KIND_ROUTE_ENUM] = open_routes(NULL, UCAST, RTM_ENUM_START, NULL);
+    scene->of[KIND_HOP_ENUM] = open_hops(RTM_ENUM_START, NULL);
+    scene->of[KIND_LIST_ENUM] = open_list(scene->of[KIND_LIST]);
+}
+
 struct scene build_scene(const struct entity_spec *owner)
 {
     /* The fixture's helpers act as `self`, in its family. */
@@ -132,16 +142,11 @@ struct scene build_scene(const struct entity_spec *owner)
 
     self = scene.of[KIND_ENTITY] = join(owner);
     family = owner->family ? owner->family : family;
-    scene.of[KIND_LIST] = create_list(self);
-    scene.of[KIND_NOTIFY] = subscribe(UCAST, RTM_CHANGE_TYPE_ALL);
+    add_private_objects(&scene);
     scene.of[KIND_HOP] = add_hop(self, 0);
     scene.of[KIND_ROUTE] = ADD(HERE, .hops = {scene.of[KIND_HOP]}, .list = scene.of[KIND_LIST]);
     scene.of[KIND_DEST] = dest_of(scene.of[KIND_ROUTE]);
     ADD("0.0.0.0/0");
-    scene.of[KIND_DEST_ENUM] = open_dests(UCAST, RTM_ENUM_START, NULL);
-    scene.of[KIND_ROUTE_ENUM] = open_routes(NULL, UCAST, RTM_ENUM_START, NULL);
-    scene.of[KIND_HOP_ENUM] = open_hops(RTM_ENUM_START, NULL);
-    scene.of[KIND_LIST_ENUM] = open_list(scene.of[KIND_LIST]);
     OK(RtmReferenceHandles(self, 1, &self));
     self = real_self;
     family = real_family;

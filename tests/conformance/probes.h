@@ -64,6 +64,9 @@ struct export_call {
 extern const struct export_call export_calls[];
 extern const size_t export_call_count;
 
+/* Gives the scene a list, a subscription and the four enumerations, all made by `self`. */
+void add_private_objects(struct scene *scene);
+
 /* The destination has a pending change, and lies inside a shorter prefix. */
 struct scene build_scene(const struct entity_spec *owner);
 

@@ -105,6 +105,17 @@ INFERRED(a_callback_that_takes_some_and_leaves_some_is_called_again)
     expect_change_callbacks(1 + 10);
 }
 
+INFERRED(records_taken_before_a_callback_do_not_call_it_again)
+{
+    RTM_NOTIFY_HANDLE notify = subscribe(UCAST, RTM_CHANGE_TYPE_ALL);
+
+    touch(HERE);
+    expect_change_callbacks(1);
+    EXPECT_CHANGES(notify, HERE);
+    touch(THERE);
+    expect_change_callbacks(2);
+}
+
 INFERRED(a_change_after_ignoring_calls_back_again)
 {
     RTM_NOTIFY_HANDLE notify = subscribe(UCAST, RTM_CHANGE_TYPE_ALL);
@@ -364,6 +375,16 @@ INFERRED(the_delay_belongs_to_the_subscription_and_postpones_only_its_callback)
     expect_change_callbacks(1);
     EXPECT_SAME(await_event(self, RTM_CHANGE_NOTIFICATION, 0).context1, prompt);
     OK(RtmDeregisterFromChangeNotification(self, delayed));
+}
+
+INFERRED(no_delayed_callback_starts_after_deregistering)
+{
+    subscribe_with_delay("10");
+    touch(HERE);
+    OK(leave(self));
+    unsigned before = change_callbacks();
+    settle();
+    expect_change_callbacks(before);
 }
 
 INFERRED(a_delayed_callback_is_not_put_off_by_a_stream_of_changes)

@@ -157,6 +157,14 @@ INFERRED(unsubscribing_frees_what_is_pending_but_not_what_was_fetched)
     EXPECT(exists(record.DestHandle));
 }
 
+INFERRED(an_ended_subscription_does_not_keep_its_entity)
+{
+    OK(try_subscribe(peer, UCAST, RTM_CHANGE_TYPE_ALL));
+    OK(RtmDeregisterFromChangeNotification(peer, stage.notify));
+    OK(leave(peer));
+    EXPECT(!exists(peer));
+}
+
 INFERRED(batches_are_filled_and_step_by_the_views_subscribed_to)
 {
     static const RTM_VIEW_SET views[] = {ANY_VIEW, MCAST, BOTH_VIEWS, RTM_VIEW_MASK_ALL};

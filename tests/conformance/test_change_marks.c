@@ -240,6 +240,7 @@ INFERRED(an_empty_destination_goes_with_its_last_mark)
     RTM_NOTIFY_HANDLE other = subscribe_to_marked(UCAST);
 
     mark(other, stage.dest, TRUE);
+    mark(other, stage.dest, TRUE);
     mark(stage.notify, stage.dest, FALSE);
     EXPECT(exists(stage.dest));
     mark(other, stage.dest, FALSE);

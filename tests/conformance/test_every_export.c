@@ -158,26 +158,33 @@ static void try_stale(const struct probe *arguments)
         refuse_everywhere(arguments, other.of[kind]);
 }
 
+/* They are the caller's own, or some would be refused as foreign whether freed or not. */
+static void make_and_free_one_of_each(void)
+{
+    other.of[KIND_ENTITY] = JOIN(THIRD_PROTOCOL);
+    other.of[KIND_HOP] = add_hop(self, 5);
+    other.of[KIND_ROUTE] = ADD(THERE, .views = MCAST);
+    other.of[KIND_DEST] = read_route(other.of[KIND_ROUTE]).DestHandle;
+    add_private_objects(&other);
+
+    OK(leave(other.of[KIND_ENTITY]));
+    OK(RtmDeleteNextHop(self, other.of[KIND_HOP], NULL));
+    delete_route(self, other.of[KIND_ROUTE]);
+    OK(RtmDeleteRouteList(self, other.of[KIND_LIST]));
+    OK(RtmDeregisterFromChangeNotification(self, other.of[KIND_NOTIFY]));
+    for (enum kind kind = KIND_DEST_ENUM; kind < KIND_COUNT; kind++)
+        OK(RtmDeleteEnumHandle(self, other.of[kind]));
+}
+
 INFERRED(a_handle_that_was_freed_is_refused)
 {
-    set_the_scene();
-    other = build_scene(ENTITY(THIRD_PROTOCOL));
-    RTM_ENTITY_HANDLE owner = other.of[KIND_ENTITY];
-    RTM_ROUTE_HANDLE route = ADD(THERE);
+    struct scene successors;
 
-    other.of[KIND_DEST] = read_route(route).DestHandle;
-    delete_route(self, route);
-    ignore(scene.of[KIND_NOTIFY], other.of[KIND_DEST]);
-    delete_route(owner, other.of[KIND_ROUTE]);
-    OK(RtmDeleteNextHop(owner, other.of[KIND_HOP], NULL));
-    OK(RtmDeleteRouteList(owner, other.of[KIND_LIST]));
-    OK(RtmDeregisterFromChangeNotification(owner, other.of[KIND_NOTIFY]));
-    for (enum kind kind = KIND_DEST_ENUM; kind < KIND_COUNT; kind++)
-        OK(RtmDeleteEnumHandle(owner, other.of[kind]));
-    other.of[KIND_ENTITY] = JOIN(1);
-    OK(leave(other.of[KIND_ENTITY]));
-    /* Their successors may take over their storage. */
-    build_scene(ENTITY(2, .no_callback = true));
+    set_the_scene();
+    make_and_free_one_of_each();
+    /* These may take over the storage. */
+    add_private_objects(&successors);
+    ADD(YONDER, .owner = JOIN(THIRD_PROTOCOL));
     for_each_export(try_stale);
 }
 

@@ -217,7 +217,7 @@ INFERRED(a_callback_may_deregister_with_more_expiries_due)
     EXPECT_TEXT(all_routes(), "");
 }
 
-INFERRED(a_lock_puts_off_the_deletion_of_its_routes_and_of_no_others)
+INFERRED(a_lock_puts_off_the_expiry_of_its_routes_and_of_no_others)
 {
     RTM_ENTITY_HANDLE silent = JOIN(THIRD_PROTOCOL, .no_callback = true);
     RTM_DEST_HANDLE dest = dest_of(ADD(HERE));
@@ -227,8 +227,51 @@ INFERRED(a_lock_puts_off_the_deletion_of_its_routes_and_of_no_others)
     RTM_ROUTE_HANDLE unasked = ADD(HERE, .owner = silent, .lifetime = 1);
     let_timers_run();
     EXPECT(!is_deleted(declined) && !is_deleted(unasked));
+    EXPECT_EQ(expiries(), 0);
     OK(RtmLockDestination(self, dest, FALSE, FALSE));
     AWAIT(is_deleted(declined) && is_deleted(unasked));
+}
+
+/* Locks the destination while the callback runs, so that the route outlasts its declining. */
+static void decline_under_a_lock(void)
+{
+    react(self, RTM_ROUTE_EXPIRED, block_at_gate);
+    stage.route = ADD(HERE, .lifetime = 1);
+    AWAIT(stage.arrived == 1);
+    OK(RtmLockRoute(self, stage.route, FALSE, TRUE, NULL));
+    open_gate();
+    AWAIT(stage.done == 1);
+    settle();
+    EXPECT(!is_deleted(stage.route));
+}
+
+INFERRED(a_route_declined_under_a_lock_is_deleted_afterwards_without_asking_again)
+{
+    decline_under_a_lock();
+    OK(RtmLockRoute(self, stage.route, FALSE, FALSE, NULL));
+    AWAIT(is_deleted(stage.route));
+    EXPECT_EQ(expiries(), 1);
+}
+
+INFERRED(updating_a_route_declined_under_a_lock_starts_its_expiry_afresh)
+{
+    decline_under_a_lock();
+    UPDATE(stage.route, .lifetime = 1);
+    OK(RtmLockRoute(self, stage.route, FALSE, FALSE, NULL));
+    AWAIT(is_deleted(stage.route));
+    EXPECT_EQ(expiries(), 2);
+}
+
+INFERRED(an_expired_route_that_nobody_references_is_freed)
+{
+    RTM_ROUTE_HANDLE route = ADD(HERE, .lifetime = 1);
+
+    release(route);
+    await_event(self, RTM_ROUTE_EXPIRED, 0);
+    /* Callbacks are serial, so this one shows that the first has been dealt with. */
+    ADD(THERE, .lifetime = 1);
+    await_event(self, RTM_ROUTE_EXPIRED, 1);
+    EXPECT(!exists(route));
 }
 
 static DWORD count_and_decline(const struct event *event)

@@ -36,3 +36,14 @@ unpack_routes() {
     xz --decompress --force --stdout -- "$file" >"$SCRATCH/$name" || exit
     printf '%s\n' "$name"
 }
+
+# Sets the array TABLE to a test program's arguments: the file ROUTES unpacked, or none without it.
+# shellcheck disable=SC2034 # the caller reads TABLE
+select_table() {
+    local name
+    TABLE=()
+    if [[ -n ${ROUTES:-} ]]; then
+        name=$(unpack_routes "$ROUTES")
+        TABLE=("$SCRATCH/$name")
+    fi
+}

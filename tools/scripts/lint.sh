@@ -70,7 +70,10 @@ check_shell() {
 list_jobs() {
     case $1 in *.c | *.h) echo "format $1" ;; esac
     case $1 in dll/*.c | tools/*.c | include/*.h) echo "warnings $1" ;; esac
-    case $1 in *.c) printf '%s\n' "tidy $1" "cppcheck $1" ;; esac
+    case $1 in
+    tests/bench/peer/*.c) echo "cppcheck $1" ;; # clang-tidy would need DPDK, which deps leaves out
+    *.c) printf '%s\n' "tidy $1" "cppcheck $1" ;;
+    esac
     case $1 in *.sh | .ci/run) echo "shell $1" ;; esac
 }
 

@@ -14,8 +14,8 @@ failed=()
 run() {
     local title=$1 started=$SECONDS
     printf '\n== %s\n' "$title"
-    if timeout --foreground $time_limit "${@:2}" </dev/null | tee "$SCRATCH/output" &&
-        grep -Eq "$summary" "$SCRATCH/output"; then
+    if timeout --foreground $time_limit "${@:2}" </dev/null | tee "$SCRATCH/.output" &&
+        grep -Eq "$summary" "$SCRATCH/.output"; then
         passed=$((passed + 1))
         echo "-- ok, $((SECONDS - started)) s"
     else
@@ -36,7 +36,7 @@ run_suite() {
         ;;
     fulltable)
         for arch in x86_64 i686; do
-            run "fulltable, $arch" tools/scripts/full-table.sh "${ROUTES:-}" "$BUILD/$arch/fulltable.exe"
+            run "fulltable, $arch" tools/scripts/wine-run.sh "$BUILD/$arch/fulltable.exe" "${TABLE[@]}"
         done
         ;;
     *) run "$1" "tests/$1/run.sh" ;;
@@ -45,6 +45,7 @@ run_suite() {
 
 cd "$ROOT"
 make_scratch
+select_table
 export UBSAN_OPTIONS=${UBSAN_OPTIONS:-print_stacktrace=1}
 for suite in "$@"; do
     run_suite "$suite"

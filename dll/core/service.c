@@ -154,9 +154,11 @@ static bool run_next_callback(struct table *table)
 
     if (list_is_empty(&service->ready))
         return false;
-    /* If no spare thread can be had, the callback runs all the same. */
-    if (service->free_threads == 1)
-        start_thread(table);
+    /* A new spare may take a callback itself before we are back. With none to be had, go on. */
+    while (!list_is_empty(&service->ready) && service->free_threads == 1) {
+        if (!start_thread(table))
+            break;
+    }
     if (!list_is_empty(&service->ready))
         run_callback(table, CONTAINER_OF(service->ready.next, struct entity, in_ready));
     return true;

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
-# Usage: deps.sh
+# Usage: deps.sh [peer]
 #
-# Installs whatever is missing for building, running, testing and linting, on Debian or Ubuntu.
+# Installs whatever is missing for building, running, testing and linting, on Debian or Ubuntu; or,
+# with "peer", DPDK for the benchmark, which is too large to give to everyone.
 # Elsewhere it names what is missing. A tool counts as present however it was installed.
 source "$(dirname -- "$0")/common.sh"
 
@@ -48,7 +49,11 @@ apt_get() {
     as_root env DEBIAN_FRONTEND=noninteractive apt-get -q -o DPkg::Lock::Timeout=120 "$@" </dev/null
 }
 
-mapfile -t missing < <(missing_packages)
+if [[ ${1:-} == peer ]]; then
+    mapfile -t missing < <(pkg-config --exists libdpdk 2>/dev/null || echo libdpdk-dev)
+else
+    mapfile -t missing < <(missing_packages)
+fi
 ((${#missing[@]} > 0)) || exit 0
 
 if ! has_command apt-get || ! has_command dpkg; then

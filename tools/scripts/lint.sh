@@ -50,6 +50,9 @@ check_warnings() {
 check_tidy() {
     select_flags "$1"
     [[ $(targets_of "$1") == native* ]] || flags+=(--target=x86_64-w64-mingw32)
+    if [[ $1 == tests/bench/peer/* ]]; then
+        mapfile -t -O ${#flags[@]} flags < <(pkg-config --cflags libdpdk | sed 's/-I/-isystem/g' | xargs -n1)
+    fi
     clang-tidy --quiet "$1" -- -std=c11 "${flags[@]}"
 }
 
@@ -71,7 +74,14 @@ list_jobs() {
     case $1 in *.c | *.h) echo "format $1" ;; esac
     case $1 in dll/*.c | tools/*.c | include/*.h) echo "warnings $1" ;; esac
     case $1 in
-    tests/bench/peer/*.c) echo "cppcheck $1" ;; # clang-tidy would need DPDK, which deps leaves out
+    tests/bench/peer/*.c)
+        echo "cppcheck $1"
+        if pkg-config --exists libdpdk; then
+            echo "tidy $1"
+        else
+            echo "lint: clang-tidy skips $1: it needs DPDK (target deps-bench)" >&2
+        fi
+        ;;
     *.c) printf '%s\n' "tidy $1" "cppcheck $1" ;;
     esac
     case $1 in *.sh | .ci/run) echo "shell $1" ;; esac

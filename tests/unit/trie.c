@@ -200,7 +200,7 @@ END_TEST
 START_TEST(is_unchanged_by_an_insert_that_finds_no_memory)
 {
     struct network network = {{0x20}, 128};
-    uint32_t refused = 0;
+    uint32_t chains_freed = 0;
 
     start_model(3);
     /* Each of these needs a chain of nodes, so some run out part of the way up. */
@@ -213,7 +213,7 @@ START_TEST(is_unchanged_by_an_insert_that_finds_no_memory)
         const bool inserted = trie_insert(&model.trie, &prefix, value);
         ck_assert(faults_end() != inserted);
         if (!inserted) {
-            refused++;
+            chains_freed += model.trie.pool.freed[1] != 0;
             ck_assert_uint_eq(trie_find(&model.trie, &prefix), 0);
             check_walk((struct network){0}, true, 3);
             ck_assert(trie_insert(&model.trie, &prefix, value));
@@ -221,7 +221,7 @@ START_TEST(is_unchanged_by_an_insert_that_finds_no_memory)
         model.networks[model.count] = network;
         model.values[model.count++] = value;
     }
-    ck_assert_uint_gt(refused, 6);
+    ck_assert_uint_gt(chains_freed, 3);
     check_walk((struct network){0}, true, UINT32_MAX);
     faults_begin(1);
     while (model.count > 0)

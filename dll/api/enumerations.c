@@ -125,70 +125,83 @@ DWORD WINAPI RtmCreateRouteListEnum(RTM_ENTITY_HANDLE RtmRegHandle,
     return call_end(&call);
 }
 
-/* The batch is empty if the call fails. */
-static const struct cursor *call_fetch(struct call *call, RTM_ENUM_HANDLE handle,
-                                       enum cursor_kind kind, const UINT *count, const void *items,
-                                       struct batch *batch)
-{
-    struct cursor *cursor = call_cursor(call, handle);
+/* The unwritten part of the caller's array: records for destinations, handles for the rest. */
+union output {
+    RTM_DEST_INFO *infos;
+    HANDLE *handles;
+};
 
-    if (call_ok(call))
-        call_check(call, cursor->kind == kind, STATUS_BAD_HANDLE);
-    batch->capacity = call_batch_capacity(call, count, items);
-    batch->count = 0;
-    if (call_ok(call))
-        call->status = cursor_fetch(call->table, cursor, batch);
-    return cursor;
+static void deliver(const struct table *table, const struct cursor *cursor,
+                    const struct batch *batch, union output *output)
+{
+    for (uint32_t i = 0; i < batch->count; i++) {
+        if (cursor->kind == CURSOR_DESTS)
+            output->infos = write_dest_info(table, batch->dests[i], cursor->dests.selector,
+                                            cursor->dests.views, output->infos);
+        else if (cursor->kind == CURSOR_HOPS)
+            *output->handles++ = hand_out_hop(batch->hops[i]);
+        else
+            *output->handles++ = hand_out_route(batch->routes[i]);
+    }
+}
+
+static DWORD get_batch(RTM_ENTITY_HANDLE registration, RTM_ENUM_HANDLE handle,
+                       enum cursor_kind kind, UINT *count, union output output)
+{
+    struct call call = call_begin(registration);
+    uint32_t delivered = 0;
+    struct batch batch;
+
+    do {
+        struct cursor *cursor = call_cursor(&call, handle);
+
+        if (call_ok(&call))
+            call_check(&call, cursor->kind == kind, STATUS_BAD_HANDLE);
+        batch.capacity = call_batch_capacity(&call, count, output.handles) - delivered;
+        batch.continues = delivered > 0;
+        if (call_ok(&call))
+            call.status = cursor_fetch(call.table, cursor, &batch);
+        if (!call_ok(&call))
+            break;
+        deliver(call.table, cursor, &batch, &output);
+        delivered += batch.count;
+        if (batch.paused) {
+            table_yield(call.table);
+            call.status = STATUS_AGAIN;
+        }
+    } while (call_again(&call));
+    /* What was delivered carries references, whatever went wrong after it. */
+    if (delivered > 0)
+        call.status = STATUS_OK;
+    return call_end_batch(&call, count, delivered);
 }
 
 DWORD WINAPI RtmGetEnumDests(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ENUM_HANDLE EnumHandle,
                              PUINT NumDests, PRTM_DEST_INFO DestInfos)
 {
-    struct call call = call_begin(RtmRegHandle);
-    struct batch batch;
-    const struct cursor *cursor =
-        call_fetch(&call, EnumHandle, CURSOR_DESTS, NumDests, DestInfos, &batch);
-
-    for (uint32_t i = 0; i < batch.count; i++)
-        DestInfos = write_dest_info(call.table, batch.dests[i], cursor->dests.selector,
-                                    cursor->dests.views, DestInfos);
-    return call_end_batch(&call, NumDests, batch.count);
-}
-
-static DWORD get_routes(RTM_ENTITY_HANDLE registration, RTM_ENUM_HANDLE handle,
-                        enum cursor_kind kind, UINT *count, RTM_ROUTE_HANDLE *routes)
-{
-    struct call call = call_begin(registration);
-    struct batch batch;
-
-    call_fetch(&call, handle, kind, count, routes, &batch);
-    for (uint32_t i = 0; i < batch.count; i++)
-        routes[i] = hand_out_route(batch.routes[i]);
-    return call_end_batch(&call, count, batch.count);
+    return get_batch(RtmRegHandle, EnumHandle, CURSOR_DESTS, NumDests,
+                     (union output){.infos = DestInfos});
 }
 
 DWORD WINAPI RtmGetEnumRoutes(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ENUM_HANDLE EnumHandle,
                               PUINT NumRoutes, PRTM_ROUTE_HANDLE RouteHandles)
 {
-    return get_routes(RtmRegHandle, EnumHandle, CURSOR_ROUTES, NumRoutes, RouteHandles);
+    return get_batch(RtmRegHandle, EnumHandle, CURSOR_ROUTES, NumRoutes,
+                     (union output){.handles = RouteHandles});
 }
 
 DWORD WINAPI RtmGetListEnumRoutes(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ENUM_HANDLE EnumHandle,
                                   PUINT NumRoutes, PRTM_ROUTE_HANDLE RouteHandles)
 {
-    return get_routes(RtmRegHandle, EnumHandle, CURSOR_LIST, NumRoutes, RouteHandles);
+    return get_batch(RtmRegHandle, EnumHandle, CURSOR_LIST, NumRoutes,
+                     (union output){.handles = RouteHandles});
 }
 
 DWORD WINAPI RtmGetEnumNextHops(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ENUM_HANDLE EnumHandle,
                                 PUINT NumNextHops, PRTM_NEXTHOP_HANDLE NextHopHandles)
 {
-    struct call call = call_begin(RtmRegHandle);
-    struct batch batch;
-
-    call_fetch(&call, EnumHandle, CURSOR_HOPS, NumNextHops, NextHopHandles, &batch);
-    for (uint32_t i = 0; i < batch.count; i++)
-        NextHopHandles[i] = hand_out_hop(batch.hops[i]);
-    return call_end_batch(&call, NumNextHops, batch.count);
+    return get_batch(RtmRegHandle, EnumHandle, CURSOR_HOPS, NumNextHops,
+                     (union output){.handles = NextHopHandles});
 }
 
 DWORD WINAPI RtmDeleteEnumHandle(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ENUM_HANDLE EnumHandle)

@@ -1,5 +1,7 @@
 #include "core/callout.h"
 
+#include "core/wait.h"
+
 void callout_begin(struct table *table, struct callout *callout, struct callout_subject subject)
 {
     callout->thread = os_thread_self();
@@ -14,7 +16,7 @@ void callout_end(struct table *table, struct callout *callout)
     table_step_in(table);
     list_remove(&callout->link);
     entity_unpin(table, callout->subject.entity);
-    table_signal(table);
+    wake_waiters(table);
 }
 
 bool callout_event(struct table *table, struct entity *entity, enum event_type type,
@@ -49,27 +51,14 @@ bool callout_runs_on_this_thread(const struct table *table, struct callout_subje
     return false;
 }
 
-/* Two callouts that each wait for the other would wait for ever, so the second does not. */
-static bool waits_for_this_thread(const struct table *table, os_thread_id thread)
-{
-    const struct link *waiters = &table->callout_waiters;
-
-    for (const struct link *at = waiters->next; at != waiters; at = at->next) {
-        const struct callout *waiter = CONST_CONTAINER_OF(at, struct callout, link);
-
-        if (waiter->thread == thread)
-            return callout_runs_on_this_thread(table, waiter->subject);
-    }
-    return false;
-}
-
-static bool must_wait(const struct table *table, const struct callout *waiter)
+/* False if there was nobody to wait for, or only threads that wait for this one. */
+static bool wait_for_one(struct table *table, const struct callout_subject *meant)
 {
     for (const struct link *at = table->callouts.next; at != &table->callouts; at = at->next) {
         const struct callout *callout = CONST_CONTAINER_OF(at, struct callout, link);
 
-        if (callout->thread != waiter->thread && is_meant(callout, &waiter->subject) &&
-            !waits_for_this_thread(table, callout->thread))
+        if (callout->thread != os_thread_self() && is_meant(callout, meant) &&
+            wait_on_table(table, (struct wait_terms){.blocker = callout->thread}))
             return true;
     }
     return false;
@@ -77,10 +66,6 @@ static bool must_wait(const struct table *table, const struct callout *waiter)
 
 void callouts_await(struct table *table, struct callout_subject subject)
 {
-    struct callout waiter = {.thread = os_thread_self(), .subject = subject};
-
-    list_append(&table->callout_waiters, &waiter.link);
-    while (must_wait(table, &waiter))
-        table_wait(table, OS_FOREVER);
-    list_remove(&waiter.link);
+    while (wait_for_one(table, &subject))
+        continue;
 }

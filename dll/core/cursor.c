@@ -115,7 +115,8 @@ static void fetch_dests(const struct table *table, struct dest_cursor *cursor, s
         if (is_listed(cursor, dest))
             batch->dests[batch->count++] = dest;
     }
-    if (batch->count > 0)
+    batch->paused = walk.paused;
+    if (batch->count > 0 && !walk.paused)
         span_move_past(&cursor->span, table, batch->dests[batch->count - 1]);
 }
 
@@ -210,6 +211,7 @@ static bool fetch_routes(const struct table *table, struct route_cursor *cursor,
         if (batch->count > count_before)
             span_move_past(&cursor->span, table, dest);
     }
+    batch->paused = walk.paused;
     return true;
 }
 
@@ -237,6 +239,7 @@ static void fetch_list(struct list_entry *bookmark, struct batch *batch)
 enum status cursor_fetch(const struct table *table, struct cursor *cursor, struct batch *batch)
 {
     batch->count = 0;
+    batch->paused = false;
     if (cursor->ended)
         return STATUS_END;
     switch (cursor->kind) {
@@ -254,6 +257,6 @@ enum status cursor_fetch(const struct table *table, struct cursor *cursor, struc
         fetch_list(&cursor->bookmark, batch);
         return STATUS_OK;
     }
-    cursor->ended = batch->count == 0;
+    cursor->ended = batch->count == 0 && !batch->paused && !batch->continues;
     return cursor->ended ? STATUS_END : STATUS_OK;
 }

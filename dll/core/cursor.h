@@ -79,6 +79,8 @@ void cursors_delete_all(struct table *table, struct entity *owner);
 /* What one fetch delivers. It takes no references. */
 struct batch {
     uint32_t capacity; /* from 1 to MAX_BATCH */
+    bool continues;    /* the same call has delivered items already, so it cannot be the end */
+    bool paused;       /* it stopped short for other threads' sake: yield, and fetch the rest */
     uint32_t count;
     union {
         struct dest *dests[MAX_BATCH];

@@ -1,9 +1,12 @@
 #include "core/dest_walk.h"
 
-void dest_walk_start(struct dest_walk *walk, const struct table *table, const struct span *span)
+void dest_walk_start(struct dest_walk *walk, const struct table *table, struct span *span)
 {
     trie_walk_start(&walk->trie, &table->index, &span->from, !span->past_from);
+    walk->table = table;
     walk->span = span;
+    walk->steps = 0;
+    walk->paused = false;
     walk->next = 0;
     walk->count = 0;
 }
@@ -25,6 +28,11 @@ static void look_ahead(struct dest_walk *walk)
 
 struct dest *dest_walk_next(struct dest_walk *walk)
 {
+    if (walk->steps++ == WALK_MAX_STEPS) {
+        span_move_past(walk->span, walk->table, walk->ahead[walk->next - 1]);
+        walk->paused = true;
+        return NULL;
+    }
     if (walk->next == walk->count)
         look_ahead(walk);
     if (walk->count == 0)

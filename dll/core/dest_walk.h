@@ -6,6 +6,8 @@
 
 enum {
     WALK_LOOKAHEAD = 16,
+    /* A filter may pass over the whole table, and other threads must not wait for all of that. */
+    WALK_MAX_STEPS = 4096,
 };
 
 /* What is left of a stretch. Being only a place in the order, it survives any change. */
@@ -18,14 +20,17 @@ struct span {
 /* Valid while the table stays locked and unchanged. */
 struct dest_walk {
     struct trie_walk trie;
-    const struct span *span;
+    const struct table *table;
+    struct span *span;
+    uint32_t steps;
+    bool paused;
     uint32_t next;
     uint32_t count;
     struct dest *ahead[WALK_LOOKAHEAD];
 };
 
-void dest_walk_start(struct dest_walk *walk, const struct table *table, const struct span *span);
-/* NULL at the end of the span. */
+void dest_walk_start(struct dest_walk *walk, const struct table *table, struct span *span);
+/* NULL at the end of the span; or after a long way, with `paused` set and the span moved there. */
 struct dest *dest_walk_next(struct dest_walk *walk);
 void span_move_past(struct span *span, const struct table *table, const struct dest *dest);
 

@@ -1,5 +1,7 @@
 #include "core/lock.h"
 
+#include "core/wait.h"
+
 /* A thread that waits for exclusive access to an object that it holds shared. */
 struct upgrader {
     struct link link;
@@ -12,16 +14,17 @@ static struct claim *claim_of(struct link *in_object)
     return CONTAINER_OF(in_object, struct claim, in_object);
 }
 
-static bool is_barred(const struct link *claims, enum claim_mode mode)
+/* Another thread whose claim bars this access, or 0. */
+static os_thread_id barring_thread(const struct link *claims, enum claim_mode mode)
 {
     for (struct link *at = claims->next; at != claims; at = at->next) {
         const struct claim *claim = claim_of(at);
 
         if (claim->thread != os_thread_self() &&
             (mode == CLAIM_EXCLUSIVE || claim->mode == CLAIM_EXCLUSIVE))
-            return true;
+            return claim->thread;
     }
-    return false;
+    return 0;
 }
 
 static bool is_held_by(const struct link *claims, os_thread_id thread)
@@ -35,9 +38,9 @@ static bool is_held_by(const struct link *claims, os_thread_id thread)
 
 static bool has_upgrader(const struct table *table, const struct link *claims)
 {
-    const struct link *waiters = &table->lock_waiters;
+    const struct link *upgraders = &table->upgraders;
 
-    for (const struct link *at = waiters->next; at != waiters; at = at->next) {
+    for (const struct link *at = upgraders->next; at != upgraders; at = at->next) {
         const struct upgrader *upgrader = CONST_CONTAINER_OF(at, struct upgrader, link);
 
         if (upgrader->claims == claims && is_held_by(claims, upgrader->thread))
@@ -48,7 +51,9 @@ static bool has_upgrader(const struct table *table, const struct link *claims)
 
 enum status lock_await(struct table *table, const struct link *claims, enum claim_mode mode)
 {
-    if (!is_barred(claims, mode))
+    const os_thread_id blocker = barring_thread(claims, mode);
+
+    if (!blocker)
         return STATUS_OK;
 
     struct upgrader upgrader = {.thread = os_thread_self(), .claims = claims};
@@ -56,11 +61,14 @@ enum status lock_await(struct table *table, const struct link *claims, enum clai
     if (is_held_by(claims, upgrader.thread)) {
         if (has_upgrader(table, claims))
             return STATUS_DEADLOCK;
-        list_append(&table->lock_waiters, &upgrader.link);
+        list_append(&table->upgraders, &upgrader.link);
     }
-    table_wait(table, OS_FOREVER);
+
+    const bool waited =
+        wait_on_table(table, (struct wait_terms){.blocker = blocker, .can_fail = true});
+
     list_remove(&upgrader.link);
-    return STATUS_AGAIN;
+    return waited ? STATUS_AGAIN : STATUS_DEADLOCK;
 }
 
 enum status lock_await_dest(struct table *table, const struct dest *dest)
@@ -70,7 +78,7 @@ enum status lock_await_dest(struct table *table, const struct dest *dest)
 
 bool lock_bars_dest(const struct dest *dest)
 {
-    return dest->extra && is_barred(&dest_extra(dest)->claims, CLAIM_EXCLUSIVE);
+    return dest->extra && barring_thread(&dest_extra(dest)->claims, CLAIM_EXCLUSIVE) != 0;
 }
 
 /* NULL for a destination that has no room for claims yet. */
@@ -175,7 +183,7 @@ static void destroy(struct table *table, struct claim *claim)
     list_remove(&claim->in_entity);
     unpin(table, claim->target);
     os_free(claim);
-    table_signal(table);
+    wake_waiters(table);
 }
 
 void lock_drop(struct table *table, struct claim *claim)

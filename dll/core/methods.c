@@ -1,5 +1,7 @@
 #include "core/methods.h"
 
+#include "core/wait.h"
+
 static struct callout_subject methods_of(struct entity *entity)
 {
     return (struct callout_subject){.entity = entity, .method = true};
@@ -12,8 +14,7 @@ bool methods_wait_if_blocked(struct table *table, const struct entity *caller,
     if (!callee->methods_blocked || caller == callee ||
         callout_runs_on_this_thread(table, methods_of(callee)))
         return false;
-    table_wait(table, OS_FOREVER);
-    return true;
+    return wait_on_table(table, (struct wait_terms){0});
 }
 
 void methods_block(struct table *table, struct entity *entity)
@@ -27,5 +28,5 @@ void methods_block(struct table *table, struct entity *entity)
 void methods_resume(struct table *table, struct entity *entity)
 {
     entity->methods_blocked = false;
-    table_signal(table);
+    wake_waiters(table);
 }

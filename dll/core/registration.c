@@ -8,6 +8,7 @@
 #include "core/opaque.h"
 #include "core/route_change.h"
 #include "core/route_list.h"
+#include "core/wait.h"
 
 static int32_t order_by_id(const struct tree_node *a, const struct tree_node *b)
 {
@@ -123,7 +124,7 @@ static void stop_callouts(struct table *table, struct entity *entity)
     list_remove(&entity->in_ready);
     /* Its callbacks may be waiting for its locks, and callers for its methods. */
     locks_drop_all(table, entity);
-    table_signal(table);
+    wake_waiters(table);
     callouts_await(table, (struct callout_subject){.entity = entity});
     entity->state = ENTITY_GONE;
     locks_drop_all(table, entity);

@@ -6,7 +6,7 @@
 #include "core/entity.h"
 #include "core/expiry.h"
 #include "core/hold_down.h"
-#include "core/table.h"
+#include "core/wait.h"
 
 enum {
     RETRY_MS = 10,
@@ -203,7 +203,7 @@ static void serve(struct os_thread_task *task)
     service->free_threads--;
     if (service->farewell && service->farewell->count < FAREWELL_THREADS)
         service->farewell->tickets[service->farewell->count++] = os_thread_offer_join();
-    table_signal(table);
+    wake_waiters(table);
     table_unlock(table);
 }
 
@@ -233,8 +233,10 @@ void service_dismiss(struct table *table)
 
     service->farewell = &farewell;
     os_condition_wake_all(&service->work);
-    while (service->free_threads > 0 && time_until(deadline) > 0)
-        table_wait(table, time_until(deadline));
+    for (uint32_t left; service->free_threads > 0 && (left = time_until(deadline)) > 0;) {
+        if (!wait_on_table(table, (struct wait_terms){.timeout_ms = left}))
+            break;
+    }
     service->farewell = NULL;
     table_step_out(table);
     for (uint32_t i = 0; i < farewell.count; i++)

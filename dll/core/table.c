@@ -44,10 +44,10 @@ static enum status find_vacant(uint32_t address_size, struct table **vacant)
         table->slabs[kind].kind = kind;
     list_init(&table->entities);
     list_init(&table->listeners);
-    list_init(&table->lock_waiters);
+    list_init(&table->waiters);
+    list_init(&table->upgraders);
     list_init(&table->route_edits);
     list_init(&table->callouts);
-    list_init(&table->callout_waiters);
     service_init(&table->service);
     registry.tables[registry.count++] = table;
     *vacant = table;
@@ -58,6 +58,9 @@ enum status table_open(const struct table_name *name, struct table **opened)
 {
     enum status status = STATUS_OK;
 
+    /* Any of these locks may have died with its thread. */
+    if (os_process_is_exiting())
+        return STATUS_LIMIT;
     os_lock_acquire(&registry.lock);
     struct table *table = find_open(name);
     if (!table) {
@@ -82,6 +85,10 @@ struct table *table_lock_by_entity(object_handle handle)
 
     struct table *table = CONTAINER_OF(slab, struct table, slabs[KIND_ENTITY]);
 
+    if (os_lock_try(&table->lock))
+        return table;
+    if (os_process_is_exiting())
+        return NULL;
     os_lock_acquire(&table->lock);
     return table;
 }
@@ -122,25 +129,17 @@ void table_step_in(struct table *table)
     table->visitors--;
 }
 
-void table_wait(struct table *table, uint32_t timeout_ms)
+void table_yield(struct table *table)
 {
     table->visitors++;
-    os_condition_wait(&table->progress, &table->lock, timeout_ms);
+    os_lock_yield(&table->lock);
     table->visitors--;
-}
-
-void table_signal(struct table *table)
-{
-    os_condition_wake_all(&table->progress);
 }
 
 void table_pace(struct table *table, uint32_t *steps)
 {
-    if (++*steps % STEPS_PER_TURN != 0)
-        return;
-    table->visitors++;
-    os_lock_yield(&table->lock);
-    table->visitors--;
+    if (++*steps % STEPS_PER_TURN == 0)
+        table_yield(table);
 }
 
 uint64_t table_utc_time(struct table *table)

@@ -61,19 +61,20 @@ struct table {
     uint64_t registrations;
     uint32_t opaque_slots_taken;
 
-    /* Signalled when a client lock is dropped, a callout or thread ends, or methods resume. */
-    struct os_condition progress;
-    struct link lock_waiters;
+    struct link waiters;
+    struct link upgraders;
     struct link route_edits;
     struct link callouts;
-    struct link callout_waiters;
 
     struct service service;
 };
 
 /* Finds or opens the table, and locks it. */
 enum status table_open(const struct table_name *name, struct table **opened);
-/* Locks the table that an entity handle would belong to; NULL if the value is of another kind. */
+/*
+ * Locks the table that an entity handle would belong to. NULL if the value is of another kind, or
+ * if the process is exiting and killed a thread that had the lock.
+ */
 struct table *table_lock_by_entity(object_handle handle);
 void table_unlock(struct table *table);
 /* When its last entity has left. Steps out. */
@@ -82,10 +83,8 @@ void table_close(struct table *table);
 /* Between these two the table is unlocked, but what is pinned stays. */
 void table_step_out(struct table *table);
 void table_step_in(struct table *table);
-/* Steps out until `progress` is signalled. */
-void table_wait(struct table *table, uint32_t timeout_ms);
-void table_signal(struct table *table);
-/* Counts a step of a long job, and now and then steps out for the threads that wait. */
+/* Steps out if other threads wait for the lock. The second does so at every few of its calls. */
+void table_yield(struct table *table);
 void table_pace(struct table *table, uint32_t *steps);
 
 /* UTC as os_utc_time gives it, a few milliseconds old at most. */

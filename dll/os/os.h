@@ -49,6 +49,8 @@ bool os_thread_start(struct os_thread_task *task);
 os_thread_ticket os_thread_offer_join(void);
 void os_thread_join(os_thread_ticket ticket, uint32_t timeout_ms);
 void os_thread_yield(void);
+/* True once the process has killed its other threads, and only runs DLLs' last code. */
+bool os_process_is_exiting(void);
 
 #define OS_FOREVER UINT32_MAX
 
@@ -68,6 +70,7 @@ struct os_lock {
     atomic_uint state;
 };
 
+bool os_lock_try(struct os_lock *lock);
 void os_lock_acquire(struct os_lock *lock);
 void os_lock_release(struct os_lock *lock);
 /* Gives waiting threads a turn with the held lock, and takes it back. */

@@ -123,6 +123,12 @@ void os_thread_yield(void)
     sched_yield();
 }
 
+/* Here other threads run until the very end. */
+bool os_process_is_exiting(void)
+{
+    return false;
+}
+
 void os_word_wait(atomic_uint *word, uint32_t expected, uint32_t timeout_ms)
 {
     const struct timespec timeout = {

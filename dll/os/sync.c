@@ -29,7 +29,7 @@ static bool lock_is(struct os_lock *lock, enum lock_state state)
     return atomic_load_explicit(&lock->state, memory_order_relaxed) == state;
 }
 
-static bool try_acquire(struct os_lock *lock)
+bool os_lock_try(struct os_lock *lock)
 {
     unsigned expected = LOCK_FREE;
 
@@ -41,7 +41,7 @@ __attribute__((noinline)) static void acquire_slowly(struct os_lock *lock)
 {
     for (uint32_t spin = 0; spin < SPINS_BEFORE_SLEEP; spin++) {
         pause_processor();
-        if (lock_is(lock, LOCK_FREE) && try_acquire(lock))
+        if (lock_is(lock, LOCK_FREE) && os_lock_try(lock))
             return;
     }
     while (atomic_exchange_explicit(&lock->state, LOCK_CONTENDED, memory_order_acquire) !=
@@ -51,7 +51,7 @@ __attribute__((noinline)) static void acquire_slowly(struct os_lock *lock)
 
 void os_lock_acquire(struct os_lock *lock)
 {
-    if (!try_acquire(lock))
+    if (!os_lock_try(lock))
         acquire_slowly(lock);
 }
 

@@ -8,6 +8,9 @@
 
 #define FILETIME_OF_1970 UINT64_C(116444736000000000)
 
+/* Documented, and in ntdll, but in none of MinGW's headers. */
+BOOLEAN NTAPI RtlDllShutdownInProgress(void);
+
 /* Any address inside the DLL names it to the loader. */
 static const WCHAR module_anchor;
 
@@ -114,6 +117,11 @@ void os_thread_join(os_thread_ticket ticket, uint32_t timeout_ms)
 void os_thread_yield(void)
 {
     SwitchToThread();
+}
+
+bool os_process_is_exiting(void)
+{
+    return RtlDllShutdownInProgress();
 }
 
 void os_word_wait(atomic_uint *word, uint32_t expected, uint32_t timeout_ms)

@@ -9,5 +9,7 @@ readonly SUITE=$ROOT/tests/abi
 source "$SUITE/header.sh"
 # shellcheck source=binaries.sh
 source "$SUITE/binaries.sh"
+# shellcheck source=lifetime.sh
+source "$SUITE/lifetime.sh"
 
 run_tests "$@"

@@ -353,3 +353,35 @@ INFERRED(an_enumeration_of_a_destination_that_has_gone_is_empty)
     ADD(THERE);
     EXPECT_TEXT(next_routes(cursor, TO_THE_END), "");
 }
+
+INFERRED(a_batch_is_filled_however_far_apart_its_items_are)
+{
+    /* Around the multiples of 4,096, where this DLL pauses for other threads. */
+    static const unsigned own[] = {0, 4095, 4096, 8192, 12300};
+    RTM_ROUTE_HANDLE routes[MAX_BATCH];
+    union dest_batch dests;
+    unsigned next = 0;
+
+    for (unsigned i = 0; i < 17000; i++) {
+        const bool is_own = next < 5 && own[next] == i;
+
+        ADD(numbered_prefix(i).chars, .owner = is_own ? self : peer, .metric = i + 1);
+        next += is_own;
+    }
+
+    RTM_ENUM_HANDLE route_cursor = open_routes(NULL, UCAST, RTM_ENUM_OWN_ROUTES, NULL);
+    RTM_ENUM_HANDLE dest_cursor = open_dests(UCAST, RTM_ENUM_OWN_DESTS, NULL);
+    UINT route_count = MAX_BATCH;
+    UINT dest_count = MAX_BATCH;
+
+    OK(RtmGetEnumRoutes(self, route_cursor, &route_count, routes));
+    OK(RtmGetEnumDests(self, dest_cursor, &dest_count, &dests.first));
+    EXPECT_EQ(route_count, 5);
+    EXPECT_EQ(dest_count, 5);
+    for (unsigned i = 0; i < 5; i++) {
+        EXPECT_EQ(metric_of(routes[i]), own[i] + 1);
+        EXPECT_EQ(number_of_prefix(&record_in(&dests, i, 1)->DestAddress), own[i]);
+    }
+    EXPECT_EQ(RtmGetEnumRoutes(self, route_cursor, &route_count, routes), ERROR_NO_MORE_ITEMS);
+    EXPECT_EQ(RtmGetEnumDests(self, dest_cursor, &dest_count, &dests.first), ERROR_NO_MORE_ITEMS);
+}

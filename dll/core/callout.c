@@ -66,6 +66,6 @@ static bool wait_for_one(struct table *table, const struct callout_subject *mean
 
 void callouts_await(struct table *table, struct callout_subject subject)
 {
-    while (wait_for_one(table, &subject))
-        continue;
+    while (wait_for_one(table, &subject)) {
+    }
 }

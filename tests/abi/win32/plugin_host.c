@@ -6,7 +6,10 @@ typedef BOOL WINAPI start_function(DWORD milliseconds);
 
 int main(int argc, char **argv)
 {
-    HMODULE plugin = LoadLibraryA("plugin.dll");
+    static HMODULE plugin;
+
+    plugin = LoadLibraryA("plugin.dll");
+
     start_function *start = (start_function *)(void (*)(void))GetProcAddress(plugin, "start");
 
     (void)argv;

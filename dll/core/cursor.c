@@ -87,7 +87,7 @@ static bool has_room(const struct batch *batch)
 
 static bool wins_a_view(const struct dest *dest, view_set filter, object_id entity)
 {
-    const view_set views = filter == VIEWS_ANY ? VIEWS_REAL : filter;
+    const view_set views = views_spelt_out(filter);
 
     for (uint32_t view = 0; view < VIEW_COUNT; view++) {
         const struct route *best = dest_best_route(dest, views & view_bit(view));

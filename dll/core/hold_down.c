@@ -5,7 +5,7 @@
 
 enum status hold_down_arm(struct table *table, struct dest *dest, view_set filter, uint32_t time_ms)
 {
-    const view_set views = filter == VIEWS_ANY ? VIEWS_REAL : filter;
+    const view_set views = views_spelt_out(filter);
 
     if (views == 0)
         return STATUS_OK;

@@ -29,6 +29,12 @@ static inline view_set views_filter(uint32_t mask)
     return mask == 0 ? VIEWS_ANY : mask & VIEWS_REAL;
 }
 
+/* The real views that a filter stands for, where each is dealt with by itself. */
+static inline view_set views_spelt_out(view_set filter)
+{
+    return filter == VIEWS_ANY ? VIEWS_REAL : filter;
+}
+
 static inline bool views_are_known(uint32_t mask)
 {
     return mask == VIEW_MASK_EVERY || mask <= VIEWS_REAL;

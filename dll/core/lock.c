@@ -2,7 +2,10 @@
 
 #include "core/wait.h"
 
-/* A thread that waits for exclusive access to an object that it holds shared. */
+/*
+ * A thread that waits for exclusive access to an object that it holds shared. A second one must be
+ * refused at once. wait.c would find that circle too, but perhaps late, or refuse the first.
+ */
 struct upgrader {
     struct link link;
     os_thread_id thread;

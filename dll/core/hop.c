@@ -4,6 +4,7 @@
 
 #include "core/dest.h"
 #include "core/lock.h"
+#include "core/observer.h"
 
 int32_t hop_order(const struct tree_node *a, const struct tree_node *b)
 {
@@ -91,8 +92,10 @@ enum status hop_update(struct table *table, struct hop *hop, const struct hop_va
 {
     const enum status status = lock_await(table, &hop->claims, CLAIM_EXCLUSIVE);
 
-    if (status == STATUS_OK)
+    if (status == STATUS_OK) {
         store(table, hop, value);
+        observe_hop(table, hop);
+    }
     return status;
 }
 
@@ -100,10 +103,12 @@ void hop_commit_exposed(struct table *table, struct hop *hop)
 {
     struct hop_value edited;
 
-    if (hop->live && hop_value_parse(table, &hop->exposed, &edited) == STATUS_OK)
+    if (hop->live && hop_value_parse(table, &hop->exposed, &edited) == STATUS_OK) {
         store(table, hop, &edited);
-    else
+        observe_hop(table, hop);
+    } else {
         hop_write_record(hop, &hop->exposed);
+    }
 }
 
 static void delete_hop(struct table *table, struct hop *hop)
@@ -111,6 +116,7 @@ static void delete_hop(struct table *table, struct hop *hop)
     tree_remove(&entity_at(hop->owner)->hops, &hop->key.node);
     hop->live = false;
     hop->exposed.state = HOP_RECORD_DELETED;
+    observe_hop(table, hop);
     hop_unpin(table, hop);
 }
 

@@ -6,6 +6,7 @@
 #include "core/expiry.h"
 #include "core/hold_down.h"
 #include "core/lock.h"
+#include "core/observer.h"
 #include "core/route_list.h"
 
 static bool same_cost(const struct route_value *a, const struct route_value *b)
@@ -57,6 +58,7 @@ bool route_commit(struct table *table, struct route *route, const struct route_v
     struct route_value before;
 
     assert(route->state == ROUTE_LIVE);
+    observe_before(table, dest);
     route_load(route, &before);
     route_store(table, route, value);
     /* At an unchanged cost it keeps its seniority among equals. */
@@ -72,6 +74,7 @@ bool route_commit(struct table *table, struct route *route, const struct route_v
         dest_touch(table, dest);
         changes_publish(table, dest, change);
     }
+    observe_after(table, dest, route);
     return (won_before | won_after) != 0;
 }
 
@@ -146,6 +149,7 @@ static bool bring_to_life(struct table *table, struct route *route, const struct
 {
     struct dest *dest = route_dest(route);
 
+    observe_before(table, dest);
     route->state = ROUTE_LIVE;
     route_store(table, route, value);
     dest_link_route(dest, route);
@@ -153,6 +157,7 @@ static bool bring_to_life(struct table *table, struct route *route, const struct
     const view_set won = dest_views_won(dest, route);
 
     changes_publish(table, dest, arrival_or_departure(route, won));
+    observe_after(table, dest, route);
     return won != 0;
 }
 
@@ -189,6 +194,7 @@ bool route_delete(struct table *table, struct route *route)
     struct exposed_route *exposed = route_exposed(route);
 
     assert(route->state == ROUTE_LIVE);
+    observe_before(table, dest);
     dest_unlink_route(dest, route);
     route->state = ROUTE_DELETED;
     if (exposed)
@@ -199,6 +205,7 @@ bool route_delete(struct table *table, struct route *route)
     hold_down_offer(table, dest, route);
     dest_touch(table, dest);
     changes_publish(table, dest, arrival_or_departure(route, won));
+    observe_after(table, dest, route);
     route_collect(table, route);
     return won != 0;
 }

@@ -2,6 +2,8 @@
 
 #include <assert.h>
 
+#include "core/observer.h"
+
 /* Its lock is taken before a table's, never after. */
 static struct {
     struct os_lock lock;
@@ -44,6 +46,7 @@ static enum status find_vacant(uint32_t address_size, struct table **vacant)
         table->slabs[kind].kind = kind;
     list_init(&table->entities);
     list_init(&table->listeners);
+    list_init(&table->observers);
     list_init(&table->waiters);
     list_init(&table->upgraders);
     list_init(&table->route_edits);
@@ -96,6 +99,7 @@ struct table *table_lock_by_entity(object_handle handle)
 /* What is left by now lies wholly in the slabs: entities free the rest as they leave. */
 __attribute__((noinline)) static void clear(struct table *table)
 {
+    observers_dismiss(table);
     for (enum object_kind kind = 0; kind < KIND_COUNT; kind++)
         slab_clear(&table->slabs[kind]);
     trie_clear(&table->index);

@@ -52,6 +52,7 @@ struct table {
     uint64_t clock_tick;
     uint64_t clock_utc;
 
+    struct link observers;
     uint32_t subscription_count;
     struct subscription *subscriptions[MAX_SUBSCRIPTIONS];
 

@@ -1,0 +1,63 @@
+#include "core/observer.h"
+
+/* The one after `observer`, or the first if that is NULL. */
+static struct observer *next_observer(const struct table *table, const struct observer *observer)
+{
+    struct link *link = observer ? observer->link.next : table->observers.next;
+
+    return link == &table->observers ? NULL : CONTAINER_OF(link, struct observer, link);
+}
+
+void observer_attach(struct table *table, struct observer *observer,
+                     const struct observer_calls *calls)
+{
+    observer->calls = calls;
+    list_append(&table->observers, &observer->link);
+}
+
+void observer_detach(struct observer *observer)
+{
+    list_remove(&observer->link);
+}
+
+struct observer *observer_find(const struct table *table, const struct observer_calls *calls)
+{
+    struct observer *observer = next_observer(table, NULL);
+
+    while (observer && observer->calls != calls)
+        observer = next_observer(table, observer);
+    return observer;
+}
+
+void observe_before(struct table *table, struct dest *dest)
+{
+    for (struct observer *each = NULL; (each = next_observer(table, each)) != NULL;) {
+        if (each->calls->before)
+            each->calls->before(each, table, dest);
+    }
+}
+
+void observe_after(struct table *table, struct dest *dest, struct route *changed)
+{
+    for (struct observer *each = NULL; (each = next_observer(table, each)) != NULL;) {
+        if (each->calls->after)
+            each->calls->after(each, table, dest, changed);
+    }
+}
+
+void observe_hop(struct table *table, struct hop *hop)
+{
+    for (struct observer *each = NULL; (each = next_observer(table, each)) != NULL;) {
+        if (each->calls->hop_changed)
+            each->calls->hop_changed(each, table, hop);
+    }
+}
+
+void observers_dismiss(struct table *table)
+{
+    for (struct observer *each; (each = next_observer(table, NULL)) != NULL;) {
+        observer_detach(each);
+        if (each->calls->table_ended)
+            each->calls->table_ended(each, table);
+    }
+}

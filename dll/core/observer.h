@@ -1,0 +1,46 @@
+/*
+ * Observers: how the layers above the core hear of changes, unmerged and as they happen.
+ *
+ * An observer is no entity and takes no subscription, so clients cannot see it. It is called under
+ * the table's lock, in the middle of a change: it may read and pin, but must not step out, alter
+ * routes or run client code, and it has no way to fail. Any of its functions may be NULL.
+ */
+#ifndef CORE_OBSERVER_H
+#define CORE_OBSERVER_H
+
+#include "core/table.h"
+
+struct dest;
+struct hop;
+struct observer;
+struct route;
+
+struct observer_calls {
+    /* These two bracket each add, update and deletion of one route. Nothing comes between them. */
+    void (*before)(struct observer *observer, struct table *table, struct dest *dest);
+    void (*after)(struct observer *observer, struct table *table, struct dest *dest,
+                  struct route *changed);
+    /* The hop was updated or deleted. The routes that use it are not reported. */
+    void (*hop_changed)(struct observer *observer, struct table *table, struct hop *hop);
+    /* The table is being cleared, pins and all. The observer is already off its list. */
+    void (*table_ended)(struct observer *observer, struct table *table);
+};
+
+struct observer {
+    struct link link;
+    const struct observer_calls *calls;
+};
+
+void observer_attach(struct table *table, struct observer *observer,
+                     const struct observer_calls *calls);
+void observer_detach(struct observer *observer);
+/* The table's observer that was attached with these calls, or NULL. */
+struct observer *observer_find(const struct table *table, const struct observer_calls *calls);
+
+/* The core's side. */
+void observe_before(struct table *table, struct dest *dest);
+void observe_after(struct table *table, struct dest *dest, struct route *changed);
+void observe_hop(struct table *table, struct hop *hop);
+void observers_dismiss(struct table *table);
+
+#endif

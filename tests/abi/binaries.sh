@@ -5,7 +5,7 @@ readonly client_output=0a010000/ffff0000
 
 # These print "NAME ORDINAL" lines, in the order of the names.
 listed_exports() {
-    awk '$2 ~ /^@/ { print $1, substr($2, 2) }' "$ROOT/def/rtm.def" | LC_ALL=C sort
+    awk '$2 ~ /^@/ { print $1, substr($2, 2) }' "$ROOT"/def/rtm*.def | LC_ALL=C sort
 }
 
 dll_exports() {

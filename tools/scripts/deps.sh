@@ -12,6 +12,7 @@ readonly tools=(
     x86_64-w64-mingw32-gcc:gcc-mingw-w64-x86-64 x86_64-w64-mingw32-g++:g++-mingw-w64-x86-64
     i686-w64-mingw32-gcc:gcc-mingw-w64-i686 i686-w64-mingw32-g++:g++-mingw-w64-i686
     clang-format:clang-format clang-tidy:clang-tidy cppcheck:cppcheck shellcheck:shellcheck
+    clang:clang gcovr:gcovr cmake:cmake ip:iproute2 ping:iputils-ping unshare:util-linux
 )
 
 has_command() {
@@ -28,9 +29,11 @@ missing_packages() {
         has_command "${tool%:*}" || echo "${tool#*:}"
     done
     pkg-config --exists check 2>/dev/null || echo check
-    # Debian's Wine comes in three parts. Any other, such as WineHQ's, is taken to be whole.
+    pkg-config --exists libmnl 2>/dev/null || echo libmnl-dev
+    compgen -G '/usr/lib/llvm-*/lib/clang/*/lib/*/libclang_rt.fuzzer*' >/dev/null || echo libclang-rt-dev
+    # Debian's Wine comes in parts. Any other, such as WineHQ's, is taken to be whole.
     if ! has_command wine || has_package wine; then
-        for package in wine wine64 wine32:i386; do
+        for package in wine wine64 wine32:i386 libwine-dev wine64-tools; do
             has_package "$package" || echo "$package"
         done
     fi

@@ -11,17 +11,29 @@ readonly strict_warnings=(
     -Wdouble-promotion -Wduplicated-cond -Wlogical-op -Werror
 )
 
+# Prints the value of NAME in the nearest .lint file above FILE, and fails if none sets it. Such a
+# file has lines like "targets: native" and "flags: -Iinclude", for a folder that is built unusually.
+folder_setting() {
+    local folder=$2
+    while [[ $folder == */* ]]; do
+        folder=${folder%/*}
+        [[ -f $folder/.lint ]] && sed -n "s/^$1: //p" "$folder/.lint" | grep . && return
+    done
+    return 1
+}
+
 # Prints the targets that FILE is built for. The analysers use the first.
 targets_of() {
-    case $1 in
-    dll/os/posix.c | dll/api/native_* | tests/unit/* | */native/*) echo native ;;
-    dll/os/win32.c | dll/api/win32_* | tools/* | tests/rtmsh/* | */win32/*) echo x86_64 i686 ;;
+    folder_setting targets "$1" || case $1 in
+    dll/*/posix* | dll/*/native_* | tests/unit/* | */native/*) echo native ;;
+    dll/*/win32* | tools/* | tests/rtmsh/* | */win32/*) echo x86_64 i686 ;;
     *) echo native x86_64 i686 ;;
     esac
 }
 
 # Sets "flags" to what FILE is preprocessed with.
 select_flags() {
+    read -ra flags < <(folder_setting flags "$1") && return
     case $1 in
     dll/*) flags=(-Iinclude -Idll) ;;
     tools/*) flags=(-Iinclude -DUNICODE) ;;

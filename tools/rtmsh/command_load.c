@@ -5,7 +5,7 @@
 
 #include "shell.h"
 
-#include "output.h"
+#include "../common/output.h"
 #include "route_file.h"
 
 /* How often lines were of one kind, and the first that was. */

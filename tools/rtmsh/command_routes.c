@@ -1,7 +1,7 @@
 /* The commands that change and read routes. */
 #include "shell.h"
 
-#include "output.h"
+#include "../common/output.h"
 
 struct printer {
     struct route_visitor visitor;

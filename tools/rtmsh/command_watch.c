@@ -3,7 +3,7 @@
 
 #include "shell.h"
 
-#include "output.h"
+#include "../common/output.h"
 
 enum {
     DEFAULT_WAIT_MS = 10000

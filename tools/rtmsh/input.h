@@ -4,7 +4,7 @@
 
 #include <windows.h>
 
-#include "line_reader.h"
+#include "../common/line_reader.h"
 
 struct input {
     struct byte_source source;

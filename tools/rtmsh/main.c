@@ -4,7 +4,7 @@
 
 #include "shell.h"
 
-#include "output.h"
+#include "../common/output.h"
 
 #define USAGE "usage: rtmsh.exe [--echo] [SCRIPT]"
 

@@ -2,7 +2,7 @@
 #ifndef RTMSH_ROUTE_H
 #define RTMSH_ROUTE_H
 
-#include "prefix.h"
+#include "../common/prefix.h"
 
 #define DEFAULT_PROTOCOL "static"
 

@@ -2,7 +2,7 @@
 #ifndef RTMSH_ROUTE_FILE_H
 #define RTMSH_ROUTE_FILE_H
 
-#include "line_reader.h"
+#include "../common/line_reader.h"
 #include "route.h"
 
 /* Reading stops after this many bad lines. */

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "output.h"
+#include "../common/output.h"
 
 static bool command_sleep(struct shell *shell);
 static bool command_help(struct shell *shell);

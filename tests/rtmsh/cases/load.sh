@@ -81,9 +81,10 @@ END
 
 test_a_refusal_by_the_dll_leaves_the_table_as_it_was() {
     local source objects=()
-    for source in "$ROOT"/tools/rtmsh/*.c; do
+    for source in "$ROOT"/tools/{rtmsh,common}/*.c; do
         [[ $source != */table_write.c ]] || continue
-        objects+=("$BUILD/obj/$ARCH/tools/rtmsh/$(basename "$source" .c).o")
+        source=${source#"$ROOT"/}
+        objects+=("$BUILD/obj/$ARCH/${source%.c}.o")
     done
     # rtmsh as built, but for the one file that adds routes.
     "$ARCH-w64-mingw32-gcc" -std=c11 -I"$ROOT/include" -c "$ROOT/tests/rtmsh/refusing_add.c"

@@ -3,8 +3,8 @@
  * without a byte-order mark, and with LF, CRLF or CR line ends. It never reads past the line it is
  * asked for, so a person or a program can type at it.
  */
-#ifndef RTMSH_LINE_READER_H
-#define RTMSH_LINE_READER_H
+#ifndef COMMON_LINE_READER_H
+#define COMMON_LINE_READER_H
 
 #include "text.h"
 

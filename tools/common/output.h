@@ -2,8 +2,8 @@
  * Results go to standard output, in large writes because each is slow under Wine. Messages go to
  * standard error at once, after the results before them. Lines end in LF on both.
  */
-#ifndef RTMSH_OUTPUT_H
-#define RTMSH_OUTPUT_H
+#ifndef COMMON_OUTPUT_H
+#define COMMON_OUTPUT_H
 
 #include "text.h"
 

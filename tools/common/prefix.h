@@ -2,8 +2,8 @@
  * Addresses and prefixes as text. Winsock's inet_pton cannot say what is wrong with an address, and
  * its inet_ntop strays from RFC 5952 (it prints ISATAP addresses with dots), so neither is used.
  */
-#ifndef RTMSH_PREFIX_H
-#define RTMSH_PREFIX_H
+#ifndef COMMON_PREFIX_H
+#define COMMON_PREFIX_H
 
 #include "text.h"
 

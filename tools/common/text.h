@@ -1,6 +1,6 @@
 /* Words, numbers and error messages: what commands and route files are both made of. */
-#ifndef RTMSH_TEXT_H
-#define RTMSH_TEXT_H
+#ifndef COMMON_TEXT_H
+#define COMMON_TEXT_H
 
 #include <stdbool.h>
 #include <stddef.h>

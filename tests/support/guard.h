@@ -1,0 +1,12 @@
+/* Buffers that end where an inaccessible page begins, so that touching one byte more is a crash. */
+#ifndef SUPPORT_GUARD_H
+#define SUPPORT_GUARD_H
+
+#include <stddef.h>
+
+/* Filled with 0xcc, and aligned only as far as `size` is. Ends the program if there is no memory. */
+void *guarded_alloc(size_t size);
+void *guarded_copy(const void *bytes, size_t size);
+void guarded_free(void *buffer, size_t size);
+
+#endif

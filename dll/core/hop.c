@@ -144,8 +144,12 @@ void hops_delete_all(struct table *table, struct entity *owner)
 
 void hop_collect(struct table *table, struct hop *hop)
 {
-    if (hop->pins > 0 || hop->refs > 0)
+    const bool lapsing = hop->live && hop->lapses;
+
+    if (hop->pins > (lapsing ? 1 : 0) || hop->refs > 0)
         return;
+    if (lapsing)
+        tree_remove(&entity_at(hop->owner)->hops, &hop->key.node);
     if (hop->value.remote_dest)
         dest_unpin(table, dest_at(hop->value.remote_dest));
     entity_unpin(table, entity_at(hop->owner));

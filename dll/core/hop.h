@@ -21,6 +21,7 @@ struct hop_value {
 struct hop {
     struct slot slot;
     bool live;
+    bool lapses; /* it is deleted, without notice, once nothing uses it or refers to it */
     uint32_t refs;
     uint32_t pins; /* being live, and each use by a route, among others */
     object_id owner;

@@ -5,9 +5,11 @@
 #include "core/cursor.h"
 #include "core/hop.h"
 #include "core/lock.h"
+#include "core/observer.h"
 #include "core/opaque.h"
 #include "core/route_change.h"
 #include "core/route_list.h"
+#include "core/unload.h"
 #include "core/wait.h"
 
 static int32_t order_by_id(const struct tree_node *a, const struct tree_node *b)
@@ -164,11 +166,13 @@ void registrations_abandon(void)
 
     for (uint32_t number = 0; (table = table_numbered(number)) != NULL; number++) {
         os_lock_acquire(&table->lock);
+        observers_dismiss(table);
         for (struct link *at = table->entities.next; at != &table->entities; at = at->next)
             locks_drop_all(table, CONTAINER_OF(at, struct entity, in_table));
         for (struct link *at = table->entities.next; at != &table->entities; at = at->next)
             end_possessions(table, CONTAINER_OF(at, struct entity, in_table));
         os_lock_release(&table->lock);
     }
+    unload_hooks_run();
     tables_destroy();
 }

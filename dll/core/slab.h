@@ -45,6 +45,7 @@ enum object_kind {
     KIND_CURSOR,
     KIND_ROUTE_LIST,
     KIND_SUBSCRIPTION,
+    KIND_LAYER, /* in a slab that a layer keeps for itself, outside any table */
     /* The rest are parts of other objects, and have no handles. */
     KIND_FIRST_PART,
     KIND_DEST_EXTRA = KIND_FIRST_PART,

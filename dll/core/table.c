@@ -79,6 +79,16 @@ enum status table_open(const struct table_name *name, struct table **opened)
     return status;
 }
 
+struct table *table_lock_by_name(const struct table_name *name)
+{
+    if (os_process_is_exiting())
+        return NULL;
+    os_lock_acquire(&registry.lock);
+    struct table *table = find_open(name);
+    os_lock_release(&registry.lock);
+    return table;
+}
+
 struct table *table_lock_by_entity(object_handle handle)
 {
     struct slab *slab = slab_of(handle);

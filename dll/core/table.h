@@ -72,6 +72,8 @@ struct table {
 
 /* Finds or opens the table, and locks it. */
 enum status table_open(const struct table_name *name, struct table **opened);
+/* Locks the table if it is open; otherwise, or if the process is exiting, gives NULL. */
+struct table *table_lock_by_name(const struct table_name *name);
 /*
  * Locks the table that an entity handle would belong to. NULL if the value is of another kind, or
  * if the process is exiting and killed a thread that had the lock.

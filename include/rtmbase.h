@@ -1,5 +1,5 @@
 /*
- * What rtmv2.h needs of the platform.
+ * What the other headers need of the platform.
  *
  * On Windows that is the system's headers. Elsewhere it is the few Windows types and error codes
  * that the API is written in, sized so that every structure is laid out as on x64 Windows.
@@ -38,8 +38,8 @@
 #define WINAPI
 #define VOID void
 
-typedef uint8_t UCHAR;
-typedef uint16_t USHORT;
+typedef uint8_t UCHAR, BYTE, *PBYTE;
+typedef uint16_t USHORT, WORD;
 typedef int32_t INT, LONG;
 typedef uint32_t UINT, *PUINT, ULONG, *PULONG, DWORD, *PDWORD;
 typedef uint64_t ULONGLONG;
@@ -75,7 +75,9 @@ typedef struct _FILETIME {
 #define ERROR_INSUFFICIENT_BUFFER 122
 #define ERROR_NOT_LOCKED 158
 #define ERROR_ALREADY_EXISTS 183
+#define ERROR_MORE_DATA 234
 #define ERROR_NO_MORE_ITEMS 259
+#define ERROR_CAN_NOT_COMPLETE 1003
 #define ERROR_POSSIBLE_DEADLOCK 1131
 #define ERROR_NOT_FOUND 1168
 #define ERROR_NO_SYSTEM_RESOURCES 1450

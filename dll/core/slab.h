@@ -45,7 +45,7 @@ enum object_kind {
     KIND_CURSOR,
     KIND_ROUTE_LIST,
     KIND_SUBSCRIPTION,
-    KIND_LAYER, /* in a slab that a layer keeps for itself, outside any table */
+    KIND_LAYER_OBJECT, /* in a slab that a layer keeps for itself, outside any table */
     /* The rest are parts of other objects, and have no handles. */
     KIND_FIRST_PART,
     KIND_DEST_EXTRA = KIND_FIRST_PART,
@@ -54,6 +54,7 @@ enum object_kind {
     KIND_MORE_HOPS,
     KIND_EXPOSED_ROUTE,
     KIND_LIST_MEMBER,
+    KIND_LAYER_PART,
     KIND_COUNT,
 };
 

@@ -2,7 +2,7 @@
 
 /* Lives on the waiting thread's stack. */
 struct waiter {
-    struct link in_table;
+    struct link in_waiters;
     struct link in_process;
     os_thread_id thread;
     struct wait_terms terms;
@@ -53,7 +53,7 @@ static bool may_wait(const struct waiter *newcomer)
     return true;
 }
 
-bool wait_on_table(struct table *table, struct wait_terms terms)
+bool wait_under_lock(struct os_lock *lock, struct link *waiters, struct wait_terms terms)
 {
     struct waiter waiter = {.thread = os_thread_self(), .terms = terms};
 
@@ -67,11 +67,11 @@ bool wait_on_table(struct table *table, struct wait_terms terms)
     if (!admitted)
         return false;
 
-    list_append(&table->waiters, &waiter.in_table);
-    table_step_out(table);
+    list_append(waiters, &waiter.in_waiters);
+    os_lock_release(lock);
     os_word_wait(&waiter.woken, 0, terms.timeout_ms ? terms.timeout_ms : OS_FOREVER);
-    table_step_in(table);
-    list_remove(&waiter.in_table);
+    os_lock_acquire(lock);
+    list_remove(&waiter.in_waiters);
 
     os_lock_acquire(&process.lock);
     list_remove(&waiter.in_process);
@@ -79,8 +79,21 @@ bool wait_on_table(struct table *table, struct wait_terms terms)
     return true;
 }
 
+void wake_listed_waiters(struct link *waiters)
+{
+    for (struct link *at = waiters->next; at != waiters; at = at->next)
+        wake(CONTAINER_OF(at, struct waiter, in_waiters));
+}
+
+bool wait_on_table(struct table *table, struct wait_terms terms)
+{
+    table->visitors++;
+    const bool waited = wait_under_lock(&table->lock, &table->waiters, terms);
+    table->visitors--;
+    return waited;
+}
+
 void wake_waiters(struct table *table)
 {
-    for (struct link *at = table->waiters.next; at != &table->waiters; at = at->next)
-        wake(CONTAINER_OF(at, struct waiter, in_table));
+    wake_listed_waiters(&table->waiters);
 }

@@ -23,4 +23,8 @@ bool wait_on_table(struct table *table, struct wait_terms terms);
 /* When a client lock is dropped, a callout or thread ends, or methods resume. */
 void wake_waiters(struct table *table);
 
+/* The same for a layer with a lock of its own, which guards the list. */
+bool wait_under_lock(struct os_lock *lock, struct link *waiters, struct wait_terms terms);
+void wake_listed_waiters(struct link *waiters);
+
 #endif

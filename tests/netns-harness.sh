@@ -1,0 +1,65 @@
+# shellcheck shell=bash
+# Sourced, in place of script-harness.sh, by suites that touch routes, links or sockets. Such a
+# script defines its tests and ends with run_netns_tests. Each test then runs in namespaces of its
+# own, with the functions of tools/scripts/namespace.sh, and whatever it started ends with it.
+#
+# The script is read again inside each namespace, so its top level must only define things.
+source "$(dirname -- "${BASH_SOURCE[0]}")/script-harness.sh"
+source "$ROOT/tools/scripts/namespace.sh"
+
+SUITE_SCRIPT=$(realpath -- "$0")
+
+# The build's own prefix has its server in the machine's network: use the one of start_wine.
+wine_run() {
+    [[ -d ${WINEPREFIX:-} && -n ${NETNS_TEST:-} ]] || die "wine_run: call start_wine first"
+    wine "$@"
+}
+
+# Shows the end of every *.log in the test's folder.
+show_logs() {
+    local log
+    for log in "$1"/*.log; do
+        [[ ! -s $log ]] || tail --verbose --lines=40 -- "$log"
+    done
+}
+
+run_test_inside() {
+    local folder=$PWD
+    furnish_namespace
+    cd "$folder"
+    set -E
+    trap 'echo "failed at line $LINENO of ${BASH_SOURCE[0]##*/}, in ${FUNCNAME[*]}" >&2' ERR
+    "$NETNS_TEST"
+    exit 0
+}
+
+run_test_isolated() {
+    NETNS_TEST=$1 isolated "$BASH" "$SUITE_SCRIPT" && return
+    show_logs .
+    exit 1
+}
+
+# Runs the tests whose names contain WORD, or all, once for each ARCH in ARCHS (x86_64 and i686).
+# Where namespaces cannot be made it skips them, or fails if RTM_REQUIRE_NAMESPACES is set.
+run_netns_tests() {
+    local test reason status=0
+    [[ -z ${NETNS_TEST:-} ]] || run_test_inside
+
+    if ! reason=$(can_isolate); then
+        [[ -z ${RTM_REQUIRE_NAMESPACES:-} ]] || die "cannot make network namespaces: $reason"
+        echo "skipped: cannot make network namespaces: $reason"
+        return
+    fi
+    prepare_base_prefix
+    for test in $(compgen -A function test_); do
+        eval "$test() { run_test_isolated $test; }"
+    done
+    export ARCH
+    for ARCH in ${ARCHS:-x86_64 i686}; do
+        set +e # not "||", which would switch -e off inside the tests
+        (run_tests "${1:-}") | sed -uE "s/^(FAIL|[0-9]+ passed)/$ARCH: &/"
+        ((PIPESTATUS[0] == 0)) || status=1
+        set -e
+    done
+    return $status
+}

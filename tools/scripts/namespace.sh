@@ -1,0 +1,140 @@
+# shellcheck shell=bash
+# Sourced after common.sh: a private network for a test or the demo, made without privilege.
+#
+# A script calls "isolated" on itself, and the copy inside calls "furnish_namespace" first. That
+# copy is process 1 of its own process namespace, and keeps its files in a /tmp of its own. So
+# however it ends, the kernel takes every process, link, route and file with it.
+source "$ROOT/tools/scripts/wine-prefix.sh"
+
+export PATH=$PATH:/usr/sbin:/sbin
+
+# Runs a command as root of new network, mount and process namespaces. Real root does without a
+# user namespace where it can, and so keeps the power to become other users.
+isolated() {
+    local user=(--map-root-user)
+    if ((EUID == 0)) && unshare --net --mount true 2>/dev/null; then
+        user=()
+    fi
+    setpriv --pdeathsig KILL unshare "${user[@]}" --net --mount --pid --mount-proc --kill-child -- "$@"
+}
+
+# Succeeds if this system lets us make a private network. If not, prints why.
+can_isolate() {
+    isolated sh -ec 'mount -t sysfs sysfs /sys; mount -t tmpfs tmpfs /run; ip link add type veth' 2>&1
+}
+
+# Makes the build's Wine prefix, from which start_wine derives others. Call it before "isolated".
+prepare_base_prefix() {
+    mkdir -p "$BUILD"
+    (
+        select_prefix "$BUILD/wine"
+        flock 9
+        create_prefix win64 9>&-
+    ) 9>"$BUILD/wine.lock"
+}
+
+# Puts an empty file system on FOLDER, but for the checkout and the build folder if they lie there.
+cover_folder() {
+    local checkout built
+    exec {checkout}<"$ROOT" {built}<"$BUILD"
+    mount -t tmpfs tmpfs "$1"
+    mkdir -p "$ROOT"
+    [[ $ROOT -ef /proc/self/fd/$checkout ]] || mount --no-canonicalize --rbind "/proc/self/fd/$checkout" "$ROOT"
+    mkdir -p "$BUILD"
+    [[ $BUILD -ef /proc/self/fd/$built ]] || mount --no-canonicalize --rbind "/proc/self/fd/$built" "$BUILD"
+    exec {checkout}<&- {built}<&-
+}
+
+furnish_namespace() {
+    (($$ == 1)) || die "furnish_namespace: not in a namespace of its own"
+    # Process 1 gets only the signals that it handles.
+    trap 'exit 129' HUP
+    trap 'exit 130' INT
+    trap 'exit 143' TERM
+    mount -t sysfs sysfs /sys # Wine reads a link's carrier there
+    cover_folder /tmp
+    cover_folder /run
+    export TMPDIR=/tmp
+    unset XDG_RUNTIME_DIR DISPLAY WAYLAND_DISPLAY DBUS_SESSION_BUS_ADDRESS
+    select_prefix /tmp/wine # so that a stray "wine" cannot reach the user's prefix
+    furnish_node .
+}
+
+# ---- Nodes. A node is a network namespace with a name; "." is the script's own.
+
+# Runs a command on NODE.
+on() {
+    if [[ $1 == . ]]; then
+        "${@:2}"
+    else
+        nsenter --net="/run/netns/$1" -- "${@:2}"
+    fi
+}
+
+# Every node forwards, whatever way the answer takes, and lets any process bind any port.
+furnish_node() {
+    on "$1" sh -ec 'ip link set lo up; cd /proc/sys/net
+        echo 1 >ipv4/ip_forward
+        echo 0 | tee ipv4/ip_unprivileged_port_start ipv4/conf/all/rp_filter >ipv4/conf/default/rp_filter
+        [ ! -d ipv6 ] || { echo 1 >ipv6/conf/all/forwarding; echo 0 >ipv6/conf/default/accept_dad; }'
+}
+
+add_node() {
+    ip netns add "$1"
+    furnish_node "$1"
+}
+
+link_is_up() {
+    [[ $(on "$1" ip -oneline link show dev "$2") == *'state UP'* ]]
+}
+
+# Joins two nodes with a cable: connect NODE LINK ADDRESS/LENGTH NODE LINK ADDRESS/LENGTH.
+# An address of "-" is none.
+connect() {
+    ip link add name "$2" netns "${1/#./1}" type veth peer name "$5" netns "${4/#./1}"
+    [[ $3 == - ]] || on "$1" ip address add "$3" dev "$2"
+    [[ $6 == - ]] || on "$4" ip address add "$6" dev "$5"
+    on "$1" ip link set dev "$2" up
+    on "$4" ip link set dev "$5" up
+    wait_until link_is_up "$1" "$2"
+    wait_until link_is_up "$4" "$5"
+}
+
+# ---- Wine
+
+# Makes WINEPREFIX and starts its server; its programs see the network of node ".". It is the
+# build's prefix in links, with its own registry. The original turns read-only here, so that
+# nothing is written through a link: remove a file before replacing it.
+start_wine() {
+    local base=$BUILD/wine
+    mount --bind "$base" "$base"
+    mount -o remount,bind,ro "$base"
+    mkdir -p "$WINEPREFIX"/{dosdevices,drive_c}
+    cp "$base"/{*.reg,.update-timestamp} "$WINEPREFIX"
+    cp -rs "$base"/drive_c/* "$WINEPREFIX/drive_c"
+    ln -s ../drive_c "$WINEPREFIX/dosdevices/c:"
+    ln -s / "$WINEPREFIX/dosdevices/z:"
+    ln -sf "$BUILD/x86_64/rtm.dll" "$WINEPREFIX/drive_c/windows/system32/rtm.dll"
+    ln -sf "$BUILD/i686/rtm.dll" "$WINEPREFIX/drive_c/windows/syswow64/rtm.dll"
+    {
+        wineserver -p
+        wine cmd /c exit
+    } </dev/null >/tmp/wine.log 2>&1 || die "Wine did not start: $(</tmp/wine.log)"
+}
+
+# ---- Waiting
+
+# Repeats a command until it succeeds. After DEADLINE seconds (60), fails with its last output.
+wait_until() {
+    local output pause=2 limit=$((SECONDS + ${DEADLINE:-60}))
+    until output=$("$@" 2>&1); do
+        ((SECONDS < limit)) || die "gave up waiting for: $*${output:+$'\n'$output}"
+        sleep "${pause}e-2"
+        ((pause > 20)) || pause=$((pause * 2))
+    done
+}
+
+# Inverts a command, for wait_until. Unlike "!", it also fails a script under "set -e".
+not() {
+    ! "$@"
+}

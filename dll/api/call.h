@@ -15,6 +15,7 @@
 
 #include "core/changes.h"
 #include "core/cursor.h"
+#include "debug/trace.h"
 
 struct call {
     enum status status;

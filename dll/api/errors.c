@@ -50,6 +50,8 @@ DWORD report_failure(enum status status)
 {
     const DWORD error = windows_error(status);
 
+    if (DEBUG_IS_ON())
+        debug_note_status(status);
     os_set_last_error(error);
     return error;
 }

@@ -14,15 +14,14 @@ void dest_walk_start(struct dest_walk *walk, const struct table *table, struct s
 /* Neighbours in the order lie anywhere in memory, so several are fetched at once. */
 static void look_ahead(struct dest_walk *walk)
 {
-    walk->next = 0;
-    for (walk->count = 0; walk->count < WALK_LOOKAHEAD; walk->count++) {
-        const object_id id = trie_walk_next(&walk->trie);
+    object_id ids[WALK_LOOKAHEAD];
 
-        if (!id)
-            break;
-        walk->ahead[walk->count] = dest_at(id);
-        __builtin_prefetch(walk->ahead[walk->count]);
-        __builtin_prefetch(walk->ahead[walk->count]->address);
+    walk->next = 0;
+    walk->count = trie_walk_read(&walk->trie, ids, WALK_LOOKAHEAD);
+    for (uint32_t i = 0; i < walk->count; i++) {
+        walk->ahead[i] = dest_at(ids[i]);
+        __builtin_prefetch(walk->ahead[i]);
+        __builtin_prefetch(walk->ahead[i]->address);
     }
 }
 

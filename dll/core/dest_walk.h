@@ -5,7 +5,7 @@
 #include "core/dest.h"
 
 enum {
-    WALK_LOOKAHEAD = 16,
+    WALK_LOOKAHEAD = 64,
     /* A filter may pass over the whole table, and other threads must not wait for all of that. */
     WALK_MAX_STEPS = 4096,
 };

@@ -38,27 +38,16 @@ uint32_t trie_find(const struct trie *trie, const struct prefix *prefix)
 
 uint32_t trie_longest(const struct trie *trie, const uint8_t *address, uint32_t length)
 {
-    node_link path[IPV6_BYTES];
-    uint32_t depth = 0;
+    struct node_match match = {0, trie->root};
+    uint32_t longest = trie->default_value;
 
-    if (length == 0)
-        return trie->default_value;
-    /* Down by the children alone; the deepest node usually has the answer. */
-    for (node_link node = trie->root; node;) {
-        path[depth++] = node;
-        if (depth * 8 >= length)
-            break;
-        node = value_at(trie, node, key_make(address[depth - 1], KEY_CHILD));
+    for (; match.child && length > 8; length -= 8) {
+        match = node_match(&trie->pool, match.child, key_make(*address++, KEY_CHILD));
+        longest = match.longest ? match.longest : longest;
     }
-    while (depth-- > 0) {
-        const uint32_t bits = length - depth * 8;
-        const uint32_t value =
-            node_longest(&trie->pool, path[depth], address[depth], bits < 8 ? bits : 8);
-
-        if (value)
-            return value;
-    }
-    return trie->default_value;
+    if (match.child && length > 0)
+        match = node_match(&trie->pool, match.child, key_make(*address, length));
+    return match.longest ? match.longest : longest;
 }
 
 /* Takes the prefix out of the subtrie at *top, with every node that this empties. */
@@ -135,10 +124,10 @@ void trie_clear(struct trie *trie)
     *trie = (struct trie){0};
 }
 
-static void walk_enter(struct trie_walk *walk, node_link node, node_key from)
+static void walk_enter(struct trie_walk *walk, node_link node, node_key key, bool inclusive)
 {
     walk->nodes[walk->depth] = node;
-    walk->next_keys[walk->depth] = from;
+    walk->positions[walk->depth] = node_seek(&walk->trie->pool, node, key, inclusive);
     walk->depth++;
 }
 
@@ -146,41 +135,38 @@ void trie_walk_start(struct trie_walk *walk, const struct trie *trie, const stru
                      bool inclusive)
 {
     walk->trie = trie;
-    walk->at_default = from->length == 0 && inclusive;
+    walk->at_default = from->length == 0 && inclusive && trie->default_value;
     walk->depth = 0;
     if (from->length == 0) {
-        walk_enter(walk, trie->root, 0);
+        if (trie->root)
+            walk_enter(walk, trie->root, 0, true);
         return;
     }
     for (node_link node = trie->root; node;) {
         const node_key key = key_at(from, walk->depth);
+        const bool goes_on = key_bits(key) == KEY_CHILD;
 
-        if (key_bits(key) != KEY_CHILD) {
-            walk_enter(walk, node, inclusive ? key : key + 1);
-            return;
-        }
-        walk_enter(walk, node, key + 1);
-        node = value_at(trie, node, key);
+        walk_enter(walk, node, key, inclusive && !goes_on);
+        node = goes_on ? value_at(trie, node, key) : 0;
     }
 }
 
-uint32_t trie_walk_next(struct trie_walk *walk)
+uint32_t trie_walk_read(struct trie_walk *walk, uint32_t *values, uint32_t room)
 {
-    if (walk->at_default) {
-        walk->at_default = false;
-        if (walk->trie->default_value)
-            return walk->trie->default_value;
-    }
-    while (walk->depth > 0) {
-        node_key *next_key = &walk->next_keys[walk->depth - 1];
-        const uint32_t value = node_next(&walk->trie->pool, walk->nodes[walk->depth - 1], next_key);
+    struct value_sink sink = {values, values + room};
 
-        if (!value)
+    if (walk->at_default)
+        *sink.next++ = walk->trie->default_value;
+    walk->at_default = false;
+    while (walk->depth > 0 && !sink_is_full(&sink)) {
+        const uint32_t top = walk->depth - 1;
+        const node_link child =
+            node_read(&walk->trie->pool, walk->nodes[top], &walk->positions[top], &sink);
+
+        if (child)
+            walk_enter(walk, child, 0, true);
+        else if (!sink_is_full(&sink))
             walk->depth--;
-        else if (key_bits((*next_key)++) == KEY_CHILD)
-            walk_enter(walk, value, 0);
-        else
-            return value;
     }
-    return 0;
+    return (uint32_t)(sink.next - values);
 }

@@ -1,6 +1,6 @@
 /*
- * The prefix index: a multibit trie with a stride of one byte, from prefixes to non-zero values.
- * It serves both families, and is changed in place. No node is empty.
+ * The prefix index: a multibit trie with a stride of one byte, from prefixes to distinct, non-zero
+ * values. It serves both families, and is changed in place. No node is empty.
  */
 #ifndef CORE_TRIE_H
 #define CORE_TRIE_H
@@ -21,7 +21,7 @@ struct trie_walk {
     bool at_default;
     uint32_t depth;
     node_link nodes[IPV6_BYTES];
-    node_key next_keys[IPV6_BYTES];
+    node_position positions[IPV6_BYTES];
 };
 
 /* Searches give 0 when they find nothing. */
@@ -38,6 +38,7 @@ void trie_clear(struct trie *trie);
 /* Starts after `from`, or at it if `inclusive`. It need not be present. */
 void trie_walk_start(struct trie_walk *walk, const struct trie *trie, const struct prefix *from,
                      bool inclusive);
-uint32_t trie_walk_next(struct trie_walk *walk);
+/* Gives the next values, and how many: less than `room`, which is not 0, only at the end. */
+uint32_t trie_walk_read(struct trie_walk *walk, uint32_t *values, uint32_t room);
 
 #endif

@@ -100,12 +100,19 @@ static void check_walk(struct network from, bool inclusive, uint32_t steps)
 {
     const struct prefix start = as_prefix(&from);
     struct trie_walk walk;
+    uint32_t values[7];
+    uint32_t count = 0;
+    uint32_t used = 0;
 
     trie_walk_start(&walk, &model.trie, &start, inclusive);
     for (; steps > 0; steps--, inclusive = false) {
         const uint32_t next = naive_next(&from, inclusive);
 
-        ck_assert_uint_eq(trie_walk_next(&walk), next < model.count ? model.values[next] : 0);
+        if (used == count) {
+            count = trie_walk_read(&walk, values, 1 + steps % 7);
+            used = 0;
+        }
+        ck_assert_uint_eq(count ? values[used++] : 0, next < model.count ? model.values[next] : 0);
         if (next == model.count)
             return;
         from = model.networks[next];

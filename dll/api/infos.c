@@ -51,38 +51,67 @@ void write_entity_info(const struct table *table, const struct entity *entity,
     info->EntityId.EntityId = identity.id;
 }
 
-static void write_view_info(const struct dest *dest, uint32_t view,
-                            const struct view_summary *summary, view_info *info)
+static void write_view_info(uint32_t view, struct view_summary summary, struct route *held,
+                            view_info *info)
 {
-    struct route *best = summary->best;
-    struct route *held = hold_down_route(dest, view);
+    struct route *best = summary.best;
 
-    info->ViewId = (RTM_VIEW_ID)view;
-    info->NumRoutes = summary->route_count;
-    info->Route = best ? hand_out_route(best) : NULL;
-    info->Owner = best ? hand_out_entity(entity_at(best->owner)) : NULL;
-    info->DestFlags = best ? best->flags : 0;
-    info->HoldRoute = held ? hand_out_route(held) : NULL;
+    *info = (view_info){.ViewId = (RTM_VIEW_ID)view, .NumRoutes = summary.route_count};
+    if (USUALLY(best)) {
+        info->Route = hand_out_route(best);
+        info->Owner = hand_out_entity(entity_at(best->owner));
+        info->DestFlags = best->flags;
+    }
+    if (held)
+        info->HoldRoute = hand_out_route(held);
+}
+
+/* These two give the number of views that they wrote. */
+OUT_OF_LINE static uint32_t write_views(const struct dest *dest, struct route_selector selector,
+                                        view_set filter, RTM_DEST_INFO *info)
+{
+    const struct dest_summary summary = dest_summarize(dest, selector);
+    view_info *views = info->ViewInfo;
+    uint32_t count = 0;
+
+    info->BelongsToViews = summary.views;
+    for (uint32_t view = 0; view < VIEW_COUNT; view++) {
+        if (filter & view_bit(view))
+            write_view_info(view, summary.view[view], hold_down_route(dest, view), &views[count++]);
+    }
+    return count;
+}
+
+static uint32_t write_views_of_only_route(struct route *route, view_set filter, RTM_DEST_INFO *info)
+{
+    const view_set in_views = route->views;
+    view_info *views = info->ViewInfo;
+    uint32_t count = 0;
+
+    info->BelongsToViews = in_views;
+#pragma GCC unroll 2
+    for (uint32_t view = 0; view < VIEW_COUNT; view++) {
+        const bool is_in = in_views & view_bit(view);
+
+        if (filter & view_bit(view))
+            write_view_info(view, (struct view_summary){is_in ? route : NULL, is_in}, NULL,
+                            &views[count++]);
+    }
+    return count;
 }
 
 RTM_DEST_INFO *write_dest_info(const struct table *table, struct dest *dest,
                                struct route_selector selector, view_set filter, RTM_DEST_INFO *info)
 {
     const uint64_t changed = FILETIME_OF_1970 + dest_changed_time(dest);
+    const uint32_t count = USUALLY(dest_is_plain(dest) && selects_everyone(selector))
+                               ? write_views_of_only_route(&dest->inner_route, filter, info)
+                               : write_views(dest, selector, filter, info);
     view_info *views = info->ViewInfo;
-    struct dest_summary summary;
-    uint32_t count = 0;
 
-    dest_summarize(dest, selector, &summary);
     info->DestHandle = hand_out_dest(dest);
     write_dest_address(table, dest, &info->DestAddress);
-    info->LastChanged.dwLowDateTime = (DWORD)changed;
-    info->LastChanged.dwHighDateTime = (DWORD)(changed >> 32);
-    info->BelongsToViews = summary.views;
-    for (uint32_t view = 0; view < VIEW_COUNT; view++) {
-        if (filter & view_bit(view))
-            write_view_info(dest, view, &summary.view[view], &views[count++]);
-    }
+    info->LastChanged = (FILETIME){(DWORD)changed, (DWORD)(changed >> 32)};
     info->NumberOfViews = count;
     return (RTM_DEST_INFO *)(void *)&views[count];
 }
@@ -109,10 +138,14 @@ void write_hop_info(const struct hop *hop, RTM_NEXTHOP_INFO *info)
         refs_add(&dest_at(hop->value.remote_dest)->refs);
 }
 
+static enum status release(struct table *table, enum object_kind kind, HANDLE handle)
+{
+    return handle ? reference_release(table, kind, from_handle(handle)) : STATUS_OK;
+}
+
 static void release_member(struct call *call, enum object_kind kind, HANDLE handle)
 {
-    if (handle)
-        call_fail(call, reference_release(call->table, kind, from_handle(handle)));
+    call_fail(call, release(call->table, kind, handle));
 }
 
 static const RTM_DEST_INFO *next_dest_info(const RTM_DEST_INFO *info)
@@ -120,6 +153,34 @@ static const RTM_DEST_INFO *next_dest_info(const RTM_DEST_INFO *info)
     const view_info *views = info->ViewInfo;
 
     return (const RTM_DEST_INFO *)(const void *)&views[info->NumberOfViews];
+}
+
+static enum status first_failure(enum status earlier, enum status later)
+{
+    return earlier == STATUS_OK ? later : earlier;
+}
+
+OUT_OF_LINE IN_ONE_PIECE static enum status release_dest_members(struct table *table,
+                                                                 const RTM_DEST_INFO *info)
+{
+    const view_info *views = info->ViewInfo;
+    enum status status = STATUS_OK;
+
+    for (UINT i = 0; i < info->NumberOfViews; i++) {
+        status = first_failure(status, release(table, KIND_ROUTE, views[i].Route));
+        status = first_failure(status, release(table, KIND_ENTITY, views[i].Owner));
+        status = first_failure(status, release(table, KIND_ROUTE, views[i].HoldRoute));
+    }
+    return first_failure(status, release(table, KIND_DEST, info->DestHandle));
+}
+
+static bool release_usual_dest_info(const struct table *table, const RTM_DEST_INFO *info)
+{
+    const view_info *view = info->ViewInfo;
+
+    return info->NumberOfViews == 1 && !view->HoldRoute &&
+           references_release_usual(table, from_handle(info->DestHandle), from_handle(view->Route),
+                                    from_handle(view->Owner));
 }
 
 void release_dest_infos(struct call *call, UINT count, const RTM_DEST_INFO *infos)
@@ -137,14 +198,8 @@ void release_dest_infos(struct call *call, UINT count, const RTM_DEST_INFO *info
     if (!call_ok(call))
         return;
     for (info = infos; count > 0; count--, info = next_dest_info(info)) {
-        const view_info *views = info->ViewInfo;
-
-        for (UINT i = 0; i < info->NumberOfViews; i++) {
-            release_member(call, KIND_ROUTE, views[i].Route);
-            release_member(call, KIND_ENTITY, views[i].Owner);
-            release_member(call, KIND_ROUTE, views[i].HoldRoute);
-        }
-        release_member(call, KIND_DEST, info->DestHandle);
+        if (RARELY(!release_usual_dest_info(call->table, info)))
+            call_fail(call, release_dest_members(call->table, info));
     }
 }
 

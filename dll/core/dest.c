@@ -34,7 +34,7 @@ struct dest *dest_create(struct table *table, const struct prefix *prefix)
     return dest;
 }
 
-static void destroy(struct table *table, struct dest *dest)
+OUT_OF_LINE IN_ONE_PIECE static void destroy(struct table *table, struct dest *dest)
 {
     struct dest_extra *extra = dest_extra(dest);
     struct prefix prefix;
@@ -82,7 +82,7 @@ void dest_trim_extra(struct table *table, struct dest *dest)
 {
     const struct dest_extra *extra = dest_extra(dest);
 
-    if (extra && !extra->opaque_block && !extra->hold_down.armed && list_is_empty(&extra->claims))
+    if (extra && !extra->opaque_block && !extra->crowd && !extra->hold_down.armed && list_is_empty(&extra->claims))
         slab_free_part(&table->slabs[KIND_DEST_EXTRA], &dest->extra);
 }
 
@@ -132,77 +132,4 @@ uint64_t dest_changed_time(const struct dest *dest)
 {
     return dest->changed_seconds * TIME_UNITS_PER_SECOND +
            dest->changed_fraction * TIME_UNITS_PER_SECOND / 256;
-}
-
-static uint64_t cost(const struct route *route)
-{
-    return (uint64_t)route->preference << 32 | route->metric;
-}
-
-void dest_link_route(struct dest *dest, struct route *route)
-{
-    object_id *place = &dest->first_route;
-
-    while (*place && cost(route_at(*place)) <= cost(route))
-        place = &route_at(*place)->next;
-    route->next = *place;
-    *place = route_id(route);
-}
-
-void dest_unlink_route(struct dest *dest, const struct route *route)
-{
-    const object_id id = route_id(route);
-    object_id *place = &dest->first_route;
-
-    while (*place != id)
-        place = &route_at(*place)->next;
-    *place = route->next;
-}
-
-struct route *dest_next_route(const struct dest *dest, const struct route *after)
-{
-    const object_id id = after ? after->next : dest->first_route;
-
-    return id ? route_at(id) : NULL;
-}
-
-struct route *dest_best_route(const struct dest *dest, view_set filter)
-{
-    struct route *route = dest_next_route(dest, NULL);
-
-    while (route && !route_is_in(route, filter))
-        route = dest_next_route(dest, route);
-    return route;
-}
-
-view_set dest_views_won(const struct dest *dest, const struct route *route)
-{
-    view_set won = route->state == ROUTE_LIVE ? route->views : 0;
-
-    for (const struct route *better = NULL;
-         won && (better = dest_next_route(dest, better)) != route;)
-        won &= ~(view_set)better->views;
-    return won;
-}
-
-static bool is_selected(const struct route *route, struct route_selector selector)
-{
-    if (selector.entity)
-        return route->owner == selector.entity;
-    return selector.protocol == 0 || entity_at(route->owner)->protocol == selector.protocol;
-}
-
-void dest_summarize(const struct dest *dest, struct route_selector selector,
-                    struct dest_summary *summary)
-{
-    *summary = (struct dest_summary){0};
-    for (struct route *route = NULL; (route = dest_next_route(dest, route)) != NULL;) {
-        summary->views |= route->views;
-        if (!is_selected(route, selector))
-            continue;
-        for (uint32_t view = 0; view < VIEW_COUNT; view++) {
-            if (route_is_in(route, view_bit(view)) && summary->view[view].route_count++ == 0)
-                summary->view[view].best = route;
-        }
-    }
 }

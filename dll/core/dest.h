@@ -34,6 +34,7 @@ struct hold_down {
 struct dest_extra {
     struct slot slot;
     object_id opaque_block;
+    object_id crowd;
     struct link claims;
     struct hold_down hold_down;
 };
@@ -54,9 +55,20 @@ struct dest_summary {
     struct view_summary view[VIEW_COUNT];
 };
 
+static inline bool selects_everyone(struct route_selector selector)
+{
+    return !selector.entity && !selector.protocol;
+}
+
 static inline struct dest *dest_at(object_id id)
 {
     return object_at(id);
+}
+
+/* Whether its inner route is its only one, and it has no extra part: the usual destination. */
+static inline bool dest_is_plain(const struct dest *dest)
+{
+    return (dest->first_route & ID_TWIN) && !(dest->inner_route.next | dest->extra);
 }
 
 /* The prefix must be absent. NULL if memory ran out. The caller pins or collects it. */
@@ -82,15 +94,21 @@ void dest_touch(struct table *table, struct dest *dest);
 /* In the units of os_utc_time. */
 uint64_t dest_changed_time(const struct dest *dest);
 
+/* Comes before a new route is linked, as the last step that can fail. False without memory. */
+bool dest_make_room(struct table *table, struct dest *dest, struct route *route);
 /* Puts a route after all that are as good or better. */
 void dest_link_route(struct dest *dest, struct route *route);
-void dest_unlink_route(struct dest *dest, const struct route *route);
+/* After a new value was stored. At an unchanged cost the route keeps its seniority among equals. */
+void dest_relink_route(struct dest *dest, struct route *route, bool cost_changed);
+void dest_unlink_route(struct table *table, struct dest *dest, struct route *route);
 /* Live routes from best to worst: pass NULL for the first. */
 struct route *dest_next_route(const struct dest *dest, const struct route *after);
 struct route *dest_best_route(const struct dest *dest, view_set filter);
+/* The owner's best route; with `neighbour`, the best that has it. */
+struct route *dest_owned_route(const struct dest *dest, const struct entity *owner,
+                               const object_id *neighbour);
 /* The views in which this route is the best. */
 view_set dest_views_won(const struct dest *dest, const struct route *route);
-void dest_summarize(const struct dest *dest, struct route_selector selector,
-                    struct dest_summary *summary);
+struct dest_summary dest_summarize(const struct dest *dest, struct route_selector selector);
 
 #endif

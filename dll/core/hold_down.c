@@ -27,11 +27,8 @@ enum status hold_down_arm(struct table *table, struct dest *dest, view_set filte
     return STATUS_OK;
 }
 
-void hold_down_offer(struct table *table, struct dest *dest, struct route *route)
+OUT_OF_LINE static void consider_holding(struct table *table, const struct dest *dest, struct route *route)
 {
-    if (!dest->extra)
-        return;
-
     struct hold_down *hold = &dest_extra(dest)->hold_down;
 
     for (uint32_t view = 0; view < VIEW_COUNT; view++) {
@@ -46,6 +43,12 @@ void hold_down_offer(struct table *table, struct dest *dest, struct route *route
         hold->timer.purpose = TIMER_HOLD_DOWN;
         service_arm(table, &hold->timer, hold->time_ms);
     }
+}
+
+void hold_down_offer(struct table *table, struct dest *dest, struct route *route)
+{
+    if (dest->extra)
+        consider_holding(table, dest, route);
 }
 
 struct route *hold_down_route(const struct dest *dest, uint32_t view)

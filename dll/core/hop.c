@@ -142,18 +142,20 @@ void hops_delete_all(struct table *table, struct entity *owner)
         delete_hop(table, hop_of(owner->hops.root));
 }
 
-void hop_collect(struct table *table, struct hop *hop)
+OUT_OF_LINE static void destroy(struct table *table, struct hop *hop)
 {
-    const bool lapsing = hop->live && hop->lapses;
-
-    if (hop->pins > (lapsing ? 1 : 0) || hop->refs > 0)
-        return;
-    if (lapsing)
+    if (hop->live)
         tree_remove(&entity_at(hop->owner)->hops, &hop->key.node);
     if (hop->value.remote_dest)
         dest_unpin(table, dest_at(hop->value.remote_dest));
     entity_unpin(table, entity_at(hop->owner));
     slab_free(&table->slabs[KIND_HOP], &hop->slot);
+}
+
+void hop_collect(struct table *table, struct hop *hop)
+{
+    if (hop->refs == 0 && hop->pins == (hop->live && hop->lapses ? 1 : 0))
+        destroy(table, hop);
 }
 
 void hop_unpin(struct table *table, struct hop *hop)

@@ -38,9 +38,21 @@ void observer_detach(struct observer *observer);
 struct observer *observer_find(const struct table *table, const struct observer_calls *calls);
 
 /* The core's side. */
-void observe_before(struct table *table, struct dest *dest);
-void observe_after(struct table *table, struct dest *dest, struct route *changed);
+void observers_tell_before(struct table *table, struct dest *dest);
+void observers_tell_after(struct table *table, struct dest *dest, struct route *changed);
 void observe_hop(struct table *table, struct hop *hop);
 void observers_dismiss(struct table *table);
+
+static inline void observe_before(struct table *table, struct dest *dest)
+{
+    if (!list_is_empty(&table->observers))
+        observers_tell_before(table, dest);
+}
+
+static inline void observe_after(struct table *table, struct dest *dest, struct route *changed)
+{
+    if (!list_is_empty(&table->observers))
+        observers_tell_after(table, dest, changed);
+}
 
 #endif

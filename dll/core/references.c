@@ -18,6 +18,12 @@ static void *resolve(const struct table *table, enum object_kind kind, object_ha
     return kind == KIND_ROUTE ? route_resolve(table, handle) : table_resolve(table, kind, handle);
 }
 
+/* Neither none, nor stuck at the top. */
+static bool refs_are_exact(uint32_t refs)
+{
+    return refs > 0 && refs < UINT32_MAX;
+}
+
 static uint32_t *refs_of(enum object_kind kind, void *object)
 {
     switch (kind) {
@@ -63,6 +69,28 @@ enum status reference_release(struct table *table, enum object_kind kind, object
         return STATUS_SURPLUS_RELEASE;
     collect(table, kind, object);
     return STATUS_OK;
+}
+
+bool references_release_usual(const struct table *table, object_handle dest_handle,
+                              object_handle route_handle, object_handle owner_handle)
+{
+    struct dest *dest = table_resolve(table, KIND_DEST, dest_handle);
+
+    if (RARELY(!dest || route_handle != (dest_handle | ID_TWIN) ||
+               dest->inner_route.state != ROUTE_LIVE))
+        return false;
+
+    struct route *route = &dest->inner_route;
+    struct entity *owner = entity_at(route->owner);
+
+    if (RARELY(slot_handle(&owner->slot) != owner_handle || !refs_are_exact(dest->refs) ||
+               !refs_are_exact(route->refs) || !refs_are_exact(owner->refs)))
+        return false;
+    /* A live route pins the other two, so none of them is to be freed. */
+    dest->refs--;
+    route->refs--;
+    owner->refs--;
+    return true;
 }
 
 void reference_collect(struct table *table, object_handle handle)

@@ -11,5 +11,11 @@ uint32_t *references_to(const struct table *table, object_handle handle);
 enum status reference_release(struct table *table, enum object_kind kind, object_handle handle);
 /* Frees the object, of whatever kind, if it exists and nothing keeps it. */
 void reference_collect(struct table *table, object_handle handle);
+/*
+ * A short cut for releasing a destination, its live inner route and that route's owner. False, with
+ * nothing done, for any other three handles.
+ */
+bool references_release_usual(const struct table *table, object_handle dest, object_handle route,
+                              object_handle owner);
 
 #endif

@@ -55,7 +55,9 @@ object_handle route_handle(const struct route *route)
 
 struct dest *route_dest(const struct route *route)
 {
-    return dest_at(route->inside_dest ? slot_of(route)->id : as_further(route)->dest);
+    if (route->inside_dest)
+        return (struct dest *)((uintptr_t)route - offsetof(struct dest, inner_route));
+    return dest_at(as_further(route)->dest);
 }
 
 struct route *route_create(struct table *table, struct dest *dest, bool dest_is_new,
@@ -198,9 +200,10 @@ bool route_reserve(struct table *table, struct route *route, const struct route_
                                                    sizeof(struct more_hops)));
 }
 
+/* A neighbour that is the first hop shares that one's pin. */
 static void pin_hops(const struct route_value *value)
 {
-    if (value->neighbour)
+    if (value->neighbour && !neighbour_is_first_hop(value))
         hop_at(value->neighbour)->pins++;
     for (uint32_t i = 0; i < value->hop_count; i++)
         hop_at(value->hops[i])->pins++;
@@ -208,13 +211,20 @@ static void pin_hops(const struct route_value *value)
 
 static void unpin_hops(struct table *table, const struct route *route)
 {
-    struct route_value value;
+    const struct route_extra *extra = route_extra(route);
 
-    route_load(route, &value);
-    if (value.neighbour)
-        hop_unpin(table, hop_at(value.neighbour));
-    for (uint32_t i = 0; i < value.hop_count; i++)
-        hop_unpin(table, hop_at(value.hops[i]));
+    if (route->first_hop)
+        hop_unpin(table, hop_at(route->first_hop));
+    if (!extra)
+        return;
+    if (extra->neighbour && !route->neighbour_is_first_hop)
+        hop_unpin(table, hop_at(extra->neighbour));
+    if (extra->more_hops) {
+        const struct more_hops *more = object_at(extra->more_hops);
+
+        for (uint32_t i = 0; i < more->count; i++)
+            hop_unpin(table, hop_at(more->hops[i]));
+    }
 }
 
 void route_store(struct table *table, struct route *route, const struct route_value *value)
@@ -244,7 +254,7 @@ void route_store(struct table *table, struct route *route, const struct route_va
     route_refresh_exposed(route);
 }
 
-void route_write_record(const struct route *route, struct route_record *record)
+OUT_OF_LINE void route_write_record(const struct route *route, struct route_record *record)
 {
     struct route_value value;
 
@@ -272,7 +282,7 @@ void route_refresh_exposed(const struct route *route)
         route_write_record(route, &exposed->record);
 }
 
-static void destroy(struct table *table, struct route *route)
+OUT_OF_LINE IN_ONE_PIECE static void destroy(struct table *table, struct route *route)
 {
     struct route_extra *extra = route_extra(route);
     struct dest *dest = route_dest(route);

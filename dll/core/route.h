@@ -42,6 +42,7 @@ struct route {
 struct further_route {
     struct slot slot;
     object_id dest;
+    object_id crowd_member;
     struct route route;
 };
 
@@ -108,6 +109,12 @@ void route_store(struct table *table, struct route *route, const struct route_va
 void route_write_record(const struct route *route, struct route_record *record);
 /* Brings the exposed record, if there is one, back to what is stored. */
 void route_refresh_exposed(const struct route *route);
+
+/* Lower is better. */
+static inline uint64_t route_cost(const struct route *route)
+{
+    return (uint64_t)route->preference << 32 | route->metric;
+}
 
 static inline bool route_is_in(const struct route *route, view_set filter)
 {

@@ -61,11 +61,7 @@ bool route_commit(struct table *table, struct route *route, const struct route_v
     observe_before(table, dest);
     route_load(route, &before);
     route_store(table, route, value);
-    /* At an unchanged cost it keeps its seniority among equals. */
-    if (!same_cost(&before, value)) {
-        dest_unlink_route(dest, route);
-        dest_link_route(dest, route);
-    }
+    dest_relink_route(dest, route, !same_cost(&before, value));
 
     const view_set won_after = dest_views_won(dest, route);
     const struct change change = classify(&before, won_before, value, won_after);
@@ -126,12 +122,7 @@ static struct route *find_replaced(const struct dest *dest, const struct entity 
 {
     if (!dest || placement == REPLACE_NONE)
         return NULL;
-    for (struct route *route = NULL; (route = dest_next_route(dest, route)) != NULL;) {
-        if (route->owner == owner->slot.id &&
-            (placement == REPLACE_FIRST || route_neighbour(route) == neighbour))
-            return route;
-    }
-    return NULL;
+    return dest_owned_route(dest, owner, placement == REPLACE_FIRST ? NULL : &neighbour);
 }
 
 /* Makes the route, and its destination if that is NULL. */
@@ -178,7 +169,9 @@ enum status route_add(struct table *table, struct entity *owner, const struct pr
     route = create(table, owner, dest, prefix);
     if (!route)
         return STATUS_OUT_OF_MEMORY;
-    if (!reserve(table, route, value, terms) || !id_set_add(&owner->routes, route_id(route))) {
+    if (!reserve(table, route, value, terms) || !id_set_add(&owner->routes, route_id(route)) ||
+        (dest && !dest_make_room(table, dest, route))) {
+        id_set_remove(&owner->routes, route_id(route));
         route_collect(table, route);
         return STATUS_OUT_OF_MEMORY;
     }
@@ -195,7 +188,7 @@ bool route_delete(struct table *table, struct route *route)
 
     assert(route->state == ROUTE_LIVE);
     observe_before(table, dest);
-    dest_unlink_route(dest, route);
+    dest_unlink_route(table, dest, route);
     route->state = ROUTE_DELETED;
     if (exposed)
         exposed->record.state = ROUTE_RECORD_DELETED;

@@ -23,6 +23,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "core/hints.h"
+
 /* In both, 0 names nothing. */
 typedef uint32_t object_id;
 typedef uintptr_t object_handle;
@@ -54,6 +56,8 @@ enum object_kind {
     KIND_MORE_HOPS,
     KIND_EXPOSED_ROUTE,
     KIND_LIST_MEMBER,
+    KIND_CROWD,
+    KIND_CROWD_MEMBER,
     KIND_LAYER_PART,
     KIND_COUNT,
 };
@@ -113,8 +117,11 @@ static inline uint32_t id_slot(object_id id)
 static inline void *object_at(object_id id)
 {
     const struct chunk *chunk = &chunk_directory[id_chunk(id)];
+    uint8_t *object = chunk->memory + (size_t)id_slot(id) * chunk->slot_size;
 
-    return chunk->memory + (size_t)id_slot(id) * chunk->slot_size;
+    if (!object)
+        __builtin_unreachable();
+    return object;
 }
 
 static inline object_handle slot_handle(const struct slot *slot)
@@ -140,10 +147,10 @@ static inline void *slab_resolve(const struct slab *slab, object_handle handle)
 {
     const object_id id = (object_id)handle;
 
-    if (slab_of(handle) != slab || id_slot(id) >= chunk_directory[id_chunk(id)].slots_used)
+    if (RARELY(slab_of(handle) != slab || id_slot(id) >= chunk_directory[id_chunk(id)].slots_used))
         return NULL;
     struct slot *slot = object_at(id);
-    return (slot->epoch & EPOCH_IN_USE) && slot_handle(slot) == handle ? slot : NULL;
+    return USUALLY((slot->epoch & EPOCH_IN_USE) && slot_handle(slot) == handle) ? slot : NULL;
 }
 
 #endif

@@ -89,25 +89,28 @@ struct table *table_lock_by_name(const struct table_name *name)
     return table;
 }
 
+OUT_OF_LINE static bool wait_for_lock(struct table *table)
+{
+    if (os_process_is_exiting())
+        return false;
+    os_lock_acquire(&table->lock);
+    return true;
+}
+
 struct table *table_lock_by_entity(object_handle handle)
 {
     struct slab *slab = slab_of(handle);
 
-    if (!slab || slab->kind != KIND_ENTITY)
+    if (RARELY(!slab || slab->kind != KIND_ENTITY))
         return NULL;
 
     struct table *table = CONTAINER_OF(slab, struct table, slabs[KIND_ENTITY]);
 
-    if (os_lock_try(&table->lock))
-        return table;
-    if (os_process_is_exiting())
-        return NULL;
-    os_lock_acquire(&table->lock);
-    return table;
+    return USUALLY(os_lock_try(&table->lock)) || wait_for_lock(table) ? table : NULL;
 }
 
 /* What is left by now lies wholly in the slabs: entities free the rest as they leave. */
-__attribute__((noinline)) static void clear(struct table *table)
+OUT_OF_LINE static void clear(struct table *table)
 {
     observers_dismiss(table);
     for (enum object_kind kind = 0; kind < KIND_COUNT; kind++)
@@ -119,7 +122,7 @@ __attribute__((noinline)) static void clear(struct table *table)
 
 void table_unlock(struct table *table)
 {
-    if (table->state == TABLE_CLOSED && table->visitors == 0)
+    if (RARELY(table->state == TABLE_CLOSED) && table->visitors == 0)
         clear(table);
     os_lock_release(&table->lock);
 }

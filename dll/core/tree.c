@@ -50,7 +50,11 @@ static void rebalance(struct path *path)
         const struct tree_node *child = node->child[tall];
 
         if (height(child) - height(node->child[!tall]) < 2) {
+            const int32_t before = node->height;
+
             measure(node);
+            if (node->height == before)
+                return;
             continue;
         }
         if (height(child->child[!tall]) > height(child->child[tall]))
@@ -85,6 +89,20 @@ struct tree_node *tree_next(const struct tree *tree, const struct tree_node *key
         if (order > 0)
             found = node;
         node = node->child[order <= 0];
+    }
+    return found;
+}
+
+struct tree_node *tree_previous(const struct tree *tree, const struct tree_node *key)
+{
+    struct tree_node *found = NULL;
+
+    for (struct tree_node *node = tree->root; node;) {
+        const bool before = tree->order(node, key) < 0;
+
+        if (before)
+            found = node;
+        node = node->child[before];
     }
     return found;
 }

@@ -22,6 +22,8 @@ struct tree {
 struct tree_node *tree_find(const struct tree *tree, const struct tree_node *key);
 /* The first node after the key, or at it if `inclusive`; NULL if there is none. */
 struct tree_node *tree_next(const struct tree *tree, const struct tree_node *key, bool inclusive);
+/* The last node before the key, or NULL. */
+struct tree_node *tree_previous(const struct tree *tree, const struct tree_node *key);
 /* No equal node may be in the tree. */
 void tree_insert(struct tree *tree, struct tree_node *node);
 void tree_remove(struct tree *tree, struct tree_node *node);

@@ -11,8 +11,13 @@ enum lock_state {
 };
 
 enum {
-    /* A few microseconds: most calls are over by then, and a sleep costs far more. */
-    SPINS_BEFORE_SLEEP = 128,
+    /*
+     * A waiter looks at the lock only every microsecond or two. Each look takes the cache line from
+     * the holder, and a busy holder gets a run of calls done in between.
+     */
+    PAUSES_BETWEEN_LOOKS = 64,
+    /* Most calls are long over by then, and a sleep costs far more. */
+    LOOKS_BEFORE_SLEEP = 24,
     /* Bounds the wait for a woken thread, which may not exist. */
     YIELDS_FOR_HANDOVER = 256,
 };
@@ -39,8 +44,9 @@ bool os_lock_try(struct os_lock *lock)
 
 __attribute__((noinline)) static void acquire_slowly(struct os_lock *lock)
 {
-    for (uint32_t spin = 0; spin < SPINS_BEFORE_SLEEP; spin++) {
-        pause_processor();
+    for (uint32_t look = 0; look < LOOKS_BEFORE_SLEEP; look++) {
+        for (uint32_t pause = 0; pause < PAUSES_BETWEEN_LOOKS; pause++)
+            pause_processor();
         if (lock_is(lock, LOCK_FREE) && os_lock_try(lock))
             return;
     }
@@ -55,10 +61,15 @@ void os_lock_acquire(struct os_lock *lock)
         acquire_slowly(lock);
 }
 
+__attribute__((noinline, cold)) static void wake_a_waiter(struct os_lock *lock)
+{
+    os_word_wake_one(&lock->state);
+}
+
 void os_lock_release(struct os_lock *lock)
 {
     if (atomic_exchange_explicit(&lock->state, LOCK_FREE, memory_order_release) == LOCK_CONTENDED)
-        os_word_wake_one(&lock->state);
+        wake_a_waiter(lock);
 }
 
 void os_lock_yield(struct os_lock *lock)

@@ -1,0 +1,150 @@
+#include "mgm/callbacks.h"
+
+#include "core/wait.h"
+#include "mgm/mfe.h"
+
+#ifdef __i386__
+/*
+ * Callbacks are stdcall, but MinGW's mgm.h declares them cdecl. This passes on ten words, which is
+ * the most that any takes, and restores the stack pointer however many the callback removed.
+ */
+__attribute__((naked, noipa)) static void
+call_either_convention(void (*callback)(void) __attribute__((unused)), ...)
+{
+    __asm__("push %ebp\n"
+            "mov %esp, %ebp\n"
+            "and $-16, %esp\n"
+            "sub $8, %esp\n"
+            ".irp offset, 48, 44, 40, 36, 32, 28, 24, 20, 16, 12\n"
+            "pushl \\offset(%ebp)\n"
+            ".endr\n"
+            "call *8(%ebp)\n"
+            "leave\n"
+            "ret\n");
+}
+#define INVOKE(callback, ...) call_either_convention((void (*)(void))(callback), __VA_ARGS__)
+#else
+#define INVOKE(callback, ...) (callback)(__VA_ARGS__)
+#endif
+
+#define FLOW_ARGUMENTS(flow) \
+    (flow).source, address_mask((flow).source), (flow).group, address_mask((flow).group)
+
+/* A callback that is running. It lives on its thread's stack. */
+struct visit {
+    struct link link;
+    os_thread_id thread;
+    client_serial client;
+};
+
+static struct link visits = {&visits, &visits};
+static struct link waiters = {&waiters, &waiters};
+
+static void visit_begin(struct visit *visit, const struct client *client)
+{
+    visit->thread = os_thread_self();
+    visit->client = client->serial.rank;
+    list_append(&visits, &visit->link);
+    os_lock_release(&mgm_lock);
+}
+
+static void visit_end(struct visit *visit)
+{
+    os_lock_acquire(&mgm_lock);
+    list_remove(&visit->link);
+    wake_listed_waiters(&waiters);
+}
+
+void call_back_rpf(const struct client *client, const struct packet *packet,
+                   struct rpf_answer *answer)
+{
+    PMGM_RPF_CALLBACK callback = client->callbacks.pfnRpfCallback;
+    struct visit visit;
+
+    if (!callback)
+        return;
+    visit_begin(&visit, client);
+    INVOKE(callback, FLOW_ARGUMENTS(packet->flow), &answer->index, &answer->next_hop,
+           &answer->neighbour, packet->size, packet->bytes, answer->route);
+    visit_end(&visit);
+}
+
+void call_back_creation(const struct client *client, struct flow flow, struct iface_name incoming,
+                        uint32_t count, MGM_IF_ENTRY *outgoing)
+{
+    PMGM_CREATION_ALERT_CALLBACK callback = client->callbacks.pfnCreationAlertCallback;
+    struct visit visit;
+
+    if (!callback)
+        return;
+    visit_begin(&visit, client);
+    INVOKE(callback, FLOW_ARGUMENTS(flow), incoming.index, incoming.next_hop, count, outgoing);
+    visit_end(&visit);
+}
+
+void call_back_join(const struct client *client, struct flow flow, enum alert_cause cause)
+{
+    PMGM_JOIN_ALERT_CALLBACK callback = client->callbacks.pfnJoinAlertCallback;
+    struct visit visit;
+
+    if (!callback)
+        return;
+    visit_begin(&visit, client);
+    INVOKE(callback, FLOW_ARGUMENTS(flow), cause == CAUSE_MEMBERSHIP);
+    visit_end(&visit);
+}
+
+uint32_t call_back_prune(const struct client *client, struct flow flow, struct iface_name iface,
+                         enum alert_cause cause)
+{
+    PMGM_PRUNE_ALERT_CALLBACK callback = client->callbacks.pfnPruneAlertCallback;
+    DWORD timeout = MFE_DEFAULT_SECONDS;
+    struct visit visit;
+
+    if (!callback)
+        return timeout;
+    visit_begin(&visit, client);
+    INVOKE(callback, FLOW_ARGUMENTS(flow), iface.index, iface.next_hop, cause == CAUSE_MEMBERSHIP,
+           &timeout);
+    visit_end(&visit);
+    return timeout;
+}
+
+void call_back_local(const struct client *client, struct flow flow, struct iface_name iface,
+                     bool joined)
+{
+    PMGM_LOCAL_JOIN_CALLBACK callback =
+        joined ? client->callbacks.pfnLocalJoinCallback : client->callbacks.pfnLocalLeaveCallback;
+    struct visit visit;
+
+    if (!callback)
+        return;
+    visit_begin(&visit, client);
+    INVOKE(callback, FLOW_ARGUMENTS(flow), iface.index, iface.next_hop);
+    visit_end(&visit);
+}
+
+void call_back_igmp(const struct client *client, struct iface_name iface, bool enabled)
+{
+    PMGM_ENABLE_IGMP_CALLBACK callback = enabled ? client->callbacks.pfnEnableIgmpCallback
+                                                 : client->callbacks.pfnDisableIgmpCallback;
+    struct visit visit;
+
+    if (!callback)
+        return;
+    visit_begin(&visit, client);
+    INVOKE(callback, iface.index, iface.next_hop);
+    visit_end(&visit);
+}
+
+void callbacks_await(client_serial serial)
+{
+    for (const struct link *at = visits.next; at != &visits;) {
+        const struct visit *visit = CONST_CONTAINER_OF(at, struct visit, link);
+        const bool waited =
+            visit->client == serial && visit->thread != os_thread_self() &&
+            wait_under_lock(&mgm_lock, &waiters, (struct wait_terms){.blocker = visit->thread});
+
+        at = waited ? visits.next : at->next;
+    }
+}

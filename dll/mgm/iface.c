@@ -1,0 +1,59 @@
+#include "mgm/iface.h"
+
+#include "debug/trace.h"
+
+static struct tree ifaces = {.order = ranked_order};
+
+struct iface *iface_find(struct iface_name name)
+{
+    struct ranked *place = ranked_find(&ifaces, iface_rank(name));
+
+    return place ? CONTAINER_OF(place, struct iface, place) : NULL;
+}
+
+struct iface *iface_create(struct iface_name name)
+{
+    struct iface *iface = slab_alloc(&mgm_slabs[SLAB_IFACES], sizeof *iface);
+
+    if (!iface)
+        return NULL;
+    iface->name = name;
+    for (enum role role = 0; role < ROLE_COUNT; role++)
+        list_init(&iface->memberships[role]);
+    list_init(&iface->incoming_mfes);
+    list_init(&iface->outlets);
+    ranked_insert(&ifaces, &iface->place, iface_rank(name));
+    return iface;
+}
+
+void iface_seat(struct iface *iface, struct client *client)
+{
+    iface->seats[client->role] = client;
+    client->iface_count++;
+}
+
+void iface_unseat(struct iface *iface, struct client *client)
+{
+    iface->seats[client->role] = NULL;
+    client->iface_count--;
+    if (iface_owner(iface))
+        return;
+    tree_remove(&ifaces, &iface->place.node);
+    slab_free(&mgm_slabs[SLAB_IFACES], &iface->slot);
+}
+
+struct debug_word iface_in_words(struct iface_name name)
+{
+    if (!name.next_hop)
+        return debug_word("interface %u", name.index);
+    return debug_word("interface %u with next hop %s", name.index, debug_ipv4(name.next_hop).chars);
+}
+
+void iface_blame(struct iface_name name, const struct client *holder)
+{
+    if (holder)
+        DEBUG_MISUSE("%s belongs to protocol 0x%x, component %u", iface_in_words(name).chars,
+                     holder->protocol, holder->component);
+    else
+        DEBUG_MISUSE("hProtocol has not taken %s", iface_in_words(name).chars);
+}

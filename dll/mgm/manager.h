@@ -1,0 +1,44 @@
+/*
+ * The multicast group manager: one for the process, with a lock and slabs of its own.
+ *
+ *     client ── sits on ──► interface ◄── comes in by ── forwarding entry (MFE)
+ *                            ▲     ▲                        │
+ *                    membership   outlet ◄── goes out by ───┘
+ *
+ * A call makes its whole change under the lock, having reserved the memory first, and then steps
+ * out for each callback that the change calls for. Anything may be deleted meanwhile, so what is
+ * still to be told is kept by value and looked up again. Taking things away needs no memory.
+ *
+ * Every function of this layer needs the lock, which is taken before a table's and never after.
+ * There is no thread: no callback marks an entry's expiry, so each call begins by deleting the
+ * entries that are due.
+ */
+#ifndef MGM_MANAGER_H
+#define MGM_MANAGER_H
+
+#include "core/list.h"
+#include "core/slab.h"
+#include "core/status.h"
+#include "mgm/names.h"
+#include "os/os.h"
+
+enum mgm_slab {
+    SLAB_CLIENTS,
+    SLAB_LISTINGS,
+    SLAB_MFES,
+    SLAB_IFACES,
+    SLAB_MEMBERSHIPS,
+    SLAB_OUTLETS,
+    MGM_SLAB_COUNT,
+};
+
+extern struct slab mgm_slabs[MGM_SLAB_COUNT];
+extern struct os_lock mgm_lock;
+
+/* Takes the lock. False if the process is exiting and killed a thread that had it. */
+bool mgm_enter(void);
+void mgm_leave(void);
+/* Called before anything is allocated, so that all is freed when the library is unloaded. */
+void mgm_watch_for_unload(void);
+
+#endif

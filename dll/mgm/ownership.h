@@ -1,0 +1,10 @@
+/* Taking and releasing interfaces. Both step out, for IGMP's callbacks and for alerts. */
+#ifndef MGM_OWNERSHIP_H
+#define MGM_OWNERSHIP_H
+
+#include "mgm/client.h"
+
+enum status ownership_take(const struct client *client, struct iface_name name);
+enum status ownership_release(const struct client *client, struct iface_name name);
+
+#endif

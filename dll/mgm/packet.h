@@ -1,0 +1,12 @@
+/* A packet's arrival: it is counted in its forwarding entry, which the first one creates. */
+#ifndef MGM_PACKET_H
+#define MGM_PACKET_H
+
+#include "mgm/callbacks.h"
+
+/* Fills in the flow and the length from the bytes. False unless they begin a multicast packet. */
+bool packet_parse(struct packet *packet);
+/* Steps out for a first packet. STATUS_NOT_FOUND if its source has no reverse path. */
+enum status packet_arrive(const struct packet *packet);
+
+#endif

@@ -1,0 +1,54 @@
+/*
+ * The frame of every export of the group manager.
+ *
+ * request_begin takes the lock. The export then lists its checks in the order in which they are
+ * reported. The first failure sticks, so the export asks request_ok once and does its job.
+ * request_end unlocks and gives the Windows result.
+ */
+#ifndef MGM_REQUEST_H
+#define MGM_REQUEST_H
+
+#include "debug/trace.h"
+#include "mgm/client.h"
+
+struct request {
+    enum status status;
+    bool locked;
+    bool more_data;
+};
+
+/* A caller's buffer, which is filled with whole records. It need not be aligned. */
+struct batch {
+    DWORD *size;
+    uint8_t *next;
+    uint32_t room;
+    uint32_t count;
+};
+
+struct request request_begin(void);
+DWORD request_end(const struct request *request);
+
+static inline bool request_ok(const struct request *request)
+{
+    return request->status == STATUS_OK;
+}
+
+/* The rest of the arguments tell the debug channel why, if this is the request's first failure. */
+#define REQUEST_CHECK(request, holds, otherwise, ...)                         \
+    (request_ok(request) && !(holds)                                          \
+         ? (void)((request)->status = (otherwise), DEBUG_MISUSE(__VA_ARGS__)) \
+         : (void)0)
+
+#define REQUEST_REQUIRE(request, pointer) request_require(request, pointer, #pointer)
+void request_require(struct request *request, const void *pointer, const char *name);
+/* Each gives the object, or NULL once the request has failed. */
+struct client *request_client(struct request *request, HANDLE handle);
+struct listing *request_listing(struct request *request, HANDLE handle);
+
+struct batch request_batch(struct request *request, DWORD *size, BYTE *buffer);
+/* Room for the next record. NULL if it does not fit, which decides the request's result. */
+uint8_t *batch_claim(struct request *request, struct batch *batch, uint32_t size);
+/* Whatever fails, the count is then 0. */
+DWORD request_end_batch(struct request *request, const struct batch *batch, DWORD *count);
+
+#endif

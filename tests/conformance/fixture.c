@@ -258,11 +258,3 @@ void ignore(RTM_NOTIFY_HANDLE notify, RTM_DEST_HANDLE dest)
 {
     OK(RtmIgnoreChangedDests(self, notify, 1, &dest));
 }
-
-uint32_t random_below(uint32_t *seed, uint32_t limit)
-{
-    *seed ^= *seed << 13;
-    *seed ^= *seed >> 17;
-    *seed ^= *seed << 5;
-    return *seed % limit;
-}

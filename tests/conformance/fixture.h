@@ -114,7 +114,4 @@ RTM_ENUM_HANDLE open_list(RTM_ROUTE_LIST_HANDLE list);
 void mark(RTM_NOTIFY_HANDLE notify, RTM_DEST_HANDLE dest, BOOL marked);
 void ignore(RTM_NOTIFY_HANDLE notify, RTM_DEST_HANDLE dest);
 
-/* The same sequence everywhere, for a given seed other than 0. */
-uint32_t random_below(uint32_t *seed, uint32_t limit);
-
 #endif

@@ -2,6 +2,7 @@
 #ifndef CONFORMANCE_SUITE_H
 #define CONFORMANCE_SUITE_H
 
+#include "../support/random.h"
 #include "catalogue.h"
 #include "concurrency.h"
 #include "events.h"

@@ -248,7 +248,7 @@ INFERRED(random_changes_marks_ignores_and_fetches_agree_with_a_model)
     struct model models[] = {{.marked_only = true}, {.marked_only = true}, {.marked_only = false}};
     RTM_ROUTE_HANDLE routes[MODEL_DESTS] = {NULL};
     RTM_DEST_HANDLE dests[MODEL_DESTS];
-    uint32_t seed = 20240;
+    struct random random = {20240};
 
     for (unsigned i = 0; i < MODEL_DESTS; i++) {
         add_or_withdraw(&routes[i], i);
@@ -258,9 +258,9 @@ INFERRED(random_changes_marks_ignores_and_fetches_agree_with_a_model)
         models[i].notify = subscribe(UCAST, models[i].marked_only ? RTM_NOTIFY_ONLY_MARKED_DESTS
                                                                   : RTM_CHANGE_TYPE_BEST);
     for (unsigned step = 0; step < 10000; step++) {
-        struct model *model = &models[random_below(&seed, COUNT_OF(models))];
-        unsigned dest = random_below(&seed, MODEL_DESTS);
-        unsigned action = random_below(&seed, 10);
+        struct model *model = &models[random_below(&random, COUNT_OF(models))];
+        unsigned dest = random_below(&random, MODEL_DESTS);
+        unsigned action = random_below(&random, 10);
 
         note_case("step %u", step);
         if (action < 4) {

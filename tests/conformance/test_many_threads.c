@@ -12,7 +12,7 @@ struct worker {
     RTM_NOTIFY_HANDLE notify;
     RTM_ROUTE_HANDLE routes[DESTS];
     ULONG metrics[DESTS];
-    uint32_t seed;
+    struct random random;
     unsigned increments;
 };
 
@@ -52,7 +52,7 @@ static void add_or_delete(struct worker *worker, unsigned dest)
         worker->routes[dest] = NULL;
         worker->metrics[dest] = 0;
     } else {
-        worker->metrics[dest] = 1 + random_below(&worker->seed, 1000);
+        worker->metrics[dest] = 1 + random_below(&worker->random, 1000);
         worker->routes[dest] = ADD(numbered_prefix(dest).chars, .owner = worker->entity,
                                    .metric = worker->metrics[dest], .lifetime = AN_HOUR);
     }
@@ -63,7 +63,7 @@ static void edit_mark_and_ignore(struct worker *worker, unsigned dest)
 {
     RTM_ENTITY_HANDLE entity = worker->entity;
     RTM_ROUTE_INFO *stored = NULL;
-    BOOL marked = (BOOL)random_below(&worker->seed, 2);
+    BOOL marked = (BOOL)random_below(&worker->random, 2);
     BOOL pending = FALSE;
 
     OK(RtmLockRoute(entity, worker->routes[dest], TRUE, TRUE, &stored));
@@ -95,8 +95,8 @@ static DWORD work(void)
     enrol_worker(worker);
     AWAIT(stage.arrived == WORKERS);
     for (unsigned step = 0; step < STEPS; step++) {
-        unsigned dest = random_below(&worker->seed, DESTS);
-        unsigned action = random_below(&worker->seed, 100);
+        unsigned dest = random_below(&worker->random, DESTS);
+        unsigned action = random_below(&worker->random, 100);
 
         if (action < 45 || !worker->routes[dest]) {
             add_or_delete(worker, dest);
@@ -136,7 +136,7 @@ INFERRED(a_watcher_ends_up_with_the_best_routes_that_many_threads_left)
     for (size_t dest = 0; dest < DESTS; dest++)
         mirrored[dest] = 0;
     for (uint32_t i = 0; i < WORKERS; i++)
-        workers[i] = (struct worker){.seed = 7919 * (i + 1)};
+        workers[i] = (struct worker){.random = {i}};
     stage.dest = dest_of(ADD(HERE));
     react(self, RTM_CHANGE_NOTIFICATION, mirror_changes);
     RTM_NOTIFY_HANDLE notify = subscribe(UCAST, RTM_CHANGE_TYPE_BEST);

@@ -24,14 +24,15 @@ must_equal() {
     diff --strip-trailing-cr <(printf '%s\n' "${@:2}") "$1"
 }
 
-# Runs the tests whose names contain WORD, or all.
+# Runs the tests whose names contain WORD, or all. With TEST_TIMES set it says how long each took.
 run_tests() {
-    local test status passed=0 failed=0
+    local test status began passed=0 failed=0
     mkdir -p "$BUILD/scratch"
     TMPDIR=$BUILD/scratch make_scratch
     for test in $(compgen -A function test_); do
         [[ $test == *"${1:-}"* ]] || continue
         mkdir "$SCRATCH/$test"
+        began=${EPOCHREALTIME/[.,]/}
         set +e # not "if" or "||", which would switch -e off inside the test too
         (
             set -eE
@@ -41,6 +42,7 @@ run_tests() {
         ) </dev/null >"$SCRATCH/output" 2>&1
         status=$?
         set -e
+        [[ -z ${TEST_TIMES:-} ]] || printf '%6d ms %s\n' $(((${EPOCHREALTIME/[.,]/} - began) / 1000)) "${test#test_}"
         if ((status == 0)); then
             passed=$((passed + 1))
         else

@@ -48,6 +48,34 @@ test_a_failing_or_silent_test_program_fails_the_run() {
     done
 }
 
+# Makes a checkout that has only the test runner, and a suite for each NAME and script BODY.
+pretend_suites() {
+    mkdir -p tools/scripts
+    cp "$ROOT"/tools/scripts/{run-tests,common}.sh tools/scripts
+    while (($# > 0)); do
+        mkdir -p "tests/$1"
+        printf '#!/bin/sh\n%s\n' "$2" >"tests/$1/run.sh"
+        chmod +x "tests/$1/run.sh"
+        shift 2
+    done
+}
+
+test_test_programs_run_side_by_side_and_their_output_does_not_mix() {
+    local meet="timeout 60 sh -c 'until [ -e one ] && [ -e two ]; do sleep 0.05; done' && echo 1 passed, 0 failed"
+    pretend_suites one "echo first >&2; touch one; $meet" two "echo second; touch two; $meet"
+    TEST_JOBS=2 tools/scripts/run-tests.sh one two >output
+    must_equal <(grep -A2 '^== one' output) '== one' first '1 passed, 0 failed'
+    must_equal <(grep -A2 '^== two' output) '== two' second '1 passed, 0 failed'
+}
+
+test_a_skipped_suite_is_named_and_a_failed_one_stops_no_other() {
+    pretend_suites bad 'echo skipped: so I say; exit 255' absent 'echo skipped: no namespaces' \
+        good 'echo 1 passed, 0 failed'
+    must_fail env TEST_JOBS=1 tools/scripts/run-tests.sh bad absent good
+    must_equal <(tail -n 3 failure) 'FAILED: bad' 'SKIPPED: absent' 'programs: 1 passed, 1 failed, 1 skipped'
+    tools/scripts/run-tests.sh absent good
+}
+
 test_a_bad_setting_is_refused_with_its_name() {
     local setting
     for setting in 'BUILD=two words' BUILD= ARCH=arm64 SUITES=everything; do

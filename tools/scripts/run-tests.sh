@@ -1,59 +1,92 @@
 #!/usr/bin/env bash
-# Usage: [ROUTES=FILE] run-tests.sh SUITE...
+# Usage: [ROUTES=FILE] [SOAK=1] [TEST_JOBS=N] run-tests.sh SUITE...
 #
-# Runs the built test programs of each suite, one at a time and all of them, and then names those
-# that failed.
+# Runs all the built test programs of the suites, side by side, and then names those that were
+# skipped or failed. Each one's output comes in one piece when it ends.
 source "$(dirname -- "$0")/common.sh"
 
-readonly time_limit=600 # seconds for one program, so that a deadlock fails instead of hanging
 readonly summary='^([a-z0-9_-]+: )?[1-9][0-9]* passed, 0 failed|^100%: Checks: [1-9]'
-passed=0
-failed=()
+# These start first, so that no long one runs alone at the end.
+readonly longest_first=(make rip rtm-run rtmhost rtmsh abi conformance races limits)
 
-# A program passes only if it also reached its summary: a process can die with status 0.
-run() {
-    local title=$1 started=$SECONDS
-    printf '\n== %s\n' "$title"
-    if timeout --foreground $time_limit "${@:2}" </dev/null | tee "$SCRATCH/.output" &&
-        grep -Eq "$summary" "$SCRATCH/.output"; then
-        passed=$((passed + 1))
-        echo "-- ok, $((SECONDS - started)) s"
-    else
-        failed+=("$title")
-        echo "-- FAILED, $((SECONDS - started)) s"
-    fi
-}
-
-run_suite() {
-    local arch
+# Prints the suite's programs, a line each: the suite, and the platform if it has several.
+programs_of() {
     case $1 in
-    unit) run "unit, native" "$BUILD/sanitize/unit" ;;
-    conformance)
-        run "conformance, native" "$BUILD/sanitize/conformance"
-        for arch in x86_64 i686; do
-            run "conformance, $arch" tools/scripts/wine-run.sh "$BUILD/$arch/conformance.exe"
-        done
-        ;;
-    fulltable)
-        for arch in x86_64 i686; do
-            run "fulltable, $arch" tools/scripts/wine-run.sh "$BUILD/$arch/fulltable.exe" "${TABLE[@]}"
-        done
-        ;;
-    *) run "$1" "tests/$1/run.sh" ;;
+    unit) echo "unit native" ;;
+    conformance) printf 'conformance %s\n' native x86_64 i686 ;;
+    fulltable) printf 'fulltable %s\n' x86_64 i686 ;;
+    *) echo "$1" ;;
     esac
 }
 
+list_programs() {
+    local suite
+    for suite in "${longest_first[@]}"; do
+        [[ " $* " != *" $suite "* ]] || programs_of "$suite"
+    done
+    for suite; do
+        [[ " ${longest_first[*]} " == *" $suite "* ]] || programs_of "$suite"
+    done
+}
+
+start_program() {
+    local limit=600 # seconds, so that a deadlock fails instead of hanging
+    local command=("tests/$1/run.sh")
+    [[ -z ${SOAK:-} ]] || limit=7200
+    case ${2:-} in
+    native) command=(tools/scripts/sanitized-run.sh "$BUILD/sanitize/$1") ;;
+    ?*) command=(tools/scripts/wine-run.sh "$BUILD/$2/$1.exe") ;;
+    esac
+    [[ $1 != fulltable || -z $table ]] || command+=("$table")
+    timeout --foreground --verbose $limit "${command[@]}" </dev/null 2>&1
+}
+
+# A program passes only if it also reached its summary: a process can die with status 0.
+run_program() {
+    local title=$1${2:+, $2} verdict=FAILED
+    local output=$results/$title.output
+    if start_program "$@" >"$output"; then
+        if grep -Eq "$summary" "$output"; then
+            verdict=ok
+        elif grep -q '^skipped: ' "$output"; then
+            verdict=SKIPPED
+        fi
+    fi
+    {
+        flock 9
+        printf '\n== %s\n' "$title"
+        cat -- "$output"
+        echo "-- $verdict, $SECONDS s"
+        echo "$verdict: $title" >&9
+    } 9>>"$results/verdicts"
+}
+
+count() {
+    grep -c "^$1: " "$SCRATCH/verdicts" || true
+}
+
 cd "$ROOT"
+if [[ ${1:-} == --program ]]; then
+    readonly results=$2 table=$3
+    run_program "${@:4}"
+    exit
+fi
+
+# Most programs spend much of their time waiting, for Wine or for a timer.
+jobs=${TEST_JOBS:-$((2 * $(nproc)))}
+[[ $jobs =~ ^[1-9][0-9]*$ ]] || die "TEST_JOBS must be a number from 1 up"
+(($# > 0)) || die "usage: run-tests.sh SUITE..."
 make_scratch
 select_table
 export UBSAN_OPTIONS=${UBSAN_OPTIONS:-print_stacktrace=1}
-for suite in "$@"; do
-    run_suite "$suite"
-done
+
+echo "Testing, $jobs programs at a time: $*"
+list_programs "$@" |
+    xargs -L1 -P"$jobs" tools/scripts/run-tests.sh --program "$SCRATCH" "${TABLE[0]:-}"
 
 echo
-for title in "${failed[@]}"; do
-    echo "FAILED: $title"
-done
-echo "programs: $passed passed, ${#failed[@]} failed"
-((${#failed[@]} == 0))
+grep -v '^ok: ' "$SCRATCH/verdicts" | sort || true
+skipped=$(count SKIPPED)
+((skipped > 0)) || skipped=
+echo "programs: $(count ok) passed, $(count FAILED) failed${skipped:+, $skipped skipped}"
+(($(count FAILED) == 0))

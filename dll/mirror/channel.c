@@ -1,0 +1,69 @@
+#include "mirror/channel.h"
+
+#include <assert.h>
+#include <string.h>
+
+#include "mirror/message.h"
+
+enum {
+    MAX_DIGITS = 10,
+    RETRY_MS = 10,
+};
+
+static_assert(MIRROR_MAX_FOLDER + 1 + MAX_DIGITS + sizeof MIRROR_TAKEN_SUFFIX <= OS_MAX_PATH,
+              "every path fits");
+
+/* Not snprintf, which MinGW would link into the DLL. */
+static void make_path(char path[OS_MAX_PATH], const char *folder, uint32_t number,
+                      const char *suffix)
+{
+    size_t length = strlen(folder);
+    char digits[MAX_DIGITS];
+    uint32_t count = 0;
+
+    memcpy(path, folder, length + 1);
+    path[length++] = '/';
+    do {
+        digits[count++] = (char)('0' + number % 10);
+        number /= 10;
+    } while (number > 0);
+    while (count > 0)
+        path[length++] = digits[--count];
+    memcpy(path + length, suffix, strlen(suffix) + 1);
+}
+
+static bool take_number(const char *folder, uint32_t *number)
+{
+    char path[OS_MAX_PATH];
+
+    for (*number = 0;; ++*number) {
+        make_path(path, folder, *number, MIRROR_TAKEN_SUFFIX);
+
+        const enum os_file_outcome outcome = os_file_create(path);
+
+        if (outcome != OS_FILE_EXISTS)
+            return outcome == OS_FILE_DONE;
+    }
+}
+
+bool channel_open(const char *folder, const atomic_bool *give_up, struct os_fifo *fifo)
+{
+    static const struct mirror_head hello = {.verb = MIRROR_HELLO, .address = MIRROR_GREETING};
+    char path[OS_MAX_PATH];
+    enum os_file_outcome outcome;
+    atomic_uint never_woken = 0;
+    uint32_t number;
+
+    if (!take_number(folder, &number))
+        return false;
+    make_path(path, folder, number, "");
+    /* When many tables open at once, rtm-run may not have made this one yet. */
+    while ((outcome = os_fifo_open(path, fifo)) == OS_FILE_MISSING && !atomic_load(give_up))
+        os_word_wait(&never_woken, 0, RETRY_MS);
+    if (outcome != OS_FILE_DONE)
+        return false;
+    if (os_fifo_write(fifo, (const uint8_t *)&hello, sizeof hello, give_up))
+        return true;
+    os_fifo_close(fifo);
+    return false;
+}

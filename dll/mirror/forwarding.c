@@ -1,0 +1,207 @@
+#include "mirror/forwarding.h"
+
+#include <string.h>
+
+#include "core/hop.h"
+
+/* Numbers of the API that mean nothing to the core. */
+enum {
+    FAMILY_IPV4 = 2,
+    PROTOCOL_LOCAL = 2,
+    VIEWS_UNICAST = 0x1,
+    HOP_FLAG_DOWN = 0x2,
+    ROUTE_FLAG_MARTIAN = 0x1,
+    ROUTE_FLAG_BLACKHOLE = 0x2,
+    ROUTE_FLAG_DISCARD = 0x4,
+    ROUTE_FLAG_INACTIVE = 0x8,
+};
+
+/* These bound the time for which one route holds the table's lock. */
+enum {
+    MAX_DEPTH = 8,
+    MAX_LOOKUPS = 32,
+};
+
+struct resolver {
+    const struct table *table;
+    struct watchlist *watched;
+    struct mirror_message *message;
+    uint32_t lookups;
+    uint32_t depth;
+    const struct dest *chain[MAX_DEPTH]; /* being resolved: none of them may resolve itself */
+    uint16_t dropping_flags;             /* of the routes that remote hops led to */
+};
+
+void forwarding_load(const struct dest *dest, struct forwarding *forwarding)
+{
+    const struct route *best = dest_best_route(dest, VIEWS_UNICAST);
+    struct route_value value;
+
+    *forwarding = (struct forwarding){0};
+    if (!best)
+        return;
+    route_load(best, &value);
+    forwarding->exists = true;
+    forwarding->is_local = entity_at(best->owner)->protocol == PROTOCOL_LOCAL;
+    forwarding->flags = value.flags & ROUTE_FLAGS_FORWARDING;
+    forwarding->hop_count = value.hop_count;
+    for (uint32_t i = 0; i < value.hop_count; i++)
+        forwarding->hops[i] = value.hops[i];
+}
+
+bool forwarding_equal(const struct forwarding *a, const struct forwarding *b)
+{
+    return a->exists == b->exists && a->is_local == b->is_local && a->flags == b->flags &&
+           a->hop_count == b->hop_count && memcmp(a->hops, b->hops, sizeof a->hops) == 0;
+}
+
+static void add_path(struct mirror_message *message, const struct mirror_path *path)
+{
+    for (uint32_t i = 0; i < message->head.path_count; i++) {
+        if (memcmp(&message->paths[i], path, sizeof *path) == 0)
+            return;
+    }
+    if (message->head.path_count < MIRROR_MAX_PATHS)
+        message->paths[message->head.path_count++] = *path;
+}
+
+/* Windows programs say "on this link" with a gateway of zero, or a host as its own gateway. */
+static struct mirror_path path_of(const struct table *table, const struct dest *dest,
+                                  const struct hop *hop)
+{
+    static const uint8_t unspecified[IPV6_BYTES];
+    const struct address_record *gateway = &hop->key.address;
+    const uint32_t size = gateway->family == FAMILY_IPV4 ? IPV4_BYTES : IPV6_BYTES;
+    struct mirror_path path = {.interface_index = hop->key.interface_index};
+    struct prefix prefix;
+
+    dest_prefix(table, dest, &prefix);
+
+    const bool is_own_gateway = size == table->name.address_size && prefix.length == size * 8 &&
+                                memcmp(prefix.bytes, gateway->bytes, size) == 0 &&
+                                path.interface_index != 0 && !(hop->value.flags & HOP_FLAG_REMOTE);
+
+    if (!is_own_gateway && memcmp(gateway->bytes, unspecified, size) != 0) {
+        path.gateway_size = size;
+        memcpy(path.gateway, gateway->bytes, size);
+    }
+    return path;
+}
+
+static bool can_resolve(const struct resolver *resolver, const struct dest *dest,
+                        struct forwarding *forwarding)
+{
+    for (uint32_t i = 0; i < resolver->depth; i++) {
+        if (resolver->chain[i] == dest)
+            return false;
+    }
+    forwarding_load(dest, forwarding);
+    return forwarding->exists && !(forwarding->flags & ROUTE_FLAG_INACTIVE);
+}
+
+/* The destination that the hop's owner named, or else the longest match for its gateway. */
+static const struct dest *find_resolving(struct resolver *resolver, const struct hop *hop,
+                                         const struct mirror_path *path,
+                                         struct forwarding *forwarding)
+{
+    const struct table *table = resolver->table;
+
+    if (hop->value.remote_dest) {
+        const struct dest *named = dest_at(hop->value.remote_dest);
+        uint8_t address[IPV6_BYTES];
+
+        dest_copy_address(table, named, address);
+        watchlist_add(resolver->watched, address);
+        if (can_resolve(resolver, named, forwarding))
+            return named;
+    }
+    if (path->gateway_size != table->name.address_size)
+        return NULL;
+    watchlist_add(resolver->watched, path->gateway);
+    for (uint32_t length = path->gateway_size * 8;;) {
+        const struct dest *dest = dest_longest(table, path->gateway, length, VIEWS_UNICAST);
+
+        if (!dest || can_resolve(resolver, dest, forwarding))
+            return dest;
+        if (dest->length == 0)
+            return NULL;
+        length = dest->length - 1U;
+    }
+}
+
+static void follow_route(struct resolver *resolver, const struct dest *dest,
+                         const struct forwarding *forwarding, const struct mirror_path *remote);
+
+/* A gateway that the table cannot resolve is left to the kernel, which may be on its link. */
+static void follow_remote_hop(struct resolver *resolver, const struct hop *hop,
+                              const struct mirror_path *path)
+{
+    if (resolver->depth == MAX_DEPTH || resolver->lookups == MAX_LOOKUPS)
+        return;
+    resolver->lookups++;
+
+    struct forwarding forwarding;
+    const struct dest *dest = find_resolving(resolver, hop, path, &forwarding);
+
+    if (!dest)
+        add_path(resolver->message, path);
+    else if (forwarding.flags)
+        resolver->dropping_flags |= forwarding.flags;
+    else
+        follow_route(resolver, dest, &forwarding, path);
+}
+
+/* `remote` is the gateway that led to this route, and takes the first step if it is on the link. */
+static void follow_route(struct resolver *resolver, const struct dest *dest,
+                         const struct forwarding *forwarding, const struct mirror_path *remote)
+{
+    resolver->chain[resolver->depth++] = dest;
+    if (forwarding->hop_count == 0)
+        add_path(resolver->message, remote);
+    for (uint32_t i = 0; i < forwarding->hop_count; i++) {
+        const struct hop *hop = hop_at(forwarding->hops[i]);
+        struct mirror_path path = path_of(resolver->table, dest, hop);
+
+        if (hop->value.flags & HOP_FLAG_DOWN)
+            continue;
+        if (path.gateway_size == 0 || forwarding->is_local) {
+            path.gateway_size = remote->gateway_size;
+            memcpy(path.gateway, remote->gateway, sizeof path.gateway);
+        }
+        if ((hop->value.flags & HOP_FLAG_REMOTE) && !forwarding->is_local)
+            follow_remote_hop(resolver, hop, &path);
+        else
+            add_path(resolver->message, &path);
+    }
+    resolver->depth--;
+}
+
+static enum mirror_verb verb_without_paths(uint16_t flags)
+{
+    if (flags & ROUTE_FLAG_INACTIVE)
+        return MIRROR_WITHDRAW;
+    if (flags & (ROUTE_FLAG_BLACKHOLE | ROUTE_FLAG_MARTIAN))
+        return MIRROR_BLACKHOLE;
+    return flags & ROUTE_FLAG_DISCARD ? MIRROR_UNREACHABLE : MIRROR_WITHDRAW;
+}
+
+void forwarding_describe(const struct table *table, const struct dest *dest,
+                         const struct forwarding *forwarding, struct watchlist *watched,
+                         struct mirror_message *message)
+{
+    static const struct mirror_path no_gateway;
+    struct resolver resolver = {.table = table, .watched = watched, .message = message};
+    struct mirror_head *head = &message->head;
+
+    *head = (struct mirror_head){.verb = MIRROR_WITHDRAW,
+                                 .address_size = (uint8_t)table->name.address_size,
+                                 .length = dest->length};
+    dest_copy_address(table, dest, head->address);
+    if (!forwarding->exists || forwarding->is_local)
+        return;
+    if (!forwarding->flags)
+        follow_route(&resolver, dest, forwarding, &no_gateway);
+    head->verb = (uint8_t)(head->path_count > 0
+                               ? MIRROR_FORWARD
+                               : verb_without_paths(forwarding->flags | resolver.dropping_flags));
+}

@@ -1,0 +1,215 @@
+#include "rtmv1/edit.h"
+
+#include <assert.h>
+#include <string.h>
+
+#include "core/lock.h"
+#include "core/route_change.h"
+#include "rtmv1/time_stamp.h"
+
+static struct hop_key hop_key_of(const struct v1_client *client, const union v1_route *route)
+{
+    const struct v1_family *family = client->roster->family;
+    const struct v1_key key = v1_key_of(family, route);
+    struct hop_key hop = {
+        .address = {family->table.family, (uint16_t)(8 * family->next_hop_size), {0}},
+        .interface_index = key.interface_index};
+
+    memcpy(hop.address.bytes, key.next_hop, sizeof key.next_hop);
+    return hop;
+}
+
+/* The client's route that the request names. `dest` may be NULL. */
+static struct route *find_own(const struct v1_client *client, const struct dest *dest,
+                              const struct v1_request *request)
+{
+    if (!dest)
+        return NULL;
+    if (client->single_route)
+        return dest_owned_route(dest, client->entity, NULL);
+
+    const struct hop_key key = hop_key_of(client, &request->route);
+    const struct hop *hop = hop_find(client->entity, &key);
+
+    if (!hop)
+        return NULL;
+
+    const object_id neighbour = hop->slot.id;
+
+    return dest_owned_route(dest, client->entity, &neighbour);
+}
+
+/* The client's hop for the route, pinned; made if need be. NULL if memory ran out. */
+static struct hop *pin_hop(struct table *table, const struct v1_client *client,
+                           const union v1_route *route)
+{
+    const struct hop_key wanted = hop_key_of(client, route);
+    struct hop *hop = hop_find(client->entity, &wanted);
+
+    if (!hop)
+        hop = hop_create(table, client->entity, &wanted, &(struct hop_value){0});
+    if (hop) {
+        hop->lapses = true;
+        hop->pins++;
+    }
+    return hop;
+}
+
+static void keep_details(struct v1_roster *roster, const struct route_outcome *outcome,
+                         const union v1_route *route)
+{
+    struct v1_details *details =
+        outcome->created ? NULL : v1_details_of(&roster->store, outcome->route);
+
+    if (!details)
+        details = v1_details_create(&roster->store, outcome->route);
+    details->time_stamp = v1_time_stamp(os_utc_time());
+    details->protocol_data = route->header.RR_ProtocolSpecificData;
+    roster->family->keep(route, details);
+}
+
+/* Does all the waiting that the core would do, so that the change itself need not step out. */
+static enum status prepare_add(struct table *table, struct v1_roster *roster,
+                               const struct dest *dest, uint32_t lifetime_ms)
+{
+    enum status status = dest ? lock_await_dest(table, dest) : STATUS_OK;
+
+    if (status == STATUS_OK && lifetime_ms != LIFETIME_FOREVER)
+        status = service_require(table);
+    if (status == STATUS_OK && !v1_details_reserve(&roster->store))
+        status = STATUS_OUT_OF_MEMORY;
+    return status;
+}
+
+enum status v1_add(struct table *table, struct v1_client *client, const struct v1_request *request,
+                   uint32_t lifetime_ms)
+{
+    struct v1_roster *roster = client->roster;
+    const struct dest *dest = dest_find(table, &request->network);
+    enum status status = prepare_add(table, roster, dest, lifetime_ms);
+
+    if (status != STATUS_OK)
+        return status;
+
+    struct hop *hop = pin_hop(table, client, &request->route);
+
+    if (!hop)
+        return STATUS_OUT_OF_MEMORY;
+
+    const struct route_terms terms = {.lifetime_ms = lifetime_ms};
+    struct route *old = find_own(client, dest, request);
+    struct route_value value = {
+        .views = V1_VIEW, .neighbour = hop->slot.id, .hop_count = 1, .hops = {hop->slot.id}};
+    struct route_outcome outcome;
+
+    roster->family->rank(&request->route, dest, old, &value);
+    v1_change_begin(roster, dest);
+    status = old ? route_update(table, old, &value, &terms, &outcome)
+                 : route_add(table, client->entity, &request->network, REPLACE_NONE, &value, &terms,
+                             &outcome);
+    assert(status != STATUS_AGAIN);
+    if (status == STATUS_OK) {
+        keep_details(roster, &outcome, &request->route);
+        dest = route_dest(outcome.route);
+    }
+    v1_change_end(table, roster, dest, client);
+    hop_unpin(table, hop);
+    return status;
+}
+
+enum status v1_delete(struct table *table, struct v1_client *client,
+                      const struct v1_request *request)
+{
+    struct dest *dest = dest_find(table, &request->network);
+    struct route *route = find_own(client, dest, request);
+    const enum status status = route ? lock_await_dest(table, dest) : STATUS_END;
+
+    if (status != STATUS_OK)
+        return status;
+    dest->pins++;
+    v1_change_begin(client->roster, dest);
+    route_delete(table, route);
+    v1_change_end(table, client->roster, dest, client);
+    dest_unpin(table, dest);
+    return STATUS_OK;
+}
+
+void v1_expire(struct table *table, const struct v1_client *client,
+               const struct v1_request *request)
+{
+    route_delete(table, find_own(client, dest_find(table, &request->network), request));
+}
+
+/* The client's next chosen route; with no scan, its next route of any kind. */
+static struct route *next_own(const struct v1_client *client, const struct v1_scan *scan,
+                              const struct dest *dest, const struct route *after)
+{
+    const struct v1_view view = {client->roster->family, &client->roster->store};
+
+    for (;;) {
+        struct route *route =
+            scan ? v1_scan_next_route(scan, view, dest, after) : dest_next_route(dest, after);
+
+        if (!route || route->owner == client->entity->slot.id)
+            return route;
+        after = route;
+    }
+}
+
+/* As one change, of which the client hears too. */
+static void delete_own(struct table *table, const struct v1_client *client,
+                       const struct v1_scan *scan, struct dest *dest)
+{
+    dest->pins++;
+    v1_change_begin(client->roster, dest);
+    for (struct route *route = next_own(client, scan, dest, NULL), *next; route; route = next) {
+        next = next_own(client, scan, dest, route);
+        route_delete(table, route);
+    }
+    v1_change_end(table, client->roster, dest, NULL);
+    dest_unpin(table, dest);
+}
+
+enum status v1_delete_batch(struct table *table, struct v1_client *client, struct v1_scan *scan,
+                            bool *deleted)
+{
+    struct v1_scan moved = *scan;
+    struct v1_batch batch;
+    uint32_t count = 0;
+
+    /* The others are weeded out first: with no route of ours to keep them, they might be freed. */
+    v1_scan_next(&moved, table, V1_BATCH, &batch);
+    for (uint32_t i = 0; i < batch.count; i++) {
+        if (next_own(client, scan, batch.dests[i], NULL))
+            batch.dests[count++] = batch.dests[i];
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const enum status status = lock_await_dest(table, batch.dests[i]);
+
+        if (status != STATUS_OK)
+            return status;
+        delete_own(table, client, scan, batch.dests[i]);
+        *deleted = true;
+    }
+    *scan = moved;
+    return STATUS_OK;
+}
+
+void v1_deregister(struct table *table, struct v1_client *client)
+{
+    uint32_t position = 0;
+    uint32_t steps = 0;
+
+    client->leaving = true;
+    v1_mailbox_close(&client->mailbox);
+    for (object_id id; (id = id_set_pick(&client->entity->routes, &position)) != 0;) {
+        struct dest *dest = route_dest(route_at(id));
+
+        /* Leaving cannot fail, so it goes ahead where waiting would deadlock. */
+        if (lock_await_dest(table, dest) == STATUS_AGAIN)
+            continue;
+        delete_own(table, client, NULL, dest);
+        table_pace(table, &steps);
+    }
+    v1_client_remove(table, client);
+}

@@ -1,0 +1,56 @@
+/*
+ * A table's RTMv1 clients. The roster is an observer, and exists only while there are some.
+ *
+ * A client is an entity with no callback, slot or subscription. Its handle is the entity's with
+ * the twin bit set, so that neither API accepts the other's registrations.
+ */
+#ifndef RTMV1_ROSTER_H
+#define RTMV1_ROSTER_H
+
+#include "core/observer.h"
+#include "rtmv1/mailbox.h"
+
+struct v1_roster {
+    struct observer observer;
+    const struct v1_family *family;
+    struct link clients;
+    struct v1_detail_store store;
+    bool changing;             /* between v1_change_begin and v1_change_end */
+    struct v1_message message; /* of the change that is under way */
+};
+
+struct v1_client {
+    struct link in_roster;
+    struct v1_roster *roster;
+    struct entity *entity; /* pinned */
+    bool single_route;
+    bool leaving;
+    struct v1_mailbox mailbox;
+};
+
+struct v1_application {
+    const struct v1_family *family;
+    uint32_t protocol;
+    os_event event; /* 0 for none; once registered, it is the client's to close */
+    bool single_route;
+};
+
+/* Locks the table, and unlocks it again. */
+enum status v1_client_register(const struct v1_application *application, object_handle *handle);
+/* NULL unless the handle is that of a client in this locked table. */
+struct v1_client *v1_client_find(const struct table *table, object_handle handle);
+/* For a client that has no routes left. Steps out. */
+void v1_client_remove(struct table *table, struct v1_client *client);
+
+struct v1_view v1_view_of(const struct table *table, const struct v1_family *family);
+
+/*
+ * Whatever is done to one network's routes between these two is one change, of which all clients
+ * but `author` hear. The table must stay locked. `dest` may be NULL at first, and at last if it is
+ * still absent. The roster's message then tells what became of the best route.
+ */
+void v1_change_begin(struct v1_roster *roster, const struct dest *dest);
+void v1_change_end(struct table *table, struct v1_roster *roster, const struct dest *dest,
+                   const struct v1_client *author);
+
+#endif

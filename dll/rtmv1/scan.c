@@ -1,0 +1,113 @@
+#include "rtmv1/scan.h"
+
+#include <string.h>
+
+#include "debug/trace.h"
+
+enum {
+    KEY_FLAGS = RTM_ONLY_THIS_INTERFACE | RTM_ONLY_THIS_PROTOCOL,
+    CRITERIA_FLAGS = KEY_FLAGS | RTM_ONLY_THIS_NETWORK,
+    KNOWN_FLAGS = CRITERIA_FLAGS | RTM_ONLY_BEST_ROUTES,
+};
+
+enum status v1_scan_start(struct v1_scan *scan, const struct v1_family *family, DWORD flags,
+                          const void *criteria)
+{
+    union v1_route route;
+
+    *scan = (struct v1_scan){.family = family, .flags = flags};
+    if (!family)
+        return STATUS_BAD_FAMILY;
+    if (flags & ~(DWORD)KNOWN_FLAGS) {
+        DEBUG_MISUSE("EnumerationFlags has unknown bits 0x%x",
+                     (uint32_t)(flags & ~(DWORD)KNOWN_FLAGS));
+        return STATUS_BAD_VALUE;
+    }
+    if (!(flags & CRITERIA_FLAGS))
+        return STATUS_OK;
+    if (!criteria) {
+        DEBUG_MISUSE("CriteriaRoute is NULL, but an RTM_ONLY_THIS_ flag needs it");
+        return STATUS_NULL_POINTER;
+    }
+    v1_copy_in(family, "criteria", criteria, &route);
+    scan->criteria = v1_key_of(family, &route);
+    if ((flags & RTM_ONLY_THIS_NETWORK) && !v1_network_of(family, &route, &scan->rest.from))
+        return STATUS_BAD_VALUE;
+    return STATUS_OK;
+}
+
+void v1_scan_next(struct v1_scan *scan, const struct table *table, uint32_t limit,
+                  struct v1_batch *batch)
+{
+    if (scan->flags & RTM_ONLY_THIS_NETWORK) {
+        batch->dests[0] = dest_find(table, &scan->rest.from);
+        batch->count = batch->dests[0] != NULL;
+        scan->finished = true;
+        return;
+    }
+
+    /* Not a dest_walk, which looks further ahead than a single step can pay for. */
+    struct trie_walk walk;
+
+    trie_walk_start(&walk, &table->index, &scan->rest.from, !scan->rest.past_from);
+    for (batch->count = 0; batch->count < limit; batch->count++) {
+        const object_id id = trie_walk_next(&walk);
+
+        if (!id) {
+            scan->finished = true;
+            return;
+        }
+        batch->dests[batch->count] = dest_at(id);
+        __builtin_prefetch(batch->dests[batch->count]);
+    }
+    span_move_past(&scan->rest, table, batch->dests[limit - 1]);
+}
+
+void v1_scan_pace(struct table *table, uint32_t *batches)
+{
+    if (++*batches % (WALK_MAX_STEPS / V1_BATCH) == 0)
+        table_yield(table);
+}
+
+bool v1_scan_has_passed(const struct v1_scan *scan, const struct table *table,
+                        const struct dest *dest)
+{
+    if (scan->finished || !scan->rest.past_from)
+        return scan->finished;
+
+    struct prefix network;
+
+    dest_prefix(table, dest, &network);
+
+    const int order = memcmp(network.bytes, scan->rest.from.bytes, sizeof network.bytes);
+
+    return order != 0 ? order < 0 : network.length <= scan->rest.from.length;
+}
+
+static bool meets_criteria(const struct v1_scan *scan, const struct route *route)
+{
+    if (!(scan->flags & KEY_FLAGS))
+        return true;
+
+    const struct v1_key key = v1_key_in_table(scan->family, route);
+
+    return (!(scan->flags & RTM_ONLY_THIS_PROTOCOL) || key.protocol == scan->criteria.protocol) &&
+           (!(scan->flags & RTM_ONLY_THIS_INTERFACE) ||
+            key.interface_index == scan->criteria.interface_index);
+}
+
+struct route *v1_scan_next_route(const struct v1_scan *scan, struct v1_view view,
+                                 const struct dest *dest, const struct route *after)
+{
+    if (scan->flags & RTM_ONLY_BEST_ROUTES) {
+        struct route *best = after ? NULL : v1_best(view, dest);
+
+        return best && meets_criteria(scan, best) ? best : NULL;
+    }
+
+    struct route *route = dest_next_route(dest, after);
+
+    while (route && !(route_is_in(route, V1_VIEW) && meets_criteria(scan, route)))
+        route = dest_next_route(dest, route);
+    return route;
+}

@@ -1,0 +1,42 @@
+/* Choosing routes by RTMv1's enumeration flags, and going through a table's networks for them. */
+#ifndef RTMV1_SCAN_H
+#define RTMV1_SCAN_H
+
+#include "core/dest_walk.h"
+#include "rtmv1/family.h"
+
+enum {
+    V1_BATCH = 64,
+};
+
+/* It is only a place in the order of networks, and survives any change. Zeroed, it takes in all. */
+struct v1_scan {
+    const struct v1_family *family;
+    DWORD flags;
+    struct v1_key criteria;
+    struct span rest; /* with RTM_ONLY_THIS_NETWORK, `from` is that network */
+    bool finished;
+};
+
+/* Valid while the table stays locked and unchanged. */
+struct v1_batch {
+    uint32_t count;
+    struct dest *dests[V1_BATCH];
+};
+
+/* `criteria` is the caller's, and is read only if a flag needs it. */
+enum status v1_scan_start(struct v1_scan *scan, const struct v1_family *family, DWORD flags,
+                          const void *criteria);
+/* Moves past the next destinations, `limit` at most. They may have no route that is chosen. */
+void v1_scan_next(struct v1_scan *scan, const struct table *table, uint32_t limit,
+                  struct v1_batch *batch);
+/* Lets other threads in, now and then, between batches. Steps out. */
+void v1_scan_pace(struct table *table, uint32_t *batches);
+bool v1_scan_has_passed(const struct v1_scan *scan, const struct table *table,
+                        const struct dest *dest);
+
+/* The destination's chosen routes: pass NULL for the first. */
+struct route *v1_scan_next_route(const struct v1_scan *scan, struct v1_view view,
+                                 const struct dest *dest, const struct route *after);
+
+#endif

@@ -1,0 +1,50 @@
+/*
+ * The chosen routes of a table as they were at one moment, without a copy of the table.
+ *
+ * A snapshot scans a batch at a time. Meanwhile it observes the table, and before a network that it
+ * has not reached is first changed, it rescues that network's routes and marks it to be skipped.
+ *
+ * The caller keeps two threads from using one snapshot at once, with a lock that is taken before
+ * the table's. These functions lock the table themselves.
+ */
+#ifndef RTMV1_SNAPSHOT_H
+#define RTMV1_SNAPSHOT_H
+
+#include "core/observer.h"
+#include "rtmv1/fifo.h"
+#include "rtmv1/scan.h"
+
+struct v1_snapshot {
+    struct slot slot;
+    struct table *table; /* NULL once there is nothing more to fetch from it */
+    struct v1_fifo ready;
+    enum status end; /* what follows the last route */
+
+    /* The rest is under the table's lock. */
+    struct observer observer;
+    struct v1_scan scan;
+    struct v1_fifo rescued;
+    /* A destination that later gets the place of one of these is new, and rightly skipped too. */
+    struct id_set skipped;
+    bool out_of_memory;
+};
+
+/* The snapshot must be zeroed, and is to be closed whatever this returns. STATUS_END if empty. */
+enum status v1_snapshot_open(struct v1_snapshot *snapshot, const struct v1_scan *scan);
+/* *route is valid until the snapshot's next use. A failure is final. */
+enum status v1_snapshot_next(struct v1_snapshot *snapshot, const union v1_route **route);
+/* False, with nothing done, if the table's lock is dead. */
+bool v1_snapshot_close(struct v1_snapshot *snapshot);
+
+/* False if the process is exiting, and killed the thread that had the lock. */
+static inline bool v1_lock_unless_dead(struct os_lock *lock)
+{
+    if (os_lock_try(lock))
+        return true;
+    if (os_process_is_exiting())
+        return false;
+    os_lock_acquire(lock);
+    return true;
+}
+
+#endif

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "debug/trace.h"
+#include "mirror/mirror.h"
 #include "rtmv1/family.h"
 
 /* Between network order and machine order, either way. The API knows only little-endian machines.
@@ -123,6 +124,7 @@ const struct v1_family v1_ip = {
     .route_size = sizeof(RTM_IP_ROUTE),
     .network_size = sizeof(IP_NETWORK),
     .next_hop_size = IPV4_BYTES,
+    .open_table = mirror_open_table,
     .read_network = read_network,
     .rank = rank,
     .keep = keep,

@@ -175,21 +175,22 @@ static void enrol(struct table *table, const struct v1_family *family, struct v1
 
 enum status v1_client_register(const struct v1_application *application, object_handle *handle)
 {
+    const struct v1_family *family = application->family;
     const struct registration request = {.id = CLIENT_INSTANCE << 32 | application->protocol,
                                          .protocol = application->protocol};
     /* Both come first, so that nothing can fail once the entity exists. */
     struct v1_client *client = os_alloc(sizeof *client);
     struct v1_roster *spare_roster = os_alloc(sizeof *spare_roster);
     struct table *table = NULL;
-    enum status status = client && spare_roster ? table_open(&application->family->table, &table)
-                                                : STATUS_OUT_OF_MEMORY;
+    enum status status =
+        client && spare_roster ? family->open_table(&family->table, &table) : STATUS_OUT_OF_MEMORY;
 
     if (status == STATUS_OK) {
         status = entity_register(table, &request, &client->entity);
         if (status == STATUS_OK) {
             client->single_route = application->single_route;
             client->mailbox.event = application->event;
-            enrol(table, application->family, client, &spare_roster);
+            enrol(table, family, client, &spare_roster);
             *handle = client_handle(client);
             entity_announce(table, client->entity);
         }

@@ -48,19 +48,18 @@ void v1_scan_next(struct v1_scan *scan, const struct table *table, uint32_t limi
 
     /* Not a dest_walk, which looks further ahead than a single step can pay for. */
     struct trie_walk walk;
+    object_id ids[V1_BATCH];
 
     trie_walk_start(&walk, &table->index, &scan->rest.from, !scan->rest.past_from);
-    for (batch->count = 0; batch->count < limit; batch->count++) {
-        const object_id id = trie_walk_next(&walk);
-
-        if (!id) {
-            scan->finished = true;
-            return;
-        }
-        batch->dests[batch->count] = dest_at(id);
-        __builtin_prefetch(batch->dests[batch->count]);
+    batch->count = trie_walk_read(&walk, ids, limit);
+    for (uint32_t i = 0; i < batch->count; i++) {
+        batch->dests[i] = dest_at(ids[i]);
+        __builtin_prefetch(batch->dests[i]);
     }
-    span_move_past(&scan->rest, table, batch->dests[limit - 1]);
+    if (batch->count < limit)
+        scan->finished = true;
+    else
+        span_move_past(&scan->rest, table, batch->dests[limit - 1]);
 }
 
 void v1_scan_pace(struct table *table, uint32_t *batches)

@@ -4,7 +4,12 @@
 
 #include "support/networks.h"
 
-extern const char subject_name[];
+struct subject_traits {
+    const char *name;
+    bool only_looks_up; /* it is neither walked nor emptied */
+};
+
+extern const struct subject_traits subject_traits;
 
 /* What comes before there is a table. Memory that is touched here is not the table's. */
 void subject_start(const struct networks *networks);

@@ -10,11 +10,11 @@ enum {
 };
 
 #if defined(_WIN64)
-const char subject_name[] = "rtm.dll, x64";
+const struct subject_traits subject_traits = {.name = "rtm.dll, x64"};
 #elif defined(_WIN32)
-const char subject_name[] = "rtm.dll, x86";
+const struct subject_traits subject_traits = {.name = "rtm.dll, x86"};
 #else
-const char subject_name[] = "librtm.a, native";
+const struct subject_traits subject_traits = {.name = "librtm.a, native"};
 #endif
 
 static struct client client;

@@ -1,44 +1,17 @@
 /* The peer: DPDK's rte_rib and rte_rib6, natively. */
-#include <stdio.h>
-#include <stdlib.h>
-
 #include <rte_config.h>
 
 #include <rte_eal.h>
 #include <rte_rib.h>
 #include <rte_rib6.h>
 
-#include "bench/subject.h"
+#include "bench/peer/start.h"
 
-const char subject_name[] = "DPDK rte_rib, native";
+const struct subject_traits subject_traits = {.name = "DPDK rte_rib"};
 
 /* One of them is NULL. */
 static struct rte_rib *rib4;
 static struct rte_rib6 *rib6;
-
-static void require(bool holds, const char *what)
-{
-    if (holds)
-        return;
-    fprintf(stderr, "DPDK: %s failed\n", what);
-    exit(EXIT_FAILURE);
-}
-
-static uint32_t ipv4_of(const struct network *network)
-{
-    const uint8_t *bytes = network->bytes;
-
-    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
-}
-
-void subject_start(const struct networks *networks)
-{
-    char *arguments[] = {"bench",       "--no-huge", "--no-pci",         "--no-telemetry",
-                         "--no-shconf", "-m1024",    "--log-level=error"};
-
-    (void)networks;
-    require(rte_eal_init(sizeof arguments / sizeof arguments[0], arguments) >= 0, "start");
-}
 
 /* A binary trie needs up to one inner node for each prefix. */
 void subject_open(const struct networks *networks)

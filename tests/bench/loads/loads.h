@@ -1,0 +1,38 @@
+/* The loads that only this library is put under. Each runs in a process of its own, on IPv4. */
+#ifndef BENCH_LOADS_H
+#define BENCH_LOADS_H
+
+#include <pthread.h>
+
+#include "bench/meters.h"
+#include "bench/work.h"
+#include "support/client.h"
+
+void load_subscribers(struct work *work);
+void load_churn(struct work *work);
+void load_marks(struct work *work);
+void load_timers(struct work *work);
+void load_readers(struct work *work);
+void load_stalls(struct work *work);
+/* These make their own routes. */
+void load_growth(uint32_t shape);
+void load_small_table(void);
+
+struct route_options {
+    ULONG preference;
+    ULONG metric;
+    ULONG lifetime_ms;
+};
+
+/* An entity of this protocol, with one next hop. */
+struct client client_of(ULONG protocol, RTM_EVENT_CALLBACK callback);
+RTM_NEXTHOP_HANDLE add_hop(const struct client *client, uint32_t number);
+/* Adds or refreshes. With `route`, the caller gets a reference. */
+void add_route(const struct client *client, const struct network *network,
+               struct route_options options, RTM_ROUTE_HANDLE *route);
+/* Adds the whole table, and gives the nanoseconds that each route took. */
+double add_all(const struct client *client, const struct work *work, ULONG lifetime_ms);
+void leave(const struct client *client);
+pthread_t start_thread(void *(*body)(void *), void *argument);
+
+#endif

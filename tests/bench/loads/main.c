@@ -1,0 +1,39 @@
+/* Runs one load: bench-loads NAME [ROUTE-FILE], or bench-loads growth SHAPE. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "bench/loads/loads.h"
+
+static const struct {
+    const char *name;
+    void (*run)(struct work *work);
+} loads[] = {
+    {"subscribers", load_subscribers}, {"churn", load_churn},     {"marks", load_marks},
+    {"timers", load_timers},           {"readers", load_readers}, {"stalls", load_stalls},
+};
+
+int main(int argc, char **argv)
+{
+    if (argc == 3 && strcmp(argv[1], "growth") == 0) {
+        load_growth((uint32_t)strtoul(argv[2], NULL, 10));
+        return EXIT_SUCCESS;
+    }
+    if (argc == 2 && strcmp(argv[1], "small") == 0) {
+        load_small_table();
+        return EXIT_SUCCESS;
+    }
+    for (size_t i = 0; i < sizeof loads / sizeof loads[0] && (argc == 2 || argc == 3); i++) {
+        if (strcmp(argv[1], loads[i].name) != 0)
+            continue;
+
+        struct work work = work_plan(32, argc == 3 ? argv[2] : NULL);
+
+        if (work.count > 0)
+            loads[i].run(&work);
+        work_free(&work);
+        return EXIT_SUCCESS;
+    }
+    fputs("usage: bench-loads NAME [ROUTE-FILE] | growth SHAPE | small\n", stderr);
+    return EXIT_FAILURE;
+}

@@ -1,0 +1,38 @@
+# The benchmark. One driver is linked with each table that it measures.
+
+ALL_PARTS = ipv4 ipv6 changes timers threads growth
+PARTS     = $(ALL_PARTS)
+
+BENCH_SHARED = $(addprefix tests/bench/,meters.c report.c work.c) tests/support/networks.c
+BENCH_DRIVER = tests/bench/main.c $(BENCH_SHARED)
+BENCH        = $(BENCH_DRIVER) tests/bench/subject_rtm.c tests/support/client.c
+BENCH_LOADS  = $(wildcard tests/bench/loads/*.c) $(BENCH_SHARED) tests/support/client.c
+
+$(foreach arch,$(ARCHS),$(eval $(BUILD)/$(arch)/bench.exe: $(call objects,$(arch),$(BENCH))))
+
+$(BUILD)/x86_64/bench-loads.exe: $(call objects,x86_64,$(BENCH_LOADS))
+$(BUILD)/x86_64/bench-loads.exe: ENTRY = -pthread
+
+$(BUILD)/native/bench:       $(call objects,native,$(BENCH)) $(BUILD)/native/librtm.a
+$(BUILD)/native/bench-loads: $(call objects,native,$(BENCH_LOADS)) $(BUILD)/native/librtm.a
+$(BUILD)/native/bench $(BUILD)/native/bench-loads:
+	$(call step,LINK) $(CC_native) $(CFLAGS) -o $@ $(INPUTS)
+
+# DPDK's memory pool registers itself, so nothing asks the linker for it.
+$(BUILD)/native/bench-rib $(BUILD)/native/bench-fib: $(BUILD)/native/bench-%: \
+        tests/bench/peer/subject_%.c tests/bench/peer/start.c $(BENCH_DRIVER) \
+        $(wildcard tests/bench/*.h tests/support/*.h) | deps-bench
+	$(call step,LINK) gcc $(OPTIMIZE) -Itests $(CFLAGS) $$(pkg-config --cflags libdpdk) -o $@ \
+	    $(filter %.c,$^) $$(pkg-config --libs libdpdk) -Wl,--no-as-needed -lrte_mempool_ring
+
+PART_NEEDS_ipv4 = $(call on_both,bench.exe) $(addprefix $(BUILD)/native/,bench bench-rib bench-fib)
+PART_NEEDS_ipv6 = $(PART_NEEDS_ipv4)
+$(foreach part,changes timers threads growth,$(eval PART_NEEDS_$(part) = $(BUILD)/x86_64/bench-loads.exe))
+
+ifneq ($(filter-out $(ALL_PARTS),$(PARTS)),)
+$(error PARTS must be among: $(ALL_PARTS))
+endif
+
+.PHONY: bench
+bench: $(DLLS) $(foreach part,$(PARTS),$(PART_NEEDS_$(part))) | $(AFTER_DEPS)
+	$(Q)ROUTES=$(call setting,ROUTES) tests/bench/run.sh $(PARTS)

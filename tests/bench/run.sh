@@ -1,0 +1,70 @@
+#!/usr/bin/env bash
+# Usage: [ROUTES=FILE] run.sh PART...
+#
+# Runs the built programs of each part of the benchmark in turn for several rounds, on the route
+# file or on a generated table, and prints the figures, their ratios and the targets.
+source "$(dirname -- "$0")/../../tools/scripts/common.sh"
+
+readonly rounds=5
+
+under_wine() {
+    "$ROOT/tools/scripts/wine-run.sh" "$BUILD/$1" "${@:2}"
+}
+
+# Usage: table TITLE BASE_ROW INVERTED COMMAND...: the command is one round.
+table() {
+    local round
+    for ((round = 0; round < rounds; round++)); do
+        "${@:4}"
+    done >"$SCRATCH/figures"
+    awk -f "$ROOT/tests/bench/tabulate.awk" -v title="$1" -v base="$2" -v inverted="$3" \
+        -v targets="$ROOT/tests/bench/targets.tsv" "$SCRATCH/figures"
+}
+
+beside_dpdk() {
+    under_wine x86_64/bench.exe "$1" "${TABLE[@]}"
+    "$BUILD/native/bench-rib" "$1" "${TABLE[@]}"
+    under_wine i686/bench.exe "$1" "${TABLE[@]}"
+    "$BUILD/native/bench" "$1" "${TABLE[@]}"
+    "$BUILD/native/bench-fib" "$1" "${TABLE[@]}"
+}
+
+load() {
+    under_wine x86_64/bench-loads.exe "$1" "${TABLE[@]}"
+}
+
+every_shape() {
+    local shape
+    for shape in {0..5}; do
+        under_wine x86_64/bench-loads.exe growth "$shape"
+    done
+}
+
+run_part() {
+    case $1 in
+    ipv4) table IPv4 "DPDK rte_rib" 1 beside_dpdk 4 ;;
+    ipv6) table IPv6 "DPDK rte_rib" 1 beside_dpdk 6 ;;
+    changes)
+        table Subscribers "no subscriber" 0 load subscribers
+        table Churn "" 0 load churn
+        table Marks "1,000 marked and pending" 0 load marks
+        ;;
+    timers) table Timers "no timers" 0 load timers ;;
+    threads)
+        table Readers "one thread" 0 load readers
+        table "Bulk removal" "" 0 load stalls
+        ;;
+    growth)
+        table "Growth, on synthetic tables" "900,000 routes" 0 every_shape
+        table "A small table" "" 0 under_wine x86_64/bench-loads.exe small
+        ;;
+    esac
+}
+
+make_scratch
+select_table
+export RUNTIME_DIRECTORY=$SCRATCH # where DPDK keeps its files
+echo "${ROUTES:-A synthetic table}: median (least-most) of $rounds rounds"
+for part in "$@"; do
+    run_part "$part"
+done

@@ -70,6 +70,17 @@ static void store(struct table *table, struct hop *hop, const struct hop_value *
     hop_write_record(hop, &hop->exposed);
 }
 
+/* Protocols add the same hop again for every packet, and that is no change. */
+static void change(struct table *table, struct hop *hop, const struct hop_value *value)
+{
+    const bool leads_elsewhere =
+        value->flags != hop->value.flags || value->remote_dest != hop->value.remote_dest;
+
+    store(table, hop, value);
+    if (leads_elsewhere)
+        observe_hop(table, hop);
+}
+
 struct hop *hop_create(struct table *table, struct entity *owner, const struct hop_key *key,
                        const struct hop_value *value)
 {
@@ -92,10 +103,8 @@ enum status hop_update(struct table *table, struct hop *hop, const struct hop_va
 {
     const enum status status = lock_await(table, &hop->claims, CLAIM_EXCLUSIVE);
 
-    if (status == STATUS_OK) {
-        store(table, hop, value);
-        observe_hop(table, hop);
-    }
+    if (status == STATUS_OK)
+        change(table, hop, value);
     return status;
 }
 
@@ -103,12 +112,10 @@ void hop_commit_exposed(struct table *table, struct hop *hop)
 {
     struct hop_value edited;
 
-    if (hop->live && hop_value_parse(table, &hop->exposed, &edited) == STATUS_OK) {
-        store(table, hop, &edited);
-        observe_hop(table, hop);
-    } else {
+    if (hop->live && hop_value_parse(table, &hop->exposed, &edited) == STATUS_OK)
+        change(table, hop, &edited);
+    else
         hop_write_record(hop, &hop->exposed);
-    }
 }
 
 static void delete_hop(struct table *table, struct hop *hop)

@@ -51,6 +51,8 @@ DWORD WINAPI RtmConvertNetAddressToIpv6AddressAndLength(PRTM_NET_ADDRESS NetAddr
                                                         PIN6_ADDR Address, PDWORD Length,
                                                         DWORD AddressSize)
 {
+    TRACE_CALL(RtmConvertNetAddressToIpv6AddressAndLength, NetAddress, Address, Length,
+               AddressSize);
     if (!NetAddress || !Address || !Length)
         return report(STATUS_NULL_POINTER);
     if (AddressSize < IPV6_BYTES)
@@ -64,6 +66,9 @@ DWORD WINAPI RtmConvertIpv6AddressAndLengthToNetAddress(PRTM_NET_ADDRESS NetAddr
                                                         IN6_ADDR Address, DWORD Length,
                                                         DWORD AddressSize)
 {
+    TRACE_CALL_AS(RtmConvertIpv6AddressAndLengthToNetAddress,
+                  (NetAddress, Address, Length, AddressSize), NetAddress, &Address, Length,
+                  AddressSize);
     if (!NetAddress)
         return report(STATUS_NULL_POINTER);
     if (AddressSize < IPV6_BYTES)

@@ -16,6 +16,7 @@ static void answer(struct call *call, struct dest *found, ULONG protocol, view_s
 DWORD WINAPI RtmGetDestInfo(RTM_ENTITY_HANDLE RtmRegHandle, RTM_DEST_HANDLE DestHandle,
                             ULONG ProtocolId, RTM_VIEW_SET TargetViews, PRTM_DEST_INFO DestInfo)
 {
+    TRACE_CALL(RtmGetDestInfo, RtmRegHandle, DestHandle, ProtocolId, TargetViews, DestInfo);
     struct call call = call_begin(RtmRegHandle);
     struct dest *dest = call_dest(&call, DestHandle);
 
@@ -29,6 +30,8 @@ DWORD WINAPI RtmGetExactMatchDestination(RTM_ENTITY_HANDLE RtmRegHandle,
                                          PRTM_NET_ADDRESS DestAddress, ULONG ProtocolId,
                                          RTM_VIEW_SET TargetViews, PRTM_DEST_INFO DestInfo)
 {
+    TRACE_CALL(RtmGetExactMatchDestination, RtmRegHandle, DestAddress, ProtocolId, TargetViews,
+               DestInfo);
     struct call call = call_begin(RtmRegHandle);
     const view_set filter = views_filter(TargetViews);
     struct prefix prefix;
@@ -48,6 +51,8 @@ DWORD WINAPI RtmGetMostSpecificDestination(RTM_ENTITY_HANDLE RtmRegHandle,
                                            PRTM_NET_ADDRESS DestAddress, ULONG ProtocolId,
                                            RTM_VIEW_SET TargetViews, PRTM_DEST_INFO DestInfo)
 {
+    TRACE_CALL(RtmGetMostSpecificDestination, RtmRegHandle, DestAddress, ProtocolId, TargetViews,
+               DestInfo);
     struct call call = call_begin(RtmRegHandle);
     const view_set filter = views_filter(TargetViews);
     struct prefix prefix;
@@ -64,6 +69,8 @@ DWORD WINAPI RtmGetLessSpecificDestination(RTM_ENTITY_HANDLE RtmRegHandle,
                                            RTM_DEST_HANDLE DestHandle, ULONG ProtocolId,
                                            RTM_VIEW_SET TargetViews, PRTM_DEST_INFO DestInfo)
 {
+    TRACE_CALL(RtmGetLessSpecificDestination, RtmRegHandle, DestHandle, ProtocolId, TargetViews,
+               DestInfo);
     struct call call = call_begin(RtmRegHandle);
     const view_set filter = views_filter(TargetViews);
     const struct dest *dest = call_dest(&call, DestHandle);
@@ -80,6 +87,7 @@ DWORD WINAPI RtmGetLessSpecificDestination(RTM_ENTITY_HANDLE RtmRegHandle,
 DWORD WINAPI RtmHoldDestination(RTM_ENTITY_HANDLE RtmRegHandle, RTM_DEST_HANDLE DestHandle,
                                 RTM_VIEW_SET TargetViews, ULONG HoldTime)
 {
+    TRACE_CALL(RtmHoldDestination, RtmRegHandle, DestHandle, TargetViews, HoldTime);
     struct call call = call_begin(RtmRegHandle);
 
     do {
@@ -95,6 +103,7 @@ DWORD WINAPI RtmHoldDestination(RTM_ENTITY_HANDLE RtmRegHandle, RTM_DEST_HANDLE 
 DWORD WINAPI RtmGetOpaqueInformationPointer(RTM_ENTITY_HANDLE RtmRegHandle,
                                             RTM_DEST_HANDLE DestHandle, PVOID *OpaqueInfoPointer)
 {
+    TRACE_CALL(RtmGetOpaqueInformationPointer, RtmRegHandle, DestHandle, OpaqueInfoPointer);
     struct call call = call_begin(RtmRegHandle);
     struct dest *dest = call_dest(&call, DestHandle);
     uintptr_t *slot = NULL;

@@ -2,15 +2,25 @@
 #include "api/addresses.h"
 #include "api/infos.h"
 #include "core/registration.h"
+#include "debug/dump.h"
+#include "debug/events.h"
+#include "debug/tables.h"
+#include "debug/worker.h"
+#include "mirror/mirror.h"
 
 static bool deliver_event(client_function callback, const struct event *event)
 {
     /* Entity events run inside a call, whose success must leave the last error alone. */
     const uint32_t last_error = os_last_error();
+    struct debug_watch watch;
+
+    debug_watch_event(&watch, event);
+
     const DWORD answer =
         ((RTM_EVENT_CALLBACK)callback)(to_handle(event->recipient), (RTM_EVENT_TYPE)event->type,
                                        to_handle(event->subject), (PVOID)event->context);
 
+    debug_watch_end_event(&watch, answer);
     os_set_last_error(last_error);
     return answer == ERROR_NOT_SUPPORTED;
 }
@@ -36,6 +46,8 @@ DWORD WINAPI RtmRegisterEntity(PRTM_ENTITY_INFO RtmEntityInfo,
                                RTM_EVENT_CALLBACK EventCallback, BOOL ReserveOpaquePointer,
                                PRTM_REGN_PROFILE RtmRegProfile, PRTM_ENTITY_HANDLE RtmRegHandle)
 {
+    TRACE_CALL(RtmRegisterEntity, RtmEntityInfo, ExportMethods, EventCallback, ReserveOpaquePointer,
+               RtmRegProfile, RtmRegHandle);
     if (!RtmEntityInfo || !RtmRegProfile || !RtmRegHandle)
         return report(STATUS_NULL_POINTER);
 
@@ -53,32 +65,46 @@ DWORD WINAPI RtmRegisterEntity(PRTM_ENTITY_INFO RtmEntityInfo,
     struct entity *entity = NULL;
 
     if (status == STATUS_OK)
-        status = table_open(&name, &table);
+        status = mirror_open_table(&name, &table);
     if (status != STATUS_OK)
         return report(status);
     status = entity_register(table, &request, &entity);
+    if (status == STATUS_LIMIT)
+        DEBUG_MISUSE("ReserveOpaquePointer is TRUE, but all %d opaque slots of the table are taken",
+                     MAX_OPAQUE_SLOTS);
     if (status == STATUS_OK) {
         *RtmRegProfile = (RTM_REGN_PROFILE){ROUTE_MAX_HOPS, MAX_BATCH, VIEWS_REAL, VIEW_COUNT};
         *RtmRegHandle = to_handle(slot_handle(&entity->slot));
+        debug_follow_table(table);
         entity_announce(table, entity);
     }
     table_unlock(table);
+    debug_worker_adjust();
     return report(status);
 }
 
 DWORD WINAPI RtmDeregisterEntity(RTM_ENTITY_HANDLE RtmRegHandle)
 {
+    TRACE_CALL(RtmDeregisterEntity, RtmRegHandle);
+    debug_dump_before_departure();
+
     struct call call = call_begin(RtmRegHandle);
 
     if (call_ok(&call))
         call.status = entity_deregister(call.table, call.caller);
-    return call_end(&call);
+
+    const DWORD result = call_end(&call);
+
+    debug_dump_after_departure();
+    debug_worker_adjust();
+    return result;
 }
 
 DWORD WINAPI RtmGetRegisteredEntities(RTM_ENTITY_HANDLE RtmRegHandle, PUINT NumEntities,
                                       PRTM_ENTITY_HANDLE EntityHandles,
                                       PRTM_ENTITY_INFO EntityInfos)
 {
+    TRACE_CALL(RtmGetRegisteredEntities, RtmRegHandle, NumEntities, EntityHandles, EntityInfos);
     struct call call = call_begin(RtmRegHandle);
 
     call_require(&call, NumEntities);
@@ -105,6 +131,7 @@ DWORD WINAPI RtmGetRegisteredEntities(RTM_ENTITY_HANDLE RtmRegHandle, PUINT NumE
 DWORD WINAPI RtmGetEntityInfo(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ENTITY_HANDLE EntityHandle,
                               PRTM_ENTITY_INFO EntityInfo)
 {
+    TRACE_CALL(RtmGetEntityInfo, RtmRegHandle, EntityHandle, EntityInfo);
     struct call call = call_begin(RtmRegHandle);
     const struct entity *entity = call_entity(&call, EntityHandle);
 

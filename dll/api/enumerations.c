@@ -58,6 +58,8 @@ DWORD WINAPI RtmCreateDestEnum(RTM_ENTITY_HANDLE RtmRegHandle, RTM_VIEW_SET Targ
                                RTM_ENUM_FLAGS EnumFlags, PRTM_NET_ADDRESS NetAddress,
                                ULONG ProtocolId, PRTM_ENUM_HANDLE RtmEnumHandle)
 {
+    TRACE_CALL(RtmCreateDestEnum, RtmRegHandle, TargetViews, EnumFlags, NetAddress, ProtocolId,
+               RtmEnumHandle);
     struct call call = call_begin(RtmRegHandle);
     struct dest_cursor dests = {.views = views_filter(TargetViews)};
 
@@ -78,6 +80,8 @@ DWORD WINAPI RtmCreateRouteEnum(RTM_ENTITY_HANDLE RtmRegHandle, RTM_DEST_HANDLE 
                                 PRTM_ROUTE_INFO CriteriaRoute, ULONG CriteriaInterface,
                                 PRTM_ENUM_HANDLE RtmEnumHandle)
 {
+    TRACE_CALL(RtmCreateRouteEnum, RtmRegHandle, DestHandle, TargetViews, EnumFlags, StartDest,
+               MatchingFlags, CriteriaRoute, CriteriaInterface, RtmEnumHandle);
     struct call call = call_begin(RtmRegHandle);
     const struct dest *dest = DestHandle ? call_dest(&call, DestHandle) : NULL;
     struct route_cursor routes = {.filter = {.views = views_filter(TargetViews),
@@ -102,6 +106,7 @@ DWORD WINAPI RtmCreateRouteEnum(RTM_ENTITY_HANDLE RtmRegHandle, RTM_DEST_HANDLE 
 DWORD WINAPI RtmCreateNextHopEnum(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ENUM_FLAGS EnumFlags,
                                   PRTM_NET_ADDRESS NetAddress, PRTM_ENUM_HANDLE RtmEnumHandle)
 {
+    TRACE_CALL(RtmCreateNextHopEnum, RtmRegHandle, EnumFlags, NetAddress, RtmEnumHandle);
     struct call call = call_begin(RtmRegHandle);
     struct hop_cursor hops = {0};
 
@@ -116,6 +121,7 @@ DWORD WINAPI RtmCreateRouteListEnum(RTM_ENTITY_HANDLE RtmRegHandle,
                                     RTM_ROUTE_LIST_HANDLE RouteListHandle,
                                     PRTM_ENUM_HANDLE RtmEnumHandle)
 {
+    TRACE_CALL(RtmCreateRouteListEnum, RtmRegHandle, RouteListHandle, RtmEnumHandle);
     struct call call = call_begin(RtmRegHandle);
     struct route_list *list = call_list(&call, RouteListHandle);
 
@@ -179,6 +185,7 @@ static DWORD get_batch(RTM_ENTITY_HANDLE registration, RTM_ENUM_HANDLE handle,
 DWORD WINAPI RtmGetEnumDests(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ENUM_HANDLE EnumHandle,
                              PUINT NumDests, PRTM_DEST_INFO DestInfos)
 {
+    TRACE_CALL(RtmGetEnumDests, RtmRegHandle, EnumHandle, NumDests, DestInfos);
     return get_batch(RtmRegHandle, EnumHandle, CURSOR_DESTS, NumDests,
                      (union output){.infos = DestInfos});
 }
@@ -186,6 +193,7 @@ DWORD WINAPI RtmGetEnumDests(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ENUM_HANDLE Enu
 DWORD WINAPI RtmGetEnumRoutes(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ENUM_HANDLE EnumHandle,
                               PUINT NumRoutes, PRTM_ROUTE_HANDLE RouteHandles)
 {
+    TRACE_CALL(RtmGetEnumRoutes, RtmRegHandle, EnumHandle, NumRoutes, RouteHandles);
     return get_batch(RtmRegHandle, EnumHandle, CURSOR_ROUTES, NumRoutes,
                      (union output){.handles = RouteHandles});
 }
@@ -193,6 +201,7 @@ DWORD WINAPI RtmGetEnumRoutes(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ENUM_HANDLE En
 DWORD WINAPI RtmGetListEnumRoutes(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ENUM_HANDLE EnumHandle,
                                   PUINT NumRoutes, PRTM_ROUTE_HANDLE RouteHandles)
 {
+    TRACE_CALL(RtmGetListEnumRoutes, RtmRegHandle, EnumHandle, NumRoutes, RouteHandles);
     return get_batch(RtmRegHandle, EnumHandle, CURSOR_LIST, NumRoutes,
                      (union output){.handles = RouteHandles});
 }
@@ -200,12 +209,14 @@ DWORD WINAPI RtmGetListEnumRoutes(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ENUM_HANDL
 DWORD WINAPI RtmGetEnumNextHops(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ENUM_HANDLE EnumHandle,
                                 PUINT NumNextHops, PRTM_NEXTHOP_HANDLE NextHopHandles)
 {
+    TRACE_CALL(RtmGetEnumNextHops, RtmRegHandle, EnumHandle, NumNextHops, NextHopHandles);
     return get_batch(RtmRegHandle, EnumHandle, CURSOR_HOPS, NumNextHops,
                      (union output){.handles = NextHopHandles});
 }
 
 DWORD WINAPI RtmDeleteEnumHandle(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ENUM_HANDLE EnumHandle)
 {
+    TRACE_CALL(RtmDeleteEnumHandle, RtmRegHandle, EnumHandle);
     struct call call = call_begin(RtmRegHandle);
     struct cursor *cursor = call_cursor(&call, EnumHandle);
 

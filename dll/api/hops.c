@@ -48,6 +48,7 @@ static struct hop *check_add(struct call *call, const RTM_NEXTHOP_HANDLE *variab
 DWORD WINAPI RtmAddNextHop(RTM_ENTITY_HANDLE RtmRegHandle, PRTM_NEXTHOP_INFO NextHopInfo,
                            PRTM_NEXTHOP_HANDLE NextHopHandle, PRTM_NEXTHOP_CHANGE_FLAGS ChangeFlags)
 {
+    TRACE_CALL(RtmAddNextHop, RtmRegHandle, NextHopInfo, NextHopHandle, ChangeFlags);
     struct call call = call_begin(RtmRegHandle);
     struct hop *named;
     struct hop *hop;
@@ -77,6 +78,7 @@ DWORD WINAPI RtmAddNextHop(RTM_ENTITY_HANDLE RtmRegHandle, PRTM_NEXTHOP_INFO Nex
 DWORD WINAPI RtmFindNextHop(RTM_ENTITY_HANDLE RtmRegHandle, PRTM_NEXTHOP_INFO NextHopInfo,
                             PRTM_NEXTHOP_HANDLE NextHopHandle, PRTM_NEXTHOP_INFO *NextHopPointer)
 {
+    TRACE_CALL(RtmFindNextHop, RtmRegHandle, NextHopInfo, NextHopHandle, NextHopPointer);
     struct call call = call_begin(RtmRegHandle);
     struct hop *hop = call_hop_by_info(&call, NextHopInfo);
 
@@ -90,6 +92,7 @@ DWORD WINAPI RtmFindNextHop(RTM_ENTITY_HANDLE RtmRegHandle, PRTM_NEXTHOP_INFO Ne
 DWORD WINAPI RtmDeleteNextHop(RTM_ENTITY_HANDLE RtmRegHandle, RTM_NEXTHOP_HANDLE NextHopHandle,
                               PRTM_NEXTHOP_INFO NextHopInfo)
 {
+    TRACE_CALL(RtmDeleteNextHop, RtmRegHandle, NextHopHandle, NextHopInfo);
     struct call call = call_begin(RtmRegHandle);
 
     do {
@@ -105,6 +108,7 @@ DWORD WINAPI RtmDeleteNextHop(RTM_ENTITY_HANDLE RtmRegHandle, RTM_NEXTHOP_HANDLE
 DWORD WINAPI RtmGetNextHopInfo(RTM_ENTITY_HANDLE RtmRegHandle, RTM_NEXTHOP_HANDLE NextHopHandle,
                                PRTM_NEXTHOP_INFO NextHopInfo)
 {
+    TRACE_CALL(RtmGetNextHopInfo, RtmRegHandle, NextHopHandle, NextHopInfo);
     struct call call = call_begin(RtmRegHandle);
     const struct hop *hop = call_hop(&call, NextHopHandle);
 
@@ -117,6 +121,7 @@ DWORD WINAPI RtmGetNextHopInfo(RTM_ENTITY_HANDLE RtmRegHandle, RTM_NEXTHOP_HANDL
 DWORD WINAPI RtmGetNextHopPointer(RTM_ENTITY_HANDLE RtmRegHandle, RTM_NEXTHOP_HANDLE NextHopHandle,
                                   PRTM_NEXTHOP_INFO *NextHopPointer)
 {
+    TRACE_CALL(RtmGetNextHopPointer, RtmRegHandle, NextHopHandle, NextHopPointer);
     struct call call = call_begin(RtmRegHandle);
     struct hop *hop = call_own_hop(&call, NextHopHandle);
 

@@ -14,6 +14,7 @@ static enum status lock_or_unlock(const struct call *call, struct lock_target ta
 DWORD WINAPI RtmLockDestination(RTM_ENTITY_HANDLE RtmRegHandle, RTM_DEST_HANDLE DestHandle,
                                 BOOL Exclusive, BOOL LockDest)
 {
+    TRACE_CALL(RtmLockDestination, RtmRegHandle, DestHandle, Exclusive, LockDest);
     struct call call = call_begin(RtmRegHandle);
 
     do {
@@ -28,6 +29,7 @@ DWORD WINAPI RtmLockDestination(RTM_ENTITY_HANDLE RtmRegHandle, RTM_DEST_HANDLE 
 DWORD WINAPI RtmLockRoute(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ROUTE_HANDLE RouteHandle,
                           BOOL Exclusive, BOOL LockRoute, PRTM_ROUTE_INFO *RoutePointer)
 {
+    TRACE_CALL(RtmLockRoute, RtmRegHandle, RouteHandle, Exclusive, LockRoute, RoutePointer);
     struct call call = call_begin(RtmRegHandle);
     struct route *route;
 
@@ -47,6 +49,7 @@ DWORD WINAPI RtmLockRoute(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ROUTE_HANDLE Route
 DWORD WINAPI RtmLockNextHop(RTM_ENTITY_HANDLE RtmRegHandle, RTM_NEXTHOP_HANDLE NextHopHandle,
                             BOOL Exclusive, BOOL LockNextHop, PRTM_NEXTHOP_INFO *NextHopPointer)
 {
+    TRACE_CALL(RtmLockNextHop, RtmRegHandle, NextHopHandle, Exclusive, LockNextHop, NextHopPointer);
     struct call call = call_begin(RtmRegHandle);
     struct hop *hop;
 

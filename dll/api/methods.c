@@ -28,6 +28,7 @@ static struct entity *call_callee(struct call *call, RTM_ENTITY_HANDLE handle)
 DWORD WINAPI RtmGetEntityMethods(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ENTITY_HANDLE EntityHandle,
                                  PUINT NumMethods, PRTM_ENTITY_EXPORT_METHOD ExptMethods)
 {
+    TRACE_CALL(RtmGetEntityMethods, RtmRegHandle, EntityHandle, NumMethods, ExptMethods);
     struct call call = call_begin(RtmRegHandle);
     const struct entity *entity = call_entity(&call, EntityHandle);
 
@@ -70,19 +71,28 @@ static enum status run_method(const struct call *call, struct entity *callee, ui
     const uint32_t room = output->capacity - output->used;
     uint8_t *record = output->buffer + output->used;
     RTM_ENTITY_METHOD_OUTPUT header = {.MethodType = UINT32_C(1) << index};
+    struct debug_watch watch;
     struct callout callout;
 
-    if (room < RECORD_HEADER_SIZE)
+    if (room < RECORD_HEADER_SIZE) {
+        DEBUG_MISUSE("*OutputSize %u leaves no room for the output of method %u", output->capacity,
+                     index);
         return STATUS_SHORT_BUFFER;
+    }
     callout_begin(call->table, &callout, (struct callout_subject){callee, 0, true});
     memcpy(record, &header, RECORD_HEADER_SIZE);
+    debug_watch_begin(&watch, "method %u of the entity", index);
     method(to_handle(call->registration), callee_handle, input, (void *)record);
+    debug_watch_end(&watch);
     memcpy(&header, record, RECORD_HEADER_SIZE);
     os_set_last_error(last_error);
     callout_end(call->table, &callout);
 
-    if (header.OutputSize > room - RECORD_HEADER_SIZE)
+    if (header.OutputSize > room - RECORD_HEADER_SIZE) {
+        DEBUG_MISUSE("method %u wrote %u bytes of data where *OutputSize left room for %u", index,
+                     (uint32_t)header.OutputSize, room - RECORD_HEADER_SIZE);
         return STATUS_SHORT_BUFFER;
+    }
     output->used += RECORD_HEADER_SIZE + header.OutputSize;
     return STATUS_OK;
 }
@@ -91,6 +101,7 @@ DWORD WINAPI RtmInvokeMethod(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ENTITY_HANDLE E
                              PRTM_ENTITY_METHOD_INPUT Input, PUINT OutputSize,
                              PRTM_ENTITY_METHOD_OUTPUT Output)
 {
+    TRACE_CALL(RtmInvokeMethod, RtmRegHandle, EntityHandle, Input, OutputSize, Output);
     struct call call = call_begin(RtmRegHandle);
     struct entity *callee = call_callee(&call, EntityHandle);
 
@@ -119,6 +130,7 @@ DWORD WINAPI RtmInvokeMethod(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ENTITY_HANDLE E
 DWORD WINAPI RtmBlockMethods(RTM_ENTITY_HANDLE RtmRegHandle, HANDLE TargetHandle, UCHAR TargetType,
                              DWORD BlockingFlag)
 {
+    TRACE_CALL(RtmBlockMethods, RtmRegHandle, TargetHandle, TargetType, BlockingFlag);
     struct call call = call_begin(RtmRegHandle);
 
     /* Blocking for one target is documented as not implemented. */

@@ -24,6 +24,8 @@ DWORD WINAPI RtmRegisterForChangeNotification(RTM_ENTITY_HANDLE RtmRegHandle,
                                               RTM_NOTIFY_FLAGS NotifyFlags, PVOID NotifyContext,
                                               PRTM_NOTIFY_HANDLE NotifyHandle)
 {
+    TRACE_CALL(RtmRegisterForChangeNotification, RtmRegHandle, TargetViews, NotifyFlags,
+               NotifyContext, NotifyHandle);
     const struct subscription_request request =
         request_for(TargetViews, NotifyFlags, NotifyContext);
     const struct change *wanted = &request.wanted;
@@ -45,6 +47,7 @@ DWORD WINAPI RtmRegisterForChangeNotification(RTM_ENTITY_HANDLE RtmRegHandle,
 DWORD WINAPI RtmDeregisterFromChangeNotification(RTM_ENTITY_HANDLE RtmRegHandle,
                                                  RTM_NOTIFY_HANDLE NotifyHandle)
 {
+    TRACE_CALL(RtmDeregisterFromChangeNotification, RtmRegHandle, NotifyHandle);
     struct call call = call_begin(RtmRegHandle);
     struct subscription *subscription = call_subscription(&call, NotifyHandle);
 
@@ -56,6 +59,7 @@ DWORD WINAPI RtmDeregisterFromChangeNotification(RTM_ENTITY_HANDLE RtmRegHandle,
 DWORD WINAPI RtmGetChangedDests(RTM_ENTITY_HANDLE RtmRegHandle, RTM_NOTIFY_HANDLE NotifyHandle,
                                 PUINT NumDests, PRTM_DEST_INFO ChangedDests)
 {
+    TRACE_CALL(RtmGetChangedDests, RtmRegHandle, NotifyHandle, NumDests, ChangedDests);
     struct call call = call_begin(RtmRegHandle);
     struct subscription *subscription = call_subscription(&call, NotifyHandle);
     const uint32_t capacity = call_batch_capacity(&call, NumDests, ChangedDests);
@@ -77,6 +81,7 @@ DWORD WINAPI RtmGetChangedDests(RTM_ENTITY_HANDLE RtmRegHandle, RTM_NOTIFY_HANDL
 DWORD WINAPI RtmReleaseChangedDests(RTM_ENTITY_HANDLE RtmRegHandle, RTM_NOTIFY_HANDLE NotifyHandle,
                                     UINT NumDests, PRTM_DEST_INFO ChangedDests)
 {
+    TRACE_CALL(RtmReleaseChangedDests, RtmRegHandle, NotifyHandle, NumDests, ChangedDests);
     struct call call = call_begin(RtmRegHandle);
 
     call_subscription(&call, NotifyHandle);
@@ -87,6 +92,7 @@ DWORD WINAPI RtmReleaseChangedDests(RTM_ENTITY_HANDLE RtmRegHandle, RTM_NOTIFY_H
 DWORD WINAPI RtmIgnoreChangedDests(RTM_ENTITY_HANDLE RtmRegHandle, RTM_NOTIFY_HANDLE NotifyHandle,
                                    UINT NumDests, PRTM_DEST_HANDLE ChangedDests)
 {
+    TRACE_CALL(RtmIgnoreChangedDests, RtmRegHandle, NotifyHandle, NumDests, ChangedDests);
     struct call call = call_begin(RtmRegHandle);
     struct subscription *subscription = call_subscription(&call, NotifyHandle);
 
@@ -106,6 +112,7 @@ DWORD WINAPI RtmIgnoreChangedDests(RTM_ENTITY_HANDLE RtmRegHandle, RTM_NOTIFY_HA
 DWORD WINAPI RtmGetChangeStatus(RTM_ENTITY_HANDLE RtmRegHandle, RTM_NOTIFY_HANDLE NotifyHandle,
                                 RTM_DEST_HANDLE DestHandle, PBOOL ChangeStatus)
 {
+    TRACE_CALL(RtmGetChangeStatus, RtmRegHandle, NotifyHandle, DestHandle, ChangeStatus);
     struct call call = call_begin(RtmRegHandle);
     const struct subscription *subscription = call_subscription(&call, NotifyHandle);
     const struct dest *dest = call_dest(&call, DestHandle);
@@ -120,6 +127,7 @@ DWORD WINAPI RtmMarkDestForChangeNotification(RTM_ENTITY_HANDLE RtmRegHandle,
                                               RTM_NOTIFY_HANDLE NotifyHandle,
                                               RTM_DEST_HANDLE DestHandle, BOOL MarkDest)
 {
+    TRACE_CALL(RtmMarkDestForChangeNotification, RtmRegHandle, NotifyHandle, DestHandle, MarkDest);
     struct call call = call_begin(RtmRegHandle);
     struct subscription *subscription = call_subscription(&call, NotifyHandle);
     struct dest *dest = call_dest(&call, DestHandle);
@@ -135,6 +143,8 @@ DWORD WINAPI RtmIsMarkedForChangeNotification(RTM_ENTITY_HANDLE RtmRegHandle,
                                               RTM_NOTIFY_HANDLE NotifyHandle,
                                               RTM_DEST_HANDLE DestHandle, PBOOL DestMarked)
 {
+    TRACE_CALL(RtmIsMarkedForChangeNotification, RtmRegHandle, NotifyHandle, DestHandle,
+               DestMarked);
     struct call call = call_begin(RtmRegHandle);
     const struct subscription *subscription = call_subscription(&call, NotifyHandle);
     const struct dest *dest = call_dest(&call, DestHandle);

@@ -36,24 +36,28 @@ static DWORD release_handles(RTM_ENTITY_HANDLE registration, enum object_kind ki
 DWORD WINAPI RtmReleaseEntities(RTM_ENTITY_HANDLE RtmRegHandle, UINT NumEntities,
                                 PRTM_ENTITY_HANDLE EntityHandles)
 {
+    TRACE_CALL(RtmReleaseEntities, RtmRegHandle, NumEntities, EntityHandles);
     return release_handles(RtmRegHandle, KIND_ENTITY, NumEntities, EntityHandles);
 }
 
 DWORD WINAPI RtmReleaseRoutes(RTM_ENTITY_HANDLE RtmRegHandle, UINT NumRoutes,
                               PRTM_ROUTE_HANDLE RouteHandles)
 {
+    TRACE_CALL(RtmReleaseRoutes, RtmRegHandle, NumRoutes, RouteHandles);
     return release_handles(RtmRegHandle, KIND_ROUTE, NumRoutes, RouteHandles);
 }
 
 DWORD WINAPI RtmReleaseNextHops(RTM_ENTITY_HANDLE RtmRegHandle, UINT NumNextHops,
                                 PRTM_NEXTHOP_HANDLE NextHopHandles)
 {
+    TRACE_CALL(RtmReleaseNextHops, RtmRegHandle, NumNextHops, NextHopHandles);
     return release_handles(RtmRegHandle, KIND_HOP, NumNextHops, NextHopHandles);
 }
 
 /* The structure holds no handle, so there is nothing to give back. */
 DWORD WINAPI RtmReleaseEntityInfo(RTM_ENTITY_HANDLE RtmRegHandle, PRTM_ENTITY_INFO EntityInfo)
 {
+    TRACE_CALL(RtmReleaseEntityInfo, RtmRegHandle, EntityInfo);
     struct call call = call_begin(RtmRegHandle);
 
     call_require(&call, EntityInfo);
@@ -62,6 +66,7 @@ DWORD WINAPI RtmReleaseEntityInfo(RTM_ENTITY_HANDLE RtmRegHandle, PRTM_ENTITY_IN
 
 DWORD WINAPI RtmReleaseDestInfo(RTM_ENTITY_HANDLE RtmRegHandle, PRTM_DEST_INFO DestInfo)
 {
+    TRACE_CALL(RtmReleaseDestInfo, RtmRegHandle, DestInfo);
     struct call call = call_begin(RtmRegHandle);
 
     release_dest_infos(&call, 1, DestInfo);
@@ -71,6 +76,7 @@ DWORD WINAPI RtmReleaseDestInfo(RTM_ENTITY_HANDLE RtmRegHandle, PRTM_DEST_INFO D
 DWORD WINAPI RtmReleaseDests(RTM_ENTITY_HANDLE RtmRegHandle, UINT NumDests,
                              PRTM_DEST_INFO DestInfos)
 {
+    TRACE_CALL(RtmReleaseDests, RtmRegHandle, NumDests, DestInfos);
     struct call call = call_begin(RtmRegHandle);
 
     release_dest_infos(&call, NumDests, DestInfos);
@@ -79,6 +85,7 @@ DWORD WINAPI RtmReleaseDests(RTM_ENTITY_HANDLE RtmRegHandle, UINT NumDests,
 
 DWORD WINAPI RtmReleaseRouteInfo(RTM_ENTITY_HANDLE RtmRegHandle, PRTM_ROUTE_INFO RouteInfo)
 {
+    TRACE_CALL(RtmReleaseRouteInfo, RtmRegHandle, RouteInfo);
     struct call call = call_begin(RtmRegHandle);
 
     release_route_info(&call, RouteInfo);
@@ -87,6 +94,7 @@ DWORD WINAPI RtmReleaseRouteInfo(RTM_ENTITY_HANDLE RtmRegHandle, PRTM_ROUTE_INFO
 
 DWORD WINAPI RtmReleaseNextHopInfo(RTM_ENTITY_HANDLE RtmRegHandle, PRTM_NEXTHOP_INFO NextHopInfo)
 {
+    TRACE_CALL(RtmReleaseNextHopInfo, RtmRegHandle, NextHopInfo);
     struct call call = call_begin(RtmRegHandle);
 
     release_hop_info(&call, NextHopInfo);
@@ -110,6 +118,7 @@ static void add_references(const struct table *table, UINT count, const HANDLE *
 DWORD WINAPI RtmReferenceHandles(RTM_ENTITY_HANDLE RtmRegHandle, UINT NumHandles,
                                  HANDLE *RtmHandles)
 {
+    TRACE_CALL(RtmReferenceHandles, RtmRegHandle, NumHandles, RtmHandles);
     struct call call = call_begin(RtmRegHandle);
 
     call_counted_handles(&call, NumHandles, RtmHandles);
@@ -128,6 +137,7 @@ DWORD WINAPI RtmReferenceHandles(RTM_ENTITY_HANDLE RtmRegHandle, UINT NumHandles
 DWORD WINAPI RtmDereferenceHandles(RTM_ENTITY_HANDLE RtmRegHandle, UINT NumHandles,
                                    HANDLE *RtmHandles)
 {
+    TRACE_CALL(RtmDereferenceHandles, RtmRegHandle, NumHandles, RtmHandles);
     struct call call = call_begin(RtmRegHandle);
 
     call_counted_handles(&call, NumHandles, RtmHandles);

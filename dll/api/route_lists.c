@@ -4,6 +4,7 @@
 DWORD WINAPI RtmCreateRouteList(RTM_ENTITY_HANDLE RtmRegHandle,
                                 PRTM_ROUTE_LIST_HANDLE RouteListHandle)
 {
+    TRACE_CALL(RtmCreateRouteList, RtmRegHandle, RouteListHandle);
     struct call call = call_begin(RtmRegHandle);
 
     call_require(&call, RouteListHandle);
@@ -33,6 +34,7 @@ DWORD WINAPI RtmInsertInRouteList(RTM_ENTITY_HANDLE RtmRegHandle,
                                   RTM_ROUTE_LIST_HANDLE RouteListHandle, UINT NumRoutes,
                                   PRTM_ROUTE_HANDLE RouteHandles)
 {
+    TRACE_CALL(RtmInsertInRouteList, RtmRegHandle, RouteListHandle, NumRoutes, RouteHandles);
     struct call call = call_begin(RtmRegHandle);
     struct route_list *list = call_optional_list(&call, RouteListHandle);
 
@@ -55,6 +57,7 @@ DWORD WINAPI RtmInsertInRouteList(RTM_ENTITY_HANDLE RtmRegHandle,
 DWORD WINAPI RtmDeleteRouteList(RTM_ENTITY_HANDLE RtmRegHandle,
                                 RTM_ROUTE_LIST_HANDLE RouteListHandle)
 {
+    TRACE_CALL(RtmDeleteRouteList, RtmRegHandle, RouteListHandle);
     struct call call = call_begin(RtmRegHandle);
     struct route_list *list = call_list(&call, RouteListHandle);
 

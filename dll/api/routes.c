@@ -59,6 +59,8 @@ DWORD WINAPI RtmAddRouteToDest(RTM_ENTITY_HANDLE RtmRegHandle, PRTM_ROUTE_HANDLE
                                RTM_NOTIFY_FLAGS NotifyType, RTM_NOTIFY_HANDLE NotifyHandle,
                                PRTM_ROUTE_CHANGE_FLAGS ChangeFlags)
 {
+    TRACE_CALL(RtmAddRouteToDest, RtmRegHandle, RouteHandle, DestAddress, RouteInfo, TimeToLive,
+               RouteListHandle, NotifyType, NotifyHandle, ChangeFlags);
     struct call call = call_begin(RtmRegHandle);
     struct route_outcome outcome = {0};
     struct route *named;
@@ -90,6 +92,8 @@ DWORD WINAPI RtmUpdateAndUnlockRoute(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ROUTE_H
                                      RTM_NOTIFY_FLAGS NotifyType, RTM_NOTIFY_HANDLE NotifyHandle,
                                      PRTM_ROUTE_CHANGE_FLAGS ChangeFlags)
 {
+    TRACE_CALL(RtmUpdateAndUnlockRoute, RtmRegHandle, RouteHandle, TimeToLive, RouteListHandle,
+               NotifyType, NotifyHandle, ChangeFlags);
     struct call call = call_begin(RtmRegHandle);
     struct route_outcome outcome = {0};
 
@@ -110,6 +114,7 @@ DWORD WINAPI RtmUpdateAndUnlockRoute(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ROUTE_H
 DWORD WINAPI RtmDeleteRouteToDest(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ROUTE_HANDLE RouteHandle,
                                   PRTM_ROUTE_CHANGE_FLAGS ChangeFlags)
 {
+    TRACE_CALL(RtmDeleteRouteToDest, RtmRegHandle, RouteHandle, ChangeFlags);
     struct call call = call_begin(RtmRegHandle);
     bool was_best = false;
 
@@ -127,6 +132,7 @@ DWORD WINAPI RtmDeleteRouteToDest(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ROUTE_HAND
 DWORD WINAPI RtmGetRouteInfo(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ROUTE_HANDLE RouteHandle,
                              PRTM_ROUTE_INFO RouteInfo, PRTM_NET_ADDRESS DestAddress)
 {
+    TRACE_CALL(RtmGetRouteInfo, RtmRegHandle, RouteHandle, RouteInfo, DestAddress);
     struct call call = call_begin(RtmRegHandle);
     const struct route *route = call_route(&call, RouteHandle);
 
@@ -140,6 +146,7 @@ DWORD WINAPI RtmGetRouteInfo(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ROUTE_HANDLE Ro
 DWORD WINAPI RtmGetRoutePointer(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ROUTE_HANDLE RouteHandle,
                                 PRTM_ROUTE_INFO *RoutePointer)
 {
+    TRACE_CALL(RtmGetRoutePointer, RtmRegHandle, RouteHandle, RoutePointer);
     struct call call = call_begin(RtmRegHandle);
     struct route *route = call_own_route(&call, RouteHandle);
 
@@ -156,6 +163,8 @@ DWORD WINAPI RtmGetExactMatchRoute(RTM_ENTITY_HANDLE RtmRegHandle, PRTM_NET_ADDR
                                    ULONG InterfaceIndex, RTM_VIEW_SET TargetViews,
                                    PRTM_ROUTE_HANDLE RouteHandle)
 {
+    TRACE_CALL(RtmGetExactMatchRoute, RtmRegHandle, DestAddress, MatchingFlags, RouteInfo,
+               InterfaceIndex, TargetViews, RouteHandle);
     struct call call = call_begin(RtmRegHandle);
     struct route_filter filter = {.views = views_filter(TargetViews),
                                   .tests = MatchingFlags,
@@ -184,6 +193,7 @@ DWORD WINAPI RtmGetExactMatchRoute(RTM_ENTITY_HANDLE RtmRegHandle, PRTM_NET_ADDR
 DWORD WINAPI RtmIsBestRoute(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ROUTE_HANDLE RouteHandle,
                             PRTM_VIEW_SET BestInViews)
 {
+    TRACE_CALL(RtmIsBestRoute, RtmRegHandle, RouteHandle, BestInViews);
     struct call call = call_begin(RtmRegHandle);
     const struct route *route = call_route(&call, RouteHandle);
 

@@ -113,6 +113,13 @@ __attribute__((constructor(101), cold)) static void open_channel(void)
     os_set_last_error(last_error);
 }
 
+/* The DLL may be loaded again and again. Other threads may still be in the native library. */
+__attribute__((destructor(101), cold)) static void close_channel(void)
+{
+    if (debug_on)
+        os_thread_note_close();
+}
+
 bool debug_shows(enum log_class class)
 {
     return (classes_on >> class & 1) != 0;

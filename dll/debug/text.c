@@ -39,11 +39,10 @@ struct debug_word debug_word(const char *format, ...)
     return word;
 }
 
-/* Addresses do without printf, since a snapshot has millions. */
-static char *put_number(char *at, uint32_t number, uint32_t base)
+char *debug_put_number(char *at, uint32_t number, uint32_t base)
 {
     if (number >= base)
-        at = put_number(at, number / base, base);
+        at = debug_put_number(at, number / base, base);
     *at = "0123456789abcdef"[number % base];
     return at + 1;
 }
@@ -53,7 +52,7 @@ static char *put_ipv4(char *at, const uint8_t *bytes)
     for (uint32_t i = 0; i < IPV4_BYTES; i++) {
         if (i > 0)
             *at++ = '.';
-        at = put_number(at, bytes[i], 10);
+        at = debug_put_number(at, bytes[i], 10);
     }
     return at;
 }
@@ -83,7 +82,7 @@ static char *put_ipv6(char *at, const uint8_t *bytes)
         } else if (i < gap || i >= gap + gap_length) {
             if (i > 0 && i != gap + gap_length)
                 *at++ = ':';
-            at = put_number(at, group_at(bytes, i), 16);
+            at = debug_put_number(at, group_at(bytes, i), 16);
         }
     }
     return at;
@@ -103,7 +102,7 @@ struct debug_word debug_prefix(const uint8_t *bytes, uint32_t size, uint32_t len
     char *end = word.chars + strlen(word.chars);
 
     *end = '/';
-    *put_number(end + 1, length, 10) = '\0';
+    *debug_put_number(end + 1, length, 10) = '\0';
     return word;
 }
 

@@ -7,10 +7,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* Kept out of the exports, even those that are made in one piece. */
+#define DEBUG_COLD __attribute__((cold, noinline))
+
 #ifdef __clang__
-#define DEBUG_PRINTF(at, first) __attribute__((cold, format(printf, at, first)))
+#define DEBUG_PRINTF(at, first) DEBUG_COLD __attribute__((format(printf, at, first)))
 #else
-#define DEBUG_PRINTF(at, first) __attribute__((cold, format(gnu_printf, at, first)))
+#define DEBUG_PRINTF(at, first) DEBUG_COLD __attribute__((format(gnu_printf, at, first)))
 #endif
 
 enum {
@@ -34,6 +37,10 @@ struct debug_word {
 };
 
 DEBUG_PRINTF(1, 2) struct debug_word debug_word(const char *format, ...);
+
+/* Writes digits with no terminator, and gives their end: printf is too slow for a million routes.
+ */
+char *debug_put_number(char *at, uint32_t number, uint32_t base);
 
 /* `size` is 4 or 16. Host bits are shown as they are. */
 struct debug_word debug_address(const uint8_t *bytes, uint32_t size);

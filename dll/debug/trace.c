@@ -15,11 +15,11 @@ static struct debug_call *current_call(void)
     return debug_on ? os_thread_note() : NULL;
 }
 
-const char *debug_export(void)
+const char *debug_export_or(const char *outside_any)
 {
     const struct debug_call *call = current_call();
 
-    return call ? call->function : "thread";
+    return call ? call->function : outside_any;
 }
 
 void debug_note_status(enum status status)
@@ -43,19 +43,38 @@ void debug_misuse(const char *format, ...)
     va_end(values);
 }
 
+/* Which of these a handle earns can depend on what the same call released before it. */
+static bool is_handle_fault(enum status status)
+{
+    return status == STATUS_BAD_HANDLE || status == STATUS_FOREIGN_HANDLE ||
+           status == STATUS_DELETED_OBJECT || status == STATUS_SURPLUS_RELEASE;
+}
+
+static bool explains(enum status finding, enum status reported)
+{
+    return finding == reported || (is_handle_fault(finding) && is_handle_fault(reported));
+}
+
 void debug_finding(struct debug_call *call, enum status status, const char *format, ...)
 {
     va_list values;
 
+    if (status == STATUS_OK && call->returned)
+        return;
     va_start(values, format);
-    if (status == STATUS_OK && !call->returned) {
+    if (status == STATUS_OK) {
         debug_add_list(&call->doubts, format, values);
         debug_add(&call->doubts, "\n");
-    } else if (call->finding == STATUS_OK && (!call->returned || status == call->status)) {
+    } else if (call->finding == STATUS_OK && (!call->returned || explains(status, call->status))) {
         call->finding = status;
         vsnprintf(call->cause, sizeof call->cause, format, values);
     }
     va_end(values);
+}
+
+void debug_may_wait(struct debug_call *call, const char *obstacle)
+{
+    call->wait.subject = debug_word("the wait for %s", obstacle);
 }
 
 /* Cuts the first name off a list. */
@@ -94,6 +113,7 @@ static void unlock_table(struct debug_call *call)
     if (call->table)
         table_unlock(call->table);
     call->table = NULL;
+    call->caller = NULL;
 }
 
 static void examine(struct debug_call *call)
@@ -105,6 +125,9 @@ static void examine(struct debug_call *call)
             debug_finding(call, STATUS_NULL_POINTER, "%s is NULL", argument->name);
         else if (argument->type->examine)
             argument->type->examine(argument);
+        /* With a bad registration there is nothing to judge the rest by. */
+        if (argument->type->leads_to_table && !call->caller)
+            return;
     }
     if (call->signature->examine)
         call->signature->examine(call);
@@ -141,24 +164,25 @@ bool debug_enter(struct debug_call *call, const char *names,
         debug_add(&line, "%s%s=", i > 0 ? ", " : "", call->arguments[i].name);
         show(&line, &call->arguments[i]);
     }
+    debug_log(LOG_CLASS_TRACE, call->function, "(%s)", line.chars);
     examine(call);
     unlock_table(call);
-    debug_log(LOG_CLASS_TRACE, call->function, "(%s)", line.chars);
     os_set_thread_note(call);
     os_set_last_error(last_error);
     /* With no memory for the note, the inner invocation would take itself for an outer one. */
-    return os_thread_note() == call;
+    if (os_thread_note() != call)
+        return false;
+    if (call->wait.subject.chars[0])
+        debug_watch_start(&call->wait, call->function);
+    return true;
 }
 
 /* What is said when no argument is found at fault. NULL for an ordinary result. */
 static const char *general_cause(enum status status)
 {
-    switch (status) {
-    case STATUS_BAD_HANDLE:
-    case STATUS_FOREIGN_HANDLE:
-    case STATUS_DELETED_OBJECT:
-    case STATUS_SURPLUS_RELEASE:
+    if (is_handle_fault(status))
         return "a handle is no longer valid: another thread may have released or deleted it";
+    switch (status) {
     case STATUS_DEADLOCK:
         return "waiting for the lock would deadlock";
     case STATUS_LIMIT:
@@ -182,13 +206,13 @@ static const char *find_cause(struct debug_call *call)
     if (call->status == STATUS_OK)
         return NULL;
     /* Another argument was at fault first, or the table has changed since. */
-    if (call->finding != call->status && general_cause(call->status)) {
+    if (!explains(call->finding, call->status) && general_cause(call->status)) {
         call->finding = STATUS_OK;
         lock_table(call);
         examine(call);
         unlock_table(call);
     }
-    return call->finding == call->status ? call->cause : general_cause(call->status);
+    return explains(call->finding, call->status) ? call->cause : general_cause(call->status);
 }
 
 static void tell_doubts(const struct debug_call *call)
@@ -224,6 +248,7 @@ uintptr_t debug_leave(struct debug_call *call, uintptr_t result)
 
     os_set_thread_note(call->outer);
     call->returned = true;
+    debug_watch_end(&call->wait);
 
     const char *cause = find_cause(call);
 
@@ -232,7 +257,7 @@ uintptr_t debug_leave(struct debug_call *call, uintptr_t result)
                   debug_error((uint32_t)result).chars);
     else if (cause)
         debug_log(LOG_CLASS_WARN, call->function, "%s", cause);
-    else if (succeeded)
+    else
         tell_doubts(call);
     if (debug_shows(LOG_CLASS_TRACE)) {
         if (type)

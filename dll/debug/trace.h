@@ -11,6 +11,7 @@
 #define DEBUG_TRACE_H
 
 #include "core/status.h"
+#include "debug/callbacks.h"
 #include "debug/channel.h"
 #include "os/inspect.h"
 
@@ -22,6 +23,7 @@ enum {
 
 struct debug_argument;
 struct debug_call;
+struct entity;
 struct table;
 
 /* Any member may be left out. An argument may be any rubbish: follow pointers with os_peek. */
@@ -57,7 +59,8 @@ struct debug_call {
     struct debug_call *outer; /* the call whose callback made this one */
     const char *function;
     const struct debug_signature *signature;
-    struct table *table; /* while it is locked to look at the arguments */
+    struct table *table;         /* while it is locked to look at the arguments */
+    const struct entity *caller; /* likewise, once the registration is found good */
     bool reentered;
     bool returned;
     bool stated;         /* the cause comes from the export, not from a finding */
@@ -65,9 +68,10 @@ struct debug_call {
     enum status finding; /* the failure that `cause` would explain */
     uint32_t count;
     struct debug_argument arguments[DEBUG_MAX_ARGUMENTS];
+    struct debug_watch wait;
     char names[DEBUG_NAMES_SIZE];
     char cause[DEBUG_CAUSE_SIZE];
-    struct debug_text doubts; /* a line for each warning that a success is to bring */
+    struct debug_text doubts; /* a line for each warning that is due unless the call is refused */
 };
 
 /* At file scope, in any file: the types of the export's parameters, and then any other member. */
@@ -97,9 +101,9 @@ struct debug_call {
 #define DEBUG_MISUSE(...) (DEBUG_IS_ON() ? debug_misuse(__VA_ARGS__) : (void)0)
 /* A warning or a trace line, written at once. */
 #define DEBUG_WARN(...) \
-    (DEBUG_IS_ON() ? debug_log(LOG_CLASS_WARN, debug_export(), __VA_ARGS__) : (void)0)
+    (DEBUG_IS_ON() ? debug_log(LOG_CLASS_WARN, debug_export_or("thread"), __VA_ARGS__) : (void)0)
 #define DEBUG_TRACE(...) \
-    (DEBUG_IS_ON() ? debug_log(LOG_CLASS_TRACE, debug_export(), __VA_ARGS__) : (void)0)
+    (DEBUG_IS_ON() ? debug_log(LOG_CLASS_TRACE, debug_export_or("thread"), __VA_ARGS__) : (void)0)
 
 extern const struct debug_type arg_hex, arg_number, arg_bool, arg_ipv4;
 extern const struct debug_type arg_pointer, arg_required;
@@ -110,18 +114,21 @@ void debug_show_flags(struct debug_text *line, const struct debug_argument *argu
 void debug_show_choice(struct debug_text *line, const struct debug_argument *argument);
 void debug_show_pointer(struct debug_text *line, const struct debug_argument *argument);
 
-/* For `examine`: what to say if the call ends with that status, which may be STATUS_OK. */
+/* For `examine`: what to say if the call fails so; or with STATUS_OK, if it is not refused. */
 DEBUG_PRINTF(3, 4)
 void debug_finding(struct debug_call *call, enum status status, const char *format, ...);
+
+/* For `examine`: the call may have to wait for that, and is warned of if it does for seconds. */
+void debug_may_wait(struct debug_call *call, const char *obstacle);
 
 /* The rest is for the macros above, and for whoever turns a status into a result. */
 
 /* False on the export's inner invocation. `names` has the export's, then its parameters'. */
-__attribute__((cold)) bool debug_enter(struct debug_call *call, const char *names,
-                                       const struct debug_signature *signature, ...);
-__attribute__((cold)) uintptr_t debug_leave(struct debug_call *call, uintptr_t result);
-__attribute__((cold)) void debug_note_status(enum status status);
-__attribute__((cold)) const char *debug_export(void);
+DEBUG_COLD bool debug_enter(struct debug_call *call, const char *names,
+                            const struct debug_signature *signature, ...);
+DEBUG_COLD uintptr_t debug_leave(struct debug_call *call, uintptr_t result);
+DEBUG_COLD void debug_note_status(enum status status);
+DEBUG_COLD const char *debug_export_or(const char *outside_any);
 DEBUG_PRINTF(1, 2) void debug_misuse(const char *format, ...);
 
 #endif

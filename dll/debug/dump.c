@@ -1,0 +1,160 @@
+#include "debug/dump.h"
+
+#include "debug/channel.h"
+#include "debug/snapshot.h"
+#include "debug/tables.h"
+
+enum {
+    LEAST_PAUSE_MS = 500,
+    /* After a snapshot the worker rests this many times as long as it took. */
+    REST_FACTOR = 19,
+    /* Deregistrations write out of turn until the rest that is owed has grown to this. */
+    MOST_REST_OWED_MS = 60000,
+    /* A program that is still there so long after a deregistration is not on its way out. */
+    DEPARTURE_MS = 1000,
+    /* A reader that keeps the file open is reported after so many tries. */
+    BUSY_TRIES = 20,
+};
+
+static bool wanted;
+static atomic_uint writing_process; /* tells a forked child, which lacks our thread */
+
+/* Since the latest snapshot began. The first replaces what an earlier run left. */
+static atomic_bool changed = true;
+static atomic_bool departed; /* only by deregistrations */
+static atomic_uint departures_running;
+static _Atomic uint64_t departure_ended_ms;
+
+/* The lock is held for the whole of a snapshot, and is taken before a table's. */
+static struct {
+    struct os_lock lock;
+    uint64_t rested_ms;
+    uint64_t ended_ms;
+    uint32_t failures; /* in a row */
+    bool reported;
+    bool closed;
+} writer;
+
+__attribute__((constructor(101), cold)) static void read_setting(void)
+{
+    const uint32_t last_error = os_last_error();
+
+    wanted = os_replacement_choose("RTM_DUMP");
+    os_set_last_error(last_error);
+}
+
+bool debug_dump_is_on(void)
+{
+    return wanted;
+}
+
+void debug_dump_note_change(bool by_departure)
+{
+    atomic_store_explicit(by_departure ? &departed : &changed, true, memory_order_relaxed);
+}
+
+bool debug_dump_is_pending(void)
+{
+    return changed;
+}
+
+void debug_dump_note_table(void)
+{
+    writing_process = os_process_id();
+}
+
+/* A failed snapshot is tried again, in case the folder appears or the reader lets go. */
+static void note_outcome(enum replacement_outcome outcome, bool last_try)
+{
+    if (outcome == REPLACEMENT_DONE) {
+        writer.failures = 0;
+        writer.reported = false;
+        return;
+    }
+    changed = true;
+    if (writer.reported ||
+        (outcome == REPLACEMENT_BUSY && !last_try && ++writer.failures < BUSY_TRIES))
+        return;
+    writer.reported = true;
+    debug_log(LOG_CLASS_ERR, "RTM_DUMP", "cannot write %.600s: %s", os_replacement_name(),
+              os_replacement_failure());
+}
+
+static void write_snapshot(bool at_exit, bool last_try)
+{
+    const uint32_t last_error = os_last_error();
+    const uint64_t began_ms = os_monotonic_ms();
+
+    changed = false;
+    departed = false;
+    note_outcome(debug_snapshot_write(at_exit), last_try);
+    writer.ended_ms = os_monotonic_ms();
+    writer.rested_ms = (writer.rested_ms > began_ms ? writer.rested_ms : began_ms) +
+                       (writer.ended_ms - began_ms) * (1 + REST_FACTOR);
+    os_set_last_error(last_error);
+}
+
+static bool is_due(void)
+{
+    const uint64_t now = os_monotonic_ms();
+
+    if (departures_running > 0 || now < writer.rested_ms || now < writer.ended_ms + LEAST_PAUSE_MS)
+        return false;
+    return changed || (departed && now >= departure_ended_ms + DEPARTURE_MS);
+}
+
+bool debug_dump_tick(void)
+{
+    if (!wanted || !debug_any_table_is_open())
+        return false;
+    os_lock_acquire(&writer.lock);
+    if (!writer.closed && is_due())
+        write_snapshot(false, false);
+    os_lock_release(&writer.lock);
+    return true;
+}
+
+static void write_last_snapshot(void)
+{
+    const bool locked = debug_lock_at_exit(&writer.lock);
+
+    /* Under Windows the worker has been killed by now, perhaps in the middle of a snapshot. */
+    if (!locked && !os_process_is_exiting())
+        return;
+    if (!writer.closed && (changed || !locked) && debug_any_table_is_open())
+        write_snapshot(true, true);
+    writer.closed = true;
+    if (locked)
+        os_lock_release(&writer.lock);
+}
+
+/* Many programs never deregister. If the library is only being unloaded, it has no tables left. */
+__attribute__((destructor(102), cold)) static void finish(void)
+{
+    if (wanted && writing_process == os_process_id() && table_numbered(0))
+        write_last_snapshot();
+}
+
+void debug_dump_before_departure(void)
+{
+    if (!wanted)
+        return;
+    departures_running++;
+    if (os_process_is_exiting()) {
+        write_last_snapshot();
+        return;
+    }
+    os_lock_acquire(&writer.lock);
+    if (changed && !writer.closed && debug_any_table_is_open() &&
+        writer.rested_ms < os_monotonic_ms() + MOST_REST_OWED_MS)
+        write_snapshot(false, true);
+    os_lock_release(&writer.lock);
+}
+
+void debug_dump_after_departure(void)
+{
+    if (!wanted)
+        return;
+    departure_ended_ms = os_monotonic_ms();
+    departures_running--;
+}

@@ -1,0 +1,12 @@
+/* Reports of what a program never gave back. The table must be locked. */
+#ifndef DEBUG_LEAKS_H
+#define DEBUG_LEAKS_H
+
+#include "core/entity.h"
+
+/* What the entity still owns, as it is about to deregister. */
+void debug_report_possessions(const struct table *table, const struct entity *entity);
+/* The references that are outstanding, as the table is about to be cleared. */
+void debug_report_references(const struct table *table);
+
+#endif

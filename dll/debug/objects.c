@@ -1,0 +1,181 @@
+#include "debug/objects.h"
+
+#include <inttypes.h>
+#include <rtmv2.h>
+
+#include "core/references.h"
+#include "os/inspect.h"
+
+static const struct {
+    const char *article;
+    const char *name;
+    const char *end; /* how a handle of this kind stops being valid */
+} kinds[KIND_FIRST_PART] = {
+    [KIND_ENTITY] = {"an", "entity", "already deregistered"},
+    [KIND_DEST] = {"a", "destination", "already released"},
+    [KIND_ROUTE] = {"a", "route", "already deleted and released"},
+    [KIND_HOP] = {"a", "next hop", "already deleted and released"},
+    [KIND_CURSOR] = {"an", "enumeration", "already deleted"},
+    [KIND_ROUTE_LIST] = {"a", "route list", "already deleted"},
+    [KIND_SUBSCRIPTION] = {"a", "subscription", "already deregistered"},
+};
+
+const char *debug_kind_name(enum object_kind kind)
+{
+    return kinds[kind].name;
+}
+
+struct debug_word debug_table(const struct table_name *name)
+{
+    return debug_word("the IPv%d table of instance %u", name->address_size == IPV4_BYTES ? 4 : 6,
+                      name->instance);
+}
+
+struct debug_word debug_entity_id(uint64_t id)
+{
+    const RTM_ENTITY_ID parts = {.EntityId = id};
+
+    return debug_word("%u:%u", (uint32_t)parts.EntityProtocolId, (uint32_t)parts.EntityInstanceId);
+}
+
+struct debug_word debug_entity(object_id entity)
+{
+    return debug_entity_id(entity_at(entity)->key.id);
+}
+
+struct debug_word debug_dest(const struct table *table, const struct dest *dest)
+{
+    struct prefix prefix;
+
+    dest_prefix(table, dest, &prefix);
+    return debug_prefix(prefix.bytes, table->name.address_size, prefix.length);
+}
+
+struct debug_word debug_hop(const struct hop *hop)
+{
+    const struct address_record *address = &hop->key.address;
+    const uint32_t size = address->family == AF_INET ? IPV4_BYTES : IPV6_BYTES;
+
+    return debug_word("%s if %u", debug_address(address->bytes, size).chars,
+                      hop->key.interface_index);
+}
+
+struct debug_word debug_views(uint32_t views)
+{
+    static const struct debug_name names[] = {
+        {RTM_VIEW_MASK_UCAST, "UCAST"},
+        {RTM_VIEW_MASK_MCAST, "MCAST"},
+        {RTM_VIEW_MASK_ALL, "ALL"},
+        {0, NULL},
+    };
+
+    return debug_flags(views, names);
+}
+
+void debug_add_route(struct debug_text *text, const struct route *route)
+{
+    struct route_value value;
+
+    route_load(route, &value);
+    for (uint32_t i = 0; i < value.hop_count; i++)
+        debug_add(text, "via %s ", debug_hop(hop_at(value.hops[i])).chars);
+    debug_add(text, "metric %u preference %u views %s entity %s", value.metric, value.preference,
+              debug_views(value.views).chars, debug_entity(route->owner).chars);
+}
+
+/* The kind of object that a value can ever have named; KIND_FIRST_PART if none. */
+static enum object_kind kind_named(object_handle handle)
+{
+    const struct slab *slab = slab_of(handle);
+    const uint64_t epoch = (uint64_t)handle >> 32;
+
+    if (!slab || slab->kind > KIND_SUBSCRIPTION ||
+        (sizeof handle > sizeof(object_id) && epoch / EPOCH_IN_USE != 1))
+        return KIND_FIRST_PART;
+    if (handle & ID_TWIN)
+        return slab->kind == KIND_DEST ? KIND_ROUTE : KIND_FIRST_PART;
+    return slab->kind;
+}
+
+void *debug_resolve(const struct table *table, enum object_kind kind, object_handle handle)
+{
+    if (!table)
+        return NULL;
+    if (kind == KIND_COUNTED)
+        return references_to(table, handle) ? debug_resolve(table, kind_named(handle), handle)
+                                            : NULL;
+    return kind == KIND_ROUTE ? route_resolve(table, handle) : table_resolve(table, kind, handle);
+}
+
+static struct debug_word identity(const struct table *table, enum object_kind kind,
+                                  const void *object)
+{
+    switch (kind) {
+    case KIND_ENTITY:
+        return debug_word(" %s", debug_entity(((const struct entity *)object)->slot.id).chars);
+    case KIND_DEST:
+        return debug_word(" %s", debug_dest(table, object).chars);
+    case KIND_ROUTE:
+        return debug_word(" %s", debug_dest(table, route_dest(object)).chars);
+    case KIND_HOP:
+        return debug_word(" %s", debug_hop(object).chars);
+    default:
+        return (struct debug_word){""};
+    }
+}
+
+struct debug_word debug_handle(const struct table *table, object_handle handle)
+{
+    const enum object_kind kind = kind_named(handle);
+
+    if (kind == KIND_FIRST_PART)
+        return handle ? debug_word("0x%" PRIxPTR, handle) : debug_word("NULL");
+
+    const void *object = debug_resolve(table, kind, handle);
+
+    return debug_word("0x%" PRIxPTR "<%s%s>", handle, kinds[kind].name,
+                      object ? identity(table, kind, object).chars : "");
+}
+
+static const char *guess_at_rubbish(object_handle value)
+{
+    object_handle pointed_at;
+
+    if (sizeof value > sizeof(object_id) && slab_of(value) &&
+        (value == (object_id)value || (intptr_t)value == (int32_t)value))
+        return ": it looks like one that was cut to 32 bits";
+    if (os_peek(&pointed_at, value, sizeof pointed_at) && kind_named(pointed_at) != KIND_FIRST_PART)
+        return ", but the address of one";
+    return "";
+}
+
+struct debug_word debug_handle_fault(const struct table *table, enum object_kind kind,
+                                     object_handle handle)
+{
+    const enum object_kind actual = kind_named(handle);
+    const struct debug_word shown = debug_handle(table, handle);
+
+    if (!handle)
+        return debug_word("is NULL");
+    if (actual == KIND_FIRST_PART)
+        return debug_word("%s is not a handle%s", shown.chars, guess_at_rubbish(handle));
+    if (kind == KIND_COUNTED && actual > KIND_HOP)
+        return debug_word("%s is %s %s, which has no references", shown.chars,
+                          kinds[actual].article, kinds[actual].name);
+    if (kind != KIND_COUNTED && kind != actual)
+        return debug_word("%s is %s %s, not %s %s", shown.chars, kinds[actual].article,
+                          kinds[actual].name, kinds[kind].article, kinds[kind].name);
+
+    const struct slab *slab = slab_of(handle);
+    const struct table *home = CONST_CONTAINER_OF(slab - slab->kind, struct table, slabs);
+    struct table_name name;
+
+    /* A second table's lock cannot be taken here, so its name is only glanced at. */
+    if (table && home != table && home->state == TABLE_OPEN &&
+        os_peek(&name, (uintptr_t)&home->name, sizeof name))
+        return debug_word("%s belongs to %s, not to %s", shown.chars, debug_table(&name).chars,
+                          debug_table(&table->name).chars);
+    if (table && home != table)
+        return debug_word("%s belongs to a table that has ended", shown.chars);
+    return debug_word("%s was %s", shown.chars, kinds[actual].end);
+}

@@ -1,0 +1,197 @@
+#include "debug/snapshot.h"
+
+#include <rtmv2.h>
+#include <string.h>
+
+#include "core/dest_walk.h"
+#include "debug/objects.h"
+#include "debug/tables.h"
+
+enum {
+    BUFFER_SIZE = 256 * 1024,
+    /* Once so much is gathered, it is written with the table unlocked. */
+    WRITE_SIZE = 64 * 1024,
+    LONGEST_LINE = 512,
+    /* What rtmsh has room for, less its own and "other". */
+    PROTOCOLS_NAMED = 254,
+    ROUTES_FINGERPRINTED = 8,
+    EXIT_PATIENCE_MS = 5000,
+    EXIT_POLL_MS = 1,
+};
+
+static struct {
+    char *end;
+    uint32_t protocol_count;
+    uint32_t protocols[PROTOCOLS_NAMED];
+    char buffer[BUFFER_SIZE];
+} draft;
+
+static size_t gathered(void)
+{
+    return (size_t)(draft.end - draft.buffer);
+}
+
+static void flush(void)
+{
+    os_replacement_write(draft.buffer, gathered());
+    draft.end = draft.buffer;
+}
+
+static void put(const char *text)
+{
+    const size_t length = strlen(text);
+
+    memcpy(draft.end, text, length);
+    draft.end += length;
+}
+
+static void put_attribute(const char *keyword, uint32_t number)
+{
+    put(keyword);
+    draft.end = debug_put_number(draft.end, number, 10);
+}
+
+static void put_protocol(uint32_t protocol)
+{
+    uint32_t i = 0;
+
+    while (i < draft.protocol_count && draft.protocols[i] != protocol)
+        i++;
+    if (i == PROTOCOLS_NAMED) {
+        put(" protocol other");
+        return;
+    }
+    if (i == draft.protocol_count)
+        draft.protocols[draft.protocol_count++] = protocol;
+    put_attribute(" protocol p", protocol);
+}
+
+static void put_hop(const struct hop *hop)
+{
+    static const uint8_t on_link[IPV6_BYTES];
+    const struct address_record *address = &hop->key.address;
+
+    if (memcmp(address->bytes, on_link, sizeof on_link) != 0) {
+        put(" via ");
+        put(debug_address(address->bytes, address->family == AF_INET ? IPV4_BYTES : IPV6_BYTES)
+                .chars);
+    }
+    if (hop->key.interface_index != 0)
+        put_attribute(" if ", hop->key.interface_index);
+}
+
+/* rtmsh has one hop to a route, and only the unicast view. */
+static void put_route(const char *prefix, const struct route *route)
+{
+    struct route_value value;
+
+    route_load(route, &value);
+    for (uint32_t i = 0; i == 0 || i < value.hop_count; i++) {
+        /* Only a destination with thousands of routes gets written under the lock. */
+        if (gathered() > BUFFER_SIZE - LONGEST_LINE)
+            flush();
+        if (!(value.views & RTM_VIEW_MASK_UCAST))
+            put(value.views ? "# multicast only: " : "# in no view: ");
+        put(prefix);
+        if (i < value.hop_count)
+            put_hop(hop_at(value.hops[i]));
+        put_attribute(" metric ", value.metric);
+        put_attribute(" preference ", value.preference);
+        put_protocol(entity_at(route->owner)->protocol);
+        put("\n");
+    }
+}
+
+/* One turn with the lock. False at the end of the table. */
+static bool put_some_dests(const struct table *table, struct span *span)
+{
+    const struct dest *dest = NULL;
+    struct dest_walk walk;
+
+    dest_walk_start(&walk, table, span);
+    for (uint32_t steps = 0; steps < STEPS_PER_TURN; steps++) {
+        dest = dest_walk_next(&walk);
+        if (!dest)
+            return walk.paused;
+
+        const struct debug_word prefix = debug_dest(table, dest);
+
+        for (const struct route *route = NULL; (route = dest_next_route(dest, route)) != NULL;)
+            put_route(prefix.chars, route);
+    }
+    span_move_past(span, table, dest);
+    return true;
+}
+
+static void put_table(struct table *table)
+{
+    struct span span = {0};
+
+    put(debug_word("# Routes in %s\n", debug_table(&table->name).chars).chars);
+    while (table->state == TABLE_OPEN && put_some_dests(table, &span)) {
+        table_yield(table);
+        if (gathered() >= WRITE_SIZE) {
+            table_step_out(table);
+            flush();
+            table_step_in(table);
+        }
+    }
+}
+
+bool debug_lock_at_exit(struct os_lock *lock)
+{
+    const uint64_t deadline = os_monotonic_ms() + EXIT_PATIENCE_MS;
+    atomic_uint never_woken = 0;
+
+    while (!os_lock_try(lock)) {
+        if (os_process_is_exiting() || os_monotonic_ms() >= deadline)
+            return false;
+        os_word_wait(&never_woken, 0, EXIT_POLL_MS);
+    }
+    return true;
+}
+
+enum replacement_outcome debug_snapshot_write(bool at_exit)
+{
+    struct table *table;
+
+    if (!os_replacement_begin())
+        return os_replacement_end(false);
+    draft.end = draft.buffer;
+    draft.protocol_count = 0;
+    for (uint32_t number = 0; (table = debug_table_numbered(number)) != NULL; number++) {
+        if (!at_exit)
+            os_lock_acquire(&table->lock);
+        else if (!debug_lock_at_exit(&table->lock))
+            return os_replacement_end(false);
+        if (table->state == TABLE_OPEN)
+            put_table(table);
+        table_unlock(table);
+        flush();
+    }
+    return os_replacement_end(true);
+}
+
+static uint64_t mix(uint64_t hash, uint32_t word)
+{
+    hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
+    return hash ^ hash >> 32;
+}
+
+uint64_t debug_snapshot_fingerprint(const struct dest *dest)
+{
+    uint64_t hash = 1;
+    uint32_t count = 0;
+
+    for (const struct route *route = NULL; (route = dest_next_route(dest, route)) != NULL;) {
+        struct route_value value;
+
+        if (++count > ROUTES_FINGERPRINTED)
+            return 0;
+        route_load(route, &value);
+        hash = mix(mix(mix(mix(hash, route->owner), value.metric), value.preference), value.views);
+        for (uint32_t i = 0; i < value.hop_count; i++)
+            hash = mix(hash, value.hops[i]);
+    }
+    return hash;
+}

@@ -1,0 +1,14 @@
+/* The tables that the channel and the snapshots follow, as an observer of each. */
+#ifndef DEBUG_TABLES_H
+#define DEBUG_TABLES_H
+
+#include "core/table.h"
+
+/* When an entity has joined the table, which is locked. Does nothing unless either is on. */
+void debug_follow_table(struct table *table);
+
+/* These need no lock. The second gives each table that was ever followed, and then NULL. */
+bool debug_any_table_is_open(void);
+struct table *debug_table_numbered(uint32_t number);
+
+#endif

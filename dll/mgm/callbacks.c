@@ -1,6 +1,7 @@
 #include "mgm/callbacks.h"
 
 #include "core/wait.h"
+#include "debug/trace.h"
 #include "mgm/mfe.h"
 
 #ifdef __i386__
@@ -35,106 +36,94 @@ struct visit {
     struct link link;
     os_thread_id thread;
     client_serial client;
+    struct debug_watch watch;
 };
 
 static struct link visits = {&visits, &visits};
 static struct link waiters = {&waiters, &waiters};
 
-static void visit_begin(struct visit *visit, const struct client *client)
+static void visit_begin(struct visit *visit, const struct client *client, const char *callback,
+                        const struct flow *flow)
 {
+    const uint32_t protocol = client->protocol;
+    const uint32_t component = client->component;
+
     visit->thread = os_thread_self();
     visit->client = client->serial.rank;
     list_append(&visits, &visit->link);
     os_lock_release(&mgm_lock);
+    DEBUG_TRACE("calls %s of protocol 0x%x, component %u%s%s", callback, protocol, component,
+                flow ? " for " : "", flow ? flow_in_words(*flow).chars : "");
+    debug_watch_begin(&visit->watch, "%s of protocol 0x%x, component %u", callback, protocol,
+                      component);
 }
 
 static void visit_end(struct visit *visit)
 {
+    debug_watch_end(&visit->watch);
     os_lock_acquire(&mgm_lock);
     list_remove(&visit->link);
     wake_listed_waiters(&waiters);
 }
 
+/* The arguments are worked out with the lock released, so they must not lie in an object. */
+#define CALL_BACK(client, member, flow, ...)                                                \
+    do {                                                                                    \
+        const __typeof__((client)->callbacks.member) callback = (client)->callbacks.member; \
+        struct visit visit;                                                                 \
+        if (callback) {                                                                     \
+            visit_begin(&visit, client, #member, flow);                                     \
+            INVOKE(callback, __VA_ARGS__);                                                  \
+            visit_end(&visit);                                                              \
+        }                                                                                   \
+    } while (0)
+
 void call_back_rpf(const struct client *client, const struct packet *packet,
                    struct rpf_answer *answer)
 {
-    PMGM_RPF_CALLBACK callback = client->callbacks.pfnRpfCallback;
-    struct visit visit;
-
-    if (!callback)
-        return;
-    visit_begin(&visit, client);
-    INVOKE(callback, FLOW_ARGUMENTS(packet->flow), &answer->index, &answer->next_hop,
-           &answer->neighbour, packet->size, packet->bytes, answer->route);
-    visit_end(&visit);
+    CALL_BACK(client, pfnRpfCallback, &packet->flow, FLOW_ARGUMENTS(packet->flow), &answer->index,
+              &answer->next_hop, &answer->neighbour, packet->size, packet->bytes, answer->route);
 }
 
 void call_back_creation(const struct client *client, struct flow flow, struct iface_name incoming,
                         uint32_t count, MGM_IF_ENTRY *outgoing)
 {
-    PMGM_CREATION_ALERT_CALLBACK callback = client->callbacks.pfnCreationAlertCallback;
-    struct visit visit;
-
-    if (!callback)
-        return;
-    visit_begin(&visit, client);
-    INVOKE(callback, FLOW_ARGUMENTS(flow), incoming.index, incoming.next_hop, count, outgoing);
-    visit_end(&visit);
+    CALL_BACK(client, pfnCreationAlertCallback, &flow, FLOW_ARGUMENTS(flow), incoming.index,
+              incoming.next_hop, count, outgoing);
 }
 
 void call_back_join(const struct client *client, struct flow flow, enum alert_cause cause)
 {
-    PMGM_JOIN_ALERT_CALLBACK callback = client->callbacks.pfnJoinAlertCallback;
-    struct visit visit;
-
-    if (!callback)
-        return;
-    visit_begin(&visit, client);
-    INVOKE(callback, FLOW_ARGUMENTS(flow), cause == CAUSE_MEMBERSHIP);
-    visit_end(&visit);
+    CALL_BACK(client, pfnJoinAlertCallback, &flow, FLOW_ARGUMENTS(flow), cause == CAUSE_MEMBERSHIP);
 }
 
 uint32_t call_back_prune(const struct client *client, struct flow flow, struct iface_name iface,
                          enum alert_cause cause)
 {
-    PMGM_PRUNE_ALERT_CALLBACK callback = client->callbacks.pfnPruneAlertCallback;
     DWORD timeout = MFE_DEFAULT_SECONDS;
-    struct visit visit;
 
-    if (!callback)
-        return timeout;
-    visit_begin(&visit, client);
-    INVOKE(callback, FLOW_ARGUMENTS(flow), iface.index, iface.next_hop, cause == CAUSE_MEMBERSHIP,
-           &timeout);
-    visit_end(&visit);
+    CALL_BACK(client, pfnPruneAlertCallback, &flow, FLOW_ARGUMENTS(flow), iface.index,
+              iface.next_hop, cause == CAUSE_MEMBERSHIP, &timeout);
     return timeout;
 }
 
 void call_back_local(const struct client *client, struct flow flow, struct iface_name iface,
                      bool joined)
 {
-    PMGM_LOCAL_JOIN_CALLBACK callback =
-        joined ? client->callbacks.pfnLocalJoinCallback : client->callbacks.pfnLocalLeaveCallback;
-    struct visit visit;
-
-    if (!callback)
-        return;
-    visit_begin(&visit, client);
-    INVOKE(callback, FLOW_ARGUMENTS(flow), iface.index, iface.next_hop);
-    visit_end(&visit);
+    if (joined)
+        CALL_BACK(client, pfnLocalJoinCallback, &flow, FLOW_ARGUMENTS(flow), iface.index,
+                  iface.next_hop);
+    else
+        CALL_BACK(client, pfnLocalLeaveCallback, &flow, FLOW_ARGUMENTS(flow), iface.index,
+                  iface.next_hop);
 }
 
 void call_back_igmp(const struct client *client, struct iface_name iface, bool enabled)
 {
-    PMGM_ENABLE_IGMP_CALLBACK callback = enabled ? client->callbacks.pfnEnableIgmpCallback
-                                                 : client->callbacks.pfnDisableIgmpCallback;
-    struct visit visit;
-
-    if (!callback)
-        return;
-    visit_begin(&visit, client);
-    INVOKE(callback, iface.index, iface.next_hop);
-    visit_end(&visit);
+    if (enabled)
+        CALL_BACK(client, pfnEnableIgmpCallback, NULL, iface.index, iface.next_hop);
+    else
+        CALL_BACK(client, pfnDisableIgmpCallback, NULL, iface.index, iface.next_hop);
 }
 
 void callbacks_await(client_serial serial)

@@ -1,4 +1,5 @@
 /* The exports for registration and for the ownership of interfaces. */
+#include "debug/worker.h"
 #include "mgm/iface.h"
 #include "mgm/ownership.h"
 #include "mgm/request.h"
@@ -27,7 +28,13 @@ DWORD WINAPI MgmDeRegisterMProtocol(HANDLE hProtocol)
 
     if (request_ok(&request))
         request.status = client_dismiss(client);
-    return request_end(&request);
+
+    const DWORD result = request_end(&request);
+
+    /* The thread that watched its callbacks must not keep the DLL loaded. */
+    if (DEBUG_IS_ON())
+        debug_worker_adjust();
+    return result;
 }
 
 DWORD WINAPI MgmTakeInterfaceOwnership(HANDLE hProtocol, DWORD dwIfIndex, DWORD dwIfNextHopAddr)

@@ -42,13 +42,6 @@ void iface_unseat(struct iface *iface, struct client *client)
     slab_free(&mgm_slabs[SLAB_IFACES], &iface->slot);
 }
 
-struct debug_word iface_in_words(struct iface_name name)
-{
-    if (!name.next_hop)
-        return debug_word("interface %u", name.index);
-    return debug_word("interface %u with next hop %s", name.index, debug_ipv4(name.next_hop).chars);
-}
-
 void iface_blame(struct iface_name name, const struct client *holder)
 {
     if (holder)

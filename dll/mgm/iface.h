@@ -5,7 +5,6 @@
 #ifndef MGM_IFACE_H
 #define MGM_IFACE_H
 
-#include "debug/text.h"
 #include "mgm/client.h"
 
 struct iface {
@@ -25,7 +24,6 @@ void iface_seat(struct iface *iface, struct client *client);
 /* Frees the interface if that leaves it empty. */
 void iface_unseat(struct iface *iface, struct client *client);
 
-struct debug_word iface_in_words(struct iface_name name);
 /* Tells the debug channel that a call fails because the interface is the holder's, or nobody's. */
 void iface_blame(struct iface_name name, const struct client *holder);
 

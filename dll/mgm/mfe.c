@@ -1,5 +1,7 @@
 #include "mgm/mfe.h"
 
+#include "debug/trace.h"
+
 enum {
     MS_PER_SECOND = 1000,
 };
@@ -103,8 +105,12 @@ void mfes_expire(void)
         return;
     now = os_monotonic_ms();
     while (wheel_step(&wheel, now, &due)) {
-        if (due)
-            mfe_delete(CONTAINER_OF(due, struct mfe, expiry));
+        struct mfe *mfe = due ? CONTAINER_OF(due, struct mfe, expiry) : NULL;
+
+        if (mfe) {
+            DEBUG_TRACE("%s has expired", flow_in_words(mfe->flow).chars);
+            mfe_delete(mfe);
+        }
     }
 }
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/tree.h"
+#include "debug/text.h"
 
 /* A source and a group. 0 is the wildcard, and a source needs a group. */
 struct flow {
@@ -69,6 +70,9 @@ static inline uint64_t iface_rank(struct iface_name name)
 {
     return (uint64_t)name.index << 32 | address_rank(name.next_hop);
 }
+
+struct debug_word flow_in_words(struct flow flow);
+struct debug_word iface_in_words(struct iface_name name);
 
 /* A node of a tree that is ordered by one number. */
 struct ranked {

@@ -7,8 +7,7 @@ static void show_mfe(struct debug_text *line, const struct debug_argument *argum
     MIB_IPMCAST_MFE record;
 
     if (os_peek(&record, argument->value, offsetof(MIB_IPMCAST_MFE, dwSrcMask)))
-        debug_add(line, "(%s, %s)", debug_ipv4(record.dwSource).chars,
-                  debug_ipv4(record.dwGroup).chars);
+        debug_add(line, "%s", flow_in_words(mfe_record_flow(&record)).chars);
     else
         debug_show_pointer(line, argument);
 }

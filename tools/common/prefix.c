@@ -150,7 +150,7 @@ bool is_dotted_mask(const char *word)
     return scan_dotted_mask(word, &length);
 }
 
-static struct prefix without_host_bits(struct prefix prefix)
+struct prefix without_host_bits(struct prefix prefix)
 {
     size_t i = prefix.length / 8U;
 

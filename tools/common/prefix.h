@@ -41,6 +41,7 @@ bool prefix_parse_masked(const char *address, const char *mask, struct prefix *p
 bool is_address(const char *word);
 bool is_dotted_mask(const char *word);
 bool prefix_equal(const struct prefix *a, const struct prefix *b);
+struct prefix without_host_bits(struct prefix prefix);
 
 char *append_address(char *out, const struct prefix *address);
 char *append_prefix(char *out, const struct prefix *prefix);

@@ -3,7 +3,7 @@
 #ifndef RTMSH_FOREIGN_H
 #define RTMSH_FOREIGN_H
 
-#include "route.h"
+#include "../common/route.h"
 
 /* What a file said that a route here has no place for, so that the user can be told. */
 struct omissions {

@@ -3,7 +3,7 @@
 #define RTMSH_ROUTE_FILE_H
 
 #include "../common/line_reader.h"
-#include "route.h"
+#include "../common/route.h"
 
 /* Reading stops after this many bad lines. */
 enum {

@@ -4,7 +4,7 @@
 
 #include "watcher.h"
 
-#include "input.h"
+#include "../common/input.h"
 
 struct shell {
     struct table table;

@@ -9,7 +9,8 @@
 
 #include <rtmv2.h>
 
-#include "route.h"
+#include "../common/net_address.h"
+#include "../common/route.h"
 
 enum {
     MAX_PROTOCOLS = 256,
@@ -47,12 +48,6 @@ bool table_owner(struct table *table, const struct route *route, RTM_ENTITY_HAND
                  struct problem *problem);
 bool table_owner_name(const struct table *table, RTM_ENTITY_HANDLE observer,
                       RTM_ENTITY_HANDLE owner, struct protocol_name *name, struct problem *problem);
-
-/* True for NO_ERROR; otherwise names the call and its error. */
-bool succeeded(DWORD status, const char *call, struct problem *problem);
-
-RTM_NET_ADDRESS to_net_address(const struct prefix *prefix);
-struct prefix from_net_address(const RTM_NET_ADDRESS *address);
 
 /* A zero that was typed is shown again, so a route's private pointer records which ones were. */
 void note_given_zeros(RTM_ROUTE_INFO *info, const struct route *route);

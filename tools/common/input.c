@@ -1,6 +1,6 @@
 #include "input.h"
 
-#include "../common/output.h"
+#include "output.h"
 
 static bool fail_with_system_error(DWORD error, struct problem *problem)
 {

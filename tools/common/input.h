@@ -1,10 +1,10 @@
 /* Files and standard input, as sources of bytes. */
-#ifndef RTMSH_INPUT_H
-#define RTMSH_INPUT_H
+#ifndef COMMON_INPUT_H
+#define COMMON_INPUT_H
 
 #include <windows.h>
 
-#include "../common/line_reader.h"
+#include "line_reader.h"
 
 struct input {
     struct byte_source source;

@@ -1,8 +1,8 @@
 /* A route, and the form in which `add`, `delete`, `show` and route files all spell it. */
-#ifndef RTMSH_ROUTE_H
-#define RTMSH_ROUTE_H
+#ifndef COMMON_ROUTE_H
+#define COMMON_ROUTE_H
 
-#include "../common/prefix.h"
+#include "prefix.h"
 
 #define DEFAULT_PROTOCOL "static"
 

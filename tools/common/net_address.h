@@ -1,0 +1,18 @@
+/* Prefixes and errors, between the tools' forms and rtm.dll's. */
+#ifndef COMMON_NET_ADDRESS_H
+#define COMMON_NET_ADDRESS_H
+
+#include <winsock2.h>
+
+#include <rtmv2.h>
+
+#include "prefix.h"
+
+/* Whether `status` is NO_ERROR. `call` names the function in the message. */
+bool succeeded(DWORD status, const char *call, struct problem *problem);
+
+USHORT address_family(enum family family);
+RTM_NET_ADDRESS to_net_address(const struct prefix *prefix);
+struct prefix from_net_address(const RTM_NET_ADDRESS *address);
+
+#endif

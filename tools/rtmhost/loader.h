@@ -1,0 +1,17 @@
+/* Finding and loading a protocol's DLL, and saying in plain words why that failed. */
+#ifndef RTMHOST_LOADER_H
+#define RTMHOST_LOADER_H
+
+#include "config.h"
+
+/*
+ * Makes `name` absolute, counting from `folder`, which ends in a backslash or is empty for the
+ * current one. A bare name that is not in that folder stays as it is, for Windows to search for.
+ */
+bool loader_locate(const char *name, const wchar_t *folder, wchar_t path[PATH_SIZE],
+                   struct problem *problem);
+
+/* The DLL stays loaded for good: its threads may run on after it says that it has stopped. */
+PREGISTER_PROTOCOL loader_load(const wchar_t *path, struct problem *problem);
+
+#endif

@@ -1,0 +1,22 @@
+/*
+ * The manager's own routes: local, configured, and those added while it runs. They are worked out
+ * afresh from the state after each change. Any thread may call these, with no lock held.
+ */
+#ifndef RTMHOST_OWN_ROUTES_H
+#define RTMHOST_OWN_ROUTES_H
+
+#include "config.h"
+
+void own_routes_update(void);
+
+/* Names the configured routes that no interface can carry yet. For the manager's thread. */
+void own_routes_name_waiting(void);
+
+/* Replaces the copies made before of a protocol's routes over an interface. */
+bool own_routes_make_autostatic(enum family family, uint32_t protocol, uint32_t interface_index);
+
+/* Network management routes, told apart by destination, gateway and interface. */
+void own_routes_set_managed(const struct static_route *route, uint32_t interface_index);
+bool own_routes_delete_managed(const struct static_route *route, uint32_t interface_index);
+
+#endif

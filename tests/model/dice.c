@@ -139,7 +139,7 @@ RTM_NET_ADDRESS any_prefix(void)
     return prefix;
 }
 
-/* The IPv4 ones are lower by family and by bytes: nothing says which of those comes first. */
+/* The families never have the same bytes: nothing says which would come first. */
 RTM_NET_ADDRESS any_hop_address(void)
 {
     const USHORT family = one_in(5) ? AF_INET + AF_INET6 - model.family : model.family;

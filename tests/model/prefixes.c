@@ -35,13 +35,11 @@ bool contains(const RTM_NET_ADDRESS *outer, const RTM_NET_ADDRESS *inner)
 
 int address_order(const RTM_NET_ADDRESS *a, const RTM_NET_ADDRESS *b)
 {
-    if (a->AddressFamily != b->AddressFamily)
-        return a->AddressFamily - b->AddressFamily;
     for (uint32_t i = 0; i < sizeof a->AddrBits; i++) {
         if (a->AddrBits[i] != b->AddrBits[i])
             return a->AddrBits[i] - b->AddrBits[i];
     }
-    return a->NumBits - b->NumBits;
+    return a->NumBits != b->NumBits ? a->NumBits - b->NumBits : a->AddressFamily - b->AddressFamily;
 }
 
 struct dest *dest_of(const RTM_NET_ADDRESS *address)

@@ -104,7 +104,9 @@ connect() {
 
 # Makes WINEPREFIX and starts its server; its programs see the network of node ".". It is the
 # build's prefix in links, with its own registry. The original turns read-only here, so that
-# nothing is written through a link: remove a file before replacing it.
+# nothing is written through a link: remove a file before replacing it. Arguments are a command
+# to start the server under, such as setpriv.
+# shellcheck disable=SC2120
 start_wine() {
     local base=$BUILD/wine
     mount --bind "$base" "$base"
@@ -117,7 +119,7 @@ start_wine() {
     ln -sf "$BUILD/x86_64/rtm.dll" "$WINEPREFIX/drive_c/windows/system32/rtm.dll"
     ln -sf "$BUILD/i686/rtm.dll" "$WINEPREFIX/drive_c/windows/syswow64/rtm.dll"
     {
-        wineserver -p
+        "$@" wineserver -p
         wine cmd /c exit
     } </dev/null >/tmp/wine.log 2>&1 || die "Wine did not start: $(</tmp/wine.log)"
 }

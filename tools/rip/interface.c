@@ -1,0 +1,170 @@
+#include "interface.h"
+
+#include "log.h"
+#include "output.h"
+#include "router.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static Interface *interfaces;
+
+Interface *interface_add(ULONG index)
+{
+    Interface *adapter = malloc(sizeof *adapter);
+
+    if (adapter) {
+        *adapter = (Interface){.next = interfaces, .index = index};
+        interfaces = adapter;
+    }
+    return adapter;
+}
+
+Interface *interface_find(ULONG index)
+{
+    Interface *adapter = interfaces;
+
+    while (adapter && adapter->index != index)
+        adapter = adapter->next;
+    return adapter;
+}
+
+void interface_delete(Interface *adapter)
+{
+    Interface **position = &interfaces;
+
+    adapter->enabled = false;
+    interface_refresh(adapter);
+
+    while (*position != adapter)
+        position = &(*position)->next;
+    *position = adapter->next;
+    free(adapter->bindings);
+    free(adapter);
+}
+
+void interfaces_delete(void)
+{
+    while (interfaces)
+        interface_delete(interfaces);
+}
+
+bool interface_bind(Interface *adapter, const IP_ADAPTER_BINDING_INFO *addresses)
+{
+    const IP_LOCAL_BINDING *given = addresses->Address;
+    Binding *bindings = calloc((size_t)addresses->AddressCount + 1, sizeof *bindings);
+    size_t count = 0;
+
+    if (!bindings)
+        return false;
+    for (ULONG i = 0; i < addresses->AddressCount; i++) {
+        Place place = {
+            .interface_index = adapter->index,
+            .address = ntohl(given[i].Address),
+            .subnet.address = ntohl(given[i].Address & given[i].Mask),
+            .far_end = ntohl(addresses->RemoteAddress),
+        };
+        if (length_of_mask(ntohl(given[i].Mask), &place.subnet.length) &&
+            prefix_is_routable((Prefix){place.address, 32}))
+            bindings[count++].place = place;
+    }
+    free(adapter->bindings);
+    adapter->bindings = bindings;
+    adapter->binding_count = count;
+    return true;
+}
+
+bool is_own_address(Address address)
+{
+    for (const Interface *adapter = interfaces; adapter; adapter = adapter->next) {
+        for (size_t i = 0; i < adapter->binding_count; i++) {
+            if (adapter->bindings[i].place.address == address)
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool is_bound_at(const Interface *adapter, const Place *place)
+{
+    for (size_t i = 0; i < adapter->binding_count; i++) {
+        const Place *bound = &adapter->bindings[i].place;
+
+        if (bound->address == place->address && bound->subnet.length == place->subnet.length &&
+            bound->far_end == place->far_end)
+            return true;
+    }
+    return false;
+}
+
+/* Of several addresses in one subnet only one speaks, or neighbours would see several routers. */
+static bool has_link_for(const Place *place)
+{
+    for (const Link *link = links; link; link = link->next) {
+        if (link->place.interface_index == place->interface_index &&
+            prefix_contains(link->place.subnet, place->address))
+            return true;
+    }
+    return false;
+}
+
+static const char *advice_on(DWORD error)
+{
+    if (error == WSAEACCES)
+        return ": port 520 is privileged; see net.ipv4.ip_unprivileged_port_start";
+    return error == WSAEADDRINUSE ? ": another program has port 520" : "";
+}
+
+static void start_link(Binding *binding, const InterfaceSettings *settings)
+{
+    const Place *place = &binding->place;
+    Link *link;
+
+    const DWORD error = link_open(place, settings, &link);
+    if (!error) {
+        log_line(LOG_EVENTS, "%s on %s/%u", settings->mode == MODE_ACTIVE ? "running" : "listening",
+                 address_text(place->address).text, place->subnet.length);
+        output_greeting(link);
+    } else if (error != binding->error) {
+        log_line(LOG_ERRORS, "cannot run on %s yet (error %lu)%s",
+                 address_text(place->address).text, error, advice_on(error));
+    }
+    binding->error = error;
+}
+
+static void stop_link(Link *link, bool can_send)
+{
+    if (can_send)
+        output_farewell(link);
+    log_line(LOG_EVENTS, "stopped on %s/%u", address_text(link->place.address).text,
+             link->place.subnet.length);
+    link_close(link);
+}
+
+void interface_refresh(Interface *adapter)
+{
+    const InterfaceSettings settings =
+        interface_settings_or(adapter->settings, &router.settings.interface_defaults);
+    const bool wanted = router.speaking && adapter->enabled && !adapter->unplugged &&
+                        !adapter->loopback && settings.mode != MODE_OFF;
+
+    for (Link *link = links, *next; link; link = next) {
+        next = link->next;
+        if (link->place.interface_index != adapter->index)
+            continue;
+
+        const bool bound = is_bound_at(adapter, &link->place);
+        if (!wanted || !bound || memcmp(&link->settings, &settings, sizeof settings) != 0)
+            stop_link(link, bound && !adapter->unplugged);
+    }
+    for (size_t i = 0; wanted && i < adapter->binding_count; i++) {
+        if (!has_link_for(&adapter->bindings[i].place))
+            start_link(&adapter->bindings[i], &settings);
+    }
+}
+
+void interfaces_refresh(void)
+{
+    for (Interface *adapter = interfaces; adapter; adapter = adapter->next)
+        interface_refresh(adapter);
+}

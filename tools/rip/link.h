@@ -1,0 +1,46 @@
+/* A link is one subnet of one interface on which RIP runs, with its socket. */
+#ifndef RIP_LINK_H
+#define RIP_LINK_H
+
+#include "settings.h"
+#include "system.h"
+
+typedef struct {
+    Address address;
+    uint16_t port;
+} Endpoint;
+
+/* Where a link is. One whose place changes is closed, and another opened. */
+typedef struct {
+    ULONG interface_index;
+    Address address; /* ours */
+    Prefix subnet;
+    Address far_end; /* of a point-to-point interface, or 0 */
+} Place;
+
+typedef struct Link {
+    struct Link *next;
+    Place place;
+    InterfaceSettings settings;
+    SOCKET socket;
+    RTM_ROUTE_LIST_HANDLE routes; /* those learned here */
+    Packet unsent;                /* the response that output.c is filling */
+} Link;
+
+extern Link *links;
+
+/* Sets *opened, and adds it to the links. Fails with a Winsock or Windows error. */
+DWORD link_open(const Place *place, const InterfaceSettings *settings, Link **opened);
+
+/* Its routes go with it. */
+void link_close(Link *link);
+
+/* Whether a neighbour at that address would be on this link. */
+bool link_reaches(const Link *link, Address address);
+
+void link_send(const Link *link, Endpoint to, const Packet *packet);
+
+/* False if nothing waits. An oversized datagram is cut to CAPACITY. */
+bool link_receive(const Link *link, uint8_t *bytes, size_t capacity, size_t *size, Endpoint *from);
+
+#endif

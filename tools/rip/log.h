@@ -1,0 +1,19 @@
+/* Lines on the host's standard error. Any thread may write one. */
+#ifndef RIP_LOG_H
+#define RIP_LOG_H
+
+typedef enum {
+    LOG_ERRORS = 1,
+    LOG_EVENTS = 2,
+    LOG_ROUTES = 3,
+} LogLevel;
+
+void log_set_level(LogLevel level);
+
+__attribute__((format(printf, 2, 3))) void log_line(LogLevel level, const char *format, ...);
+
+/* For what a neighbour can cause at will: LOG_EVENTS, but few enough not to fill a disk. Only the
+ * worker calls it. */
+__attribute__((format(printf, 1, 2))) void log_complaint(const char *format, ...);
+
+#endif

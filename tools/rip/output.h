@@ -1,0 +1,21 @@
+/* What is sent, and to whom (RFC 2453, section 3.10). */
+#ifndef RIP_OUTPUT_H
+#define RIP_OUTPUT_H
+
+#include "link.h"
+
+void output_regular_update(void);
+
+/* False if nothing had changed. */
+bool output_triggered_update(void);
+
+/* The answer to a request for the whole table. */
+void output_table(Link *link, Endpoint to);
+
+/* On a new link: asks for the neighbours' tables, and sends ours. */
+void output_greeting(Link *link);
+
+/* Withdraws everything, so that neighbours need not wait for a timeout. */
+void output_farewell(Link *link);
+
+#endif

@@ -1,0 +1,13 @@
+# rip.dll. Not include/: it is a client of MinGW's stock headers.
+
+RIP = $(wildcard tools/rip/*.c)
+
+define rip_rules
+$(OBJ)/$(1)/tools/rip/%.o: INCLUDES =
+
+$(BUILD)/$(1)/rip.dll: $(call objects,$(1),$(RIP)) $(BUILD)/$(1)/librtm.a
+	$$(call step,LINK) $$(CC_$(1)) -shared $$(CFLAGS) $$(WINDOWS_LINK) -Wl,--kill-at -o $$@ $$(INPUTS) -lws2_32
+endef
+$(foreach arch,$(ARCHS),$(eval $(call rip_rules,$(arch))))
+
+PRODUCTS += $(call on_both,rip.dll)

@@ -2,7 +2,7 @@
  * One valid call of every export, in which a test can spoil any handle or required pointer.
  *
  * The arguments describe themselves as they are evaluated, so that the table of calls is all there
- * is to maintain.
+ * is to maintain. Every buffer, input or output, is as small as it may be and ends at a guard page.
  */
 #ifndef CONFORMANCE_PROBES_H
 #define CONFORMANCE_PROBES_H
@@ -30,31 +30,41 @@ struct scene {
     HANDLE of[KIND_COUNT];
 };
 
+enum {
+    MAX_HANDLE_ARGUMENTS = 12,
+    MAX_BUFFERS = 6
+};
+
+enum need {
+    NEED_REQUIRED,
+    NEED_OPTIONAL, /* NULL is allowed */
+    NEED_IGNORED,  /* reserved, or the caller may have left it uninitialised */
+};
+
+/* A handle that is passed by itself, in a structure or in an array. */
+struct handle_argument {
+    unsigned accepts; /* kinds, as bits */
+    enum need need;
+};
+
 struct probe {
     struct scene scene;
     RTM_ENTITY_HANDLE registration;
 
-    /* Going in: the kind whose argument gets the substitute, and the pointer to pass as NULL. */
-    enum kind spoiled_kind;
+    /* Going in, counted from 1: the handle that gets the substitute, the pointer that is NULL. */
+    unsigned spoiled_handle;
     HANDLE substitute;
     unsigned spoiled_pointer;
 
-    /* Coming out: for each kind of argument the kinds it accepts, as bits; 0 if there is none. */
-    unsigned accepts[KIND_COUNT];
-    bool accepts_null[KIND_COUNT];
+    /* Coming out. */
+    struct handle_argument handles[MAX_HANDLE_ARGUMENTS];
+    unsigned handle_count;
     unsigned pointer_count;
     bool registered;
-    bool is_batch;
-
-    UINT count;
-    struct {
-        union {
-            union dest_buffer dest;
-            union route_buffer route;
-            RTM_ENTITY_METHOD_OUTPUT method_output;
-        } first;
-        RTM_NET_ADDRESS second;
-    } output;
+    const UINT *batch_count;
+    const HANDLE *made;
+    size_t output_sizes[MAX_BUFFERS]; /* 0 for an input */
+    unsigned buffer_count;
 };
 
 struct export_call {
@@ -70,7 +80,20 @@ void add_private_objects(struct scene *scene);
 /* The destination has a pending change, and lies inside a shorter prefix. */
 struct scene build_scene(const struct entity_spec *owner);
 
-/* A probe that spoils nothing, with its outputs poisoned. */
+/* Makes `self` the owner of a fresh scene, in a fresh table. */
+struct scene set_the_scene(void);
+
+/* All that a refused call must leave as it was, but for the cursors' positions. */
+struct text describe_scene(const struct scene *scene);
+void expect_cursors_at_start(const struct scene *scene);
+
+/* A probe that spoils nothing. All probes share their buffers, so use one at a time. */
 struct probe probe_of(const struct scene *scene);
+
+/* Takes the lock that the call is to drop, if it drops one. */
+void prepare_call(const struct export_call *export, const struct scene *scene);
+
+/* After a refusal. */
+void expect_nothing_written(const struct probe *probe);
 
 #endif

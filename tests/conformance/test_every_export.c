@@ -4,41 +4,18 @@
 
 static struct scene scene;
 static const struct export_call *current;
-
-/* Makes `self` the owner of a fresh scene, in a fresh table. */
-static void set_the_scene(void)
-{
-    fixture_teardown();
-    peer = JOIN(PEER_PROTOCOL, .no_callback = true);
-    scene = build_scene(ENTITY(SELF_PROTOCOL, .slot = true, .no_callback = true));
-    self = scene.of[KIND_ENTITY];
-}
+static const uintptr_t rubbish[] = {0,          1, 0xffff, 0xcccccccc, UINTPTR_MAX / 0xff * 0xcc,
+                                    UINTPTR_MAX};
 
 static bool current_is(const char *name)
 {
     return strcmp(current->name, name) == 0;
 }
 
-static struct text describe_scene(void)
-{
-    struct text text = {""};
-
-    append_word(&text, "routes %s;", all_routes().chars);
-    append_word(&text, "hops %s;", list_hops(RTM_ENUM_START, NULL).chars);
-    append_word(&text, "list %s;", list_members(scene.of[KIND_LIST]).chars);
-    append_word(&text, "pending %d;", is_pending(scene.of[KIND_NOTIFY], scene.of[KIND_DEST]));
-    append_word(&text, "marked %d;", is_marked(scene.of[KIND_NOTIFY], scene.of[KIND_DEST]));
-    for (enum kind kind = 0; kind < KIND_LIST; kind++)
-        append_word(&text, "references %u;", count_references(scene.of[kind]));
-    return text;
-}
-
 static void expect_refusal(struct probe *probe, DWORD error)
 {
     FAILS(current->call(probe), error);
-    EXPECT(UNTOUCHED(probe->output));
-    if (probe->is_batch)
-        EXPECT_EQ(probe->count, 0);
+    expect_nothing_written(probe);
 }
 
 /* Learns the current export's arguments from a call that is bound to fail. */
@@ -55,27 +32,34 @@ static struct probe describe_arguments(void)
 /* None of the attempts may change the scene, or move one of its cursors. */
 static void for_each_export(void (*attempt)(const struct probe *arguments))
 {
-    struct text before = describe_scene();
+    struct text before = describe_scene(&scene);
 
     for (current = export_calls; current < export_calls + export_call_count; current++) {
         struct probe arguments = describe_arguments();
         attempt(&arguments);
         note_case("after %s", current->name);
-        EXPECT_TEXT(describe_scene(), before.chars);
+        EXPECT_TEXT(describe_scene(&scene), before.chars);
     }
-    EXPECT_TEXT(next_dests(scene.of[KIND_DEST_ENUM], 1), "0.0.0.0/0");
-    EXPECT_TEXT(next_hops(scene.of[KIND_HOP_ENUM], 1), "0");
-    EXPECT_TEXT(next_members(scene.of[KIND_LIST_ENUM], 1), "1");
+    expect_cursors_at_start(&scene);
 }
 
-static void refuse_argument(enum kind kind, HANDLE substitute)
+static struct probe spoil_handle(unsigned index, HANDLE substitute)
 {
     struct probe probe = probe_of(&scene);
 
-    note_case("%s with %p for kind %d", current->name, substitute, kind);
-    probe.spoiled_kind = kind;
+    note_case("%s with %p for handle %u", current->name, substitute, index + 1);
+    probe.spoiled_handle = index + 1;
     probe.substitute = substitute;
-    expect_refusal(&probe, ERROR_INVALID_HANDLE);
+    return probe;
+}
+
+static void refuse_argument(const struct probe *arguments, unsigned index, HANDLE substitute)
+{
+    const enum need need = arguments->handles[index].need;
+    struct probe probe = spoil_handle(index, substitute);
+
+    if (need == NEED_REQUIRED || (need == NEED_OPTIONAL && substitute))
+        expect_refusal(&probe, ERROR_INVALID_HANDLE);
 }
 
 static void refuse_registration(const struct probe *arguments, HANDLE substitute)
@@ -97,23 +81,21 @@ static void refuse_registration(const struct probe *arguments, HANDLE substitute
 static void refuse_everywhere(const struct probe *arguments, HANDLE substitute)
 {
     refuse_registration(arguments, substitute);
-    for (enum kind kind = 0; kind < KIND_COUNT; kind++)
-        if (arguments->accepts[kind] && (substitute || !arguments->accepts_null[kind]))
-            refuse_argument(kind, substitute);
+    for (unsigned i = 0; i < arguments->handle_count; i++)
+        refuse_argument(arguments, i, substitute);
 }
 
 INFERRED(the_unspoiled_call_of_every_export_succeeds_and_leaves_the_last_error)
 {
     for (current = export_calls; current < export_calls + export_call_count; current++) {
-        set_the_scene();
+        scene = set_the_scene();
         struct probe probe = probe_of(&scene);
 
         note_case("%s", current->name);
-        if (current_is("RtmUpdateAndUnlockRoute"))
-            begin_edit(scene.of[KIND_ROUTE]);
+        prepare_call(current, &scene);
         OK(current->call(&probe));
         if (current_is("RtmRegisterEntity"))
-            OK(leave(*(HANDLE *)&probe.output));
+            OK(leave(*probe.made));
         if (current_is("RtmDeregisterEntity"))
             FAILS(leave(self), ERROR_INVALID_HANDLE);
     }
@@ -121,15 +103,13 @@ INFERRED(the_unspoiled_call_of_every_export_succeeds_and_leaves_the_last_error)
 
 static void try_null_and_rubbish(const struct probe *arguments)
 {
-    const uintptr_t values[] = {0, 1, 0xffff, 0xcccccccc, UINTPTR_MAX / 0xff * 0xcc, UINTPTR_MAX};
-
-    for (size_t i = 0; i < COUNT_OF(values); i++)
-        refuse_everywhere(arguments, (HANDLE)values[i]);
+    for (size_t i = 0; i < COUNT_OF(rubbish); i++)
+        refuse_everywhere(arguments, (HANDLE)rubbish[i]);
 }
 
 INFERRED(a_null_or_made_up_handle_is_refused)
 {
-    set_the_scene();
+    scene = set_the_scene();
     for_each_export(try_null_and_rubbish);
 }
 
@@ -138,15 +118,15 @@ static void try_wrong_types(const struct probe *arguments)
     for (enum kind given = 0; given < KIND_COUNT; given++) {
         if (given != KIND_ENTITY)
             refuse_registration(arguments, scene.of[given]);
-        for (enum kind kind = 0; kind < KIND_COUNT; kind++)
-            if (arguments->accepts[kind] && !(arguments->accepts[kind] & 1U << given))
-                refuse_argument(kind, scene.of[given]);
+        for (unsigned i = 0; i < arguments->handle_count; i++)
+            if (!(arguments->handles[i].accepts & 1U << given))
+                refuse_argument(arguments, i, scene.of[given]);
     }
 }
 
 INFERRED(a_handle_of_the_wrong_type_is_refused)
 {
-    set_the_scene();
+    scene = set_the_scene();
     for_each_export(try_wrong_types);
 }
 
@@ -180,7 +160,7 @@ INFERRED(a_handle_that_was_freed_is_refused)
 {
     struct scene successors;
 
-    set_the_scene();
+    scene = set_the_scene();
     make_and_free_one_of_each();
     /* These may take over the storage. */
     add_private_objects(&successors);
@@ -190,9 +170,9 @@ INFERRED(a_handle_that_was_freed_is_refused)
 
 INFERRED(a_handle_of_an_earlier_table_is_refused)
 {
-    set_the_scene();
+    scene = set_the_scene();
     other = scene;
-    set_the_scene();
+    scene = set_the_scene();
     for_each_export(try_stale);
 }
 
@@ -201,14 +181,13 @@ static enum kind first_foreign_kind;
 static void try_foreign(const struct probe *arguments)
 {
     for (enum kind given = first_foreign_kind; given < KIND_COUNT; given++)
-        for (enum kind kind = 0; kind < KIND_COUNT; kind++)
-            if (arguments->accepts[kind] & 1U << given)
-                refuse_argument(kind, other.of[given]);
+        for (unsigned i = 0; i < arguments->handle_count; i++)
+            refuse_argument(arguments, i, other.of[given]);
 }
 
 static void expect_foreign_handles_refused(const struct entity_spec *owner, enum kind first_kind)
 {
-    set_the_scene();
+    scene = set_the_scene();
     other = build_scene(owner);
     first_foreign_kind = first_kind;
     for_each_export(try_foreign);
@@ -229,6 +208,110 @@ INFERRED(a_list_subscription_or_enumeration_of_another_entity_is_refused)
     expect_foreign_handles_refused(ENTITY(THIRD_PROTOCOL), KIND_LIST);
 }
 
+/* Tries a value of each bad sort where only these kinds of the caller's table would be good. */
+static void for_each_bad_value(unsigned good_kinds, void (*attempt)(HANDLE value))
+{
+    const struct scene foreign = build_scene(ENTITY(SELF_PROTOCOL, .instance = 1));
+
+    make_and_free_one_of_each();
+    for (size_t i = 1; i < COUNT_OF(rubbish); i++)
+        attempt((HANDLE)rubbish[i]);
+    for (enum kind kind = 0; kind < KIND_COUNT; kind++) {
+        attempt(other.of[kind]);
+        attempt(foreign.of[kind]);
+        if (!(good_kinds & 1U << kind))
+            attempt(scene.of[kind]);
+    }
+}
+
+static unsigned ignored_index;
+
+static void accept_ignored(HANDLE value)
+{
+    struct probe probe = spoil_handle(ignored_index, value);
+
+    prepare_call(current, &scene);
+    OK(current->call(&probe));
+}
+
+INFERRED(a_handle_that_is_reserved_or_may_be_uninitialised_can_have_any_value)
+{
+    scene = set_the_scene();
+    for (current = export_calls; current < export_calls + export_call_count; current++) {
+        const struct probe arguments = describe_arguments();
+
+        for (ignored_index = 0; ignored_index < arguments.handle_count; ignored_index++) {
+            if (arguments.handles[ignored_index].need != NEED_IGNORED)
+                continue;
+            scene = set_the_scene();
+            for_each_bad_value(arguments.handles[ignored_index].accepts, accept_ignored);
+        }
+    }
+}
+
+static void store_in_route(HANDLE value)
+{
+    const struct text before = describe_scene(&scene);
+
+    note_case("%p", value);
+    for (int member = 0; member < 2; member++) {
+        RTM_ROUTE_INFO *stored = begin_edit(scene.of[KIND_ROUTE]);
+        HANDLE *place = member == 0 ? &stored->Neighbour : hops_of(stored);
+
+        *place = value;
+        FAILS(commit_edit(scene.of[KIND_ROUTE]), ERROR_INVALID_HANDLE);
+        OK(RtmLockRoute(self, scene.of[KIND_ROUTE], TRUE, FALSE, NULL));
+        EXPECT_SAME(*place, scene.of[KIND_HOP]);
+    }
+    EXPECT_TEXT(describe_scene(&scene), before.chars);
+}
+
+static void store_in_hop(HANDLE value)
+{
+    RTM_NEXTHOP_INFO *stored = NULL;
+
+    note_case("%p", value);
+    OK(RtmLockNextHop(self, scene.of[KIND_HOP], TRUE, TRUE, &stored));
+    stored->Flags = RTM_NEXTHOP_FLAGS_REMOTE;
+    stored->RemoteNextHop = value;
+    OK(RtmLockNextHop(self, scene.of[KIND_HOP], TRUE, FALSE, NULL));
+    EXPECT_SAME(read_hop(scene.of[KIND_HOP]).RemoteNextHop, NULL);
+}
+
+INFERRED(a_bad_handle_that_is_stored_in_place_is_never_committed)
+{
+    scene = set_the_scene();
+    for_each_bad_value(1U << KIND_HOP, store_in_route);
+    scene = set_the_scene();
+    for_each_bad_value(1U << KIND_DEST, store_in_hop);
+}
+
+/* The scene's own handles then have no reference, and all must still be there. */
+INFERRED(no_release_call_frees_a_live_entry_however_often_it_is_repeated)
+{
+    for (current = export_calls; current < export_calls + export_call_count; current++) {
+        if (!strstr(current->name, "Release") && !current_is("RtmDereferenceHandles"))
+            continue;
+        scene = set_the_scene();
+        note_case("%s", current->name);
+
+        const struct text before = describe_scene(&scene);
+        DWORD result = NO_ERROR;
+
+        for (int round = 0; round < 20; round++) {
+            struct probe probe = probe_of(&scene);
+
+            result = current->call(&probe);
+        }
+        EXPECT_EQ(result, current_is("RtmReleaseEntityInfo") ? NO_ERROR : ERROR_INVALID_HANDLE);
+
+        const size_t entries = (size_t)(strstr(before.chars, "references") - before.chars);
+
+        EXPECT(strncmp(describe_scene(&scene).chars, before.chars, entries) == 0);
+        expect_cursors_at_start(&scene);
+    }
+}
+
 static void try_null_pointers(const struct probe *arguments)
 {
     for (unsigned pointer = 1; pointer <= arguments->pointer_count; pointer++) {
@@ -242,7 +325,7 @@ static void try_null_pointers(const struct probe *arguments)
 
 INFERRED(a_required_pointer_that_is_null_is_refused)
 {
-    set_the_scene();
+    scene = set_the_scene();
     for_each_export(try_null_pointers);
 }
 
@@ -261,7 +344,7 @@ INFERRED(only_calls_that_lock_or_change_a_destination_wait_for_its_lock)
                      current_is("RtmHoldDestination");
         if (current_is("RtmRegisterEntity") || current_is("RtmDeregisterEntity"))
             continue;
-        set_the_scene();
+        scene = set_the_scene();
         note_case("%s", current->name);
         OK(RtmLockDestination(peer, scene.of[KIND_DEST], TRUE, TRUE));
         struct task *task = start_task(call_current);

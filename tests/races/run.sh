@@ -10,8 +10,7 @@ repeats=1
 
 all_pass() {
     for _ in $(seq "$repeats"); do
-        "$@" | tee output
-        grep -Eq '^[1-9][0-9]* passed, 0 failed' output
+        must_pass "$@"
     done
 }
 

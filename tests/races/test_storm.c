@@ -137,9 +137,9 @@ static void add_or_delete(struct racer *racer, uint32_t dest)
         racer->routes[dest] = NULL;
         racer->metrics[dest] = 0;
     } else {
-        racer->routes[dest] = ADD_ANOTHER(
-            numbered_prefix(dest).chars, .owner = racer->entity, .hops = {racer->hop},
-            .metric = new_metric(racer, dest), .lifetime = AN_HOUR, .list = racer->list);
+        racer->routes[dest] = ADD_ANOTHER(numbered_prefix(dest).chars, .owner = racer->entity,
+                                          .hops = {racer->hop}, .metric = new_metric(racer, dest),
+                                          .lifetime = AN_HOUR, .list = racer->list);
     }
 }
 

@@ -14,6 +14,12 @@ must_fail() {
     fi
 }
 
+# Runs a test program, which must reach its summary with no failure.
+must_pass() {
+    "$@" | tee output
+    grep -Eq '^[1-9][0-9]* passed, 0 failed' output
+}
+
 # Holds that FILE has the fixed string TEXT.
 must_contain() {
     grep -qF -- "$2" "$1" || die "expected '$2' in: $(cat "$1")"

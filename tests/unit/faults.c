@@ -2,32 +2,64 @@
  * Makes allocations fail. The linker's --wrap sends the library's calls here. Slab allocations are
  * wrapped too, since a slab with room would never ask the system.
  */
+#include "unit/faults.h"
+
 #include "core/slab.h"
 #include "os/os.h"
-#include "unit/unit.h"
 
-static _Thread_local uint32_t until_failure;
-static _Thread_local bool failed;
+static _Thread_local struct {
+    uint32_t until_failure;
+    bool only_once;
+    bool failed;
+    bool spared;
+} here;
+
+static atomic_bool others_fail;
+static atomic_uint others_failures;
 
 void faults_begin(uint32_t nth)
 {
-    until_failure = nth;
-    failed = false;
+    here.until_failure = nth;
+    here.only_once = false;
+    here.failed = false;
+}
+
+void faults_begin_once(uint32_t nth)
+{
+    faults_begin(nth);
+    here.only_once = true;
 }
 
 bool faults_end(void)
 {
-    until_failure = 0;
-    return failed;
+    here.until_failure = 0;
+    return here.failed;
+}
+
+void faults_on_other_threads(bool failing)
+{
+    here.spared = failing;
+    others_fail = failing;
+}
+
+uint32_t faults_seen_on_other_threads(void)
+{
+    return others_failures;
 }
 
 static bool fails_now(void)
 {
-    if (until_failure > 1)
-        until_failure--;
-    else if (until_failure == 1)
-        failed = true;
-    return until_failure == 1 && failed;
+    if (others_fail && !here.spared) {
+        others_failures++;
+        return true;
+    }
+    if (here.until_failure != 1) {
+        here.until_failure -= here.until_failure > 0;
+        return false;
+    }
+    here.until_failure = here.only_once ? 0 : 1;
+    here.failed = true;
+    return true;
 }
 
 void *__real_os_alloc(size_t size);

@@ -8,8 +8,7 @@ enum {
 
 int main(void)
 {
-    TCase *const cases[] = {trie_tests(), slab_tests(), container_tests(), wheel_tests(),
-                            memory_tests()};
+    TCase *const cases[] = {trie_tests(), slab_tests(), container_tests(), wheel_tests()};
     Suite *suite = suite_create("core");
 
     for (size_t i = 0; i < sizeof cases / sizeof(TCase *); i++) {

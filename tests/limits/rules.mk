@@ -1,0 +1,24 @@
+LIMITS        = $(wildcard tests/limits/*.c)
+LIMITS_NATIVE = $(LIMITS) $(wildcard tests/limits/native/*.c) tests/unit/faults.c tests/races/thread_count.c
+CAPPED        = $(wildcard tests/limits/capped/*.c) tests/support/client.c
+
+$(OBJ)/sanitize/tests/limits/native/%.o: INCLUDES = -Iinclude -Itests -Idll
+
+$(BUILD)/sanitize/limits: $(call objects,sanitize,$(LIMITS_NATIVE) $(FRAMEWORK_NATIVE) $(DLL_NATIVE))
+	$(call step,LINK) $(CC_sanitize) $(CFLAGS) -o $@ $(INPUTS) $(WRAPS) $$(pkg-config --libs check)
+
+# No sanitizer runs under a cap on the address space.
+$(BUILD)/native/capped: $(call objects,native,$(CAPPED)) $(BUILD)/native/librtm.a
+	$(call step,LINK) $(CC_native) $(CFLAGS) -o $@ $(INPUTS)
+
+define limits_rules
+$(BUILD)/$(1)/limits.exe: $(call objects,$(1),$(LIMITS) $(FRAMEWORK_WINDOWS))
+$(BUILD)/$(1)/capped.exe: $(call objects,$(1),$(CAPPED))
+endef
+$(foreach arch,$(ARCHS),$(eval $(call limits_rules,$(arch))))
+
+ALL_SUITES      += limits
+SOAK_SUITES     += limits
+COVERAGE_SUITES += limits
+NEEDS_limits     = $(BUILD)/sanitize/limits $(BUILD)/native/capped \
+                   $(call on_both,rtm.dll limits.exe capped.exe)

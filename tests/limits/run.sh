@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# Usage: [BUILD=FOLDER] [SOAK=1] run.sh [WORD]
+#
+# The limits, failed allocations, and memory that really runs out.
+source "$(dirname -- "$0")/../script-harness.sh"
+
+readonly cap_kib=$((4 * 1024 * 1024))
+
+# Holds that the command, which runs "capped", fitted at least COUNT routes.
+must_fit() {
+    "${@:2}" | tee output
+    (($(sed -n 's/ routes fitted.*//p' output) >= $1))
+}
+
+test_limits_and_failed_allocations_under_the_sanitizers() {
+    must_pass "$ROOT/tools/scripts/sanitized-run.sh" "$BUILD/sanitize/limits"
+}
+
+test_limits_under_wine() {
+    for arch in x86_64 i686; do
+        must_pass wine_run "$BUILD/$arch/limits.exe" --isolate
+    done
+}
+
+test_a_table_that_reaches_a_memory_cap_loses_nothing() {
+    ulimit -v $cap_kib
+    must_fit 100000 "$BUILD/native/capped" 16
+}
+
+test_a_table_that_reaches_a_memory_cap_under_wine_loses_nothing() {
+    # First x86, whose 2 GiB are cap enough. So Wine's server, which others share, starts uncapped.
+    must_fit 100000 wine_run "$BUILD/i686/capped.exe" 16
+    ulimit -v $cap_kib
+    must_fit 100000 wine_run "$BUILD/x86_64/capped.exe" 16
+}
+
+if [[ -n ${SOAK:-} ]]; then
+    test_a_table_may_grow_to_the_end_of_the_handle_or_address_space() {
+        must_fit 30000000 wine_run "$BUILD/x86_64/capped.exe"
+        must_fit 15000000 wine_run "$BUILD/i686/capped.exe"
+    }
+fi
+
+run_tests "$@"

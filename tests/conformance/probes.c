@@ -111,7 +111,7 @@ struct two_hop_route {
 #define CRITERIA STRUCTURE(RTM_ROUTE_INFO, .DestHandle = IGNORED, .RouteOwner = MAYBE(ENTITY), .Neighbour = MAYBE(HOP), .NextHopsList = {1, {A(HOP)}})
 
 #define EXPORT_CALLS(X) \
-    X(RtmRegisterEntity, STRUCTURE(RTM_ENTITY_INFO, .AddressFamily = family), GIVEN(RTM_ENTITY_EXPORT_METHODS, 1), NULL, TRUE, RESULT(RTM_REGN_PROFILE), MADE) \
+    X(RtmRegisterEntity, STRUCTURE(RTM_ENTITY_INFO, .AddressFamily = family), GIVEN(RTM_ENTITY_EXPORT_METHODS, .NumMethods = 1), NULL, TRUE, RESULT(RTM_REGN_PROFILE), MADE) \
     X(RtmDeregisterEntity, CALLER) \
     X(RtmGetRegisteredEntities, CALLER, STRUCTURE(UINT, 2), SPARE(HANDLE[2]), SPARE(RTM_ENTITY_INFO[2])) \
     X(RtmReleaseEntities, CALLER, PAIR(ELEMENT(ENTITY))) \

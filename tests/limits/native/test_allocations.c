@@ -60,6 +60,9 @@ static DWORD call(const struct export_call *export, struct probe *probe)
 
     if (result == NO_ERROR && strcmp(export->name, "RtmRegisterEntity") == 0)
         OK(RtmDeregisterEntity(*probe->made));
+    /* The fixture must learn that it has gone. */
+    if (result == NO_ERROR && strcmp(export->name, "RtmDeregisterEntity") == 0)
+        FAILS(leave(self), ERROR_INVALID_HANDLE);
     return result;
 }
 
@@ -188,18 +191,17 @@ static void add_neighbouring_destinations(void)
     add_numbered_routes(neighbours, NULL);
 }
 
-static void edit_in_a_second_hop(void)
+static DWORD lock_and_commit_with_a_timer(struct probe *probe)
 {
-    RTM_ROUTE_INFO *stored = begin_edit(scene.of[KIND_ROUTE]);
+    RTM_ROUTE_HANDLE route = probe->scene.of[KIND_ROUTE];
+    DWORD result = RtmLockRoute(self, route, TRUE, TRUE, NULL);
 
-    stored->NextHopsList.NumNextHops = 2;
-    stored->EntitySpecificInfo = &made;
-    hops_of(stored)[1] = scene.of[KIND_HOP];
-}
-
-static DWORD commit_with_a_timer(struct probe *probe)
-{
-    return RtmUpdateAndUnlockRoute(self, probe->scene.of[KIND_ROUTE], AN_HOUR, NULL, 0, NULL, NULL);
+    if (result != NO_ERROR)
+        return result;
+    result = RtmUpdateAndUnlockRoute(self, route, AN_HOUR, NULL, 0, NULL, NULL);
+    if (result != NO_ERROR)
+        EXPECT_EQ(RtmLockRoute(self, route, TRUE, FALSE, NULL), NO_ERROR);
+    return result;
 }
 
 static void join_with_a_callback(void)
@@ -255,7 +257,7 @@ INFERRED(each_allocation_of_a_call_that_needs_many_may_fail)
     SWEEP(add_a_further_route, nearly_crowd_a_destination);
     SWEEP(add_a_further_route, crowd_a_destination);
     SWEEP(update_a_route, NULL);
-    SWEEP(commit_with_a_timer, edit_in_a_second_hop);
+    SWEEP(lock_and_commit_with_a_timer, NULL);
     SWEEP(subscribe_with_a_callback, join_with_a_callback);
     SWEEP(insert_in_a_list, add_unlisted_routes);
     SWEEP(fetch_the_first, enumerate_two_routes_of_a_destination);
@@ -303,15 +305,18 @@ INFERRED(a_large_table_can_be_taken_apart_with_no_memory_and_every_change_is_tol
     faults_end();
 }
 
-INFERRED(a_plain_unlock_with_no_memory_for_the_edit_reverts_it)
+INFERRED(a_plain_unlock_needs_no_memory_to_commit_an_edit)
 {
-    start_from_nothing();
-    edit_in_a_second_hop();
+    RTM_ROUTE_HANDLE route = ADD(HERE, .hops = {add_hop(self, 1)});
+    RTM_ROUTE_INFO *stored = begin_edit(route);
+
+    stored->NextHopsList.NumNextHops = 2;
+    stored->EntitySpecificInfo = &made;
+    hops_of(stored)[1] = add_hop(self, 2);
     faults_begin(1);
-    OK(RtmLockRoute(self, scene.of[KIND_ROUTE], TRUE, FALSE, NULL));
-    EXPECT(faults_end());
-    EXPECT_TEXT(interfaces_of(scene.of[KIND_ROUTE]), "0");
-    EXPECT_EQ(begin_edit(scene.of[KIND_ROUTE])->NextHopsList.NumNextHops, 1);
+    OK(RtmLockRoute(self, route, TRUE, FALSE, NULL));
+    EXPECT(!faults_end());
+    EXPECT_TEXT(interfaces_of(route), "1 2");
 }
 
 INFERRED(an_expiry_that_finds_no_memory_is_delivered_when_there_is_some_again)

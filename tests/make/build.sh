@@ -1,13 +1,25 @@
 # shellcheck shell=bash
 # The default target, clean and help.
 
-# One test, because a build from nothing is the dear part.
+# Compiling is the dear part, and is the same for every source. So the copy gets the objects that are
+# built already, less one from each folder. All else is made from nothing.
+borrow_objects() {
+    local folder objects
+    for folder in "$BUILD"/obj/{x86_64,i686,native}/{dll,tools}/*/; do
+        objects=("$folder"*.o)
+        ((${#objects[@]} > 1)) || continue
+        mkdir -p "build/${folder#"$BUILD"/}"
+        cp -p "${objects[@]:1}" "$folder"*.d "build/${folder#"$BUILD"/}"
+    done
+}
+
 test_a_parallel_build_in_a_path_with_a_space_completes_tracks_changes_and_cleans() {
     mkdir 'a checkout'
-    cp -R "$ROOT"/{Makefile.mingw,def,dll,include,tools} 'a checkout'
+    cp -pR "$ROOT"/{Makefile.mingw,def,dll,include,tools} 'a checkout'
     cd 'a checkout' || return
     snapshot . >../sources
 
+    [[ -n ${SOAK:-} ]] || borrow_objects
     make -f Makefile.mingw -j8 CFLAGS=-O0
     ls build/{x86_64,i686}/{rtm.dll,librtm.a,rtmsh.exe} build/native/librtm.a
     make -f Makefile.mingw --question

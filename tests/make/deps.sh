@@ -51,9 +51,8 @@ test_deps_does_nothing_when_all_is_there() {
     local name
     bare_debian 1000
     mock dpkg-query 'printf installed'
-    for name in {,{x86_64,i686}-w64-mingw32-}{gcc,g++} objcopy pkg-config xz flock wine \
-        clang-format clang-tidy cppcheck shellcheck; do
-        mock "$name" true
+    for name in wine $(sed -n '/^readonly tools=(/,/^)/p' "$ROOT/tools/scripts/deps.sh" | grep -o '[^ ]*:'); do
+        mock "${name%:}" true
     done
     make_there deps >output
     [[ ! -e calls && ! -s output ]]

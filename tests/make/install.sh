@@ -15,8 +15,10 @@ fake_prefix() {
 real_prefix() {
     select_prefix "$BUILD/$1"
     { flock 9 && create_prefix "$2" 9>&-; } 9>"$WINEPREFIX.lock"
-    cp -al "$WINEPREFIX" 'a prefix'
-    cp --remove-destination "$WINEPREFIX"/*.reg 'a prefix'
+    # By name, because other suites' Wine may be making and removing temporary files beside them.
+    mkdir 'a prefix'
+    cp -al "$WINEPREFIX"/{drive_c,dosdevices} 'a prefix'
+    cp -p "$WINEPREFIX"/{{system,user,userdef}.reg,.update-timestamp} 'a prefix'
     rm -f "$system32/rtm.dll" "$syswow64/rtm.dll"
     select_prefix "$PWD/a prefix"
     trap stop_prefix EXIT

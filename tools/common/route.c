@@ -58,6 +58,8 @@ bool route_set(struct route *route, enum attribute attribute, const char *value,
 
 static bool reject_word(const char *word, struct problem *problem)
 {
+    if (is_dotted_mask(word))
+        return fail(problem, "'%s' is a mask, but the prefix has a length already", word);
     if (is_address(word))
         return fail(problem, "'%s' is not a mask; if it is a gateway, write 'via %s'", word, word);
     return fail(problem, "expected via, if, metric, preference or protocol, not '%.60s'", word);

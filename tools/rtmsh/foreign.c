@@ -52,6 +52,30 @@ static bool resembles_default(const char *word)
     return missing[0] == ' ' && missing[2] == ' ' && occurrences(missing, ' ') >= 5;
 }
 
+bool names_an_address(const struct words *words)
+{
+    for (size_t i = 0; i < words->count; i++) {
+        if (resembles_address(words->at[i]))
+            return true;
+    }
+    return false;
+}
+
+bool is_shell_prompt(const struct words *words)
+{
+    const char *first = words->at[0];
+    const bool of_windows = word_is(first, "ps") || (is_letter(*first) && strstr(first, ":\\"));
+    const bool of_unix = word_is(first, "$") || (strchr(first, '@') && strpbrk(first, ":$~"));
+
+    if ((!of_windows && !of_unix) || names_an_address(words))
+        return false;
+    for (size_t i = 1; i < words->count; i++) {
+        if (resembles_default(words->at[i]))
+            return false;
+    }
+    return true;
+}
+
 bool could_be_route(const struct words *words)
 {
     const char *first = words->at[0];
@@ -59,11 +83,9 @@ bool could_be_route(const struct words *words)
 
     if (is_digit(*first) || (punctuation && punctuation[1] != '\0') || resembles_default(first))
         return true;
-    for (size_t i = 0; i < words->count; i++) {
-        if (resembles_address(words->at[i]))
-            return true;
-        if (i > 0 && is_digit(*words->at[i]) && attribute_named(words->at[i - 1]) != ATTRIBUTE_NONE)
+    for (size_t i = 1; i < words->count; i++) {
+        if (is_digit(*words->at[i]) && attribute_named(words->at[i - 1]) != ATTRIBUTE_NONE)
             return true;
     }
-    return false;
+    return names_an_address(words);
 }

@@ -15,6 +15,10 @@ void omissions_add(struct omissions *omissions, const char *name);
 
 /* Whether skipping this line as a title could lose a route with a typing error in it. */
 bool could_be_route(const struct words *words);
+bool names_an_address(const struct words *words);
+
+/* A prompt, and perhaps the command that made the listing, copied along with it. */
+bool is_shell_prompt(const struct words *words);
 
 /* --- Linux's `ip route` --- */
 

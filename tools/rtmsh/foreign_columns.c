@@ -126,6 +126,14 @@ static bool set_from_cell(struct route *route, enum column_role role, const char
         omissions_add(omissions, "interface names");
         return true;
     }
+
+    /* A column with gaps becomes floating point in pandas. But 1.000 could be a thousand. */
+    const size_t digits = strspn(cell, "0123456789");
+    char whole[sizeof "4294967295"] = {0};
+
+    if (role != COLUMN_GATEWAY && digits > 0 && digits < sizeof whole &&
+        word_is_among(cell + digits, ".0 .00"))
+        cell = memcpy(whole, cell, digits);
     return route_set(route, roles[role].attribute, cell, problem);
 }
 

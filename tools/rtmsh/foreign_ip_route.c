@@ -3,7 +3,10 @@
 
 static const char details_with_value[] =
     "dev proto scope src weight expires mtu advmss hoplimit error nhid realm realms rtt rttvar "
-    "rto_min ssthresh cwnd initcwnd initrwnd window reordering features quickack congctl";
+    "rto_min ssthresh cwnd initcwnd initrwnd window reordering features quickack congctl "
+    "fastopen_no_cookie ttl-propagate";
+/* These decide which packets take a route, or what is done to them. Without them it is another. */
+static const char essentials[] = "tos dsfield from encap as table";
 static const char details_alone[] =
     "onlink linkdown dead pervasive notify offload trap rt_offload rt_trap rt_offload_failed";
 
@@ -58,6 +61,8 @@ bool ip_route_simplify(struct words *words, struct omissions *omissions, struct 
         }
 
         const size_t size = detail_size(words, i);
+        if (size == 0 && word_is_among(word, essentials))
+            return fail(problem, "Linux's routes with '%s' have no counterpart here", word);
         if (size == 0) {
             words->at[kept++] = words->at[i++];
             continue;

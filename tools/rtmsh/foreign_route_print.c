@@ -66,15 +66,17 @@ static bool parse_ipv4_row(const struct words *words, struct route *route,
 {
     const char *metric = words->at[words->count - 1];
     size_t gateway_end = words->count - 1;
+    const bool active = gateway_end > 3 && is_address(words->at[gateway_end - 1]);
 
-    if (gateway_end > 3 && is_address(words->at[gateway_end - 1])) {
+    if (active) {
         omissions_add(omissions, "interface addresses");
         gateway_end--;
     }
     /* A persistent route may have "Default" for a metric. */
     return prefix_parse_masked(words->at[0], words->at[1], &route->prefix, problem) &&
            route_print_parse_gateway(words, 2, gateway_end, route, problem) &&
-           (!strpbrk(metric, "0123456789") || route_set(route, ATTRIBUTE_METRIC, metric, problem));
+           ((!active && !strpbrk(metric, "0123456789")) ||
+            route_set(route, ATTRIBUTE_METRIC, metric, problem));
 }
 
 bool route_print_parse_row(const struct words *words, struct route *route, bool *wrapped,

@@ -4,6 +4,7 @@
  */
 #include "route_file.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,6 +27,7 @@ struct reading {
     struct route multipath;
     uint32_t multipath_line;
     bool in_multipath;
+    bool multipath_head_kept;
 
     uint32_t bare_default_line; /* a `default` with nothing to tell its family */
     struct omissions omissions;
@@ -59,11 +61,12 @@ static bool keep(struct reading *reading, const struct route *route)
         file->capacity = capacity;
     }
     file->routes[file->count++] = (struct route_line){*route, reading->reader.number};
+    reading->multipath_head_kept = false;
     return true;
 }
 
 /* Each next hop of a multipath route becomes a route, in place of the line that heads them. */
-static bool read_next_hop(struct reading *reading)
+static bool read_next_hop(struct reading *reading, bool names_gateway_family)
 {
     struct route_file *file = reading->file;
     struct route route = reading->multipath;
@@ -75,29 +78,53 @@ static bool read_next_hop(struct reading *reading)
     if (reading->bare_default_line == reading->multipath_line) {
         reading->bare_default_line = 0;
         /* `ip` names a gateway's family only where it is not the route's. */
-        if (!strstr(reading->reader.line, "inet6"))
+        if (!names_gateway_family)
             route.prefix.family = route.gateway.family;
         reading->multipath.prefix = route.prefix;
     }
-    if (file->routes[file->count - 1].number == reading->multipath_line)
+    if (reading->multipath_head_kept)
         file->count--;
     return keep(reading, &route);
+}
+
+/* After a prefix whose length is given, an address that is no mask can only be the gateway. */
+static void name_bare_gateway(struct words *words)
+{
+    struct problem ignored;
+    struct prefix address;
+    size_t next = 0;
+
+    if (words->count == 1 || words->count == MAX_WORDS ||
+        attribute_named(words->at[1]) != ATTRIBUTE_NONE ||
+        !route_parse_prefix(words, &next, &address, &ignored) || next == words->count)
+        return;
+    if (next == 1 && is_address(words->at[0]))
+        return;
+    if (!address_parse(words->at[next], &address, &ignored) || address.bytes[0] == 0 ||
+        address.bytes[0] == 255)
+        return;
+    memmove(&words->at[next + 1], &words->at[next], (words->count++ - next) * sizeof words->at[0]);
+    words->at[next] = "via";
 }
 
 static bool read_own_form(struct reading *reading)
 {
     struct words *words = &reading->words;
+    const bool is_next_hop = word_is(words->at[0], "nexthop");
+    const bool names_family = is_next_hop && words->count > 2 && word_is(words->at[2], "inet6");
     struct route route;
 
     if (!ip_route_simplify(words, &reading->omissions, &reading->problem))
         return false;
-    if (word_is(words->at[0], "nexthop"))
-        return read_next_hop(reading);
+    if (is_next_hop)
+        return read_next_hop(reading, names_family);
+    name_bare_gateway(words);
     if (!route_parse(words, 0, &route, &reading->problem) || !keep(reading, &route))
         return false;
 
     reading->in_multipath = !(route.given & ATTRIBUTE_GATEWAY);
     reading->multipath = route;
+    reading->multipath_head_kept = true;
     reading->multipath_line = reading->reader.number;
     if (reading->in_multipath && word_is(words->at[0], "default"))
         reading->bare_default_line = reading->reader.number;
@@ -155,7 +182,8 @@ static bool is_column_row(const struct reading *reading)
 static bool is_decoration(const char *line)
 {
     return line[strspn(line, "-=_*+|~`,; \t")] == '\0' || *line == '!' ||
-           strncmp(line, "//", 2) == 0 || strncmp(line, "sep=", 4) == 0;
+           strncmp(line, "//", 2) == 0 || strncmp(line, "sep=", 4) == 0 ||
+           (strncmp(line, "```", 3) == 0 && !strpbrk(line, ".:"));
 }
 
 /* One word alone is as likely a slip as a title. */
@@ -180,7 +208,7 @@ static bool read_non_route(struct reading *reading)
         return true;
     if (is_digit(*line))
         return false;
-    if (is_decoration(line))
+    if (is_decoration(line) || is_shell_prompt(words))
         return true;
     if (could_be_route(words) || word_is(words->at[0], "nexthop"))
         return false;
@@ -213,6 +241,54 @@ static bool read_line(struct reading *reading)
         return fail(&reading->problem,
                     "a leading ';' could be a comment or an empty cell: use '#', or remove it");
     return read_own_form(reading);
+}
+
+/* `ip -oneline` has a backslash and a tab where each next hop's line would begin. */
+static bool read_folded_lines(struct reading *reading)
+{
+    char *line = reading->reader.line;
+
+    for (char *fold; (fold = strchr(line, '\\')) != NULL && fold[1] == '\t';) {
+        *fold = '\0';
+        if (!read_line(reading))
+            return false;
+        memmove(line, fold + 1, strlen(fold + 1) + 1);
+    }
+    return read_line(reading);
+}
+
+/* Takes out the colours that `ip -color` and saved terminal sessions have. */
+static void strip_colours(char *line)
+{
+    char *out = strchr(line, '\x1b');
+
+    if (!out)
+        return;
+    for (const char *in = out; *in != '\0';) {
+        const size_t end = in[0] == '\x1b' && in[1] == '[' ? 2 + strspn(in + 2, "0123456789;") : 0;
+
+        if (end > 0 && in[end] == 'm')
+            in += end + 1;
+        else
+            *out++ = *in++;
+    }
+    *out = '\0';
+}
+
+static bool read_saved_line(struct reading *reading)
+{
+    strip_colours(reading->reader.line);
+    if (read_folded_lines(reading))
+        return true;
+
+    char *text = reading->problem.text;
+    const size_t used = strlen(text);
+
+    if (reading->file->count == 0 && reading->bad_lines == 0 && reading->columns.count == 0 &&
+        !names_an_address(&reading->words))
+        (void)snprintf(text + used, sizeof reading->problem.text - used,
+                       "; if this line is a title, put '#' before it");
+    return false;
 }
 
 static size_t count_family(const struct route_file *file, enum family family)
@@ -260,7 +336,7 @@ static void read_lines(struct reading *reading)
         status = line_reader_next(&reading->reader, &reading->problem);
         if (status == LINE_END)
             break;
-        if (status != LINE_READ || !read_line(reading))
+        if (status != LINE_READ || !read_saved_line(reading))
             report_bad_line(reading, reading->reader.number);
         if (reading->omissions.count > 0 && reading->omission_line == 0)
             reading->omission_line = reading->reader.number;

@@ -21,6 +21,12 @@ test_a_file_reads_the_same_however_it_was_saved() {
         cat - "$clean" >saved/title-and-header
     sed 's|^0.0.0.0/0|default|; s|/8| 255.0.0.0|; s|/16 via 192.0.2.2|/255.255.0.0 via 192.0.2.2|
          s|/16| mask 255.255.0.0|; s|7/32|7|' "$clean" >saved/other-spellings
+    sed 's/ via /,/' "$clean" >saved/bare-gateways
+    sed 's/[^ ]*/\x1B[1;35m&\x1B[0m/g' "$clean" >saved/colours
+    printf '%s\n' 'C:\Users\me>type routes' 'PS C:\> cat routes' 'me@lab:~$ cat routes' \
+        "$(<"$clean")" 'root@lab:~# ' '$ exit' >saved/prompts
+    printf '%s\n' '```csv' "$(<"$columns")" '```' >saved/fenced-columns
+    sed -E 's/,([0-9]+),/,\1.0,/g' "$columns" >saved/floating-point-columns
     cp "$columns" saved/columns
     tr , '\t' <"$columns" >saved/tab-columns
     sed 's/.*/"&"/; s/,/";"/g' "$columns" >saved/quoted-columns
@@ -36,8 +42,11 @@ test_a_file_reads_the_same_however_it_was_saved() {
     expect_out_file repeated
 }
 
-test_the_output_of_ip_route_loads() {
-    commands "load $SAMPLES/ip-route.txt" show
+test_the_output_of_ip_route_loads_in_any_case_and_with_oneline() {
+    tr '[:lower:]' '[:upper:]' <"$SAMPLES/ip-route.txt" >upper-case
+    sed -z 's/\n\t/\\\t/g' "$SAMPLES/ip-route.txt" >oneline
+    commands "load $SAMPLES/ip-route.txt" 'load upper-case' 'load oneline' show
+    expect_err {upper-case,oneline}':1: note: this route is in the table already (9 such lines)'
     expect_status 0
     expect_out '0.0.0.0/0 via 192.0.2.1 metric 100' '10.0.0.0/8 via 192.0.2.'{2,3}' metric 32' \
         '172.16.0.0/12 via fe80::2' 192.0.0.0/24 192.0.2.0/24 '198.51.100.7/32 via 192.0.2.1' \
@@ -71,7 +80,8 @@ END
 test_a_first_line_that_may_be_a_mistyped_route_is_no_title() {
     local line n=0 script=() places=()
     for line in 'l0.0.0.0/8' 'x10.0.0.0/8 is ours' 'defualt dev eth0' 'add 10.0.0.0/8' \
-        'fe80:/10 ours' 'ten metric 5' 'garbage' '1O.O.O.O ours'; do
+        'fe80:/10 ours' 'ten metric 5' 'garbage' '1O.O.O.O ours' '$ 10.0.0.0/8' \
+        'me@lab:~$ default dev eth0' '```10.0.0.0/8'; do
         n=$((n + 1))
         printf '%s\n11.0.0.0/8\n' "$line" >"$n"
         script+=("load $n")
@@ -89,16 +99,20 @@ test_what_is_ambiguous_is_refused() {
     printf 'prefix,metric\n10.0.0.0/8,1,024\n' >surplus
     printf 'prefix metric preference\n10.0.0.0/8 5\n' >gap
     printf 'Dear reader\n' >prose
-    commands 'load '{family,length,formula,surplus,gap,prose} show
+    printf 'prefix,metric\n10.0.0.0/8,1.000\n' >thousand
+    printf 'Default routes\n10.0.0.0/8\n' >title
+    printf 'Active Routes:\n10.0.0.0 255.0.0.0 192.0.2.1 192.0.2.9 ZS\n' >smudge
+    commands 'load '{family,length,formula,surplus,gap,prose,thousand,title,smudge} show
     expect_status 1
     expect_out
     expect_err "family:1: 'default' is unclear" "length:2: '10.0.0.0' has no length" \
         'formula:2: the metric must be' "surplus:2: '024' is in a column" \
-        'gap:2: this row has fewer values' 'prose:1: this is not a route'
+        'gap:2: this row has fewer values' 'prose:1: this is not a route' \
+        {thousand,smudge}':2: the metric must be' "not 'routes'; if this line is a title, put '#'"
 }
 
 test_a_multipath_default_takes_its_family_from_its_next_hops() {
-    printf '%s\n' default 'nexthop via fe80::'{1,2} default 'nexthop via inet6 fe80::3' >table
+    printf '%s\n' default 'nexthop via fe80::'{1,2} default 'NEXTHOP VIA INET6 fe80::3' >table
     commands 'load table' show
     expect_out '0.0.0.0/0 via fe80::3' '::/0 via fe80::'{1,2}
 }

@@ -55,7 +55,9 @@ test_a_bad_line_is_named_and_nothing_is_loaded() {
 1::2::3|bad address '1::2::3'
 ::/0 via fe80::1%eth0|bad address 'fe80::1%eth0': give the interface as 'if N'
 10.0.0.0/255.0.255.0|'255.0.255.0' is not a mask
-10.0.0.0/8 192.0.2.1|'192.0.2.1' is not a mask; if it is a gateway
+10.0.0.0 192.0.2.1|'192.0.2.1' is not a mask; if it is a gateway
+10.0.0.0/8 255.0.0.0|'255.0.0.0' is a mask, but the prefix has a length already
+10.0.0.0/8,192.0.2.1,5|expected via, if, metric, preference or protocol, not '5'
 10.0.0.0/8 metric 4294967296|the metric must be
 10.0.0.0/8 metric 18446744073709551617|the metric must be
 10.0.0.0/8 preference -1|the preference must be
@@ -64,7 +66,8 @@ test_a_bad_line_is_named_and_nothing_is_loaded() {
 10.0.0.0/8 metric 1 METRIC 1|'METRIC' is given twice
 10.0.0.0/8 via|'via' needs a value
 10.0.0.0/8 pref 5|expected via
-10.0.0.0/8 table 7|expected via
+10.0.0.0/8 table 7|Linux's routes with 'table' have no counterpart
+::/0 from 2001:db8::/32 dev eth0|Linux's routes with 'from' have no counterpart
 10.0.0.0/8 protocol a-name-of-16-char|a protocol's name is up to 15
 local 10.0.0.1 dev lo|Linux's 'local' routes
 ;10.0.0.0/8|a leading ';' could be a comment
@@ -80,23 +83,22 @@ END
 }
 
 test_a_refusal_by_the_dll_leaves_the_table_as_it_was() {
-    local source objects=()
-    for source in "$ROOT"/tools/{rtmsh,common}/*.c; do
-        [[ $source != */table_write.c ]] || continue
-        source=${source#"$ROOT"/}
-        objects+=("$BUILD/obj/$ARCH/${source%.c}.o")
-    done
-    # rtmsh as built, but for the one file that adds routes.
-    "$ARCH-w64-mingw32-gcc" -std=c11 -I"$ROOT/include" -c "$ROOT/tests/rtmsh/refusing_add.c"
-    "$ARCH-w64-mingw32-gcc" -std=c11 -I"$ROOT/include" -municode -DRtmAddRouteToDest=refusing_add \
-        -o refusing.exe "$ROOT/tools/rtmsh/table_write.c" refusing_add.o \
-        "${objects[@]}" "$BUILD/$ARCH/librtm.a"
     printf '%s\n' '10.0.0.0/8 metric 5' '10.0.0.0/8 metric 1' '::/0 via ::1 protocol rip' \
         '11.0.0.0/8 metric 666' 12.0.0.0/8 >table
-    PROGRAM=refusing.exe commands 'add 10.0.0.0/8 metric 5' 'load table' show
+    PROGRAM=$BUILD/$ARCH/refusing.exe commands 'add 10.0.0.0/8 metric 5' 'load table' show
     expect_status 1
     expect_out '10.0.0.0/8 metric 5'
     expect_err 'table:4: RtmAddRouteToDest: out of memory' 'nothing was loaded from table'
+}
+
+test_a_line_may_have_4096_bytes_and_no_more() {
+    printf '10.0.0.0/8 %4085s\r\n' 'if 1' >longest
+    printf '11.0.0.0/8\n12.0.0.0/8 %4086s\n' 'if 1' >longer
+    commands 'load longest' 'load longer' "$(printf 'add 13.0.0.0/8 %4081s' 'if 1')" \
+        "$(printf 'add 14.0.0.0/8 %4082s' 'if 1')" show
+    expect_status 1
+    expect_out {10,13}'.0.0.0/8 if 1'
+    expect_err {longer:2,stdin:4}': the line is longer than 4096 bytes'
 }
 
 test_one_protocol_too_many_loads_nothing() {

@@ -5,7 +5,7 @@
 /* The table only needs ids to differ. A protocol's is its place in the list, counted from here. */
 enum {
     OBSERVER_ID = 1,
-    FIRST_PROTOCOL_ID = 2,
+    FIRST_PROTOCOL_ID = 3, /* 2 is PROTO_IP_LOCAL, whose routes are never forwarded */
 };
 
 /* Pointing at element N stands for the set of attributes N. */

@@ -21,4 +21,4 @@ ALL_SUITES      += limits
 SOAK_SUITES     += limits
 COVERAGE_SUITES += limits
 NEEDS_limits     = $(BUILD)/sanitize/limits $(BUILD)/native/capped \
-                   $(call on_both,rtm.dll limits.exe capped.exe)
+                   $(call on_both,rtm.dll limits.exe capped.exe rtmsh.exe)

@@ -39,6 +39,14 @@ if [[ -n ${SOAK:-} ]]; then
         must_fit 30000000 wine_run "$BUILD/x86_64/capped.exe"
         must_fit 15000000 wine_run "$BUILD/i686/capped.exe"
     }
+
+    test_rtmsh_refuses_a_file_that_does_not_fit_in_memory_and_keeps_its_table() {
+        head -n 40000000 <(yes ::) >huge
+        printf '%s\n' 'add 10.0.0.0/8' 'load huge' show >script
+        must_fail wine_run "$BUILD/i686/rtmsh.exe" script
+        must_contain failure ': out of memory'
+        must_equal <(grep -v huge failure) 10.0.0.0/8
+    }
 fi
 
 run_tests "$@"

@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <rtm.h>
+
 #include "races/thread_count.h"
 #include "races/win32/loaded.h"
 
@@ -125,6 +127,25 @@ static void free_from_a_callback(void)
     gate_open = true;
 }
 
+/* Clients, unread messages, a count and an open enumeration all go with the DLL. */
+static void free_with_rtmv1_in_use(void)
+{
+    const DWORD ipx = RTM_PROTOCOL_FAMILY_IPX;
+    HANDLE event = CreateEventA(NULL, TRUE, FALSE, NULL);
+    HMODULE dll = LoadLibraryA("rtm.dll");
+    HANDLE client = EXPORT(dll, RtmRegisterClient)(ipx, 1, NULL, 0);
+    RTM_IPX_ROUTE route = {0};
+
+    REQUIRE(EXPORT(dll, RtmRegisterClient)(ipx, 2, event, 0) != NULL);
+    while (route.RR_Network.N_NetNumber++ < 300)
+        REQUIRE(!EXPORT(dll, RtmAddRoute)(client, &route, INFINITE, NULL, NULL, NULL));
+    REQUIRE(EXPORT(dll, RtmGetNetworkCount)(ipx) == 300);
+    REQUIRE(EXPORT(dll, RtmCreateEnumerationHandle)(ipx, 0, NULL) != NULL);
+    route.RR_Network.N_NetNumber = 299;
+    REQUIRE(!EXPORT(dll, RtmDeleteRoute)(client, &route, NULL, NULL));
+    REQUIRE(FreeLibrary(dll) && CloseHandle(event));
+}
+
 static DWORD WINAPI load_and_free_repeatedly(void *id)
 {
     for (uint32_t round = 0; round < rounds; round++)
@@ -192,6 +213,7 @@ static int unload_in_every_way(void)
     repeat_without_growth("no leak while registered", free_while_registered);
     repeat_without_growth("no leak under a callback and timers", free_under_a_callback_and_timers);
     repeat_without_growth("no leak from a callback", free_from_a_callback);
+    repeat_without_growth("no leak with RTMv1 in use", free_with_rtmv1_in_use);
     load_and_free_on_many_threads();
     puts("unloaded");
     return EXIT_SUCCESS;

@@ -1,0 +1,45 @@
+/* A line of output, built from narrow and wide pieces and written as UTF-8 in one piece. */
+#ifndef RTUTILS_LINE_H
+#define RTUTILS_LINE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <windows.h>
+
+#include <rtutils.h>
+
+enum {
+    LINE_CAPACITY = 4096,  /* what does not fit is dropped */
+    FORMATTED_SIZE = 1025, /* the most that wsprintf writes */
+};
+
+/* Empty when zeroed. The text always ends in a zero. */
+struct line {
+    size_t length;
+    wchar_t text[LINE_CAPACITY + 1];
+};
+
+/* Text in either of Windows' forms. At most one member is set. */
+struct text {
+    const char *narrow;
+    const wchar_t *wide;
+};
+
+#define NARROW(string) ((struct text){.narrow = (string)})
+#define WIDE(string) ((struct text){.wide = (string)})
+
+bool text_is_given(struct text text);
+
+void line_add(struct line *line, struct text text);
+
+/* The formats are wsprintf's. */
+void line_format_list(struct line *line, struct text format, va_list arguments);
+void line_format(struct line *line, const wchar_t *format, ...);
+
+/* Drops the line ends that callers and message tables add. */
+void line_trim(struct line *line);
+
+/* Adds a line end. */
+bool line_write(const struct line *line, HANDLE file);
+
+#endif

@@ -1,0 +1,19 @@
+# rtutils.dll and mprapi.dll, which stand beside rtmhost.exe in place of Wine's.
+
+# $(call companion_rules,ARCH,NAME,LIBRARIES)
+define companion_rules
+$(OBJ)/$(1)/$(2).def: def/$(2).def $(call objects,$(1),$(wildcard tools/$(2)/*.c)) tools/rtutils/decorate.awk
+	$$(call step,DEF) $(1)-w64-mingw32-nm $$(filter %.o,$$^) | awk -f tools/rtutils/decorate.awk - $$< >$$@
+
+$(BUILD)/$(1)/$(2).dll: $(call objects,$(1),$(wildcard tools/$(2)/*.c)) $(OBJ)/$(1)/$(2).def
+	$$(call step,LINK) $$(CC_$(1)) -shared $$(CFLAGS) $$(WINDOWS_LINK) -Wl,--kill-at -o $$@ $$(INPUTS) $(3)
+
+$(BUILD)/$(1)/lib$(2).a: $(OBJ)/$(1)/$(2).def
+	$$(call step,IMPLIB) $(1)-w64-mingw32-dlltool --kill-at --temp-prefix $(OBJ)/$(1)/import-$(2) -d $$< -l $$@
+
+$(OBJ)/$(1)/tools/$(2)/%.o: INCLUDES = -Itools/rtutils/include
+endef
+$(foreach arch,$(ARCHS),$(eval $(call companion_rules,$(arch),rtutils,-lntdll)))
+$(foreach arch,$(ARCHS),$(eval $(call companion_rules,$(arch),mprapi,-liphlpapi)))
+
+PRODUCTS += $(call on_both,rtutils.dll librtutils.a mprapi.dll libmprapi.a)

@@ -44,6 +44,7 @@ void audit_hop(const struct hop *hop)
 {
     RTM_NEXTHOP_INFO info;
 
+    auditing = hop->is.name;
     memset(&info, UNWRITTEN, sizeof info);
     SUCCEEDS(RtmGetNextHopInfo(caller(), hop->is.handle, &info));
     check_hop_info(&info, hop);
@@ -51,6 +52,7 @@ void audit_hop(const struct hop *hop)
     if (hop->stored)
         check_hop_info(hop->stored, hop);
     audit_references(&hop->is, hop->is.live);
+    auditing = NULL;
 }
 
 void audit_route(const struct route *route)
@@ -60,6 +62,7 @@ void audit_route(const struct route *route)
     RTM_NET_ADDRESS prefix;
     RTM_VIEW_SET best = UNWRITTEN;
 
+    auditing = route->is.name;
     memset(&record, UNWRITTEN, sizeof record);
     memset(&prefix, UNWRITTEN, sizeof prefix);
     SUCCEEDS(RtmGetRouteInfo(entity, route->is.handle, &record.info, &prefix));
@@ -72,6 +75,7 @@ void audit_route(const struct route *route)
     if (route->stored)
         check_route_info(route->stored, route);
     audit_references(&route->is, route->is.live || is_held(route));
+    auditing = NULL;
 }
 
 uint32_t routes_in_library(HANDLE dest, HANDLE routes[MAX_ROUTES_ON_DEST + VIEWS])
@@ -98,10 +102,10 @@ static void audit_routes_of(const struct dest *dest)
         (dest->held[0] != NULL) + (dest->held[1] && dest->held[1] != dest->held[0]);
 
     SAME(routes_in_library(dest->is.handle, routes), dest->route_count + held);
-    for (uint32_t i = 0; i < dest->route_count; i++) {
+    for (uint32_t i = 0; i < dest->route_count; i++)
         IS(routes[i], dest->routes[i]);
+    for (uint32_t i = 0; i < dest->route_count; i++)
         audit_route(dest->routes[i]);
-    }
     for (uint32_t view = 0; view < VIEWS; view++) {
         if (dest->held[view])
             audit_route(dest->held[view]);
@@ -121,8 +125,9 @@ static void audit_changes_of(const struct dest *dest)
         SUCCEEDS(RtmIsMarkedForChangeNotification(owner, handle, dest->is.handle, &marked));
         if ((uint32_t)pending != (dest->pending >> subscription->seat & 1) ||
             (uint32_t)marked != (dest->marks >> subscription->seat & 1))
-            fail("%s has %s pending: %d, marked: %d; the model differs", subscription->is.name,
-                 dest->is.name, pending, marked);
+            fail("%s has it pending %d, marked %d, and in the model %u, %u", subscription->is.name,
+                 pending, marked, dest->pending >> subscription->seat & 1,
+                 dest->marks >> subscription->seat & 1);
     }
 }
 
@@ -133,6 +138,7 @@ void audit_dest(struct dest *dest)
     const bool findable = dest->route_count > 0 || dest->held[0] || dest->held[1];
     union dest_record record;
 
+    auditing = dest->is.name;
     dest->wants_audit = false;
     SUCCEEDS(
         RtmGetDestInfo(caller(), dest->is.handle, question.protocol, question.views, &record.info));
@@ -143,11 +149,12 @@ void audit_dest(struct dest *dest)
         IS(record.info.DestHandle, dest);
         SUCCEEDS(RtmReleaseDestInfo(caller(), &record.info));
     }
-    audit_routes_of(dest);
     audit_changes_of(dest);
     for (uint32_t seat = 0; seat < MAX_ENTITIES; seat++)
         HOLDS(!dest->slot_addresses[seat] || *dest->slot_addresses[seat] == dest->slots[seat]);
     audit_references(&dest->is, findable);
+    audit_routes_of(dest);
+    auditing = NULL;
 }
 
 static void audit_object(struct object *object)

@@ -210,23 +210,38 @@ void step_lock_dest(void)
     }
 }
 
+PVOID *slot_of(const struct entity *entity, struct dest *dest)
+{
+    PVOID slot = NULL;
+
+    SAY("RtmGetOpaqueInformationPointer(%s, %s)", entity->is.name, dest->is.name);
+    SUCCEEDS(RtmGetOpaqueInformationPointer(entity->is.handle, dest->is.handle, &slot));
+    HOLDS(slot);
+    HOLDS(!dest->slot_addresses[entity->seat] || dest->slot_addresses[entity->seat] == slot);
+    dest->slot_addresses[entity->seat] = slot;
+    return slot;
+}
+
 void step_use_slot(void)
 {
     const struct entity *caller = any_caller();
     struct dest *dest = any_dest();
-    PVOID slot = NULL;
+    PVOID untouched = NULL;
 
     if (!dest)
         return;
-    SAY("RtmGetOpaqueInformationPointer(%s, %s), write", caller->is.name, dest->is.name);
-    if (!GIVES(caller->has_slot ? NO_ERROR : ERROR_NOT_FOUND,
-               RtmGetOpaqueInformationPointer(caller->is.handle, dest->is.handle, &slot))) {
-        HOLDS(!slot);
+    if (!caller->has_slot) {
+        SAY("RtmGetOpaqueInformationPointer(%s, %s)", caller->is.name, dest->is.name);
+        GIVES(ERROR_NOT_FOUND,
+              RtmGetOpaqueInformationPointer(caller->is.handle, dest->is.handle, &untouched));
+        HOLDS(!untouched);
         return;
     }
-    HOLDS(!dest->slot_addresses[caller->seat] || dest->slot_addresses[caller->seat] == slot);
-    dest->slot_addresses[caller->seat] = slot;
-    SAME(*(uintptr_t *)slot, (uintptr_t)dest->slots[caller->seat]);
-    *(PVOID *)slot = dest->slots[caller->seat] = (PVOID)(uintptr_t)roll();
-    dest->wants_audit = true;
+
+    PVOID *slot = slot_of(caller, dest);
+
+    SAME((uintptr_t)*slot, (uintptr_t)dest->slots[caller->seat]);
+    *slot = dest->slots[caller->seat] = (PVOID)(uintptr_t)roll();
+    SAY("  write %p there", *slot);
+    dest->had_slot_written = dest->wants_audit = true;
 }

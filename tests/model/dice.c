@@ -28,15 +28,27 @@ bool one_in(uint32_t chances)
     return below(chances) == 0;
 }
 
+static uint64_t mix(uint64_t number)
+{
+    return random_next(&(struct random){number});
+}
+
+/*
+ * The highest score wins. Often that is a favourite, or a route to the favourite destination: the
+ * hard cases take several steps on one object.
+ */
 static struct object *draw(enum kind kind, const struct entity *owner, bool only_live)
 {
     const uint64_t salt = roll();
+    const bool favourite = below(8) < setting.focus;
     struct object *winner = NULL;
     uint64_t highest = 0;
 
     for (uint32_t i = 0; i < model.counts[kind]; i++) {
         struct object *object = model.objects[kind][i];
-        const uint64_t score = random_next(&(struct random){object->tag ^ salt});
+        const struct object *favoured = kind == ROUTE ? &route_at(i)->dest->is : object;
+        const uint64_t score =
+            (favourite ? mix(favoured->tag) << 32 : 0) | mix(object->tag ^ salt) >> 32;
 
         if (score >= highest && (object->live || !only_live) &&
             (!owner || object->owner == owner)) {
@@ -171,11 +183,13 @@ ULONG any_protocol(void)
     return one_in(2) ? RTM_THIS_PROTOCOL : 1 + below(4);
 }
 
-/* Mostly seconds, but of every magnitude up to seven weeks. */
+/* Mostly short, but of every magnitude up to seven weeks. */
 ULONG any_duration(void)
 {
     if (one_in(4))
         return 1000 * (1 + below(3));
+    if (one_in(3))
+        return 1 + below(128);
     if (one_in(50))
         return INFINITE - 1;
     return 1 + below(1U << (one_in(4) ? below(32) : 13));
@@ -192,7 +206,7 @@ UINT any_capacity(void)
 {
     if (one_in(40))
         return one_in(2) ? 0 : MAX_BATCH + 1;
-    return one_in(6) ? MAX_BATCH : 1 + below(5);
+    return one_in(6) ? MAX_BATCH : 1 + below(1 + below(6));
 }
 
 bool is_capacity(UINT capacity)

@@ -23,6 +23,7 @@ struct setting {
     uint32_t crowded_byte;
     uint32_t entities; /* how many ids there are to register */
     uint32_t timers;   /* how many routes in eight have one */
+    uint32_t focus;    /* how many draws in eight go to a favourite object */
 };
 
 extern struct setting setting;

@@ -76,10 +76,19 @@ static DWORD judge_registration(const struct entity *newcomer)
     return newcomer->has_slot && slots == MAX_SLOTS ? ERROR_NO_SYSTEM_RESOURCES : NO_ERROR;
 }
 
-void step_register(void)
+/* It may have been given the slot of an entity that left. */
+static void check_slots_are_empty(const struct entity *newcomer)
+{
+    for (uint32_t i = 0; i < model.counts[DEST] && newcomer->has_slot; i++) {
+        if (dest_at(i)->had_slot_written)
+            SAME((uintptr_t)*slot_of(newcomer, dest_at(i)), 0);
+    }
+}
+
+void register_entity(uint32_t seat, bool with_slot)
 {
     const uint64_t tag = roll();
-    struct entity plan = {.seat = below(setting.entities)};
+    struct entity plan = {.seat = seat, .has_slot = with_slot};
     struct {
         UINT count;
         RTM_ENTITY_EXPORT_METHOD methods[MAX_METHODS];
@@ -89,7 +98,6 @@ void step_register(void)
 
     plan.info = (RTM_ENTITY_INFO){7, model.family, {{{1 + plan.seat % 3, plan.seat / 3}}}};
     plan.has_callback = !one_in(3);
-    plan.has_slot = !one_in(setting.entities + 1);
     plan.method_count = exported.count = one_in(4) ? MAX_METHODS : below(4);
     for (uint32_t i = 0; i < plan.method_count; i++)
         plan.methods[i] = exported.methods[i] = one_in(2) ? short_method : long_method;
@@ -110,6 +118,14 @@ void step_register(void)
     HOLDS(profile.MaxNextHopsInRoute == MAX_HOPS && profile.MaxHandlesInEnum == MAX_BATCH);
     HOLDS(profile.ViewsSupported == BOTH_VIEWS && profile.NumberOfViews == VIEWS);
     check_others_heard(entity, RTM_ENTITY_REGISTERED);
+    check_slots_are_empty(entity);
+}
+
+void step_register(void)
+{
+    const uint32_t seat = below(setting.entities);
+
+    register_entity(seat, !one_in(setting.entities + 2));
 }
 
 /* The routes go in no stated order, so any of them that is in a view may be the one held there. */

@@ -113,6 +113,7 @@ struct dest {
     uint32_t cursors;                /* each holds one of its references */
     uint32_t locks[MAX_ENTITIES][2]; /* shared, exclusive */
     uint32_t lock_count;
+    bool had_slot_written;
     PVOID slots[MAX_ENTITIES];
     PVOID *slot_addresses[MAX_ENTITIES];
     uint32_t marks, pending; /* a bit for each subscription's seat */

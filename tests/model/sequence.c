@@ -22,7 +22,7 @@ static const struct {
 } kinds[] = {
     {step_register, 8, BUILDS},
     {step_add_hop, 16, NEUTRAL},
-    {step_deregister, 1, CLEARS},
+    {step_deregister, 2, CLEARS},
     {step_list_entities, 2, NEUTRAL},
     {step_get_methods, 1, NEUTRAL},
     {step_invoke_methods, 2, NEUTRAL},
@@ -122,16 +122,18 @@ static void set_up(uint64_t seed)
     for (uint32_t i = 0; i < address_bits(model.family) / 8; i++)
         setting.base.AddrBits[i] = one_in(2) ? (UCHAR)roll() : 0xff * below(2);
     setting.crowded_byte = below(one_in(2) ? 4 : address_bits(model.family) / 8);
-    setting.entities = one_in(8) ? MAX_ENTITIES : 1 + below(5);
+    setting.focus = below(7);
+    setting.entities = one_in(8) ? MAX_ENTITIES - 1 : 1 + below(5);
     setting.timers = one_in(3) ? below(9) : below(3);
     clock_set(1000 + (roll() >> (24 + below(24))));
     SAY("an IPv%d table with %s prefixes", model.family == AF_INET ? 4 : 6,
         terrains[setting.terrain]);
 }
 
-/* With every reference given back, the audit holds that the library counts none either. */
+/* A newcomer sees everyone else off. Whatever the library counted wrongly then fails to go. */
 static void wind_up(void)
 {
+    register_entity(MAX_ENTITIES - 1, false);
     SAY("release every reference");
     for (enum kind kind = ENTITY; kind <= HOP; kind++) {
         for (uint32_t i = 0; i < model.counts[kind]; i++) {
@@ -139,10 +141,15 @@ static void wind_up(void)
                 release(witness(), object_at(kind, i));
         }
     }
-    for (model_collect(); witness(); model_collect()) {
+    for (model_collect(); live_count(ENTITY) > 1; model_collect()) {
         audit_everything();
         deregister(witness());
     }
+    while (model.counts[DEST] > 0)
+        pass_time(INFINITE);
+    HOLDS(model.counts[ENTITY] == 1);
+    deregister(witness());
+    model_collect();
 }
 
 void sequence_run(const struct sequence *sequence, uint32_t *begun)

@@ -18,6 +18,8 @@ void step_list_entities(void);
 void step_get_methods(void);
 void step_invoke_methods(void);
 void step_block_methods(void);
+/* The seat decides its id. */
+void register_entity(uint32_t seat, bool with_slot);
 void deregister(struct entity *entity);
 
 /* hop_steps.c */
@@ -45,6 +47,8 @@ void step_hold(void);
 void step_lock_dest(void);
 void step_use_slot(void);
 struct question any_question(void);
+/* The entity must have one. */
+PVOID *slot_of(const struct entity *entity, struct dest *dest);
 
 /* reference_steps.c */
 void step_reference(void);
@@ -83,6 +87,8 @@ void on_change(const struct entity *recipient, HANDLE handle, PVOID context);
 
 /* time_steps.c */
 void step_pass_time(void);
+/* It may stop early, where many timers fire. */
+void pass_time(ULONG duration);
 DWORD on_expiry(const struct entity *recipient, HANDLE handle, const RTM_ROUTE_INFO *stored);
 
 #endif

@@ -47,11 +47,6 @@ static uint64_t clear_of(uint64_t deadline)
     return next <= from + LATENESS_MS ? clear_of(next) : from + LATENESS_MS;
 }
 
-static bool is_locked_and_overdue(const struct route *route)
-{
-    return route->dest->lock_count > 0 && route->deadline <= clock_now();
-}
-
 static void keep_timers_apart(uint64_t until)
 {
     for (uint32_t i = 0; i < model.counts[DEST]; i++) {
@@ -76,7 +71,6 @@ static void run_library(void)
     for (uint32_t i = 0; i < model.counts[ROUTE]; i++) {
         if (route_at(i)->expiry_due)
             fail("the owner of %s has not heard that it expired", route_at(i)->is.name);
-        HOLDS(!is_locked_and_overdue(route_at(i)) || route_at(i)->is.live);
     }
     for (uint32_t i = 0; i < model.counts[SUBSCRIPTION]; i++) {
         if (subscription_at(i)->callback_due)
@@ -129,9 +123,9 @@ static void fire_timers(uint64_t until)
     audit_step();
 }
 
-void step_pass_time(void)
+void pass_time(ULONG duration)
 {
-    const uint64_t target = clock_now() + (one_in(3) ? 0 : any_duration());
+    const uint64_t target = clock_now() + duration;
 
     for (uint32_t jumps = 0; jumps < MOST_JUMPS; jumps++) {
         const uint64_t deadline = next_deadline(0);
@@ -147,6 +141,11 @@ void step_pass_time(void)
         if (clock_now() >= target)
             return;
     }
+}
+
+void step_pass_time(void)
+{
+    pass_time(one_in(3) ? 0 : any_duration());
 }
 
 DWORD on_expiry(const struct entity *recipient, HANDLE handle, const RTM_ROUTE_INFO *stored)

@@ -16,6 +16,7 @@ enum {
 };
 
 bool tracing;
+const char *auditing;
 
 static void print_line(const char *lead, const char *format, va_list arguments)
 {
@@ -39,7 +40,7 @@ void fail(const char *format, ...)
     va_list arguments;
 
     va_start(arguments, format);
-    print_line("  ! ", format, arguments);
+    print_line(auditing ? text("  ! reading back %s: ", auditing) : "  ! ", format, arguments);
     va_end(arguments);
     _exit(EXIT_FAILURE); /* not exit: what a broken-off sequence leaks is no news */
 }

@@ -7,6 +7,8 @@
 #include <stdint.h>
 
 extern bool tracing;
+/* The name of what is being read back, or NULL, for the message of a failure. */
+extern const char *auditing;
 
 /* One line of the trace. Its arguments cost nothing unless it is printed. */
 #define SAY(...) (tracing ? say(__VA_ARGS__) : (void)0)

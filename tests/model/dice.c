@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "model/clock.h"
 #include "model/records.h"
 #include "support/random.h"
 
@@ -195,11 +196,13 @@ ULONG any_duration(void)
     return 1 + below(1U << (one_in(4) ? below(32) : 13));
 }
 
-ULONG any_time_to_live(void)
+ULONG any_time_to_live(const struct route *route)
 {
     const ULONG duration = one_in(20) ? 0 : any_duration();
+    const ULONG usual = below(8) < setting.timers ? duration : INFINITE;
+    const uint64_t nearby = route ? route->deadline - clock_now() + 16 - below(128) : INFINITE;
 
-    return below(8) < setting.timers ? duration : INFINITE;
+    return one_in(2) && nearby < INFINITE ? (ULONG)nearby : usual;
 }
 
 UINT any_capacity(void)

@@ -53,7 +53,8 @@ ULONG any_interface(void);
 RTM_VIEW_SET any_views(void);
 ULONG any_protocol(void);
 ULONG any_duration(void);
-ULONG any_time_to_live(void);
+/* If there is a route with a timer, often a little more or less than it has left. */
+ULONG any_time_to_live(const struct route *route);
 /* Now and then one that is refused. */
 UINT any_capacity(void);
 bool is_capacity(UINT capacity);

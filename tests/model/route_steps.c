@@ -126,7 +126,7 @@ static struct addition any_addition(struct entity *caller, const struct route *l
 
     call.with_handle = !one_in(3);
     call.address = like ? like->dest->prefix : fresh_prefix();
-    call.time_to_live = any_time_to_live();
+    call.time_to_live = any_time_to_live(like);
     call.list = list_or_none(caller);
     call.flags = one_in(3) ? below(4) : 0;
     call.values = any_values(caller, like);

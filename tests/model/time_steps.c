@@ -6,7 +6,7 @@
 #include "model/steps.h"
 
 enum {
-    LATENESS_MS = 40,
+    LATENESS_MS = 20,
     MOST_JUMPS = 8,
 };
 

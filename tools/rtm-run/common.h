@@ -1,0 +1,37 @@
+/* Messages, memory and the clock. */
+#ifndef RTM_RUN_COMMON_H
+#define RTM_RUN_COMMON_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* rtm-run's own, as env and timeout have them. */
+enum exit_status {
+    EXIT_USAGE = 2,
+    EXIT_TROUBLE = 125,
+    EXIT_NO_WINE = 127,
+    EXIT_SIGNALLED = 128,
+};
+
+#define NEVER UINT64_MAX
+#define PRINTF_LIKE __attribute__((format(printf, 1, 2)))
+
+/* Each writes one line to standard error. */
+PRINTF_LIKE void say(const char *format, ...);
+PRINTF_LIKE _Noreturn void fail(const char *format, ...);
+
+/* These fail if memory ran out. The first zeroes. */
+__attribute__((returns_nonnull)) void *allocate(size_t size);
+__attribute__((returns_nonnull)) void *reallocate(void *memory, size_t count, size_t size);
+
+uint64_t now_ms(void);
+/* Decimal digits and nothing else. */
+bool parse_number(const char *text, uint32_t *number);
+
+static inline uint64_t earlier(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+#endif

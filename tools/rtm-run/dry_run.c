@@ -1,0 +1,25 @@
+#include "dry_run.h"
+
+#include <stdio.h>
+
+static const char *verb_for(const struct action *installed, const struct action *wanted)
+{
+    if (!wanted)
+        return "delete";
+    return installed ? "replace" : "add";
+}
+
+void dry_run_print(struct ledger *ledger)
+{
+    for (struct entry *entry; (entry = ledger_dequeue(ledger)) != NULL;) {
+        struct action *wanted = entry->claims ? entry->claims->action : NULL;
+
+        if (wanted != entry->installed) {
+            printf("%s %s\n", verb_for(entry->installed, wanted),
+                   route_text(&entry->prefix, wanted).chars);
+            /* A line at a time, since the program shares the stream. */
+            fflush(stdout);
+        }
+        ledger_settle(ledger, entry, action_keep(wanted));
+    }
+}

@@ -1,0 +1,10 @@
+/* What stands in for the kernel under --dry-run. */
+#ifndef RTM_RUN_DRY_RUN_H
+#define RTM_RUN_DRY_RUN_H
+
+#include "ledger.h"
+
+/* Empties the queue, with a line on standard output for each change. */
+void dry_run_print(struct ledger *ledger);
+
+#endif

@@ -1,0 +1,183 @@
+#include "kernel.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "protocol.h"
+
+/* More than one read from a source brings, and little enough to keep signals prompt. */
+enum {
+    BATCHES_PER_TURN = 32
+};
+
+/*
+ * The kernel refuses a whole route for one bad path, so those are left out while others remain:
+ * paths over links that are down, and in IPv6 those without an IPv6 gateway, which cannot share.
+ */
+static struct action *usable_part(const struct kernel *kernel, const struct entry *entry)
+{
+    struct action *wanted = entry->claims->action;
+
+    if (wanted->path_count <= 1)
+        return action_keep(wanted);
+
+    struct action part = {.verb = MIRROR_FORWARD};
+    const struct mirror_path *fallback = &wanted->paths[0];
+
+    for (uint32_t i = wanted->path_count; i-- > 0;) {
+        const struct mirror_path *path = &wanted->paths[i];
+
+        if (path->gateway_size == 0 && watch_link_is_up(&kernel->watch, path->interface_index))
+            fallback = path;
+    }
+    for (uint32_t i = 0; i < wanted->path_count; i++) {
+        const struct mirror_path *path = &wanted->paths[i];
+
+        if ((!path->interface_index || watch_link_is_up(&kernel->watch, path->interface_index)) &&
+            (entry->prefix.address_size == IPV4_BYTES || path->gateway_size == IPV6_BYTES))
+            part.paths[part.path_count++] = *path;
+    }
+    if (part.path_count == 0)
+        part.paths[part.path_count++] = *fallback;
+    return action_intern(&part);
+}
+
+static void request(struct kernel *kernel, enum request_kind kind, struct entry *entry,
+                    const struct action *action)
+{
+    kernel->requests[kernel->batch.count] = (struct request){
+        .prefix = entry->prefix,
+        .entry = kind == REQUEST_DELETE ? NULL : entry,
+        .replaced = kind == REQUEST_REPLACE ? action_keep(entry->installed) : NULL,
+    };
+    batch_add(&kernel->batch, kind, &kernel->watch.placement, &entry->prefix, action);
+}
+
+/* Makes up to two requests, and enters them in the ledger as granted. */
+static void reconcile(struct kernel *kernel, struct entry *entry)
+{
+    struct action *wanted = entry->claims && !entry->refused ? usable_part(kernel, entry) : NULL;
+    const bool stays = entry->installed && wanted && !entry->contested;
+
+    if (entry->installed && !stays)
+        request(kernel, REQUEST_DELETE, entry, entry->installed);
+    if (wanted && !stays)
+        request(kernel, REQUEST_ADD, entry, wanted);
+    else if (stays && (wanted != entry->installed || entry->doubtful))
+        request(kernel, REQUEST_REPLACE, entry, wanted);
+    entry->contested = false;
+    entry->doubtful = false;
+    ledger_settle(kernel->ledger, entry, wanted);
+}
+
+static const char *reason_of(const struct refusal *refusal)
+{
+    if (refusal->reason)
+        return refusal->reason;
+    return refusal->error == EEXIST ? "File exists (another route has this prefix and metric)"
+                                    : strerror(refusal->error);
+}
+
+static void take_refusal(struct refusal_listener *listener, const struct refusal *refusal)
+{
+    struct kernel *kernel = (struct kernel *)listener;
+    struct request *refused = &kernel->requests[refusal->request];
+    struct entry *entry = refused->entry;
+
+    if (!entry) {
+        if (refusal->error != ESRCH && reports_admit(&kernel->reports))
+            say("the kernel refused to delete %s: %s", route_text(&refused->prefix, NULL).chars,
+                reason_of(refusal));
+        return;
+    }
+    if (!entry->reported && reports_admit(&kernel->reports))
+        say("the kernel refused %s: %s", route_text(&entry->prefix, entry->installed).chars,
+            reason_of(refusal));
+    entry->refused = true;
+    entry->reported = true;
+    kernel->watch.has_refusals = true;
+    /* The route that was to be replaced is out of date, and must go. */
+    if (refused->replaced)
+        ledger_enqueue(kernel->ledger, entry);
+    ledger_settle(kernel->ledger, entry, action_keep(refused->replaced));
+}
+
+static void take_grant(struct kernel *kernel, struct entry *entry)
+{
+    if (entry->reported && reports_admit(&kernel->reports))
+        say("the kernel has now taken %s", route_text(&entry->prefix, entry->installed).chars);
+    entry->reported = false;
+    /* It may be the way to a refused route's gateway. */
+    if (entry->installed->verb == MIRROR_FORWARD && !action_has_gateway(entry->installed))
+        kernel->watch.retry_due |= kernel->watch.has_refusals;
+}
+
+static void send_batch(struct kernel *kernel)
+{
+    for (struct entry *entry; kernel->batch.count + 2 <= BATCH_REQUESTS &&
+                              (entry = ledger_dequeue(kernel->ledger)) != NULL;)
+        reconcile(kernel, entry);
+
+    const uint32_t count = kernel->batch.count;
+
+    if (!batch_send(&kernel->batch, kernel->watch.requests, &kernel->listener))
+        kernel->watch.audit_due = true;
+    for (uint32_t i = 0; i < count; i++) {
+        const struct request *sent = &kernel->requests[i];
+
+        if (sent->entry && !sent->entry->refused)
+            take_grant(kernel, sent->entry);
+        action_release(sent->replaced);
+    }
+}
+
+void kernel_work(struct kernel *kernel)
+{
+    uint32_t batches = 0;
+
+    /* News of others' routes is taken at the last moment before each batch. */
+    do {
+        watch_update(&kernel->watch);
+        send_batch(kernel);
+    } while (kernel->ledger->oldest_queued && ++batches < BATCHES_PER_TURN);
+    if (reports_deadline(&kernel->reports) <= now_ms())
+        reports_summarize(&kernel->reports);
+}
+
+int kernel_descriptor(const struct kernel *kernel)
+{
+    return mnl_socket_get_fd(kernel->watch.events);
+}
+
+uint64_t kernel_deadline(const struct kernel *kernel)
+{
+    if (kernel->ledger->oldest_queued)
+        return 0;
+    return earlier(watch_deadline(&kernel->watch), reports_deadline(&kernel->reports));
+}
+
+void kernel_open(struct kernel *kernel, struct ledger *ledger, const struct options *options)
+{
+    struct mnl_socket *socket = netlink_open(0);
+
+    if (!netlink_probe(socket, FIRST_PROTOCOL))
+        fail("changing routes takes CAP_NET_ADMIN. Use sudo, or a network namespace of your own "
+             "(unshare -rn); or --dry-run, to see the changes without making them.");
+
+    struct placement placement = {options->table, options->metric, protocol_acquire(socket)};
+
+    /* So that two runs can both have a route to one prefix. */
+    if (!options->metric_given)
+        placement.metric += (uint32_t)placement.protocol - FIRST_PROTOCOL;
+    *kernel = (struct kernel){.listener = {take_refusal}, .ledger = ledger};
+    watch_start(&kernel->watch, ledger, socket, &placement);
+}
+
+void kernel_close(struct kernel *kernel)
+{
+    while (kernel->ledger->oldest_queued)
+        send_batch(kernel);
+    reports_summarize(&kernel->reports);
+    watch_stop(&kernel->watch);
+    mnl_socket_close(kernel->watch.requests);
+}

@@ -1,0 +1,40 @@
+/*
+ * Bringing the kernel's table into line with the ledger.
+ *
+ * The kernel replaces a route by its prefix and metric, whoever owns it. So a route is first added
+ * in a way that fails if the place is taken, and replaced only while nobody else is known to have
+ * come there. If somebody does, ours leaves, and waits for the place to be free.
+ */
+#ifndef RTM_RUN_KERNEL_H
+#define RTM_RUN_KERNEL_H
+
+#include "options.h"
+#include "reports.h"
+#include "watch.h"
+
+struct request {
+    struct prefix prefix;
+    struct entry *entry;     /* NULL for a deletion */
+    struct action *replaced; /* with a reference */
+};
+
+struct kernel {
+    struct refusal_listener listener;
+    struct ledger *ledger;
+    struct watch watch;
+    struct reports reports;
+    struct batch batch;
+    struct request requests[BATCH_REQUESTS];
+};
+
+/* Fails without the privilege. */
+void kernel_open(struct kernel *kernel, struct ledger *ledger, const struct options *options);
+/* Sees to the whole queue first. */
+void kernel_close(struct kernel *kernel);
+
+/* Sees to a part of the queue. Call it when the descriptor can be read, and at the deadline. */
+void kernel_work(struct kernel *kernel);
+int kernel_descriptor(const struct kernel *kernel);
+uint64_t kernel_deadline(const struct kernel *kernel);
+
+#endif

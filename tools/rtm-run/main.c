@@ -1,0 +1,83 @@
+/*
+ * rtm-run: runs a Windows program under Wine, and mirrors its routes into the kernel.
+ *
+ *     rtm.dll --FIFO--> channel --> parser --> ledger --> kernel --netlink--> Linux
+ *                                                 ^-------- watch <-----------'
+ *
+ * One thread does it all, a share of each job at a time.
+ */
+#include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include "channel.h"
+#include "dll_check.h"
+#include "kernel.h"
+#include "privilege.h"
+#include "program.h"
+
+/* Or a socket of ours would take the number of one that is closed, and get what is printed. */
+static void fill_standard_streams(void)
+{
+    int descriptor;
+
+    do
+        descriptor = open("/dev/null", O_RDWR);
+    while (descriptor >= 0 && descriptor <= STDERR_FILENO);
+    if (descriptor >= 0)
+        close(descriptor);
+}
+
+static int time_until(uint64_t deadline)
+{
+    const uint64_t now = now_ms();
+
+    return deadline <= now ? 0 : (int)earlier(deadline - now, INT_MAX);
+}
+
+/* `kernel` is NULL in a dry run. */
+static void serve(struct program *program, struct channel *channel, struct kernel *kernel)
+{
+    struct pollfd inputs[] = {
+        {.fd = program->signals, .events = POLLIN},
+        {.fd = channel->descriptor, .events = POLLIN},
+        {.fd = kernel ? kernel_descriptor(kernel) : -1, .events = POLLIN},
+    };
+
+    do {
+        const uint64_t deadline =
+            earlier(program_deadline(program), kernel ? kernel_deadline(kernel) : NEVER);
+
+        poll(inputs, sizeof inputs / sizeof *inputs, time_until(deadline));
+        program_attend(program);
+        channel_read(channel);
+        if (kernel)
+            kernel_work(kernel);
+    } while (!program->finished || (channel->busy_count > 0 && !program->forced));
+}
+
+int main(int count, char **arguments)
+{
+    static struct kernel kernel;
+    const struct options options = options_parse(count, arguments);
+    struct ledger ledger = {0};
+    struct channel channel;
+    struct program program;
+
+    fill_standard_streams();
+    privilege_settle();
+    if (!options.dry_run)
+        kernel_open(&kernel, &ledger, &options);
+    dll_check(options.command[0]);
+    channel_open(&channel, &ledger, options.dry_run);
+    program_start(&program, &options, channel.folder.path);
+
+    serve(&program, &channel, options.dry_run ? NULL : &kernel);
+
+    channel_close(&channel);
+    if (!options.dry_run)
+        kernel_close(&kernel);
+    ledger_free(&ledger);
+    return program.exit_status;
+}

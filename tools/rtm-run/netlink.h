@@ -1,0 +1,77 @@
+/* Requests to the kernel's routing tables, and what they say of their routes. */
+#ifndef RTM_RUN_NETLINK_H
+#define RTM_RUN_NETLINK_H
+
+#include <libmnl/libmnl.h>
+
+#include "route.h"
+
+enum {
+    /* So few that a refusal of each fits a socket's default buffer. */
+    BATCH_REQUESTS = 128,
+    MAX_REQUEST_BYTES = 512,
+};
+
+/* Where a route stands, and whose it is. */
+struct placement {
+    uint32_t table;
+    uint32_t metric;
+    uint8_t protocol;
+};
+
+enum request_kind {
+    REQUEST_ADD,     /* refused if any route has that prefix and metric */
+    REQUEST_REPLACE, /* takes whichever does, whoever owns it */
+    REQUEST_DELETE,  /* takes only a route of the placement's protocol */
+};
+
+struct batch {
+    uint32_t count;
+    size_t size;
+    _Alignas(struct nlmsghdr) uint8_t bytes[BATCH_REQUESTS * MAX_REQUEST_BYTES];
+};
+
+struct refusal {
+    uint32_t request; /* its place in the batch */
+    int32_t error;
+    const char *reason; /* the kernel's words, if it has any */
+};
+
+struct kernel_route {
+    struct prefix prefix;
+    struct placement placement;
+    struct action action; /* only the paths, and no more of them than fit */
+};
+
+/* Callers embed these, and get them back. */
+struct refusal_listener {
+    void (*refused)(struct refusal_listener *listener, const struct refusal *refusal);
+};
+
+struct route_visitor {
+    void (*visit)(struct route_visitor *visitor, const struct kernel_route *route);
+};
+
+/* Joins the RTMGRP_ groups, if any. */
+struct mnl_socket *netlink_open(uint32_t groups);
+
+/* IPv6 would take a metric of 0 for 1024. */
+uint32_t metric_in_kernel(uint32_t metric, const struct prefix *prefix);
+
+void batch_add(struct batch *batch, enum request_kind kind, const struct placement *placement,
+               const struct prefix *prefix, const struct action *action);
+/* Empties the batch. The listener may be NULL. False if some refusals were lost. */
+bool batch_send(struct batch *batch, struct mnl_socket *socket, struct refusal_listener *listener);
+
+/*
+ * Asks for a change that changes nothing, and so waits for any that is under way. False if we may
+ * not change routes.
+ */
+bool netlink_probe(struct mnl_socket *socket, uint8_t protocol);
+
+/* False for what cannot be one of ours, or collide with one: other families, source routes... */
+bool kernel_route_parse(const struct nlmsghdr *message, struct kernel_route *route);
+void netlink_dump(struct mnl_socket *socket, uint16_t type, mnl_cb_t each, void *context);
+void netlink_dump_routes(struct mnl_socket *socket, struct route_visitor *visitor);
+
+#endif

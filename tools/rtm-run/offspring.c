@@ -1,0 +1,77 @@
+#include "offspring.h"
+
+#include <dirent.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "common.h"
+
+enum {
+    TEXT_BYTES = 512
+};
+
+/* The start of one of a process's files; empty if it has gone. */
+static void read_about(uint32_t process, const char *name, char text[TEXT_BYTES])
+{
+    char path[64];
+
+    snprintf(path, sizeof path, "/proc/%u/%s", process, name);
+
+    FILE *file = fopen(path, "re");
+
+    text[file ? fread(text, 1, TEXT_BYTES - 1, file) : 0] = '\0';
+    if (file)
+        fclose(file);
+}
+
+static bool is_our_child(uint32_t process)
+{
+    char status[TEXT_BYTES];
+
+    read_about(process, "status", status);
+
+    const char *parent = strstr(status, "\nPPid:");
+
+    return parent && strtol(parent + strlen("\nPPid:"), NULL, 10) == getpid();
+}
+
+static bool is_part_of_wine(uint32_t process)
+{
+    static const char system_folder[] = "C:\\windows\\";
+    char command[TEXT_BYTES];
+
+    read_about(process, "cmdline", command);
+    return strncasecmp(command, system_folder, strlen(system_folder)) == 0 ||
+           strncmp(basename(command), "wineserver", strlen("wineserver")) == 0;
+}
+
+/* Not if it was mounted for another process namespace, whose numbers would name other processes. */
+static bool proc_is_ours(void)
+{
+    char name[16] = "";
+    uint32_t self;
+
+    return readlink("/proc/self", name, sizeof name - 1) > 0 && parse_number(name, &self) &&
+           (pid_t)self == getpid();
+}
+
+bool offspring_signal(pid_t group, int signal_number)
+{
+    bool found = kill(-group, signal_number) == 0;
+    DIR *processes = proc_is_ours() ? opendir("/proc") : NULL;
+
+    if (!processes)
+        return found;
+    for (const struct dirent *each; (each = readdir(processes)) != NULL;) {
+        uint32_t process;
+
+        if (parse_number(each->d_name, &process) && is_our_child(process) &&
+            getpgid((pid_t)process) != group && !is_part_of_wine(process))
+            found |= kill((pid_t)process, signal_number) == 0;
+    }
+    closedir(processes);
+    return found;
+}

@@ -1,0 +1,17 @@
+/*
+ * The processes that the program started. Wine orphans each at birth, so we adopt them all, and
+ * with them its server and services if they were not yet running. Those are not the program's.
+ */
+#ifndef RTM_RUN_OFFSPRING_H
+#define RTM_RUN_OFFSPRING_H
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+/*
+ * Signals the program's process group, and those of its offspring that have left that. False if
+ * there is none of either. A signal of 0 only asks.
+ */
+bool offspring_signal(pid_t group, int signal_number);
+
+#endif

@@ -1,0 +1,111 @@
+#include "parser.h"
+
+#include <string.h>
+
+static bool is_address_size(uint32_t size)
+{
+    return size == 4 || size == MIRROR_ADDRESS_BYTES;
+}
+
+static bool is_zero_from(const uint8_t address[MIRROR_ADDRESS_BYTES], uint32_t bit)
+{
+    uint32_t found = 0;
+
+    for (uint32_t i = bit / 8; i < MIRROR_ADDRESS_BYTES; i++)
+        found |= address[i] & (i == bit / 8 ? 0xffU >> bit % 8 : 0xffU);
+    return found == 0;
+}
+
+/* These return what is wrong, or NULL. */
+
+static const char *check_greeting(struct parser *parser, const struct mirror_head *head)
+{
+    static const struct mirror_head hello = {.verb = MIRROR_HELLO, .address = MIRROR_GREETING};
+
+    parser->greeted = true;
+    return memcmp(head, &hello, sizeof hello) == 0 ? NULL : "not the greeting of this version";
+}
+
+static const char *check_bracket(struct parser *parser, const struct mirror_head *head)
+{
+    const struct mirror_head bare = {.verb =
+                                         parser->restating ? MIRROR_RESTATED : MIRROR_RESTATING};
+
+    parser->restating = !parser->restating;
+    return memcmp(head, &bare, sizeof bare) == 0 ? NULL : "a bad start or end of a restatement";
+}
+
+static const char *check_prefix(struct parser *parser, const struct mirror_head *head)
+{
+    if (!parser->address_size)
+        parser->address_size = head->address_size;
+    if (!is_address_size(head->address_size) || head->address_size != parser->address_size)
+        return "a bad address family";
+    if (head->length > head->address_size * 8 || !is_zero_from(head->address, head->length))
+        return "a bad prefix";
+    if (head->path_count > MIRROR_MAX_PATHS ||
+        (head->path_count > 0) != (head->verb == MIRROR_FORWARD))
+        return "a bad number of paths";
+    return NULL;
+}
+
+static const char *check_head(struct parser *parser, const struct mirror_head *head)
+{
+    if (!parser->greeted)
+        return check_greeting(parser, head);
+    switch (head->verb) {
+    case MIRROR_FORWARD:
+    case MIRROR_BLACKHOLE:
+    case MIRROR_UNREACHABLE:
+    case MIRROR_WITHDRAW:
+        return check_prefix(parser, head);
+    case MIRROR_RESTATING:
+    case MIRROR_RESTATED:
+        return check_bracket(parser, head);
+    default:
+        return "an unknown kind of message";
+    }
+}
+
+static const char *check_paths(const struct mirror_message *message)
+{
+    for (uint32_t i = 0; i < message->head.path_count; i++) {
+        const struct mirror_path *path = &message->paths[i];
+        const bool has_gateway = !is_zero_from(path->gateway, 0);
+
+        if (has_gateway ? !is_address_size(path->gateway_size) ||
+                              !is_zero_from(path->gateway, path->gateway_size * 8)
+                        : path->gateway_size != 0)
+            return "a bad gateway";
+    }
+    return NULL;
+}
+
+/* True once the message has `size` bytes. */
+static bool fill(struct parser *parser, struct unread *input, size_t size)
+{
+    const size_t missing = size - parser->held;
+    const size_t taken = missing < input->size ? missing : input->size;
+
+    memcpy((uint8_t *)&parser->message + parser->held, input->bytes, taken);
+    parser->held += taken;
+    input->bytes += taken;
+    input->size -= taken;
+    return taken == missing;
+}
+
+const struct mirror_message *parser_next(struct parser *parser, struct unread *input)
+{
+    const struct mirror_head *head = &parser->message.head;
+
+    if (!parser->fault && parser->held < sizeof *head) {
+        if (!fill(parser, input, sizeof *head))
+            return NULL;
+        parser->fault = check_head(parser, head);
+    }
+    if (parser->fault || !fill(parser, input, mirror_message_size(head)))
+        return NULL;
+    parser->held = 0;
+    parser->fault = check_paths(&parser->message);
+    return parser->fault ? NULL : &parser->message;
+}

@@ -1,0 +1,170 @@
+#include "program.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "mirror/message.h"
+#include "offspring.h"
+#include "privilege.h"
+
+enum {
+    /* A second request forces the matter, unless it is an echo: sudo and timeout send some twice.
+     */
+    ECHO_MS = 1000,
+    /* A process is known for one of Wine's own only once it has named itself. */
+    LOOK_MS = 250,
+};
+
+static char **wine_command(char **command)
+{
+    static char default_wine[] = "wine";
+    char *wine = getenv("WINE");
+    size_t count = 0;
+
+    while (command[count])
+        count++;
+
+    char **words = allocate((count + 2) * sizeof *words);
+
+    words[0] = wine && *wine ? wine : default_wine;
+    memcpy(words + 1, command, count * sizeof *words);
+    /* Wine looks a bare name up in its own folders first. */
+    if (!strchr(command[0], '/') && access(command[0], F_OK) == 0 &&
+        asprintf(&words[1], "./%s", command[0]) < 0)
+        fail("out of memory");
+    return words;
+}
+
+static _Noreturn void become_wine(char **command, const char *channel)
+{
+    char **words = wine_command(command);
+    sigset_t none;
+
+    if (setsid() < 0 || setenv(MIRROR_VARIABLE, channel, true) != 0 || !privilege_renounce()) {
+        say("cannot prepare to run Wine: %m");
+        _exit(EXIT_TROUBLE);
+    }
+    /* A shell starts its background jobs with SIGINT ignored. */
+    signal(SIGINT, SIG_DFL);
+    signal(SIGPIPE, SIG_DFL);
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    execvp(words[0], words);
+    say("cannot run %s: %m. Install Wine, or name its command in WINE.", words[0]);
+    _exit(EXIT_NO_WINE);
+}
+
+static int take_over_signals(void)
+{
+    struct sigaction hangup;
+    sigset_t taken;
+
+    sigemptyset(&taken);
+    sigaddset(&taken, SIGCHLD);
+    sigaddset(&taken, SIGINT);
+    sigaddset(&taken, SIGTERM);
+    sigaddset(&taken, SIGQUIT);
+    /* Not under nohup. */
+    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
+        sigaddset(&taken, SIGHUP);
+    signal(SIGCHLD, SIG_DFL);
+    signal(SIGPIPE, SIG_IGN);
+    sigprocmask(SIG_BLOCK, &taken, NULL);
+    return signalfd(-1, &taken, SFD_NONBLOCK | SFD_CLOEXEC);
+}
+
+void program_start(struct program *program, const struct options *options, const char *channel)
+{
+    int gate[2];
+    char nothing;
+
+    *program = (struct program){.signals = take_over_signals(),
+                                .grace_seconds = options->grace_seconds,
+                                .asked_at = NEVER,
+                                .next_look = NEVER};
+    prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0);
+    if (program->signals < 0 || pipe2(gate, O_CLOEXEC) != 0)
+        fail("cannot start a process: %m");
+    program->process = fork();
+    if (program->process < 0)
+        fail("cannot start a process: %m");
+    if (program->process == 0)
+        become_wine(options->command, channel);
+    /* The gate closes when it runs Wine. By then there is a group to signal. */
+    close(gate[1]);
+    while (read(gate[0], &nothing, 1) > 0)
+        continue;
+    close(gate[0]);
+}
+
+static void reap(struct program *program)
+{
+    int status;
+
+    for (pid_t child; (child = waitpid(-1, &status, WNOHANG)) > 0;) {
+        if (child == program->process && !program->exited) {
+            program->exited = true;
+            program->exit_status =
+                WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_SIGNALLED + WTERMSIG(status);
+        }
+    }
+    if (program->exited)
+        program->next_look = 0;
+}
+
+static void force(struct program *program)
+{
+    if (!program->forced && offspring_signal(program->process, SIGKILL))
+        say("the program did not stop when asked, and was killed");
+    program->forced = true;
+}
+
+static void ask_to_stop(struct program *program)
+{
+    if (program->asked_at == NEVER) {
+        program->asked_at = now_ms();
+        offspring_signal(program->process, SIGINT);
+    } else if (now_ms() - program->asked_at >= ECHO_MS) {
+        force(program);
+    }
+}
+
+static uint64_t end_of_grace(const struct program *program)
+{
+    if (program->asked_at == NEVER || program->forced)
+        return NEVER;
+    return program->asked_at + program->grace_seconds * UINT64_C(1000);
+}
+
+void program_attend(struct program *program)
+{
+    struct signalfd_siginfo received;
+
+    while (read(program->signals, &received, sizeof received) > 0) {
+        if (received.ssi_signo == SIGCHLD)
+            reap(program);
+        else
+            ask_to_stop(program);
+    }
+
+    const uint64_t now = now_ms();
+
+    if (end_of_grace(program) <= now)
+        force(program);
+    if (program->next_look <= now) {
+        program->finished = !offspring_signal(program->process, program->forced ? SIGKILL : 0);
+        program->next_look = program->finished ? NEVER : now + LOOK_MS;
+    }
+}
+
+uint64_t program_deadline(const struct program *program)
+{
+    return earlier(end_of_grace(program), program->next_look);
+}

@@ -1,0 +1,32 @@
+/*
+ * Running the program under Wine, and stopping it.
+ *
+ * It gets a session of its own. Wine turns SIGINT into a console's Ctrl+C, and lets other signals
+ * kill, so whichever asks us to stop is passed on as SIGINT.
+ */
+#ifndef RTM_RUN_PROGRAM_H
+#define RTM_RUN_PROGRAM_H
+
+#include <sys/types.h>
+
+#include "options.h"
+
+struct program {
+    pid_t process; /* and its group */
+    int signals;   /* a descriptor */
+    uint32_t grace_seconds;
+    bool exited;
+    bool finished; /* its offspring too */
+    bool forced;
+    int exit_status;
+    uint64_t asked_at; /* to stop */
+    uint64_t next_look;
+};
+
+/* `channel` is the folder to tell it of. If Wine cannot be run, it exits with EXIT_NO_WINE. */
+void program_start(struct program *program, const struct options *options, const char *channel);
+/* Call it when `signals` can be read, and at the deadline. */
+void program_attend(struct program *program);
+uint64_t program_deadline(const struct program *program);
+
+#endif

@@ -1,0 +1,50 @@
+/* The two halves of a route: its prefix, and the action taken on packets for it. */
+#ifndef RTM_RUN_ROUTE_H
+#define RTM_RUN_ROUTE_H
+
+#include <sys/socket.h>
+
+#include "common.h"
+#include "mirror/message.h"
+
+enum {
+    IPV4_BYTES = 4,
+    IPV6_BYTES = 16,
+};
+
+/* Bits past the length are zero. */
+struct prefix {
+    uint8_t address_size;
+    uint8_t length;
+    uint8_t address[IPV6_BYTES];
+};
+
+/* A million routes have few actions between them, so equal actions are one counted object. */
+struct action {
+    uint32_t references;
+    enum mirror_verb verb; /* to forward, or one of the two ways to drop */
+    uint32_t path_count;
+    struct mirror_path paths[MIRROR_MAX_PATHS];
+};
+
+/* The shared action that equals the pattern, with a reference for the caller. */
+struct action *action_intern(const struct action *pattern);
+/* These two take NULL too. */
+struct action *action_keep(struct action *action);
+void action_release(struct action *action);
+
+bool action_has_gateway(const struct action *action);
+
+struct route_text {
+    char chars[1024];
+};
+
+/* As `ip route` writes it; only the prefix if the action is NULL. */
+struct route_text route_text(const struct prefix *prefix, const struct action *action);
+
+static inline uint8_t family_of_size(uint32_t address_size)
+{
+    return address_size == IPV4_BYTES ? AF_INET : AF_INET6;
+}
+
+#endif

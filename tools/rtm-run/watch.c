@@ -1,0 +1,228 @@
+#include "watch.h"
+
+#include <arpa/inet.h>
+#include <errno.h>
+#include <linux/filter.h>
+#include <linux/rtnetlink.h>
+#include <net/if.h>
+#include <stdlib.h>
+
+enum {
+    EVENT_BYTES = 32768,
+    EVENTS_PER_TURN = 1024,
+    REST_FACTOR = 4,
+    LEAST_REST_MS = 20,
+};
+
+static int order_indexes(const void *first, const void *second)
+{
+    const uint32_t a = *(const uint32_t *)first;
+    const uint32_t b = *(const uint32_t *)second;
+
+    return (a > b) - (a < b);
+}
+
+static int take_link(const struct nlmsghdr *message, void *context)
+{
+    struct watch *watch = context;
+    const struct ifinfomsg *link = mnl_nlmsg_get_payload(message);
+
+    if (link->ifi_flags & IFF_UP) {
+        watch->links_up = reallocate(watch->links_up, watch->link_count + 1, sizeof(uint32_t));
+        watch->links_up[watch->link_count++] = (uint32_t)link->ifi_index;
+    }
+    return MNL_CB_OK;
+}
+
+static void read_links(struct watch *watch)
+{
+    watch->link_count = 0;
+    netlink_dump(watch->requests, RTM_GETLINK, take_link, watch);
+    if (watch->link_count > 0)
+        qsort(watch->links_up, watch->link_count, sizeof(uint32_t), order_indexes);
+}
+
+bool watch_link_is_up(const struct watch *watch, uint32_t index)
+{
+    return watch->link_count > 0 &&
+           bsearch(&index, watch->links_up, watch->link_count, sizeof index, order_indexes);
+}
+
+/* The entry that stands, or would stand, where this route does. */
+static struct entry *entry_at(const struct watch *watch, const struct kernel_route *route)
+{
+    if (route->placement.table != watch->placement.table ||
+        route->placement.metric != metric_in_kernel(watch->placement.metric, &route->prefix))
+        return NULL;
+    return ledger_find(watch->ledger, &route->prefix);
+}
+
+static bool is_ours(const struct watch *watch, const struct kernel_route *route)
+{
+    return route->placement.protocol == watch->placement.protocol;
+}
+
+static void give_way(struct watch *watch, struct entry *entry)
+{
+    entry->contested = true;
+    ledger_enqueue(watch->ledger, entry);
+}
+
+static void retry(struct watch *watch, struct entry *entry)
+{
+    if (entry->refused) {
+        entry->refused = false;
+        ledger_enqueue(watch->ledger, entry);
+    }
+}
+
+static void sight(struct route_visitor *visitor, const struct kernel_route *route)
+{
+    struct watch *watch = (struct watch *)visitor;
+    struct entry *entry = entry_at(watch, route);
+
+    if (!entry || !entry->installed)
+        return;
+    if (is_ours(watch, route))
+        entry->sighted = true;
+    else
+        give_way(watch, entry);
+}
+
+static void conclude_audit(struct watch *watch, struct entry *entry)
+{
+    const bool multipath = entry->claims && entry->claims->action->path_count > 1;
+
+    /* One that was not seen may be hidden among another's paths, so it is deleted first. */
+    if (entry->installed && !entry->sighted) {
+        give_way(watch, entry);
+    } else if (multipath) {
+        entry->doubtful = true;
+        ledger_enqueue(watch->ledger, entry);
+    }
+    entry->sighted = false;
+}
+
+static void review(struct watch *watch)
+{
+    const uint64_t start = now_ms();
+
+    if (watch->audit_due) {
+        /* A link's loss is announced before its routes have gone. */
+        netlink_probe(watch->requests, watch->placement.protocol);
+        read_links(watch);
+        if (watch->ledger->entry_count > 0)
+            netlink_dump_routes(watch->requests, &watch->auditor);
+    }
+    for (struct entry *entry = NULL; (entry = ledger_next(watch->ledger, entry)) != NULL;) {
+        if (watch->audit_due)
+            conclude_audit(watch, entry);
+        retry(watch, entry);
+    }
+    watch->audit_due = false;
+    watch->retry_due = false;
+    watch->has_refusals = false;
+
+    const uint64_t end = now_ms();
+
+    watch->resting_until = end + LEAST_REST_MS + (end - start) * REST_FACTOR;
+}
+
+static void take_route_event(struct watch *watch, const struct nlmsghdr *message)
+{
+    const bool added = message->nlmsg_type == RTM_NEWROUTE;
+    struct kernel_route route;
+
+    if (!kernel_route_parse(message, &route))
+        return;
+    if (added && !action_has_gateway(&route.action))
+        watch->retry_due |= watch->has_refusals;
+
+    struct entry *entry = entry_at(watch, &route);
+
+    if (!entry)
+        return;
+    if (!entry->installed)
+        retry(watch, entry);
+    else if (added)
+        give_way(watch, entry);
+    else
+        watch->audit_due = true;
+}
+
+static int take_event(const struct nlmsghdr *message, void *context)
+{
+    struct watch *watch = context;
+
+    if (message->nlmsg_type == RTM_NEWROUTE || message->nlmsg_type == RTM_DELROUTE) {
+        take_route_event(watch, message);
+    } else if (message->nlmsg_type == RTM_NEWLINK) {
+        const struct ifinfomsg *link = mnl_nlmsg_get_payload(message);
+
+        watch->audit_due |= (link->ifi_change & IFF_UP) != 0;
+    } else if (message->nlmsg_type == RTM_DELLINK || message->nlmsg_type == RTM_DELADDR) {
+        watch->audit_due = true;
+    }
+    return MNL_CB_OK;
+}
+
+void watch_update(struct watch *watch)
+{
+    _Alignas(struct nlmsghdr) uint8_t bytes[EVENT_BYTES];
+
+    for (uint32_t turn = 0; turn < EVENTS_PER_TURN; turn++) {
+        const ssize_t size =
+            recv(mnl_socket_get_fd(watch->events), bytes, sizeof bytes, MSG_DONTWAIT);
+
+        if (size >= 0)
+            mnl_cb_run(bytes, (size_t)size, 0, 0, take_event, watch);
+        else if (errno == ENOBUFS)
+            watch->audit_due = true;
+        else
+            break;
+    }
+    if (watch_deadline(watch) <= now_ms())
+        review(watch);
+}
+
+uint64_t watch_deadline(const struct watch *watch)
+{
+    return watch->audit_due || watch->retry_due ? watch->resting_until : NEVER;
+}
+
+/* Or a table's worth of echoes would crowd out the events that matter. */
+static void ignore_own_changes(const struct watch *watch)
+{
+    struct sock_filter steps[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct nlmsghdr, nlmsg_pid)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, ntohl(mnl_socket_get_portid(watch->requests)), 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, 0),
+        BPF_STMT(BPF_RET | BPF_K, UINT32_MAX),
+    };
+    const struct sock_fprog filter = {sizeof steps / sizeof *steps, steps};
+
+    if (setsockopt(mnl_socket_get_fd(watch->events), SOL_SOCKET, SO_ATTACH_FILTER, &filter,
+                   sizeof filter) < 0)
+        fail("cannot filter the kernel's events: %m");
+}
+
+void watch_start(struct watch *watch, struct ledger *ledger, struct mnl_socket *requests,
+                 const struct placement *placement)
+{
+    *watch = (struct watch){
+        .auditor = {sight},
+        .ledger = ledger,
+        .placement = *placement,
+        .requests = requests,
+        .events =
+            netlink_open(RTMGRP_LINK | RTMGRP_IPV4_IFADDR | RTMGRP_IPV4_ROUTE | RTMGRP_IPV6_ROUTE),
+    };
+    ignore_own_changes(watch);
+    read_links(watch);
+}
+
+void watch_stop(struct watch *watch)
+{
+    mnl_socket_close(watch->events);
+    free(watch->links_up);
+}

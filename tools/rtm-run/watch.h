@@ -1,0 +1,40 @@
+/*
+ * Watching what others do to the kernel's links and routes, and queueing the entries concerned.
+ *
+ * The kernel drops IPv4 routes with their link and says nothing. So a change to a link is followed
+ * by an audit, which compares its table with the ledger. A new link or on-link route may make a
+ * refused route acceptable, and is followed by a retry. Both take time in proportion to the table,
+ * and are spaced out so that they take no more than a fifth of it.
+ */
+#ifndef RTM_RUN_WATCH_H
+#define RTM_RUN_WATCH_H
+
+#include "ledger.h"
+#include "netlink.h"
+
+struct watch {
+    struct route_visitor auditor;
+    struct ledger *ledger;
+    struct placement placement;
+    struct mnl_socket *requests;
+    struct mnl_socket *events;
+    uint32_t *links_up; /* sorted */
+    size_t link_count;
+    bool has_refusals;
+    bool retry_due;
+    bool audit_due;
+    uint64_t resting_until;
+};
+
+/* `requests` is the socket whose changes are our own. */
+void watch_start(struct watch *watch, struct ledger *ledger, struct mnl_socket *requests,
+                 const struct placement *placement);
+void watch_stop(struct watch *watch);
+
+/* Reads what has happened, and does what is due. */
+void watch_update(struct watch *watch);
+/* When watch_update next has work, if no event comes. */
+uint64_t watch_deadline(const struct watch *watch);
+bool watch_link_is_up(const struct watch *watch, uint32_t index);
+
+#endif

@@ -43,10 +43,6 @@ bool route_print_parse_gateway(const struct words *words, size_t first, size_t e
 
 /* --- Tables with a header row --- */
 
-enum {
-    MAX_COLUMNS = 64
-};
-
 enum column_role {
     COLUMN_UNNAMED,
     COLUMN_UNKNOWN,
@@ -63,7 +59,7 @@ enum column_role {
 struct columns {
     size_t count;   /* 0 until a header is read */
     char separator; /* a space stands for any run of blanks */
-    enum column_role roles[MAX_COLUMNS];
+    enum column_role roles[MAX_WORDS];
 };
 
 /* False, with nothing changed, if the line is no header. */

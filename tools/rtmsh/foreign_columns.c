@@ -95,8 +95,6 @@ bool columns_read_header(const char *line, struct columns *columns, struct omiss
     struct words cells;
 
     split_cells(line, header.separator, &cells);
-    if (cells.count > MAX_COLUMNS)
-        return false;
     for (; header.count < cells.count; header.count++) {
         const enum column_role role = role_named(cells.at[header.count]);
         if (role >= COLUMN_PREFIX && seen[role])

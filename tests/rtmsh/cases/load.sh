@@ -101,6 +101,12 @@ test_a_line_may_have_4096_bytes_and_no_more() {
     expect_err {longer:2,stdin:4}': the line is longer than 4096 bytes'
 }
 
+test_a_header_may_have_as_many_columns_as_fit_in_a_line() {
+    printf '%s\n' "$(seq -s, -f 'c%g' 700),prefix" "$(seq -s, 700),10.0.0.0/8" >wide
+    commands 'load wide' show
+    expect_out 10.0.0.0/8
+}
+
 test_one_protocol_too_many_loads_nothing() {
     printf '10.0.0.0/8 protocol p%d\n' {1..257} >table
     commands 'load table' show 'add 10.0.0.0/8 protocol fresh' show

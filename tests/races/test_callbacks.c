@@ -9,6 +9,7 @@ struct client_state {
     atomic_uint calls;
     atomic_uint deregistrations;
     atomic_bool over;
+    bool dawdles;
     void (*react)(RTM_ENTITY_HANDLE entity, RTM_NOTIFY_HANDLE notify, struct client_state *state);
 };
 
@@ -62,6 +63,9 @@ static void deregister_in_callback(RTM_ENTITY_HANDLE entity, RTM_NOTIFY_HANDLE n
 {
     (void)notify;
     state->calls++;
+    /* Gives the other thread a chance to be first, and to be waiting for this one. */
+    if (state->dawdles)
+        sleep_ms(2);
     deregister_once(entity, state);
     state->over = true;
 }
@@ -70,7 +74,7 @@ static void deregister_in_callback(RTM_ENTITY_HANDLE entity, RTM_NOTIFY_HANDLE n
 static void race_the_callback_to_deregister(uint32_t number)
 {
     for (uint32_t round = rounds(20); round > 0; round--) {
-        struct client_state state = {.react = deregister_in_callback};
+        struct client_state state = {.react = deregister_in_callback, .dawdles = round % 4 == 0};
         RTM_ENTITY_HANDLE entity = enrol(number, 1 + number / 2, on_change);
 
         watch(entity, RTM_CHANGE_TYPE_ALL, &state);

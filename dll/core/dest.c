@@ -61,11 +61,6 @@ void dest_unpin(struct table *table, struct dest *dest)
     dest_collect(table, dest);
 }
 
-struct dest_extra *dest_extra(const struct dest *dest)
-{
-    return dest->extra ? object_at(dest->extra) : NULL;
-}
-
 struct dest_extra *dest_make_extra(struct table *table, struct dest *dest)
 {
     struct dest_extra *extra = dest_extra(dest);

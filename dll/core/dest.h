@@ -65,6 +65,11 @@ static inline struct dest *dest_at(object_id id)
     return object_at(id);
 }
 
+static ALWAYS_INLINE struct dest_extra *dest_extra(const struct dest *dest)
+{
+    return RARELY(dest->extra) ? object_at(dest->extra) : NULL;
+}
+
 /* Whether its inner route is its only one, and it has no extra part: the usual destination. */
 static inline bool dest_is_plain(const struct dest *dest)
 {
@@ -77,7 +82,6 @@ struct dest *dest_create(struct table *table, const struct prefix *prefix);
 void dest_collect(struct table *table, struct dest *dest);
 void dest_unpin(struct table *table, struct dest *dest);
 
-struct dest_extra *dest_extra(const struct dest *dest);
 struct dest_extra *dest_make_extra(struct table *table, struct dest *dest);
 /* Frees the extra part if nothing is in it. */
 void dest_trim_extra(struct table *table, struct dest *dest);

@@ -6,6 +6,7 @@
 #define CORE_HINTS_H
 
 #define IN_ONE_PIECE __attribute__((flatten))
+#define ALWAYS_INLINE inline __attribute__((always_inline))
 #define OUT_OF_LINE __attribute__((noinline))
 #define USUALLY(condition) __builtin_expect(!!(condition), 1)
 #define RARELY(condition) __builtin_expect(!!(condition), 0)

@@ -96,22 +96,46 @@ node_position dense_seek(struct dense_node node, node_key key, bool inclusive)
     return inclusive ? place_of(key) : place_after(node, place_of(key));
 }
 
+/* It is written in any case, and kept only if present: a branch on that would be a coin toss. */
+static uint32_t *read_prefix(struct dense_node node, uint32_t place, uint32_t *next)
+{
+    const uint32_t value = node.places[place];
+    const uint32_t inherited = node.places[place / 2];
+
+    *next = value;
+    return next + (value != inherited);
+}
+
+/* A prefix of six bits and the six that it covers, which are most of all places. */
+static uint32_t *read_seven(struct dense_node node, uint32_t place, uint32_t *next)
+{
+    next = read_prefix(node, place, next);
+#pragma GCC unroll 2
+    for (uint32_t half = 0; half < 2; half++) {
+        next = read_prefix(node, 2 * place + half, next);
+        next = read_prefix(node, 4 * place + 2 * half, next);
+        next = read_prefix(node, 4 * place + 2 * half + 1, next);
+    }
+    return next;
+}
+
 uint32_t dense_read(struct dense_node node, node_position *position, struct value_sink *sink)
 {
     uint32_t *next = sink->next;
     uint32_t place = *position;
     uint32_t child = 0;
 
-    /* Every value is written, and kept only if present: a branch on that would be a coin toss. */
-    for (; place != POSITION_END && next != sink->end && !child; place = place_after(node, place)) {
-        if (place >= DENSE_FIRST_CHILD) {
-            child = node.places[place];
-        } else {
-            const bool present = is_present(node, place);
-
-            *next = node.places[place];
-            next += present;
+    while (place != POSITION_END && next != sink->end && !child) {
+        if (place / 64 == 1 && !node.is_branch && sink->end - next >= 7) {
+            next = read_seven(node, place, next);
+            place = place_beyond(place);
+            continue;
         }
+        if (place >= DENSE_FIRST_CHILD)
+            child = node.places[place];
+        else
+            next = read_prefix(node, place, next);
+        place = place_after(node, place);
     }
     sink->next = next;
     *position = place;

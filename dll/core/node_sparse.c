@@ -3,6 +3,8 @@
 #include <stddef.h>
 #include <string.h>
 
+#include "core/hints.h"
+
 enum {
     LANES = 16,
     /* Every prefix has its first bit, so in a mask that bit is free to mark a child. */
@@ -63,11 +65,12 @@ static entry_set in_use(struct sparse_node node)
 /* The set must not be empty. */
 static uint32_t last_of(entry_set entries)
 {
-    return 63 - (uint32_t)__builtin_clzll(entries);
+    return 63 ^ (uint32_t)__builtin_clzll(entries);
 }
 
-/* The value that a search will want may lie in any line: fetch them together. */
-static void prefetch_values(struct sparse_node node)
+/* The value that a search will want may lie in any line: fetch them together. Left as a
+ * function, this would be dropped as having no effect. */
+static ALWAYS_INLINE void prefetch_values(struct sparse_node node)
 {
     const uint32_t last_line = node.capacity * ENTRY_BYTES / CACHE_LINE;
 

@@ -103,18 +103,18 @@ void slab_clear(struct slab *slab);
 /* Frees all memory, when the library is unloaded. */
 void slab_destroy(struct slab *slab);
 
-static inline uint32_t id_chunk(object_id id)
+static ALWAYS_INLINE uint32_t id_chunk(object_id id)
 {
     return (id >> ID_CHUNK_SHIFT) % CHUNK_COUNT;
 }
 
-static inline uint32_t id_slot(object_id id)
+static ALWAYS_INLINE uint32_t id_slot(object_id id)
 {
     return (id >> ID_SLOT_SHIFT) % CHUNK_MAX_SLOTS;
 }
 
 /* The object that an id names. It must exist: the generation is not checked. */
-static inline void *object_at(object_id id)
+static ALWAYS_INLINE void *object_at(object_id id)
 {
     const struct chunk *chunk = &chunk_directory[id_chunk(id)];
     uint8_t *object = chunk->memory + (size_t)id_slot(id) * chunk->slot_size;
@@ -124,26 +124,26 @@ static inline void *object_at(object_id id)
     return object;
 }
 
-static inline object_handle slot_handle(const struct slot *slot)
+static ALWAYS_INLINE object_handle slot_handle(const struct slot *slot)
 {
     return (object_handle)((uint64_t)slot->epoch << 32 | slot->id);
 }
 
 /* The handle of an existing object, or 0 for the id 0. */
-static inline object_handle id_handle(object_id id)
+static ALWAYS_INLINE object_handle id_handle(object_id id)
 {
     return id ? slot_handle(object_at(id)) | (id & ID_TWIN) : 0;
 }
 
 /* The only slab in which a handle could be valid, or NULL. */
-static inline struct slab *slab_of(object_handle handle)
+static ALWAYS_INLINE struct slab *slab_of(object_handle handle)
 {
     return atomic_load_explicit(&chunk_directory[id_chunk((object_id)handle)].slab,
                                 memory_order_acquire);
 }
 
 /* The object of this slab that has the handle, or NULL. */
-static inline void *slab_resolve(const struct slab *slab, object_handle handle)
+static ALWAYS_INLINE void *slab_resolve(const struct slab *slab, object_handle handle)
 {
     const object_id id = (object_id)handle;
 

@@ -97,7 +97,7 @@ uint64_t table_utc_time(struct table *table);
 struct table *table_numbered(uint32_t number);
 void tables_destroy(void);
 
-static inline void *table_resolve(const struct table *table, enum object_kind kind,
+static ALWAYS_INLINE void *table_resolve(const struct table *table, enum object_kind kind,
                                   object_handle handle)
 {
     return slab_resolve(&table->slabs[kind], handle);

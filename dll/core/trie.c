@@ -3,6 +3,8 @@
 #include <assert.h>
 #include <stddef.h>
 
+#include "core/hints.h"
+
 /* The depth of the node in which a prefix of this length, at least 1, ends. */
 static uint32_t last_depth(uint32_t length)
 {
@@ -17,11 +19,14 @@ static node_key key_at(const struct prefix *prefix, uint32_t depth)
     return key_make(prefix->bytes[depth], bits <= 8 ? bits : KEY_CHILD);
 }
 
-static uint32_t value_at(const struct trie *trie, node_link node, node_key key)
+static node_key last_key(const struct prefix *prefix)
 {
-    const uint32_t *value = node_find(&trie->pool, node, key);
+    return key_make(prefix->bytes[last_depth(prefix->length)], (prefix->length - 1U) % 8 + 1);
+}
 
-    return value ? *value : 0;
+static node_link *child_at(const struct trie *trie, node_link node, uint32_t octet)
+{
+    return node_find(&trie->pool, node, key_make(octet, KEY_CHILD));
 }
 
 uint32_t trie_find(const struct trie *trie, const struct prefix *prefix)
@@ -29,11 +34,14 @@ uint32_t trie_find(const struct trie *trie, const struct prefix *prefix)
     if (prefix->length == 0)
         return trie->default_value;
 
-    uint32_t value = trie->root;
+    const uint32_t last = last_depth(prefix->length);
+    const uint32_t *value = &trie->root;
 
-    for (uint32_t depth = 0; value && depth <= last_depth(prefix->length); depth++)
-        value = value_at(trie, value, key_at(prefix, depth));
-    return value;
+    for (uint32_t depth = 0; value && depth < last; depth++)
+        value = child_at(trie, *value, prefix->bytes[depth]);
+    if (value)
+        value = node_find(&trie->pool, *value, last_key(prefix));
+    return value ? *value : 0;
 }
 
 uint32_t trie_longest(const struct trie *trie, const uint8_t *address, uint32_t length)
@@ -54,25 +62,48 @@ uint32_t trie_longest(const struct trie *trie, const uint8_t *address, uint32_t 
 static void remove_below(struct trie *trie, node_link *top, uint32_t top_depth,
                          const struct prefix *prefix)
 {
+    const uint32_t last = last_depth(prefix->length);
     node_link *path[IPV6_BYTES];
     node_link *link = top;
+    node_key key = last_key(prefix);
     uint32_t depth = top_depth;
 
-    for (; depth < last_depth(prefix->length); depth++) {
+    for (; depth < last; depth++) {
         path[depth] = link;
-        link = node_find(&trie->pool, *link, key_at(prefix, depth));
+        link = child_at(trie, *link, prefix->bytes[depth]);
         assert(link);
     }
     for (;;) {
         /* A parent must still hold the emptied node's key when it is told to remove it. */
         node_link node = *link;
 
-        node_remove(&trie->pool, &node, key_at(prefix, depth));
+        node_remove(&trie->pool, &node, key);
         if (node || depth == top_depth) {
             *link = node;
             return;
         }
         link = path[--depth];
+        key = key_make(prefix->bytes[depth], KEY_CHILD);
+    }
+}
+
+/* The missing nodes are made from the bottom up, and join the trie at *top in the last step. */
+OUT_OF_LINE static bool insert_chain(struct trie *trie, node_link *top, uint32_t top_depth,
+                                     const struct prefix *prefix, uint32_t value)
+{
+    const uint32_t last = last_depth(prefix->length);
+
+    for (uint32_t depth = last;; depth--) {
+        node_link made = 0;
+
+        if (!node_add(&trie->pool, depth == top_depth ? top : &made, key_at(prefix, depth), value)) {
+            if (depth < last)
+                remove_below(trie, &value, depth + 1, prefix);
+            return false;
+        }
+        if (depth == top_depth)
+            return true;
+        value = made;
     }
 }
 
@@ -84,30 +115,16 @@ bool trie_insert(struct trie *trie, const struct prefix *prefix, uint32_t value)
     }
 
     const uint32_t last = last_depth(prefix->length);
-    node_link *deepest = &trie->root;
-    uint32_t deepest_depth = 0;
+    node_link *link = &trie->root;
 
-    for (; deepest_depth < last; deepest_depth++) {
-        node_link *child = node_find(&trie->pool, *deepest, key_at(prefix, deepest_depth));
+    for (uint32_t depth = 0; depth < last; depth++) {
+        node_link *child = child_at(trie, *link, prefix->bytes[depth]);
 
         if (!child)
-            break;
-        deepest = child;
+            return insert_chain(trie, link, depth, prefix, value);
+        link = child;
     }
-    /* The missing nodes are made from the bottom up, and join the trie in the last step. */
-    for (uint32_t depth = last;; depth--) {
-        node_link made = 0;
-        node_link *node = depth == deepest_depth ? deepest : &made;
-
-        if (!node_add(&trie->pool, node, key_at(prefix, depth), value)) {
-            if (depth < last)
-                remove_below(trie, &value, depth + 1, prefix);
-            return false;
-        }
-        if (depth == deepest_depth)
-            return true;
-        value = made;
-    }
+    return node_add(&trie->pool, link, last_key(prefix), value);
 }
 
 void trie_remove(struct trie *trie, const struct prefix *prefix)
@@ -147,7 +164,7 @@ void trie_walk_start(struct trie_walk *walk, const struct trie *trie, const stru
         const bool goes_on = key_bits(key) == KEY_CHILD;
 
         walk_enter(walk, node, key, inclusive && !goes_on);
-        node = goes_on ? value_at(trie, node, key) : 0;
+        node = goes_on ? node_match(&trie->pool, node, key).child : 0;
     }
 }
 

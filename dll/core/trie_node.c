@@ -70,7 +70,7 @@ static void put(const struct node_pool *pool, node_link node, node_key key, uint
         sparse_add(as_sparse(pool, node), key, value);
 }
 
-OUT_OF_LINE static bool change_form(struct node_pool *pool, node_link *node,
+OUT_OF_LINE IN_ONE_PIECE static bool change_form(struct node_pool *pool, node_link *node,
                                                   enum node_form form)
 {
     const node_link reformed = node_allocate(pool, form);

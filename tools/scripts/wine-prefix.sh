@@ -8,7 +8,7 @@ select_prefix() {
     # No offers to install Mono or Gecko, no menu entries, and no debugger waiting after a crash.
     export WINEDLLOVERRIDES="mscoree,mshtml=;winemenubuilder.exe,winedbg.exe=d${WINEDLLOVERRIDES:+;$WINEDLLOVERRIDES}"
     # Quiet, but for the reason why a program does not load.
-    export WINEDEBUG=${WINEDEBUG:--all,err+module}
+    export WINEDEBUG=${WINEDEBUG:--all,err+module,err+rtm}
     # In the C locale Wine cannot open a file whose name is not ASCII.
     case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in
     C | POSIX) export LC_ALL=C.UTF-8 ;;

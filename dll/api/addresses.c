@@ -9,19 +9,26 @@ uint32_t family_address_size(USHORT family)
     return family == AF_INET6 ? IPV6_BYTES : 0;
 }
 
-void call_prefix(struct call *call, const RTM_NET_ADDRESS *address, struct prefix *prefix)
+void call_address(struct call *call, const RTM_NET_ADDRESS *address, uint32_t *length)
 {
     call_require(call, address);
     if (!call_ok(call))
         return;
 
     const struct table_name *name = &call->table->name;
-    const uint32_t length = address->NumBits;
 
+    *length = address->NumBits;
     call_check(call, address->AddressFamily == name->family, STATUS_BAD_FAMILY);
-    call_check(call, length <= name->address_size * 8, STATUS_BAD_LENGTH);
+    call_check(call, *length <= name->address_size * 8, STATUS_BAD_LENGTH);
+}
+
+void call_prefix(struct call *call, const RTM_NET_ADDRESS *address, struct prefix *prefix)
+{
+    uint32_t length = 0;
+
+    call_address(call, address, &length);
     if (call_ok(call))
-        prefix_make(prefix, address->AddrBits, name->address_size, length);
+        prefix_make(prefix, address->AddrBits, call->table->name.address_size, length);
 }
 
 void call_hop_address(struct call *call, const RTM_NET_ADDRESS *address,

@@ -7,7 +7,7 @@
 static void answer(struct call *call, struct dest *found, ULONG protocol, view_set filter,
                    RTM_DEST_INFO *info)
 {
-    if (found)
+    if (USUALLY(found))
         write_dest_info(call->table, found, selector_for(call->caller, protocol), filter, info);
     else
         call_fail(call, STATUS_NOT_FOUND);
@@ -26,9 +26,10 @@ DWORD WINAPI RtmGetDestInfo(RTM_ENTITY_HANDLE RtmRegHandle, RTM_DEST_HANDLE Dest
     return call_end(&call);
 }
 
-DWORD WINAPI RtmGetExactMatchDestination(RTM_ENTITY_HANDLE RtmRegHandle,
-                                         PRTM_NET_ADDRESS DestAddress, ULONG ProtocolId,
-                                         RTM_VIEW_SET TargetViews, PRTM_DEST_INFO DestInfo)
+IN_ONE_PIECE DWORD WINAPI RtmGetExactMatchDestination(RTM_ENTITY_HANDLE RtmRegHandle,
+                                                      PRTM_NET_ADDRESS DestAddress,
+                                                      ULONG ProtocolId, RTM_VIEW_SET TargetViews,
+                                                      PRTM_DEST_INFO DestInfo)
 {
     TRACE_CALL(RtmGetExactMatchDestination, RtmRegHandle, DestAddress, ProtocolId, TargetViews,
                DestInfo);
@@ -47,20 +48,21 @@ DWORD WINAPI RtmGetExactMatchDestination(RTM_ENTITY_HANDLE RtmRegHandle,
     return call_end(&call);
 }
 
-DWORD WINAPI RtmGetMostSpecificDestination(RTM_ENTITY_HANDLE RtmRegHandle,
-                                           PRTM_NET_ADDRESS DestAddress, ULONG ProtocolId,
-                                           RTM_VIEW_SET TargetViews, PRTM_DEST_INFO DestInfo)
+IN_ONE_PIECE DWORD WINAPI RtmGetMostSpecificDestination(RTM_ENTITY_HANDLE RtmRegHandle,
+                                                        PRTM_NET_ADDRESS DestAddress,
+                                                        ULONG ProtocolId, RTM_VIEW_SET TargetViews,
+                                                        PRTM_DEST_INFO DestInfo)
 {
     TRACE_CALL(RtmGetMostSpecificDestination, RtmRegHandle, DestAddress, ProtocolId, TargetViews,
                DestInfo);
     struct call call = call_begin(RtmRegHandle);
     const view_set filter = views_filter(TargetViews);
-    struct prefix prefix;
+    uint32_t length = 0;
 
-    call_prefix(&call, DestAddress, &prefix);
+    call_address(&call, DestAddress, &length);
     call_require(&call, DestInfo);
     if (call_ok(&call))
-        answer(&call, dest_longest(call.table, prefix.bytes, prefix.length, filter), ProtocolId,
+        answer(&call, dest_longest(call.table, DestAddress->AddrBits, length, filter), ProtocolId,
                filter, DestInfo);
     return call_end(&call);
 }

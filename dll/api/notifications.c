@@ -56,30 +56,29 @@ DWORD WINAPI RtmDeregisterFromChangeNotification(RTM_ENTITY_HANDLE RtmRegHandle,
     return call_end(&call);
 }
 
-DWORD WINAPI RtmGetChangedDests(RTM_ENTITY_HANDLE RtmRegHandle, RTM_NOTIFY_HANDLE NotifyHandle,
-                                PUINT NumDests, PRTM_DEST_INFO ChangedDests)
+IN_ONE_PIECE DWORD WINAPI RtmGetChangedDests(RTM_ENTITY_HANDLE RtmRegHandle,
+                                             RTM_NOTIFY_HANDLE NotifyHandle, PUINT NumDests,
+                                             PRTM_DEST_INFO ChangedDests)
 {
     TRACE_CALL(RtmGetChangedDests, RtmRegHandle, NotifyHandle, NumDests, ChangedDests);
     struct call call = call_begin(RtmRegHandle);
     struct subscription *subscription = call_subscription(&call, NotifyHandle);
     const uint32_t capacity = call_batch_capacity(&call, NumDests, ChangedDests);
-    uint32_t count = 0;
+    struct dest *dests[MAX_BATCH];
+    const uint32_t count = call_ok(&call) ? subscription_take(subscription, dests, capacity) : 0;
 
-    for (; call_ok(&call) && count < capacity; count++) {
-        struct dest *dest = subscription_take(subscription);
-
-        if (!dest)
-            break;
-        ChangedDests = write_dest_info(call.table, dest, (struct route_selector){0},
+    for (uint32_t i = 0; i < count; i++) {
+        ChangedDests = write_dest_info(call.table, dests[i], (struct route_selector){0},
                                        subscription->request.filter, ChangedDests);
-        dest_unpin(call.table, dest);
+        dest_unpin(call.table, dests[i]);
     }
     call_check(&call, count > 0, STATUS_END);
     return call_end_batch(&call, NumDests, count);
 }
 
-DWORD WINAPI RtmReleaseChangedDests(RTM_ENTITY_HANDLE RtmRegHandle, RTM_NOTIFY_HANDLE NotifyHandle,
-                                    UINT NumDests, PRTM_DEST_INFO ChangedDests)
+IN_ONE_PIECE DWORD WINAPI RtmReleaseChangedDests(RTM_ENTITY_HANDLE RtmRegHandle,
+                                                 RTM_NOTIFY_HANDLE NotifyHandle, UINT NumDests,
+                                                 PRTM_DEST_INFO ChangedDests)
 {
     TRACE_CALL(RtmReleaseChangedDests, RtmRegHandle, NotifyHandle, NumDests, ChangedDests);
     struct call call = call_begin(RtmRegHandle);

@@ -64,7 +64,8 @@ DWORD WINAPI RtmReleaseEntityInfo(RTM_ENTITY_HANDLE RtmRegHandle, PRTM_ENTITY_IN
     return call_end(&call);
 }
 
-DWORD WINAPI RtmReleaseDestInfo(RTM_ENTITY_HANDLE RtmRegHandle, PRTM_DEST_INFO DestInfo)
+IN_ONE_PIECE DWORD WINAPI RtmReleaseDestInfo(RTM_ENTITY_HANDLE RtmRegHandle,
+                                             PRTM_DEST_INFO DestInfo)
 {
     TRACE_CALL(RtmReleaseDestInfo, RtmRegHandle, DestInfo);
     struct call call = call_begin(RtmRegHandle);
@@ -73,8 +74,8 @@ DWORD WINAPI RtmReleaseDestInfo(RTM_ENTITY_HANDLE RtmRegHandle, PRTM_DEST_INFO D
     return call_end(&call);
 }
 
-DWORD WINAPI RtmReleaseDests(RTM_ENTITY_HANDLE RtmRegHandle, UINT NumDests,
-                             PRTM_DEST_INFO DestInfos)
+IN_ONE_PIECE DWORD WINAPI RtmReleaseDests(RTM_ENTITY_HANDLE RtmRegHandle, UINT NumDests,
+                                          PRTM_DEST_INFO DestInfos)
 {
     TRACE_CALL(RtmReleaseDests, RtmRegHandle, NumDests, DestInfos);
     struct call call = call_begin(RtmRegHandle);

@@ -53,11 +53,13 @@ static struct route *check_add(struct call *call, const RTM_ROUTE_HANDLE *variab
     return named;
 }
 
-DWORD WINAPI RtmAddRouteToDest(RTM_ENTITY_HANDLE RtmRegHandle, PRTM_ROUTE_HANDLE RouteHandle,
-                               PRTM_NET_ADDRESS DestAddress, PRTM_ROUTE_INFO RouteInfo,
-                               ULONG TimeToLive, RTM_ROUTE_LIST_HANDLE RouteListHandle,
-                               RTM_NOTIFY_FLAGS NotifyType, RTM_NOTIFY_HANDLE NotifyHandle,
-                               PRTM_ROUTE_CHANGE_FLAGS ChangeFlags)
+IN_ONE_PIECE DWORD WINAPI RtmAddRouteToDest(RTM_ENTITY_HANDLE RtmRegHandle,
+                                            PRTM_ROUTE_HANDLE RouteHandle,
+                                            PRTM_NET_ADDRESS DestAddress, PRTM_ROUTE_INFO RouteInfo,
+                                            ULONG TimeToLive, RTM_ROUTE_LIST_HANDLE RouteListHandle,
+                                            RTM_NOTIFY_FLAGS NotifyType,
+                                            RTM_NOTIFY_HANDLE NotifyHandle,
+                                            PRTM_ROUTE_CHANGE_FLAGS ChangeFlags)
 {
     TRACE_CALL(RtmAddRouteToDest, RtmRegHandle, RouteHandle, DestAddress, RouteInfo, TimeToLive,
                RouteListHandle, NotifyType, NotifyHandle, ChangeFlags);
@@ -69,8 +71,8 @@ DWORD WINAPI RtmAddRouteToDest(RTM_ENTITY_HANDLE RtmRegHandle, PRTM_ROUTE_HANDLE
     (void)NotifyHandle;
     do {
         const struct route_terms terms = {TimeToLive, call_optional_list(&call, RouteListHandle)};
-        struct route_value value;
-        struct prefix prefix;
+        struct route_value value = {0};
+        struct prefix prefix = {0};
 
         named = check_add(&call, RouteHandle, DestAddress, RouteInfo, &prefix, &value);
         if (call_ok(&call) && named)
@@ -111,8 +113,9 @@ DWORD WINAPI RtmUpdateAndUnlockRoute(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ROUTE_H
     return call_end(&call);
 }
 
-DWORD WINAPI RtmDeleteRouteToDest(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ROUTE_HANDLE RouteHandle,
-                                  PRTM_ROUTE_CHANGE_FLAGS ChangeFlags)
+IN_ONE_PIECE DWORD WINAPI RtmDeleteRouteToDest(RTM_ENTITY_HANDLE RtmRegHandle,
+                                               RTM_ROUTE_HANDLE RouteHandle,
+                                               PRTM_ROUTE_CHANGE_FLAGS ChangeFlags)
 {
     TRACE_CALL(RtmDeleteRouteToDest, RtmRegHandle, RouteHandle, ChangeFlags);
     struct call call = call_begin(RtmRegHandle);

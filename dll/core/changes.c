@@ -141,15 +141,17 @@ bool subscription_is_pending(const struct subscription *subscription, const stru
     return id_queue_contains(&subscription->pending, dest->slot.id);
 }
 
-struct dest *subscription_take(struct subscription *subscription)
+uint32_t subscription_take(struct subscription *subscription, struct dest **dests, uint32_t room)
 {
-    const object_id oldest = subscription->pending.oldest;
+    uint32_t count = 0;
 
-    if (!oldest)
-        return NULL;
-    id_queue_remove(&subscription->pending, oldest);
-    subscription->took_records = true;
-    return dest_at(oldest);
+    for (object_id oldest; count < room && (oldest = subscription->pending.oldest) != 0; count++) {
+        dests[count] = dest_at(oldest);
+        __builtin_prefetch(dests[count]);
+        id_queue_remove(&subscription->pending, oldest);
+        subscription->took_records = true;
+    }
+    return count;
 }
 
 void subscription_ignore(struct table *table, struct subscription *subscription, struct dest *dest)

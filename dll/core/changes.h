@@ -53,8 +53,8 @@ enum status subscription_mark(struct subscription *subscription, struct dest *de
 void subscription_unmark(struct table *table, struct subscription *subscription, struct dest *dest);
 
 bool subscription_is_pending(const struct subscription *subscription, const struct dest *dest);
-/* Takes the oldest pending destination, or NULL. Its pin passes to the caller. */
-struct dest *subscription_take(struct subscription *subscription);
+/* Takes the oldest pending destinations, and gives how many. Their pins pass to the caller. */
+uint32_t subscription_take(struct subscription *subscription, struct dest **dests, uint32_t room);
 void subscription_ignore(struct table *table, struct subscription *subscription, struct dest *dest);
 
 /* Makes room for a new destination in every queue. False if memory ran out. */

@@ -77,7 +77,8 @@ void dest_trim_extra(struct table *table, struct dest *dest)
 {
     const struct dest_extra *extra = dest_extra(dest);
 
-    if (extra && !extra->opaque_block && !extra->crowd && !extra->hold_down.armed && list_is_empty(&extra->claims))
+    if (extra && !extra->opaque_block && !extra->crowd && !extra->hold_down.armed &&
+        list_is_empty(&extra->claims))
         slab_free_part(&table->slabs[KIND_DEST_EXTRA], &dest->extra);
 }
 
@@ -88,19 +89,32 @@ struct dest *dest_find(const struct table *table, const struct prefix *prefix)
     return id ? dest_at(id) : NULL;
 }
 
+/* The longest with a live route there, of those that are shorter than `dest` and cover it. */
+OUT_OF_LINE static struct dest *longest_above(const struct table *table, struct dest *dest,
+                                              view_set filter)
+{
+    do {
+        const object_id id =
+            dest->length > 0 ? trie_longest(&table->index, dest->address, dest->length - 1U) : 0;
+
+        dest = id ? dest_at(id) : NULL;
+    } while (dest && !dest_best_route(dest, filter));
+    return dest;
+}
+
 struct dest *dest_longest(const struct table *table, const uint8_t *address, uint32_t length,
                           view_set filter)
 {
-    for (object_id id; (id = trie_longest(&table->index, address, length)) != 0;) {
-        struct dest *dest = dest_at(id);
+    const object_id id = trie_longest(&table->index, address, length);
 
-        if (dest_best_route(dest, filter))
-            return dest;
-        if (dest->length == 0)
-            break;
-        length = dest->length - 1U;
-    }
-    return NULL;
+    if (RARELY(!id))
+        return NULL;
+
+    struct dest *dest = dest_at(id);
+
+    /* An IPv6 destination lies across two cache lines. */
+    __builtin_prefetch(dest->address);
+    return USUALLY(dest_best_route(dest, filter)) ? dest : longest_above(table, dest, filter);
 }
 
 void dest_copy_address(const struct table *table, const struct dest *dest, uint8_t to[IPV6_BYTES])

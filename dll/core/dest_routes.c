@@ -1,4 +1,5 @@
-/* A destination's live routes: a list from best to worst, with a crowd to index it once it is long. */
+/* A destination's live routes: a list from best to worst, with a crowd to index it once it is long.
+ */
 #include "core/crowd.h"
 #include "core/dest.h"
 

@@ -27,7 +27,8 @@ enum status hold_down_arm(struct table *table, struct dest *dest, view_set filte
     return STATUS_OK;
 }
 
-OUT_OF_LINE static void consider_holding(struct table *table, const struct dest *dest, struct route *route)
+OUT_OF_LINE static void consider_holding(struct table *table, const struct dest *dest,
+                                         struct route *route)
 {
     struct hold_down *hold = &dest_extra(dest)->hold_down;
 

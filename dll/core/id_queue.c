@@ -41,7 +41,8 @@ OUT_OF_LINE static bool reserve_chunk(struct id_queue *queue, uint32_t chunk)
 
 bool id_queue_reserve(struct id_queue *queue, object_id id)
 {
-    return reserve_chunk(queue, id_chunk(id));
+    return (queue->segments && queue->segments[id_chunk(id) / SEGMENT_CHUNKS]) ||
+           reserve_chunk(queue, id_chunk(id));
 }
 
 bool id_queue_reserve_slab(struct id_queue *queue, const struct slab *slab)

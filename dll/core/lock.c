@@ -52,7 +52,8 @@ static bool has_upgrader(const struct table *table, const struct link *claims)
     return false;
 }
 
-OUT_OF_LINE enum status lock_await(struct table *table, const struct link *claims, enum claim_mode mode)
+OUT_OF_LINE enum status lock_await(struct table *table, const struct link *claims,
+                                   enum claim_mode mode)
 {
     const os_thread_id blocker = barring_thread(claims, mode);
 

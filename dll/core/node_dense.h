@@ -2,8 +2,9 @@
  * The dense form of trie node: an allotment table, after Knuth and Hariguchi.
  *
  * The prefixes of a byte are numbered as a binary heap: the two of one bit from 2, those of eight
- * bits from 256. Each place holds the value of the longest prefix that covers it, so a longest match
- * is a single read. Values differ, so a prefix is present just where a place differs from its parent.
+ * bits from 256. Each place holds the value of the longest prefix that covers it, so a longest
+ * match is a single read. Values differ, so a prefix is present just where a place differs from its
+ * parent.
  */
 #ifndef CORE_NODE_DENSE_H
 #define CORE_NODE_DENSE_H

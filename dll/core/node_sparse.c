@@ -89,7 +89,8 @@ struct node_match sparse_match(struct sparse_node node, node_key key)
     prefetch_values(node);
     do {
         const lanes masks = load_lanes(masks_of(node) + first);
-        const lanes differing = (load_lanes(octets_of(node) + first) ^ octet) & (masks | MASK_CHILD);
+        const lanes differing =
+            (load_lanes(octets_of(node) + first) ^ octet) & (masks | MASK_CHILD);
 
         covering |= top_bits((lanes)((differing | (masks & too_long)) == 0)) << first;
         children |= top_bits(masks) << first;

@@ -27,7 +27,7 @@ struct farewell {
     os_thread_ticket tickets[FAREWELL_THREADS];
 };
 
-static bool start_thread(struct table *table)
+OUT_OF_LINE static bool start_thread(struct table *table)
 {
     table->service.free_threads++;
     /* The loader's lock is needed, and its holder may be waiting for ours. */
@@ -53,7 +53,7 @@ void service_arm(struct table *table, struct timer *timer, uint32_t delay_ms)
 {
     struct service *service = &table->service;
     /* The clock rounds down, and a timer must not be early. */
-    const uint64_t deadline = os_monotonic_ms() + delay_ms + 1;
+    const uint64_t deadline = os_monotonic_ms_ceiling(&service->clock) + delay_ms + 1;
 
     assert(service->staffed);
     wheel_arm(&service->wheel, timer, deadline);

@@ -23,6 +23,7 @@ struct service {
     uint64_t latest_wakeup;    /* no thread sleeps past this */
     struct link ready;         /* entities with callbacks due and none running */
     struct farewell *farewell; /* while the closing call waits for the threads */
+    struct os_recent_time clock;
     struct wheel wheel;
 };
 

@@ -98,7 +98,7 @@ struct table *table_numbered(uint32_t number);
 void tables_destroy(void);
 
 static ALWAYS_INLINE void *table_resolve(const struct table *table, enum object_kind kind,
-                                  object_handle handle)
+                                         object_handle handle)
 {
     return slab_resolve(&table->slabs[kind], handle);
 }

@@ -96,7 +96,8 @@ OUT_OF_LINE static bool insert_chain(struct trie *trie, node_link *top, uint32_t
     for (uint32_t depth = last;; depth--) {
         node_link made = 0;
 
-        if (!node_add(&trie->pool, depth == top_depth ? top : &made, key_at(prefix, depth), value)) {
+        if (!node_add(&trie->pool, depth == top_depth ? top : &made, key_at(prefix, depth),
+                      value)) {
             if (depth < last)
                 remove_below(trie, &value, depth + 1, prefix);
             return false;

@@ -29,6 +29,15 @@ void os_pages_free(void *pages, size_t size);
 #endif
 
 uint64_t os_monotonic_ms(void);
+
+/* Zeroed at first, and used under a lock. */
+struct os_recent_time {
+    uint64_t cycles;
+    uint64_t ms;
+};
+
+/* For a deadline: never behind os_monotonic_ms, at most 1 ahead, and cheap when asked often. */
+uint64_t os_monotonic_ms_ceiling(struct os_recent_time *recent);
 /* Far cheaper than the other clocks. Its value changes every few milliseconds. */
 uint64_t os_coarse_tick(void);
 /* UTC in units of 100 ns since 1970. */

@@ -57,6 +57,13 @@ uint64_t os_monotonic_ms(void)
     return clock_ns(CLOCK_MONOTONIC) / 1000000;
 }
 
+/* The clock is cheap here. */
+uint64_t os_monotonic_ms_ceiling(struct os_recent_time *recent)
+{
+    recent->ms = os_monotonic_ms();
+    return recent->ms;
+}
+
 uint64_t os_coarse_tick(void)
 {
     return clock_ns(CLOCK_MONOTONIC_COARSE);

@@ -93,7 +93,7 @@ void os_condition_wait(struct os_condition *condition, struct os_lock *lock, uin
     condition->sleepers--;
 }
 
-void os_condition_wake_one(struct os_condition *condition)
+__attribute__((noinline)) void os_condition_wake_one(struct os_condition *condition)
 {
     if (condition->sleepers == 0)
         return;
@@ -101,7 +101,7 @@ void os_condition_wake_one(struct os_condition *condition)
     os_word_wake_one(&condition->sequence);
 }
 
-void os_condition_wake_all(struct os_condition *condition)
+__attribute__((noinline)) void os_condition_wake_all(struct os_condition *condition)
 {
     if (condition->sleepers == 0)
         return;

@@ -42,15 +42,34 @@ void os_pages_free(void *pages, size_t size)
 }
 
 /* GetTickCount64 lags, by which a timer would fire early. */
-uint64_t os_monotonic_ms(void)
+static uint64_t monotonic_us(void)
 {
     LARGE_INTEGER count;
     LARGE_INTEGER rate;
 
     QueryPerformanceCounter(&count);
     QueryPerformanceFrequency(&rate);
-    return (uint64_t)(count.QuadPart / rate.QuadPart * 1000 +
-                      count.QuadPart % rate.QuadPart * 1000 / rate.QuadPart);
+    return (uint64_t)(count.QuadPart / rate.QuadPart * 1000000 +
+                      count.QuadPart % rate.QuadPart * 1000000 / rate.QuadPart);
+}
+
+uint64_t os_monotonic_ms(void)
+{
+    return monotonic_us() / 1000;
+}
+
+/* Under Wine a reading costs a third of an add, so one serves for a short while. */
+uint64_t os_monotonic_ms_ceiling(struct os_recent_time *recent)
+{
+    enum {
+        RECENT_CYCLES = 50000,
+        RECENT_US = 500, /* longer than those cycles take, from 100 MHz up */
+    };
+    const uint64_t cycles = __builtin_ia32_rdtsc();
+
+    if (cycles - recent->cycles > RECENT_CYCLES)
+        *recent = (struct os_recent_time){cycles, (monotonic_us() + RECENT_US) / 1000};
+    return recent->ms;
 }
 
 uint64_t os_coarse_tick(void)

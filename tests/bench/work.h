@@ -1,4 +1,5 @@
-/* The work that every table is given. It is laid out in the order of use, so that the driver adds no cache misses of its own. */
+/* The work that every table is given. It is laid out in the order of use, so that the driver adds
+ * no cache misses of its own. */
 #ifndef BENCH_WORK_H
 #define BENCH_WORK_H
 

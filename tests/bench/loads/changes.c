@@ -77,9 +77,9 @@ static void subscribe(uint32_t count, RTM_NOTIFY_FLAGS flags, RTM_EVENT_CALLBACK
         subscriber->client = client_of(100 + i, callback);
         subscriber->heard = 0;
         subscriber->delay_count = 0;
-        must_succeed(RtmRegisterForChangeNotification(subscriber->client.entity, RTM_VIEW_MASK_UCAST,
-                                                      RTM_CHANGE_TYPE_ALL | flags, subscriber,
-                                                      &subscriber->subscription),
+        must_succeed(RtmRegisterForChangeNotification(
+                         subscriber->client.entity, RTM_VIEW_MASK_UCAST,
+                         RTM_CHANGE_TYPE_ALL | flags, subscriber, &subscriber->subscription),
                      "RtmRegisterForChangeNotification");
     }
 }
@@ -119,7 +119,8 @@ static void measure_adds(const struct work *work, const char *row, uint32_t coun
 
     subscribe(count, only_marked ? RTM_NOTIFY_ONLY_MARKED_DESTS : 0, drain);
     for (uint32_t i = 0; only_marked && i < marked; i++) {
-        add_route(&writer, &work->deletions[i].network, (struct route_options){20, 2, INFINITE}, NULL);
+        add_route(&writer, &work->deletions[i].network, (struct route_options){20, 2, INFINITE},
+                  NULL);
         mark(&subscribers[0], dest_of(&writer, &work->deletions[i].network));
     }
 
@@ -178,7 +179,8 @@ static void flap(const struct flapper *flapper, const struct work *work, uint32_
                   (struct route_options){flapper->preference, 1, INFINITE}, route);
         return;
     }
-    must_succeed(RtmDeleteRouteToDest(flapper->client.entity, *route, NULL), "RtmDeleteRouteToDest");
+    must_succeed(RtmDeleteRouteToDest(flapper->client.entity, *route, NULL),
+                 "RtmDeleteRouteToDest");
     *route = NULL;
 }
 

@@ -3,7 +3,9 @@
 RTM_NEXTHOP_HANDLE add_hop(const struct client *client, uint32_t number)
 {
     RTM_NEXTHOP_INFO info = {
-        .NextHopAddress = {AF_INET, 32, {10, (UCHAR)(number >> 16), (UCHAR)(number >> 8), (UCHAR)number}},
+        .NextHopAddress = {AF_INET,
+                           32,
+                           {10, (UCHAR)(number >> 16), (UCHAR)(number >> 8), (UCHAR)number}},
         .InterfaceIndex = 1};
     RTM_NEXTHOP_HANDLE hop = NULL;
 

@@ -90,7 +90,8 @@ void load_growth(uint32_t number)
         const struct network network = network_numbered(dest);
 
         routes[i] = (struct placed_route){client->entity, NULL};
-        add_route(client, &network, (struct route_options){20, random_below(&random, 100), INFINITE},
+        add_route(client, &network,
+                  (struct route_options){20, random_below(&random, 100), INFINITE},
                   &routes[i].handle);
     }
     print_figure(shape->name, "add ns", lap(&start, count));

@@ -6,7 +6,8 @@
 #include "bench/loads/loads.h"
 
 enum {
-    /* Longer than it takes to add a table, so that all the routes can be made to expire together. */
+    /* Longer than it takes to add a table, so that all the routes can be made to expire together.
+     */
     EXPIRY_AFTER_MS = 4000,
 };
 
@@ -36,7 +37,8 @@ static void *read_share(void *argument)
     const struct reader *reader = argument;
 
     for (uint32_t i = 0; i < reader->count; i++)
-        must_hold(look_up(&reader->client, &reader->lookups[i].address) == reader->lookups[i].answer,
+        must_hold(look_up(&reader->client, &reader->lookups[i].address) ==
+                      reader->lookups[i].answer,
                   "a lookup");
     return NULL;
 }

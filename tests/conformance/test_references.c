@@ -269,6 +269,24 @@ INFERRED(a_count_goes_well_beyond_16_bits)
     EXPECT_TEXT(gains(), "dest+70000 route+70000");
 }
 
+INFERRED_IPV4(a_stale_handle_stays_invalid_through_a_million_creations)
+{
+    RTM_NET_ADDRESS address = parse_prefix(HERE);
+    RTM_ROUTE_INFO info = {.BelongsToViews = UCAST};
+    RTM_ROUTE_HANDLE stale_route = ADD(HERE);
+    RTM_DEST_HANDLE stale_dest = read_route(stale_route).DestHandle;
+
+    delete_route(self, stale_route);
+    for (unsigned i = 0; i < 1000000; i++) {
+        RTM_ROUTE_HANDLE route = NULL;
+
+        OK(RtmAddRouteToDest(self, &route, &address, &info, INFINITE, NULL, 0, NULL, NULL));
+        EXPECT(route != stale_route && (uintptr_t)route >= 0x10000);
+        EXPECT(!exists(stale_dest));
+        delete_route(self, route);
+    }
+}
+
 INFERRED_IPV4(handles_of_a_table_that_has_gone_are_not_reused_by_its_successors)
 {
     add_objects();

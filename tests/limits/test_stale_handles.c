@@ -1,23 +1,5 @@
-/* How long a handle stays invalid after its object was freed. */
-#include "suite.h"
-
-INFERRED_IPV4(a_stale_handle_stays_invalid_through_a_million_creations)
-{
-    RTM_NET_ADDRESS address = parse_prefix(HERE);
-    RTM_ROUTE_INFO info = {.BelongsToViews = UCAST};
-    RTM_ROUTE_HANDLE stale_route = ADD(HERE);
-    RTM_DEST_HANDLE stale_dest = read_route(stale_route).DestHandle;
-
-    delete_route(self, stale_route);
-    for (unsigned i = 0; i < 1000000; i++) {
-        RTM_ROUTE_HANDLE route = NULL;
-
-        OK(RtmAddRouteToDest(self, &route, &address, &info, INFINITE, NULL, 0, NULL, NULL));
-        EXPECT(route != stale_route && (uintptr_t)route >= 0x10000);
-        EXPECT(!exists(stale_dest));
-        delete_route(self, route);
-    }
-}
+/* Run in a new process: subscribing costs system calls once a table has had a destination. */
+#include "conformance/suite.h"
 
 static HANDLE make_and_free_a_hop(void)
 {
@@ -80,12 +62,12 @@ static void expect_no_return(HANDLE (*make_and_free)(void))
 {
     HANDLE stale = make_and_free();
 
-    /* Wider handles have a thousand times the room, and the test above to hold it. */
+    /* Wider handles have a thousand times the room, and the conformance suite to hold it. */
     for (unsigned i = sizeof(HANDLE) == 4 ? 1000000 : 100000; i > 0; i--)
         EXPECT(make_and_free() != stale);
 }
 
-INFERRED_IPV4(no_handle_of_any_other_type_returns_within_a_million_creations)
+INFERRED_IPV4(no_handle_of_any_type_returns_within_a_million_creations)
 {
     fixture_teardown();
     self = JOIN(SELF_PROTOCOL, .no_callback = true);

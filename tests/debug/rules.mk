@@ -1,0 +1,13 @@
+SCENARIOS = $(wildcard tests/debug/*.c) tests/races/thread_count.c
+
+$(BUILD)/sanitize/scenarios: $(call objects,sanitize,$(SCENARIOS) tests/conformance/native/platform.c $(DLL_NATIVE))
+	$(call step,LINK) $(CC_sanitize) $(CFLAGS) -o $@ $(INPUTS) $$(pkg-config --libs check)
+
+$(foreach arch,$(ARCHS),\
+    $(eval $(BUILD)/$(arch)/scenarios.exe: $(call objects,$(arch),$(SCENARIOS) tests/conformance/win32/platform.c)))
+
+ALL_SUITES      += debug
+SOAK_SUITES     += debug
+COVERAGE_SUITES += debug
+NEEDS_debug      = $(BUILD)/sanitize/scenarios $(BUILD)/sanitize/conformance $(call on_both,rtm.dll scenarios.exe) \
+    $(BUILD)/x86_64/rtmsh.exe

@@ -1,0 +1,220 @@
+/* Scenarios in which time passes. */
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "conformance/platform.h"
+#include "debug/scenario.h"
+#include "races/thread_count.h"
+
+enum {
+    DEADLINE_MS = 60000,
+    POLL_MS = 20,
+    /* Several times the least pause between snapshots. */
+    QUIET_MS = 1500,
+    BUSY_ROUTES = 20000,
+};
+
+static bool file_has(const char *name, const char *text)
+{
+    FILE *file = name ? fopen(name, "r") : NULL;
+    bool found = false;
+    char line[1024];
+
+    while (file && !found && fgets(line, sizeof line, file))
+        found = strstr(line, text) != NULL;
+    if (file)
+        fclose(file);
+    return found;
+}
+
+static void await_file(const char *name, const char *text, bool present)
+{
+    const uint64_t deadline = monotonic_ms() + DEADLINE_MS;
+
+    while (file_has(name, text) != present) {
+        HOLD(monotonic_ms() < deadline);
+        sleep_ms(POLL_MS);
+    }
+}
+
+static void await_snapshot(const char *text, bool present)
+{
+    await_file(getenv("RTM_DUMP"), text, present);
+}
+
+static DWORD WINAPI never_return(RTM_ENTITY_HANDLE entity, RTM_EVENT_TYPE type, PVOID subject,
+                                 PVOID context)
+{
+    (void)entity, (void)subject, (void)context;
+    while (type == RTM_CHANGE_NOTIFICATION)
+        sleep_ms(DEADLINE_MS);
+    return NO_ERROR;
+}
+
+static void wait_for_lock(void *argument)
+{
+    const struct world *w = argument;
+
+    REFUSED(ERROR_NOT_LOCKED, RtmLockDestination(w->stranger, w->dest, TRUE, FALSE),
+            "* is locked by thread *, not by this one");
+    OK(RtmLockDestination(w->stranger, w->dest, TRUE, TRUE));
+    OK(RtmLockDestination(w->stranger, w->dest, TRUE, FALSE));
+}
+
+/* Reads its own standard error, which must be the file "log". */
+void blocking(void)
+{
+    struct world w = world_begin();
+    RTM_ENTITY_HANDLE sleeper = enter(0, AF_INET6, 30, never_return);
+    RTM_NOTIFY_HANDLE subscription;
+
+    OK(RtmRegisterForChangeNotification(sleeper, 1, RTM_CHANGE_TYPE_ALL, NULL, &subscription));
+    add_route(sleeper, "2001:db8::/32", NULL);
+    await_file("log", "callback of", true);
+    EXPECT("EventCallback the RTM_CHANGE_NOTIFICATION callback of 0x*<entity 30:1> has blocked for "
+           "* seconds so far");
+
+    OK(RtmLockDestination(w.me, w.dest, TRUE, TRUE));
+
+    struct thread *waiter = thread_start(wait_for_lock, &w);
+
+    await_file("log", "the wait for", true);
+    OK(RtmLockDestination(w.me, w.dest, TRUE, FALSE));
+    thread_join(waiter);
+    EXPECT("RtmLockDestination the wait for the lock on destination 10.0.0.0/8 that thread * took "
+           "as entity 10:1 has blocked for *");
+    world_end(&w);
+}
+
+static DWORD WINAPI do_nothing(RTM_ENTITY_HANDLE entity, RTM_EVENT_TYPE type, PVOID subject,
+                               PVOID context)
+{
+    (void)entity, (void)type, (void)subject, (void)context;
+    return NO_ERROR;
+}
+
+/* The channel's own thread starts for a callback, and ends with the last table. */
+void short_life(void)
+{
+    const uint32_t threads = count_threads();
+    RTM_ENTITY_HANDLE listener = enter(0, AF_INET, 10, do_nothing);
+    const uint64_t deadline = monotonic_ms() + DEADLINE_MS;
+
+    SetLastError(12345);
+    OK(RtmDeregisterEntity(enter(0, AF_INET, 20, NULL)));
+    OK(RtmDeregisterEntity(listener));
+    HOLD(GetLastError() == 12345);
+    while (count_threads() > threads) {
+        HOLD(monotonic_ms() < deadline);
+        sleep_ms(POLL_MS);
+    }
+}
+
+/* The program of docs/troubleshooting.md, which loses a route in each of several ways. */
+void missing_routes(void)
+{
+    RTM_ENTITY_HANDLE me = enter(0, AF_INET, 10, NULL);
+    RTM_ENTITY_HANDLE rival = enter(0, AF_INET, 20, NULL);
+    RTM_NEXTHOP_HANDLE hop = add_hop(me, "192.0.2.1/32", 3);
+    RTM_ROUTE_INFO info = route_via(hop);
+    const uint64_t deadline = monotonic_ms() + DEADLINE_MS;
+    union dest_buffer found;
+
+    try_route(rival, "10.1.0.0/16", &info);
+    try_route(me, "10.2.3.0/16", &info);
+    info.BelongsToViews = RTM_VIEW_MASK_MCAST;
+    try_route(me, "10.3.0.0/16", &info);
+    RtmGetMostSpecificDestination(me, net("10.3.0.1/32"), 0, RTM_VIEW_MASK_UCAST, &found.info);
+    info = route_via(NULL);
+    try_route(rival, "10.4.0.0/16", &info);
+    info = route_via(hop);
+    info.PrefInfo.Preference = 120;
+    try_route(me, "10.4.0.0/16", &info);
+    RtmAddRouteToDest(me, NULL, net("10.5.0.0/16"), &info, 0, NULL, 0, NULL, NULL);
+    while (RtmGetExactMatchDestination(me, net("10.5.0.0/16"), 0, 1, &found.info) == NO_ERROR) {
+        RtmReleaseDestInfo(me, &found.info);
+        HOLD(monotonic_ms() < deadline);
+        sleep_ms(POLL_MS);
+    }
+    RtmDeregisterEntity(rival);
+    RtmDeregisterEntity(me);
+}
+
+void varied_tables(void)
+{
+    RTM_ENTITY_HANDLE entities[] = {enter(0, AF_INET, 8, NULL), enter(0, AF_INET, UINT32_MAX, NULL),
+                                    enter(5, AF_INET6, 14, NULL)};
+    RTM_NEXTHOP_HANDLE hop = add_hop(entities[0], "192.0.2.1/32", 3);
+    RTM_ROUTE_INFO info[2] = {route_via(hop)};
+    RTM_NEXTHOP_HANDLE *hops = info->NextHopsList.NextHops;
+
+    add_route(entities[0], "0.0.0.0/0", hop);
+    add_route(entities[0], "192.0.2.0/24", add_hop(entities[0], "0.0.0.0/32", 3));
+    add_route(entities[1], "192.0.2.0/24", NULL);
+    add_route(entities[2], "::/0", add_hop(entities[2], "fe80::1/128", 0));
+    add_route(entities[2], "2001:db8:0:1::/64", add_hop(entities[2], "192.0.2.7/32", 4));
+    add_route(entities[2], "1:0:0:2:0:0:0:3/128", NULL);
+    info->NextHopsList.NumNextHops = 2;
+    hops[info->NextHopsList.NumNextHops - 1] = add_hop(entities[0], "192.0.2.2/32", 3);
+    info->PrefInfo.Metric = UINT32_MAX;
+    OK(try_route(entities[0], "10.0.0.0/8", info));
+    info[0] = route_via(NULL);
+    info->BelongsToViews = RTM_VIEW_MASK_MCAST;
+    OK(try_route(entities[0], "11.0.0.0/8", info));
+    info->BelongsToViews = 0;
+    OK(try_route(entities[0], "12.0.0.0/8", info));
+    SetLastError(12345);
+    for (size_t i = 0; i < sizeof entities / sizeof *entities; i++)
+        OK(RtmDeregisterEntity(entities[i]));
+    HOLD(GetLastError() == 12345);
+}
+
+void exit_registered(void)
+{
+    add_route(enter(0, AF_INET, 10, NULL), "10.0.0.0/8", NULL);
+}
+
+void changing_table(void)
+{
+    struct world w = world_begin();
+    const char *snapshot = getenv("RTM_DUMP");
+    RTM_ROUTE_INFO info = route_via(w.hop);
+
+    await_snapshot("10.0.0.0/8 via 192.0.2.1 if 3 metric 1 ", true);
+    /* If that snapshot began before the route was added, one more is due. */
+    sleep_ms(QUIET_MS);
+    HOLD(snapshot && remove(snapshot) == 0);
+    OK(try_route(w.me, "10.0.0.0/8", &info));
+    sleep_ms(QUIET_MS);
+    HOLD(!file_has(snapshot, "Routes"));
+    info.PrefInfo.Metric = 7;
+    OK(try_route(w.me, "10.0.0.0/8", &info));
+    await_snapshot("metric 7", true);
+    OK(RtmDeregisterEntity(w.me));
+    await_snapshot("10.0.0.0/8", false);
+    OK(RtmDeregisterEntity(w.stranger));
+}
+
+/* Changes routes without a pause, and meanwhile never finds a snapshot that lacks its end. */
+void busy_table(void)
+{
+    RTM_ENTITY_HANDLE me = enter(0, AF_INET, 10, NULL);
+    const char *snapshot = getenv("RTM_DUMP");
+    const uint64_t deadline = monotonic_ms() + DEADLINE_MS;
+    RTM_ROUTE_INFO info = route_via(NULL);
+    char prefix[32];
+
+    add_route(me, "255.255.255.255/32", NULL);
+    await_snapshot("255.255.255.255/32", true);
+    while (!file_has(snapshot, "78.31.0.0/16")) {
+        for (uint32_t i = 0; i < BUSY_ROUTES; i++) {
+            snprintf(prefix, sizeof prefix, "%u.%u.0.0/16", i / 256, i % 256);
+            OK(try_route(me, prefix, &info));
+        }
+        info.PrefInfo.Metric++;
+        HOLD(file_has(snapshot, "255.255.255.255/32") && monotonic_ms() < deadline);
+    }
+    OK(RtmDeregisterEntity(me));
+}

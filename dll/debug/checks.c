@@ -59,6 +59,10 @@ void debug_check_invoke(struct debug_call *call)
 
     if (!callee || !os_peek(&wanted, call->arguments[2].value, sizeof wanted))
         return;
+    if (callee->methods_blocked)
+        debug_may_wait(
+            call, debug_word("entity %s to resume its methods", debug_entity(callee->slot.id).chars)
+                      .chars);
     for (uint32_t i = 0; i < callee->method_count; i++) {
         if ((wanted >> i & 1) && callee->methods[i])
             return;

@@ -175,6 +175,9 @@ struct debug_word debug_handle_fault(const struct table *table, enum object_kind
         os_peek(&name, (uintptr_t)&home->name, sizeof name))
         return debug_word("%s belongs to %s, not to %s", shown.chars, debug_table(&name).chars,
                           debug_table(&table->name).chars);
+    if (!table && os_process_is_exiting())
+        return debug_word("%s is of a table that a thread had locked when the exit killed it",
+                          shown.chars);
     if (table && home != table)
         return debug_word("%s belongs to a table that has ended", shown.chars);
     return debug_word("%s was %s", shown.chars, kinds[actual].end);

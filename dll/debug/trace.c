@@ -177,6 +177,15 @@ bool debug_enter(struct debug_call *call, const char *names,
     return true;
 }
 
+static bool handles_are_used_up(void)
+{
+    for (uint32_t chunk = 1; chunk < CHUNK_COUNT; chunk++) {
+        if (!chunk_directory[chunk].slab)
+            return false;
+    }
+    return true;
+}
+
 /* What is said when no argument is found at fault. NULL for an ordinary result. */
 static const char *general_cause(enum status status)
 {
@@ -188,7 +197,9 @@ static const char *general_cause(enum status status)
     case STATUS_LIMIT:
         return "a limit was reached";
     case STATUS_OUT_OF_MEMORY:
-        return "out of memory";
+        return handles_are_used_up()
+                   ? "out of memory, or at the process's limit of 2 GiB of objects"
+                   : "out of memory";
     case STATUS_OK:
     case STATUS_NOT_FOUND:
     case STATUS_END:
@@ -239,8 +250,9 @@ static void add_outputs(struct debug_text *line, struct debug_call *call)
     unlock_table(call);
 }
 
-uintptr_t debug_leave(struct debug_call *call, uintptr_t result)
+uintptr_t debug_leave(uintptr_t result)
 {
+    struct debug_call *call = os_thread_note();
     const uint32_t last_error = os_last_error();
     const struct debug_type *type = call->signature->result;
     const bool succeeded = call->status == STATUS_OK && !call->stated && (type || result == 0);

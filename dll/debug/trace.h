@@ -87,8 +87,7 @@ struct debug_call {
         struct debug_call traced;                                                                 \
         if (DEBUG_IS_ON() && debug_enter(&traced, #export " " #__VA_ARGS__, &signature_##export,  \
                                          DEBUG_WORDS(__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0))) \
-            return (__typeof__(export arguments))debug_leave(&traced,                             \
-                                                             (uintptr_t) export arguments);       \
+            return (__typeof__(export arguments))debug_leave((uintptr_t) export arguments);       \
     } while (0)
 
 #define DEBUG_WORDS(a, b, c, d, e, f, g, h, i, j, ...)                              \
@@ -126,7 +125,7 @@ void debug_may_wait(struct debug_call *call, const char *obstacle);
 /* False on the export's inner invocation. `names` has the export's, then its parameters'. */
 DEBUG_COLD bool debug_enter(struct debug_call *call, const char *names,
                             const struct debug_signature *signature, ...);
-DEBUG_COLD uintptr_t debug_leave(struct debug_call *call, uintptr_t result);
+DEBUG_COLD uintptr_t debug_leave(uintptr_t result);
 DEBUG_COLD void debug_note_status(enum status status);
 DEBUG_COLD const char *debug_export_or(const char *outside_any);
 DEBUG_PRINTF(1, 2) void debug_misuse(const char *format, ...);

@@ -1,7 +1,7 @@
 SCENARIOS = $(wildcard tests/debug/*.c) tests/races/thread_count.c
 
 $(BUILD)/sanitize/scenarios: $(call objects,sanitize,$(SCENARIOS) tests/conformance/native/platform.c $(DLL_NATIVE))
-	$(call step,LINK) $(CC_sanitize) $(CFLAGS) -o $@ $(INPUTS) $$(pkg-config --libs check)
+	$(call step,LINK) $(CC_sanitize) $(CFLAGS) -o $@ $(INPUTS)
 
 $(foreach arch,$(ARCHS),\
     $(eval $(BUILD)/$(arch)/scenarios.exe: $(call objects,$(arch),$(SCENARIOS) tests/conformance/win32/platform.c)))

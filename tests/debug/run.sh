@@ -7,6 +7,8 @@ source "$(dirname -- "$0")/../script-harness.sh"
 readonly HERE=$ROOT/tests/debug
 read -ra platforms <<<"${PLATFORMS:-native x86_64 i686}"
 unset RTM_DEBUG RTM_DUMP WINEDEBUG
+# Some scenarios exit with a table open, and the leak checker cannot see into its pages.
+export ASAN_OPTIONS=detect_leaks=0
 
 # Plays scenario $2 on platform $1. Its standard error goes to the file "log".
 play() {

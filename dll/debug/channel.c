@@ -113,10 +113,10 @@ __attribute__((constructor(101), cold)) static void open_channel(void)
     os_set_last_error(last_error);
 }
 
-/* The DLL may be loaded again and again. Other threads may still be in the native library. */
+/* The DLL may be loaded again and again. At exit, another DLL may yet call it. */
 __attribute__((destructor(101), cold)) static void close_channel(void)
 {
-    if (debug_on)
+    if (debug_on && !os_process_is_exiting())
         os_thread_note_close();
 }
 
@@ -143,7 +143,7 @@ void debug_log(enum log_class class, const char *function, const char *format, .
     debug_add_list(&line, format, values);
     va_end(values);
     if (line.length == DEBUG_TEXT_SIZE - 1)
-        line.length -= sizeof "...";
+        line.length -= (uint32_t)sizeof "...";
     debug_add(&line, line.chars[line.length] ? "...\n" : "\n");
     os_log_write(line.chars);
     os_set_last_error(last_error);

@@ -8,7 +8,7 @@ enum {
     LEAST_PAUSE_MS = 500,
     /* After a snapshot the worker rests this many times as long as it took. */
     REST_FACTOR = 19,
-    /* Deregistrations write out of turn until the rest that is owed has grown to this. */
+    /* Deregistrations write out of turn until the rest owed for doing so has grown to this. */
     MOST_REST_OWED_MS = 60000,
     /* A program that is still there so long after a deregistration is not on its way out. */
     DEPARTURE_MS = 1000,
@@ -28,7 +28,8 @@ static _Atomic uint64_t departure_ended_ms;
 /* The lock is held for the whole of a snapshot, and is taken before a table's. */
 static struct {
     struct os_lock lock;
-    uint64_t rested_ms;
+    uint64_t rested_ms; /* when the worker may write again */
+    uint64_t departures_rested_ms;
     uint64_t ended_ms;
     uint32_t failures; /* in a row */
     bool reported;
@@ -80,17 +81,25 @@ static void note_outcome(enum replacement_outcome outcome, bool last_try)
               os_replacement_failure());
 }
 
-static void write_snapshot(bool at_exit, bool last_try)
+enum occasion {
+    ON_SCHEDULE,
+    ON_DEPARTURE,
+    ON_EXIT,
+};
+
+static void write_snapshot(enum occasion occasion)
 {
+    uint64_t *rested_ms =
+        occasion == ON_SCHEDULE ? &writer.rested_ms : &writer.departures_rested_ms;
     const uint32_t last_error = os_last_error();
     const uint64_t began_ms = os_monotonic_ms();
 
     changed = false;
     departed = false;
-    note_outcome(debug_snapshot_write(at_exit), last_try);
+    note_outcome(debug_snapshot_write(occasion == ON_EXIT), occasion != ON_SCHEDULE);
     writer.ended_ms = os_monotonic_ms();
-    writer.rested_ms = (writer.rested_ms > began_ms ? writer.rested_ms : began_ms) +
-                       (writer.ended_ms - began_ms) * (1 + REST_FACTOR);
+    *rested_ms = (*rested_ms > began_ms ? *rested_ms : began_ms) +
+                 (writer.ended_ms - began_ms) * (1 + REST_FACTOR);
     os_set_last_error(last_error);
 }
 
@@ -109,7 +118,7 @@ bool debug_dump_tick(void)
         return false;
     os_lock_acquire(&writer.lock);
     if (!writer.closed && is_due())
-        write_snapshot(false, false);
+        write_snapshot(ON_SCHEDULE);
     os_lock_release(&writer.lock);
     return true;
 }
@@ -122,7 +131,7 @@ static void write_last_snapshot(void)
     if (!locked && !os_process_is_exiting())
         return;
     if (!writer.closed && (changed || !locked) && debug_any_table_is_open())
-        write_snapshot(true, true);
+        write_snapshot(ON_EXIT);
     writer.closed = true;
     if (locked)
         os_lock_release(&writer.lock);
@@ -146,8 +155,8 @@ void debug_dump_before_departure(void)
     }
     os_lock_acquire(&writer.lock);
     if (changed && !writer.closed && debug_any_table_is_open() &&
-        writer.rested_ms < os_monotonic_ms() + MOST_REST_OWED_MS)
-        write_snapshot(false, true);
+        writer.departures_rested_ms < os_monotonic_ms() + MOST_REST_OWED_MS)
+        write_snapshot(ON_DEPARTURE);
     os_lock_release(&writer.lock);
 }
 

@@ -4,11 +4,13 @@
 
 #include "core/changes.h"
 #include "core/references.h"
-#include "debug/channel.h"
 #include "debug/objects.h"
+#include "debug/trace.h"
 
-/* A table ends only through this export, though its last thread may be the one to clear it. */
-static const char reporter[] = "RtmDeregisterEntity";
+const char *debug_departure(void)
+{
+    return debug_export_or("RtmDeregisterEntity");
+}
 
 static const char *plural(uint64_t count)
 {
@@ -79,7 +81,7 @@ void debug_report_possessions(const struct table *table, const struct entity *en
     add_count(&list, count_subscriptions(table, entity), debug_kind_name(KIND_SUBSCRIPTION));
     add_count(&list, count_links(&entity->claims), "lock");
     if (list.length > 0)
-        debug_log(LOG_CLASS_WARN, reporter, "entity %s left behind, and now loses: %s",
+        debug_log(LOG_CLASS_WARN, debug_departure(), "entity %s left behind, and now loses: %s",
                   debug_entity(entity->slot.id).chars, list.chars);
 }
 
@@ -123,6 +125,6 @@ void debug_report_references(const struct table *table)
                       debug_handle(table, tally->example).chars);
     }
     if (list.length > 0)
-        debug_log(LOG_CLASS_WARN, reporter, "%s ends, and these were never released: %s",
+        debug_log(LOG_CLASS_WARN, debug_departure(), "%s ends, and these were never released: %s",
                   debug_table(&table->name).chars, list.chars);
 }

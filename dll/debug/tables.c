@@ -75,7 +75,7 @@ static void after_change(struct observer *observer, struct table *table, struct 
 static void table_ended(struct observer *observer, struct table *table)
 {
     (void)observer;
-    debug_log(LOG_CLASS_TRACE, "RtmDeregisterEntity", "%s ends", debug_table(&table->name).chars);
+    debug_log(LOG_CLASS_TRACE, debug_departure(), "%s ends", debug_table(&table->name).chars);
     if (debug_shows(LOG_CLASS_WARN))
         debug_report_references(table);
 }

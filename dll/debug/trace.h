@@ -80,6 +80,13 @@ struct debug_call {
 
 #define TRACE_CALL(export, ...) TRACE_CALL_AS(export, (__VA_ARGS__), __VA_ARGS__)
 
+#ifdef __clang_analyzer__
+/* It would follow the export into itself until it had no depth left for the export's own work. */
+#define DEBUG_CALL_AGAIN(call) 0
+#else
+#define DEBUG_CALL_AGAIN(call) (uintptr_t)(call)
+#endif
+
 /* For an export that has a structure among its `arguments`: the rest is what to show instead. */
 #define TRACE_CALL_AS(export, arguments, ...)                                                     \
     do {                                                                                          \
@@ -87,7 +94,7 @@ struct debug_call {
         struct debug_call traced;                                                                 \
         if (DEBUG_IS_ON() && debug_enter(&traced, #export " " #__VA_ARGS__, &signature_##export,  \
                                          DEBUG_WORDS(__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0))) \
-            return (__typeof__(export arguments))debug_leave((uintptr_t) export arguments);       \
+            return (__typeof__(export arguments))debug_leave(DEBUG_CALL_AGAIN(export arguments)); \
     } while (0)
 
 #define DEBUG_WORDS(a, b, c, d, e, f, g, h, i, j, ...)                              \

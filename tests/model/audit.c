@@ -97,7 +97,7 @@ uint32_t routes_in_library(HANDLE dest, HANDLE routes[MAX_ROUTES_ON_DEST + VIEWS
 
 static void audit_routes_of(const struct dest *dest)
 {
-    HANDLE routes[MAX_ROUTES_ON_DEST + VIEWS];
+    HANDLE routes[MAX_ROUTES_ON_DEST + VIEWS] = {0};
     const uint32_t held =
         (dest->held[0] != NULL) + (dest->held[1] && dest->held[1] != dest->held[0]);
 

@@ -1,6 +1,7 @@
 #define _GNU_SOURCE
 #include "model/clock.h"
 
+#include <errno.h>
 #include <semaphore.h>
 #include <time.h>
 
@@ -73,7 +74,7 @@ static void hand_over(struct thread *next)
 static void await_turn(struct thread *self)
 {
     while (sem_wait(&self->turn) != 0)
-        continue;
+        HOLDS(errno == EINTR);
 }
 
 void clock_run_threads(void)

@@ -46,6 +46,7 @@ static struct invocation {
 } invocation;
 
 static void WINAPI short_method(RTM_ENTITY_HANDLE caller, RTM_ENTITY_HANDLE callee,
+                                // cppcheck-suppress constParameter
                                 RTM_ENTITY_METHOD_INPUT *input, RTM_ENTITY_METHOD_OUTPUT *output)
 {
     IS(caller, invocation.caller);

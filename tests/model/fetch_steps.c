@@ -223,8 +223,8 @@ void step_fetch_all(void)
 
     if (!cursor)
         return;
-    while (fetch(cursor, cursor->is.owner, capacity) > 0)
-        continue;
+    for (UINT delivered = 1; delivered > 0;)
+        delivered = fetch(cursor, cursor->is.owner, capacity);
     SAY("RtmDeleteEnumHandle(%s)", cursor->is.name);
     SUCCEEDS(RtmDeleteEnumHandle(cursor->is.owner->is.handle, cursor->is.handle));
     cursor_ended(cursor);

@@ -188,9 +188,10 @@ union route_record {
 
 struct model {
     USHORT family;
-    uint32_t counts[KINDS];
+    uint32_t counts[KINDS], made[KINDS];
     struct object *objects[KINDS][MAX_OF_A_KIND]; /* oldest first */
-    uint64_t order;                               /* counts whatever has a first and a last */
+    uint64_t order;                               /* of changes: simultaneous ones share a number */
+    uint64_t arrivals;                            /* at a rank or on a list */
     bool simultaneous;   /* changes are being made whose order is not documented */
     HANDLE stale[KINDS]; /* the last of each kind to go */
 };
@@ -201,7 +202,7 @@ extern struct model model;
 
 /* Zeroed and live, with a handle that must be new. */
 struct object *object_new(enum kind kind, struct entity *owner, HANDLE handle, uint64_t tag);
-struct object *object_with(enum kind kind, HANDLE handle);
+struct object *object_with(enum kind kind, const void *handle);
 /* These take any kind of object, or NULL. */
 HANDLE handle_of(const void *object);
 const char *name_of(const void *object);

@@ -22,8 +22,6 @@ static const struct {
 
 struct object *object_new(enum kind kind, struct entity *owner, HANDLE handle, uint64_t tag)
 {
-    static uint32_t made[KINDS];
-
     HOLDS((uintptr_t)handle >= 0x10000);
     for (enum kind other = 0; other < KINDS; other++)
         HOLDS(!object_with(other, handle) && handle != model.stale[other]);
@@ -32,14 +30,14 @@ struct object *object_new(enum kind kind, struct entity *owner, HANDLE handle, u
 
     HOLDS(object && model.counts[kind] < MAX_OF_A_KIND);
     *object = (struct object){kind, handle, owner, .live = kind != DEST, .tag = tag};
-    snprintf(object->name, sizeof object->name, "%s%u", kinds[kind].name, ++made[kind]);
+    snprintf(object->name, sizeof object->name, "%s%u", kinds[kind].name, ++model.made[kind]);
     model.objects[kind][model.counts[kind]++] = object;
     if (kind != DEST)
         SAY("  that is %s", object->name);
     return object;
 }
 
-struct object *object_with(enum kind kind, HANDLE handle)
+struct object *object_with(enum kind kind, const void *handle)
 {
     for (uint32_t i = 0; i < model.counts[kind]; i++) {
         if (model.objects[kind][i]->handle == handle)

@@ -47,7 +47,7 @@ RTM_VIEW_SET best_in_views(const struct route *route)
     return (best_route(route->dest, 0) == route) | (best_route(route->dest, 1) == route) << 1;
 }
 
-static bool has_hop(const struct values *values, HANDLE hop)
+static bool has_hop(const struct values *values, const void *hop)
 {
     for (uint32_t i = 0; i < values->hop_count; i++) {
         if (values->hops[i]->is.handle == hop)
@@ -166,7 +166,6 @@ static void rank(struct route *route)
 
 DWORD route_store(struct route *route, const struct values *values)
 {
-    static uint64_t rankings;
     const struct bests before = bests_of(route->dest);
     const RTM_VIEW_SET was_best = best_in_views(route);
     const struct values old = route->values;
@@ -183,7 +182,7 @@ DWORD route_store(struct route *route, const struct values *values)
     const bool reflagged = old.flags != new->flags;
 
     if (reranked)
-        route->ranked_since = ++rankings;
+        route->ranked_since = ++model.arrivals;
     unrank(route);
     rank(route);
 
@@ -231,10 +230,8 @@ void route_set_timer(struct route *route, ULONG time_to_live)
 
 void route_move(struct route *route, struct list *list)
 {
-    static uint64_t moves;
-
     if (route->list != list)
-        route->listed_since = ++moves;
+        route->listed_since = ++model.arrivals;
     route->list = list;
 }
 

@@ -62,6 +62,7 @@ static const struct {
     {step_ignore, 8, NEUTRAL},
     {step_fetch_changes, 24, CLEARS},
     {step_pass_time, 16, NEUTRAL},
+    {step_convert_address, 1, NEUTRAL},
 };
 
 enum {

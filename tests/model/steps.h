@@ -85,6 +85,9 @@ void step_fetch_changes(void);
 void subscription_ended(struct subscription *subscription);
 void on_change(const struct entity *recipient, HANDLE handle, PVOID context);
 
+/* address_steps.c */
+void step_convert_address(void);
+
 /* time_steps.c */
 void step_pass_time(void);
 /* It may stop early, where many timers fire. */

@@ -1,0 +1,36 @@
+# shellcheck shell=bash
+
+test_rtutils_and_mprapi_do_their_jobs_and_keep_wines() {
+    local logs=$WINEPREFIX/drive_c/windows/tracing
+    start_wine
+    cp "$BUILD/$ARCH/rtmhost-tests/companions.exe" .
+    wine companions.exe admin >wines
+    must_contain wines 'running: 0'
+    cp "$BUILD/$ARCH"/{rtutils,mprapi}.dll .
+    WINEDEBUG=-all,+mprapi wine companions.exe admin 2>channel | diff wines -
+    must_contain channel mprapi:MprAdminGetErrorString
+    must_contain channel mprapi:MprAdminIsServiceRunning
+
+    wine companions.exe >out 2>err
+    must_equal out checked
+    sed -E -i 's/[0-9]{4}(-[0-9]{2}){2}/DATE/; s/([0-9]{2}:){2}[0-9]{2}/TIME/; s/TIME\.[0-9]{3}/TIME.MS/' err "$logs/Both.LOG"
+    local traced=('narrow wide 00ff' '[Both] TIME.MS: wide é narrow' '[Both] TIME: plain '{1,2} 'list 3'
+        '[Both] DATE TIME: 100%s ?' 'dump 04030201 00000000 00000000 00000000' 'dump CDAB')
+    must_equal "$logs/Both.LOG" "${traced[@]}"
+    must_equal "$logs/Set.LOG" 'file only' unmasked bypassed
+    must_contain "$logs/.._Out.LOG" 'kept in its folder'
+    must_equal err "${traced[@]}" 'default mask' 'console only' unmasked \
+        'Source: error event 1: one, two (error 5)' 'Source: warning event 2: three, ; data 01 ff' \
+        'Source: information event 3: one, Access denied., two (error 5)' \
+        'Source: error event 4: a, b, -1, 10.0.0.1, ff' 'Source: error event 5: c, d' 'Source: error event 6' \
+        'Router: error event 8: three (error 2)' 'Router: warning event 9: one' \
+        'file.c:12: assertion failed: x > 0 why' 'Source: information event 10: First two, then one.'
+
+    # rtmhost notices when it has been parted from them.
+    mkdir alone
+    cp "$BUILD/$ARCH"/{rtmhost.exe,rtmhost-tests/{fussy,neighbour}.dll} alone
+    mv rtutils.dll alone
+    rm mprapi.dll
+    must_fail wine alone/rtmhost.exe --protocol 8=fussy.dll
+    must_contain failure "Wine's own mprapi.dll is loaded"
+}

@@ -1,0 +1,90 @@
+# shellcheck shell=bash
+
+test_support_functions_and_the_mib_answer_on_any_thread() {
+    local id
+    prepare 8 9 10
+    printf '%s\n' 'router-id 1.2.3.4' 'preference 0x1234 17' >config
+    QUIRKS_10=bare start_host --protocol={8=8.dll,9=9.dll,10=10.dll} --config=config
+    : >calls.log
+    order 8 support 20
+    order 8 mib 20
+    order 8 router-id
+    for id in 2 10006 10007 10002 3 14 13 8 77 0x1234; do
+        order 8 preference $id
+    done
+    expect_calls 'support checked' 'mib checked' 'router id 1.2.3.4' \
+        'preference '{'2 is 1','10006 is 3','10007 is 5','10002 is 7','3 is 10','14 is 15','13 is 110','8 is 120','77 is 255','4660 is 17'}
+    routes_are 4 '^3 ' '3 10.6.0.0/16 via 10.0.1.9 if 20 metric 5 preference 10 views 3 flags 20'
+    stop_host
+}
+
+test_messages_save_data_and_make_routes_autostatic() {
+    local stopped=0 save_global=1 save_interface=2 update_complete=3
+    prepare 8 9
+    printf '%s\n' 'protocol 8 8.dll' 'interface eth0' 'autostatic' 'protocol 9 9.dll' 'interface eth0' >config
+    start_host --config config
+    tail -n 2 calls.log >last
+    must_equal last '9 StartComplete' '8 Update 20'
+
+    order 8 learn 20 10.7.0.0 10.0.1.2
+    order 8 learn 1 10.8.0.0 127.0.0.2
+    order 8 post $update_complete 20 5
+    said 'the autostatic update failed for eth0 (error 5'
+    routes_are 4 ^10002
+    order 8 post $update_complete 20 0
+    said 'its routes over eth0 are now autostatic'
+    order 8 forget
+    routes_are 4 '^(8|10002) ' '10002 10.7.0.0/16 via 10.0.1.2 if 20 metric 4 preference 7 views 3 flags 20'
+    order 8 learn 20 10.9.0.0 10.0.1.3
+    order 8 post $update_complete 20 0
+    wait_until routes_are 4 ^10002 '10002 10.9.0.0/16 via 10.0.1.3 if 20 metric 4 preference 7 views 3 flags 20'
+
+    order 8 flood 600
+    order 8 post $save_interface 77
+    order 8 post $save_interface 20
+    order 8 post $save_global
+    said 'protocol 8 (8.dll): saved its global data'
+    must_contain host.log 'a message about interface 77, which it does not have'
+    (($(grep -c 'unknown kind 99' host.log) == 600))
+    order 9 post $save_global
+    order 9 post $stopped
+    said 'protocol 9 (9.dll): stopped by itself'
+    : >calls.log
+    stop_host
+    expect_calls '8 Delete 20' '8 Stop'
+
+    # What was saved comes back, unless the file says otherwise.
+    sed -i '/^protocol 9/a bytes 09' config
+    start_host --config config
+    must_contain calls.log '8 Start 300:a0a0a0'
+    must_contain calls.log '8 Add 20 type 6,2,1 3:b4b4b4'
+    must_contain calls.log '9 Start 1:09'
+    stop_host
+}
+
+test_a_reload_passes_on_what_changed_and_a_bad_one_changes_nothing() {
+    prepare 8
+    add_link eth1 30
+    printf '%s\n' 'protocol 8 8.dll' 'bytes 01' 'interface eth0' 'bytes 02' 'interface eth1' \
+        'route 10.7.0.0/16 via 10.0.1.2' 'route 10.8.0.0/16 via 10.0.1.2' >config
+    must_fail rtmhost --config config --reload
+    must_contain failure 'no rtmhost runs with that file'
+    start_host --config config
+    : >calls.log
+
+    printf '%s\n' 'protocol 8 8.dll' 'bytes 03' 'interface eth0' 'bytes 04' 'interface lo' \
+        'route 10.7.0.0/16 via 10.0.1.2' 'route 10.9.0.0/16 via 10.0.1.3' 'preference static 6' >config
+    rtmhost --config "$PWD/config" --reload
+    said 'rtmhost: reloaded'
+    expect_calls '8 SetGlobal 1:03' '8 Delete 30' '8 Add 1 type 24,1,1 0:' '8 Enabled 1 idle' \
+        '8 Addresses 1 active 127.0.0.1/255.0.0.0' '8 SetInterface 20 1:04'
+
+    echo 'protocol 9' >config
+    rtmhost --config config --reload
+    said 'not reloaded: adding or removing a protocol takes a restart'
+    echo nonsense >config
+    must_fail rtmhost --config config --reload
+    routes_are 4 ^10006 '10006 10.'{'7.0.0/16 via 10.0.1.2','9.0.0/16 via 10.0.1.3'}' if 20 metric 1 preference 6 views 3 flags 20'
+    [[ ! -s calls.log ]]
+    stop_host
+}

@@ -1,0 +1,21 @@
+/*
+ * A protocol that prints each call it gets, after its id. The words in the environment variable
+ * QUIRKS_<id> make it misbehave. A thread of its own runs whatever command appears in the file
+ * command.<id>, and then deletes the file. Copy the DLL to run several.
+ */
+#ifndef TESTS_RTMHOST_RECORDER_H
+#define TESTS_RTMHOST_RECORDER_H
+
+#include "stock.h"
+
+extern DWORD own_id;
+extern SUPPORT_FUNCTIONS *support;
+
+void post_message(ROUTING_PROTOCOL_EVENTS kind, DWORD index, DWORD status);
+DWORD WINAPI serve_commands(void *unused);
+
+bool has_local_route(int family, const void *address);
+void check_support_functions(DWORD index);
+void check_mib(DWORD index);
+
+#endif

@@ -113,7 +113,7 @@ if [[ ${1:-} == --job ]]; then
     exit
 fi
 
-(($# > 0)) || set -- include dll tools tests .ci
+(($# > 0)) || set -- include dll tools tests docs .ci
 files=$(realpath --canonicalize-existing --relative-to=. -- "$@" | xargs -I{} find {} -type f | sort -u)
 job_list=$(while read -r file; do list_jobs "$file"; done <<<"$files")
 [[ -n $job_list ]] || die "lint: no C file or script among: $*"

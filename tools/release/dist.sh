@@ -1,0 +1,39 @@
+#!/usr/bin/env bash
+# Usage: dist.sh PRODUCT...
+#
+# Writes the release archive from the built PRODUCTs, which are named from the build folder. Its
+# bytes depend on the commit and the compilers, and not on the time, the user or any path.
+source "$(dirname -- "$0")/../scripts/common.sh"
+
+name=rtm-wine-$(project_version)
+: "${SOURCE_DATE_EPOCH:=$(git -C "$ROOT" log -1 --format=%ct 2>/dev/null || echo 946684800)}"
+export SOURCE_DATE_EPOCH LC_ALL=C # strip stamps a Windows file with the first
+umask 022
+
+stage_product() {
+    local target=${1%%/*} strip=(strip)
+    [[ $target == native ]] || strip=("$target-w64-mingw32-strip")
+    [[ $1 != *.a ]] || strip+=(--strip-debug --enable-deterministic-archives)
+    install -D -m "$([[ $1 == *.a || $1 == *.dll ]] && echo 644 || echo 755)" "$BUILD/$1" "$top/$1"
+    # An import library has nothing to strip.
+    [[ $1 == *.a && $target != native ]] || "${strip[@]}" "$top/$1"
+}
+
+make_scratch
+top=$SCRATCH/$name
+for product in "$@"; do
+    stage_product "$product"
+done
+cd "$ROOT"
+install -m 755 tools/release/install.sh "$top"
+install -m 644 README.md "$top"
+install -D -m 644 -t "$top/include" include/*.h tools/rtutils/include/*.h
+install -D -m 644 -t "$top/docs" docs/*.md
+install -D -m 644 -t "$top/docs/example" docs/example/{follow.c,Makefile,CMakeLists.txt}
+
+archive=$BUILD/dist/$name.tar.gz
+mkdir -p "$BUILD/dist"
+env -u TAR_OPTIONS tar --create --format=ustar --sort=name --mtime="@$SOURCE_DATE_EPOCH" --owner=0 --group=0 \
+    --numeric-owner --mode=a-s -C "$SCRATCH" "$name" | env -u GZIP gzip -9 --no-name >"$archive.new"
+mv -- "$archive.new" "$archive"
+echo "Wrote ${archive#"$ROOT"/}"

@@ -22,7 +22,7 @@ expand_tilde() {
 
 # Prints the version, such as 1.2.3.
 project_version() {
-    awk '$2 ~ /VERSION_(MAJOR|MINOR|PATCH)$/ && $1 == "#define" { print $3 }' "$ROOT/dll/rtm.rc" | paste -sd.
+    awk '$2 ~ /VERSION_(MAJOR|MINOR|PATCH)$/ && $1 == "#define" { print $3 }' "$ROOT/include/rtmversion.h" | paste -sd.
 }
 
 # Sets SCRATCH to a new folder that goes when the script ends.

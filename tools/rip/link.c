@@ -28,7 +28,8 @@ static bool set_option(SOCKET socket, int level, int name, DWORD value)
 }
 
 /* On Windows, and so under Wine, a socket that is bound to an address hears the multicasts of that
- * address's interface, and of no other. */
+ * address's interface, and of no other. Wine binds it to the whole interface, so two subnets of
+ * one interface have to share the port. */
 static bool set_up_socket(SOCKET socket, Address address)
 {
     const struct sockaddr_in local = socket_address((Endpoint){address, RIP_PORT});
@@ -37,7 +38,8 @@ static bool set_up_socket(SOCKET socket, Address address)
 
     set_option(socket, SOL_SOCKET, SO_RCVBUF, BUFFER_BYTES);
     set_option(socket, SOL_SOCKET, SO_SNDBUF, BUFFER_BYTES);
-    return bind(socket, (const struct sockaddr *)&local, sizeof local) == 0 &&
+    return set_option(socket, SOL_SOCKET, SO_REUSEADDR, TRUE) &&
+           bind(socket, (const struct sockaddr *)&local, sizeof local) == 0 &&
            set_option(socket, IPPROTO_IP, IP_MULTICAST_IF, htonl(address)) &&
            set_option(socket, IPPROTO_IP, IP_MULTICAST_TTL, 1) &&
            set_option(socket, IPPROTO_IP, IP_MULTICAST_LOOP, FALSE) &&

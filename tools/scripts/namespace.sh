@@ -15,12 +15,12 @@ isolated() {
     if ((EUID == 0)) && unshare --net --mount true 2>/dev/null; then
         user=()
     fi
-    setpriv --pdeathsig KILL unshare "${user[@]}" --net --mount --pid --mount-proc --kill-child -- "$@"
+    setpriv --pdeathsig KILL unshare "${user[@]}" --net --mount -n --pid --mount-proc --kill-child -- "$@"
 }
 
 # Succeeds if this system lets us make a private network. If not, prints why.
 can_isolate() {
-    isolated sh -ec 'mount -t sysfs sysfs /sys; mount -t tmpfs tmpfs /run; ip link add type veth' 2>&1
+    isolated sh -ec 'mount -n -t sysfs sysfs /sys; mount -n -t tmpfs tmpfs /run; ip link add type veth' 2>&1
 }
 
 # Makes the build's Wine prefix, from which start_wine derives others. Call it before "isolated".
@@ -37,11 +37,11 @@ prepare_base_prefix() {
 cover_folder() {
     local checkout built
     exec {checkout}<"$ROOT" {built}<"$BUILD"
-    mount -t tmpfs tmpfs "$1"
+    mount -n -t tmpfs tmpfs "$1"
     mkdir -p "$ROOT"
-    [[ $ROOT -ef /proc/self/fd/$checkout ]] || mount --no-canonicalize --rbind "/proc/self/fd/$checkout" "$ROOT"
+    [[ $ROOT -ef /proc/self/fd/$checkout ]] || mount -n --no-canonicalize --rbind "/proc/self/fd/$checkout" "$ROOT"
     mkdir -p "$BUILD"
-    [[ $BUILD -ef /proc/self/fd/$built ]] || mount --no-canonicalize --rbind "/proc/self/fd/$built" "$BUILD"
+    [[ $BUILD -ef /proc/self/fd/$built ]] || mount -n --no-canonicalize --rbind "/proc/self/fd/$built" "$BUILD"
     exec {checkout}<&- {built}<&-
 }
 
@@ -51,7 +51,7 @@ furnish_namespace() {
     trap 'exit 129' HUP
     trap 'exit 130' INT
     trap 'exit 143' TERM
-    mount -t sysfs sysfs /sys # Wine reads a link's carrier there
+    mount -n -t sysfs sysfs /sys # Wine reads a link's carrier there
     cover_folder /tmp
     cover_folder /run
     export TMPDIR=/tmp
@@ -109,8 +109,8 @@ connect() {
 # shellcheck disable=SC2120
 start_wine() {
     local base=$BUILD/wine
-    mount --bind "$base" "$base"
-    mount -o remount,bind,ro "$base"
+    mount -n --bind "$base" "$base"
+    mount -n -o remount,bind,ro "$base"
     mkdir -p "$WINEPREFIX"/{dosdevices,drive_c}
     cp "$base"/{*.reg,.update-timestamp} "$WINEPREFIX"
     cp -rs "$base"/drive_c/* "$WINEPREFIX/drive_c"

@@ -1,0 +1,40 @@
+# shellcheck shell=bash
+# The demo, which checks each step that it tells of. The test's own namespaces stand for the user's
+# machine, where anything that was left would show.
+
+machine_state() {
+    ip -oneline link
+    ip route show table all
+    ip netns list
+    cat /proc/self/mounts
+    find /tmp /run -xdev | sort
+}
+
+is_alone() {
+    local process
+    for process in /proc/[0-9]*; do
+        [[ $(readlink "$process/ns/pid") == "$(readlink /proc/1/ns/pid)" || ! -e $process/exe ]] || return
+    done
+}
+
+test_the_demo_reroutes_a_ping_with_bird_and_leaves_nothing() {
+    machine_state >before
+    "$ROOT/tools/demo/demo.sh" "$ARCH" >demo.log 2>&1
+    must_equal <(sed -n 's/^The path.*: //p' demo.log) \
+        'alice -> wine -> north -> bob' 'alice -> wine -> south -> north -> bob'
+    must_contain demo.log "$ARCH/rip.dll"
+    machine_state | diff before -
+    is_alone
+}
+
+test_an_interrupted_demo_leaves_nothing() {
+    machine_state >before
+    setsid env --default-signal=INT "$ROOT/tools/demo/demo.sh" "$ARCH" >demo.log 2>&1 &
+    DEADLINE=150 wait_until grep -q 'It learns' demo.log
+    not is_alone
+    kill -INT -- -$!
+    not wait $!
+    wait_until is_alone
+    not grep -q Done demo.log
+    machine_state | diff before -
+}

@@ -1,0 +1,159 @@
+# shellcheck shell=bash
+# What the router says, and where.
+
+entries_heard() {
+    grep '^[0-9]' "$1.log" | sort -u
+}
+
+entries_are() {
+    diff <(printf '%s\n' "${@:2}") <(entries_heard "$1")
+}
+
+test_offers_connected_and_static_routes_answers_requests_and_says_goodbye() {
+    local table=('10.0.2.0/24 metric 1' '10.5.0.0/16 metric 1 via 10.0.1.7' '10.6.0.0/16 metric 1' '10.7.0.0/16 metric 1')
+    make_network
+    start_router <<EOF
+$QUIET
+route 10.5.0.0/16 via 10.0.1.7
+route 10.6.0.0/16 via 10.0.2.7 metric 40
+route 10.7.0.0/16 blackhole
+EOF
+    wait_until entries_are west '0.0.0.0/0 metric 16 family 0' "${table[@]}"
+    heard west "request v2 from 10.0.1.1 to $GROUP:520 ttl 1 entries 1 .*"
+    heard west "response v2 from 10.0.1.1 to $GROUP:520 ttl 1 entries 4 .*"
+
+    respond west "$(entry 10.6.0.0/16 1; entry 10.9.0.0/16 1)"
+    routes_become '10.5.0.0/16 10.0.1.7' '10.6.0.0/16 10.0.2.7' '10.9.0.0/16 10.0.1.2'
+    hears west '10.9.0.0/16 metric 16'
+
+    forget west
+    request_table west
+    wait_until entries_are west "${table[@]}" '10.9.0.0/16 metric 16'
+    heard west 'response v2 from 10.0.1.1 to 10.0.1.2:520 .*'
+
+    # Single routes are told as they are, without split horizon.
+    forget west
+    TO=10.0.1.1 PORT=4000 request west "$(entry 10.9.0.0/16 0; entry 10.9.0.0/24 0)"
+    wait_until entries_are west '10.9.0.0/16 metric 2' '10.9.0.0/24 metric 16'
+    heard west 'response v2 from 10.0.1.1 to 10.0.1.2:4000 .*'
+
+    kill -TERM "$ROUTER"
+    wait "$ROUTER"
+    hears west '10.7.0.0/16 metric 16'
+    hears east '10.7.0.0/16 metric 16'
+    hears east '10.9.0.0/16 metric 16'
+    routes_are
+}
+
+test_triggered_updates_pause_and_merge_what_changes_meanwhile() {
+    local metric
+    make_network
+    start_router <<<"dwords $HOUR $HOUR $HOUR $HOUR 0 3"
+    announce west 10.8.0.0/16 1
+    hears east '10.8.0.0/16 metric 2'
+    for metric in 1 2 3; do
+        announce west 10.9.0.0/16 "$metric"
+    done
+    # The router has had its turn to speak by the time that it answers a second request.
+    for metric in 1 2; do
+        request east "$(entry 10.7.0.0/16 0)"
+        wait_until heard_often east "$metric" '10.7.0.0/16 metric 16'
+        routes_become '10.8.0.0/16 10.0.1.2' '10.9.0.0/16 10.0.1.2'
+    done
+    not heard east '10.9.0.0/16 .*'
+
+    # New settings end the pause.
+    configure <<<"dwords $HOUR $HOUR $HOUR 1000 0 3"
+    wine "$BUILD/$ARCH/rtmhost.exe" --config router.conf --reload
+    hears east '10.9.0.0/16 metric 4'
+    not heard east '10.9.0.0/16 metric [23]'
+
+    # The second change waits for a pause to end, and no longer.
+    announce west 10.9.0.0/16 4
+    hears east '10.9.0.0/16 metric 5'
+    announce west 10.9.0.0/16 5
+    hears east '10.9.0.0/16 metric 6'
+}
+
+test_interfaces_have_their_own_mode_cost_and_password() {
+    add_neighbour north 3
+    make_network
+    launch_router <<EOF
+$QUIET 3 # off, unless an interface says otherwise
+interface eth1
+    dwords 1 4
+    bytes 73 65 73 61 6d 65
+interface eth2
+    dwords 2
+EOF
+    hears west '10.0.3.0/24 metric 1'
+    heard west 'password sesame type 2'
+    hears east 'request .*'
+
+    announce north 10.1.0.0/16 1
+    announce west 10.2.0.0/16 1
+    respond west "$(password sesam; entry 10.3.0.0/16 1)"
+    respond west "$(password sesame | sed s/^ffff0002/ffff0003/; entry 10.4.0.0/16 1)"
+    respond west "$(password sesame; entry 10.8.0.0/16 1)"
+    request_table east
+    announce east 10.9.0.0/16 1
+    routes_become '10.8.0.0/16 10.0.1.2' '10.9.0.0/16 10.0.2.2'
+    hears west '10.9.0.0/16 metric 2'
+
+    PORT=4000 request_table east
+    hears east '10.8.0.0/16 metric 5'
+    not heard east 'response .*:520 .*'
+    must_equal north.log listening
+}
+
+test_links_and_addresses_come_and_go() {
+    make_network
+    start_router <<<"$QUIET"
+    announce west 10.9.0.0/16 1
+    hears east '10.9.0.0/16 metric 2'
+
+    on west ip link set eth0 down
+    hears east '10.9.0.0/16 metric 16'
+    hears east '10.0.1.0/24 metric 16'
+    routes_become
+
+    forget west
+    forget east
+    on west ip link set eth0 up
+    hears west 'request .*'
+    hears east '10.0.1.0/24 metric 1'
+    announce west 10.9.0.0/16 1
+    routes_become '10.9.0.0/16 10.0.1.2'
+
+    # A second subnet on the wire is a link of its own, and its going leaves the first alone.
+    on west ip address add 10.0.7.2/24 dev eth0
+    ip address add 10.0.7.1/24 dev eth1
+    hears west 'response v2 from 10.0.7.1 .*'
+    FROM=10.0.7.2 announce west 10.8.0.0/16 1
+    routes_become '10.8.0.0/16 10.0.7.2' '10.9.0.0/16 10.0.1.2'
+    hears east '10.8.0.0/16 metric 2'
+    ip address delete 10.0.7.1/24 dev eth1
+    hears east '10.8.0.0/16 metric 16'
+    routes_become '10.9.0.0/16 10.0.1.2'
+
+    add_neighbour north 3
+    logs 'running on 10.0.3.1/24'
+    request_table north
+    hears north '10.9.0.0/16 metric 2'
+    announce north 10.6.0.0/16 1
+    hears east '10.0.3.0/24 metric 1'
+    hears east '10.6.0.0/16 metric 2'
+    ip link delete eth3
+    hears east '10.6.0.0/16 metric 16'
+}
+
+test_without_the_right_to_port_520_it_says_so_and_tries_again() {
+    add_neighbour west 1
+    echo 1024 >/proc/sys/net/ipv4/ip_unprivileged_port_start
+    start_wine setpriv --bounding-set -net_bind_service
+    launch_router <<<'dwords 100'
+    logs 'cannot run on 10.0.1.1 yet (error 10013): port 520 is privileged'
+    echo 520 >/proc/sys/net/ipv4/ip_unprivileged_port_start
+    hears west 'request .*'
+    (($(grep -c 'cannot run' router.log) == 1))
+}

@@ -1,0 +1,169 @@
+# shellcheck shell=bash disable=SC2034 # the cases read these variables
+# The network of the tests, and the words in which they speak RIP.
+#
+#   west 10.0.1.2 ---- 10.0.1.1 eth1 [ the router ] eth2 10.0.2.1 ---- 10.0.2.2 east
+#
+# What a neighbour hears goes to NODE.log, a line for each packet and one for each entry.
+
+readonly HOUR=3600000 # as the update time: whatever is heard was triggered, or asked for
+readonly GROUP=224.0.0.9
+
+# add_neighbour NODE N joins it to the router's ethN, on 10.0.N.0/24.
+add_neighbour() {
+    add_node "$1"
+    connect . "eth$2" "10.0.$2.1/24" "$1" eth0 "10.0.$2.2/24"
+    : >"$1.log"
+    on "$1" "$BUILD/native/rip-neighbour" listen "10.0.$2.2" >>"$1.log" &
+    wait_until heard "$1" listening
+}
+
+make_network() {
+    add_neighbour west 1
+    add_neighbour east 2
+    start_wine
+}
+
+# ---- Sending
+
+# Prints each address as eight hex digits.
+hex() {
+    local IFS=.
+    # shellcheck disable=SC2048,SC2086 # split at the dots
+    printf '%02x' $*
+}
+
+# entry PREFIX METRIC [NEXT_HOP [TAG]]
+entry() {
+    printf '0002%04x' "${4:-0}"
+    hex "${1%/*}"
+    printf '%08x' $((0xFFFFFFFF << (32 - ${1#*/}) & 0xFFFFFFFF))
+    hex "${3:-0.0.0.0}"
+    printf '%08x' "$2"
+}
+
+password() {
+    printf 'ffff0002%s' "$(printf '%-16s' "$1" | tr ' ' '\0' | od -An -v -tx1 | tr -d ' \n')"
+}
+
+# send NODE HEX sends a datagram, from FROM (the node's first address) and PORT (520) to TO (all).
+send() {
+    local -A address=([west]=10.0.1.2 [east]=10.0.2.2 [north]=10.0.3.2)
+    on "$1" "$BUILD/native/rip-neighbour" send "${FROM:-${address[$1]}}" "${PORT:-520}" "${TO:-$GROUP}" <<<"${*:2}"
+}
+
+respond() {
+    send "$1" 02020000 "${@:2}"
+}
+
+request() {
+    send "$1" 01020000 "${@:2}"
+}
+
+request_table() {
+    request "$1" "${@:2}" 0000000000000000 0000000000000000 00000010
+}
+
+# announce NODE PREFIX METRIC [NEXT_HOP [TAG]]
+announce() {
+    respond "$1" "$(entry "${@:2}")"
+}
+
+# ---- Observing
+
+# Whether NODE has heard a line that is matched whole by the pattern.
+heard() {
+    grep -qx -- "$2" "$1.log"
+}
+
+hears() {
+    wait_until heard "$@"
+}
+
+forget() {
+    : >"$1.log"
+}
+
+# heard_often NODE TIMES PATTERN
+heard_often() {
+    (($(grep -cx -- "$3" "$1.log") >= $2))
+}
+
+# Prints "PREFIX GATEWAY" for each route through a gateway in the kernel.
+kernel_routes() {
+    ip -4 route show | awk '$2 == "via" { print $1, $3 }'
+}
+
+routes_are() {
+    diff <(printf '%s\n' "$@" | sed /^$/d) <(kernel_routes)
+}
+
+# Waits until the kernel has exactly these routes.
+routes_become() {
+    wait_until routes_are "$@"
+}
+
+logs() {
+    wait_until grep -qF -- "$1" router.log
+}
+
+# ---- Running rip.dll under the manager of win32/manager.c
+
+start_manager() {
+    mkfifo calls
+    wine "$BUILD/$ARCH/rip-manager.exe" "$BUILD/$ARCH/rip.dll" <calls >results.log 2>router.log &
+    exec 3>calls
+    CALLS=0
+    call 'register 8 0x500 0x35' 'flags 0x11 services 0 -> 0'
+}
+
+has_answered() {
+    (($(wc -l <results.log) >= CALLS))
+}
+
+# Makes a call, and holds that it gives that result (success).
+call() {
+    echo "$1" >&3
+    CALLS=$((CALLS + 1))
+    wait_until has_answered
+    must_equal <(tail -n 1 results.log) "$1: ${2:--> 0}"
+}
+
+index_of() {
+    cat "/sys/class/net/$1/ifindex"
+}
+
+# Hands the router's ethN to the protocol.
+manage_link() {
+    local index
+    index=$(index_of "eth$1")
+    call "add $index"
+    call "status $index 1"
+    call "bind $index 0x0a000${1}01 0xffffff00"
+}
+
+# ---- Running rip.dll as users do
+
+# Standard input follows the line "protocol 8" in the configuration.
+configure() {
+    {
+        echo 'protocol 8'
+        cat
+    } >router.conf
+}
+
+launch_router() {
+    configure
+    "$BUILD/native/rtm-run" "$BUILD/$ARCH/rtmhost.exe" --protocol "8=$BUILD/$ARCH/rip.dll" \
+        --config router.conf >router.log 2>&1 &
+    ROUTER=$!
+}
+
+# Returns when the router has greeted both neighbours.
+start_router() {
+    launch_router
+    hears west '10.0.2.0/24 metric 1'
+    hears east '10.0.1.0/24 metric 1'
+}
+
+# With no timer that a test could see run out, no pause to speak of, and everything logged.
+readonly QUIET="dwords $HOUR $HOUR $HOUR 50 0 3"

@@ -92,7 +92,7 @@ INFERRED(a_route_has_8_hops_and_a_batch_64_items)
 {
     union route_buffer route = {.info.BelongsToViews = UCAST};
     RTM_ENUM_HANDLE cursor = open_hops(RTM_ENUM_START, NULL);
-    RTM_NEXTHOP_HANDLE hops[MAX_BATCH + 1];
+    RTM_NEXTHOP_HANDLE hops[MAX_BATCH + 1] = {0};
     RTM_ROUTE_HANDLE handle = NULL;
     UINT count = MAX_BATCH + 1;
 

@@ -39,6 +39,10 @@ source "$SUITE/build.sh"
 source "$SUITE/deps.sh"
 # shellcheck source=install.sh
 source "$SUITE/install.sh"
+# shellcheck source=dist.sh
+source "$SUITE/dist.sh"
+# shellcheck source=developing.sh
+source "$SUITE/developing.sh"
 # shellcheck source=running.sh
 source "$SUITE/running.sh"
 

@@ -234,8 +234,9 @@ static _Atomic(RTM_ENTITY_HANDLE) latest[RACERS];
 static void use_what_others_are_ending(uint32_t number)
 {
     for (uint32_t round = rounds(40); round > 0; round--) {
-        RTM_ENTITY_HANDLE entity = latest[number] = enrol(number, 1 + round % 3, NULL);
+        RTM_ENTITY_HANDLE entity = enrol(number, 1 + round % 3, NULL);
 
+        latest[number] = entity;
         for (uint32_t i = 0; i < RACERS; i++) {
             const DWORD result = announce(latest[i], i, round, i == round % 32 ? 0 : INFINITE);
 

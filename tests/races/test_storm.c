@@ -35,7 +35,7 @@ static atomic_uint expiries;
 /* Each is guarded by the client's lock on its destination, and by nothing else. */
 static uint32_t counters[DESTS];
 
-static void expect_not_departed(RTM_ENTITY_HANDLE entity)
+static void expect_not_departed(const void *entity)
 {
     for (size_t i = 0; i < RACERS; i++)
         EXPECT(atomic_load_explicit(&racers[i].departed, memory_order_relaxed) != entity);

@@ -1,4 +1,5 @@
 /* rtmsh: a shell over rtm.dll's public API. See docs/rtmsh.md. */
+#include <rtmversion.h>
 #include <stdlib.h>
 #include <wchar.h>
 
@@ -14,6 +15,7 @@ enum {
 
 struct options {
     bool help;
+    bool version;
     bool echo;
     const wchar_t *script;
 };
@@ -39,6 +41,8 @@ static bool parse_options(int count, wchar_t *const arguments[], struct options 
 
         if (word_is_among(argument.text, "--help -h /?")) {
             options->help = true;
+        } else if (word_is(argument.text, "--version")) {
+            options->version = true;
         } else if (word_is(argument.text, "--echo")) {
             options->echo = true;
         } else if (!is_option && !options->script) {
@@ -58,7 +62,8 @@ static void print_help(void)
                       "Explores rtm.dll's routing table. Commands come from SCRIPT, or else from\n"
                       "standard input. Results go to standard output, all else to standard error.\n"
                       "\n"
-                      "  --echo   show each command and comment before its results\n");
+                      "  --echo     show each command and comment before its results\n"
+                      "  --version  print the version\n");
     print_command_summary();
 }
 
@@ -106,6 +111,8 @@ int wmain(int count, wchar_t *arguments[])
         return EXIT_USAGE;
     if (options.help)
         print_help();
+    else if (options.version)
+        output_line("rtmsh " RTM_WINE_VERSION);
     else
         faultless = run_shell(&options);
 

@@ -12,6 +12,7 @@
 #include <rtm.h>
 
 #include "races/thread_count.h"
+#include "races/win32/group_manager.h"
 #include "races/win32/loaded.h"
 
 enum {
@@ -214,6 +215,7 @@ static int unload_in_every_way(void)
     repeat_without_growth("no leak under a callback and timers", free_under_a_callback_and_timers);
     repeat_without_growth("no leak from a callback", free_from_a_callback);
     repeat_without_growth("no leak with RTMv1 in use", free_with_rtmv1_in_use);
+    repeat_without_growth("no leak from the group manager", free_with_the_group_manager_in_use);
     load_and_free_on_many_threads();
     puts("unloaded");
     return EXIT_SUCCESS;

@@ -59,3 +59,9 @@ test_a_bad_command_line_is_refused() {
     expect_status 1
     expect_err 'absent: no such file'
 }
+
+test_version_prints_that_of_the_header() {
+    rtmsh --version
+    expect_status 0
+    expect_out "rtmsh $(sed -n 's/^#define RTM_WINE_VERSION_[A-Z]* //p' "$ROOT/include/rtmversion.h" | paste -sd.)"
+}

@@ -43,8 +43,8 @@ void client_start(struct loaded_client *client, uint32_t id, RTM_EVENT_CALLBACK 
 
     client->dll = LoadLibraryA("rtm.dll");
     REQUIRE(client->dll != NULL);
-    REQUIRE(EXPORT(client->dll, RtmRegisterEntity)(&identity, &methods, callback, TRUE, &profile,
-                                                   &client->entity) == NO_ERROR);
+    REQUIRE(EXPORT_OF(client->dll, RtmRegisterEntity)(&identity, &methods, callback, TRUE, &profile,
+                                                      &client->entity) == NO_ERROR);
     if (callback)
         REQUIRE(CALL(client, RtmRegisterForChangeNotification, 0, RTM_CHANGE_TYPE_ALL, client,
                      &notify) == NO_ERROR);
@@ -52,7 +52,7 @@ void client_start(struct loaded_client *client, uint32_t id, RTM_EVENT_CALLBACK 
 
 void client_deregister(const struct loaded_client *client)
 {
-    REQUIRE(EXPORT(client->dll, RtmDeregisterEntity)(client->entity) == NO_ERROR);
+    REQUIRE(EXPORT_OF(client->dll, RtmDeregisterEntity)(client->entity) == NO_ERROR);
 }
 
 RTM_ROUTE_HANDLE client_add_route(const struct loaded_client *client, uint32_t number,

@@ -13,8 +13,8 @@
     for (ULONGLONG began_ = GetTickCount64(); !(condition);) \
     keep_waiting(began_, #condition, __LINE__)
 
-#define EXPORT(dll, name) ((__typeof__(name) *)find_export(dll, #name))
-#define CALL(client, name, ...) EXPORT((client)->dll, name)((client)->entity, __VA_ARGS__)
+#define EXPORT_OF(dll, name) ((__typeof__(name) *)find_export(dll, #name))
+#define CALL(client, name, ...) EXPORT_OF((client)->dll, name)((client)->entity, __VA_ARGS__)
 
 struct loaded_client {
     HMODULE dll;

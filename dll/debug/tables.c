@@ -12,8 +12,8 @@ struct follower {
     struct observer observer;
     struct table *_Atomic table;
     /* Of the destination that is changing, as it was before. */
-    uint32_t routes_before;
     uint64_t fingerprint;
+    uint32_t routes_before;
     bool dump_may_miss;
 };
 

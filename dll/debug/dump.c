@@ -8,6 +8,8 @@ enum {
     LEAST_PAUSE_MS = 500,
     /* After a snapshot the worker rests this many times as long as it took. */
     REST_FACTOR = 19,
+    /* But a snapshot that a loaded machine drew out must not leave the file stale for minutes. */
+    LONGEST_PAUSE_MS = 15000,
     /* Deregistrations write out of turn until the rest owed for doing so has grown to this. */
     MOST_REST_OWED_MS = 60000,
     /* A program that is still there so long after a deregistration is not on its way out. */
@@ -89,8 +91,6 @@ enum occasion {
 
 static void write_snapshot(enum occasion occasion)
 {
-    uint64_t *rested_ms =
-        occasion == ON_SCHEDULE ? &writer.rested_ms : &writer.departures_rested_ms;
     const uint32_t last_error = os_last_error();
     const uint64_t began_ms = os_monotonic_ms();
 
@@ -98,16 +98,24 @@ static void write_snapshot(enum occasion occasion)
     departed = false;
     note_outcome(debug_snapshot_write(occasion == ON_EXIT), occasion != ON_SCHEDULE);
     writer.ended_ms = os_monotonic_ms();
-    *rested_ms = (*rested_ms > began_ms ? *rested_ms : began_ms) +
-                 (writer.ended_ms - began_ms) * (1 + REST_FACTOR);
+
+    const uint64_t cost_ms = (writer.ended_ms - began_ms) * (1 + REST_FACTOR);
+
+    if (occasion == ON_DEPARTURE && writer.departures_rested_ms < began_ms)
+        writer.departures_rested_ms = began_ms;
+    if (occasion == ON_DEPARTURE)
+        writer.departures_rested_ms += cost_ms;
+    writer.rested_ms = began_ms + cost_ms;
     os_set_last_error(last_error);
 }
 
 static bool is_due(void)
 {
     const uint64_t now = os_monotonic_ms();
+    const uint64_t paused_ms = now - writer.ended_ms;
 
-    if (departures_running > 0 || now < writer.rested_ms || now < writer.ended_ms + LEAST_PAUSE_MS)
+    if (departures_running > 0 || paused_ms < LEAST_PAUSE_MS ||
+        (now < writer.rested_ms && paused_ms < LONGEST_PAUSE_MS))
         return false;
     return changed || (departed && now >= departure_ended_ms + DEPARTURE_MS);
 }

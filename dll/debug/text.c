@@ -47,14 +47,13 @@ char *debug_put_number(char *at, uint32_t number, uint32_t base)
     return at + 1;
 }
 
-static char *put_ipv4(char *at, const uint8_t *bytes)
+static void put_ipv4(char *at, const uint8_t *bytes)
 {
     for (uint32_t i = 0; i < IPV4_BYTES; i++) {
         if (i > 0)
             *at++ = '.';
         at = debug_put_number(at, bytes[i], 10);
     }
-    return at;
 }
 
 static uint32_t group_at(const uint8_t *bytes, uint32_t index)
@@ -63,7 +62,7 @@ static uint32_t group_at(const uint8_t *bytes, uint32_t index)
 }
 
 /* The first of the longest runs of two or more zero groups becomes "::". */
-static char *put_ipv6(char *at, const uint8_t *bytes)
+static void put_ipv6(char *at, const uint8_t *bytes)
 {
     uint32_t gap = IPV6_GROUPS;
     uint32_t gap_length = 1;
@@ -85,14 +84,16 @@ static char *put_ipv6(char *at, const uint8_t *bytes)
             at = debug_put_number(at, group_at(bytes, i), 16);
         }
     }
-    return at;
 }
 
 struct debug_word debug_address(const uint8_t *bytes, uint32_t size)
 {
-    struct debug_word word;
+    struct debug_word word = {""};
 
-    *(size == IPV4_BYTES ? put_ipv4(word.chars, bytes) : put_ipv6(word.chars, bytes)) = '\0';
+    if (size == IPV4_BYTES)
+        put_ipv4(word.chars, bytes);
+    else
+        put_ipv6(word.chars, bytes);
     return word;
 }
 

@@ -20,12 +20,12 @@ bool os_replacement_choose(const char *variable)
 {
     const char *given = secure_getenv(variable);
     const int error = errno;
-    char folder[PATH_MAX];
 
     if (!given || !*given)
         return false;
     /* Through a link, it is the target that is replaced. */
     if (!realpath(given, name)) {
+        char folder[PATH_MAX];
         const bool relative = *given != '/' && getcwd(folder, sizeof folder);
 
         snprintf(name, sizeof name, "%s%s%.*s", relative ? folder : "", relative ? "/" : "",

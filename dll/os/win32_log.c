@@ -2,6 +2,9 @@
 #define WIN32_LEAN_AND_MEAN
 #include <windows.h>
 
+#include <stdio.h>
+#include <string.h>
+
 #include "os/log.h"
 
 struct wine_channel {
@@ -27,14 +30,13 @@ static any_function from_ntdll(const char *name)
 
 void os_log_open(const char *channel, log_classes *classes)
 {
-    const wine_flags_function get_flags =
-        (wine_flags_function)from_ntdll("__wine_dbg_get_channel_flags");
+    wine_flags_function get_flags = (wine_flags_function)from_ntdll("__wine_dbg_get_channel_flags");
 
     if (!get_flags)
         return;
     wine_header = (wine_header_function)from_ntdll("__wine_dbg_header");
     wine_output = (wine_output_function)from_ntdll("__wine_dbg_output");
-    lstrcpynA(wine_channel.name, channel, sizeof wine_channel.name);
+    snprintf(wine_channel.name, sizeof wine_channel.name, "%s", channel);
     *classes = get_flags(&wine_channel);
 }
 
@@ -50,7 +52,6 @@ void os_log_write(const char *line)
     if (wine_output)
         wine_output(line);
     /* A service or a window's program has no standard error. */
-    else if (!WriteFile(GetStdHandle(STD_ERROR_HANDLE), line, (DWORD)lstrlenA(line), &written,
-                        NULL))
+    else if (!WriteFile(GetStdHandle(STD_ERROR_HANDLE), line, (DWORD)strlen(line), &written, NULL))
         OutputDebugStringA(line);
 }

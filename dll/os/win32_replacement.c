@@ -14,7 +14,7 @@ enum {
 
 static WCHAR name[NAME_SIZE]; /* empty if the one given is too long */
 static WCHAR draft_name[NAME_SIZE + sizeof ".4294967295.tmp"];
-static HANDLE draft;
+static HANDLE draft = INVALID_HANDLE_VALUE;
 static DWORD failure;
 
 static void widen(WCHAR *wide, const char *ascii)
@@ -57,15 +57,12 @@ bool os_replacement_begin(void)
     if (failure)
         return false;
     snprintf(suffix, sizeof suffix, ".%u.tmp", os_process_id());
-    lstrcpynW(draft_name, name, NAME_SIZE);
-    widen(draft_name + lstrlenW(name), suffix);
-
-    HANDLE file = CreateFileW(draft_name, GENERIC_WRITE,
-                              FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
-                              CREATE_ALWAYS, FILE_ATTRIBUTE_NORMAL, NULL);
-
-    check(file != INVALID_HANDLE_VALUE);
-    draft = failure ? NULL : file;
+    memcpy(draft_name, name, sizeof name);
+    widen(draft_name + wcslen(name), suffix);
+    draft = CreateFileW(draft_name, GENERIC_WRITE,
+                        FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL, CREATE_ALWAYS,
+                        FILE_ATTRIBUTE_NORMAL, NULL);
+    check(draft != INVALID_HANDLE_VALUE);
     return !failure;
 }
 
@@ -80,8 +77,8 @@ enum replacement_outcome os_replacement_end(bool keep)
     HANDLE file = draft;
     bool busy = false;
 
-    if (file) {
-        draft = NULL;
+    if (file != INVALID_HANDLE_VALUE) {
+        draft = INVALID_HANDLE_VALUE;
         check(CloseHandle(file));
         if (keep && !failure) {
             check(MoveFileExW(draft_name, name, MOVEFILE_REPLACE_EXISTING));

@@ -210,7 +210,7 @@ test_an_unwritable_snapshot_is_reported_once() {
 test_a_snapshot_replaces_the_target_of_a_link_but_never_a_pipe() {
     touch target
     ln -s target link
-    RTM_DUMP=link play native exit_registered
+    RTM_DUMP=./link play native exit_registered
     must_contain target "10.0.0.0/8"
     mkfifo pipe
     RTM_DUMP=pipe play native exit_registered

@@ -48,9 +48,10 @@ static DWORD WINAPI never_return(RTM_ENTITY_HANDLE entity, RTM_EVENT_TYPE type, 
                                  PVOID context)
 {
     (void)entity, (void)subject, (void)context;
-    while (type == RTM_CHANGE_NOTIFICATION)
+    if (type != RTM_CHANGE_NOTIFICATION)
+        return NO_ERROR;
+    for (;;)
         sleep_ms(DEADLINE_MS);
-    return NO_ERROR;
 }
 
 static void wait_for_lock(void *argument)
@@ -214,7 +215,8 @@ void busy_table(void)
             OK(try_route(me, prefix, &info));
         }
         info.PrefInfo.Metric++;
-        HOLD(file_has(snapshot, "255.255.255.255/32") && monotonic_ms() < deadline);
+        HOLD(file_has(snapshot, "255.255.255.255/32"));
+        HOLD(monotonic_ms() < deadline);
     }
     OK(RtmDeregisterEntity(me));
 }

@@ -1,7 +1,9 @@
 /* The exports that make or take a client. */
 #include "api/call.h"
 #include "core/route_change.h"
+#include "debug/dump.h"
 #include "debug/trace.h"
+#include "debug/worker.h"
 #include "rtmv1/edit.h"
 
 enum {
@@ -94,6 +96,7 @@ HANDLE WINAPI RtmRegisterClient(DWORD ProtocolFamily, DWORD RoutingProtocol, HAN
                      application.family->name);
     if (status != STATUS_OK && application.event)
         os_event_close(application.event);
+    debug_worker_adjust();
     report(status);
     return to_handle(handle);
 }
@@ -101,12 +104,18 @@ HANDLE WINAPI RtmRegisterClient(DWORD ProtocolFamily, DWORD RoutingProtocol, HAN
 DWORD WINAPI RtmDeregisterClient(HANDLE ClientHandle)
 {
     TRACE_CALL(RtmDeregisterClient, ClientHandle);
+    debug_dump_before_departure();
 
     struct client_call call = begin(ClientHandle);
 
     if (call.status == STATUS_OK)
         v1_deregister(call.table, call.client);
-    return end(&call);
+
+    const DWORD result = end(&call);
+
+    debug_dump_after_departure();
+    debug_worker_adjust();
+    return result;
 }
 
 static bool read_request(struct client_call *call, const void *route, struct v1_request *request)

@@ -197,12 +197,17 @@ enum status v1_delete_batch(struct table *table, struct v1_client *client, struc
 
 void v1_deregister(struct table *table, struct v1_client *client)
 {
+    struct entity *entity = client->entity;
+    const bool was_active = entity->state == ENTITY_ACTIVE;
     uint32_t position = 0;
     uint32_t steps = 0;
 
+    /* Other observers tell a departure from a deletion by the owner's state. */
+    if (was_active)
+        entity->state = ENTITY_GONE;
     client->leaving = true;
     v1_mailbox_close(&client->mailbox);
-    for (object_id id; (id = id_set_pick(&client->entity->routes, &position)) != 0;) {
+    for (object_id id; (id = id_set_pick(&entity->routes, &position)) != 0;) {
         struct dest *dest = route_dest(route_at(id));
 
         /* Leaving cannot fail, so it goes ahead where waiting would deadlock. */
@@ -211,5 +216,7 @@ void v1_deregister(struct table *table, struct v1_client *client)
         delete_own(table, client, NULL, dest);
         table_pace(table, &steps);
     }
+    if (was_active)
+        entity->state = ENTITY_ACTIVE;
     v1_client_remove(table, client);
 }

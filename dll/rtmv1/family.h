@@ -38,11 +38,11 @@ struct v1_key {
 struct v1_family {
     const char *name;
     struct table_name table;
+    bool is_rtmv2s; /* and so is mirrored to the kernel and shown in dumps */
     uint32_t route_size;
     uint32_t network_size;
     uint32_t next_hop_size; /* of the address alone */
 
-    enum status (*open_table)(const struct table_name *name, struct table **opened);
     /* Reads an IP_NETWORK or IPX_NETWORK. False if it is no network. */
     bool (*read_network)(const uint8_t *network, struct prefix *prefix);
     /* The cost of a route that is new to `dest` (which may be NULL), or that replaces `old`. */

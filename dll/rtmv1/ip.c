@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "debug/trace.h"
-#include "mirror/mirror.h"
 #include "rtmv1/family.h"
 
 /* Between network order and machine order, either way. The API knows only little-endian machines.
@@ -121,10 +120,10 @@ static struct debug_word show(const union v1_route *route)
 const struct v1_family v1_ip = {
     .name = "IP",
     .table = {.instance = 0, .family = AF_INET, .address_size = IPV4_BYTES},
+    .is_rtmv2s = true,
     .route_size = sizeof(RTM_IP_ROUTE),
     .network_size = sizeof(IP_NETWORK),
     .next_hop_size = IPV4_BYTES,
-    .open_table = mirror_open_table,
     .read_network = read_network,
     .rank = rank,
     .keep = keep,

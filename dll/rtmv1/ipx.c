@@ -100,7 +100,6 @@ const struct v1_family v1_ipx = {
     .route_size = sizeof(RTM_IPX_ROUTE),
     .network_size = sizeof(IPX_NETWORK),
     .next_hop_size = sizeof(IPX_NEXT_HOP_ADDRESS),
-    .open_table = table_open, /* the kernel is not to hear of it */
     .read_network = read_network,
     .rank = rank,
     .keep = keep,

@@ -1,6 +1,8 @@
 #include "rtmv1/roster.h"
 
 #include "core/registration.h"
+#include "debug/tables.h"
+#include "mirror/mirror.h"
 #include "rtmv1/time_stamp.h"
 
 /* As a client's EntityInstanceId, it leaves an RTMv2 entity free to have the same protocol. */
@@ -168,9 +170,17 @@ static void enrol(struct table *table, const struct v1_family *family, struct v1
         list_init(&roster->clients);
         observer_attach(table, &roster->observer, &roster_calls);
     }
+    if (family->is_rtmv2s)
+        debug_follow_table(table);
     client->roster = roster;
     client->entity->pins++;
     list_append(&roster->clients, &client->in_roster);
+}
+
+static enum status open_table(const struct v1_family *family, struct table **opened)
+{
+    return family->is_rtmv2s ? mirror_open_table(&family->table, opened)
+                             : table_open(&family->table, opened);
 }
 
 enum status v1_client_register(const struct v1_application *application, object_handle *handle)
@@ -182,8 +192,7 @@ enum status v1_client_register(const struct v1_application *application, object_
     struct v1_client *client = os_alloc(sizeof *client);
     struct v1_roster *spare_roster = os_alloc(sizeof *spare_roster);
     struct table *table = NULL;
-    enum status status =
-        client && spare_roster ? family->open_table(&family->table, &table) : STATUS_OUT_OF_MEMORY;
+    enum status status = client && spare_roster ? open_table(family, &table) : STATUS_OUT_OF_MEMORY;
 
     if (status == STATUS_OK) {
         status = entity_register(table, &request, &client->entity);

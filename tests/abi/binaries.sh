@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # What the DLLs and libraries export and import, and clients linked with them.
+# shellcheck disable=SC2154 # "headers" is set in header.sh
 
 readonly client_output=0a010000/ffff0000
 
@@ -20,17 +21,36 @@ listed_names() {
     listed_exports | cut -d' ' -f1
 }
 
-test_the_export_list_has_exactly_the_functions_of_the_header() {
-    x86_64-w64-mingw32-gcc -I"$ROOT/include" -aux-info prototypes -fsyntax-only -x c - <<<'#include <rtmv2.h>'
-    sed -n 's/.*rtmv2\.h.* extern .* \([A-Za-z0-9_]*\) (.*/\1/p' prototypes | LC_ALL=C sort >declared
-    listed_names | diff - declared
+# Prints the API's functions that the headers declare, given the compiler's OPTIONs.
+declared_names() {
+    printf '#include <%s>\n' winsock2.h iprtrmib.h "${headers[@]}" |
+        x86_64-w64-mingw32-gcc "$@" -aux-info prototypes -fsyntax-only -x c -
+    sed -nE 's/.* extern .* ((Rtm|Mgm)[A-Za-z0-9]*) \(.*/\1/p' prototypes | LC_ALL=C sort
 }
 
-# Windows numbers its exports in the order of their names. Ours are 28 to 113, less those of the
-# version 1 interface and the undocumented ones.
-test_the_ordinals_are_those_of_windows() {
-    local others='29|31|32|34|35|36|39|41|48|50|52|54|57|59|65|71|72|73|77|80|83|92|96|98|99|101'
-    listed_exports | cut -d' ' -f2 | diff <(seq 28 113 | grep -vxE "$others") -
+test_the_export_list_has_exactly_the_functions_of_our_headers() {
+    declared_names -I"$ROOT/include" | diff <(listed_names) -
+}
+
+# MinGW lacks the two conversions. Windows declares MgmSetMfe too, but does not export it.
+test_all_90_declared_functions_of_windows_dll_are_exported() {
+    {
+        declared_names | grep -vx MgmSetMfe
+        echo RtmConvertIpv6AddressAndLengthToNetAddress
+        echo RtmConvertNetAddressToIpv6AddressAndLength
+    } | LC_ALL=C sort >public
+    must_equal <(wc -l <public) 90
+    for arch in x86_64 i686; do
+        dll_exports $arch | cut -d' ' -f1 | LC_ALL=C comm -12 public - | diff public -
+    done
+}
+
+# Windows numbers its exports in the order of their names, up to 116. The gaps are those that no
+# header declares.
+test_the_ordinals_are_those_of_windows_and_additions_come_after() {
+    local undeclared='10|23|27|31|34|35|39|50|59|65|72|73|98|99'
+    listed_exports | awk '$2 <= 116 { print $2 }' | diff <(seq 9 113 | grep -vxE "$undeclared") -
+    must_equal <(listed_exports | awk '$2 > 116') 'MgmReportPacket 118' 'MgmSetMfe 117'
 }
 
 test_each_dll_exports_the_list_undecorated_and_nothing_else() {
@@ -63,14 +83,14 @@ test_each_dll_has_the_version_resource() {
 
 test_our_import_libraries_import_every_export_by_name() {
     {
-        echo '#include <rtmv2.h>'
+        printf '#include <%s>\n' "${headers[@]}"
         echo "void *exports[] = {$(listed_names | paste -sd,)};"
         echo 'int main(void) { return 0; }'
     } >all.c
     for arch in x86_64 i686; do
         "$arch-w64-mingw32-gcc" -I"$ROOT/include" -o all.exe all.c -L"$BUILD/$arch" -lrtm
         "$arch-w64-mingw32-objdump" -p all.exe |
-            awk '/DLL Name:/ { dll = $3; next } NF == 0 { dll = "" } dll == "rtm.dll" && /Rtm/ { print $NF }' |
+            awk '/DLL Name:/ { dll = $3; next } NF == 0 { dll = "" } dll == "rtm.dll" && /Rtm|Mgm/ { print $NF }' |
             LC_ALL=C sort | diff <(listed_names) -
     done
 }

@@ -1,14 +1,28 @@
 # shellcheck shell=bash
-# Our header against the stock one, and in the company of other headers.
+# Our headers against the stock ones, and in the company of other headers.
 
 readonly strict=(-Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow -Wcast-qual -Werror)
 
-# Writes stock.h, the stock header without its comments, and from that probe.c.
+readonly headers=(rtmv2.h rtm.h mgm.h)
+
+# Copies the stock HEADER into the folder "stock". Its mgm.h leaves out WINAPI, with which the
+# exports are built, so that is put in.
+copy_stock() {
+    local path
+    path=$(x86_64-w64-mingw32-gcc -M -x c - <<<"#include <$1>" | grep -o "[^ ]*/$1")
+    mkdir -p stock
+    sed 's/^DWORD Mgm/DWORD WINAPI Mgm/; s/(\*PMGM_/(WINAPI *PMGM_/' "$path" >"stock/$1"
+}
+
+# Writes stock.h, the stock HEADER without its comments, and from that probe.c.
 write_probe() {
-    local stock
-    stock=$(x86_64-w64-mingw32-gcc -M -x c - <<<'#include <rtmv2.h>' | grep -o '[^ ]*/rtmv2\.h')
-    gcc -fpreprocessed -dD -E -P "$stock" >stock.h
-    awk -f "$SUITE/probe.awk" stock.h >probe.c
+    copy_stock "$1"
+    if [[ $1 == rtm.h ]]; then # its structures are made with macros
+        gcc -undef -nostdinc -dD -E -P stock/rtm.h | grep -v '^#define _' >stock.h
+    else
+        gcc -fpreprocessed -dD -E -P "stock/$1" >stock.h
+    fi
+    awk -v header="$1" -f "$SUITE/probe.awk" stock.h >probe.c
 }
 
 # Prints what the probe finds with COMPILER and its OPTIONs.
@@ -16,49 +30,78 @@ facts() {
     "$@" -std=c11 -S -o - probe.c | grep -o '# FACT .*'
 }
 
-# The stock header needs windows.h first, and misspells one name in two of its constants.
+# The stock headers need others first, and rtmv2.h misspells one name in two of its constants.
 stock_facts() {
-    facts "$1-w64-mingw32-gcc" -include windows.h \
+    facts "$1-w64-mingw32-gcc" -Istock -include windows.h -include iprtrmib.h \
         -DRTM_ROUTE_FLAGS_ONES_SUBNET_BC=RTM_ROUTE_FLAGS_ONES_SUBNETBC
 }
 
-# Holds the header in FOLDER, by default ours, against the stock one on ARCH.
+# Holds our header against the stock one on ARCH.
 matches_stock() {
-    stock_facts "$1" >stock.facts &&
-        facts "$1-w64-mingw32-gcc" -I"${2:-$ROOT/include}" >our.facts &&
-        diff stock.facts our.facts
+    stock_facts "$1" >stock.facts
+    facts "$1-w64-mingw32-gcc" -I"$ROOT/include" >our.facts
+    diff stock.facts our.facts
 }
 
-test_sizes_offsets_constants_and_signatures_are_the_stock_ones() {
-    write_probe
-    matches_stock x86_64
-    matches_stock i686
-}
-
-test_native_layouts_and_signatures_are_those_of_x64() {
-    write_probe
+matches_stock_natively() {
     stock_facts x86_64 >stock.facts
     facts gcc -I"$ROOT/include" >native.facts
     diff stock.facts native.facts
 }
 
-test_the_probe_covers_every_name_of_the_stock_header() {
-    write_probe
+test_sizes_offsets_constants_and_signatures_are_the_stock_ones() {
+    for header in "${headers[@]}"; do
+        write_probe "$header"
+        matches_stock x86_64
+        matches_stock i686
+    done
+}
+
+test_native_layouts_and_signatures_are_those_of_x64() {
+    for header in "${headers[@]}"; do
+        write_probe "$header"
+        matches_stock_natively
+    done
+}
+
+# Here the probe is made from our header: the stock records lie among hundreds of others.
+test_the_native_forwarding_records_are_those_of_x64() {
+    sed '/\\$/ { N; s/\\\n//; }' "$ROOT/include/mgmmib.h" | gcc -fpreprocessed -dD -E -P - |
+        awk -v header=mgm.h -f "$SUITE/probe.awk" | grep -v '^typedef' >probe.c
+    matches_stock_natively
+    must_contain native.facts 'MIB_IPMCAST_MFE_STATS_EX, ulTotalOutPackets'
+}
+
+test_the_probe_covers_every_name_of_the_stock_headers() {
     words() { grep -oE '\b[A-Za-z_][A-Za-z0-9_]*' | sort -u; }
-    {
-        awk '/^#define/ && NF > 2 { sub(/\(.*/, "", $2); print $2 }' stock.h
-        grep -v -e '^#' -e '^extern "C"' stock.h
-    } | words | grep -vxE 'union|__C89_NAMELESS' >names
-    [[ -s names ]]
-    if comm -23 names <(words <probe.c) | grep .; then
-        die "the probe misses the names above"
-    fi
+    for header in "${headers[@]}"; do
+        write_probe "$header"
+        {
+            awk '/^#define/ && NF > 2 { sub(/\(.*/, "", $2); print $2 }' stock.h
+            grep -v -e '^#' -e '^extern "C"' stock.h
+        } | words | grep -vxE 'union|__C89_NAMELESS' >names
+        [[ -s names ]]
+        if comm -23 names <(words <probe.c) | grep .; then
+            die "the probe misses the names above, of $header"
+        fi
+    done
+}
+
+# Holds that HEADER no longer matches the stock one after each sed EDIT.
+probe_notices() {
+    local edit
+    write_probe "$1"
+    stock_facts i686 >stock.facts
+    for edit in "${@:2}"; do
+        echo "after $edit"
+        cp "$ROOT"/include/*.h .
+        sed -i "$edit" "$1"
+        must_fail diff stock.facts <(facts i686-w64-mingw32-gcc -I. 2>/dev/null)
+    done
 }
 
 test_the_probe_notices_a_header_that_differs() {
-    local edit
-    write_probe
-    for edit in \
+    probe_notices rtmv2.h \
         's/RTM_MATCH_PREF 0x04/RTM_MATCH_PREF 0x40/' \
         '/define RTM_ENUM_NEXT/d' \
         's/ULONG Metric;/ULONG Spare, Metric;/' \
@@ -66,12 +109,9 @@ test_the_probe_notices_a_header_that_differs() {
         's/RTM_ENUM_HANDLE, \*PRTM_ENUM_HANDLE/RTM_ENUM_HANDLE, PRTM_ENUM_HANDLE/' \
         's/UCHAR TargetType/DWORD TargetType/' \
         's/WINAPI RtmIsBestRoute/RtmIsBestRoute/' \
-        's/RtmDeleteRouteList(/RtmDeleteList(/'; do
-        echo "after $edit"
-        cp "$ROOT"/include/*.h .
-        sed -i "$edit" rtmv2.h
-        must_fail matches_stock i686 "$PWD"
-    done
+        's/RtmDeleteRouteList(/RtmDeleteList(/'
+    probe_notices rtm.h 's/DWORD RR_InterfaceID;/LONG RR_InterfaceID;/'
+    probe_notices mgm.h 's/WINAPI \*PMGM_JOIN/*PMGM_JOIN/'
 }
 
 # Compiles, with COMPILER, a source that includes each HEADER in turn and then uses ours.
@@ -89,10 +129,10 @@ compiles_after() {
 test_windows_headers_may_come_before_after_or_not_at_all() {
     local compiler options=()
     for compiler in x86_64-w64-mingw32-g++ i686-w64-mingw32-gcc; do
-        compiles_after $compiler rtmv2.h rtmv2.h
-        compiles_after $compiler windows.h rtmv2.h
-        compiles_after $compiler winsock2.h ws2tcpip.h windows.h rtmv2.h
-        compiles_after $compiler rtmv2.h windows.h winsock2.h ws2tcpip.h iphlpapi.h
+        compiles_after $compiler rtm.h mgm.h rtmv2.h rtmpref.h "${headers[@]}"
+        compiles_after $compiler windows.h "${headers[@]}"
+        compiles_after $compiler winsock2.h ws2tcpip.h windows.h "${headers[@]}"
+        compiles_after $compiler "${headers[@]}" windows.h winsock2.h ws2tcpip.h iphlpapi.h
     done
     options=(-DWIN32_LEAN_AND_MEAN)
     compiles_after x86_64-w64-mingw32-gcc windows.h rtmv2.h winsock2.h
@@ -100,13 +140,13 @@ test_windows_headers_may_come_before_after_or_not_at_all() {
     compiles_after x86_64-w64-mingw32-gcc windows.h rtmv2.h winsock2.h
 }
 
-test_the_header_compiles_natively_in_each_dialect() {
+test_the_headers_compile_natively_in_each_dialect() {
     local standard options
     for standard in c99 c11 gnu17 c++11 c++20; do
         options=(-std="$standard")
         [[ $standard != c++* ]] || options+=(-x c++)
-        compiles_after gcc rtmv2.h arpa/inet.h
-        compiles_after gcc arpa/inet.h rtmv2.h
+        compiles_after gcc rtmpref.h "${headers[@]}" arpa/inet.h
+        compiles_after gcc arpa/inet.h mgm.h rtm.h rtmv2.h
     done
 }
 

@@ -1,4 +1,5 @@
-# Reads the stock rtmv2.h, without its comments, and writes a C file that probes all of it.
+# Reads a stock header, without its comments, and writes a C file that probes all of it. The
+# variable "header" has its name.
 #
 # Compiled to assembly against a header, the probe lists the value of every constant and the size
 # and place of every type and member, as "FACT" lines. It then repeats the stock typedefs and
@@ -17,9 +18,9 @@ function constant(name) {
 
 function macro(name, takes_arguments,    count) {
     print "#ifndef " name "\n#error " name " is missing\n#endif"
-    if (!takes_arguments)
+    if (!takes_arguments && name != "ROUTE_HEADER")
         constant(name)
-    else if (name ~ /^RTM_SIZE_OF_/)
+    else if (name ~ /^(RTM_SIZE_OF|SIZEOF)_/)
         for (count = 0; count <= 8; count++)
             constant(name "(" count ")")
 }
@@ -49,9 +50,9 @@ function close_inner(name,    i) {
             member_path[i] = name "." member_path[i]
 }
 
-# Closes the outermost structure or enumeration, whose names are "TYPE,*POINTER".
+# Closes the outermost structure or enumeration, whose names are "TYPE" or "TYPE,*POINTER".
 function close_outer(names,    type, i, lvalue) {
-    type = trim(substr(names, 1, index(names, ",") - 1))
+    type = trim(substr(names, 1, index(names ",", ",") - 1))
     fact("sizeof(" type ")")
     fact("_Alignof(" type ")")
     for (i = 1; i <= members; i++) {
@@ -88,8 +89,10 @@ function statement(text,    enumerators, count, i) {
     }
     if (match(text, /[}]/)) {
         count = split(trim(substr(text, 1, RSTART - 1)), enumerators, / *, */)
-        for (i = 1; i <= count; i++)
+        for (i = 1; i <= count; i++) {
+            sub(/ *=.*/, "", enumerators[i])
             constant(enumerators[i])
+        }
         text = trim(substr(text, RSTART + 1))
         if (depth > 1)
             close_inner(text)
@@ -104,7 +107,7 @@ function statement(text,    enumerators, count, i) {
 }
 
 BEGIN {
-    print "#include <rtmv2.h>"
+    print "#include <" header ">"
     print "#define FACT(x) __asm__ volatile(\"# FACT \" #x \" = %0\" : : \"i\"((long long)(x)))"
     print "void probe(void) {"
 }

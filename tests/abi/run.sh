@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: [BUILD=FOLDER] run.sh [WORD]
 #
-# Tests the binary interface: the header, the exports and the libraries.
+# Tests the binary interface: the headers, the exports and the libraries.
 source "$(dirname -- "$0")/../script-harness.sh"
 
 readonly SUITE=$ROOT/tests/abi

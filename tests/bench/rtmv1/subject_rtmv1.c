@@ -10,13 +10,7 @@ enum {
     PROTOCOL_RIP = 8,
 };
 
-#if defined(_WIN64)
-const char subject_name[] = "RTMv1, x64";
-#elif defined(_WIN32)
-const char subject_name[] = "RTMv1, x86";
-#else
-const char subject_name[] = "RTMv1, native";
-#endif
+const struct subject_traits subject_traits = {.name = "RTMv1"};
 
 static HANDLE client;
 

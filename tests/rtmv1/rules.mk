@@ -1,0 +1,23 @@
+# What the races of RTMv1 share with this suite.
+RTMV1_FIXTURE = tests/rtmv1/clients.c tests/rtmv1/signals.c
+RTMV1_TESTS   = $(wildcard tests/rtmv1/*.c)
+
+$(BUILD)/sanitize/rtmv1: $(call objects,sanitize,$(RTMV1_TESTS) $(wildcard tests/rtmv1/native/*.c) \
+                                tests/unit/faults.c $(FRAMEWORK_NATIVE) $(DLL_NATIVE))
+	$(call step,LINK) $(CC_sanitize) $(CFLAGS) -o $@ $(INPUTS) $(WRAPS) $$(pkg-config --libs check)
+
+$(BUILD)/thread/races: $(call objects,thread,$(RTMV1_FIXTURE))
+
+define rtmv1_rules
+$(BUILD)/$(1)/rtmv1.exe: $(call objects,$(1),$(RTMV1_TESTS) $(FRAMEWORK_WINDOWS))
+$(BUILD)/$(1)/races.exe: $(call objects,$(1),$(RTMV1_FIXTURE))
+
+# Not include/: on Windows the tests are clients of MinGW's stock rtm.h.
+$(OBJ)/$(1)/tests/rtmv1/%.o: INCLUDES = -Itests
+endef
+$(foreach arch,$(ARCHS),$(eval $(call rtmv1_rules,$(arch))))
+
+ALL_SUITES      += rtmv1
+SOAK_SUITES     += rtmv1
+COVERAGE_SUITES += rtmv1
+NEEDS_rtmv1      = $(BUILD)/sanitize/rtmv1 $(call on_both,rtm.dll rtmv1.exe)

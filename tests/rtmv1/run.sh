@@ -1,0 +1,71 @@
+#!/usr/bin/env bash
+# Usage: [BUILD=FOLDER] [SOAK=1] run.sh [WORD]
+#
+# RTMv1: the same tests natively under the sanitizers and against each DLL, and its debug channel.
+source "$(dirname -- "$0")/../script-harness.sh"
+
+all_pass() {
+    "$@" 2>&1 | tee output
+    grep -Eq '^[1-9][0-9]* passed, 0 failed' output
+}
+
+native() {
+    "$ROOT/tools/scripts/sanitized-run.sh" "$BUILD/sanitize/rtmv1" "$@"
+}
+
+test_natively() {
+    all_pass native
+}
+
+test_on_x64() {
+    all_pass wine_run "$BUILD/x86_64/rtmv1.exe"
+}
+
+test_on_x86() {
+    all_pass wine_run "$BUILD/i686/rtmv1.exe"
+}
+
+test_the_channel_traces_every_export_with_its_routes() {
+    RTM_DEBUG=+rtm all_pass native nothing_past_the_familys
+    while read -r name _; do
+        must_contain output "trace:rtm:$name ("
+    done < <(grep -v RtmGetNetworkCount "$ROOT/def/rtm-v1.def")
+    must_contain output 'ProtocolFamily=IPX, EnumerationFlags=THIS_NETWORK'
+    must_contain output 'RtmAddRoute PrevBestRoute: 0.0.1.0/255.255.255.0 via 192.0.2.0, metric 7, interface 0, protocol 2002'
+    must_contain output 'RtmAddRoute Route: 00000001 via 02:00:00:00:00:00, 5 ticks, 0 hops'
+    must_contain output 'RtmDeleteRoute deleted 0.0.1.0/24'
+}
+
+test_the_channel_names_the_cause_of_each_refusal() {
+    for tests in /arguments/ one_client_at_a_time unknown_family_or_flag not_open without_an_event; do
+        RTM_DEBUG=warn+rtm all_pass native $tests
+        cat output >>warnings
+    done
+    while read -r warning; do
+        must_contain warnings "warn:rtm:$warning"
+    done <<'END'
+RtmRegisterClient protocol 2001 has an IPX client already
+RtmRegisterClient Flags is 0x2
+RtmRegisterClient ChangeEvent is not an open event
+RtmDeregisterClient ClientHandle is not from RtmRegisterClient
+RtmDequeueRouteChangeMessage the client was registered without a ChangeEvent
+RtmAddRoute Route is NULL: ERROR_INVALID_PARAMETER
+RtmAddRoute TimeToLive 2147484 is over 2147483
+RtmAddRoute the network's mask 0.255.255.255 is not contiguous
+RtmDeleteRoute the network 10.0.0.1 has bits outside its mask 255.255.255.254
+RtmBlockDeleteRoutes CriteriaRoute is NULL
+RtmCloseEnumerationHandle EnumerationHandle is not from RtmCreateEnumerationHandle
+RtmGetFirstRoute EnumerationFlags has unknown bits 0x10
+RtmGetNetworkCount ProtocolFamily 2 is neither
+RtmIsRoute Network is NULL
+END
+}
+
+test_ordinary_results_bring_no_warning() {
+    for tests in each_filter_keeps only_exactly_that_network the_event_is_set_until reads_as_empty; do
+        RTM_DEBUG=warn+rtm all_pass native $tests
+        must_fail grep warn:rtm output
+    done
+}
+
+run_tests "$@"

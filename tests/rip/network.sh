@@ -153,8 +153,8 @@ configure() {
 
 launch_router() {
     configure
-    "$BUILD/native/rtm-run" "$BUILD/$ARCH/rtmhost.exe" --protocol "8=$BUILD/$ARCH/rip.dll" \
-        --config router.conf >router.log 2>&1 &
+    WINEDEBUG=-all,warn+rtm "$BUILD/native/rtm-run" "$BUILD/$ARCH/rtmhost.exe" \
+        --protocol "8=$BUILD/$ARCH/rip.dll" --config router.conf >router.log 2>&1 &
     ROUTER=$!
 }
 
@@ -163,6 +163,14 @@ start_router() {
     launch_router
     hears west '10.0.2.0/24 metric 1'
     hears east '10.0.1.0/24 metric 1'
+}
+
+# An example must be exemplary: rtm.dll has seen no misuse, and no reference is left.
+stop_router() {
+    kill -TERM "$ROUTER"
+    wait "$ROUTER"
+    routes_are
+    not grep ':rtm:' router.log
 }
 
 # With no timer that a test could see run out, no pause to speak of, and everything logged.

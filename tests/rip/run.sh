@@ -10,7 +10,12 @@ for file in "$ROOT"/tests/rip/cases/*.sh; do
     source "$file"
 done
 
-# Here, because the tests have no way out to the network. Without BIRD, only those of the demo fail.
-[[ -n ${NETNS_TEST:-} ]] || ! can_isolate >/dev/null || "$ROOT/tools/demo/get-bird.sh" || true
-
+if [[ -z ${NETNS_TEST:-} ]] && can_isolate >/dev/null; then
+    # Here, because the tests have no way out to the network. Without BIRD, only the demo's fail.
+    "$ROOT/tools/demo/get-bird.sh" || true
+    # The tests mostly wait, so the architectures go side by side.
+    if [[ -z ${ARCHS:-} ]]; then
+        exec xargs -P2 -I{} env ARCHS={} "$0" "$@" <<<$'x86_64\ni686'
+    fi
+fi
 run_netns_tests "$@"

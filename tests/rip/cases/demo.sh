@@ -38,3 +38,17 @@ test_an_interrupted_demo_leaves_nothing() {
     not grep -q Done demo.log
     machine_state | diff before -
 }
+
+test_without_namespaces_the_demo_explains_and_tests_are_skipped_unless_required() {
+    local suite=$ROOT/tests/rip/run.sh
+    printf '%s\n' '#!/bin/sh' 'echo "unshare: not permitted" >&2' 'exit 1' >unshare
+    chmod +x unshare
+    PATH=$PWD:$PATH
+
+    must_fail "$ROOT/tools/demo/demo.sh" "$ARCH"
+    must_contain failure 'needs to make user and network namespaces: unshare: not permitted'
+    NETNS_TEST='' RTM_REQUIRE_NAMESPACES='' "$suite" >output
+    must_equal output 'skipped: cannot make network namespaces: unshare: not permitted'
+    NETNS_TEST='' RTM_REQUIRE_NAMESPACES=1 must_fail "$suite"
+    must_equal failure 'cannot make network namespaces: unshare: not permitted'
+}

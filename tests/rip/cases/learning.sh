@@ -36,6 +36,7 @@ test_routes_are_learned_passed_on_poisoned_and_replaced() {
         entry 10.8.0.0/16 1 10.0.2.1
     )"
     routes_become 'default 10.0.2.9' '10.1.0.0/16 10.0.2.2' '10.2.0.0/16 10.0.2.2'
+    stop_router
 }
 
 test_bad_packets_and_entries_are_dropped_and_the_rest_is_kept() {
@@ -103,6 +104,7 @@ test_a_silent_neighbours_route_times_out_and_is_held_at_16_for_the_garbage_time(
     wait_until heard_often east 3 '10.9.0.0/16 metric 16'
     wait_until regular_updates_leave_out 10.9.0.0/16
     ((${EPOCHREALTIME//[.,]/} - started >= 2950000))
+    stop_router
 }
 
 # Whether east has heard two regular updates since it last heard of the prefix.
@@ -130,6 +132,7 @@ test_a_long_table_crosses_in_full_packets() {
     on west ip link set eth0 down
     wait_until heard_often east "$count" '11\..*/24 metric 16'
     routes_become
+    stop_router
 }
 
 has_kernel_routes() {

@@ -37,12 +37,10 @@ EOF
     wait_until entries_are west '10.9.0.0/16 metric 2' '10.9.0.0/24 metric 16'
     heard west 'response v2 from 10.0.1.1 to 10.0.1.2:4000 .*'
 
-    kill -TERM "$ROUTER"
-    wait "$ROUTER"
+    stop_router
     hears west '10.7.0.0/16 metric 16'
     hears east '10.7.0.0/16 metric 16'
     hears east '10.9.0.0/16 metric 16'
-    routes_are
 }
 
 test_triggered_updates_pause_and_merge_what_changes_meanwhile() {
@@ -145,6 +143,7 @@ test_links_and_addresses_come_and_go() {
     hears east '10.6.0.0/16 metric 2'
     ip link delete eth3
     hears east '10.6.0.0/16 metric 16'
+    stop_router
 }
 
 test_without_the_right_to_port_520_it_says_so_and_tries_again() {

@@ -1,0 +1,96 @@
+# shellcheck shell=bash
+# The program's children, its end, and signals.
+
+test_each_process_has_its_routes_while_it_lives() {
+    local name
+    set_up
+    # This time rtm-run's Wine starts the server and services, which must not be waited for.
+    stop_prefix
+    launch a
+    tell a "as 4 14" "add 10.1.0.0/16 - $BLACKHOLE"
+    await_routes "blackhole 10.1.0.0/16"
+    for name in b c d; do
+        make_strings $name
+    done
+    tell a "spawn b" "spawn c" "detach d"
+    tell b "as 4 14" "add 10.1.0.0/16 - $DISCARD" "add 10.2.0.0/16 - $DISCARD" "as 6 14"
+    tell c "as 4 14" "add 10.3.0.0/16 - $BLACKHOLE" "as 6 14" "add 2001:db8::/32 - $BLACKHOLE"
+    await_routes "blackhole "{10.1.0.0/16,10.3.0.0/16,2001:db8::/32} "unreachable 10.2.0.0/16"
+    echo crash >c.in
+    await_routes "blackhole 10.1.0.0/16" "unreachable 10.2.0.0/16"
+    echo "exit 7" >a.in
+    await_routes "unreachable 10."{1,2}.0.0/16
+    echo "exit 8" >b.in
+    await_routes
+
+    # The last child has left the console, and opens its table only now.
+    tell d be-polite "as 4 14" "add 10.4.0.0/16 - $BLACKHOLE"
+    await_routes "blackhole 10.4.0.0/16"
+    make_strings bystander
+    wine "$PUPPET" bystander &
+    tell bystander "as 4 14" "add 10.5.0.0/16 - $BLACKHOLE"
+    kill -TERM "${RUN[a]}"
+    must_end_with a 7
+    routes_are
+    not grep killed a.log
+    tell bystander leave
+}
+
+test_signals_ask_the_program_to_stop_and_then_force_it() {
+    local signal
+    set_up
+    for signal in INT TERM; do
+        launch $signal --grace 600
+        tell $signal be-polite "as 4 14" "add 10.1.0.0/16 - $BLACKHOLE"
+        await_routes "blackhole 10.1.0.0/16"
+        kill -$signal "${RUN[$signal]}"
+        must_end_with $signal 42
+        routes_are
+    done
+
+    launch stubborn --grace 1
+    tell stubborn be-stubborn "as 4 14" "add 10.1.0.0/16 - $BLACKHOLE"
+    await_routes "blackhole 10.1.0.0/16"
+    kill -TERM "${RUN[stubborn]}"
+    must_end_with stubborn 137
+    must_contain stubborn.log "did not stop when asked"
+    routes_are
+
+    # Asked again, it does not wait for the grace to end.
+    launch hurried --grace 600
+    tell hurried be-stubborn
+    kill -TERM "${RUN[hurried]}"
+    await_line hurried.log "ignored event 0"
+    wait_until not kill -TERM "${RUN[hurried]}"
+    must_end_with hurried 137
+    not grep -lasx hurried -z /proc/[0-9]*/cmdline
+}
+
+test_command_line_and_missing_parts_are_explained() {
+    local option system32=$WINEPREFIX/drive_c/windows/system32
+    "$RTM_RUN" --help | grep -F -- --dry-run
+    "$RTM_RUN" --version | grep -Ex 'rtm-run [0-9]+\.[0-9]+\.[0-9]+'
+    for option in --table={0,x,4294967296} --metric={,-1,1x} --grace=0.5 --tabel; do
+        must_fail "$RTM_RUN" "$option" "$PUPPET"
+        must_contain failure "${option%=*}"
+    done
+    must_fail "$RTM_RUN"
+    must_contain failure "no program"
+
+    # With echo for Wine, the program's own options and a bare name are seen to arrive.
+    touch local.exe
+    WINE="echo" "$RTM_RUN" --table main local.exe --help 'a  b' >output 2>warning
+    must_equal output "./local.exe --help a  b"
+    must_contain warning "has no rtm.dll. Install it with: make -f Makefile.mingw install WINEPREFIX='$WINEPREFIX'"
+    mkdir -p "$system32"
+    echo older >"$system32/rtm.dll"
+    WINE=true "$RTM_RUN" local.exe 2>warning
+    must_contain warning "no rtm.dll that can pass routes on"
+    cp "$BUILD/$ARCH/rtm.dll" "$system32"
+    WINE=true "$RTM_RUN" local.exe 2>warning
+    [[ ! -s warning ]]
+    echo older >rtm.dll
+    WINE=./absent must_fail "$RTM_RUN" local.exe
+    must_contain failure "the rtm.dll beside local.exe"
+    must_contain failure "cannot run ./absent: No such file"
+}

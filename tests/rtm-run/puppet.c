@@ -1,0 +1,264 @@
+/*
+ * puppet NAME: a client of rtm.dll that takes commands from the FIFO NAME.in, and answers each with
+ * "ok" on NAME.out. Any failure ends it. Numbers may be hexadecimal; [optional] ones are 0.
+ *
+ *     as 4|6 PROTOCOL [INSTANCE]      whose commands follow; the lowest protocol is preferred
+ *     hop N GATEWAY INTERFACE [FLAGS [REMOTE_PREFIX]]       edit-hop N FLAGS       delete-hop N
+ *     add PREFIX HOP,... [FLAGS [VIEWS]]                    edit PREFIX HOP        delete PREFIX
+ *     flood FIRST COUNT HOP     drain FIRST COUNT           hosts of 11.0.0.0/8, by number
+ *     alone                     holds that it can see no other entity
+ *     leave                     exit STATUS                 and those of platform.h
+ */
+#ifdef _WIN32
+#include <ws2tcpip.h>
+#else
+#define _POSIX_C_SOURCE 200809L
+#include <arpa/inet.h>
+#endif
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "rtm-run/platform.h"
+#include "support/client.h"
+
+#define MUST(call) must_succeed(call, #call)
+
+enum {
+    MAX_CLIENTS = 16,
+    MAX_HOPS = 16,
+    MAX_WORDS = 8,
+};
+
+struct actor {
+    RTM_ENTITY_INFO identity;
+    RTM_ENTITY_HANDLE entity;
+    RTM_NEXTHOP_HANDLE hops[MAX_HOPS];
+};
+
+union route_info {
+    RTM_ROUTE_INFO info;
+    uint8_t room[sizeof(RTM_ROUTE_INFO) + MAX_HOPS * sizeof(RTM_NEXTHOP_HANDLE)];
+};
+
+static struct actor actors[MAX_CLIENTS];
+static struct actor *actor;
+static char *words[MAX_WORDS];
+
+static ULONG number(uint32_t word)
+{
+    return words[word] ? (ULONG)strtoul(words[word], NULL, 0) : 0;
+}
+
+static RTM_NET_ADDRESS address(uint32_t word)
+{
+    char *slash = strchr(words[word], '/');
+    RTM_NET_ADDRESS parsed = {.AddressFamily = strchr(words[word], ':') ? AF_INET6 : AF_INET};
+
+    parsed.NumBits = parsed.AddressFamily == AF_INET ? 32 : 128;
+    if (slash) {
+        *slash = '\0';
+        parsed.NumBits = (USHORT)strtoul(slash + 1, NULL, 10);
+    }
+    MUST(inet_pton(parsed.AddressFamily, words[word], parsed.AddrBits) != 1);
+    return parsed;
+}
+
+static void act_as(void)
+{
+    const RTM_ENTITY_INFO identity = {.RtmInstanceId = (USHORT)number(3),
+                                      .AddressFamily = number(1) == 4 ? AF_INET : AF_INET6,
+                                      .EntityId.EntityProtocolId = number(2)};
+    RTM_REGN_PROFILE profile;
+
+    for (actor = actors; actor->identity.AddressFamily; actor++) {
+        if (actor->identity.RtmInstanceId == identity.RtmInstanceId &&
+            actor->identity.AddressFamily == identity.AddressFamily &&
+            actor->identity.EntityId.EntityId == identity.EntityId.EntityId)
+            break;
+    }
+    actor->identity = identity;
+    if (!actor->entity)
+        MUST(RtmRegisterEntity(&actor->identity, NULL, NULL, FALSE, &profile, &actor->entity));
+}
+
+static void add_hop(void)
+{
+    RTM_NEXTHOP_INFO info = {
+        .NextHopAddress = address(2), .InterfaceIndex = number(3), .Flags = (USHORT)number(4)};
+    RTM_NEXTHOP_HANDLE hop = NULL;
+
+    if (words[5]) {
+        RTM_NET_ADDRESS remote = address(5);
+        RTM_DEST_INFO dest;
+
+        MUST(RtmGetExactMatchDestination(actor->entity, &remote, RTM_BEST_PROTOCOL,
+                                         RTM_VIEW_MASK_UCAST, &dest));
+        info.RemoteNextHop = dest.DestHandle;
+    }
+    MUST(RtmAddNextHop(actor->entity, &info, &hop, NULL));
+    actor->hops[number(1)] = hop;
+}
+
+static void edit_hop(void)
+{
+    RTM_NEXTHOP_INFO *info;
+
+    MUST(RtmLockNextHop(actor->entity, actor->hops[number(1)], TRUE, TRUE, &info));
+    info->Flags = (USHORT)number(2);
+    MUST(RtmLockNextHop(actor->entity, actor->hops[number(1)], TRUE, FALSE, NULL));
+}
+
+static void delete_hop(void)
+{
+    MUST(RtmDeleteNextHop(actor->entity, actor->hops[number(1)], NULL));
+}
+
+static void add_with(RTM_NET_ADDRESS prefix, RTM_ROUTE_INFO *info)
+{
+    RTM_ROUTE_CHANGE_FLAGS flags = RTM_ROUTE_CHANGE_FIRST;
+
+    info->PrefInfo.Preference = actor->identity.EntityId.EntityProtocolId;
+    MUST(RtmAddRouteToDest(actor->entity, NULL, &prefix, info, INFINITE, NULL, 0, NULL, &flags));
+}
+
+static void add_route(void)
+{
+    union route_info route = {.info = {.Flags = (USHORT)number(3)}};
+    RTM_NEXTHOP_HANDLE *hops = route.info.NextHopsList.NextHops;
+
+    route.info.BelongsToViews = words[4] ? number(4) : RTM_VIEW_MASK_UCAST;
+    for (const char *hop = strtok(words[2], ",-"); hop; hop = strtok(NULL, ","))
+        hops[route.info.NextHopsList.NumNextHops++] = actor->hops[strtoul(hop, NULL, 10)];
+    add_with(address(1), &route.info);
+}
+
+static RTM_ROUTE_HANDLE own_route(RTM_NET_ADDRESS prefix)
+{
+    RTM_DEST_INFO dest;
+
+    MUST(RtmGetExactMatchDestination(actor->entity, &prefix, RTM_THIS_PROTOCOL, RTM_VIEW_MASK_UCAST,
+                                     &dest));
+    MUST(RtmReferenceHandles(actor->entity, 1, &dest.ViewInfo[0].Route));
+
+    RTM_ROUTE_HANDLE route = dest.ViewInfo[0].Route;
+
+    MUST(RtmReleaseDestInfo(actor->entity, &dest));
+    return route;
+}
+
+static void edit_route(void)
+{
+    RTM_ROUTE_HANDLE route = own_route(address(1));
+    RTM_ROUTE_CHANGE_FLAGS flags = 0;
+    RTM_ROUTE_INFO *info;
+
+    MUST(RtmLockRoute(actor->entity, route, TRUE, TRUE, &info));
+    info->NextHopsList.NextHops[0] = actor->hops[number(2)];
+    MUST(RtmReferenceHandles(actor->entity, 1, &actor->hops[number(2)]));
+    MUST(RtmUpdateAndUnlockRoute(actor->entity, route, INFINITE, NULL, 0, NULL, &flags));
+}
+
+static void delete_at(RTM_NET_ADDRESS prefix)
+{
+    RTM_ROUTE_CHANGE_FLAGS flags;
+
+    MUST(RtmDeleteRouteToDest(actor->entity, own_route(prefix), &flags));
+}
+
+static void delete_route(void)
+{
+    delete_at(address(1));
+}
+
+static RTM_NET_ADDRESS host(ULONG serial)
+{
+    return (RTM_NET_ADDRESS){
+        AF_INET, 32, {11, (UCHAR)(serial >> 16), (UCHAR)(serial >> 8), (UCHAR)serial}};
+}
+
+static void flood(void)
+{
+    RTM_ROUTE_INFO info = {.BelongsToViews = RTM_VIEW_MASK_UCAST,
+                           .NextHopsList = {1, {actor->hops[number(3)]}}};
+
+    for (ULONG serial = number(1), end = serial + number(2); serial < end; serial++)
+        add_with(host(serial), &info);
+}
+
+static void drain(void)
+{
+    for (ULONG serial = number(1), end = serial + number(2); serial < end; serial++)
+        delete_at(host(serial));
+}
+
+static void be_alone(void)
+{
+    RTM_ENTITY_HANDLE only;
+    UINT count = 1;
+
+    MUST(RtmGetRegisteredEntities(actor->entity, &count, &only, NULL));
+}
+
+static void leave(void)
+{
+    MUST(RtmDeregisterEntity(actor->entity));
+    actor->entity = NULL;
+}
+
+static void exit_as_told(void)
+{
+    exit((int)number(1));
+}
+
+static bool obey(char *line)
+{
+    static const struct {
+        const char *name;
+        void (*run)(void);
+    } commands[] = {
+        {"as", act_as},           {"hop", add_hop},
+        {"edit-hop", edit_hop},   {"delete-hop", delete_hop},
+        {"add", add_route},       {"edit", edit_route},
+        {"delete", delete_route}, {"flood", flood},
+        {"drain", drain},         {"alone", be_alone},
+        {"leave", leave},         {"exit", exit_as_told},
+    };
+
+    for (uint32_t i = 0; i < MAX_WORDS; i++)
+        words[i] = strtok(i == 0 ? line : NULL, " \n");
+    for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
+        if (strcmp(words[0], commands[i].name) == 0) {
+            commands[i].run();
+            return true;
+        }
+    }
+    return platform_obey(words[0], words[1]);
+}
+
+static FILE *open_fifo(const char *name, const char *suffix, const char *mode)
+{
+    char path[256];
+
+    snprintf(path, sizeof path, "%s.%s", name, suffix);
+
+    FILE *fifo = fopen(path, mode);
+
+    MUST(fifo == NULL);
+    return fifo;
+}
+
+int main(int count, char **arguments)
+{
+    MUST(count != 2);
+
+    FILE *commands = open_fifo(arguments[1], "in", "rb");
+    FILE *answers = open_fifo(arguments[1], "out", "r+b");
+    char line[256];
+
+    while (fgets(line, sizeof line, commands) && obey(line)) {
+        fputs("ok\n", answers);
+        fflush(answers);
+    }
+    return EXIT_FAILURE;
+}

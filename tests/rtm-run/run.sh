@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# Usage: [ARCHS="x86_64 i686"] [SOAK=1] run.sh [WORD]
+#
+# Tests rtm-run and the DLL's mirror, with puppet.c as the program. Most tests have this network:
+#
+#                      eth0  10.0.1.0/24  fd00:1::/64
+#     Wine, rtm-run  .1 ============================== .2  peer, which also has
+#                    .1 ============================== .2  192.0.2.1 and 2001:db8::1
+#                      eth1  10.0.2.0/24  fd00:2::/64
+#
+# x86_64 runs under the rtm-run that ships, and i686 under one with sanitizers. The tests named
+# test_table_... run once more with the native library in Wine's place, under the sanitizers too.
+source "$(dirname -- "$0")/../netns-harness.sh"
+source "$ROOT/tests/rtm-run/puppetry.sh"
+for cases in "$ROOT"/tests/rtm-run/cases/*.sh; do
+    # shellcheck source=/dev/null
+    source "$cases"
+done
+
+run_netns_tests "$@"
+if [[ -z ${ARCHS:-} && $# == 0 ]]; then
+    ARCHS=sanitize run_netns_tests test_table_
+fi

@@ -4,6 +4,7 @@
 
 #include "core/hop.h"
 #include "core/observer.h"
+#include "debug/channel.h"
 #include "mirror/channel.h"
 #include "mirror/outbox.h"
 
@@ -74,6 +75,9 @@ static void serve(struct os_thread_task *task)
         send_until_end(mirror, &fifo);
         os_fifo_close(&fifo);
     }
+    if (!mirror->ended)
+        debug_log(LOG_CLASS_ERR, "mirror",
+                  "no rtm-run listens in %s: routes will not reach the kernel", mirror->folder);
     os_lock_acquire(lock);
     mirror->unheard = true;
     /* It ends only when it is waited for: 32-bit Wine 8 can crash if a thread ends at exit. */

@@ -56,6 +56,14 @@ tell() {
     done
 }
 
+# Prints the processes that run the puppet NAME: the program, and Wine's launcher if there is one.
+processes_of() {
+    local process
+    grep -lasxz "$1" /proc/[0-9]*/cmdline | cut -d/ -f3 | while read -r process; do
+        [[ $(<"/proc/$process/comm") != *.exe ]] || echo "$process"
+    done || true
+}
+
 has_ended() {
     ! kill -0 "$1" 2>/dev/null
 }
@@ -77,7 +85,7 @@ routes() {
     local family
     for family in -4 -6; do
         ip $family -oneline route show table "${2:-main}" proto "${1:-160}" 2>/dev/null || true
-    done | sed -E 's/\\\t| (metric 50000|pref medium|scope link|weight 1|dev lo)//g; s/ +/ /g; s/ $//'
+    done | sed -E 's/\\\t/ /g; s/ (metric 50000|pref medium|scope link|weight 1|dev lo)//g; s/ +/ /g; s/ $//'
 }
 
 # Holds that the first run's routes are exactly these. PROTOCOL and TABLE choose others.

@@ -10,36 +10,43 @@ enum {
     BATCHES_PER_TURN = 32
 };
 
-/*
- * The kernel refuses a whole route for one bad path, so those are left out while others remain:
- * paths over links that are down, and in IPv6 those without an IPv6 gateway, which cannot share.
- */
-static struct action *usable_part(const struct kernel *kernel, const struct entry *entry)
+/* The claim's paths, or those of them that are on trial. */
+static struct action *candidate(const struct entry *entry)
 {
     struct action *wanted = entry->claims->action;
 
-    if (wanted->path_count <= 1)
+    if (entry->paths_tried == 0)
         return action_keep(wanted);
 
     struct action part = {.verb = MIRROR_FORWARD};
-    const struct mirror_path *fallback = &wanted->paths[0];
 
-    for (uint32_t i = wanted->path_count; i-- > 0;) {
-        const struct mirror_path *path = &wanted->paths[i];
-
-        if (path->gateway_size == 0 && watch_link_is_up(&kernel->watch, path->interface_index))
-            fallback = path;
+    for (uint32_t i = 0; i < entry->paths_tried; i++) {
+        if (!(entry->paths_refused >> i & 1))
+            part.paths[part.path_count++] = wanted->paths[i];
     }
-    for (uint32_t i = 0; i < wanted->path_count; i++) {
-        const struct mirror_path *path = &wanted->paths[i];
-
-        if ((!path->interface_index || watch_link_is_up(&kernel->watch, path->interface_index)) &&
-            (entry->prefix.address_size == IPV4_BYTES || path->gateway_size == IPV6_BYTES))
-            part.paths[part.path_count++] = *path;
-    }
-    if (part.path_count == 0)
-        part.paths[part.path_count++] = *fallback;
     return action_intern(&part);
+}
+
+static void try_next_path(struct kernel *kernel, struct entry *entry)
+{
+    if (entry->paths_tried == entry->claims->action->path_count)
+        return;
+    entry->paths_tried++;
+    entry->doubtful = true;
+    ledger_enqueue(kernel->ledger, entry);
+}
+
+/* False if no path is left to try. */
+static bool try_fewer_paths(struct kernel *kernel, struct entry *entry)
+{
+    const uint32_t count = entry->claims->action->path_count;
+
+    if (entry->paths_tried > 0)
+        entry->paths_refused |= (uint8_t)(1U << (entry->paths_tried - 1));
+    if (count <= 1 || entry->paths_refused == (1U << count) - 1)
+        return false;
+    try_next_path(kernel, entry);
+    return true;
 }
 
 static void request(struct kernel *kernel, enum request_kind kind, struct entry *entry,
@@ -56,7 +63,7 @@ static void request(struct kernel *kernel, enum request_kind kind, struct entry 
 /* Makes up to two requests, and enters them in the ledger as granted. */
 static void reconcile(struct kernel *kernel, struct entry *entry)
 {
-    struct action *wanted = entry->claims && !entry->refused ? usable_part(kernel, entry) : NULL;
+    struct action *wanted = entry->claims && !entry->refused ? candidate(entry) : NULL;
     const bool stays = entry->installed && wanted && !entry->contested;
 
     if (entry->installed && !stays)
@@ -93,20 +100,25 @@ static void take_refusal(struct refusal_listener *listener, const struct refusal
     if (!entry->reported && reports_admit(&kernel->reports))
         say("the kernel refused %s: %s", route_text(&entry->prefix, entry->installed).chars,
             reason_of(refusal));
-    entry->refused = true;
+    refused->entry = NULL;
+    entry->refused = refusal->error == EEXIST || !try_fewer_paths(kernel, entry);
     entry->reported = true;
     kernel->watch.has_refusals = true;
     /* The route that was to be replaced is out of date, and must go. */
-    if (refused->replaced)
+    if (entry->refused && refused->replaced)
         ledger_enqueue(kernel->ledger, entry);
     ledger_settle(kernel->ledger, entry, action_keep(refused->replaced));
 }
 
 static void take_grant(struct kernel *kernel, struct entry *entry)
 {
-    if (entry->reported && reports_admit(&kernel->reports))
-        say("the kernel has now taken %s", route_text(&entry->prefix, entry->installed).chars);
-    entry->reported = false;
+    if (entry->paths_tried > 0)
+        try_next_path(kernel, entry);
+    if (entry->reported && entry->installed == entry->claims->action) {
+        entry->reported = false;
+        if (reports_admit(&kernel->reports))
+            say("the kernel has now taken %s", route_text(&entry->prefix, entry->installed).chars);
+    }
     /* It may be the way to a refused route's gateway. */
     if (entry->installed->verb == MIRROR_FORWARD && !action_has_gateway(entry->installed))
         kernel->watch.retry_due |= kernel->watch.has_refusals;
@@ -125,7 +137,7 @@ static void send_batch(struct kernel *kernel)
     for (uint32_t i = 0; i < count; i++) {
         const struct request *sent = &kernel->requests[i];
 
-        if (sent->entry && !sent->entry->refused)
+        if (sent->entry)
             take_grant(kernel, sent->entry);
         action_release(sent->replaced);
     }

@@ -4,6 +4,9 @@
  * The kernel replaces a route by its prefix and metric, whoever owns it. So a route is first added
  * in a way that fails if the place is taken, and replaced only while nobody else is known to have
  * come there. If somebody does, ours leaves, and waits for the place to be free.
+ *
+ * The kernel refuses a whole route for one bad path. Its paths are then tried one by one, each with
+ * those that were taken before it.
  */
 #ifndef RTM_RUN_KERNEL_H
 #define RTM_RUN_KERNEL_H
@@ -14,7 +17,7 @@
 
 struct request {
     struct prefix prefix;
-    struct entry *entry;     /* NULL for a deletion */
+    struct entry *entry;     /* NULL for a deletion, and once refused */
     struct action *replaced; /* with a reference */
 };
 

@@ -98,6 +98,14 @@ void ledger_enqueue(struct ledger *ledger, struct entry *entry)
     ledger->newest_queued = entry;
 }
 
+void ledger_try_afresh(struct ledger *ledger, struct entry *entry)
+{
+    entry->refused = false;
+    entry->paths_tried = 0;
+    entry->paths_refused = 0;
+    ledger_enqueue(ledger, entry);
+}
+
 struct entry *ledger_dequeue(struct ledger *ledger)
 {
     struct entry *entry = ledger->oldest_queued;
@@ -133,9 +141,8 @@ static void note_change(struct ledger *ledger, struct entry *entry, struct claim
 {
     if (changed != &entry->claims)
         return;
-    entry->refused = false;
     entry->reported = false;
-    ledger_enqueue(ledger, entry);
+    ledger_try_afresh(ledger, entry);
 }
 
 static void drop_claim(struct ledger *ledger, struct entry *entry, struct claim **link)

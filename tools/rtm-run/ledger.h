@@ -27,6 +27,8 @@ struct entry {
     struct claim *claims;
     struct action *installed;
     struct prefix prefix;
+    uint8_t paths_tried;   /* one by one; 0 while all are offered together */
+    uint8_t paths_refused; /* a bit for each of those */
     bool queued : 1;
     bool refused : 1;   /* by the kernel, and not to be tried until something changes */
     bool reported : 1;  /* the user was told so */
@@ -54,6 +56,8 @@ struct entry *ledger_find(const struct ledger *ledger, const struct prefix *pref
 struct entry *ledger_next(const struct ledger *ledger, const struct entry *after);
 
 void ledger_enqueue(struct ledger *ledger, struct entry *entry);
+/* Enqueues it, and forgets what the kernel refused. */
+void ledger_try_afresh(struct ledger *ledger, struct entry *entry);
 struct entry *ledger_dequeue(struct ledger *ledger);
 /* Takes over the caller's reference, and frees the entry if nothing is left in it. */
 void ledger_settle(struct ledger *ledger, struct entry *entry, struct action *installed);

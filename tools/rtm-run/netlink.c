@@ -251,15 +251,15 @@ bool kernel_route_parse(const struct nlmsghdr *message, struct kernel_route *rou
     return true;
 }
 
-void netlink_dump(struct mnl_socket *socket, uint16_t type, mnl_cb_t each, void *context)
+void netlink_dump_routes(struct mnl_socket *socket, struct route_visitor *visitor)
 {
     struct received received;
+    struct kernel_route route;
     struct nlmsghdr *request = mnl_nlmsg_put_header(received.bytes);
 
-    request->nlmsg_type = type;
+    request->nlmsg_type = RTM_GETROUTE;
     request->nlmsg_flags = NLM_F_REQUEST | NLM_F_DUMP;
-    mnl_nlmsg_put_extra_header(request, type == RTM_GETLINK ? sizeof(struct ifinfomsg)
-                                                            : sizeof(struct rtmsg));
+    mnl_nlmsg_put_extra_header(request, sizeof(struct rtmsg));
     if (mnl_socket_sendto(socket, request, request->nlmsg_len) < 0)
         fail("cannot send to the kernel: %m");
     /* Not mnl_cb_run, which gives up if others change things meanwhile. Those we hear of anyway. */
@@ -272,22 +272,8 @@ void netlink_dump(struct mnl_socket *socket, uint16_t type, mnl_cb_t each, void 
              mnl_nlmsg_ok(message, size); message = mnl_nlmsg_next(message, &size)) {
             if (message->nlmsg_type < NLMSG_MIN_TYPE)
                 return;
-            each(message, context);
+            if (kernel_route_parse(message, &route))
+                visitor->visit(visitor, &route);
         }
     }
-}
-
-static int visit_route(const struct nlmsghdr *message, void *context)
-{
-    struct route_visitor *visitor = context;
-    struct kernel_route route;
-
-    if (kernel_route_parse(message, &route))
-        visitor->visit(visitor, &route);
-    return MNL_CB_OK;
-}
-
-void netlink_dump_routes(struct mnl_socket *socket, struct route_visitor *visitor)
-{
-    netlink_dump(socket, RTM_GETROUTE, visit_route, visitor);
 }

@@ -71,7 +71,6 @@ bool netlink_probe(struct mnl_socket *socket, uint8_t protocol);
 
 /* False for what cannot be one of ours, or collide with one: other families, source routes... */
 bool kernel_route_parse(const struct nlmsghdr *message, struct kernel_route *route);
-void netlink_dump(struct mnl_socket *socket, uint16_t type, mnl_cb_t each, void *context);
 void netlink_dump_routes(struct mnl_socket *socket, struct route_visitor *visitor);
 
 #endif

@@ -5,7 +5,6 @@
 #include <linux/filter.h>
 #include <linux/rtnetlink.h>
 #include <net/if.h>
-#include <stdlib.h>
 
 enum {
     EVENT_BYTES = 32768,
@@ -13,40 +12,6 @@ enum {
     REST_FACTOR = 4,
     LEAST_REST_MS = 20,
 };
-
-static int order_indexes(const void *first, const void *second)
-{
-    const uint32_t a = *(const uint32_t *)first;
-    const uint32_t b = *(const uint32_t *)second;
-
-    return (a > b) - (a < b);
-}
-
-static int take_link(const struct nlmsghdr *message, void *context)
-{
-    struct watch *watch = context;
-    const struct ifinfomsg *link = mnl_nlmsg_get_payload(message);
-
-    if (link->ifi_flags & IFF_UP) {
-        watch->links_up = reallocate(watch->links_up, watch->link_count + 1, sizeof(uint32_t));
-        watch->links_up[watch->link_count++] = (uint32_t)link->ifi_index;
-    }
-    return MNL_CB_OK;
-}
-
-static void read_links(struct watch *watch)
-{
-    watch->link_count = 0;
-    netlink_dump(watch->requests, RTM_GETLINK, take_link, watch);
-    if (watch->link_count > 0)
-        qsort(watch->links_up, watch->link_count, sizeof(uint32_t), order_indexes);
-}
-
-bool watch_link_is_up(const struct watch *watch, uint32_t index)
-{
-    return watch->link_count > 0 &&
-           bsearch(&index, watch->links_up, watch->link_count, sizeof index, order_indexes);
-}
 
 /* The entry that stands, or would stand, where this route does. */
 static struct entry *entry_at(const struct watch *watch, const struct kernel_route *route)
@@ -70,10 +35,8 @@ static void give_way(struct watch *watch, struct entry *entry)
 
 static void retry(struct watch *watch, struct entry *entry)
 {
-    if (entry->refused) {
-        entry->refused = false;
-        ledger_enqueue(watch->ledger, entry);
-    }
+    if (entry->refused || entry->paths_tried > 0)
+        ledger_try_afresh(watch->ledger, entry);
 }
 
 static void sight(struct route_visitor *visitor, const struct kernel_route *route)
@@ -107,12 +70,10 @@ static void review(struct watch *watch)
 {
     const uint64_t start = now_ms();
 
-    if (watch->audit_due) {
+    if (watch->audit_due && watch->ledger->entry_count > 0) {
         /* A link's loss is announced before its routes have gone. */
         netlink_probe(watch->requests, watch->placement.protocol);
-        read_links(watch);
-        if (watch->ledger->entry_count > 0)
-            netlink_dump_routes(watch->requests, &watch->auditor);
+        netlink_dump_routes(watch->requests, &watch->auditor);
     }
     for (struct entry *entry = NULL; (entry = ledger_next(watch->ledger, entry)) != NULL;) {
         if (watch->audit_due)
@@ -218,11 +179,9 @@ void watch_start(struct watch *watch, struct ledger *ledger, struct mnl_socket *
             netlink_open(RTMGRP_LINK | RTMGRP_IPV4_IFADDR | RTMGRP_IPV4_ROUTE | RTMGRP_IPV6_ROUTE),
     };
     ignore_own_changes(watch);
-    read_links(watch);
 }
 
 void watch_stop(struct watch *watch)
 {
     mnl_socket_close(watch->events);
-    free(watch->links_up);
 }

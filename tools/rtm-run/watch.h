@@ -18,8 +18,6 @@ struct watch {
     struct placement placement;
     struct mnl_socket *requests;
     struct mnl_socket *events;
-    uint32_t *links_up; /* sorted */
-    size_t link_count;
     bool has_refusals;
     bool retry_due;
     bool audit_due;
@@ -35,6 +33,5 @@ void watch_stop(struct watch *watch);
 void watch_update(struct watch *watch);
 /* When watch_update next has work, if no event comes. */
 uint64_t watch_deadline(const struct watch *watch);
-bool watch_link_is_up(const struct watch *watch, uint32_t index);
 
 #endif

@@ -32,13 +32,14 @@ test_table_slow_delivery_loses_nothing_and_blocks_nobody() {
 
 test_table_ends_though_rtm_run_is_stopped_or_dead() {
     set_up
-    launch a --dry-run
+    RTM_DEBUG=err+rtm launch a --dry-run
     tell a "as 4 14" "hop 0 10.0.1.2 $ETH0" "add 10.1.0.0/16 0"
     await_line a.log "add 10.1.0.0/16"
     overflow
     tell a leave "as 4 14" "hop 0 10.0.1.2 $ETH0" "flood 0 100000 0"
     kill -KILL "${RUN[a]}"
     must_end_with a 137
+    await_line a.log "no rtm-run listens"
     tell a "flood 100000 100000 0" leave "as 4 14" "add 10.1.0.0/16 - $BLACKHOLE" leave
 }
 

@@ -9,13 +9,6 @@ status_of() {
     awk -v field="$2:" '$1 == field { print $2 }' "/proc/$1/status"
 }
 
-# Prints the processes that run the puppet NAME: the program, and Wine's launcher if there is one.
-processes_of() {
-    grep -lasxz "$1" /proc/[0-9]*/cmdline | cut -d/ -f3 | while read -r process; do
-        [[ $(<"/proc/$process/comm") != *.exe ]] || echo "$process"
-    done
-}
-
 # Holds that the puppet NAME's route is made without its having the capability.
 routes_without_the_capability() {
     local process set found=0

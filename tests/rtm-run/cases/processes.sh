@@ -6,7 +6,7 @@ test_each_process_has_its_routes_while_it_lives() {
     set_up
     # This time rtm-run's Wine starts the server and services, which must not be waited for.
     stop_prefix
-    launch a
+    launch a --grace 1
     tell a "as 4 14" "add 10.1.0.0/16 - $BLACKHOLE"
     await_routes "blackhole 10.1.0.0/16"
     for name in b c d; do
@@ -23,8 +23,8 @@ test_each_process_has_its_routes_while_it_lives() {
     echo "exit 8" >b.in
     await_routes
 
-    # The last child has left the console, and opens its table only now.
-    tell d be-polite "as 4 14" "add 10.4.0.0/16 - $BLACKHOLE"
+    # The last child opens its table only now. Having no console, it cannot be asked to stop.
+    tell d "as 4 14" "add 10.4.0.0/16 - $BLACKHOLE"
     await_routes "blackhole 10.4.0.0/16"
     make_strings bystander
     wine "$PUPPET" bystander &
@@ -32,7 +32,7 @@ test_each_process_has_its_routes_while_it_lives() {
     kill -TERM "${RUN[a]}"
     must_end_with a 7
     routes_are
-    not grep killed a.log
+    [[ -z $(processes_of d) ]]
     tell bystander leave
 }
 
@@ -63,7 +63,7 @@ test_signals_ask_the_program_to_stop_and_then_force_it() {
     await_line hurried.log "ignored event 0"
     wait_until not kill -TERM "${RUN[hurried]}"
     must_end_with hurried 137
-    not grep -lasx hurried -z /proc/[0-9]*/cmdline
+    [[ -z $(processes_of hurried) ]]
 }
 
 test_command_line_and_missing_parts_are_explained() {

@@ -14,15 +14,13 @@ test_table_routes_of_every_kind_carry_packets_and_go_with_the_program() {
         "as 4 13" "add 10.8.0.0/16 - $((INACTIVE | BLACKHOLE))" \
         "as 4 $PROTO_IP_LOCAL" "hop 0 10.0.1.1 $ETH0" "add 10.9.0.0/16 0" \
         "as 4 14 1" "hop 0 10.0.1.2 $ETH0" "add 10.11.0.0/16 0"
-    tell a "as 6 14" "hop 0 fe80::2 $ETH0" "hop 1 fd00:2::2 0" "hop 2 :: $ETH1" "hop 3 10.0.1.2 $ETH0" \
+    tell a "as 6 14" "hop 0 fe80::2 $ETH0" "hop 1 fd00:2::2 0" "hop 2 :: $ETH1" \
         "add 2001:db8::/48 0" "add ::/0 1" "add 2001:db8:1::/48 2" "add 2001:db8:2::/48 0,1" \
-        "add 2001:db8:3::/48 - $BLACKHOLE" "add 2001:db8:4::/48 - $DISCARD" \
-        "add 2001:db8:5::/48 3,2,0" "add 2001:db8:6::/48 3,2"
+        "add 2001:db8:3::/48 - $BLACKHOLE" "add 2001:db8:4::/48 - $DISCARD"
     local ipv6=(
         "2001:db8::/48 via fe80::2 dev eth0" "default via fd00:2::2 dev eth1" "2001:db8:1::/48 dev eth1"
         "2001:db8:2::/48 nexthop via fe80::2 dev eth0 nexthop via fd00:2::2 dev eth1"
         "blackhole 2001:db8:3::/48" "unreachable 2001:db8:4::/48"
-        "2001:db8:5::/48 via fe80::2 dev eth0" "2001:db8:6::/48 dev eth1"
     )
     await_routes "${ipv6[@]}" \
         "192.0.2.0/24 via 10.0.1.2 dev eth0" "default via 10.0.2.2 dev eth1" "10.1.0.0/16 dev eth1" \
@@ -141,12 +139,18 @@ test_refusals_are_reported_and_the_rest_go_on() {
     await_line a.log "has now taken 10.1.0.0/16"
     (($(grep -c 'refused 10.2.0.0' a.log) == 1))
 
+    # One bad path does not cost a route its others.
+    tell a "as 6 14" "hop 2 fe80::2 $ETH0" "hop 3 fe80::2 $ETH1" "hop 4 :: $ETH1" "add 2001:db8:4::/48 1,2,0,4,3"
+    await_routes "10.1.0.0/16 via 10.9.9.9 dev eth0" "10.9.9.0/24 dev eth0" \
+        "2001:db8:4::/48 nexthop via fe80::2 dev eth0 nexthop via fe80::2 dev eth1"
+    tell a leave "as 4 14"
+
     # Every refusal is at least counted.
     tell a "flood 0 1000 3" "delete 10.1.0.0/16"
     await_routes "10.9.9.0/24 dev eth0"
     finish a
     (($(grep -c refused a.log) < 1000))
-    (($(awk '/refused|has now/ { n++ } /more like those/ { n += $3 } END { print n }' a.log) == 1006))
+    (($(awk '/refused|has now/ { n++ } /more like those/ { n += $3 } END { print n }' a.log) == 1007))
 }
 
 test_routes_return_with_their_links() {

@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-/* Filled with 0xcc, and aligned only as far as `size` is. Ends the program if there is no memory. */
+/* Filled with 0xcc, and aligned only as far as `size` is. Aborts if there is no memory. */
 void *guarded_alloc(size_t size);
 void *guarded_copy(const void *bytes, size_t size);
 void guarded_free(void *buffer, size_t size);

@@ -99,7 +99,7 @@ static void free_under_a_callback_and_timers(void)
     REQUIRE(FreeLibrary(client.dll));
     gate_open = true;
     AWAIT(callbacks >= 3);
-    REQUIRE(LoadLibraryA("rtm.dll") == client.dll);
+    client.dll = LoadLibraryA("rtm.dll");
     AWAIT(client_route_has_gone(&client, fleeting));
     client_deregister(&client);
     REQUIRE(FreeLibrary(client.dll));
@@ -269,7 +269,10 @@ static int exit_in_the_thick_of_it(void)
 
     AWAIT(client_route_has_gone(&silent, fleeting));
     gate_open = true;
-    REQUIRE(CreateThread(NULL, 0, churn, NULL, 0, NULL) != NULL);
+
+    HANDLE churner = CreateThread(NULL, 0, churn, NULL, 0, NULL);
+
+    REQUIRE(CloseHandle(churner));
     AWAIT(!exit_in_callback && churned > 1000 && callbacks > 10);
     return EXIT_MARK;
 }

@@ -44,15 +44,15 @@ void client_start(struct loaded_client *client, uint32_t id, RTM_EVENT_CALLBACK 
     client->dll = LoadLibraryA("rtm.dll");
     REQUIRE(client->dll != NULL);
     REQUIRE(EXPORT_OF(client->dll, RtmRegisterEntity)(&identity, &methods, callback, TRUE, &profile,
-                                                      &client->entity) == NO_ERROR);
+                                                      &client->entity) == 0);
     if (callback)
         REQUIRE(CALL(client, RtmRegisterForChangeNotification, 0, RTM_CHANGE_TYPE_ALL, client,
-                     &notify) == NO_ERROR);
+                     &notify) == 0);
 }
 
 void client_deregister(const struct loaded_client *client)
 {
-    REQUIRE(EXPORT_OF(client->dll, RtmDeregisterEntity)(client->entity) == NO_ERROR);
+    REQUIRE(EXPORT_OF(client->dll, RtmDeregisterEntity)(client->entity) == 0);
 }
 
 RTM_ROUTE_HANDLE client_add_route(const struct loaded_client *client, uint32_t number,
@@ -63,7 +63,7 @@ RTM_ROUTE_HANDLE client_add_route(const struct loaded_client *client, uint32_t n
     RTM_ROUTE_HANDLE route = NULL;
 
     REQUIRE(CALL(client, RtmAddRouteToDest, &route, &address, &info, lifetime, NULL, 0, NULL,
-                 NULL) == NO_ERROR);
+                 NULL) == 0);
     return route;
 }
 
@@ -71,6 +71,6 @@ bool client_route_has_gone(const struct loaded_client *client, RTM_ROUTE_HANDLE 
 {
     RTM_ROUTE_INFO info;
 
-    REQUIRE(CALL(client, RtmGetRouteInfo, route, &info, NULL) == NO_ERROR);
+    REQUIRE(CALL(client, RtmGetRouteInfo, route, &info, NULL) == 0);
     return info.State == RTM_ROUTE_STATE_DELETED;
 }

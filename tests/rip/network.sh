@@ -169,7 +169,7 @@ start_router() {
 stop_router() {
     kill -TERM "$ROUTER"
     wait "$ROUTER"
-    routes_are
+    routes_are ''
     not grep ':rtm:' router.log
 }
 

@@ -104,6 +104,10 @@ bool config_for_interface(const struct protocol_config *protocol, const struct i
 {
     bool found = false;
 
+    /* The file's entries come first. If it has any, the registry's only supply data. */
+    const bool file_chooses =
+        protocol->interfaces.count > 0 && protocol->interfaces.at[0].origin != ORIGIN_REGISTRY;
+
     *merged = (struct interface_config){0};
     for (size_t i = 0; i < protocol->interfaces.count; i++) {
         const struct interface_config *entry = &protocol->interfaces.at[i];
@@ -111,7 +115,7 @@ bool config_for_interface(const struct protocol_config *protocol, const struct i
         if (entry->origin == ORIGIN_WILDCARD ? interface->type == IF_TYPE_SOFTWARE_LOOPBACK
                                              : !interface_is_named(interface, &entry->name))
             continue;
-        found = true;
+        found |= entry->origin != ORIGIN_REGISTRY || !file_chooses;
         merged->autostatic |= entry->autostatic;
         if (entry->info.count > 0 && entry->origin >= merged->origin) {
             merged->info = entry->info;

@@ -16,7 +16,6 @@
 
 enum {
     POLL_MILLISECONDS = 250,
-    STOP_SECONDS = 10,
 };
 
 static void describe(const struct interface *interface)
@@ -133,13 +132,18 @@ static void name_what_waits(void)
     }
 }
 
-static bool has_same_protocols(const struct config *config)
+static bool needs_restart(const struct config *config)
 {
-    for (size_t i = 0; i < protocols.count; i++) {
-        if (!config_find_protocol(config, protocols.at[i].family, protocols.at[i].id))
-            return false;
+    for (size_t i = 0; i < state.config.protocols.count; i++) {
+        const struct protocol_config *before = &state.config.protocols.at[i];
+        const struct protocol_config *after =
+            config_find_protocol(config, before->family, before->id);
+
+        if (!after || wcscmp(before->dll, after->dll) != 0)
+            return true;
     }
-    return config->protocols.count == protocols.count;
+    return config->protocols.count != protocols.count ||
+           config->router_id != state.config.router_id;
 }
 
 static void reload(const struct config_sources *sources)
@@ -147,10 +151,10 @@ static void reload(const struct config_sources *sources)
     struct config config;
     const bool readable = config_load(sources, &config);
 
-    if (!readable || !has_same_protocols(&config)) {
-        message("rtmhost: not reloaded: %s", readable
-                                                 ? "adding or removing a protocol takes a restart"
-                                                 : "the configuration stays as it was");
+    if (!readable || needs_restart(&config)) {
+        message("rtmhost: not reloaded: %s",
+                readable ? "other protocols, DLLs or router id take a restart"
+                         : "the configuration stays as it was");
         config_free(&config);
         return;
     }
@@ -221,7 +225,9 @@ static bool start_protocols(void)
 
 static void stop_protocol(struct protocol *protocol)
 {
+    signals_note_progress(protocol->title);
     protocol_stop(protocol);
+    signals_note_progress(protocol->title);
 
     const ULONGLONG deadline = GetTickCount64() + STOP_SECONDS * 1000ULL;
     while (protocol->phase == PHASE_STOPPING && GetTickCount64() < deadline)
@@ -238,6 +244,8 @@ static bool stop_protocols(void)
     bool faultless = true;
 
     for (size_t i = 0; i < protocols.count; i++) {
+        signals_note_progress(protocols.at[i].title);
+
         /* What it has asked to save can be fetched only while it has its interfaces. */
         if (protocol_is_live(&protocols.at[i]) &&
             WaitForSingleObject(protocols.at[i].event, 0) == WAIT_OBJECT_0)
@@ -301,8 +309,8 @@ bool manager_run(const struct config_sources *sources, const struct config *conf
     const bool faultless = stop_protocols();
 
     /* Leaving calls the entities that remain, and a protocol that failed may hang in that call. */
+    signals_note_progress(NULL);
     if (faultless)
         table_close();
-    SetEvent(signals->finished);
     return faultless;
 }

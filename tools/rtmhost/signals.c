@@ -1,14 +1,22 @@
 #include "signals.h"
 
+#include <stdatomic.h>
 #include <wchar.h>
 
+#include "../common/output.h"
 #include "config.h"
+
+enum {
+    STUCK_SECONDS = STOP_SECONDS + 2
+};
 
 struct event_name {
     wchar_t text[64];
 };
 
 static struct signals signals;
+static HANDLE progress;
+static const char *_Atomic latest_suspect;
 
 /* Named after the file, so that several routers can share a Wine prefix. */
 static struct event_name reload_event_name(const wchar_t *file)
@@ -24,16 +32,29 @@ static struct event_name reload_event_name(const wchar_t *file)
     return name;
 }
 
+void signals_note_progress(const char *suspect)
+{
+    latest_suspect = suspect;
+    SetEvent(progress);
+}
+
+/* Runs on a thread of its own, and stays: after some events, returning ends the process at once. */
 static BOOL WINAPI on_console_event(DWORD type)
 {
+    static atomic_flag watching = ATOMIC_FLAG_INIT;
+
     if (type == CTRL_LOGOFF_EVENT)
         return TRUE;
+    if (atomic_flag_test_and_set(&watching))
+        Sleep(INFINITE);
     SetEvent(signals.stop);
+    while (WaitForSingleObject(progress, STUCK_SECONDS * 1000) == WAIT_OBJECT_0)
+        continue;
 
-    /* For these, the process ends as soon as the handler returns. */
-    if (type == CTRL_CLOSE_EVENT || type == CTRL_SHUTDOWN_EVENT)
-        WaitForSingleObject(signals.finished, INFINITE);
-    return TRUE;
+    const char *suspect = latest_suspect;
+    message("rtmhost: %s: it does not return from a call; giving up",
+            suspect ? suspect : "a protocol");
+    return TerminateProcess(GetCurrentProcess(), EXIT_FAILURE);
 }
 
 const struct signals *signals_listen(const wchar_t *file)
@@ -41,12 +62,12 @@ const struct signals *signals_listen(const wchar_t *file)
     const struct event_name name = reload_event_name(file ? file : L"");
 
     signals.stop = CreateEventW(NULL, TRUE, FALSE, NULL);
-    signals.finished = CreateEventW(NULL, TRUE, FALSE, NULL);
+    progress = CreateEventW(NULL, FALSE, FALSE, NULL);
     signals.reload = CreateEventW(NULL, FALSE, FALSE, file ? name.text : NULL);
 
     /* A parent may have left Ctrl-C ignored. */
     SetConsoleCtrlHandler(NULL, FALSE);
-    return signals.stop && signals.finished && signals.reload &&
+    return signals.stop && progress && signals.reload &&
                    SetConsoleCtrlHandler(on_console_event, TRUE)
                ? &signals
                : NULL;

@@ -6,14 +6,23 @@
 
 #include <stdbool.h>
 
+enum {
+    STOP_SECONDS = 10 /* that each protocol has */
+};
+
 struct signals {
     HANDLE stop;
     HANDLE reload;
-    HANDLE finished; /* set by the manager, for a console handler that may not return before */
 };
 
 /* `file` is the configuration file, or NULL. Returns NULL on failure. */
 const struct signals *signals_listen(const wchar_t *file);
+
+/*
+ * Once asked to stop, the process is ended if somewhat more than STOP_SECONDS pass without this
+ * call. `suspect` is who to blame then, or NULL, and must last.
+ */
+void signals_note_progress(const char *suspect);
 
 /* False if no rtmhost runs with that file in this Wine prefix. */
 bool signals_send_reload(const wchar_t *file);

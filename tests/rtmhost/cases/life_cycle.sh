@@ -69,13 +69,23 @@ EOT
 }
 
 test_a_protocol_that_never_stops_is_given_up_on() {
+    local beside
     prepare 8 9
+    mkdir hanging
+    (
+        cd hanging || exit
+        QUIRKS_8=hang start_host --protocol 8=../8.dll
+        stop_host 1
+        must_contain host.log 'protocol 8 (8.dll): it does not return from a call'
+    ) &
+    beside=$!
     QUIRKS_8=never-stop start_host --protocol 8=8.dll --protocol 9=9.dll
     SECONDS=0
     stop_host 1
     ((SECONDS >= 9))
     must_contain host.log 'protocol 8 (8.dll): it did not stop within 10 seconds'
     must_contain host.log 'protocol 9 (9.dll): stopped'
+    wait $beside
 }
 
 has_kernel_route() {

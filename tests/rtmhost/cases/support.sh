@@ -47,6 +47,7 @@ test_messages_save_data_and_make_routes_autostatic() {
     must_contain host.log 'a message about interface 77, which it does not have'
     (($(grep -c 'unknown kind 99' host.log) == 600))
     order 9 post $save_global
+    order 9 post $save_interface 20
     order 9 post $stopped
     said 'protocol 9 (9.dll): stopped by itself'
     : >calls.log
@@ -54,11 +55,12 @@ test_messages_save_data_and_make_routes_autostatic() {
     expect_calls '8 Delete 20' '8 Stop'
 
     # What was saved comes back, unless the file says otherwise.
-    sed -i '/^protocol 9/a bytes 09' config
+    printf '%s\n' 'protocol 8 8.dll' 'interface eth0' 'protocol 9 9.dll' 'bytes 09' 'interface lo' >config
     start_host --config config
     must_contain calls.log '8 Start 300:a0a0a0'
     must_contain calls.log '8 Add 20 type 6,2,1 3:b4b4b4'
     must_contain calls.log '9 Start 1:09'
+    not grep '9 Add 20' calls.log
     stop_host
 }
 
@@ -79,9 +81,9 @@ test_a_reload_passes_on_what_changed_and_a_bad_one_changes_nothing() {
     expect_calls '8 SetGlobal 1:03' '8 Delete 30' '8 Add 1 type 24,1,1 0:' '8 Enabled 1 idle' \
         '8 Addresses 1 active 127.0.0.1/255.0.0.0' '8 SetInterface 20 1:04'
 
-    echo 'protocol 9' >config
+    echo 'protocol 8 other.dll' >config
     rtmhost --config config --reload
-    said 'not reloaded: adding or removing a protocol takes a restart'
+    said 'not reloaded: other protocols, DLLs or router id take a restart'
     echo nonsense >config
     must_fail rtmhost --config config --reload
     routes_are 4 ^10006 '10006 10.'{'7.0.0/16 via 10.0.1.2','9.0.0/16 via 10.0.1.3'}' if 20 metric 1 preference 6 views 3 flags 20'

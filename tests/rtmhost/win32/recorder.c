@@ -96,6 +96,8 @@ static DWORD WINAPI stop_slowly(void *unused)
 static DWORD WINAPI stop(void)
 {
     record("%lu Stop", own_id);
+    if (has_quirk("hang"))
+        Sleep(INFINITE);
     if (has_quirk("slow-stop"))
         CloseHandle(CreateThread(NULL, 0, stop_slowly, NULL, 0, NULL));
     return has_quirk("slow-stop") || has_quirk("never-stop") ? ERROR_PROTOCOL_STOP_PENDING

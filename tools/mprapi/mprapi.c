@@ -47,8 +47,8 @@ static DWORD copy_name(const wchar_t *name, wchar_t *buffer, DWORD size)
 }
 
 /* Searches from the newest link back, because Wine still lists deleted ones of the same name. */
-static DWORD translate(HANDLE configuration, const wchar_t *name, bool is_guid, wchar_t *buffer,
-                       DWORD size)
+static DWORD translate(const char *configuration, const wchar_t *name, bool is_guid,
+                       wchar_t *buffer, DWORD size)
 {
     MIB_IF_TABLE2 *table = NULL;
 

@@ -57,8 +57,9 @@ struct bytes info_block_build(const struct info_entries *entries)
 {
     struct bytes block = {0};
 
-    while (block.count < HEADER_SIZE + entries->count * sizeof(RTR_TOC_ENTRY))
+    do
         *LIST_ADD(&block) = 0;
+    while (block.count < HEADER_SIZE + entries->count * sizeof(RTR_TOC_ENTRY));
     pad(&block);
     for (size_t i = 0; i < entries->count; i++) {
         const struct info_entry *entry = &entries->at[i];

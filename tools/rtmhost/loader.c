@@ -1,18 +1,23 @@
 #include "loader.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <wchar.h>
 
 #include "../common/output.h"
 #include "wide.h"
 
-enum {
 #ifdef _WIN64
-    OWN_MACHINE = IMAGE_FILE_MACHINE_AMD64,
+#define OWN_MACHINE IMAGE_FILE_MACHINE_AMD64
+#define OTHER_MACHINE IMAGE_FILE_MACHINE_I386
+#define OTHER_SYSTEM_FOLDER L"\\syswow64"
+#define OTHER_ADVICE "it is a 32-bit (x86) DLL: run it with the i686 rtmhost.exe"
 #else
-    OWN_MACHINE = IMAGE_FILE_MACHINE_I386,
+#define OWN_MACHINE IMAGE_FILE_MACHINE_I386
+#define OTHER_MACHINE IMAGE_FILE_MACHINE_AMD64
+#define OTHER_SYSTEM_FOLDER L"\\sysnative"
+#define OTHER_ADVICE "it is a 64-bit (x64) DLL: run it with the x86_64 rtmhost.exe"
 #endif
-};
 
 bool loader_locate(const char *name, const wchar_t *folder, wchar_t path[PATH_SIZE],
                    struct problem *problem)
@@ -66,8 +71,12 @@ static bool find_missing_import(const wchar_t *path, char name[MAX_PATH])
         headers->OptionalHeader.DataDirectory[IMAGE_DIRECTORY_ENTRY_IMPORT].VirtualAddress;
     for (const IMAGE_IMPORT_DESCRIPTOR *import = (const void *)&base[imports];
          imports != 0 && import->Name != 0 && !found; import++) {
-        lstrcpynA(name, &base[import->Name], MAX_PATH);
-        found = !LoadLibraryA(name);
+        HMODULE imported = LoadLibraryA(&base[import->Name]);
+
+        (void)snprintf(name, MAX_PATH, "%s", &base[import->Name]);
+        found = !imported;
+        if (imported)
+            FreeLibrary(imported);
     }
     FreeLibrary(module);
     return found;
@@ -76,12 +85,12 @@ static bool find_missing_import(const wchar_t *path, char name[MAX_PATH])
 /* A bare name may be in the other architecture's system folder, where its installer put it. */
 static bool find_file(const wchar_t *name, wchar_t path[PATH_SIZE])
 {
-    wchar_t other[MAX_PATH + sizeof "\\sysnative"];
+    wchar_t other[MAX_PATH + COUNT_OF(OTHER_SYSTEM_FOLDER)];
 
     if (SearchPathW(NULL, name, L".dll", PATH_SIZE, path, NULL) - 1 < PATH_SIZE - 1)
         return true;
-    wcscpy(&other[GetWindowsDirectoryW(other, MAX_PATH)],
-           sizeof(void *) == 8 ? L"\\syswow64" : L"\\sysnative");
+    wmemcpy(&other[GetWindowsDirectoryW(other, MAX_PATH)], OTHER_SYSTEM_FOLDER,
+            COUNT_OF(OTHER_SYSTEM_FOLDER));
     return SearchPathW(other, name, L".dll", PATH_SIZE, path, NULL) - 1 < PATH_SIZE - 1;
 }
 
@@ -98,10 +107,8 @@ static bool explain_failure(const wchar_t *name, DWORD error, struct problem *pr
     const WORD machine = machine_of(path);
     if (machine == 0)
         return fail(problem, "%s is not a Windows DLL, or cannot be read", shown.text);
-    if (machine == IMAGE_FILE_MACHINE_I386 && OWN_MACHINE != machine)
-        return fail(problem, "it is a 32-bit (x86) DLL: run it with the i686 rtmhost.exe");
-    if (machine == IMAGE_FILE_MACHINE_AMD64 && OWN_MACHINE != machine)
-        return fail(problem, "it is a 64-bit (x64) DLL: run it with the x86_64 rtmhost.exe");
+    if (machine == OTHER_MACHINE)
+        return fail(problem, OTHER_ADVICE);
     if (machine != OWN_MACHINE)
         return fail(problem, "it is built for a processor other than x86 and x64");
     if (error == ERROR_DLL_INIT_FAILED)

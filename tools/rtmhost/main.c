@@ -1,5 +1,6 @@
 /* rtmhost: a router manager, which loads routing-protocol DLLs and drives them. See
  * docs/rtmhost.md. */
+#include <rtmversion.h>
 #include <string.h>
 #include <wchar.h>
 
@@ -137,7 +138,7 @@ int wmain(int count, wchar_t *arguments[])
         return EXIT_USAGE;
     }
     if (options.action == ACTION_HELP || options.action == ACTION_VERSION)
-        return print(options.action == ACTION_HELP ? help : "rtmhost " VERSION);
+        return print(options.action == ACTION_HELP ? help : "rtmhost " RTM_WINE_VERSION);
     if (!config_load(&options.sources, &config))
         return EXIT_FAILURE;
     if (options.action == ACTION_CHECK) {
@@ -152,10 +153,12 @@ int wmain(int count, wchar_t *arguments[])
     }
 
     registry_name_idle_protocols(&config);
-    if (config.protocols.count == 0 && config.routes.count == 0 && !options.sources.file) {
-        message("rtmhost: nothing to run");
-        message(USAGE);
-        return EXIT_USAGE;
+    if (config.protocols.count == 0 && config.routes.count == 0) {
+        message("rtmhost: nothing to run: no protocol or route is configured");
+        if (!options.sources.file) { /* a file may gain routes at a reload */
+            message(USAGE);
+            return EXIT_USAGE;
+        }
     }
 
     /* A DLL that cannot be loaded must not raise a dialog that nobody will see. */

@@ -163,9 +163,10 @@ static DWORD answer_best(const struct query *query, struct bytes *rows, struct b
     if (rows->count == 0)
         return ERROR_CAN_NOT_COMPLETE;
     memcpy(&row, rows->at, sizeof row);
+
+    const MIB_BEST_IF best = {query->indexes[0], row.dwForwardIfIndex};
     if (query->id == BEST_IF)
-        bytes_append(answer, &(MIB_BEST_IF){query->indexes[0], row.dwForwardIfIndex},
-                     sizeof(MIB_BEST_IF));
+        bytes_append(answer, &best, sizeof best);
     else
         bytes_append(answer, &row, sizeof row);
     return NO_ERROR;
@@ -193,7 +194,9 @@ static DWORD get(enum access access, ULONG size, const void *input, PULONG out_s
 
     if (!read_query(size, input, &query) || !out_size)
         return ERROR_INVALID_PARAMETER;
-    bytes_append(&answer, (const DWORD[]){query.id, 0}, DATA_OFFSET);
+
+    const DWORD header[] = {query.id, 0};
+    bytes_append(&answer, header, DATA_OFFSET);
 
     DWORD status = answer_query(&query, access, &rows, &answer);
     if (status == NO_ERROR) {

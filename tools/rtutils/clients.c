@@ -126,7 +126,7 @@ static DWORD register_client(struct text name, DWORD flags)
         SetLastError(ERROR_INVALID_PARAMETER);
         return INVALID_TRACEID;
     }
-    lstrcpynW(client.name, wide.text, NAME_SIZE);
+    wmemcpy(client.name, wide.text, NAME_SIZE - 1);
     if (!open_outputs(&client, flags))
         return INVALID_TRACEID;
 

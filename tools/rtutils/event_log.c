@@ -191,7 +191,7 @@ static HANDLE register_source(struct text name)
     struct source *source = LocalAlloc(LPTR, sizeof *source);
     line_add(&wide, name);
     if (source)
-        lstrcpynW(source->name, wide.text, SOURCE_SIZE);
+        wmemcpy(source->name, wide.text, SOURCE_SIZE - 1);
     return source;
 }
 
@@ -231,7 +231,6 @@ DWORD WINAPI RouterGetErrorStringA(DWORD error, LPSTR *text)
     return *text ? NO_ERROR : ERROR_NOT_ENOUGH_MEMORY;
 }
 
-/* NOLINTNEXTLINE(readability-non-const-parameter) */
 VOID WINAPI RouterAssert(PSTR assertion, PSTR file, DWORD line, PSTR message)
 {
     struct line text = {0};
@@ -245,7 +244,7 @@ VOID WINAPI RouterAssert(PSTR assertion, PSTR file, DWORD line, PSTR message)
 #define EVENT(...) ((struct event){.source = log, .type = type, .id = id, __VA_ARGS__})
 #define STRINGS(kind) ((struct strings){.count = count, .kind = strings})
 
-/* NOLINTBEGIN(bugprone-macro-parentheses,readability-non-const-parameter) */
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define DEFINE_LOG_CALLS(form, character, kind)                                                  \
     HANDLE WINAPI RouterLogRegister##form(const character *source)                               \
     {                                                                                            \
@@ -298,4 +297,4 @@ VOID WINAPI RouterAssert(PSTR assertion, PSTR file, DWORD line, PSTR message)
 
 DEFINE_LOG_CALLS(A, char, narrow)
 DEFINE_LOG_CALLS(W, wchar_t, wide)
-/* NOLINTEND(bugprone-macro-parentheses,readability-non-const-parameter) */
+/* NOLINTEND(bugprone-macro-parentheses) */

@@ -9,7 +9,7 @@ $(BUILD)/$(1)/$(2).dll: $(call objects,$(1),$(wildcard tools/$(2)/*.c)) $(OBJ)/$
 	$$(call step,LINK) $$(CC_$(1)) -shared $$(CFLAGS) $$(WINDOWS_LINK) -Wl,--kill-at -o $$@ $$(INPUTS) $(3)
 
 $(BUILD)/$(1)/lib$(2).a: $(OBJ)/$(1)/$(2).def
-	$$(call step,IMPLIB) $(1)-w64-mingw32-dlltool --kill-at --temp-prefix $(OBJ)/$(1)/import-$(2) -d $$< -l $$@
+	$$(call step,IMPLIB) $$(call import_library,$(1))
 
 $(OBJ)/$(1)/tools/$(2)/%.o: INCLUDES = -Itools/rtutils/include
 endef

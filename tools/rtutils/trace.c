@@ -60,7 +60,7 @@ static DWORD trace_dump(DWORD id, DWORD flags, const BYTE *bytes, DWORD count, D
 }
 
 /* The exports come in two forms that differ only in their kind of string. */
-/* NOLINTBEGIN(bugprone-macro-parentheses,readability-non-const-parameter) */
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define DEFINE_TRACE_CALLS(form, character, TEXT_OF)                                             \
     DWORD WINAPI TraceVprintfEx##form(DWORD id, DWORD flags, const character *format,            \
                                       va_list arguments)                                         \
@@ -95,4 +95,4 @@ static DWORD trace_dump(DWORD id, DWORD flags, const BYTE *bytes, DWORD count, D
 
 DEFINE_TRACE_CALLS(A, char, NARROW)
 DEFINE_TRACE_CALLS(W, wchar_t, WIDE)
-/* NOLINTEND(bugprone-macro-parentheses,readability-non-const-parameter) */
+/* NOLINTEND(bugprone-macro-parentheses) */

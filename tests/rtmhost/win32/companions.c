@@ -118,6 +118,7 @@ static void CALLBACK complete(ULONG_PTR unused)
     ReleaseSemaphore(done, 1, NULL);
 }
 
+/* cppcheck-suppress constParameter */
 static void WINAPI work(void *alertable)
 {
     EXPECT(GetCurrentThreadId() != main_thread);

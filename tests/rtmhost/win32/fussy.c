@@ -10,12 +10,12 @@
 static DWORD trace_id;
 static HANDLE event;
 static BYTE support[512];
-static RTM_ENTITY_HANDLE entity;
+static RTM_ENTITY_HANDLE registration;
 static volatile LONG stopped;
 
 __declspec(dllimport) int neighbour_answer(void);
 
-BOOL WINAPI DllMain(HINSTANCE instance, DWORD reason, void *reserved)
+BOOL WINAPI DllMain(HINSTANCE instance, DWORD reason, const void *reserved)
 {
     (void)instance;
     if (reason == DLL_PROCESS_ATTACH)
@@ -38,7 +38,7 @@ static DWORD WINAPI start(HANDLE notification, SUPPORT_FUNCTIONS *functions, voi
     }
     event = notification;
     memcpy(support, functions, sizeof support);
-    entity = join_table(AF_INET, 7, 0);
+    registration = join_table(AF_INET, 7, 0);
     TracePrintfExA(trace_id, TRACE_USE_MASK | 0x10000, "the answer is %d", neighbour_answer());
     return NO_ERROR;
 }
@@ -65,7 +65,7 @@ static DWORD WINAPI interface_status(ULONG index, BOOL active, DWORD type, void 
 
     if (type == RIS_INTERFACE_ADDRESS_CHANGE && binding->AddressCount > 0 && active &&
         binding->Address[0].Address == inet_addr("10.0.1.1"))
-        add_route(entity, "10.7.0.0", "10.0.1.2", index, 1);
+        add_route(registration, "10.7.0.0", "10.0.1.2", index, 1);
     return NO_ERROR;
 }
 
@@ -85,6 +85,7 @@ static DWORD WINAPI stop(void)
     return ERROR_PROTOCOL_STOP_PENDING;
 }
 
+/* cppcheck-suppress constParameter */
 static DWORD WINAPI get_event_message(ROUTING_PROTOCOL_EVENTS *kind, MESSAGE *body)
 {
     if (!kind || !body)

@@ -195,18 +195,18 @@ static DWORD WINAPI update_routes(ULONG index)
     return fail_if("no-update");
 }
 
-/* Each MIB function answers with a number of its own, plus the size of its input. */
-#define MIB_WRITER(name, number)                      \
-    static DWORD WINAPI name(ULONG size, void *input) \
-    {                                                 \
-        return input ? (number) + size : 0;           \
+/* Each MIB function answers with a number of its own, plus its input's size and first byte. */
+#define MIB_WRITER(name, number)                       \
+    static DWORD WINAPI name(ULONG size, void *input)  \
+    {                                                  \
+        return (number) + size + ((BYTE *)input)[0]++; \
     }
 #define MIB_READER(name, number)                                                  \
     static DWORD WINAPI name(ULONG size, void *input, ULONG *out_size, void *out) \
     {                                                                             \
         *out_size = 4;                                                            \
         *(DWORD *)out = own_id;                                                   \
-        return input ? (number) + size : 0;                                       \
+        return (number) + size + ((BYTE *)input)[0]++;                            \
     }
 MIB_WRITER(mib_create, 100)
 MIB_WRITER(mib_delete, 200)
@@ -259,7 +259,7 @@ DWORD WINAPI RegisterProtocol(MPR_ROUTING_CHARACTERISTICS *routing,
         fill_in_optional(routing);
     if (has_quirk("version-6")) {
         routing->dwVersion = 0x600;
-        memset(routing + 1, 0xCC, 5 * sizeof(void *));
+        memset(&routing[1], 0xCC, 5 * sizeof(UINT_PTR));
     }
     if (has_quirk("version-7"))
         routing->dwVersion = 0x601;

@@ -310,7 +310,9 @@ bool manager_run(const struct config_sources *sources, const struct config *conf
 
     /* Leaving calls the entities that remain, and a protocol that failed may hang in that call. */
     signals_note_progress(NULL);
-    if (faultless)
+    if (faultless) {
+        own_routes_withdraw();
         table_close();
+    }
     return faultless;
 }

@@ -176,6 +176,13 @@ void own_routes_update(void)
     update_and_unlock();
 }
 
+void own_routes_withdraw(void)
+{
+    AcquireSRWLockExclusive(&lock);
+    table_replace(&(struct table_routes){0});
+    ReleaseSRWLockExclusive(&lock);
+}
+
 void own_routes_name_waiting(void)
 {
     for (size_t i = 0; i < state.config.routes.count; i++) {

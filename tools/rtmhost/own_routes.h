@@ -8,6 +8,7 @@
 #include "config.h"
 
 void own_routes_update(void);
+void own_routes_withdraw(void);
 
 /* Names the configured routes that no interface can carry yet. For the manager's thread. */
 void own_routes_name_waiting(void);

@@ -26,7 +26,6 @@ struct table_routes {
 
 bool table_open(struct problem *problem);
 
-/* Takes the manager's routes away. */
 void table_close(void);
 
 /*

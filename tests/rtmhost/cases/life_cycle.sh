@@ -5,7 +5,8 @@ test_protocols_start_and_stop_in_order_with_their_data() {
     printf '%s\n' 'protocol rip' 'bytes 01 ff' 'dwords 2 10.0.0.1' 'interface eth0' 'dwords 0x0a0b' \
         'protocol 9 9.dll' >config
     echo quit | {
-        QUIRKS_8=slow-stop QUIRKS_9='all-interfaces version-6' start_host --protocol 8=8.dll --config config
+        QUIRKS_8=slow-stop QUIRKS_9='all-interfaces version-6' WINEDEBUG=-all,warn+rtm \
+            start_host --protocol 8=8.dll --config config
         expect_calls '8 Register version 500 flags 35' '8 Start 10:01ff020000000a000001' \
             '9 Register version 500 flags 35' '9 Start 0:' \
             '8 Add 20 type 6,2,1 4:0b0a0000' '8 Enabled 20 idle' '8 Addresses 20 active 10.0.1.1/255.255.255.0' \
@@ -16,6 +17,7 @@ test_protocols_start_and_stop_in_order_with_their_data() {
         stop_host
     }
     expect_calls 'router id 10.0.1.1' '8 Delete 20' '9 Delete 1' '9 Delete 20' '8 Stop' '8 finished' '9 Stop'
+    not grep 'entity 2:0' host.log # rtm.dll names those who leave references behind
 }
 
 test_each_failure_is_named_and_the_rest_go_on() {

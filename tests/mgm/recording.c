@@ -37,14 +37,14 @@ unsigned alert_count(enum alert_type type)
     return recording.counts[type];
 }
 
-void react_once(enum who who, enum alert_type type, alert_handler *react)
+void react_once(enum who who, enum alert_type type, alert_handler *handler)
 {
-    recording.once[who][type] = react;
+    recording.once[who][type] = handler;
 }
 
-void react_always(enum who who, enum alert_type type, alert_handler *react)
+void react_always(enum who who, enum alert_type type, alert_handler *handler)
 {
-    recording.always[who][type] = react;
+    recording.always[who][type] = handler;
 }
 
 struct text address_text(DWORD address)
@@ -106,7 +106,7 @@ static void write_down(const struct alert *alert)
 static DWORD record(const struct alert *alert, DWORD source_mask, DWORD group_mask)
 {
     alert_handler *once = recording.once[alert->to][alert->type];
-    alert_handler *react = once ? once : recording.always[alert->to][alert->type];
+    alert_handler *handler = once ? once : recording.always[alert->to][alert->type];
 
     EXPECT_EQ(source_mask, alert->source ? HOST_MASK : 0);
     EXPECT_EQ(group_mask, alert->group ? HOST_MASK : 0);
@@ -115,8 +115,8 @@ static DWORD record(const struct alert *alert, DWORD source_mask, DWORD group_ma
     recording.once[alert->to][alert->type] = NULL;
     if (!recording.count_only)
         write_down(alert);
-    if (react)
-        react(alert);
+    if (handler)
+        handler(alert);
     return ERROR_ACCESS_DENIED;
 }
 
@@ -134,7 +134,7 @@ static DWORD record(const struct alert *alert, DWORD source_mask, DWORD group_ma
 /* Callbacks carry no context, so each client needs its own. */
 #define DEFINE_CLIENT(who, convention)                                                             \
     static DWORD convention rpf_##who(FLOW, DWORD *index, DWORD *hop, DWORD *neighbour,            \
-                                      DWORD size, BYTE *packet, BYTE *route)                       \
+                                      DWORD size, const BYTE *packet, BYTE *route)                 \
     {                                                                                              \
         return RECORD(who, RPF, .index = *index, .next_hop = *hop, .new_index = index,             \
                       .new_next_hop = hop, .neighbour = neighbour, .count = size,                  \

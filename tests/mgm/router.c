@@ -40,11 +40,11 @@ void enrol(enum who who)
 
 void retire(enum who who)
 {
-    static const DWORD next_hops[] = {0, NEIGHBOUR, OTHER_NEIGHBOUR};
+    static const DWORD neighbours[] = {0, NEIGHBOUR, OTHER_NEIGHBOUR};
 
     for (DWORD index = 0; index < INDEX_LIMIT; index++) {
-        for (size_t i = 0; i < COUNT_OF(next_hops); i++)
-            MgmReleaseInterfaceOwnership(clients[who], index, next_hops[i]);
+        for (size_t i = 0; i < COUNT_OF(neighbours); i++)
+            MgmReleaseInterfaceOwnership(clients[who], index, neighbours[i]);
     }
     OK(MgmDeRegisterMProtocol(clients[who]));
     clients[who] = NULL;

@@ -117,8 +117,8 @@ void forget_alerts(void);
 void count_only(void);
 unsigned alert_count(enum alert_type type);
 /* Runs inside that callback of that client: the next time only, or every time. */
-void react_once(enum who who, enum alert_type type, alert_handler *react);
-void react_always(enum who who, enum alert_type type, alert_handler *react);
+void react_once(enum who who, enum alert_type type, alert_handler *handler);
+void react_always(enum who who, enum alert_type type, alert_handler *handler);
 void reset_recording(void);
 
 /* An address by its name above, or as "*". A flow is "(S,G)", and an interface "2" or "2/N". */

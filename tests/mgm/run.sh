@@ -9,26 +9,21 @@ native() {
     "$ROOT/tools/scripts/sanitized-run.sh" "$BUILD/sanitize/mgm" "$@"
 }
 
-all_pass() {
-    "$@" | tee output
-    grep -Eq '^[1-9][0-9]* passed, 0 failed' output
-}
-
 test_conformance_natively() {
-    all_pass native
+    must_pass native
 }
 
 test_conformance_on_x86_64() {
-    all_pass wine_run "$BUILD/x86_64/mgm.exe"
+    must_pass wine_run "$BUILD/x86_64/mgm.exe"
 }
 
 test_conformance_on_i686() {
-    all_pass wine_run "$BUILD/i686/mgm.exe"
+    must_pass wine_run "$BUILD/i686/mgm.exe"
 }
 
 # Runs the tests whose names contain WORD with those classes of the channel on, into "log".
 log_of() {
-    RTM_DEBUG=$1 all_pass native "$2" 2>log
+    RTM_DEBUG=$1 must_pass native "$2" 2>log
 }
 
 test_a_trace_shows_arguments_callbacks_and_results() {

@@ -56,7 +56,7 @@ static unsigned owner_of(DWORD index)
 
 static bool has_member(size_t flow, DWORD index)
 {
-    return memchr(model.joined[flow][index], true, CLIENT_COUNT) != NULL;
+    return memchr(model.joined[flow][index], 1, CLIENT_COUNT) != NULL;
 }
 
 static bool goes_out_by(size_t flow, DWORD index)

@@ -14,9 +14,7 @@ static const struct format formats[] = {
     {MGM_MFE_STATS_0, 64, 28, offsetof(MIB_IPMCAST_MFE_STATS, ulNumOutIf)},
     {MGM_MFE_STATS_1, 84, 28, offsetof(MIB_IPMCAST_MFE_STATS_EX, ulNumOutIf)},
 };
-
-#define FOR_EACH_FORMAT(format) \
-    for (const struct format *format = formats; format < formats + COUNT_OF(formats); (format)++)
+static const struct format *const formats_end = formats + COUNT_OF(formats);
 
 /* In order they have 2, 1, 0 and 0 outgoing interfaces. */
 static void make_four_entries(void)
@@ -80,8 +78,7 @@ static struct text batch_text(const struct format *format, MIB_IPMCAST_MFE *afte
 MGM_DOCUMENTED(one_record_needs_its_exact_size_and_only_then_is_the_size_left_alone)
 {
     make_four_entries();
-    FOR_EACH_FORMAT(format)
-    {
+    for (const struct format *format = formats; format < formats_end; format++) {
         const DWORD needed = format->head + 2 * format->per_interface;
         MIB_IPMCAST_MFE *key = guarded_copy(MFE_KEY(S, G), 2 * sizeof(DWORD));
         BYTE *buffer = guarded_alloc(needed + 1);
@@ -104,8 +101,7 @@ MGM_DOCUMENTED(one_record_needs_its_exact_size_and_only_then_is_the_size_left_al
 MGM_INFERRED(records_are_packed_by_group_and_then_by_source_as_written)
 {
     make_four_entries();
-    FOR_EACH_FORMAT(format)
-    {
+    for (const struct format *format = formats; format < formats_end; format++) {
         const DWORD all = 4 * format->head + 3 * format->per_interface;
 
         EXPECT_TEXT(batch_text(format, NULL, all, NO_ERROR), "(S,G) 2 3 (T,G) 2 (S,H) (T,H)");
@@ -125,13 +121,11 @@ MGM_INFERRED(a_batch_may_start_after_an_entry_that_does_not_exist)
 
 MGM_INFERRED(an_empty_table_ends_at_once_and_a_null_buffer_asks_for_the_next_size)
 {
-    FOR_EACH_FORMAT(format)
-    {
+    for (const struct format *format = formats; format < formats_end; format++) {
         EXPECT_TEXT(batch_text(format, NULL, 999, ERROR_NO_MORE_ITEMS), "");
     }
     make_four_entries();
-    FOR_EACH_FORMAT(format)
-    {
+    for (const struct format *format = formats; format < formats_end; format++) {
         DWORD size = 0;
         DWORD count = 1;
 

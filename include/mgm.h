@@ -19,7 +19,8 @@
 
 #include "rtmbase.h"
 
-#ifdef _WIN32
+/* Wine's iprtrmib.h lacks the multicast records. */
+#if defined(_WIN32) && !defined(__WINE__)
 #include <iprtrmib.h>
 #else
 #include "mgmmib.h"

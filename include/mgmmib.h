@@ -1,10 +1,10 @@
-/* The records of forwarding entries, for native builds of mgm.h. Windows has them in iprtrmib.h. */
+/* The records of forwarding entries, for mgm.h where no iprtrmib.h has them. */
 #ifndef MGMMIB_H
 #define MGMMIB_H
 
 #include "rtmbase.h"
 
-#ifndef _WIN32
+#if !defined(_WIN32) || defined(__WINE__)
 
 typedef struct _MIB_IPMCAST_OIF {
     DWORD dwOutIfIndex;

@@ -7,6 +7,15 @@ wine_run() {
     "$ROOT/tools/scripts/wine-run.sh" "$@"
 }
 
+# Prints "NAME ORDINAL" for each export of ARCH's DLL called NAME, by default rtm, in order of name.
+dll_exports() {
+    "$1-w64-mingw32-objdump" -p "$BUILD/$1/${2:-rtm}.dll" | tr -d '[]' | awk '
+        /^Ordinal Base/ { base = $3 }
+        /^Ordinal\/Name Pointer Table/ { in_names = 1; next }
+        NF == 0 { in_names = 0 }
+        in_names && $1 ~ /^[0-9]+$/ { print $NF, base + $1 }' | LC_ALL=C sort
+}
+
 # Runs a command that must fail, and leaves all that it wrote in the file "failure".
 must_fail() {
     if "$@" >failure 2>&1; then

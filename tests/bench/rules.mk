@@ -1,6 +1,6 @@
 # The benchmark. One driver is linked with each table that it measures.
 
-ALL_PARTS = ipv4 ipv6 changes timers threads growth
+ALL_PARTS = ipv4 ipv6 rtmv1 changes timers threads growth
 PARTS     = $(ALL_PARTS)
 
 BENCH_SHARED = $(addprefix tests/bench/,meters.c report.c work.c) tests/support/networks.c
@@ -10,6 +10,7 @@ BENCH_LOADS  = $(wildcard tests/bench/loads/*.c) $(BENCH_SHARED) tests/support/c
 
 $(foreach arch,$(ARCHS),$(eval $(BUILD)/$(arch)/bench.exe: $(call objects,$(arch),$(BENCH))))
 
+$(BUILD)/x86_64/bench-rtmv1.exe: $(call objects,x86_64,$(BENCH:%_rtm.c=%_rtmv1.c))
 $(BUILD)/x86_64/bench-loads.exe: $(call objects,x86_64,$(BENCH_LOADS))
 $(BUILD)/x86_64/bench-loads.exe: ENTRY = -pthread
 
@@ -27,6 +28,7 @@ $(BUILD)/native/bench-rib $(BUILD)/native/bench-fib: $(BUILD)/native/bench-%: \
 
 PART_NEEDS_ipv4 = $(call on_both,bench.exe) $(addprefix $(BUILD)/native/,bench bench-rib bench-fib)
 PART_NEEDS_ipv6 = $(PART_NEEDS_ipv4)
+PART_NEEDS_rtmv1 = $(BUILD)/x86_64/bench.exe $(BUILD)/x86_64/bench-rtmv1.exe
 $(foreach part,changes timers threads growth,$(eval PART_NEEDS_$(part) = $(BUILD)/x86_64/bench-loads.exe))
 
 ifneq ($(filter-out $(ALL_PARTS),$(PARTS)),)

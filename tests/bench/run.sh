@@ -29,6 +29,11 @@ beside_dpdk() {
     "$BUILD/native/bench-fib" "$1" "${TABLE[@]}"
 }
 
+beside_rtmv2() {
+    under_wine x86_64/bench.exe 4 "${TABLE[@]}"
+    under_wine x86_64/bench-rtmv1.exe 4 "${TABLE[@]}"
+}
+
 load() {
     under_wine x86_64/bench-loads.exe "$1" "${TABLE[@]}"
 }
@@ -44,6 +49,7 @@ run_part() {
     case $1 in
     ipv4) table IPv4 "DPDK rte_rib" 1 beside_dpdk 4 ;;
     ipv6) table IPv6 "DPDK rte_rib" 1 beside_dpdk 6 ;;
+    rtmv1) table RTMv1 "rtm.dll, x64" 0 beside_rtmv2 ;;
     changes)
         table Subscribers "no subscriber" 0 load subscribers
         table Churn "" 0 load churn

@@ -72,7 +72,7 @@ test_the_dlls_and_rtmsh_need_only_system_dlls() {
 
 test_each_dll_has_the_version_resource() {
     local version
-    version=$(awk '/^#define VERSION_(MAJOR|MINOR|PATCH)/ { print $3 }' "$ROOT/dll/rtm.rc" | paste -sd.)
+    version=$(project_version)
     for arch in x86_64 i686; do
         "$arch-w64-mingw32-windres" -J coff -O rc "$BUILD/$arch/rtm.dll" >resources
         must_contain resources "FILEVERSION ${version//./, }, 0"

@@ -6,6 +6,7 @@ run_plugin() {
     local compile=("$1-w64-mingw32-gcc" -static -I"$ROOT/include")
     "${compile[@]}" -shared -Wl,--kill-at -o plugin.dll "$SUITE/win32/plugin.c" -L"$BUILD/$1" -lrtm
     "${compile[@]}" -o plugin_host.exe "$SUITE/win32/plugin_host.c"
+    wine_run "$BUILD/$1/rtmsh.exe" # making the prefix is no part of the time allowed
     timeout 120 "$ROOT/tools/scripts/wine-run.sh" plugin_host.exe "${@:2}" >output
 }
 

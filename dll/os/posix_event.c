@@ -37,6 +37,9 @@ void os_event_reset(os_event event)
     struct pollfd readable = {.fd = (int)event, .events = POLLIN};
     eventfd_t count;
 
-    while (poll(&readable, 1, 0) == 1 && eventfd_read(readable.fd, &count) == 0)
-        continue;
+    /* One read empties it, unless it counts like a semaphore. */
+    while (poll(&readable, 1, 0) == 1) {
+        if (eventfd_read(readable.fd, &count) != 0)
+            return;
+    }
 }

@@ -195,7 +195,7 @@ DWORD WINAPI RtmBlockDeleteRoutes(HANDLE ClientHandle, DWORD EnumerationFlags, P
 
     const DWORD flags = EnumerationFlags & ~(DWORD)(RTM_ONLY_THIS_PROTOCOL | RTM_ONLY_BEST_ROUTES);
     struct client_call call = begin(ClientHandle);
-    struct v1_scan scan;
+    struct v1_scan scan = {0};
     bool deleted = false;
 
     if (may_change_routes(&call))

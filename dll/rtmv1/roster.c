@@ -89,6 +89,7 @@ static void before_change(struct observer *observer, struct table *table, struct
 }
 
 static void after_change(struct observer *observer, struct table *table, struct dest *dest,
+                         // cppcheck-suppress constParameter ; the signature is the observers'
                          struct route *changed)
 {
     struct v1_roster *roster = roster_of(observer);

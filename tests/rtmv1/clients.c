@@ -168,7 +168,7 @@ static int by_value(const void *left, const void *right)
 
 struct text rest_of(HANDLE enumeration)
 {
-    uint32_t costs[MAX_LISTED];
+    uint32_t costs[MAX_LISTED] = {0};
     struct text text = {0};
     union any_route route;
     size_t count = 0;

@@ -147,8 +147,9 @@ FOR_BOTH(INFERRED, nothing_past_the_familys_structures_is_touched)
 {
     const size_t size = route_size();
     const size_t network_size = tested_family == IP ? sizeof(IP_NETWORK) : sizeof(IPX_NETWORK);
-    void *route = guarded_copy(SKETCH(1, 5), size);
-    void *network = guarded_copy(&SKETCH(1)->ip.RR_Network, network_size);
+    const union any_route sample = *SKETCH(1, 5);
+    void *route = guarded_copy(&sample, size);
+    void *network = guarded_copy(&sample.ip.RR_Network, network_size);
     void *output = guarded_alloc(size);
     DWORD *flags = guarded_alloc(sizeof *flags);
 

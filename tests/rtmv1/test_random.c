@@ -133,9 +133,7 @@ FOR_BOTH(INFERRED, messages_counts_and_snapshots_agree_with_a_model)
                 start_reading(&readers[i]);
         }
     }
-    for (uint32_t i = 0; i < READERS; i++) {
-        while (read_one(&readers[i]))
-            continue;
-    }
+    for (uint32_t i = 0; i < READERS;)
+        i += !read_one(&readers[i]);
     client_leave(&listener);
 }

@@ -75,7 +75,7 @@ FOR_BOTH(INFERRED, every_field_comes_back_and_the_input_is_not_written)
     union any_route stored;
 
     put_route(alice.handle, &given, INFINITE);
-    EXPECT(memcmp(&given.ip, &wanted.ip, sizeof given.ip) == 0);
+    EXPECT(memcmp(&given.ip, &wanted.ip, route_size()) == 0);
     EXPECT(RtmIsRoute(tested_family, &given.ip.RR_Network, &stored));
     wanted.ip.RR_TimeStamp = stored.ip.RR_TimeStamp;
     wanted.ip.RR_RoutingProtocol = ALICE_PROTOCOL;

@@ -153,8 +153,8 @@ FOR_BOTH(INFERRED, an_enumeration_outlives_its_table_and_ignores_the_next_one)
     bool seen[COUNT] = {false};
     union any_route route;
 
-    for (uint16_t network = 0; network < COUNT; network++)
-        PUT(alice, network, network);
+    for (uint32_t network = 0; network < COUNT; network++)
+        PUT(alice, network, (uint16_t)network);
 
     HANDLE enumeration = RtmCreateEnumerationHandle(tested_family, 0, NULL);
     HANDLE unread = RtmCreateEnumerationHandle(tested_family, 0, NULL);

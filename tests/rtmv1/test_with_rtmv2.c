@@ -101,8 +101,8 @@ FOR_IP(INFERRED, rtmv1_sees_the_first_next_hop_a_valid_flag_and_zero_elsewhere_w
 
     EXPECT(RtmGetRouteAge(&seen) < HANG_SECONDS);
     wanted.RR_TimeStamp = heard.RR_TimeStamp = seen.RR_TimeStamp;
-    EXPECT(memcmp(&seen, &wanted, sizeof wanted) == 0);
-    EXPECT(memcmp(&heard, &wanted, sizeof wanted) == 0);
+    EXPECT(memcmp(&seen, &wanted, route_size()) == 0);
+    EXPECT(memcmp(&heard, &wanted, route_size()) == 0);
     EXPECT_TEXT(enumerate(0, NULL), "8");
 }
 
@@ -177,6 +177,8 @@ FOR_IP(INFERRED, such_a_client_ends_with_the_table)
     alice.handle = NULL;
 }
 
+typedef DWORD change_call(void);
+
 static DWORD update_network_1(void)
 {
     return RtmAddRoute(alice.handle, SKETCH(1, 6), INFINITE, NULL, NULL, NULL);
@@ -199,8 +201,8 @@ static DWORD deregister_alice(void)
 
 FOR_IP(INFERRED, every_change_waits_for_an_rtmv2_clients_lock_and_reading_does_not)
 {
-    DWORD (*const changes[])
-    (void) = {update_network_1, delete_network_1, delete_block, deregister_alice};
+    change_call *const changes[] = {update_network_1, delete_network_1, delete_block,
+                                    deregister_alice};
 
     for (size_t i = 0; i < COUNT_OF(changes); i++) {
         note_case("change %u", (unsigned)i);

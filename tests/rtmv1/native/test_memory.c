@@ -66,13 +66,13 @@ FOR_BOTH(INFERRED, a_failed_add_or_update_leaves_the_old_route_and_tells_nobody)
     const struct client adders[] = {carol, alice};
 
     PUT(carol, 1, 9);
-    for (uint16_t i = 0; i < COUNT_OF(adders); i++) {
+    for (size_t i = 0; i < COUNT_OF(adders); i++) {
         messages_of(bob);
         for (uint32_t nth = 1;; nth++) {
             faults_begin(nth);
 
-            const DWORD result =
-                RtmAddRoute(adders[i].handle, SKETCH(1, 8 - i, 1, 1), 1000, NULL, NULL, NULL);
+            const DWORD result = RtmAddRoute(adders[i].handle, SKETCH(1, (uint16_t)(8 - i), 1, 1),
+                                             1000, NULL, NULL, NULL);
 
             faults_end();
             if (result == NO_ERROR) {
@@ -90,7 +90,7 @@ FOR_BOTH(INFERRED, a_failed_add_or_update_leaves_the_old_route_and_tells_nobody)
 
 FOR_BOTH(INFERRED, deleting_counting_and_leaving_need_no_memory_and_a_lost_message_is_told_of)
 {
-    for (uint16_t network = 0; network < MANY; network++)
+    for (uint32_t network = 0; network < MANY; network++)
         PUT(alice, network, 1, .interface_id = network % 2U);
 
     struct client carol = client_join(CAROL_PROTOCOL, 0);
@@ -133,7 +133,7 @@ FOR_BOTH(INFERRED, an_enumeration_that_cannot_keep_its_routes_ends_with_an_error
         uint32_t count;
 
         note_case("allocation %u", nth);
-        for (uint16_t network = 0; network < MANY; network++)
+        for (uint32_t network = 0; network < MANY; network++)
             PUT(alice, network, 1);
         faults_begin(nth);
 

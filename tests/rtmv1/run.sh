@@ -68,4 +68,12 @@ test_ordinary_results_bring_no_warning() {
     done
 }
 
+test_a_dump_has_the_ip_routes_that_a_client_left_with_and_no_ipx_route() {
+    export CK_FORK=no
+    RTM_DUMP=$PWD/ip all_pass native of_equals_the_one_that_has_had
+    must_contain ip 0.0.1.0/24
+    RTM_DUMP=$PWD/ipx all_pass native ticks_rank_before_hops
+    must_fail grep 0.0.0.1/32 ipx
+}
+
 run_tests "$@"

@@ -54,19 +54,17 @@ enum os_file_outcome os_file_create(const char *path)
 
 enum os_file_outcome os_fifo_open(const char *path, struct os_fifo *fifo)
 {
-    HANDLE event = CreateEventW(NULL, TRUE, FALSE, NULL);
     HANDLE file;
-
-    if (!event)
-        return OS_FILE_FAILED;
-
     const enum os_file_outcome outcome = open_to_write(path, FILE_OPEN, &file);
 
-    if (outcome == OS_FILE_DONE)
-        *fifo = (struct os_fifo){(intptr_t)file, (intptr_t)event};
-    else
-        CloseHandle(event);
-    return outcome;
+    if (outcome != OS_FILE_DONE)
+        return outcome;
+    fifo->file = (intptr_t)file;
+    fifo->event = (intptr_t)CreateEventW(NULL, TRUE, FALSE, NULL);
+    if (fifo->event)
+        return OS_FILE_DONE;
+    CloseHandle(file);
+    return OS_FILE_FAILED;
 }
 
 bool os_fifo_write(const struct os_fifo *fifo, const uint8_t *bytes, uint32_t size,

@@ -50,7 +50,7 @@ static ULONG number(uint32_t word)
     return words[word] ? (ULONG)strtoul(words[word], NULL, 0) : 0;
 }
 
-static RTM_NET_ADDRESS address(uint32_t word)
+static RTM_NET_ADDRESS address_in(uint32_t word)
 {
     char *slash = strchr(words[word], '/');
     RTM_NET_ADDRESS parsed = {.AddressFamily = strchr(words[word], ':') ? AF_INET6 : AF_INET};
@@ -85,11 +85,11 @@ static void act_as(void)
 static void add_hop(void)
 {
     RTM_NEXTHOP_INFO info = {
-        .NextHopAddress = address(2), .InterfaceIndex = number(3), .Flags = (USHORT)number(4)};
+        .NextHopAddress = address_in(2), .InterfaceIndex = number(3), .Flags = (USHORT)number(4)};
     RTM_NEXTHOP_HANDLE hop = NULL;
 
     if (words[5]) {
-        RTM_NET_ADDRESS remote = address(5);
+        RTM_NET_ADDRESS remote = address_in(5);
         RTM_DEST_INFO dest;
 
         MUST(RtmGetExactMatchDestination(actor->entity, &remote, RTM_BEST_PROTOCOL,
@@ -130,7 +130,7 @@ static void add_route(void)
     route.info.BelongsToViews = words[4] ? number(4) : RTM_VIEW_MASK_UCAST;
     for (const char *hop = strtok(words[2], ",-"); hop; hop = strtok(NULL, ","))
         hops[route.info.NextHopsList.NumNextHops++] = actor->hops[strtoul(hop, NULL, 10)];
-    add_with(address(1), &route.info);
+    add_with(address_in(1), &route.info);
 }
 
 static RTM_ROUTE_HANDLE own_route(RTM_NET_ADDRESS prefix)
@@ -149,7 +149,7 @@ static RTM_ROUTE_HANDLE own_route(RTM_NET_ADDRESS prefix)
 
 static void edit_route(void)
 {
-    RTM_ROUTE_HANDLE route = own_route(address(1));
+    RTM_ROUTE_HANDLE route = own_route(address_in(1));
     RTM_ROUTE_CHANGE_FLAGS flags = 0;
     RTM_ROUTE_INFO *info;
 
@@ -168,7 +168,7 @@ static void delete_at(RTM_NET_ADDRESS prefix)
 
 static void delete_route(void)
 {
-    delete_at(address(1));
+    delete_at(address_in(1));
 }
 
 static RTM_NET_ADDRESS host(ULONG serial)

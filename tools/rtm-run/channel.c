@@ -46,8 +46,8 @@ static bool make_fifo(const struct channel *channel, struct line *line)
     if (line->fifo >= 0 && renameat(folder, "new", folder, name) == 0 &&
         epoll_ctl(channel->descriptor, EPOLL_CTL_ADD, line->fifo, &interest) == 0)
         return true;
-    say("cannot make a FIFO in %s, so further tables may not be mirrored: %m",
-        channel->folder.path);
+    say("cannot make a FIFO in %s, so further tables may not be mirrored: %s", channel->folder.path,
+        last_error());
     unlinkat(folder, "new", 0);
     return false;
 }

@@ -1,5 +1,6 @@
 #include "common.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -32,6 +33,11 @@ void fail(const char *format, ...)
     say_list(format, arguments);
     va_end(arguments);
     exit(EXIT_TROUBLE);
+}
+
+const char *last_error(void)
+{
+    return strerror(errno);
 }
 
 void *allocate(size_t size)

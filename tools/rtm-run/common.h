@@ -21,6 +21,9 @@ enum exit_status {
 PRINTF_LIKE void say(const char *format, ...);
 PRINTF_LIKE _Noreturn void fail(const char *format, ...);
 
+/* The text for errno. */
+const char *last_error(void);
+
 /* These fail if memory ran out. The first zeroes. */
 __attribute__((returns_nonnull)) void *allocate(size_t size);
 __attribute__((returns_nonnull)) void *reallocate(void *memory, size_t count, size_t size);

@@ -86,10 +86,10 @@ void folder_create(struct folder *folder)
     remove_abandoned(parent);
     snprintf(folder->path, sizeof folder->path, "%s" STEM "XXXXXX", parent);
     if (!mkdtemp(folder->path))
-        fail("cannot make a folder in %s: %m", parent);
+        fail("cannot make a folder in %s: %s", parent, last_error());
     folder->descriptor = open_locked(folder->path, 0);
     if (folder->descriptor < 0)
-        fail("cannot lock %s: %m", folder->path);
+        fail("cannot lock %s: %s", folder->path, last_error());
 }
 
 void folder_remove(const struct folder *folder)

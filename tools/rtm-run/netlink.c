@@ -18,7 +18,7 @@ struct mnl_socket *netlink_open(uint32_t groups)
     int on = 1;
 
     if (!socket || mnl_socket_bind(socket, groups, MNL_SOCKET_AUTOPID) < 0)
-        fail("cannot open a netlink socket: %m");
+        fail("cannot open a netlink socket: %s", last_error());
     /* Refusals come with a reason, and without a copy of the request. Old kernels do without. */
     mnl_socket_setsockopt(socket, NETLINK_CAP_ACK, &on, sizeof on);
     mnl_socket_setsockopt(socket, NETLINK_EXT_ACK, &on, sizeof on);
@@ -138,7 +138,7 @@ bool batch_send(struct batch *batch, struct mnl_socket *socket, struct refusal_l
     if (count == 0)
         return true;
     if (mnl_socket_sendto(socket, batch->bytes, batch->size) < 0)
-        fail("cannot send to the kernel: %m");
+        fail("cannot send to the kernel: %s", last_error());
     batch->count = 0;
     batch->size = 0;
     for (;;) {
@@ -261,13 +261,13 @@ void netlink_dump_routes(struct mnl_socket *socket, struct route_visitor *visito
     request->nlmsg_flags = NLM_F_REQUEST | NLM_F_DUMP;
     mnl_nlmsg_put_extra_header(request, sizeof(struct rtmsg));
     if (mnl_socket_sendto(socket, request, request->nlmsg_len) < 0)
-        fail("cannot send to the kernel: %m");
+        fail("cannot send to the kernel: %s", last_error());
     /* Not mnl_cb_run, which gives up if others change things meanwhile. Those we hear of anyway. */
     for (;;) {
         int size = (int)mnl_socket_recvfrom(socket, &received, sizeof received);
 
         if (size < 0)
-            fail("cannot read from the kernel: %m");
+            fail("cannot read from the kernel: %s", last_error());
         for (const struct nlmsghdr *message = (const struct nlmsghdr *)received.bytes;
              mnl_nlmsg_ok(message, size); message = mnl_nlmsg_next(message, &size)) {
             if (message->nlmsg_type < NLMSG_MIN_TYPE)

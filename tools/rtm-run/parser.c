@@ -91,7 +91,7 @@ static bool fill(struct parser *parser, struct unread *input, size_t size)
     parser->held += taken;
     input->bytes += taken;
     input->size -= taken;
-    return taken == missing;
+    return parser->held == size;
 }
 
 const struct mirror_message *parser_next(struct parser *parser, struct unread *input)

@@ -60,7 +60,8 @@ static void become(uid_t user, gid_t group)
     if ((account ? initgroups(account->pw_name, group) : setgroups(0, NULL)) != 0 ||
         setresgid(group, group, group) != 0 || prctl(PR_SET_KEEPCAPS, 1, 0, 0, 0) != 0 ||
         setresuid(user, user, user) != 0 || !keep_only_net_admin())
-        fail("cannot become user %u, who called sudo: %m. To run as root, unset SUDO_UID.", user);
+        fail("cannot become user %u, who called sudo: %s. To run as root, unset SUDO_UID.", user,
+             last_error());
 }
 
 void privilege_settle(void)

@@ -26,7 +26,7 @@ static char **wine_command(char **command)
 {
     static char default_wine[] = "wine";
     char *wine = getenv("WINE");
-    size_t count = 0;
+    size_t count = 1;
 
     while (command[count])
         count++;
@@ -48,7 +48,7 @@ static _Noreturn void become_wine(char **command, const char *channel)
     sigset_t none;
 
     if (setsid() < 0 || setenv(MIRROR_VARIABLE, channel, true) != 0 || !privilege_renounce()) {
-        say("cannot prepare to run Wine: %m");
+        say("cannot prepare to run Wine: %s", last_error());
         _exit(EXIT_TROUBLE);
     }
     /* A shell starts its background jobs with SIGINT ignored. */
@@ -57,7 +57,7 @@ static _Noreturn void become_wine(char **command, const char *channel)
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
     execvp(words[0], words);
-    say("cannot run %s: %m. Install Wine, or name its command in WINE.", words[0]);
+    say("cannot run %s: %s. Install Wine, or name its command in WINE.", words[0], last_error());
     _exit(EXIT_NO_WINE);
 }
 
@@ -91,16 +91,16 @@ void program_start(struct program *program, const struct options *options, const
                                 .next_look = NEVER};
     prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0);
     if (program->signals < 0 || pipe2(gate, O_CLOEXEC) != 0)
-        fail("cannot start a process: %m");
+        fail("cannot start a process: %s", last_error());
     program->process = fork();
     if (program->process < 0)
-        fail("cannot start a process: %m");
+        fail("cannot start a process: %s", last_error());
     if (program->process == 0)
         become_wine(options->command, channel);
     /* The gate closes when it runs Wine. By then there is a group to signal. */
     close(gate[1]);
-    while (read(gate[0], &nothing, 1) > 0)
-        continue;
+    if (read(gate[0], &nothing, 1) < 0)
+        say("cannot wait for Wine to start: %s", last_error());
     close(gate[0]);
 }
 

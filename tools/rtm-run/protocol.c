@@ -17,7 +17,7 @@ static int hold(uint32_t protocol)
     if (holder >= 0 && bind(holder, (const struct sockaddr *)&name, (socklen_t)size) == 0)
         return holder;
     if (errno != EADDRINUSE)
-        fail("cannot reserve a protocol number: %m");
+        fail("cannot reserve a protocol number: %s", last_error());
     close(holder);
     return -1;
 }

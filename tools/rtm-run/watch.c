@@ -164,7 +164,7 @@ static void ignore_own_changes(const struct watch *watch)
 
     if (setsockopt(mnl_socket_get_fd(watch->events), SOL_SOCKET, SO_ATTACH_FILTER, &filter,
                    sizeof filter) < 0)
-        fail("cannot filter the kernel's events: %m");
+        fail("cannot filter the kernel's events: %s", last_error());
 }
 
 void watch_start(struct watch *watch, struct ledger *ledger, struct mnl_socket *requests,

@@ -136,8 +136,8 @@ static double await_table(const struct networks *networks)
 /* Returns the program's standard input, once it is ready. */
 static int start_program(char **command)
 {
-    int input[2];
-    int output[2];
+    int input[2] = {-1, -1};
+    int output[2] = {-1, -1};
     char word = 0;
 
     must_hold(pipe2(input, O_CLOEXEC) == 0 && pipe2(output, O_CLOEXEC) == 0, "making pipes");
@@ -200,7 +200,7 @@ int main(int count, char **arguments)
 
     const int program = count > 2 ? start_program(arguments + 2) : -1;
     const char *row = program >= 0 ? "rtm-run, x64" : "bare netlink";
-    double start = seconds_now();
+    const double start = seconds_now();
 
     printf("%u routes\n", work.count);
     if (program >= 0)
@@ -214,12 +214,10 @@ int main(int count, char **arguments)
     print_figure(row, "add ns", ((program >= 0 ? seen : sent) - start) * 1e9 / work.count);
     time_changes(row, program);
 
-    start = seconds_now();
     if (program >= 0)
         must_hold(close(program) == 0 && wait(NULL) > 0, "the program's end");
     else
         change_barely(RTM_DELROUTE, work.networks.items, work.count);
-    print_figure(row, "delete ns", lap(&start, work.count));
     must_hold(routes_in_kernel() == 0, "an empty table at the end");
     work_free(&work);
     return EXIT_SUCCESS;

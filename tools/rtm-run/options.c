@@ -2,6 +2,7 @@
 
 #include <getopt.h>
 #include <linux/rtnetlink.h>
+#include <rtmversion.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -78,7 +79,7 @@ struct options options_parse(int count, char **arguments)
             print_help();
             exit(EXIT_SUCCESS);
         case 'V':
-            puts("rtm-run " RTM_VERSION);
+            puts("rtm-run " RTM_WINE_VERSION);
             exit(EXIT_SUCCESS);
         default:
             exit_with_hint();

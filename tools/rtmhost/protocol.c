@@ -110,11 +110,11 @@ static bool load_and_register(struct protocol *protocol, const wchar_t *dll,
     const PREGISTER_PROTOCOL entry = loader_load(dll, problem);
     union {
         MPR_ROUTING_CHARACTERISTICS routing;
-        MPR_SERVICE_CHARACTERISTICS service;
+        MPR40_SERVICE_CHARACTERISTICS service; /* all that MPR50's holds */
         uint8_t room[CHARACTERISTICS_SIZE];
     } offers[2];
     MPR_ROUTING_CHARACTERISTICS *routing = &offers[0].routing;
-    MPR_SERVICE_CHARACTERISTICS *service = &offers[1].service;
+    MPR40_SERVICE_CHARACTERISTICS *service = &offers[1].service;
 
     if (!entry)
         return false;
@@ -124,7 +124,7 @@ static bool load_and_register(struct protocol *protocol, const wchar_t *dll,
     routing->fSupportedFunctionality =
         RF_ROUTING | RF_DEMAND_UPDATE_ROUTES | RF_ADD_ALL_INTERFACES | RF_MULTICAST;
 
-    const DWORD status = entry(routing, service);
+    const DWORD status = entry(routing, (MPR_SERVICE_CHARACTERISTICS *)service);
     if (status != NO_ERROR) {
         const struct narrow reason = error_text(status);
         return fail(problem, "it refused to register (%s); is %" PRIu32 " its protocol id?",

@@ -48,8 +48,8 @@ static BOOL WINAPI on_console_event(DWORD type)
     if (atomic_flag_test_and_set(&watching))
         Sleep(INFINITE);
     SetEvent(signals.stop);
-    while (WaitForSingleObject(progress, STUCK_SECONDS * 1000) == WAIT_OBJECT_0)
-        continue;
+    while (WaitForSingleObject(progress, STUCK_SECONDS * 1000) == WAIT_OBJECT_0) {
+    }
 
     const char *suspect = latest_suspect;
     message("rtmhost: %s: it does not return from a call; giving up",

@@ -1,6 +1,7 @@
 /* Event logging. Wine's event log keeps nothing, so each event is a line on standard error. */
 #include "line.h"
 
+#include <stdlib.h>
 #include <wchar.h>
 
 #define SOURCES_KEY L"System\\CurrentControlSet\\Services\\EventLog\\System\\"
@@ -188,7 +189,7 @@ static HANDLE register_source(struct text name)
         return NULL;
     }
 
-    struct source *source = LocalAlloc(LPTR, sizeof *source);
+    struct source *source = calloc(1, sizeof *source);
     line_add(&wide, name);
     if (source)
         wmemcpy(source->name, wide.text, SOURCE_SIZE - 1);
@@ -252,7 +253,7 @@ VOID WINAPI RouterAssert(PSTR assertion, PSTR file, DWORD line, PSTR message)
     }                                                                                            \
     VOID WINAPI RouterLogDeregister##form(HANDLE log)                                            \
     {                                                                                            \
-        LocalFree(log);                                                                          \
+        free(log);                                                                               \
     }                                                                                            \
     VOID WINAPI RouterLogEvent##form(HANDLE log, DWORD type, DWORD id, DWORD count,              \
                                      character **strings, DWORD error)                           \

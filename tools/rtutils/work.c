@@ -1,5 +1,6 @@
 /* Work items. */
 #include <stdbool.h>
+#include <stdlib.h>
 #include <windows.h>
 
 #include <rtutils.h>
@@ -26,7 +27,7 @@ static DWORD WINAPI run_item(void *argument)
 {
     const struct item item = *(struct item *)argument;
 
-    LocalFree(argument);
+    free(argument);
     item.function(item.context);
     return 0;
 }
@@ -75,14 +76,14 @@ DWORD WINAPI QueueWorkItem(WORKERFUNCTION function, PVOID context, BOOL in_alert
     if (!function)
         return ERROR_INVALID_PARAMETER;
 
-    struct item *item = LocalAlloc(LPTR, sizeof *item);
+    struct item *item = calloc(1, sizeof *item);
     if (!item)
         return ERROR_NOT_ENOUGH_MEMORY;
     *item = (struct item){function, context, NULL};
     if (in_alertable_thread ? queue_alertably(item)
                             : QueueUserWorkItem(run_item, item, WT_EXECUTELONGFUNCTION))
         return NO_ERROR;
-    LocalFree(item);
+    free(item);
     return ERROR_NOT_ENOUGH_MEMORY;
 }
 

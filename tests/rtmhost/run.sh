@@ -77,7 +77,7 @@ expect_calls() {
 # Holds that the routes which match PATTERN, in the table of FAMILY (4 or 6), are these.
 routes_are() {
     order 8 routes "$1"
-    diff <(printf '%s\n' "${@:3}" | grep . | sort) <(grep -E -- "$2" routes | sort)
+    diff <(printf '%s\n' "${@:3}" | sed '/^$/d' | sort) <(awk -v pattern="$2" '$0 ~ pattern' routes | sort)
 }
 
 for file in "$ROOT"/tests/rtmhost/cases/*.sh; do

@@ -12,7 +12,7 @@ test_links_and_addresses_are_reported_as_they_change() {
     expect_calls '8 Addresses 20 active 10.0.1.1/255.255.255.0 172.16.0.1/255.255.0.0'
     ip address delete 10.0.1.1/24 dev eth0
     expect_calls '8 Addresses 20 active 172.16.0.1/255.255.0.0'
-    routes_are 4 ' 10\.'
+    routes_are 4 ' 10[.]'
     on far ip link set eth0-far down
     expect_calls '8 MediaAbsent 20 idle' '8 Addresses 20 idle'
     routes_are 4 'if 20'

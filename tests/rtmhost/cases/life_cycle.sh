@@ -17,7 +17,7 @@ test_protocols_start_and_stop_in_order_with_their_data() {
         stop_host
     }
     expect_calls 'router id 10.0.1.1' '8 Delete 20' '9 Delete 1' '9 Delete 20' '8 Stop' '8 finished' '9 Stop'
-    not grep 'entity 2:0' host.log # rtm.dll names those who leave references behind
+    not grep :rtm: host.log # rtm.dll names those who leave references behind
 }
 
 test_each_failure_is_named_and_the_rest_go_on() {

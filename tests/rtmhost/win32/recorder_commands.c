@@ -26,6 +26,8 @@ bool has_local_route(int family, const void *address)
 
     const bool found = RtmGetExactMatchDestination(entity, &host, PROTO_IP_LOCAL,
                                                    RTM_VIEW_MASK_UCAST, &dest) == NO_ERROR;
+    if (found)
+        RtmReleaseDestInfo(entity, &dest);
     RtmDeregisterEntity(entity);
     return found;
 }

@@ -4,17 +4,9 @@
 
 readonly client_output=0a010000/ffff0000
 
-# These print "NAME ORDINAL" lines, in the order of the names.
+# Prints "NAME ORDINAL" lines, in the order of the names.
 listed_exports() {
-    awk '$2 ~ /^@/ { print $1, substr($2, 2) }' "$ROOT"/def/rtm*.def | LC_ALL=C sort
-}
-
-dll_exports() {
-    "$1-w64-mingw32-objdump" -p "$BUILD/$1/rtm.dll" | tr -d '[]' | awk '
-        /^Ordinal Base/ { base = $3 }
-        /^Ordinal\/Name Pointer Table/ { in_names = 1; next }
-        NF == 0 { in_names = 0 }
-        in_names && $1 ~ /^[0-9]+$/ { print $NF, base + $1 }' | LC_ALL=C sort
+    awk '$2 ~ /^@/ { print $1, substr($2, 2) }' "$ROOT/def/rtm.def" | LC_ALL=C sort
 }
 
 listed_names() {

@@ -1,6 +1,6 @@
 # The benchmark. One driver is linked with each table that it measures.
 
-ALL_PARTS = ipv4 ipv6 rtmv1 changes timers threads growth
+ALL_PARTS = ipv4 ipv6 rtmv1 changes timers threads growth kernel
 PARTS     = $(ALL_PARTS)
 
 BENCH_SHARED = $(addprefix tests/bench/,meters.c report.c work.c) tests/support/networks.c
@@ -26,6 +26,12 @@ $(BUILD)/native/bench-rib $(BUILD)/native/bench-fib: $(BUILD)/native/bench-%: \
 	$(call step,LINK) gcc $(OPTIMIZE) -Itests $(CFLAGS) $$(pkg-config --cflags libdpdk) -o $@ \
 	    $(filter %.c,$^) $$(pkg-config --libs libdpdk) -Wl,--no-as-needed -lrte_mempool_ring
 
+$(BUILD)/x86_64/bench-kernel.exe: $(call objects,x86_64,tests/bench/kernel/win32/program.c tests/bench/work.c $(SUPPORT))
+
+$(BUILD)/native/bench-kernel: $(call objects,native,tests/bench/kernel/native/meter.c $(BENCH_SHARED))
+	$(call step,LINK) $(CC_native) $(CFLAGS) -o $@ $(INPUTS) -lmnl
+
+PART_NEEDS_kernel = $(BUILD)/x86_64/bench-kernel.exe $(BUILD)/native/bench-kernel $(BUILD)/native/rtm-run
 PART_NEEDS_ipv4 = $(call on_both,bench.exe) $(addprefix $(BUILD)/native/,bench bench-rib bench-fib)
 PART_NEEDS_ipv6 = $(PART_NEEDS_ipv4)
 PART_NEEDS_rtmv1 = $(BUILD)/x86_64/bench.exe $(BUILD)/x86_64/bench-rtmv1.exe
@@ -35,6 +41,9 @@ ifneq ($(filter-out $(ALL_PARTS),$(PARTS)),)
 $(error PARTS must be among: $(ALL_PARTS))
 endif
 
-.PHONY: bench
+.PHONY: bench bench-kernel
 bench: $(DLLS) $(foreach part,$(PARTS),$(PART_NEEDS_$(part))) | $(AFTER_DEPS)
 	$(Q)ROUTES=$(call setting,ROUTES) tests/bench/run.sh $(PARTS)
+
+bench-kernel: $(DLLS) $(PART_NEEDS_kernel) | $(AFTER_DEPS)
+	$(Q)ROUTES=$(call setting,ROUTES) tests/bench/run.sh kernel

@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
-# Usage: [ROUTES=FILE] run.sh PART...
+# Usage: [ROUTES=FILE] [ROUNDS=N] run.sh PART...
 #
 # Runs the built programs of each part of the benchmark in turn for several rounds, on the route
 # file or on a generated table, and prints the figures, their ratios and the targets.
 source "$(dirname -- "$0")/../../tools/scripts/common.sh"
 
-readonly rounds=5
+readonly rounds=${ROUNDS:-5}
 
 under_wine() {
     "$ROOT/tools/scripts/wine-run.sh" "$BUILD/$1" "${@:2}"
@@ -64,6 +64,7 @@ run_part() {
         table "Growth, on synthetic tables" "900,000 routes" 0 every_shape
         table "A small table" "" 0 under_wine x86_64/bench-loads.exe small
         ;;
+    kernel) "$ROOT/tests/bench/kernel.sh" ;;
     esac
 }
 

@@ -1,8 +1,6 @@
 # "coverage" builds everything afresh in a folder of its own, with counters in dll/, and runs the
 # suites there as "test" would. A suite joins with "COVERAGE_SUITES += name" in its rules.mk.
 
-COVERAGE_SUITES += unit conformance
-
 # Unoptimised and without sanitizers or assertions, so that each branch counted is one in the source.
 COUNTERS = --coverage -fprofile-update=atomic -O0
 

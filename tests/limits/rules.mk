@@ -5,7 +5,7 @@ CAPPED        = $(wildcard tests/limits/capped/*.c) tests/support/client.c
 $(OBJ)/sanitize/tests/limits/native/%.o: INCLUDES = -Iinclude -Itests -Idll
 
 $(BUILD)/sanitize/limits: $(call objects,sanitize,$(LIMITS_NATIVE) $(FRAMEWORK_NATIVE) $(DLL_NATIVE))
-	$(call step,LINK) $(CC_sanitize) $(CFLAGS) -o $@ $(INPUTS) $(WRAPS) $$(pkg-config --libs check)
+	$(LINK_CHECKED)
 
 # No sanitizer runs under a cap on the address space.
 $(BUILD)/native/capped: $(call objects,native,$(CAPPED)) $(BUILD)/native/librtm.a

@@ -43,7 +43,7 @@ test_clean_spares_what_the_build_did_not_make() {
 test_help_describes_every_goal() {
     local goal goals
     run_make help >output
-    read -ra goals < <(sed -n 's/^\.PHONY: //p' "$ROOT/Makefile.mingw")
+    read -ra goals < <(sed -n 's/^\.PHONY: //p' "$ROOT"/{Makefile.mingw,*/*/rules.mk} | xargs)
     for goal in "${goals[@]}"; do
         [[ $goal == help ]] || must_contain output "  $goal "
     done

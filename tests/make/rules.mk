@@ -1,1 +1,3 @@
+ALL_SUITES  += make
 SOAK_SUITES += make
+NEEDS_make   = $(PRODUCTS)

@@ -2,7 +2,7 @@ MGM_TESTS  = $(wildcard tests/mgm/*.c)
 MGM_NATIVE = $(MGM_TESTS) $(wildcard tests/mgm/native/*.c) tests/unit/faults.c
 
 $(BUILD)/sanitize/mgm: $(call objects,sanitize,$(MGM_NATIVE) $(FRAMEWORK_NATIVE) $(DLL_NATIVE))
-	$(call step,LINK) $(CC_sanitize) $(CFLAGS) -o $@ $(INPUTS) $(WRAPS) $$(pkg-config --libs check)
+	$(LINK_CHECKED)
 
 define mgm_rules
 $(BUILD)/$(1)/mgm.exe:      $(call objects,$(1),$(MGM_TESTS) $(FRAMEWORK_WINDOWS))

@@ -17,16 +17,3 @@ SOAK_SUITES     += rtm-run
 COVERAGE_SUITES += rtm-run
 NEEDS_rtm-run    = $(call on_both,rtm.dll puppet.exe unloader.exe conformance.exe) \
                    $(BUILD)/native/rtm-run $(BUILD)/sanitize/rtm-run $(BUILD)/sanitize/puppet
-
-# ---- The benchmark
-
-$(BUILD)/x86_64/bench-kernel.exe: $(call objects,x86_64,tests/bench/kernel/win32/program.c tests/bench/work.c $(SUPPORT))
-
-$(BUILD)/native/bench-kernel: $(call objects,native,tests/bench/kernel/native/meter.c $(BENCH_SHARED))
-	$(call step,LINK) $(CC_native) $(CFLAGS) -o $@ $(INPUTS) -lmnl
-
-PART_NEEDS_kernel = $(BUILD)/x86_64/bench-kernel.exe $(BUILD)/native/bench-kernel $(BUILD)/native/rtm-run
-
-.PHONY: bench-kernel
-bench-kernel: $(DLLS) $(PART_NEEDS_kernel) | $(AFTER_DEPS)
-	$(Q)ROUTES=$(call setting,ROUTES) tests/bench/kernel.sh

@@ -15,4 +15,5 @@ $(BUILD)/$(1)/refusing.exe: $(OBJ)/$(1)/tests/rtmsh/table_write.o \
 endef
 $(foreach arch,$(ARCHS),$(eval $(call refusing_rules,$(arch))))
 
-test: $(if $(filter rtmsh,$(SUITES)),$(call on_both,refusing.exe))
+ALL_SUITES += rtmsh
+NEEDS_rtmsh = $(call on_both,rtm.dll rtmsh.exe refusing.exe)

@@ -4,7 +4,7 @@ RTMV1_TESTS   = $(wildcard tests/rtmv1/*.c)
 
 $(BUILD)/sanitize/rtmv1: $(call objects,sanitize,$(RTMV1_TESTS) $(wildcard tests/rtmv1/native/*.c) \
                                 tests/unit/faults.c $(FRAMEWORK_NATIVE) $(DLL_NATIVE))
-	$(call step,LINK) $(CC_sanitize) $(CFLAGS) -o $@ $(INPUTS) $(WRAPS) $$(pkg-config --libs check)
+	$(LINK_CHECKED)
 
 $(BUILD)/thread/races: $(call objects,thread,$(RTMV1_FIXTURE))
 

@@ -1,0 +1,6 @@
+FULLTABLE = $(wildcard tests/fulltable/*.c) $(SUPPORT)
+
+$(foreach arch,$(ARCHS),$(eval $(BUILD)/$(arch)/fulltable.exe: $(call objects,$(arch),$(FULLTABLE))))
+
+ALL_SUITES     += fulltable
+NEEDS_fulltable = $(call on_both,rtm.dll fulltable.exe)

@@ -1,0 +1,6 @@
+$(BUILD)/sanitize/unit: $(call objects,sanitize,$(wildcard tests/unit/*.c) $(SUPPORT) $(DLL_NATIVE))
+	$(LINK_CHECKED)
+
+ALL_SUITES      += unit
+COVERAGE_SUITES += unit
+NEEDS_unit       = $(BUILD)/sanitize/unit

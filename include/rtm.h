@@ -172,8 +172,8 @@ DWORD WINAPI RtmGetNextRoute(DWORD ProtocolFamily, DWORD EnumerationFlags, PVOID
                      Route)
 
 /* When these three simply find nothing, they set the last error to NO_ERROR. */
-WINBOOL WINAPI RtmIsRoute(DWORD ProtocolFamily, PVOID Network, PVOID BestRoute);
-WINBOOL WINAPI RtmLookupIPDestination(DWORD Address, PRTM_IP_ROUTE BestRoute);
+BOOL WINAPI RtmIsRoute(DWORD ProtocolFamily, PVOID Network, PVOID BestRoute);
+BOOL WINAPI RtmLookupIPDestination(DWORD Address, PRTM_IP_ROUTE BestRoute);
 ULONG WINAPI RtmGetNetworkCount(DWORD ProtocolFamily);
 
 /* Seconds since the structure's own time stamp, or INFINITE if that is invalid. */

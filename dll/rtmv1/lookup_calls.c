@@ -118,7 +118,7 @@ DWORD WINAPI RtmGetNextRoute(DWORD ProtocolFamily, DWORD EnumerationFlags, PVOID
 }
 
 /* Copies out the best route of the destination, and unlocks the table. Any of them may be NULL. */
-static WINBOOL answer_with_best(struct table *table, const struct v1_family *family,
+static BOOL answer_with_best(struct table *table, const struct v1_family *family,
                                 const struct dest *dest, void *best_route)
 {
     const struct route *best = NULL;
@@ -140,7 +140,7 @@ static WINBOOL answer_with_best(struct table *table, const struct v1_family *fam
     return best != NULL;
 }
 
-WINBOOL WINAPI RtmIsRoute(DWORD ProtocolFamily, PVOID Network, PVOID BestRoute)
+BOOL WINAPI RtmIsRoute(DWORD ProtocolFamily, PVOID Network, PVOID BestRoute)
 {
     TRACE_CALL(RtmIsRoute, ProtocolFamily, Network, BestRoute);
 
@@ -157,7 +157,7 @@ WINBOOL WINAPI RtmIsRoute(DWORD ProtocolFamily, PVOID Network, PVOID BestRoute)
     return answer_with_best(table, family, table ? dest_find(table, &network) : NULL, BestRoute);
 }
 
-WINBOOL WINAPI RtmLookupIPDestination(DWORD Address, PRTM_IP_ROUTE BestRoute)
+BOOL WINAPI RtmLookupIPDestination(DWORD Address, PRTM_IP_ROUTE BestRoute)
 {
     TRACE_CALL(RtmLookupIPDestination, Address, BestRoute);
 

@@ -29,7 +29,7 @@ test_the_channel_traces_every_export_with_its_routes() {
     RTM_DEBUG=+rtm all_pass native nothing_past_the_familys
     while read -r name _; do
         must_contain output "trace:rtm:$name ("
-    done < <(grep -v RtmGetNetworkCount "$ROOT/def/rtm-v1.def")
+    done < <(grep -oP 'WINAPI \KRtm\w+' "$ROOT/include/rtm.h" | grep -v RtmGetNetworkCount)
     must_contain output 'ProtocolFamily=IPX, EnumerationFlags=THIS_NETWORK'
     must_contain output 'RtmAddRoute PrevBestRoute: 0.0.1.0/255.255.255.0 via 192.0.2.0, metric 7, interface 0, protocol 2002'
     must_contain output 'RtmAddRoute Route: 00000001 via 02:00:00:00:00:00, 5 ticks, 0 hops'

@@ -12,5 +12,5 @@ for prefix in wine wine32; do
     stop_prefix
     rm -rf -- "$WINEPREFIX" "$WINEPREFIX.log" "$WINEPREFIX.lock"
 done
-rm -rf -- "${BUILD:?}"/{obj,x86_64,i686,native,sanitize,scratch,coverage,dist,winelib}
+rm -rf -- "${BUILD:?}"/{obj,x86_64,i686,native,sanitize,thread,fuzz,scratch,coverage,dist,winelib}
 [[ -n $(ls -A -- "$BUILD") ]] || rmdir -- "$BUILD"

@@ -2,8 +2,7 @@
 #include "api/addresses.h"
 #include "api/infos.h"
 
-/* Reads the identity from the caller's structure, and gives the caller's hop that has it, if any.
- */
+/* Reads the identity from the structure, and gives the caller's hop that has it, if any. */
 static struct hop *find_by_info(struct call *call, const RTM_NEXTHOP_INFO *info,
                                 struct hop_key *key)
 {

@@ -16,7 +16,7 @@
 void *os_alloc(size_t size);
 void os_free(void *memory);
 void *os_pages_alloc(size_t size);
-void os_pages_free(void *pages, size_t size);
+void os_pages_free(void *pages, size_t size); /* the size that they were allocated with */
 
 /* Shows AddressSanitizer which parts of our own pages are in use. */
 #ifdef __SANITIZE_ADDRESS__
@@ -40,8 +40,9 @@ struct os_recent_time {
 uint64_t os_monotonic_ms_ceiling(struct os_recent_time *recent);
 /* Far cheaper than the other clocks. Its value changes every few milliseconds. */
 uint64_t os_coarse_tick(void);
-/* UTC in units of 100 ns since 1970. */
+/* UTC in units of 100 ns since 1970. With the constant added, it is a FILETIME. */
 uint64_t os_utc_time(void);
+#define OS_FILETIME_OF_1970 UINT64_C(116444736000000000)
 
 typedef uintptr_t os_thread_id;
 typedef uintptr_t os_thread_ticket;
@@ -58,6 +59,8 @@ bool os_thread_start(struct os_thread_task *task);
 os_thread_ticket os_thread_offer_join(void);
 void os_thread_join(os_thread_ticket ticket, uint32_t timeout_ms);
 void os_thread_yield(void);
+
+uint32_t os_process_id(void);
 /* True once the process has killed its other threads, and only runs DLLs' last code. */
 bool os_process_is_exiting(void);
 

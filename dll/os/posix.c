@@ -16,6 +16,13 @@
 
 #include "os/os.h"
 
+/*
+ * LeakSanitizer does not look into mapped pages unless it is told to, and would report whatever
+ * only a table points to. These exist if the program has it, however the library was built.
+ */
+__attribute__((weak)) void __lsan_register_root_region(const void *start, size_t size);
+__attribute__((weak)) void __lsan_unregister_root_region(const void *start, size_t size);
+
 static _Thread_local uint32_t last_error;
 static _Thread_local bool will_be_joined;
 
@@ -33,13 +40,19 @@ void *os_pages_alloc(size_t size)
 {
     void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
-    return pages == MAP_FAILED ? NULL : pages;
+    if (pages == MAP_FAILED)
+        return NULL;
+    if (__lsan_register_root_region)
+        __lsan_register_root_region(pages, size);
+    return pages;
 }
 
 void os_pages_free(void *pages, size_t size)
 {
     if (!pages)
         return;
+    if (__lsan_unregister_root_region)
+        __lsan_unregister_root_region(pages, size);
     OS_UNPOISON(pages, size);
     munmap(pages, size);
 }
@@ -128,6 +141,11 @@ void os_thread_join(os_thread_ticket ticket, uint32_t timeout_ms)
 void os_thread_yield(void)
 {
     sched_yield();
+}
+
+uint32_t os_process_id(void)
+{
+    return (uint32_t)getpid();
 }
 
 /* Here other threads run until the very end. */

@@ -10,6 +10,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "os/os.h"
+
 /* A name that is cut short here is still too long for the system, which says so. */
 static char name[2 * PATH_MAX + 2];
 static char draft_name[sizeof name + sizeof ".4294967295.tmp"];
@@ -91,9 +93,4 @@ const char *os_replacement_name(void)
 const char *os_replacement_failure(void)
 {
     return failure;
-}
-
-uint32_t os_process_id(void)
-{
-    return (uint32_t)getpid();
 }

@@ -29,6 +29,4 @@ enum replacement_outcome os_replacement_end(bool keep);
 const char *os_replacement_name(void);
 const char *os_replacement_failure(void);
 
-uint32_t os_process_id(void);
-
 #endif

@@ -6,8 +6,6 @@
 
 #include "os/os.h"
 
-#define FILETIME_OF_1970 UINT64_C(116444736000000000)
-
 /* Documented, and in ntdll, but in none of MinGW's headers. */
 BOOLEAN NTAPI RtlDllShutdownInProgress(void);
 
@@ -82,7 +80,7 @@ uint64_t os_utc_time(void)
     FILETIME now;
 
     GetSystemTimeAsFileTime(&now);
-    return ((uint64_t)now.dwHighDateTime << 32 | now.dwLowDateTime) - FILETIME_OF_1970;
+    return ((uint64_t)now.dwHighDateTime << 32 | now.dwLowDateTime) - OS_FILETIME_OF_1970;
 }
 
 os_thread_id os_thread_self(void)
@@ -136,6 +134,11 @@ void os_thread_join(os_thread_ticket ticket, uint32_t timeout_ms)
 void os_thread_yield(void)
 {
     SwitchToThread();
+}
+
+uint32_t os_process_id(void)
+{
+    return GetCurrentProcessId();
 }
 
 bool os_process_is_exiting(void)

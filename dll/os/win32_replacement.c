@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "os/os.h"
 #include "os/replacement.h"
 
 enum {
@@ -113,9 +114,4 @@ const char *os_replacement_failure(void)
         snprintf(text, sizeof text, "error %u", (uint32_t)failure);
     text[strcspn(text, "\r\n")] = '\0';
     return text;
-}
-
-uint32_t os_process_id(void)
-{
-    return GetCurrentProcessId();
 }

@@ -5,11 +5,13 @@
 #include <rtm.h>
 #include <stdint.h>
 
+#include "os/os.h"
+
 #define V1_TICKS_PER_SECOND UINT64_C(10000000)
 
 static inline FILETIME v1_time_stamp(uint64_t utc_time)
 {
-    const uint64_t ticks = utc_time + UINT64_C(11644473600) * V1_TICKS_PER_SECOND;
+    const uint64_t ticks = utc_time + OS_FILETIME_OF_1970;
 
     return (FILETIME){(DWORD)ticks, (DWORD)(ticks >> 32)};
 }

@@ -11,9 +11,7 @@ enum {
 
 static uint32_t size_of(const RTM_NET_ADDRESS *address)
 {
-    if (address->AddressFamily == AF_INET)
-        return IPV4_BYTES;
-    return address->AddressFamily == AF_INET6 ? IPV6_BYTES : 0;
+    return debug_address_size(address->AddressFamily);
 }
 
 /* An IPv4 address may end after its four bytes. */

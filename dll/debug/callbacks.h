@@ -23,8 +23,7 @@ DEBUG_PRINTF(2, 3) void debug_watch_begin(struct debug_watch *watch, const char 
 void debug_watch_start(struct debug_watch *watch, const char *function);
 void debug_watch_end(struct debug_watch *watch);
 
-/* For the worker: warns of the watches that have lasted too long. False if there are none at all.
- */
+/* For the worker: warns of the watches that have lasted too long. False if none is open. */
 bool debug_watches_check(void);
 
 #endif

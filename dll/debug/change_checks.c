@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "core/lock.h"
+#include "debug/leaks.h"
 #include "debug/types.h"
 
 static struct debug_word target_name(const struct table *table, struct lock_target target)
@@ -205,6 +206,30 @@ void debug_check_hold(struct debug_call *call)
     check_wait(call, (struct lock_target){.dest = subject_of(call, KIND_DEST, false)});
 }
 
+static void check_waits_to_leave(struct debug_call *call, const struct entity *holder)
+{
+    for (const struct link *at = holder->claims.next; at != &holder->claims; at = at->next) {
+        struct dest *dest = CONST_CONTAINER_OF(at, struct claim, in_entity)->target.dest;
+
+        if (dest && dest_owned_route(dest, call->caller, NULL))
+            check_wait(call, (struct lock_target){.dest = dest});
+    }
+}
+
+/* The caller's own locks are dropped, but its routes wait for those of the other entities. */
+void debug_check_deregister(struct debug_call *call)
+{
+    const struct link *entities = &call->table->entities;
+
+    if (call->returned || call->caller->state != ENTITY_ACTIVE)
+        return;
+    debug_report_possessions(call->table, call->caller);
+    for (const struct link *at = entities->next; at != entities; at = at->next) {
+        if (at != &call->caller->in_table)
+            check_waits_to_leave(call, CONST_CONTAINER_OF(at, struct entity, in_table));
+    }
+}
+
 static bool has_identity(const struct hop *hop, const RTM_NEXTHOP_INFO *info)
 {
     const struct address_record *address = &hop->key.address;
@@ -212,13 +237,29 @@ static bool has_identity(const struct hop *hop, const RTM_NEXTHOP_INFO *info)
     return info->InterfaceIndex == hop->key.interface_index &&
            info->NextHopAddress.AddressFamily == address->family &&
            memcmp(info->NextHopAddress.AddrBits, address->bytes,
-                  address->family == AF_INET ? IPV4_BYTES : IPV6_BYTES) == 0;
+                  debug_address_size(address->family)) == 0;
 }
 
 static void check_hop_identity(const struct debug_argument *info)
 {
     debug_check_address(info->call, info->value ? "NextHopInfo->NextHopAddress" : info->name,
                         info->value, ADDRESS_OF_HOP);
+}
+
+/* The caller's hop that has the identity in the structure, or NULL. */
+static struct hop *hop_identified(const struct debug_argument *argument)
+{
+    RTM_NEXTHOP_INFO info;
+
+    if (!os_peek(&info, argument->value, sizeof info))
+        return NULL;
+
+    const RTM_NET_ADDRESS *address = &info.NextHopAddress;
+    struct hop_key key = {.address = {address->AddressFamily, address->NumBits, {0}},
+                          .interface_index = info.InterfaceIndex};
+
+    memcpy(key.address.bytes, address->AddrBits, debug_address_size(address->AddressFamily));
+    return hop_find(argument->call->caller, &key);
 }
 
 void debug_check_find_hop(struct debug_call *call)
@@ -239,7 +280,8 @@ void debug_check_add_hop(struct debug_call *call)
         check_hop_identity(&call->arguments[1]);
     if (named)
         check_live(call, "*NextHopHandle", handle, named->live, STATUS_DELETED_OBJECT);
-    check_wait(call, (struct lock_target){.hop = named});
+    check_wait(call,
+               (struct lock_target){.hop = named ? named : hop_identified(&call->arguments[1])});
     if (!os_peek(&info, call->arguments[1].value, sizeof info))
         return;
     if ((info.Flags & RTM_NEXTHOP_FLAGS_REMOTE) && info.RemoteNextHop)
@@ -260,10 +302,12 @@ void debug_check_delete_hop(struct debug_call *call)
 {
     struct hop *hop = subject_of(call, KIND_HOP, false);
 
-    if (!call->arguments[1].value)
-        check_hop_identity(&call->arguments[2]);
     if (hop)
         check_live(call, "NextHopHandle", call->arguments[1].value, hop->live, STATUS_NOT_FOUND);
+    if (!call->arguments[1].value) {
+        check_hop_identity(&call->arguments[2]);
+        hop = hop_identified(&call->arguments[2]);
+    }
     check_wait(call, (struct lock_target){.hop = hop});
 }
 

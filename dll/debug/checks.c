@@ -1,6 +1,5 @@
 /* What can be wrong with a call that changes no route or hop, beyond each argument by itself. */
 #include "core/changes.h"
-#include "debug/leaks.h"
 #include "debug/types.h"
 
 void debug_check_register(struct debug_call *call)
@@ -25,12 +24,6 @@ void debug_check_register(struct debug_call *call)
     debug_finding(call, STATUS_LIMIT,
                   "RtmEntityInfo names a new table, but the process has its limit of %d tables",
                   MAX_TABLES);
-}
-
-void debug_check_deregister(struct debug_call *call)
-{
-    if (!call->returned && call->caller->state == ENTITY_ACTIVE)
-        debug_report_possessions(call->table, call->caller);
 }
 
 /* NULL unless the EntityHandle is still registered. */

@@ -54,7 +54,7 @@ struct debug_word debug_dest(const struct table *table, const struct dest *dest)
 struct debug_word debug_hop(const struct hop *hop)
 {
     const struct address_record *address = &hop->key.address;
-    const uint32_t size = address->family == AF_INET ? IPV4_BYTES : IPV6_BYTES;
+    const uint32_t size = debug_address_size(address->family);
 
     return debug_word("%s if %u", debug_address(address->bytes, size).chars,
                       hop->key.interface_index);

@@ -73,8 +73,7 @@ static void put_hop(const struct hop *hop)
 
     if (memcmp(address->bytes, on_link, sizeof on_link) != 0) {
         put(" via ");
-        put(debug_address(address->bytes, address->family == AF_INET ? IPV4_BYTES : IPV6_BYTES)
-                .chars);
+        put(debug_address(address->bytes, debug_address_size(address->family)).chars);
     }
     if (hop->key.interface_index != 0)
         put_attribute(" if ", hop->key.interface_index);

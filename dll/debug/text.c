@@ -86,6 +86,13 @@ static void put_ipv6(char *at, const uint8_t *bytes)
     }
 }
 
+uint32_t debug_address_size(uint32_t family)
+{
+    if (family == AF_INET)
+        return IPV4_BYTES;
+    return family == AF_INET6 ? IPV6_BYTES : 0;
+}
+
 struct debug_word debug_address(const uint8_t *bytes, uint32_t size)
 {
     struct debug_word word = {""};

@@ -1,5 +1,4 @@
-/* Putting things into words for the debug channel. Nothing here allocates, and nothing overflows.
- */
+/* Putting things into words for the debug channel. Nothing here allocates or overflows. */
 #ifndef DEBUG_TEXT_H
 #define DEBUG_TEXT_H
 
@@ -38,10 +37,11 @@ struct debug_word {
 
 DEBUG_PRINTF(1, 2) struct debug_word debug_word(const char *format, ...);
 
-/* Writes digits with no terminator, and gives their end: printf is too slow for a million routes.
- */
+/* Writes bare digits, and gives their end: printf is too slow for a million routes. */
 char *debug_put_number(char *at, uint32_t number, uint32_t base);
 
+/* The bytes in an address: 0 unless the family is AF_INET or AF_INET6. */
+uint32_t debug_address_size(uint32_t family);
 /* `size` is 4 or 16. Host bits are shown as they are. */
 struct debug_word debug_address(const uint8_t *bytes, uint32_t size);
 struct debug_word debug_prefix(const uint8_t *bytes, uint32_t size, uint32_t length);

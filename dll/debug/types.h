@@ -82,7 +82,6 @@ extern const struct debug_type arg_views, arg_known_views, arg_views_out, arg_pr
 
 /* checks.c: each is named for the exports that it looks at. */
 void debug_check_register(struct debug_call *call);
-void debug_check_deregister(struct debug_call *call);
 void debug_check_get_methods(struct debug_call *call);
 void debug_check_invoke(struct debug_call *call);
 void debug_check_block(struct debug_call *call);
@@ -101,6 +100,7 @@ void debug_check_add_route(struct debug_call *call);
 void debug_check_delete_route(struct debug_call *call);
 void debug_check_update_route(struct debug_call *call);
 void debug_check_hold(struct debug_call *call);
+void debug_check_deregister(struct debug_call *call);
 void debug_check_add_hop(struct debug_call *call);
 void debug_check_find_hop(struct debug_call *call);
 void debug_check_delete_hop(struct debug_call *call);

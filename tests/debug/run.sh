@@ -7,8 +7,6 @@ source "$(dirname -- "$0")/../script-harness.sh"
 readonly HERE=$ROOT/tests/debug
 read -ra platforms <<<"${PLATFORMS:-native x86_64 i686}"
 unset RTM_DEBUG RTM_DUMP WINEDEBUG
-# Some scenarios exit with a table open, and the leak checker cannot see into its pages.
-export ASAN_OPTIONS=detect_leaks=0
 
 # Plays scenario $2 on platform $1. Its standard error goes to the file "log".
 play() {
@@ -81,6 +79,16 @@ test_what_is_left_behind_is_reported_by_type() {
 
 test_a_blocked_callback_or_lock_is_reported_once_while_it_blocks() {
     everywhere meets_expectations blocking warn+rtm
+}
+
+test_a_wait_for_an_object_that_the_call_does_not_name_is_reported() {
+    everywhere play_with indirect_waits warn+rtm
+}
+
+test_leaksanitizer_follows_pointers_in_an_open_table_but_not_in_an_ended_one() {
+    play native exit_with_block
+    must_fail "$ROOT/tools/scripts/sanitized-run.sh" "$BUILD/sanitize/scenarios" lose_block
+    must_contain failure "1234 byte(s) leaked in 1 allocation(s)"
 }
 
 test_no_thread_outlives_the_last_table() {

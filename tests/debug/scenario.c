@@ -121,10 +121,11 @@ int main(int argc, char **argv)
         const char *name;
         void (*run)(void);
     } scenarios[] = {
-        NAMED(refusals),        NAMED(doubts),         NAMED(ordinary_results),
-        NAMED(wild_pointers),   NAMED(leaks),          NAMED(blocking),
-        NAMED(short_life),      NAMED(missing_routes), NAMED(varied_tables),
-        NAMED(exit_registered), NAMED(changing_table), NAMED(busy_table),
+        NAMED(refusals),        NAMED(doubts),          NAMED(ordinary_results),
+        NAMED(wild_pointers),   NAMED(leaks),           NAMED(blocking),
+        NAMED(short_life),      NAMED(missing_routes),  NAMED(varied_tables),
+        NAMED(exit_registered), NAMED(changing_table),  NAMED(busy_table),
+        NAMED(indirect_waits),  NAMED(exit_with_block), NAMED(lose_block),
     };
 
     for (size_t i = 0; argc == 2 && i < sizeof scenarios / sizeof *scenarios; i++) {

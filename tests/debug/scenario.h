@@ -57,10 +57,13 @@ void ordinary_results(void);
 void wild_pointers(void);
 void leaks(void);
 void blocking(void);
+void indirect_waits(void);
 void short_life(void);
 void missing_routes(void);
 void varied_tables(void);
 void exit_registered(void);
+void exit_with_block(void);
+void lose_block(void);
 void changing_table(void);
 void busy_table(void);
 

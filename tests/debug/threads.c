@@ -14,6 +14,7 @@ enum {
     /* Several times the least pause between snapshots. */
     QUIET_MS = 1500,
     BUSY_ROUTES = 20000,
+    OWN_BLOCK_SIZE = 1234,
 };
 
 static bool file_has(const char *name, const char *text)
@@ -87,6 +88,56 @@ void blocking(void)
     EXPECT("RtmLockDestination the wait for the lock on destination 10.0.0.0/8 that thread * took "
            "as entity 10:1 has blocked for *");
     world_end(&w);
+}
+
+static void add_same_hop(void *argument)
+{
+    const struct world *w = argument;
+    RTM_NEXTHOP_INFO info = {.NextHopAddress = *net("192.0.2.1/32"), .InterfaceIndex = 3};
+
+    OK(RtmAddNextHop(w->me, &info, NULL, NULL));
+}
+
+static void delete_same_hop(void *argument)
+{
+    const struct world *w = argument;
+    RTM_NEXTHOP_INFO info = {.NextHopAddress = *net("192.0.2.1/32"), .InterfaceIndex = 3};
+
+    OK(RtmDeleteNextHop(w->me, NULL, &info));
+}
+
+static void leave(void *argument)
+{
+    const struct world *w = argument;
+
+    OK(RtmDeregisterEntity(w->me));
+}
+
+static void wait_behind_hop(struct world *w, void (*call)(void *), const char *warning)
+{
+    OK(RtmLockNextHop(w->me, w->hop, TRUE, TRUE, NULL));
+
+    struct thread *waiter = thread_start(call, w);
+
+    await_file("log", warning, true);
+    OK(RtmLockNextHop(w->me, w->hop, TRUE, FALSE, NULL));
+    thread_join(waiter);
+}
+
+/* Calls that wait for an object whose handle they were not given. Reads "log", as above. */
+void indirect_waits(void)
+{
+    struct world w = world_begin();
+
+    wait_behind_hop(&w, add_same_hop, "RtmAddNextHop the wait for the lock on next hop 192.0.2.1");
+    wait_behind_hop(&w, delete_same_hop, "RtmDeleteNextHop the wait for the lock on next hop");
+    OK(RtmLockDestination(w.stranger, w.dest, TRUE, TRUE));
+
+    struct thread *waiter = thread_start(leave, &w);
+
+    await_file("log", "RtmDeregisterEntity the wait for the lock on destination 10.0.0.0/8", true);
+    OK(RtmLockDestination(w.stranger, w.dest, TRUE, FALSE));
+    thread_join(waiter);
 }
 
 static DWORD WINAPI do_nothing(RTM_ENTITY_HANDLE entity, RTM_EVENT_TYPE type, PVOID subject,
@@ -175,6 +226,35 @@ void varied_tables(void)
 void exit_registered(void)
 {
     add_route(enter(0, AF_INET, 10, NULL), "10.0.0.0/8", NULL);
+}
+
+static void keep_block_in_table(void *argument)
+{
+    RTM_ENTITY_HANDLE me = enter(0, AF_INET, 10, NULL);
+    RTM_ROUTE_INFO info = route_via(NULL);
+
+    info.EntitySpecificInfo = malloc(OWN_BLOCK_SIZE);
+    OK(try_route(me, "10.0.0.0/8", &info));
+    *(RTM_ENTITY_HANDLE *)argument = me;
+}
+
+/* Only the table points to the block. Made on another thread, it leaves no trace on this stack. */
+static RTM_ENTITY_HANDLE enter_with_block(void)
+{
+    RTM_ENTITY_HANDLE me;
+
+    thread_join(thread_start(keep_block_in_table, &me));
+    return me;
+}
+
+void exit_with_block(void)
+{
+    enter_with_block();
+}
+
+void lose_block(void)
+{
+    OK(RtmDeregisterEntity(enter_with_block()));
 }
 
 void changing_table(void)

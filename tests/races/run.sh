@@ -18,6 +18,14 @@ test_threadsanitizer_finds_no_race() {
     all_pass "$ROOT/tools/scripts/sanitized-run.sh" "$BUILD/thread/races"
 }
 
+# The channel and the snapshots look at the tables from the side, and have a thread of their own.
+test_threadsanitizer_finds_no_race_with_the_channel_and_snapshots_on() {
+    local filter=(expiry_or_reference/ipv4)
+    [[ -z ${SOAK:-} ]] || filter=()
+    RTM_DEBUG=warn RTM_DUMP=routes.txt must_pass "$ROOT/tools/scripts/sanitized-run.sh" \
+        "$BUILD/thread/races" "${filter[@]}"
+}
+
 test_the_dll_survives_the_races() {
     for arch in x86_64 i686; do
         all_pass wine_run "$BUILD/$arch/races.exe"

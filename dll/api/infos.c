@@ -5,8 +5,6 @@
 #include "core/references.h"
 #include "core/registration.h"
 
-#define FILETIME_OF_1970 UINT64_C(116444736000000000)
-
 /* One of a record's ViewInfo entries, whose type has no name and whose array claims only one. */
 typedef __typeof__(((RTM_DEST_INFO *)0)->ViewInfo[0]) view_info;
 
@@ -103,7 +101,7 @@ static uint32_t write_views_of_only_route(struct route *route, view_set filter, 
 RTM_DEST_INFO *write_dest_info(const struct table *table, struct dest *dest,
                                struct route_selector selector, view_set filter, RTM_DEST_INFO *info)
 {
-    const uint64_t changed = FILETIME_OF_1970 + dest_changed_time(dest);
+    const uint64_t changed = OS_FILETIME_OF_1970 + dest_changed_time(dest);
     const uint32_t count = USUALLY(dest_is_plain(dest) && selects_everyone(selector))
                                ? write_views_of_only_route(&dest->inner_route, filter, info)
                                : write_views(dest, selector, filter, info);

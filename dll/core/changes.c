@@ -2,6 +2,11 @@
 
 #include "core/callout.h"
 
+enum {
+    /* A callback that finds this many changes is taken to be following a stream of them. */
+    STREAM_RECORDS = 4,
+};
+
 /* 0 unless RTM_NOTIFY_DELAY_MS is a whole number of at most nine digits. */
 static uint32_t configured_delay_ms(void)
 {
@@ -149,8 +154,9 @@ uint32_t subscription_take(struct subscription *subscription, struct dest **dest
         dests[count] = dest_at(oldest);
         __builtin_prefetch(dests[count]);
         id_queue_remove(&subscription->pending, oldest);
-        subscription->took_records = true;
+        subscription->records_taken++;
     }
+    subscription->caught_up |= !subscription->pending.oldest;
     return count;
 }
 
@@ -222,16 +228,20 @@ void changes_due(struct table *table, struct timer *timer)
     service_post(table, entity_at(subscription->owner), timer);
 }
 
-void changes_call_back(struct table *table, struct timer *timer)
+bool changes_call_back(struct table *table, struct timer *timer)
 {
     struct subscription *subscription = object_at(timer->subject);
     const object_handle handle = slot_handle(&subscription->slot);
 
-    subscription->took_records = false;
+    subscription->records_taken = 0;
+    subscription->caught_up = false;
     callout_event(table, entity_at(subscription->owner), EVENT_CHANGE, handle,
                   subscription->request.context);
     /* A client that takes a batch each time is called until it has them all. */
     subscription = table_resolve(table, KIND_SUBSCRIPTION, handle);
-    if (subscription && subscription->took_records && subscription->pending.oldest)
+    if (!subscription || subscription->records_taken == 0)
+        return false;
+    if (subscription->pending.oldest)
         schedule_callback(table, subscription);
+    return subscription->caught_up && subscription->records_taken >= STREAM_RECORDS;
 }

@@ -31,7 +31,9 @@ struct subscription_request {
 struct subscription {
     struct slot slot;
     bool ending;
-    bool took_records; /* since its latest callback began */
+    /* These two tell of the time since its latest callback began. */
+    bool caught_up;
+    uint64_t records_taken;
     object_id owner;
     uint32_t delay_ms;
     struct subscription_request request;
@@ -61,8 +63,9 @@ void subscription_ignore(struct table *table, struct subscription *subscription,
 bool changes_reserve(struct table *table, const struct dest *dest);
 void changes_publish(struct table *table, struct dest *dest, struct change change);
 
-/* For the table's threads. The second steps out. */
+/* For the table's threads. The second steps out, and is true if the client has caught up with what
+ * seems a stream of changes. */
 void changes_due(struct table *table, struct timer *timer);
-void changes_call_back(struct table *table, struct timer *timer);
+bool changes_call_back(struct table *table, struct timer *timer);
 
 #endif

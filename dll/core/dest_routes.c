@@ -1,5 +1,4 @@
-/* A destination's live routes: a list from best to worst, with a crowd to index it once it is long.
- */
+/* A destination's live routes: a list from best to worst, indexed by a crowd once it is long. */
 #include "core/crowd.h"
 #include "core/dest.h"
 

@@ -20,8 +20,7 @@ struct observer_calls {
     void (*before)(struct observer *observer, struct table *table, struct dest *dest);
     void (*after)(struct observer *observer, struct table *table, struct dest *dest,
                   struct route *changed);
-    /* The hop was deleted, or its flags or remote destination changed. Its routes are not told of.
-     */
+    /* The hop was deleted, or its flags or remote destination changed. */
     void (*hop_changed)(struct observer *observer, struct table *table, struct hop *hop);
     /*
      * The table is being cleared, pins and all. The observer is already off its list. This one may

@@ -128,6 +128,7 @@ static void run_callback(struct table *table, struct entity *entity)
         return;
 
     struct timer *timer = CONTAINER_OF(entity->due_callbacks.next, struct timer, link);
+    bool follows_stream = false;
 
     timer_cancel(timer);
     entity->pins++;
@@ -137,10 +138,16 @@ static void run_callback(struct table *table, struct entity *entity)
         os_condition_wake_one(&service->work);
 
     if (timer->purpose == TIMER_NOTIFICATION)
-        changes_call_back(table, timer);
+        follows_stream = changes_call_back(table, timer);
     else
         expiry_call_back(table, timer);
 
+    /* Let the next changes gather: small batches would hold the writer up for longer. */
+    if (follows_stream && list_is_empty(&service->ready)) {
+        table_step_out(table);
+        os_thread_linger();
+        table_step_in(table);
+    }
     service->free_threads++;
     entity->in_callback = false;
     make_ready(service, entity);

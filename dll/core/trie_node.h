@@ -10,8 +10,7 @@
 
 /* Where the key's value is kept, until the node is next changed; NULL if the key is absent. */
 uint32_t *node_find(const struct node_pool *pool, node_link node, node_key key);
-/* The longest prefix that covers the key, and for a child's key that child. Not of an empty node.
- */
+/* The longest prefix that covers the key, and the child if the key is one's. The node exists. */
 struct node_match node_match(const struct node_pool *pool, node_link node, node_key key);
 
 /* These two may move the node. Adding an absent key fails only for memory; removing cannot fail. */

@@ -59,6 +59,8 @@ bool os_thread_start(struct os_thread_task *task);
 os_thread_ticket os_thread_offer_join(void);
 void os_thread_join(os_thread_ticket ticket, uint32_t timeout_ms);
 void os_thread_yield(void);
+/* Waits for about 100 microseconds, which is less than a thread can sleep. */
+void os_thread_linger(void);
 
 uint32_t os_process_id(void);
 /* True once the process has killed its other threads, and only runs DLLs' last code. */

@@ -12,21 +12,32 @@ enum lock_state {
 
 enum {
     /*
-     * A waiter looks at the lock only every microsecond or two. Each look takes the cache line from
-     * the holder, and a busy holder gets a run of calls done in between.
+     * A waiter looks at the lock after a microsecond or so, and then less and less often. Each look
+     * takes the cache line from the holder, and a busy holder gets a run of calls done in between.
      */
-    PAUSES_BETWEEN_LOOKS = 64,
-    /* Most calls are long over by then, and a sleep costs far more. */
-    LOOKS_BEFORE_SLEEP = 24,
+    FEWEST_PAUSES = 64,
+    MOST_PAUSES = 1024,
+    /* By then it has waited about as long as falling asleep and being woken takes under Wine. */
+    LOOKS_BEFORE_SLEEP = 10,
+    LINGER_PAUSES = 5000,
     /* Bounds the wait for a woken thread, which may not exist. */
     YIELDS_FOR_HANDOVER = 256,
 };
 
-static void pause_processor(void)
+static void pause_processor(uint32_t pauses)
 {
+    for (uint32_t pause = 0; pause < pauses; pause++) {
 #if defined(__i386__) || defined(__x86_64__)
-    __builtin_ia32_pause();
+        __builtin_ia32_pause();
+#else
+        atomic_signal_fence(memory_order_seq_cst);
 #endif
+    }
+}
+
+void os_thread_linger(void)
+{
+    pause_processor(LINGER_PAUSES);
 }
 
 static bool lock_is(struct os_lock *lock, enum lock_state state)
@@ -44,9 +55,11 @@ bool os_lock_try(struct os_lock *lock)
 
 __attribute__((noinline)) static void acquire_slowly(struct os_lock *lock)
 {
+    uint32_t pauses = FEWEST_PAUSES;
+
     for (uint32_t look = 0; look < LOOKS_BEFORE_SLEEP; look++) {
-        for (uint32_t pause = 0; pause < PAUSES_BETWEEN_LOOKS; pause++)
-            pause_processor();
+        pause_processor(pauses);
+        pauses = pauses < MOST_PAUSES ? 2 * pauses : pauses;
         if (lock_is(lock, LOCK_FREE) && os_lock_try(lock))
             return;
     }

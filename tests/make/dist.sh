@@ -48,7 +48,7 @@ test_every_program_has_help_and_the_archives_version() {
         "${launcher[@]}" "a download/$program" --version >output
         must_contain output " $(project_version)"
         "${launcher[@]}" "a download/$program" --help >output
-        must_contain output Usage:
+        grep -qi '^usage:' output
     done
     'a download/install.sh' --help >output
     must_contain output Usage:

@@ -6,7 +6,7 @@ $(eval $(call compile_rules,winelib))
 $(OBJ)/winelib/%.o: OPTIMIZE = -O2 -DNDEBUG
 $(OBJ)/winelib/%.o: LANGUAGE += -Dstatic_assert=_Static_assert # which Wine 8 leaves out of assert.h
 
-$(BUILD)/winelib/rtm.spec: def/rtm.def $(wildcard include/*.h) tools/winelib/write-spec.sh
+$(BUILD)/winelib/rtm.spec: def/rtm.def $(wildcard include/*.h) tools/winelib/write-spec.sh | $(AFTER_DEPS)
 	$(call step,SPEC) tools/winelib/write-spec.sh $< >$@
 
 $(BUILD)/winelib/rtm.dll: $(call objects,winelib,$(DLL_WINDOWS)) $(OBJ)/x86_64/version.o $(BUILD)/winelib/rtm.spec

@@ -26,9 +26,9 @@ function gather(kind, row, column,    count, at, value) {
 }
 
 function print_rows(kind, heading,    r, c, count, cell) {
-    printf "%-28s", heading
-    for (c = 0; c < column_count; c++)
-        printf "%22s", kind == "ratio" ? "" : columns[c]
+    printf kind == "ratio" ? "%s" : "%-28s", heading
+    for (c = 0; c < column_count && kind != "ratio"; c++)
+        printf "%22s", columns[c]
     print ""
     for (r = 0; r < row_count; r++) {
         if (kind == "ratio" && rows[r] == base)

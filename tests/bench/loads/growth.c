@@ -49,13 +49,13 @@ static struct client *make_clients(const struct shape *shape)
     return clients;
 }
 
-static void look_up_each(const struct shape *shape, const struct client *client,
-                         const uint32_t *order, uint32_t count)
+static void look_up_at_random(const struct shape *shape, const struct client *client)
 {
+    struct random random = {5};
     double start = seconds_now();
 
-    for (uint32_t i = 0; i < count; i++) {
-        const struct network network = network_numbered(order[i] % shape->dests);
+    for (uint32_t i = 0; i < LOOKUPS; i++) {
+        const struct network network = network_numbered(random_below(&random, shape->dests));
         RTM_NET_ADDRESS address = client_address(client, &network);
         RTM_DEST_INFO found;
 
@@ -65,7 +65,7 @@ static void look_up_each(const struct shape *shape, const struct client *client,
         must_hold(found.ViewInfo[0].NumRoutes == shape->routes_each, "a count of routes");
         must_succeed(RtmReleaseDestInfo(client->entity, &found), "RtmReleaseDestInfo");
     }
-    print_figure(shape->name, "lookup ns", lap(&start, count));
+    print_figure(shape->name, "lookup ns", lap(&start, LOOKUPS));
 }
 
 void load_growth(uint32_t number)
@@ -98,7 +98,7 @@ void load_growth(uint32_t number)
 
     const double bytes = (resident_bytes() - empty) / count;
 
-    look_up_each(shape, &clients[0], order, count);
+    look_up_at_random(shape, &clients[0]);
     start = seconds_now();
     for (uint32_t i = 0; i < count; i++) {
         __builtin_prefetch(&routes[order[(i + 8) % count]]);

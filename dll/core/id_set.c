@@ -74,6 +74,15 @@ bool id_set_contains(const struct id_set *set, object_id id)
     return set->capacity > 0 && (probe(set, id >> BLOCK_SHIFT)->members & member_bit(id)) != 0;
 }
 
+uint32_t id_set_size(const struct id_set *set)
+{
+    uint32_t size = 0;
+
+    for (uint32_t i = 0; i < set->capacity; i++)
+        size += (uint32_t)__builtin_popcount(set->blocks[i].members);
+    return size;
+}
+
 object_id id_set_pick(const struct id_set *set, uint32_t *position)
 {
     for (; *position < set->capacity; ++*position) {

@@ -18,6 +18,8 @@ struct id_set {
 bool id_set_add(struct id_set *set, object_id id);
 void id_set_remove(struct id_set *set, object_id id);
 bool id_set_contains(const struct id_set *set, object_id id);
+/* Takes time in proportion to the capacity. */
+uint32_t id_set_size(const struct id_set *set);
 /*
  * Some member, without its generation, or 0 when there is none. For emptying a set in linear time:
  * start *position at 0, remove each member returned, and add none meanwhile.

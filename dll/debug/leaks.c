@@ -44,19 +44,6 @@ static uint32_t count_hops(const struct entity *owner)
     return count;
 }
 
-static uint32_t count_routes(const struct table *table, const struct entity *owner)
-{
-    const struct slab *dests = &table->slabs[KIND_DEST];
-    uint32_t count = 0;
-
-    for (const struct dest *dest = slab_next(dests, NULL); dest;
-         dest = slab_next(dests, &dest->slot)) {
-        for (const struct route *route = NULL; (route = dest_next_route(dest, route)) != NULL;)
-            count += route->owner == owner->slot.id;
-    }
-    return count;
-}
-
 static uint32_t count_subscriptions(const struct table *table, const struct entity *owner)
 {
     uint32_t count = 0;
@@ -68,14 +55,10 @@ static uint32_t count_subscriptions(const struct table *table, const struct enti
 
 void debug_report_possessions(const struct table *table, const struct entity *entity)
 {
-    const uint32_t hops = count_hops(entity);
-    /* Each route pins its owner, which spares most entities a pass over the table. */
-    const bool may_have_routes = entity->pins > 1 + hops;
     struct debug_text list = {0};
 
-    add_count(&list, may_have_routes ? count_routes(table, entity) : 0,
-              debug_kind_name(KIND_ROUTE));
-    add_count(&list, hops, debug_kind_name(KIND_HOP));
+    add_count(&list, id_set_size(&entity->routes), debug_kind_name(KIND_ROUTE));
+    add_count(&list, count_hops(entity), debug_kind_name(KIND_HOP));
     add_count(&list, count_links(&entity->cursors), debug_kind_name(KIND_CURSOR));
     add_count(&list, count_links(&entity->route_lists), debug_kind_name(KIND_ROUTE_LIST));
     add_count(&list, count_subscriptions(table, entity), debug_kind_name(KIND_SUBSCRIPTION));

@@ -89,6 +89,11 @@ void service_post(struct table *table, struct entity *entity, struct timer *time
         os_condition_wake_one(&service->work);
 }
 
+static void fire_for_layer(struct layer_timer *timer)
+{
+    timer->due(timer);
+}
+
 static void fire(struct table *table, struct timer *timer)
 {
     switch ((enum timer_purpose)timer->purpose) {
@@ -101,6 +106,9 @@ static void fire(struct table *table, struct timer *timer)
         break;
     case TIMER_NOTIFICATION:
         changes_due(table, timer);
+        break;
+    case TIMER_LAYER:
+        fire_for_layer(CONTAINER_OF(timer, struct layer_timer, timer));
         break;
     }
 }

@@ -27,6 +27,12 @@ struct service {
     struct wheel wheel;
 };
 
+/* A timer whose purpose is TIMER_LAYER. `due` runs under the lock, and must not step out. */
+struct layer_timer {
+    struct timer timer;
+    void (*due)(struct layer_timer *timer);
+};
+
 void service_init(struct service *service);
 /* When the table has closed: steps out until the threads that are in no callback have ended. */
 void service_dismiss(struct table *table);

@@ -32,6 +32,7 @@ enum timer_purpose {
     TIMER_ROUTE_REMOVAL,
     TIMER_HOLD_DOWN,
     TIMER_NOTIFICATION,
+    TIMER_LAYER,
 };
 
 struct timer {

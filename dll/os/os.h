@@ -90,6 +90,17 @@ void os_lock_release(struct os_lock *lock);
 /* Gives waiting threads a turn with the held lock, and takes it back. */
 void os_lock_yield(struct os_lock *lock);
 
+/* False if the process is exiting, and killed the thread that had the lock. */
+static inline bool os_lock_acquire_unless_dead(struct os_lock *lock)
+{
+    if (os_lock_try(lock))
+        return true;
+    if (os_process_is_exiting())
+        return false;
+    os_lock_acquire(lock);
+    return true;
+}
+
 /* Every use of a condition is made under the lock that it is waited on with. */
 struct os_condition {
     atomic_uint sequence;

@@ -13,11 +13,8 @@ struct os_lock mgm_lock;
 
 bool mgm_enter(void)
 {
-    if (!os_lock_try(&mgm_lock)) {
-        if (os_process_is_exiting())
-            return false;
-        os_lock_acquire(&mgm_lock);
-    }
+    if (!os_lock_acquire_unless_dead(&mgm_lock))
+        return false;
     mfes_expire();
     return true;
 }

@@ -50,7 +50,7 @@ static enum status create(const struct v1_scan *scan, object_handle *handle)
 /* Holds the lock only if it finds one. */
 static struct v1_snapshot *lock_snapshot(HANDLE handle)
 {
-    if (!v1_lock_unless_dead(&snapshots.lock))
+    if (!os_lock_acquire_unless_dead(&snapshots.lock))
         return NULL;
 
     struct v1_snapshot *snapshot = slab_resolve(&snapshots.slab, from_handle(handle));
@@ -73,7 +73,7 @@ HANDLE WINAPI RtmCreateEnumerationHandle(DWORD ProtocolFamily, DWORD Enumeration
         v1_scan_start(&scan, v1_family_numbered(ProtocolFamily), EnumerationFlags, CriteriaRoute);
     object_handle handle = 0;
 
-    if (status == STATUS_OK && !v1_lock_unless_dead(&snapshots.lock))
+    if (status == STATUS_OK && !os_lock_acquire_unless_dead(&snapshots.lock))
         status = STATUS_LIMIT;
     if (status == STATUS_OK) {
         status = create(&scan, &handle);

@@ -113,8 +113,8 @@ enum status v1_snapshot_next(struct v1_snapshot *snapshot, const union v1_route 
     if (snapshot->ready.count == 0 && !snapshot->table)
         status = snapshot->end;
     else if (snapshot->ready.count == 0)
-        status = v1_lock_unless_dead(&snapshot->table->lock) ? fetch_and_unlock(snapshot)
-                                                             : STATUS_BAD_HANDLE;
+        status = os_lock_acquire_unless_dead(&snapshot->table->lock) ? fetch_and_unlock(snapshot)
+                                                                     : STATUS_BAD_HANDLE;
     if (status == STATUS_OK)
         *route = &v1_fifo_pop(&snapshot->ready)->route;
     return status;
@@ -125,7 +125,7 @@ bool v1_snapshot_close(struct v1_snapshot *snapshot)
     struct table *table = snapshot->table;
 
     if (table) {
-        if (!v1_lock_unless_dead(&table->lock))
+        if (!os_lock_acquire_unless_dead(&table->lock))
             return false;
         leave_table(snapshot);
         table_unlock(table);

@@ -36,15 +36,4 @@ enum status v1_snapshot_next(struct v1_snapshot *snapshot, const union v1_route 
 /* False, with nothing done, if the table's lock is dead. */
 bool v1_snapshot_close(struct v1_snapshot *snapshot);
 
-/* False if the process is exiting, and killed the thread that had the lock. */
-static inline bool v1_lock_unless_dead(struct os_lock *lock)
-{
-    if (os_lock_try(lock))
-        return true;
-    if (os_process_is_exiting())
-        return false;
-    os_lock_acquire(lock);
-    return true;
-}
-
 #endif

@@ -1,4 +1,5 @@
 /* The exports that add, delete and list memberships. */
+#include "mgm/batch.h"
 #include "mgm/joins.h"
 #include "mgm/listing.h"
 #include "mgm/request.h"

@@ -1,4 +1,5 @@
 /* The exports that make, read and change forwarding entries. */
+#include "mgm/batch.h"
 #include "mgm/mfe_records.h"
 #include "mgm/packet.h"
 #include "mgm/request.h"

@@ -20,6 +20,7 @@
 #include "core/slab.h"
 #include "core/status.h"
 #include "mgm/names.h"
+#include "mgm/ranked.h"
 #include "os/os.h"
 
 enum mgm_slab {

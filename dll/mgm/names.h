@@ -2,9 +2,10 @@
 #ifndef MGM_NAMES_H
 #define MGM_NAMES_H
 
+#include <stdbool.h>
+#include <stdint.h>
 #include <string.h>
 
-#include "core/tree.h"
 #include "debug/text.h"
 
 /* A source and a group. 0 is the wildcard, and a source needs a group. */
@@ -73,17 +74,5 @@ static inline uint64_t iface_rank(struct iface_name name)
 
 struct debug_word flow_in_words(struct flow flow);
 struct debug_word iface_in_words(struct iface_name name);
-
-/* A node of a tree that is ordered by one number. */
-struct ranked {
-    struct tree_node node;
-    uint64_t rank;
-};
-
-int32_t ranked_order(const struct tree_node *a, const struct tree_node *b);
-struct ranked *ranked_find(const struct tree *tree, uint64_t rank);
-/* The first after that rank, or at it if `inclusive`. */
-struct ranked *ranked_next(const struct tree *tree, uint64_t rank, bool inclusive);
-void ranked_insert(struct tree *tree, struct ranked *ranked, uint64_t rank);
 
 #endif

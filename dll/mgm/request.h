@@ -17,14 +17,6 @@ struct request {
     bool more_data;
 };
 
-/* A caller's buffer, which is filled with whole records. It need not be aligned. */
-struct batch {
-    DWORD *size;
-    uint8_t *next;
-    uint32_t room;
-    uint32_t count;
-};
-
 struct request request_begin(void);
 DWORD request_end(const struct request *request);
 
@@ -44,11 +36,5 @@ void request_require(struct request *request, const void *pointer, const char *n
 /* Each gives the object, or NULL once the request has failed. */
 struct client *request_client(struct request *request, HANDLE handle);
 struct listing *request_listing(struct request *request, HANDLE handle);
-
-struct batch request_batch(struct request *request, DWORD *size, BYTE *buffer);
-/* Room for the next record. NULL if it does not fit, which decides the request's result. */
-uint8_t *batch_claim(struct request *request, struct batch *batch, uint32_t size);
-/* Whatever fails, the count is then 0. */
-DWORD request_end_batch(struct request *request, const struct batch *batch, DWORD *count);
 
 #endif

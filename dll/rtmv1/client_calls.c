@@ -229,7 +229,7 @@ DWORD WINAPI RtmDequeueRouteChangeMessage(HANDLE ClientHandle, DWORD *Flags, PVO
         return end(&call);
 
     message.flags = RTM_NO_CHANGE;
-    call.status = v1_mailbox_take(call.table, &call.client->mailbox, &message);
+    call.status = v1_mailbox_take(&call.client->mailbox, &message);
     if (call.status == STATUS_LIMIT)
         DEBUG_MISUSE("messages were lost here, for want of room in the queue");
     /* At a gap, a client that overlooks the error must not act on its last message again. */

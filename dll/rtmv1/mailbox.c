@@ -6,14 +6,11 @@
 #define REPEAT_PERIOD (V1_TICKS_PER_SECOND / 10)
 
 enum {
-    REPEATS_PER_PERIOD = 8,
+    REPEATS_PER_PERIOD = 64,
+    REMINDER_MS = 10,
 };
 
-/*
- * The client may have changed the event behind our back, as waiting does to one that resets itself.
- * So it is set again for each message, but on a ration: that costs as much as a hundred routes.
- */
-static bool may_repeat(struct table *table, struct v1_mailbox *mailbox)
+static bool is_within_ration(struct table *table, struct v1_mailbox *mailbox)
 {
     const uint64_t period = table_utc_time(table) / REPEAT_PERIOD;
 
@@ -24,15 +21,26 @@ static bool may_repeat(struct table *table, struct v1_mailbox *mailbox)
     return mailbox->repeats++ < REPEATS_PER_PERIOD;
 }
 
-static void set_event_to(struct table *table, struct v1_mailbox *mailbox, bool signalled)
+static void remind(struct layer_timer *reminder)
 {
-    if (signalled == mailbox->signalled && !may_repeat(table, mailbox))
-        return;
-    mailbox->signalled = signalled;
-    if (signalled)
+    os_event_set(CONTAINER_OF(reminder, struct v1_mailbox, reminder)->event);
+}
+
+/*
+ * The client may have reset the event and left messages waiting, so each one must set it again.
+ * That costs as much as a hundred routes: in a burst, one reminder does it for many.
+ */
+static void set_event_again(struct table *table, struct v1_mailbox *mailbox)
+{
+    struct layer_timer *reminder = &mailbox->reminder;
+
+    if (!table->service.staffed || is_within_ration(table, mailbox)) {
         os_event_set(mailbox->event);
-    else
-        os_event_reset(mailbox->event);
+    } else if (reminder->timer.state == TIMER_IDLE) {
+        reminder->due = remind;
+        reminder->timer.purpose = TIMER_LAYER;
+        service_arm(table, &reminder->timer, REMINDER_MS);
+    }
 }
 
 static bool store(struct v1_mailbox *mailbox, const struct v1_message *message)
@@ -52,13 +60,18 @@ static bool store(struct v1_mailbox *mailbox, const struct v1_message *message)
 void v1_mailbox_post(struct table *table, struct v1_mailbox *mailbox,
                      const struct v1_message *message)
 {
+    const bool was_empty = v1_mailbox_is_empty(mailbox);
+
     if (!mailbox->has_gap && !store(mailbox, message)) {
         mailbox->has_gap = true;
         DEBUG_WARN(
             "an RTMv1 client has %u messages waiting and no room for more: it loses those to come",
             mailbox->message_count);
     }
-    set_event_to(table, mailbox, true);
+    if (was_empty)
+        os_event_set(mailbox->event);
+    else
+        set_event_again(table, mailbox);
 }
 
 static void retrieve(struct v1_mailbox *mailbox, struct v1_message *message)
@@ -72,8 +85,7 @@ static void retrieve(struct v1_mailbox *mailbox, struct v1_message *message)
     mailbox->message_count--;
 }
 
-enum status v1_mailbox_take(struct table *table, struct v1_mailbox *mailbox,
-                            struct v1_message *message)
+enum status v1_mailbox_take(struct v1_mailbox *mailbox, struct v1_message *message)
 {
     enum status status = STATUS_OK;
 
@@ -83,13 +95,16 @@ enum status v1_mailbox_take(struct table *table, struct v1_mailbox *mailbox,
         status = mailbox->has_gap ? STATUS_LIMIT : STATUS_END;
         mailbox->has_gap = false;
     }
-    if (v1_mailbox_is_empty(mailbox))
-        set_event_to(table, mailbox, false);
+    if (v1_mailbox_is_empty(mailbox)) {
+        timer_cancel(&mailbox->reminder.timer);
+        os_event_reset(mailbox->event);
+    }
     return status;
 }
 
 void v1_mailbox_close(struct v1_mailbox *mailbox)
 {
+    timer_cancel(&mailbox->reminder.timer);
     if (mailbox->event)
         os_event_close(mailbox->event);
     v1_fifo_clear(&mailbox->routes);

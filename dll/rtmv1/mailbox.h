@@ -27,16 +27,15 @@ struct v1_mailbox {
     struct v1_fifo routes;
     uint32_t message_count;
     bool has_gap;
-    bool signalled; /* as we last left the event */
     uint64_t period;
-    uint32_t repeats; /* in that period */
+    uint32_t repeats;            /* messages in that period that found others waiting */
+    struct layer_timer reminder; /* armed while a message has yet to set the event */
 };
 
 void v1_mailbox_post(struct table *table, struct v1_mailbox *mailbox,
                      const struct v1_message *message);
 /* STATUS_END if it is empty, and STATUS_LIMIT, once, at a gap. */
-enum status v1_mailbox_take(struct table *table, struct v1_mailbox *mailbox,
-                            struct v1_message *message);
+enum status v1_mailbox_take(struct v1_mailbox *mailbox, struct v1_message *message);
 void v1_mailbox_close(struct v1_mailbox *mailbox);
 
 /* Any of the caller's three may be NULL. */

@@ -203,6 +203,9 @@ enum status v1_client_register(const struct v1_application *application, object_
             enrol(table, family, client, &spare_roster);
             *handle = client_handle(client);
             entity_announce(table, client->entity);
+            /* For the mailbox's reminders. Without a thread it is only slower. */
+            if (application->event && table->state == TABLE_OPEN)
+                service_require(table);
         }
         table_unlock(table);
     }

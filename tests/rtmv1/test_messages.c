@@ -3,6 +3,7 @@
 
 enum {
     QUEUE_BOUND = 262144,
+    BURST = 200, /* more than set the event at once */
 };
 
 static DWORD take_message(struct client client)
@@ -62,20 +63,41 @@ FOR_IP(DOCUMENTED, a_change_sets_the_event_again_though_messages_wait)
     EXPECT(signal_wait(bob.signal, 0));
 }
 
-FOR_IP(INFERRED, after_a_burst_the_event_is_still_set_for_each_first_message_and_soon_for_any)
+FOR_BOTH(DOCUMENTED, the_last_change_of_a_burst_wakes_a_client_that_takes_no_messages)
 {
-    for (uint16_t cost = 1; cost < 50; cost++) {
-        PUT(alice, 1, cost);
-        PUT(alice, 2, cost);
-        EXPECT(signal_wait(bob.signal, 0));
-        messages_of(bob);
-        EXPECT(!signal_wait(bob.signal, 0));
+    for (unsigned round = 0; round < 2; round++) {
+        for (uint16_t cost = 1; cost < BURST; cost++)
+            PUT(alice, 1, cost);
+        signal_reset(bob.signal);
+        PUT(alice, 1, BURST);
+        EXPECT(signal_wait(bob.signal, HANG_SECONDS * 1000));
     }
-    PUT(alice, 3, 1);
-    signal_reset(bob.signal);
-    sleep_ms(150);
-    PUT(alice, 3, 2);
+}
+
+FOR_IP(DOCUMENTED, after_a_burst_a_first_message_sets_the_event_and_every_empty_dequeue_resets_it)
+{
+    for (uint16_t cost = 1; cost < BURST; cost++)
+        PUT(alice, 1, cost);
+    while (take_message(bob) == ERROR_MORE_MESSAGES)
+        continue;
+    PUT(alice, 2, 5);
     EXPECT(signal_wait(bob.signal, 0));
+    OK(take_message(bob));
+    signal_set(bob.signal);
+    FAILS(take_message(bob), ERROR_NO_MESSAGES);
+    EXPECT(!signal_wait(bob.signal, 0));
+}
+
+FOR_IP(INFERRED, a_burst_sets_no_event_once_its_messages_are_taken_or_its_client_has_left)
+{
+    struct client carol = client_join(CAROL_PROTOCOL, 0);
+
+    for (uint16_t cost = 1; cost < BURST; cost++)
+        PUT(alice, 1, cost);
+    client_leave(&carol);
+    while (take_message(bob) == ERROR_MORE_MESSAGES)
+        continue;
+    EXPECT(!signal_wait(bob.signal, 30));
 }
 
 FOR_BOTH(INFERRED, messages_are_unmerged_copies_oldest_first_and_a_newcomer_has_none)

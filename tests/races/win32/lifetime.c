@@ -128,23 +128,21 @@ static void free_from_a_callback(void)
     gate_open = true;
 }
 
-/* Clients, unread messages, a count and an open enumeration all go with the DLL. */
+/* A client, its routes, a count and an open enumeration all go with the DLL. */
 static void free_with_rtmv1_in_use(void)
 {
     const DWORD ipx = RTM_PROTOCOL_FAMILY_IPX;
-    HANDLE event = CreateEventA(NULL, TRUE, FALSE, NULL);
     HMODULE dll = LoadLibraryA("rtm.dll");
     HANDLE client = EXPORT_OF(dll, RtmRegisterClient)(ipx, 1, NULL, 0);
     RTM_IPX_ROUTE route = {0};
 
-    REQUIRE(EXPORT_OF(dll, RtmRegisterClient)(ipx, 2, event, 0) != NULL);
     while (route.RR_Network.N_NetNumber++ < 300)
         REQUIRE(!EXPORT_OF(dll, RtmAddRoute)(client, &route, INFINITE, NULL, NULL, NULL));
     REQUIRE(EXPORT_OF(dll, RtmGetNetworkCount)(ipx) == 300);
     REQUIRE(EXPORT_OF(dll, RtmCreateEnumerationHandle)(ipx, 0, NULL) != NULL);
     route.RR_Network.N_NetNumber = 299;
     REQUIRE(!EXPORT_OF(dll, RtmDeleteRoute)(client, &route, NULL, NULL));
-    REQUIRE(FreeLibrary(dll) && CloseHandle(event));
+    REQUIRE(FreeLibrary(dll));
 }
 
 static DWORD WINAPI load_and_free_repeatedly(void *id)

@@ -23,8 +23,9 @@ static void fail_each_allocation(DWORD (*call)(void), const char *routes_after)
 
         const DWORD result = call();
 
-        if (!faults_end()) {
-            EXPECT(result == NO_ERROR && nth > 1);
+        faults_end();
+        if (result == NO_ERROR) {
+            EXPECT(nth > 1);
             EXPECT_TEXT(enumerate(0, NULL), routes_after);
             return;
         }
@@ -48,6 +49,23 @@ FOR_BOTH(INFERRED, registering_fails_cleanly_and_keeps_no_descriptor)
     bob = client_join(BOB_PROTOCOL, 0);
     made = signal_create();
     EXPECT_SAME(made, lowest_free);
+}
+
+FOR_IPX(INFERRED, with_no_thread_to_be_had_a_client_registers_and_each_change_sets_its_event)
+{
+    clients_teardown();
+    alice.handle = RtmRegisterClient(IPX, ALICE_PROTOCOL, NULL, 0);
+    bob.signal = signal_create();
+    for (uint32_t nth = 1; !bob.handle; nth++) {
+        faults_begin(nth);
+        bob.handle = RtmRegisterClient(IPX, BOB_PROTOCOL, bob.signal, 0);
+        EXPECT(faults_end());
+    }
+    for (uint32_t cost = 1; cost < MANY; cost++) {
+        PUT(alice, 1, (uint16_t)cost);
+        EXPECT(signal_wait(bob.signal, 0));
+        signal_reset(bob.signal);
+    }
 }
 
 static DWORD add_mortal_route(void)

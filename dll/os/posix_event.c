@@ -1,11 +1,14 @@
 #define _GNU_SOURCE
 #include "os/event.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
+#include <stdbool.h>
 #include <sys/eventfd.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 os_event os_event_share(uintptr_t clients_handle)
@@ -32,14 +35,24 @@ void os_event_set(os_event event)
     eventfd_write((int)event, 1);
 }
 
-void os_event_reset(os_event event)
+/*
+ * A client's thread may take the count at any moment, and the descriptor blocks if the client chose
+ * so. A read that waited would do so with the table locked.
+ */
+static bool read_without_waiting(int descriptor)
 {
-    struct pollfd readable = {.fd = (int)event, .events = POLLIN};
+    struct pollfd readable = {.fd = descriptor, .events = POLLIN};
     eventfd_t count;
 
+    if (preadv2(descriptor, &(struct iovec){&count, sizeof count}, 1, -1, RWF_NOWAIT) > 0)
+        return true;
+    /* An old kernel refuses the flag, and leaves only this. */
+    return errno != EAGAIN && poll(&readable, 1, 0) == 1 && eventfd_read(descriptor, &count) == 0;
+}
+
+void os_event_reset(os_event event)
+{
     /* One read empties it, unless it counts like a semaphore. */
-    while (poll(&readable, 1, 0) == 1) {
-        if (eventfd_read(readable.fd, &count) != 0)
-            return;
-    }
+    while (read_without_waiting((int)event))
+        continue;
 }

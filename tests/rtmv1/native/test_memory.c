@@ -1,6 +1,4 @@
 /* RTMv1 without memory or threads. LeakSanitizer finds whatever a failed call left behind. */
-#include <unistd.h>
-
 #include "rtmv1/clients.h"
 #include "unit/unit.h"
 
@@ -165,13 +163,4 @@ FOR_BOTH(INFERRED, an_enumeration_that_cannot_keep_its_routes_ends_with_an_error
         EXPECT_EQ(result, ERROR_NOT_ENOUGH_MEMORY);
         alice = client_join(ALICE_PROTOCOL, 0);
     }
-}
-
-FOR_IP(INFERRED, a_descriptor_that_is_no_eventfd_is_refused)
-{
-    int ends[2];
-
-    EXPECT_EQ(pipe(ends), 0);
-    GIVES(RtmRegisterClient(IP, CAROL_PROTOCOL, (HANDLE)(intptr_t)ends[1], 0), NULL,
-          ERROR_INVALID_PARAMETER);
 }

@@ -47,8 +47,7 @@ typedef struct _PROTOCOL_SPECIFIC_DATA {
     DWORD RR_InterfaceID;                \
     DWORD_ALIGN(PROTOCOL_SPECIFIC_DATA, RR_ProtocolSpecificData)
 
-/* IP. Addresses and masks are in network order. The lowest priority wins, then the lowest metric.
- */
+/* IP. Addresses and masks are in network order. The lowest priority wins, then metric. */
 
 typedef struct _IP_NETWORK {
     DWORD N_NetNumber;

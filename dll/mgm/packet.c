@@ -96,8 +96,7 @@ static const struct offer *offer_after(const struct offers *offers, const struct
     return next ? CONST_CONTAINER_OF(next, struct offer, node) : NULL;
 }
 
-/* Alerts the owner of the first offer, and gives the next owner's. The entry may be gone by then.
- */
+/* Alerts the owner of the first offer, and gives the next owner's. The entry may have gone. */
 static const struct offer *alert_owner(const struct offers *offers, const struct offer *first,
                                        object_handle handle)
 {

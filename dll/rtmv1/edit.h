@@ -23,8 +23,7 @@ enum status v1_delete(struct table *table, struct v1_client *client,
 void v1_expire(struct table *table, const struct v1_client *client,
                const struct v1_request *request);
 
-/* Deletes the client's chosen routes among the scan's next networks, and notes if there were any.
- */
+/* Deletes the client's chosen routes among the scan's next networks. Sets *deleted if any. */
 enum status v1_delete_batch(struct table *table, struct v1_client *client, struct v1_scan *scan,
                             bool *deleted);
 /* Deletes the client and its routes. Steps out, and needs no memory. */

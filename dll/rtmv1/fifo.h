@@ -1,5 +1,4 @@
-/* A first-in, first-out queue of copies of routes, in blocks, so that few of them cost a heap call.
- */
+/* A first-in, first-out queue of copies of routes, in blocks, so that few cost a heap call. */
 #ifndef RTMV1_FIFO_H
 #define RTMV1_FIFO_H
 

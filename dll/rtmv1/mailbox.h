@@ -3,6 +3,8 @@
  *
  * Posting cannot fail. A message for which there is no room opens a gap, into which all later ones
  * fall too, until the client has taken those before it and has been told of the loss.
+ *
+ * Unless the mailbox is emptied first, the event is set after every message, at once or by a timer.
  */
 #ifndef RTMV1_MAILBOX_H
 #define RTMV1_MAILBOX_H

@@ -35,7 +35,7 @@ struct v1_application {
     bool single_route;
 };
 
-/* Locks the table, and unlocks it again. */
+/* Locks the table, and unlocks it again. An event starts the table's thread. */
 enum status v1_client_register(const struct v1_application *application, object_handle *handle);
 /* NULL unless the handle is that of a client in this locked table. */
 struct v1_client *v1_client_find(const struct table *table, object_handle handle);

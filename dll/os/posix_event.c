@@ -53,6 +53,6 @@ static bool read_without_waiting(int descriptor)
 void os_event_reset(os_event event)
 {
     /* One read empties it, unless it counts like a semaphore. */
-    while (read_without_waiting((int)event))
-        continue;
+    for (bool was_set = true; was_set;)
+        was_set = read_without_waiting((int)event);
 }

@@ -63,11 +63,22 @@ FOR_IP(DOCUMENTED, a_change_sets_the_event_again_though_messages_wait)
     EXPECT(signal_wait(bob.signal, 0));
 }
 
+static void make_a_burst(void)
+{
+    for (uint32_t cost = 0; cost < BURST; cost++)
+        PUT(alice, 1, (uint16_t)cost);
+}
+
+static void take_the_burst(struct client client)
+{
+    for (uint32_t left = BURST; left > 0; left--)
+        EXPECT_EQ(take_message(client), left > 1 ? ERROR_MORE_MESSAGES : NO_ERROR);
+}
+
 FOR_BOTH(DOCUMENTED, the_last_change_of_a_burst_wakes_a_client_that_takes_no_messages)
 {
     for (unsigned round = 0; round < 2; round++) {
-        for (uint16_t cost = 1; cost < BURST; cost++)
-            PUT(alice, 1, cost);
+        make_a_burst();
         signal_reset(bob.signal);
         PUT(alice, 1, BURST);
         EXPECT(signal_wait(bob.signal, HANG_SECONDS * 1000));
@@ -76,10 +87,8 @@ FOR_BOTH(DOCUMENTED, the_last_change_of_a_burst_wakes_a_client_that_takes_no_mes
 
 FOR_IP(DOCUMENTED, after_a_burst_a_first_message_sets_the_event_and_every_empty_dequeue_resets_it)
 {
-    for (uint16_t cost = 1; cost < BURST; cost++)
-        PUT(alice, 1, cost);
-    while (take_message(bob) == ERROR_MORE_MESSAGES)
-        continue;
+    make_a_burst();
+    take_the_burst(bob);
     PUT(alice, 2, 5);
     EXPECT(signal_wait(bob.signal, 0));
     OK(take_message(bob));
@@ -92,11 +101,9 @@ FOR_IP(INFERRED, a_burst_sets_no_event_once_its_messages_are_taken_or_its_client
 {
     struct client carol = client_join(CAROL_PROTOCOL, 0);
 
-    for (uint16_t cost = 1; cost < BURST; cost++)
-        PUT(alice, 1, cost);
+    make_a_burst();
     client_leave(&carol);
-    while (take_message(bob) == ERROR_MORE_MESSAGES)
-        continue;
+    take_the_burst(bob);
     EXPECT(!signal_wait(bob.signal, 30));
 }
 

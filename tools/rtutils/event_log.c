@@ -52,14 +52,6 @@ static void insert(struct inserts *inserts, struct text text)
         storage->text[++storage->length] = L'\0';
 }
 
-static bool describe_error(struct line *line, DWORD error)
-{
-    line->length = FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS, NULL,
-                                  error, 0, line->text, LINE_CAPACITY, NULL);
-    line_trim(line);
-    return line->length > 0;
-}
-
 /* Uses the message table that the source's installer named, as the Event Viewer would. */
 static bool add_message(struct line *line, const struct event *event, const struct inserts *inserts)
 {
@@ -129,7 +121,7 @@ static void record_strings(struct event event, struct strings strings, DWORD err
         if (error_position != MAXDWORD && i == min(error_position, count)) {
             struct line text = {0};
 
-            if (!describe_error(&text, event.error))
+            if (!line_set_error(&text, event.error))
                 line_format(&text, L"%lu", event.error);
             insert(&inserts, WIDE(text.text));
         }
@@ -194,42 +186,6 @@ static HANDLE register_source(struct text name)
     if (source)
         wmemcpy(source->name, wide.text, SOURCE_SIZE - 1);
     return source;
-}
-
-DWORD WINAPI RouterGetErrorStringW(DWORD error, LPWSTR *text)
-{
-    struct line line = {0};
-
-    if (!text)
-        return ERROR_INVALID_PARAMETER;
-    *text = NULL;
-    if (!describe_error(&line, error))
-        return ERROR_MR_MID_NOT_FOUND;
-    *text = HeapAlloc(GetProcessHeap(), 0, (line.length + 1) * sizeof(wchar_t));
-    if (!*text)
-        return ERROR_NOT_ENOUGH_MEMORY;
-    wmemcpy(*text, line.text, line.length + 1);
-    return NO_ERROR;
-}
-
-DWORD WINAPI RouterGetErrorStringA(DWORD error, LPSTR *text)
-{
-    wchar_t *wide = NULL;
-
-    if (!text)
-        return ERROR_INVALID_PARAMETER;
-    *text = NULL;
-
-    const DWORD status = RouterGetErrorStringW(error, &wide);
-    if (status != NO_ERROR)
-        return status;
-
-    const int size = WideCharToMultiByte(CP_ACP, 0, wide, -1, NULL, 0, NULL, NULL);
-    *text = HeapAlloc(GetProcessHeap(), 0, (size_t)size);
-    if (*text)
-        WideCharToMultiByte(CP_ACP, 0, wide, -1, *text, size, NULL, NULL);
-    HeapFree(GetProcessHeap(), 0, wide);
-    return *text ? NO_ERROR : ERROR_NOT_ENOUGH_MEMORY;
 }
 
 VOID WINAPI RouterAssert(PSTR assertion, PSTR file, DWORD line, PSTR message)

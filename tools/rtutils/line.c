@@ -51,6 +51,14 @@ void line_trim(struct line *line)
         line->text[--line->length] = L'\0';
 }
 
+bool line_set_error(struct line *line, DWORD error)
+{
+    line->length = FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS, NULL,
+                                  error, 0, line->text, LINE_CAPACITY, NULL);
+    line_trim(line);
+    return line->length > 0;
+}
+
 bool line_write(const struct line *line, HANDLE file)
 {
     struct line shown = *line;

@@ -39,6 +39,9 @@ void line_format(struct line *line, const wchar_t *format, ...);
 /* Drops the line ends that callers and message tables add. */
 void line_trim(struct line *line);
 
+/* Replaces the text with the system's words for an error. False if it has none. */
+bool line_set_error(struct line *line, DWORD error);
+
 /* Adds a line end. */
 bool line_write(const struct line *line, HANDLE file);
 

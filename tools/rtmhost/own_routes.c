@@ -30,13 +30,19 @@ static void want_local(struct table_routes *wanted, uint32_t interface_index,
         .dest = without_host_bits(dest),
         .metric = 1,
         .preference = config_preference(&state.config, dest.family, PROTO_IP_LOCAL),
-        .views = flags == RTM_ROUTE_FLAGS_LOCAL ? BOTH_VIEWS : RTM_VIEW_MASK_UCAST,
+        .views = flags & RTM_ROUTE_FLAGS_LOCAL ? BOTH_VIEWS : RTM_VIEW_MASK_UCAST,
         .flags = flags,
     };
 }
 
 static void want_address(struct table_routes *wanted, uint32_t index, const struct prefix *address)
 {
+    /* It is its own subnet. Of two routes, protocols would see only one, and not announce it. */
+    if (address->length == full_length(address->family)) {
+        want_local(wanted, index, address, *address,
+                   RTM_ROUTE_FLAGS_LOCAL | RTM_ROUTE_FLAGS_MYSELF);
+        return;
+    }
     want_local(wanted, index, address, *address, RTM_ROUTE_FLAGS_LOCAL);
     want_local(wanted, index, address, host_of(*address), RTM_ROUTE_FLAGS_MYSELF);
     if (address->family != FAMILY_IPV4)
@@ -45,7 +51,7 @@ static void want_address(struct table_routes *wanted, uint32_t index, const stru
     /* A subnet of a class A, B or C network also has the broadcast to all of that network. */
     const uint32_t class_length =
         8U * (1U + (address->bytes[0] >= 128) + (address->bytes[0] >= 192));
-    if (address->length > class_length && address->length < 32)
+    if (address->length > class_length)
         want_local(wanted, index, address,
                    ipv4_address(ipv4_bits(address) | ~RTM_IPV4_MASK_FROM_LEN(class_length)),
                    RTM_ROUTE_FLAGS_ONES_NETBC);

@@ -10,7 +10,9 @@ entries_are() {
 }
 
 test_offers_connected_and_static_routes_answers_requests_and_says_goodbye() {
-    local table=('10.0.2.0/24 metric 1' '10.5.0.0/16 metric 1 via 10.0.1.7' '10.6.0.0/16 metric 1' '10.7.0.0/16 metric 1')
+    local table=('10.0.2.0/24 metric 1' '10.4.4.4/32 metric 1' '10.5.0.0/16 metric 1 via 10.0.1.7'
+        '10.6.0.0/16 metric 1' '10.7.0.0/16 metric 1')
+    ip address add 10.4.4.4/32 dev lo
     make_network
     start_router <<EOF
 $QUIET
@@ -20,7 +22,7 @@ route 10.7.0.0/16 blackhole
 EOF
     wait_until entries_are west '0.0.0.0/0 metric 16 family 0' "${table[@]}"
     heard west "request v2 from 10.0.1.1 to $GROUP:520 ttl 1 entries 1 .*"
-    heard west "response v2 from 10.0.1.1 to $GROUP:520 ttl 1 entries 4 .*"
+    heard west "response v2 from 10.0.1.1 to $GROUP:520 ttl 1 entries 5 .*"
 
     respond west "$(entry 10.6.0.0/16 1; entry 10.9.0.0/16 1)"
     routes_become '10.5.0.0/16 10.0.1.7' '10.6.0.0/16 10.0.2.7' '10.9.0.0/16 10.0.1.2'

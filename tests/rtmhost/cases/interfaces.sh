@@ -41,6 +41,7 @@ test_links_and_addresses_are_reported_as_they_change() {
 test_an_ipv6_protocol_hears_only_of_addresses_that_it_can_use() {
     prepare 8
     ip address add fd00:1::1/64 dev eth0
+    ip address add fd00:7::7/128 dev lo
     printf '%s\n' 'interface 20' 'route default via fe80::9 if eth0' 'route fd00:9::/48 via fd00:1::2' |
         sed '1i protocol6 8' >config
     QUIRKS_8=ipv6 start_host --protocol6 8=8.dll --config config
@@ -48,6 +49,7 @@ test_an_ipv6_protocol_hears_only_of_addresses_that_it_can_use() {
     routes_are 6 . '2 ::1/128 via ::1 if 1 metric 1 preference 1 views 1 flags 80' \
         '2 fd00:1::/64 via fd00:1::1 if 20 metric 1 preference 1 views 3 flags 10' \
         '2 fd00:1::1/128 via fd00:1::1 if 20 metric 1 preference 1 views 1 flags 40' \
+        '2 fd00:7::7/128 via fd00:7::7 if 1 metric 1 preference 1 views 3 flags 50' \
         '2 ff00::/8 via fd00:1::1 if 20 metric 1 preference 1 views 1 flags 100' \
         '10006 ::/0 via fe80::9 if 20 metric 1 preference 3 views 3 flags 20' \
         '10006 fd00:9::/48 via fd00:1::2 if 20 metric 1 preference 3 views 3 flags 20'
@@ -95,10 +97,7 @@ test_local_and_static_routes_follow_their_interfaces() {
 
 # A tunnel is the nearest thing to a PPP link. It has a carrier while a process holds it open.
 test_a_point_to_point_link_has_a_far_end() {
-    if ! ip tuntap add tun0 mode tun; then
-        echo "skipped: this system lets us make no tunnel" >&2
-        return
-    fi
+    ip tuntap add tun0 mode tun
     perl -e 'open my $tun, "+<", "/dev/net/tun" or die; ioctl $tun, 0x400454ca, my $request = pack "Z16 s x22", "tun0", 0x1001 or die; sleep' &
     ip address add 10.4.0.1 peer 10.4.0.2 dev tun0
     ip link set tun0 up
@@ -111,3 +110,8 @@ test_a_point_to_point_link_has_a_far_end() {
     must_contain routes '10006 10.7.0.0/16 via 10.4.0.2 if'
     stop_host
 }
+
+if ! [[ -c /dev/net/tun ]] || ! (: <>/dev/net/tun) 2>/dev/null; then
+    unset -f test_a_point_to_point_link_has_a_far_end
+    [[ -n ${NETNS_TEST:-} || -z ${ARCHS:-} ]] || echo "The test of a point-to-point link is skipped: it takes /dev/net/tun."
+fi

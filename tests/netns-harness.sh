@@ -9,6 +9,15 @@ source "$ROOT/tools/scripts/namespace.sh"
 
 SUITE_SCRIPT=$(realpath -- "$0")
 
+# Defines the tests of the folder cases/ beside the script.
+source_cases() {
+    local file
+    for file in "${SUITE_SCRIPT%/*}"/cases/*.sh; do
+        # shellcheck source=/dev/null
+        source "$file"
+    done
+}
+
 # The build's own prefix has its server in the machine's network: use the one of start_wine.
 wine_run() {
     [[ -d ${WINEPREFIX:-} && -n ${NETNS_TEST:-} ]] || die "wine_run: call start_wine first"
@@ -62,4 +71,12 @@ run_netns_tests() {
         set -e
     done
     return $status
+}
+
+# The same, for a suite whose tests mostly wait: the architectures run at the same time.
+run_netns_tests_side_by_side() {
+    if [[ -z ${ARCHS:-} ]] && can_isolate >/dev/null; then
+        exec xargs -P2 -I{} env ARCHS={} "$SUITE_SCRIPT" "$@" <<<$'x86_64\ni686'
+    fi
+    run_netns_tests "$@"
 }

@@ -80,17 +80,5 @@ routes_are() {
     diff <(printf '%s\n' "${@:3}" | sed '/^$/d' | sort) <(awk -v pattern="$2" '$0 ~ pattern' routes | sort)
 }
 
-for file in "$ROOT"/tests/rtmhost/cases/*.sh; do
-    # shellcheck source=/dev/null
-    source "$file"
-done
-
-# The tests mostly wait, so the architectures run side by side.
-if [[ -z ${ARCHS:-} ]]; then
-    ARCHS=x86_64 "$0" "$@" &
-    status=0
-    ARCHS=i686 "$0" "$@" || status=$?
-    wait $!
-    exit $status
-fi
-run_netns_tests "$@"
+source_cases
+run_netns_tests_side_by_side "$@"

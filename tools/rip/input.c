@@ -6,9 +6,10 @@
 #include "offer.h"
 #include "output.h"
 
+/* So that a flood starves neither other links nor the timers. */
 enum {
     DATAGRAMS_PER_TURN = 64
-}; /* so that a flood starves neither other links nor the timers */
+};
 
 static void answer_request(Link *link, Endpoint from, Packet *packet)
 {

@@ -93,8 +93,7 @@ static bool belongs_to(const MIB_IF_TABLE2 *table, const MIB_UNICASTIPADDRESS_RO
     return false;
 }
 
-/* Wine lists an IPv6 address while it is still being checked for duplicates, and cannot be bound.
- */
+/* Wine lists an IPv6 address even during duplicate detection, when it cannot yet be bound. */
 static bool is_tentative(SOCKADDR_IN6 address, uint32_t index)
 {
     const SOCKET probe = socket(AF_INET6, SOCK_DGRAM, 0);

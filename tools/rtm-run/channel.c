@@ -73,12 +73,34 @@ void channel_open(struct channel *channel, struct ledger *ledger, bool dry_run)
     }
 }
 
+static void name_token(char name[NAME_BYTES], uint32_t number)
+{
+    snprintf(name, NAME_BYTES, "%u" MIRROR_TAKEN_SUFFIX, number);
+}
+
+/*
+ * Whether a table has taken one of the last lines, or waits for the next. Counting the busy ones
+ * would not do: a table that ends while it waits leaves its number taken, and never speaks.
+ */
+static bool lacks_spares(const struct channel *channel)
+{
+    char name[NAME_BYTES];
+
+    for (uint32_t back = 0; back <= SPARE_LINES; back++) {
+        name_token(name, channel->line_count - back);
+        if (faccessat(channel->folder.descriptor, name, F_OK, 0) == 0)
+            return true;
+    }
+    return false;
+}
+
 static void pick_up(struct channel *channel, struct line *line)
 {
     line->busy = true;
+    channel->busy_count++;
     fcntl(line->fifo, F_SETPIPE_SZ, FIFO_BYTES);
-    if (++channel->busy_count + SPARE_LINES > channel->line_count)
-        add_line(channel);
+    while (lacks_spares(channel) && add_line(channel)) {
+    }
 }
 
 static void hang_up(struct channel *channel, struct line *line)
@@ -97,7 +119,7 @@ static void offer_again(const struct channel *channel, struct line *line)
 {
     char name[NAME_BYTES];
 
-    snprintf(name, sizeof name, "%u" MIRROR_TAKEN_SUFFIX, line->number);
+    name_token(name, line->number);
     if (make_fifo(channel, line))
         unlinkat(channel->folder.descriptor, name, 0);
 }

@@ -58,9 +58,16 @@ static bool proc_is_ours(void)
            (pid_t)self == getpid();
 }
 
-bool offspring_signal(pid_t group, int signal_number)
+static bool signal_group(pid_t *group, int signal_number)
 {
-    bool found = kill(-group, signal_number) == 0;
+    if (*group != 0 && kill(-*group, signal_number) != 0)
+        *group = 0;
+    return *group != 0;
+}
+
+bool offspring_signal(pid_t *group, int signal_number)
+{
+    bool found = signal_group(group, signal_number);
     DIR *processes = proc_is_ours() ? opendir("/proc") : NULL;
 
     if (!processes)
@@ -69,7 +76,7 @@ bool offspring_signal(pid_t group, int signal_number)
         uint32_t process;
 
         if (parse_number(each->d_name, &process) && is_our_child(process) &&
-            getpgid((pid_t)process) != group && !is_part_of_wine(process))
+            getpgid((pid_t)process) != *group && !is_part_of_wine(process))
             found |= kill((pid_t)process, signal_number) == 0;
     }
     closedir(processes);

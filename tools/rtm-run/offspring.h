@@ -10,8 +10,9 @@
 
 /*
  * Signals the program's process group, and those of its offspring that have left that. False if
- * there is none of either. A signal of 0 only asks.
+ * there is none of either. A signal of 0 only asks. The group becomes 0 once it is empty, since its
+ * number may then go to a stranger.
  */
-bool offspring_signal(pid_t group, int signal_number);
+bool offspring_signal(pid_t *group, int signal_number);
 
 #endif

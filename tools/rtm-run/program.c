@@ -15,8 +15,7 @@
 #include "privilege.h"
 
 enum {
-    /* A second request forces the matter, unless it is an echo: sudo and timeout send some twice.
-     */
+    /* A second request forces the matter, unless it is an echo, as from sudo or timeout. */
     ECHO_MS = 1000,
     /* A process is known for one of Wine's own only once it has named itself. */
     LOOK_MS = 250,
@@ -97,6 +96,7 @@ void program_start(struct program *program, const struct options *options, const
         fail("cannot start a process: %s", last_error());
     if (program->process == 0)
         become_wine(options->command, channel);
+    program->group = program->process;
     /* The gate closes when it runs Wine. By then there is a group to signal. */
     close(gate[1]);
     if (read(gate[0], &nothing, 1) < 0)
@@ -121,7 +121,7 @@ static void reap(struct program *program)
 
 static void force(struct program *program)
 {
-    if (!program->forced && offspring_signal(program->process, SIGKILL))
+    if (!program->forced && offspring_signal(&program->group, SIGKILL))
         say("the program did not stop when asked, and was killed");
     program->forced = true;
 }
@@ -130,7 +130,7 @@ static void ask_to_stop(struct program *program)
 {
     if (program->asked_at == NEVER) {
         program->asked_at = now_ms();
-        offspring_signal(program->process, SIGINT);
+        offspring_signal(&program->group, SIGINT);
     } else if (now_ms() - program->asked_at >= ECHO_MS) {
         force(program);
     }
@@ -159,7 +159,7 @@ void program_attend(struct program *program)
     if (end_of_grace(program) <= now)
         force(program);
     if (program->next_look <= now) {
-        program->finished = !offspring_signal(program->process, program->forced ? SIGKILL : 0);
+        program->finished = !offspring_signal(&program->group, program->forced ? SIGKILL : 0);
         program->next_look = program->finished ? NEVER : now + LOOK_MS;
     }
 }

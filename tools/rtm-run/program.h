@@ -12,8 +12,9 @@
 #include "options.h"
 
 struct program {
-    pid_t process; /* and its group */
-    int signals;   /* a descriptor */
+    pid_t process;
+    pid_t group; /* 0 once nobody is left in it */
+    int signals; /* a descriptor */
     uint32_t grace_seconds;
     bool exited;
     bool finished; /* its offspring too */

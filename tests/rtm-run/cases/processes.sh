@@ -1,14 +1,22 @@
 # shellcheck shell=bash
 # The program's children, its end, and signals.
 
+# Starts a process group that has this number, in the test's own process namespace.
+start_group() {
+    echo $(($1 - 1)) >/proc/sys/kernel/ns_last_pid
+    setsid sleep 600 &>/dev/null &
+    (($! == $1))
+}
+
 test_each_process_has_its_routes_while_it_lives() {
-    local name
+    local name group
     set_up
     # This time rtm-run's Wine starts the server and services, which must not be waited for.
     stop_prefix
     launch a --grace 1
     tell a "as 4 14" "add 10.1.0.0/16 - $BLACKHOLE"
     await_routes "blackhole 10.1.0.0/16"
+    read -r _ _ _ _ group _ <"/proc/$(processes_of a | tail -1)/stat"
     for name in b c d; do
         make_strings $name
     done
@@ -29,11 +37,13 @@ test_each_process_has_its_routes_while_it_lives() {
     make_strings bystander
     wine "$PUPPET" bystander &
     tell bystander "as 4 14" "add 10.5.0.0/16 - $BLACKHOLE"
+    wait_until start_group "$group" # a stranger, with the number that the program's had
     kill -TERM "${RUN[a]}"
     must_end_with a 7
     routes_are
     [[ -z $(processes_of d) ]]
     tell bystander leave
+    not has_ended "$group"
 }
 
 test_signals_ask_the_program_to_stop_and_then_force_it() {
@@ -51,15 +61,17 @@ test_signals_ask_the_program_to_stop_and_then_force_it() {
     launch stubborn --grace 1
     tell stubborn be-stubborn "as 4 14" "add 10.1.0.0/16 - $BLACKHOLE"
     await_routes "blackhole 10.1.0.0/16"
-    kill -TERM "${RUN[stubborn]}"
+    kill -QUIT "${RUN[stubborn]}"
     must_end_with stubborn 137
     must_contain stubborn.log "did not stop when asked"
     routes_are
 
     # Asked again, it does not wait for the grace to end.
+    # shellcheck disable=SC2034 # launch reads it
+    THROUGH=(env --default-signal=HUP)
     launch hurried --grace 600
     tell hurried be-stubborn
-    kill -TERM "${RUN[hurried]}"
+    kill -HUP "${RUN[hurried]}"
     await_line hurried.log "ignored event 0"
     wait_until not kill -TERM "${RUN[hurried]}"
     must_end_with hurried 137

@@ -7,8 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Longer than rtmhost waits for a stuck protocol, so that it lives to name it. */
 enum {
-    DEFAULT_GRACE_SECONDS = 10
+    DEFAULT_GRACE_SECONDS = 15
 };
 
 static void print_help(void)

@@ -76,7 +76,7 @@ test_a_protocol_that_never_stops_is_given_up_on() {
     mkdir hanging
     (
         cd hanging || exit
-        QUIRKS_8=hang start_host --protocol 8=../8.dll
+        QUIRKS_8=hang launch "$BUILD/native/rtm-run" "$BUILD/$ARCH/rtmhost.exe" --protocol 8=../8.dll
         stop_host 1
         must_contain host.log 'protocol 8 (8.dll): it does not return from a call'
     ) &

@@ -8,6 +8,8 @@
  *     flood FIRST COUNT HOP     drain FIRST COUNT           hosts of 11.0.0.0/8, by number
  *     alone                     holds that it can see no other entity
  *     leave                     exit STATUS                 and those of platform.h
+ *     v1-add PREFIX GATEWAY INTERFACE METRIC [SECONDS]      these are an RTMv1 client's
+ *     v1-delete PREFIX GATEWAY INTERFACE                    v1-leave
  */
 #ifdef _WIN32
 #include <ws2tcpip.h>
@@ -15,6 +17,7 @@
 #define _POSIX_C_SOURCE 200809L
 #include <arpa/inet.h>
 #endif
+#include <rtm.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -28,6 +31,7 @@ enum {
     MAX_CLIENTS = 16,
     MAX_HOPS = 16,
     MAX_WORDS = 8,
+    V1_PROTOCOL = 8,
 };
 
 struct actor {
@@ -43,6 +47,7 @@ union route_info {
 
 static struct actor actors[MAX_CLIENTS];
 static struct actor *actor;
+static HANDLE v1_client;
 static char *words[MAX_WORDS];
 
 static ULONG number(uint32_t word)
@@ -206,6 +211,42 @@ static void leave(void)
     actor->entity = NULL;
 }
 
+static RTM_IP_ROUTE v1_route(void)
+{
+    const RTM_NET_ADDRESS network = address_in(1);
+    const RTM_NET_ADDRESS gateway = address_in(2);
+    RTM_IP_ROUTE route = {.RR_InterfaceID = number(3)};
+
+    memcpy(&route.RR_Network.N_NetNumber, network.AddrBits, sizeof(DWORD));
+    memcpy(&route.RR_NextHopAddress.N_NetNumber, gateway.AddrBits, sizeof(DWORD));
+    route.RR_Network.N_NetMask = RTM_IPV4_MASK_FROM_LEN(network.NumBits);
+    route.RR_NextHopAddress.N_NetMask = RTM_IPV4_MASK_FROM_LEN(gateway.NumBits);
+    route.RR_FamilySpecificData.FSD_Metric = number(4);
+    return route;
+}
+
+static void v1_add(void)
+{
+    RTM_IP_ROUTE route = v1_route();
+
+    if (!v1_client)
+        v1_client = RtmRegisterClient(RTM_PROTOCOL_FAMILY_IP, V1_PROTOCOL, NULL, 0);
+    MUST(RtmAddRoute(v1_client, &route, words[5] ? number(5) : INFINITE, NULL, NULL, NULL));
+}
+
+static void v1_delete(void)
+{
+    RTM_IP_ROUTE route = v1_route();
+
+    MUST(RtmDeleteRoute(v1_client, &route, NULL, NULL));
+}
+
+static void v1_leave(void)
+{
+    MUST(RtmDeregisterClient(v1_client));
+    v1_client = NULL;
+}
+
 static void exit_as_told(void)
 {
     exit((int)number(1));
@@ -223,6 +264,8 @@ static bool obey(char *line)
         {"delete", delete_route}, {"flood", flood},
         {"drain", drain},         {"alone", be_alone},
         {"leave", leave},         {"exit", exit_as_told},
+        {"v1-add", v1_add},       {"v1-delete", v1_delete},
+        {"v1-leave", v1_leave},
     };
 
     for (uint32_t i = 0; i < MAX_WORDS; i++)

@@ -12,10 +12,7 @@
 # test_table_... run once more with the native library in Wine's place, under the sanitizers too.
 source "$(dirname -- "$0")/../netns-harness.sh"
 source "$ROOT/tests/rtm-run/puppetry.sh"
-for cases in "$ROOT"/tests/rtm-run/cases/*.sh; do
-    # shellcheck source=/dev/null
-    source "$cases"
-done
+source_cases
 
 run_netns_tests "$@"
 if [[ -z ${ARCHS:-} && $# == 0 ]]; then

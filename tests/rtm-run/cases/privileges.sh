@@ -57,7 +57,7 @@ test_only_rtm_run_needs_and_has_the_capability() {
 
 # It takes a second user, which an unprivileged user namespace does not have.
 if [[ ${NETNS_TEST:-} == *sudo* ]] || setpriv --reuid 65534 true 2>/dev/null; then
-    test_under_sudo_wine_runs_as_the_caller_in_the_callers_prefix() {
+    test_under_sudo_or_setcap_wine_runs_as_the_caller_in_the_callers_prefix() {
         local home=/tmp/home process
         start_wine
         stop_prefix
@@ -88,7 +88,15 @@ if [[ ${NETNS_TEST:-} == *sudo* ]] || setpriv --reuid 65534 true 2>/dev/null; th
         [[ $(stat -c %u:%a /tmp/rtm-run.*) == 4321:700 ]]
         finish a
         routes_are
+
+        cp "$BUILD/native/rtm-run" .
+        setcap cap_net_admin=ep rtm-run
+        THROUGH=(env WINEPREFIX="$home/.wine" HOME="$home" setpriv --reuid 4321 --regid 4321 --clear-groups)
+        RTM_RUN=./rtm-run PUPPET=puppet.exe launch b
+        routes_without_the_capability b
+        finish b
+        routes_are
     }
 elif [[ -z ${NETNS_TEST:-} ]]; then
-    echo "The test of sudo is skipped: it takes real root, to become another user."
+    echo "The test of sudo and setcap is skipped: it takes real root, to become another user."
 fi

@@ -77,10 +77,26 @@ fails_over() {
     await_routes
 }
 
-test_table_failover_and_hops_changed_in_place_leave_no_gap() {
+# The program has called nothing of RTMv2 yet. A next hop's mask is that of its subnet.
+fails_over_in_rtmv1() {
+    local first="10.0.1.2/24 $ETH0" second="10.0.2.2/24 $ETH1" on_link="10.2.0.0/16 dev eth1"
+    tell a "v1-add 10.1.0.0/16 $first 5" "v1-add 10.2.0.0/16 0.0.0.0 $ETH1 1"
+    await_routes "10.1.0.0/16 via 10.0.1.2 dev eth0" "$on_link"
+    tell a "v1-add 10.1.0.0/16 $second 2"
+    await_routes "10.1.0.0/16 via 10.0.2.2 dev eth1" "$on_link"
+    tell a "v1-delete 10.1.0.0/16 $second" "v1-add 10.2.0.0/16 0.0.0.0 $ETH1 1 0" # expires at once
+    await_routes "10.1.0.0/16 via 10.0.1.2 dev eth0"
+    wait_until mark_events
+    not grep "^Deleted 10.1.0.0/16" events.log
+    tell a v1-leave
+    await_routes
+}
+
+test_table_failover_and_hops_changed_in_place_leave_no_gap_in_either_api() {
     set_up
     record_events
     launch a
+    fails_over_in_rtmv1
     fails_over 4 192.0.2.0/24 10.0.1.2 10.0.2.2
     fails_over 6 2001:db8::/48 fe80::2 fd00:2::2
     finish a

@@ -1,5 +1,4 @@
-/* The addresses that were looked up to resolve remote hops, so that a change near one is noticed.
- */
+/* The addresses looked up to resolve remote hops, so that a change near one is noticed. */
 #ifndef MIRROR_WATCHLIST_H
 #define MIRROR_WATCHLIST_H
 

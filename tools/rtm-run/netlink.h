@@ -1,4 +1,4 @@
-/* Requests to the kernel's routing tables, and what they say of their routes. */
+/* Requests to the kernel's routing tables, in batches. */
 #ifndef RTM_RUN_NETLINK_H
 #define RTM_RUN_NETLINK_H
 
@@ -10,6 +10,12 @@ enum {
     /* So few that a refusal of each fits a socket's default buffer. */
     BATCH_REQUESTS = 128,
     MAX_REQUEST_BYTES = 512,
+    RECEIVE_BYTES = 32768,
+};
+
+/* Room for what one read brings. */
+struct received {
+    _Alignas(struct nlmsghdr) uint8_t bytes[RECEIVE_BYTES];
 };
 
 /* Where a route stands, and whose it is. */
@@ -37,19 +43,9 @@ struct refusal {
     const char *reason; /* the kernel's words, if it has any */
 };
 
-struct kernel_route {
-    struct prefix prefix;
-    struct placement placement;
-    struct action action; /* only the paths, and no more of them than fit */
-};
-
-/* Callers embed these, and get them back. */
+/* A caller embeds this, and gets it back. */
 struct refusal_listener {
     void (*refused)(struct refusal_listener *listener, const struct refusal *refusal);
-};
-
-struct route_visitor {
-    void (*visit)(struct route_visitor *visitor, const struct kernel_route *route);
 };
 
 /* Joins the RTMGRP_ groups, if any. */
@@ -68,9 +64,5 @@ bool batch_send(struct batch *batch, struct mnl_socket *socket, struct refusal_l
  * not change routes.
  */
 bool netlink_probe(struct mnl_socket *socket, uint8_t protocol);
-
-/* False for what cannot be one of ours, or collide with one: other families, source routes... */
-bool kernel_route_parse(const struct nlmsghdr *message, struct kernel_route *route);
-void netlink_dump_routes(struct mnl_socket *socket, struct route_visitor *visitor);
 
 #endif

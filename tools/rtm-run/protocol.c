@@ -6,6 +6,8 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "kernel_route.h"
+
 /* A socket that holds the number, or -1 if another run does. */
 static int hold(uint32_t protocol)
 {
@@ -77,7 +79,7 @@ static void remove_leftovers(struct mnl_socket *socket, struct sweep *sweep)
     do {
         sweep->found = 0;
         sweep->refused = 0;
-        netlink_dump_routes(socket, &sweep->visitor);
+        kernel_routes_dump(socket, &sweep->visitor);
         send_deletions(sweep);
         removed += sweep->found - sweep->refused;
     } while (sweep->found > sweep->refused);

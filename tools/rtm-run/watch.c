@@ -7,7 +7,6 @@
 #include <net/if.h>
 
 enum {
-    EVENT_BYTES = 32768,
     EVENTS_PER_TURN = 1024,
     REST_FACTOR = 4,
     LEAST_REST_MS = 20,
@@ -73,7 +72,7 @@ static void review(struct watch *watch)
     if (watch->audit_due && watch->ledger->entry_count > 0) {
         /* A link's loss is announced before its routes have gone. */
         netlink_probe(watch->requests, watch->placement.protocol);
-        netlink_dump_routes(watch->requests, &watch->auditor);
+        kernel_routes_dump(watch->requests, &watch->auditor);
     }
     for (struct entry *entry = NULL; (entry = ledger_next(watch->ledger, entry)) != NULL;) {
         if (watch->audit_due)
@@ -129,14 +128,14 @@ static int take_event(const struct nlmsghdr *message, void *context)
 
 void watch_update(struct watch *watch)
 {
-    _Alignas(struct nlmsghdr) uint8_t bytes[EVENT_BYTES];
+    struct received received;
 
     for (uint32_t turn = 0; turn < EVENTS_PER_TURN; turn++) {
         const ssize_t size =
-            recv(mnl_socket_get_fd(watch->events), bytes, sizeof bytes, MSG_DONTWAIT);
+            recv(mnl_socket_get_fd(watch->events), &received, sizeof received, MSG_DONTWAIT);
 
         if (size >= 0)
-            mnl_cb_run(bytes, (size_t)size, 0, 0, take_event, watch);
+            mnl_cb_run(&received, (size_t)size, 0, 0, take_event, watch);
         else if (errno == ENOBUFS)
             watch->audit_due = true;
         else

@@ -9,8 +9,8 @@
 #ifndef RTM_RUN_WATCH_H
 #define RTM_RUN_WATCH_H
 
+#include "kernel_route.h"
 #include "ledger.h"
-#include "netlink.h"
 
 struct watch {
     struct route_visitor auditor;

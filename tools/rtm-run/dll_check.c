@@ -58,8 +58,8 @@ void dll_check(const char *program)
     const enum finding installed = examine(prefix, INT_MAX, "/drive_c/windows/system32/");
 
     if (installed != DLL_READY)
-        say("the Wine prefix %s has %s. Install it with: make -f Makefile.mingw install "
-            "WINEPREFIX='%s'",
+        say("the Wine prefix %s has %s. Install it with the archive's install.sh, or from a "
+            "checkout with: make -f Makefile.mingw install WINEPREFIX='%s'",
             prefix, installed == DLL_MISSING ? "no rtm.dll" : "no rtm.dll that can pass routes on",
             prefix);
 }

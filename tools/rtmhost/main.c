@@ -1,6 +1,7 @@
 /* rtmhost: a router manager, which loads routing-protocol DLLs and drives them. See
  * docs/rtmhost.md. */
 #include <rtmversion.h>
+#include <stdio.h>
 #include <string.h>
 #include <wchar.h>
 
@@ -126,6 +127,17 @@ static int print(const char *text)
     return output_failed() ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
+/*
+ * An ordinary exit would kill the protocols' threads, and the watchdog of signals.c, and then call
+ * each DllMain, which may wait for ever for a lock that a dead thread holds.
+ */
+static int end_now(int status)
+{
+    (void)fflush(NULL); /* for protocols that share our C library */
+    TerminateProcess(GetCurrentProcess(), (UINT)status);
+    return status;
+}
+
 int wmain(int count, wchar_t *arguments[])
 {
     struct options options = {0};
@@ -163,5 +175,5 @@ int wmain(int count, wchar_t *arguments[])
 
     /* A DLL that cannot be loaded must not raise a dialog that nobody will see. */
     SetErrorMode(SEM_FAILCRITICALERRORS);
-    return manager_run(&options.sources, &config) ? EXIT_SUCCESS : EXIT_FAILURE;
+    return end_now(manager_run(&options.sources, &config) ? EXIT_SUCCESS : EXIT_FAILURE);
 }

@@ -145,26 +145,32 @@ static DWORD register_client(struct text name, DWORD flags)
     return INVALID_TRACEID;
 }
 
-/* A client may deregister as the process exits, when a thread that held the lock is dead. */
-static bool lock_unless_exiting(void)
+/*
+ * A client may trace and deregister as the process exits. The other threads are dead then, and one
+ * that died inside a release would make the next release spin for ever.
+ */
+static void lock_unless_exiting(void)
 {
-    if (RtlDllShutdownInProgress())
-        return TryAcquireSRWLockExclusive(&lock);
-    AcquireSRWLockExclusive(&lock);
-    return true;
+    if (!RtlDllShutdownInProgress())
+        AcquireSRWLockExclusive(&lock);
+}
+
+static void unlock_unless_exiting(void)
+{
+    if (!RtlDllShutdownInProgress())
+        ReleaseSRWLockExclusive(&lock);
 }
 
 static DWORD deregister_client(DWORD id)
 {
-    if (!lock_unless_exiting())
-        return NO_ERROR;
+    lock_unless_exiting();
 
     struct client *client = find(id);
     if (client) {
         close_outputs(client);
         *client = (struct client){0};
     }
-    ReleaseSRWLockExclusive(&lock);
+    unlock_unless_exiting();
     return client ? NO_ERROR : ERROR_INVALID_PARAMETER;
 }
 
@@ -186,12 +192,11 @@ static bool takes(const struct output *output, DWORD flags)
 
 bool client_wants(DWORD id, DWORD flags)
 {
-    if (!lock_unless_exiting())
-        return false;
+    lock_unless_exiting();
 
     const struct client *client = find(id);
     const bool wanted = client && (takes(&client->console, flags) || takes(&client->file, flags));
-    ReleaseSRWLockExclusive(&lock);
+    unlock_unless_exiting();
     return wanted;
 }
 
@@ -214,8 +219,7 @@ DWORD client_write(DWORD id, DWORD flags, const struct line *text)
     DWORD length = 0;
     bool written = false;
 
-    if (!lock_unless_exiting())
-        return 0;
+    lock_unless_exiting();
 
     const struct client *client = find(id);
     if (client) {
@@ -227,7 +231,7 @@ DWORD client_write(DWORD id, DWORD flags, const struct line *text)
         written |= takes(&client->console, flags) && line_write(&line, client->console.handle);
         written |= takes(&client->file, flags) && line_write(&line, client->file.handle);
     }
-    ReleaseSRWLockExclusive(&lock);
+    unlock_unless_exiting();
     SetLastError(error);
     return written ? length : 0;
 }

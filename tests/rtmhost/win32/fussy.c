@@ -17,11 +17,13 @@ __declspec(dllimport) int neighbour_answer(void);
 
 BOOL WINAPI DllMain(HINSTANCE instance, DWORD reason, const void *reserved)
 {
-    (void)instance;
+    (void)instance, (void)reserved;
     if (reason == DLL_PROCESS_ATTACH)
         trace_id = TraceRegisterExA("Fussy", 0);
     if (reason == DLL_PROCESS_DETACH) {
-        EXPECT(reserved != NULL || !event); /* the process is ending: the DLL was never unloaded */
+        /* Once it has run, it waits here for a thread that never ends. */
+        if (event)
+            Sleep(INFINITE);
         TraceDeregisterA(trace_id);
     }
     return trace_id != INVALID_TRACEID && !GetEnvironmentVariableA("REFUSE_TO_LOAD", NULL, 0);

@@ -5,14 +5,6 @@
 
 #include "unit/faults.h"
 
-const char *__asan_default_options(void);
-
-/* The puppet exits with its tables open, and LeakSanitizer does not look into their pages. */
-const char *__asan_default_options(void)
-{
-    return "detect_leaks=0";
-}
-
 /* Opens the IPv4 table with each allocation failing in turn, the mirror's and its thread too. */
 static bool register_while_starving(void)
 {

@@ -168,7 +168,7 @@ start_router() {
 # An example must be exemplary: rtm.dll has seen no misuse, and no reference is left.
 stop_router() {
     kill -TERM "$ROUTER"
-    wait "$ROUTER"
+    wait "$ROUTER" || die "the router ended with status $?"
     routes_are ''
     not grep ':rtm:' router.log
 }

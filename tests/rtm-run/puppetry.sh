@@ -64,6 +64,16 @@ processes_of() {
     done || true
 }
 
+# Prints the process group of the puppet NAME. Wine's launcher leads it, if there is one.
+group_of() {
+    cut -d' ' -f5 "/proc/$(processes_of "$1" | tail -1)/stat"
+}
+
+# Prints the first number of a field of /proc/PROCESS/status.
+status_of() {
+    awk -v field="$2:" '$1 == field { print $2 }' "/proc/$1/status"
+}
+
 has_ended() {
     ! kill -0 "$1" 2>/dev/null
 }

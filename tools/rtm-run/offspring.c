@@ -48,6 +48,19 @@ static bool is_part_of_wine(uint32_t process)
            strncmp(basename(command), "wineserver", strlen("wineserver")) == 0;
 }
 
+/*
+ * 32-bit Wine runs a 64-bit program through "start.exe /exec", which passes its exit status on. It
+ * ignores Ctrl+C, but starts a thread to do so, and can crash if the program ends in that moment.
+ */
+static bool is_launcher(uint32_t process)
+{
+    static const char words[] = "start.exe\0/exec";
+    char command[TEXT_BYTES] = "";
+
+    read_about(process, "cmdline", command);
+    return memmem(command, sizeof command, words, sizeof words) != NULL;
+}
+
 /* Not if it was mounted for another process namespace, whose numbers would name other processes. */
 static bool proc_is_ours(void)
 {
@@ -65,20 +78,35 @@ static bool signal_group(pid_t *group, int signal_number)
     return *group != 0;
 }
 
-bool offspring_signal(pid_t *group, int signal_number)
+/* Signals those that have left the group, and with `members` all in it but its leader. */
+static bool signal_each(pid_t group, bool members, int signal_number)
 {
-    bool found = signal_group(group, signal_number);
     DIR *processes = proc_is_ours() ? opendir("/proc") : NULL;
+    bool found = false;
 
     if (!processes)
-        return found;
+        return false;
     for (const struct dirent *each; (each = readdir(processes)) != NULL;) {
         uint32_t process;
 
-        if (parse_number(each->d_name, &process) && is_our_child(process) &&
-            getpgid((pid_t)process) != *group && !is_part_of_wine(process))
+        if (!parse_number(each->d_name, &process))
+            continue;
+        if (group != 0 && getpgid((pid_t)process) == group
+                ? members && (pid_t)process != group
+                : is_our_child(process) && !is_part_of_wine(process))
             found |= kill((pid_t)process, signal_number) == 0;
     }
     closedir(processes);
     return found;
+}
+
+bool offspring_signal(pid_t *group, int signal_number)
+{
+    if (signal_number == SIGINT && is_launcher((uint32_t)*group) &&
+        signal_each(*group, true, SIGINT))
+        return true;
+
+    const bool found = signal_group(group, signal_number);
+
+    return signal_each(*group, false, signal_number) || found;
 }

@@ -4,11 +4,6 @@
 
 readonly NET_ADMIN=$((1 << 12))
 
-# Prints the first number of a field of /proc/PROCESS/status.
-status_of() {
-    awk -v field="$2:" '$1 == field { print $2 }' "/proc/$1/status"
-}
-
 # Holds that the puppet NAME's route is made without its having the capability.
 routes_without_the_capability() {
     local process set found=0

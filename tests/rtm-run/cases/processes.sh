@@ -16,7 +16,7 @@ test_each_process_has_its_routes_while_it_lives() {
     launch a --grace 1
     tell a "as 4 14" "add 10.1.0.0/16 - $BLACKHOLE"
     await_routes "blackhole 10.1.0.0/16"
-    read -r _ _ _ _ group _ <"/proc/$(processes_of a | tail -1)/stat"
+    group=$(group_of a)
     for name in b c d; do
         make_strings $name
     done
@@ -47,15 +47,23 @@ test_each_process_has_its_routes_while_it_lives() {
 }
 
 test_signals_ask_the_program_to_stop_and_then_force_it() {
-    local signal
+    local signal launcher
     set_up
     for signal in INT TERM; do
         launch $signal --grace 600
         tell $signal be-polite "as 4 14" "add 10.1.0.0/16 - $BLACKHOLE"
         await_routes "blackhole 10.1.0.0/16"
+        launcher=$(group_of $signal)
+        [[ $(<"/proc/$launcher/comm") == start.exe ]] || launcher=
+        [[ -z $launcher ]] || kill -STOP "$launcher"
         kill -$signal "${RUN[$signal]}"
+        await_routes
+        # The launcher is spared: it can crash on a signal that comes as the program ends.
+        if [[ -n $launcher ]]; then
+            (((0x$(status_of "$launcher" ShdPnd) & 2) == 0))
+            kill -CONT "$launcher"
+        fi
         must_end_with $signal 42
-        routes_are
     done
 
     launch stubborn --grace 1

@@ -14,7 +14,7 @@ source "$(dirname -- "$0")/../netns-harness.sh"
 source "$ROOT/tests/rtm-run/puppetry.sh"
 source_cases
 
-run_netns_tests "$@"
 if [[ -z ${ARCHS:-} && $# == 0 ]]; then
     ARCHS=sanitize run_netns_tests test_table_
 fi
+run_netns_tests_side_by_side "$@"

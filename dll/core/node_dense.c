@@ -8,6 +8,11 @@ enum {
     POSITION_FIRST = 2,
 };
 
+static uint32_t *count_of(struct dense_node node)
+{
+    return &node.places[0];
+}
+
 static uint32_t prefix_place(uint32_t octet, uint32_t bits)
 {
     return (DENSE_FIRST_LEAF + octet) >> (8 - bits);
@@ -78,7 +83,7 @@ static void allot(struct dense_node node, uint32_t place, uint32_t value)
 void dense_add(struct dense_node node, node_key key, uint32_t value)
 {
     allot(node, place_of(key), value);
-    node.places[0]++;
+    ++*count_of(node);
 }
 
 void dense_remove(struct dense_node node, node_key key)
@@ -86,7 +91,7 @@ void dense_remove(struct dense_node node, node_key key)
     const uint32_t place = place_of(key);
 
     allot(node, place, place < DENSE_FIRST_CHILD ? node.places[place / 2] : 0);
-    node.places[0]--;
+    --*count_of(node);
 }
 
 node_position dense_seek(struct dense_node node, node_key key, bool inclusive)

@@ -102,7 +102,7 @@ struct node_match sparse_match(struct sparse_node node, node_key key)
     const uint32_t longest = values_of(node)[last_of(prefixes | 1)];
 
     return (struct node_match){prefixes ? longest : 0,
-                               covering & children ? values_of(node)[last_of(covering)] : 0};
+                               (covering & children) ? values_of(node)[last_of(covering)] : 0};
 }
 
 /* The key's entry, or none. */

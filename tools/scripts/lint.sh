@@ -48,13 +48,15 @@ check_format() {
 }
 
 check_warnings() {
-    local target compiler
+    local target compiler baseline
     select_flags "$1"
     for target in $(targets_of "$1"); do
         compiler=$target-w64-mingw32-gcc
         [[ $target != native ]] || compiler=gcc
+        baseline=()
+        [[ $target != i686 ]] || baseline=(-msse2) # as the makefile builds it
         # Really compiled, because some warnings need the optimiser.
-        "$compiler" -std=c11 -O2 -fno-strict-aliasing "${strict_warnings[@]}" "${flags[@]}" \
+        "$compiler" -std=c11 -O2 -fno-strict-aliasing "${baseline[@]}" "${strict_warnings[@]}" "${flags[@]}" \
             -x c -S -o /dev/null "$1" || return
     done
 }

@@ -15,7 +15,7 @@ void load_timers(struct work *work);
 void load_readers(struct work *work);
 void load_stalls(struct work *work);
 /* These make their own routes. */
-void load_growth(uint32_t shape);
+void load_growth(uint32_t number);
 void load_small_table(void);
 
 struct route_options {

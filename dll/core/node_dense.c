@@ -10,7 +10,7 @@ enum {
 
 static uint32_t *count_of(struct dense_node node)
 {
-    return &node.places[0];
+    return node.places;
 }
 
 static uint32_t prefix_place(uint32_t octet, uint32_t bits)

@@ -3,12 +3,12 @@
 
 # Selects the installed copy for TARGET, which is an architecture or "native", and copies the example.
 use_installed() {
-    local root=$PWD/'a toolbox'
-    [[ -d $root ]] || run_make install-dev PREFIX="$root"
-    [[ $1 == native ]] || root+=/$1-w64-mingw32
-    export PKG_CONFIG_PATH=$root/lib/pkgconfig
+    local installed=$PWD/'a toolbox'
+    [[ -d $installed ]] || run_make install-dev PREFIX="$installed"
+    [[ $1 == native ]] || installed+=/$1-w64-mingw32
+    export PKG_CONFIG_PATH=$installed/lib/pkgconfig
     cp -R "$ROOT/docs/example" "$1"
-    [[ $1 == native ]] || cp "$root/lib/rtm/rtm.dll" "$1"
+    [[ $1 == native ]] || cp "$installed/lib/rtm/rtm.dll" "$1"
 }
 
 example_follows_its_destination() {

@@ -86,7 +86,10 @@ check_shell() {
 # Prints "CHECK FILE" for each check that applies to FILE.
 list_jobs() {
     case $1 in *.c | *.h) echo "format $1" ;; esac
-    case $1 in dll/*.c | tools/*.c | include/*.h) echo "warnings $1" ;; esac
+    case $1 in
+    include/rtmversion.h) ;; # only macros, which is an empty source to the compiler
+    dll/*.c | tools/*.c | include/*.h) echo "warnings $1" ;;
+    esac
     case $1 in
     tests/bench/peer/*.c)
         echo "cppcheck $1"

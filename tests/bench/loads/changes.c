@@ -115,13 +115,14 @@ static void mark(const struct subscriber *subscriber, RTM_DEST_HANDLE dest)
 static void measure_adds(const struct work *work, const char *row, uint32_t count, bool only_marked)
 {
     const struct client writer = client_of(1, NULL);
-    const uint32_t marked = work->count < MARKED ? work->count : MARKED;
+    uint32_t marked = 0;
 
     subscribe(count, only_marked ? RTM_NOTIFY_ONLY_MARKED_DESTS : 0, drain);
-    for (uint32_t i = 0; only_marked && i < marked; i++) {
-        add_route(&writer, &work->deletions[i].network, (struct route_options){20, 2, INFINITE},
-                  NULL);
-        mark(&subscribers[0], dest_of(&writer, &work->deletions[i].network));
+    for (; only_marked && marked < MARKED && marked < work->count; marked++) {
+        const struct network *network = &work->deletions[marked].network;
+
+        add_route(&writer, network, (struct route_options){20, 2, INFINITE}, NULL);
+        mark(&subscribers[0], dest_of(&writer, network));
     }
 
     double start = seconds_now();

@@ -41,9 +41,12 @@ static struct client *make_clients(const struct shape *shape)
     double start = seconds_now();
 
     for (uint32_t i = 0; i < shape->hops; i++) {
-        clients[i] = i < shape->entities ? client_of(1 + i, NULL) : clients[i % shape->entities];
-        if (i >= shape->entities)
+        if (i < shape->entities) {
+            clients[i] = client_of(1 + i, NULL);
+        } else {
+            clients[i] = clients[i - shape->entities];
             clients[i].hop = add_hop(&clients[i], i);
+        }
     }
     print_figure(shape->name, "new hop ns", lap(&start, shape->hops));
     return clients;

@@ -16,6 +16,18 @@ dll_exports() {
         in_names && $1 ~ /^[0-9]+$/ { print $NF, base + $1 }' | LC_ALL=C sort
 }
 
+# Runs a command that leaves a Wine process with threads at work. 32-bit Wine 8 itself can then die
+# of SIGSEGV, with or without our DLL, so that status is tried again. A fault of ours would repeat.
+despite_exit_race() {
+    local status
+    for _ in 1 2 3; do
+        status=0
+        "$@" || status=$?
+        ((status == 139)) || break
+    done
+    return $status
+}
+
 # Runs a command that must fail, and leaves all that it wrote in the file "failure".
 must_fail() {
     if "$@" >failure 2>&1; then

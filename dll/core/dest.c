@@ -25,7 +25,12 @@ struct dest *dest_create(struct table *table, const struct prefix *prefix)
 
     if (!dest)
         return NULL;
-    if (!changes_reserve(table, dest) || !trie_insert(&table->index, prefix, dest->slot.id)) {
+    /* Only a new slot can lack room. Were it freed, it would be refused again on its reuse. */
+    if (!changes_reserve(table, dest)) {
+        slab_take_back(slab, &dest->slot);
+        return NULL;
+    }
+    if (!trie_insert(&table->index, prefix, dest->slot.id)) {
         slab_free(slab, &dest->slot);
         return NULL;
     }

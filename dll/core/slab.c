@@ -155,6 +155,16 @@ void slab_free(struct slab *slab, struct slot *slot)
     slab->live--;
 }
 
+void slab_take_back(struct slab *slab, struct slot *slot)
+{
+    struct chunk *chunk = &chunk_directory[slab->fresh_chunk];
+
+    assert(id_chunk(slot->id) == slab->fresh_chunk && id_slot(slot->id) + 1 == chunk->slots_used);
+    *slot = (struct slot){0};
+    chunk->slots_used--;
+    slab->live--;
+}
+
 void *slab_part(struct slab *slab, object_id *id, size_t size)
 {
     struct slot *part = *id ? object_at(*id) : slab_alloc(slab, size);

@@ -93,6 +93,8 @@ extern struct chunk chunk_directory[CHUNK_COUNT];
 /* A zeroed object, or NULL. `size` is the same for the slab's whole life. */
 void *slab_alloc(struct slab *slab, size_t size);
 void slab_free(struct slab *slab, struct slot *slot);
+/* Undoes the latest slab_alloc, which gave a never-used slot that has not been written to. */
+void slab_take_back(struct slab *slab, struct slot *slot);
 /* For an optional part of another object: makes it unless *id names it, and frees it if it does. */
 void *slab_part(struct slab *slab, object_id *id, size_t size);
 void slab_free_part(struct slab *slab, object_id *id);

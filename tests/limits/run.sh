@@ -24,7 +24,10 @@ test_limits_under_wine() {
 
 test_a_table_that_reaches_a_memory_cap_loses_nothing() {
     ulimit -v $cap_kib
-    must_fit 100000 "$BUILD/native/capped" 16
+    # Each size runs out at another kind of allocation.
+    for mebibytes in {16..30}; do
+        must_fit 100000 "$BUILD/native/capped" "$mebibytes"
+    done
 }
 
 test_a_table_that_reaches_a_memory_cap_under_wine_loses_nothing() {

@@ -119,7 +119,7 @@ DWORD WINAPI RtmGetNextRoute(DWORD ProtocolFamily, DWORD EnumerationFlags, PVOID
 
 /* Copies out the best route of the destination, and unlocks the table. Any of them may be NULL. */
 static BOOL answer_with_best(struct table *table, const struct v1_family *family,
-                                const struct dest *dest, void *best_route)
+                             const struct dest *dest, void *best_route)
 {
     const struct route *best = NULL;
 

@@ -43,13 +43,15 @@ void subject_add(uint32_t index, const struct network *network)
 
 uint32_t subject_lookup(const struct network *address)
 {
-    uint32_t ipv4 = ipv4_of(address);
-    uint8_t ipv6[1][RTE_FIB6_IPV6_ADDR_SIZE];
     uint64_t length = 0;
 
     if (fib4) {
+        uint32_t ipv4 = ipv4_of(address);
+
         rte_fib_lookup_bulk(fib4, &ipv4, &length, 1);
     } else {
+        uint8_t ipv6[1][RTE_FIB6_IPV6_ADDR_SIZE];
+
         memcpy(ipv6[0], address->bytes, sizeof ipv6[0]);
         rte_fib6_lookup_bulk(fib6, ipv6, &length, 1);
     }

@@ -6,7 +6,7 @@ define rip_rules
 $(OBJ)/$(1)/tools/rip/%.o: INCLUDES =
 
 $(BUILD)/$(1)/rip.dll: $(call objects,$(1),$(RIP)) $(BUILD)/$(1)/librtm.a
-	$$(call step,LINK) $$(CC_$(1)) -shared $$(CFLAGS) $$(WINDOWS_LINK) -Wl,--kill-at -o $$@ $$(INPUTS) -lws2_32
+	$$(call step,LINK) $$(CC_$(1)) -shared $$(CFLAGS) $$(WINDOWS_LINK) -Wl,--kill-at -o $$@ $$(WINDOWS_INPUTS) -lws2_32
 endef
 $(foreach arch,$(ARCHS),$(eval $(call rip_rules,$(arch))))
 

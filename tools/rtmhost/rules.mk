@@ -4,7 +4,7 @@ RTMHOST = $(wildcard tools/rtmhost/*.c) $(COMMON)
 
 define rtmhost_rules
 $(BUILD)/$(1)/rtmhost.exe: $(call objects,$(1),$(RTMHOST)) $(BUILD)/$(1)/librtm.a
-	$$(call step,LINK) $$(CC_$(1)) $$(CFLAGS) $$(WINDOWS_LINK) -municode -o $$@ $$(INPUTS) -liphlpapi -lws2_32
+	$$(call step,LINK) $$(CC_$(1)) $$(CFLAGS) $$(WINDOWS_LINK) -municode -o $$@ $$(WINDOWS_INPUTS) -liphlpapi -lws2_32
 endef
 $(foreach arch,$(ARCHS),$(eval $(call rtmhost_rules,$(arch))))
 

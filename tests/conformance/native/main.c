@@ -15,7 +15,8 @@ static Suite *make_suite(TTest *descriptions)
     Suite *suite = suite_create("conformance");
     TCase *all = tcase_create("rtmv2");
 
-    tcase_set_timeout(all, HANG_SECONDS);
+    /* Sanitizers, tracing and a busy machine together make the longest tests many times slower. */
+    tcase_set_timeout(all, 5 * HANG_SECONDS);
     for (size_t i = 0; i < test_count(); i++) {
         const struct test *test = test_at(i);
         descriptions[i] = (TTest){test->name, run_indexed_test, test->file, test->line};

@@ -1,9 +1,10 @@
 # rip.dll. Not include/: it is a client of MinGW's stock headers.
 
-RIP = $(wildcard tools/rip/*.c)
+RIP = $(wildcard dll/rip/*.c)
 
 define rip_rules
-$(OBJ)/$(1)/tools/rip/%.o: INCLUDES =
+$(OBJ)/$(1)/dll/rip/%.o: INCLUDES =
+$(OBJ)/$(1)/dll/rip/%.o: LANGUAGE += -municode
 
 $(BUILD)/$(1)/rip.dll: $(call objects,$(1),$(RIP)) $(BUILD)/$(1)/librtm.a
 	$$(call step,LINK) $$(CC_$(1)) -shared $$(CFLAGS) $$(WINDOWS_LINK) -Wl,--kill-at -o $$@ $$(WINDOWS_INPUTS) -lws2_32

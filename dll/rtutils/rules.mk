@@ -2,16 +2,17 @@
 
 # $(call companion_rules,ARCH,NAME,LIBRARIES)
 define companion_rules
-$(OBJ)/$(1)/$(2).def: def/$(2).def $(call objects,$(1),$(wildcard tools/$(2)/*.c)) tools/rtutils/decorate.awk
-	$$(call step,DEF) $(1)-w64-mingw32-nm $$(filter %.o,$$^) | awk -f tools/rtutils/decorate.awk - $$< >$$@
+$(OBJ)/$(1)/$(2).def: def/$(2).def $(call objects,$(1),$(wildcard dll/$(2)/*.c)) dll/rtutils/decorate.awk
+	$$(call step,DEF) $(1)-w64-mingw32-nm $$(filter %.o,$$^) | awk -f dll/rtutils/decorate.awk - $$< >$$@
 
-$(BUILD)/$(1)/$(2).dll: $(call objects,$(1),$(wildcard tools/$(2)/*.c)) $(OBJ)/$(1)/$(2).def
+$(BUILD)/$(1)/$(2).dll: $(call objects,$(1),$(wildcard dll/$(2)/*.c)) $(OBJ)/$(1)/$(2).def
 	$$(call step,LINK) $$(CC_$(1)) -shared $$(CFLAGS) $$(WINDOWS_LINK) -Wl,--kill-at -o $$@ $$(INPUTS) $(3)
 
 $(BUILD)/$(1)/lib$(2).a: $(OBJ)/$(1)/$(2).def
 	$$(call step,IMPLIB) $$(call import_library,$(1))
 
-$(OBJ)/$(1)/tools/$(2)/%.o: INCLUDES = -Itools/rtutils/include
+$(OBJ)/$(1)/dll/$(2)/%.o: INCLUDES = -Idll/rtutils/include
+$(OBJ)/$(1)/dll/$(2)/%.o: LANGUAGE += -municode
 endef
 $(foreach arch,$(ARCHS),$(eval $(call companion_rules,$(arch),rtutils,-lntdll)))
 $(foreach arch,$(ARCHS),$(eval $(call companion_rules,$(arch),mprapi,-liphlpapi)))

@@ -1,9 +1,9 @@
-#include "mirror/channel.h"
+#include "wire/channel.h"
 
 #include <assert.h>
 #include <string.h>
 
-#include "mirror/message.h"
+#include "wire/message.h"
 
 enum {
     MAX_DIGITS = 10,

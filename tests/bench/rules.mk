@@ -3,10 +3,10 @@
 ALL_PARTS = ipv4 ipv6 rtmv1 changes timers threads growth kernel
 PARTS     = $(ALL_PARTS)
 
-BENCH_SHARED = $(addprefix tests/bench/,meters.c report.c work.c) tests/support/networks.c
+BENCH_SHARED = $(addprefix tests/bench/,meters.c report.c work.c) tests/harness/networks.c
 BENCH_DRIVER = tests/bench/main.c $(BENCH_SHARED)
-BENCH        = $(BENCH_DRIVER) tests/bench/subject_rtm.c tests/support/client.c
-BENCH_LOADS  = $(wildcard tests/bench/loads/*.c) $(BENCH_SHARED) tests/support/client.c
+BENCH        = $(BENCH_DRIVER) tests/bench/subject_rtm.c tests/harness/client.c
+BENCH_LOADS  = $(wildcard tests/bench/loads/*.c) $(BENCH_SHARED) tests/harness/client.c
 
 $(foreach arch,$(ARCHS),$(eval $(BUILD)/$(arch)/bench.exe: $(call objects,$(arch),$(BENCH))))
 
@@ -22,7 +22,7 @@ $(BUILD)/native/bench $(BUILD)/native/bench-loads:
 # DPDK's memory pool registers itself, so nothing asks the linker for it.
 $(BUILD)/native/bench-rib $(BUILD)/native/bench-fib: $(BUILD)/native/bench-%: \
         tests/bench/peer/subject_%.c tests/bench/peer/start.c $(BENCH_DRIVER) \
-        $(wildcard tests/bench/*.h tests/support/*.h) | deps-bench
+        $(wildcard tests/bench/*.h tests/harness/*.h) | deps-bench
 	$(call step,LINK) gcc $(OPTIMIZE) -Itests $(CFLAGS) $$(pkg-config --cflags libdpdk) -o $@ \
 	    $(filter %.c,$^) $$(pkg-config --libs libdpdk) -Wl,--no-as-needed -lrte_mempool_ring
 

@@ -2,7 +2,7 @@
 #ifndef BENCH_SUBJECT_H
 #define BENCH_SUBJECT_H
 
-#include "support/networks.h"
+#include "harness/networks.h"
 
 struct subject_traits {
     const char *name;

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "bench/subject.h"
-#include "support/client.h"
+#include "harness/client.h"
 
 enum {
     BATCH = 64,

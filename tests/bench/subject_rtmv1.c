@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "bench/subject.h"
-#include "support/client.h"
+#include "harness/client.h"
 
 enum {
     PROTOCOL_RIP = 8,

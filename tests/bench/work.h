@@ -3,7 +3,7 @@
 #ifndef BENCH_WORK_H
 #define BENCH_WORK_H
 
-#include "support/networks.h"
+#include "harness/networks.h"
 
 enum {
     LOOKUPS = 1000000,

@@ -1,6 +1,6 @@
 /* The API under test: MinGW's stock header when cross-compiled, the project's own natively. */
-#ifndef CONFORMANCE_API_H
-#define CONFORMANCE_API_H
+#ifndef HARNESS_API_H
+#define HARNESS_API_H
 
 #ifdef _WIN32
 #include <winsock2.h>

@@ -1,10 +1,10 @@
-#include "catalogue.h"
+#include "harness/catalogue.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "suite.h"
+#include "harness/suite.h"
 
 enum {
     MAX_TESTS = 2048

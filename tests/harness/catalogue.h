@@ -5,13 +5,13 @@
  * what this project chose where that is silent. Each runs once for each address family, unless it
  * names one.
  */
-#ifndef CONFORMANCE_CATALOGUE_H
-#define CONFORMANCE_CATALOGUE_H
+#ifndef HARNESS_CATALOGUE_H
+#define HARNESS_CATALOGUE_H
 
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "api.h"
+#include "harness/api.h"
 
 enum basis {
     BASIS_DOCUMENTED,

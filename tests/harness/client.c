@@ -1,4 +1,4 @@
-#include "support/client.h"
+#include "harness/client.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,10 +1,10 @@
 /* The simplest client: one entity with one next hop, through which all its routes go. */
-#ifndef SUPPORT_CLIENT_H
-#define SUPPORT_CLIENT_H
+#ifndef HARNESS_CLIENT_H
+#define HARNESS_CLIENT_H
 
 #include <rtmv2.h>
 
-#include "support/networks.h"
+#include "harness/networks.h"
 
 struct client {
     RTM_ENTITY_HANDLE entity;

@@ -1,8 +1,8 @@
-#include "concurrency.h"
+#include "harness/concurrency.h"
 
 #include <stdlib.h>
 
-#include "fixture.h"
+#include "harness/fixture.h"
 
 enum {
     SETTLE_MS = 20

@@ -1,10 +1,10 @@
 /* Calls made on other threads, and what a test shares with those threads and with callbacks. */
-#ifndef CONFORMANCE_CONCURRENCY_H
-#define CONFORMANCE_CONCURRENCY_H
+#ifndef HARNESS_CONCURRENCY_H
+#define HARNESS_CONCURRENCY_H
 
 #include <stdatomic.h>
 
-#include "expect.h"
+#include "harness/expect.h"
 
 /* Cleared before each test. Set the handles before anything can read them on another thread. */
 struct stage {

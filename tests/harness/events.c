@@ -1,6 +1,6 @@
-#include "events.h"
+#include "harness/events.h"
 
-#include "suite.h"
+#include "harness/suite.h"
 
 enum {
     MAX_RECORDED = 512,

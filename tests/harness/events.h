@@ -1,8 +1,8 @@
 /* The fixture's callback, which records each event and then lets the test react to it. */
-#ifndef CONFORMANCE_EVENTS_H
-#define CONFORMANCE_EVENTS_H
+#ifndef HARNESS_EVENTS_H
+#define HARNESS_EVENTS_H
 
-#include "expect.h"
+#include "harness/expect.h"
 
 struct event {
     RTM_ENTITY_HANDLE recipient;

@@ -1,10 +1,10 @@
-#include "expect.h"
+#include "harness/expect.h"
 
 #include <check.h>
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "catalogue.h"
+#include "harness/catalogue.h"
 
 enum {
     AWAIT_DEADLINE_MS = 30000,

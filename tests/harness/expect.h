@@ -1,14 +1,14 @@
 /* Expectations. One that fails ends its test, from whichever thread. */
-#ifndef CONFORMANCE_EXPECT_H
-#define CONFORMANCE_EXPECT_H
+#ifndef HARNESS_EXPECT_H
+#define HARNESS_EXPECT_H
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
-#include "api.h"
-#include "platform.h"
+#include "harness/api.h"
+#include "harness/platform.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 

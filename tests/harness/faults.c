@@ -2,9 +2,9 @@
  * Makes allocations fail. The linker's --wrap sends the library's calls here. Slab allocations are
  * wrapped too, since a slab with room would never ask the system.
  */
-#include "unit/faults.h"
+#include "harness/faults.h"
 
-#include "core/slab.h"
+#include "core/base/slab.h"
 #include "os/os.h"
 
 static _Thread_local struct {

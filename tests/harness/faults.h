@@ -1,6 +1,6 @@
 /* Making the library's allocations and thread starts fail, in a program linked with faults.c. */
-#ifndef UNIT_FAULTS_H
-#define UNIT_FAULTS_H
+#ifndef HARNESS_FAULTS_H
+#define HARNESS_FAULTS_H
 
 #include <stdbool.h>
 #include <stdint.h>

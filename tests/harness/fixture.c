@@ -1,6 +1,6 @@
-#include "fixture.h"
+#include "harness/fixture.h"
 
-#include "suite.h"
+#include "harness/suite.h"
 
 enum {
     MAX_JOINED = 256,

@@ -5,10 +5,10 @@
  * callback of events.h. These helpers expect success and use documented behaviour only. The
  * handles that they return carry a reference, which a test need not give back.
  */
-#ifndef CONFORMANCE_FIXTURE_H
-#define CONFORMANCE_FIXTURE_H
+#ifndef HARNESS_FIXTURE_H
+#define HARNESS_FIXTURE_H
 
-#include "expect.h"
+#include "harness/expect.h"
 
 enum {
     SELF_PROTOCOL = 1001,

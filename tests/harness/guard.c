@@ -3,7 +3,7 @@
 #define _DEFAULT_SOURCE
 #endif
 
-#include "guard.h"
+#include "harness/guard.h"
 
 #include <stdint.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Buffers that end where an inaccessible page begins, so that touching one byte more is a crash. */
-#ifndef SUPPORT_GUARD_H
-#define SUPPORT_GUARD_H
+#ifndef HARNESS_GUARD_H
+#define HARNESS_GUARD_H
 
 #include <stddef.h>
 

@@ -1,5 +1,5 @@
 #define _POSIX_C_SOURCE 200809L
-#include "support/networks.h"
+#include "harness/networks.h"
 
 #include <stdio.h>
 #include <stdlib.h>

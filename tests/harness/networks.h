@@ -2,13 +2,13 @@
  * Whole tables of prefixes for tests and the benchmark, and an oracle over them. The oracle is a
  * sorted array searched once for each length, and shares no code with the library.
  */
-#ifndef SUPPORT_NETWORKS_H
-#define SUPPORT_NETWORKS_H
+#ifndef HARNESS_NETWORKS_H
+#define HARNESS_NETWORKS_H
 
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "support/random.h"
+#include "harness/random.h"
 
 struct network {
     uint8_t bytes[16];

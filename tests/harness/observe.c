@@ -1,6 +1,6 @@
-#include "observe.h"
+#include "harness/observe.h"
 
-#include "suite.h"
+#include "harness/suite.h"
 
 _Static_assert(sizeof(struct view) == RTM_DEST_VIEW_INFO_SIZE, "struct view mirrors ViewInfo");
 

@@ -4,10 +4,10 @@
  * In a documented test they allow whatever the documentation allows: items that arrive with
  * ERROR_NO_MORE_ITEMS, and changes that come late or in any order.
  */
-#ifndef CONFORMANCE_OBSERVE_H
-#define CONFORMANCE_OBSERVE_H
+#ifndef HARNESS_OBSERVE_H
+#define HARNESS_OBSERVE_H
 
-#include "fixture.h"
+#include "harness/fixture.h"
 
 /* RTM_DEST_INFO's ViewInfo, whose type has no name. */
 struct view {

@@ -1,6 +1,6 @@
 /* What the suite needs of the operating system; native/ and win32/ each provide it. */
-#ifndef CONFORMANCE_PLATFORM_H
-#define CONFORMANCE_PLATFORM_H
+#ifndef HARNESS_PLATFORM_H
+#define HARNESS_PLATFORM_H
 
 #include <stdint.h>
 

@@ -1,8 +1,8 @@
-#include "prefixes.h"
+#include "harness/prefixes.h"
 
 #include <stdlib.h>
 
-#include "fixture.h"
+#include "harness/fixture.h"
 
 static const UCHAR ipv6_stem[12] = {0x20, 0x01, 0x0d, 0xb8};
 

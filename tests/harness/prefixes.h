@@ -3,10 +3,10 @@
  * the same 32 bits follow 2001:db8::/96, and 0.0.0.0/0 stands for ::/0: order and containment
  * are the same in both.
  */
-#ifndef CONFORMANCE_PREFIXES_H
-#define CONFORMANCE_PREFIXES_H
+#ifndef HARNESS_PREFIXES_H
+#define HARNESS_PREFIXES_H
 
-#include "expect.h"
+#include "harness/expect.h"
 
 /* Three unrelated destinations, in address order. */
 #define HERE "10.0.0.0/8"

@@ -1,7 +1,7 @@
-#include "probes.h"
+#include "harness/probes.h"
 
-#include "../support/guard.h"
-#include "suite.h"
+#include "harness/guard.h"
+#include "harness/suite.h"
 
 enum {
     BUFFER_ROOM = 256,

@@ -4,10 +4,10 @@
  * The arguments describe themselves as they are evaluated, so that the table of calls is all there
  * is to maintain. Every buffer, input or output, is as small as it may be and ends at a guard page.
  */
-#ifndef CONFORMANCE_PROBES_H
-#define CONFORMANCE_PROBES_H
+#ifndef HARNESS_PROBES_H
+#define HARNESS_PROBES_H
 
-#include "observe.h"
+#include "harness/observe.h"
 
 enum kind {
     /* Counted by references. */

@@ -1,6 +1,6 @@
 /* A seeded generator (SplitMix64) that gives the same numbers on every platform. */
-#ifndef SUPPORT_RANDOM_H
-#define SUPPORT_RANDOM_H
+#ifndef HARNESS_RANDOM_H
+#define HARNESS_RANDOM_H
 
 #include <stdint.h>
 

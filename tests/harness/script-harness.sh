@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Sourced by suites written as scripts. A test is a function named test_..., which fails if any of
 # its commands does. It starts in an empty folder of its own, and its output shows only if it fails.
-source "$(dirname -- "${BASH_SOURCE[0]}")/../tools/scripts/common.sh"
+source "$(dirname -- "${BASH_SOURCE[0]}")/../../tools/scripts/common.sh"
 
 wine_run() {
     "$ROOT/tools/scripts/wine-run.sh" "$@"

@@ -1,14 +1,14 @@
 /* Everything a file of tests needs. */
-#ifndef CONFORMANCE_SUITE_H
-#define CONFORMANCE_SUITE_H
+#ifndef HARNESS_SUITE_H
+#define HARNESS_SUITE_H
 
-#include "../support/random.h"
-#include "catalogue.h"
-#include "concurrency.h"
-#include "events.h"
-#include "expect.h"
-#include "fixture.h"
-#include "observe.h"
-#include "prefixes.h"
+#include "harness/catalogue.h"
+#include "harness/concurrency.h"
+#include "harness/events.h"
+#include "harness/expect.h"
+#include "harness/fixture.h"
+#include "harness/observe.h"
+#include "harness/prefixes.h"
+#include "harness/random.h"
 
 #endif

@@ -1,4 +1,4 @@
-#include "races/thread_count.h"
+#include "harness/thread_count.h"
 
 #include <stdlib.h>
 

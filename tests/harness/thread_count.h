@@ -1,5 +1,5 @@
-#ifndef RACES_THREAD_COUNT_H
-#define RACES_THREAD_COUNT_H
+#ifndef HARNESS_THREAD_COUNT_H
+#define HARNESS_THREAD_COUNT_H
 
 #include <stdint.h>
 

@@ -27,7 +27,7 @@ done
 cd "$ROOT"
 install -m 755 tools/release/install.sh "$top"
 install -m 644 README.md "$top"
-install -D -m 644 -t "$top/include" include/*.h tools/rtutils/include/*.h
+install -D -m 644 -t "$top/include" include/*.h dll/rtutils/include/*.h
 install -D -m 644 -t "$top/docs" docs/*.md
 install -D -m 644 -t "$top/docs/example" docs/example/{follow.c,Makefile,CMakeLists.txt}
 

@@ -49,7 +49,7 @@ put "$prefix/lib/pkgconfig" "$SCRATCH/rtm.pc"
 for arch in x86_64 i686; do
     root=$prefix/$arch-w64-mingw32
     describe "$root" -lrtm >"$SCRATCH/rtm.pc"
-    put "$root/include/rtm" "$ROOT"/include/*.h "$ROOT"/tools/rtutils/include/*.h
+    put "$root/include/rtm" "$ROOT"/include/*.h "$ROOT"/dll/rtutils/include/*.h
     put "$root/lib/rtm" "$BUILD/$arch"/{librtm.a,librtutils.a,libmprapi.a,rtm.dll}
     put "$root/lib/pkgconfig" "$SCRATCH/rtm.pc"
 done

@@ -1,4 +1,4 @@
-/* The FIFOs through which the program's tables talk to us: see mirror/message.h. */
+/* The FIFOs through which the program's tables talk to us: see wire/message.h. */
 #ifndef RTM_RUN_CHANNEL_H
 #define RTM_RUN_CHANNEL_H
 

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "common.h"
-#include "mirror/message.h"
+#include "wire/message.h"
 
 enum finding {
     DLL_MISSING,

@@ -2,7 +2,7 @@
 #ifndef RTM_RUN_FOLDER_H
 #define RTM_RUN_FOLDER_H
 
-#include "mirror/message.h"
+#include "wire/message.h"
 
 struct folder {
     char path[MIRROR_MAX_FOLDER];

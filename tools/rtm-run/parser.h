@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "mirror/message.h"
+#include "wire/message.h"
 
 /* Ready when zeroed. */
 struct parser {

@@ -10,9 +10,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "mirror/message.h"
 #include "offspring.h"
 #include "privilege.h"
+#include "wire/message.h"
 
 enum {
     /* A second request forces the matter, unless it is an echo, as from sudo or timeout. */

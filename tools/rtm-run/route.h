@@ -5,7 +5,7 @@
 #include <sys/socket.h>
 
 #include "common.h"
-#include "mirror/message.h"
+#include "wire/message.h"
 
 enum {
     IPV4_BYTES = 4,

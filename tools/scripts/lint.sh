@@ -25,8 +25,8 @@ folder_setting() {
 # Prints the targets that FILE is built for. The analysers use the first.
 targets_of() {
     folder_setting targets "$1" || case $1 in
-    dll/*/posix* | dll/*/native_* | tests/unit/* | */native/*) echo native ;;
-    dll/*/win32* | tools/* | tests/rtmsh/* | */win32/*) echo x86_64 i686 ;;
+    dll/*/posix* | dll/*/native_* | tests/internals/* | tests/harness/faults.* | */native/*) echo native ;;
+    dll/*/win32* | dll/rip/* | dll/rtutils/* | dll/mprapi/* | tools/* | tests/programs/rtmsh/* | */win32/*) echo x86_64 i686 ;;
     *) echo native x86_64 i686 ;;
     esac
 }
@@ -37,8 +37,8 @@ select_flags() {
     case $1 in
     dll/*) flags=(-Iinclude -Idll) ;;
     tools/*) flags=(-Iinclude -DUNICODE) ;;
-    tests/conformance/win32/*) flags=(-Itests/conformance -Itests/conformance/win32) ;;
-    tests/conformance/*) flags=(-Iinclude -Itests/conformance -Itests/conformance/native) ;;
+    tests/harness/win32/*) flags=(-Itests -Itests/harness/win32) ;;
+    tests/api/conformance/*) flags=(-Iinclude -Itests -Itests/harness/native) ;;
     *) flags=(-Iinclude -Itests -Idll) ;;
     esac
 }

@@ -31,7 +31,7 @@ list_programs() {
 
 start_program() {
     local limit=600 # seconds, so that a deadlock fails instead of hanging
-    local command=("tests/$1/run.sh")
+    local command=(tests/*/"$1"/run.sh)
     [[ -z ${SOAK:-} ]] || limit=7200
     case ${2:-} in
     native) command=(tools/scripts/sanitized-run.sh "$BUILD/sanitize/$1") ;;

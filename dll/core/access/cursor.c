@@ -1,6 +1,6 @@
-#include "core/cursor.h"
+#include "core/access/cursor.h"
 
-#include "core/hold_down.h"
+#include "core/events/hold_down.h"
 
 struct backlog_entry {
     object_handle route;

@@ -5,10 +5,10 @@
 #ifndef CORE_CURSOR_H
 #define CORE_CURSOR_H
 
-#include "core/dest_walk.h"
-#include "core/hop.h"
-#include "core/match.h"
-#include "core/route_list.h"
+#include "core/table/dest_walk.h"
+#include "core/table/hop.h"
+#include "core/table/match.h"
+#include "core/table/route_list.h"
 
 enum {
     MAX_BATCH = 64,

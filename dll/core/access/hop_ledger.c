@@ -1,4 +1,4 @@
-#include "core/hop_ledger.h"
+#include "core/access/hop_ledger.h"
 
 /* This thread's open ledgers, newest first: pass NULL for the first. */
 static struct hop_ledger *next_ledger(struct table *table, const struct hop_ledger *after)

@@ -10,8 +10,8 @@
 #ifndef CORE_HOP_LEDGER_H
 #define CORE_HOP_LEDGER_H
 
-#include "core/hop.h"
-#include "core/route.h"
+#include "core/table/hop.h"
+#include "core/table/route.h"
 
 enum {
     /* A route's hops and its neighbour. */

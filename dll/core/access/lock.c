@@ -1,6 +1,6 @@
-#include "core/lock.h"
+#include "core/access/lock.h"
 
-#include "core/wait.h"
+#include "core/access/wait.h"
 
 /*
  * A thread that waits for exclusive access to an object that it holds shared. A second one must be

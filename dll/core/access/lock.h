@@ -7,9 +7,9 @@
 #ifndef CORE_LOCK_H
 #define CORE_LOCK_H
 
-#include "core/dest.h"
-#include "core/hop.h"
-#include "core/hop_ledger.h"
+#include "core/access/hop_ledger.h"
+#include "core/table/dest.h"
+#include "core/table/hop.h"
 
 enum claim_mode {
     CLAIM_SHARED,

@@ -1,6 +1,6 @@
-#include "core/methods.h"
+#include "core/access/methods.h"
 
-#include "core/wait.h"
+#include "core/access/wait.h"
 
 static struct callout_subject methods_of(struct entity *entity)
 {

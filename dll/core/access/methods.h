@@ -2,7 +2,7 @@
 #ifndef CORE_METHODS_H
 #define CORE_METHODS_H
 
-#include "core/callout.h"
+#include "core/events/callout.h"
 
 /* False if the caller may run a method now. True if it stepped out to wait, and must ask again. */
 bool methods_wait_if_blocked(struct table *table, const struct entity *caller,

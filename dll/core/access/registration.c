@@ -1,16 +1,16 @@
-#include "core/registration.h"
+#include "core/access/registration.h"
 
-#include "core/callout.h"
-#include "core/changes.h"
-#include "core/cursor.h"
-#include "core/hop.h"
-#include "core/lock.h"
-#include "core/observer.h"
-#include "core/opaque.h"
-#include "core/route_change.h"
-#include "core/route_list.h"
-#include "core/unload.h"
-#include "core/wait.h"
+#include "core/access/cursor.h"
+#include "core/access/lock.h"
+#include "core/access/wait.h"
+#include "core/base/unload.h"
+#include "core/events/callout.h"
+#include "core/events/changes.h"
+#include "core/events/route_change.h"
+#include "core/table/hop.h"
+#include "core/table/observer.h"
+#include "core/table/opaque.h"
+#include "core/table/route_list.h"
 
 static int32_t order_by_id(const struct tree_node *a, const struct tree_node *b)
 {

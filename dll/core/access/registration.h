@@ -2,8 +2,8 @@
 #ifndef CORE_REGISTRATION_H
 #define CORE_REGISTRATION_H
 
-#include "core/entity.h"
-#include "core/records.h"
+#include "core/table/entity.h"
+#include "core/table/records.h"
 
 struct registration {
     uint64_t id;

@@ -1,4 +1,4 @@
-#include "core/unlock.h"
+#include "core/access/unlock.h"
 
 /* A copy of the record as the client left it, safe from further writes. */
 static struct route_record edited_record(const struct route *route)

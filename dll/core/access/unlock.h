@@ -2,8 +2,8 @@
 #ifndef CORE_UNLOCK_H
 #define CORE_UNLOCK_H
 
-#include "core/lock.h"
-#include "core/route_change.h"
+#include "core/access/lock.h"
+#include "core/events/route_change.h"
 
 /* Dropping an exclusive lock commits valid edits, and reverts invalid ones. */
 enum status unlock(struct table *table, const struct entity *entity, struct lock_target target,

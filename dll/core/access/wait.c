@@ -1,4 +1,4 @@
-#include "core/wait.h"
+#include "core/access/wait.h"
 
 /* Lives on the waiting thread's stack. */
 struct waiter {

@@ -10,7 +10,7 @@
 #ifndef CORE_WAIT_H
 #define CORE_WAIT_H
 
-#include "core/table.h"
+#include "core/table/table.h"
 
 struct wait_terms {
     os_thread_id blocker; /* 0 if it is no one thread */

@@ -1,4 +1,4 @@
-#include "core/id_queue.h"
+#include "core/base/id_queue.h"
 
 #include <assert.h>
 

@@ -7,7 +7,7 @@
 #ifndef CORE_ID_QUEUE_H
 #define CORE_ID_QUEUE_H
 
-#include "core/slab.h"
+#include "core/base/slab.h"
 
 /* Empty when zeroed. */
 struct id_queue {

@@ -1,4 +1,4 @@
-#include "core/id_set.h"
+#include "core/base/id_set.h"
 
 #include "os/os.h"
 

@@ -5,7 +5,7 @@
 #ifndef CORE_ID_SET_H
 #define CORE_ID_SET_H
 
-#include "core/slab.h"
+#include "core/base/slab.h"
 
 /* Empty when zeroed. */
 struct id_set {

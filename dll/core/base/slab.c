@@ -3,7 +3,7 @@
  * only 64 generations. So freed slots queue up, oldest first, and none is reused until the queue is
  * longer than the quarantine: each round of a slot then takes that many creations.
  */
-#include "core/slab.h"
+#include "core/base/slab.h"
 
 #include <assert.h>
 #include <string.h>

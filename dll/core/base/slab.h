@@ -23,7 +23,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "core/hints.h"
+#include "core/base/hints.h"
 
 /* In both, 0 names nothing. */
 typedef uint32_t object_id;

@@ -1,4 +1,4 @@
-#include "core/tree.h"
+#include "core/base/tree.h"
 
 #include <assert.h>
 #include <stddef.h>

@@ -1,4 +1,4 @@
-#include "core/unload.h"
+#include "core/base/unload.h"
 
 static struct unload_hook *_Atomic newest;
 

@@ -1,4 +1,4 @@
-#include "core/wheel.h"
+#include "core/base/wheel.h"
 
 void wheel_init(struct wheel *wheel)
 {

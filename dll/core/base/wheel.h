@@ -9,8 +9,8 @@
 #ifndef CORE_WHEEL_H
 #define CORE_WHEEL_H
 
-#include "core/list.h"
-#include "core/slab.h"
+#include "core/base/list.h"
+#include "core/base/slab.h"
 
 #define WHEEL_NEVER UINT64_MAX
 

@@ -1,6 +1,6 @@
-#include "core/callout.h"
+#include "core/events/callout.h"
 
-#include "core/wait.h"
+#include "core/access/wait.h"
 
 void callout_begin(struct table *table, struct callout *callout, struct callout_subject subject)
 {

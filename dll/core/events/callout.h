@@ -6,7 +6,7 @@
 #ifndef CORE_CALLOUT_H
 #define CORE_CALLOUT_H
 
-#include "core/entity.h"
+#include "core/table/entity.h"
 
 /* What a callout is for; or, to wait, which callouts are meant: zero fields then match any. */
 struct callout_subject {

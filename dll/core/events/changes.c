@@ -1,6 +1,6 @@
-#include "core/changes.h"
+#include "core/events/changes.h"
 
-#include "core/callout.h"
+#include "core/events/callout.h"
 
 enum {
     /* A callback that finds this many changes is taken to be following a stream of them. */

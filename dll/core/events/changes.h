@@ -11,8 +11,8 @@
 #ifndef CORE_CHANGES_H
 #define CORE_CHANGES_H
 
-#include "core/dest.h"
-#include "core/id_queue.h"
+#include "core/base/id_queue.h"
+#include "core/table/dest.h"
 
 /* For each type of change, the views in which it happened, or in which it is wanted. */
 struct change {

@@ -1,8 +1,8 @@
-#include "core/expiry.h"
+#include "core/events/expiry.h"
 
-#include "core/callout.h"
-#include "core/lock.h"
-#include "core/route_change.h"
+#include "core/access/lock.h"
+#include "core/events/callout.h"
+#include "core/events/route_change.h"
 
 void expiry_arm(struct table *table, struct route *route, uint32_t lifetime_ms)
 {

@@ -6,7 +6,7 @@
 #ifndef CORE_EXPIRY_H
 #define CORE_EXPIRY_H
 
-#include "core/route.h"
+#include "core/table/route.h"
 
 /* Both withdraw an expiry that is not yet delivered. Arming needs the route's extra part. */
 void expiry_arm(struct table *table, struct route *route, uint32_t lifetime_ms);

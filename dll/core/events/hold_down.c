@@ -1,7 +1,7 @@
-#include "core/hold_down.h"
+#include "core/events/hold_down.h"
 
-#include "core/changes.h"
-#include "core/lock.h"
+#include "core/access/lock.h"
+#include "core/events/changes.h"
 
 enum status hold_down_arm(struct table *table, struct dest *dest, view_set filter, uint32_t time_ms)
 {

@@ -2,7 +2,7 @@
 #ifndef CORE_HOLD_DOWN_H
 #define CORE_HOLD_DOWN_H
 
-#include "core/dest.h"
+#include "core/table/dest.h"
 
 /* May step out, with STATUS_AGAIN. */
 enum status hold_down_arm(struct table *table, struct dest *dest, view_set filter,

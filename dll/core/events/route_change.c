@@ -1,13 +1,13 @@
-#include "core/route_change.h"
+#include "core/events/route_change.h"
 
 #include <assert.h>
 
-#include "core/changes.h"
-#include "core/expiry.h"
-#include "core/hold_down.h"
-#include "core/lock.h"
-#include "core/observer.h"
-#include "core/route_list.h"
+#include "core/access/lock.h"
+#include "core/events/changes.h"
+#include "core/events/expiry.h"
+#include "core/events/hold_down.h"
+#include "core/table/observer.h"
+#include "core/table/route_list.h"
 
 static bool same_cost(const struct route_value *a, const struct route_value *b)
 {

@@ -8,7 +8,7 @@
 #ifndef CORE_ROUTE_CHANGE_H
 #define CORE_ROUTE_CHANGE_H
 
-#include "core/dest.h"
+#include "core/table/dest.h"
 
 struct route_list;
 

@@ -1,12 +1,12 @@
-#include "core/service.h"
+#include "core/events/service.h"
 
 #include <assert.h>
 
-#include "core/changes.h"
-#include "core/entity.h"
-#include "core/expiry.h"
-#include "core/hold_down.h"
-#include "core/wait.h"
+#include "core/access/wait.h"
+#include "core/events/changes.h"
+#include "core/events/expiry.h"
+#include "core/events/hold_down.h"
+#include "core/table/entity.h"
 
 enum {
     RETRY_MS = 10,

@@ -8,8 +8,8 @@
 #ifndef CORE_SERVICE_H
 #define CORE_SERVICE_H
 
-#include "core/status.h"
-#include "core/wheel.h"
+#include "core/base/status.h"
+#include "core/base/wheel.h"
 #include "os/os.h"
 
 struct entity;

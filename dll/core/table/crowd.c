@@ -1,4 +1,4 @@
-#include "core/crowd.h"
+#include "core/table/crowd.h"
 
 enum {
     VIEW_SETS = VIEWS_REAL + 1,

@@ -9,7 +9,7 @@
 #ifndef CORE_CROWD_H
 #define CORE_CROWD_H
 
-#include "core/dest.h"
+#include "core/table/dest.h"
 
 enum {
     CROWD_GATHERS_AT = 16,

@@ -1,9 +1,9 @@
-#include "core/dest.h"
+#include "core/table/dest.h"
 
 #include <assert.h>
 #include <string.h>
 
-#include "core/changes.h"
+#include "core/events/changes.h"
 
 #define TIME_UNITS_PER_SECOND UINT64_C(10000000)
 

@@ -8,7 +8,7 @@
 #ifndef CORE_DEST_H
 #define CORE_DEST_H
 
-#include "core/route.h"
+#include "core/table/route.h"
 
 struct dest {
     struct slot slot;

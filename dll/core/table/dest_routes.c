@@ -1,6 +1,6 @@
 /* A destination's live routes: a list from best to worst, indexed by a crowd once it is long. */
-#include "core/crowd.h"
-#include "core/dest.h"
+#include "core/table/crowd.h"
+#include "core/table/dest.h"
 
 static struct route *listed_route(const struct dest *dest, object_id id)
 {

@@ -1,4 +1,4 @@
-#include "core/dest_walk.h"
+#include "core/table/dest_walk.h"
 
 void dest_walk_start(struct dest_walk *walk, const struct table *table, struct span *span)
 {

@@ -2,7 +2,7 @@
 #ifndef CORE_DEST_WALK_H
 #define CORE_DEST_WALK_H
 
-#include "core/dest.h"
+#include "core/table/dest.h"
 
 enum {
     WALK_LOOKAHEAD = 64,

@@ -2,8 +2,8 @@
 #ifndef CORE_ENTITY_H
 #define CORE_ENTITY_H
 
-#include "core/id_set.h"
-#include "core/table.h"
+#include "core/base/id_set.h"
+#include "core/table/table.h"
 
 enum {
     MAX_METHODS = 32,

@@ -1,10 +1,10 @@
-#include "core/hop.h"
+#include "core/table/hop.h"
 
 #include <string.h>
 
-#include "core/dest.h"
-#include "core/lock.h"
-#include "core/observer.h"
+#include "core/access/lock.h"
+#include "core/table/dest.h"
+#include "core/table/observer.h"
 
 int32_t hop_order(const struct tree_node *a, const struct tree_node *b)
 {

@@ -2,8 +2,8 @@
 #ifndef CORE_HOP_H
 #define CORE_HOP_H
 
-#include "core/entity.h"
-#include "core/records.h"
+#include "core/table/entity.h"
+#include "core/table/records.h"
 
 struct hop_key {
     struct tree_node node;

@@ -1,7 +1,7 @@
-#include "core/match.h"
+#include "core/table/match.h"
 
-#include "core/dest.h"
-#include "core/hop.h"
+#include "core/table/dest.h"
+#include "core/table/hop.h"
 
 enum status filter_take_criteria(const struct table *table, const struct entity *caller,
                                  struct route_filter *filter, const struct route_record *criteria)

@@ -2,7 +2,7 @@
 #ifndef CORE_MATCH_H
 #define CORE_MATCH_H
 
-#include "core/route.h"
+#include "core/table/route.h"
 
 enum match_test {
     MATCH_OWNER = 0x01,

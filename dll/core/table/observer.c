@@ -1,4 +1,4 @@
-#include "core/observer.h"
+#include "core/table/observer.h"
 
 /* The one after `observer`, or the first if that is NULL. */
 static struct observer *next_observer(const struct table *table, const struct observer *observer)

@@ -8,7 +8,7 @@
 #ifndef CORE_OBSERVER_H
 #define CORE_OBSERVER_H
 
-#include "core/table.h"
+#include "core/table/table.h"
 
 struct dest;
 struct hop;

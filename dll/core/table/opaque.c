@@ -1,4 +1,4 @@
-#include "core/opaque.h"
+#include "core/table/opaque.h"
 
 struct opaque_block {
     struct slot slot;

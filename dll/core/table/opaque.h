@@ -5,7 +5,7 @@
 #ifndef CORE_OPAQUE_H
 #define CORE_OPAQUE_H
 
-#include "core/dest.h"
+#include "core/table/dest.h"
 
 bool opaque_slot_is_free(const struct table *table);
 void opaque_take_slot(struct table *table, struct entity *entity);

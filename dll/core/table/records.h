@@ -5,8 +5,8 @@
 #ifndef CORE_RECORDS_H
 #define CORE_RECORDS_H
 
-#include "core/prefix.h"
-#include "core/slab.h"
+#include "core/base/slab.h"
+#include "core/trie/prefix.h"
 
 enum {
     ROUTE_MAX_HOPS = 8,

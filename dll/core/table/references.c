@@ -1,7 +1,7 @@
-#include "core/references.h"
+#include "core/table/references.h"
 
-#include "core/dest.h"
-#include "core/hop.h"
+#include "core/table/dest.h"
+#include "core/table/hop.h"
 
 /* The kind that a handle has if it is valid at all; a part's kind if it cannot be. */
 static enum object_kind kind_of(object_handle handle)

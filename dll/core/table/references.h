@@ -2,7 +2,7 @@
 #ifndef CORE_REFERENCES_H
 #define CORE_REFERENCES_H
 
-#include "core/table.h"
+#include "core/table/table.h"
 
 /* The count of the object, of whichever of those kinds; NULL for any other handle. */
 uint32_t *references_to(const struct table *table, object_handle handle);

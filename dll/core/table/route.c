@@ -1,9 +1,9 @@
-#include "core/route.h"
+#include "core/table/route.h"
 
 #include <assert.h>
 
-#include "core/dest.h"
-#include "core/hop.h"
+#include "core/table/dest.h"
+#include "core/table/hop.h"
 
 struct more_hops {
     struct slot slot;

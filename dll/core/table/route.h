@@ -11,9 +11,9 @@
 #ifndef CORE_ROUTE_H
 #define CORE_ROUTE_H
 
-#include "core/entity.h"
-#include "core/records.h"
-#include "core/views.h"
+#include "core/table/entity.h"
+#include "core/table/records.h"
+#include "core/table/views.h"
 
 struct dest;
 

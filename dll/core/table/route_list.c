@@ -1,4 +1,4 @@
-#include "core/route_list.h"
+#include "core/table/route_list.h"
 
 struct list_member {
     struct slot slot;

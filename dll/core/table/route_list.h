@@ -5,7 +5,7 @@
 #ifndef CORE_ROUTE_LIST_H
 #define CORE_ROUTE_LIST_H
 
-#include "core/route.h"
+#include "core/table/route.h"
 
 struct route_list {
     struct slot slot;

@@ -1,8 +1,8 @@
-#include "core/table.h"
+#include "core/table/table.h"
 
 #include <assert.h>
 
-#include "core/observer.h"
+#include "core/table/observer.h"
 
 /* Its lock is taken before a table's, never after. */
 static struct {

@@ -13,12 +13,12 @@
 #ifndef CORE_TABLE_H
 #define CORE_TABLE_H
 
-#include "core/list.h"
-#include "core/service.h"
-#include "core/slab.h"
-#include "core/status.h"
-#include "core/tree.h"
-#include "core/trie.h"
+#include "core/base/list.h"
+#include "core/base/slab.h"
+#include "core/base/status.h"
+#include "core/base/tree.h"
+#include "core/events/service.h"
+#include "core/trie/trie.h"
 #include "os/os.h"
 
 enum {

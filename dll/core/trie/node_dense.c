@@ -1,4 +1,4 @@
-#include "core/node_dense.h"
+#include "core/trie/node_dense.h"
 
 #include <stddef.h>
 

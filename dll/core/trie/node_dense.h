@@ -9,7 +9,7 @@
 #ifndef CORE_NODE_DENSE_H
 #define CORE_NODE_DENSE_H
 
-#include "core/node_key.h"
+#include "core/trie/node_key.h"
 
 enum {
     DENSE_FIRST_LEAF = 256,

@@ -1,4 +1,4 @@
-#include "core/node_pool.h"
+#include "core/trie/node_pool.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
-#include "core/node_sparse.h"
+#include "core/trie/node_sparse.h"
 
 #include <stddef.h>
 #include <string.h>
 
-#include "core/hints.h"
+#include "core/base/hints.h"
 
 enum {
     LANES = 16,

@@ -5,7 +5,7 @@
 #ifndef CORE_NODE_SPARSE_H
 #define CORE_NODE_SPARSE_H
 
-#include "core/node_key.h"
+#include "core/trie/node_key.h"
 
 /* The capacity is even and at least 4, so values are aligned and a search stays inside the node. */
 struct sparse_node {

@@ -1,4 +1,4 @@
-#include "core/prefix.h"
+#include "core/trie/prefix.h"
 
 #include <assert.h>
 #include <string.h>

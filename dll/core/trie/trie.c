@@ -1,9 +1,9 @@
-#include "core/trie.h"
+#include "core/trie/trie.h"
 
 #include <assert.h>
 #include <stddef.h>
 
-#include "core/hints.h"
+#include "core/base/hints.h"
 
 /* The depth of the node in which a prefix of this length, at least 1, ends. */
 static uint32_t last_depth(uint32_t length)

@@ -1,11 +1,11 @@
-#include "core/trie_node.h"
+#include "core/trie/trie_node.h"
 
 #include <assert.h>
 #include <stddef.h>
 
-#include "core/hints.h"
-#include "core/node_dense.h"
-#include "core/node_sparse.h"
+#include "core/base/hints.h"
+#include "core/trie/node_dense.h"
+#include "core/trie/node_sparse.h"
 
 static const uint16_t capacities[NODE_FORMS] = {0, 4, 10, 20, 42, 510, 766};
 

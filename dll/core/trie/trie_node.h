@@ -5,8 +5,8 @@
 #ifndef CORE_TRIE_NODE_H
 #define CORE_TRIE_NODE_H
 
-#include "core/node_key.h"
-#include "core/node_pool.h"
+#include "core/trie/node_key.h"
+#include "core/trie/node_pool.h"
 
 /* Where the key's value is kept, until the node is next changed; NULL if the key is absent. */
 uint32_t *node_find(const struct node_pool *pool, node_link node, node_key key);

@@ -13,9 +13,9 @@
 
 #include <rtmv2.h>
 
-#include "core/changes.h"
-#include "core/cursor.h"
-#include "debug/trace.h"
+#include "core/access/cursor.h"
+#include "core/events/changes.h"
+#include "rtm/debug/trace.h"
 
 struct call {
     enum status status;

@@ -1,6 +1,6 @@
 #include <assert.h>
 
-#include "api/call.h"
+#include "rtm/call/call.h"
 
 static DWORD windows_error(enum status status)
 {

@@ -1,6 +1,6 @@
 #include <rtmv2.h>
 
-#include "core/registration.h"
+#include "core/access/registration.h"
 
 BOOL WINAPI DllMain(HINSTANCE instance, DWORD reason, LPVOID process_is_exiting);
 

@@ -1,7 +1,7 @@
 /* Arguments that are addresses. */
 #include <string.h>
 
-#include "debug/types.h"
+#include "rtm/debug/types.h"
 
 enum {
     /* Where an IPv4-mapped IPv6 address has its marker, and its IPv4 address. */

@@ -1,8 +1,8 @@
-#include "debug/callbacks.h"
+#include "rtm/debug/callbacks.h"
 
-#include "debug/trace.h"
-#include "debug/worker.h"
 #include "os/os.h"
+#include "rtm/debug/trace.h"
+#include "rtm/debug/worker.h"
 
 enum {
     PATIENCE_MS = 2000,

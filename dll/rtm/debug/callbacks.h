@@ -5,8 +5,8 @@
 #ifndef DEBUG_CALLBACKS_H
 #define DEBUG_CALLBACKS_H
 
-#include "core/list.h"
-#include "debug/text.h"
+#include "core/base/list.h"
+#include "rtm/debug/text.h"
 
 /* Lives on the stack of the thread that it watches. */
 struct debug_watch {

@@ -1,9 +1,9 @@
 /* What can be wrong with a call that changes or locks a route, a hop or a destination. */
 #include <string.h>
 
-#include "core/lock.h"
-#include "debug/leaks.h"
-#include "debug/types.h"
+#include "core/access/lock.h"
+#include "rtm/debug/leaks.h"
+#include "rtm/debug/types.h"
 
 static struct debug_word target_name(const struct table *table, struct lock_target target)
 {

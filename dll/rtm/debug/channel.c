@@ -1,4 +1,4 @@
-#include "debug/channel.h"
+#include "rtm/debug/channel.h"
 
 #include <string.h>
 

@@ -5,8 +5,8 @@
 #ifndef DEBUG_CHANNEL_H
 #define DEBUG_CHANNEL_H
 
-#include "debug/text.h"
 #include "os/log.h"
+#include "rtm/debug/text.h"
 
 /* Warnings or traces are wanted. */
 extern bool debug_on;

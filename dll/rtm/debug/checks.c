@@ -1,6 +1,6 @@
 /* What can be wrong with a call that changes no route or hop, beyond each argument by itself. */
-#include "core/changes.h"
-#include "debug/types.h"
+#include "core/events/changes.h"
+#include "rtm/debug/types.h"
 
 void debug_check_register(struct debug_call *call)
 {

@@ -1,8 +1,8 @@
-#include "debug/dump.h"
+#include "rtm/debug/dump.h"
 
-#include "debug/channel.h"
-#include "debug/snapshot.h"
-#include "debug/tables.h"
+#include "rtm/debug/channel.h"
+#include "rtm/debug/snapshot.h"
+#include "rtm/debug/tables.h"
 
 enum {
     LEAST_PAUSE_MS = 500,

@@ -1,7 +1,7 @@
-#include "debug/events.h"
+#include "rtm/debug/events.h"
 
-#include "debug/channel.h"
-#include "debug/objects.h"
+#include "rtm/debug/channel.h"
+#include "rtm/debug/objects.h"
 
 static const char callback_name[] = "EventCallback";
 

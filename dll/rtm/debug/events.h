@@ -2,8 +2,8 @@
 #ifndef DEBUG_EVENTS_H
 #define DEBUG_EVENTS_H
 
-#include "core/entity.h"
-#include "debug/callbacks.h"
+#include "core/table/entity.h"
+#include "rtm/debug/callbacks.h"
 
 void debug_watch_event(struct debug_watch *watch, const struct event *event);
 void debug_watch_end_event(struct debug_watch *watch, uint32_t answer);

@@ -1,7 +1,7 @@
 /* Arguments that are handles, arrays of them, or places for them. `detail` is their kind. */
-#include "core/changes.h"
-#include "core/cursor.h"
-#include "debug/types.h"
+#include "core/access/cursor.h"
+#include "core/events/changes.h"
+#include "rtm/debug/types.h"
 
 enum {
     HANDLES_SHOWN = 4,

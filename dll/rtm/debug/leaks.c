@@ -1,11 +1,11 @@
-#include "debug/leaks.h"
+#include "rtm/debug/leaks.h"
 
 #include <inttypes.h>
 
-#include "core/changes.h"
-#include "core/references.h"
-#include "debug/objects.h"
-#include "debug/trace.h"
+#include "core/events/changes.h"
+#include "core/table/references.h"
+#include "rtm/debug/objects.h"
+#include "rtm/debug/trace.h"
 
 const char *debug_departure(void)
 {

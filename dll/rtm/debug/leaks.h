@@ -2,7 +2,7 @@
 #ifndef DEBUG_LEAKS_H
 #define DEBUG_LEAKS_H
 
-#include "core/entity.h"
+#include "core/table/entity.h"
 
 /* The export to name for the end of a table, which one of its own threads may be left to clear. */
 const char *debug_departure(void);

@@ -1,9 +1,9 @@
-#include "debug/objects.h"
+#include "rtm/debug/objects.h"
 
 #include <inttypes.h>
 #include <rtmv2.h>
 
-#include "core/references.h"
+#include "core/table/references.h"
 #include "os/inspect.h"
 
 static const struct {

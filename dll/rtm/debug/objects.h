@@ -2,9 +2,9 @@
 #ifndef DEBUG_OBJECTS_H
 #define DEBUG_OBJECTS_H
 
-#include "core/dest.h"
-#include "core/hop.h"
-#include "debug/text.h"
+#include "core/table/dest.h"
+#include "core/table/hop.h"
+#include "rtm/debug/text.h"
 
 /* In place of a kind: any of the four that have references. */
 #define KIND_COUNTED KIND_COUNT

@@ -1,7 +1,7 @@
 /* The types of argument that any layer's exports have. */
 #include <inttypes.h>
 
-#include "debug/trace.h"
+#include "rtm/debug/trace.h"
 
 void debug_show_flags(struct debug_text *line, const struct debug_argument *argument)
 {

@@ -1,5 +1,5 @@
 /* Arguments that are RTM_..._INFO structures. */
-#include "debug/types.h"
+#include "rtm/debug/types.h"
 
 enum {
     DESTS_SHOWN = 4,

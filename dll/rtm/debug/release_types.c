@@ -2,8 +2,8 @@
  * Arguments whose references a call gives back. One handle may be in them several times, so the
  * release is rehearsed: counts are lowered up to the first fault, and then raised again.
  */
-#include "core/references.h"
-#include "debug/types.h"
+#include "core/table/references.h"
+#include "rtm/debug/types.h"
 
 #define NO_INDEX UINT32_MAX
 

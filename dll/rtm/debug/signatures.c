@@ -1,5 +1,5 @@
 /* The parameters of RTMv2's exports, in the order of rtmv2.h. */
-#include "debug/types.h"
+#include "rtm/debug/types.h"
 
 /* Entities and their methods. */
 DEBUG_SIGNATURE(RtmRegisterEntity,

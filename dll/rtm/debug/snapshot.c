@@ -1,11 +1,11 @@
-#include "debug/snapshot.h"
+#include "rtm/debug/snapshot.h"
 
 #include <rtmv2.h>
 #include <string.h>
 
-#include "core/dest_walk.h"
-#include "debug/objects.h"
-#include "debug/tables.h"
+#include "core/table/dest_walk.h"
+#include "rtm/debug/objects.h"
+#include "rtm/debug/tables.h"
 
 enum {
     BUFFER_SIZE = 256 * 1024,

@@ -2,7 +2,7 @@
 #ifndef DEBUG_SNAPSHOT_H
 #define DEBUG_SNAPSHOT_H
 
-#include "core/dest.h"
+#include "core/table/dest.h"
 #include "os/replacement.h"
 
 /*

@@ -1,11 +1,11 @@
-#include "debug/tables.h"
+#include "rtm/debug/tables.h"
 
-#include "core/observer.h"
-#include "debug/dump.h"
-#include "debug/leaks.h"
-#include "debug/objects.h"
-#include "debug/snapshot.h"
-#include "debug/trace.h"
+#include "core/table/observer.h"
+#include "rtm/debug/dump.h"
+#include "rtm/debug/leaks.h"
+#include "rtm/debug/objects.h"
+#include "rtm/debug/snapshot.h"
+#include "rtm/debug/trace.h"
 
 /* A table's structure is never freed, so each keeps its follower for good. */
 struct follower {

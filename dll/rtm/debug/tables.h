@@ -2,7 +2,7 @@
 #ifndef DEBUG_TABLES_H
 #define DEBUG_TABLES_H
 
-#include "core/table.h"
+#include "core/table/table.h"
 
 /* When an entity has joined the table, which is locked. Does nothing unless either is on. */
 void debug_follow_table(struct table *table);

@@ -1,10 +1,10 @@
-#include "debug/text.h"
+#include "rtm/debug/text.h"
 
 #include <rtmv2.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "core/prefix.h"
+#include "core/trie/prefix.h"
 
 enum {
     IPV6_GROUPS = IPV6_BYTES / 2,

@@ -2,13 +2,13 @@
  * The arguments are examined before the call, which may release or overwrite them. The export alone
  * decides the outcome; a finding is told only if it explains the status that the export reports.
  */
-#include "debug/trace.h"
+#include "rtm/debug/trace.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "core/table.h"
+#include "core/table/table.h"
 
 static struct debug_call *current_call(void)
 {

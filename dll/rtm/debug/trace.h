@@ -10,10 +10,10 @@
 #ifndef DEBUG_TRACE_H
 #define DEBUG_TRACE_H
 
-#include "core/status.h"
-#include "debug/callbacks.h"
-#include "debug/channel.h"
+#include "core/base/status.h"
 #include "os/inspect.h"
+#include "rtm/debug/callbacks.h"
+#include "rtm/debug/channel.h"
 
 enum {
     DEBUG_MAX_ARGUMENTS = 10,

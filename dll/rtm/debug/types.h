@@ -4,8 +4,8 @@
 
 #include <rtmv2.h>
 
-#include "debug/objects.h"
-#include "debug/trace.h"
+#include "rtm/debug/objects.h"
+#include "rtm/debug/trace.h"
 
 /* handle_types.c. An array's length is the argument before it. */
 extern const struct debug_type arg_registration, arg_entity, arg_dest, arg_optional_dest, arg_route,

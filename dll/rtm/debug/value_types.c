@@ -1,6 +1,6 @@
 /* Arguments that are numbers and flags. */
-#include "core/cursor.h"
-#include "debug/types.h"
+#include "core/access/cursor.h"
+#include "rtm/debug/types.h"
 
 enum {
     EXTENT_FLAGS = RTM_ENUM_NEXT | RTM_ENUM_RANGE,

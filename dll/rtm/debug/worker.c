@@ -1,9 +1,9 @@
-#include "debug/worker.h"
+#include "rtm/debug/worker.h"
 
-#include "debug/callbacks.h"
-#include "debug/channel.h"
-#include "debug/dump.h"
-#include "debug/tables.h"
+#include "rtm/debug/callbacks.h"
+#include "rtm/debug/channel.h"
+#include "rtm/debug/dump.h"
+#include "rtm/debug/tables.h"
 
 enum {
     TICK_MS = 100,

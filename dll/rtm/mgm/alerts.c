@@ -1,7 +1,7 @@
-#include "mgm/alerts.h"
+#include "rtm/mgm/alerts.h"
 
-#include "mgm/callbacks.h"
-#include "mgm/reverse_path.h"
+#include "rtm/mgm/callbacks.h"
+#include "rtm/mgm/reverse_path.h"
 
 /* The owner of the interface towards the source, if this is the entry's only membership. */
 static client_serial upstream_client(const struct membership_key *key, const struct client *caller)

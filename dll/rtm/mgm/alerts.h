@@ -7,8 +7,8 @@
 #ifndef MGM_ALERTS_H
 #define MGM_ALERTS_H
 
-#include "mgm/membership.h"
-#include "mgm/mfe.h"
+#include "rtm/mgm/membership.h"
+#include "rtm/mgm/mfe.h"
 
 /* For a membership that is about to be created, or has just been withdrawn. */
 struct audience alerts_audience(const struct membership_key *key, const struct iface *iface);

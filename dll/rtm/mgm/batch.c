@@ -1,4 +1,4 @@
-#include "mgm/batch.h"
+#include "rtm/mgm/batch.h"
 
 struct batch request_batch(struct request *request, DWORD *size, BYTE *buffer)
 {

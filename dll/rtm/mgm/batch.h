@@ -2,7 +2,7 @@
 #ifndef MGM_BATCH_H
 #define MGM_BATCH_H
 
-#include "mgm/request.h"
+#include "rtm/mgm/request.h"
 
 struct batch {
     DWORD *size;

@@ -1,8 +1,8 @@
-#include "mgm/callbacks.h"
+#include "rtm/mgm/callbacks.h"
 
-#include "core/wait.h"
-#include "debug/trace.h"
-#include "mgm/mfe.h"
+#include "core/access/wait.h"
+#include "rtm/debug/trace.h"
+#include "rtm/mgm/mfe.h"
 
 #ifdef __i386__
 /*

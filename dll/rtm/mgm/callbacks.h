@@ -5,7 +5,7 @@
 #ifndef MGM_CALLBACKS_H
 #define MGM_CALLBACKS_H
 
-#include "mgm/client.h"
+#include "rtm/mgm/client.h"
 
 enum alert_cause {
     CAUSE_MFE,

@@ -1,8 +1,8 @@
-#include "mgm/client.h"
+#include "rtm/mgm/client.h"
 
-#include "debug/trace.h"
-#include "mgm/callbacks.h"
-#include "mgm/listing.h"
+#include "rtm/debug/trace.h"
+#include "rtm/mgm/callbacks.h"
+#include "rtm/mgm/listing.h"
 
 /* routprot.h's PROTO_IP_IGMP and MS_IP_IGMP. */
 enum {

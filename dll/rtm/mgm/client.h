@@ -4,7 +4,7 @@
 
 #include <mgm.h>
 
-#include "mgm/manager.h"
+#include "rtm/mgm/manager.h"
 
 /* A client's place in the order of registration, from 1. None is used twice. */
 typedef uint64_t client_serial;

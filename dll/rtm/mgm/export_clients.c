@@ -1,8 +1,8 @@
 /* The exports for registration and for the ownership of interfaces. */
-#include "debug/worker.h"
-#include "mgm/iface.h"
-#include "mgm/ownership.h"
-#include "mgm/request.h"
+#include "rtm/debug/worker.h"
+#include "rtm/mgm/iface.h"
+#include "rtm/mgm/ownership.h"
+#include "rtm/mgm/request.h"
 
 DWORD WINAPI MgmRegisterMProtocol(PROUTING_PROTOCOL_CONFIG prpiInfo, DWORD dwProtocolId,
                                   DWORD dwComponentId, HANDLE *phProtocol)

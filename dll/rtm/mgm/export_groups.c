@@ -1,8 +1,8 @@
 /* The exports that add, delete and list memberships. */
-#include "mgm/batch.h"
-#include "mgm/joins.h"
-#include "mgm/listing.h"
-#include "mgm/request.h"
+#include "rtm/mgm/batch.h"
+#include "rtm/mgm/joins.h"
+#include "rtm/mgm/listing.h"
+#include "rtm/mgm/request.h"
 
 enum {
     MEMBERSHIP_FLAGS = MGM_JOIN_STATE_FLAG | MGM_FORWARD_STATE_FLAG,

@@ -1,8 +1,8 @@
 /* The exports that make, read and change forwarding entries. */
-#include "mgm/batch.h"
-#include "mgm/mfe_records.h"
-#include "mgm/packet.h"
-#include "mgm/request.h"
+#include "rtm/mgm/batch.h"
+#include "rtm/mgm/mfe_records.h"
+#include "rtm/mgm/packet.h"
+#include "rtm/mgm/request.h"
 
 static enum mfe_format request_format(struct request *request, uint32_t flags)
 {

@@ -1,6 +1,6 @@
-#include "mgm/iface.h"
+#include "rtm/mgm/iface.h"
 
-#include "debug/trace.h"
+#include "rtm/debug/trace.h"
 
 static struct tree ifaces = {.order = ranked_order};
 

@@ -5,7 +5,7 @@
 #ifndef MGM_IFACE_H
 #define MGM_IFACE_H
 
-#include "mgm/client.h"
+#include "rtm/mgm/client.h"
 
 struct iface {
     struct slot slot;

@@ -1,6 +1,6 @@
-#include "mgm/joins.h"
+#include "rtm/mgm/joins.h"
 
-#include "mgm/alerts.h"
+#include "rtm/mgm/alerts.h"
 
 static struct outlet *outlet_in_iface(struct link *link)
 {

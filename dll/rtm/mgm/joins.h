@@ -2,7 +2,7 @@
 #ifndef MGM_JOINS_H
 #define MGM_JOINS_H
 
-#include "mgm/iface.h"
+#include "rtm/mgm/iface.h"
 
 enum status membership_join(struct flow flow, struct iface *iface, enum role role);
 void membership_leave(struct flow flow, const struct iface *iface, enum role role);

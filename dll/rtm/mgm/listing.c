@@ -1,6 +1,6 @@
-#include "mgm/listing.h"
+#include "rtm/mgm/listing.h"
 
-#include "mgm/membership.h"
+#include "rtm/mgm/membership.h"
 
 /* Counts the flows, and copies them if there is somewhere to. */
 static uint32_t gather(bool with_sources, struct flow *flows)

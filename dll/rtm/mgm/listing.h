@@ -2,7 +2,7 @@
 #ifndef MGM_LISTING_H
 #define MGM_LISTING_H
 
-#include "mgm/client.h"
+#include "rtm/mgm/client.h"
 
 struct listing {
     struct slot slot;

@@ -1,8 +1,8 @@
-#include "mgm/manager.h"
+#include "rtm/mgm/manager.h"
 
-#include "core/unload.h"
-#include "mgm/listing.h"
-#include "mgm/mfe.h"
+#include "core/base/unload.h"
+#include "rtm/mgm/listing.h"
+#include "rtm/mgm/mfe.h"
 
 struct slab mgm_slabs[MGM_SLAB_COUNT] = {
     [SLAB_CLIENTS] = {.kind = KIND_LAYER_OBJECT},   [SLAB_LISTINGS] = {.kind = KIND_LAYER_OBJECT},

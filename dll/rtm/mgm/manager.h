@@ -16,12 +16,12 @@
 #ifndef MGM_MANAGER_H
 #define MGM_MANAGER_H
 
-#include "core/list.h"
-#include "core/slab.h"
-#include "core/status.h"
-#include "mgm/names.h"
-#include "mgm/ranked.h"
+#include "core/base/list.h"
+#include "core/base/slab.h"
+#include "core/base/status.h"
 #include "os/os.h"
+#include "rtm/mgm/names.h"
+#include "rtm/mgm/ranked.h"
 
 enum mgm_slab {
     SLAB_CLIENTS,

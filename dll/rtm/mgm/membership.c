@@ -1,4 +1,4 @@
-#include "mgm/membership.h"
+#include "rtm/mgm/membership.h"
 
 static int32_t membership_order(const struct tree_node *left, const struct tree_node *right)
 {

@@ -8,7 +8,7 @@
 #ifndef MGM_MEMBERSHIP_H
 #define MGM_MEMBERSHIP_H
 
-#include "mgm/iface.h"
+#include "rtm/mgm/iface.h"
 
 struct membership_key {
     struct tree_node node;

@@ -1,6 +1,6 @@
-#include "mgm/mfe.h"
+#include "rtm/mgm/mfe.h"
 
-#include "debug/trace.h"
+#include "rtm/debug/trace.h"
 
 enum {
     MS_PER_SECOND = 1000,

@@ -2,8 +2,8 @@
 #ifndef MGM_MFE_H
 #define MGM_MFE_H
 
-#include "core/wheel.h"
-#include "mgm/iface.h"
+#include "core/base/wheel.h"
+#include "rtm/mgm/iface.h"
 
 enum {
     MFE_DEFAULT_SECONDS = 900,

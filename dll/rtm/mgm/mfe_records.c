@@ -1,4 +1,4 @@
-#include "mgm/mfe_records.h"
+#include "rtm/mgm/mfe_records.h"
 
 /* Each record begins as the extended one does: the plain one as far as the times. */
 #define SHARED_BYTES offsetof(MIB_IPMCAST_MFE, ulTimeOut)

@@ -2,7 +2,7 @@
 #ifndef MGM_MFE_RECORDS_H
 #define MGM_MFE_RECORDS_H
 
-#include "mgm/mfe.h"
+#include "rtm/mgm/mfe.h"
 
 enum mfe_format {
     FORMAT_PLAIN,

@@ -1,4 +1,4 @@
-#include "mgm/names.h"
+#include "rtm/mgm/names.h"
 
 struct debug_word iface_in_words(struct iface_name name)
 {

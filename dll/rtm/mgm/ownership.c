@@ -1,8 +1,8 @@
-#include "mgm/ownership.h"
+#include "rtm/mgm/ownership.h"
 
-#include "debug/trace.h"
-#include "mgm/alerts.h"
-#include "mgm/callbacks.h"
+#include "rtm/debug/trace.h"
+#include "rtm/mgm/alerts.h"
+#include "rtm/mgm/callbacks.h"
 
 struct handover {
     client_serial serial;

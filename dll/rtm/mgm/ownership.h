@@ -2,7 +2,7 @@
 #ifndef MGM_OWNERSHIP_H
 #define MGM_OWNERSHIP_H
 
-#include "mgm/client.h"
+#include "rtm/mgm/client.h"
 
 enum status ownership_take(const struct client *client, struct iface_name name);
 enum status ownership_release(const struct client *client, struct iface_name name);

@@ -1,8 +1,8 @@
-#include "mgm/packet.h"
+#include "rtm/mgm/packet.h"
 
-#include "debug/trace.h"
-#include "mgm/alerts.h"
-#include "mgm/reverse_path.h"
+#include "rtm/debug/trace.h"
+#include "rtm/mgm/alerts.h"
+#include "rtm/mgm/reverse_path.h"
 
 enum {
     IP_HEADER_BYTES = 20,

@@ -2,7 +2,7 @@
 #ifndef MGM_PACKET_H
 #define MGM_PACKET_H
 
-#include "mgm/callbacks.h"
+#include "rtm/mgm/callbacks.h"
 
 /* Fills in the flow and the length from the bytes. False unless they begin a multicast packet. */
 bool packet_parse(struct packet *packet);

@@ -1,6 +1,6 @@
-#include "mgm/ranked.h"
+#include "rtm/mgm/ranked.h"
 
-#include "core/list.h"
+#include "core/base/list.h"
 
 int32_t ranked_order(const struct tree_node *a, const struct tree_node *b)
 {

@@ -2,7 +2,7 @@
 #ifndef MGM_RANKED_H
 #define MGM_RANKED_H
 
-#include "core/tree.h"
+#include "core/base/tree.h"
 
 struct ranked {
     struct tree_node node;

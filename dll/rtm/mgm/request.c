@@ -1,4 +1,4 @@
-#include "mgm/request.h"
+#include "rtm/mgm/request.h"
 
 struct request request_begin(void)
 {

@@ -8,8 +8,8 @@
 #ifndef MGM_REQUEST_H
 #define MGM_REQUEST_H
 
-#include "debug/trace.h"
-#include "mgm/client.h"
+#include "rtm/debug/trace.h"
+#include "rtm/mgm/client.h"
 
 struct request {
     enum status status;

@@ -1,8 +1,8 @@
-#include "mgm/reverse_path.h"
+#include "rtm/mgm/reverse_path.h"
 
-#include "api/infos.h"
-#include "core/references.h"
-#include "debug/trace.h"
+#include "core/table/references.h"
+#include "rtm/debug/trace.h"
+#include "rtm/v2/infos.h"
 
 enum {
     IPV4_BITS = 32,

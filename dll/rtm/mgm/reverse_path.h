@@ -6,8 +6,8 @@
 #ifndef MGM_REVERSE_PATH_H
 #define MGM_REVERSE_PATH_H
 
-#include "mgm/callbacks.h"
-#include "mgm/mfe.h"
+#include "rtm/mgm/callbacks.h"
+#include "rtm/mgm/mfe.h"
 
 /* NULL if there is no route, or no owner. */
 struct iface *reverse_path_iface(uint32_t source);

@@ -1,6 +1,6 @@
 /* How the debug channel shows the group manager's arguments. */
-#include "debug/trace.h"
-#include "mgm/mfe_records.h"
+#include "rtm/debug/trace.h"
+#include "rtm/mgm/mfe_records.h"
 
 static void show_mfe(struct debug_text *line, const struct debug_argument *argument)
 {

@@ -1,8 +1,8 @@
-#include "mirror/forwarding.h"
+#include "rtm/mirror/forwarding.h"
 
 #include <string.h>
 
-#include "core/hop.h"
+#include "core/table/hop.h"
 
 /* Numbers of the API that mean nothing to the core. */
 enum {

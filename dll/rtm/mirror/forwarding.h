@@ -2,9 +2,9 @@
 #ifndef MIRROR_FORWARDING_H
 #define MIRROR_FORWARDING_H
 
-#include "core/dest.h"
-#include "mirror/message.h"
-#include "mirror/watchlist.h"
+#include "core/table/dest.h"
+#include "rtm/mirror/watchlist.h"
+#include "wire/message.h"
 
 /* All of that route that can matter to a forwarder. All zero if there is none. */
 struct forwarding {

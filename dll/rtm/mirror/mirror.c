@@ -1,12 +1,12 @@
-#include "mirror/mirror.h"
+#include "rtm/mirror/mirror.h"
 
 #include <string.h>
 
-#include "core/hop.h"
-#include "core/observer.h"
-#include "debug/channel.h"
-#include "mirror/channel.h"
-#include "mirror/outbox.h"
+#include "core/table/hop.h"
+#include "core/table/observer.h"
+#include "rtm/debug/channel.h"
+#include "rtm/mirror/outbox.h"
+#include "wire/channel.h"
 
 /* No thread can end while the table is closed from a DllMain, so the wait for it is bounded. */
 enum {

@@ -7,7 +7,7 @@
 #ifndef MIRROR_MIRROR_H
 #define MIRROR_MIRROR_H
 
-#include "core/table.h"
+#include "core/table/table.h"
 
 /* As table_open, and sees to it that the table is mirrored if it should be. */
 enum status mirror_open_table(const struct table_name *name, struct table **opened);

@@ -1,4 +1,4 @@
-#include "mirror/outbox.h"
+#include "rtm/mirror/outbox.h"
 
 #include <string.h>
 

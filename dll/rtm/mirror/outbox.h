@@ -9,8 +9,8 @@
 #ifndef MIRROR_OUTBOX_H
 #define MIRROR_OUTBOX_H
 
-#include "core/dest_walk.h"
-#include "mirror/forwarding.h"
+#include "core/table/dest_walk.h"
+#include "rtm/mirror/forwarding.h"
 
 enum {
     OUTBOX_BYTES = 2 << 20

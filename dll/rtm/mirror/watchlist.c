@@ -1,4 +1,4 @@
-#include "mirror/watchlist.h"
+#include "rtm/mirror/watchlist.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef MIRROR_WATCHLIST_H
 #define MIRROR_WATCHLIST_H
 
-#include "core/prefix.h"
+#include "core/trie/prefix.h"
 
 enum {
     WATCHLIST_CAPACITY = 16384

@@ -1,7 +1,7 @@
-#include "rtmv1/census.h"
+#include "rtm/v1/census.h"
 
-#include "core/observer.h"
-#include "rtmv1/scan.h"
+#include "core/table/observer.h"
+#include "rtm/v1/scan.h"
 
 struct census {
     struct observer observer;

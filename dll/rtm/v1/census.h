@@ -5,7 +5,7 @@
 #ifndef RTMV1_CENSUS_H
 #define RTMV1_CENSUS_H
 
-#include "core/table.h"
+#include "core/table/table.h"
 
 /* Steps out. It cannot fail: without memory it counts, and keeps nothing. */
 uint32_t v1_count_networks(struct table *table);

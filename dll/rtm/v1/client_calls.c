@@ -1,10 +1,10 @@
 /* The exports that make or take a client. */
-#include "api/call.h"
-#include "core/route_change.h"
-#include "debug/dump.h"
-#include "debug/trace.h"
-#include "debug/worker.h"
-#include "rtmv1/edit.h"
+#include "core/events/route_change.h"
+#include "rtm/call/call.h"
+#include "rtm/debug/dump.h"
+#include "rtm/debug/trace.h"
+#include "rtm/debug/worker.h"
+#include "rtm/v1/edit.h"
 
 enum {
     MAX_TIME_TO_LIVE = INT32_MAX / 1000,

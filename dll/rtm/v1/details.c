@@ -1,4 +1,4 @@
-#include "rtmv1/details.h"
+#include "rtm/v1/details.h"
 
 #include <assert.h>
 

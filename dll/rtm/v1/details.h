@@ -8,7 +8,7 @@
 
 #include <rtm.h>
 
-#include "core/route.h"
+#include "core/table/route.h"
 
 struct v1_details {
     FILETIME time_stamp;

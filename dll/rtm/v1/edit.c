@@ -1,11 +1,11 @@
-#include "rtmv1/edit.h"
+#include "rtm/v1/edit.h"
 
 #include <assert.h>
 #include <string.h>
 
-#include "core/lock.h"
-#include "core/route_change.h"
-#include "rtmv1/time_stamp.h"
+#include "core/access/lock.h"
+#include "core/events/route_change.h"
+#include "rtm/v1/time_stamp.h"
 
 static struct hop_key hop_key_of(const struct v1_client *client, const union v1_route *route)
 {

@@ -5,8 +5,8 @@
 #ifndef RTMV1_EDIT_H
 #define RTMV1_EDIT_H
 
-#include "rtmv1/roster.h"
-#include "rtmv1/scan.h"
+#include "rtm/v1/roster.h"
+#include "rtm/v1/scan.h"
 
 /* A caller's route, with the client's protocol and a valid network. */
 struct v1_request {

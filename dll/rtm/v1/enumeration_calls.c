@@ -1,8 +1,8 @@
 /* The exports for enumerations. These belong to no client, and may outlive their table. */
-#include "api/call.h"
-#include "core/unload.h"
-#include "debug/trace.h"
-#include "rtmv1/snapshot.h"
+#include "core/base/unload.h"
+#include "rtm/call/call.h"
+#include "rtm/debug/trace.h"
+#include "rtm/v1/snapshot.h"
 
 /* Its lock is taken before a table's, and before the lock on the list of tables. */
 static struct {

@@ -1,10 +1,10 @@
-#include "rtmv1/family.h"
+#include "rtm/v1/family.h"
 
 #include <assert.h>
 #include <string.h>
 
-#include "debug/trace.h"
-#include "rtmv1/time_stamp.h"
+#include "rtm/debug/trace.h"
+#include "rtm/v1/time_stamp.h"
 
 /* In both families the network, the next hop and the family's data follow the header, in a row. */
 enum {

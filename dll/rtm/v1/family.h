@@ -10,10 +10,10 @@
 
 #include <rtm.h>
 
-#include "core/dest.h"
-#include "core/hop.h"
-#include "debug/text.h"
-#include "rtmv1/details.h"
+#include "core/table/dest.h"
+#include "core/table/hop.h"
+#include "rtm/debug/text.h"
+#include "rtm/v1/details.h"
 
 enum {
     V1_VIEW = 1, /* unicast */

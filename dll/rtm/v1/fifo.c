@@ -1,4 +1,4 @@
-#include "rtmv1/fifo.h"
+#include "rtm/v1/fifo.h"
 
 #include <assert.h>
 

@@ -2,7 +2,7 @@
 #ifndef RTMV1_FIFO_H
 #define RTMV1_FIFO_H
 
-#include "rtmv1/family.h"
+#include "rtm/v1/family.h"
 
 struct v1_item {
     DWORD flags; /* of a message, with its first route */

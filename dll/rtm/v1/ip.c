@@ -2,8 +2,8 @@
 #include <rtmpref.h>
 #include <string.h>
 
-#include "debug/trace.h"
-#include "rtmv1/family.h"
+#include "rtm/debug/trace.h"
+#include "rtm/v1/family.h"
 
 /* Between network order and machine order, either way. The API knows only little-endian machines.
  */

@@ -5,7 +5,7 @@
  */
 #include <string.h>
 
-#include "rtmv1/family.h"
+#include "rtm/v1/family.h"
 
 enum {
     /* Windows' AF_IPX, which RTMv2 refuses on every platform. */

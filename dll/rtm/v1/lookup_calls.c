@@ -1,12 +1,12 @@
 /* The exports that read the table and keep no state. A table that nobody has opened is empty. */
 #include <string.h>
 
-#include "api/call.h"
-#include "debug/trace.h"
-#include "rtmv1/census.h"
-#include "rtmv1/roster.h"
-#include "rtmv1/scan.h"
-#include "rtmv1/time_stamp.h"
+#include "rtm/call/call.h"
+#include "rtm/debug/trace.h"
+#include "rtm/v1/census.h"
+#include "rtm/v1/roster.h"
+#include "rtm/v1/scan.h"
+#include "rtm/v1/time_stamp.h"
 
 enum {
     /* Unless there is a filter, the answer is at the position's network or the next. */

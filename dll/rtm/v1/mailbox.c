@@ -1,7 +1,7 @@
-#include "rtmv1/mailbox.h"
+#include "rtm/v1/mailbox.h"
 
-#include "debug/trace.h"
-#include "rtmv1/time_stamp.h"
+#include "rtm/debug/trace.h"
+#include "rtm/v1/time_stamp.h"
 
 #define REPEAT_PERIOD (V1_TICKS_PER_SECOND / 10)
 

@@ -10,7 +10,7 @@
 #define RTMV1_MAILBOX_H
 
 #include "os/event.h"
-#include "rtmv1/fifo.h"
+#include "rtm/v1/fifo.h"
 
 enum {
     V1_MAX_MESSAGES = 1 << 18,

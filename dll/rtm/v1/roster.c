@@ -1,9 +1,9 @@
-#include "rtmv1/roster.h"
+#include "rtm/v1/roster.h"
 
-#include "core/registration.h"
-#include "debug/tables.h"
-#include "mirror/mirror.h"
-#include "rtmv1/time_stamp.h"
+#include "core/access/registration.h"
+#include "rtm/debug/tables.h"
+#include "rtm/mirror/mirror.h"
+#include "rtm/v1/time_stamp.h"
 
 /* As a client's EntityInstanceId, it leaves an RTMv2 entity free to have the same protocol. */
 #define CLIENT_INSTANCE UINT64_C(0xffffffff)

@@ -7,8 +7,8 @@
 #ifndef RTMV1_ROSTER_H
 #define RTMV1_ROSTER_H
 
-#include "core/observer.h"
-#include "rtmv1/mailbox.h"
+#include "core/table/observer.h"
+#include "rtm/v1/mailbox.h"
 
 struct v1_roster {
     struct observer observer;

@@ -1,8 +1,8 @@
-#include "rtmv1/scan.h"
+#include "rtm/v1/scan.h"
 
 #include <string.h>
 
-#include "debug/trace.h"
+#include "rtm/debug/trace.h"
 
 enum {
     KEY_FLAGS = RTM_ONLY_THIS_INTERFACE | RTM_ONLY_THIS_PROTOCOL,

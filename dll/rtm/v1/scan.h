@@ -2,8 +2,8 @@
 #ifndef RTMV1_SCAN_H
 #define RTMV1_SCAN_H
 
-#include "core/dest_walk.h"
-#include "rtmv1/family.h"
+#include "core/table/dest_walk.h"
+#include "rtm/v1/family.h"
 
 enum {
     V1_BATCH = 64,

@@ -2,7 +2,7 @@
  * known. */
 #include <rtm.h>
 
-#include "debug/trace.h"
+#include "rtm/debug/trace.h"
 
 static const struct debug_type arg_family = {
     .show = debug_show_choice,

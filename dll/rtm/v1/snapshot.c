@@ -1,6 +1,6 @@
-#include "rtmv1/snapshot.h"
+#include "rtm/v1/snapshot.h"
 
-#include "rtmv1/roster.h"
+#include "rtm/v1/roster.h"
 
 static void give_up(struct v1_snapshot *snapshot)
 {

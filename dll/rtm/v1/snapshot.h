@@ -10,9 +10,9 @@
 #ifndef RTMV1_SNAPSHOT_H
 #define RTMV1_SNAPSHOT_H
 
-#include "core/observer.h"
-#include "rtmv1/fifo.h"
-#include "rtmv1/scan.h"
+#include "core/table/observer.h"
+#include "rtm/v1/fifo.h"
+#include "rtm/v1/scan.h"
 
 struct v1_snapshot {
     struct slot slot;

@@ -1,4 +1,4 @@
-#include "api/addresses.h"
+#include "rtm/v2/addresses.h"
 
 #include <string.h>
 

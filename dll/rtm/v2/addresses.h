@@ -2,7 +2,7 @@
 #ifndef API_ADDRESSES_H
 #define API_ADDRESSES_H
 
-#include "api/call.h"
+#include "rtm/call/call.h"
 
 /* Bytes in an address of the family; 0 for a family that we do not have. */
 uint32_t family_address_size(USHORT family);

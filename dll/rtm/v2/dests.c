@@ -1,8 +1,8 @@
 /* Destinations: the searches, and the calls on one of them. */
-#include "api/addresses.h"
-#include "api/infos.h"
-#include "core/hold_down.h"
-#include "core/opaque.h"
+#include "core/events/hold_down.h"
+#include "core/table/opaque.h"
+#include "rtm/v2/addresses.h"
+#include "rtm/v2/infos.h"
 
 static void answer(struct call *call, struct dest *found, ULONG protocol, view_set filter,
                    RTM_DEST_INFO *info)

@@ -1,12 +1,12 @@
 /* Registration, and what entities learn of each other. */
-#include "api/addresses.h"
-#include "api/infos.h"
-#include "core/registration.h"
-#include "debug/dump.h"
-#include "debug/events.h"
-#include "debug/tables.h"
-#include "debug/worker.h"
-#include "mirror/mirror.h"
+#include "core/access/registration.h"
+#include "rtm/debug/dump.h"
+#include "rtm/debug/events.h"
+#include "rtm/debug/tables.h"
+#include "rtm/debug/worker.h"
+#include "rtm/mirror/mirror.h"
+#include "rtm/v2/addresses.h"
+#include "rtm/v2/infos.h"
 
 static bool deliver_event(client_function callback, const struct event *event)
 {

@@ -1,8 +1,8 @@
 /* Enumerating destinations, routes, next hops and route lists. */
 #include <string.h>
 
-#include "api/addresses.h"
-#include "api/infos.h"
+#include "rtm/v2/addresses.h"
+#include "rtm/v2/infos.h"
 
 /* RTM_ENUM_START, _NEXT or _RANGE. */
 static RTM_ENUM_FLAGS call_extent(struct call *call, RTM_ENUM_FLAGS flags)

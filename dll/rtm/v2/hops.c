@@ -1,6 +1,6 @@
 /* Next hops. */
-#include "api/addresses.h"
-#include "api/infos.h"
+#include "rtm/v2/addresses.h"
+#include "rtm/v2/infos.h"
 
 /* Reads the identity from the structure, and gives the caller's hop that has it, if any. */
 static struct hop *find_by_info(struct call *call, const RTM_NEXTHOP_INFO *info,

@@ -1,9 +1,9 @@
-#include "api/infos.h"
+#include "rtm/v2/infos.h"
 
-#include "api/addresses.h"
-#include "core/hold_down.h"
-#include "core/references.h"
-#include "core/registration.h"
+#include "core/access/registration.h"
+#include "core/events/hold_down.h"
+#include "core/table/references.h"
+#include "rtm/v2/addresses.h"
 
 /* One of a record's ViewInfo entries, whose type has no name and whose array claims only one. */
 typedef __typeof__(((RTM_DEST_INFO *)0)->ViewInfo[0]) view_info;

@@ -2,7 +2,7 @@
 #ifndef API_INFOS_H
 #define API_INFOS_H
 
-#include "api/call.h"
+#include "rtm/call/call.h"
 
 /* The same memory under the core's name for it; layout.c holds the two layouts together. */
 static inline struct route_record *as_route_record(RTM_ROUTE_INFO *info)

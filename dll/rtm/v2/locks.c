@@ -1,6 +1,6 @@
 /* Clients' locks on destinations, routes and next hops. */
-#include "api/infos.h"
-#include "core/unlock.h"
+#include "core/access/unlock.h"
+#include "rtm/v2/infos.h"
 
 static enum status lock_or_unlock(const struct call *call, struct lock_target target,
                                   BOOL exclusive, BOOL take)

@@ -1,9 +1,9 @@
 /* The methods that entities export to each other. */
-#include "core/methods.h"
+#include "core/access/methods.h"
 
 #include <string.h>
 
-#include "api/call.h"
+#include "rtm/call/call.h"
 
 enum {
     RECORD_HEADER_SIZE = offsetof(RTM_ENTITY_METHOD_OUTPUT, OutputData),

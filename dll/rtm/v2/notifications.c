@@ -1,5 +1,5 @@
 /* Change notification. */
-#include "api/infos.h"
+#include "rtm/v2/infos.h"
 
 static struct subscription_request request_for(RTM_VIEW_SET views, RTM_NOTIFY_FLAGS flags,
                                                PVOID context)

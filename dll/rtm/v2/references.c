@@ -1,8 +1,8 @@
 /* Taking and giving back references. */
-#include "core/references.h"
+#include "core/table/references.h"
 
-#include "api/infos.h"
-#include "core/hop_ledger.h"
+#include "core/access/hop_ledger.h"
+#include "rtm/v2/infos.h"
 
 static enum status release_one(struct table *table, enum object_kind kind, object_handle handle)
 {

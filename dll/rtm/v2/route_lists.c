@@ -1,5 +1,5 @@
 /* Route lists. */
-#include "api/call.h"
+#include "rtm/call/call.h"
 
 DWORD WINAPI RtmCreateRouteList(RTM_ENTITY_HANDLE RtmRegHandle,
                                 PRTM_ROUTE_LIST_HANDLE RouteListHandle)

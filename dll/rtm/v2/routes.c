@@ -1,7 +1,7 @@
 /* Adding, changing, deleting and reading routes. */
-#include "api/addresses.h"
-#include "api/infos.h"
-#include "core/unlock.h"
+#include "core/access/unlock.h"
+#include "rtm/v2/addresses.h"
+#include "rtm/v2/infos.h"
 
 static void write_change_flags(RTM_ROUTE_CHANGE_FLAGS *flags, bool created, bool best)
 {

@@ -10,7 +10,7 @@
 #include <string.h>
 
 #include "bench/meters.h"
-#include "support/client.h"
+#include "harness/client.h"
 
 enum {
     PAIRS = 6000000,

@@ -2,7 +2,7 @@
 # Usage: [BUILD=FOLDER] [SOAK=1] run.sh [WORD]
 #
 # Holds that memory stays flat in the shipped builds while routes come and go.
-source "$(dirname -- "$0")/../script-harness.sh"
+source "$(dirname -- "$0")/../../harness/script-harness.sh"
 
 test_memory_stays_flat_with_ipv4_on_x86() {
     wine_run "$BUILD/i686/churn.exe" 4

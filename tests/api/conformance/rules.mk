@@ -1,11 +1,6 @@
-# The catalogue, fixture and runner, for other suites that are written like this one.
-FRAMEWORK         = $(filter-out tests/conformance/test_%,$(wildcard tests/conformance/*.c)) tests/support/guard.c
-FRAMEWORK_NATIVE  = $(FRAMEWORK) $(wildcard tests/conformance/native/*.c)
-FRAMEWORK_WINDOWS = $(FRAMEWORK) $(wildcard tests/conformance/win32/*.c)
+CONFORMANCE = $(wildcard tests/api/conformance/test_*.c)
 
-CONFORMANCE = $(wildcard tests/conformance/test_*.c)
-
-$(OBJ)/sanitize/tests/conformance/%.o: INCLUDES = -Iinclude -Itests/conformance -Itests/conformance/native
+$(OBJ)/sanitize/tests/api/conformance/%.o: INCLUDES = -Iinclude -Itests -Itests/harness/native
 
 $(BUILD)/sanitize/conformance: $(call objects,sanitize,$(CONFORMANCE) $(FRAMEWORK_NATIVE) $(DLL_NATIVE))
 	$(LINK_CHECKED)
@@ -14,7 +9,7 @@ define conformance_rules
 $(BUILD)/$(1)/conformance.exe: $(call objects,$(1),$(CONFORMANCE) $(FRAMEWORK_WINDOWS))
 
 # Not include/: on Windows the suite is a client of MinGW's stock rtmv2.h.
-$(OBJ)/$(1)/tests/conformance/%.o: INCLUDES = -Itests/conformance -Itests/conformance/win32
+$(OBJ)/$(1)/tests/api/conformance/%.o: INCLUDES = -Itests -Itests/harness/win32
 endef
 $(foreach arch,$(ARCHS),$(eval $(call conformance_rules,$(arch))))
 

@@ -1,5 +1,5 @@
 /* How addresses are read and written, at every length, and the IPv6 converters. */
-#include "suite.h"
+#include "harness/suite.h"
 
 static RTM_NET_ADDRESS all_ones(USHORT length)
 {

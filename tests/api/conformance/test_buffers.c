@@ -1,6 +1,6 @@
 /* Outputs of every size, in buffers that are just large enough and end at a guard page. */
-#include "../support/guard.h"
-#include "suite.h"
+#include "harness/guard.h"
+#include "harness/suite.h"
 
 enum {
     METHOD_HEADER_SIZE = offsetof(RTM_ENTITY_METHOD_OUTPUT, OutputData),

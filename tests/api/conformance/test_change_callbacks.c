@@ -1,5 +1,5 @@
 /* When, where and how often the change callback runs. */
-#include "suite.h"
+#include "harness/suite.h"
 
 static unsigned change_callbacks(void)
 {

@@ -1,5 +1,5 @@
 /* Subscribing, and fetching what changed. */
-#include "suite.h"
+#include "harness/suite.h"
 
 static DWORD try_subscribe(RTM_ENTITY_HANDLE entity, RTM_VIEW_SET views, RTM_NOTIFY_FLAGS flags)
 {

@@ -1,5 +1,5 @@
 /* RtmIgnoreChangedDests and RtmGetChangeStatus, and both against a model together with marks. */
-#include "suite.h"
+#include "harness/suite.h"
 
 static RTM_DEST_HANDLE here;
 static RTM_DEST_HANDLE there;

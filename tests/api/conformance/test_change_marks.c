@@ -1,5 +1,5 @@
 /* RtmMarkDestForChangeNotification and RtmIsMarkedForChangeNotification. */
-#include "suite.h"
+#include "harness/suite.h"
 
 static RTM_NOTIFY_HANDLE subscribe_to_marked(RTM_VIEW_SET views)
 {

@@ -1,5 +1,5 @@
 /* Which changes reach which subscriptions: change types, views, and every cause of a change. */
-#include "suite.h"
+#include "harness/suite.h"
 
 enum {
     ALL = RTM_CHANGE_TYPE_ALL,

@@ -1,5 +1,5 @@
 /* What open-source clients and Microsoft's samples do, tidy or not. */
-#include "suite.h"
+#include "harness/suite.h"
 
 static DWORD add_plainly(RTM_ENTITY_HANDLE owner, RTM_ROUTE_HANDLE *route, RTM_NET_ADDRESS *address)
 {

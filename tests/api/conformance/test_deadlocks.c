@@ -1,5 +1,5 @@
 /* Threads that would wait for each other in a circle. */
-#include "suite.h"
+#include "harness/suite.h"
 
 static DWORD be_refused_the_lock(const struct event *event)
 {

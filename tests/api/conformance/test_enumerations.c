@@ -1,5 +1,5 @@
 /* Enumerating destinations, routes and next hops: ranges, filters, batches and live cursors. */
-#include "suite.h"
+#include "harness/suite.h"
 
 /* Out of order; each metric, and each hop's interface, is the place in address order. */
 static void add_scattered_routes(void)

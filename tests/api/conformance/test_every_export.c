@@ -1,6 +1,6 @@
 /* What holds for all exports alike: bad handles, NULL pointers, the last error, and waiting. */
-#include "probes.h"
-#include "suite.h"
+#include "harness/probes.h"
+#include "harness/suite.h"
 
 static struct scene scene;
 static const struct export_call *current;

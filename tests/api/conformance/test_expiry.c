@@ -1,5 +1,5 @@
 /* Routes with a time to live. */
-#include "suite.h"
+#include "harness/suite.h"
 
 static unsigned expiries(void)
 {

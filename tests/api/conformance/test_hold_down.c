@@ -1,5 +1,5 @@
 /* Keeping the last route of a destination for a while after its deletion. */
-#include "suite.h"
+#include "harness/suite.h"
 
 static void hold(RTM_VIEW_SET views, ULONG duration)
 {

@@ -1,5 +1,5 @@
 /* Updating a route through the pointer that its lock gives. */
-#include "suite.h"
+#include "harness/suite.h"
 
 static DWORD plain_unlock(RTM_ROUTE_HANDLE route)
 {

@@ -1,5 +1,5 @@
 /* Locks on destinations, routes and next hops, across threads. */
-#include "suite.h"
+#include "harness/suite.h"
 
 /* What for_each_lock_call() checks holds for each of the three calls. */
 typedef DWORD lock_call(BOOL exclusive, BOOL take);

@@ -1,5 +1,5 @@
 /* Seeded random work on many threads, whose outcome is the same however they interleave. */
-#include "suite.h"
+#include "harness/suite.h"
 
 enum {
     WORKERS = 6,

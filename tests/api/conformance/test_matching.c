@@ -1,5 +1,5 @@
 /* The criteria of RtmGetExactMatchRoute and RtmCreateRouteEnum, which each test puts to both. */
-#include "suite.h"
+#include "harness/suite.h"
 
 static RTM_NEXTHOP_HANDLE hops[3];
 static union route_buffer criteria;

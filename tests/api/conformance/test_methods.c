@@ -1,5 +1,5 @@
 /* Exporting, invoking and blocking methods. */
-#include "suite.h"
+#include "harness/suite.h"
 
 enum {
     MAX_METHODS = 32,

@@ -1,5 +1,5 @@
 /* Each entity's list of next hops. */
-#include "suite.h"
+#include "harness/suite.h"
 
 static DWORD find(RTM_ENTITY_HANDLE entity, RTM_NEXTHOP_INFO info)
 {

@@ -1,5 +1,5 @@
 /* Who holds a reference to what, and how long objects and handle values last. */
-#include "suite.h"
+#include "harness/suite.h"
 
 /* The objects that a route's structure names, and the route. */
 enum object {

@@ -1,5 +1,5 @@
 /* Registering and deregistering, the list of entities, entity events and opaque slots. */
-#include "suite.h"
+#include "harness/suite.h"
 
 DOCUMENTED(the_profile_offers_both_views_and_usable_limits)
 {

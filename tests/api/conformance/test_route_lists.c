@@ -1,5 +1,5 @@
 /* An entity's private lists of its routes. */
-#include "suite.h"
+#include "harness/suite.h"
 
 static RTM_ROUTE_HANDLE routes[5];
 

@@ -1,5 +1,5 @@
 /* Adding, updating, reading and deleting routes, and which of them is best. */
-#include "suite.h"
+#include "harness/suite.h"
 
 enum {
     NEW = RTM_ROUTE_CHANGE_NEW,

@@ -1,5 +1,5 @@
 /* The three searches for a destination, and the record that describes one. */
-#include "suite.h"
+#include "harness/suite.h"
 
 #include <time.h>
 

@@ -1,7 +1,7 @@
 /* Calls that are not refused: those that look mistaken, and those that are fine. */
 #include <string.h>
 
-#include "debug/scenario.h"
+#include "api/debug/scenario.h"
 
 static DWORD search(RTM_ENTITY_HANDLE caller, RTM_NET_ADDRESS *address, RTM_VIEW_SET views)
 {

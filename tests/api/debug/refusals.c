@@ -1,5 +1,5 @@
 /* Each kind of refusal names its argument and its cause. */
-#include "debug/scenario.h"
+#include "api/debug/scenario.h"
 
 #define BAD_HANDLE(call, pattern) REFUSED(ERROR_INVALID_HANDLE, call, pattern)
 #define BAD_PARAMETER(call, pattern) REFUSED(ERROR_INVALID_PARAMETER, call, pattern)

@@ -1,10 +1,10 @@
-SCENARIOS = $(wildcard tests/debug/*.c) tests/races/thread_count.c
+SCENARIOS = $(wildcard tests/api/debug/*.c) tests/harness/thread_count.c
 
-$(BUILD)/sanitize/scenarios: $(call objects,sanitize,$(SCENARIOS) tests/conformance/native/platform.c $(DLL_NATIVE))
+$(BUILD)/sanitize/scenarios: $(call objects,sanitize,$(SCENARIOS) tests/harness/native/platform.c $(DLL_NATIVE))
 	$(call step,LINK) $(CC_sanitize) $(CFLAGS) -o $@ $(INPUTS)
 
 $(foreach arch,$(ARCHS),\
-    $(eval $(BUILD)/$(arch)/scenarios.exe: $(call objects,$(arch),$(SCENARIOS) tests/conformance/win32/platform.c)))
+    $(eval $(BUILD)/$(arch)/scenarios.exe: $(call objects,$(arch),$(SCENARIOS) tests/harness/win32/platform.c)))
 
 ALL_SUITES      += debug
 SOAK_SUITES     += debug

@@ -2,9 +2,9 @@
 # Usage: [BUILD=FOLDER] [PLATFORMS="native x86_64 i686"] [SOAK=1] run.sh [WORD]
 #
 # Tests the debug channel and the snapshots, on each platform.
-source "$(dirname -- "$0")/../script-harness.sh"
+source "$(dirname -- "$0")/../../harness/script-harness.sh"
 
-readonly HERE=$ROOT/tests/debug
+readonly HERE=$ROOT/tests/api/debug
 read -ra platforms <<<"${PLATFORMS:-native x86_64 i686}"
 unset RTM_DEBUG RTM_DUMP WINEDEBUG
 

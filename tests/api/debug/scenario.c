@@ -1,4 +1,4 @@
-#include "debug/scenario.h"
+#include "api/debug/scenario.h"
 
 #include <stdio.h>
 #include <stdlib.h>

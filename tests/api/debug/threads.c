@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "conformance/platform.h"
-#include "debug/scenario.h"
-#include "races/thread_count.h"
+#include "api/debug/scenario.h"
+#include "harness/platform.h"
+#include "harness/thread_count.h"
 
 enum {
     DEADLINE_MS = 60000,

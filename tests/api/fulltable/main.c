@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "support/client.h"
+#include "harness/client.h"
 
 enum {
     GENERATED_PREFIXES = 50000,

@@ -1,4 +1,4 @@
-FULLTABLE = $(wildcard tests/fulltable/*.c) $(SUPPORT)
+FULLTABLE = $(wildcard tests/api/fulltable/*.c) $(SUPPORT)
 
 $(foreach arch,$(ARCHS),$(eval $(BUILD)/$(arch)/fulltable.exe: $(call objects,$(arch),$(FULLTABLE))))
 

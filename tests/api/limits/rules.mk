@@ -1,8 +1,8 @@
-LIMITS        = $(wildcard tests/limits/*.c)
-LIMITS_NATIVE = $(LIMITS) $(wildcard tests/limits/native/*.c) tests/unit/faults.c tests/races/thread_count.c
-CAPPED        = $(wildcard tests/limits/capped/*.c) tests/support/client.c
+LIMITS        = $(wildcard tests/api/limits/*.c)
+LIMITS_NATIVE = $(LIMITS) $(wildcard tests/api/limits/native/*.c) tests/harness/faults.c tests/harness/thread_count.c
+CAPPED        = $(wildcard tests/api/limits/capped/*.c) tests/harness/client.c
 
-$(OBJ)/sanitize/tests/limits/native/%.o: INCLUDES = -Iinclude -Itests -Idll
+$(OBJ)/sanitize/tests/api/limits/native/%.o: INCLUDES = -Iinclude -Itests -Idll
 
 $(BUILD)/sanitize/limits: $(call objects,sanitize,$(LIMITS_NATIVE) $(FRAMEWORK_NATIVE) $(DLL_NATIVE))
 	$(LINK_CHECKED)

@@ -2,7 +2,7 @@
 # Usage: [BUILD=FOLDER] [SOAK=1] run.sh [WORD]
 #
 # The limits, failed allocations, and memory that really runs out.
-source "$(dirname -- "$0")/../script-harness.sh"
+source "$(dirname -- "$0")/../../harness/script-harness.sh"
 
 readonly cap_kib=$((4 * 1024 * 1024))
 

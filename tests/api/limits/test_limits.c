@@ -1,5 +1,5 @@
 /* Each limit of docs/limits.md: up to it all works, one more is refused, and nothing is lost. */
-#include "conformance/suite.h"
+#include "harness/suite.h"
 
 enum {
     TABLES = 2048,

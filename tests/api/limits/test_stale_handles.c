@@ -1,5 +1,5 @@
 /* Run in a new process: subscribing costs system calls once a table has had a destination. */
-#include "conformance/suite.h"
+#include "harness/suite.h"
 
 static HANDLE make_and_free_a_hop(void)
 {

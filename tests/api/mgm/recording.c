@@ -1,5 +1,5 @@
 /* The clients' callbacks. Tests with threads see to it that no two are recorded at once. */
-#include "mgm/router.h"
+#include "api/mgm/router.h"
 
 static struct {
     struct text words;

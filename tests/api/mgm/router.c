@@ -1,4 +1,4 @@
-#include "mgm/router.h"
+#include "api/mgm/router.h"
 
 HANDLE clients[CLIENT_COUNT];
 const DWORD protocol_ids[CLIENT_COUNT] = {101, 102, 103, 0x4137000a, 10};

@@ -10,7 +10,7 @@
 #ifndef MGM_ROUTER_H
 #define MGM_ROUTER_H
 
-#include "conformance/suite.h"
+#include "harness/suite.h"
 
 #include <mgm.h>
 

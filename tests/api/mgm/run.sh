@@ -3,7 +3,7 @@
 #
 # The multicast group manager: its conformance tests natively and under Wine, its lines on the debug
 # channel, and a client that leaves as it is unloaded.
-source "$(dirname -- "$0")/../script-harness.sh"
+source "$(dirname -- "$0")/../../harness/script-harness.sh"
 
 native() {
     "$ROOT/tools/scripts/sanitized-run.sh" "$BUILD/sanitize/mgm" "$@"

@@ -1,5 +1,5 @@
 /* Memberships, and the join and prune alerts that they raise. */
-#include "mgm/router.h"
+#include "api/mgm/router.h"
 
 MGM_DOCUMENTED(the_first_client_in_a_group_alerts_all_others_and_so_does_the_last)
 {

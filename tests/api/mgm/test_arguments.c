@@ -1,6 +1,6 @@
 /* Bad handles and arguments. */
-#include "mgm/router.h"
-#include "support/guard.h"
+#include "api/mgm/router.h"
+#include "harness/guard.h"
 
 #define INVALID(call) FAILS(call, ERROR_INVALID_PARAMETER)
 

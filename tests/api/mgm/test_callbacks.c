@@ -1,5 +1,5 @@
 /* Callbacks that call back in, block or deregister. */
-#include "mgm/router.h"
+#include "api/mgm/router.h"
 
 #define REACTION(name, ...)                     \
     static void name(const struct alert *alert) \

@@ -1,5 +1,5 @@
 /* Forwarding entries: their outgoing lists, counters and lifetimes. */
-#include "mgm/router.h"
+#include "api/mgm/router.h"
 
 static void forward(enum who who, DWORD index)
 {

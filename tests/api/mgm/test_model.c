@@ -4,7 +4,7 @@
  */
 #include <stdlib.h>
 
-#include "mgm/router.h"
+#include "api/mgm/router.h"
 
 enum {
     INDEXES = 7, /* 1 leads to the sources, and stays A's */

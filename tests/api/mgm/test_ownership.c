@@ -1,5 +1,5 @@
 /* Registration, and interfaces shared with IGMP. */
-#include "mgm/router.h"
+#include "api/mgm/router.h"
 
 static struct text owner_of(DWORD index, DWORD next_hop)
 {

@@ -1,6 +1,6 @@
 /* Reading entries and groups into callers' buffers, which end at an inaccessible page. */
-#include "mgm/router.h"
-#include "support/guard.h"
+#include "api/mgm/router.h"
+#include "harness/guard.h"
 
 struct format {
     DWORD flags; /* 0 for the functions without statistics */

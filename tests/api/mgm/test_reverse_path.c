@@ -1,5 +1,5 @@
 /* Which interface a new forwarding entry comes in by. */
-#include "mgm/router.h"
+#include "api/mgm/router.h"
 
 MGM_INFERRED(an_entry_names_the_longest_route_of_the_multicast_view)
 {

@@ -1,5 +1,5 @@
 /* Many groups, sources and interfaces. Work that grew as their square would crawl here. */
-#include "mgm/router.h"
+#include "api/mgm/router.h"
 
 enum {
     MANY = 50000,

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "model/steps.h"
+#include "api/model/steps.h"
 
 /* There and back, with no bit masked. */
 void step_convert_address(void)

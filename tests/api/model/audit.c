@@ -1,8 +1,8 @@
-#include "model/audit.h"
+#include "api/model/audit.h"
 
 #include <string.h>
 
-#include "model/records.h"
+#include "api/model/records.h"
 
 enum {
     IN_ROTATION = 4,

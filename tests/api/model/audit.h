@@ -2,7 +2,7 @@
 #ifndef MODEL_AUDIT_H
 #define MODEL_AUDIT_H
 
-#include "model/model.h"
+#include "api/model/model.h"
 
 /* What the last step touched, and a few other objects in rotation: all of a small table. */
 void audit_step(void);

@@ -1,7 +1,7 @@
 /* Subscriptions, marks, and taking pending changes. */
 #include <string.h>
 
-#include "model/steps.h"
+#include "api/model/steps.h"
 
 enum {
     MOST_IGNORED = 4,

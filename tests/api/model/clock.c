@@ -1,11 +1,11 @@
 #define _GNU_SOURCE
-#include "model/clock.h"
+#include "api/model/clock.h"
 
 #include <errno.h>
 #include <semaphore.h>
 #include <time.h>
 
-#include "model/trace.h"
+#include "api/model/trace.h"
 #include "os/os.h"
 
 #define NEVER UINT64_MAX

@@ -1,5 +1,5 @@
 /* Making and deleting enumerations. */
-#include "model/steps.h"
+#include "api/model/steps.h"
 
 enum {
     MOST_CURSORS = 8,

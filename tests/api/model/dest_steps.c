@@ -1,7 +1,7 @@
 /* Searches, and what else is done to a destination: hold-down, locks and opaque slots. */
 #include <string.h>
 
-#include "model/steps.h"
+#include "api/model/steps.h"
 
 struct question any_question(void)
 {

@@ -1,10 +1,10 @@
-#include "model/dice.h"
+#include "api/model/dice.h"
 
 #include <string.h>
 
-#include "model/clock.h"
-#include "model/records.h"
-#include "support/random.h"
+#include "api/model/clock.h"
+#include "api/model/records.h"
+#include "harness/random.h"
 
 struct setting setting;
 static struct random dice;

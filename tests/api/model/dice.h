@@ -5,7 +5,7 @@
 #ifndef MODEL_DICE_H
 #define MODEL_DICE_H
 
-#include "model/model.h"
+#include "api/model/model.h"
 
 /* How a sequence's prefixes lie. */
 enum terrain {

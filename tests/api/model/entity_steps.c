@@ -1,7 +1,7 @@
 /* Registration, entity events and methods. */
 #include <string.h>
 
-#include "model/steps.h"
+#include "api/model/steps.h"
 
 enum {
     RECORD_HEADER = offsetof(RTM_ENTITY_METHOD_OUTPUT, OutputData),

@@ -1,7 +1,7 @@
 /* What enumerations deliver: each time, the least item beyond the last one that is wanted. */
 #include <string.h>
 
-#include "model/steps.h"
+#include "api/model/steps.h"
 
 static int position_order(const struct position *a, const struct position *b)
 {

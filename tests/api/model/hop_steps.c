@@ -1,4 +1,4 @@
-#include "model/steps.h"
+#include "api/model/steps.h"
 
 static struct hop *hop_named_by(const struct entity *owner, const RTM_NEXTHOP_INFO *info)
 {

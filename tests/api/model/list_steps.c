@@ -1,4 +1,4 @@
-#include "model/steps.h"
+#include "api/model/steps.h"
 
 enum {
     MOST_LISTS = 6,

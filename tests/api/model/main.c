@@ -13,8 +13,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "model/sequence.h"
-#include "model/trace.h"
+#include "api/model/sequence.h"
+#include "api/model/trace.h"
 
 enum {
     SPINNING_AFTER_SECONDS = 20, /* of processor time */

@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "model/model.h"
-#include "model/trace.h"
+#include "api/model/model.h"
+#include "api/model/trace.h"
 
 struct model model;
 

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "model/model.h"
+#include "api/model/model.h"
 
 uint32_t address_bits(USHORT family)
 {

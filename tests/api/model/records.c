@@ -1,8 +1,8 @@
-#include "model/records.h"
+#include "api/model/records.h"
 
 #include <string.h>
 
-#include "model/clock.h"
+#include "api/model/clock.h"
 
 enum {
     LAST_CHANGED_LAG_MS = 1000,

@@ -2,8 +2,8 @@
 #ifndef MODEL_RECORDS_H
 #define MODEL_RECORDS_H
 
-#include "model/model.h"
-#include "model/trace.h"
+#include "api/model/model.h"
+#include "api/model/trace.h"
 
 enum {
     UNWRITTEN = 0xcc, /* what outputs are filled with before a call */

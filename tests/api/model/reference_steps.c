@@ -1,5 +1,5 @@
 /* References that are kept from one step to a later one. */
-#include "model/steps.h"
+#include "api/model/steps.h"
 
 enum {
     SEVERAL = 4,

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "model/steps.h"
+#include "api/model/steps.h"
 
 /* The arguments of RtmAddRouteToDest. */
 struct addition {

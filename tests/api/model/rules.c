@@ -1,8 +1,8 @@
 /* What changes to routes do: ranking, notification and hold-down. */
 #include <string.h>
 
-#include "model/clock.h"
-#include "model/model.h"
+#include "api/model/clock.h"
+#include "api/model/model.h"
 
 /* The views in which something counts as each type of change. */
 struct change {

@@ -1,6 +1,6 @@
-#include "model/sequence.h"
+#include "api/model/sequence.h"
 
-#include "model/steps.h"
+#include "api/model/steps.h"
 
 enum {
     OPENING_STEPS = 12,

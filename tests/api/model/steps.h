@@ -6,10 +6,10 @@
 #ifndef MODEL_STEPS_H
 #define MODEL_STEPS_H
 
-#include "model/audit.h"
-#include "model/clock.h"
-#include "model/dice.h"
-#include "model/records.h"
+#include "api/model/audit.h"
+#include "api/model/clock.h"
+#include "api/model/dice.h"
+#include "api/model/records.h"
 
 /* entity_steps.c */
 void step_register(void);

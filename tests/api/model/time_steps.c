@@ -3,7 +3,7 @@
  * have LATENESS_MS after it; the clock jumps over the time between. Timers that are due within one
  * such jump fire in no stated order, so the test keeps those of any one destination apart.
  */
-#include "model/steps.h"
+#include "api/model/steps.h"
 
 enum {
     LATENESS_MS = 20,

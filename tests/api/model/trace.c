@@ -1,5 +1,5 @@
 #define _POSIX_C_SOURCE 200809L
-#include "model/trace.h"
+#include "api/model/trace.h"
 
 #include <arpa/inet.h>
 #include <inttypes.h>

@@ -1,8 +1,8 @@
-#include "races/races.h"
+#include "api/races/races.h"
 
 #include <stdlib.h>
 
-#include "races/thread_count.h"
+#include "harness/thread_count.h"
 
 /* ThreadSanitizer has threads of its own: two in a forked process. */
 #ifdef __SANITIZE_THREAD__

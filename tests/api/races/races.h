@@ -4,7 +4,7 @@
 
 #include <stdatomic.h>
 
-#include "conformance/suite.h"
+#include "harness/suite.h"
 
 enum {
     RACERS = 8

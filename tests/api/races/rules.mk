@@ -3,9 +3,9 @@ CC_thread = gcc -pthread -fsanitize=thread
 $(eval $(call compile_rules,thread))
 $(OBJ)/thread/%.o: OPTIMIZE = -O1 -g
 
-RACES = $(wildcard tests/races/*.c)
+RACES = $(wildcard tests/api/races/*.c)
 # The conformance tests that use threads run under ThreadSanitizer too.
-THREADED_CONFORMANCE = $(patsubst %,tests/conformance/test_%.c,\
+THREADED_CONFORMANCE = $(patsubst %,tests/api/conformance/test_%.c,\
     change_callbacks deadlocks locks many_threads methods)
 
 $(BUILD)/thread/races: $(call objects,thread,$(RACES) $(THREADED_CONFORMANCE) $(FRAMEWORK_NATIVE) $(DLL_NATIVE))
@@ -13,7 +13,7 @@ $(BUILD)/thread/races: $(call objects,thread,$(RACES) $(THREADED_CONFORMANCE) $(
 
 define races_rules
 $(BUILD)/$(1)/races.exe:    $(call objects,$(1),$(RACES) $(FRAMEWORK_WINDOWS))
-$(BUILD)/$(1)/lifetime.exe: $(call objects,$(1),$(wildcard tests/races/win32/*.c) tests/races/thread_count.c)
+$(BUILD)/$(1)/lifetime.exe: $(call objects,$(1),$(wildcard tests/api/races/win32/*.c) tests/harness/thread_count.c)
 endef
 $(foreach arch,$(ARCHS),$(eval $(call races_rules,$(arch))))
 

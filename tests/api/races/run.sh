@@ -3,7 +3,7 @@
 #
 # Races: under ThreadSanitizer, and then against the real DLL under Wine, which is also unloaded and
 # killed at the worst moments.
-source "$(dirname -- "$0")/../script-harness.sh"
+source "$(dirname -- "$0")/../../harness/script-harness.sh"
 
 repeats=1
 [[ -z ${SOAK:-} ]] || repeats=10

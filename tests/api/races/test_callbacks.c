@@ -1,7 +1,7 @@
 /* Callbacks that block, call back in, or end their own entity, over and over on eight threads. */
 #include <stdlib.h>
 
-#include "races/races.h"
+#include "api/races/races.h"
 
 /* What a client frees as soon as the library has promised to call it no more. */
 struct client_state {

@@ -1,6 +1,6 @@
 /* The group manager from many threads, with callbacks that call in, while its route comes and goes.
  */
-#include "races/races.h"
+#include "api/races/races.h"
 
 #include <mgm.h>
 

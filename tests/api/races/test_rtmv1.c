@@ -1,6 +1,6 @@
 /* RTMv1's writers, listeners and readers at once, while clients and whole tables come and go. */
-#include "races/races.h"
-#include "rtmv1/clients.h"
+#include "api/races/races.h"
+#include "api/rtmv1/clients.h"
 
 enum {
     NETWORKS = 200,

@@ -4,7 +4,7 @@
  * The storm comes in gusts. After each, every entity's change callback must have brought its copy
  * of the best routes up to date: a lost notification or expiry leaves a copy wrong for good.
  */
-#include "races/races.h"
+#include "api/races/races.h"
 
 enum {
     DESTS = 24,

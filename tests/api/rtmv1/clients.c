@@ -1,4 +1,4 @@
-#include "rtmv1/clients.h"
+#include "api/rtmv1/clients.h"
 
 #include <stdlib.h>
 

@@ -9,8 +9,8 @@
 #ifndef RTMV1_CLIENTS_H
 #define RTMV1_CLIENTS_H
 
-#include "conformance/suite.h"
-#include "rtmv1/signals.h"
+#include "api/rtmv1/signals.h"
+#include "harness/suite.h"
 
 #include <rtm.h>
 

@@ -2,7 +2,7 @@
 # Usage: [BUILD=FOLDER] [SOAK=1] run.sh [WORD]
 #
 # RTMv1: the same tests natively under the sanitizers and against each DLL, and its debug channel.
-source "$(dirname -- "$0")/../script-harness.sh"
+source "$(dirname -- "$0")/../../harness/script-harness.sh"
 
 all_pass() {
     "$@" 2>&1 | tee output

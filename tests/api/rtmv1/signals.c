@@ -1,4 +1,4 @@
-#include "rtmv1/signals.h"
+#include "api/rtmv1/signals.h"
 
 #ifdef _WIN32
 

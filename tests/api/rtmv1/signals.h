@@ -2,7 +2,7 @@
 #ifndef RTMV1_SIGNALS_H
 #define RTMV1_SIGNALS_H
 
-#include "conformance/expect.h"
+#include "harness/expect.h"
 
 /* It stays set until it is reset. */
 HANDLE signal_create(void);

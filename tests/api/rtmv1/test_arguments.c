@@ -1,6 +1,6 @@
 /* Bad handles and arguments, optional outputs, and buffers of exactly the family's size. */
-#include "rtmv1/clients.h"
-#include "support/guard.h"
+#include "api/rtmv1/clients.h"
+#include "harness/guard.h"
 
 static void expect_no_client(HANDLE handle)
 {

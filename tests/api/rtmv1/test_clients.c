@@ -1,5 +1,5 @@
 /* Registering and deregistering. */
-#include "rtmv1/clients.h"
+#include "api/rtmv1/clients.h"
 
 FOR_BOTH(DOCUMENTED, a_protocol_has_one_client_at_a_time)
 {

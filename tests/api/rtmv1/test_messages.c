@@ -1,5 +1,5 @@
 /* Change messages, and the events that announce them. */
-#include "rtmv1/clients.h"
+#include "api/rtmv1/clients.h"
 
 enum {
     QUEUE_BOUND = 262144,

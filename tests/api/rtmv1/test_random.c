@@ -1,7 +1,7 @@
 /* Random changes against a plain array, with enumerations of several ages open throughout. */
 #include <stdlib.h>
 
-#include "rtmv1/clients.h"
+#include "api/rtmv1/clients.h"
 
 enum {
     NETWORKS = 400,

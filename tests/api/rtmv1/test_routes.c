@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "rtmv1/clients.h"
+#include "api/rtmv1/clients.h"
 
 #define TICKS_PER_SECOND UINT64_C(10000000)
 

@@ -1,5 +1,5 @@
 /* Enumerations and look-ups. */
-#include "rtmv1/clients.h"
+#include "api/rtmv1/clients.h"
 
 /* Their costs are 2 6 4 1 3 5 7 in the table's order. */
 static void add_seven_routes(void)

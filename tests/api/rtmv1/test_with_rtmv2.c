@@ -1,5 +1,5 @@
 /* RTMv1 and RTMv2 in one table. `self` and `peer` are RTMv2's. */
-#include "rtmv1/clients.h"
+#include "api/rtmv1/clients.h"
 
 #define NETWORK_1 "0.0.1.0/24"
 

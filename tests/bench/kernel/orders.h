@@ -2,7 +2,7 @@
 #ifndef BENCH_KERNEL_ORDERS_H
 #define BENCH_KERNEL_ORDERS_H
 
-#include "support/networks.h"
+#include "harness/networks.h"
 
 enum order {
     READY = 'r',

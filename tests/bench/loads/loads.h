@@ -6,7 +6,7 @@
 
 #include "bench/meters.h"
 #include "bench/work.h"
-#include "support/client.h"
+#include "harness/client.h"
 
 void load_subscribers(struct work *work);
 void load_churn(struct work *work);

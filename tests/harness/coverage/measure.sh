@@ -3,7 +3,7 @@
 #
 # Runs the command, which builds and tests in BUILD/coverage, and reports how much of dll/ ran.
 # The counts of the native and the two Windows builds are added up, line by line.
-source "$(dirname -- "$0")/../../tools/scripts/common.sh"
+source "$(dirname -- "$0")/../../../tools/scripts/common.sh"
 source "$ROOT/tools/scripts/wine-prefix.sh"
 
 readonly least_lines=95 least_branches=90 # percent
@@ -15,7 +15,7 @@ forget_counts() {
     local notes source
     mkdir -p "$counted/obj"
     find "$counted/obj" -name '*.gcda' -delete
-    for notes in "$counted"/obj/*/dll/*/*.gcno; do
+    for notes in "$counted"/obj/*/dll/{*,*/*}/*.gcno; do
         source=${notes#"$counted"/obj/*/}
         [[ -f ${source%.gcno}.c ]] || rm -f -- "$notes"
     done
@@ -54,10 +54,10 @@ tested=true
 if [[ -d $counted/wine ]]; then
     (select_prefix "$counted/wine" && stop_prefix)
 fi
-compgen -G "$counted/obj/*/dll/*/*.gcda" >/dev/null || die "coverage: no test ran"
+compgen -G "$counted/obj/*/dll/os/*.gcda" >/dev/null || die "coverage: no test ran"
 
 write_report
 printf '\nEach file: %s\n\n' "$report/index.html"
 awk -F, -v least_lines=$least_lines -v least_branches=$least_branches \
-    -f tests/coverage/summary.awk "$report/files.csv"
+    -f tests/harness/coverage/summary.awk "$report/files.csv"
 $tested || die "coverage: the tests failed"

@@ -6,7 +6,7 @@ COUNTERS = --coverage -fprofile-update=atomic -O0
 
 ifeq ($(COUNTING),1)
 override CFLAGS += -DNDEBUG -fno-lto -fno-sanitize=all \
-    $(if $(filter %.o,$@),$(if $(filter dll/%,$<),$(COUNTERS)),--coverage)
+    $(if $(filter %.o,$@),$(if $(filter $(DLL_ALL),$<),$(COUNTERS)),--coverage)
 endif
 
 COUNTED_SUITES = $(if $(filter command,$(origin SUITES)),$(SUITES),$(COVERAGE_SUITES))
@@ -14,5 +14,5 @@ COUNTED_SUITES = $(if $(filter command,$(origin SUITES)),$(SUITES),$(COVERAGE_SU
 .PHONY: coverage
 
 coverage: | $(AFTER_DEPS)
-	$(Q)tests/coverage/measure.sh $(MAKE) --no-print-directory -f Makefile.mingw test COUNTING=1 \
+	$(Q)tests/harness/coverage/measure.sh $(MAKE) --no-print-directory -f Makefile.mingw test COUNTING=1 \
 	    BUILD=$(BUILD)/coverage SUITES='$(COUNTED_SUITES)'

@@ -13,7 +13,7 @@ function percent(part, whole) {
 }
 
 function show(name) {
-    printf "%-12s %6d of %-6d %5.1f%% %8d of %-6d %5.1f%%\n", name,
+    printf "%-16s %6d of %-6d %5.1f%% %8d of %-6d %5.1f%%\n", name,
         lines_run[name], lines[name], percent(lines_run[name], lines[name]),
         branches_taken[name], branches[name], percent(branches_taken[name], branches[name])
 }
@@ -35,7 +35,7 @@ NR > 1 {
 }
 
 END {
-    printf "%-12s %23s %25s\n", "", "lines", "branches"
+    printf "%-16s %23s %25s\n", "", "lines", "branches"
     for (i = 1; i <= folder_count; i++)
         show(folders[i])
     show("total")

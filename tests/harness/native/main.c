@@ -2,7 +2,7 @@
 #include <check.h>
 #include <stdlib.h>
 
-#include "../catalogue.h"
+#include "harness/catalogue.h"
 
 static void run_indexed_test(int index)
 {

@@ -1,7 +1,7 @@
 #undef _POSIX_C_SOURCE
 #define _POSIX_C_SOURCE 200809L
 
-#include "../platform.h"
+#include "harness/platform.h"
 
 #include <pthread.h>
 #include <stdlib.h>

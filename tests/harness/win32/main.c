@@ -10,9 +10,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "../catalogue.h"
-#include "../platform.h"
 #include "check.h"
+#include "harness/catalogue.h"
+#include "harness/platform.h"
 
 /* Set for a worker, to the name of the memory that it shares with its supervisor. */
 #define PROGRESS_VARIABLE "RTM_CONFORMANCE_PROGRESS"

@@ -1,4 +1,4 @@
-#include "../platform.h"
+#include "harness/platform.h"
 
 #include <stdlib.h>
 #include <windows.h>

@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
 # Usage: [BUILD=FOLDER] [SOAK=1] [FUZZ_SECONDS=N] run.sh [WORD]
 #
-# Runs each libFuzzer target, tests/X/native/fuzz_NAME.c, or those whose name holds WORD. It starts
-# from the files in tests/X/samples, and takes words from fuzz_NAME.dict beside it, if there are any.
+# Runs each libFuzzer target, tests/programs/X/native/fuzz_NAME.c, or those whose name holds WORD. It starts
+# from the files in tests/programs/X/samples, and takes words from fuzz_NAME.dict beside it, if there are any.
 #
 # The short run has a fixed seed and number of inputs. With SOAK or FUZZ_SECONDS the seed is new each
 # time, and the corpus is kept. An input that fails is saved in the build folder's fuzz/.
-source "$(dirname -- "$0")/../script-harness.sh"
+source "$(dirname -- "$0")/../../harness/script-harness.sh"
 
 readonly short_run_inputs=10000
 readonly seconds=${FUZZ_SECONDS:-${SOAK:+120}}
@@ -29,7 +29,7 @@ fuzz() {
     "$ROOT/tools/scripts/sanitized-run.sh" "$BUILD/fuzz/$name" "${options[@]}" 2>&1 | tail -n 80
 }
 
-for source in "$ROOT"/tests/*/native/fuzz_*.c; do
+for source in "$ROOT"/tests/*/*/native/fuzz_*.c; do
     name=$(basename -- "$source" .c)
     eval "test_$name() { fuzz ${name#fuzz_} ${source@Q}; }"
 done

@@ -1,10 +1,10 @@
 /* The set, the queue and the tree, each against a plain array. */
-#include "core/id_queue.h"
-#include "core/id_set.h"
-#include "core/list.h"
-#include "core/tree.h"
-#include "support/random.h"
-#include "unit/unit.h"
+#include "core/base/id_queue.h"
+#include "core/base/id_set.h"
+#include "core/base/list.h"
+#include "core/base/tree.h"
+#include "harness/random.h"
+#include "internals/unit/unit.h"
 
 enum {
     ITEMS = 2000,

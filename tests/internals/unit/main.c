@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "unit/unit.h"
+#include "internals/unit/unit.h"
 
 enum {
     HUNG_AFTER_SECONDS = 120,

@@ -1,10 +1,10 @@
-#include "core/slab.h"
+#include "core/base/slab.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "support/networks.h"
-#include "unit/unit.h"
+#include "harness/networks.h"
+#include "internals/unit/unit.h"
 
 struct thing {
     struct slot slot;

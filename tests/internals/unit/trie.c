@@ -1,10 +1,10 @@
 /* The trie, against a list that is searched from end to end. */
-#include "core/trie.h"
+#include "core/trie/trie.h"
 
 #include <string.h>
 
-#include "support/networks.h"
-#include "unit/unit.h"
+#include "harness/networks.h"
+#include "internals/unit/unit.h"
 
 enum {
     CAPACITY = 1200,

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "unit/faults.h"
+#include "harness/faults.h"
 
 TCase *trie_tests(void);
 TCase *slab_tests(void);

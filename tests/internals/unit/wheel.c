@@ -1,7 +1,7 @@
-#include "core/wheel.h"
+#include "core/base/wheel.h"
 
-#include "support/random.h"
-#include "unit/unit.h"
+#include "harness/random.h"
+#include "internals/unit/unit.h"
 
 enum {
     TIMERS = 300,

@@ -3,9 +3,9 @@
 #
 # Holds the build to what was released, as exports.txt and layouts.txt record it. Unlike the abi
 # suite it trusts neither the export lists nor MinGW's headers, either of which may change.
-source "$(dirname -- "$0")/../script-harness.sh"
+source "$(dirname -- "$0")/../../harness/script-harness.sh"
 
-readonly SUITE=$ROOT/tests/compat
+readonly SUITE=$ROOT/tests/packaging/compat
 
 # Prints "NAME@BYTES ORDINAL" for each released export of the DLL.
 released() {

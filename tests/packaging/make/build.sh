@@ -65,9 +65,9 @@ pretend_suites() {
     mkdir -p tools/scripts
     cp "$ROOT"/tools/scripts/{run-tests,common}.sh tools/scripts
     while (($# > 0)); do
-        mkdir -p "tests/$1"
-        printf '#!/bin/sh\n%s\n' "$2" >"tests/$1/run.sh"
-        chmod +x "tests/$1/run.sh"
+        mkdir -p "tests/api/$1"
+        printf '#!/bin/sh\n%s\n' "$2" >"tests/api/$1/run.sh"
+        chmod +x "tests/api/$1/run.sh"
         shift 2
     done
 }

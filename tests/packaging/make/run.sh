@@ -2,9 +2,9 @@
 # Usage: [BUILD=FOLDER] run.sh [WORD]
 #
 # Tests Makefile.mingw's targets as a user calls them.
-source "$(dirname -- "$0")/../script-harness.sh"
+source "$(dirname -- "$0")/../../harness/script-harness.sh"
 
-readonly SUITE=$ROOT/tests/make
+readonly SUITE=$ROOT/tests/packaging/make
 
 # Nothing of the calling make reaches the ones below, and nothing here can reach the real home.
 unset MAKEFLAGS MFLAGS MAKELEVEL WINEPREFIX

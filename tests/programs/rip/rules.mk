@@ -2,10 +2,10 @@ ALL_SUITES += rip
 NEEDS_rip   = $(call on_both,rtm.dll rip.dll rtmhost.exe rip-manager.exe) \
               $(BUILD)/native/rtm-run $(BUILD)/native/rip-neighbour
 
-$(BUILD)/native/rip-neighbour: $(call objects,native,tests/rip/native/neighbour.c)
+$(BUILD)/native/rip-neighbour: $(call objects,native,tests/programs/rip/native/neighbour.c)
 	$(call step,LINK) $(CC_native) $(CFLAGS) -o $@ $(INPUTS)
 
 $(foreach arch,$(ARCHS),$(eval \
-    $(BUILD)/$(arch)/rip-manager.exe: $(call objects,$(arch),tests/rip/win32/manager.c)))
+    $(BUILD)/$(arch)/rip-manager.exe: $(call objects,$(arch),tests/programs/rip/win32/manager.c)))
 
-$(BUILD)/fuzz/rip_packet: $(call objects,fuzz,tools/rip/packet.c tools/rip/address.c)
+$(BUILD)/fuzz/rip_packet: $(call objects,fuzz,dll/rip/packet.c dll/rip/address.c)

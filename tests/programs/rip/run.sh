@@ -2,8 +2,8 @@
 # Usage: [BUILD=FOLDER] [ARCHS="x86_64 i686"] run.sh [WORD]
 #
 # Runs the tests of cases/, or those whose name holds WORD, against rip.dll of each architecture.
-source "$(dirname -- "$0")/../netns-harness.sh"
-source "$ROOT/tests/rip/network.sh"
+source "$(dirname -- "$0")/../../harness/netns-harness.sh"
+source "$ROOT/tests/programs/rip/network.sh"
 source_cases
 
 # Here, because the tests have no way out to the network. Without BIRD, only the demo's fail.

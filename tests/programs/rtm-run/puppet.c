@@ -22,8 +22,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "rtm-run/platform.h"
-#include "support/client.h"
+#include "harness/client.h"
+#include "programs/rtm-run/platform.h"
 
 #define MUST(call) must_succeed(call, #call)
 

@@ -10,8 +10,8 @@
 #
 # x86_64 runs under the rtm-run that ships, and i686 under one with sanitizers. The tests named
 # test_table_... run once more with the native library in Wine's place, under the sanitizers too.
-source "$(dirname -- "$0")/../netns-harness.sh"
-source "$ROOT/tests/rtm-run/puppetry.sh"
+source "$(dirname -- "$0")/../../harness/netns-harness.sh"
+source "$ROOT/tests/programs/rtm-run/puppetry.sh"
 source_cases
 
 if [[ -z ${ARCHS:-} && $# == 0 ]]; then

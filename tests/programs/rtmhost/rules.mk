@@ -6,24 +6,24 @@ NEEDS_rtmhost = $(call on_both,rtm.dll rtmhost.exe rtutils.dll mprapi.dll \
                 $(filter %/rtm-run,$(PRODUCTS))
 
 define rtmhost_test_rules
-$(OBJ)/$(1)/tests/rtmhost/%.o: INCLUDES = -Itools/rtutils/include
+$(OBJ)/$(1)/tests/programs/rtmhost/%.o: INCLUDES = -Idll/rtutils/include
 
-$(OBJ)/$(1)/tests/rtmhost/messages.o: tests/rtmhost/win32/messages.mc | $(AFTER_DEPS)
+$(OBJ)/$(1)/tests/programs/rtmhost/messages.o: tests/programs/rtmhost/win32/messages.mc | $(AFTER_DEPS)
 	$$(call step,MC) $(1)-w64-mingw32-windmc -h $$(@D) -r $$(@D) $$<
 	$$(Q)$(1)-w64-mingw32-windres -I $$(@D) $$(@D)/messages.rc $$@
 
-$(BUILD)/$(1)/rtmhost-tests/neighbour.dll: $(OBJ)/$(1)/tests/rtmhost/win32/neighbour.o
+$(BUILD)/$(1)/rtmhost-tests/neighbour.dll: $(OBJ)/$(1)/tests/programs/rtmhost/win32/neighbour.o
 	$$(call step,LINK) $$(CC_$(1)) -shared $$(CFLAGS) $$(WINDOWS_LINK) -o $$@ $$^
 
-$(BUILD)/$(1)/rtmhost-tests/recorder.dll: $(call objects,$(1),$(wildcard tests/rtmhost/win32/recorder*.c)) $(BUILD)/$(1)/librtm.a
+$(BUILD)/$(1)/rtmhost-tests/recorder.dll: $(call objects,$(1),$(wildcard tests/programs/rtmhost/win32/recorder*.c)) $(BUILD)/$(1)/librtm.a
 	$$(call step,LINK) $$(CC_$(1)) -shared $$(CFLAGS) $$(WINDOWS_LINK) -Wl,--kill-at -o $$@ $$(INPUTS) -lws2_32
 
 # With no --kill-at, as a careless author would. MinGW's libraries supply the names that ours lack.
-$(BUILD)/$(1)/rtmhost-tests/fussy.dll: $(OBJ)/$(1)/tests/rtmhost/win32/fussy.o \
+$(BUILD)/$(1)/rtmhost-tests/fussy.dll: $(OBJ)/$(1)/tests/programs/rtmhost/win32/fussy.o \
         $(addprefix $(BUILD)/$(1)/,rtmhost-tests/neighbour.dll librtm.a librtutils.a)
 	$$(call step,LINK) $$(CC_$(1)) -shared $$(CFLAGS) $$(WINDOWS_LINK) -o $$@ $$^ -lws2_32 -lmprapi -lrtutils
 
-$(BUILD)/$(1)/rtmhost-tests/companions.exe: $(addprefix $(OBJ)/$(1)/tests/rtmhost/,win32/companions.o messages.o) \
+$(BUILD)/$(1)/rtmhost-tests/companions.exe: $(addprefix $(OBJ)/$(1)/tests/programs/rtmhost/,win32/companions.o messages.o) \
         $(addprefix $(BUILD)/$(1)/,librtutils.a libmprapi.a)
 	$$(call step,LINK) $$(CC_$(1)) $$(CFLAGS) $$(WINDOWS_LINK) -o $$@ $$(INPUTS) -lws2_32
 endef

@@ -3,7 +3,7 @@
 #
 # Runs the tests of cases/, or those whose name holds WORD. win32/recorder.h describes the protocol
 # that most of them load. Its records go to calls.log, and rtmhost's messages to host.log.
-source "$(dirname -- "$0")/../netns-harness.sh"
+source "$(dirname -- "$0")/../../harness/netns-harness.sh"
 
 # Makes link NAME, up, with this INDEX and these addresses. Its other end is NAME-far on node "far".
 add_link() {

@@ -2,9 +2,9 @@
 # Usage: [BUILD=FOLDER] [ARCHS="x86_64 i686"] run.sh [WORD]
 #
 # Runs the tests of cases/, or those whose name holds WORD, against rtmsh.exe of each architecture.
-source "$(dirname -- "$0")/../script-harness.sh"
+source "$(dirname -- "$0")/../../harness/script-harness.sh"
 
-readonly SAMPLES=$ROOT/tests/rtmsh/samples
+readonly SAMPLES=$ROOT/tests/programs/rtmsh/samples
 export SAMPLES
 
 # Runs rtmsh. Its results go to the file "out", its messages to "err", its exit status to "status".
@@ -42,7 +42,7 @@ expect_err() {
     done
 }
 
-for file in "$ROOT"/tests/rtmsh/cases/*.sh; do
+for file in "$ROOT"/tests/programs/rtmsh/cases/*.sh; do
     # shellcheck source=/dev/null
     source "$file"
 done

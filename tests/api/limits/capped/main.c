@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "support/client.h"
+#include "harness/client.h"
 
 enum {
     MEBIBYTE = 1024 * 1024,

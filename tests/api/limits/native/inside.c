@@ -1,6 +1,6 @@
-#include "limits/native/inside.h"
+#include "api/limits/native/inside.h"
 
-#include "core/table.h"
+#include "core/table/table.h"
 
 struct census take_census(RTM_ENTITY_HANDLE entity)
 {

@@ -3,11 +3,11 @@
  * follow it. Every attempt starts from nothing, so that none finds memory that an earlier one left.
  * LeakSanitizer watches the heap, and a census the slabs.
  */
-#include "conformance/probes.h"
-#include "conformance/suite.h"
-#include "limits/native/inside.h"
-#include "races/thread_count.h"
-#include "unit/faults.h"
+#include "api/limits/native/inside.h"
+#include "harness/faults.h"
+#include "harness/probes.h"
+#include "harness/suite.h"
+#include "harness/thread_count.h"
 
 enum {
     /* One more, and a destination indexes its routes. */

@@ -1,6 +1,6 @@
 /* The end of the handle space, which 2 GiB of objects would reach. */
-#include "conformance/suite.h"
-#include "limits/native/inside.h"
+#include "api/limits/native/inside.h"
+#include "harness/suite.h"
 
 INFERRED_IPV4(with_no_handle_left_calls_are_refused_and_deleting_makes_room)
 {

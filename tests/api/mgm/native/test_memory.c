@@ -1,6 +1,6 @@
 /* Failed allocations. A call that runs out changes nothing, and taking things away needs none. */
-#include "mgm/router.h"
-#include "unit/unit.h"
+#include "api/mgm/router.h"
+#include "internals/unit/unit.h"
 
 static struct text router_state(void)
 {

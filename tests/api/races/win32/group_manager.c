@@ -1,8 +1,8 @@
-#include "races/win32/group_manager.h"
+#include "api/races/win32/group_manager.h"
 
 #include <mgm.h>
 
-#include "races/win32/loaded.h"
+#include "api/races/win32/loaded.h"
 
 #define EXPORT(name) ((__typeof__(name) *)find_export(client.dll, #name))
 

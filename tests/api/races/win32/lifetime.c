@@ -11,9 +11,9 @@
 
 #include <rtm.h>
 
-#include "races/thread_count.h"
-#include "races/win32/group_manager.h"
-#include "races/win32/loaded.h"
+#include "api/races/win32/group_manager.h"
+#include "api/races/win32/loaded.h"
+#include "harness/thread_count.h"
 
 enum {
     EXIT_MARK = 42,

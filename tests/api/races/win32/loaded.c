@@ -1,4 +1,4 @@
-#include "races/win32/loaded.h"
+#include "api/races/win32/loaded.h"
 
 #include <stdio.h>
 

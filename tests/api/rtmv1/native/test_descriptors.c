@@ -2,7 +2,7 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-#include "rtmv1/clients.h"
+#include "api/rtmv1/clients.h"
 
 enum {
     ROUNDS = 20000,

@@ -1,6 +1,6 @@
 /* RTMv1 without memory or threads. LeakSanitizer finds whatever a failed call left behind. */
-#include "rtmv1/clients.h"
-#include "unit/unit.h"
+#include "api/rtmv1/clients.h"
+#include "internals/unit/unit.h"
 
 enum {
     MANY = 300,

@@ -3,7 +3,7 @@
 
 #include "bench/kernel/orders.h"
 #include "bench/work.h"
-#include "support/client.h"
+#include "harness/client.h"
 
 int main(int count, char **arguments)
 {

@@ -40,7 +40,7 @@ test_an_interrupted_demo_leaves_nothing() {
 }
 
 test_without_namespaces_the_demo_explains_and_tests_are_skipped_unless_required() {
-    local suite=$ROOT/tests/rip/run.sh
+    local suite=$ROOT/tests/programs/rip/run.sh
     printf '%s\n' '#!/bin/sh' 'echo "unshare: not permitted" >&2' 'exit 1' >unshare
     chmod +x unshare
     PATH=$PWD:$PATH

@@ -1,9 +1,9 @@
-#include "rtm-run/platform.h"
+#include "programs/rtm-run/platform.h"
 
 #include <rtmv2.h>
 #include <string.h>
 
-#include "unit/faults.h"
+#include "harness/faults.h"
 
 /* Opens the IPv4 table with each allocation failing in turn, the mirror's and its thread too. */
 static bool register_while_starving(void)

@@ -1,4 +1,4 @@
-#include "rtm-run/platform.h"
+#include "programs/rtm-run/platform.h"
 
 #include <stdio.h>
 #include <stdlib.h>

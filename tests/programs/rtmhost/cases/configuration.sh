@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 
 test_a_file_reads_the_same_however_it_was_saved() {
-    local sample=$ROOT/tests/rtmhost/sample.conf
+    local sample=$ROOT/tests/programs/rtmhost/sample.conf
     start_wine
     rtmhost --check --config "$sample" >plain
     must_equal plain 'router-id 192.0.2.1' 'protocol 8 "rip.dll"' '    bytes 01 00 00 00 1e 00 00 00 c0 00 02 01' \

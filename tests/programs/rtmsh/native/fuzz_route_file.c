@@ -8,7 +8,7 @@
 #include <assert.h>
 #include <string.h>
 
-#include "../../../tools/rtmsh/route_file.h"
+#include "../../../../tools/rtmsh/route_file.h"
 
 struct memory_source {
     struct byte_source source;

@@ -1,5 +1,5 @@
 #define _GNU_SOURCE
-#include "os/replacement.h"
+#include "os/atomic_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -18,7 +18,7 @@ static char draft_name[sizeof name + sizeof ".4294967295.tmp"];
 static int draft = -1;
 static const char *failure;
 
-bool os_replacement_choose(const char *variable)
+bool os_atomic_file_choose(const char *variable)
 {
     const char *given = secure_getenv(variable);
     const int error = errno;
@@ -43,7 +43,7 @@ static void check(bool succeeded)
         failure = strerror(errno);
 }
 
-bool os_replacement_begin(void)
+bool os_atomic_file_begin(void)
 {
     struct stat old;
 
@@ -59,7 +59,7 @@ bool os_replacement_begin(void)
     return !failure;
 }
 
-void os_replacement_write(const char *bytes, size_t size)
+void os_atomic_file_write(const char *bytes, size_t size)
 {
     while (size > 0 && !failure) {
         const ssize_t written = write(draft, bytes, size);
@@ -72,7 +72,7 @@ void os_replacement_write(const char *bytes, size_t size)
     }
 }
 
-enum replacement_outcome os_replacement_end(bool keep)
+enum atomic_file_outcome os_atomic_file_end(bool keep)
 {
     if (draft >= 0) {
         check(close(draft) == 0);
@@ -82,15 +82,15 @@ enum replacement_outcome os_replacement_end(bool keep)
         if (!keep || failure)
             unlink(draft_name);
     }
-    return failure ? REPLACEMENT_FAILED : REPLACEMENT_DONE;
+    return failure ? ATOMIC_FILE_FAILED : ATOMIC_FILE_DONE;
 }
 
-const char *os_replacement_name(void)
+const char *os_atomic_file_name(void)
 {
     return name;
 }
 
-const char *os_replacement_failure(void)
+const char *os_atomic_file_failure(void)
 {
     return failure;
 }

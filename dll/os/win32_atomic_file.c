@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "os/atomic_file.h"
 #include "os/os.h"
-#include "os/replacement.h"
 
 enum {
     NAME_SIZE = 4096,
@@ -24,7 +24,7 @@ static void widen(WCHAR *wide, const char *ascii)
     }
 }
 
-bool os_replacement_choose(const char *variable)
+bool os_atomic_file_choose(const char *variable)
 {
     /* Neither buffer is in use yet. */
     widen(name, variable);
@@ -44,13 +44,13 @@ static void check(BOOL succeeded)
         failure = GetLastError();
 }
 
-bool os_replacement_begin(void)
+bool os_atomic_file_begin(void)
 {
     const DWORD attributes = GetFileAttributesW(name);
     char suffix[sizeof ".4294967295.tmp"];
 
     /* At exit, a thread may have been killed in the middle of a draft. */
-    os_replacement_end(false);
+    os_atomic_file_end(false);
     failure = name[0] ? NO_ERROR : ERROR_FILENAME_EXCED_RANGE;
     if (attributes != INVALID_FILE_ATTRIBUTES &&
         (attributes & (FILE_ATTRIBUTE_DIRECTORY | FILE_ATTRIBUTE_READONLY)))
@@ -67,13 +67,13 @@ bool os_replacement_begin(void)
     return !failure;
 }
 
-void os_replacement_write(const char *bytes, size_t size)
+void os_atomic_file_write(const char *bytes, size_t size)
 {
     for (DWORD written = 0; size > 0 && !failure; bytes += written, size -= written)
         check(WriteFile(draft, bytes, (DWORD)size, &written, NULL));
 }
 
-enum replacement_outcome os_replacement_end(bool keep)
+enum atomic_file_outcome os_atomic_file_end(bool keep)
 {
     HANDLE file = draft;
     bool busy = false;
@@ -89,11 +89,11 @@ enum replacement_outcome os_replacement_end(bool keep)
             DeleteFileW(draft_name);
     }
     if (busy)
-        return REPLACEMENT_BUSY;
-    return failure ? REPLACEMENT_FAILED : REPLACEMENT_DONE;
+        return ATOMIC_FILE_BUSY;
+    return failure ? ATOMIC_FILE_FAILED : ATOMIC_FILE_DONE;
 }
 
-const char *os_replacement_name(void)
+const char *os_atomic_file_name(void)
 {
     static char text[NAME_SIZE * UTF8_PER_WCHAR];
 
@@ -102,7 +102,7 @@ const char *os_replacement_name(void)
     return text;
 }
 
-const char *os_replacement_failure(void)
+const char *os_atomic_file_failure(void)
 {
     static char text[MESSAGE_SIZE * UTF8_PER_WCHAR];
     WCHAR message[MESSAGE_SIZE];

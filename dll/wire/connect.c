@@ -1,4 +1,4 @@
-#include "wire/channel.h"
+#include "wire/connect.h"
 
 #include <assert.h>
 #include <string.h>
@@ -46,7 +46,7 @@ static bool take_number(const char *folder, uint32_t *number)
     }
 }
 
-bool channel_open(const char *folder, const atomic_bool *give_up, struct os_fifo *fifo)
+bool wire_connect(const char *folder, const atomic_bool *give_up, struct os_fifo *fifo)
 {
     static const struct mirror_head hello = {.verb = MIRROR_HELLO, .address = MIRROR_GREETING};
     char path[OS_MAX_PATH];

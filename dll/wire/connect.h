@@ -1,10 +1,10 @@
 /* Getting through to rtm-run. */
-#ifndef MIRROR_CHANNEL_H
-#define MIRROR_CHANNEL_H
+#ifndef WIRE_CONNECT_H
+#define WIRE_CONNECT_H
 
 #include "os/fifo.h"
 
 /* Takes a FIFO of the folder and greets its reader. False if rtm-run has gone, or on giving up. */
-bool channel_open(const char *folder, const atomic_bool *give_up, struct os_fifo *fifo);
+bool wire_connect(const char *folder, const atomic_bool *give_up, struct os_fifo *fifo);
 
 #endif

@@ -5,8 +5,8 @@
  * on. Each table takes one by creating the file N.taken. It sends a greeting and then any number of
  * messages: a head, and the paths that the head counts. When the FIFO closes, its routes go.
  */
-#ifndef MIRROR_MESSAGE_H
-#define MIRROR_MESSAGE_H
+#ifndef WIRE_MESSAGE_H
+#define WIRE_MESSAGE_H
 
 #include <stddef.h>
 #include <stdint.h>

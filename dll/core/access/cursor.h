@@ -2,8 +2,8 @@
  * Cursors: the four kinds of enumeration. A cursor is a position just past what it last delivered,
  * so it sees changes ahead of it, repeats nothing, and is not disturbed by deletions.
  */
-#ifndef CORE_CURSOR_H
-#define CORE_CURSOR_H
+#ifndef CORE_ACCESS_CURSOR_H
+#define CORE_ACCESS_CURSOR_H
 
 #include "core/table/dest_walk.h"
 #include "core/table/hop.h"

@@ -1,15 +1,15 @@
-#include "core/access/hop_ledger.h"
+#include "core/access/hop_edit_refs.h"
 
-/* This thread's open ledgers, newest first: pass NULL for the first. */
-static struct hop_ledger *next_ledger(struct table *table, const struct hop_ledger *after)
+/* This thread's open records, newest first: pass NULL for the first. */
+static struct hop_edit_refs *next_open(struct table *table, const struct hop_edit_refs *after)
 {
     struct link *at = after ? after->link.next : table->route_edits.next;
 
     for (; at != &table->route_edits; at = at->next) {
-        struct hop_ledger *ledger = CONTAINER_OF(at, struct hop_ledger, link);
+        struct hop_edit_refs *edit_refs = CONTAINER_OF(at, struct hop_edit_refs, link);
 
-        if (ledger->thread == os_thread_self())
-            return ledger;
+        if (edit_refs->thread == os_thread_self())
+            return edit_refs;
     }
     return NULL;
 }
@@ -36,14 +36,14 @@ static bool replace(object_handle *handles, uint32_t size, object_handle from, o
 }
 
 /* The neighbour comes last. */
-static void list_uses(const struct route_record *record, object_handle uses[LEDGER_USES])
+static void list_uses(const struct route_record *record, object_handle uses[EDIT_USES])
 {
     for (uint32_t i = 0; i < ROUTE_MAX_HOPS; i++)
         uses[i] = i < record->hop_count ? record->hops[i] : 0;
     uses[ROUTE_MAX_HOPS] = record->neighbour;
 }
 
-static void list_stored_uses(const struct route *route, object_handle uses[LEDGER_USES])
+static void list_stored_uses(const struct route *route, object_handle uses[EDIT_USES])
 {
     struct route_record stored;
 
@@ -59,63 +59,65 @@ static bool drop_reference(struct table *table, struct hop *hop)
     return true;
 }
 
-void ledger_note_reference(struct table *table, const struct hop *hop)
+void edit_refs_note_reference(struct table *table, const struct hop *hop)
 {
-    for (struct hop_ledger *ledger = NULL; (ledger = next_ledger(table, ledger)) != NULL;) {
-        if (replace(ledger->referenced, LEDGER_REFERENCES, 0, slot_handle(&hop->slot)))
+    for (struct hop_edit_refs *edit_refs = NULL;
+         (edit_refs = next_open(table, edit_refs)) != NULL;) {
+        if (replace(edit_refs->referenced, EDIT_REFERENCES, 0, slot_handle(&hop->slot)))
             return;
     }
 }
 
-bool ledger_release(struct table *table, struct hop *hop)
+bool edit_refs_release(struct table *table, struct hop *hop)
 {
     const object_handle handle = slot_handle(&hop->slot);
 
-    for (struct hop_ledger *ledger = NULL; (ledger = next_ledger(table, ledger)) != NULL;) {
-        object_handle uses[LEDGER_USES];
+    for (struct hop_edit_refs *edit_refs = NULL;
+         (edit_refs = next_open(table, edit_refs)) != NULL;) {
+        object_handle uses[EDIT_USES];
 
-        list_stored_uses(ledger->route, uses);
-        if (count_of(ledger->put_off, LEDGER_USES, handle) < count_of(uses, LEDGER_USES, handle) &&
-            replace(ledger->put_off, LEDGER_USES, 0, handle))
+        list_stored_uses(edit_refs->route, uses);
+        if (count_of(edit_refs->put_off, EDIT_USES, handle) < count_of(uses, EDIT_USES, handle) &&
+            replace(edit_refs->put_off, EDIT_USES, 0, handle))
             return true;
     }
     return drop_reference(table, hop);
 }
 
-void ledger_open(struct table *table, struct hop_ledger *ledger, const struct route *route)
+void edit_refs_open(struct table *table, struct hop_edit_refs *edit_refs, const struct route *route)
 {
-    ledger->thread = os_thread_self();
-    ledger->route = route;
-    list_insert_after(&table->route_edits, &ledger->link);
+    edit_refs->thread = os_thread_self();
+    edit_refs->route = route;
+    list_insert_after(&table->route_edits, &edit_refs->link);
 }
 
-void ledger_discard(struct hop_ledger *ledger)
+void edit_refs_discard(struct hop_edit_refs *edit_refs)
 {
-    list_remove(&ledger->link);
+    list_remove(&edit_refs->link);
 }
 
 /* What is left may have been meant for another route that the thread has locked. */
-void ledger_close(struct table *table, struct hop_ledger *ledger)
+void edit_refs_close(struct table *table, struct hop_edit_refs *edit_refs)
 {
-    if (!link_is_listed(&ledger->link))
+    if (!link_is_listed(&edit_refs->link))
         return;
-    ledger_discard(ledger);
-    for (uint32_t i = 0; i < LEDGER_REFERENCES; i++) {
-        const struct hop *hop = table_resolve(table, KIND_HOP, ledger->referenced[i]);
+    edit_refs_discard(edit_refs);
+    for (uint32_t i = 0; i < EDIT_REFERENCES; i++) {
+        const struct hop *hop = table_resolve(table, KIND_HOP, edit_refs->referenced[i]);
 
         if (hop)
-            ledger_note_reference(table, hop);
+            edit_refs_note_reference(table, hop);
     }
-    for (uint32_t i = 0; i < LEDGER_USES; i++) {
-        struct hop *hop = table_resolve(table, KIND_HOP, ledger->put_off[i]);
+    for (uint32_t i = 0; i < EDIT_USES; i++) {
+        struct hop *hop = table_resolve(table, KIND_HOP, edit_refs->put_off[i]);
 
         if (hop)
-            ledger_release(table, hop);
+            edit_refs_release(table, hop);
     }
 }
 
-void ledger_compare(const struct route *route, const struct route_record *edited,
-                    struct hop_moves *moves)
+void edit_refs_compare(const struct route *route, const struct route_record *edited,
+                       struct hop_moves *moves)
 {
     list_uses(edited, moves->in);
     list_stored_uses(route, moves->out);
@@ -131,25 +133,27 @@ void ledger_compare(const struct route *route, const struct route_record *edited
 
 static void forget_release(struct table *table, object_handle handle)
 {
-    for (struct hop_ledger *ledger = NULL; (ledger = next_ledger(table, ledger)) != NULL;) {
-        if (replace(ledger->put_off, LEDGER_USES, handle, 0))
+    for (struct hop_edit_refs *edit_refs = NULL;
+         (edit_refs = next_open(table, edit_refs)) != NULL;) {
+        if (replace(edit_refs->put_off, EDIT_USES, handle, 0))
             return;
     }
 }
 
 static void take_back_reference(struct table *table, struct hop *hop)
 {
-    for (struct hop_ledger *ledger = NULL; (ledger = next_ledger(table, ledger)) != NULL;) {
-        if (replace(ledger->referenced, LEDGER_REFERENCES, slot_handle(&hop->slot), 0)) {
+    for (struct hop_edit_refs *edit_refs = NULL;
+         (edit_refs = next_open(table, edit_refs)) != NULL;) {
+        if (replace(edit_refs->referenced, EDIT_REFERENCES, slot_handle(&hop->slot), 0)) {
             drop_reference(table, hop);
             return;
         }
     }
 }
 
-void ledger_settle(struct table *table, const struct hop_moves *moves)
+void edit_refs_settle(struct table *table, const struct hop_moves *moves)
 {
-    for (uint32_t i = 0; i < LEDGER_USES; i++) {
+    for (uint32_t i = 0; i < EDIT_USES; i++) {
         struct hop *stored = table_resolve(table, KIND_HOP, moves->in[i]);
 
         if (stored)

@@ -9,61 +9,61 @@
 struct upgrader {
     struct link link;
     os_thread_id thread;
-    const struct link *claims;
+    const struct link *holders;
 };
 
-static struct claim *claim_of(struct link *in_object)
+static struct lock_holder *holder_of(struct link *in_object)
 {
-    return CONTAINER_OF(in_object, struct claim, in_object);
+    return CONTAINER_OF(in_object, struct lock_holder, in_object);
 }
 
-/* Another thread whose claim bars this access, or 0. */
-static os_thread_id barring_thread(const struct link *claims, enum claim_mode mode)
+/* Another thread whose holder bars this access, or 0. */
+static os_thread_id barring_thread(const struct link *holders, enum lock_mode mode)
 {
-    for (struct link *at = claims->next; at != claims; at = at->next) {
-        const struct claim *claim = claim_of(at);
+    for (struct link *at = holders->next; at != holders; at = at->next) {
+        const struct lock_holder *holder = holder_of(at);
 
-        if (claim->thread != os_thread_self() &&
-            (mode == CLAIM_EXCLUSIVE || claim->mode == CLAIM_EXCLUSIVE))
-            return claim->thread;
+        if (holder->thread != os_thread_self() &&
+            (mode == LOCK_MODE_EXCLUSIVE || holder->mode == LOCK_MODE_EXCLUSIVE))
+            return holder->thread;
     }
     return 0;
 }
 
-static bool is_held_by(const struct link *claims, os_thread_id thread)
+static bool is_held_by(const struct link *holders, os_thread_id thread)
 {
-    for (struct link *at = claims->next; at != claims; at = at->next) {
-        if (claim_of(at)->thread == thread)
+    for (struct link *at = holders->next; at != holders; at = at->next) {
+        if (holder_of(at)->thread == thread)
             return true;
     }
     return false;
 }
 
-static bool has_upgrader(const struct table *table, const struct link *claims)
+static bool has_upgrader(const struct table *table, const struct link *holders)
 {
     const struct link *upgraders = &table->upgraders;
 
     for (const struct link *at = upgraders->next; at != upgraders; at = at->next) {
         const struct upgrader *upgrader = CONST_CONTAINER_OF(at, struct upgrader, link);
 
-        if (upgrader->claims == claims && is_held_by(claims, upgrader->thread))
+        if (upgrader->holders == holders && is_held_by(holders, upgrader->thread))
             return true;
     }
     return false;
 }
 
-OUT_OF_LINE enum status lock_await(struct table *table, const struct link *claims,
-                                   enum claim_mode mode)
+NOINLINE enum status lock_await(struct table *table, const struct link *holders,
+                                enum lock_mode mode)
 {
-    const os_thread_id blocker = barring_thread(claims, mode);
+    const os_thread_id blocker = barring_thread(holders, mode);
 
     if (!blocker)
         return STATUS_OK;
 
-    struct upgrader upgrader = {.thread = os_thread_self(), .claims = claims};
+    struct upgrader upgrader = {.thread = os_thread_self(), .holders = holders};
 
-    if (is_held_by(claims, upgrader.thread)) {
-        if (has_upgrader(table, claims))
+    if (is_held_by(holders, upgrader.thread)) {
+        if (has_upgrader(table, holders))
             return STATUS_DEADLOCK;
         list_append(&table->upgraders, &upgrader.link);
     }
@@ -77,39 +77,40 @@ OUT_OF_LINE enum status lock_await(struct table *table, const struct link *claim
 
 enum status lock_await_dest(struct table *table, const struct dest *dest)
 {
-    return dest->extra ? lock_await(table, &dest_extra(dest)->claims, CLAIM_EXCLUSIVE) : STATUS_OK;
+    return dest->extra ? lock_await(table, &dest_extra(dest)->holders, LOCK_MODE_EXCLUSIVE)
+                       : STATUS_OK;
 }
 
 bool lock_bars_dest(const struct dest *dest)
 {
-    return dest->extra && barring_thread(&dest_extra(dest)->claims, CLAIM_EXCLUSIVE) != 0;
+    return dest->extra && barring_thread(&dest_extra(dest)->holders, LOCK_MODE_EXCLUSIVE) != 0;
 }
 
-/* NULL for a destination that has no room for claims yet. */
-static struct link *claims_on(struct lock_target target)
+/* NULL for a destination that has no room for holders yet. */
+static struct link *holders_of(struct lock_target target)
 {
     if (target.hop)
-        return &target.hop->claims;
-    return target.dest->extra ? &dest_extra(target.dest)->claims : NULL;
+        return &target.hop->holders;
+    return target.dest->extra ? &dest_extra(target.dest)->holders : NULL;
 }
 
-struct claim *lock_find(const struct entity *entity, struct lock_target target,
-                        enum claim_mode mode)
+struct lock_holder *lock_find(const struct entity *entity, struct lock_target target,
+                              enum lock_mode mode)
 {
-    const struct link *claims = claims_on(target);
-    struct claim *found = NULL;
+    const struct link *holders = holders_of(target);
+    struct lock_holder *found = NULL;
     uint32_t found_likeness = 0;
 
-    if (!claims)
+    if (!holders)
         return NULL;
-    for (struct link *at = claims->next; at != claims; at = at->next) {
-        struct claim *claim = claim_of(at);
+    for (struct link *at = holders->next; at != holders; at = at->next) {
+        struct lock_holder *holder = holder_of(at);
         const uint32_t likeness =
-            2U * (claim->target.route == target.route) + (claim->entity == entity);
+            2U * (holder->target.route == target.route) + (holder->entity == entity);
 
-        if (claim->thread == os_thread_self() && claim->mode == mode &&
+        if (holder->thread == os_thread_self() && holder->mode == mode &&
             likeness >= found_likeness) {
-            found = claim;
+            found = holder;
             found_likeness = likeness;
         }
     }
@@ -117,10 +118,11 @@ struct claim *lock_find(const struct entity *entity, struct lock_target target,
 }
 
 /* Unlocking commits edits and must not fail, so an exclusive lock makes room for any of them. */
-static bool reserve(struct table *table, struct lock_target target, enum claim_mode mode)
+static bool reserve(struct table *table, struct lock_target target, enum lock_mode mode)
 {
-    if (target.route && (!route_make_exposed(table, target.route) ||
-                         (mode == CLAIM_EXCLUSIVE && !route_reserve(table, target.route, NULL))))
+    if (target.route &&
+        (!route_make_exposed(table, target.route) ||
+         (mode == LOCK_MODE_EXCLUSIVE && !route_reserve(table, target.route, NULL))))
         return false;
     return target.hop || dest_make_extra(table, target.dest);
 }
@@ -150,60 +152,60 @@ static void unpin(struct table *table, struct lock_target target)
 }
 
 enum status lock_take(struct table *table, struct entity *entity, struct lock_target target,
-                      enum claim_mode mode)
+                      enum lock_mode mode)
 {
-    const struct link *claims = claims_on(target);
-    const enum status status = claims ? lock_await(table, claims, mode) : STATUS_OK;
+    const struct link *holders = holders_of(target);
+    const enum status status = holders ? lock_await(table, holders, mode) : STATUS_OK;
 
     if (status != STATUS_OK)
         return status;
 
-    struct claim *claim = lock_find(entity, target, mode);
+    struct lock_holder *holder = lock_find(entity, target, mode);
 
-    if (claim && claim->entity == entity && claim->target.route == target.route) {
-        claim->depth++;
+    if (holder && holder->entity == entity && holder->target.route == target.route) {
+        holder->depth++;
         return STATUS_OK;
     }
-    claim = reserve(table, target, mode) ? os_alloc(sizeof *claim) : NULL;
-    if (!claim)
+    holder = reserve(table, target, mode) ? os_alloc(sizeof *holder) : NULL;
+    if (!holder)
         return STATUS_OUT_OF_MEMORY;
-    claim->thread = os_thread_self();
-    claim->entity = entity;
-    claim->target = target;
-    claim->mode = mode;
-    claim->depth = 1;
-    list_append(claims_on(target), &claim->in_object);
-    list_append(&entity->claims, &claim->in_entity);
+    holder->thread = os_thread_self();
+    holder->entity = entity;
+    holder->target = target;
+    holder->mode = mode;
+    holder->depth = 1;
+    list_append(holders_of(target), &holder->in_object);
+    list_append(&entity->holders, &holder->in_entity);
     pin(target);
-    if (target.route && mode == CLAIM_EXCLUSIVE)
-        ledger_open(table, &claim->ledger, target.route);
+    if (target.route && mode == LOCK_MODE_EXCLUSIVE)
+        edit_refs_open(table, &holder->edit_refs, target.route);
     return STATUS_OK;
 }
 
-static void destroy(struct table *table, struct claim *claim)
+static void destroy(struct table *table, struct lock_holder *holder)
 {
-    ledger_discard(&claim->ledger);
-    list_remove(&claim->in_object);
-    list_remove(&claim->in_entity);
-    unpin(table, claim->target);
-    os_free(claim);
+    edit_refs_discard(&holder->edit_refs);
+    list_remove(&holder->in_object);
+    list_remove(&holder->in_entity);
+    unpin(table, holder->target);
+    os_free(holder);
     wake_waiters(table);
 }
 
-void lock_drop(struct table *table, struct claim *claim)
+void lock_drop(struct table *table, struct lock_holder *holder)
 {
-    if (--claim->depth > 0)
+    if (--holder->depth > 0)
         return;
-    ledger_close(table, &claim->ledger);
-    destroy(table, claim);
+    edit_refs_close(table, &holder->edit_refs);
+    destroy(table, holder);
 }
 
 void locks_drop_all(struct table *table, struct entity *entity)
 {
-    for (struct link *at = entity->claims.next; at != &entity->claims;) {
-        struct claim *claim = CONTAINER_OF(at, struct claim, in_entity);
+    for (struct link *at = entity->holders.next; at != &entity->holders;) {
+        struct lock_holder *holder = CONTAINER_OF(at, struct lock_holder, in_entity);
 
         at = at->next;
-        destroy(table, claim);
+        destroy(table, holder);
     }
 }

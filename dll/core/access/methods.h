@@ -1,6 +1,6 @@
 /* The gate before an entity's exported methods. */
-#ifndef CORE_METHODS_H
-#define CORE_METHODS_H
+#ifndef CORE_ACCESS_METHODS_H
+#define CORE_ACCESS_METHODS_H
 
 #include "core/events/callout.h"
 

@@ -5,8 +5,8 @@
 #include "core/access/wait.h"
 #include "core/base/unload.h"
 #include "core/events/callout.h"
-#include "core/events/changes.h"
 #include "core/events/route_change.h"
+#include "core/events/subscription.h"
 #include "core/table/hop.h"
 #include "core/table/observer.h"
 #include "core/table/opaque.h"
@@ -31,7 +31,7 @@ static void join(struct table *table, struct entity *entity, const struct regist
     entity->hops.order = hop_order;
     list_init(&entity->cursors);
     list_init(&entity->route_lists);
-    list_init(&entity->claims);
+    list_init(&entity->holders);
     list_init(&entity->due_callbacks);
 
     if (request->wants_opaque_slot)

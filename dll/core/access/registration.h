@@ -1,6 +1,6 @@
 /* How entities join and leave a table. */
-#ifndef CORE_REGISTRATION_H
-#define CORE_REGISTRATION_H
+#ifndef CORE_ACCESS_REGISTRATION_H
+#define CORE_ACCESS_REGISTRATION_H
 
 #include "core/table/entity.h"
 #include "core/table/records.h"

@@ -19,36 +19,38 @@ static void commit_or_revert(struct table *table, struct route *route)
     struct route_value value;
     struct hop_moves moves;
 
-    ledger_compare(route, &edited, &moves);
+    edit_refs_compare(route, &edited, &moves);
     if (route->state == ROUTE_LIVE &&
         route_value_parse(table, entity_at(route->owner), &edited, &value) == STATUS_OK &&
         route_reserve(table, route, &value))
         route_commit(table, route, &value);
     else
         route_refresh_exposed(route);
-    ledger_settle(table, &moves);
+    edit_refs_settle(table, &moves);
 }
 
 /* A lock is on the destination, so it may be dropped through another route than it was taken by. */
-static void finish_claim(struct table *table, struct claim *claim, const struct route *committed)
+static void finish_lock(struct table *table, struct lock_holder *holder,
+                        const struct route *committed)
 {
-    if (claim->mode == CLAIM_EXCLUSIVE && claim->target.hop)
-        hop_commit_exposed(table, claim->target.hop);
-    if (claim->mode == CLAIM_EXCLUSIVE && claim->target.route && claim->target.route != committed)
-        commit_or_revert(table, claim->target.route);
-    lock_drop(table, claim);
+    if (holder->mode == LOCK_MODE_EXCLUSIVE && holder->target.hop)
+        hop_commit_exposed(table, holder->target.hop);
+    if (holder->mode == LOCK_MODE_EXCLUSIVE && holder->target.route &&
+        holder->target.route != committed)
+        commit_or_revert(table, holder->target.route);
+    lock_drop(table, holder);
 }
 
 enum status unlock(struct table *table, const struct entity *entity, struct lock_target target,
-                   enum claim_mode mode)
+                   enum lock_mode mode)
 {
-    struct claim *claim = lock_find(entity, target, mode);
+    struct lock_holder *holder = lock_find(entity, target, mode);
 
-    if (!claim)
+    if (!holder)
         return STATUS_NOT_LOCKED;
-    if (mode == CLAIM_EXCLUSIVE && target.route)
+    if (mode == LOCK_MODE_EXCLUSIVE && target.route)
         commit_or_revert(table, target.route);
-    finish_claim(table, claim, target.route);
+    finish_lock(table, holder, target.route);
     return STATUS_OK;
 }
 
@@ -57,9 +59,9 @@ enum status unlock_with_update(struct table *table, struct route *route,
 {
     const struct entity *owner = entity_at(route->owner);
     const struct lock_target target = {.dest = route_dest(route), .route = route};
-    struct claim *claim = lock_find(owner, target, CLAIM_EXCLUSIVE);
+    struct lock_holder *holder = lock_find(owner, target, LOCK_MODE_EXCLUSIVE);
 
-    if (!claim)
+    if (!holder)
         return STATUS_NOT_LOCKED;
     if (route->state != ROUTE_LIVE)
         return STATUS_NOT_FOUND;
@@ -69,12 +71,12 @@ enum status unlock_with_update(struct table *table, struct route *route,
     struct hop_moves moves;
     enum status status = route_value_parse(table, owner, &edited, &value);
 
-    ledger_compare(route, &edited, &moves);
+    edit_refs_compare(route, &edited, &moves);
     if (status == STATUS_OK)
         status = route_update(table, route, &value, terms, outcome);
     if (status != STATUS_OK)
         return status;
-    ledger_settle(table, &moves);
-    finish_claim(table, claim, route);
+    edit_refs_settle(table, &moves);
+    finish_lock(table, holder, route);
     return STATUS_OK;
 }

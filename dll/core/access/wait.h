@@ -7,8 +7,8 @@
  *
  * A process that is exiting has killed its other threads, so there every wait is refused.
  */
-#ifndef CORE_WAIT_H
-#define CORE_WAIT_H
+#ifndef CORE_ACCESS_WAIT_H
+#define CORE_ACCESS_WAIT_H
 
 #include "core/table/table.h"
 

@@ -25,7 +25,7 @@ static struct id_link *link_of(const struct id_queue *queue, object_id id)
     return &segment[id_chunk(id) % SEGMENT_CHUNKS * CHUNK_MAX_SLOTS + id_slot(id)];
 }
 
-OUT_OF_LINE static bool reserve_chunk(struct id_queue *queue, uint32_t chunk)
+NOINLINE static bool reserve_chunk(struct id_queue *queue, uint32_t chunk)
 {
     if (!queue->segments)
         queue->segments = os_pages_alloc(DIRECTORY_BYTES);

@@ -4,8 +4,8 @@
  * Its links lie in pages of their own, at places given by the ids, and are reserved ahead. So
  * queueing an object cannot fail, and objects that are never queued cost only address space.
  */
-#ifndef CORE_ID_QUEUE_H
-#define CORE_ID_QUEUE_H
+#ifndef CORE_BASE_ID_QUEUE_H
+#define CORE_BASE_ID_QUEUE_H
 
 #include "core/base/slab.h"
 

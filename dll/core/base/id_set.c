@@ -30,7 +30,7 @@ static struct id_block *probe(const struct id_set *set, uint32_t number)
     return &set->blocks[index];
 }
 
-OUT_OF_LINE static bool rebuild(struct id_set *set)
+NOINLINE static bool rebuild(struct id_set *set)
 {
     struct id_set rebuilt = {.capacity = MIN_CAPACITY};
 

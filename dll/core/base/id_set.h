@@ -2,8 +2,8 @@
  * A set of objects, as a hash table of small bitmaps. Objects made together have neighbouring ids,
  * so a large set costs a few bits a member, and the members need no links of their own.
  */
-#ifndef CORE_ID_SET_H
-#define CORE_ID_SET_H
+#ifndef CORE_BASE_ID_SET_H
+#define CORE_BASE_ID_SET_H
 
 #include "core/base/slab.h"
 

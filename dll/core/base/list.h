@@ -1,6 +1,6 @@
 /* Intrusive doubly linked rings. A head must be initialised; a zeroed link is on no list. */
-#ifndef CORE_LIST_H
-#define CORE_LIST_H
+#ifndef CORE_BASE_LIST_H
+#define CORE_BASE_LIST_H
 
 #include <stdbool.h>
 #include <stddef.h>

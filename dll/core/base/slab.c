@@ -76,7 +76,7 @@ static uint16_t take_chunk_number(void)
 }
 
 /* Moves on to the slab's next chunk, which is a new one unless the slab was once larger. */
-OUT_OF_LINE static bool grow(struct slab *slab, size_t slot_size)
+NOINLINE static bool grow(struct slab *slab, size_t slot_size)
 {
     uint16_t *next =
         slab->fresh_chunk ? &chunk_directory[slab->fresh_chunk].next : &slab->first_chunk;

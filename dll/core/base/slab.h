@@ -15,8 +15,8 @@
  *
  * A slab is used under its table's lock. Only slab_of may be called without it.
  */
-#ifndef CORE_SLAB_H
-#define CORE_SLAB_H
+#ifndef CORE_BASE_SLAB_H
+#define CORE_BASE_SLAB_H
 
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -56,8 +56,8 @@ enum object_kind {
     KIND_MORE_HOPS,
     KIND_EXPOSED_ROUTE,
     KIND_LIST_MEMBER,
-    KIND_CROWD,
-    KIND_CROWD_MEMBER,
+    KIND_ROUTE_INDEX,
+    KIND_INDEX_ENTRY,
     KIND_LAYER_PART,
     KIND_COUNT,
 };
@@ -149,10 +149,11 @@ static ALWAYS_INLINE void *slab_resolve(const struct slab *slab, object_handle h
 {
     const object_id id = (object_id)handle;
 
-    if (RARELY(slab_of(handle) != slab || id_slot(id) >= chunk_directory[id_chunk(id)].slots_used))
+    if (unlikely(slab_of(handle) != slab ||
+                 id_slot(id) >= chunk_directory[id_chunk(id)].slots_used))
         return NULL;
     struct slot *slot = object_at(id);
-    return USUALLY((slot->epoch & EPOCH_IN_USE) && slot_handle(slot) == handle) ? slot : NULL;
+    return likely((slot->epoch & EPOCH_IN_USE) && slot_handle(slot) == handle) ? slot : NULL;
 }
 
 #endif

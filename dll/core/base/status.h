@@ -1,6 +1,6 @@
 /* How an operation ended. Several causes share one Windows error code; the api layer maps them. */
-#ifndef CORE_STATUS_H
-#define CORE_STATUS_H
+#ifndef CORE_BASE_STATUS_H
+#define CORE_BASE_STATUS_H
 
 enum status {
     STATUS_OK,

@@ -1,6 +1,6 @@
 /* An intrusive AVL tree, for ordered sets whose keys are not prefixes. It never allocates. */
-#ifndef CORE_TREE_H
-#define CORE_TREE_H
+#ifndef CORE_BASE_TREE_H
+#define CORE_BASE_TREE_H
 
 #include <stdbool.h>
 #include <stdint.h>

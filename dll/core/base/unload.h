@@ -1,6 +1,6 @@
 /* How a layer frees what it keeps outside the tables, when the library is unloaded. */
-#ifndef CORE_UNLOAD_H
-#define CORE_UNLOAD_H
+#ifndef CORE_BASE_UNLOAD_H
+#define CORE_BASE_UNLOAD_H
 
 #include <stdatomic.h>
 #include <stdbool.h>

@@ -6,8 +6,8 @@
  * come loose, and are taken one by one to fire or to be filed again lower down. So no single step
  * is long, however many timers share a deadline.
  */
-#ifndef CORE_WHEEL_H
-#define CORE_WHEEL_H
+#ifndef CORE_BASE_WHEEL_H
+#define CORE_BASE_WHEEL_H
 
 #include "core/base/list.h"
 #include "core/base/slab.h"

@@ -3,8 +3,8 @@
  * The table is unlocked meanwhile. They are recorded so that whoever ends an entity or a
  * subscription can wait for them.
  */
-#ifndef CORE_CALLOUT_H
-#define CORE_CALLOUT_H
+#ifndef CORE_EVENTS_CALLOUT_H
+#define CORE_EVENTS_CALLOUT_H
 
 #include "core/table/entity.h"
 

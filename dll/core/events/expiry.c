@@ -10,7 +10,7 @@ void expiry_arm(struct table *table, struct route *route, uint32_t lifetime_ms)
 
     timer->subject = route_id(route);
     timer->purpose = TIMER_ROUTE_EXPIRY;
-    service_arm(table, timer, lifetime_ms);
+    workers_arm(table, timer, lifetime_ms);
 }
 
 void expiry_cancel(struct route *route)
@@ -31,7 +31,7 @@ static void remove_route(struct table *table, struct route *route, struct timer 
 {
     timer->purpose = TIMER_ROUTE_REMOVAL;
     if (lock_bars_dest(route_dest(route)))
-        service_retry(table, timer);
+        workers_retry(table, timer);
     else
         route_delete(table, route);
 }
@@ -42,7 +42,7 @@ void expiry_due(struct table *table, struct timer *timer)
     struct entity *owner = entity_at(route->owner);
 
     if (timer->purpose == TIMER_ROUTE_EXPIRY && owner->listener.callback)
-        service_post(table, owner, timer);
+        workers_post(table, owner, timer);
     else
         remove_route(table, route, timer);
 }
@@ -54,7 +54,7 @@ void expiry_call_back(struct table *table, struct timer *timer)
     struct exposed_route *exposed = route_make_exposed(table, route);
 
     if (!exposed || lock_bars_dest(route_dest(route))) {
-        service_retry(table, timer);
+        workers_retry(table, timer);
         return;
     }
     exposed->pins++;

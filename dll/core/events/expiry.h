@@ -3,8 +3,8 @@
  * the route is deleted if the owner declines or has none. A timer thread never waits for a
  * client's lock: it tries again a little later.
  */
-#ifndef CORE_EXPIRY_H
-#define CORE_EXPIRY_H
+#ifndef CORE_EVENTS_EXPIRY_H
+#define CORE_EVENTS_EXPIRY_H
 
 #include "core/table/route.h"
 

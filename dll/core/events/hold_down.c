@@ -1,7 +1,7 @@
 #include "core/events/hold_down.h"
 
 #include "core/access/lock.h"
-#include "core/events/changes.h"
+#include "core/events/subscription.h"
 
 enum status hold_down_arm(struct table *table, struct dest *dest, view_set filter, uint32_t time_ms)
 {
@@ -13,7 +13,7 @@ enum status hold_down_arm(struct table *table, struct dest *dest, view_set filte
     enum status status = lock_await_dest(table, dest);
 
     if (status == STATUS_OK)
-        status = service_require(table);
+        status = workers_require(table);
     if (status != STATUS_OK)
         return status;
 
@@ -27,8 +27,8 @@ enum status hold_down_arm(struct table *table, struct dest *dest, view_set filte
     return STATUS_OK;
 }
 
-OUT_OF_LINE static void consider_holding(struct table *table, const struct dest *dest,
-                                         struct route *route)
+NOINLINE static void consider_holding(struct table *table, const struct dest *dest,
+                                      struct route *route)
 {
     struct hold_down *hold = &dest_extra(dest)->hold_down;
 
@@ -42,7 +42,7 @@ OUT_OF_LINE static void consider_holding(struct table *table, const struct dest 
     if (route->state == ROUTE_HELD) {
         hold->timer.subject = dest->slot.id;
         hold->timer.purpose = TIMER_HOLD_DOWN;
-        service_arm(table, &hold->timer, hold->time_ms);
+        workers_arm(table, &hold->timer, hold->time_ms);
     }
 }
 
@@ -80,7 +80,7 @@ void hold_down_due(struct table *table, struct timer *timer)
     const view_set held = held_views(dest);
 
     if (lock_bars_dest(dest)) {
-        service_retry(table, timer);
+        workers_retry(table, timer);
         return;
     }
     dest->pins++;
@@ -96,6 +96,6 @@ void hold_down_due(struct table *table, struct timer *timer)
     *hold = (struct hold_down){0};
     dest_trim_extra(table, dest);
     dest_touch(table, dest);
-    changes_publish(table, dest, (struct change){.any = held, .best = held});
+    subscriptions_publish(table, dest, (struct change){.any = held, .best = held});
     dest_unpin(table, dest);
 }

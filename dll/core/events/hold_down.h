@@ -1,6 +1,6 @@
 /* Hold-down: an armed view keeps its last route on show for a while after that is deleted. */
-#ifndef CORE_HOLD_DOWN_H
-#define CORE_HOLD_DOWN_H
+#ifndef CORE_EVENTS_HOLD_DOWN_H
+#define CORE_EVENTS_HOLD_DOWN_H
 
 #include "core/table/dest.h"
 

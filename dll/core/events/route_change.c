@@ -3,9 +3,9 @@
 #include <assert.h>
 
 #include "core/access/lock.h"
-#include "core/events/changes.h"
 #include "core/events/expiry.h"
 #include "core/events/hold_down.h"
+#include "core/events/subscription.h"
 #include "core/table/observer.h"
 #include "core/table/route_list.h"
 
@@ -68,7 +68,7 @@ bool route_commit(struct table *table, struct route *route, const struct route_v
 
     if (change.any) {
         dest_touch(table, dest);
-        changes_publish(table, dest, change);
+        subscriptions_publish(table, dest, change);
     }
     observe_after(table, dest, route);
     return (won_before | won_after) != 0;
@@ -81,7 +81,7 @@ static enum status prepare(struct table *table, const struct dest *dest,
 
     if (status != STATUS_OK || terms->lifetime_ms == LIFETIME_FOREVER)
         return status;
-    return service_require(table);
+    return workers_require(table);
 }
 
 static bool reserve(struct table *table, struct route *route, const struct route_value *value,
@@ -147,7 +147,7 @@ static bool bring_to_life(struct table *table, struct route *route, const struct
 
     const view_set won = dest_views_won(dest, route);
 
-    changes_publish(table, dest, arrival_or_departure(route, won));
+    subscriptions_publish(table, dest, arrival_or_departure(route, won));
     observe_after(table, dest, route);
     return won != 0;
 }
@@ -197,7 +197,7 @@ bool route_delete(struct table *table, struct route *route)
     route_list_move(table, NULL, route);
     hold_down_offer(table, dest, route);
     dest_touch(table, dest);
-    changes_publish(table, dest, arrival_or_departure(route, won));
+    subscriptions_publish(table, dest, arrival_or_departure(route, won));
     observe_after(table, dest, route);
     route_collect(table, route);
     return won != 0;

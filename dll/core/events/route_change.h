@@ -5,8 +5,8 @@
  * A change first reserves all the memory it needs and only then alters anything, so one that fails
  * leaves the table as it was.
  */
-#ifndef CORE_ROUTE_CHANGE_H
-#define CORE_ROUTE_CHANGE_H
+#ifndef CORE_EVENTS_ROUTE_CHANGE_H
+#define CORE_EVENTS_ROUTE_CHANGE_H
 
 #include "core/table/dest.h"
 

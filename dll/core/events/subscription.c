@@ -1,4 +1,4 @@
-#include "core/events/changes.h"
+#include "core/events/subscription.h"
 
 #include "core/events/callout.h"
 
@@ -32,7 +32,7 @@ enum status subscription_create(struct table *table, const struct entity *owner,
     if (table->subscription_count == MAX_SUBSCRIPTIONS)
         return STATUS_LIMIT;
 
-    const enum status status = owner->listener.callback ? service_require(table) : STATUS_OK;
+    const enum status status = owner->listener.callback ? workers_require(table) : STATUS_OK;
 
     if (status != STATUS_OK)
         return status;
@@ -168,7 +168,7 @@ void subscription_ignore(struct table *table, struct subscription *subscription,
     dest_unpin(table, dest);
 }
 
-bool changes_reserve(struct table *table, const struct dest *dest)
+bool subscriptions_reserve(struct table *table, const struct dest *dest)
 {
     for (uint32_t i = 0; i < table->subscription_count; i++) {
         if (!id_queue_reserve(&table->subscriptions[i]->pending, dest->slot.id))
@@ -185,9 +185,9 @@ static void schedule_callback(struct table *table, struct subscription *subscrip
         !owner->listener.callback)
         return;
     if (subscription->delay_ms > 0)
-        service_arm(table, &subscription->callback, subscription->delay_ms);
+        workers_arm(table, &subscription->callback, subscription->delay_ms);
     else
-        service_post(table, owner, &subscription->callback);
+        workers_post(table, owner, &subscription->callback);
 }
 
 static view_set with_any(view_set views)
@@ -206,7 +206,7 @@ static bool is_wanted(const struct subscription *subscription, const struct dest
     return !subscription->request.only_marked || subscription_is_marked(subscription, dest);
 }
 
-void changes_publish(struct table *table, struct dest *dest, struct change change)
+void subscriptions_publish(struct table *table, struct dest *dest, struct change change)
 {
     for (uint32_t i = 0; i < table->subscription_count; i++) {
         struct subscription *subscription = table->subscriptions[i];
@@ -221,14 +221,14 @@ void changes_publish(struct table *table, struct dest *dest, struct change chang
     }
 }
 
-void changes_due(struct table *table, struct timer *timer)
+void subscription_due(struct table *table, struct timer *timer)
 {
     const struct subscription *subscription = object_at(timer->subject);
 
-    service_post(table, entity_at(subscription->owner), timer);
+    workers_post(table, entity_at(subscription->owner), timer);
 }
 
-bool changes_call_back(struct table *table, struct timer *timer)
+bool subscription_call_back(struct table *table, struct timer *timer)
 {
     struct subscription *subscription = object_at(timer->subject);
     const object_handle handle = slot_handle(&subscription->slot);

@@ -8,8 +8,8 @@
  * Room in the queue is reserved for every destination there is, so publishing a change cannot fail
  * and no change is ever lost. Marking, ignoring and asking take constant time.
  */
-#ifndef CORE_CHANGES_H
-#define CORE_CHANGES_H
+#ifndef CORE_EVENTS_SUBSCRIPTION_H
+#define CORE_EVENTS_SUBSCRIPTION_H
 
 #include "core/base/id_queue.h"
 #include "core/table/dest.h"
@@ -60,12 +60,12 @@ uint32_t subscription_take(struct subscription *subscription, struct dest **dest
 void subscription_ignore(struct table *table, struct subscription *subscription, struct dest *dest);
 
 /* Makes room for a new destination in every queue. False if memory ran out. */
-bool changes_reserve(struct table *table, const struct dest *dest);
-void changes_publish(struct table *table, struct dest *dest, struct change change);
+bool subscriptions_reserve(struct table *table, const struct dest *dest);
+void subscriptions_publish(struct table *table, struct dest *dest, struct change change);
 
 /* For the table's threads. The second steps out, and is true if the client has caught up with what
  * seems a stream of changes. */
-void changes_due(struct table *table, struct timer *timer);
-bool changes_call_back(struct table *table, struct timer *timer);
+void subscription_due(struct table *table, struct timer *timer);
+bool subscription_call_back(struct table *table, struct timer *timer);
 
 #endif

@@ -1,11 +1,11 @@
-#include "core/events/service.h"
+#include "core/events/workers.h"
 
 #include <assert.h>
 
 #include "core/access/wait.h"
-#include "core/events/changes.h"
 #include "core/events/expiry.h"
 #include "core/events/hold_down.h"
+#include "core/events/subscription.h"
 #include "core/table/entity.h"
 
 enum {
@@ -27,66 +27,66 @@ struct farewell {
     os_thread_ticket tickets[FAREWELL_THREADS];
 };
 
-OUT_OF_LINE static bool start_thread(struct table *table)
+NOINLINE static bool start_thread(struct table *table)
 {
-    table->service.free_threads++;
+    table->workers.free_threads++;
     /* The loader's lock is needed, and its holder may be waiting for ours. */
     table_step_out(table);
-    const bool started = os_thread_start(&table->service.task);
+    const bool started = os_thread_start(&table->workers.task);
     table_step_in(table);
     if (!started)
-        table->service.free_threads--;
+        table->workers.free_threads--;
     return started;
 }
 
-enum status service_require(struct table *table)
+enum status workers_require(struct table *table)
 {
-    if (table->service.staffed)
+    if (table->workers.started)
         return STATUS_OK;
     if (!start_thread(table))
         return STATUS_OUT_OF_MEMORY;
-    table->service.staffed = true;
+    table->workers.started = true;
     return STATUS_AGAIN;
 }
 
-void service_arm(struct table *table, struct timer *timer, uint32_t delay_ms)
+void workers_arm(struct table *table, struct timer *timer, uint32_t delay_ms)
 {
-    struct service *service = &table->service;
+    struct workers *workers = &table->workers;
     /* The clock rounds down, and a timer must not be early. */
-    const uint64_t deadline = os_monotonic_ms_ceiling(&service->clock) + delay_ms + 1;
+    const uint64_t deadline = os_monotonic_ms_ceiling(&workers->clock) + delay_ms + 1;
 
-    assert(service->staffed);
-    wheel_arm(&service->wheel, timer, deadline);
-    if (deadline < service->latest_wakeup) {
-        service->latest_wakeup = 0;
-        os_condition_wake_all(&service->work);
+    assert(workers->started);
+    wheel_arm(&workers->wheel, timer, deadline);
+    if (deadline < workers->latest_wakeup) {
+        workers->latest_wakeup = 0;
+        os_condition_wake_all(&workers->work);
     }
 }
 
-void service_retry(struct table *table, struct timer *timer)
+void workers_retry(struct table *table, struct timer *timer)
 {
-    service_arm(table, timer, RETRY_MS);
+    workers_arm(table, timer, RETRY_MS);
 }
 
 /* True if the entity was not ready before, and now is. */
-static bool make_ready(struct service *service, struct entity *entity)
+static bool make_ready(struct workers *workers, struct entity *entity)
 {
     if (entity->state != ENTITY_ACTIVE || entity->in_callback ||
         link_is_listed(&entity->in_ready) || list_is_empty(&entity->due_callbacks))
         return false;
-    list_append(&service->ready, &entity->in_ready);
+    list_append(&workers->ready, &entity->in_ready);
     return true;
 }
 
-void service_post(struct table *table, struct entity *entity, struct timer *timer)
+void workers_post(struct table *table, struct entity *entity, struct timer *timer)
 {
-    struct service *service = &table->service;
+    struct workers *workers = &table->workers;
 
-    assert(service->staffed && timer->state == TIMER_IDLE);
+    assert(workers->started && timer->state == TIMER_IDLE);
     timer->state = TIMER_QUEUED;
     list_append(&entity->due_callbacks, &timer->link);
-    if (make_ready(service, entity) && service->work.sleepers >= service->free_threads)
-        os_condition_wake_one(&service->work);
+    if (make_ready(workers, entity) && workers->work.sleepers >= workers->free_threads)
+        os_condition_wake_one(&workers->work);
 }
 
 static void fire_for_layer(struct layer_timer *timer)
@@ -105,7 +105,7 @@ static void fire(struct table *table, struct timer *timer)
         hold_down_due(table, timer);
         break;
     case TIMER_NOTIFICATION:
-        changes_due(table, timer);
+        subscription_due(table, timer);
         break;
     case TIMER_LAYER:
         fire_for_layer(CONTAINER_OF(timer, struct layer_timer, timer));
@@ -119,7 +119,7 @@ static bool run_timers(struct table *table, uint64_t now)
     struct timer *due = NULL;
     uint32_t steps = 0;
 
-    while (steps < STEPS_PER_TURN && wheel_step(&table->service.wheel, now, &due)) {
+    while (steps < STEPS_PER_TURN && wheel_step(&table->workers.wheel, now, &due)) {
         if (due)
             fire(table, due);
         table_pace(table, &steps);
@@ -129,7 +129,7 @@ static bool run_timers(struct table *table, uint64_t now)
 
 static void run_callback(struct table *table, struct entity *entity)
 {
-    struct service *service = &table->service;
+    struct workers *workers = &table->workers;
 
     list_remove(&entity->in_ready);
     if (list_is_empty(&entity->due_callbacks))
@@ -141,66 +141,66 @@ static void run_callback(struct table *table, struct entity *entity)
     timer_cancel(timer);
     entity->pins++;
     entity->in_callback = true;
-    service->free_threads--;
-    if (!list_is_empty(&service->ready))
-        os_condition_wake_one(&service->work);
+    workers->free_threads--;
+    if (!list_is_empty(&workers->ready))
+        os_condition_wake_one(&workers->work);
 
     if (timer->purpose == TIMER_NOTIFICATION)
-        follows_stream = changes_call_back(table, timer);
+        follows_stream = subscription_call_back(table, timer);
     else
         expiry_call_back(table, timer);
 
     /* Let the next changes gather: small batches would hold the writer up for longer. */
-    if (follows_stream && list_is_empty(&service->ready)) {
+    if (follows_stream && list_is_empty(&workers->ready)) {
         table_step_out(table);
         os_thread_linger();
         table_step_in(table);
     }
-    service->free_threads++;
+    workers->free_threads++;
     entity->in_callback = false;
-    make_ready(service, entity);
+    make_ready(workers, entity);
     entity_unpin(table, entity);
 }
 
 /* False if no callback was due. */
 static bool run_next_callback(struct table *table)
 {
-    struct service *service = &table->service;
+    struct workers *workers = &table->workers;
 
-    if (list_is_empty(&service->ready))
+    if (list_is_empty(&workers->ready))
         return false;
     /* A new spare may take a callback itself before we are back. With none to be had, go on. */
-    while (!list_is_empty(&service->ready) && service->free_threads == 1) {
+    while (!list_is_empty(&workers->ready) && workers->free_threads == 1) {
         if (!start_thread(table))
             break;
     }
-    if (!list_is_empty(&service->ready))
-        run_callback(table, CONTAINER_OF(service->ready.next, struct entity, in_ready));
+    if (!list_is_empty(&workers->ready))
+        run_callback(table, CONTAINER_OF(workers->ready.next, struct entity, in_ready));
     return true;
 }
 
 static void sleep_until_work(struct table *table, uint64_t now)
 {
-    struct service *service = &table->service;
-    uint64_t wakeup = wheel_next_time(&service->wheel);
+    struct workers *workers = &table->workers;
+    uint64_t wakeup = wheel_next_time(&workers->wheel);
 
-    if (service->work.sleepers >= THREADS_KEPT && wakeup > now + SURPLUS_IDLE_MS)
+    if (workers->work.sleepers >= THREADS_KEPT && wakeup > now + SURPLUS_IDLE_MS)
         wakeup = now + SURPLUS_IDLE_MS;
     if (wakeup <= now || table->state != TABLE_OPEN)
         return;
-    if (wakeup > service->latest_wakeup)
-        service->latest_wakeup = wakeup;
+    if (wakeup > workers->latest_wakeup)
+        workers->latest_wakeup = wakeup;
 
     const uint32_t longest = wakeup == WHEEL_NEVER ? OS_FOREVER : OS_FOREVER - 1;
 
-    os_condition_wait(&service->work, &table->lock,
+    os_condition_wait(&workers->work, &table->lock,
                       wakeup - now < longest ? (uint32_t)(wakeup - now) : longest);
 }
 
 static void serve(struct os_thread_task *task)
 {
-    struct table *table = CONTAINER_OF(task, struct table, service.task);
-    struct service *service = &table->service;
+    struct table *table = CONTAINER_OF(task, struct table, workers.task);
+    struct workers *workers = &table->workers;
     uint64_t last_needed = os_monotonic_ms();
 
     os_lock_acquire(&table->lock);
@@ -210,23 +210,23 @@ static void serve(struct os_thread_task *task)
 
         if (run_next_callback(table))
             last_needed = now;
-        else if (service->work.sleepers >= THREADS_KEPT && now - last_needed >= SURPLUS_IDLE_MS)
+        else if (workers->work.sleepers >= THREADS_KEPT && now - last_needed >= SURPLUS_IDLE_MS)
             break;
         else if (!more_timers)
             sleep_until_work(table, now);
     }
-    service->free_threads--;
-    if (service->farewell && service->farewell->count < FAREWELL_THREADS)
-        service->farewell->tickets[service->farewell->count++] = os_thread_offer_join();
+    workers->free_threads--;
+    if (workers->farewell && workers->farewell->count < FAREWELL_THREADS)
+        workers->farewell->tickets[workers->farewell->count++] = os_thread_offer_join();
     wake_waiters(table);
     table_unlock(table);
 }
 
-void service_init(struct service *service)
+void workers_init(struct workers *workers)
 {
-    service->task.run = serve;
-    list_init(&service->ready);
-    service_reset(service);
+    workers->task.run = serve;
+    list_init(&workers->ready);
+    workers_reset(workers);
 }
 
 static uint32_t time_until(uint64_t deadline)
@@ -236,31 +236,31 @@ static uint32_t time_until(uint64_t deadline)
     return now < deadline ? (uint32_t)(deadline - now) : 0;
 }
 
-void service_dismiss(struct table *table)
+void workers_dismiss(struct table *table)
 {
-    struct service *service = &table->service;
+    struct workers *workers = &table->workers;
 
-    if (service->free_threads == 0)
+    if (workers->free_threads == 0)
         return;
 
     const uint64_t deadline = os_monotonic_ms() + FAREWELL_MS;
     struct farewell farewell = {0};
 
-    service->farewell = &farewell;
-    os_condition_wake_all(&service->work);
-    for (uint32_t left; service->free_threads > 0 && (left = time_until(deadline)) > 0;) {
+    workers->farewell = &farewell;
+    os_condition_wake_all(&workers->work);
+    for (uint32_t left; workers->free_threads > 0 && (left = time_until(deadline)) > 0;) {
         if (!wait_on_table(table, (struct wait_terms){.timeout_ms = left}))
             break;
     }
-    service->farewell = NULL;
+    workers->farewell = NULL;
     table_step_out(table);
     for (uint32_t i = 0; i < farewell.count; i++)
         os_thread_join(farewell.tickets[i], time_until(deadline));
     table_step_in(table);
 }
 
-void service_reset(struct service *service)
+void workers_reset(struct workers *workers)
 {
-    service->staffed = false;
-    wheel_init(&service->wheel);
+    workers->started = false;
+    wheel_init(&workers->wheel);
 }

@@ -5,8 +5,8 @@
  * callback it sees to it that another is free, so a callback that blocks stalls neither the timers
  * nor other entities. Each entity has a queue of due callbacks that one thread at a time serves.
  */
-#ifndef CORE_SERVICE_H
-#define CORE_SERVICE_H
+#ifndef CORE_EVENTS_WORKERS_H
+#define CORE_EVENTS_WORKERS_H
 
 #include "core/base/status.h"
 #include "core/base/wheel.h"
@@ -15,9 +15,9 @@
 struct entity;
 struct table;
 
-struct service {
+struct workers {
     struct os_thread_task task;
-    bool staffed;
+    bool started;
     uint32_t free_threads; /* starting, awake or asleep, but not in a callback */
     struct os_condition work;
     uint64_t latest_wakeup;    /* no thread sleeps past this */
@@ -33,20 +33,20 @@ struct layer_timer {
     void (*due)(struct layer_timer *timer);
 };
 
-void service_init(struct service *service);
+void workers_init(struct workers *workers);
 /* When the table has closed: steps out until the threads that are in no callback have ended. */
-void service_dismiss(struct table *table);
+void workers_dismiss(struct table *table);
 /* When the table is cleared. */
-void service_reset(struct service *service);
+void workers_reset(struct workers *workers);
 
 /* Needed once before a timer is armed or posted. Steps out, with STATUS_AGAIN, to start a thread.
  */
-enum status service_require(struct table *table);
+enum status workers_require(struct table *table);
 
-void service_arm(struct table *table, struct timer *timer, uint32_t delay_ms);
+void workers_arm(struct table *table, struct timer *timer, uint32_t delay_ms);
 /* Arms a timer again that could not do its work just now. */
-void service_retry(struct table *table, struct timer *timer);
+void workers_retry(struct table *table, struct timer *timer);
 /* Queues the callback that an idle timer stands for. Cancelling the timer withdraws it. */
-void service_post(struct table *table, struct entity *entity, struct timer *timer);
+void workers_post(struct table *table, struct entity *entity, struct timer *timer);
 
 #endif

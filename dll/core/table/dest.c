@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <string.h>
 
-#include "core/events/changes.h"
+#include "core/events/subscription.h"
 
 #define TIME_UNITS_PER_SECOND UINT64_C(10000000)
 
@@ -26,7 +26,7 @@ struct dest *dest_create(struct table *table, const struct prefix *prefix)
     if (!dest)
         return NULL;
     /* Only a new slot can lack room. Were it freed, it would be refused again on its reuse. */
-    if (!changes_reserve(table, dest)) {
+    if (!subscriptions_reserve(table, dest)) {
         slab_take_back(slab, &dest->slot);
         return NULL;
     }
@@ -39,13 +39,13 @@ struct dest *dest_create(struct table *table, const struct prefix *prefix)
     return dest;
 }
 
-OUT_OF_LINE IN_ONE_PIECE static void destroy(struct table *table, struct dest *dest)
+NOINLINE FLATTEN static void destroy(struct table *table, struct dest *dest)
 {
     struct dest_extra *extra = dest_extra(dest);
     struct prefix prefix;
 
     if (extra) {
-        assert(!link_is_listed(&extra->hold_down.timer.link) && list_is_empty(&extra->claims));
+        assert(!link_is_listed(&extra->hold_down.timer.link) && list_is_empty(&extra->holders));
         slab_free_part(&table->slabs[KIND_OPAQUE_BLOCK], &extra->opaque_block);
         slab_free(&table->slabs[KIND_DEST_EXTRA], &extra->slot);
     }
@@ -73,7 +73,7 @@ struct dest_extra *dest_make_extra(struct table *table, struct dest *dest)
     if (!extra) {
         extra = slab_part(&table->slabs[KIND_DEST_EXTRA], &dest->extra, sizeof *extra);
         if (extra)
-            list_init(&extra->claims);
+            list_init(&extra->holders);
     }
     return extra;
 }
@@ -82,8 +82,8 @@ void dest_trim_extra(struct table *table, struct dest *dest)
 {
     const struct dest_extra *extra = dest_extra(dest);
 
-    if (extra && !extra->opaque_block && !extra->crowd && !extra->hold_down.armed &&
-        list_is_empty(&extra->claims))
+    if (extra && !extra->opaque_block && !extra->route_index && !extra->hold_down.armed &&
+        list_is_empty(&extra->holders))
         slab_free_part(&table->slabs[KIND_DEST_EXTRA], &dest->extra);
 }
 
@@ -95,8 +95,8 @@ struct dest *dest_find(const struct table *table, const struct prefix *prefix)
 }
 
 /* The longest with a live route there, of those that are shorter than `dest` and cover it. */
-OUT_OF_LINE static struct dest *longest_above(const struct table *table, struct dest *dest,
-                                              view_set filter)
+NOINLINE static struct dest *longest_above(const struct table *table, struct dest *dest,
+                                           view_set filter)
 {
     do {
         const object_id id =
@@ -112,14 +112,14 @@ struct dest *dest_longest(const struct table *table, const uint8_t *address, uin
 {
     const object_id id = trie_longest(&table->index, address, length);
 
-    if (RARELY(!id))
+    if (unlikely(!id))
         return NULL;
 
     struct dest *dest = dest_at(id);
 
     /* An IPv6 destination lies across two cache lines. */
     __builtin_prefetch(dest->address);
-    return USUALLY(dest_best_route(dest, filter)) ? dest : longest_above(table, dest, filter);
+    return likely(dest_best_route(dest, filter)) ? dest : longest_above(table, dest, filter);
 }
 
 void dest_copy_address(const struct table *table, const struct dest *dest, uint8_t to[IPV6_BYTES])

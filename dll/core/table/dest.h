@@ -5,8 +5,8 @@
  * nothing else past the trie. A destination stays in the trie for as long as anything pins it or
  * refers to it, with routes or without; searches pass over those that have none.
  */
-#ifndef CORE_DEST_H
-#define CORE_DEST_H
+#ifndef CORE_TABLE_DEST_H
+#define CORE_TABLE_DEST_H
 
 #include "core/table/route.h"
 
@@ -34,8 +34,8 @@ struct hold_down {
 struct dest_extra {
     struct slot slot;
     object_id opaque_block;
-    object_id crowd;
-    struct link claims;
+    object_id route_index;
+    struct link holders;
     struct hold_down hold_down;
 };
 
@@ -67,7 +67,7 @@ static inline struct dest *dest_at(object_id id)
 
 static ALWAYS_INLINE struct dest_extra *dest_extra(const struct dest *dest)
 {
-    return RARELY(dest->extra) ? object_at(dest->extra) : NULL;
+    return unlikely(dest->extra) ? object_at(dest->extra) : NULL;
 }
 
 /* Whether its inner route is its only one, and it has no extra part: the usual destination. */
@@ -102,7 +102,7 @@ uint64_t dest_changed_time(const struct dest *dest);
 bool dest_make_room(struct table *table, struct dest *dest, struct route *route);
 /* Puts a route after all that are as good or better. */
 void dest_link_route(struct dest *dest, struct route *route);
-/* After a new value was stored. At an unchanged cost the route keeps its seniority among equals. */
+/* After a new value was stored. At an unchanged cost the route keeps its place among equals. */
 void dest_relink_route(struct dest *dest, struct route *route, bool cost_changed);
 void dest_unlink_route(struct table *table, struct dest *dest, struct route *route);
 /* Live routes from best to worst: pass NULL for the first. */

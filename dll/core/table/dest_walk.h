@@ -1,6 +1,6 @@
 /* Walking a stretch of the table's destinations in address order. */
-#ifndef CORE_DEST_WALK_H
-#define CORE_DEST_WALK_H
+#ifndef CORE_TABLE_DEST_WALK_H
+#define CORE_TABLE_DEST_WALK_H
 
 #include "core/table/dest.h"
 

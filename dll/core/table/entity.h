@@ -1,6 +1,6 @@
 /* Entities: a table's clients, and the owners of everything in it but destinations. */
-#ifndef CORE_ENTITY_H
-#define CORE_ENTITY_H
+#ifndef CORE_TABLE_ENTITY_H
+#define CORE_TABLE_ENTITY_H
 
 #include "core/base/id_set.h"
 #include "core/table/table.h"
@@ -64,7 +64,7 @@ struct entity {
     struct tree hops;
     struct link cursors;
     struct link route_lists;
-    struct link claims;
+    struct link holders;
 
     bool in_callback; /* on one of the table's threads */
     struct link in_ready;

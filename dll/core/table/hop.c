@@ -93,7 +93,7 @@ struct hop *hop_create(struct table *table, struct entity *owner, const struct h
     hop->owner = owner->slot.id;
     owner->pins++;
     hop->key = *key;
-    list_init(&hop->claims);
+    list_init(&hop->holders);
     tree_insert(&owner->hops, &hop->key.node);
     store(table, hop, value);
     return hop;
@@ -101,7 +101,7 @@ struct hop *hop_create(struct table *table, struct entity *owner, const struct h
 
 enum status hop_update(struct table *table, struct hop *hop, const struct hop_value *value)
 {
-    const enum status status = lock_await(table, &hop->claims, CLAIM_EXCLUSIVE);
+    const enum status status = lock_await(table, &hop->holders, LOCK_MODE_EXCLUSIVE);
 
     if (status == STATUS_OK)
         change(table, hop, value);
@@ -132,7 +132,7 @@ enum status hop_withdraw(struct table *table, struct hop *hop, bool by_handle)
     if (!hop->live)
         return STATUS_NOT_FOUND;
 
-    const enum status status = lock_await(table, &hop->claims, CLAIM_EXCLUSIVE);
+    const enum status status = lock_await(table, &hop->holders, LOCK_MODE_EXCLUSIVE);
 
     if (status != STATUS_OK)
         return status;
@@ -149,7 +149,7 @@ void hops_delete_all(struct table *table, struct entity *owner)
         delete_hop(table, hop_of(owner->hops.root));
 }
 
-OUT_OF_LINE static void destroy(struct table *table, struct hop *hop)
+NOINLINE static void destroy(struct table *table, struct hop *hop)
 {
     if (hop->live)
         tree_remove(&entity_at(hop->owner)->hops, &hop->key.node);

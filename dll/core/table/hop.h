@@ -1,6 +1,6 @@
 /* Next hops. Each entity keeps its live ones in a tree, in the order in which they enumerate. */
-#ifndef CORE_HOP_H
-#define CORE_HOP_H
+#ifndef CORE_TABLE_HOP_H
+#define CORE_TABLE_HOP_H
 
 #include "core/table/entity.h"
 #include "core/table/records.h"
@@ -27,7 +27,7 @@ struct hop {
     object_id owner;
     struct hop_key key;
     struct hop_value value;
-    struct link claims;
+    struct link holders;
     struct hop_record exposed; /* only the owner's exclusive lock lets it differ from the above */
 };
 

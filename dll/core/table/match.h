@@ -1,6 +1,6 @@
 /* Filters on routes, for searches and enumerations. */
-#ifndef CORE_MATCH_H
-#define CORE_MATCH_H
+#ifndef CORE_TABLE_MATCH_H
+#define CORE_TABLE_MATCH_H
 
 #include "core/table/route.h"
 

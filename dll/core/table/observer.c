@@ -29,7 +29,7 @@ struct observer *observer_find(const struct table *table, const struct observer_
     return observer;
 }
 
-OUT_OF_LINE void observers_tell_before(struct table *table, struct dest *dest)
+NOINLINE void observers_tell_before(struct table *table, struct dest *dest)
 {
     for (struct observer *each = NULL; (each = next_observer(table, each)) != NULL;) {
         if (each->calls->before)
@@ -37,7 +37,7 @@ OUT_OF_LINE void observers_tell_before(struct table *table, struct dest *dest)
     }
 }
 
-OUT_OF_LINE void observers_tell_after(struct table *table, struct dest *dest, struct route *changed)
+NOINLINE void observers_tell_after(struct table *table, struct dest *dest, struct route *changed)
 {
     for (struct observer *each = NULL; (each = next_observer(table, each)) != NULL;) {
         if (each->calls->after)

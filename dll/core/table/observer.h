@@ -5,8 +5,8 @@
  * the table's lock, in the middle of a change: it may read and pin, but must not step out, alter
  * routes or run client code, and it has no way to fail. Any of its functions may be NULL.
  */
-#ifndef CORE_OBSERVER_H
-#define CORE_OBSERVER_H
+#ifndef CORE_TABLE_OBSERVER_H
+#define CORE_TABLE_OBSERVER_H
 
 #include "core/table/table.h"
 

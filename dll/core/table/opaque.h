@@ -2,8 +2,8 @@
  * Opaque slots: an entity's private pointer in every destination. A destination gets its block of
  * slots only when some entity first asks for the address of one.
  */
-#ifndef CORE_OPAQUE_H
-#define CORE_OPAQUE_H
+#ifndef CORE_TABLE_OPAQUE_H
+#define CORE_TABLE_OPAQUE_H
 
 #include "core/table/dest.h"
 

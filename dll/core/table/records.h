@@ -2,8 +2,8 @@
  * The structures that clients read and write in place. The core knows no Windows header, so it
  * declares their layouts here, and the api layer asserts that they match rtmv2.h.
  */
-#ifndef CORE_RECORDS_H
-#define CORE_RECORDS_H
+#ifndef CORE_TABLE_RECORDS_H
+#define CORE_TABLE_RECORDS_H
 
 #include "core/base/slab.h"
 #include "core/trie/prefix.h"

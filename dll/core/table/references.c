@@ -76,15 +76,15 @@ bool references_release_usual(const struct table *table, object_handle dest_hand
 {
     struct dest *dest = table_resolve(table, KIND_DEST, dest_handle);
 
-    if (RARELY(!dest || route_handle != (dest_handle | ID_TWIN) ||
-               dest->inner_route.state != ROUTE_LIVE))
+    if (unlikely(!dest || route_handle != (dest_handle | ID_TWIN) ||
+                 dest->inner_route.state != ROUTE_LIVE))
         return false;
 
     struct route *route = &dest->inner_route;
     struct entity *owner = entity_at(route->owner);
 
-    if (RARELY(slot_handle(&owner->slot) != owner_handle || !refs_are_exact(dest->refs) ||
-               !refs_are_exact(route->refs) || !refs_are_exact(owner->refs)))
+    if (unlikely(slot_handle(&owner->slot) != owner_handle || !refs_are_exact(dest->refs) ||
+                 !refs_are_exact(route->refs) || !refs_are_exact(owner->refs)))
         return false;
     /* A live route pins the other two, so none of them is to be freed. */
     dest->refs--;

@@ -1,6 +1,6 @@
 /* Clients' references, by handle, to the four kinds of object that have them. */
-#ifndef CORE_REFERENCES_H
-#define CORE_REFERENCES_H
+#ifndef CORE_TABLE_REFERENCES_H
+#define CORE_TABLE_REFERENCES_H
 
 #include "core/table/table.h"
 

@@ -254,7 +254,7 @@ void route_store(struct table *table, struct route *route, const struct route_va
     route_refresh_exposed(route);
 }
 
-OUT_OF_LINE void route_write_record(const struct route *route, struct route_record *record)
+NOINLINE void route_write_record(const struct route *route, struct route_record *record)
 {
     struct route_value value;
 
@@ -282,7 +282,7 @@ void route_refresh_exposed(const struct route *route)
         route_write_record(route, &exposed->record);
 }
 
-OUT_OF_LINE IN_ONE_PIECE static void destroy(struct table *table, struct route *route)
+NOINLINE FLATTEN static void destroy(struct table *table, struct route *route)
 {
     struct route_extra *extra = route_extra(route);
     struct dest *dest = route_dest(route);

@@ -8,8 +8,8 @@
  *
  * A route pins its destination, owner and hops until it is freed.
  */
-#ifndef CORE_ROUTE_H
-#define CORE_ROUTE_H
+#ifndef CORE_TABLE_ROUTE_H
+#define CORE_TABLE_ROUTE_H
 
 #include "core/table/entity.h"
 #include "core/table/records.h"
@@ -42,7 +42,7 @@ struct route {
 struct further_route {
     struct slot slot;
     object_id dest;
-    object_id crowd_member;
+    object_id index_entry;
     struct route route;
 };
 

@@ -2,8 +2,8 @@
  * Route lists: an entity's private groupings of its live routes, in order of insertion. A cursor on
  * a list is a bookmark among the members, so it keeps its place whatever is removed.
  */
-#ifndef CORE_ROUTE_LIST_H
-#define CORE_ROUTE_LIST_H
+#ifndef CORE_TABLE_ROUTE_LIST_H
+#define CORE_TABLE_ROUTE_LIST_H
 
 #include "core/table/route.h"
 

@@ -51,7 +51,7 @@ static enum status find_vacant(uint32_t address_size, struct table **vacant)
     list_init(&table->upgraders);
     list_init(&table->route_edits);
     list_init(&table->callouts);
-    service_init(&table->service);
+    workers_init(&table->workers);
     registry.tables[registry.count++] = table;
     *vacant = table;
     return STATUS_OK;
@@ -89,7 +89,7 @@ struct table *table_lock_by_name(const struct table_name *name)
     return table;
 }
 
-OUT_OF_LINE static bool wait_for_lock(struct table *table)
+NOINLINE static bool wait_for_lock(struct table *table)
 {
     if (os_process_is_exiting())
         return false;
@@ -101,28 +101,28 @@ struct table *table_lock_by_entity(object_handle handle)
 {
     struct slab *slab = slab_of(handle);
 
-    if (RARELY(!slab || slab->kind != KIND_ENTITY))
+    if (unlikely(!slab || slab->kind != KIND_ENTITY))
         return NULL;
 
     struct table *table = CONTAINER_OF(slab, struct table, slabs[KIND_ENTITY]);
 
-    return USUALLY(os_lock_try(&table->lock)) || wait_for_lock(table) ? table : NULL;
+    return likely(os_lock_try(&table->lock)) || wait_for_lock(table) ? table : NULL;
 }
 
 /* What is left by now lies wholly in the slabs: entities free the rest as they leave. */
-OUT_OF_LINE static void clear(struct table *table)
+NOINLINE static void clear(struct table *table)
 {
     observers_dismiss(table);
     for (enum object_kind kind = 0; kind < KIND_COUNT; kind++)
         slab_clear(&table->slabs[kind]);
     trie_clear(&table->index);
-    service_reset(&table->service);
+    workers_reset(&table->workers);
     table->state = TABLE_VACANT;
 }
 
 void table_unlock(struct table *table)
 {
-    if (RARELY(table->state == TABLE_CLOSED) && table->visitors == 0)
+    if (unlikely(table->state == TABLE_CLOSED) && table->visitors == 0)
         clear(table);
     os_lock_release(&table->lock);
 }
@@ -131,7 +131,7 @@ void table_close(struct table *table)
 {
     assert(list_is_empty(&table->entities));
     table->state = TABLE_CLOSED;
-    service_dismiss(table);
+    workers_dismiss(table);
 }
 
 void table_step_out(struct table *table)

@@ -10,14 +10,14 @@
  * A table's own structure is never freed, only reused, so that any handle leads to a lock that is
  * safe to take.
  */
-#ifndef CORE_TABLE_H
-#define CORE_TABLE_H
+#ifndef CORE_TABLE_TABLE_H
+#define CORE_TABLE_TABLE_H
 
 #include "core/base/list.h"
 #include "core/base/slab.h"
 #include "core/base/status.h"
 #include "core/base/tree.h"
-#include "core/events/service.h"
+#include "core/events/workers.h"
 #include "core/trie/trie.h"
 #include "os/os.h"
 
@@ -67,7 +67,7 @@ struct table {
     struct link route_edits;
     struct link callouts;
 
-    struct service service;
+    struct workers workers;
 };
 
 /* Finds or opens the table, and locks it. */

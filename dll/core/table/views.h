@@ -1,6 +1,6 @@
 /* Views, and sets of them. */
-#ifndef CORE_VIEWS_H
-#define CORE_VIEWS_H
+#ifndef CORE_TABLE_VIEWS_H
+#define CORE_TABLE_VIEWS_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -6,8 +6,8 @@
  * match is a single read. Values differ, so a prefix is present just where a place differs from its
  * parent.
  */
-#ifndef CORE_NODE_DENSE_H
-#define CORE_NODE_DENSE_H
+#ifndef CORE_TRIE_NODE_DENSE_H
+#define CORE_TRIE_NODE_DENSE_H
 
 #include "core/trie/node_key.h"
 

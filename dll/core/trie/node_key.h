@@ -4,8 +4,8 @@
  * prefix that ends in this node, KEY_CHILD for the node below. Keys in numeric order are prefixes
  * in the order of a walk.
  */
-#ifndef CORE_NODE_KEY_H
-#define CORE_NODE_KEY_H
+#ifndef CORE_TRIE_NODE_KEY_H
+#define CORE_TRIE_NODE_KEY_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -2,8 +2,8 @@
  * The memory of one trie's nodes. A link is a node's page, offset and form, so that a search knows
  * which cache lines it needs before it has read any. Every form begins with its count of entries.
  */
-#ifndef CORE_NODE_POOL_H
-#define CORE_NODE_POOL_H
+#ifndef CORE_TRIE_NODE_POOL_H
+#define CORE_TRIE_NODE_POOL_H
 
 #include <stdint.h>
 

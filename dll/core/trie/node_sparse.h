@@ -2,8 +2,8 @@
  * The sparse forms of trie node: a count, then arrays of octets, masks and values, in the order of
  * the keys. A search compares sixteen entries at a time, with no branch that depends on them.
  */
-#ifndef CORE_NODE_SPARSE_H
-#define CORE_NODE_SPARSE_H
+#ifndef CORE_TRIE_NODE_SPARSE_H
+#define CORE_TRIE_NODE_SPARSE_H
 
 #include "core/trie/node_key.h"
 

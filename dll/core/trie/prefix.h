@@ -1,6 +1,6 @@
 /* Address prefixes of either family. */
-#ifndef CORE_PREFIX_H
-#define CORE_PREFIX_H
+#ifndef CORE_TRIE_PREFIX_H
+#define CORE_TRIE_PREFIX_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -88,8 +88,8 @@ static void remove_below(struct trie *trie, node_link *top, uint32_t top_depth,
 }
 
 /* The missing nodes are made from the bottom up, and join the trie at *top in the last step. */
-OUT_OF_LINE static bool insert_chain(struct trie *trie, node_link *top, uint32_t top_depth,
-                                     const struct prefix *prefix, uint32_t value)
+NOINLINE static bool insert_chain(struct trie *trie, node_link *top, uint32_t top_depth,
+                                  const struct prefix *prefix, uint32_t value)
 {
     const uint32_t last = last_depth(prefix->length);
 

@@ -2,8 +2,8 @@
  * The prefix index: a multibit trie with a stride of one byte, from prefixes to distinct, non-zero
  * values. It serves both families, and is changed in place. No node is empty.
  */
-#ifndef CORE_TRIE_H
-#define CORE_TRIE_H
+#ifndef CORE_TRIE_TRIE_H
+#define CORE_TRIE_TRIE_H
 
 #include "core/trie/prefix.h"
 #include "core/trie/trie_node.h"

@@ -33,7 +33,7 @@ uint32_t *node_find(const struct node_pool *pool, node_link node, node_key key)
 
 struct node_match node_match(const struct node_pool *pool, node_link node, node_key key)
 {
-    if (USUALLY(is_dense(node)))
+    if (likely(is_dense(node)))
         return dense_match(as_dense(pool, node), key);
     return sparse_match(as_sparse(pool, node), key);
 }
@@ -70,8 +70,8 @@ static void put(const struct node_pool *pool, node_link node, node_key key, uint
         sparse_add(as_sparse(pool, node), key, value);
 }
 
-OUT_OF_LINE IN_ONE_PIECE static bool change_form(struct node_pool *pool, node_link *node,
-                                                 enum node_form form)
+NOINLINE FLATTEN static bool change_form(struct node_pool *pool, node_link *node,
+                                         enum node_form form)
 {
     const node_link reformed = node_allocate(pool, form);
 

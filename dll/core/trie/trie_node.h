@@ -2,8 +2,8 @@
  * A node of the prefix trie, whatever its form. It changes form with its density: sparse up to 42
  * entries, dense above. No two prefixes in a node have the same value.
  */
-#ifndef CORE_TRIE_NODE_H
-#define CORE_TRIE_NODE_H
+#ifndef CORE_TRIE_TRIE_NODE_H
+#define CORE_TRIE_TRIE_NODE_H
 
 #include "core/trie/node_key.h"
 #include "core/trie/node_pool.h"

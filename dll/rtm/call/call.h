@@ -8,13 +8,13 @@
  * An export that may have to wait puts its checks and job in `do ... while (call_again(&call))`:
  * waiting unlocks the table, after which no handle can be trusted.
  */
-#ifndef API_CALL_H
-#define API_CALL_H
+#ifndef RTM_CALL_CALL_H
+#define RTM_CALL_CALL_H
 
 #include <rtmv2.h>
 
 #include "core/access/cursor.h"
-#include "core/events/changes.h"
+#include "core/events/subscription.h"
 #include "rtm/debug/trace.h"
 
 struct call {
@@ -29,7 +29,7 @@ DWORD report_failure(enum status status);
 
 static inline DWORD report(enum status status)
 {
-    return USUALLY(status == STATUS_OK) ? NO_ERROR : report_failure(status);
+    return likely(status == STATUS_OK) ? NO_ERROR : report_failure(status);
 }
 
 static inline object_handle from_handle(HANDLE handle)
@@ -44,7 +44,7 @@ static inline HANDLE to_handle(object_handle handle)
 
 static inline bool call_ok(const struct call *call)
 {
-    return USUALLY(call->status == STATUS_OK);
+    return likely(call->status == STATUS_OK);
 }
 
 static inline void call_fail(struct call *call, enum status status)
@@ -55,7 +55,7 @@ static inline void call_fail(struct call *call, enum status status)
 
 static inline void call_check(struct call *call, bool holds, enum status otherwise)
 {
-    if (RARELY(!holds))
+    if (unlikely(!holds))
         call_fail(call, otherwise);
 }
 
@@ -88,7 +88,7 @@ static inline void call_find_caller(struct call *call)
 {
     call->status = call->table ? STATUS_OK : STATUS_BAD_HANDLE;
     call->caller = call_object(call, KIND_ENTITY, to_handle(call->registration));
-    if (call_ok(call) && RARELY(call->caller->state == ENTITY_GONE))
+    if (call_ok(call) && unlikely(call->caller->state == ENTITY_GONE))
         call->status = STATUS_DELETED_OBJECT;
 }
 
@@ -103,7 +103,7 @@ static inline struct call call_begin(RTM_ENTITY_HANDLE registration)
 
 static inline bool call_again(struct call *call)
 {
-    if (USUALLY(call->status != STATUS_AGAIN))
+    if (likely(call->status != STATUS_AGAIN))
         return false;
     call_find_caller(call);
     return true;

@@ -46,7 +46,7 @@ static DWORD windows_error(enum status status)
 }
 
 /* Some clients ignore the result and read the last error. */
-OUT_OF_LINE DWORD report_failure(enum status status)
+NOINLINE DWORD report_failure(enum status status)
 {
     const DWORD error = windows_error(status);
 

@@ -2,8 +2,8 @@
  * Watches on client code and on waits. One that lasts for seconds gets a single warning, while it
  * still lasts, so that one that never ends is reported too. No table may be locked here.
  */
-#ifndef DEBUG_CALLBACKS_H
-#define DEBUG_CALLBACKS_H
+#ifndef RTM_DEBUG_CALLBACKS_H
+#define RTM_DEBUG_CALLBACKS_H
 
 #include "core/base/list.h"
 #include "rtm/debug/text.h"

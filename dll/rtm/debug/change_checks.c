@@ -13,25 +13,25 @@ static struct debug_word target_name(const struct table *table, struct lock_targ
 }
 
 /* A lock on the target that this thread has, or else that another has; NULL if there is none. */
-static const struct claim *find_claim(struct lock_target target, bool own)
+static const struct lock_holder *find_holder(struct lock_target target, bool own)
 {
     const struct dest_extra *extra = target.dest ? dest_extra(target.dest) : NULL;
-    const struct link *claims = extra ? &extra->claims : NULL;
+    const struct link *holders = extra ? &extra->holders : NULL;
 
     if (target.hop)
-        claims = &target.hop->claims;
-    for (const struct link *at = claims ? claims->next : NULL; at != claims; at = at->next) {
-        const struct claim *claim = CONST_CONTAINER_OF(at, struct claim, in_object);
+        holders = &target.hop->holders;
+    for (const struct link *at = holders ? holders->next : NULL; at != holders; at = at->next) {
+        const struct lock_holder *holder = CONST_CONTAINER_OF(at, struct lock_holder, in_object);
 
-        if ((claim->thread == os_thread_self()) == own)
-            return claim;
+        if ((holder->thread == os_thread_self()) == own)
+            return holder;
     }
     return NULL;
 }
 
 static void check_wait(struct debug_call *call, struct lock_target target)
 {
-    const struct claim *other = find_claim(target, false);
+    const struct lock_holder *other = find_holder(target, false);
 
     if (!other)
         return;
@@ -46,11 +46,12 @@ static void check_wait(struct debug_call *call, struct lock_target target)
 }
 
 static void check_held(struct debug_call *call, const char *name, struct lock_target target,
-                       enum claim_mode mode)
+                       enum lock_mode mode)
 {
-    static const char *const modes[] = {[CLAIM_SHARED] = "shared", [CLAIM_EXCLUSIVE] = "exclusive"};
-    const struct claim *own = find_claim(target, true);
-    const struct claim *other = find_claim(target, false);
+    static const char *const modes[] = {
+        [LOCK_MODE_SHARED] = "shared", [LOCK_MODE_EXCLUSIVE] = "exclusive"};
+    const struct lock_holder *own = find_holder(target, true);
+    const struct lock_holder *other = find_holder(target, false);
     const struct debug_word what =
         debug_word("%s: %s", name, target_name(call->table, target).chars);
 
@@ -173,7 +174,7 @@ void debug_check_delete_route(struct debug_call *call)
     check_live(call, "RouteHandle", route_handle(route), route->state == ROUTE_LIVE,
                STATUS_NOT_FOUND);
     check_wait(call, target);
-    if (!find_claim(target, true) && !find_claim(target, false))
+    if (!find_holder(target, true) && !find_holder(target, false))
         doubt_unlocked_edits(call, route);
 }
 
@@ -192,8 +193,8 @@ void debug_check_update_route(struct debug_call *call)
 
     const struct lock_target target = {.dest = route_dest(route), .route = route};
 
-    if (!lock_find(call->caller, target, CLAIM_EXCLUSIVE)) {
-        check_held(call, "RouteHandle", target, CLAIM_EXCLUSIVE);
+    if (!lock_find(call->caller, target, LOCK_MODE_EXCLUSIVE)) {
+        check_held(call, "RouteHandle", target, LOCK_MODE_EXCLUSIVE);
         return;
     }
     check_live(call, "RouteHandle", route_handle(route), route->state == ROUTE_LIVE,
@@ -208,8 +209,8 @@ void debug_check_hold(struct debug_call *call)
 
 static void check_waits_to_leave(struct debug_call *call, const struct entity *holder)
 {
-    for (const struct link *at = holder->claims.next; at != &holder->claims; at = at->next) {
-        struct dest *dest = CONST_CONTAINER_OF(at, struct claim, in_entity)->target.dest;
+    for (const struct link *at = holder->holders.next; at != &holder->holders; at = at->next) {
+        struct dest *dest = CONST_CONTAINER_OF(at, struct lock_holder, in_entity)->target.dest;
 
         if (dest && dest_owned_route(dest, call->caller, NULL))
             check_wait(call, (struct lock_target){.dest = dest});
@@ -336,22 +337,22 @@ static void doubt_hop_edits(struct debug_call *call, const struct hop *hop)
                       debug_hop(hop).chars);
 }
 
-static void check_unlock(struct debug_call *call, struct lock_target target, enum claim_mode mode)
+static void check_unlock(struct debug_call *call, struct lock_target target, enum lock_mode mode)
 {
-    const struct claim *claim = lock_find(call->caller, target, mode);
+    const struct lock_holder *holder = lock_find(call->caller, target, mode);
 
-    if (!claim) {
+    if (!holder) {
         check_held(call, call->arguments[1].name, target, mode);
         return;
     }
 
-    const struct route *route = target.route ? target.route : claim->target.route;
+    const struct route *route = target.route ? target.route : holder->target.route;
 
-    if (mode == CLAIM_EXCLUSIVE && target.hop)
+    if (mode == LOCK_MODE_EXCLUSIVE && target.hop)
         doubt_hop_edits(call, target.hop);
-    else if (mode == CLAIM_EXCLUSIVE && route)
+    else if (mode == LOCK_MODE_EXCLUSIVE && route)
         doubt_route_edits(call, route);
-    else if (route && !lock_find(call->caller, target, CLAIM_EXCLUSIVE))
+    else if (route && !lock_find(call->caller, target, LOCK_MODE_EXCLUSIVE))
         doubt_unlocked_edits(call, route);
 }
 
@@ -368,7 +369,8 @@ void debug_check_lock(struct debug_call *call)
     else if (kind == KIND_HOP)
         target = (struct lock_target){.hop = object};
     if (!call->arguments[3].value) {
-        check_unlock(call, target, call->arguments[2].value ? CLAIM_EXCLUSIVE : CLAIM_SHARED);
+        check_unlock(call, target,
+                     call->arguments[2].value ? LOCK_MODE_EXCLUSIVE : LOCK_MODE_SHARED);
         return;
     }
     if (target.hop)

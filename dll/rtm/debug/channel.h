@@ -2,8 +2,8 @@
  * The debug channel `rtm`. WINEDEBUG and then RTM_DEBUG choose its classes, once, when the library
  * is loaded. No line changes the last error.
  */
-#ifndef DEBUG_CHANNEL_H
-#define DEBUG_CHANNEL_H
+#ifndef RTM_DEBUG_CHANNEL_H
+#define RTM_DEBUG_CHANNEL_H
 
 #include "os/log.h"
 #include "rtm/debug/text.h"

@@ -1,5 +1,5 @@
 /* What can be wrong with a call that changes no route or hop, beyond each argument by itself. */
-#include "core/events/changes.h"
+#include "core/events/subscription.h"
 #include "rtm/debug/types.h"
 
 void debug_check_register(struct debug_call *call)

@@ -42,7 +42,7 @@ __attribute__((constructor(101), cold)) static void read_setting(void)
 {
     const uint32_t last_error = os_last_error();
 
-    wanted = os_replacement_choose("RTM_DUMP");
+    wanted = os_atomic_file_choose("RTM_DUMP");
     os_set_last_error(last_error);
 }
 
@@ -67,20 +67,20 @@ void debug_dump_note_table(void)
 }
 
 /* A failed snapshot is tried again, in case the folder appears or the reader lets go. */
-static void note_outcome(enum replacement_outcome outcome, bool last_try)
+static void note_outcome(enum atomic_file_outcome outcome, bool last_try)
 {
-    if (outcome == REPLACEMENT_DONE) {
+    if (outcome == ATOMIC_FILE_DONE) {
         writer.failures = 0;
         writer.reported = false;
         return;
     }
     changed = true;
     if (writer.reported ||
-        (outcome == REPLACEMENT_BUSY && !last_try && ++writer.failures < BUSY_TRIES))
+        (outcome == ATOMIC_FILE_BUSY && !last_try && ++writer.failures < BUSY_TRIES))
         return;
     writer.reported = true;
-    debug_log(LOG_CLASS_ERR, "RTM_DUMP", "cannot write %.600s: %s", os_replacement_name(),
-              os_replacement_failure());
+    debug_log(LOG_CLASS_ERR, "RTM_DUMP", "cannot write %.600s: %s", os_atomic_file_name(),
+              os_atomic_file_failure());
 }
 
 enum occasion {

@@ -5,8 +5,8 @@
  * unwritten is written just before, and what it deletes is written only if the program then goes on
  * with another table or entity. The file that a program leaves is thus its last working state.
  */
-#ifndef DEBUG_DUMP_H
-#define DEBUG_DUMP_H
+#ifndef RTM_DEBUG_DUMP_H
+#define RTM_DEBUG_DUMP_H
 
 #include <stdbool.h>
 

@@ -1,6 +1,6 @@
 /* Tracing and watching the events that go to RTMv2's callbacks. No table may be locked here. */
-#ifndef DEBUG_EVENTS_H
-#define DEBUG_EVENTS_H
+#ifndef RTM_DEBUG_EVENTS_H
+#define RTM_DEBUG_EVENTS_H
 
 #include "core/table/entity.h"
 #include "rtm/debug/callbacks.h"

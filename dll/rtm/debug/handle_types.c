@@ -1,6 +1,6 @@
 /* Arguments that are handles, arrays of them, or places for them. `detail` is their kind. */
 #include "core/access/cursor.h"
-#include "core/events/changes.h"
+#include "core/events/subscription.h"
 #include "rtm/debug/types.h"
 
 enum {

@@ -1,6 +1,6 @@
 /* Reports of what a program never gave back. The table must be locked. */
-#ifndef DEBUG_LEAKS_H
-#define DEBUG_LEAKS_H
+#ifndef RTM_DEBUG_LEAKS_H
+#define RTM_DEBUG_LEAKS_H
 
 #include "core/table/entity.h"
 

@@ -1,6 +1,6 @@
 /* A table's objects and their handles, in words. A table that is passed must be locked. */
-#ifndef DEBUG_OBJECTS_H
-#define DEBUG_OBJECTS_H
+#ifndef RTM_DEBUG_OBJECTS_H
+#define RTM_DEBUG_OBJECTS_H
 
 #include "core/table/dest.h"
 #include "core/table/hop.h"

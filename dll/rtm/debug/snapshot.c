@@ -33,7 +33,7 @@ static size_t gathered(void)
 
 static void flush(void)
 {
-    os_replacement_write(draft.buffer, gathered());
+    os_atomic_file_write(draft.buffer, gathered());
     draft.end = draft.buffer;
 }
 
@@ -150,25 +150,25 @@ bool debug_lock_at_exit(struct os_lock *lock)
     return true;
 }
 
-enum replacement_outcome debug_snapshot_write(bool at_exit)
+enum atomic_file_outcome debug_snapshot_write(bool at_exit)
 {
     struct table *table;
 
-    if (!os_replacement_begin())
-        return os_replacement_end(false);
+    if (!os_atomic_file_begin())
+        return os_atomic_file_end(false);
     draft.end = draft.buffer;
     draft.protocol_count = 0;
     for (uint32_t number = 0; (table = debug_table_numbered(number)) != NULL; number++) {
         if (!at_exit)
             os_lock_acquire(&table->lock);
         else if (!debug_lock_at_exit(&table->lock))
-            return os_replacement_end(false);
+            return os_atomic_file_end(false);
         if (table->state == TABLE_OPEN)
             put_table(table);
         table_unlock(table);
         flush();
     }
-    return os_replacement_end(true);
+    return os_atomic_file_end(true);
 }
 
 static uint64_t mix(uint64_t hash, uint32_t word)

@@ -1,16 +1,16 @@
 /* Writing every table's routes as a file that rtmsh loads. */
-#ifndef DEBUG_SNAPSHOT_H
-#define DEBUG_SNAPSHOT_H
+#ifndef RTM_DEBUG_SNAPSHOT_H
+#define RTM_DEBUG_SNAPSHOT_H
 
 #include "core/table/dest.h"
-#include "os/replacement.h"
+#include "os/atomic_file.h"
 
 /*
  * For one thread at a time, with no table locked. The tables stay in use meanwhile, so each
  * destination is as it was at some moment of the pass. `at_exit`, a table that stays locked is not
  * waited for, and the old file is kept.
  */
-enum replacement_outcome debug_snapshot_write(bool at_exit);
+enum atomic_file_outcome debug_snapshot_write(bool at_exit);
 
 /* Equal values, other than 0, mean that a snapshot shows the same of the destination. */
 uint64_t debug_snapshot_fingerprint(const struct dest *dest);

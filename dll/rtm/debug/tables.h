@@ -1,6 +1,6 @@
 /* The tables that the channel and the snapshots follow, as an observer of each. */
-#ifndef DEBUG_TABLES_H
-#define DEBUG_TABLES_H
+#ifndef RTM_DEBUG_TABLES_H
+#define RTM_DEBUG_TABLES_H
 
 #include "core/table/table.h"
 

@@ -1,6 +1,6 @@
 /* Putting things into words for the debug channel. Nothing here allocates or overflows. */
-#ifndef DEBUG_TEXT_H
-#define DEBUG_TEXT_H
+#ifndef RTM_DEBUG_TEXT_H
+#define RTM_DEBUG_TEXT_H
 
 #include <stdarg.h>
 #include <stdbool.h>

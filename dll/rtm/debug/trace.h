@@ -7,8 +7,8 @@
  *
  * A call that fails gives at most one warning, with the first cause that was stated for it.
  */
-#ifndef DEBUG_TRACE_H
-#define DEBUG_TRACE_H
+#ifndef RTM_DEBUG_TRACE_H
+#define RTM_DEBUG_TRACE_H
 
 #include "core/base/status.h"
 #include "os/inspect.h"

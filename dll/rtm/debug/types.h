@@ -1,6 +1,6 @@
 /* The types of RTMv2's arguments, and the checks that look at a whole call. */
-#ifndef DEBUG_TYPES_H
-#define DEBUG_TYPES_H
+#ifndef RTM_DEBUG_TYPES_H
+#define RTM_DEBUG_TYPES_H
 
 #include <rtmv2.h>
 

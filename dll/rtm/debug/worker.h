@@ -3,8 +3,8 @@
  * work, and never while the channel is off and no snapshot is asked for. No table may be locked
  * here.
  */
-#ifndef DEBUG_WORKER_H
-#define DEBUG_WORKER_H
+#ifndef RTM_DEBUG_WORKER_H
+#define RTM_DEBUG_WORKER_H
 
 /* Starts it, unless it runs. */
 void debug_worker_require(void);

@@ -15,10 +15,10 @@ static client_serial upstream_client(const struct membership_key *key, const str
 
 struct audience alerts_audience(const struct membership_key *key, const struct iface *iface)
 {
-    struct audience audience = {.local = key->role == ROLE_IGMP && iface->seats[ROLE_PROTOCOL]};
+    struct audience audience = {.local = key->role == ROLE_IGMP && iface->clients[ROLE_PROTOCOL]};
 
     if (key->flow.source) {
-        audience.first = audience.last = upstream_client(key, iface->seats[key->role]);
+        audience.first = audience.last = upstream_client(key, iface->clients[key->role]);
         return audience;
     }
 
@@ -70,7 +70,7 @@ void alerts_tell_withdrawn(struct link *withdrawn)
 
 static bool is_settled(const struct mfe *mfe)
 {
-    return mfe->pruned == (mfe->outlet_count == 0);
+    return mfe->pruned == (mfe->oif_count == 0);
 }
 
 /* The call that changed the list last takes over what another still owed. */

@@ -4,8 +4,8 @@
  * An alert waits while earlier callbacks run. If by its turn another call has undone the change,
  * it is dropped, so that no client is left believing what is no longer so.
  */
-#ifndef MGM_ALERTS_H
-#define MGM_ALERTS_H
+#ifndef RTM_MGM_ALERTS_H
+#define RTM_MGM_ALERTS_H
 
 #include "rtm/mgm/membership.h"
 #include "rtm/mgm/mfe.h"

@@ -10,7 +10,7 @@ struct batch request_batch(struct request *request, DWORD *size, BYTE *buffer)
     return (struct batch){.size = size, .next = buffer, .room = room};
 }
 
-uint8_t *batch_claim(struct request *request, struct batch *batch, uint32_t size)
+uint8_t *batch_reserve(struct request *request, struct batch *batch, uint32_t size)
 {
     uint8_t *record = batch->next;
 

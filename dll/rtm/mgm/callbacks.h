@@ -2,8 +2,8 @@
  * The only place where clients' code is called. Each of these steps out of the lock, unless the
  * client has no such callback, so afterwards every pointer to an object is void.
  */
-#ifndef MGM_CALLBACKS_H
-#define MGM_CALLBACKS_H
+#ifndef RTM_MGM_CALLBACKS_H
+#define RTM_MGM_CALLBACKS_H
 
 #include "rtm/mgm/client.h"
 

@@ -2,7 +2,7 @@
 
 #include "rtm/debug/trace.h"
 #include "rtm/mgm/callbacks.h"
-#include "rtm/mgm/listing.h"
+#include "rtm/mgm/group_enum.h"
 
 /* routprot.h's PROTO_IP_IGMP and MS_IP_IGMP. */
 enum {
@@ -14,8 +14,8 @@ static struct tree by_serial = {.order = ranked_order};
 static struct tree by_ids = {.order = ranked_order};
 static client_serial latest_serial;
 
-enum status client_admit(const ROUTING_PROTOCOL_CONFIG *callbacks, uint32_t protocol,
-                         uint32_t component, struct client **registered)
+enum status client_register(const ROUTING_PROTOCOL_CONFIG *callbacks, uint32_t protocol,
+                            uint32_t component, struct client **registered)
 {
     const uint64_t ids = (uint64_t)protocol << 32 | component;
 
@@ -34,14 +34,14 @@ enum status client_admit(const ROUTING_PROTOCOL_CONFIG *callbacks, uint32_t prot
     client->role = protocol == IGMP_PROTOCOL || protocol == MICROSOFT_IGMP_PROTOCOL ? ROLE_IGMP
                                                                                     : ROLE_PROTOCOL;
     client->callbacks = *callbacks;
-    list_init(&client->listings);
+    list_init(&client->group_enums);
     ranked_insert(&by_serial, &client->serial, ++latest_serial);
     ranked_insert(&by_ids, &client->ids, ids);
     *registered = client;
     return STATUS_OK;
 }
 
-enum status client_dismiss(struct client *client)
+enum status client_deregister(struct client *client)
 {
     const client_serial serial = client->serial.rank;
 
@@ -49,9 +49,9 @@ enum status client_dismiss(struct client *client)
         DEBUG_MISUSE("hProtocol has yet to release %u of its interfaces", client->iface_count);
         return STATUS_LIMIT;
     }
-    if (!list_is_empty(&client->listings))
+    if (!list_is_empty(&client->group_enums))
         DEBUG_WARN("hProtocol left a group enumeration open");
-    listings_end_all(client);
+    group_enums_end_all(client);
     tree_remove(&by_serial, &client->serial.node);
     tree_remove(&by_ids, &client->ids.node);
     slab_free(&mgm_slabs[SLAB_CLIENTS], &client->slot);

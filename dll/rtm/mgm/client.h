@@ -1,6 +1,6 @@
 /* The group manager's clients: multicast routing protocols, and IGMP. */
-#ifndef MGM_CLIENT_H
-#define MGM_CLIENT_H
+#ifndef RTM_MGM_CLIENT_H
+#define RTM_MGM_CLIENT_H
 
 #include <mgm.h>
 
@@ -17,14 +17,14 @@ struct client {
     uint32_t component;
     enum role role;
     uint32_t iface_count;
-    struct link listings;
+    struct link group_enums;
     ROUTING_PROTOCOL_CONFIG callbacks;
 };
 
-enum status client_admit(const ROUTING_PROTOCOL_CONFIG *callbacks, uint32_t protocol,
-                         uint32_t component, struct client **registered);
+enum status client_register(const ROUTING_PROTOCOL_CONFIG *callbacks, uint32_t protocol,
+                            uint32_t component, struct client **registered);
 /* Steps out until other threads have left its callbacks. */
-enum status client_dismiss(struct client *client);
+enum status client_deregister(struct client *client);
 
 /* Each gives NULL if there is none. */
 struct client *client_find(client_serial serial);

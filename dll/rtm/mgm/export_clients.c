@@ -14,7 +14,7 @@ DWORD WINAPI MgmRegisterMProtocol(PROUTING_PROTOCOL_CONFIG prpiInfo, DWORD dwPro
     REQUEST_REQUIRE(&request, prpiInfo);
     REQUEST_REQUIRE(&request, phProtocol);
     if (request_ok(&request))
-        request.status = client_admit(prpiInfo, dwProtocolId, dwComponentId, &client);
+        request.status = client_register(prpiInfo, dwProtocolId, dwComponentId, &client);
     if (client)
         *phProtocol = (HANDLE)slot_handle(&client->slot);
     return request_end(&request);
@@ -27,7 +27,7 @@ DWORD WINAPI MgmDeRegisterMProtocol(HANDLE hProtocol)
     struct client *client = request_client(&request, hProtocol);
 
     if (request_ok(&request))
-        request.status = client_dismiss(client);
+        request.status = client_deregister(client);
 
     const DWORD result = request_end(&request);
 

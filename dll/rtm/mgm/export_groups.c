@@ -1,7 +1,7 @@
 /* The exports that add, delete and list memberships. */
 #include "rtm/mgm/batch.h"
+#include "rtm/mgm/group_enum.h"
 #include "rtm/mgm/joins.h"
-#include "rtm/mgm/listing.h"
 #include "rtm/mgm/request.h"
 
 enum {
@@ -90,10 +90,10 @@ DWORD WINAPI MgmGroupEnumerationStart(HANDLE hProtocol, MGM_ENUM_TYPES metEnumTy
     if (!request_ok(&request))
         return request_end(&request);
 
-    const struct listing *listing = listing_start(client, metEnumType == ALL_SOURCES);
+    const struct group_enum *group_enum = group_enum_start(client, metEnumType == ALL_SOURCES);
 
-    if (listing)
-        *phEnumHandle = (HANDLE)slot_handle(&listing->slot);
+    if (group_enum)
+        *phEnumHandle = (HANDLE)slot_handle(&group_enum->slot);
     else
         request.status = STATUS_OUT_OF_MEMORY;
     return request_end(&request);
@@ -104,15 +104,16 @@ DWORD WINAPI MgmGroupEnumerationGetNext(HANDLE hEnum, PDWORD pdwBufferSize, PBYT
 {
     TRACE_CALL(MgmGroupEnumerationGetNext, hEnum, pdwBufferSize, pbBuffer, pdwNumEntries);
     struct request request = request_begin();
-    struct listing *listing = request_listing(&request, hEnum);
+    struct group_enum *group_enum = request_group_enum(&request, hEnum);
     struct batch batch = request_batch(&request, pdwBufferSize, pbBuffer);
 
     REQUEST_REQUIRE(&request, pdwNumEntries);
-    for (; request_ok(&request) && listing->delivered < listing->count; listing->delivered++) {
-        const struct flow flow = listing->flows[listing->delivered];
+    for (; request_ok(&request) && group_enum->delivered < group_enum->count;
+         group_enum->delivered++) {
+        const struct flow flow = group_enum->flows[group_enum->delivered];
         const SOURCE_GROUP_ENTRY entry = {flow.source, address_mask(flow.source), flow.group,
                                           address_mask(flow.group)};
-        uint8_t *record = batch_claim(&request, &batch, sizeof entry);
+        uint8_t *record = batch_reserve(&request, &batch, sizeof entry);
 
         if (!record)
             break;
@@ -125,9 +126,9 @@ DWORD WINAPI MgmGroupEnumerationEnd(HANDLE hEnum)
 {
     TRACE_CALL(MgmGroupEnumerationEnd, hEnum);
     struct request request = request_begin();
-    struct listing *listing = request_listing(&request, hEnum);
+    struct group_enum *group_enum = request_group_enum(&request, hEnum);
 
     if (request_ok(&request))
-        listing_end(listing);
+        group_enum_end(group_enum);
     return request_end(&request);
 }

@@ -26,7 +26,7 @@ static struct mfe *request_mfe(struct request *request, const MIB_IPMCAST_MFE *r
 static bool deliver(struct request *request, struct batch *batch, const struct mfe *mfe,
                     enum mfe_format format)
 {
-    uint8_t *record = batch_claim(request, batch, mfe_record_size(mfe, format));
+    uint8_t *record = batch_reserve(request, batch, mfe_record_size(mfe, format));
 
     if (record)
         mfe_write_record(mfe, format, record);

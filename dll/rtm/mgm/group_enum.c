@@ -1,4 +1,4 @@
-#include "rtm/mgm/listing.h"
+#include "rtm/mgm/group_enum.h"
 
 #include "rtm/mgm/membership.h"
 
@@ -20,34 +20,34 @@ static uint32_t gather(bool with_sources, struct flow *flows)
     return count;
 }
 
-struct listing *listing_start(struct client *client, bool with_sources)
+struct group_enum *group_enum_start(struct client *client, bool with_sources)
 {
-    struct listing *listing = slab_alloc(&mgm_slabs[SLAB_LISTINGS], sizeof *listing);
+    struct group_enum *group_enum = slab_alloc(&mgm_slabs[SLAB_GROUP_ENUMS], sizeof *group_enum);
 
-    if (!listing)
+    if (!group_enum)
         return NULL;
-    list_append(&client->listings, &listing->in_client);
-    listing->count = gather(with_sources, NULL);
-    if (listing->count == 0)
-        return listing;
-    listing->flows = os_alloc(listing->count * sizeof *listing->flows);
-    if (!listing->flows) {
-        listing_end(listing);
+    list_append(&client->group_enums, &group_enum->in_client);
+    group_enum->count = gather(with_sources, NULL);
+    if (group_enum->count == 0)
+        return group_enum;
+    group_enum->flows = os_alloc(group_enum->count * sizeof *group_enum->flows);
+    if (!group_enum->flows) {
+        group_enum_end(group_enum);
         return NULL;
     }
-    gather(with_sources, listing->flows);
-    return listing;
+    gather(with_sources, group_enum->flows);
+    return group_enum;
 }
 
-void listing_end(struct listing *listing)
+void group_enum_end(struct group_enum *group_enum)
 {
-    os_free(listing->flows);
-    list_remove(&listing->in_client);
-    slab_free(&mgm_slabs[SLAB_LISTINGS], &listing->slot);
+    os_free(group_enum->flows);
+    list_remove(&group_enum->in_client);
+    slab_free(&mgm_slabs[SLAB_GROUP_ENUMS], &group_enum->slot);
 }
 
-void listings_end_all(struct client *client)
+void group_enums_end_all(struct client *client)
 {
-    while (!list_is_empty(&client->listings))
-        listing_end(CONTAINER_OF(client->listings.next, struct listing, in_client));
+    while (!list_is_empty(&client->group_enums))
+        group_enum_end(CONTAINER_OF(client->group_enums.next, struct group_enum, in_client));
 }

@@ -1,10 +1,10 @@
 /* Group enumerations: a copy of the joined flows, and a place in it. Each belongs to a client. */
-#ifndef MGM_LISTING_H
-#define MGM_LISTING_H
+#ifndef RTM_MGM_GROUP_ENUM_H
+#define RTM_MGM_GROUP_ENUM_H
 
 #include "rtm/mgm/client.h"
 
-struct listing {
+struct group_enum {
     struct slot slot;
     struct link in_client;
     struct flow *flows;
@@ -13,8 +13,8 @@ struct listing {
 };
 
 /* Without sources it has each group once. NULL if memory ran out. */
-struct listing *listing_start(struct client *client, bool with_sources);
-void listing_end(struct listing *listing);
-void listings_end_all(struct client *client);
+struct group_enum *group_enum_start(struct client *client, bool with_sources);
+void group_enum_end(struct group_enum *group_enum);
+void group_enums_end_all(struct client *client);
 
 #endif

@@ -21,20 +21,20 @@ struct iface *iface_create(struct iface_name name)
     for (enum role role = 0; role < ROLE_COUNT; role++)
         list_init(&iface->memberships[role]);
     list_init(&iface->incoming_mfes);
-    list_init(&iface->outlets);
+    list_init(&iface->oifs);
     ranked_insert(&ifaces, &iface->place, iface_rank(name));
     return iface;
 }
 
-void iface_seat(struct iface *iface, struct client *client)
+void iface_attach(struct iface *iface, struct client *client)
 {
-    iface->seats[client->role] = client;
+    iface->clients[client->role] = client;
     client->iface_count++;
 }
 
-void iface_unseat(struct iface *iface, struct client *client)
+void iface_detach(struct iface *iface, struct client *client)
 {
-    iface->seats[client->role] = NULL;
+    iface->clients[client->role] = NULL;
     client->iface_count--;
     if (iface_owner(iface))
         return;

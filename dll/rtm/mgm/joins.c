@@ -2,40 +2,40 @@
 
 #include "rtm/mgm/alerts.h"
 
-static struct outlet *outlet_in_iface(struct link *link)
+static struct oif *oif_in_iface(struct link *link)
 {
-    return CONTAINER_OF(link, struct outlet, in_iface);
+    return CONTAINER_OF(link, struct oif, in_iface);
 }
 
 /* Puts the interface on the list of every entry that the flow covers, or of none. */
-static bool open_outlets(struct flow flow, struct iface *iface, struct link *unsettled)
+static bool open_oifs(struct flow flow, struct iface *iface, struct link *unsettled)
 {
-    struct link *const last_old = iface->outlets.previous;
+    struct link *const last_old = iface->oifs.previous;
 
     for (struct mfe *mfe = NULL; (mfe = mfe_next_covered(flow, mfe)) != NULL;) {
-        if (outlet_ensure(mfe, iface))
+        if (oif_ensure(mfe, iface))
             continue;
-        while (last_old->next != &iface->outlets)
-            outlet_delete(outlet_in_iface(last_old->next));
+        while (last_old->next != &iface->oifs)
+            oif_delete(oif_in_iface(last_old->next));
         return false;
     }
-    for (struct link *at = last_old->next; at != &iface->outlets; at = at->next)
-        alerts_note_mfe(unsettled, outlet_in_iface(at)->mfe);
+    for (struct link *at = last_old->next; at != &iface->oifs; at = at->next)
+        alerts_note_mfe(unsettled, oif_in_iface(at)->mfe);
     return true;
 }
 
-static bool is_wanted_by(const struct outlet *outlet, enum role role)
+static bool is_wanted_by(const struct oif *oif, enum role role)
 {
-    return outlet->forced[role] || membership_covers(outlet->mfe->flow, outlet->iface, role);
+    return oif->forced[role] || membership_covers(oif->mfe->flow, oif->iface, role);
 }
 
-static void close_outlets(struct flow flow, const struct iface *iface, struct link *unsettled)
+static void close_oifs(struct flow flow, const struct iface *iface, struct link *unsettled)
 {
     for (struct mfe *mfe = NULL; (mfe = mfe_next_covered(flow, mfe)) != NULL;) {
-        struct outlet *outlet = outlet_find(mfe, iface->name);
+        struct oif *oif = oif_find(mfe, iface->name);
 
-        if (outlet && !is_wanted_by(outlet, ROLE_PROTOCOL) && !is_wanted_by(outlet, ROLE_IGMP)) {
-            outlet_delete(outlet);
+        if (oif && !is_wanted_by(oif, ROLE_PROTOCOL) && !is_wanted_by(oif, ROLE_IGMP)) {
+            oif_delete(oif);
             alerts_note_mfe(unsettled, mfe);
         }
     }
@@ -55,7 +55,7 @@ enum status membership_join(struct flow flow, struct iface *iface, enum role rol
     if (!membership)
         return STATUS_OUT_OF_MEMORY;
     list_init(&unsettled);
-    if (!open_outlets(flow, iface, &unsettled)) {
+    if (!open_oifs(flow, iface, &unsettled)) {
         membership_withdraw(membership);
         membership_free(membership);
         return STATUS_OUT_OF_MEMORY;
@@ -79,7 +79,7 @@ void membership_leave(struct flow flow, const struct iface *iface, enum role rol
     const struct audience audience = alerts_audience(&key, iface);
 
     list_init(&unsettled);
-    close_outlets(flow, iface, &unsettled);
+    close_oifs(flow, iface, &unsettled);
     alerts_tell(&key, &audience, false);
     alerts_settle_mfes(&unsettled);
 }
@@ -90,9 +90,9 @@ enum status forwarding_start(struct flow flow, struct iface *iface, enum role ro
 
     if (!mfe || mfe->incoming == iface)
         return STATUS_OK;
-    if (!outlet_ensure(mfe, iface))
+    if (!oif_ensure(mfe, iface))
         return STATUS_OUT_OF_MEMORY;
-    outlet_find(mfe, iface->name)->forced[role] = true;
+    oif_find(mfe, iface->name)->forced[role] = true;
     alerts_settle_mfe(mfe);
     return STATUS_OK;
 }
@@ -100,14 +100,14 @@ enum status forwarding_start(struct flow flow, struct iface *iface, enum role ro
 void forwarding_stop(struct flow flow, const struct iface *iface, enum role role)
 {
     struct mfe *mfe = mfe_find(flow);
-    struct outlet *outlet = mfe ? outlet_find(mfe, iface->name) : NULL;
+    struct oif *oif = mfe ? oif_find(mfe, iface->name) : NULL;
 
-    if (!outlet)
+    if (!oif)
         return;
-    outlet->forced[role] = false;
+    oif->forced[role] = false;
     /* The protocol has the last word, as in its creation alert. IGMP speaks only for itself. */
-    if (role == ROLE_IGMP && is_wanted_by(outlet, ROLE_PROTOCOL))
+    if (role == ROLE_IGMP && is_wanted_by(oif, ROLE_PROTOCOL))
         return;
-    outlet_delete(outlet);
+    oif_delete(oif);
     alerts_settle_mfe(mfe);
 }

@@ -1,6 +1,6 @@
 /* Joining and leaving, and what that does to outgoing lists. Each of these steps out to alert. */
-#ifndef MGM_JOINS_H
-#define MGM_JOINS_H
+#ifndef RTM_MGM_JOINS_H
+#define RTM_MGM_JOINS_H
 
 #include "rtm/mgm/iface.h"
 

@@ -1,9 +1,9 @@
 /*
  * The multicast group manager: one for the process, with a lock and slabs of its own.
  *
- *     client ── sits on ──► interface ◄── comes in by ── forwarding entry (MFE)
+ *     client ── attaches ─► interface ◄── comes in by ── forwarding entry (MFE)
  *                            ▲     ▲                        │
- *                    membership   outlet ◄── goes out by ───┘
+ *                    membership   oif ◄───── goes out by ───┘
  *
  * A call makes its whole change under the lock, having reserved the memory first, and then steps
  * out for each callback that the change calls for. Anything may be deleted meanwhile, so what is
@@ -13,8 +13,8 @@
  * There is no thread: no callback marks an entry's expiry, so each call begins by deleting the
  * entries that are due.
  */
-#ifndef MGM_MANAGER_H
-#define MGM_MANAGER_H
+#ifndef RTM_MGM_MANAGER_H
+#define RTM_MGM_MANAGER_H
 
 #include "core/base/list.h"
 #include "core/base/slab.h"
@@ -25,11 +25,11 @@
 
 enum mgm_slab {
     SLAB_CLIENTS,
-    SLAB_LISTINGS,
+    SLAB_GROUP_ENUMS,
     SLAB_MFES,
     SLAB_IFACES,
     SLAB_MEMBERSHIPS,
-    SLAB_OUTLETS,
+    SLAB_OIFS,
     MGM_SLAB_COUNT,
 };
 

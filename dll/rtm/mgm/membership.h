@@ -5,8 +5,8 @@
  * rules count. So the clients in an entry are found by a search each, however many interfaces they
  * have there.
  */
-#ifndef MGM_MEMBERSHIP_H
-#define MGM_MEMBERSHIP_H
+#ifndef RTM_MGM_MEMBERSHIP_H
+#define RTM_MGM_MEMBERSHIP_H
 
 #include "rtm/mgm/iface.h"
 
@@ -41,7 +41,7 @@ struct membership *membership_next(const struct membership *membership);
 struct membership *membership_of_next_flow(struct flow flow);
 /* The first client in the flow's entry that registered after `after` and is not `except`, or 0. */
 client_serial membership_next_client(struct flow flow, client_serial after, client_serial except);
-/* Whether that seat has joined the flow, or a wider one. */
+/* Whether the interface's client in that role has joined the flow, or a wider one. */
 bool membership_covers(struct flow flow, const struct iface *iface, enum role role);
 
 /* The key must be absent. NULL if memory ran out. */

@@ -44,7 +44,7 @@ struct mfe *mfe_create(struct flow flow, struct iface *incoming, const struct up
     mfe->flow = flow;
     mfe->incoming = incoming;
     mfe->upstream = *upstream;
-    mfe->outlets.order = ranked_order;
+    mfe->oifs.order = ranked_order;
     mfe->lifetime_seconds = MFE_DEFAULT_SECONDS;
     mfe->born = os_monotonic_ms();
     wheel_arm(&wheel, &mfe->expiry, mfe->born + MFE_DEFAULT_SECONDS * MS_PER_SECOND);
@@ -55,8 +55,8 @@ struct mfe *mfe_create(struct flow flow, struct iface *incoming, const struct up
 
 void mfe_delete(struct mfe *mfe)
 {
-    while (mfe->outlet_count > 0)
-        outlet_delete(outlet_next(mfe, NULL));
+    while (mfe->oif_count > 0)
+        oif_delete(oif_next(mfe, NULL));
     timer_cancel(&mfe->expiry);
     list_remove(&mfe->in_incoming);
     list_remove(&mfe->in_unsettled);
@@ -68,8 +68,8 @@ void mfes_delete_using(struct iface *iface)
 {
     while (!list_is_empty(&iface->incoming_mfes))
         mfe_delete(CONTAINER_OF(iface->incoming_mfes.next, struct mfe, in_incoming));
-    while (!list_is_empty(&iface->outlets))
-        mfe_delete(CONTAINER_OF(iface->outlets.next, struct outlet, in_iface)->mfe);
+    while (!list_is_empty(&iface->oifs))
+        mfe_delete(CONTAINER_OF(iface->oifs.next, struct oif, in_iface)->mfe);
 }
 
 void mfe_count_packet(struct mfe *mfe, struct iface_name arrival, uint32_t length)
@@ -80,11 +80,11 @@ void mfe_count_packet(struct mfe *mfe, struct iface_name arrival, uint32_t lengt
     counters->octets += length;
     if (iface_rank(arrival) != mfe->incoming->place.rank) {
         counters->on_wrong_iface++;
-    } else if (mfe->outlet_count == 0) {
+    } else if (mfe->oif_count == 0) {
         counters->unwanted++;
     } else {
         counters->forwarded++;
-        counters->copies += mfe->outlet_count;
+        counters->copies += mfe->oif_count;
     }
 }
 
@@ -124,43 +124,43 @@ uint32_t mfe_seconds_left(const struct mfe *mfe)
     return (uint32_t)((mfe->expiry.deadline - now + MS_PER_SECOND - 1) / MS_PER_SECOND);
 }
 
-static struct outlet *outlet_of(struct ranked *place)
+static struct oif *oif_of(struct ranked *place)
 {
-    return place ? CONTAINER_OF(place, struct outlet, place) : NULL;
+    return place ? CONTAINER_OF(place, struct oif, place) : NULL;
 }
 
-struct outlet *outlet_find(const struct mfe *mfe, struct iface_name name)
+struct oif *oif_find(const struct mfe *mfe, struct iface_name name)
 {
-    return outlet_of(ranked_find(&mfe->outlets, iface_rank(name)));
+    return oif_of(ranked_find(&mfe->oifs, iface_rank(name)));
 }
 
-struct outlet *outlet_next(const struct mfe *mfe, const struct outlet *after)
+struct oif *oif_next(const struct mfe *mfe, const struct oif *after)
 {
-    return outlet_of(ranked_next(&mfe->outlets, after ? after->place.rank : 0, !after));
+    return oif_of(ranked_next(&mfe->oifs, after ? after->place.rank : 0, !after));
 }
 
-bool outlet_ensure(struct mfe *mfe, struct iface *iface)
+bool oif_ensure(struct mfe *mfe, struct iface *iface)
 {
-    if (iface == mfe->incoming || outlet_find(mfe, iface->name))
+    if (iface == mfe->incoming || oif_find(mfe, iface->name))
         return true;
 
-    struct outlet *outlet = slab_alloc(&mgm_slabs[SLAB_OUTLETS], sizeof *outlet);
+    struct oif *oif = slab_alloc(&mgm_slabs[SLAB_OIFS], sizeof *oif);
 
-    if (!outlet)
+    if (!oif)
         return false;
-    outlet->mfe = mfe;
-    outlet->iface = iface;
-    outlet->forwarded_before = mfe->counters.forwarded;
-    list_append(&iface->outlets, &outlet->in_iface);
-    ranked_insert(&mfe->outlets, &outlet->place, iface->place.rank);
-    mfe->outlet_count++;
+    oif->mfe = mfe;
+    oif->iface = iface;
+    oif->forwarded_before = mfe->counters.forwarded;
+    list_append(&iface->oifs, &oif->in_iface);
+    ranked_insert(&mfe->oifs, &oif->place, iface->place.rank);
+    mfe->oif_count++;
     return true;
 }
 
-void outlet_delete(struct outlet *outlet)
+void oif_delete(struct oif *oif)
 {
-    outlet->mfe->outlet_count--;
-    tree_remove(&outlet->mfe->outlets, &outlet->place.node);
-    list_remove(&outlet->in_iface);
-    slab_free(&mgm_slabs[SLAB_OUTLETS], &outlet->slot);
+    oif->mfe->oif_count--;
+    tree_remove(&oif->mfe->oifs, &oif->place.node);
+    list_remove(&oif->in_iface);
+    slab_free(&mgm_slabs[SLAB_OIFS], &oif->slot);
 }

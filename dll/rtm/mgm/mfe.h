@@ -1,6 +1,6 @@
-/* Multicast forwarding entries, and their outlets: the interfaces on their outgoing lists. */
-#ifndef MGM_MFE_H
-#define MGM_MFE_H
+/* Multicast forwarding entries, and their outgoing interfaces (oifs). */
+#ifndef RTM_MGM_MFE_H
+#define RTM_MGM_MFE_H
 
 #include "core/base/wheel.h"
 #include "rtm/mgm/iface.h"
@@ -36,22 +36,22 @@ struct mfe {
     struct link in_incoming;
     struct link in_unsettled; /* on the list of the call that owes that owner an alert */
     struct upstream upstream;
-    struct tree outlets;
-    uint32_t outlet_count;
+    struct tree oifs;
+    uint32_t oif_count;
     uint32_t lifetime_seconds;
     uint64_t born;
     struct timer expiry;
     struct mfe_counters counters;
 };
 
-struct outlet {
+struct oif {
     struct slot slot;
     bool forced[ROLE_COUNT]; /* added with the forward flag, so it needs no membership */
     struct ranked place;
     struct mfe *mfe;
     struct iface *iface;
     struct link in_iface;
-    uint32_t forwarded_before; /* the entry's count when the outlet was added */
+    uint32_t forwarded_before; /* the entry's count when the oif was added */
 };
 
 struct mfe *mfe_find(struct flow flow);
@@ -60,7 +60,7 @@ struct mfe *mfe_next(struct flow flow, bool inclusive);
 /* The entries that a flow covers, in order: pass NULL for the first. */
 struct mfe *mfe_next_covered(struct flow wide, const struct mfe *after);
 
-/* The flow must be absent. It has no outlets yet. NULL if memory ran out. */
+/* The flow must be absent. It has no oifs yet. NULL if memory ran out. */
 struct mfe *mfe_create(struct flow flow, struct iface *incoming, const struct upstream *upstream);
 void mfe_delete(struct mfe *mfe);
 /* Those that come in or go out by the interface. */
@@ -73,11 +73,11 @@ void mfes_expire(void);
 uint32_t mfe_age_seconds(const struct mfe *mfe);
 uint32_t mfe_seconds_left(const struct mfe *mfe);
 
-struct outlet *outlet_find(const struct mfe *mfe, struct iface_name name);
+struct oif *oif_find(const struct mfe *mfe, struct iface_name name);
 /* In order of interface: pass NULL for the first. */
-struct outlet *outlet_next(const struct mfe *mfe, const struct outlet *after);
+struct oif *oif_next(const struct mfe *mfe, const struct oif *after);
 /* Adds the interface, unless it is there already or is the incoming one. False without memory. */
-bool outlet_ensure(struct mfe *mfe, struct iface *iface);
-void outlet_delete(struct outlet *outlet);
+bool oif_ensure(struct mfe *mfe, struct iface *iface);
+void oif_delete(struct oif *oif);
 
 #endif

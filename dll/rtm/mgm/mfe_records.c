@@ -10,7 +10,7 @@ _Static_assert(offsetof(MIB_IPMCAST_MFE_STATS, rgmiosOutStats) ==
 
 static const struct {
     uint32_t head;
-    uint32_t outlet;
+    uint32_t oif;
 } sizes[] = {
     [FORMAT_PLAIN] = {offsetof(MIB_IPMCAST_MFE, rgmioOutInfo), sizeof(MIB_IPMCAST_OIF)},
     [FORMAT_STATS] = {offsetof(MIB_IPMCAST_MFE_STATS, rgmiosOutStats),
@@ -21,7 +21,7 @@ static const struct {
 
 uint32_t mfe_record_size(const struct mfe *mfe, enum mfe_format format)
 {
-    return sizes[format].head + mfe->outlet_count * sizes[format].outlet;
+    return sizes[format].head + mfe->oif_count * sizes[format].oif;
 }
 
 static void write_head(const struct mfe *mfe, enum mfe_format format, uint8_t *record)
@@ -38,14 +38,14 @@ static void write_head(const struct mfe *mfe, enum mfe_format format, uint8_t *r
         .dwRouteMask = mfe->upstream.route_mask,
         .ulUpTime = mfe_age_seconds(mfe),
         .ulExpiryTime = mfe_seconds_left(mfe),
-        .ulNumOutIf = mfe->outlet_count,
+        .ulNumOutIf = mfe->oif_count,
         .ulInPkts = mfe->counters.packets,
         .ulInOctets = mfe->counters.octets,
         .ulPktsDifferentIf = mfe->counters.on_wrong_iface,
         .ulNegativeMfe = mfe->counters.unwanted,
         .ulTotalOutPackets = mfe->counters.copies,
     };
-    MIB_IPMCAST_MFE plain = {.ulTimeOut = mfe->lifetime_seconds, .ulNumOutIf = mfe->outlet_count};
+    MIB_IPMCAST_MFE plain = {.ulTimeOut = mfe->lifetime_seconds, .ulNumOutIf = mfe->oif_count};
 
     if (format == FORMAT_PLAIN) {
         memcpy(&plain, &stats, SHARED_BYTES);
@@ -55,14 +55,14 @@ static void write_head(const struct mfe *mfe, enum mfe_format format, uint8_t *r
     }
 }
 
-static void write_outlet(const struct outlet *outlet, enum mfe_format format, uint8_t *record)
+static void write_oif(const struct oif *oif, enum mfe_format format, uint8_t *record)
 {
-    const struct iface_name name = outlet->iface->name;
+    const struct iface_name name = oif->iface->name;
     const MIB_IPMCAST_OIF plain = {.dwOutIfIndex = name.index, .dwNextHopAddr = name.next_hop};
     const MIB_IPMCAST_OIF_STATS stats = {
         .dwOutIfIndex = name.index,
         .dwNextHopAddr = name.next_hop,
-        .ulOutPackets = outlet->mfe->counters.forwarded - outlet->forwarded_before,
+        .ulOutPackets = oif->mfe->counters.forwarded - oif->forwarded_before,
     };
 
     if (format == FORMAT_PLAIN)
@@ -75,9 +75,9 @@ void mfe_write_record(const struct mfe *mfe, enum mfe_format format, uint8_t *re
 {
     write_head(mfe, format, record);
     record += sizes[format].head;
-    for (const struct outlet *outlet = NULL; (outlet = outlet_next(mfe, outlet)) != NULL;) {
-        write_outlet(outlet, format, record);
-        record += sizes[format].outlet;
+    for (const struct oif *oif = NULL; (oif = oif_next(mfe, oif)) != NULL;) {
+        write_oif(oif, format, record);
+        record += sizes[format].oif;
     }
 }
 

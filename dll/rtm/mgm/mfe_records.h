@@ -1,6 +1,6 @@
 /* The three records that describe a forwarding entry to a caller. */
-#ifndef MGM_MFE_RECORDS_H
-#define MGM_MFE_RECORDS_H
+#ifndef RTM_MGM_MFE_RECORDS_H
+#define RTM_MGM_MFE_RECORDS_H
 
 #include "rtm/mgm/mfe.h"
 

@@ -1,6 +1,6 @@
 /* What the group manager's objects are called by. Addresses are in network order throughout. */
-#ifndef MGM_NAMES_H
-#define MGM_NAMES_H
+#ifndef RTM_MGM_NAMES_H
+#define RTM_MGM_NAMES_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -25,8 +25,8 @@ static enum status inspect(struct handover *handover)
         return STATUS_DELETED_OBJECT;
     }
 
-    const struct client *holder = iface ? iface->seats[client->role] : NULL;
-    const struct client *igmp = iface ? iface->seats[ROLE_IGMP] : NULL;
+    const struct client *holder = iface ? iface->clients[client->role] : NULL;
+    const struct client *igmp = iface ? iface->clients[ROLE_IGMP] : NULL;
 
     if (holder != client && (holder || !handover->taking)) {
         iface_blame(handover->name, holder);
@@ -71,9 +71,9 @@ static enum status carry_out(const struct handover *handover)
             withdraw_all(iface, role, client, &withdrawn);
     }
     if (handover->taking)
-        iface_seat(iface, client);
+        iface_attach(iface, client);
     else
-        iface_unseat(iface, client);
+        iface_detach(iface, client);
     alerts_tell_withdrawn(&withdrawn);
     return STATUS_OK;
 }

@@ -1,6 +1,6 @@
 /* Taking and releasing interfaces. Both step out, for IGMP's callbacks and for alerts. */
-#ifndef MGM_OWNERSHIP_H
-#define MGM_OWNERSHIP_H
+#ifndef RTM_MGM_OWNERSHIP_H
+#define RTM_MGM_OWNERSHIP_H
 
 #include "rtm/mgm/client.h"
 

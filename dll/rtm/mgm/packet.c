@@ -45,7 +45,7 @@ bool packet_parse(struct packet *packet)
     return false;
 }
 
-static bool open_joined_outlets(struct mfe *mfe)
+static bool open_joined_oifs(struct mfe *mfe)
 {
     struct flow flow = mfe->flow;
 
@@ -53,7 +53,7 @@ static bool open_joined_outlets(struct mfe *mfe)
         for (const struct membership *membership = membership_first(flow);
              membership && flow_rank(membership->key.flow) == flow_rank(flow);
              membership = membership_next(membership)) {
-            if (!outlet_ensure(mfe, iface_find(membership->key.iface)))
+            if (!oif_ensure(mfe, iface_find(membership->key.iface)))
                 return false;
         }
     } while (flow_widen(&flow));
@@ -71,19 +71,19 @@ static int32_t offer_order(const struct tree_node *left, const struct tree_node 
 
 static bool offers_make(struct offers *offers, const struct mfe *mfe)
 {
-    if (mfe->outlet_count == 0)
+    if (mfe->oif_count == 0)
         return true;
-    offers->offers = os_alloc(mfe->outlet_count * sizeof *offers->offers);
-    offers->entries = os_alloc(mfe->outlet_count * sizeof *offers->entries);
+    offers->offers = os_alloc(mfe->oif_count * sizeof *offers->offers);
+    offers->entries = os_alloc(mfe->oif_count * sizeof *offers->entries);
     if (!offers->offers || !offers->entries)
         return false;
 
     struct offer *offer = offers->offers;
 
-    for (const struct outlet *outlet = NULL; (outlet = outlet_next(mfe, outlet)) != NULL; offer++) {
-        offer->owner = iface_owner(outlet->iface)->serial.rank;
-        offer->iface = outlet->iface->name;
-        offer->has_igmp = outlet->iface->seats[ROLE_IGMP] != NULL;
+    for (const struct oif *oif = NULL; (oif = oif_next(mfe, oif)) != NULL; offer++) {
+        offer->owner = iface_owner(oif->iface)->serial.rank;
+        offer->iface = oif->iface->name;
+        offer->has_igmp = oif->iface->clients[ROLE_IGMP] != NULL;
         tree_insert(&offers->sorted, &offer->node);
     }
     return true;
@@ -112,10 +112,10 @@ static const struct offer *alert_owner(const struct offers *offers, const struct
         call_back_creation(owner, mfe->flow, mfe->incoming->name, count, offers->entries);
     mfe = slab_resolve(&mgm_slabs[SLAB_MFES], handle);
     for (uint32_t i = 0; mfe && i < count; i++, first = offer_after(offers, first)) {
-        struct outlet *outlet = outlet_find(mfe, first->iface);
+        struct oif *oif = oif_find(mfe, first->iface);
 
-        if (outlet && !offers->entries[i].bIsEnabled)
-            outlet_delete(outlet);
+        if (oif && !offers->entries[i].bIsEnabled)
+            oif_delete(oif);
     }
     return offer;
 }
@@ -140,7 +140,7 @@ static enum status create(const struct packet *packet, struct iface *incoming,
 {
     struct mfe *mfe = mfe_create(packet->flow, incoming, upstream);
     struct offers offers = {.sorted.order = offer_order};
-    const bool made = mfe && open_joined_outlets(mfe) && offers_make(&offers, mfe);
+    const bool made = mfe && open_joined_oifs(mfe) && offers_make(&offers, mfe);
 
     if (made)
         announce(&offers, slot_handle(&mfe->slot), packet);

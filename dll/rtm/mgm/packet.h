@@ -1,6 +1,6 @@
 /* A packet's arrival: it is counted in its forwarding entry, which the first one creates. */
-#ifndef MGM_PACKET_H
-#define MGM_PACKET_H
+#ifndef RTM_MGM_PACKET_H
+#define RTM_MGM_PACKET_H
 
 #include "rtm/mgm/callbacks.h"
 

@@ -1,6 +1,6 @@
 /* Trees that are ordered by one number, which each node carries. */
-#ifndef MGM_RANKED_H
-#define MGM_RANKED_H
+#ifndef RTM_MGM_RANKED_H
+#define RTM_MGM_RANKED_H
 
 #include "core/base/tree.h"
 

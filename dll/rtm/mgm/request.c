@@ -64,11 +64,11 @@ struct client *request_client(struct request *request, HANDLE handle)
     return client;
 }
 
-struct listing *request_listing(struct request *request, HANDLE handle)
+struct group_enum *request_group_enum(struct request *request, HANDLE handle)
 {
-    struct listing *listing = resolve(request, SLAB_LISTINGS, handle);
+    struct group_enum *group_enum = resolve(request, SLAB_GROUP_ENUMS, handle);
 
-    REQUEST_CHECK(request, listing, STATUS_BAD_HANDLE,
+    REQUEST_CHECK(request, group_enum, STATUS_BAD_HANDLE,
                   "hEnum is not from MgmGroupEnumerationStart, or has been ended");
-    return listing;
+    return group_enum;
 }

@@ -5,8 +5,8 @@
  * reported. The first failure sticks, so the export asks request_ok once and does its job.
  * request_end unlocks and gives the Windows result.
  */
-#ifndef MGM_REQUEST_H
-#define MGM_REQUEST_H
+#ifndef RTM_MGM_REQUEST_H
+#define RTM_MGM_REQUEST_H
 
 #include "rtm/debug/trace.h"
 #include "rtm/mgm/client.h"
@@ -35,6 +35,6 @@ static inline bool request_ok(const struct request *request)
 void request_require(struct request *request, const void *pointer, const char *name);
 /* Each gives the object, or NULL once the request has failed. */
 struct client *request_client(struct request *request, HANDLE handle);
-struct listing *request_listing(struct request *request, HANDLE handle);
+struct group_enum *request_group_enum(struct request *request, HANDLE handle);
 
 #endif

@@ -3,8 +3,8 @@
  * of that route's next hops whose interface has an owner. These lock the table, and unlock it
  * again.
  */
-#ifndef MGM_REVERSE_PATH_H
-#define MGM_REVERSE_PATH_H
+#ifndef RTM_MGM_REVERSE_PATH_H
+#define RTM_MGM_REVERSE_PATH_H
 
 #include "rtm/mgm/callbacks.h"
 #include "rtm/mgm/mfe.h"

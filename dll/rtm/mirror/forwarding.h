@@ -1,6 +1,6 @@
 /* What a destination's best unicast route asks of a forwarder. */
-#ifndef MIRROR_FORWARDING_H
-#define MIRROR_FORWARDING_H
+#ifndef RTM_MIRROR_FORWARDING_H
+#define RTM_MIRROR_FORWARDING_H
 
 #include "core/table/dest.h"
 #include "rtm/mirror/watchlist.h"

@@ -6,7 +6,7 @@
 #include "core/table/observer.h"
 #include "rtm/debug/channel.h"
 #include "rtm/mirror/outbox.h"
-#include "wire/channel.h"
+#include "wire/connect.h"
 
 /* No thread can end while the table is closed from a DllMain, so the wait for it is bounded. */
 enum {
@@ -50,7 +50,7 @@ static void send_until_end(struct mirror *mirror, const struct os_fifo *fifo)
     for (bool more = true; more;) {
         while (!mirror->ended && outbox_is_empty(&mirror->outbox))
             os_condition_wait(&mirror->work, lock, OS_FOREVER);
-        while (!mirror->ended && outbox_restate(&mirror->outbox, mirror->table))
+        while (!mirror->ended && outbox_resync(&mirror->outbox, mirror->table))
             os_lock_yield(lock);
 
         const struct batch *batch = outbox_take(&mirror->outbox);
@@ -71,7 +71,7 @@ static void serve(struct os_thread_task *task)
     struct os_lock *lock = &mirror->table->lock;
     struct os_fifo fifo;
 
-    if (channel_open(mirror->folder, &mirror->ended, &fifo)) {
+    if (wire_connect(mirror->folder, &mirror->ended, &fifo)) {
         send_until_end(mirror, &fifo);
         os_fifo_close(&fifo);
     }
@@ -127,7 +127,7 @@ static void hop_changed(struct observer *observer, struct table *table, struct h
     if (!hop->live)
         return;
     wake_if_idle(mirror);
-    outbox_ask_restatement(&mirror->outbox);
+    outbox_ask_resync(&mirror->outbox);
 }
 
 /* Nothing can open a closed table, or clear one that has a visitor, so the lock may be let go. */

@@ -4,8 +4,8 @@
  * A mirrored table has an observer, which fills an outbox, and a thread, which empties that into a
  * FIFO. Both end with the table. A program that rtm-run did not start has neither.
  */
-#ifndef MIRROR_MIRROR_H
-#define MIRROR_MIRROR_H
+#ifndef RTM_MIRROR_MIRROR_H
+#define RTM_MIRROR_MIRROR_H
 
 #include "core/table/table.h"
 

@@ -3,10 +3,10 @@
 #include <string.h>
 
 enum {
-    /* Changes leave room for a turn of restating, so that no flood of them can hold it up. */
+    /* Changes leave room for a turn of resyncing, so that no flood of them can hold it up. */
     CHANGES_BYTES = OUTBOX_BYTES - (STEPS_PER_TURN + 2) * sizeof(struct mirror_message),
     /* Enough to make the cost of a write small. */
-    RESTATED_BYTES = 64 << 10,
+    RESYNC_BYTES = 64 << 10,
 };
 
 static uint32_t gathered(const struct outbox *outbox)
@@ -30,12 +30,12 @@ static void append_verb(struct outbox *outbox, enum mirror_verb verb)
 
 bool outbox_is_empty(const struct outbox *outbox)
 {
-    return gathered(outbox) == 0 && !outbox->restatement_due && !outbox->restating;
+    return gathered(outbox) == 0 && !outbox->resync_due && !outbox->resyncing;
 }
 
-void outbox_ask_restatement(struct outbox *outbox)
+void outbox_ask_resync(struct outbox *outbox)
 {
-    outbox->restatement_due = true;
+    outbox->resync_due = true;
 }
 
 void outbox_add_change(struct outbox *outbox, const struct table *table, const struct dest *dest,
@@ -46,42 +46,42 @@ void outbox_add_change(struct outbox *outbox, const struct table *table, const s
 
     if (outbox->overflowed || gathered(outbox) + sizeof message > CHANGES_BYTES) {
         outbox->overflowed = true;
-        outbox_ask_restatement(outbox);
+        outbox_ask_resync(outbox);
         return;
     }
     dest_prefix(table, dest, &prefix);
     if (watchlist_has_any_in(&outbox->watched, &prefix))
-        outbox_ask_restatement(outbox);
+        outbox_ask_resync(outbox);
     forwarding_describe(table, dest, forwarding, &outbox->watched, &message);
     append(outbox, &message);
 }
 
-static void begin_restatement(struct outbox *outbox)
+static void begin_resync(struct outbox *outbox)
 {
     outbox->overflowed = false;
-    outbox->restatement_due = false;
-    outbox->restating = true;
-    outbox->unstated = (struct span){0};
+    outbox->resync_due = false;
+    outbox->resyncing = true;
+    outbox->unsent = (struct span){0};
     outbox->watched.count = 0;
     append_verb(outbox, MIRROR_RESTATING);
 }
 
-bool outbox_restate(struct outbox *outbox, const struct table *table)
+bool outbox_resync(struct outbox *outbox, const struct table *table)
 {
     struct dest_walk walk;
 
-    if (!outbox->restating && !outbox->restatement_due)
+    if (!outbox->resyncing && !outbox->resync_due)
         return false;
-    if (!outbox->restating)
-        begin_restatement(outbox);
-    dest_walk_start(&walk, table, &outbox->unstated);
+    if (!outbox->resyncing)
+        begin_resync(outbox);
+    dest_walk_start(&walk, table, &outbox->unsent);
     for (uint32_t steps = 0; steps < STEPS_PER_TURN; steps++) {
         const struct dest *dest = dest_walk_next(&walk);
         struct forwarding forwarding;
         struct mirror_message message;
 
         if (!dest) {
-            outbox->restating = false;
+            outbox->resyncing = false;
             append_verb(outbox, MIRROR_RESTATED);
             return false;
         }
@@ -89,9 +89,9 @@ bool outbox_restate(struct outbox *outbox, const struct table *table)
         forwarding_describe(table, dest, &forwarding, &outbox->watched, &message);
         if (message.head.verb != MIRROR_WITHDRAW)
             append(outbox, &message);
-        span_move_past(&outbox->unstated, table, dest);
+        span_move_past(&outbox->unsent, table, dest);
     }
-    return gathered(outbox) < RESTATED_BYTES;
+    return gathered(outbox) < RESYNC_BYTES;
 }
 
 const struct batch *outbox_take(struct outbox *outbox)

@@ -2,12 +2,12 @@
  * What a table has yet to tell rtm-run. Used under the table's lock.
  *
  * Changes are written down as they happen, in memory that was set aside. When that is full they are
- * dropped, and the whole table is restated instead, a stretch at a time. A change that bears on
+ * dropped, and the whole table is sent again instead, a stretch at a time. A change that bears on
  * many routes, such as a hop's, is passed on in the same way. So nothing is lost, nothing is
  * allocated, and nothing is pinned that a client could notice.
  */
-#ifndef MIRROR_OUTBOX_H
-#define MIRROR_OUTBOX_H
+#ifndef RTM_MIRROR_OUTBOX_H
+#define RTM_MIRROR_OUTBOX_H
 
 #include "core/table/dest_walk.h"
 #include "rtm/mirror/forwarding.h"
@@ -23,10 +23,10 @@ struct batch {
 
 /* Empty when zeroed. */
 struct outbox {
-    bool overflowed; /* changes are dropped until the next restatement begins */
-    bool restatement_due;
-    bool restating;
-    struct span unstated;
+    bool overflowed; /* changes are dropped until the next resync begins */
+    bool resync_due;
+    bool resyncing;
+    struct span unsent;
     uint32_t filling; /* the other batch is being sent */
     struct watchlist watched;
     struct batch batches[2];
@@ -35,9 +35,9 @@ struct outbox {
 bool outbox_is_empty(const struct outbox *outbox);
 void outbox_add_change(struct outbox *outbox, const struct table *table, const struct dest *dest,
                        const struct forwarding *forwarding);
-void outbox_ask_restatement(struct outbox *outbox);
-/* Restates one turn's worth of the table, if that is needed. True if there is room for another. */
-bool outbox_restate(struct outbox *outbox, const struct table *table);
+void outbox_ask_resync(struct outbox *outbox);
+/* Resyncs one turn's worth of the table, if that is needed. True if there is room for another. */
+bool outbox_resync(struct outbox *outbox, const struct table *table);
 /* What has gathered. It may be read without the lock, until the next call. */
 const struct batch *outbox_take(struct outbox *outbox);
 

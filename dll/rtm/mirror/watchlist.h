@@ -1,6 +1,6 @@
 /* The addresses looked up to resolve remote hops, so that a change near one is noticed. */
-#ifndef MIRROR_WATCHLIST_H
-#define MIRROR_WATCHLIST_H
+#ifndef RTM_MIRROR_WATCHLIST_H
+#define RTM_MIRROR_WATCHLIST_H
 
 #include "core/trie/prefix.h"
 

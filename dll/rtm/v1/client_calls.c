@@ -60,20 +60,20 @@ static DWORD end(const struct client_call *call)
     return report(call->status);
 }
 
-static enum status read_application(DWORD family, HANDLE event, DWORD flags,
-                                    struct v1_application *application)
+static enum status read_terms(DWORD family, HANDLE event, DWORD flags,
+                              struct v1_client_terms *terms)
 {
-    application->family = v1_family_numbered(family);
-    application->single_route = flags == RTM_PROTOCOL_SINGLE_ROUTE;
-    if (!application->family)
+    terms->family = v1_family_numbered(family);
+    terms->single_route = flags == RTM_PROTOCOL_SINGLE_ROUTE;
+    if (!terms->family)
         return STATUS_BAD_FAMILY;
-    if (flags != 0 && !application->single_route) {
+    if (flags != 0 && !terms->single_route) {
         DEBUG_MISUSE("Flags is 0x%x, but the only flag is RTM_PROTOCOL_SINGLE_ROUTE",
                      (uint32_t)flags);
         return STATUS_BAD_VALUE;
     }
-    application->event = event ? os_event_share(from_handle(event)) : 0;
-    if (event && !application->event) {
+    terms->event = event ? os_event_share(from_handle(event)) : 0;
+    if (event && !terms->event) {
         DEBUG_MISUSE("ChangeEvent is not an open event");
         return STATUS_BAD_VALUE;
     }
@@ -85,17 +85,16 @@ HANDLE WINAPI RtmRegisterClient(DWORD ProtocolFamily, DWORD RoutingProtocol, HAN
 {
     TRACE_CALL(RtmRegisterClient, ProtocolFamily, RoutingProtocol, ChangeEvent, Flags);
 
-    struct v1_application application = {.protocol = RoutingProtocol};
-    enum status status = read_application(ProtocolFamily, ChangeEvent, Flags, &application);
+    struct v1_client_terms terms = {.protocol = RoutingProtocol};
+    enum status status = read_terms(ProtocolFamily, ChangeEvent, Flags, &terms);
     object_handle handle = 0;
 
     if (status == STATUS_OK)
-        status = v1_client_register(&application, &handle);
+        status = v1_client_register(&terms, &handle);
     if (status == STATUS_DUPLICATE_ENTITY)
-        DEBUG_MISUSE("protocol %u has an %s client already", application.protocol,
-                     application.family->name);
-    if (status != STATUS_OK && application.event)
-        os_event_close(application.event);
+        DEBUG_MISUSE("protocol %u has an %s client already", terms.protocol, terms.family->name);
+    if (status != STATUS_OK && terms.event)
+        os_event_close(terms.event);
     debug_worker_adjust();
     report(status);
     return to_handle(handle);
@@ -123,7 +122,7 @@ static bool read_request(struct client_call *call, const void *route, struct v1_
     if (!may_change_routes(call))
         return false;
 
-    const struct v1_family *family = call->client->roster->family;
+    const struct v1_family *family = call->client->clients->family;
 
     if (!route) {
         call->status = STATUS_NULL_POINTER;
@@ -139,9 +138,9 @@ static bool read_request(struct client_call *call, const void *route, struct v1_
 static void write_outcome(const struct client_call *call, DWORD *flags, void *current,
                           void *previous)
 {
-    const struct v1_roster *roster = call->client->roster;
+    const struct v1_clients *clients = call->client->clients;
 
-    v1_message_copy_out(roster->family, &roster->message, flags, current, previous);
+    v1_message_copy_out(clients->family, &clients->message, flags, current, previous);
 }
 
 DWORD WINAPI RtmAddRoute(HANDLE ClientHandle, PVOID Route, DWORD TimeToLive, DWORD *Flags,
@@ -199,7 +198,7 @@ DWORD WINAPI RtmBlockDeleteRoutes(HANDLE ClientHandle, DWORD EnumerationFlags, P
     bool deleted = false;
 
     if (may_change_routes(&call))
-        call.status = v1_scan_start(&scan, call.client->roster->family, flags, CriteriaRoute);
+        call.status = v1_scan_start(&scan, call.client->clients->family, flags, CriteriaRoute);
     while (call.status == STATUS_OK && !scan.finished) {
         call.status = v1_delete_batch(call.table, call.client, &scan, &deleted);
         if (call.status == STATUS_OK && !scan.finished) {
@@ -234,7 +233,7 @@ DWORD WINAPI RtmDequeueRouteChangeMessage(HANDLE ClientHandle, DWORD *Flags, PVO
         DEBUG_MISUSE("messages were lost here, for want of room in the queue");
     /* At a gap, a client that overlooks the error must not act on its last message again. */
     if (call.status != STATUS_END)
-        v1_message_copy_out(call.client->roster->family, &message, Flags, CurBestRoute,
+        v1_message_copy_out(call.client->clients->family, &message, Flags, CurBestRoute,
                             PrevBestRoute);
     if (call.status != STATUS_OK || v1_mailbox_is_empty(&call.client->mailbox))
         return end(&call);

@@ -1,4 +1,4 @@
-#include "rtm/v1/roster.h"
+#include "rtm/v1/clients.h"
 
 #include "core/access/registration.h"
 #include "rtm/debug/tables.h"
@@ -8,24 +8,25 @@
 /* As a client's EntityInstanceId, it leaves an RTMv2 entity free to have the same protocol. */
 #define CLIENT_INSTANCE UINT64_C(0xffffffff)
 
-static struct v1_roster *roster_of(struct observer *observer)
+static struct v1_clients *clients_of(struct observer *observer)
 {
-    return observer ? CONTAINER_OF(observer, struct v1_roster, observer) : NULL;
+    return observer ? CONTAINER_OF(observer, struct v1_clients, observer) : NULL;
 }
 
 /* The one after `client`, or the first if that is NULL. */
-static struct v1_client *next_client(const struct v1_roster *roster, const struct v1_client *client)
+static struct v1_client *next_client(const struct v1_clients *clients,
+                                     const struct v1_client *client)
 {
-    struct link *link = client ? client->in_roster.next : roster->clients.next;
+    struct link *link = client ? client->in_clients.next : clients->list.next;
 
-    return link == &roster->clients ? NULL : CONTAINER_OF(link, struct v1_client, in_roster);
+    return link == &clients->list ? NULL : CONTAINER_OF(link, struct v1_client, in_clients);
 }
 
 /* False if the network has no route. */
-static bool describe_best(const struct v1_roster *roster, const struct dest *dest,
+static bool describe_best(const struct v1_clients *clients, const struct dest *dest,
                           union v1_route *described)
 {
-    const struct v1_view view = {roster->family, &roster->store};
+    const struct v1_view view = {clients->family, &clients->store};
     const struct route *best = dest ? v1_best(view, dest) : NULL;
 
     if (best)
@@ -33,112 +34,112 @@ static bool describe_best(const struct v1_roster *roster, const struct dest *des
     return best != NULL;
 }
 
-static void note_previous_best(struct v1_roster *roster, const struct dest *dest)
+static void note_previous_best(struct v1_clients *clients, const struct dest *dest)
 {
-    struct v1_message *message = &roster->message;
+    struct v1_message *message = &clients->message;
 
-    message->flags = describe_best(roster, dest, &message->previous) ? RTM_PREVIOUS_BEST_ROUTE : 0;
+    message->flags = describe_best(clients, dest, &message->previous) ? RTM_PREVIOUS_BEST_ROUTE : 0;
 }
 
-static void note_current_best(struct v1_roster *roster, const struct dest *dest)
+static void note_current_best(struct v1_clients *clients, const struct dest *dest)
 {
-    struct v1_message *message = &roster->message;
+    struct v1_message *message = &clients->message;
 
-    if (dest && roster->family->settle)
-        roster->family->settle(&roster->store, dest);
-    if (describe_best(roster, dest, &message->current))
+    if (dest && clients->family->settle)
+        clients->family->settle(&clients->store, dest);
+    if (describe_best(clients, dest, &message->current))
         message->flags |= RTM_CURRENT_BEST_ROUTE;
     if (message->flags == RTM_ROUTE_CHANGED &&
-        !v1_routes_differ(roster->family, &message->current, &message->previous))
+        !v1_routes_differ(clients->family, &message->current, &message->previous))
         message->flags = RTM_NO_CHANGE;
 }
 
-static void publish(struct table *table, const struct v1_roster *roster,
+static void publish(struct table *table, const struct v1_clients *clients,
                     const struct v1_client *author)
 {
-    if (roster->message.flags == RTM_NO_CHANGE)
+    if (clients->message.flags == RTM_NO_CHANGE)
         return;
-    for (struct v1_client *client = NULL; (client = next_client(roster, client)) != NULL;) {
+    for (struct v1_client *client = NULL; (client = next_client(clients, client)) != NULL;) {
         if (client != author && client->mailbox.event)
-            v1_mailbox_post(table, &client->mailbox, &roster->message);
+            v1_mailbox_post(table, &client->mailbox, &clients->message);
     }
 }
 
-void v1_change_begin(struct v1_roster *roster, const struct dest *dest)
+void v1_change_begin(struct v1_clients *clients, const struct dest *dest)
 {
-    roster->changing = true;
-    note_previous_best(roster, dest);
+    clients->changing = true;
+    note_previous_best(clients, dest);
 }
 
-void v1_change_end(struct table *table, struct v1_roster *roster, const struct dest *dest,
+void v1_change_end(struct table *table, struct v1_clients *clients, const struct dest *dest,
                    const struct v1_client *author)
 {
-    roster->changing = false;
-    note_current_best(roster, dest);
-    publish(table, roster, author);
+    clients->changing = false;
+    note_current_best(clients, dest);
+    publish(table, clients, author);
 }
 
 /* These two see what no RTMv1 call does: expiries, and the changes of RTMv2. */
 static void before_change(struct observer *observer, struct table *table, struct dest *dest)
 {
-    struct v1_roster *roster = roster_of(observer);
+    struct v1_clients *clients = clients_of(observer);
 
     (void)table;
-    if (!roster->changing)
-        note_previous_best(roster, dest);
+    if (!clients->changing)
+        note_previous_best(clients, dest);
 }
 
 static void after_change(struct observer *observer, struct table *table, struct dest *dest,
                          // cppcheck-suppress constParameter ; the signature is the observers'
                          struct route *changed)
 {
-    struct v1_roster *roster = roster_of(observer);
+    struct v1_clients *clients = clients_of(observer);
 
-    if (roster->changing)
+    if (clients->changing)
         return;
-    note_current_best(roster, dest);
+    note_current_best(clients, dest);
     /* The destination's own time of change is not set yet. */
     if (changed == dest_best_route(dest, V1_VIEW))
-        roster->message.current.header.RR_TimeStamp = v1_time_stamp(table_utc_time(table));
-    publish(table, roster, NULL);
+        clients->message.current.header.RR_TimeStamp = v1_time_stamp(table_utc_time(table));
+    publish(table, clients, NULL);
 }
 
 static void free_client(struct v1_client *client)
 {
-    list_remove(&client->in_roster);
+    list_remove(&client->in_clients);
     v1_mailbox_close(&client->mailbox);
     os_free(client);
 }
 
-static void free_roster(struct observer *observer, struct table *table)
+static void free_clients(struct observer *observer, struct table *table)
 {
-    struct v1_roster *roster = roster_of(observer);
+    struct v1_clients *clients = clients_of(observer);
 
     (void)table;
-    for (struct v1_client *client = next_client(roster, NULL), *next; client; client = next) {
-        next = next_client(roster, client);
+    for (struct v1_client *client = next_client(clients, NULL), *next; client; client = next) {
+        next = next_client(clients, client);
         free_client(client);
     }
-    v1_details_clear(&roster->store);
-    os_free(roster);
+    v1_details_clear(&clients->store);
+    os_free(clients);
 }
 
-static const struct observer_calls roster_calls = {
+static const struct observer_calls clients_calls = {
     .before = before_change,
     .after = after_change,
-    .table_ended = free_roster,
+    .table_ended = free_clients,
 };
 
-static struct v1_roster *find_roster(const struct table *table)
+static struct v1_clients *find_clients(const struct table *table)
 {
-    return roster_of(observer_find(table, &roster_calls));
+    return clients_of(observer_find(table, &clients_calls));
 }
 
 struct v1_view v1_view_of(const struct table *table, const struct v1_family *family)
 {
-    const struct v1_roster *roster = find_roster(table);
+    const struct v1_clients *clients = find_clients(table);
 
-    return (struct v1_view){family, roster ? &roster->store : NULL};
+    return (struct v1_view){family, clients ? &clients->store : NULL};
 }
 
 static object_handle client_handle(const struct v1_client *client)
@@ -148,34 +149,34 @@ static object_handle client_handle(const struct v1_client *client)
 
 struct v1_client *v1_client_find(const struct table *table, object_handle handle)
 {
-    const struct v1_roster *roster = find_roster(table);
+    const struct v1_clients *clients = find_clients(table);
 
     for (struct v1_client *client = NULL;
-         roster && (client = next_client(roster, client)) != NULL;) {
+         clients && (client = next_client(clients, client)) != NULL;) {
         if (client_handle(client) == handle)
             return client->leaving ? NULL : client;
     }
     return NULL;
 }
 
-/* Takes *spare for the roster if the table has none. */
-static void enrol(struct table *table, const struct v1_family *family, struct v1_client *client,
-                  struct v1_roster **spare)
+/* Takes *spare for the list of clients if the table has none. */
+static void add_client(struct table *table, const struct v1_family *family,
+                       struct v1_client *client, struct v1_clients **spare)
 {
-    struct v1_roster *roster = find_roster(table);
+    struct v1_clients *clients = find_clients(table);
 
-    if (!roster) {
-        roster = *spare;
+    if (!clients) {
+        clients = *spare;
         *spare = NULL;
-        roster->family = family;
-        list_init(&roster->clients);
-        observer_attach(table, &roster->observer, &roster_calls);
+        clients->family = family;
+        list_init(&clients->list);
+        observer_attach(table, &clients->observer, &clients_calls);
     }
     if (family->is_rtmv2s)
         debug_follow_table(table);
-    client->roster = roster;
+    client->clients = clients;
     client->entity->pins++;
-    list_append(&roster->clients, &client->in_roster);
+    list_append(&clients->list, &client->in_clients);
 }
 
 static enum status open_table(const struct v1_family *family, struct table **opened)
@@ -184,46 +185,47 @@ static enum status open_table(const struct v1_family *family, struct table **ope
                              : table_open(&family->table, opened);
 }
 
-enum status v1_client_register(const struct v1_application *application, object_handle *handle)
+enum status v1_client_register(const struct v1_client_terms *terms, object_handle *handle)
 {
-    const struct v1_family *family = application->family;
-    const struct registration request = {.id = CLIENT_INSTANCE << 32 | application->protocol,
-                                         .protocol = application->protocol};
+    const struct v1_family *family = terms->family;
+    const struct registration request = {.id = CLIENT_INSTANCE << 32 | terms->protocol,
+                                         .protocol = terms->protocol};
     /* Both come first, so that nothing can fail once the entity exists. */
     struct v1_client *client = os_alloc(sizeof *client);
-    struct v1_roster *spare_roster = os_alloc(sizeof *spare_roster);
+    struct v1_clients *spare_clients = os_alloc(sizeof *spare_clients);
     struct table *table = NULL;
-    enum status status = client && spare_roster ? open_table(family, &table) : STATUS_OUT_OF_MEMORY;
+    enum status status =
+        client && spare_clients ? open_table(family, &table) : STATUS_OUT_OF_MEMORY;
 
     if (status == STATUS_OK) {
         status = entity_register(table, &request, &client->entity);
         if (status == STATUS_OK) {
-            client->single_route = application->single_route;
-            client->mailbox.event = application->event;
-            enrol(table, family, client, &spare_roster);
+            client->single_route = terms->single_route;
+            client->mailbox.event = terms->event;
+            add_client(table, family, client, &spare_clients);
             *handle = client_handle(client);
             entity_announce(table, client->entity);
             /* For the mailbox's reminders. Without a thread it is only slower. */
-            if (application->event && table->state == TABLE_OPEN)
-                service_require(table);
+            if (terms->event && table->state == TABLE_OPEN)
+                workers_require(table);
         }
         table_unlock(table);
     }
     if (status != STATUS_OK)
         os_free(client);
-    os_free(spare_roster);
+    os_free(spare_clients);
     return status;
 }
 
 void v1_client_remove(struct table *table, struct v1_client *client)
 {
-    struct v1_roster *roster = client->roster;
+    struct v1_clients *clients = client->clients;
     struct entity *entity = client->entity;
 
     free_client(client);
-    if (list_is_empty(&roster->clients)) {
-        observer_detach(&roster->observer);
-        free_roster(&roster->observer, table);
+    if (list_is_empty(&clients->list)) {
+        observer_detach(&clients->observer);
+        free_clients(&clients->observer, table);
     }
     /* This fails only if an RTMv2 client has deregistered the entity already. */
     entity_deregister(table, entity);

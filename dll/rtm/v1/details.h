@@ -3,8 +3,8 @@
  * place that the route's id gives. So the core's routes are no larger for it, nothing is freed
  * with a route, and a walk can fetch the details without following a link.
  */
-#ifndef RTMV1_DETAILS_H
-#define RTMV1_DETAILS_H
+#ifndef RTM_V1_DETAILS_H
+#define RTM_V1_DETAILS_H
 
 #include <rtm.h>
 

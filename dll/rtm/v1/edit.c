@@ -9,7 +9,7 @@
 
 static struct hop_key hop_key_of(const struct v1_client *client, const union v1_route *route)
 {
-    const struct v1_family *family = client->roster->family;
+    const struct v1_family *family = client->clients->family;
     const struct v1_key key = v1_key_of(family, route);
     struct hop_key hop = {
         .address = {family->table.family, (uint16_t)(8 * family->next_hop_size), {0}},
@@ -55,28 +55,28 @@ static struct hop *pin_hop(struct table *table, const struct v1_client *client,
     return hop;
 }
 
-static void keep_details(struct v1_roster *roster, const struct route_outcome *outcome,
+static void keep_details(struct v1_clients *clients, const struct route_outcome *outcome,
                          const union v1_route *route)
 {
     struct v1_details *details =
-        outcome->created ? NULL : v1_details_of(&roster->store, outcome->route);
+        outcome->created ? NULL : v1_details_of(&clients->store, outcome->route);
 
     if (!details)
-        details = v1_details_create(&roster->store, outcome->route);
+        details = v1_details_create(&clients->store, outcome->route);
     details->time_stamp = v1_time_stamp(os_utc_time());
     details->protocol_data = route->header.RR_ProtocolSpecificData;
-    roster->family->keep(route, details);
+    clients->family->keep(route, details);
 }
 
 /* Does all the waiting that the core would do, so that the change itself need not step out. */
-static enum status prepare_add(struct table *table, struct v1_roster *roster,
+static enum status prepare_add(struct table *table, struct v1_clients *clients,
                                const struct dest *dest, uint32_t lifetime_ms)
 {
     enum status status = dest ? lock_await_dest(table, dest) : STATUS_OK;
 
     if (status == STATUS_OK && lifetime_ms != LIFETIME_FOREVER)
-        status = service_require(table);
-    if (status == STATUS_OK && !v1_details_reserve(&roster->store))
+        status = workers_require(table);
+    if (status == STATUS_OK && !v1_details_reserve(&clients->store))
         status = STATUS_OUT_OF_MEMORY;
     return status;
 }
@@ -84,9 +84,9 @@ static enum status prepare_add(struct table *table, struct v1_roster *roster,
 enum status v1_add(struct table *table, struct v1_client *client, const struct v1_request *request,
                    uint32_t lifetime_ms)
 {
-    struct v1_roster *roster = client->roster;
+    struct v1_clients *clients = client->clients;
     const struct dest *dest = dest_find(table, &request->network);
-    enum status status = prepare_add(table, roster, dest, lifetime_ms);
+    enum status status = prepare_add(table, clients, dest, lifetime_ms);
 
     if (status != STATUS_OK)
         return status;
@@ -102,17 +102,17 @@ enum status v1_add(struct table *table, struct v1_client *client, const struct v
         .views = V1_VIEW, .neighbour = hop->slot.id, .hop_count = 1, .hops = {hop->slot.id}};
     struct route_outcome outcome;
 
-    roster->family->rank(&request->route, dest, old, &value);
-    v1_change_begin(roster, dest);
+    clients->family->rank(&request->route, dest, old, &value);
+    v1_change_begin(clients, dest);
     status = old ? route_update(table, old, &value, &terms, &outcome)
                  : route_add(table, client->entity, &request->network, REPLACE_NONE, &value, &terms,
                              &outcome);
     assert(status != STATUS_AGAIN);
     if (status == STATUS_OK) {
-        keep_details(roster, &outcome, &request->route);
+        keep_details(clients, &outcome, &request->route);
         dest = route_dest(outcome.route);
     }
-    v1_change_end(table, roster, dest, client);
+    v1_change_end(table, clients, dest, client);
     hop_unpin(table, hop);
     return status;
 }
@@ -127,9 +127,9 @@ enum status v1_delete(struct table *table, struct v1_client *client,
     if (status != STATUS_OK)
         return status;
     dest->pins++;
-    v1_change_begin(client->roster, dest);
+    v1_change_begin(client->clients, dest);
     route_delete(table, route);
-    v1_change_end(table, client->roster, dest, client);
+    v1_change_end(table, client->clients, dest, client);
     dest_unpin(table, dest);
     return STATUS_OK;
 }
@@ -144,7 +144,7 @@ void v1_expire(struct table *table, const struct v1_client *client,
 static struct route *next_own(const struct v1_client *client, const struct v1_scan *scan,
                               const struct dest *dest, const struct route *after)
 {
-    const struct v1_view view = {client->roster->family, &client->roster->store};
+    const struct v1_view view = {client->clients->family, &client->clients->store};
 
     for (;;) {
         struct route *route =
@@ -161,12 +161,12 @@ static void delete_own(struct table *table, const struct v1_client *client,
                        const struct v1_scan *scan, struct dest *dest)
 {
     dest->pins++;
-    v1_change_begin(client->roster, dest);
+    v1_change_begin(client->clients, dest);
     for (struct route *route = next_own(client, scan, dest, NULL), *next; route; route = next) {
         next = next_own(client, scan, dest, route);
         route_delete(table, route);
     }
-    v1_change_end(table, client->roster, dest, NULL);
+    v1_change_end(table, client->clients, dest, NULL);
     dest_unpin(table, dest);
 }
 

@@ -2,10 +2,10 @@
  * What a client does to its routes. Those that return a status may step out, with STATUS_AGAIN,
  * after which the client may be gone.
  */
-#ifndef RTMV1_EDIT_H
-#define RTMV1_EDIT_H
+#ifndef RTM_V1_EDIT_H
+#define RTM_V1_EDIT_H
 
-#include "rtm/v1/roster.h"
+#include "rtm/v1/clients.h"
 #include "rtm/v1/scan.h"
 
 /* A caller's route, with the client's protocol and a valid network. */
@@ -14,7 +14,7 @@ struct v1_request {
     struct prefix network;
 };
 
-/* On success these two leave in the roster's message what became of the best route. */
+/* On success these two leave in `clients->message` what became of the best route. */
 enum status v1_add(struct table *table, struct v1_client *client, const struct v1_request *request,
                    uint32_t lifetime_ms);
 enum status v1_delete(struct table *table, struct v1_client *client,

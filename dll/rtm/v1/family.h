@@ -5,8 +5,8 @@
  * address. What the core has no field for is in the route's details. IP lives in RTMv2's table; IPX
  * has one that RTMv2 cannot name, where a network is a 32-bit prefix.
  */
-#ifndef RTMV1_FAMILY_H
-#define RTMV1_FAMILY_H
+#ifndef RTM_V1_FAMILY_H
+#define RTM_V1_FAMILY_H
 
 #include <rtm.h>
 

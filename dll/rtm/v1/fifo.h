@@ -1,6 +1,6 @@
 /* A first-in, first-out queue of copies of routes, in blocks, so that few cost a heap call. */
-#ifndef RTMV1_FIFO_H
-#define RTMV1_FIFO_H
+#ifndef RTM_V1_FIFO_H
+#define RTM_V1_FIFO_H
 
 #include "rtm/v1/family.h"
 

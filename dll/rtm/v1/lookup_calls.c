@@ -3,8 +3,8 @@
 
 #include "rtm/call/call.h"
 #include "rtm/debug/trace.h"
-#include "rtm/v1/census.h"
-#include "rtm/v1/roster.h"
+#include "rtm/v1/clients.h"
+#include "rtm/v1/network_count.h"
 #include "rtm/v1/scan.h"
 #include "rtm/v1/time_stamp.h"
 

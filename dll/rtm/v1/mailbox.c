@@ -10,7 +10,7 @@ enum {
     REMINDER_MS = 10,
 };
 
-static bool is_within_ration(struct table *table, struct v1_mailbox *mailbox)
+static bool is_within_rate_limit(struct table *table, struct v1_mailbox *mailbox)
 {
     const uint64_t period = table_utc_time(table) / REPEAT_PERIOD;
 
@@ -34,12 +34,12 @@ static void set_event_again(struct table *table, struct v1_mailbox *mailbox)
 {
     struct layer_timer *reminder = &mailbox->reminder;
 
-    if (!table->service.staffed || is_within_ration(table, mailbox)) {
+    if (!table->workers.started || is_within_rate_limit(table, mailbox)) {
         os_event_set(mailbox->event);
     } else if (reminder->timer.state == TIMER_IDLE) {
         reminder->due = remind;
         reminder->timer.purpose = TIMER_LAYER;
-        service_arm(table, &reminder->timer, REMINDER_MS);
+        workers_arm(table, &reminder->timer, REMINDER_MS);
     }
 }
 

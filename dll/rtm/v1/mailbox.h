@@ -6,8 +6,8 @@
  *
  * Unless the mailbox is emptied first, the event is set after every message, at once or by a timer.
  */
-#ifndef RTMV1_MAILBOX_H
-#define RTMV1_MAILBOX_H
+#ifndef RTM_V1_MAILBOX_H
+#define RTM_V1_MAILBOX_H
 
 #include "os/event.h"
 #include "rtm/v1/fifo.h"

@@ -1,78 +1,78 @@
-#include "rtm/v1/census.h"
+#include "rtm/v1/network_count.h"
 
 #include "core/table/observer.h"
 #include "rtm/v1/scan.h"
 
-struct census {
+struct network_count {
     struct observer observer;
     struct v1_scan scan;
     uint32_t count; /* among the networks that the scan has passed */
 };
 
-static struct census *census_of(struct observer *observer)
+static struct network_count *counter_of(struct observer *observer)
 {
-    return observer ? CONTAINER_OF(observer, struct census, observer) : NULL;
+    return observer ? CONTAINER_OF(observer, struct network_count, observer) : NULL;
 }
 
-static bool is_counted(const struct census *census, const struct table *table,
+static bool is_counted(const struct network_count *counter, const struct table *table,
                        const struct dest *dest)
 {
-    return dest_best_route(dest, V1_VIEW) && v1_scan_has_passed(&census->scan, table, dest);
+    return dest_best_route(dest, V1_VIEW) && v1_scan_has_passed(&counter->scan, table, dest);
 }
 
 static void subtract(struct observer *observer, struct table *table, struct dest *dest)
 {
-    census_of(observer)->count -= is_counted(census_of(observer), table, dest);
+    counter_of(observer)->count -= is_counted(counter_of(observer), table, dest);
 }
 
 static void add(struct observer *observer, struct table *table, struct dest *dest,
                 struct route *changed)
 {
     (void)changed;
-    census_of(observer)->count += is_counted(census_of(observer), table, dest);
+    counter_of(observer)->count += is_counted(counter_of(observer), table, dest);
 }
 
-static void free_census(struct observer *observer, struct table *table)
+static void free_counter(struct observer *observer, struct table *table)
 {
     (void)table;
-    os_free(census_of(observer));
+    os_free(counter_of(observer));
 }
 
-static const struct observer_calls census_calls = {
+static const struct observer_calls counter_calls = {
     .before = subtract,
     .after = add,
-    .table_ended = free_census,
+    .table_ended = free_counter,
 };
 
-static void count_batch(struct census *census, const struct table *table)
+static void count_batch(struct network_count *counter, const struct table *table)
 {
     struct v1_batch batch;
 
-    v1_scan_next(&census->scan, table, V1_BATCH, &batch);
+    v1_scan_next(&counter->scan, table, V1_BATCH, &batch);
     for (uint32_t i = 0; i < batch.count; i++)
-        census->count += dest_best_route(batch.dests[i], V1_VIEW) != NULL;
+        counter->count += dest_best_route(batch.dests[i], V1_VIEW) != NULL;
 }
 
 static uint32_t count_unobserved(const struct table *table)
 {
-    struct census census = {0};
+    struct network_count counter = {0};
 
-    while (!census.scan.finished)
-        count_batch(&census, table);
-    return census.count;
+    while (!counter.scan.finished)
+        count_batch(&counter, table);
+    return counter.count;
 }
 
 uint32_t v1_count_networks(struct table *table)
 {
-    struct census *census = census_of(observer_find(table, &census_calls));
+    struct network_count *counter = counter_of(observer_find(table, &counter_calls));
 
-    if (!census) {
-        census = os_alloc(sizeof *census);
-        if (!census)
+    if (!counter) {
+        counter = os_alloc(sizeof *counter);
+        if (!counter)
             return count_unobserved(table);
-        observer_attach(table, &census->observer, &census_calls);
+        observer_attach(table, &counter->observer, &counter_calls);
     }
-    for (uint32_t batches = 0; !census->scan.finished; v1_scan_pace(table, &batches))
-        count_batch(census, table);
-    return census->count;
+    for (uint32_t batches = 0; !counter->scan.finished; v1_scan_pace(table, &batches))
+        count_batch(counter, table);
+    return counter->count;
 }

@@ -2,8 +2,8 @@
  * How many networks have a route. The first call counts them, and leaves an observer that keeps the
  * count from then on.
  */
-#ifndef RTMV1_CENSUS_H
-#define RTMV1_CENSUS_H
+#ifndef RTM_V1_NETWORK_COUNT_H
+#define RTM_V1_NETWORK_COUNT_H
 
 #include "core/table/table.h"
 

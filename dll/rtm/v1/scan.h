@@ -1,6 +1,6 @@
 /* Choosing routes by RTMv1's enumeration flags, and going through a table's networks for them. */
-#ifndef RTMV1_SCAN_H
-#define RTMV1_SCAN_H
+#ifndef RTM_V1_SCAN_H
+#define RTM_V1_SCAN_H
 
 #include "core/table/dest_walk.h"
 #include "rtm/v1/family.h"

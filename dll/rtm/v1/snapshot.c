@@ -1,6 +1,6 @@
 #include "rtm/v1/snapshot.h"
 
-#include "rtm/v1/roster.h"
+#include "rtm/v1/clients.h"
 
 static void give_up(struct v1_snapshot *snapshot)
 {
@@ -20,7 +20,7 @@ static void copy_routes(struct v1_snapshot *snapshot, struct v1_view view, const
     }
 }
 
-static void rescue(struct observer *observer, struct table *table, struct dest *dest)
+static void preserve(struct observer *observer, struct table *table, struct dest *dest)
 {
     struct v1_snapshot *snapshot = CONTAINER_OF(observer, struct v1_snapshot, observer);
 
@@ -28,19 +28,19 @@ static void rescue(struct observer *observer, struct table *table, struct dest *
         id_set_contains(&snapshot->skipped, dest->slot.id))
         return;
     if (id_set_add(&snapshot->skipped, dest->slot.id))
-        copy_routes(snapshot, v1_view_of(table, snapshot->scan.family), dest, &snapshot->rescued);
+        copy_routes(snapshot, v1_view_of(table, snapshot->scan.family), dest, &snapshot->preserved);
     else
         give_up(snapshot);
 }
 
-/* Its routes were deleted one by one, and so are rescued. */
+/* Its routes were deleted one by one, and so are preserved. */
 static void lose_table(struct observer *observer, struct table *table)
 {
     (void)table;
     CONTAINER_OF(observer, struct v1_snapshot, observer)->scan.finished = true;
 }
 
-static const struct observer_calls snapshot_calls = {.before = rescue, .table_ended = lose_table};
+static const struct observer_calls snapshot_calls = {.before = preserve, .table_ended = lose_table};
 
 static void copy_batch(struct v1_snapshot *snapshot)
 {
@@ -63,7 +63,7 @@ static void copy_batch(struct v1_snapshot *snapshot)
 static void leave_table(struct v1_snapshot *snapshot)
 {
     observer_detach(&snapshot->observer);
-    v1_fifo_clear(&snapshot->rescued);
+    v1_fifo_clear(&snapshot->preserved);
     id_set_clear(&snapshot->skipped);
     snapshot->end = snapshot->out_of_memory ? STATUS_OUT_OF_MEMORY : STATUS_END;
     snapshot->table = NULL;
@@ -75,11 +75,11 @@ static enum status fetch_and_unlock(struct v1_snapshot *snapshot)
     struct table *table = snapshot->table;
 
     for (uint32_t batches = 0; snapshot->ready.count == 0;) {
-        if (snapshot->rescued.count > 0) {
+        if (snapshot->preserved.count > 0) {
             const struct v1_fifo emptied = snapshot->ready;
 
-            snapshot->ready = snapshot->rescued;
-            snapshot->rescued = emptied;
+            snapshot->ready = snapshot->preserved;
+            snapshot->preserved = emptied;
         } else if (snapshot->scan.finished) {
             break;
         } else {
@@ -87,7 +87,7 @@ static enum status fetch_and_unlock(struct v1_snapshot *snapshot)
             v1_scan_pace(table, &batches);
         }
     }
-    if (snapshot->scan.finished && snapshot->rescued.count == 0)
+    if (snapshot->scan.finished && snapshot->preserved.count == 0)
         leave_table(snapshot);
     table_unlock(table);
     return snapshot->ready.count > 0 ? STATUS_OK : snapshot->end;

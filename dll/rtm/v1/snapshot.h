@@ -2,13 +2,13 @@
  * The chosen routes of a table as they were at one moment, without a copy of the table.
  *
  * A snapshot scans a batch at a time. Meanwhile it observes the table, and before a network that it
- * has not reached is first changed, it rescues that network's routes and marks it to be skipped.
+ * has not reached is first changed, it preserves that network's routes and marks it to be skipped.
  *
  * The caller keeps two threads from using one snapshot at once, with a lock that is taken before
  * the table's. These functions lock the table themselves.
  */
-#ifndef RTMV1_SNAPSHOT_H
-#define RTMV1_SNAPSHOT_H
+#ifndef RTM_V1_SNAPSHOT_H
+#define RTM_V1_SNAPSHOT_H
 
 #include "core/table/observer.h"
 #include "rtm/v1/fifo.h"
@@ -23,7 +23,7 @@ struct v1_snapshot {
     /* The rest is under the table's lock. */
     struct observer observer;
     struct v1_scan scan;
-    struct v1_fifo rescued;
+    struct v1_fifo preserved;
     /* A destination that later gets the place of one of these is new, and rightly skipped too. */
     struct id_set skipped;
     bool out_of_memory;

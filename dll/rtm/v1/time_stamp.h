@@ -1,6 +1,6 @@
 /* Between the core's time, which starts in 1970, and a FILETIME. */
-#ifndef RTMV1_TIME_STAMP_H
-#define RTMV1_TIME_STAMP_H
+#ifndef RTM_V1_TIME_STAMP_H
+#define RTM_V1_TIME_STAMP_H
 
 #include <rtm.h>
 #include <stdint.h>

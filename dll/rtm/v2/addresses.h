@@ -1,6 +1,6 @@
 /* Reading and writing callers' addresses. */
-#ifndef API_ADDRESSES_H
-#define API_ADDRESSES_H
+#ifndef RTM_V2_ADDRESSES_H
+#define RTM_V2_ADDRESSES_H
 
 #include "rtm/call/call.h"
 

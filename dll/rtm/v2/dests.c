@@ -7,7 +7,7 @@
 static void answer(struct call *call, struct dest *found, ULONG protocol, view_set filter,
                    RTM_DEST_INFO *info)
 {
-    if (USUALLY(found))
+    if (likely(found))
         write_dest_info(call->table, found, selector_for(call->caller, protocol), filter, info);
     else
         call_fail(call, STATUS_NOT_FOUND);
@@ -26,10 +26,9 @@ DWORD WINAPI RtmGetDestInfo(RTM_ENTITY_HANDLE RtmRegHandle, RTM_DEST_HANDLE Dest
     return call_end(&call);
 }
 
-IN_ONE_PIECE DWORD WINAPI RtmGetExactMatchDestination(RTM_ENTITY_HANDLE RtmRegHandle,
-                                                      PRTM_NET_ADDRESS DestAddress,
-                                                      ULONG ProtocolId, RTM_VIEW_SET TargetViews,
-                                                      PRTM_DEST_INFO DestInfo)
+FLATTEN DWORD WINAPI RtmGetExactMatchDestination(RTM_ENTITY_HANDLE RtmRegHandle,
+                                                 PRTM_NET_ADDRESS DestAddress, ULONG ProtocolId,
+                                                 RTM_VIEW_SET TargetViews, PRTM_DEST_INFO DestInfo)
 {
     TRACE_CALL(RtmGetExactMatchDestination, RtmRegHandle, DestAddress, ProtocolId, TargetViews,
                DestInfo);
@@ -48,10 +47,10 @@ IN_ONE_PIECE DWORD WINAPI RtmGetExactMatchDestination(RTM_ENTITY_HANDLE RtmRegHa
     return call_end(&call);
 }
 
-IN_ONE_PIECE DWORD WINAPI RtmGetMostSpecificDestination(RTM_ENTITY_HANDLE RtmRegHandle,
-                                                        PRTM_NET_ADDRESS DestAddress,
-                                                        ULONG ProtocolId, RTM_VIEW_SET TargetViews,
-                                                        PRTM_DEST_INFO DestInfo)
+FLATTEN DWORD WINAPI RtmGetMostSpecificDestination(RTM_ENTITY_HANDLE RtmRegHandle,
+                                                   PRTM_NET_ADDRESS DestAddress, ULONG ProtocolId,
+                                                   RTM_VIEW_SET TargetViews,
+                                                   PRTM_DEST_INFO DestInfo)
 {
     TRACE_CALL(RtmGetMostSpecificDestination, RtmRegHandle, DestAddress, ProtocolId, TargetViews,
                DestInfo);

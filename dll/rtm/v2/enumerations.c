@@ -182,9 +182,8 @@ static DWORD get_batch(RTM_ENTITY_HANDLE registration, RTM_ENUM_HANDLE handle,
     return call_end_batch(&call, count, delivered);
 }
 
-IN_ONE_PIECE DWORD WINAPI RtmGetEnumDests(RTM_ENTITY_HANDLE RtmRegHandle,
-                                          RTM_ENUM_HANDLE EnumHandle, PUINT NumDests,
-                                          PRTM_DEST_INFO DestInfos)
+FLATTEN DWORD WINAPI RtmGetEnumDests(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ENUM_HANDLE EnumHandle,
+                                     PUINT NumDests, PRTM_DEST_INFO DestInfos)
 {
     TRACE_CALL(RtmGetEnumDests, RtmRegHandle, EnumHandle, NumDests, DestInfos);
     return get_batch(RtmRegHandle, EnumHandle, CURSOR_DESTS, NumDests,

@@ -55,7 +55,7 @@ static void write_view_info(uint32_t view, struct view_summary summary, struct r
     struct route *best = summary.best;
 
     *info = (view_info){.ViewId = (RTM_VIEW_ID)view, .NumRoutes = summary.route_count};
-    if (USUALLY(best)) {
+    if (likely(best)) {
         info->Route = hand_out_route(best);
         info->Owner = hand_out_entity(entity_at(best->owner));
         info->DestFlags = best->flags;
@@ -65,8 +65,8 @@ static void write_view_info(uint32_t view, struct view_summary summary, struct r
 }
 
 /* These two give the number of views that they wrote. */
-OUT_OF_LINE static uint32_t write_views(const struct dest *dest, struct route_selector selector,
-                                        view_set filter, RTM_DEST_INFO *info)
+NOINLINE static uint32_t write_views(const struct dest *dest, struct route_selector selector,
+                                     view_set filter, RTM_DEST_INFO *info)
 {
     const struct dest_summary summary = dest_summarize(dest, selector);
     view_info *views = info->ViewInfo;
@@ -102,7 +102,7 @@ RTM_DEST_INFO *write_dest_info(const struct table *table, struct dest *dest,
                                struct route_selector selector, view_set filter, RTM_DEST_INFO *info)
 {
     const uint64_t changed = OS_FILETIME_OF_1970 + dest_changed_time(dest);
-    const uint32_t count = USUALLY(dest_is_plain(dest) && selects_everyone(selector))
+    const uint32_t count = likely(dest_is_plain(dest) && selects_everyone(selector))
                                ? write_views_of_only_route(&dest->inner_route, filter, info)
                                : write_views(dest, selector, filter, info);
     view_info *views = info->ViewInfo;
@@ -158,8 +158,8 @@ static enum status first_failure(enum status earlier, enum status later)
     return earlier == STATUS_OK ? later : earlier;
 }
 
-OUT_OF_LINE IN_ONE_PIECE static enum status release_dest_members(struct table *table,
-                                                                 const RTM_DEST_INFO *info)
+NOINLINE FLATTEN static enum status release_dest_members(struct table *table,
+                                                         const RTM_DEST_INFO *info)
 {
     const view_info *views = info->ViewInfo;
     enum status status = STATUS_OK;
@@ -196,7 +196,7 @@ void release_dest_infos(struct call *call, UINT count, const RTM_DEST_INFO *info
     if (!call_ok(call))
         return;
     for (info = infos; count > 0; count--, info = next_dest_info(info)) {
-        if (RARELY(!release_usual_dest_info(call->table, info)))
+        if (unlikely(!release_usual_dest_info(call->table, info)))
             call_fail(call, release_dest_members(call->table, info));
     }
 }

@@ -1,6 +1,6 @@
 /* Callers' RTM_..._INFO structures: filling them, with a reference for each handle, and back. */
-#ifndef API_INFOS_H
-#define API_INFOS_H
+#ifndef RTM_V2_INFOS_H
+#define RTM_V2_INFOS_H
 
 #include "rtm/call/call.h"
 

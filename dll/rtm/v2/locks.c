@@ -5,7 +5,7 @@
 static enum status lock_or_unlock(const struct call *call, struct lock_target target,
                                   BOOL exclusive, BOOL take)
 {
-    const enum claim_mode mode = exclusive ? CLAIM_EXCLUSIVE : CLAIM_SHARED;
+    const enum lock_mode mode = exclusive ? LOCK_MODE_EXCLUSIVE : LOCK_MODE_SHARED;
 
     return take ? lock_take(call->table, call->caller, target, mode)
                 : unlock(call->table, call->caller, target, mode);

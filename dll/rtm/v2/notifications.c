@@ -56,9 +56,9 @@ DWORD WINAPI RtmDeregisterFromChangeNotification(RTM_ENTITY_HANDLE RtmRegHandle,
     return call_end(&call);
 }
 
-IN_ONE_PIECE DWORD WINAPI RtmGetChangedDests(RTM_ENTITY_HANDLE RtmRegHandle,
-                                             RTM_NOTIFY_HANDLE NotifyHandle, PUINT NumDests,
-                                             PRTM_DEST_INFO ChangedDests)
+FLATTEN DWORD WINAPI RtmGetChangedDests(RTM_ENTITY_HANDLE RtmRegHandle,
+                                        RTM_NOTIFY_HANDLE NotifyHandle, PUINT NumDests,
+                                        PRTM_DEST_INFO ChangedDests)
 {
     TRACE_CALL(RtmGetChangedDests, RtmRegHandle, NotifyHandle, NumDests, ChangedDests);
     struct call call = call_begin(RtmRegHandle);
@@ -76,9 +76,9 @@ IN_ONE_PIECE DWORD WINAPI RtmGetChangedDests(RTM_ENTITY_HANDLE RtmRegHandle,
     return call_end_batch(&call, NumDests, count);
 }
 
-IN_ONE_PIECE DWORD WINAPI RtmReleaseChangedDests(RTM_ENTITY_HANDLE RtmRegHandle,
-                                                 RTM_NOTIFY_HANDLE NotifyHandle, UINT NumDests,
-                                                 PRTM_DEST_INFO ChangedDests)
+FLATTEN DWORD WINAPI RtmReleaseChangedDests(RTM_ENTITY_HANDLE RtmRegHandle,
+                                            RTM_NOTIFY_HANDLE NotifyHandle, UINT NumDests,
+                                            PRTM_DEST_INFO ChangedDests)
 {
     TRACE_CALL(RtmReleaseChangedDests, RtmRegHandle, NotifyHandle, NumDests, ChangedDests);
     struct call call = call_begin(RtmRegHandle);

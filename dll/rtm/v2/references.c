@@ -1,7 +1,7 @@
 /* Taking and giving back references. */
 #include "core/table/references.h"
 
-#include "core/access/hop_ledger.h"
+#include "core/access/hop_edit_refs.h"
 #include "rtm/v2/infos.h"
 
 static enum status release_one(struct table *table, enum object_kind kind, object_handle handle)
@@ -9,7 +9,7 @@ static enum status release_one(struct table *table, enum object_kind kind, objec
     struct hop *hop = kind == KIND_HOP ? table_resolve(table, KIND_HOP, handle) : NULL;
 
     if (hop)
-        return ledger_release(table, hop) ? STATUS_OK : STATUS_SURPLUS_RELEASE;
+        return edit_refs_release(table, hop) ? STATUS_OK : STATUS_SURPLUS_RELEASE;
     return reference_release(table, kind, handle);
 }
 
@@ -64,8 +64,7 @@ DWORD WINAPI RtmReleaseEntityInfo(RTM_ENTITY_HANDLE RtmRegHandle, PRTM_ENTITY_IN
     return call_end(&call);
 }
 
-IN_ONE_PIECE DWORD WINAPI RtmReleaseDestInfo(RTM_ENTITY_HANDLE RtmRegHandle,
-                                             PRTM_DEST_INFO DestInfo)
+FLATTEN DWORD WINAPI RtmReleaseDestInfo(RTM_ENTITY_HANDLE RtmRegHandle, PRTM_DEST_INFO DestInfo)
 {
     TRACE_CALL(RtmReleaseDestInfo, RtmRegHandle, DestInfo);
     struct call call = call_begin(RtmRegHandle);
@@ -74,8 +73,8 @@ IN_ONE_PIECE DWORD WINAPI RtmReleaseDestInfo(RTM_ENTITY_HANDLE RtmRegHandle,
     return call_end(&call);
 }
 
-IN_ONE_PIECE DWORD WINAPI RtmReleaseDests(RTM_ENTITY_HANDLE RtmRegHandle, UINT NumDests,
-                                          PRTM_DEST_INFO DestInfos)
+FLATTEN DWORD WINAPI RtmReleaseDests(RTM_ENTITY_HANDLE RtmRegHandle, UINT NumDests,
+                                     PRTM_DEST_INFO DestInfos)
 {
     TRACE_CALL(RtmReleaseDests, RtmRegHandle, NumDests, DestInfos);
     struct call call = call_begin(RtmRegHandle);
@@ -130,7 +129,7 @@ DWORD WINAPI RtmReferenceHandles(RTM_ENTITY_HANDLE RtmRegHandle, UINT NumHandles
         const struct hop *hop = table_resolve(call.table, KIND_HOP, from_handle(RtmHandles[i]));
 
         if (hop)
-            ledger_note_reference(call.table, hop);
+            edit_refs_note_reference(call.table, hop);
     }
     return call_end(&call);
 }

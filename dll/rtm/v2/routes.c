@@ -53,13 +53,12 @@ static struct route *check_add(struct call *call, const RTM_ROUTE_HANDLE *variab
     return named;
 }
 
-IN_ONE_PIECE DWORD WINAPI RtmAddRouteToDest(RTM_ENTITY_HANDLE RtmRegHandle,
-                                            PRTM_ROUTE_HANDLE RouteHandle,
-                                            PRTM_NET_ADDRESS DestAddress, PRTM_ROUTE_INFO RouteInfo,
-                                            ULONG TimeToLive, RTM_ROUTE_LIST_HANDLE RouteListHandle,
-                                            RTM_NOTIFY_FLAGS NotifyType,
-                                            RTM_NOTIFY_HANDLE NotifyHandle,
-                                            PRTM_ROUTE_CHANGE_FLAGS ChangeFlags)
+FLATTEN DWORD WINAPI RtmAddRouteToDest(RTM_ENTITY_HANDLE RtmRegHandle,
+                                       PRTM_ROUTE_HANDLE RouteHandle, PRTM_NET_ADDRESS DestAddress,
+                                       PRTM_ROUTE_INFO RouteInfo, ULONG TimeToLive,
+                                       RTM_ROUTE_LIST_HANDLE RouteListHandle,
+                                       RTM_NOTIFY_FLAGS NotifyType, RTM_NOTIFY_HANDLE NotifyHandle,
+                                       PRTM_ROUTE_CHANGE_FLAGS ChangeFlags)
 {
     TRACE_CALL(RtmAddRouteToDest, RtmRegHandle, RouteHandle, DestAddress, RouteInfo, TimeToLive,
                RouteListHandle, NotifyType, NotifyHandle, ChangeFlags);
@@ -113,9 +112,9 @@ DWORD WINAPI RtmUpdateAndUnlockRoute(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ROUTE_H
     return call_end(&call);
 }
 
-IN_ONE_PIECE DWORD WINAPI RtmDeleteRouteToDest(RTM_ENTITY_HANDLE RtmRegHandle,
-                                               RTM_ROUTE_HANDLE RouteHandle,
-                                               PRTM_ROUTE_CHANGE_FLAGS ChangeFlags)
+FLATTEN DWORD WINAPI RtmDeleteRouteToDest(RTM_ENTITY_HANDLE RtmRegHandle,
+                                          RTM_ROUTE_HANDLE RouteHandle,
+                                          PRTM_ROUTE_CHANGE_FLAGS ChangeFlags)
 {
     TRACE_CALL(RtmDeleteRouteToDest, RtmRegHandle, RouteHandle, ChangeFlags);
     struct call call = call_begin(RtmRegHandle);

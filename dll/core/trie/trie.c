@@ -1,9 +1,219 @@
+/*
+ * The trie, from the bottom up: its nodes' memory, then a node of either form, then the paths
+ * through the nodes.
+ */
 #include "core/trie/trie.h"
 
 #include <assert.h>
-#include <stddef.h>
 
-#include "core/base/hints.h"
+#include "core/trie/dense.h"
+#include "core/trie/sparse.h"
+#include "os/os.h"
+
+enum {
+    MAX_PAGES = 1 << (32 - NODE_PAGE_SHIFT),
+};
+
+static const uint16_t form_bytes[NODE_FORMS] = {0, 32, 64, 128, 256, 2048, 3072};
+
+static bool add_page(struct node_pool *pool)
+{
+    if (pool->page_count == MAX_PAGES)
+        return false;
+    if (pool->page_count == pool->page_capacity) {
+        const uint32_t capacity = pool->page_capacity ? 2 * pool->page_capacity : 8;
+        uint8_t **pages = os_alloc(capacity * sizeof *pages);
+
+        if (!pages)
+            return false;
+        for (uint32_t i = 0; i < pool->page_count; i++)
+            pages[i] = pool->pages[i];
+        os_free(pool->pages);
+        pool->pages = pages;
+        pool->page_capacity = capacity;
+    }
+    pool->pages[pool->page_count] = os_pages_alloc(NODE_PAGE_BYTES);
+    if (!pool->pages[pool->page_count])
+        return false;
+    pool->page_count++;
+    return true;
+}
+
+/* A zeroed node, or 0. Each page holds one form, which keeps nodes aligned to cache lines. */
+static node_link node_allocate(struct node_pool *pool, enum node_form form)
+{
+    const uint32_t bytes = form_bytes[form];
+    node_link node = pool->freed[form];
+
+    if (node) {
+        OS_UNPOISON(node_memory(pool, node), bytes);
+        pool->freed[form] = *node_count(pool, node);
+        memset(node_memory(pool, node), 0, bytes);
+        return node;
+    }
+    node = pool->fresh[form];
+    if (!node) {
+        if (!add_page(pool))
+            return 0;
+        node = (pool->page_count - 1) << NODE_PAGE_SHIFT | form;
+    }
+    pool->fresh[form] =
+        node % NODE_PAGE_BYTES - form + 2 * bytes <= NODE_PAGE_BYTES ? node + bytes : 0;
+    /* Were a new page read first, it would fault twice: to share zeros, and then to copy them. */
+    *(volatile uint32_t *)node_count(pool, node) = 0;
+    return node;
+}
+
+/* A freed node's count links it to the next. */
+static void node_release(struct node_pool *pool, node_link node)
+{
+    *node_count(pool, node) = pool->freed[node_form(node)];
+    pool->freed[node_form(node)] = node;
+    OS_POISON(node_memory(pool, node), form_bytes[node_form(node)]);
+}
+
+static void node_pool_clear(struct node_pool *pool)
+{
+    for (uint32_t i = 0; i < pool->page_count; i++)
+        os_pages_free(pool->pages[i], NODE_PAGE_BYTES);
+    os_free(pool->pages);
+    *pool = (struct node_pool){0};
+}
+
+static const uint16_t capacities[NODE_FORMS] = {0, 4, 10, 20, 42, 510, 766};
+
+static bool is_dense(node_link node)
+{
+    return node_form(node) >= FORM_DENSE_LEAF;
+}
+
+static struct dense_node as_dense(const struct node_pool *pool, node_link node)
+{
+    return (struct dense_node){node_memory(pool, node), node_form(node) == FORM_DENSE_BRANCH};
+}
+
+static struct sparse_node as_sparse(const struct node_pool *pool, node_link node)
+{
+    return (struct sparse_node){node_memory(pool, node), capacities[node_form(node)]};
+}
+
+/* Where the key's value is kept, until the node is next changed; NULL if the key is absent. */
+static uint32_t *node_find(const struct node_pool *pool, node_link node, node_key key)
+{
+    if (is_dense(node))
+        return dense_find(as_dense(pool, node), key);
+    return node ? sparse_find(as_sparse(pool, node), key) : NULL;
+}
+
+/* The longest prefix that covers the key, and the child if the key is one's. The node exists. */
+static struct node_match node_match(const struct node_pool *pool, node_link node, node_key key)
+{
+    if (likely(is_dense(node)))
+        return dense_match(as_dense(pool, node), key);
+    return sparse_match(as_sparse(pool, node), key);
+}
+
+/* The position after the key, or at it if `inclusive`. Key 0, inclusive, is the node's start. */
+static node_position node_seek(const struct node_pool *pool, node_link node, node_key key,
+                               bool inclusive)
+{
+    if (is_dense(node))
+        return dense_seek(as_dense(pool, node), key, inclusive);
+    return sparse_seek(as_sparse(pool, node), key, inclusive);
+}
+
+/* Reads prefixes' values until it passes a child, which it gives, or sink or node is at an end. */
+static node_link node_read(const struct node_pool *pool, node_link node, node_position *position,
+                           struct value_sink *sink)
+{
+    if (is_dense(node))
+        return dense_read(as_dense(pool, node), position, sink);
+    return sparse_read(as_sparse(pool, node), position, sink);
+}
+
+static uint32_t next_entry(const struct node_pool *pool, node_link node, node_position *position,
+                           node_key *key)
+{
+    if (is_dense(node))
+        return dense_entry(as_dense(pool, node), position, key);
+    return sparse_entry(as_sparse(pool, node), position, key);
+}
+
+/* The node must have room. */
+static void put(const struct node_pool *pool, node_link node, node_key key, uint32_t value)
+{
+    if (is_dense(node))
+        dense_add(as_dense(pool, node), key, value);
+    else
+        sparse_add(as_sparse(pool, node), key, value);
+}
+
+NOINLINE FLATTEN static bool change_form(struct node_pool *pool, node_link *node,
+                                         enum node_form form)
+{
+    const node_link reformed = node_allocate(pool, form);
+
+    if (reformed && *node) {
+        node_position position = node_seek(pool, *node, 0, true);
+        node_key key = 0;
+
+        for (uint32_t value; (value = next_entry(pool, *node, &position, &key)) != 0;)
+            put(pool, reformed, key, value);
+        node_release(pool, *node);
+    }
+    if (reformed)
+        *node = reformed;
+    return reformed != 0;
+}
+
+/* The form that the node needs in order to take the key. */
+static enum node_form form_with(const struct node_pool *pool, node_link node, node_key key)
+{
+    const enum node_form form = node_form(node);
+
+    if (is_dense(node))
+        return key_bits(key) == KEY_CHILD ? FORM_DENSE_BRANCH : form;
+    if (node && *node_count(pool, node) < capacities[form])
+        return form;
+    if (form < FORM_SPARSE_256)
+        return (enum node_form)(form + 1);
+    return key_bits(key) == KEY_CHILD || sparse_has_children(as_sparse(pool, node))
+               ? FORM_DENSE_BRANCH
+               : FORM_DENSE_LEAF;
+}
+
+/* The key must be absent. May move the node, and fails only for memory. */
+static bool node_add(struct node_pool *pool, node_link *node, node_key key, uint32_t value)
+{
+    const enum node_form form = form_with(pool, *node, key);
+
+    assert(value != 0 && !node_find(pool, *node, key));
+    if (form != node_form(*node) && !change_form(pool, node, form))
+        return false;
+    put(pool, *node, key, value);
+    return true;
+}
+
+static void node_remove(struct node_pool *pool, node_link *node, node_key key)
+{
+    assert(node_find(pool, *node, key));
+    if (is_dense(*node))
+        dense_remove(as_dense(pool, *node), key);
+    else
+        sparse_remove(as_sparse(pool, *node), key);
+
+    const uint32_t count = *node_count(pool, *node);
+    const enum node_form smaller =
+        is_dense(*node) ? FORM_SPARSE_256 : (enum node_form)(node_form(*node) - 1);
+
+    if (count == 0) {
+        node_release(pool, *node);
+        *node = 0;
+    } else if (count <= capacities[smaller] / 4U) {
+        /* Without memory the node simply stays as large as it is. */
+        change_form(pool, node, smaller);
+    }
+}
 
 /* The depth of the node in which a prefix of this length, at least 1, ends. */
 static uint32_t last_depth(uint32_t length)

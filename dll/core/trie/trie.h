@@ -5,8 +5,8 @@
 #ifndef CORE_TRIE_TRIE_H
 #define CORE_TRIE_TRIE_H
 
+#include "core/trie/node.h"
 #include "core/trie/prefix.h"
-#include "core/trie/trie_node.h"
 
 /* Empty when zeroed. */
 struct trie {

@@ -1,6 +1,26 @@
-#include "core/trie/node_dense.h"
+/*
+ * The dense form of trie node: an allotment table, after Knuth and Hariguchi.
+ *
+ * The prefixes of a byte are numbered as a binary heap: the two of one bit from 2, those of eight
+ * bits from 256. Each place holds the value of the longest prefix that covers it, so a longest
+ * match is a single read. Values differ, so a prefix is present just where a place differs from its
+ * parent.
+ */
+#ifndef CORE_TRIE_DENSE_H
+#define CORE_TRIE_DENSE_H
 
-#include <stddef.h>
+#include "core/trie/node.h"
+
+enum {
+    DENSE_FIRST_LEAF = 256,
+    DENSE_FIRST_CHILD = 512,
+};
+
+/* The count takes place 0, and place 1 stays empty. Only a branch has the children's places. */
+struct dense_node {
+    uint32_t *places;
+    bool is_branch;
+};
 
 /* A position is a place. The heap's root holds no prefix, and stands for the end. */
 enum {
@@ -8,24 +28,24 @@ enum {
     POSITION_FIRST = 2,
 };
 
-static uint32_t *count_of(struct dense_node node)
+static inline uint32_t *count_of(struct dense_node node)
 {
     return node.places;
 }
 
-static uint32_t prefix_place(uint32_t octet, uint32_t bits)
+static inline uint32_t prefix_place(uint32_t octet, uint32_t bits)
 {
     return (DENSE_FIRST_LEAF + octet) >> (8 - bits);
 }
 
-static uint32_t place_of(node_key key)
+static inline uint32_t place_of(node_key key)
 {
     if (key_bits(key) == KEY_CHILD)
         return DENSE_FIRST_CHILD + key_octet(key);
     return prefix_place(key_octet(key), key_bits(key));
 }
 
-static node_key key_of(uint32_t place)
+static inline node_key key_of(uint32_t place)
 {
     const uint32_t bits = 31 - (uint32_t)__builtin_clz(place);
 
@@ -34,12 +54,12 @@ static node_key key_of(uint32_t place)
 }
 
 /* What follows a place and all that it covers. */
-static uint32_t place_beyond(uint32_t place)
+static inline uint32_t place_beyond(uint32_t place)
 {
     return (place + 1) >> __builtin_ctz(place + 1);
 }
 
-static uint32_t place_after(struct dense_node node, uint32_t place)
+static inline uint32_t place_after(struct dense_node node, uint32_t place)
 {
     if (place < DENSE_FIRST_LEAF)
         return 2 * place;
@@ -48,14 +68,14 @@ static uint32_t place_after(struct dense_node node, uint32_t place)
     return node.is_branch ? place + DENSE_FIRST_LEAF : place_beyond(place);
 }
 
-static bool is_present(struct dense_node node, uint32_t place)
+static inline bool is_present(struct dense_node node, uint32_t place)
 {
     if (place >= DENSE_FIRST_CHILD)
         return node.is_branch && node.places[place] != 0;
     return node.places[place] != node.places[place / 2];
 }
 
-struct node_match dense_match(struct dense_node node, node_key key)
+static inline struct node_match dense_match(struct dense_node node, node_key key)
 {
     if (key_bits(key) != KEY_CHILD)
         return (struct node_match){node.places[place_of(key)], 0};
@@ -63,13 +83,13 @@ struct node_match dense_match(struct dense_node node, node_key key)
                                node.is_branch ? node.places[place_of(key)] : 0};
 }
 
-uint32_t *dense_find(struct dense_node node, node_key key)
+static inline uint32_t *dense_find(struct dense_node node, node_key key)
 {
     return is_present(node, place_of(key)) ? &node.places[place_of(key)] : NULL;
 }
 
 /* Gives a prefix's place a new value, and with it each place below that had the same. */
-static void allot(struct dense_node node, uint32_t place, uint32_t value)
+static inline void allot(struct dense_node node, uint32_t place, uint32_t value)
 {
     const uint32_t replaced = node.places[place];
 
@@ -80,13 +100,13 @@ static void allot(struct dense_node node, uint32_t place, uint32_t value)
     }
 }
 
-void dense_add(struct dense_node node, node_key key, uint32_t value)
+static inline void dense_add(struct dense_node node, node_key key, uint32_t value)
 {
     allot(node, place_of(key), value);
     ++*count_of(node);
 }
 
-void dense_remove(struct dense_node node, node_key key)
+static inline void dense_remove(struct dense_node node, node_key key)
 {
     const uint32_t place = place_of(key);
 
@@ -94,7 +114,7 @@ void dense_remove(struct dense_node node, node_key key)
     --*count_of(node);
 }
 
-node_position dense_seek(struct dense_node node, node_key key, bool inclusive)
+static inline node_position dense_seek(struct dense_node node, node_key key, bool inclusive)
 {
     if (key == 0)
         return POSITION_FIRST;
@@ -102,7 +122,7 @@ node_position dense_seek(struct dense_node node, node_key key, bool inclusive)
 }
 
 /* It is written in any case, and kept only if present: a branch on that would be a coin toss. */
-static uint32_t *read_prefix(struct dense_node node, uint32_t place, uint32_t *next)
+static inline uint32_t *read_prefix(struct dense_node node, uint32_t place, uint32_t *next)
 {
     const uint32_t value = node.places[place];
     const uint32_t inherited = node.places[place / 2];
@@ -112,7 +132,7 @@ static uint32_t *read_prefix(struct dense_node node, uint32_t place, uint32_t *n
 }
 
 /* A prefix of six bits and the six that it covers, which are most of all places. */
-static uint32_t *read_seven(struct dense_node node, uint32_t place, uint32_t *next)
+static inline uint32_t *read_seven(struct dense_node node, uint32_t place, uint32_t *next)
 {
     next = read_prefix(node, place, next);
 #pragma GCC unroll 2
@@ -124,7 +144,8 @@ static uint32_t *read_seven(struct dense_node node, uint32_t place, uint32_t *ne
     return next;
 }
 
-uint32_t dense_read(struct dense_node node, node_position *position, struct value_sink *sink)
+static inline uint32_t dense_read(struct dense_node node, node_position *position,
+                                  struct value_sink *sink)
 {
     uint32_t *next = sink->next;
     uint32_t place = *position;
@@ -147,7 +168,8 @@ uint32_t dense_read(struct dense_node node, node_position *position, struct valu
     return child;
 }
 
-uint32_t dense_entry(struct dense_node node, node_position *position, node_key *key)
+/* The value at the first position from *position on that has one, and its key; 0 at the end. */
+static inline uint32_t dense_entry(struct dense_node node, node_position *position, node_key *key)
 {
     while (*position != POSITION_END) {
         const uint32_t place = *position;
@@ -160,3 +182,5 @@ uint32_t dense_entry(struct dense_node node, node_position *position, node_key *
     }
     return 0;
 }
+
+#endif

@@ -1,9 +1,20 @@
-#include "core/trie/node_sparse.h"
+/*
+ * The sparse forms of trie node: a count, then arrays of octets, masks and values, in the order of
+ * the keys. A search compares sixteen entries at a time, with no branch that depends on them.
+ */
+#ifndef CORE_TRIE_SPARSE_H
+#define CORE_TRIE_SPARSE_H
 
-#include <stddef.h>
 #include <string.h>
 
 #include "core/base/hints.h"
+#include "core/trie/node.h"
+
+/* The capacity is even and at least 4, so values are aligned and a search stays inside the node. */
+struct sparse_node {
+    uint32_t *count;
+    uint32_t capacity;
+};
 
 enum {
     LANES = 16,
@@ -20,22 +31,22 @@ typedef uint64_t entry_set;
 /* By a key's bits. They rise with it, so that entries sort by octet and mask. */
 static const uint8_t mask_for[] = {0, 0x00, 0x40, 0x60, 0x70, 0x78, 0x7c, 0x7e, 0x7f, 0xff};
 
-static uint8_t *octets_of(struct sparse_node node)
+static inline uint8_t *octets_of(struct sparse_node node)
 {
     return (uint8_t *)(node.count + 1);
 }
 
-static uint8_t *masks_of(struct sparse_node node)
+static inline uint8_t *masks_of(struct sparse_node node)
 {
     return octets_of(node) + node.capacity;
 }
 
-static uint32_t *values_of(struct sparse_node node)
+static inline uint32_t *values_of(struct sparse_node node)
 {
     return node.count + 1 + node.capacity / 2;
 }
 
-static lanes load_lanes(const uint8_t *bytes)
+static inline lanes load_lanes(const uint8_t *bytes)
 {
     lanes loaded;
 
@@ -44,7 +55,7 @@ static lanes load_lanes(const uint8_t *bytes)
 }
 
 /* Bit i is the top bit of lane i. */
-static entry_set top_bits(lanes bytes)
+static inline entry_set top_bits(lanes bytes)
 {
 #ifdef __SSE2__
     return (uint32_t)__builtin_ia32_pmovmskb128((char __attribute__((vector_size(LANES))))bytes);
@@ -57,13 +68,13 @@ static entry_set top_bits(lanes bytes)
 #endif
 }
 
-static entry_set in_use(struct sparse_node node)
+static inline entry_set in_use(struct sparse_node node)
 {
     return ((entry_set)1 << *node.count) - 1;
 }
 
 /* The set must not be empty. */
-static uint32_t last_of(entry_set entries)
+static inline uint32_t last_of(entry_set entries)
 {
     return 63 ^ (uint32_t)__builtin_clzll(entries);
 }
@@ -78,7 +89,7 @@ static ALWAYS_INLINE void prefetch_values(struct sparse_node node)
         __builtin_prefetch((uint8_t *)node.count + (size_t)(line & last_line) * CACHE_LINE);
 }
 
-struct node_match sparse_match(struct sparse_node node, node_key key)
+static inline struct node_match sparse_match(struct sparse_node node, node_key key)
 {
     const uint8_t octet = (uint8_t)key_octet(key);
     const uint8_t too_long = (uint8_t)~mask_for[key_bits(key)];
@@ -106,7 +117,7 @@ struct node_match sparse_match(struct sparse_node node, node_key key)
 }
 
 /* The key's entry, or none. */
-static entry_set entry_for(struct sparse_node node, node_key key)
+static inline entry_set entry_for(struct sparse_node node, node_key key)
 {
     const uint8_t octet = (uint8_t)key_octet(key);
     const uint8_t mask = mask_for[key_bits(key)];
@@ -122,31 +133,31 @@ static entry_set entry_for(struct sparse_node node, node_key key)
     return equal & in_use(node);
 }
 
-uint32_t *sparse_find(struct sparse_node node, node_key key)
+static inline uint32_t *sparse_find(struct sparse_node node, node_key key)
 {
     const entry_set entry = entry_for(node, key);
 
     return entry ? &values_of(node)[last_of(entry)] : NULL;
 }
 
-static uint32_t order_of_key(node_key key)
+static inline uint32_t order_of_key(node_key key)
 {
     return key_octet(key) << 8 | mask_for[key_bits(key)];
 }
 
-static uint32_t order_of_entry(struct sparse_node node, uint32_t entry)
+static inline uint32_t order_of_entry(struct sparse_node node, uint32_t entry)
 {
     return (uint32_t)octets_of(node)[entry] << 8 | masks_of(node)[entry];
 }
 
-static void copy_entry(struct sparse_node node, uint32_t to, uint32_t from)
+static inline void copy_entry(struct sparse_node node, uint32_t to, uint32_t from)
 {
     octets_of(node)[to] = octets_of(node)[from];
     masks_of(node)[to] = masks_of(node)[from];
     values_of(node)[to] = values_of(node)[from];
 }
 
-void sparse_add(struct sparse_node node, node_key key, uint32_t value)
+static inline void sparse_add(struct sparse_node node, node_key key, uint32_t value)
 {
     const uint32_t order = order_of_key(key);
     uint32_t entry = (*node.count)++;
@@ -158,7 +169,7 @@ void sparse_add(struct sparse_node node, node_key key, uint32_t value)
     values_of(node)[entry] = value;
 }
 
-void sparse_remove(struct sparse_node node, node_key key)
+static inline void sparse_remove(struct sparse_node node, node_key key)
 {
     const uint32_t removed = last_of(entry_for(node, key));
     const uint32_t count = --*node.count;
@@ -167,7 +178,7 @@ void sparse_remove(struct sparse_node node, node_key key)
         copy_entry(node, entry, entry + 1);
 }
 
-node_position sparse_seek(struct sparse_node node, node_key key, bool inclusive)
+static inline node_position sparse_seek(struct sparse_node node, node_key key, bool inclusive)
 {
     const uint32_t least = order_of_key(key) + !inclusive;
     uint32_t entry = 0;
@@ -177,7 +188,8 @@ node_position sparse_seek(struct sparse_node node, node_key key, bool inclusive)
     return entry;
 }
 
-uint32_t sparse_read(struct sparse_node node, node_position *position, struct value_sink *sink)
+static inline uint32_t sparse_read(struct sparse_node node, node_position *position,
+                                   struct value_sink *sink)
 {
     while (*position < *node.count && !sink_is_full(sink)) {
         const uint32_t entry = (*position)++;
@@ -189,7 +201,8 @@ uint32_t sparse_read(struct sparse_node node, node_position *position, struct va
     return 0;
 }
 
-uint32_t sparse_entry(struct sparse_node node, node_position *position, node_key *key)
+/* The value at *position, which moves on, and its key; 0 at the end. */
+static inline uint32_t sparse_entry(struct sparse_node node, node_position *position, node_key *key)
 {
     if (*position == *node.count)
         return 0;
@@ -203,7 +216,7 @@ uint32_t sparse_entry(struct sparse_node node, node_position *position, node_key
     return values_of(node)[entry];
 }
 
-bool sparse_has_children(struct sparse_node node)
+static inline bool sparse_has_children(struct sparse_node node)
 {
     uint8_t masks = 0;
 
@@ -211,3 +224,5 @@ bool sparse_has_children(struct sparse_node node)
         masks |= masks_of(node)[entry];
     return masks & MASK_CHILD;
 }
+
+#endif

@@ -7,6 +7,7 @@
 #ifndef OS_OS_H
 #define OS_OS_H
 
+#include <assert.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -73,6 +74,10 @@ void os_word_wait(atomic_uint *word, uint32_t expected, uint32_t timeout_ms);
 void os_word_wake_one(atomic_uint *word);
 void os_word_wake_all(atomic_uint *word);
 
+/* Writes an address of 4 or 16 bytes in its usual form. `text` has room for OS_ADDRESS_TEXT. */
+void os_address_text(const uint8_t *bytes, uint32_t size, char *text);
+#define OS_ADDRESS_TEXT 46
+
 /* False if the variable is unset or does not fit. */
 bool os_environment(const char *name, char *value, size_t size);
 
@@ -82,7 +87,14 @@ void os_set_last_error(uint32_t error);
 /* Locks and conditions are ready when zeroed, and need no destruction. */
 struct os_lock {
     atomic_uint state;
+    _Atomic os_thread_id holder; /* kept only in checked builds */
 };
+
+/* For assertions only. */
+static inline bool os_lock_is_held(const struct os_lock *lock)
+{
+    return atomic_load_explicit(&lock->holder, memory_order_relaxed) == os_thread_self();
+}
 
 bool os_lock_try(struct os_lock *lock);
 void os_lock_acquire(struct os_lock *lock);

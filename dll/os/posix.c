@@ -2,6 +2,7 @@
 #define _GNU_SOURCE
 #include "os/posix.h"
 
+#include <arpa/inet.h>
 #include <limits.h>
 #include <linux/futex.h>
 #include <pthread.h>
@@ -173,6 +174,11 @@ void os_word_wake_one(atomic_uint *word)
 void os_word_wake_all(atomic_uint *word)
 {
     syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, INT_MAX);
+}
+
+void os_address_text(const uint8_t *bytes, uint32_t size, char *text)
+{
+    inet_ntop(size == sizeof(struct in_addr) ? AF_INET : AF_INET6, bytes, text, OS_ADDRESS_TEXT);
 }
 
 bool os_environment(const char *name, char *value, size_t size)

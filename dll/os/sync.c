@@ -45,12 +45,24 @@ static bool lock_is(struct os_lock *lock, enum lock_state state)
     return atomic_load_explicit(&lock->state, memory_order_relaxed) == state;
 }
 
+static void note_holder(struct os_lock *lock, bool held)
+{
+#ifdef NDEBUG
+    (void)lock, (void)held;
+#else
+    atomic_store_explicit(&lock->holder, held ? os_thread_self() : 0, memory_order_relaxed);
+#endif
+}
+
 bool os_lock_try(struct os_lock *lock)
 {
     unsigned expected = LOCK_FREE;
 
-    return atomic_compare_exchange_strong_explicit(&lock->state, &expected, LOCK_HELD,
-                                                   memory_order_acquire, memory_order_relaxed);
+    if (!atomic_compare_exchange_strong_explicit(&lock->state, &expected, LOCK_HELD,
+                                                 memory_order_acquire, memory_order_relaxed))
+        return false;
+    note_holder(lock, true);
+    return true;
 }
 
 __attribute__((noinline)) static void acquire_slowly(struct os_lock *lock)
@@ -66,6 +78,7 @@ __attribute__((noinline)) static void acquire_slowly(struct os_lock *lock)
     while (atomic_exchange_explicit(&lock->state, LOCK_CONTENDED, memory_order_acquire) !=
            LOCK_FREE)
         os_word_wait(&lock->state, LOCK_CONTENDED, OS_FOREVER);
+    note_holder(lock, true);
 }
 
 void os_lock_acquire(struct os_lock *lock)
@@ -81,6 +94,8 @@ __attribute__((noinline, cold)) static void wake_a_waiter(struct os_lock *lock)
 
 void os_lock_release(struct os_lock *lock)
 {
+    assert(os_lock_is_held(lock));
+    note_holder(lock, false);
     if (atomic_exchange_explicit(&lock->state, LOCK_FREE, memory_order_release) == LOCK_CONTENDED)
         wake_a_waiter(lock);
 }

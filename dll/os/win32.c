@@ -8,6 +8,9 @@
 
 /* Documented, and in ntdll, but in none of MinGW's headers. */
 BOOLEAN NTAPI RtlDllShutdownInProgress(void);
+/* These do what inet_ntop does, which would load Winsock into every client. */
+char *NTAPI RtlIpv4AddressToStringA(const uint8_t *address, char *text);
+char *NTAPI RtlIpv6AddressToStringA(const uint8_t *address, char *text);
 
 /* Any address inside the DLL names it to the loader. */
 static const WCHAR module_anchor;
@@ -59,6 +62,7 @@ uint64_t os_monotonic_ms(void)
 /* Under Wine a reading costs a third of an add, so one serves for a short while. */
 uint64_t os_monotonic_ms_ceiling(struct os_recent_time *recent)
 {
+#if defined(__i386__) || defined(__x86_64__)
     enum {
         RECENT_CYCLES = 50000,
         RECENT_US = 500, /* longer than those cycles take, from 100 MHz up */
@@ -67,6 +71,9 @@ uint64_t os_monotonic_ms_ceiling(struct os_recent_time *recent)
 
     if (cycles - recent->cycles > RECENT_CYCLES)
         *recent = (struct os_recent_time){cycles, (monotonic_us() + RECENT_US) / 1000};
+#else
+    recent->ms = os_monotonic_ms();
+#endif
     return recent->ms;
 }
 
@@ -162,6 +169,11 @@ void os_word_wake_one(atomic_uint *word)
 void os_word_wake_all(atomic_uint *word)
 {
     WakeByAddressAll((PVOID)(uintptr_t)word);
+}
+
+void os_address_text(const uint8_t *bytes, uint32_t size, char *text)
+{
+    (size == sizeof(uint32_t) ? RtlIpv4AddressToStringA : RtlIpv6AddressToStringA)(bytes, text);
 }
 
 bool os_environment(const char *name, char *value, size_t size)

@@ -1,7 +1,7 @@
 #include "wire/connect.h"
 
 #include <assert.h>
-#include <string.h>
+#include <stdio.h>
 
 #include "wire/message.h"
 
@@ -13,31 +13,12 @@ enum {
 static_assert(MIRROR_MAX_FOLDER + 1 + MAX_DIGITS + sizeof MIRROR_TAKEN_SUFFIX <= OS_MAX_PATH,
               "every path fits");
 
-/* Not snprintf, which MinGW would link into the DLL. */
-static void make_path(char path[OS_MAX_PATH], const char *folder, uint32_t number,
-                      const char *suffix)
-{
-    size_t length = strlen(folder);
-    char digits[MAX_DIGITS];
-    uint32_t count = 0;
-
-    memcpy(path, folder, length + 1);
-    path[length++] = '/';
-    do {
-        digits[count++] = (char)('0' + number % 10);
-        number /= 10;
-    } while (number > 0);
-    while (count > 0)
-        path[length++] = digits[--count];
-    memcpy(path + length, suffix, strlen(suffix) + 1);
-}
-
 static bool take_number(const char *folder, uint32_t *number)
 {
     char path[OS_MAX_PATH];
 
     for (*number = 0;; ++*number) {
-        make_path(path, folder, *number, MIRROR_TAKEN_SUFFIX);
+        snprintf(path, sizeof path, "%s/%u" MIRROR_TAKEN_SUFFIX, folder, *number);
 
         const enum os_file_outcome outcome = os_file_create(path);
 
@@ -56,7 +37,7 @@ bool wire_connect(const char *folder, const atomic_bool *give_up, struct os_fifo
 
     if (!take_number(folder, &number))
         return false;
-    make_path(path, folder, number, "");
+    snprintf(path, sizeof path, "%s/%u", folder, number);
     /* When many tables open at once, rtm-run may not have made this one yet. */
     while ((outcome = os_fifo_open(path, fifo)) == OS_FILE_MISSING && !atomic_load(give_up))
         os_word_wait(&never_woken, 0, RETRY_MS);

@@ -1,4 +1,4 @@
-/* Getting through to rtm-run. */
+/* The Windows end of the wire: how a table gets a connection to rtm-run. */
 #ifndef WIRE_CONNECT_H
 #define WIRE_CONNECT_H
 

@@ -51,12 +51,10 @@ static void list_stored_uses(const struct route *route, object_handle uses[EDIT_
     list_uses(&stored, uses);
 }
 
-static bool drop_reference(struct table *table, struct hop *hop)
+static void drop_reference(struct table *table, struct hop *hop)
 {
-    if (!refs_drop(&hop->refs))
-        return false;
-    hop_collect(table, hop);
-    return true;
+    if (refs_drop(&hop->refs))
+        hop_collect(table, hop);
 }
 
 void edit_refs_note_reference(struct table *table, const struct hop *hop)
@@ -68,7 +66,7 @@ void edit_refs_note_reference(struct table *table, const struct hop *hop)
     }
 }
 
-bool edit_refs_release(struct table *table, struct hop *hop)
+bool edit_refs_put_off(struct table *table, const struct hop *hop)
 {
     const object_handle handle = slot_handle(&hop->slot);
 
@@ -81,7 +79,7 @@ bool edit_refs_release(struct table *table, struct hop *hop)
             replace(edit_refs->put_off, EDIT_USES, 0, handle))
             return true;
     }
-    return drop_reference(table, hop);
+    return false;
 }
 
 void edit_refs_open(struct table *table, struct hop_edit_refs *edit_refs, const struct route *route)
@@ -111,8 +109,8 @@ void edit_refs_close(struct table *table, struct hop_edit_refs *edit_refs)
     for (uint32_t i = 0; i < EDIT_USES; i++) {
         struct hop *hop = table_resolve(table, KIND_HOP, edit_refs->put_off[i]);
 
-        if (hop)
-            edit_refs_release(table, hop);
+        if (hop && !edit_refs_put_off(table, hop))
+            drop_reference(table, hop);
     }
 }
 

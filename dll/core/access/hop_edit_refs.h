@@ -40,9 +40,9 @@ void edit_refs_open(struct table *table, struct hop_edit_refs *edit_refs,
 void edit_refs_close(struct table *table, struct hop_edit_refs *edit_refs);
 void edit_refs_discard(struct hop_edit_refs *edit_refs);
 
-/* A client's own calls on a bare hop handle. The second is false for a surplus release. */
+/* A client's own calls on a bare hop handle. The second is false if the release is due now. */
 void edit_refs_note_reference(struct table *table, const struct hop *hop);
-bool edit_refs_release(struct table *table, struct hop *hop);
+bool edit_refs_put_off(struct table *table, const struct hop *hop);
 
 /* Compares before the commit or revert, and settles after it. */
 void edit_refs_compare(const struct route *route, const struct route_record *edited,

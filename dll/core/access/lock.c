@@ -1,10 +1,10 @@
 #include "core/access/lock.h"
 
-#include "core/access/wait.h"
+#include "core/table/observer.h"
 
 /*
  * A thread that waits for exclusive access to an object that it holds shared. A second one must be
- * refused at once. wait.c would find that circle too, but perhaps late, or refuse the first.
+ * refused at once. The monitor would find that circle too, but perhaps late, or refuse the first.
  */
 struct upgrader {
     struct link link;
@@ -12,28 +12,15 @@ struct upgrader {
     const struct link *holders;
 };
 
-static struct lock_holder *holder_of(struct link *in_object)
+static struct client_lock *lock_of(struct link *in_object)
 {
-    return CONTAINER_OF(in_object, struct lock_holder, in_object);
-}
-
-/* Another thread whose holder bars this access, or 0. */
-static os_thread_id barring_thread(const struct link *holders, enum lock_mode mode)
-{
-    for (struct link *at = holders->next; at != holders; at = at->next) {
-        const struct lock_holder *holder = holder_of(at);
-
-        if (holder->thread != os_thread_self() &&
-            (mode == LOCK_MODE_EXCLUSIVE || holder->mode == LOCK_MODE_EXCLUSIVE))
-            return holder->thread;
-    }
-    return 0;
+    return CONTAINER_OF(in_object, struct client_lock, holder.link);
 }
 
 static bool is_held_by(const struct link *holders, os_thread_id thread)
 {
     for (struct link *at = holders->next; at != holders; at = at->next) {
-        if (holder_of(at)->thread == thread)
+        if (lock_of(at)->holder.thread == thread)
             return true;
     }
     return false;
@@ -55,10 +42,12 @@ static bool has_upgrader(const struct table *table, const struct link *holders)
 NOINLINE enum status lock_await(struct table *table, const struct link *holders,
                                 enum lock_mode mode)
 {
-    const os_thread_id blocker = barring_thread(holders, mode);
+    const struct lock_holder *barring = barring_holder(holders, mode);
 
-    if (!blocker)
+    if (!barring)
         return STATUS_OK;
+    if (observe_wait(table, CONST_CONTAINER_OF(barring, struct client_lock, holder)))
+        return STATUS_AGAIN;
 
     struct upgrader upgrader = {.thread = os_thread_self(), .holders = holders};
 
@@ -68,49 +57,37 @@ NOINLINE enum status lock_await(struct table *table, const struct link *holders,
         list_append(&table->upgraders, &upgrader.link);
     }
 
-    const bool waited =
-        wait_on_table(table, (struct wait_terms){.blocker = blocker, .can_fail = true});
+    const bool waited = monitor_wait(
+        &table->monitor, (struct wait_terms){.blocker = barring->thread, .can_fail = true});
 
     list_remove(&upgrader.link);
     return waited ? STATUS_AGAIN : STATUS_DEADLOCK;
 }
 
-enum status lock_await_dest(struct table *table, const struct dest *dest)
-{
-    return dest->extra ? lock_await(table, &dest_extra(dest)->holders, LOCK_MODE_EXCLUSIVE)
-                       : STATUS_OK;
-}
-
-bool lock_bars_dest(const struct dest *dest)
-{
-    return dest->extra && barring_thread(&dest_extra(dest)->holders, LOCK_MODE_EXCLUSIVE) != 0;
-}
-
-/* NULL for a destination that has no room for holders yet. */
-static struct link *holders_of(struct lock_target target)
+struct link *lock_holders(struct lock_target target)
 {
     if (target.hop)
         return &target.hop->holders;
     return target.dest->extra ? &dest_extra(target.dest)->holders : NULL;
 }
 
-struct lock_holder *lock_find(const struct entity *entity, struct lock_target target,
+struct client_lock *lock_find(const struct entity *entity, struct lock_target target,
                               enum lock_mode mode)
 {
-    const struct link *holders = holders_of(target);
-    struct lock_holder *found = NULL;
+    const struct link *holders = lock_holders(target);
+    struct client_lock *found = NULL;
     uint32_t found_likeness = 0;
 
     if (!holders)
         return NULL;
     for (struct link *at = holders->next; at != holders; at = at->next) {
-        struct lock_holder *holder = holder_of(at);
+        struct client_lock *lock = lock_of(at);
         const uint32_t likeness =
-            2U * (holder->target.route == target.route) + (holder->entity == entity);
+            2U * (lock->target.route == target.route) + (lock->entity == entity);
 
-        if (holder->thread == os_thread_self() && holder->mode == mode &&
+        if (lock->holder.thread == os_thread_self() && lock->holder.mode == mode &&
             likeness >= found_likeness) {
-            found = holder;
+            found = lock;
             found_likeness = likeness;
         }
     }
@@ -154,58 +131,58 @@ static void unpin(struct table *table, struct lock_target target)
 enum status lock_take(struct table *table, struct entity *entity, struct lock_target target,
                       enum lock_mode mode)
 {
-    const struct link *holders = holders_of(target);
+    const struct link *holders = lock_holders(target);
     const enum status status = holders ? lock_await(table, holders, mode) : STATUS_OK;
 
     if (status != STATUS_OK)
         return status;
 
-    struct lock_holder *holder = lock_find(entity, target, mode);
+    struct client_lock *lock = lock_find(entity, target, mode);
 
-    if (holder && holder->entity == entity && holder->target.route == target.route) {
-        holder->depth++;
+    if (lock && lock->entity == entity && lock->target.route == target.route) {
+        lock->depth++;
         return STATUS_OK;
     }
-    holder = reserve(table, target, mode) ? os_alloc(sizeof *holder) : NULL;
-    if (!holder)
+    lock = reserve(table, target, mode) ? os_alloc(sizeof *lock) : NULL;
+    if (!lock)
         return STATUS_OUT_OF_MEMORY;
-    holder->thread = os_thread_self();
-    holder->entity = entity;
-    holder->target = target;
-    holder->mode = mode;
-    holder->depth = 1;
-    list_append(holders_of(target), &holder->in_object);
-    list_append(&entity->holders, &holder->in_entity);
+    lock->holder.thread = os_thread_self();
+    lock->entity = entity;
+    lock->target = target;
+    lock->holder.mode = mode;
+    lock->depth = 1;
+    list_append(lock_holders(target), &lock->holder.link);
+    list_append(&entity->locks, &lock->in_entity);
     pin(target);
     if (target.route && mode == LOCK_MODE_EXCLUSIVE)
-        edit_refs_open(table, &holder->edit_refs, target.route);
+        edit_refs_open(table, &lock->edit_refs, target.route);
     return STATUS_OK;
 }
 
-static void destroy(struct table *table, struct lock_holder *holder)
+static void destroy(struct table *table, struct client_lock *lock)
 {
-    edit_refs_discard(&holder->edit_refs);
-    list_remove(&holder->in_object);
-    list_remove(&holder->in_entity);
-    unpin(table, holder->target);
-    os_free(holder);
-    wake_waiters(table);
+    edit_refs_discard(&lock->edit_refs);
+    list_remove(&lock->holder.link);
+    list_remove(&lock->in_entity);
+    unpin(table, lock->target);
+    os_free(lock);
+    monitor_wake(&table->monitor);
 }
 
-void lock_drop(struct table *table, struct lock_holder *holder)
+void lock_drop(struct table *table, struct client_lock *lock)
 {
-    if (--holder->depth > 0)
+    if (--lock->depth > 0)
         return;
-    edit_refs_close(table, &holder->edit_refs);
-    destroy(table, holder);
+    edit_refs_close(table, &lock->edit_refs);
+    destroy(table, lock);
 }
 
 void locks_drop_all(struct table *table, struct entity *entity)
 {
-    for (struct link *at = entity->holders.next; at != &entity->holders;) {
-        struct lock_holder *holder = CONTAINER_OF(at, struct lock_holder, in_entity);
+    for (struct link *at = entity->locks.next; at != &entity->locks;) {
+        struct client_lock *lock = CONTAINER_OF(at, struct client_lock, in_entity);
 
         at = at->next;
-        destroy(table, holder);
+        destroy(table, lock);
     }
 }

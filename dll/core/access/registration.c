@@ -2,11 +2,11 @@
 
 #include "core/access/cursor.h"
 #include "core/access/lock.h"
-#include "core/access/wait.h"
+#include "core/base/callout.h"
 #include "core/base/unload.h"
-#include "core/events/callout.h"
 #include "core/events/route_change.h"
 #include "core/events/subscription.h"
+#include "core/events/workers.h"
 #include "core/table/hop.h"
 #include "core/table/observer.h"
 #include "core/table/opaque.h"
@@ -31,7 +31,7 @@ static void join(struct table *table, struct entity *entity, const struct regist
     entity->hops.order = hop_order;
     list_init(&entity->cursors);
     list_init(&entity->route_lists);
-    list_init(&entity->holders);
+    list_init(&entity->locks);
     list_init(&entity->due_callbacks);
 
     if (request->wants_opaque_slot)
@@ -49,7 +49,7 @@ static enum status admit(struct table *table, const struct registration *request
 
     table->entities_by_id.order = order_by_id;
     if (tree_find(&table->entities_by_id, &key.node))
-        return STATUS_DUPLICATE_ENTITY;
+        return STATUS_DUPLICATE;
     if (request->wants_opaque_slot && !opaque_slot_is_free(table))
         return STATUS_LIMIT;
 
@@ -105,7 +105,7 @@ static void tell_listeners(struct table *table, enum event_type type, const stru
 
         told_serial = listener->serial;
         listener->pins++;
-        callout_event(table, listener, type, slot_handle(&subject->slot), (uintptr_t)&identity);
+        event_deliver(table, listener, type, slot_handle(&subject->slot), (uintptr_t)&identity);
         /* If it left meanwhile, the serial finds the place again. */
         at = link_is_listed(at) ? at->next : table->listeners.next;
         entity_unpin(table, listener);
@@ -126,17 +126,33 @@ static void stop_callouts(struct table *table, struct entity *entity)
     list_remove(&entity->in_ready);
     /* Its callbacks may be waiting for its locks, and callers for its methods. */
     locks_drop_all(table, entity);
-    wake_waiters(table);
-    callouts_await(table, (struct callout_subject){.entity = entity});
+    monitor_wake(&table->monitor);
+    callouts_await(&table->monitor, (struct callout_subject){.client = entity->serial});
     entity->state = ENTITY_GONE;
     locks_drop_all(table, entity);
 }
 
+struct route *route_drain_next(struct table *table, const struct entity *owner,
+                               struct route_drain *drain)
+{
+    table_pace(table, &drain->steps);
+    for (object_id id; (id = id_set_pick(&owner->routes, &drain->position)) != 0;) {
+        /* Leaving cannot fail, so it goes ahead where waiting would deadlock. */
+        if (lock_await_dest(table, route_dest(route_at(id))) != STATUS_AGAIN)
+            return route_at(id);
+    }
+    return NULL;
+}
+
 static void end_possessions(struct table *table, struct entity *entity)
 {
+    struct route_drain drain = {0};
+
     cursors_delete_all(table, entity);
     subscriptions_end_all(table, entity);
-    routes_delete_all(table, entity);
+    for (struct route *route; (route = route_drain_next(table, entity, &drain)) != NULL;)
+        route_delete(table, route);
+    id_set_clear(&entity->routes);
     route_lists_delete_all(table, entity);
     hops_delete_all(table, entity);
     opaque_return_slot(table, entity);
@@ -144,10 +160,9 @@ static void end_possessions(struct table *table, struct entity *entity)
     entity->methods = NULL;
 }
 
-enum status entity_deregister(struct table *table, struct entity *entity)
+void entity_deregister(struct table *table, struct entity *entity)
 {
-    if (entity->state != ENTITY_ACTIVE)
-        return STATUS_DELETED_OBJECT;
+    assert(entity->state == ENTITY_ACTIVE);
     stop_callouts(table, entity);
     end_possessions(table, entity);
     tree_remove(&table->entities_by_id, &entity->key.node);
@@ -156,7 +171,6 @@ enum status entity_deregister(struct table *table, struct entity *entity)
         table_close(table);
     tell_listeners(table, EVENT_DEREGISTERED, entity, table->registrations);
     entity_unpin(table, entity);
-    return STATUS_OK;
 }
 
 /* No thread of ours runs, or the library would not be unloading: so no timer is armed either. */
@@ -165,13 +179,13 @@ void registrations_abandon(void)
     struct table *table;
 
     for (uint32_t number = 0; (table = table_numbered(number)) != NULL; number++) {
-        os_lock_acquire(&table->lock);
+        os_lock_acquire(&table->monitor.lock);
         observers_dismiss(table);
         for (struct link *at = table->entities.next; at != &table->entities; at = at->next)
             locks_drop_all(table, CONTAINER_OF(at, struct entity, in_table));
         for (struct link *at = table->entities.next; at != &table->entities; at = at->next)
             end_possessions(table, CONTAINER_OF(at, struct entity, in_table));
-        os_lock_release(&table->lock);
+        os_lock_release(&table->monitor.lock);
     }
     unload_hooks_run();
     tables_destroy();

@@ -19,8 +19,19 @@ enum status entity_register(struct table *table, const struct registration *requ
                             struct entity **registered);
 /* Tells the others of a new entity. Steps out. */
 void entity_announce(struct table *table, struct entity *entity);
-/* Ends all that the entity owns. Steps out, and needs no memory. */
-enum status entity_deregister(struct table *table, struct entity *entity);
+/* Ends all that an active entity owns. Steps out, and needs no memory. */
+void entity_deregister(struct table *table, struct entity *entity);
+
+/* Zeroed at first. */
+struct route_drain {
+    uint32_t position;
+    uint32_t steps;
+};
+
+/* A leaving entity's next route, which the caller deletes; or NULL. Steps out, to wait for locks.
+ */
+struct route *route_drain_next(struct table *table, const struct entity *owner,
+                               struct route_drain *drain);
 
 struct entity_record entity_identity(const struct table *table, const struct entity *entity);
 

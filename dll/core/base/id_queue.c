@@ -1,9 +1,5 @@
 #include "core/base/id_queue.h"
 
-#include <assert.h>
-
-#include "os/os.h"
-
 /* Zero outside the queue, and at its ends. */
 struct id_link {
     object_id older;

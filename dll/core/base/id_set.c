@@ -1,7 +1,5 @@
 #include "core/base/id_set.h"
 
-#include "os/os.h"
-
 enum {
     BLOCK_MEMBERS = 32,
     BLOCK_SHIFT = ID_SLOT_SHIFT + 5,

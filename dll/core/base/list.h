@@ -15,6 +15,11 @@ struct link {
     struct link *previous;
 };
 
+#define LIST_INIT(head)  \
+    {                    \
+        &(head), &(head) \
+    }
+
 static inline void list_init(struct link *head)
 {
     head->next = head;

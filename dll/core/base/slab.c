@@ -5,10 +5,7 @@
  */
 #include "core/base/slab.h"
 
-#include <assert.h>
 #include <string.h>
-
-#include "os/os.h"
 
 enum {
     CHUNK_BYTES = 64 * 1024,
@@ -75,6 +72,11 @@ static uint16_t take_chunk_number(void)
     return (uint16_t)(1 + (FIRST_CHUNK_NUMBER + taken) % (CHUNK_COUNT - 1));
 }
 
+bool slab_chunks_are_used_up(void)
+{
+    return atomic_load(&chunks_numbered) == CHUNK_COUNT - 1;
+}
+
 /* Moves on to the slab's next chunk, which is a new one unless the slab was once larger. */
 NOINLINE static bool grow(struct slab *slab, size_t slot_size)
 {
@@ -133,6 +135,7 @@ void *slab_alloc(struct slab *slab, size_t size)
     struct slot *slot = slab->free_count > quarantine(slab) ? take_oldest(slab, slot_size)
                                                             : take_fresh(slab, slot_size);
 
+    ASSERT_SLAB_LOCKED(slab);
     if (slot) {
         slot->epoch |= EPOCH_IN_USE;
         slab->live++;
@@ -186,6 +189,7 @@ void *slab_next(const struct slab *slab, const struct slot *after)
     uint32_t number = after ? id_chunk(after->id) : slab->first_chunk;
     uint32_t index = after ? id_slot(after->id) + 1 : 0;
 
+    ASSERT_SLAB_LOCKED(slab);
     for (; number != 0; number = chunk_directory[number].next, index = 0) {
         for (; index < chunk_directory[number].slots_used; index++) {
             struct slot *slot = object_at(make_id(number, index));

@@ -13,17 +13,14 @@
  *
  * The twin bit names a second object that shares a slot with the first; slabs never set it.
  *
- * A slab is used under its table's lock. Only slab_of may be called without it.
+ * A slab is used under its lock, which checked builds assert. Only slab_of may be called without
+ * it.
  */
 #ifndef CORE_BASE_SLAB_H
 #define CORE_BASE_SLAB_H
 
-#include <stdatomic.h>
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
 #include "core/base/hints.h"
+#include "os/os.h"
 
 /* In both, 0 names nothing. */
 typedef uint32_t object_id;
@@ -68,7 +65,7 @@ struct __attribute__((packed, aligned(2))) slot {
     uint16_t epoch; /* the generation's upper bits, and EPOCH_IN_USE */
 };
 
-/* Ready when zeroed and given a kind. */
+/* Ready when zeroed and given a kind. Without a lock it is for one thread. */
 struct slab {
     enum object_kind kind;
     uint32_t live;
@@ -77,7 +74,10 @@ struct slab {
     object_id oldest_free;
     object_id newest_free;
     uint32_t free_count;
+    const struct os_lock *lock;
 };
+
+#define ASSERT_SLAB_LOCKED(slab) assert(!(slab)->lock || os_lock_is_held((slab)->lock))
 
 struct chunk {
     struct slab *_Atomic slab;
@@ -102,6 +102,8 @@ void slab_free_part(struct slab *slab, object_id *id);
 void *slab_next(const struct slab *slab, const struct slot *after);
 /* Frees every object. Their handles stay invalid when the slab is used again. */
 void slab_clear(struct slab *slab);
+/* Whether the process has reached its limit of chunks. Needs no lock. */
+bool slab_chunks_are_used_up(void);
 /* Frees all memory, when the library is unloaded. */
 void slab_destroy(struct slab *slab);
 
@@ -144,16 +146,22 @@ static ALWAYS_INLINE struct slab *slab_of(object_handle handle)
                                 memory_order_acquire);
 }
 
-/* The object of this slab that has the handle, or NULL. */
-static ALWAYS_INLINE void *slab_resolve(const struct slab *slab, object_handle handle)
+/* The object that has the handle, or NULL. The handle's slab must be locked. */
+static ALWAYS_INLINE void *slot_resolve(object_handle handle)
 {
     const object_id id = (object_id)handle;
 
-    if (unlikely(slab_of(handle) != slab ||
-                 id_slot(id) >= chunk_directory[id_chunk(id)].slots_used))
+    if (unlikely(id_slot(id) >= chunk_directory[id_chunk(id)].slots_used))
         return NULL;
     struct slot *slot = object_at(id);
     return likely((slot->epoch & EPOCH_IN_USE) && slot_handle(slot) == handle) ? slot : NULL;
+}
+
+/* The object of this slab that has the handle, or NULL. */
+static ALWAYS_INLINE void *slab_resolve(const struct slab *slab, object_handle handle)
+{
+    ASSERT_SLAB_LOCKED(slab);
+    return likely(slab_of(handle) == slab) ? slot_resolve(handle) : NULL;
 }
 
 #endif

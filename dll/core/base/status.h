@@ -1,4 +1,4 @@
-/* How an operation ended. Several causes share one Windows error code; the api layer maps them. */
+/* How an operation ended. The frame of the exports turns it into a Windows error code. */
 #ifndef CORE_BASE_STATUS_H
 #define CORE_BASE_STATUS_H
 
@@ -10,24 +10,17 @@ enum status {
      */
     STATUS_AGAIN,
 
-    STATUS_BAD_HANDLE,
-    STATUS_FOREIGN_HANDLE,
-    STATUS_DELETED_OBJECT,
-    STATUS_SURPLUS_RELEASE,
-
-    STATUS_NULL_POINTER,
-    STATUS_BAD_FAMILY,
-    STATUS_BAD_LENGTH,
-    STATUS_BAD_COUNT,
-    STATUS_BAD_VALUE,
-    STATUS_FOREIGN_HOP,
-
-    STATUS_NOT_OWNER,
-    STATUS_UNKNOWN_VIEW,
-    STATUS_DUPLICATE_ENTITY,
+    /* Ordinary results, which need no explanation. */
     STATUS_NOT_FOUND,
     STATUS_END,
     STATUS_SHORT_BUFFER,
+    STATUS_MORE_DATA,
+
+    STATUS_BAD_HANDLE,
+    STATUS_BAD_VALUE,
+    STATUS_NOT_OWNER,
+    STATUS_UNKNOWN_VIEW,
+    STATUS_DUPLICATE,
     STATUS_NOT_LOCKED,
     STATUS_DEADLOCK,
     STATUS_LIMIT,

@@ -27,20 +27,14 @@ enum timer_state {
     TIMER_FIRING, /* its callback runs, and nobody has armed or cancelled it since */
 };
 
-enum timer_purpose {
-    TIMER_ROUTE_EXPIRY,
-    TIMER_ROUTE_REMOVAL,
-    TIMER_HOLD_DOWN,
-    TIMER_NOTIFICATION,
-    TIMER_LAYER,
-};
-
 struct timer {
     struct link link;
     uint64_t deadline;
+    uint8_t state; /* enum timer_state */
+    /* The rest means nothing to the wheel. */
+    uint8_t purpose;
+    bool answered; /* its callback has had its turn */
     object_id subject;
-    uint8_t purpose; /* enum timer_purpose */
-    uint8_t state;   /* enum timer_state */
 };
 
 struct wheel {

@@ -1,15 +1,15 @@
 #include "core/events/expiry.h"
 
-#include "core/access/lock.h"
-#include "core/events/callout.h"
 #include "core/events/route_change.h"
+#include "core/table/lock_holder.h"
 
 void expiry_arm(struct table *table, struct route *route, uint32_t lifetime_ms)
 {
     struct timer *timer = &route_extra(route)->expiry;
 
     timer->subject = route_id(route);
-    timer->purpose = TIMER_ROUTE_EXPIRY;
+    timer->purpose = TIMER_EXPIRY;
+    timer->answered = false;
     workers_arm(table, timer, lifetime_ms);
 }
 
@@ -29,25 +29,25 @@ void expiry_note_withdrawal(const struct route *route)
 
 static void remove_route(struct table *table, struct route *route, struct timer *timer)
 {
-    timer->purpose = TIMER_ROUTE_REMOVAL;
+    timer->answered = true;
     if (lock_bars_dest(route_dest(route)))
         workers_retry(table, timer);
     else
         route_delete(table, route);
 }
 
-void expiry_due(struct table *table, struct timer *timer)
+static void expire(struct table *table, struct timer *timer)
 {
     struct route *route = route_at(timer->subject);
     struct entity *owner = entity_at(route->owner);
 
-    if (timer->purpose == TIMER_ROUTE_EXPIRY && owner->listener.callback)
+    if (!timer->answered && owner->listener.callback)
         workers_post(table, owner, timer);
     else
         remove_route(table, route, timer);
 }
 
-void expiry_call_back(struct table *table, struct timer *timer)
+static bool call_back(struct table *table, struct timer *timer)
 {
     struct route *route = route_at(timer->subject);
     struct entity *owner = entity_at(route->owner);
@@ -55,7 +55,7 @@ void expiry_call_back(struct table *table, struct timer *timer)
 
     if (!exposed || lock_bars_dest(route_dest(route))) {
         workers_retry(table, timer);
-        return;
+        return false;
     }
     exposed->pins++;
     refs_add(&route->refs);
@@ -63,7 +63,7 @@ void expiry_call_back(struct table *table, struct timer *timer)
     owner->expiring = route;
     owner->expiring_thread = os_thread_self();
 
-    const bool declined = callout_event(table, owner, EVENT_EXPIRED, route_handle(route),
+    const bool declined = event_deliver(table, owner, EVENT_EXPIRED, route_handle(route),
                                         (uintptr_t)&exposed->record);
 
     if (declined && owner->expiring)
@@ -78,4 +78,7 @@ void expiry_call_back(struct table *table, struct timer *timer)
     }
     exposed->pins--;
     route_collect(table, route);
+    return false;
 }
+
+const struct timer_job expiry_job = {TIMER_EXPIRY, expire, call_back};

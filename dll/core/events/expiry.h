@@ -6,16 +6,16 @@
 #ifndef CORE_EVENTS_EXPIRY_H
 #define CORE_EVENTS_EXPIRY_H
 
+#include "core/events/workers.h"
 #include "core/table/route.h"
 
-/* Both withdraw an expiry that is not yet delivered. Arming needs the route's extra part. */
+extern const struct timer_job expiry_job;
+
+/* Both withdraw an expiry that is not yet delivered. Arming needs the route's extra part,
+ * and the workers to have the job. */
 void expiry_arm(struct table *table, struct route *route, uint32_t lifetime_ms);
 void expiry_cancel(struct route *route);
 /* If this thread is in the route's expiry callback, its reference went with the deletion. */
 void expiry_note_withdrawal(const struct route *route);
-
-/* For the table's threads. The second steps out. */
-void expiry_due(struct table *table, struct timer *timer);
-void expiry_call_back(struct table *table, struct timer *timer);
 
 #endif

@@ -1,31 +1,8 @@
 #include "core/events/hold_down.h"
 
-#include "core/access/lock.h"
 #include "core/events/subscription.h"
-
-enum status hold_down_arm(struct table *table, struct dest *dest, view_set filter, uint32_t time_ms)
-{
-    const view_set views = views_spelt_out(filter);
-
-    if (views == 0)
-        return STATUS_OK;
-
-    enum status status = lock_await_dest(table, dest);
-
-    if (status == STATUS_OK)
-        status = workers_require(table);
-    if (status != STATUS_OK)
-        return status;
-
-    struct dest_extra *extra = dest_make_extra(table, dest);
-
-    if (!extra)
-        return STATUS_OUT_OF_MEMORY;
-    extra->hold_down.armed |= views;
-    if (time_ms > extra->hold_down.time_ms)
-        extra->hold_down.time_ms = time_ms;
-    return STATUS_OK;
-}
+#include "core/events/workers.h"
+#include "core/table/lock_holder.h"
 
 NOINLINE static void consider_holding(struct table *table, const struct dest *dest,
                                       struct route *route)
@@ -73,7 +50,7 @@ bool hold_down_holds(const struct dest *dest, view_set filter)
     return (held_views(dest) & filter) != 0;
 }
 
-void hold_down_due(struct table *table, struct timer *timer)
+static void end_hold(struct table *table, struct timer *timer)
 {
     struct dest *dest = dest_at(timer->subject);
     struct hold_down *hold = &dest_extra(dest)->hold_down;
@@ -98,4 +75,22 @@ void hold_down_due(struct table *table, struct timer *timer)
     dest_touch(table, dest);
     subscriptions_publish(table, dest, (struct change){.any = held, .best = held});
     dest_unpin(table, dest);
+}
+
+enum status hold_down_arm(struct table *table, struct dest *dest, view_set views, uint32_t time_ms)
+{
+    static const struct timer_job job = {.purpose = TIMER_HOLD_DOWN, .due = end_hold};
+    const enum status status = workers_require(table, &job);
+
+    if (status != STATUS_OK)
+        return status;
+
+    struct dest_extra *extra = dest_make_extra(table, dest);
+
+    if (!extra)
+        return STATUS_OUT_OF_MEMORY;
+    extra->hold_down.armed |= views;
+    if (time_ms > extra->hold_down.time_ms)
+        extra->hold_down.time_ms = time_ms;
+    return STATUS_OK;
 }

@@ -4,16 +4,12 @@
 
 #include "core/table/dest.h"
 
-/* May step out, with STATUS_AGAIN. */
-enum status hold_down_arm(struct table *table, struct dest *dest, view_set filter,
-                          uint32_t time_ms);
+/* `views` are real ones. May step out, with STATUS_AGAIN. */
+enum status hold_down_arm(struct table *table, struct dest *dest, view_set views, uint32_t time_ms);
 /* Holds a route that was just deleted, in each armed view that it leaves empty. */
 void hold_down_offer(struct table *table, struct dest *dest, struct route *route);
 
 struct route *hold_down_route(const struct dest *dest, uint32_t view);
 bool hold_down_holds(const struct dest *dest, view_set filter);
-
-/* For the table's threads. */
-void hold_down_due(struct table *table, struct timer *timer);
 
 #endif

@@ -1,8 +1,5 @@
 #include "core/events/route_change.h"
 
-#include <assert.h>
-
-#include "core/access/lock.h"
 #include "core/events/expiry.h"
 #include "core/events/hold_down.h"
 #include "core/events/subscription.h"
@@ -74,14 +71,9 @@ bool route_commit(struct table *table, struct route *route, const struct route_v
     return (won_before | won_after) != 0;
 }
 
-static enum status prepare(struct table *table, const struct dest *dest,
-                           const struct route_terms *terms)
+static enum status prepare(struct table *table, const struct route_terms *terms)
 {
-    const enum status status = dest ? lock_await_dest(table, dest) : STATUS_OK;
-
-    if (status != STATUS_OK || terms->lifetime_ms == LIFETIME_FOREVER)
-        return status;
-    return workers_require(table);
+    return terms->lifetime_ms == LIFETIME_FOREVER ? STATUS_OK : workers_require(table, &expiry_job);
 }
 
 static bool reserve(struct table *table, struct route *route, const struct route_value *value,
@@ -106,7 +98,7 @@ static void apply_terms(struct table *table, struct route *route, const struct r
 enum status route_update(struct table *table, struct route *route, const struct route_value *value,
                          const struct route_terms *terms, struct route_outcome *outcome)
 {
-    const enum status status = prepare(table, route_dest(route), terms);
+    const enum status status = prepare(table, terms);
 
     if (status != STATUS_OK)
         return status;
@@ -117,22 +109,19 @@ enum status route_update(struct table *table, struct route *route, const struct 
     return STATUS_OK;
 }
 
-static struct route *find_replaced(const struct dest *dest, const struct entity *owner,
-                                   enum route_placement placement, object_id neighbour)
-{
-    if (!dest || placement == REPLACE_NONE)
-        return NULL;
-    return dest_owned_route(dest, owner, placement == REPLACE_FIRST ? NULL : &neighbour);
-}
-
 /* Makes the route, and its destination if that is NULL. */
 static struct route *create(struct table *table, struct entity *owner, struct dest *dest,
                             const struct prefix *prefix)
 {
     if (dest)
         return route_create(table, dest, false, owner);
-    dest = dest_create(table, prefix);
-    return dest ? route_create(table, dest, true, owner) : NULL;
+    dest = dest_allocate(table);
+    /* Only a new slot can lack room. Were it freed, it would be refused again on its reuse. */
+    if (dest && !subscriptions_reserve(table, dest)) {
+        slab_take_back(&table->slabs[KIND_DEST], &dest->slot);
+        return NULL;
+    }
+    return dest && dest_insert(table, dest, prefix) ? route_create(table, dest, true, owner) : NULL;
 }
 
 /* True if it is best in some view. */
@@ -152,21 +141,17 @@ static bool bring_to_life(struct table *table, struct route *route, const struct
     return won != 0;
 }
 
-enum status route_add(struct table *table, struct entity *owner, const struct prefix *prefix,
-                      enum route_placement placement, const struct route_value *value,
+enum status route_add(struct table *table, struct entity *owner, struct dest *dest,
+                      const struct prefix *prefix, const struct route_value *value,
                       const struct route_terms *terms, struct route_outcome *outcome)
 {
-    struct dest *dest = dest_find(table, prefix);
-    struct route *route = find_replaced(dest, owner, placement, value->neighbour);
-
-    if (route)
-        return route_update(table, route, value, terms, outcome);
-
-    const enum status status = prepare(table, dest, terms);
+    const enum status status = prepare(table, terms);
 
     if (status != STATUS_OK)
         return status;
-    route = create(table, owner, dest, prefix);
+
+    struct route *route = create(table, owner, dest, prefix);
+
     if (!route)
         return STATUS_OUT_OF_MEMORY;
     if (!reserve(table, route, value, terms) || !id_set_add(&owner->routes, route_id(route)) ||
@@ -201,36 +186,4 @@ bool route_delete(struct table *table, struct route *route)
     observe_after(table, dest, route);
     route_collect(table, route);
     return won != 0;
-}
-
-enum status route_withdraw(struct table *table, struct route *route, bool *was_best)
-{
-    if (route->state != ROUTE_LIVE)
-        return STATUS_NOT_FOUND;
-
-    const enum status status = lock_await_dest(table, route_dest(route));
-
-    if (status != STATUS_OK)
-        return status;
-    refs_drop(&route->refs);
-    expiry_note_withdrawal(route);
-    *was_best = route_delete(table, route);
-    return STATUS_OK;
-}
-
-void routes_delete_all(struct table *table, struct entity *owner)
-{
-    uint32_t position = 0;
-    uint32_t steps = 0;
-
-    for (object_id id; (id = id_set_pick(&owner->routes, &position)) != 0;) {
-        struct route *route = route_at(id);
-
-        /* Leaving cannot fail, so it goes ahead where waiting would deadlock. */
-        if (lock_await_dest(table, route_dest(route)) == STATUS_AGAIN)
-            continue;
-        route_delete(table, route);
-        table_pace(table, &steps);
-    }
-    id_set_clear(&owner->routes);
 }

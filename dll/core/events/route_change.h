@@ -3,7 +3,7 @@
  * ranks it and tells the subscribers.
  *
  * A change first reserves all the memory it needs and only then alters anything, so one that fails
- * leaves the table as it was.
+ * leaves the table as it was. The caller has waited for clients' locks on the destination.
  */
 #ifndef CORE_EVENTS_ROUTE_CHANGE_H
 #define CORE_EVENTS_ROUTE_CHANGE_H
@@ -20,33 +20,21 @@ struct route_terms {
     struct route_list *list; /* NULL leaves the route where it is */
 };
 
-/* Which of the owner's routes to a prefix an add replaces. */
-enum route_placement {
-    REPLACE_SAME_NEIGHBOUR,
-    REPLACE_FIRST,
-    REPLACE_NONE,
-};
-
 struct route_outcome {
     struct route *route;
     bool created;
     bool best; /* in some view, before or after */
 };
 
-/* These two may step out, with STATUS_AGAIN. */
-enum status route_add(struct table *table, struct entity *owner, const struct prefix *prefix,
-                      enum route_placement placement, const struct route_value *value,
+/* These two may step out, with STATUS_AGAIN. `dest` is the prefix's, or NULL if it has none. */
+enum status route_add(struct table *table, struct entity *owner, struct dest *dest,
+                      const struct prefix *prefix, const struct route_value *value,
                       const struct route_terms *terms, struct route_outcome *outcome);
 enum status route_update(struct table *table, struct route *route, const struct route_value *value,
                          const struct route_terms *terms, struct route_outcome *outcome);
-/* A client's deletion, which takes a reference with it. May step out, with STATUS_AGAIN. */
-enum status route_withdraw(struct table *table, struct route *route, bool *was_best);
 
-/* These ask for no lock and need no memory. Each is true if the route is or was best somewhere. */
+/* These two need no memory. Each is true if the route is or was best somewhere. */
 bool route_commit(struct table *table, struct route *route, const struct route_value *value);
 bool route_delete(struct table *table, struct route *route);
-
-/* For an entity that has gone. Steps out. */
-void routes_delete_all(struct table *table, struct entity *owner);
 
 #endif

@@ -1,6 +1,7 @@
 #include "core/events/subscription.h"
 
-#include "core/events/callout.h"
+#include "core/base/callout.h"
+#include "core/events/workers.h"
 
 enum {
     /* A callback that finds this many changes is taken to be following a stream of them. */
@@ -21,39 +22,6 @@ static uint32_t configured_delay_ms(void)
         delay = delay * 10 + (uint32_t)(*digit - '0');
     }
     return delay;
-}
-
-enum status subscription_create(struct table *table, const struct entity *owner,
-                                const struct subscription_request *request,
-                                struct subscription **created)
-{
-    struct slab *slab = &table->slabs[KIND_SUBSCRIPTION];
-
-    if (table->subscription_count == MAX_SUBSCRIPTIONS)
-        return STATUS_LIMIT;
-
-    const enum status status = owner->listener.callback ? workers_require(table) : STATUS_OK;
-
-    if (status != STATUS_OK)
-        return status;
-
-    struct subscription *subscription = slab_alloc(slab, sizeof *subscription);
-
-    if (!subscription)
-        return STATUS_OUT_OF_MEMORY;
-    if (!id_queue_reserve_slab(&subscription->pending, &table->slabs[KIND_DEST])) {
-        id_queue_clear(&subscription->pending);
-        slab_free(slab, &subscription->slot);
-        return STATUS_OUT_OF_MEMORY;
-    }
-    subscription->owner = owner->slot.id;
-    subscription->delay_ms = configured_delay_ms();
-    subscription->request = *request;
-    subscription->callback.subject = subscription->slot.id;
-    subscription->callback.purpose = TIMER_NOTIFICATION;
-    table->subscriptions[table->subscription_count++] = subscription;
-    *created = subscription;
-    return STATUS_OK;
 }
 
 static void destroy(struct table *table, struct subscription *subscription)
@@ -85,22 +53,17 @@ static void destroy(struct table *table, struct subscription *subscription)
     id_set_clear(&marks);
 }
 
-enum status subscription_end(struct table *table, struct subscription *subscription)
+void subscription_end(struct table *table, struct subscription *subscription)
 {
     const object_handle handle = slot_handle(&subscription->slot);
-    struct entity *owner = entity_at(subscription->owner);
+    const uint64_t owner = entity_at(subscription->owner)->serial;
 
-    if (subscription->ending)
-        return STATUS_DELETED_OBJECT;
     subscription->ending = true;
     timer_cancel(&subscription->callback);
-    owner->pins++;
-    callouts_await(table, (struct callout_subject){owner, subscription->slot.id, false});
-    entity_unpin(table, owner);
+    callouts_await(&table->monitor, (struct callout_subject){owner, subscription->slot.id, false});
     /* Its owner may have left meanwhile, and taken it along. */
     if (table_resolve(table, KIND_SUBSCRIPTION, handle))
         destroy(table, subscription);
-    return STATUS_OK;
 }
 
 static struct subscription *any_owned_by(const struct table *table, const struct entity *owner)
@@ -221,21 +184,22 @@ void subscriptions_publish(struct table *table, struct dest *dest, struct change
     }
 }
 
-void subscription_due(struct table *table, struct timer *timer)
+static void post_callback(struct table *table, struct timer *timer)
 {
     const struct subscription *subscription = object_at(timer->subject);
 
     workers_post(table, entity_at(subscription->owner), timer);
 }
 
-bool subscription_call_back(struct table *table, struct timer *timer)
+/* True if the client has caught up with what seems a stream of changes. */
+static bool call_back(struct table *table, struct timer *timer)
 {
     struct subscription *subscription = object_at(timer->subject);
     const object_handle handle = slot_handle(&subscription->slot);
 
     subscription->records_taken = 0;
     subscription->caught_up = false;
-    callout_event(table, entity_at(subscription->owner), EVENT_CHANGE, handle,
+    event_deliver(table, entity_at(subscription->owner), EVENT_CHANGE, handle,
                   subscription->request.context);
     /* A client that takes a batch each time is called until it has them all. */
     subscription = table_resolve(table, KIND_SUBSCRIPTION, handle);
@@ -244,4 +208,34 @@ bool subscription_call_back(struct table *table, struct timer *timer)
     if (subscription->pending.oldest)
         schedule_callback(table, subscription);
     return subscription->caught_up && subscription->records_taken >= STREAM_RECORDS;
+}
+
+enum status subscription_create(struct table *table, const struct entity *owner,
+                                const struct subscription_request *request,
+                                struct subscription **created)
+{
+    static const struct timer_job job = {TIMER_NOTIFICATION, post_callback, call_back};
+    struct slab *slab = &table->slabs[KIND_SUBSCRIPTION];
+    const enum status status = owner->listener.callback ? workers_require(table, &job) : STATUS_OK;
+
+    if (status != STATUS_OK)
+        return status;
+
+    struct subscription *subscription = slab_alloc(slab, sizeof *subscription);
+
+    if (!subscription)
+        return STATUS_OUT_OF_MEMORY;
+    if (!id_queue_reserve_slab(&subscription->pending, &table->slabs[KIND_DEST])) {
+        id_queue_clear(&subscription->pending);
+        slab_free(slab, &subscription->slot);
+        return STATUS_OUT_OF_MEMORY;
+    }
+    subscription->owner = owner->slot.id;
+    subscription->delay_ms = configured_delay_ms();
+    subscription->request = *request;
+    subscription->callback.subject = subscription->slot.id;
+    subscription->callback.purpose = TIMER_NOTIFICATION;
+    table->subscriptions[table->subscription_count++] = subscription;
+    *created = subscription;
+    return STATUS_OK;
 }

@@ -42,12 +42,12 @@ struct subscription {
     struct timer callback; /* not idle while a callback is scheduled and has not begun */
 };
 
-/* May step out, with STATUS_AGAIN. */
+/* The table must have room for another. May step out, with STATUS_AGAIN. */
 enum status subscription_create(struct table *table, const struct entity *owner,
                                 const struct subscription_request *request,
                                 struct subscription **created);
 /* Both step out. The first waits for a callback that runs on another thread. */
-enum status subscription_end(struct table *table, struct subscription *subscription);
+void subscription_end(struct table *table, struct subscription *subscription);
 void subscriptions_end_all(struct table *table, const struct entity *owner);
 
 bool subscription_is_marked(const struct subscription *subscription, const struct dest *dest);
@@ -62,10 +62,5 @@ void subscription_ignore(struct table *table, struct subscription *subscription,
 /* Makes room for a new destination in every queue. False if memory ran out. */
 bool subscriptions_reserve(struct table *table, const struct dest *dest);
 void subscriptions_publish(struct table *table, struct dest *dest, struct change change);
-
-/* For the table's threads. The second steps out, and is true if the client has caught up with what
- * seems a stream of changes. */
-void subscription_due(struct table *table, struct timer *timer);
-bool subscription_call_back(struct table *table, struct timer *timer);
 
 #endif

@@ -1,65 +1,25 @@
 #include "core/events/workers.h"
 
-#include <assert.h>
-
-#include "core/access/wait.h"
-#include "core/events/expiry.h"
-#include "core/events/hold_down.h"
-#include "core/events/subscription.h"
-#include "core/table/entity.h"
+#include "core/base/callout.h"
 
 enum {
     RETRY_MS = 10,
     /* One for a callback and one for the timers; any more end after idling this long. */
     THREADS_KEPT = 2,
     SURPLUS_IDLE_MS = 2000,
-    /* No thread can end while the closing call is made from a DllMain, so it gives up. */
-    FAREWELL_MS = 500,
-    FAREWELL_THREADS = 64,
 };
-
-/*
- * Programs exit right after they deregister, and 32-bit Wine 8 can crash if a thread is ending at
- * that moment. So the call that closes a table sees its threads off.
- */
-struct farewell {
-    uint32_t count;
-    os_thread_ticket tickets[FAREWELL_THREADS];
-};
-
-NOINLINE static bool start_thread(struct table *table)
-{
-    table->workers.free_threads++;
-    /* The loader's lock is needed, and its holder may be waiting for ours. */
-    table_step_out(table);
-    const bool started = os_thread_start(&table->workers.task);
-    table_step_in(table);
-    if (!started)
-        table->workers.free_threads--;
-    return started;
-}
-
-enum status workers_require(struct table *table)
-{
-    if (table->workers.started)
-        return STATUS_OK;
-    if (!start_thread(table))
-        return STATUS_OUT_OF_MEMORY;
-    table->workers.started = true;
-    return STATUS_AGAIN;
-}
 
 void workers_arm(struct table *table, struct timer *timer, uint32_t delay_ms)
 {
-    struct workers *workers = &table->workers;
+    struct workers *workers = table->workers;
     /* The clock rounds down, and a timer must not be early. */
     const uint64_t deadline = os_monotonic_ms_ceiling(&workers->clock) + delay_ms + 1;
 
-    assert(workers->started);
+    assert(workers->jobs[timer->purpose]);
     wheel_arm(&workers->wheel, timer, deadline);
     if (deadline < workers->latest_wakeup) {
         workers->latest_wakeup = 0;
-        os_condition_wake_all(&workers->work);
+        os_condition_wake_all(&workers->threads.work);
     }
 }
 
@@ -80,37 +40,13 @@ static bool make_ready(struct workers *workers, struct entity *entity)
 
 void workers_post(struct table *table, struct entity *entity, struct timer *timer)
 {
-    struct workers *workers = &table->workers;
+    struct workers *workers = table->workers;
 
-    assert(workers->started && timer->state == TIMER_IDLE);
+    assert(workers->jobs[timer->purpose] && timer->state == TIMER_IDLE);
     timer->state = TIMER_QUEUED;
     list_append(&entity->due_callbacks, &timer->link);
-    if (make_ready(workers, entity) && workers->work.sleepers >= workers->free_threads)
-        os_condition_wake_one(&workers->work);
-}
-
-static void fire_for_layer(struct layer_timer *timer)
-{
-    timer->due(timer);
-}
-
-static void fire(struct table *table, struct timer *timer)
-{
-    switch ((enum timer_purpose)timer->purpose) {
-    case TIMER_ROUTE_EXPIRY:
-    case TIMER_ROUTE_REMOVAL:
-        expiry_due(table, timer);
-        break;
-    case TIMER_HOLD_DOWN:
-        hold_down_due(table, timer);
-        break;
-    case TIMER_NOTIFICATION:
-        subscription_due(table, timer);
-        break;
-    case TIMER_LAYER:
-        fire_for_layer(CONTAINER_OF(timer, struct layer_timer, timer));
-        break;
-    }
+    if (make_ready(workers, entity) && workers->threads.work.sleepers >= workers->threads.running)
+        os_condition_wake_one(&workers->threads.work);
 }
 
 /* Does one turn's worth. True if more may be due. */
@@ -119,9 +55,9 @@ static bool run_timers(struct table *table, uint64_t now)
     struct timer *due = NULL;
     uint32_t steps = 0;
 
-    while (steps < STEPS_PER_TURN && wheel_step(&table->workers.wheel, now, &due)) {
+    while (steps < STEPS_PER_TURN && wheel_step(&table->workers->wheel, now, &due)) {
         if (due)
-            fire(table, due);
+            table->workers->jobs[due->purpose]->due(table, due);
         table_pace(table, &steps);
     }
     return steps == STEPS_PER_TURN;
@@ -129,26 +65,22 @@ static bool run_timers(struct table *table, uint64_t now)
 
 static void run_callback(struct table *table, struct entity *entity)
 {
-    struct workers *workers = &table->workers;
+    struct workers *workers = table->workers;
 
     list_remove(&entity->in_ready);
     if (list_is_empty(&entity->due_callbacks))
         return;
 
     struct timer *timer = CONTAINER_OF(entity->due_callbacks.next, struct timer, link);
-    bool follows_stream = false;
 
     timer_cancel(timer);
     entity->pins++;
     entity->in_callback = true;
-    workers->free_threads--;
+    workers->threads.running--;
     if (!list_is_empty(&workers->ready))
-        os_condition_wake_one(&workers->work);
+        os_condition_wake_one(&workers->threads.work);
 
-    if (timer->purpose == TIMER_NOTIFICATION)
-        follows_stream = subscription_call_back(table, timer);
-    else
-        expiry_call_back(table, timer);
+    const bool follows_stream = workers->jobs[timer->purpose]->call_back(table, timer);
 
     /* Let the next changes gather: small batches would hold the writer up for longer. */
     if (follows_stream && list_is_empty(&workers->ready)) {
@@ -156,7 +88,7 @@ static void run_callback(struct table *table, struct entity *entity)
         os_thread_linger();
         table_step_in(table);
     }
-    workers->free_threads++;
+    workers->threads.running++;
     entity->in_callback = false;
     make_ready(workers, entity);
     entity_unpin(table, entity);
@@ -165,13 +97,13 @@ static void run_callback(struct table *table, struct entity *entity)
 /* False if no callback was due. */
 static bool run_next_callback(struct table *table)
 {
-    struct workers *workers = &table->workers;
+    struct workers *workers = table->workers;
 
     if (list_is_empty(&workers->ready))
         return false;
     /* A new spare may take a callback itself before we are back. With none to be had, go on. */
-    while (!list_is_empty(&workers->ready) && workers->free_threads == 1) {
-        if (!start_thread(table))
+    while (!list_is_empty(&workers->ready) && workers->threads.running == 1) {
+        if (!thread_group_start(&workers->threads, &table->monitor))
             break;
     }
     if (!list_is_empty(&workers->ready))
@@ -181,10 +113,10 @@ static bool run_next_callback(struct table *table)
 
 static void sleep_until_work(struct table *table, uint64_t now)
 {
-    struct workers *workers = &table->workers;
+    struct workers *workers = table->workers;
     uint64_t wakeup = wheel_next_time(&workers->wheel);
 
-    if (workers->work.sleepers >= THREADS_KEPT && wakeup > now + SURPLUS_IDLE_MS)
+    if (workers->threads.work.sleepers >= THREADS_KEPT && wakeup > now + SURPLUS_IDLE_MS)
         wakeup = now + SURPLUS_IDLE_MS;
     if (wakeup <= now || table->state != TABLE_OPEN)
         return;
@@ -193,74 +125,92 @@ static void sleep_until_work(struct table *table, uint64_t now)
 
     const uint32_t longest = wakeup == WHEEL_NEVER ? OS_FOREVER : OS_FOREVER - 1;
 
-    os_condition_wait(&workers->work, &table->lock,
+    os_condition_wait(&workers->threads.work, &table->monitor.lock,
                       wakeup - now < longest ? (uint32_t)(wakeup - now) : longest);
 }
 
 static void serve(struct os_thread_task *task)
 {
-    struct table *table = CONTAINER_OF(task, struct table, workers.task);
-    struct workers *workers = &table->workers;
+    struct workers *workers = CONTAINER_OF(task, struct workers, threads.task);
+    struct table *table = workers->table;
     uint64_t last_needed = os_monotonic_ms();
 
-    os_lock_acquire(&table->lock);
-    while (table->state == TABLE_OPEN) {
+    os_lock_acquire(&table->monitor.lock);
+    /* A thread that was late in ending may find the table opened again, with a stale wheel. */
+    while (table->state == TABLE_OPEN && link_is_listed(&workers->observer.link)) {
         const uint64_t now = os_monotonic_ms();
         const bool more_timers = run_timers(table, now);
 
         if (run_next_callback(table))
             last_needed = now;
-        else if (workers->work.sleepers >= THREADS_KEPT && now - last_needed >= SURPLUS_IDLE_MS)
+        else if (workers->threads.work.sleepers >= THREADS_KEPT &&
+                 now - last_needed >= SURPLUS_IDLE_MS)
             break;
         else if (!more_timers)
             sleep_until_work(table, now);
     }
-    workers->free_threads--;
-    if (workers->farewell && workers->farewell->count < FAREWELL_THREADS)
-        workers->farewell->tickets[workers->farewell->count++] = os_thread_offer_join();
-    wake_waiters(table);
+    thread_group_leave(&workers->threads);
     table_unlock(table);
 }
 
-void workers_init(struct workers *workers)
+static void stop_threads(struct observer *observer, struct table *table)
 {
-    workers->task.run = serve;
-    list_init(&workers->ready);
-    workers_reset(workers);
+    (void)observer;
+    thread_group_stop(&table->workers->threads, &table->monitor);
 }
 
-static uint32_t time_until(uint64_t deadline)
+static void forget_jobs(struct observer *observer, struct table *table)
 {
-    const uint64_t now = os_monotonic_ms();
-
-    return now < deadline ? (uint32_t)(deadline - now) : 0;
+    (void)observer;
+    for (enum timer_purpose purpose = 0; purpose < TIMER_PURPOSES; purpose++)
+        table->workers->jobs[purpose] = NULL;
+    table->workers->started = false;
 }
 
-void workers_dismiss(struct table *table)
+NOINLINE static enum status take_job(struct table *table, const struct timer_job *job)
 {
-    struct workers *workers = &table->workers;
+    static const struct observer_calls calls = {.table_closed = stop_threads,
+                                                .table_ended = forget_jobs};
+    struct workers *workers = table->workers ? table->workers : os_alloc(sizeof *workers);
 
-    if (workers->free_threads == 0)
-        return;
-
-    const uint64_t deadline = os_monotonic_ms() + FAREWELL_MS;
-    struct farewell farewell = {0};
-
-    workers->farewell = &farewell;
-    os_condition_wake_all(&workers->work);
-    for (uint32_t left; workers->free_threads > 0 && (left = time_until(deadline)) > 0;) {
-        if (!wait_on_table(table, (struct wait_terms){.timeout_ms = left}))
-            break;
+    if (!workers)
+        return STATUS_OUT_OF_MEMORY;
+    if (!table->workers) {
+        table->workers = workers;
+        workers->table = table;
+        workers->threads.task.run = serve;
+        list_init(&workers->ready);
     }
-    workers->farewell = NULL;
-    table_step_out(table);
-    for (uint32_t i = 0; i < farewell.count; i++)
-        os_thread_join(farewell.tickets[i], time_until(deadline));
-    table_step_in(table);
+    if (!link_is_listed(&workers->observer.link)) {
+        wheel_init(&workers->wheel);
+        observer_attach(table, &workers->observer, &calls);
+    }
+
+    const bool was_started = workers->started;
+
+    if (!was_started && !thread_group_start(&workers->threads, &table->monitor))
+        return STATUS_OUT_OF_MEMORY;
+    workers->started = true;
+    workers->jobs[job->purpose] = job;
+    return was_started ? STATUS_OK : STATUS_AGAIN;
 }
 
-void workers_reset(struct workers *workers)
+enum status workers_require(struct table *table, const struct timer_job *job)
 {
-    workers->started = false;
-    wheel_init(&workers->wheel);
+    return likely(workers_have(table, job)) ? STATUS_OK : take_job(table, job);
+}
+
+bool event_deliver(struct table *table, const struct entity *entity, enum event_type type,
+                   object_handle subject, uintptr_t context)
+{
+    const struct event event = {type, slot_handle(&entity->slot), subject, context};
+    const struct event_listener listener = entity->listener;
+    const object_id subscription = type == EVENT_CHANGE ? (object_id)subject : 0;
+    struct callout callout;
+
+    callout_begin(&table->monitor, &callout,
+                  (struct callout_subject){entity->serial, subscription, false});
+    const bool declined = listener.deliver(listener.callback, &event);
+    callout_end(&table->monitor, &callout);
+    return declined;
 }

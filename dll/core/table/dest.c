@@ -1,9 +1,6 @@
 #include "core/table/dest.h"
 
-#include <assert.h>
 #include <string.h>
-
-#include "core/events/subscription.h"
 
 #define TIME_UNITS_PER_SECOND UINT64_C(10000000)
 
@@ -18,25 +15,20 @@ static void copy_address(const struct table *table, uint8_t *to, const uint8_t *
         memcpy(to, from, IPV6_BYTES);
 }
 
-struct dest *dest_create(struct table *table, const struct prefix *prefix)
+struct dest *dest_allocate(struct table *table)
 {
-    struct slab *slab = &table->slabs[KIND_DEST];
-    struct dest *dest = slab_alloc(slab, sizeof *dest + table->name.address_size);
+    return slab_alloc(&table->slabs[KIND_DEST], sizeof(struct dest) + table->name.address_size);
+}
 
-    if (!dest)
-        return NULL;
-    /* Only a new slot can lack room. Were it freed, it would be refused again on its reuse. */
-    if (!subscriptions_reserve(table, dest)) {
-        slab_take_back(slab, &dest->slot);
-        return NULL;
-    }
+bool dest_insert(struct table *table, struct dest *dest, const struct prefix *prefix)
+{
     if (!trie_insert(&table->index, prefix, dest->slot.id)) {
-        slab_free(slab, &dest->slot);
-        return NULL;
+        slab_free(&table->slabs[KIND_DEST], &dest->slot);
+        return false;
     }
     dest->length = prefix->length;
     copy_address(table, dest->address, prefix->bytes);
-    return dest;
+    return true;
 }
 
 NOINLINE FLATTEN static void destroy(struct table *table, struct dest *dest)

@@ -76,8 +76,10 @@ static inline bool dest_is_plain(const struct dest *dest)
     return (dest->first_route & ID_TWIN) && !(dest->inner_route.next | dest->extra);
 }
 
-/* The prefix must be absent. NULL if memory ran out. The caller pins or collects it. */
-struct dest *dest_create(struct table *table, const struct prefix *prefix);
+/* A new destination is made in two steps, so that others can reserve room for its id in between. */
+struct dest *dest_allocate(struct table *table);
+/* The prefix must be absent. Without memory this frees the destination, and is false. */
+bool dest_insert(struct table *table, struct dest *dest, const struct prefix *prefix);
 /* Frees the destination if nothing keeps it. */
 void dest_collect(struct table *table, struct dest *dest);
 void dest_unpin(struct table *table, struct dest *dest);

@@ -9,7 +9,7 @@ enum {
     MAX_METHODS = 32,
 };
 
-/* A client's function. Only the api layer knows its real type, and calls it. */
+/* A client's function. Only the exports know its real type, and call it. */
 typedef void (*client_function)(void);
 
 enum event_type {
@@ -64,7 +64,7 @@ struct entity {
     struct tree hops;
     struct link cursors;
     struct link route_lists;
-    struct link holders;
+    struct link locks;
 
     bool in_callback; /* on one of the table's threads */
     struct link in_ready;

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "core/access/lock.h"
 #include "core/table/dest.h"
 #include "core/table/observer.h"
 
@@ -34,21 +33,6 @@ struct hop *hop_next(const struct entity *owner, const struct hop_key *key, bool
     return hop_of(tree_next(&owner->hops, &key->node, inclusive));
 }
 
-enum status hop_value_parse(const struct table *table, const struct hop_record *record,
-                            struct hop_value *value)
-{
-    *value = (struct hop_value){.client_data = record->client_data, .flags = record->flags};
-    if (!(value->flags & HOP_FLAG_REMOTE) || !record->remote_dest)
-        return STATUS_OK;
-
-    const struct dest *dest = table_resolve(table, KIND_DEST, record->remote_dest);
-
-    if (!dest)
-        return STATUS_BAD_HANDLE;
-    value->remote_dest = dest->slot.id;
-    return STATUS_OK;
-}
-
 void hop_write_record(const struct hop *hop, struct hop_record *record)
 {
     record->address = hop->key.address;
@@ -71,7 +55,7 @@ static void store(struct table *table, struct hop *hop, const struct hop_value *
 }
 
 /* Protocols add the same hop again for every packet, and that is no change. */
-static void change(struct table *table, struct hop *hop, const struct hop_value *value)
+void hop_update(struct table *table, struct hop *hop, const struct hop_value *value)
 {
     const bool leads_elsewhere =
         value->flags != hop->value.flags || value->remote_dest != hop->value.remote_dest;
@@ -99,26 +83,7 @@ struct hop *hop_create(struct table *table, struct entity *owner, const struct h
     return hop;
 }
 
-enum status hop_update(struct table *table, struct hop *hop, const struct hop_value *value)
-{
-    const enum status status = lock_await(table, &hop->holders, LOCK_MODE_EXCLUSIVE);
-
-    if (status == STATUS_OK)
-        change(table, hop, value);
-    return status;
-}
-
-void hop_commit_exposed(struct table *table, struct hop *hop)
-{
-    struct hop_value edited;
-
-    if (hop->live && hop_value_parse(table, &hop->exposed, &edited) == STATUS_OK)
-        change(table, hop, &edited);
-    else
-        hop_write_record(hop, &hop->exposed);
-}
-
-static void delete_hop(struct table *table, struct hop *hop)
+void hop_delete(struct table *table, struct hop *hop)
 {
     tree_remove(&entity_at(hop->owner)->hops, &hop->key.node);
     hop->live = false;
@@ -127,26 +92,11 @@ static void delete_hop(struct table *table, struct hop *hop)
     hop_unpin(table, hop);
 }
 
-enum status hop_withdraw(struct table *table, struct hop *hop, bool by_handle)
-{
-    if (!hop->live)
-        return STATUS_NOT_FOUND;
-
-    const enum status status = lock_await(table, &hop->holders, LOCK_MODE_EXCLUSIVE);
-
-    if (status != STATUS_OK)
-        return status;
-    if (by_handle)
-        refs_drop(&hop->refs);
-    delete_hop(table, hop);
-    return STATUS_OK;
-}
-
 /* Only their owner can lock hops, and its locks are gone by now. */
 void hops_delete_all(struct table *table, struct entity *owner)
 {
     for (uint32_t steps = 0; owner->hops.root; table_pace(table, &steps))
-        delete_hop(table, hop_of(owner->hops.root));
+        hop_delete(table, hop_of(owner->hops.root));
 }
 
 NOINLINE static void destroy(struct table *table, struct hop *hop)

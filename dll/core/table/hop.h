@@ -1,4 +1,7 @@
-/* Next hops. Each entity keeps its live ones in a tree, in the order in which they enumerate. */
+/*
+ * A next hop is a gateway on an interface, which routes share. Each entity keeps its live ones in a
+ * tree, in the order in which they are enumerated.
+ */
 #ifndef CORE_TABLE_HOP_H
 #define CORE_TABLE_HOP_H
 
@@ -41,16 +44,12 @@ struct hop *hop_find(const struct entity *owner, const struct hop_key *key);
 /* The owner's first hop after the key, or at it if `inclusive`. */
 struct hop *hop_next(const struct entity *owner, const struct hop_key *key, bool inclusive);
 
-enum status hop_value_parse(const struct table *table, const struct hop_record *record,
-                            struct hop_value *value);
 /* The key must be absent. NULL if memory ran out. */
 struct hop *hop_create(struct table *table, struct entity *owner, const struct hop_key *key,
                        const struct hop_value *value);
-/* These two may step out, with STATUS_AGAIN. A deletion by handle takes a reference with it. */
-enum status hop_update(struct table *table, struct hop *hop, const struct hop_value *value);
-enum status hop_withdraw(struct table *table, struct hop *hop, bool by_handle);
-/* Takes over what the owner wrote in the exposed record, or undoes it if it is invalid. */
-void hop_commit_exposed(struct table *table, struct hop *hop);
+/* These two take no notice of clients' locks: the caller has waited for those. */
+void hop_update(struct table *table, struct hop *hop, const struct hop_value *value);
+void hop_delete(struct table *table, struct hop *hop);
 void hops_delete_all(struct table *table, struct entity *owner);
 
 /* Describes the hop, without taking references. */

@@ -3,38 +3,6 @@
 #include "core/table/dest.h"
 #include "core/table/hop.h"
 
-enum status filter_take_criteria(const struct table *table, const struct entity *caller,
-                                 struct route_filter *filter, const struct route_record *criteria)
-{
-    if (!(filter->tests & (MATCH_OWNER | MATCH_NEIGHBOUR | MATCH_COST | MATCH_HOPS)))
-        return STATUS_OK;
-    if (!criteria)
-        return STATUS_NULL_POINTER;
-    if (filter->tests & MATCH_OWNER) {
-        filter->owner = criteria->owner ? criteria->owner : slot_handle(&caller->slot);
-        if (!table_resolve(table, KIND_ENTITY, filter->owner))
-            return STATUS_BAD_HANDLE;
-    }
-    if (filter->tests & MATCH_NEIGHBOUR) {
-        filter->neighbour = criteria->neighbour;
-        if (filter->neighbour && !table_resolve(table, KIND_HOP, filter->neighbour))
-            return STATUS_BAD_HANDLE;
-    }
-    if (filter->tests & MATCH_COST) {
-        filter->preference = criteria->preference;
-        filter->metric = criteria->metric;
-    }
-    filter->hop_count = filter->tests & MATCH_HOPS ? criteria->hop_count : 0;
-    if (filter->hop_count > ROUTE_MAX_HOPS)
-        return STATUS_BAD_COUNT;
-    for (uint32_t i = 0; i < filter->hop_count; i++) {
-        filter->hops[i] = criteria->hops[i];
-        if (!table_resolve(table, KIND_HOP, filter->hops[i]))
-            return STATUS_BAD_HANDLE;
-    }
-    return STATUS_OK;
-}
-
 static bool uses_hop(const struct route_value *value, object_handle hop)
 {
     for (uint32_t i = 0; i < value->hop_count; i++) {

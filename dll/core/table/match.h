@@ -10,6 +10,8 @@ enum match_test {
     MATCH_COST = 0x04,
     MATCH_HOPS = 0x08,
     MATCH_INTERFACE = 0x10,
+    /* These compare with a record that the client gives. */
+    MATCH_BY_RECORD = MATCH_OWNER | MATCH_NEIGHBOUR | MATCH_COST | MATCH_HOPS,
 };
 
 /* It holds handles and pins nothing: what has been freed simply matches no route. */
@@ -26,9 +28,6 @@ struct route_filter {
     object_handle hops[ROUTE_MAX_HOPS];
 };
 
-/* Copies into the filter those members of the criteria that its tests need, and reads no others. */
-enum status filter_take_criteria(const struct table *table, const struct entity *caller,
-                                 struct route_filter *filter, const struct route_record *criteria);
 bool filter_accepts(const struct route_filter *filter, const struct route *route);
 /* The next live route that passes, from best to worst: pass NULL for the first. */
 struct route *filter_next_route(const struct route_filter *filter, const struct dest *dest,

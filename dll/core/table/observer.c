@@ -3,6 +3,8 @@
 /* The one after `observer`, or the first if that is NULL. */
 static struct observer *next_observer(const struct table *table, const struct observer *observer)
 {
+    ASSERT_LOCKED(table);
+
     struct link *link = observer ? observer->link.next : table->observers.next;
 
     return link == &table->observers ? NULL : CONTAINER_OF(link, struct observer, link);
@@ -12,11 +14,13 @@ void observer_attach(struct table *table, struct observer *observer,
                      const struct observer_calls *calls)
 {
     observer->calls = calls;
+    table->route_observers += calls->before != NULL;
     list_append(&table->observers, &observer->link);
 }
 
-void observer_detach(struct observer *observer)
+void observer_detach(struct table *table, struct observer *observer)
 {
+    table->route_observers -= link_is_listed(&observer->link) && observer->calls->before;
     list_remove(&observer->link);
 }
 
@@ -53,10 +57,27 @@ void observe_hop(struct table *table, struct hop *hop)
     }
 }
 
+bool observe_wait(struct table *table, const struct client_lock *lock)
+{
+    for (struct observer *each = NULL; (each = next_observer(table, each)) != NULL;) {
+        if (each->calls->waiting && each->calls->waiting(each, table, lock))
+            return true;
+    }
+    return false;
+}
+
+void observe_close(struct table *table)
+{
+    for (struct observer *each = NULL; (each = next_observer(table, each)) != NULL;) {
+        if (each->calls->table_closed)
+            each->calls->table_closed(each, table);
+    }
+}
+
 void observers_dismiss(struct table *table)
 {
     for (struct observer *each; (each = next_observer(table, NULL)) != NULL;) {
-        observer_detach(each);
+        observer_detach(table, each);
         if (each->calls->table_ended)
             each->calls->table_ended(each, table);
     }

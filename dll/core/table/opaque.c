@@ -38,19 +38,12 @@ void opaque_return_slot(struct table *table, struct entity *entity)
     entity->opaque_slot_bit = 0;
 }
 
-enum status opaque_address(struct table *table, const struct entity *entity, struct dest *dest,
-                           uintptr_t **address)
+uintptr_t *opaque_address(struct table *table, const struct entity *entity, struct dest *dest)
 {
-    if (!entity->opaque_slot_bit)
-        return STATUS_NOT_FOUND;
-
     struct dest_extra *extra = dest_make_extra(table, dest);
     struct opaque_block *block =
         extra ? slab_part(&table->slabs[KIND_OPAQUE_BLOCK], &extra->opaque_block, sizeof *block)
               : NULL;
 
-    if (!block)
-        return STATUS_OUT_OF_MEMORY;
-    *address = value_in(block, entity);
-    return STATUS_OK;
+    return block ? value_in(block, entity) : NULL;
 }

@@ -12,8 +12,7 @@ void opaque_take_slot(struct table *table, struct entity *entity);
 /* Clears the entity's slot, if it has one, in every destination. */
 void opaque_return_slot(struct table *table, struct entity *entity);
 
-/* The address holds for as long as the destination does. */
-enum status opaque_address(struct table *table, const struct entity *entity, struct dest *dest,
-                           uintptr_t **address);
+/* The entity must have a slot. The address lasts as the destination does. NULL without memory. */
+uintptr_t *opaque_address(struct table *table, const struct entity *entity, struct dest *dest);
 
 #endif

@@ -1,6 +1,6 @@
 /*
  * The structures that clients read and write in place. The core knows no Windows header, so it
- * declares their layouts here, and the api layer asserts that they match rtmv2.h.
+ * declares their layouts here, and v2/layout.c asserts that they match rtmv2.h.
  */
 #ifndef CORE_TABLE_RECORDS_H
 #define CORE_TABLE_RECORDS_H

@@ -13,7 +13,7 @@ static enum object_kind kind_of(object_handle handle)
     return slab ? slab->kind : KIND_FIRST_PART;
 }
 
-static void *resolve(const struct table *table, enum object_kind kind, object_handle handle)
+void *object_resolve(const struct table *table, enum object_kind kind, object_handle handle)
 {
     return kind == KIND_ROUTE ? route_resolve(table, handle) : table_resolve(table, kind, handle);
 }
@@ -54,21 +54,19 @@ static void collect(struct table *table, enum object_kind kind, void *object)
 
 uint32_t *references_to(const struct table *table, object_handle handle)
 {
-    void *object = resolve(table, kind_of(handle), handle);
+    void *object = object_resolve(table, kind_of(handle), handle);
 
     return object ? refs_of(kind_of(handle), object) : NULL;
 }
 
-enum status reference_release(struct table *table, enum object_kind kind, object_handle handle)
+bool reference_release(struct table *table, enum object_kind kind, object_handle handle)
 {
-    void *object = resolve(table, kind, handle);
+    void *object = object_resolve(table, kind, handle);
 
-    if (!object)
-        return STATUS_BAD_HANDLE;
-    if (!refs_drop(refs_of(kind, object)))
-        return STATUS_SURPLUS_RELEASE;
+    if (!object || !refs_drop(refs_of(kind, object)))
+        return false;
     collect(table, kind, object);
-    return STATUS_OK;
+    return true;
 }
 
 bool references_release_usual(const struct table *table, object_handle dest_handle,
@@ -95,7 +93,7 @@ bool references_release_usual(const struct table *table, object_handle dest_hand
 
 void reference_collect(struct table *table, object_handle handle)
 {
-    void *object = resolve(table, kind_of(handle), handle);
+    void *object = object_resolve(table, kind_of(handle), handle);
 
     if (object)
         collect(table, kind_of(handle), object);

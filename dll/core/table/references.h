@@ -4,11 +4,13 @@
 
 #include "core/table/table.h"
 
+/* The object of that kind, which may be a route, that has the handle; or NULL. */
+void *object_resolve(const struct table *table, enum object_kind kind, object_handle handle);
 /* The count of the object, of whichever of those kinds; NULL for any other handle. */
 uint32_t *references_to(const struct table *table, object_handle handle);
 
-/* Gives one back. The object is freed if nothing else keeps it. */
-enum status reference_release(struct table *table, enum object_kind kind, object_handle handle);
+/* Gives one back, and frees the object if nothing else keeps it. False if there is none. */
+bool reference_release(struct table *table, enum object_kind kind, object_handle handle);
 /* Frees the object, of whatever kind, if it exists and nothing keeps it. */
 void reference_collect(struct table *table, object_handle handle);
 /*

@@ -1,7 +1,5 @@
 #include "core/table/route.h"
 
-#include <assert.h>
-
 #include "core/table/dest.h"
 #include "core/table/hop.h"
 
@@ -112,45 +110,6 @@ struct exposed_route *route_make_exposed(struct table *table, struct route *rout
     exposed = slab_part(&table->slabs[KIND_EXPOSED_ROUTE], &extra->exposed, sizeof *exposed);
     route_refresh_exposed(route);
     return exposed;
-}
-
-static enum status parse_hop(const struct table *table, const struct entity *owner,
-                             object_handle handle, object_id *id)
-{
-    const struct hop *hop = table_resolve(table, KIND_HOP, handle);
-
-    if (!hop)
-        return STATUS_BAD_HANDLE;
-    *id = hop->slot.id;
-    return hop->owner == owner->slot.id ? STATUS_OK : STATUS_FOREIGN_HOP;
-}
-
-enum status route_value_parse(const struct table *table, const struct entity *owner,
-                              const struct route_record *record, struct route_value *value)
-{
-    enum status status = STATUS_OK;
-
-    value->neighbour = 0;
-    if (record->neighbour)
-        status = parse_hop(table, owner, record->neighbour, &value->neighbour);
-    if (status == STATUS_BAD_HANDLE)
-        return status;
-    value->hop_count = record->hop_count;
-    if (value->hop_count > ROUTE_MAX_HOPS)
-        return STATUS_BAD_COUNT;
-    for (uint32_t i = 0; i < value->hop_count && status != STATUS_BAD_HANDLE; i++) {
-        const enum status parsed = parse_hop(table, owner, record->hops[i], &value->hops[i]);
-
-        if (parsed != STATUS_OK)
-            status = parsed;
-    }
-    value->preference = record->preference;
-    value->metric = record->metric;
-    value->views = record->views & VIEWS_REAL;
-    value->flags = record->flags;
-    value->flags1 = record->flags1;
-    value->client_data = record->client_data;
-    return status == STATUS_OK && !views_are_known(record->views) ? STATUS_BAD_VALUE : status;
 }
 
 object_id route_neighbour(const struct route *route)

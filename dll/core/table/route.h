@@ -11,6 +11,7 @@
 #ifndef CORE_TABLE_ROUTE_H
 #define CORE_TABLE_ROUTE_H
 
+#include "core/base/wheel.h"
 #include "core/table/entity.h"
 #include "core/table/records.h"
 #include "core/table/views.h"
@@ -95,9 +96,6 @@ struct exposed_route *route_exposed(const struct route *route);
 struct route_extra *route_make_extra(struct table *table, struct route *route);
 struct exposed_route *route_make_exposed(struct table *table, struct route *route);
 
-/* Any bad handle is reported before any bad value. */
-enum status route_value_parse(const struct table *table, const struct entity *owner,
-                              const struct route_record *record, struct route_value *value);
 void route_load(const struct route *route, struct route_value *value);
 object_id route_neighbour(const struct route *route);
 /* Makes the parts that this value needs, or with NULL that any value does. False without memory. */

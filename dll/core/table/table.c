@@ -1,7 +1,5 @@
 #include "core/table/table.h"
 
-#include <assert.h>
-
 #include "core/table/observer.h"
 
 /* Its lock is taken before a table's, never after. */
@@ -19,10 +17,10 @@ static struct table *find_open(const struct table_name *name)
 
         if (table->name.instance != name->instance || table->name.family != name->family)
             continue;
-        os_lock_acquire(&table->lock);
+        os_lock_acquire(&table->monitor.lock);
         if (table->state == TABLE_OPEN)
             return table;
-        os_lock_release(&table->lock);
+        os_lock_release(&table->monitor.lock);
     }
     return NULL;
 }
@@ -43,15 +41,13 @@ static enum status find_vacant(uint32_t address_size, struct table **vacant)
     if (!table)
         return STATUS_OUT_OF_MEMORY;
     for (enum object_kind kind = 0; kind < KIND_COUNT; kind++)
-        table->slabs[kind].kind = kind;
+        table->slabs[kind] = (struct slab){.kind = kind, .lock = &table->monitor.lock};
+    table->monitor = (struct monitor){MONITOR_LISTS(table->monitor)};
     list_init(&table->entities);
     list_init(&table->listeners);
     list_init(&table->observers);
-    list_init(&table->waiters);
     list_init(&table->upgraders);
     list_init(&table->route_edits);
-    list_init(&table->callouts);
-    workers_init(&table->workers);
     registry.tables[registry.count++] = table;
     *vacant = table;
     return STATUS_OK;
@@ -61,15 +57,12 @@ enum status table_open(const struct table_name *name, struct table **opened)
 {
     enum status status = STATUS_OK;
 
-    /* Any of these locks may have died with its thread. */
-    if (os_process_is_exiting())
-        return STATUS_LIMIT;
     os_lock_acquire(&registry.lock);
     struct table *table = find_open(name);
     if (!table) {
         status = find_vacant(name->address_size, &table);
         if (status == STATUS_OK) {
-            os_lock_acquire(&table->lock);
+            os_lock_acquire(&table->monitor.lock);
             table->name = *name;
             table->state = TABLE_OPEN;
         }
@@ -91,10 +84,7 @@ struct table *table_lock_by_name(const struct table_name *name)
 
 NOINLINE static bool wait_for_lock(struct table *table)
 {
-    if (os_process_is_exiting())
-        return false;
-    os_lock_acquire(&table->lock);
-    return true;
+    return os_lock_acquire_unless_dead(&table->monitor.lock);
 }
 
 struct table *table_lock_by_entity(object_handle handle)
@@ -106,7 +96,7 @@ struct table *table_lock_by_entity(object_handle handle)
 
     struct table *table = CONTAINER_OF(slab, struct table, slabs[KIND_ENTITY]);
 
-    return likely(os_lock_try(&table->lock)) || wait_for_lock(table) ? table : NULL;
+    return likely(os_lock_try(&table->monitor.lock)) || wait_for_lock(table) ? table : NULL;
 }
 
 /* What is left by now lies wholly in the slabs: entities free the rest as they leave. */
@@ -116,41 +106,28 @@ NOINLINE static void clear(struct table *table)
     for (enum object_kind kind = 0; kind < KIND_COUNT; kind++)
         slab_clear(&table->slabs[kind]);
     trie_clear(&table->index);
-    workers_reset(&table->workers);
     table->state = TABLE_VACANT;
 }
 
 void table_unlock(struct table *table)
 {
-    if (unlikely(table->state == TABLE_CLOSED) && table->visitors == 0)
+    if (unlikely(table->state == TABLE_CLOSED) && table->monitor.away == 0)
         clear(table);
-    os_lock_release(&table->lock);
+    os_lock_release(&table->monitor.lock);
 }
 
 void table_close(struct table *table)
 {
     assert(list_is_empty(&table->entities));
     table->state = TABLE_CLOSED;
-    workers_dismiss(table);
-}
-
-void table_step_out(struct table *table)
-{
-    table->visitors++;
-    os_lock_release(&table->lock);
-}
-
-void table_step_in(struct table *table)
-{
-    os_lock_acquire(&table->lock);
-    table->visitors--;
+    observe_close(table);
 }
 
 void table_yield(struct table *table)
 {
-    table->visitors++;
-    os_lock_yield(&table->lock);
-    table->visitors--;
+    table->monitor.away++;
+    os_lock_yield(&table->monitor.lock);
+    table->monitor.away--;
 }
 
 void table_pace(struct table *table, uint32_t *steps)
@@ -183,6 +160,7 @@ void tables_destroy(void)
         for (enum object_kind kind = 0; kind < KIND_COUNT; kind++)
             slab_destroy(&table->slabs[kind]);
         trie_clear(&table->index);
+        os_free(table->workers);
         os_pages_free(table, sizeof *table);
     }
 }

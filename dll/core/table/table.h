@@ -1,11 +1,11 @@
 /*
- * A table: one address family of one instance, with everything in it.
+ * A table is one address family of one instance, with everything in it.
  *
- * One lock guards it all. Every core function that takes a table or an object needs that lock and
- * returns with it held; those that let go of it meanwhile say so. No client code runs under it.
+ * One monitor guards it all. Every core function that takes a table or an object needs its lock and
+ * returns with it held; those that step out meanwhile say so. No client code runs under it.
  *
- * Objects have two counts. `refs` are the references handed to clients. `pins` are the table's
- * own, so that no surplus release can free what the table still uses.
+ * Objects have two counts. `refs` are the references handed to clients. `pins` are the table's own,
+ * so that no surplus release can free what the table still uses.
  *
  * A table's own structure is never freed, only reused, so that any handle leads to a lock that is
  * safe to take.
@@ -13,13 +13,11 @@
 #ifndef CORE_TABLE_TABLE_H
 #define CORE_TABLE_TABLE_H
 
-#include "core/base/list.h"
+#include "core/base/monitor.h"
 #include "core/base/slab.h"
 #include "core/base/status.h"
 #include "core/base/tree.h"
-#include "core/events/workers.h"
 #include "core/trie/trie.h"
-#include "os/os.h"
 
 enum {
     MAX_TABLES = 2048,
@@ -32,7 +30,7 @@ enum {
 enum table_state {
     TABLE_VACANT,
     TABLE_OPEN,
-    TABLE_CLOSED, /* its last entity has left; it is cleared when its last visitor has */
+    TABLE_CLOSED, /* its last entity has left; it is cleared when no thread is away */
 };
 
 struct table_name {
@@ -42,10 +40,9 @@ struct table_name {
 };
 
 struct table {
-    struct os_lock lock;
+    struct monitor monitor;
     _Atomic enum table_state state;
     struct table_name name; /* written under this lock and the registry's */
-    uint32_t visitors;      /* threads that stepped out of the lock and will be back */
     struct trie index;      /* from prefix to destination */
     struct slab slabs[KIND_COUNT];
 
@@ -53,6 +50,7 @@ struct table {
     uint64_t clock_utc;
 
     struct link observers;
+    uint32_t route_observers; /* how many of them follow changes to routes */
     uint32_t subscription_count;
     struct subscription *subscriptions[MAX_SUBSCRIPTIONS];
 
@@ -62,15 +60,14 @@ struct table {
     uint64_t registrations;
     uint32_t opaque_slots_taken;
 
-    struct link waiters;
     struct link upgraders;
     struct link route_edits;
-    struct link callouts;
-
-    struct workers workers;
+    struct workers *workers; /* a block from os_alloc once it is needed, freed with the table */
 };
 
-/* Finds or opens the table, and locks it. */
+#define ASSERT_LOCKED(table) assert(os_lock_is_held(&(table)->monitor.lock))
+
+/* Finds or opens the table, and locks it. Not as the process exits, when any lock may be dead. */
 enum status table_open(const struct table_name *name, struct table **opened);
 /* Locks the table if it is open; otherwise, or if the process is exiting, gives NULL. */
 struct table *table_lock_by_name(const struct table_name *name);
@@ -83,9 +80,6 @@ void table_unlock(struct table *table);
 /* When its last entity has left. Steps out. */
 void table_close(struct table *table);
 
-/* Between these two the table is unlocked, but what is pinned stays. */
-void table_step_out(struct table *table);
-void table_step_in(struct table *table);
 /* Steps out if other threads wait for the lock. The second does so at every few of its calls. */
 void table_yield(struct table *table);
 void table_pace(struct table *table, uint32_t *steps);
@@ -96,6 +90,17 @@ uint64_t table_utc_time(struct table *table);
 /* For unloading, when no other thread runs: each table in turn, then the end of them all. */
 struct table *table_numbered(uint32_t number);
 void tables_destroy(void);
+
+/* Between these two the table is unlocked, but what is pinned stays. */
+static inline void table_step_out(struct table *table)
+{
+    monitor_step_out(&table->monitor);
+}
+
+static inline void table_step_in(struct table *table)
+{
+    monitor_step_in(&table->monitor);
+}
 
 static ALWAYS_INLINE void *table_resolve(const struct table *table, enum object_kind kind,
                                          object_handle handle)

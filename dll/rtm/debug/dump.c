@@ -6,7 +6,7 @@
 
 enum {
     LEAST_PAUSE_MS = 500,
-    /* After a snapshot the worker rests this many times as long as it took. */
+    /* After a snapshot the watchdog rests this many times as long as it took. */
     REST_FACTOR = 19,
     /* But a snapshot that a loaded machine drew out must not leave the file stale for minutes. */
     LONGEST_PAUSE_MS = 15000,
@@ -30,7 +30,7 @@ static _Atomic uint64_t departure_ended_ms;
 /* The lock is held for the whole of a snapshot, and is taken before a table's. */
 static struct {
     struct os_lock lock;
-    uint64_t rested_ms; /* when the worker may write again */
+    uint64_t rested_ms; /* when the watchdog may write again */
     uint64_t departures_rested_ms;
     uint64_t ended_ms;
     uint32_t failures; /* in a row */
@@ -120,22 +120,21 @@ static bool is_due(void)
     return changed || (departed && now >= departure_ended_ms + DEPARTURE_MS);
 }
 
-bool debug_dump_tick(void)
+void debug_dump_tick(void)
 {
     if (!wanted || !debug_any_table_is_open())
-        return false;
+        return;
     os_lock_acquire(&writer.lock);
     if (!writer.closed && is_due())
         write_snapshot(ON_SCHEDULE);
     os_lock_release(&writer.lock);
-    return true;
 }
 
 static void write_last_snapshot(void)
 {
     const bool locked = debug_lock_at_exit(&writer.lock);
 
-    /* Under Windows the worker has been killed by now, perhaps in the middle of a snapshot. */
+    /* Under Windows the watchdog has been killed by now, perhaps in the middle of a snapshot. */
     if (!locked && !os_process_is_exiting())
         return;
     if (!writer.closed && (changed || !locked) && debug_any_table_is_open())

@@ -19,7 +19,7 @@ void debug_dump_note_table(void);
 /* No table may be locked for the rest. These two go around a deregistration. */
 void debug_dump_before_departure(void);
 void debug_dump_after_departure(void);
-/* For the worker: writes a snapshot if one is due. False if none can become due. */
-bool debug_dump_tick(void);
+/* For the watchdog: writes a snapshot if one is due. */
+void debug_dump_tick(void);
 
 #endif

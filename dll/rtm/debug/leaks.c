@@ -62,7 +62,7 @@ void debug_report_possessions(const struct table *table, const struct entity *en
     add_count(&list, count_links(&entity->cursors), debug_kind_name(KIND_CURSOR));
     add_count(&list, count_links(&entity->route_lists), debug_kind_name(KIND_ROUTE_LIST));
     add_count(&list, count_subscriptions(table, entity), debug_kind_name(KIND_SUBSCRIPTION));
-    add_count(&list, count_links(&entity->holders), "lock");
+    add_count(&list, count_links(&entity->locks), "lock");
     if (list.length > 0)
         debug_log(LOG_CLASS_WARN, debug_departure(), "entity %s left behind, and now loses: %s",
                   debug_entity(entity->slot.id).chars, list.chars);

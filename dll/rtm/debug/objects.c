@@ -1,7 +1,6 @@
 #include "rtm/debug/objects.h"
 
 #include <inttypes.h>
-#include <rtmv2.h>
 
 #include "core/table/references.h"
 #include "os/inspect.h"
@@ -54,22 +53,45 @@ struct debug_word debug_dest(const struct table *table, const struct dest *dest)
 struct debug_word debug_hop(const struct hop *hop)
 {
     const struct address_record *address = &hop->key.address;
-    const uint32_t size = debug_address_size(address->family);
+    const uint32_t size = family_address_size(address->family);
 
     return debug_word("%s if %u", debug_address(address->bytes, size).chars,
                       hop->key.interface_index);
 }
 
+const struct debug_name debug_view_names[] = {{RTM_VIEW_MASK_ANY, "ANY"},
+                                              {RTM_VIEW_MASK_UCAST, "UCAST"},
+                                              {RTM_VIEW_MASK_MCAST, "MCAST"},
+                                              {RTM_VIEW_MASK_ALL, "ALL"},
+                                              {0, NULL}};
+
 struct debug_word debug_views(uint32_t views)
 {
-    static const struct debug_name names[] = {
-        {RTM_VIEW_MASK_UCAST, "UCAST"},
-        {RTM_VIEW_MASK_MCAST, "MCAST"},
-        {RTM_VIEW_MASK_ALL, "ALL"},
-        {0, NULL},
-    };
+    return debug_flags(views, debug_view_names + 1);
+}
 
-    return debug_flags(views, names);
+struct debug_word debug_family(uint32_t family)
+{
+    static const struct debug_name names[] = {
+        {AF_INET, "AF_INET"}, {AF_INET6, "AF_INET6"}, {0, NULL}};
+
+    return debug_choice(family, names);
+}
+
+struct debug_word debug_net_address(const RTM_NET_ADDRESS *address)
+{
+    const uint32_t size = family_address_size(address->AddressFamily);
+
+    if (size == 0)
+        return debug_word("{family %u}/%u", address->AddressFamily, address->NumBits);
+    return debug_prefix(address->AddrBits, size, address->NumBits);
+}
+
+struct debug_word debug_lock_target(const struct table *table, struct lock_target target)
+{
+    if (target.hop)
+        return debug_word("next hop %s", debug_hop(target.hop).chars);
+    return debug_word("destination %s", debug_dest(table, target.dest).chars);
 }
 
 void debug_add_route(struct debug_text *text, const struct route *route)
@@ -97,16 +119,6 @@ static enum object_kind kind_named(object_handle handle)
     return slab->kind;
 }
 
-void *debug_resolve(const struct table *table, enum object_kind kind, object_handle handle)
-{
-    if (!table)
-        return NULL;
-    if (kind == KIND_COUNTED)
-        return references_to(table, handle) ? debug_resolve(table, kind_named(handle), handle)
-                                            : NULL;
-    return kind == KIND_ROUTE ? route_resolve(table, handle) : table_resolve(table, kind, handle);
-}
-
 static struct debug_word identity(const struct table *table, enum object_kind kind,
                                   const void *object)
 {
@@ -131,7 +143,7 @@ struct debug_word debug_handle(const struct table *table, object_handle handle)
     if (kind == KIND_FIRST_PART)
         return handle ? debug_word("0x%" PRIxPTR, handle) : debug_word("NULL");
 
-    const void *object = debug_resolve(table, kind, handle);
+    const void *object = table ? object_resolve(table, kind, handle) : NULL;
 
     return debug_word("0x%" PRIxPTR "<%s%s>", handle, kinds[kind].name,
                       object ? identity(table, kind, object).chars : "");
@@ -181,4 +193,12 @@ struct debug_word debug_handle_fault(const struct table *table, enum object_kind
     if (table && home != table)
         return debug_word("%s belongs to a table that has ended", shown.chars);
     return debug_word("%s was %s", shown.chars, kinds[actual].end);
+}
+
+struct debug_word debug_foreign_handle(const struct table *table, object_handle handle,
+                                       object_id owner, const struct entity *caller)
+{
+    return debug_word("%s belongs to another entity, %s, not to the caller, %s",
+                      debug_handle(table, handle).chars, debug_entity(owner).chars,
+                      debug_entity(caller->slot.id).chars);
 }

@@ -1,6 +1,7 @@
 #include "rtm/debug/snapshot.h"
 
 #include <rtmv2.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "core/table/dest_walk.h"
@@ -37,18 +38,13 @@ static void flush(void)
     draft.end = draft.buffer;
 }
 
-static void put(const char *text)
+DEBUG_PRINTF(1, 2) static void put(const char *format, ...)
 {
-    const size_t length = strlen(text);
+    va_list values;
 
-    memcpy(draft.end, text, length);
-    draft.end += length;
-}
-
-static void put_attribute(const char *keyword, uint32_t number)
-{
-    put(keyword);
-    draft.end = debug_put_number(draft.end, number, 10);
+    va_start(values, format);
+    draft.end += vsnprintf(draft.end, BUFFER_SIZE - gathered(), format, values);
+    va_end(values);
 }
 
 static void put_protocol(uint32_t protocol)
@@ -63,7 +59,7 @@ static void put_protocol(uint32_t protocol)
     }
     if (i == draft.protocol_count)
         draft.protocols[draft.protocol_count++] = protocol;
-    put_attribute(" protocol p", protocol);
+    put(" protocol p%u", protocol);
 }
 
 static void put_hop(const struct hop *hop)
@@ -71,12 +67,10 @@ static void put_hop(const struct hop *hop)
     static const uint8_t on_link[IPV6_BYTES];
     const struct address_record *address = &hop->key.address;
 
-    if (memcmp(address->bytes, on_link, sizeof on_link) != 0) {
-        put(" via ");
-        put(debug_address(address->bytes, debug_address_size(address->family)).chars);
-    }
+    if (memcmp(address->bytes, on_link, sizeof on_link) != 0)
+        put(" via %s", debug_address(address->bytes, family_address_size(address->family)).chars);
     if (hop->key.interface_index != 0)
-        put_attribute(" if ", hop->key.interface_index);
+        put(" if %u", hop->key.interface_index);
 }
 
 /* rtmsh has one hop to a route, and only the unicast view. */
@@ -91,11 +85,10 @@ static void put_route(const char *prefix, const struct route *route)
             flush();
         if (!(value.views & RTM_VIEW_MASK_UCAST))
             put(value.views ? "# multicast only: " : "# in no view: ");
-        put(prefix);
+        put("%s", prefix);
         if (i < value.hop_count)
             put_hop(hop_at(value.hops[i]));
-        put_attribute(" metric ", value.metric);
-        put_attribute(" preference ", value.preference);
+        put(" metric %u preference %u", value.metric, value.preference);
         put_protocol(entity_at(route->owner)->protocol);
         put("\n");
     }
@@ -126,7 +119,7 @@ static void put_table(struct table *table)
 {
     struct span span = {0};
 
-    put(debug_word("# Routes in %s\n", debug_table(&table->name).chars).chars);
+    put("# Routes in %s\n", debug_table(&table->name).chars);
     while (table->state == TABLE_OPEN && put_some_dests(table, &span)) {
         table_yield(table);
         if (gathered() >= WRITE_SIZE) {
@@ -160,8 +153,8 @@ enum atomic_file_outcome debug_snapshot_write(bool at_exit)
     draft.protocol_count = 0;
     for (uint32_t number = 0; (table = debug_table_numbered(number)) != NULL; number++) {
         if (!at_exit)
-            os_lock_acquire(&table->lock);
-        else if (!debug_lock_at_exit(&table->lock))
+            os_lock_acquire(&table->monitor.lock);
+        else if (!debug_lock_at_exit(&table->monitor.lock))
             return os_atomic_file_end(false);
         if (table->state == TABLE_OPEN)
             put_table(table);

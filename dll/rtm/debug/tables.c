@@ -72,6 +72,16 @@ static void after_change(struct observer *observer, struct table *table, struct 
         trace_change(follower, dest, changed);
 }
 
+static bool waiting(struct observer *observer, struct table *table, const struct client_lock *lock)
+{
+    (void)observer;
+    return DEBUG_IS_ON() &&
+           debug_watch_wait(table, debug_word("the lock on %s that thread %04x took as entity %s",
+                                              debug_lock_target(table, lock->target).chars,
+                                              (uint32_t)lock->holder.thread,
+                                              debug_entity(lock->entity->slot.id).chars));
+}
+
 static void table_ended(struct observer *observer, struct table *table)
 {
     (void)observer;
@@ -93,8 +103,10 @@ static struct follower *follower_of(struct table *table)
 
 void debug_follow_table(struct table *table)
 {
-    static const struct observer_calls calls = {
-        .before = before_change, .after = after_change, .table_ended = table_ended};
+    static const struct observer_calls calls = {.before = before_change,
+                                                .after = after_change,
+                                                .waiting = waiting,
+                                                .table_ended = table_ended};
 
     if ((!DEBUG_IS_ON() && !debug_dump_is_on()) || observer_find(table, &calls))
         return;

@@ -2,13 +2,8 @@
 
 #include <rtmv2.h>
 #include <stdio.h>
-#include <string.h>
 
-#include "core/trie/prefix.h"
-
-enum {
-    IPV6_GROUPS = IPV6_BYTES / 2,
-};
+#include "os/os.h"
 
 void debug_add_list(struct debug_text *text, const char *format, va_list values)
 {
@@ -19,13 +14,14 @@ void debug_add_list(struct debug_text *text, const char *format, va_list values)
         text->length += (uint32_t)wanted < room ? (uint32_t)wanted : room - 1;
 }
 
-void debug_add(struct debug_text *text, const char *format, ...)
+bool debug_add(struct debug_text *text, const char *format, ...)
 {
     va_list values;
 
     va_start(values, format);
     debug_add_list(text, format, values);
     va_end(values);
+    return true;
 }
 
 struct debug_word debug_word(const char *format, ...)
@@ -39,84 +35,22 @@ struct debug_word debug_word(const char *format, ...)
     return word;
 }
 
-char *debug_put_number(char *at, uint32_t number, uint32_t base)
-{
-    if (number >= base)
-        at = debug_put_number(at, number / base, base);
-    *at = "0123456789abcdef"[number % base];
-    return at + 1;
-}
-
-static void put_ipv4(char *at, const uint8_t *bytes)
-{
-    for (uint32_t i = 0; i < IPV4_BYTES; i++) {
-        if (i > 0)
-            *at++ = '.';
-        at = debug_put_number(at, bytes[i], 10);
-    }
-}
-
-static uint32_t group_at(const uint8_t *bytes, uint32_t index)
-{
-    return (uint32_t)bytes[2 * index] << 8 | bytes[2 * index + 1];
-}
-
-/* The first of the longest runs of two or more zero groups becomes "::". */
-static void put_ipv6(char *at, const uint8_t *bytes)
-{
-    uint32_t gap = IPV6_GROUPS;
-    uint32_t gap_length = 1;
-
-    for (uint32_t i = 0, run = 0; i < IPV6_GROUPS; i++) {
-        run = group_at(bytes, i) == 0 ? run + 1 : 0;
-        if (run > gap_length) {
-            gap_length = run;
-            gap = i + 1 - run;
-        }
-    }
-    for (uint32_t i = 0; i < IPV6_GROUPS; i++) {
-        if (i == gap) {
-            *at++ = ':';
-            *at++ = ':';
-        } else if (i < gap || i >= gap + gap_length) {
-            if (i > 0 && i != gap + gap_length)
-                *at++ = ':';
-            at = debug_put_number(at, group_at(bytes, i), 16);
-        }
-    }
-}
-
-uint32_t debug_address_size(uint32_t family)
-{
-    if (family == AF_INET)
-        return IPV4_BYTES;
-    return family == AF_INET6 ? IPV6_BYTES : 0;
-}
-
 struct debug_word debug_address(const uint8_t *bytes, uint32_t size)
 {
-    struct debug_word word = {""};
+    struct debug_word word;
 
-    if (size == IPV4_BYTES)
-        put_ipv4(word.chars, bytes);
-    else
-        put_ipv6(word.chars, bytes);
+    os_address_text(bytes, size, word.chars);
     return word;
 }
 
 struct debug_word debug_prefix(const uint8_t *bytes, uint32_t size, uint32_t length)
 {
-    struct debug_word word = debug_address(bytes, size);
-    char *end = word.chars + strlen(word.chars);
-
-    *end = '/';
-    *debug_put_number(end + 1, length, 10) = '\0';
-    return word;
+    return debug_word("%s/%u", debug_address(bytes, size).chars, length);
 }
 
 struct debug_word debug_ipv4(uint32_t address)
 {
-    return debug_address((const uint8_t *)&address, IPV4_BYTES);
+    return debug_address((const uint8_t *)&address, sizeof address);
 }
 
 static const char *name_of(uint32_t value, const struct debug_name *names)
@@ -169,8 +103,8 @@ struct debug_word debug_error(uint32_t error)
         {ERROR_NOT_FOUND, "ERROR_NOT_FOUND"},
         {ERROR_NO_SYSTEM_RESOURCES, "ERROR_NO_SYSTEM_RESOURCES"},
         {ERROR_BAD_CONFIGURATION, "ERROR_BAD_CONFIGURATION"},
-        {234, "ERROR_MORE_DATA"},
-        {1003, "ERROR_CAN_NOT_COMPLETE"},
+        {ERROR_MORE_DATA, "ERROR_MORE_DATA"},
+        {ERROR_CAN_NOT_COMPLETE, "ERROR_CAN_NOT_COMPLETE"},
         {0, NULL},
     };
 

@@ -18,7 +18,7 @@
 enum {
     /* Wine ends the process if a line and its header pass 1,020 bytes. */
     DEBUG_TEXT_SIZE = 840,
-    DEBUG_WORD_SIZE = 160,
+    DEBUG_WORD_SIZE = 192,
 };
 
 /* Ready when zeroed. What does not fit is cut off. */
@@ -27,7 +27,8 @@ struct debug_text {
     char chars[DEBUG_TEXT_SIZE];
 };
 
-DEBUG_PRINTF(2, 3) void debug_add(struct debug_text *text, const char *format, ...);
+/* Always true, so that it can stand in a chain of steps that may fail. */
+DEBUG_PRINTF(2, 3) bool debug_add(struct debug_text *text, const char *format, ...);
 DEBUG_PRINTF(2, 0) void debug_add_list(struct debug_text *text, const char *format, va_list values);
 
 /* Returned by value, so that `debug_ipv4(address).chars` can be passed for a %s. */
@@ -37,11 +38,6 @@ struct debug_word {
 
 DEBUG_PRINTF(1, 2) struct debug_word debug_word(const char *format, ...);
 
-/* Writes bare digits, and gives their end: printf is too slow for a million routes. */
-char *debug_put_number(char *at, uint32_t number, uint32_t base);
-
-/* The bytes in an address: 0 unless the family is AF_INET or AF_INET6. */
-uint32_t debug_address_size(uint32_t family);
 /* `size` is 4 or 16. Host bits are shown as they are. */
 struct debug_word debug_address(const uint8_t *bytes, uint32_t size);
 struct debug_word debug_prefix(const uint8_t *bytes, uint32_t size, uint32_t length);

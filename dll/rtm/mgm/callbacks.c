@@ -1,7 +1,6 @@
 #include "rtm/mgm/callbacks.h"
 
-#include "core/access/wait.h"
-#include "rtm/debug/trace.h"
+#include "core/base/callout.h"
 #include "rtm/mgm/mfe.h"
 
 #ifdef __i386__
@@ -32,49 +31,46 @@ call_either_convention(void (*callback)(void) __attribute__((unused)), ...)
     (flow).source, address_mask((flow).source), (flow).group, address_mask((flow).group)
 
 /* A callback that is running. It lives on its thread's stack. */
-struct visit {
-    struct link link;
-    os_thread_id thread;
-    client_serial client;
+struct running_callback {
+    struct callout callout;
     struct debug_watch watch;
 };
 
-static struct link visits = {&visits, &visits};
-static struct link waiters = {&waiters, &waiters};
-
-static void visit_begin(struct visit *visit, const struct client *client, const char *callback,
-                        const struct flow *flow)
+static void step_out(struct running_callback *running, const struct client *client,
+                     const char *name, const struct flow *flow)
 {
     const uint32_t protocol = client->protocol;
     const uint32_t component = client->component;
 
-    visit->thread = os_thread_self();
-    visit->client = client->serial.rank;
-    list_append(&visits, &visit->link);
-    os_lock_release(&mgm_lock);
-    DEBUG_TRACE("calls %s of protocol 0x%x, component %u%s%s", callback, protocol, component,
-                flow ? " for " : "", flow ? flow_in_words(*flow).chars : "");
-    debug_watch_begin(&visit->watch, "%s of protocol 0x%x, component %u", callback, protocol,
-                      component);
+    callout_begin(&mgm_monitor, &running->callout,
+                  (struct callout_subject){.client = client->serial.rank});
+    if (!DEBUG_IS_ON())
+        return;
+
+    const struct debug_word subject =
+        debug_word("%s of protocol 0x%x, component %u", name, protocol, component);
+
+    DEBUG_TRACE("calls %s%s%s", subject.chars, flow ? " for " : "",
+                flow ? flow_in_words(*flow).chars : "");
+    debug_watch_begin(&running->watch, debug_export_or("callback"), subject);
 }
 
-static void visit_end(struct visit *visit)
+static void step_in(struct running_callback *running)
 {
-    debug_watch_end(&visit->watch);
-    os_lock_acquire(&mgm_lock);
-    list_remove(&visit->link);
-    wake_listed_waiters(&waiters);
+    if (DEBUG_IS_ON())
+        debug_watch_end(&running->watch);
+    callout_end(&mgm_monitor, &running->callout);
 }
 
 /* The arguments are worked out with the lock released, so they must not lie in an object. */
 #define CALL_BACK(client, member, flow, ...)                                                \
     do {                                                                                    \
         const __typeof__((client)->callbacks.member) callback = (client)->callbacks.member; \
-        struct visit visit;                                                                 \
+        struct running_callback running;                                                    \
         if (callback) {                                                                     \
-            visit_begin(&visit, client, #member, flow);                                     \
+            step_out(&running, client, #member, flow);                                      \
             INVOKE(callback, __VA_ARGS__);                                                  \
-            visit_end(&visit);                                                              \
+            step_in(&running);                                                              \
         }                                                                                   \
     } while (0)
 
@@ -124,16 +120,4 @@ void call_back_igmp(const struct client *client, struct iface_name iface, bool e
         CALL_BACK(client, pfnEnableIgmpCallback, NULL, iface.index, iface.next_hop);
     else
         CALL_BACK(client, pfnDisableIgmpCallback, NULL, iface.index, iface.next_hop);
-}
-
-void callbacks_await(client_serial serial)
-{
-    for (const struct link *at = visits.next; at != &visits;) {
-        const struct visit *visit = CONST_CONTAINER_OF(at, struct visit, link);
-        const bool waited =
-            visit->client == serial && visit->thread != os_thread_self() &&
-            wait_under_lock(&mgm_lock, &waiters, (struct wait_terms){.blocker = visit->thread});
-
-        at = waited ? visits.next : at->next;
-    }
 }

@@ -40,7 +40,4 @@ void call_back_local(const struct client *client, struct flow flow, struct iface
                      bool joined);
 void call_back_igmp(const struct client *client, struct iface_name iface, bool enabled);
 
-/* Steps out until other threads have left the client's callbacks, unless they wait for this one. */
-void callbacks_await(client_serial serial);
-
 #endif

@@ -1,7 +1,6 @@
 #include "rtm/mgm/client.h"
 
-#include "rtm/debug/trace.h"
-#include "rtm/mgm/callbacks.h"
+#include "core/base/callout.h"
 #include "rtm/mgm/group_enum.h"
 
 /* routprot.h's PROTO_IP_IGMP and MS_IP_IGMP. */
@@ -14,15 +13,14 @@ static struct tree by_serial = {.order = ranked_order};
 static struct tree by_ids = {.order = ranked_order};
 static client_serial latest_serial;
 
-enum status client_register(const ROUTING_PROTOCOL_CONFIG *callbacks, uint32_t protocol,
+enum status client_create(const ROUTING_PROTOCOL_CONFIG *callbacks, uint32_t protocol,
                             uint32_t component, struct client **registered)
 {
     const uint64_t ids = (uint64_t)protocol << 32 | component;
 
-    if (ranked_find(&by_ids, ids)) {
-        DEBUG_MISUSE("protocol 0x%x, component %u is already registered", protocol, component);
-        return STATUS_DUPLICATE_ENTITY;
-    }
+    if (ranked_find(&by_ids, ids))
+        return REFUSE(STATUS_DUPLICATE, "protocol 0x%x, component %u is already registered",
+                      protocol, component);
     mgm_watch_for_unload();
 
     struct client *client = slab_alloc(&mgm_slabs[SLAB_CLIENTS], sizeof *client);
@@ -41,21 +39,20 @@ enum status client_register(const ROUTING_PROTOCOL_CONFIG *callbacks, uint32_t p
     return STATUS_OK;
 }
 
-enum status client_deregister(struct client *client)
+enum status client_delete(struct client *client)
 {
     const client_serial serial = client->serial.rank;
 
-    if (client->iface_count > 0) {
-        DEBUG_MISUSE("hProtocol has yet to release %u of its interfaces", client->iface_count);
-        return STATUS_LIMIT;
-    }
+    if (client->iface_count > 0)
+        return REFUSE(STATUS_LIMIT, "hProtocol has yet to release %u of its interfaces",
+                      client->iface_count);
     if (!list_is_empty(&client->group_enums))
         DEBUG_WARN("hProtocol left a group enumeration open");
     group_enums_end_all(client);
     tree_remove(&by_serial, &client->serial.node);
     tree_remove(&by_ids, &client->ids.node);
     slab_free(&mgm_slabs[SLAB_CLIENTS], &client->slot);
-    callbacks_await(serial);
+    callouts_await(&mgm_monitor, (struct callout_subject){.client = serial});
     return STATUS_OK;
 }
 

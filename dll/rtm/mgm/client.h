@@ -21,10 +21,10 @@ struct client {
     ROUTING_PROTOCOL_CONFIG callbacks;
 };
 
-enum status client_register(const ROUTING_PROTOCOL_CONFIG *callbacks, uint32_t protocol,
+enum status client_create(const ROUTING_PROTOCOL_CONFIG *callbacks, uint32_t protocol,
                             uint32_t component, struct client **registered);
 /* Steps out until other threads have left its callbacks. */
-enum status client_deregister(struct client *client);
+enum status client_delete(struct client *client);
 
 /* Each gives NULL if there is none. */
 struct client *client_find(client_serial serial);

@@ -1,75 +1,75 @@
 /* The exports for registration and for the ownership of interfaces. */
-#include "rtm/debug/worker.h"
+#include "rtm/mgm/checks.h"
 #include "rtm/mgm/iface.h"
 #include "rtm/mgm/ownership.h"
-#include "rtm/mgm/request.h"
 
 DWORD WINAPI MgmRegisterMProtocol(PROUTING_PROTOCOL_CONFIG prpiInfo, DWORD dwProtocolId,
                                   DWORD dwComponentId, HANDLE *phProtocol)
 {
-    TRACE_CALL(MgmRegisterMProtocol, prpiInfo, dwProtocolId, dwComponentId, phProtocol);
-    struct request request = request_begin();
+    TRACE_CALL(ARG(pointer, prpiInfo), ARG(hex, dwProtocolId), ARG(number, dwComponentId),
+               OUT_ARG(hex, phProtocol));
+    struct call call = mgm_call_begin();
     struct client *client = NULL;
 
-    REQUEST_REQUIRE(&request, prpiInfo);
-    REQUEST_REQUIRE(&request, phProtocol);
-    if (request_ok(&request))
-        request.status = client_register(prpiInfo, dwProtocolId, dwComponentId, &client);
+    call_require(&call, NAMED(prpiInfo));
+    call_require(&call, NAMED(phProtocol));
+    if (call_ok(&call))
+        call.status = client_create(prpiInfo, dwProtocolId, dwComponentId, &client);
     if (client)
         *phProtocol = (HANDLE)slot_handle(&client->slot);
-    return request_end(&request);
+    return call_end(&call);
 }
 
 DWORD WINAPI MgmDeRegisterMProtocol(HANDLE hProtocol)
 {
-    TRACE_CALL(MgmDeRegisterMProtocol, hProtocol);
-    struct request request = request_begin();
-    struct client *client = request_client(&request, hProtocol);
+    TRACE_CALL(ARG(hex, hProtocol));
+    struct call call = mgm_call_begin();
+    struct client *client = call_client(&call, hProtocol);
 
-    if (request_ok(&request))
-        request.status = client_deregister(client);
+    if (call_ok(&call))
+        call.status = client_delete(client);
 
-    const DWORD result = request_end(&request);
+    const DWORD result = call_end(&call);
 
     /* The thread that watched its callbacks must not keep the DLL loaded. */
     if (DEBUG_IS_ON())
-        debug_worker_adjust();
+        debug_watchdog_adjust();
     return result;
 }
 
 DWORD WINAPI MgmTakeInterfaceOwnership(HANDLE hProtocol, DWORD dwIfIndex, DWORD dwIfNextHopAddr)
 {
-    TRACE_CALL(MgmTakeInterfaceOwnership, hProtocol, dwIfIndex, dwIfNextHopAddr);
-    struct request request = request_begin();
-    const struct client *client = request_client(&request, hProtocol);
+    TRACE_CALL(ARG(hex, hProtocol), ARG(number, dwIfIndex), ARG(ipv4, dwIfNextHopAddr));
+    struct call call = mgm_call_begin();
+    const struct client *client = call_client(&call, hProtocol);
 
-    if (request_ok(&request))
-        request.status = ownership_take(client, (struct iface_name){dwIfIndex, dwIfNextHopAddr});
-    return request_end(&request);
+    if (call_ok(&call))
+        call.status = ownership_take(client, (struct iface_name){dwIfIndex, dwIfNextHopAddr});
+    return call_end(&call);
 }
 
 DWORD WINAPI MgmReleaseInterfaceOwnership(HANDLE hProtocol, DWORD dwIfIndex, DWORD dwIfNextHopAddr)
 {
-    TRACE_CALL(MgmReleaseInterfaceOwnership, hProtocol, dwIfIndex, dwIfNextHopAddr);
-    struct request request = request_begin();
-    const struct client *client = request_client(&request, hProtocol);
+    TRACE_CALL(ARG(hex, hProtocol), ARG(number, dwIfIndex), ARG(ipv4, dwIfNextHopAddr));
+    struct call call = mgm_call_begin();
+    const struct client *client = call_client(&call, hProtocol);
 
-    if (request_ok(&request))
-        request.status = ownership_release(client, (struct iface_name){dwIfIndex, dwIfNextHopAddr});
-    return request_end(&request);
+    if (call_ok(&call))
+        call.status = ownership_release(client, (struct iface_name){dwIfIndex, dwIfNextHopAddr});
+    return call_end(&call);
 }
 
 DWORD WINAPI MgmGetProtocolOnInterface(DWORD dwIfIndex, DWORD dwIfNextHopAddr,
                                        PDWORD pdwIfProtocolId, PDWORD pdwIfComponentId)
 {
-    TRACE_CALL(MgmGetProtocolOnInterface, dwIfIndex, dwIfNextHopAddr, pdwIfProtocolId,
-               pdwIfComponentId);
-    struct request request = request_begin();
+    TRACE_CALL(ARG(number, dwIfIndex), ARG(ipv4, dwIfNextHopAddr), OUT_ARG(number, pdwIfProtocolId),
+               OUT_ARG(number, pdwIfComponentId));
+    struct call call = mgm_call_begin();
 
-    REQUEST_REQUIRE(&request, pdwIfProtocolId);
-    REQUEST_REQUIRE(&request, pdwIfComponentId);
-    if (!request_ok(&request))
-        return request_end(&request);
+    call_require(&call, NAMED(pdwIfProtocolId));
+    call_require(&call, NAMED(pdwIfComponentId));
+    if (!call_ok(&call))
+        return call_end(&call);
 
     const struct iface *iface = iface_find((struct iface_name){dwIfIndex, dwIfNextHopAddr});
 
@@ -77,7 +77,7 @@ DWORD WINAPI MgmGetProtocolOnInterface(DWORD dwIfIndex, DWORD dwIfNextHopAddr,
         *pdwIfProtocolId = iface_owner(iface)->protocol;
         *pdwIfComponentId = iface_owner(iface)->component;
     } else {
-        request.status = STATUS_NOT_FOUND;
+        call.status = STATUS_NOT_FOUND;
     }
-    return request_end(&request);
+    return call_end(&call);
 }

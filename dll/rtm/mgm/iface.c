@@ -1,7 +1,5 @@
 #include "rtm/mgm/iface.h"
 
-#include "rtm/debug/trace.h"
-
 static struct tree ifaces = {.order = ranked_order};
 
 struct iface *iface_find(struct iface_name name)
@@ -42,11 +40,10 @@ void iface_detach(struct iface *iface, struct client *client)
     slab_free(&mgm_slabs[SLAB_IFACES], &iface->slot);
 }
 
-void iface_blame(struct iface_name name, const struct client *holder)
+enum status iface_refuse(enum status status, struct iface_name name, const struct client *holder)
 {
-    if (holder)
-        DEBUG_MISUSE("%s belongs to protocol 0x%x, component %u", iface_in_words(name).chars,
-                     holder->protocol, holder->component);
-    else
-        DEBUG_MISUSE("hProtocol has not taken %s", iface_in_words(name).chars);
+    if (!holder)
+        return REFUSE(status, "hProtocol has not taken %s", iface_in_words(name).chars);
+    return REFUSE(status, "%s belongs to protocol 0x%x, component %u", iface_in_words(name).chars,
+                  holder->protocol, holder->component);
 }

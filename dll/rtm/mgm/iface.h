@@ -25,8 +25,8 @@ void iface_attach(struct iface *iface, struct client *client);
 /* Frees the interface if that leaves it empty. */
 void iface_detach(struct iface *iface, struct client *client);
 
-/* Tells the debug channel that a call fails because the interface is the holder's, or nobody's. */
-void iface_blame(struct iface_name name, const struct client *holder);
+/* Gives the status, with the cause that the interface is the holder's, or nobody's. */
+enum status iface_refuse(enum status status, struct iface_name name, const struct client *holder);
 
 static inline struct client *iface_owner(const struct iface *iface)
 {

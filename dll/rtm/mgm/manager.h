@@ -16,10 +16,7 @@
 #ifndef RTM_MGM_MANAGER_H
 #define RTM_MGM_MANAGER_H
 
-#include "core/base/list.h"
-#include "core/base/slab.h"
-#include "core/base/status.h"
-#include "os/os.h"
+#include "rtm/call/call.h"
 #include "rtm/mgm/names.h"
 #include "rtm/mgm/ranked.h"
 
@@ -34,11 +31,8 @@ enum mgm_slab {
 };
 
 extern struct slab mgm_slabs[MGM_SLAB_COUNT];
-extern struct os_lock mgm_lock;
+extern struct monitor mgm_monitor;
 
-/* Takes the lock. False if the process is exiting and killed a thread that had it. */
-bool mgm_enter(void);
-void mgm_leave(void);
 /* Called before anything is allocated, so that all is freed when the library is unloaded. */
 void mgm_watch_for_unload(void);
 

@@ -1,7 +1,5 @@
 #include "rtm/mgm/mfe.h"
 
-#include "rtm/debug/trace.h"
-
 enum {
     MS_PER_SECOND = 1000,
 };

@@ -1,6 +1,5 @@
 #include "rtm/mgm/ownership.h"
 
-#include "rtm/debug/trace.h"
 #include "rtm/mgm/alerts.h"
 #include "rtm/mgm/callbacks.h"
 
@@ -20,18 +19,16 @@ static enum status inspect(struct handover *handover)
     struct client *client = client_find(handover->serial);
     struct iface *iface = iface_find(handover->name);
 
-    if (!client) {
-        DEBUG_MISUSE("hProtocol was deregistered while IGMP was being disabled");
-        return STATUS_DELETED_OBJECT;
-    }
+    if (!client)
+        return REFUSE(STATUS_BAD_HANDLE,
+                      "hProtocol was deregistered while IGMP was being disabled");
 
     const struct client *holder = iface ? iface->clients[client->role] : NULL;
     const struct client *igmp = iface ? iface->clients[ROLE_IGMP] : NULL;
 
-    if (holder != client && (holder || !handover->taking)) {
-        iface_blame(handover->name, holder);
-        return handover->taking ? STATUS_DUPLICATE_ENTITY : STATUS_NOT_OWNER;
-    }
+    if (holder != client && (holder || !handover->taking))
+        return iface_refuse(handover->taking ? STATUS_DUPLICATE : STATUS_NOT_OWNER, handover->name,
+                            holder);
     handover->client = client;
     handover->iface = iface;
     handover->needed = !handover->taking || !holder;

@@ -1,6 +1,5 @@
 #include "rtm/mgm/packet.h"
 
-#include "rtm/debug/trace.h"
 #include "rtm/mgm/alerts.h"
 #include "rtm/mgm/reverse_path.h"
 
@@ -26,23 +25,21 @@ struct offers {
     MGM_IF_ENTRY *entries;
 };
 
-bool packet_parse(struct packet *packet)
+enum status packet_parse(struct packet *packet)
 {
     const uint8_t *bytes = packet->bytes;
 
-    if (packet->size < IP_HEADER_BYTES || bytes[0] >> 4 != 4) {
-        DEBUG_MISUSE("the %u bytes of pbPacket do not begin with an IPv4 header", packet->size);
-        return false;
-    }
+    if (packet->size < IP_HEADER_BYTES || bytes[0] >> 4 != 4)
+        return REFUSE(STATUS_BAD_VALUE, "the %u bytes of pbPacket do not begin with an IPv4 header",
+                      packet->size);
     packet->length = (uint32_t)bytes[IP_LENGTH_OFFSET] << 8 | bytes[IP_LENGTH_OFFSET + 1];
     memcpy(&packet->flow.source, bytes + IP_SOURCE_OFFSET, sizeof packet->flow.source);
     memcpy(&packet->flow.group, bytes + IP_GROUP_OFFSET, sizeof packet->flow.group);
     if (packet->flow.source && !address_is_multicast(packet->flow.source) &&
         address_is_multicast(packet->flow.group))
-        return true;
-    DEBUG_MISUSE("pbPacket goes from %s to %s, not from a host to a group",
-                 debug_ipv4(packet->flow.source).chars, debug_ipv4(packet->flow.group).chars);
-    return false;
+        return STATUS_OK;
+    return REFUSE(STATUS_BAD_VALUE, "pbPacket goes from %s to %s, not from a host to a group",
+                  debug_ipv4(packet->flow.source).chars, debug_ipv4(packet->flow.group).chars);
 }
 
 static bool open_joined_oifs(struct mfe *mfe)

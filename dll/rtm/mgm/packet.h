@@ -4,8 +4,8 @@
 
 #include "rtm/mgm/callbacks.h"
 
-/* Fills in the flow and the length from the bytes. False unless they begin a multicast packet. */
-bool packet_parse(struct packet *packet);
+/* Fills in the flow and the length from the bytes. Refuses what is no multicast packet. */
+enum status packet_parse(struct packet *packet);
 /* Steps out for a first packet. STATUS_NOT_FOUND if its source has no reverse path. */
 enum status packet_arrive(const struct packet *packet);
 

@@ -1,8 +1,6 @@
 #include "rtm/mgm/reverse_path.h"
 
-#include "core/table/references.h"
-#include "rtm/debug/trace.h"
-#include "rtm/v2/infos.h"
+#include "rtm/call/dest_info.h"
 
 enum {
     IPV4_BITS = 32,
@@ -124,7 +122,7 @@ struct iface *reverse_path_choose(const struct packet *packet, struct upstream *
     const struct iface_name chosen = {answer.index, answer.next_hop};
 
     path.iface = iface_find(chosen);
-    if (!path.iface)
-        DEBUG_MISUSE("pfnRpfCallback chose %s, which has no owner", iface_in_words(chosen).chars);
+    if (DEBUG_IS_ON() && !path.iface)
+        debug_cause("pfnRpfCallback chose %s, which has no owner", iface_in_words(chosen).chars);
     return finish(&path);
 }

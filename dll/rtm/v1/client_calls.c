@@ -1,243 +1,181 @@
 /* The exports that make or take a client. */
 #include "core/events/route_change.h"
 #include "rtm/call/call.h"
-#include "rtm/debug/dump.h"
-#include "rtm/debug/trace.h"
-#include "rtm/debug/worker.h"
 #include "rtm/v1/edit.h"
 
 enum {
     MAX_TIME_TO_LIVE = INT32_MAX / 1000,
 };
 
-/* As api/call.h's frame, for a client instead of an entity. */
-struct client_call {
-    enum status status;
-    object_handle handle;
-    struct table *table; /* locked; NULL if the handle leads to none */
-    struct v1_client *client;
-};
+static FLAGS_TYPE(client_flags, {RTM_PROTOCOL_SINGLE_ROUTE, "SINGLE_ROUTE"});
 
-static void find_client(struct client_call *call)
+static struct call begin(HANDLE client_handle)
 {
-    call->client = call->table ? v1_client_find(call->table, call->handle) : NULL;
-    call->status = call->client ? STATUS_OK : STATUS_BAD_HANDLE;
-    if (!call->client)
-        DEBUG_MISUSE("ClientHandle is not from RtmRegisterClient, or has been deregistered");
+    return (struct call){.table = table_lock_by_entity(from_handle(client_handle))};
 }
 
-static struct client_call begin(HANDLE client_handle)
+static struct v1_client *call_client(struct call *call, HANDLE handle)
 {
-    struct client_call call = {.handle = from_handle(client_handle)};
+    struct v1_client *client =
+        call->table ? v1_client_find(call->table, from_handle(handle)) : NULL;
 
-    call.table = table_lock_by_entity(call.handle);
-    find_client(&call);
-    return call;
+    CALL_CHECK(call, client, STATUS_BAD_HANDLE,
+               "ClientHandle is not from RtmRegisterClient, or has been deregistered");
+    return client;
 }
 
 /* RTMv2 can learn a client's entity from its routes, and deregister it. */
-static bool may_change_routes(struct client_call *call)
+static struct v1_client *call_active_client(struct call *call, HANDLE handle)
 {
-    if (call->status == STATUS_OK && call->client->entity->state != ENTITY_ACTIVE) {
-        DEBUG_MISUSE("the client's entity was deregistered through RtmDeregisterEntity");
-        call->status = STATUS_DELETED_OBJECT;
-    }
-    return call->status == STATUS_OK;
+    struct v1_client *client = call_client(call, handle);
+
+    CALL_CHECK(call, client->entity->state == ENTITY_ACTIVE, STATUS_BAD_HANDLE,
+               "the client's entity was deregistered through RtmDeregisterEntity");
+    return client;
 }
 
-static bool again(struct client_call *call)
+static struct v1_client *read_request(struct call *call, HANDLE handle, const void *Route,
+                                      struct v1_request *request)
 {
-    if (call->status != STATUS_AGAIN)
-        return false;
-    find_client(call);
-    return may_change_routes(call);
-}
+    struct v1_client *client = call_active_client(call, handle);
 
-static DWORD end(const struct client_call *call)
-{
-    if (call->table)
-        table_unlock(call->table);
-    return report(call->status);
-}
-
-static enum status read_terms(DWORD family, HANDLE event, DWORD flags,
-                              struct v1_client_terms *terms)
-{
-    terms->family = v1_family_numbered(family);
-    terms->single_route = flags == RTM_PROTOCOL_SINGLE_ROUTE;
-    if (!terms->family)
-        return STATUS_BAD_FAMILY;
-    if (flags != 0 && !terms->single_route) {
-        DEBUG_MISUSE("Flags is 0x%x, but the only flag is RTM_PROTOCOL_SINGLE_ROUTE",
-                     (uint32_t)flags);
-        return STATUS_BAD_VALUE;
-    }
-    terms->event = event ? os_event_share(from_handle(event)) : 0;
-    if (event && !terms->event) {
-        DEBUG_MISUSE("ChangeEvent is not an open event");
-        return STATUS_BAD_VALUE;
-    }
-    return STATUS_OK;
+    call_require(call, NAMED(Route));
+    if (!call_ok(call))
+        return NULL;
+    v1_copy_in(client->clients->family, NAMED(Route), &request->route);
+    request->route.header.RR_RoutingProtocol = client->entity->protocol;
+    call->status = v1_network_of(client->clients->family, &request->route, &request->network);
+    return client;
 }
 
 HANDLE WINAPI RtmRegisterClient(DWORD ProtocolFamily, DWORD RoutingProtocol, HANDLE ChangeEvent,
                                 DWORD Flags)
 {
-    TRACE_CALL(RtmRegisterClient, ProtocolFamily, RoutingProtocol, ChangeEvent, Flags);
+    TRACE_CALL(ARG(family, ProtocolFamily), ARG(number, RoutingProtocol), ARG(pointer, ChangeEvent),
+               ARG(client_flags, Flags));
+    struct call call = {0};
+    struct v1_client_terms terms = {call_family(&call, ProtocolFamily), RoutingProtocol, 0,
+                                    Flags != 0};
 
-    struct v1_client_terms terms = {.protocol = RoutingProtocol};
-    enum status status = read_terms(ProtocolFamily, ChangeEvent, Flags, &terms);
-    object_handle handle = 0;
+    CALL_CHECK(&call, Flags == 0 || Flags == RTM_PROTOCOL_SINGLE_ROUTE, STATUS_BAD_VALUE,
+               "Flags is 0x%x, but the only flag is RTM_PROTOCOL_SINGLE_ROUTE", (uint32_t)Flags);
+    if (call_ok(&call) && ChangeEvent)
+        terms.event = os_event_share(from_handle(ChangeEvent));
+    CALL_CHECK(&call, terms.event || !ChangeEvent, STATUS_BAD_VALUE,
+               "ChangeEvent is not an open event");
 
-    if (status == STATUS_OK)
-        status = v1_client_register(&terms, &handle);
-    if (status == STATUS_DUPLICATE_ENTITY)
-        DEBUG_MISUSE("protocol %u has an %s client already", terms.protocol, terms.family->name);
-    if (status != STATUS_OK && terms.event)
+    const object_handle handle = call_ok(&call) ? v1_client_register(&call, &terms) : 0;
+
+    if (call.status == STATUS_DUPLICATE)
+        call.status = REFUSE(call.status, "protocol %u has an %s client already", terms.protocol,
+                             terms.family->name);
+    if (!call_ok(&call) && terms.event)
         os_event_close(terms.event);
-    debug_worker_adjust();
-    report(status);
-    return to_handle(handle);
+    return to_handle(call_end_with(&call, &arg_pointer, handle));
 }
 
 DWORD WINAPI RtmDeregisterClient(HANDLE ClientHandle)
 {
-    TRACE_CALL(RtmDeregisterClient, ClientHandle);
+    TRACE_CALL(ARG(pointer, ClientHandle));
     debug_dump_before_departure();
 
-    struct client_call call = begin(ClientHandle);
+    struct call call = begin(ClientHandle);
+    struct v1_client *client = call_client(&call, ClientHandle);
 
-    if (call.status == STATUS_OK)
-        v1_deregister(call.table, call.client);
-
-    const DWORD result = end(&call);
-
-    debug_dump_after_departure();
-    debug_worker_adjust();
-    return result;
-}
-
-static bool read_request(struct client_call *call, const void *route, struct v1_request *request)
-{
-    if (!may_change_routes(call))
-        return false;
-
-    const struct v1_family *family = call->client->clients->family;
-
-    if (!route) {
-        call->status = STATUS_NULL_POINTER;
-        return false;
-    }
-    v1_copy_in(family, "Route", route, &request->route);
-    request->route.header.RR_RoutingProtocol = call->client->entity->protocol;
-    if (!v1_network_of(family, &request->route, &request->network))
-        call->status = STATUS_BAD_VALUE;
-    return call->status == STATUS_OK;
-}
-
-static void write_outcome(const struct client_call *call, DWORD *flags, void *current,
-                          void *previous)
-{
-    const struct v1_clients *clients = call->client->clients;
-
-    v1_message_copy_out(clients->family, &clients->message, flags, current, previous);
+    if (client)
+        v1_deregister(call.table, client);
+    return call_end_departure(&call);
 }
 
 DWORD WINAPI RtmAddRoute(HANDLE ClientHandle, PVOID Route, DWORD TimeToLive, DWORD *Flags,
                          PVOID CurBestRoute, PVOID PrevBestRoute)
 {
-    TRACE_CALL(RtmAddRoute, ClientHandle, Route, TimeToLive, Flags, CurBestRoute, PrevBestRoute);
-
-    struct client_call call = begin(ClientHandle);
+    TRACE_CALL(ARG(pointer, ClientHandle), ARG(pointer, Route), ARG(time, TimeToLive),
+               OUT_ARG(number, Flags), ARG(pointer, CurBestRoute), ARG(pointer, PrevBestRoute));
+    struct call call = begin(ClientHandle);
     const bool needs_timer = TimeToLive != INFINITE && TimeToLive != 0;
+    struct v1_client *client;
     struct v1_request request;
 
-    if (!read_request(&call, Route, &request))
-        return end(&call);
-    if (needs_timer && TimeToLive > MAX_TIME_TO_LIVE) {
-        DEBUG_MISUSE("TimeToLive %u is over %d: it is in seconds", (uint32_t)TimeToLive,
-                     MAX_TIME_TO_LIVE);
-        call.status = STATUS_BAD_VALUE;
-        return end(&call);
-    }
-    do
-        call.status = v1_add(call.table, call.client, &request,
-                             needs_timer ? TimeToLive * 1000 : LIFETIME_FOREVER);
-    while (again(&call));
-    if (call.status == STATUS_OK)
-        write_outcome(&call, Flags, CurBestRoute, PrevBestRoute);
-    if (call.status == STATUS_OK && TimeToLive == 0)
-        v1_expire(call.table, call.client, &request);
-    return end(&call);
+    do {
+        client = read_request(&call, ClientHandle, Route, &request);
+        CALL_CHECK(&call, !needs_timer || TimeToLive <= MAX_TIME_TO_LIVE, STATUS_BAD_VALUE,
+                   "TimeToLive %u is over %d: it is in seconds", (uint32_t)TimeToLive,
+                   MAX_TIME_TO_LIVE);
+        if (call_ok(&call))
+            call.status = v1_add(call.table, client, &request,
+                                 needs_timer ? TimeToLive * 1000 : LIFETIME_FOREVER);
+    } while (call_again(&call));
+    if (call_ok(&call))
+        v1_message_copy_out(client->clients->family, &client->clients->message, Flags, CurBestRoute,
+                            PrevBestRoute);
+    if (call_ok(&call) && TimeToLive == 0)
+        v1_expire(call.table, client, &request);
+    return call_end(&call);
 }
 
 DWORD WINAPI RtmDeleteRoute(HANDLE ClientHandle, PVOID Route, DWORD *Flags, PVOID CurBestRoute)
 {
-    TRACE_CALL(RtmDeleteRoute, ClientHandle, Route, Flags, CurBestRoute);
-
-    struct client_call call = begin(ClientHandle);
+    TRACE_CALL(ARG(pointer, ClientHandle), ARG(pointer, Route), OUT_ARG(number, Flags),
+               ARG(pointer, CurBestRoute));
+    struct call call = begin(ClientHandle);
+    struct v1_client *client;
     struct v1_request request;
 
-    if (!read_request(&call, Route, &request))
-        return end(&call);
-    do
-        call.status = v1_delete(call.table, call.client, &request);
-    while (again(&call));
-    if (call.status == STATUS_OK)
-        write_outcome(&call, Flags, CurBestRoute, NULL);
-    return end(&call);
+    do {
+        client = read_request(&call, ClientHandle, Route, &request);
+        if (call_ok(&call))
+            call.status = v1_delete(call.table, client, &request);
+    } while (call_again(&call));
+    if (call_ok(&call))
+        v1_message_copy_out(client->clients->family, &client->clients->message, Flags, CurBestRoute,
+                            NULL);
+    return call_end(&call);
 }
 
 DWORD WINAPI RtmBlockDeleteRoutes(HANDLE ClientHandle, DWORD EnumerationFlags, PVOID CriteriaRoute)
 {
-    TRACE_CALL(RtmBlockDeleteRoutes, ClientHandle, EnumerationFlags, CriteriaRoute);
-
+    TRACE_CALL(ARG(pointer, ClientHandle), ARG(filter, EnumerationFlags),
+               ARG(pointer, CriteriaRoute));
     const DWORD flags = EnumerationFlags & ~(DWORD)(RTM_ONLY_THIS_PROTOCOL | RTM_ONLY_BEST_ROUTES);
-    struct client_call call = begin(ClientHandle);
+    struct call call = begin(ClientHandle);
     struct v1_scan scan = {0};
     bool deleted = false;
 
-    if (may_change_routes(&call))
-        call.status = v1_scan_start(&scan, call.client->clients->family, flags, CriteriaRoute);
-    while (call.status == STATUS_OK && !scan.finished) {
-        call.status = v1_delete_batch(call.table, call.client, &scan, &deleted);
-        if (call.status == STATUS_OK && !scan.finished) {
+    do {
+        struct v1_client *client = call_active_client(&call, ClientHandle);
+
+        if (call_ok(&call) && !scan.family)
+            v1_scan_start(&call, &scan, client->clients->family, flags, CriteriaRoute);
+        if (call_ok(&call))
+            call.status = v1_delete_batch(call.table, client, &scan, &deleted);
+        if (call_ok(&call) && !scan.finished) {
             table_yield(call.table);
             call.status = STATUS_AGAIN;
         }
-        again(&call);
-    }
-    if (call.status == STATUS_OK && !deleted)
-        call.status = STATUS_END;
-    return end(&call);
+    } while (call_again(&call));
+    call_expect(&call, deleted, STATUS_END);
+    return call_end(&call);
 }
 
 DWORD WINAPI RtmDequeueRouteChangeMessage(HANDLE ClientHandle, DWORD *Flags, PVOID CurBestRoute,
                                           PVOID PrevBestRoute)
 {
-    TRACE_CALL(RtmDequeueRouteChangeMessage, ClientHandle, Flags, CurBestRoute, PrevBestRoute);
-
-    struct client_call call = begin(ClientHandle);
+    TRACE_CALL(ARG(pointer, ClientHandle), OUT_ARG(number, Flags), ARG(pointer, CurBestRoute),
+               ARG(pointer, PrevBestRoute));
+    struct call call = begin(ClientHandle);
+    struct v1_client *client = call_client(&call, ClientHandle);
     struct v1_message message;
 
-    if (call.status == STATUS_OK && !call.client->mailbox.event) {
-        DEBUG_MISUSE("the client was registered without a ChangeEvent, and so has no messages");
-        call.status = STATUS_BAD_HANDLE;
-    }
-    if (call.status != STATUS_OK)
-        return end(&call);
-
+    CALL_CHECK(&call, client->mailbox.event, STATUS_BAD_HANDLE,
+               "the client was registered without a ChangeEvent, and so has no messages");
+    if (!call_ok(&call))
+        return call_end(&call);
     message.flags = RTM_NO_CHANGE;
-    call.status = v1_mailbox_take(&call.client->mailbox, &message);
-    if (call.status == STATUS_LIMIT)
-        DEBUG_MISUSE("messages were lost here, for want of room in the queue");
+    call.status = v1_mailbox_take(&client->mailbox, &message);
     /* At a gap, a client that overlooks the error must not act on its last message again. */
     if (call.status != STATUS_END)
-        v1_message_copy_out(call.client->clients->family, &message, Flags, CurBestRoute,
-                            PrevBestRoute);
-    if (call.status != STATUS_OK || v1_mailbox_is_empty(&call.client->mailbox))
-        return end(&call);
-    table_unlock(call.table);
-    os_set_last_error(ERROR_MORE_MESSAGES);
-    return ERROR_MORE_MESSAGES;
+        v1_message_copy_out(client->clients->family, &message, Flags, CurBestRoute, PrevBestRoute);
+    call_expect(&call, v1_mailbox_is_empty(&client->mailbox), STATUS_MORE_DATA);
+    return call_end(&call);
 }

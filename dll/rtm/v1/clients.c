@@ -1,8 +1,5 @@
 #include "rtm/v1/clients.h"
 
-#include "core/access/registration.h"
-#include "rtm/debug/tables.h"
-#include "rtm/mirror/mirror.h"
 #include "rtm/v1/time_stamp.h"
 
 /* As a client's EntityInstanceId, it leaves an RTMv2 entity free to have the same protocol. */
@@ -172,49 +169,36 @@ static void add_client(struct table *table, const struct v1_family *family,
         list_init(&clients->list);
         observer_attach(table, &clients->observer, &clients_calls);
     }
-    if (family->is_rtmv2s)
-        debug_follow_table(table);
     client->clients = clients;
     client->entity->pins++;
     list_append(&clients->list, &client->in_clients);
 }
 
-static enum status open_table(const struct v1_family *family, struct table **opened)
+object_handle v1_client_register(struct call *call, const struct v1_client_terms *terms)
 {
-    return family->is_rtmv2s ? mirror_open_table(&family->table, opened)
-                             : table_open(&family->table, opened);
-}
-
-enum status v1_client_register(const struct v1_client_terms *terms, object_handle *handle)
-{
-    const struct v1_family *family = terms->family;
     const struct registration request = {.id = CLIENT_INSTANCE << 32 | terms->protocol,
                                          .protocol = terms->protocol};
     /* Both come first, so that nothing can fail once the entity exists. */
     struct v1_client *client = os_alloc(sizeof *client);
-    struct v1_clients *spare_clients = os_alloc(sizeof *spare_clients);
-    struct table *table = NULL;
-    enum status status =
-        client && spare_clients ? open_table(family, &table) : STATUS_OUT_OF_MEMORY;
+    struct v1_clients *spare = os_alloc(sizeof *spare);
+    object_handle handle = 0;
 
-    if (status == STATUS_OK) {
-        status = entity_register(table, &request, &client->entity);
-        if (status == STATUS_OK) {
-            client->single_route = terms->single_route;
-            client->mailbox.event = terms->event;
-            add_client(table, family, client, &spare_clients);
-            *handle = client_handle(client);
-            entity_announce(table, client->entity);
-            /* For the mailbox's reminders. Without a thread it is only slower. */
-            if (terms->event && table->state == TABLE_OPEN)
-                workers_require(table);
-        }
-        table_unlock(table);
-    }
-    if (status != STATUS_OK)
+    call_expect(call, client && spare, STATUS_OUT_OF_MEMORY);
+    call_register(call, "ProtocolFamily", &terms->family->table, &request);
+    if (client && spare && call_ok(call)) {
+        *client = (struct v1_client){.entity = call->caller,
+                                     .single_route = terms->single_route,
+                                     .mailbox.event = terms->event};
+        add_client(call->table, terms->family, client, &spare);
+        handle = client_handle(client);
+        call_announce(call);
+        if (terms->event && call->table->state == TABLE_OPEN)
+            workers_require(call->table, &v1_reminder_job);
+    } else {
         os_free(client);
-    os_free(spare_clients);
-    return status;
+    }
+    os_free(spare);
+    return handle;
 }
 
 void v1_client_remove(struct table *table, struct v1_client *client)
@@ -224,10 +208,11 @@ void v1_client_remove(struct table *table, struct v1_client *client)
 
     free_client(client);
     if (list_is_empty(&clients->list)) {
-        observer_detach(&clients->observer);
+        observer_detach(table, &clients->observer);
         free_clients(&clients->observer, table);
     }
-    /* This fails only if an RTMv2 client has deregistered the entity already. */
-    entity_deregister(table, entity);
+    /* An RTMv2 client may have deregistered the entity already. */
+    if (entity->state == ENTITY_ACTIVE)
+        entity_deregister(table, entity);
     entity_unpin(table, entity);
 }

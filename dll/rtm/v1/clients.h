@@ -35,8 +35,8 @@ struct v1_client_terms {
     bool single_route;
 };
 
-/* Locks the table, and unlocks it again. An event starts the table's thread. */
-enum status v1_client_register(const struct v1_client_terms *terms, object_handle *handle);
+/* Gives the client's handle, or 0 if the call fails. An event starts the table's thread. */
+object_handle v1_client_register(struct call *call, const struct v1_client_terms *terms);
 /* NULL unless the handle is that of a client in this locked table. */
 struct v1_client *v1_client_find(const struct table *table, object_handle handle);
 /* For a client that has no routes left. Steps out. */

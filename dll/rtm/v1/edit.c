@@ -1,9 +1,8 @@
 #include "rtm/v1/edit.h"
 
-#include <assert.h>
 #include <string.h>
 
-#include "core/access/lock.h"
+#include "core/events/expiry.h"
 #include "core/events/route_change.h"
 #include "rtm/v1/time_stamp.h"
 
@@ -72,10 +71,10 @@ static void keep_details(struct v1_clients *clients, const struct route_outcome 
 static enum status prepare_add(struct table *table, struct v1_clients *clients,
                                const struct dest *dest, uint32_t lifetime_ms)
 {
-    enum status status = dest ? lock_await_dest(table, dest) : STATUS_OK;
+    enum status status = lock_await_dest(table, dest);
 
     if (status == STATUS_OK && lifetime_ms != LIFETIME_FOREVER)
-        status = workers_require(table);
+        status = workers_require(table, &expiry_job);
     if (status == STATUS_OK && !v1_details_reserve(&clients->store))
         status = STATUS_OUT_OF_MEMORY;
     return status;
@@ -85,7 +84,7 @@ enum status v1_add(struct table *table, struct v1_client *client, const struct v
                    uint32_t lifetime_ms)
 {
     struct v1_clients *clients = client->clients;
-    const struct dest *dest = dest_find(table, &request->network);
+    struct dest *dest = dest_find(table, &request->network);
     enum status status = prepare_add(table, clients, dest, lifetime_ms);
 
     if (status != STATUS_OK)
@@ -104,9 +103,9 @@ enum status v1_add(struct table *table, struct v1_client *client, const struct v
 
     clients->family->rank(&request->route, dest, old, &value);
     v1_change_begin(clients, dest);
-    status = old ? route_update(table, old, &value, &terms, &outcome)
-                 : route_add(table, client->entity, &request->network, REPLACE_NONE, &value, &terms,
-                             &outcome);
+    status =
+        old ? route_update(table, old, &value, &terms, &outcome)
+            : route_add(table, client->entity, dest, &request->network, &value, &terms, &outcome);
     assert(status != STATUS_AGAIN);
     if (status == STATUS_OK) {
         keep_details(clients, &outcome, &request->route);
@@ -199,23 +198,15 @@ void v1_deregister(struct table *table, struct v1_client *client)
 {
     struct entity *entity = client->entity;
     const bool was_active = entity->state == ENTITY_ACTIVE;
-    uint32_t position = 0;
-    uint32_t steps = 0;
+    struct route_drain drain = {0};
 
     /* Other observers tell a departure from a deletion by the owner's state. */
     if (was_active)
         entity->state = ENTITY_GONE;
     client->leaving = true;
     v1_mailbox_close(&client->mailbox);
-    for (object_id id; (id = id_set_pick(&entity->routes, &position)) != 0;) {
-        struct dest *dest = route_dest(route_at(id));
-
-        /* Leaving cannot fail, so it goes ahead where waiting would deadlock. */
-        if (lock_await_dest(table, dest) == STATUS_AGAIN)
-            continue;
-        delete_own(table, client, NULL, dest);
-        table_pace(table, &steps);
-    }
+    for (const struct route *route; (route = route_drain_next(table, entity, &drain)) != NULL;)
+        delete_own(table, client, NULL, route_dest(route));
     if (was_active)
         entity->state = ENTITY_ACTIVE;
     v1_client_remove(table, client);

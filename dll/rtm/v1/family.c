@@ -1,9 +1,7 @@
 #include "rtm/v1/family.h"
 
-#include <assert.h>
 #include <string.h>
 
-#include "rtm/debug/trace.h"
 #include "rtm/v1/time_stamp.h"
 
 /* In both families the network, the next hop and the family's data follow the header, in a row. */
@@ -19,15 +17,15 @@ static const uint8_t *from_network_on(const union v1_route *route)
     return (const uint8_t *)route + NETWORK_OFFSET;
 }
 
-const struct v1_family *v1_family_numbered(DWORD number)
+CHOICE_TYPE(family, {RTM_PROTOCOL_FAMILY_IPX, "IPX"}, {RTM_PROTOCOL_FAMILY_IP, "IP"});
+
+const struct v1_family *call_family(struct call *call, DWORD number)
 {
-    if (number == RTM_PROTOCOL_FAMILY_IP)
-        return &v1_ip;
-    if (number == RTM_PROTOCOL_FAMILY_IPX)
-        return &v1_ipx;
-    DEBUG_MISUSE("ProtocolFamily %u is neither RTM_PROTOCOL_FAMILY_IPX (0) nor _IP (1)",
-                 (uint32_t)number);
-    return NULL;
+    CALL_CHECK(call, number == RTM_PROTOCOL_FAMILY_IP || number == RTM_PROTOCOL_FAMILY_IPX,
+               STATUS_BAD_VALUE,
+               "ProtocolFamily %u is neither RTM_PROTOCOL_FAMILY_IPX (0) nor _IP (1)",
+               (uint32_t)number);
+    return number == RTM_PROTOCOL_FAMILY_IP ? &v1_ip : &v1_ipx;
 }
 
 /* A size that the compiler knows turns into moves, not a call. */
@@ -62,8 +60,8 @@ void v1_copy_out(const struct v1_family *family, const char *role, const union v
     trace_route(family, role, from);
 }
 
-bool v1_network_of(const struct v1_family *family, const union v1_route *route,
-                   struct prefix *prefix)
+enum status v1_network_of(const struct v1_family *family, const union v1_route *route,
+                          struct prefix *prefix)
 {
     return family->read_network(from_network_on(route), prefix);
 }

@@ -10,9 +10,7 @@
 
 #include <rtm.h>
 
-#include "core/table/dest.h"
-#include "core/table/hop.h"
-#include "rtm/debug/text.h"
+#include "rtm/call/call.h"
 #include "rtm/v1/details.h"
 
 enum {
@@ -38,13 +36,12 @@ struct v1_key {
 struct v1_family {
     const char *name;
     struct table_name table;
-    bool is_rtmv2s; /* and so is mirrored to the kernel and shown in dumps */
     uint32_t route_size;
     uint32_t network_size;
     uint32_t next_hop_size; /* of the address alone */
 
-    /* Reads an IP_NETWORK or IPX_NETWORK. False if it is no network. */
-    bool (*read_network)(const uint8_t *network, struct prefix *prefix);
+    /* Reads an IP_NETWORK or IPX_NETWORK. Refuses what is no network. */
+    enum status (*read_network)(const uint8_t *network, struct prefix *prefix);
     /* The cost of a route that is new to `dest` (which may be NULL), or that replaces `old`. */
     void (*rank)(const union v1_route *route, const struct dest *dest, const struct route *old,
                  struct route_value *value);
@@ -66,8 +63,9 @@ struct v1_view {
     const struct v1_detail_store *store;
 };
 
-/* NULL if the number names none. */
-const struct v1_family *v1_family_numbered(DWORD number);
+/* The family that ProtocolFamily names, unless that fails the call. */
+const struct v1_family *call_family(struct call *call, DWORD number);
+extern const struct debug_type arg_family;
 
 /* Copy between the caller's structure and ours. `role` names it on the debug channel. */
 void v1_copy_in(const struct v1_family *family, const char *role, const void *from,
@@ -76,8 +74,8 @@ void v1_copy_in(const struct v1_family *family, const char *role, const void *fr
 void v1_copy_out(const struct v1_family *family, const char *role, const union v1_route *from,
                  void *to);
 
-bool v1_network_of(const struct v1_family *family, const union v1_route *route,
-                   struct prefix *prefix);
+enum status v1_network_of(const struct v1_family *family, const union v1_route *route,
+                          struct prefix *prefix);
 struct v1_key v1_key_of(const struct v1_family *family, const union v1_route *route);
 int32_t v1_key_order(const struct v1_key *a, const struct v1_key *b);
 /* Whether two routes to one network differ in anything that makes a change of best route. */

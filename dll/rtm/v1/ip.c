@@ -2,7 +2,6 @@
 #include <rtmpref.h>
 #include <string.h>
 
-#include "rtm/debug/trace.h"
 #include "rtm/v1/family.h"
 
 /* Between network order and machine order, either way. The API knows only little-endian machines.
@@ -17,7 +16,7 @@ static uint32_t mask_of_length(uint32_t length)
     return swapped((uint32_t)(UINT64_C(0xffffffff00000000) >> length));
 }
 
-static bool read_network(const uint8_t *network, struct prefix *prefix)
+static enum status read_network(const uint8_t *network, struct prefix *prefix)
 {
     IP_NETWORK given;
 
@@ -26,18 +25,15 @@ static bool read_network(const uint8_t *network, struct prefix *prefix)
     const uint32_t length =
         given.N_NetMask ? 32 - (uint32_t)__builtin_ctz(swapped(given.N_NetMask)) : 0;
 
-    if (given.N_NetMask != mask_of_length(length)) {
-        DEBUG_MISUSE("the network's mask %s is not contiguous: is it in network order?",
-                     debug_ipv4(given.N_NetMask).chars);
-        return false;
-    }
-    if (given.N_NetNumber & ~given.N_NetMask) {
-        DEBUG_MISUSE("the network %s has bits outside its mask %s",
-                     debug_ipv4(given.N_NetNumber).chars, debug_ipv4(given.N_NetMask).chars);
-        return false;
-    }
+    if (given.N_NetMask != mask_of_length(length))
+        return REFUSE(STATUS_BAD_VALUE,
+                      "the network's mask %s is not contiguous: is it in network order?",
+                      debug_ipv4(given.N_NetMask).chars);
+    if (given.N_NetNumber & ~given.N_NetMask)
+        return REFUSE(STATUS_BAD_VALUE, "the network %s has bits outside its mask %s",
+                      debug_ipv4(given.N_NetNumber).chars, debug_ipv4(given.N_NetMask).chars);
     prefix_make(prefix, network, IPV4_BYTES, length);
-    return true;
+    return STATUS_OK;
 }
 
 static void rank(const union v1_route *route, const struct dest *dest, const struct route *old,
@@ -120,7 +116,6 @@ static struct debug_word show(const union v1_route *route)
 const struct v1_family v1_ip = {
     .name = "IP",
     .table = {.instance = 0, .family = AF_INET, .address_size = IPV4_BYTES},
-    .is_rtmv2s = true,
     .route_size = sizeof(RTM_IP_ROUTE),
     .network_size = sizeof(IP_NETWORK),
     .next_hop_size = IPV4_BYTES,

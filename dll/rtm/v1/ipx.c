@@ -13,14 +13,14 @@ enum {
     TICKS_SHIFT = 16,
 };
 
-static bool read_network(const uint8_t *network, struct prefix *prefix)
+static enum status read_network(const uint8_t *network, struct prefix *prefix)
 {
     uint32_t number;
 
     memcpy(&number, network, sizeof number);
     number = __builtin_bswap32(number);
     prefix_make(prefix, (const uint8_t *)&number, sizeof number, 32);
-    return true;
+    return STATUS_OK;
 }
 
 static uint32_t next_serial(const struct dest *dest)

@@ -1,8 +1,6 @@
 /* The exports that read the table and keep no state. A table that nobody has opened is empty. */
 #include <string.h>
 
-#include "rtm/call/call.h"
-#include "rtm/debug/trace.h"
 #include "rtm/v1/clients.h"
 #include "rtm/v1/network_count.h"
 #include "rtm/v1/scan.h"
@@ -70,61 +68,52 @@ static bool search(struct table *table, struct v1_scan *scan, const struct posit
     return false;
 }
 
-static enum status get_route(DWORD family_number, DWORD flags, void *route, bool from_start)
+static DWORD get_route(DWORD family_number, DWORD flags, void *Route, bool from_start)
 {
-    const struct v1_family *family = v1_family_numbered(family_number);
+    struct call call = {0};
+    const struct v1_family *family = call_family(&call, family_number);
     struct position position;
     union v1_route copy;
     struct v1_scan scan;
 
-    if (!route)
-        return STATUS_NULL_POINTER;
-
-    const enum status status = v1_scan_start(&scan, family, flags, route);
-
-    if (status != STATUS_OK)
-        return status;
-    if (!from_start) {
-        v1_copy_in(family, "position", route, &copy);
-        if (!v1_network_of(family, &copy, &position.network))
-            return STATUS_BAD_VALUE;
+    call_require(&call, NAMED(Route));
+    v1_scan_start(&call, &scan, family, flags, Route);
+    if (call_ok(&call) && !from_start) {
+        v1_copy_in(family, "position", Route, &copy);
         position.key = v1_key_of(family, &copy);
-        scan.rest.from = position.network;
+        call.status = v1_network_of(family, &copy, &scan.rest.from);
+        position.network = scan.rest.from;
     }
-
-    struct table *table = table_lock_by_name(&family->table);
-
-    if (!table)
-        return STATUS_END;
-
-    const bool found = search(table, &scan, from_start ? NULL : &position, &copy);
-
-    table_unlock(table);
-    if (found)
-        v1_copy_out(family, "Route", &copy, route);
-    return found ? STATUS_OK : STATUS_END;
+    if (call_ok(&call))
+        call.table = table_lock_by_name(&family->table);
+    call_expect(&call,
+                call.table && search(call.table, &scan, from_start ? NULL : &position, &copy),
+                STATUS_END);
+    if (call_ok(&call))
+        v1_copy_out(family, "Route", &copy, Route);
+    return call_end(&call);
 }
 
 DWORD WINAPI RtmGetFirstRoute(DWORD ProtocolFamily, DWORD EnumerationFlags, PVOID Route)
 {
-    TRACE_CALL(RtmGetFirstRoute, ProtocolFamily, EnumerationFlags, Route);
-    return report(get_route(ProtocolFamily, EnumerationFlags, Route, true));
+    TRACE_CALL(ARG(family, ProtocolFamily), ARG(filter, EnumerationFlags), ARG(pointer, Route));
+    return get_route(ProtocolFamily, EnumerationFlags, Route, true);
 }
 
 DWORD WINAPI RtmGetNextRoute(DWORD ProtocolFamily, DWORD EnumerationFlags, PVOID Route)
 {
-    TRACE_CALL(RtmGetNextRoute, ProtocolFamily, EnumerationFlags, Route);
-    return report(get_route(ProtocolFamily, EnumerationFlags, Route, false));
+    TRACE_CALL(ARG(family, ProtocolFamily), ARG(filter, EnumerationFlags), ARG(pointer, Route));
+    return get_route(ProtocolFamily, EnumerationFlags, Route, false);
 }
 
-/* Copies out the best route of the destination, and unlocks the table. Any of them may be NULL. */
-static BOOL answer_with_best(struct table *table, const struct v1_family *family,
-                             const struct dest *dest, void *best_route)
+/* Copies out the best route of the destination, which may be NULL, and ends the call. */
+static BOOL end_with_best(const struct call *call, const struct v1_family *family,
+                          const struct dest *dest, void *best_route)
 {
     const struct route *best = NULL;
 
     if (dest) {
-        const struct v1_view view = v1_view_of(table, family);
+        const struct v1_view view = v1_view_of(call->table, family);
         union v1_route described;
 
         best = v1_best(view, dest);
@@ -133,86 +122,70 @@ static BOOL answer_with_best(struct table *table, const struct v1_family *family
             v1_copy_out(family, "BestRoute", &described, best_route);
         }
     }
-    if (table)
-        table_unlock(table);
     if (!best)
         os_set_last_error(NO_ERROR);
-    return best != NULL;
+    return (BOOL)call_end_with(call, &arg_bool, best != NULL);
 }
 
 BOOL WINAPI RtmIsRoute(DWORD ProtocolFamily, PVOID Network, PVOID BestRoute)
 {
-    TRACE_CALL(RtmIsRoute, ProtocolFamily, Network, BestRoute);
-
-    const struct v1_family *family = v1_family_numbered(ProtocolFamily);
+    TRACE_CALL(ARG(family, ProtocolFamily), ARG(pointer, Network), ARG(pointer, BestRoute));
+    struct call call = {0};
+    const struct v1_family *family = call_family(&call, ProtocolFamily);
     struct prefix network;
 
-    if (!family || !Network || !family->read_network(Network, &network)) {
-        report(Network ? STATUS_BAD_VALUE : STATUS_NULL_POINTER);
-        return FALSE;
-    }
-
-    struct table *table = table_lock_by_name(&family->table);
-
-    return answer_with_best(table, family, table ? dest_find(table, &network) : NULL, BestRoute);
+    call_require(&call, NAMED(Network));
+    if (call_ok(&call))
+        call.status = family->read_network(Network, &network);
+    if (call_ok(&call))
+        call.table = table_lock_by_name(&family->table);
+    return end_with_best(&call, family, call.table ? dest_find(call.table, &network) : NULL,
+                         BestRoute);
 }
 
 BOOL WINAPI RtmLookupIPDestination(DWORD Address, PRTM_IP_ROUTE BestRoute)
 {
-    TRACE_CALL(RtmLookupIPDestination, Address, BestRoute);
-
-    struct table *table = table_lock_by_name(&v1_ip.table);
+    TRACE_CALL(ARG(ipv4, Address), ARG(pointer, BestRoute));
+    const struct call call = {.table = table_lock_by_name(&v1_ip.table)};
     uint8_t bytes[IPV6_BYTES] = {0};
 
     memcpy(bytes, &Address, sizeof Address);
-    return answer_with_best(table, &v1_ip, table ? dest_longest(table, bytes, 32, V1_VIEW) : NULL,
-                            BestRoute);
+    return end_with_best(
+        &call, &v1_ip, call.table ? dest_longest(call.table, bytes, 32, V1_VIEW) : NULL, BestRoute);
 }
 
 ULONG WINAPI RtmGetNetworkCount(DWORD ProtocolFamily)
 {
-    TRACE_CALL(RtmGetNetworkCount, ProtocolFamily);
+    TRACE_CALL(ARG(family, ProtocolFamily));
+    struct call call = {0};
+    const struct v1_family *family = call_family(&call, ProtocolFamily);
 
-    const struct v1_family *family = v1_family_numbered(ProtocolFamily);
+    if (call_ok(&call))
+        call.table = table_lock_by_name(&family->table);
 
-    if (!family) {
-        report(STATUS_BAD_FAMILY);
-        return 0;
-    }
+    const uint32_t count = call.table ? v1_count_networks(call.table) : 0;
 
-    struct table *table = table_lock_by_name(&family->table);
-    uint32_t count = 0;
-
-    if (table) {
-        count = v1_count_networks(table);
-        table_unlock(table);
-    }
     if (count == 0)
         os_set_last_error(NO_ERROR);
-    return count;
+    return (ULONG)call_end_with(&call, &arg_number, count);
 }
 
 ULONG WINAPI RtmGetRouteAge(PVOID Route)
 {
-    TRACE_CALL(RtmGetRouteAge, Route);
+    TRACE_CALL(ARG(pointer, Route));
+    struct call call = {0};
+    FILETIME time_stamp = {0};
 
-    FILETIME time_stamp;
-
-    if (!Route) {
-        report(STATUS_NULL_POINTER);
-        return INFINITE;
-    }
-    memcpy(&time_stamp, Route, sizeof time_stamp);
+    call_require(&call, NAMED(Route));
+    if (Route)
+        memcpy(&time_stamp, Route, sizeof time_stamp);
 
     const uint64_t then = v1_ticks_of(time_stamp);
     const uint64_t now = v1_ticks_of(v1_time_stamp(os_utc_time()));
     const uint64_t seconds = (now - then) / V1_TICKS_PER_SECOND;
 
     /* Zero lies 400 years back, which is further than the result can tell. */
-    if (then > now || seconds >= INFINITE) {
-        DEBUG_MISUSE("RR_TimeStamp is in the future, or was not set by the table manager");
-        report(STATUS_BAD_VALUE);
-        return INFINITE;
-    }
-    return (ULONG)seconds;
+    CALL_CHECK(&call, then <= now && seconds < INFINITE, STATUS_BAD_VALUE,
+               "RR_TimeStamp is in the future, or was not set by the table manager");
+    return (ULONG)call_end_with(&call, &arg_number, call_ok(&call) ? (ULONG)seconds : INFINITE);
 }

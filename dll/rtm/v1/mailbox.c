@@ -1,6 +1,5 @@
 #include "rtm/v1/mailbox.h"
 
-#include "rtm/debug/trace.h"
 #include "rtm/v1/time_stamp.h"
 
 #define REPEAT_PERIOD (V1_TICKS_PER_SECOND / 10)
@@ -21,10 +20,13 @@ static bool is_within_rate_limit(struct table *table, struct v1_mailbox *mailbox
     return mailbox->repeats++ < REPEATS_PER_PERIOD;
 }
 
-static void remind(struct layer_timer *reminder)
+static void remind(struct table *table, struct timer *reminder)
 {
+    (void)table;
     os_event_set(CONTAINER_OF(reminder, struct v1_mailbox, reminder)->event);
 }
+
+const struct timer_job v1_reminder_job = {.purpose = TIMER_LAYER, .due = remind};
 
 /*
  * The client may have reset the event and left messages waiting, so each one must set it again.
@@ -32,14 +34,11 @@ static void remind(struct layer_timer *reminder)
  */
 static void set_event_again(struct table *table, struct v1_mailbox *mailbox)
 {
-    struct layer_timer *reminder = &mailbox->reminder;
-
-    if (!table->workers.started || is_within_rate_limit(table, mailbox)) {
+    if (!workers_have(table, &v1_reminder_job) || is_within_rate_limit(table, mailbox)) {
         os_event_set(mailbox->event);
-    } else if (reminder->timer.state == TIMER_IDLE) {
-        reminder->due = remind;
-        reminder->timer.purpose = TIMER_LAYER;
-        workers_arm(table, &reminder->timer, REMINDER_MS);
+    } else if (mailbox->reminder.state == TIMER_IDLE) {
+        mailbox->reminder.purpose = TIMER_LAYER;
+        workers_arm(table, &mailbox->reminder, REMINDER_MS);
     }
 }
 
@@ -92,11 +91,13 @@ enum status v1_mailbox_take(struct v1_mailbox *mailbox, struct v1_message *messa
     if (mailbox->message_count > 0) {
         retrieve(mailbox, message);
     } else {
-        status = mailbox->has_gap ? STATUS_LIMIT : STATUS_END;
+        status = mailbox->has_gap ? REFUSE(STATUS_LIMIT,
+                                           "messages were lost here, for want of room in the queue")
+                                  : STATUS_END;
         mailbox->has_gap = false;
     }
     if (v1_mailbox_is_empty(mailbox)) {
-        timer_cancel(&mailbox->reminder.timer);
+        timer_cancel(&mailbox->reminder);
         os_event_reset(mailbox->event);
     }
     return status;
@@ -104,7 +105,7 @@ enum status v1_mailbox_take(struct v1_mailbox *mailbox, struct v1_message *messa
 
 void v1_mailbox_close(struct v1_mailbox *mailbox)
 {
-    timer_cancel(&mailbox->reminder.timer);
+    timer_cancel(&mailbox->reminder);
     if (mailbox->event)
         os_event_close(mailbox->event);
     v1_fifo_clear(&mailbox->routes);

@@ -9,6 +9,7 @@
 #ifndef RTM_V1_MAILBOX_H
 #define RTM_V1_MAILBOX_H
 
+#include "core/events/workers.h"
 #include "os/event.h"
 #include "rtm/v1/fifo.h"
 
@@ -30,9 +31,12 @@ struct v1_mailbox {
     uint32_t message_count;
     bool has_gap;
     uint64_t period;
-    uint32_t repeats;            /* messages in that period that found others waiting */
-    struct layer_timer reminder; /* armed while a message has yet to set the event */
+    uint32_t repeats;      /* messages in that period that found others waiting */
+    struct timer reminder; /* armed while a message has yet to set the event */
 };
+
+/* Without it the workers do not remind, and a burst of messages is only slower. */
+extern const struct timer_job v1_reminder_job;
 
 void v1_mailbox_post(struct table *table, struct v1_mailbox *mailbox,
                      const struct v1_message *message);

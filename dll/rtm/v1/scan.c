@@ -2,38 +2,33 @@
 
 #include <string.h>
 
-#include "rtm/debug/trace.h"
-
 enum {
     KEY_FLAGS = RTM_ONLY_THIS_INTERFACE | RTM_ONLY_THIS_PROTOCOL,
     CRITERIA_FLAGS = KEY_FLAGS | RTM_ONLY_THIS_NETWORK,
     KNOWN_FLAGS = CRITERIA_FLAGS | RTM_ONLY_BEST_ROUTES,
 };
 
-enum status v1_scan_start(struct v1_scan *scan, const struct v1_family *family, DWORD flags,
-                          const void *criteria)
+FLAGS_TYPE(filter, {RTM_ONLY_THIS_NETWORK, "THIS_NETWORK"},
+           {RTM_ONLY_THIS_INTERFACE, "THIS_INTERFACE"}, {RTM_ONLY_THIS_PROTOCOL, "THIS_PROTOCOL"},
+           {RTM_ONLY_BEST_ROUTES, "BEST_ROUTES"});
+
+void v1_scan_start(struct call *call, struct v1_scan *scan, const struct v1_family *family,
+                   DWORD flags, const void *criteria)
 {
+    const uint32_t unknown = flags & ~(DWORD)KNOWN_FLAGS;
     union v1_route route;
 
     *scan = (struct v1_scan){.family = family, .flags = flags};
-    if (!family)
-        return STATUS_BAD_FAMILY;
-    if (flags & ~(DWORD)KNOWN_FLAGS) {
-        DEBUG_MISUSE("EnumerationFlags has unknown bits 0x%x",
-                     (uint32_t)(flags & ~(DWORD)KNOWN_FLAGS));
-        return STATUS_BAD_VALUE;
-    }
-    if (!(flags & CRITERIA_FLAGS))
-        return STATUS_OK;
-    if (!criteria) {
-        DEBUG_MISUSE("CriteriaRoute is NULL, but an RTM_ONLY_THIS_ flag needs it");
-        return STATUS_NULL_POINTER;
-    }
+    CALL_CHECK(call, unknown == 0, STATUS_BAD_VALUE, "EnumerationFlags has unknown bits 0x%x",
+               unknown);
+    CALL_CHECK(call, criteria || !(flags & CRITERIA_FLAGS), STATUS_BAD_VALUE,
+               "CriteriaRoute is NULL, but an RTM_ONLY_THIS_ flag needs it");
+    if (!call_ok(call) || !(flags & CRITERIA_FLAGS))
+        return;
     v1_copy_in(family, "criteria", criteria, &route);
     scan->criteria = v1_key_of(family, &route);
-    if ((flags & RTM_ONLY_THIS_NETWORK) && !v1_network_of(family, &route, &scan->rest.from))
-        return STATUS_BAD_VALUE;
-    return STATUS_OK;
+    if (flags & RTM_ONLY_THIS_NETWORK)
+        call->status = v1_network_of(family, &route, &scan->rest.from);
 }
 
 void v1_scan_next(struct v1_scan *scan, const struct table *table, uint32_t limit,

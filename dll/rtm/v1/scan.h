@@ -24,9 +24,11 @@ struct v1_batch {
     struct dest *dests[V1_BATCH];
 };
 
+extern const struct debug_type arg_filter;
+
 /* `criteria` is the caller's, and is read only if a flag needs it. */
-enum status v1_scan_start(struct v1_scan *scan, const struct v1_family *family, DWORD flags,
-                          const void *criteria);
+void v1_scan_start(struct call *call, struct v1_scan *scan, const struct v1_family *family,
+                   DWORD flags, const void *criteria);
 /* Moves past the next destinations, `limit` at most. They may have no route that is chosen. */
 void v1_scan_next(struct v1_scan *scan, const struct table *table, uint32_t limit,
                   struct v1_batch *batch);

@@ -62,7 +62,7 @@ static void copy_batch(struct v1_snapshot *snapshot)
 
 static void leave_table(struct v1_snapshot *snapshot)
 {
-    observer_detach(&snapshot->observer);
+    observer_detach(snapshot->table, &snapshot->observer);
     v1_fifo_clear(&snapshot->preserved);
     id_set_clear(&snapshot->skipped);
     snapshot->end = snapshot->out_of_memory ? STATUS_OUT_OF_MEMORY : STATUS_END;
@@ -106,6 +106,13 @@ enum status v1_snapshot_open(struct v1_snapshot *snapshot, const struct v1_scan 
     return !snapshot->table && snapshot->out_of_memory ? STATUS_OUT_OF_MEMORY : status;
 }
 
+static enum status dead_table(void)
+{
+    return REFUSE(
+        STATUS_BAD_HANDLE,
+        "EnumerationHandle is of a table that a thread had locked when the exit killed it");
+}
+
 enum status v1_snapshot_next(struct v1_snapshot *snapshot, const union v1_route **route)
 {
     enum status status = STATUS_OK;
@@ -113,23 +120,24 @@ enum status v1_snapshot_next(struct v1_snapshot *snapshot, const union v1_route 
     if (snapshot->ready.count == 0 && !snapshot->table)
         status = snapshot->end;
     else if (snapshot->ready.count == 0)
-        status = os_lock_acquire_unless_dead(&snapshot->table->lock) ? fetch_and_unlock(snapshot)
-                                                                     : STATUS_BAD_HANDLE;
+        status = os_lock_acquire_unless_dead(&snapshot->table->monitor.lock)
+                     ? fetch_and_unlock(snapshot)
+                     : dead_table();
     if (status == STATUS_OK)
         *route = &v1_fifo_pop(&snapshot->ready)->route;
     return status;
 }
 
-bool v1_snapshot_close(struct v1_snapshot *snapshot)
+enum status v1_snapshot_close(struct v1_snapshot *snapshot)
 {
     struct table *table = snapshot->table;
 
     if (table) {
-        if (!os_lock_acquire_unless_dead(&table->lock))
-            return false;
+        if (!os_lock_acquire_unless_dead(&table->monitor.lock))
+            return dead_table();
         leave_table(snapshot);
         table_unlock(table);
     }
     v1_fifo_clear(&snapshot->ready);
-    return true;
+    return STATUS_OK;
 }

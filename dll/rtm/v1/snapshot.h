@@ -33,7 +33,7 @@ struct v1_snapshot {
 enum status v1_snapshot_open(struct v1_snapshot *snapshot, const struct v1_scan *scan);
 /* *route is valid until the snapshot's next use. A failure is final. */
 enum status v1_snapshot_next(struct v1_snapshot *snapshot, const union v1_route **route);
-/* False, with nothing done, if the table's lock is dead. */
-bool v1_snapshot_close(struct v1_snapshot *snapshot);
+/* Fails, with nothing done, if the table's lock is dead. */
+enum status v1_snapshot_close(struct v1_snapshot *snapshot);
 
 #endif

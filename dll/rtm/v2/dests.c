@@ -1,7 +1,7 @@
 /* Destinations: the searches, and the calls on one of them. */
 #include "core/events/hold_down.h"
 #include "core/table/opaque.h"
-#include "rtm/v2/addresses.h"
+#include "rtm/v2/doubts.h"
 #include "rtm/v2/infos.h"
 
 static void answer(struct call *call, struct dest *found, ULONG protocol, view_set filter,
@@ -10,17 +10,19 @@ static void answer(struct call *call, struct dest *found, ULONG protocol, view_s
     if (likely(found))
         write_dest_info(call->table, found, selector_for(call->caller, protocol), filter, info);
     else
-        call_fail(call, STATUS_NOT_FOUND);
+        call_expect(call, false, STATUS_NOT_FOUND);
 }
 
 DWORD WINAPI RtmGetDestInfo(RTM_ENTITY_HANDLE RtmRegHandle, RTM_DEST_HANDLE DestHandle,
                             ULONG ProtocolId, RTM_VIEW_SET TargetViews, PRTM_DEST_INFO DestInfo)
 {
-    TRACE_CALL(RtmGetDestInfo, RtmRegHandle, DestHandle, ProtocolId, TargetViews, DestInfo);
+    TRACE_CALL(ARG(caller, RtmRegHandle), ARG(handle, DestHandle), ARG(protocol, ProtocolId),
+               ARG(views, TargetViews), OUT_ARG(dest_info, DestInfo));
     struct call call = call_begin(RtmRegHandle);
     struct dest *dest = call_dest(&call, DestHandle);
 
-    call_require(&call, DestInfo);
+    call_require(&call, NAMED(DestInfo));
+    doubt_views(TargetViews);
     if (call_ok(&call))
         answer(&call, dest, ProtocolId, views_filter(TargetViews), DestInfo);
     return call_end(&call);
@@ -30,14 +32,16 @@ FLATTEN DWORD WINAPI RtmGetExactMatchDestination(RTM_ENTITY_HANDLE RtmRegHandle,
                                                  PRTM_NET_ADDRESS DestAddress, ULONG ProtocolId,
                                                  RTM_VIEW_SET TargetViews, PRTM_DEST_INFO DestInfo)
 {
-    TRACE_CALL(RtmGetExactMatchDestination, RtmRegHandle, DestAddress, ProtocolId, TargetViews,
-               DestInfo);
+    TRACE_CALL(ARG(caller, RtmRegHandle), ARG(address, DestAddress), ARG(protocol, ProtocolId),
+               ARG(views, TargetViews), OUT_ARG(dest_info, DestInfo));
     struct call call = call_begin(RtmRegHandle);
     const view_set filter = views_filter(TargetViews);
     struct prefix prefix;
 
-    call_prefix(&call, DestAddress, &prefix);
-    call_require(&call, DestInfo);
+    call_prefix(&call, NAMED(DestAddress), &prefix);
+    call_require(&call, NAMED(DestInfo));
+    if (DEBUG_IS_ON() && call_ok(&call))
+        doubt_search(call.table, DestAddress, TargetViews, true);
     if (call_ok(&call)) {
         struct dest *dest = dest_find(call.table, &prefix);
         const bool shown = dest && (dest_best_route(dest, filter) || hold_down_holds(dest, filter));
@@ -52,14 +56,15 @@ FLATTEN DWORD WINAPI RtmGetMostSpecificDestination(RTM_ENTITY_HANDLE RtmRegHandl
                                                    RTM_VIEW_SET TargetViews,
                                                    PRTM_DEST_INFO DestInfo)
 {
-    TRACE_CALL(RtmGetMostSpecificDestination, RtmRegHandle, DestAddress, ProtocolId, TargetViews,
-               DestInfo);
+    TRACE_CALL(ARG(caller, RtmRegHandle), ARG(address, DestAddress), ARG(protocol, ProtocolId),
+               ARG(views, TargetViews), OUT_ARG(dest_info, DestInfo));
     struct call call = call_begin(RtmRegHandle);
     const view_set filter = views_filter(TargetViews);
-    uint32_t length = 0;
+    const uint32_t length = call_address(&call, NAMED(DestAddress));
 
-    call_address(&call, DestAddress, &length);
-    call_require(&call, DestInfo);
+    call_require(&call, NAMED(DestInfo));
+    if (DEBUG_IS_ON() && call_ok(&call))
+        doubt_search(call.table, DestAddress, TargetViews, false);
     if (call_ok(&call))
         answer(&call, dest_longest(call.table, DestAddress->AddrBits, length, filter), ProtocolId,
                filter, DestInfo);
@@ -70,15 +75,15 @@ DWORD WINAPI RtmGetLessSpecificDestination(RTM_ENTITY_HANDLE RtmRegHandle,
                                            RTM_DEST_HANDLE DestHandle, ULONG ProtocolId,
                                            RTM_VIEW_SET TargetViews, PRTM_DEST_INFO DestInfo)
 {
-    TRACE_CALL(RtmGetLessSpecificDestination, RtmRegHandle, DestHandle, ProtocolId, TargetViews,
-               DestInfo);
+    TRACE_CALL(ARG(caller, RtmRegHandle), ARG(handle, DestHandle), ARG(protocol, ProtocolId),
+               ARG(views, TargetViews), OUT_ARG(dest_info, DestInfo));
     struct call call = call_begin(RtmRegHandle);
     const view_set filter = views_filter(TargetViews);
     const struct dest *dest = call_dest(&call, DestHandle);
 
-    call_require(&call, DestInfo);
-    if (call_ok(&call))
-        call_check(&call, dest->length > 0, STATUS_NOT_FOUND);
+    call_require(&call, NAMED(DestInfo));
+    doubt_views(TargetViews);
+    call_expect(&call, dest && dest->length > 0, STATUS_NOT_FOUND);
     if (call_ok(&call))
         answer(&call, dest_longest(call.table, dest->address, dest->length - 1U, filter),
                ProtocolId, filter, DestInfo);
@@ -88,15 +93,20 @@ DWORD WINAPI RtmGetLessSpecificDestination(RTM_ENTITY_HANDLE RtmRegHandle,
 DWORD WINAPI RtmHoldDestination(RTM_ENTITY_HANDLE RtmRegHandle, RTM_DEST_HANDLE DestHandle,
                                 RTM_VIEW_SET TargetViews, ULONG HoldTime)
 {
-    TRACE_CALL(RtmHoldDestination, RtmRegHandle, DestHandle, TargetViews, HoldTime);
+    TRACE_CALL(ARG(caller, RtmRegHandle), ARG(handle, DestHandle), ARG(views, TargetViews),
+               ARG(time, HoldTime));
     struct call call = call_begin(RtmRegHandle);
+    const view_set views = views_spelt_out(views_filter(TargetViews));
 
+    doubt_views(TargetViews);
     do {
         struct dest *dest = call_dest(&call, DestHandle);
 
-        call_check(&call, HoldTime > 0, STATUS_BAD_VALUE);
-        if (call_ok(&call))
-            call.status = hold_down_arm(call.table, dest, views_filter(TargetViews), HoldTime);
+        CALL_CHECK(&call, HoldTime > 0, STATUS_BAD_VALUE, "HoldTime is 0");
+        if (call_ok(&call) && views != 0)
+            call.status = lock_await_dest(call.table, dest);
+        if (call_ok(&call) && views != 0)
+            call.status = hold_down_arm(call.table, dest, views, HoldTime);
     } while (call_again(&call));
     return call_end(&call);
 }
@@ -104,15 +114,18 @@ DWORD WINAPI RtmHoldDestination(RTM_ENTITY_HANDLE RtmRegHandle, RTM_DEST_HANDLE 
 DWORD WINAPI RtmGetOpaqueInformationPointer(RTM_ENTITY_HANDLE RtmRegHandle,
                                             RTM_DEST_HANDLE DestHandle, PVOID *OpaqueInfoPointer)
 {
-    TRACE_CALL(RtmGetOpaqueInformationPointer, RtmRegHandle, DestHandle, OpaqueInfoPointer);
+    TRACE_CALL(ARG(caller, RtmRegHandle), ARG(handle, DestHandle), OUT_ARG(hex, OpaqueInfoPointer));
     struct call call = call_begin(RtmRegHandle);
     struct dest *dest = call_dest(&call, DestHandle);
-    uintptr_t *slot = NULL;
 
-    call_require(&call, OpaqueInfoPointer);
-    if (call_ok(&call))
-        call.status = opaque_address(call.table, call.caller, dest, &slot);
-    if (call_ok(&call))
+    call_require(&call, NAMED(OpaqueInfoPointer));
+    CALL_CHECK(&call, call.caller->opaque_slot_bit, STATUS_NOT_FOUND,
+               "the caller has no opaque slot: it registered with ReserveOpaquePointer FALSE");
+
+    uintptr_t *slot = call_ok(&call) ? opaque_address(call.table, call.caller, dest) : NULL;
+
+    call_expect(&call, slot, STATUS_OUT_OF_MEMORY);
+    if (slot)
         *OpaqueInfoPointer = slot;
     return call_end(&call);
 }

@@ -1,16 +1,18 @@
 /* Next hops. */
-#include "rtm/v2/addresses.h"
+#include "rtm/v2/doubts.h"
 #include "rtm/v2/infos.h"
+
+static FLAGS_TYPE(hop_change, {RTM_NEXTHOP_CHANGE_NEW, "NEW"});
 
 /* Reads the identity from the structure, and gives the caller's hop that has it, if any. */
 static struct hop *find_by_info(struct call *call, const RTM_NEXTHOP_INFO *info,
                                 struct hop_key *key)
 {
-    call_require(call, info);
+    call_require(call, "NextHopInfo", info);
     if (!call_ok(call))
         return NULL;
     *key = (struct hop_key){.interface_index = info->InterfaceIndex};
-    call_hop_address(call, &info->NextHopAddress, &key->address);
+    call_hop_address(call, "NextHopInfo->NextHopAddress", &info->NextHopAddress, &key->address);
     return call_ok(call) ? hop_find(call->caller, key) : NULL;
 }
 
@@ -19,7 +21,7 @@ static struct hop *call_hop_by_info(struct call *call, const RTM_NEXTHOP_INFO *i
     struct hop_key key;
     struct hop *hop = find_by_info(call, info, &key);
 
-    call_check(call, hop != NULL, STATUS_NOT_FOUND);
+    call_expect(call, hop != NULL, STATUS_NOT_FOUND);
     return hop;
 }
 
@@ -35,19 +37,22 @@ static struct hop *check_add(struct call *call, const RTM_NEXTHOP_HANDLE *variab
         variable ? table_resolve(call->table, KIND_HOP, from_handle(*variable)) : NULL;
 
     if (info)
-        call->status = hop_value_parse(call->table, as_hop_record(info), value);
+        read_hop_value(call, "NextHopInfo->", as_hop_record(info), value);
     if (named) {
-        call_check_owner(call, named->owner, STATUS_NOT_OWNER);
-        call_check(call, named->live, STATUS_DELETED_OBJECT);
+        call_check_owner(call, "*NextHopHandle", *variable, named->owner, STATUS_NOT_OWNER);
+        call_check_live_hop(call, "*NextHopHandle", named, STATUS_BAD_HANDLE);
     }
-    call_require(call, info);
+    call_require(call, "NextHopInfo", info);
+    if (DEBUG_IS_ON() && call_ok(call))
+        doubt_added_hop(call->table, named, info);
     return named;
 }
 
 DWORD WINAPI RtmAddNextHop(RTM_ENTITY_HANDLE RtmRegHandle, PRTM_NEXTHOP_INFO NextHopInfo,
                            PRTM_NEXTHOP_HANDLE NextHopHandle, PRTM_NEXTHOP_CHANGE_FLAGS ChangeFlags)
 {
-    TRACE_CALL(RtmAddNextHop, RtmRegHandle, NextHopInfo, NextHopHandle, ChangeFlags);
+    TRACE_CALL(ARG(caller, RtmRegHandle), ARG(hop_info, NextHopInfo),
+               IN_OUT_ARG(handle, NextHopHandle), OUT_ARG(hop_change, ChangeFlags));
     struct call call = call_begin(RtmRegHandle);
     struct hop *named;
     struct hop *hop;
@@ -60,11 +65,13 @@ DWORD WINAPI RtmAddNextHop(RTM_ENTITY_HANDLE RtmRegHandle, PRTM_NEXTHOP_INFO Nex
         named = check_add(&call, NextHopHandle, NextHopInfo, &value);
         hop = named ? named : find_by_info(&call, NextHopInfo, &key);
         if (call_ok(&call) && hop) {
-            call.status = hop_update(call.table, hop, &value);
+            call.status = lock_await(call.table, &hop->holders, LOCK_MODE_EXCLUSIVE);
+            if (call_ok(&call))
+                hop_update(call.table, hop, &value);
         } else if (call_ok(&call)) {
             hop = hop_create(call.table, call.caller, &key, &value);
             created = hop != NULL;
-            call_check(&call, created, STATUS_OUT_OF_MEMORY);
+            call_expect(&call, created, STATUS_OUT_OF_MEMORY);
         }
     } while (call_again(&call));
     if (call_ok(&call) && NextHopHandle && !named)
@@ -77,7 +84,8 @@ DWORD WINAPI RtmAddNextHop(RTM_ENTITY_HANDLE RtmRegHandle, PRTM_NEXTHOP_INFO Nex
 DWORD WINAPI RtmFindNextHop(RTM_ENTITY_HANDLE RtmRegHandle, PRTM_NEXTHOP_INFO NextHopInfo,
                             PRTM_NEXTHOP_HANDLE NextHopHandle, PRTM_NEXTHOP_INFO *NextHopPointer)
 {
-    TRACE_CALL(RtmFindNextHop, RtmRegHandle, NextHopInfo, NextHopHandle, NextHopPointer);
+    TRACE_CALL(ARG(caller, RtmRegHandle), ARG(hop_info, NextHopInfo),
+               OUT_ARG(handle, NextHopHandle), ARG(pointer, NextHopPointer));
     struct call call = call_begin(RtmRegHandle);
     struct hop *hop = call_hop_by_info(&call, NextHopInfo);
 
@@ -91,15 +99,21 @@ DWORD WINAPI RtmFindNextHop(RTM_ENTITY_HANDLE RtmRegHandle, PRTM_NEXTHOP_INFO Ne
 DWORD WINAPI RtmDeleteNextHop(RTM_ENTITY_HANDLE RtmRegHandle, RTM_NEXTHOP_HANDLE NextHopHandle,
                               PRTM_NEXTHOP_INFO NextHopInfo)
 {
-    TRACE_CALL(RtmDeleteNextHop, RtmRegHandle, NextHopHandle, NextHopInfo);
+    TRACE_CALL(ARG(caller, RtmRegHandle), ARG(handle, NextHopHandle), ARG(hop_info, NextHopInfo));
     struct call call = call_begin(RtmRegHandle);
 
     do {
         struct hop *hop = NextHopHandle ? call_own_hop(&call, NextHopHandle)
                                         : call_hop_by_info(&call, NextHopInfo);
 
+        call_check_live_hop(&call, "NextHopHandle", hop, STATUS_NOT_FOUND);
         if (call_ok(&call))
-            call.status = hop_withdraw(call.table, hop, NextHopHandle != NULL);
+            call.status = lock_await(call.table, &hop->holders, LOCK_MODE_EXCLUSIVE);
+        /* A deletion by handle takes a reference with it. */
+        if (call_ok(&call) && NextHopHandle)
+            refs_drop(&hop->refs);
+        if (call_ok(&call))
+            hop_delete(call.table, hop);
     } while (call_again(&call));
     return call_end(&call);
 }
@@ -107,11 +121,12 @@ DWORD WINAPI RtmDeleteNextHop(RTM_ENTITY_HANDLE RtmRegHandle, RTM_NEXTHOP_HANDLE
 DWORD WINAPI RtmGetNextHopInfo(RTM_ENTITY_HANDLE RtmRegHandle, RTM_NEXTHOP_HANDLE NextHopHandle,
                                PRTM_NEXTHOP_INFO NextHopInfo)
 {
-    TRACE_CALL(RtmGetNextHopInfo, RtmRegHandle, NextHopHandle, NextHopInfo);
+    TRACE_CALL(ARG(caller, RtmRegHandle), ARG(handle, NextHopHandle),
+               OUT_ARG(hop_info, NextHopInfo));
     struct call call = call_begin(RtmRegHandle);
-    const struct hop *hop = call_hop(&call, NextHopHandle);
+    const struct hop *hop = call_object(&call, KIND_HOP, NAMED(NextHopHandle));
 
-    call_require(&call, NextHopInfo);
+    call_require(&call, NAMED(NextHopInfo));
     if (call_ok(&call))
         write_hop_info(hop, NextHopInfo);
     return call_end(&call);
@@ -120,11 +135,11 @@ DWORD WINAPI RtmGetNextHopInfo(RTM_ENTITY_HANDLE RtmRegHandle, RTM_NEXTHOP_HANDL
 DWORD WINAPI RtmGetNextHopPointer(RTM_ENTITY_HANDLE RtmRegHandle, RTM_NEXTHOP_HANDLE NextHopHandle,
                                   PRTM_NEXTHOP_INFO *NextHopPointer)
 {
-    TRACE_CALL(RtmGetNextHopPointer, RtmRegHandle, NextHopHandle, NextHopPointer);
+    TRACE_CALL(ARG(caller, RtmRegHandle), ARG(handle, NextHopHandle), ARG(pointer, NextHopPointer));
     struct call call = call_begin(RtmRegHandle);
     struct hop *hop = call_own_hop(&call, NextHopHandle);
 
-    call_require(&call, NextHopPointer);
+    call_require(&call, NAMED(NextHopPointer));
     if (call_ok(&call))
         *NextHopPointer = as_hop_info(&hop->exposed);
     return call_end(&call);

@@ -1,37 +1,5 @@
 #include "rtm/v2/infos.h"
 
-#include "core/access/registration.h"
-#include "core/events/hold_down.h"
-#include "core/table/references.h"
-#include "rtm/v2/addresses.h"
-
-/* One of a record's ViewInfo entries, whose type has no name and whose array claims only one. */
-typedef __typeof__(((RTM_DEST_INFO *)0)->ViewInfo[0]) view_info;
-
-HANDLE hand_out_entity(struct entity *entity)
-{
-    refs_add(&entity->refs);
-    return to_handle(slot_handle(&entity->slot));
-}
-
-HANDLE hand_out_dest(struct dest *dest)
-{
-    refs_add(&dest->refs);
-    return to_handle(slot_handle(&dest->slot));
-}
-
-HANDLE hand_out_route(struct route *route)
-{
-    refs_add(&route->refs);
-    return to_handle(route_handle(route));
-}
-
-HANDLE hand_out_hop(struct hop *hop)
-{
-    refs_add(&hop->refs);
-    return to_handle(slot_handle(&hop->slot));
-}
-
 struct route_selector selector_for(const struct entity *caller, ULONG protocol)
 {
     if (protocol == RTM_THIS_PROTOCOL)
@@ -47,71 +15,6 @@ void write_entity_info(const struct table *table, const struct entity *entity,
     info->RtmInstanceId = identity.instance;
     info->AddressFamily = identity.family;
     info->EntityId.EntityId = identity.id;
-}
-
-static void write_view_info(uint32_t view, struct view_summary summary, struct route *held,
-                            view_info *info)
-{
-    struct route *best = summary.best;
-
-    *info = (view_info){.ViewId = (RTM_VIEW_ID)view, .NumRoutes = summary.route_count};
-    if (likely(best)) {
-        info->Route = hand_out_route(best);
-        info->Owner = hand_out_entity(entity_at(best->owner));
-        info->DestFlags = best->flags;
-    }
-    if (held)
-        info->HoldRoute = hand_out_route(held);
-}
-
-/* These two give the number of views that they wrote. */
-NOINLINE static uint32_t write_views(const struct dest *dest, struct route_selector selector,
-                                     view_set filter, RTM_DEST_INFO *info)
-{
-    const struct dest_summary summary = dest_summarize(dest, selector);
-    view_info *views = info->ViewInfo;
-    uint32_t count = 0;
-
-    info->BelongsToViews = summary.views;
-    for (uint32_t view = 0; view < VIEW_COUNT; view++) {
-        if (filter & view_bit(view))
-            write_view_info(view, summary.view[view], hold_down_route(dest, view), &views[count++]);
-    }
-    return count;
-}
-
-static uint32_t write_views_of_only_route(struct route *route, view_set filter, RTM_DEST_INFO *info)
-{
-    const view_set in_views = route->views;
-    view_info *views = info->ViewInfo;
-    uint32_t count = 0;
-
-    info->BelongsToViews = in_views;
-#pragma GCC unroll 2
-    for (uint32_t view = 0; view < VIEW_COUNT; view++) {
-        const bool is_in = in_views & view_bit(view);
-
-        if (filter & view_bit(view))
-            write_view_info(view, (struct view_summary){is_in ? route : NULL, is_in}, NULL,
-                            &views[count++]);
-    }
-    return count;
-}
-
-RTM_DEST_INFO *write_dest_info(const struct table *table, struct dest *dest,
-                               struct route_selector selector, view_set filter, RTM_DEST_INFO *info)
-{
-    const uint64_t changed = OS_FILETIME_OF_1970 + dest_changed_time(dest);
-    const uint32_t count = likely(dest_is_plain(dest) && selects_everyone(selector))
-                               ? write_views_of_only_route(&dest->inner_route, filter, info)
-                               : write_views(dest, selector, filter, info);
-    view_info *views = info->ViewInfo;
-
-    info->DestHandle = hand_out_dest(dest);
-    write_dest_address(table, dest, &info->DestAddress);
-    info->LastChanged = (FILETIME){(DWORD)changed, (DWORD)(changed >> 32)};
-    info->NumberOfViews = count;
-    return (RTM_DEST_INFO *)(void *)&views[count];
 }
 
 void write_route_info(const struct route *route, RTM_ROUTE_INFO *info)
@@ -136,92 +39,111 @@ void write_hop_info(const struct hop *hop, RTM_NEXTHOP_INFO *info)
         refs_add(&dest_at(hop->value.remote_dest)->refs);
 }
 
-static enum status release(struct table *table, enum object_kind kind, HANDLE handle)
+void call_check_hop_count(struct call *call, const char *name, uint32_t count)
 {
-    return handle ? reference_release(table, kind, from_handle(handle)) : STATUS_OK;
+    CALL_CHECK(call, count <= ROUTE_MAX_HOPS, STATUS_BAD_VALUE,
+               "%sNextHopsList.NumNextHops is %u, over the limit of %d next hops in a route", name,
+               count, ROUTE_MAX_HOPS);
 }
 
-static void release_member(struct call *call, enum object_kind kind, HANDLE handle)
+struct debug_word hop_member(const char *name, uint32_t place)
 {
-    call_fail(call, release(call->table, kind, handle));
+    return place == PLACE_NEIGHBOUR ? debug_word("%sNeighbour", name)
+                                    : debug_word("%sNextHopsList.NextHops[%u]", name, place);
 }
 
-static const RTM_DEST_INFO *next_dest_info(const RTM_DEST_INFO *info)
+/* Notes the place in *foreign if this is the first hop that is not the caller's. */
+static object_id read_hop(struct call *call, const char *name, uint32_t place, object_handle handle,
+                          uint32_t *foreign)
 {
-    const view_info *views = info->ViewInfo;
+    const struct hop *hop = table_resolve(call->table, KIND_HOP, handle);
 
-    return (const RTM_DEST_INFO *)(const void *)&views[info->NumberOfViews];
+    CALL_CHECK(call, hop, STATUS_BAD_HANDLE, "%s %s", hop_member(name, place).chars,
+               FAULT(call, KIND_HOP, handle));
+    if (hop && unlikely(hop->owner != call->caller->slot.id) && *foreign == PLACE_NONE)
+        *foreign = place;
+    return hop ? hop->slot.id : 0;
 }
 
-static enum status first_failure(enum status earlier, enum status later)
+uint32_t read_route_handles(struct call *call, const char *name, const struct route_record *record,
+                            struct route_value *value)
 {
-    return earlier == STATUS_OK ? later : earlier;
+    uint32_t foreign = PLACE_NONE;
+
+    value->hop_count = record->hop_count;
+    value->hops[0] = value->neighbour = 0;
+    for (uint32_t i = 0; i < value->hop_count && value->hop_count <= ROUTE_MAX_HOPS; i++)
+        value->hops[i] = read_hop(call, name, i, record->hops[i], &foreign);
+    if (value->hops[0] && record->neighbour == record->hops[0])
+        value->neighbour = value->hops[0];
+    else if (record->neighbour)
+        value->neighbour = read_hop(call, name, PLACE_NEIGHBOUR, record->neighbour, &foreign);
+    return foreign;
 }
 
-NOINLINE FLATTEN static enum status release_dest_members(struct table *table,
-                                                         const RTM_DEST_INFO *info)
+DEBUG_COLD static struct debug_word foreign_hop(const struct table *table,
+                                                const struct entity *caller, object_id hop)
 {
-    const view_info *views = info->ViewInfo;
-    enum status status = STATUS_OK;
-
-    for (UINT i = 0; i < info->NumberOfViews; i++) {
-        status = first_failure(status, release(table, KIND_ROUTE, views[i].Route));
-        status = first_failure(status, release(table, KIND_ENTITY, views[i].Owner));
-        status = first_failure(status, release(table, KIND_ROUTE, views[i].HoldRoute));
-    }
-    return first_failure(status, release(table, KIND_DEST, info->DestHandle));
+    return debug_foreign_handle(table, id_handle(hop), hop_at(hop)->owner, caller);
 }
 
-static bool release_usual_dest_info(const struct table *table, const RTM_DEST_INFO *info)
+void read_route_values(struct call *call, const char *name, const struct route_record *record,
+                       uint32_t foreign, struct route_value *value)
 {
-    const view_info *view = info->ViewInfo;
-
-    return info->NumberOfViews == 1 && !view->HoldRoute &&
-           references_release_usual(table, from_handle(info->DestHandle), from_handle(view->Route),
-                                    from_handle(view->Owner));
+    call_check_hop_count(call, name, value->hop_count);
+    CALL_CHECK(call, foreign == PLACE_NONE, STATUS_BAD_VALUE, "%s %s",
+               hop_member(name, foreign).chars,
+               foreign_hop(call->table, call->caller,
+                           foreign == PLACE_NEIGHBOUR ? value->neighbour : value->hops[foreign])
+                   .chars);
+    CALL_CHECK(call, views_are_known(record->views), STATUS_BAD_VALUE,
+               "%sBelongsToViews %s has a view that does not exist", name,
+               debug_views(record->views).chars);
+    value->preference = record->preference;
+    value->metric = record->metric;
+    value->views = record->views & VIEWS_REAL;
+    value->flags = record->flags;
+    value->flags1 = record->flags1;
+    value->client_data = record->client_data;
 }
 
-void release_dest_infos(struct call *call, UINT count, const RTM_DEST_INFO *infos)
+void read_hop_value(struct call *call, const char *name, const struct hop_record *record,
+                    struct hop_value *value)
 {
-    const RTM_DEST_INFO *info = infos;
+    *value = (struct hop_value){.client_data = record->client_data, .flags = record->flags};
+    if (!(value->flags & HOP_FLAG_REMOTE) || !record->remote_dest)
+        return;
 
-    call_require_array(call, infos, count);
-    /* A record that we cannot have written would lead outside the caller's buffer. */
-    for (UINT i = 0; i < count && call_ok(call); i++) {
-        if (info->NumberOfViews > VIEW_COUNT)
-            call_fail(call, STATUS_BAD_COUNT);
-        else
-            info = next_dest_info(info);
-    }
+    const struct dest *dest = table_resolve(call->table, KIND_DEST, record->remote_dest);
+
+    CALL_CHECK(call, dest, STATUS_BAD_HANDLE, "%sRemoteNextHop %s", name,
+               FAULT(call, KIND_DEST, record->remote_dest));
+    value->remote_dest = dest ? dest->slot.id : 0;
+}
+
+void read_criteria(struct call *call, const char *name, const struct route_record *criteria,
+                   struct route_filter *filter)
+{
+    uint32_t foreign = PLACE_NONE; /* anyone's hops may be sought */
+
     if (!call_ok(call))
         return;
-    for (info = infos; count > 0; count--, info = next_dest_info(info)) {
-        if (unlikely(!release_usual_dest_info(call->table, info)))
-            call_fail(call, release_dest_members(call->table, info));
+    if (filter->tests & MATCH_OWNER) {
+        filter->owner = criteria->owner ? criteria->owner : slot_handle(&call->caller->slot);
+        CALL_CHECK(call, table_resolve(call->table, KIND_ENTITY, filter->owner), STATUS_BAD_HANDLE,
+                   "%sRouteOwner %s", name, FAULT(call, KIND_ENTITY, filter->owner));
     }
-}
-
-void release_route_info(struct call *call, RTM_ROUTE_INFO *info)
-{
-    const struct route_record *record = as_route_record(info);
-
-    call_require(call, info);
-    if (call_ok(call))
-        call_check(call, record->hop_count <= ROUTE_MAX_HOPS, STATUS_BAD_COUNT);
-    if (!call_ok(call))
-        return;
-    release_member(call, KIND_DEST, info->DestHandle);
-    release_member(call, KIND_ENTITY, info->RouteOwner);
-    release_member(call, KIND_HOP, info->Neighbour);
-    for (uint32_t i = 0; i < record->hop_count; i++)
-        release_member(call, KIND_HOP, to_handle(record->hops[i]));
-}
-
-void release_hop_info(struct call *call, const RTM_NEXTHOP_INFO *info)
-{
-    call_require(call, info);
-    if (!call_ok(call))
-        return;
-    release_member(call, KIND_ENTITY, info->NextHopOwner);
-    release_member(call, KIND_DEST, info->RemoteNextHop);
+    filter->neighbour = filter->tests & MATCH_NEIGHBOUR ? criteria->neighbour : 0;
+    if (filter->neighbour)
+        read_hop(call, name, PLACE_NEIGHBOUR, filter->neighbour, &foreign);
+    if (filter->tests & MATCH_COST) {
+        filter->preference = criteria->preference;
+        filter->metric = criteria->metric;
+    }
+    filter->hop_count = filter->tests & MATCH_HOPS ? criteria->hop_count : 0;
+    call_check_hop_count(call, name, filter->hop_count);
+    for (uint32_t i = 0; i < filter->hop_count && call_ok(call); i++) {
+        filter->hops[i] = criteria->hops[i];
+        read_hop(call, name, i, filter->hops[i], &foreign);
+    }
 }

@@ -1,8 +1,6 @@
 /* The core reads and writes clients' structures and flags under its own names. They must agree. */
-#include <assert.h>
-
 #include "core/events/route_change.h"
-#include "rtm/call/call.h"
+#include "rtm/v2/checks.h"
 
 #define SAME_MEMBER(record, field, Type, Member)                                          \
     static_assert(offsetof(struct record, field) == offsetof(Type, Member) &&             \

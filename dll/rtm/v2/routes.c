@@ -1,19 +1,17 @@
 /* Adding, changing, deleting and reading routes. */
-#include "core/access/unlock.h"
-#include "rtm/v2/addresses.h"
+#include "core/events/expiry.h"
+#include "core/events/route_change.h"
+#include "rtm/v2/doubts.h"
 #include "rtm/v2/infos.h"
 
-static void write_change_flags(RTM_ROUTE_CHANGE_FLAGS *flags, bool created, bool best)
+/* The caller's route that an add with these flags replaces, if any. `dest` may be NULL. */
+static struct route *find_replaced(const struct dest *dest, const struct entity *caller,
+                                   const RTM_ROUTE_CHANGE_FLAGS *flags, object_id neighbour)
 {
-    if (flags)
-        *flags = (created ? RTM_ROUTE_CHANGE_NEW : 0U) | (best ? RTM_ROUTE_CHANGE_BEST : 0U);
-}
-
-static enum route_placement placement_for(const RTM_ROUTE_CHANGE_FLAGS *flags)
-{
-    if (flags && (*flags & RTM_ROUTE_CHANGE_NEW))
-        return REPLACE_NONE;
-    return flags && (*flags & RTM_ROUTE_CHANGE_FIRST) ? REPLACE_FIRST : REPLACE_SAME_NEIGHBOUR;
+    if (!dest || (flags && (*flags & RTM_ROUTE_CHANGE_NEW)))
+        return NULL;
+    return dest_owned_route(dest, caller,
+                            flags && (*flags & RTM_ROUTE_CHANGE_FIRST) ? NULL : &neighbour);
 }
 
 static bool leads_to(const struct table *table, const struct route *route,
@@ -30,26 +28,28 @@ static bool leads_to(const struct table *table, const struct route *route,
  * the in/out variable uninitialised, or naming the route they added before: both count as NULL.
  */
 static struct route *check_add(struct call *call, const RTM_ROUTE_HANDLE *variable,
-                               const RTM_NET_ADDRESS *address, RTM_ROUTE_INFO *info,
+                               const RTM_NET_ADDRESS *DestAddress, RTM_ROUTE_INFO *RouteInfo,
                                struct prefix *prefix, struct route_value *value)
 {
     if (!call_ok(call))
         return NULL;
 
     struct route *named = variable ? route_resolve(call->table, from_handle(*variable)) : NULL;
-    const enum status parsed =
-        info ? route_value_parse(call->table, call->caller, as_route_record(info), value)
-             : STATUS_NULL_POINTER;
+    const struct route_record *record = as_route_record(RouteInfo);
+    const uint32_t foreign =
+        record ? read_route_handles(call, "RouteInfo->", record, value) : PLACE_NONE;
 
-    call_check(call, parsed != STATUS_BAD_HANDLE, parsed);
     if (named)
-        call_check_owner(call, named->owner, STATUS_NOT_OWNER);
-    if (address || !named)
-        call_prefix(call, address, prefix);
-    if (call_ok(call) && named && address && !leads_to(call->table, named, prefix))
+        call_check_owner(call, "*RouteHandle", *variable, named->owner, STATUS_NOT_OWNER);
+    if (DestAddress || !named)
+        call_prefix(call, NAMED(DestAddress), prefix);
+    if (call_ok(call) && named && DestAddress && !leads_to(call->table, named, prefix))
         named = NULL;
-    call_check(call, !named || named->state == ROUTE_LIVE, STATUS_DELETED_OBJECT);
-    call_fail(call, parsed);
+    if (named)
+        call_check_live_route(call, "*RouteHandle", named, STATUS_BAD_HANDLE);
+    call_require(call, NAMED(RouteInfo));
+    if (call_ok(call))
+        read_route_values(call, "RouteInfo->", record, foreign, value);
     return named;
 }
 
@@ -60,25 +60,39 @@ FLATTEN DWORD WINAPI RtmAddRouteToDest(RTM_ENTITY_HANDLE RtmRegHandle,
                                        RTM_NOTIFY_FLAGS NotifyType, RTM_NOTIFY_HANDLE NotifyHandle,
                                        PRTM_ROUTE_CHANGE_FLAGS ChangeFlags)
 {
-    TRACE_CALL(RtmAddRouteToDest, RtmRegHandle, RouteHandle, DestAddress, RouteInfo, TimeToLive,
-               RouteListHandle, NotifyType, NotifyHandle, ChangeFlags);
+    TRACE_CALL(ARG(caller, RtmRegHandle), IN_OUT_ARG(handle, RouteHandle),
+               ARG(address, DestAddress), ARG(route_info, RouteInfo), ARG(time, TimeToLive),
+               ARG(handle, RouteListHandle), ARG(hex, NotifyType), ARG(pointer, NotifyHandle),
+               IN_OUT_ARG(route_change, ChangeFlags));
     struct call call = call_begin(RtmRegHandle);
     struct route_outcome outcome = {0};
     struct route *named;
 
-    (void)NotifyType;
-    (void)NotifyHandle;
     do {
         const struct route_terms terms = {TimeToLive, call_optional_list(&call, RouteListHandle)};
         struct route_value value = {0};
         struct prefix prefix = {0};
 
         named = check_add(&call, RouteHandle, DestAddress, RouteInfo, &prefix, &value);
-        if (call_ok(&call) && named)
-            call.status = route_update(call.table, named, &value, &terms, &outcome);
-        else if (call_ok(&call))
-            call.status = route_add(call.table, call.caller, &prefix, placement_for(ChangeFlags),
-                                    &value, &terms, &outcome);
+        if (!call_ok(&call))
+            break;
+
+        struct dest *dest = named ? route_dest(named) : dest_find(call.table, &prefix);
+        struct route *route =
+            named ? named : find_replaced(dest, call.caller, ChangeFlags, value.neighbour);
+
+        if (DEBUG_IS_ON()) {
+            doubt_route(call.table, "RouteInfo->", as_route_record(RouteInfo));
+            doubt_lifetime(TimeToLive);
+            doubt_address(NAMED(DestAddress), true);
+            doubt_stale_flags(call.table, call.caller, named ? NULL : dest, value.neighbour,
+                              ChangeFlags);
+        }
+        call.status = lock_await_dest(call.table, dest);
+        if (call_ok(&call))
+            call.status =
+                route ? route_update(call.table, route, &value, &terms, &outcome)
+                      : route_add(call.table, call.caller, dest, &prefix, &value, &terms, &outcome);
     } while (call_again(&call));
     if (call_ok(&call)) {
         if (RouteHandle && !named)
@@ -88,55 +102,39 @@ FLATTEN DWORD WINAPI RtmAddRouteToDest(RTM_ENTITY_HANDLE RtmRegHandle,
     return call_end(&call);
 }
 
-DWORD WINAPI RtmUpdateAndUnlockRoute(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ROUTE_HANDLE RouteHandle,
-                                     ULONG TimeToLive, RTM_ROUTE_LIST_HANDLE RouteListHandle,
-                                     RTM_NOTIFY_FLAGS NotifyType, RTM_NOTIFY_HANDLE NotifyHandle,
-                                     PRTM_ROUTE_CHANGE_FLAGS ChangeFlags)
-{
-    TRACE_CALL(RtmUpdateAndUnlockRoute, RtmRegHandle, RouteHandle, TimeToLive, RouteListHandle,
-               NotifyType, NotifyHandle, ChangeFlags);
-    struct call call = call_begin(RtmRegHandle);
-    struct route_outcome outcome = {0};
-
-    (void)NotifyType;
-    (void)NotifyHandle;
-    do {
-        const struct route_terms terms = {TimeToLive, call_optional_list(&call, RouteListHandle)};
-        struct route *route = call_own_route(&call, RouteHandle);
-
-        if (call_ok(&call))
-            call.status = unlock_with_update(call.table, route, &terms, &outcome);
-    } while (call_again(&call));
-    if (call_ok(&call))
-        write_change_flags(ChangeFlags, false, outcome.best);
-    return call_end(&call);
-}
-
 FLATTEN DWORD WINAPI RtmDeleteRouteToDest(RTM_ENTITY_HANDLE RtmRegHandle,
                                           RTM_ROUTE_HANDLE RouteHandle,
                                           PRTM_ROUTE_CHANGE_FLAGS ChangeFlags)
 {
-    TRACE_CALL(RtmDeleteRouteToDest, RtmRegHandle, RouteHandle, ChangeFlags);
+    TRACE_CALL(ARG(caller, RtmRegHandle), ARG(handle, RouteHandle),
+               OUT_ARG(route_change, ChangeFlags));
     struct call call = call_begin(RtmRegHandle);
-    bool was_best = false;
+    struct route *route;
 
     do {
-        struct route *route = call_own_route(&call, RouteHandle);
-
+        route = call_own_route(&call, RouteHandle);
+        call_check_live_route(&call, "RouteHandle", route, STATUS_NOT_FOUND);
         if (call_ok(&call))
-            call.status = route_withdraw(call.table, route, &was_best);
+            call.status = lock_await_dest(call.table, route_dest(route));
     } while (call_again(&call));
-    if (call_ok(&call))
-        write_change_flags(ChangeFlags, false, was_best);
+    if (!call_ok(&call))
+        return call_end(&call);
+    if (DEBUG_IS_ON() && !dest_is_locked(route_dest(route)))
+        doubt_unlocked_edits(call.table, route);
+    /* A client's deletion takes a reference with it. */
+    refs_drop(&route->refs);
+    expiry_note_withdrawal(route);
+    write_change_flags(ChangeFlags, false, route_delete(call.table, route));
     return call_end(&call);
 }
 
 DWORD WINAPI RtmGetRouteInfo(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ROUTE_HANDLE RouteHandle,
                              PRTM_ROUTE_INFO RouteInfo, PRTM_NET_ADDRESS DestAddress)
 {
-    TRACE_CALL(RtmGetRouteInfo, RtmRegHandle, RouteHandle, RouteInfo, DestAddress);
+    TRACE_CALL(ARG(caller, RtmRegHandle), ARG(handle, RouteHandle), OUT_ARG(route_info, RouteInfo),
+               OUT_ARG(address, DestAddress));
     struct call call = call_begin(RtmRegHandle);
-    const struct route *route = call_route(&call, RouteHandle);
+    const struct route *route = call_object(&call, KIND_ROUTE, NAMED(RouteHandle));
 
     if (call_ok(&call) && RouteInfo)
         write_route_info(route, RouteInfo);
@@ -148,13 +146,13 @@ DWORD WINAPI RtmGetRouteInfo(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ROUTE_HANDLE Ro
 DWORD WINAPI RtmGetRoutePointer(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ROUTE_HANDLE RouteHandle,
                                 PRTM_ROUTE_INFO *RoutePointer)
 {
-    TRACE_CALL(RtmGetRoutePointer, RtmRegHandle, RouteHandle, RoutePointer);
+    TRACE_CALL(ARG(caller, RtmRegHandle), ARG(handle, RouteHandle), ARG(pointer, RoutePointer));
     struct call call = call_begin(RtmRegHandle);
     struct route *route = call_own_route(&call, RouteHandle);
 
-    call_require(&call, RoutePointer);
+    call_require(&call, NAMED(RoutePointer));
     if (call_ok(&call))
-        call_check(&call, route_make_exposed(call.table, route) != NULL, STATUS_OUT_OF_MEMORY);
+        call_expect(&call, route_make_exposed(call.table, route) != NULL, STATUS_OUT_OF_MEMORY);
     if (call_ok(&call))
         *RoutePointer = as_route_info(&route_exposed(route)->record);
     return call_end(&call);
@@ -165,26 +163,29 @@ DWORD WINAPI RtmGetExactMatchRoute(RTM_ENTITY_HANDLE RtmRegHandle, PRTM_NET_ADDR
                                    ULONG InterfaceIndex, RTM_VIEW_SET TargetViews,
                                    PRTM_ROUTE_HANDLE RouteHandle)
 {
-    TRACE_CALL(RtmGetExactMatchRoute, RtmRegHandle, DestAddress, MatchingFlags, RouteInfo,
-               InterfaceIndex, TargetViews, RouteHandle);
+    TRACE_CALL(ARG(caller, RtmRegHandle), ARG(address, DestAddress),
+               ARG(match_flags, MatchingFlags),
+               DEBUG_ARGUMENT("RouteInfo", (uintptr_t)RouteInfo, &arg_route_info,
+                              MatchingFlags & MATCH_BY_RECORD, true),
+               ARG(number, InterfaceIndex), ARG(views, TargetViews), OUT_ARG(handle, RouteHandle));
     struct call call = call_begin(RtmRegHandle);
     struct route_filter filter = {.views = views_filter(TargetViews),
                                   .tests = MatchingFlags,
                                   .interface_index = InterfaceIndex};
     struct prefix prefix;
 
-    call_require(&call, RouteInfo);
-    if (call_ok(&call))
-        call.status =
-            filter_take_criteria(call.table, call.caller, &filter, as_route_record(RouteInfo));
-    call_prefix(&call, DestAddress, &prefix);
+    call_require(&call, NAMED(RouteInfo));
+    read_criteria(&call, "RouteInfo->", as_route_record(RouteInfo), &filter);
+    call_prefix(&call, NAMED(DestAddress), &prefix);
     if (!call_ok(&call))
         return call_end(&call);
+    if (DEBUG_IS_ON())
+        doubt_search(call.table, DestAddress, TargetViews, true);
 
     const struct dest *dest = dest_find(call.table, &prefix);
     struct route *route = dest ? filter_next_route(&filter, dest, NULL) : NULL;
 
-    call_check(&call, route != NULL, STATUS_NOT_FOUND);
+    call_expect(&call, route != NULL, STATUS_NOT_FOUND);
     if (route)
         write_route_info(route, RouteInfo);
     if (route && RouteHandle)
@@ -195,11 +196,11 @@ DWORD WINAPI RtmGetExactMatchRoute(RTM_ENTITY_HANDLE RtmRegHandle, PRTM_NET_ADDR
 DWORD WINAPI RtmIsBestRoute(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ROUTE_HANDLE RouteHandle,
                             PRTM_VIEW_SET BestInViews)
 {
-    TRACE_CALL(RtmIsBestRoute, RtmRegHandle, RouteHandle, BestInViews);
+    TRACE_CALL(ARG(caller, RtmRegHandle), ARG(handle, RouteHandle), OUT_ARG(view_set, BestInViews));
     struct call call = call_begin(RtmRegHandle);
-    const struct route *route = call_route(&call, RouteHandle);
+    const struct route *route = call_object(&call, KIND_ROUTE, NAMED(RouteHandle));
 
-    call_require(&call, BestInViews);
+    call_require(&call, NAMED(BestInViews));
     if (call_ok(&call))
         *BestInViews = dest_views_won(route_dest(route), route);
     return call_end(&call);

@@ -1,4 +1,4 @@
-#include "core/access/wait.h"
+#include "core/base/monitor.h"
 
 /* Lives on the waiting thread's stack. */
 struct waiter {
@@ -9,11 +9,23 @@ struct waiter {
     atomic_uint woken; /* from then on it waits for nobody, until it has looked again */
 };
 
-/* Its lock is taken after a table's, and no other under it. */
+/* Its lock is taken after a monitor's, and no other under it. */
 static struct {
     struct os_lock lock;
     struct link waiters;
-} process = {.waiters = {&process.waiters, &process.waiters}};
+} process = {.waiters = LIST_INIT(process.waiters)};
+
+void monitor_step_out(struct monitor *monitor)
+{
+    monitor->away++;
+    os_lock_release(&monitor->lock);
+}
+
+void monitor_step_in(struct monitor *monitor)
+{
+    os_lock_acquire(&monitor->lock);
+    monitor->away--;
+}
 
 static void wake(struct waiter *waiter)
 {
@@ -53,7 +65,7 @@ static bool may_wait(const struct waiter *newcomer)
     return true;
 }
 
-bool wait_under_lock(struct os_lock *lock, struct link *waiters, struct wait_terms terms)
+bool monitor_wait(struct monitor *monitor, struct wait_terms terms)
 {
     struct waiter waiter = {.thread = os_thread_self(), .terms = terms};
 
@@ -67,10 +79,10 @@ bool wait_under_lock(struct os_lock *lock, struct link *waiters, struct wait_ter
     if (!admitted)
         return false;
 
-    list_append(waiters, &waiter.in_waiters);
-    os_lock_release(lock);
-    os_word_wait(&waiter.woken, 0, terms.timeout_ms ? terms.timeout_ms : OS_FOREVER);
-    os_lock_acquire(lock);
+    list_append(&monitor->waiters, &waiter.in_waiters);
+    monitor_step_out(monitor);
+    os_word_wait(&waiter.woken, 0, OS_FOREVER);
+    monitor_step_in(monitor);
     list_remove(&waiter.in_waiters);
 
     os_lock_acquire(&process.lock);
@@ -79,21 +91,9 @@ bool wait_under_lock(struct os_lock *lock, struct link *waiters, struct wait_ter
     return true;
 }
 
-void wake_listed_waiters(struct link *waiters)
+void monitor_wake(struct monitor *monitor)
 {
-    for (struct link *at = waiters->next; at != waiters; at = at->next)
+    assert(os_lock_is_held(&monitor->lock));
+    for (struct link *at = monitor->waiters.next; at != &monitor->waiters; at = at->next)
         wake(CONTAINER_OF(at, struct waiter, in_waiters));
-}
-
-bool wait_on_table(struct table *table, struct wait_terms terms)
-{
-    table->visitors++;
-    const bool waited = wait_under_lock(&table->lock, &table->waiters, terms);
-    table->visitors--;
-    return waited;
-}
-
-void wake_waiters(struct table *table)
-{
-    wake_listed_waiters(&table->waiters);
 }

@@ -1,0 +1,67 @@
+#include "rtm/mgm/checks.h"
+
+#include "rtm/mgm/mfe.h"
+
+struct call mgm_call_begin(void)
+{
+    struct call call = {.is_mgm = true};
+
+    call_lock(&call, &mgm_monitor, "the group manager", STATUS_LIMIT);
+    if (call_ok(&call))
+        mfes_expire();
+    return call;
+}
+
+static void *call_resolve(struct call *call, enum mgm_slab slab, HANDLE handle, const char *cause)
+{
+    void *object = call_ok(call) ? slab_resolve(&mgm_slabs[slab], from_handle(handle)) : NULL;
+
+    CALL_CHECK(call, object, STATUS_BAD_HANDLE, "%s", cause);
+    return object;
+}
+
+struct client *call_client(struct call *call, HANDLE handle)
+{
+    return call_resolve(call, SLAB_CLIENTS, handle,
+                        "hProtocol is not from MgmRegisterMProtocol, or has been deregistered");
+}
+
+struct group_enum *call_group_enum(struct call *call, HANDLE handle)
+{
+    return call_resolve(call, SLAB_GROUP_ENUMS, handle,
+                        "hEnum is not from MgmGroupEnumerationStart, or has been ended");
+}
+
+struct batch call_batch(struct call *call, DWORD *size, BYTE *buffer)
+{
+    const uint32_t room = size ? *size : 0;
+
+    call_require(call, "pdwBufferSize", size);
+    if (room > 0)
+        call_require(call, "pbBuffer", buffer);
+    return (struct batch){.size = size, .next = buffer, .room = room};
+}
+
+uint8_t *batch_reserve(struct call *call, struct batch *batch, uint32_t size)
+{
+    uint8_t *record = batch->next;
+
+    if (size <= batch->room) {
+        batch->next += size;
+        batch->room -= size;
+        batch->count++;
+        return record;
+    }
+    call->status = batch->count > 0 ? STATUS_MORE_DATA : STATUS_SHORT_BUFFER;
+    if (batch->count == 0)
+        *batch->size = size;
+    return NULL;
+}
+
+DWORD call_end_batch(struct call *call, const struct batch *batch, DWORD *count)
+{
+    call_expect(call, batch->count > 0, STATUS_END);
+    if (count)
+        *count = batch->count;
+    return call_end(call);
+}

@@ -1,0 +1,29 @@
+/*
+ * What the group manager's exports share: how a call begins, its handles, and the caller's buffer,
+ * which is filled with whole records and need not be aligned.
+ */
+#ifndef RTM_MGM_CHECKS_H
+#define RTM_MGM_CHECKS_H
+
+#include "rtm/mgm/group_enum.h"
+
+/* Takes the lock, and deletes the entries that are due. */
+struct call mgm_call_begin(void);
+/* Each gives the object, or NULL once the call has failed. */
+struct client *call_client(struct call *call, HANDLE handle);
+struct group_enum *call_group_enum(struct call *call, HANDLE handle);
+
+struct batch {
+    DWORD *size;
+    uint8_t *next;
+    uint32_t room;
+    uint32_t count;
+};
+
+struct batch call_batch(struct call *call, DWORD *size, BYTE *buffer);
+/* Room for the next record. NULL if it does not fit, which decides the call's result. */
+uint8_t *batch_reserve(struct call *call, struct batch *batch, uint32_t size);
+/* Whatever fails, the count is then 0. */
+DWORD call_end_batch(struct call *call, const struct batch *batch, DWORD *count);
+
+#endif

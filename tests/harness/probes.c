@@ -18,23 +18,28 @@ static HANDLE registration_argument(struct probe *probe)
     return probe->registration;
 }
 
-static HANDLE handle_argument(struct probe *probe, HANDLE usual, unsigned accepts, enum need need)
+static HANDLE handle_argument(struct probe *probe, const char *name, HANDLE usual, unsigned accepts,
+                              enum need need)
 {
     EXPECT(probe->handle_count < MAX_HANDLE_ARGUMENTS);
-    probe->handles[probe->handle_count++] = (struct handle_argument){accepts, need};
+    probe->handles[probe->handle_count++] = (struct handle_argument){name, accepts, need};
     return probe->handle_count == probe->spoiled_handle ? probe->substitute : usual;
 }
 
 /* A release carries on past a bad handle, so those beside a spoiled one are left out. */
-static HANDLE released_argument(struct probe *probe, enum kind kind, enum need need)
+static HANDLE released_argument(struct probe *probe, const char *name, enum kind kind,
+                                enum need need)
 {
-    return handle_argument(probe, probe->spoiled_handle ? NULL : probe->scene.of[kind], 1U << kind,
-                           need);
+    return handle_argument(probe, name, probe->spoiled_handle ? NULL : probe->scene.of[kind],
+                           1U << kind, need);
 }
 
-static void *pointer_argument(struct probe *probe, void *pointer)
+static void *pointer_argument(struct probe *probe, const char *name, void *pointer)
 {
-    return ++probe->pointer_count == probe->spoiled_pointer ? NULL : pointer;
+    if (++probe->pointer_count != probe->spoiled_pointer)
+        return pointer;
+    probe->null_name = name;
+    return NULL;
 }
 
 static UCHAR *buffer_at(size_t index, size_t size)
@@ -60,17 +65,17 @@ static void *output_buffer(struct probe *probe, size_t size)
     return memset(buffer, POISON_BYTE, size);
 }
 
-static HANDLE *made_argument(struct probe *probe)
+static HANDLE *made_argument(struct probe *probe, const char *name)
 {
     HANDLE *made = output_buffer(probe, sizeof *made);
 
     probe->made = made;
-    return pointer_argument(probe, made);
+    return pointer_argument(probe, name, made);
 }
 
-static UINT *batch_argument(struct probe *probe)
+static UINT *batch_argument(struct probe *probe, const char *name)
 {
-    UINT *count = pointer_argument(probe, input_buffer(probe, &(UINT){1}, sizeof *count));
+    UINT *count = pointer_argument(probe, name, input_buffer(probe, &(UINT){1}, sizeof *count));
 
     probe->batch_count = count;
     return count;
@@ -82,95 +87,109 @@ struct two_hop_route {
     RTM_NEXTHOP_HANDLE second_hop;
 };
 
+/* The handles. Each has the name that a warning about it must give. */
 #define CALLER registration_argument(probe)
-#define HANDLE_OF(kind, accepts, need) \
-    handle_argument(probe, probe->scene.of[KIND_##kind], accepts, need)
-#define ONE_OF(kind, accepts) HANDLE_OF(kind, accepts, NEED_REQUIRED)
-#define A(kind) HANDLE_OF(kind, 1U << KIND_##kind, NEED_REQUIRED)
-#define MAYBE(kind) HANDLE_OF(kind, 1U << KIND_##kind, NEED_OPTIONAL)
-#define IGNORED handle_argument(probe, NULL, 0, NEED_IGNORED)
-#define IN_OUT(kind) GIVEN(HANDLE, handle_argument(probe, NULL, 1U << KIND_##kind, NEED_IGNORED))
-#define ELEMENT(kind) released_argument(probe, KIND_##kind, NEED_REQUIRED)
-#define MEMBER(kind) released_argument(probe, KIND_##kind, NEED_OPTIONAL)
+#define HANDLE_OF(name, kind, accepts, need) \
+    handle_argument(probe, name, probe->scene.of[KIND_##kind], accepts, need)
+#define A(name, kind) HANDLE_OF(name, kind, 1U << KIND_##kind, NEED_REQUIRED)
+#define ANY_COUNTED(name, kind) HANDLE_OF(name, kind, COUNTED_KINDS, NEED_REQUIRED)
+#define MAYBE(name, kind) HANDLE_OF(name, kind, 1U << KIND_##kind, NEED_OPTIONAL)
+#define IGNORED handle_argument(probe, NULL, NULL, 0, NEED_IGNORED)
+#define IN_OUT(kind) \
+    GIVEN(HANDLE, handle_argument(probe, NULL, NULL, 1U << KIND_##kind, NEED_IGNORED))
+#define ELEMENT(name, kind) released_argument(probe, name, KIND_##kind, NEED_REQUIRED)
+#define MEMBER(name, kind) released_argument(probe, name, KIND_##kind, NEED_OPTIONAL)
+#define THE_ENTITY A("EntityHandle", ENTITY)
+#define THE_DEST A("DestHandle", DEST)
+#define THE_ROUTE A("RouteHandle", ROUTE)
+#define THE_HOP A("NextHopHandle", HOP)
+#define THE_LIST A("RouteListHandle", LIST)
+#define THE_NOTIFY A("NotifyHandle", NOTIFY)
+#define THE_ENUM(kind) A("EnumHandle", kind##_ENUM)
+#define ANY_LIST MAYBE("RouteListHandle", LIST)
 
-#define NEEDED(pointer) pointer_argument(probe, pointer)
+/* The pointers, likewise. */
+#define NEEDED(name, pointer) pointer_argument(probe, name, pointer)
 #define GIVEN(type, ...) input_buffer(probe, &(type){__VA_ARGS__}, sizeof(type))
-#define STRUCTURE(type, ...) NEEDED(GIVEN(type, __VA_ARGS__))
-#define PAIR(handle) 2, STRUCTURE(HANDLE[2], handle, handle)
+#define STRUCTURE(name, type, ...) NEEDED(name, GIVEN(type, __VA_ARGS__))
+#define PAIR(name, role, kind) \
+    2, STRUCTURE(name, HANDLE[2], role(name "[0]", kind), role(name "[1]", kind))
 #define SPARE(type) output_buffer(probe, sizeof(type))
-#define RESULT(type) NEEDED(SPARE(type))
-#define MADE made_argument(probe)
-#define BATCH(type) batch_argument(probe), RESULT(type)
-#define TARGET NEEDED(input_buffer(probe, NET(HERE), sizeof(RTM_NET_ADDRESS)))
+#define RESULT(name, type) NEEDED(name, SPARE(type))
+#define MADE(name) made_argument(probe, name)
+#define BATCH(count, name, type) batch_argument(probe, count), RESULT(name, type)
+#define TARGET(name) NEEDED(name, input_buffer(probe, NET(HERE), sizeof(RTM_NET_ADDRESS)))
+#define FOUND RTM_BEST_PROTOCOL, UCAST, RESULT("DestInfo", RTM_DEST_INFO)
 
 /* clang-format off */
-#define OLD_HOP STRUCTURE(RTM_NEXTHOP_INFO, .NextHopAddress = parse_prefix(GATEWAY), .NextHopOwner = IGNORED, .RemoteNextHop = IGNORED)
-#define RECORD .DestHandle = MEMBER(DEST), .NumberOfViews = 1, .ViewInfo = {{.Route = MEMBER(ROUTE), .Owner = MEMBER(ENTITY), .HoldRoute = MEMBER(ROUTE)}}
-#define RECORDS 2, STRUCTURE(RTM_DEST_INFO[2], {RECORD}, {RECORD})
+#define OLD_HOP STRUCTURE("NextHopInfo", RTM_NEXTHOP_INFO, .NextHopAddress = parse_prefix(GATEWAY), .NextHopOwner = IGNORED, .RemoteNextHop = IGNORED)
+#define RECORD(in) .DestHandle = MEMBER(in "DestHandle", DEST), .NumberOfViews = 1, .ViewInfo = {{.Route = MEMBER(in "ViewInfo[0].Route", ROUTE), .Owner = MEMBER(in "ViewInfo[0].Owner", ENTITY), .HoldRoute = MEMBER(in "ViewInfo[0].HoldRoute", ROUTE)}}
+#define RECORDS(name) 2, STRUCTURE(name, RTM_DEST_INFO[2], {RECORD(name "[0].")}, {RECORD(name "[1].")})
+#define HOP_AT(index) "RouteInfo->NextHopsList.NextHops[" #index "]"
 #define BY_HANDLES (RTM_MATCH_OWNER | RTM_MATCH_NEIGHBOUR | RTM_MATCH_NEXTHOP)
-#define CRITERIA STRUCTURE(RTM_ROUTE_INFO, .DestHandle = IGNORED, .RouteOwner = MAYBE(ENTITY), .Neighbour = MAYBE(HOP), .NextHopsList = {1, {A(HOP)}})
+#define CRITERIA(name) STRUCTURE(name, RTM_ROUTE_INFO, .DestHandle = IGNORED, .RouteOwner = MAYBE(name "->RouteOwner", ENTITY), .Neighbour = MAYBE(name "->Neighbour", HOP), .NextHopsList = {1, {A(name "->NextHopsList.NextHops[0]", HOP)}})
 
 #define EXPORT_CALLS(X) \
-    X(RtmRegisterEntity, STRUCTURE(RTM_ENTITY_INFO, .AddressFamily = family), GIVEN(RTM_ENTITY_EXPORT_METHODS, .NumMethods = 1), NULL, TRUE, RESULT(RTM_REGN_PROFILE), MADE) \
+    X(RtmRegisterEntity, STRUCTURE("RtmEntityInfo", RTM_ENTITY_INFO, .AddressFamily = family), GIVEN(RTM_ENTITY_EXPORT_METHODS, .NumMethods = 1), NULL, TRUE, RESULT("RtmRegProfile", RTM_REGN_PROFILE), MADE("RtmRegHandle")) \
     X(RtmDeregisterEntity, CALLER) \
-    X(RtmGetRegisteredEntities, CALLER, STRUCTURE(UINT, 2), SPARE(HANDLE[2]), SPARE(RTM_ENTITY_INFO[2])) \
-    X(RtmReleaseEntities, CALLER, PAIR(ELEMENT(ENTITY))) \
-    X(RtmLockDestination, CALLER, A(DEST), FALSE, TRUE) \
-    X(RtmGetOpaqueInformationPointer, CALLER, A(DEST), RESULT(void *)) \
-    X(RtmGetEntityMethods, CALLER, A(ENTITY), STRUCTURE(UINT, 1), RESULT(RTM_ENTITY_EXPORT_METHOD)) \
-    X(RtmInvokeMethod, CALLER, A(ENTITY), STRUCTURE(RTM_ENTITY_METHOD_INPUT, .MethodType = 1), STRUCTURE(UINT, 16), RESULT(UCHAR[16])) \
+    X(RtmGetRegisteredEntities, CALLER, STRUCTURE("NumEntities", UINT, 2), SPARE(HANDLE[2]), SPARE(RTM_ENTITY_INFO[2])) \
+    X(RtmReleaseEntities, CALLER, PAIR("EntityHandles", ELEMENT, ENTITY)) \
+    X(RtmLockDestination, CALLER, THE_DEST, FALSE, TRUE) \
+    X(RtmGetOpaqueInformationPointer, CALLER, THE_DEST, RESULT("OpaqueInfoPointer", void *)) \
+    X(RtmGetEntityMethods, CALLER, THE_ENTITY, STRUCTURE("NumMethods", UINT, 1), RESULT("ExptMethods", RTM_ENTITY_EXPORT_METHOD)) \
+    X(RtmInvokeMethod, CALLER, THE_ENTITY, STRUCTURE("Input", RTM_ENTITY_METHOD_INPUT, .MethodType = 1), STRUCTURE("OutputSize", UINT, 16), RESULT("Output", UCHAR[16])) \
     X(RtmBlockMethods, CALLER, IGNORED, 0, RTM_BLOCK_METHODS) \
-    X(RtmGetEntityInfo, CALLER, A(ENTITY), RESULT(RTM_ENTITY_INFO)) \
-    X(RtmGetDestInfo, CALLER, A(DEST), RTM_BEST_PROTOCOL, UCAST, RESULT(RTM_DEST_INFO)) \
-    X(RtmGetRouteInfo, CALLER, A(ROUTE), SPARE(RTM_ROUTE_INFO), SPARE(RTM_NET_ADDRESS)) \
-    X(RtmGetNextHopInfo, CALLER, A(HOP), RESULT(RTM_NEXTHOP_INFO)) \
-    X(RtmReleaseEntityInfo, CALLER, RESULT(RTM_ENTITY_INFO)) \
-    X(RtmReleaseDestInfo, CALLER, STRUCTURE(RTM_DEST_INFO, RECORD)) \
-    X(RtmReleaseRouteInfo, CALLER, STRUCTURE(struct two_hop_route, {.DestHandle = MEMBER(DEST), .RouteOwner = MEMBER(ENTITY), .Neighbour = MEMBER(HOP), .NextHopsList = {2, {MEMBER(HOP)}}}, MEMBER(HOP))) \
-    X(RtmReleaseNextHopInfo, CALLER, STRUCTURE(RTM_NEXTHOP_INFO, .NextHopOwner = MEMBER(ENTITY), .RemoteNextHop = MEMBER(DEST))) \
-    X(RtmAddRouteToDest, CALLER, IN_OUT(ROUTE), TARGET, STRUCTURE(struct two_hop_route, {.DestHandle = IGNORED, .RouteOwner = IGNORED, .Neighbour = MAYBE(HOP), .NextHopsList = {2, {A(HOP)}}}, A(HOP)), INFINITE, MAYBE(LIST), 0, IGNORED, GIVEN(DWORD, 0)) \
-    X(RtmDeleteRouteToDest, CALLER, A(ROUTE), SPARE(DWORD)) \
-    X(RtmHoldDestination, CALLER, A(DEST), UCAST, 1) \
-    X(RtmGetRoutePointer, CALLER, A(ROUTE), RESULT(void *)) \
-    X(RtmLockRoute, CALLER, A(ROUTE), FALSE, TRUE, SPARE(void *)) \
-    X(RtmUpdateAndUnlockRoute, CALLER, A(ROUTE), INFINITE, MAYBE(LIST), 0, IGNORED, SPARE(DWORD)) \
-    X(RtmGetExactMatchDestination, CALLER, TARGET, RTM_BEST_PROTOCOL, UCAST, RESULT(RTM_DEST_INFO)) \
-    X(RtmGetMostSpecificDestination, CALLER, TARGET, RTM_BEST_PROTOCOL, UCAST, RESULT(RTM_DEST_INFO)) \
-    X(RtmGetLessSpecificDestination, CALLER, A(DEST), RTM_BEST_PROTOCOL, UCAST, RESULT(RTM_DEST_INFO)) \
-    X(RtmGetExactMatchRoute, CALLER, TARGET, BY_HANDLES, CRITERIA, 0, UCAST, SPARE(HANDLE)) \
-    X(RtmIsBestRoute, CALLER, A(ROUTE), RESULT(RTM_VIEW_SET)) \
-    X(RtmAddNextHop, CALLER, STRUCTURE(RTM_NEXTHOP_INFO, .NextHopAddress = parse_prefix(GATEWAY), .NextHopOwner = IGNORED, .InterfaceIndex = 9, .Flags = RTM_NEXTHOP_FLAGS_REMOTE, .RemoteNextHop = MAYBE(DEST)), IN_OUT(HOP), SPARE(DWORD)) \
+    X(RtmGetEntityInfo, CALLER, THE_ENTITY, RESULT("EntityInfo", RTM_ENTITY_INFO)) \
+    X(RtmGetDestInfo, CALLER, THE_DEST, FOUND) \
+    X(RtmGetRouteInfo, CALLER, THE_ROUTE, SPARE(RTM_ROUTE_INFO), SPARE(RTM_NET_ADDRESS)) \
+    X(RtmGetNextHopInfo, CALLER, THE_HOP, RESULT("NextHopInfo", RTM_NEXTHOP_INFO)) \
+    X(RtmReleaseEntityInfo, CALLER, RESULT("EntityInfo", RTM_ENTITY_INFO)) \
+    X(RtmReleaseDestInfo, CALLER, STRUCTURE("DestInfo", RTM_DEST_INFO, RECORD("DestInfo->"))) \
+    X(RtmReleaseRouteInfo, CALLER, STRUCTURE("RouteInfo", struct two_hop_route, {.DestHandle = MEMBER("RouteInfo->DestHandle", DEST), .RouteOwner = MEMBER("RouteInfo->RouteOwner", ENTITY), .Neighbour = MEMBER("RouteInfo->Neighbour", HOP), .NextHopsList = {2, {MEMBER(HOP_AT(0), HOP)}}}, MEMBER(HOP_AT(1), HOP))) \
+    X(RtmReleaseNextHopInfo, CALLER, STRUCTURE("NextHopInfo", RTM_NEXTHOP_INFO, .NextHopOwner = MEMBER("NextHopInfo->NextHopOwner", ENTITY), .RemoteNextHop = MEMBER("NextHopInfo->RemoteNextHop", DEST))) \
+    X(RtmAddRouteToDest, CALLER, IN_OUT(ROUTE), TARGET("DestAddress"), STRUCTURE("RouteInfo", struct two_hop_route, {.DestHandle = IGNORED, .RouteOwner = IGNORED, .Neighbour = MAYBE("RouteInfo->Neighbour", HOP), .NextHopsList = {2, {A(HOP_AT(0), HOP)}}}, A(HOP_AT(1), HOP)), INFINITE, ANY_LIST, 0, IGNORED, GIVEN(DWORD, 0)) \
+    X(RtmDeleteRouteToDest, CALLER, THE_ROUTE, SPARE(DWORD)) \
+    X(RtmHoldDestination, CALLER, THE_DEST, UCAST, 1) \
+    X(RtmGetRoutePointer, CALLER, THE_ROUTE, RESULT("RoutePointer", void *)) \
+    X(RtmLockRoute, CALLER, THE_ROUTE, FALSE, TRUE, SPARE(void *)) \
+    X(RtmUpdateAndUnlockRoute, CALLER, THE_ROUTE, INFINITE, ANY_LIST, 0, IGNORED, SPARE(DWORD)) \
+    X(RtmGetExactMatchDestination, CALLER, TARGET("DestAddress"), FOUND) \
+    X(RtmGetMostSpecificDestination, CALLER, TARGET("DestAddress"), FOUND) \
+    X(RtmGetLessSpecificDestination, CALLER, THE_DEST, FOUND) \
+    X(RtmGetExactMatchRoute, CALLER, TARGET("DestAddress"), BY_HANDLES, CRITERIA("RouteInfo"), 0, UCAST, SPARE(HANDLE)) \
+    X(RtmIsBestRoute, CALLER, THE_ROUTE, RESULT("BestInViews", RTM_VIEW_SET)) \
+    X(RtmAddNextHop, CALLER, STRUCTURE("NextHopInfo", RTM_NEXTHOP_INFO, .NextHopAddress = parse_prefix(GATEWAY), .NextHopOwner = IGNORED, .InterfaceIndex = 9, .Flags = RTM_NEXTHOP_FLAGS_REMOTE, .RemoteNextHop = MAYBE("NextHopInfo->RemoteNextHop", DEST)), IN_OUT(HOP), SPARE(DWORD)) \
     X(RtmFindNextHop, CALLER, OLD_HOP, SPARE(HANDLE), SPARE(void *)) \
-    X(RtmDeleteNextHop, CALLER, MAYBE(HOP), NULL) \
-    X(RtmGetNextHopPointer, CALLER, A(HOP), RESULT(void *)) \
-    X(RtmLockNextHop, CALLER, A(HOP), FALSE, TRUE, SPARE(void *)) \
-    X(RtmCreateDestEnum, CALLER, UCAST, RTM_ENUM_RANGE, TARGET, RTM_BEST_PROTOCOL, MADE) \
-    X(RtmGetEnumDests, CALLER, A(DEST_ENUM), BATCH(RTM_DEST_INFO)) \
-    X(RtmReleaseDests, CALLER, RECORDS) \
-    X(RtmCreateRouteEnum, CALLER, MAYBE(DEST), UCAST, RTM_ENUM_START, NULL, BY_HANDLES, CRITERIA, 0, MADE) \
-    X(RtmGetEnumRoutes, CALLER, A(ROUTE_ENUM), BATCH(HANDLE)) \
-    X(RtmReleaseRoutes, CALLER, PAIR(ELEMENT(ROUTE))) \
-    X(RtmCreateNextHopEnum, CALLER, RTM_ENUM_RANGE, TARGET, MADE) \
-    X(RtmGetEnumNextHops, CALLER, A(HOP_ENUM), BATCH(HANDLE)) \
-    X(RtmReleaseNextHops, CALLER, PAIR(ELEMENT(HOP))) \
-    X(RtmDeleteEnumHandle, CALLER, ONE_OF(DEST_ENUM, ENUM_KINDS)) \
-    X(RtmRegisterForChangeNotification, CALLER, UCAST, RTM_CHANGE_TYPE_ALL, NULL, MADE) \
-    X(RtmGetChangedDests, CALLER, A(NOTIFY), BATCH(RTM_DEST_INFO)) \
-    X(RtmReleaseChangedDests, CALLER, A(NOTIFY), RECORDS) \
-    X(RtmIgnoreChangedDests, CALLER, A(NOTIFY), PAIR(A(DEST))) \
-    X(RtmGetChangeStatus, CALLER, A(NOTIFY), A(DEST), RESULT(BOOL)) \
-    X(RtmMarkDestForChangeNotification, CALLER, A(NOTIFY), A(DEST), TRUE) \
-    X(RtmIsMarkedForChangeNotification, CALLER, A(NOTIFY), A(DEST), RESULT(BOOL)) \
-    X(RtmDeregisterFromChangeNotification, CALLER, A(NOTIFY)) \
-    X(RtmCreateRouteList, CALLER, MADE) \
-    X(RtmInsertInRouteList, CALLER, MAYBE(LIST), PAIR(A(ROUTE))) \
-    X(RtmDeleteRouteList, CALLER, A(LIST)) \
-    X(RtmCreateRouteListEnum, CALLER, A(LIST), MADE) \
-    X(RtmGetListEnumRoutes, CALLER, A(LIST_ENUM), BATCH(HANDLE)) \
-    X(RtmReferenceHandles, CALLER, PAIR(ONE_OF(ROUTE, COUNTED_KINDS))) \
-    X(RtmDereferenceHandles, CALLER, PAIR(ONE_OF(ROUTE, COUNTED_KINDS))) \
-    X(RtmConvertNetAddressToIpv6AddressAndLength, TARGET, RESULT(IN6_ADDR), RESULT(DWORD), 16) \
-    X(RtmConvertIpv6AddressAndLengthToNetAddress, RESULT(RTM_NET_ADDRESS), (IN6_ADDR){0}, 0, 16)
+    X(RtmDeleteNextHop, CALLER, MAYBE("NextHopHandle", HOP), NULL) \
+    X(RtmGetNextHopPointer, CALLER, THE_HOP, RESULT("NextHopPointer", void *)) \
+    X(RtmLockNextHop, CALLER, THE_HOP, FALSE, TRUE, SPARE(void *)) \
+    X(RtmCreateDestEnum, CALLER, UCAST, RTM_ENUM_RANGE, TARGET("NetAddress"), RTM_BEST_PROTOCOL, MADE("RtmEnumHandle")) \
+    X(RtmGetEnumDests, CALLER, THE_ENUM(DEST), BATCH("NumDests", "DestInfos", RTM_DEST_INFO)) \
+    X(RtmReleaseDests, CALLER, RECORDS("DestInfos")) \
+    X(RtmCreateRouteEnum, CALLER, MAYBE("DestHandle", DEST), UCAST, RTM_ENUM_START, NULL, BY_HANDLES, CRITERIA("CriteriaRoute"), 0, MADE("RtmEnumHandle")) \
+    X(RtmGetEnumRoutes, CALLER, THE_ENUM(ROUTE), BATCH("NumRoutes", "RouteHandles", HANDLE)) \
+    X(RtmReleaseRoutes, CALLER, PAIR("RouteHandles", ELEMENT, ROUTE)) \
+    X(RtmCreateNextHopEnum, CALLER, RTM_ENUM_RANGE, TARGET("NetAddress"), MADE("RtmEnumHandle")) \
+    X(RtmGetEnumNextHops, CALLER, THE_ENUM(HOP), BATCH("NumNextHops", "NextHopHandles", HANDLE)) \
+    X(RtmReleaseNextHops, CALLER, PAIR("NextHopHandles", ELEMENT, HOP)) \
+    X(RtmDeleteEnumHandle, CALLER, HANDLE_OF("EnumHandle", DEST_ENUM, ENUM_KINDS, NEED_REQUIRED)) \
+    X(RtmRegisterForChangeNotification, CALLER, UCAST, RTM_CHANGE_TYPE_ALL, NULL, MADE("NotifyHandle")) \
+    X(RtmGetChangedDests, CALLER, THE_NOTIFY, BATCH("NumDests", "ChangedDests", RTM_DEST_INFO)) \
+    X(RtmReleaseChangedDests, CALLER, THE_NOTIFY, RECORDS("ChangedDests")) \
+    X(RtmIgnoreChangedDests, CALLER, THE_NOTIFY, PAIR("ChangedDests", A, DEST)) \
+    X(RtmGetChangeStatus, CALLER, THE_NOTIFY, THE_DEST, RESULT("ChangeStatus", BOOL)) \
+    X(RtmMarkDestForChangeNotification, CALLER, THE_NOTIFY, THE_DEST, TRUE) \
+    X(RtmIsMarkedForChangeNotification, CALLER, THE_NOTIFY, THE_DEST, RESULT("DestMarked", BOOL)) \
+    X(RtmDeregisterFromChangeNotification, CALLER, THE_NOTIFY) \
+    X(RtmCreateRouteList, CALLER, MADE("RouteListHandle")) \
+    X(RtmInsertInRouteList, CALLER, ANY_LIST, PAIR("RouteHandles", A, ROUTE)) \
+    X(RtmDeleteRouteList, CALLER, THE_LIST) \
+    X(RtmCreateRouteListEnum, CALLER, THE_LIST, MADE("RtmEnumHandle")) \
+    X(RtmGetListEnumRoutes, CALLER, THE_ENUM(LIST), BATCH("NumRoutes", "RouteHandles", HANDLE)) \
+    X(RtmReferenceHandles, CALLER, PAIR("RtmHandles", ANY_COUNTED, ROUTE)) \
+    X(RtmDereferenceHandles, CALLER, PAIR("RtmHandles", ANY_COUNTED, ROUTE)) \
+    X(RtmConvertNetAddressToIpv6AddressAndLength, TARGET("NetAddress"), RESULT("Address", IN6_ADDR), RESULT("Length", DWORD), 16) \
+    X(RtmConvertIpv6AddressAndLengthToNetAddress, RESULT("NetAddress", RTM_NET_ADDRESS), (IN6_ADDR){0}, 0, 16)
 /* clang-format on */
 
 #define DEFINE_CALL(export, ...)                     \
@@ -252,6 +271,37 @@ void expect_cursors_at_start(const struct scene *scene)
     EXPECT_TEXT(next_routes(scene->of[KIND_ROUTE_ENUM], 1), "1");
     EXPECT_TEXT(next_hops(scene->of[KIND_HOP_ENUM], 1), "0");
     EXPECT_TEXT(next_members(scene->of[KIND_LIST_ENUM], 1), "1");
+}
+
+struct probe describe_arguments(const struct export_call *export, const struct scene *scene)
+{
+    struct probe probe = probe_of(scene);
+
+    probe.registration = NULL;
+    probe.spoiled_pointer = 1;
+    EXPECT(export->call(&probe) != NO_ERROR);
+    return probe;
+}
+
+/* They are the caller's own, or some would be refused as foreign whether freed or not. */
+struct scene make_and_free_one_of_each(void)
+{
+    struct scene other;
+
+    other.of[KIND_ENTITY] = JOIN(THIRD_PROTOCOL);
+    other.of[KIND_HOP] = add_hop(self, 5);
+    other.of[KIND_ROUTE] = ADD(THERE, .views = MCAST);
+    other.of[KIND_DEST] = read_route(other.of[KIND_ROUTE]).DestHandle;
+    add_private_objects(&other);
+
+    OK(leave(other.of[KIND_ENTITY]));
+    OK(RtmDeleteNextHop(self, other.of[KIND_HOP], NULL));
+    delete_route(self, other.of[KIND_ROUTE]);
+    OK(RtmDeleteRouteList(self, other.of[KIND_LIST]));
+    OK(RtmDeregisterFromChangeNotification(self, other.of[KIND_NOTIFY]));
+    for (enum kind kind = KIND_DEST_ENUM; kind < KIND_COUNT; kind++)
+        OK(RtmDeleteEnumHandle(self, other.of[kind]));
+    return other;
 }
 
 struct probe probe_of(const struct scene *scene)

@@ -43,6 +43,7 @@ enum need {
 
 /* A handle that is passed by itself, in a structure or in an array. */
 struct handle_argument {
+    const char *name; /* as the debug channel gives it */
     unsigned accepts; /* kinds, as bits */
     enum need need;
 };
@@ -60,6 +61,7 @@ struct probe {
     struct handle_argument handles[MAX_HANDLE_ARGUMENTS];
     unsigned handle_count;
     unsigned pointer_count;
+    const char *null_name; /* of the spoiled pointer */
     bool registered;
     const UINT *batch_count;
     const HANDLE *made;
@@ -89,6 +91,12 @@ void expect_cursors_at_start(const struct scene *scene);
 
 /* A probe that spoils nothing. All probes share their buffers, so use one at a time. */
 struct probe probe_of(const struct scene *scene);
+
+/* Learns an export's arguments from a call that is bound to fail. */
+struct probe describe_arguments(const struct export_call *export, const struct scene *scene);
+
+/* A stale handle of each kind. */
+struct scene make_and_free_one_of_each(void);
 
 /* Takes the lock that the call is to drop, if it drops one. */
 void prepare_call(const struct export_call *export, const struct scene *scene);

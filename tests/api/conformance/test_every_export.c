@@ -18,24 +18,13 @@ static void expect_refusal(struct probe *probe, DWORD error)
     expect_nothing_written(probe);
 }
 
-/* Learns the current export's arguments from a call that is bound to fail. */
-static struct probe describe_arguments(void)
-{
-    struct probe probe = probe_of(&scene);
-
-    probe.registration = NULL;
-    probe.spoiled_pointer = 1;
-    EXPECT(current->call(&probe) != NO_ERROR);
-    return probe;
-}
-
 /* None of the attempts may change the scene, or move one of its cursors. */
 static void for_each_export(void (*attempt)(const struct probe *arguments))
 {
     struct text before = describe_scene(&scene);
 
     for (current = export_calls; current < export_calls + export_call_count; current++) {
-        struct probe arguments = describe_arguments();
+        struct probe arguments = describe_arguments(current, &scene);
         attempt(&arguments);
         note_case("after %s", current->name);
         EXPECT_TEXT(describe_scene(&scene), before.chars);
@@ -138,30 +127,12 @@ static void try_stale(const struct probe *arguments)
         refuse_everywhere(arguments, other.of[kind]);
 }
 
-/* They are the caller's own, or some would be refused as foreign whether freed or not. */
-static void make_and_free_one_of_each(void)
-{
-    other.of[KIND_ENTITY] = JOIN(THIRD_PROTOCOL);
-    other.of[KIND_HOP] = add_hop(self, 5);
-    other.of[KIND_ROUTE] = ADD(THERE, .views = MCAST);
-    other.of[KIND_DEST] = read_route(other.of[KIND_ROUTE]).DestHandle;
-    add_private_objects(&other);
-
-    OK(leave(other.of[KIND_ENTITY]));
-    OK(RtmDeleteNextHop(self, other.of[KIND_HOP], NULL));
-    delete_route(self, other.of[KIND_ROUTE]);
-    OK(RtmDeleteRouteList(self, other.of[KIND_LIST]));
-    OK(RtmDeregisterFromChangeNotification(self, other.of[KIND_NOTIFY]));
-    for (enum kind kind = KIND_DEST_ENUM; kind < KIND_COUNT; kind++)
-        OK(RtmDeleteEnumHandle(self, other.of[kind]));
-}
-
 INFERRED(a_handle_that_was_freed_is_refused)
 {
     struct scene successors;
 
     scene = set_the_scene();
-    make_and_free_one_of_each();
+    other = make_and_free_one_of_each();
     /* These may take over the storage. */
     add_private_objects(&successors);
     ADD(YONDER, .owner = JOIN(THIRD_PROTOCOL));
@@ -213,7 +184,7 @@ static void for_each_bad_value(unsigned good_kinds, void (*attempt)(HANDLE value
 {
     const struct scene foreign = build_scene(ENTITY(SELF_PROTOCOL, .instance = 1));
 
-    make_and_free_one_of_each();
+    other = make_and_free_one_of_each();
     for (size_t i = 1; i < COUNT_OF(rubbish); i++)
         attempt((HANDLE)rubbish[i]);
     for (enum kind kind = 0; kind < KIND_COUNT; kind++) {
@@ -238,7 +209,7 @@ INFERRED(a_handle_that_is_reserved_or_may_be_uninitialised_can_have_any_value)
 {
     scene = set_the_scene();
     for (current = export_calls; current < export_calls + export_call_count; current++) {
-        const struct probe arguments = describe_arguments();
+        const struct probe arguments = describe_arguments(current, &scene);
 
         for (ignored_index = 0; ignored_index < arguments.handle_count; ignored_index++) {
             if (arguments.handles[ignored_index].need != NEED_IGNORED)

@@ -1,5 +1,5 @@
 # Reads a trace with thread ids, and holds that each refused call gave exactly one warning, which
-# names its error and a cause of its own. Prints the faults, and then how many exports were refused.
+# names its error. Prints the faults, and then how many exports were refused.
 function fault(why) {
     print why ": " $0
     faults++
@@ -15,8 +15,6 @@ match($0, /^[0-9a-f]+:(trace|warn):rtm:Rtm[A-Za-z0-9]+ /) {
     if (header[2] == "warn") {
         warnings[call]++
         warning[call] = text
-        if (text ~ /^(a handle is no longer valid|an argument is wrong|a limit was reached)/)
-            fault("no cause")
     } else if (text ~ /^= /) {
         depth[thread]--
         result = $3

@@ -17,6 +17,11 @@ sub(/^([0-9a-f]+:)?warn:rtm:/, "") {
     warnings = warnings (count++ ? "\n  " : "") $0
 }
 
+$0 == "forget" {
+    count = 0
+    warnings = ""
+}
+
 $1 == "expect" {
     pattern = substr($0, length($1 $2) + 3)
     if (count != 1 || !matches(warnings, pattern)) {

@@ -61,6 +61,27 @@ test_each_refusal_names_its_argument_and_cause() {
     everywhere meets_expectations refusals warn+rtm +rtm
 }
 
+names_each_cause() {
+    local command=("$ROOT/tools/scripts/sanitized-run.sh" "$BUILD/sanitize/causes")
+    [[ $1 == native ]] || command=(wine_run "$BUILD/$1/causes.exe")
+    RTM_DEBUG=warn must_pass "${command[@]}" 2>log
+    awk -f "$HERE/expectations.awk" log | head -n 30
+    # Every export was refused.
+    [[ $(awk '$1 == "expect" { print $2 }' log | sort -u | wc -l) == $(grep -c '^DWORD WINAPI Rtm' "$ROOT/include/rtmv2.h") ]]
+}
+
+test_every_export_blames_the_argument_that_was_spoiled_for_what_was_done_to_it() {
+    everywhere names_each_cause
+}
+
+test_a_deregistering_entity_is_not_blamed_for_another_argument() {
+    everywhere meets_expectations departure warn+rtm
+}
+
+test_a_wait_for_methods_and_a_deadlock_name_their_obstacle() {
+    everywhere meets_expectations standstills warn+rtm
+}
+
 test_calls_that_look_mistaken_are_warned_of() {
     everywhere meets_expectations doubts warn+rtm +rtm
 }
@@ -96,7 +117,7 @@ test_no_thread_outlives_the_last_table() {
     RTM_DUMP=routes.txt everywhere meets_expectations short_life +rtm
 }
 
-# The conformance tests spoil each argument of each export in turn. SOAK=1 audits them all.
+# The trace of the conformance tests that spoil arguments; with SOAK=1, of them all.
 test_every_export_explains_each_refusal_in_one_line() {
     local filter=(is_refused)
     [[ -z ${SOAK:-} ]] || filter=()

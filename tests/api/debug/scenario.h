@@ -1,7 +1,8 @@
 /*
  * Scenarios: programs that misuse the library. After each call that should be warned of, one writes
  * a line "expect PLACE PATTERN" to standard error, and expectations.awk holds that exactly one
- * warning came since the line before. So all that a scenario does in between must be silent.
+ * warning came since the line before. So all that a scenario does in between must be silent,
+ * or be followed by a line "forget".
  */
 #ifndef DEBUG_SCENARIO_H
 #define DEBUG_SCENARIO_H
@@ -58,6 +59,8 @@ void wild_pointers(void);
 void leaks(void);
 void blocking(void);
 void indirect_waits(void);
+void departure(void);
+void standstills(void);
 void short_life(void);
 void missing_routes(void);
 void varied_tables(void);

@@ -140,6 +140,110 @@ void indirect_waits(void)
     thread_join(waiter);
 }
 
+static struct world *departing_world;
+static atomic_bool callback_began;
+
+/* The deregistration drops its entity's lock, and then waits for this callback. */
+static DWORD WINAPI err_during_departure(RTM_ENTITY_HANDLE entity, RTM_EVENT_TYPE type,
+                                         PVOID subject, PVOID context)
+{
+    const struct world *w = departing_world;
+    RTM_VIEW_SET views;
+
+    (void)subject, (void)context;
+    if (type != RTM_CHANGE_NOTIFICATION)
+        return NO_ERROR;
+    callback_began = true;
+    OK(RtmLockDestination(w->stranger, w->dest, TRUE, TRUE));
+    OK(RtmLockDestination(w->stranger, w->dest, TRUE, FALSE));
+    fputs("forget\n", stderr);
+    fflush(stderr);
+    REFUSED(ERROR_INVALID_HANDLE, RtmIsBestRoute(entity, w->hop, &views),
+            "RtmIsBestRoute RouteHandle * is a next hop, not a route");
+    REFUSED(ERROR_INVALID_HANDLE, RtmDeregisterEntity(entity),
+            "RtmDeregisterEntity RtmRegHandle 0x*<entity 30:1> was already deregistered");
+    return NO_ERROR;
+}
+
+/* An entity's callback may go on calling while the entity deregisters. */
+void departure(void)
+{
+    struct world w = world_begin();
+    RTM_ENTITY_HANDLE leaver = enter(0, AF_INET, 30, err_during_departure);
+    const uint64_t deadline = monotonic_ms() + DEADLINE_MS;
+    RTM_NOTIFY_HANDLE subscription;
+
+    departing_world = &w;
+    OK(RtmRegisterForChangeNotification(leaver, 1, RTM_CHANGE_TYPE_ALL, NULL, &subscription));
+    OK(RtmLockDestination(leaver, w.dest, TRUE, TRUE));
+    OK(RtmDeleteRouteToDest(w.me, add_route(w.me, "11.0.0.0/8", NULL), NULL));
+    while (!callback_began) {
+        HOLD(monotonic_ms() < deadline);
+        sleep_ms(POLL_MS);
+    }
+    OK(RtmDeregisterEntity(leaver));
+    world_end(&w);
+}
+
+static void WINAPI idle_method(RTM_ENTITY_HANDLE caller, RTM_ENTITY_HANDLE callee,
+                               RTM_ENTITY_METHOD_INPUT *input, RTM_ENTITY_METHOD_OUTPUT *output)
+{
+    (void)caller, (void)callee, (void)input, (void)output;
+}
+
+static RTM_ENTITY_HANDLE server;
+
+static void invoke_server(void *argument)
+{
+    const struct world *w = argument;
+    RTM_ENTITY_METHOD_INPUT input = {.MethodType = 1};
+    RTM_ENTITY_METHOD_OUTPUT output;
+    UINT size = sizeof output;
+
+    OK(RtmInvokeMethod(w->me, server, &input, &size, &output));
+}
+
+static void lock_hop_then_dest(void *argument)
+{
+    const struct world *w = argument;
+
+    OK(RtmLockNextHop(w->me, w->hop, TRUE, TRUE, NULL));
+    OK(RtmLockDestination(w->me, w->dest, TRUE, TRUE));
+    OK(RtmLockDestination(w->me, w->dest, TRUE, FALSE));
+    OK(RtmLockNextHop(w->me, w->hop, TRUE, FALSE, NULL));
+}
+
+/* A wait for blocked methods, and one that would deadlock. Reads "log", as above. */
+void standstills(void)
+{
+    struct world w = world_begin();
+    RTM_ENTITY_INFO info = entity_info(0, AF_INET, 30);
+    RTM_ENTITY_EXPORT_METHODS methods = {1, {idle_method}};
+    RTM_REGN_PROFILE profile;
+
+    OK(RtmRegisterEntity(&info, &methods, NULL, FALSE, &profile, &server));
+    OK(RtmBlockMethods(server, NULL, 0, RTM_BLOCK_METHODS));
+
+    struct thread *waiter = thread_start(invoke_server, &w);
+
+    await_file("log", "to resume", true);
+    EXPECT("RtmInvokeMethod the wait for entity 30:1 to resume its methods has blocked for *");
+    OK(RtmBlockMethods(server, NULL, 0, RTM_RESUME_METHODS));
+    thread_join(waiter);
+    OK(RtmDeregisterEntity(server));
+
+    OK(RtmLockDestination(w.me, w.dest, TRUE, TRUE));
+    waiter = thread_start(lock_hop_then_dest, &w);
+    await_file("log", "the wait for the lock", true);
+    EXPECT("RtmLockDestination the wait for the lock on destination 10.0.0.0/8 *");
+    REFUSED(ERROR_POSSIBLE_DEADLOCK, RtmLockNextHop(w.me, w.hop, TRUE, TRUE, NULL),
+            "RtmLockNextHop waiting for the lock on next hop 192.0.2.1 if 3 that thread * took as "
+            "entity 10:1 would deadlock*");
+    OK(RtmLockDestination(w.me, w.dest, TRUE, FALSE));
+    thread_join(waiter);
+    world_end(&w);
+}
+
 static DWORD WINAPI do_nothing(RTM_ENTITY_HANDLE entity, RTM_EVENT_TYPE type, PVOID subject,
                                PVOID context)
 {

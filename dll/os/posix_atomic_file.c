@@ -1,3 +1,4 @@
+/* A file is replaced by writing another beside it, and renaming that. */
 #define _GNU_SOURCE
 #include "os/atomic_file.h"
 

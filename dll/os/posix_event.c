@@ -1,3 +1,4 @@
+/* A client's event is a descriptor from eventfd. */
 #define _GNU_SOURCE
 #include "os/event.h"
 

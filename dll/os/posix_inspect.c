@@ -1,3 +1,4 @@
+/* The kernel tells whether an address can be read, so no signal need be caught. */
 #define _GNU_SOURCE
 #include "os/inspect.h"
 

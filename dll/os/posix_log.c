@@ -1,3 +1,4 @@
+/* The native library's lines go to standard error. */
 #define _GNU_SOURCE
 #include "os/log.h"
 

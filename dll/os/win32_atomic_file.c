@@ -1,3 +1,4 @@
+/* A file is replaced by writing another beside it, and moving that over it. */
 #define WIN32_LEAN_AND_MEAN
 #include <windows.h>
 

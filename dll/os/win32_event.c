@@ -1,3 +1,4 @@
+/* A client's event is one of Windows, used through a handle of our own. */
 #define WIN32_LEAN_AND_MEAN
 #include <windows.h>
 

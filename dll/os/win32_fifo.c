@@ -1,3 +1,4 @@
+/* A FIFO of the host, opened through Wine's view of the host's files. */
 #undef _WIN32_WINNT
 #define _WIN32_WINNT 0x0602
 #define WIN32_NO_STATUS

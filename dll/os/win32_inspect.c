@@ -1,3 +1,4 @@
+/* Looking at a call under Windows: a probe of the address, and a slot of thread-local storage. */
 #define WIN32_LEAN_AND_MEAN
 #include <windows.h>
 

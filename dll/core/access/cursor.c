@@ -24,6 +24,7 @@ struct cursor *cursor_on_dests(struct table *table, struct entity *owner,
 {
     struct cursor *cursor = create(table, owner, CURSOR_DESTS);
 
+    ASSERT_LOCKED(table);
     if (cursor)
         cursor->dests = *dests;
     return cursor;
@@ -34,6 +35,7 @@ struct cursor *cursor_on_routes(struct table *table, struct entity *owner,
 {
     struct cursor *cursor = create(table, owner, CURSOR_ROUTES);
 
+    ASSERT_LOCKED(table);
     if (cursor) {
         cursor->routes = *routes;
         if (routes->only_dest)
@@ -47,6 +49,7 @@ struct cursor *cursor_on_hops(struct table *table, struct entity *owner,
 {
     struct cursor *cursor = create(table, owner, CURSOR_HOPS);
 
+    ASSERT_LOCKED(table);
     if (cursor)
         cursor->hops = *hops;
     return cursor;
@@ -56,6 +59,7 @@ struct cursor *cursor_on_list(struct table *table, struct entity *owner, struct 
 {
     struct cursor *cursor = create(table, owner, CURSOR_LIST);
 
+    ASSERT_LOCKED(table);
     if (cursor)
         route_list_place_bookmark(list, &cursor->bookmark);
     return cursor;
@@ -63,6 +67,7 @@ struct cursor *cursor_on_list(struct table *table, struct entity *owner, struct 
 
 void cursor_delete(struct table *table, struct cursor *cursor)
 {
+    ASSERT_LOCKED(table);
     if (cursor->kind == CURSOR_ROUTES) {
         os_free(cursor->routes.backlog.entries);
         if (cursor->routes.only_dest)
@@ -76,6 +81,7 @@ void cursor_delete(struct table *table, struct cursor *cursor)
 
 void cursors_delete_all(struct table *table, struct entity *owner)
 {
+    ASSERT_LOCKED(table);
     while (!list_is_empty(&owner->cursors))
         cursor_delete(table, CONTAINER_OF(owner->cursors.next, struct cursor, in_owner));
 }
@@ -238,6 +244,7 @@ static void fetch_list(struct list_entry *bookmark, struct batch *batch)
 
 enum status cursor_fetch(const struct table *table, struct cursor *cursor, struct batch *batch)
 {
+    ASSERT_LOCKED(table);
     batch->count = 0;
     batch->paused = false;
     if (cursor->ended)

@@ -59,6 +59,7 @@ static void drop_reference(struct table *table, struct hop *hop)
 
 void edit_refs_note_reference(struct table *table, const struct hop *hop)
 {
+    ASSERT_LOCKED(table);
     for (struct hop_edit_refs *edit_refs = NULL;
          (edit_refs = next_open(table, edit_refs)) != NULL;) {
         if (replace(edit_refs->referenced, EDIT_REFERENCES, 0, slot_handle(&hop->slot)))
@@ -70,6 +71,7 @@ bool edit_refs_put_off(struct table *table, const struct hop *hop)
 {
     const object_handle handle = slot_handle(&hop->slot);
 
+    ASSERT_LOCKED(table);
     for (struct hop_edit_refs *edit_refs = NULL;
          (edit_refs = next_open(table, edit_refs)) != NULL;) {
         object_handle uses[EDIT_USES];
@@ -84,6 +86,7 @@ bool edit_refs_put_off(struct table *table, const struct hop *hop)
 
 void edit_refs_open(struct table *table, struct hop_edit_refs *edit_refs, const struct route *route)
 {
+    ASSERT_LOCKED(table);
     edit_refs->thread = os_thread_self();
     edit_refs->route = route;
     list_insert_after(&table->route_edits, &edit_refs->link);
@@ -97,6 +100,7 @@ void edit_refs_discard(struct hop_edit_refs *edit_refs)
 /* What is left may have been meant for another route that the thread has locked. */
 void edit_refs_close(struct table *table, struct hop_edit_refs *edit_refs)
 {
+    ASSERT_LOCKED(table);
     if (!link_is_listed(&edit_refs->link))
         return;
     edit_refs_discard(edit_refs);
@@ -151,6 +155,7 @@ static void take_back_reference(struct table *table, struct hop *hop)
 
 void edit_refs_settle(struct table *table, const struct hop_moves *moves)
 {
+    ASSERT_LOCKED(table);
     for (uint32_t i = 0; i < EDIT_USES; i++) {
         struct hop *stored = table_resolve(table, KIND_HOP, moves->in[i]);
 

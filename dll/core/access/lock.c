@@ -44,6 +44,7 @@ NOINLINE enum status lock_await(struct table *table, const struct link *holders,
 {
     const struct lock_holder *barring = barring_holder(holders, mode);
 
+    ASSERT_LOCKED(table);
     if (!barring)
         return STATUS_OK;
     if (observe_wait(table, CONST_CONTAINER_OF(barring, struct client_lock, holder)))
@@ -134,6 +135,7 @@ enum status lock_take(struct table *table, struct entity *entity, struct lock_ta
     const struct link *holders = lock_holders(target);
     const enum status status = holders ? lock_await(table, holders, mode) : STATUS_OK;
 
+    ASSERT_LOCKED(table);
     if (status != STATUS_OK)
         return status;
 
@@ -171,6 +173,7 @@ static void destroy(struct table *table, struct client_lock *lock)
 
 void lock_drop(struct table *table, struct client_lock *lock)
 {
+    ASSERT_LOCKED(table);
     if (--lock->depth > 0)
         return;
     edit_refs_close(table, &lock->edit_refs);
@@ -179,6 +182,7 @@ void lock_drop(struct table *table, struct client_lock *lock)
 
 void locks_drop_all(struct table *table, struct entity *entity)
 {
+    ASSERT_LOCKED(table);
     for (struct link *at = entity->locks.next; at != &entity->locks;) {
         struct client_lock *lock = CONTAINER_OF(at, struct client_lock, in_entity);
 

@@ -74,6 +74,7 @@ enum status entity_register(struct table *table, const struct registration *requ
 {
     const enum status status = admit(table, request, registered);
 
+    ASSERT_LOCKED(table);
     if (list_is_empty(&table->entities))
         table_close(table);
     return status;
@@ -114,6 +115,7 @@ static void tell_listeners(struct table *table, enum event_type type, const stru
 
 void entity_announce(struct table *table, struct entity *entity)
 {
+    ASSERT_LOCKED(table);
     entity->pins++;
     tell_listeners(table, EVENT_REGISTERED, entity, entity->serial - 1);
     entity_unpin(table, entity);
@@ -135,6 +137,7 @@ static void stop_callouts(struct table *table, struct entity *entity)
 struct route *route_drain_next(struct table *table, const struct entity *owner,
                                struct route_drain *drain)
 {
+    ASSERT_LOCKED(table);
     table_pace(table, &drain->steps);
     for (object_id id; (id = id_set_pick(&owner->routes, &drain->position)) != 0;) {
         /* Leaving cannot fail, so it goes ahead where waiting would deadlock. */
@@ -162,6 +165,7 @@ static void end_possessions(struct table *table, struct entity *entity)
 
 void entity_deregister(struct table *table, struct entity *entity)
 {
+    ASSERT_LOCKED(table);
     assert(entity->state == ENTITY_ACTIVE);
     stop_callouts(table, entity);
     end_possessions(table, entity);

@@ -1,4 +1,7 @@
-/* How entities join and leave a table. */
+/*
+ * How entities join and leave a table. The first to join opens it and the last to leave closes it.
+ * One that leaves first waits for its callbacks on other threads, and then loses all that it owns.
+ */
 #ifndef CORE_ACCESS_REGISTRATION_H
 #define CORE_ACCESS_REGISTRATION_H
 

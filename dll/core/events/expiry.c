@@ -7,6 +7,7 @@ void expiry_arm(struct table *table, struct route *route, uint32_t lifetime_ms)
 {
     struct timer *timer = &route_extra(route)->expiry;
 
+    ASSERT_LOCKED(table);
     timer->subject = route_id(route);
     timer->purpose = TIMER_EXPIRY;
     timer->answered = false;

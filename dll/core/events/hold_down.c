@@ -25,6 +25,7 @@ NOINLINE static void consider_holding(struct table *table, const struct dest *de
 
 void hold_down_offer(struct table *table, struct dest *dest, struct route *route)
 {
+    ASSERT_LOCKED(table);
     if (dest->extra)
         consider_holding(table, dest, route);
 }
@@ -82,6 +83,7 @@ enum status hold_down_arm(struct table *table, struct dest *dest, view_set views
     static const struct timer_job job = {.purpose = TIMER_HOLD_DOWN, .due = end_hold};
     const enum status status = workers_require(table, &job);
 
+    ASSERT_LOCKED(table);
     if (status != STATUS_OK)
         return status;
 

@@ -1,4 +1,7 @@
-/* Hold-down: an armed view keeps its last route on show for a while after that is deleted. */
+/*
+ * Hold-down lets a distance-vector protocol go on announcing a route that was deleted. Once a view
+ * of a destination is armed, the last route to leave it stays on show, as held, for a set time.
+ */
 #ifndef CORE_EVENTS_HOLD_DOWN_H
 #define CORE_EVENTS_HOLD_DOWN_H
 

@@ -54,6 +54,7 @@ bool route_commit(struct table *table, struct route *route, const struct route_v
     const view_set won_before = dest_views_won(dest, route);
     struct route_value before;
 
+    ASSERT_LOCKED(table);
     assert(route->state == ROUTE_LIVE);
     observe_before(table, dest);
     route_load(route, &before);
@@ -100,6 +101,7 @@ enum status route_update(struct table *table, struct route *route, const struct 
 {
     const enum status status = prepare(table, terms);
 
+    ASSERT_LOCKED(table);
     if (status != STATUS_OK)
         return status;
     if (!reserve(table, route, value, terms))
@@ -147,6 +149,7 @@ enum status route_add(struct table *table, struct entity *owner, struct dest *de
 {
     const enum status status = prepare(table, terms);
 
+    ASSERT_LOCKED(table);
     if (status != STATUS_OK)
         return status;
 
@@ -171,6 +174,7 @@ bool route_delete(struct table *table, struct route *route)
     const view_set won = dest_views_won(dest, route);
     struct exposed_route *exposed = route_exposed(route);
 
+    ASSERT_LOCKED(table);
     assert(route->state == ROUTE_LIVE);
     observe_before(table, dest);
     dest_unlink_route(table, dest, route);

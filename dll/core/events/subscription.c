@@ -58,6 +58,7 @@ void subscription_end(struct table *table, struct subscription *subscription)
     const object_handle handle = slot_handle(&subscription->slot);
     const uint64_t owner = entity_at(subscription->owner)->serial;
 
+    ASSERT_LOCKED(table);
     subscription->ending = true;
     timer_cancel(&subscription->callback);
     callouts_await(&table->monitor, (struct callout_subject){owner, subscription->slot.id, false});
@@ -77,6 +78,7 @@ static struct subscription *any_owned_by(const struct table *table, const struct
 
 void subscriptions_end_all(struct table *table, const struct entity *owner)
 {
+    ASSERT_LOCKED(table);
     for (struct subscription *owned; (owned = any_owned_by(table, owner)) != NULL;)
         destroy(table, owned);
 }
@@ -98,6 +100,7 @@ enum status subscription_mark(struct subscription *subscription, struct dest *de
 
 void subscription_unmark(struct table *table, struct subscription *subscription, struct dest *dest)
 {
+    ASSERT_LOCKED(table);
     if (!subscription_is_marked(subscription, dest))
         return;
     id_set_remove(&subscription->marks, dest->slot.id);
@@ -125,6 +128,7 @@ uint32_t subscription_take(struct subscription *subscription, struct dest **dest
 
 void subscription_ignore(struct table *table, struct subscription *subscription, struct dest *dest)
 {
+    ASSERT_LOCKED(table);
     if (!subscription_is_pending(subscription, dest))
         return;
     id_queue_remove(&subscription->pending, dest->slot.id);
@@ -133,6 +137,7 @@ void subscription_ignore(struct table *table, struct subscription *subscription,
 
 bool subscriptions_reserve(struct table *table, const struct dest *dest)
 {
+    ASSERT_LOCKED(table);
     for (uint32_t i = 0; i < table->subscription_count; i++) {
         if (!id_queue_reserve(&table->subscriptions[i]->pending, dest->slot.id))
             return false;
@@ -171,6 +176,7 @@ static bool is_wanted(const struct subscription *subscription, const struct dest
 
 void subscriptions_publish(struct table *table, struct dest *dest, struct change change)
 {
+    ASSERT_LOCKED(table);
     for (uint32_t i = 0; i < table->subscription_count; i++) {
         struct subscription *subscription = table->subscriptions[i];
 
@@ -218,6 +224,7 @@ enum status subscription_create(struct table *table, const struct entity *owner,
     struct slab *slab = &table->slabs[KIND_SUBSCRIPTION];
     const enum status status = owner->listener.callback ? workers_require(table, &job) : STATUS_OK;
 
+    ASSERT_LOCKED(table);
     if (status != STATUS_OK)
         return status;
 

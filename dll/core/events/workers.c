@@ -15,6 +15,7 @@ void workers_arm(struct table *table, struct timer *timer, uint32_t delay_ms)
     /* The clock rounds down, and a timer must not be early. */
     const uint64_t deadline = os_monotonic_ms_ceiling(&workers->clock) + delay_ms + 1;
 
+    ASSERT_LOCKED(table);
     assert(workers->jobs[timer->purpose]);
     wheel_arm(&workers->wheel, timer, deadline);
     if (deadline < workers->latest_wakeup) {
@@ -42,6 +43,7 @@ void workers_post(struct table *table, struct entity *entity, struct timer *time
 {
     struct workers *workers = table->workers;
 
+    ASSERT_LOCKED(table);
     assert(workers->jobs[timer->purpose] && timer->state == TIMER_IDLE);
     timer->state = TIMER_QUEUED;
     list_append(&entity->due_callbacks, &timer->link);
@@ -197,6 +199,7 @@ NOINLINE static enum status take_job(struct table *table, const struct timer_job
 
 enum status workers_require(struct table *table, const struct timer_job *job)
 {
+    ASSERT_LOCKED(table);
     return likely(workers_have(table, job)) ? STATUS_OK : take_job(table, job);
 }
 
@@ -208,6 +211,7 @@ bool event_deliver(struct table *table, const struct entity *entity, enum event_
     const object_id subscription = type == EVENT_CHANGE ? (object_id)subject : 0;
     struct callout callout;
 
+    ASSERT_LOCKED(table);
     callout_begin(&table->monitor, &callout,
                   (struct callout_subject){entity->serial, subscription, false});
     const bool declined = listener.deliver(listener.callback, &event);

@@ -22,6 +22,7 @@ struct dest *dest_allocate(struct table *table)
 
 bool dest_insert(struct table *table, struct dest *dest, const struct prefix *prefix)
 {
+    ASSERT_LOCKED(table);
     if (!trie_insert(&table->index, prefix, dest->slot.id)) {
         slab_free(&table->slabs[KIND_DEST], &dest->slot);
         return false;
@@ -48,12 +49,14 @@ NOINLINE FLATTEN static void destroy(struct table *table, struct dest *dest)
 
 void dest_collect(struct table *table, struct dest *dest)
 {
+    ASSERT_LOCKED(table);
     if (dest->pins == 0 && dest->refs == 0)
         destroy(table, dest);
 }
 
 void dest_unpin(struct table *table, struct dest *dest)
 {
+    ASSERT_LOCKED(table);
     dest->pins--;
     dest_collect(table, dest);
 }
@@ -62,6 +65,7 @@ struct dest_extra *dest_make_extra(struct table *table, struct dest *dest)
 {
     struct dest_extra *extra = dest_extra(dest);
 
+    ASSERT_LOCKED(table);
     if (!extra) {
         extra = slab_part(&table->slabs[KIND_DEST_EXTRA], &dest->extra, sizeof *extra);
         if (extra)
@@ -74,6 +78,7 @@ void dest_trim_extra(struct table *table, struct dest *dest)
 {
     const struct dest_extra *extra = dest_extra(dest);
 
+    ASSERT_LOCKED(table);
     if (extra && !extra->opaque_block && !extra->route_index && !extra->hold_down.armed &&
         list_is_empty(&extra->holders))
         slab_free_part(&table->slabs[KIND_DEST_EXTRA], &dest->extra);
@@ -83,6 +88,7 @@ struct dest *dest_find(const struct table *table, const struct prefix *prefix)
 {
     const object_id id = trie_find(&table->index, prefix);
 
+    ASSERT_LOCKED(table);
     return id ? dest_at(id) : NULL;
 }
 
@@ -104,6 +110,7 @@ struct dest *dest_longest(const struct table *table, const uint8_t *address, uin
 {
     const object_id id = trie_longest(&table->index, address, length);
 
+    ASSERT_LOCKED(table);
     if (unlikely(!id))
         return NULL;
 
@@ -130,6 +137,7 @@ void dest_touch(struct table *table, struct dest *dest)
 {
     const uint64_t now = table_utc_time(table);
 
+    ASSERT_LOCKED(table);
     dest->changed_seconds = (uint32_t)(now / TIME_UNITS_PER_SECOND);
     dest->changed_fraction = (uint8_t)(now % TIME_UNITS_PER_SECOND * 256 / TIME_UNITS_PER_SECOND);
 }

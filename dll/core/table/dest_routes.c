@@ -19,6 +19,7 @@ bool dest_make_room(struct table *table, struct dest *dest, struct route *route)
 {
     uint32_t count = 1;
 
+    ASSERT_LOCKED(table);
     if (route_index_of(dest))
         return route_index_reserve(table, dest, route);
     for (const struct route *each = NULL; (each = dest_next_route(dest, each)) != NULL;)
@@ -77,6 +78,7 @@ void dest_relink_route(struct dest *dest, struct route *route, bool cost_changed
 
 void dest_unlink_route(struct table *table, struct dest *dest, struct route *route)
 {
+    ASSERT_LOCKED(table);
     take_out(dest, route);
     if (route_index_of(dest))
         route_index_release(table, dest, route);

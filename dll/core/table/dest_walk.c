@@ -2,6 +2,7 @@
 
 void dest_walk_start(struct dest_walk *walk, const struct table *table, struct span *span)
 {
+    ASSERT_LOCKED(table);
     trie_walk_start(&walk->trie, &table->index, &span->from, !span->past_from);
     walk->table = table;
     walk->span = span;

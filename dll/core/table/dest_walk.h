@@ -1,4 +1,8 @@
-/* Walking a stretch of the table's destinations in address order. */
+/*
+ * A walk visits a stretch of the table's destinations in order of address. It lasts only while the
+ * table stays locked. Its span records how far it got, so that a new walk can go on from there
+ * after other threads have had their turn.
+ */
 #ifndef CORE_TABLE_DEST_WALK_H
 #define CORE_TABLE_DEST_WALK_H
 

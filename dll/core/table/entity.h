@@ -1,4 +1,7 @@
-/* Entities: a table's clients, and the owners of everything in it but destinations. */
+/*
+ * An entity is a client's registration with a table, usually one routing protocol. Entities own
+ * everything in the table but its destinations, which they share.
+ */
 #ifndef CORE_TABLE_ENTITY_H
 #define CORE_TABLE_ENTITY_H
 

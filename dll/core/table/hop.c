@@ -60,6 +60,7 @@ void hop_update(struct table *table, struct hop *hop, const struct hop_value *va
     const bool leads_elsewhere =
         value->flags != hop->value.flags || value->remote_dest != hop->value.remote_dest;
 
+    ASSERT_LOCKED(table);
     store(table, hop, value);
     if (leads_elsewhere)
         observe_hop(table, hop);
@@ -70,6 +71,7 @@ struct hop *hop_create(struct table *table, struct entity *owner, const struct h
 {
     struct hop *hop = slab_alloc(&table->slabs[KIND_HOP], sizeof *hop);
 
+    ASSERT_LOCKED(table);
     if (!hop)
         return NULL;
     hop->live = true;
@@ -85,6 +87,7 @@ struct hop *hop_create(struct table *table, struct entity *owner, const struct h
 
 void hop_delete(struct table *table, struct hop *hop)
 {
+    ASSERT_LOCKED(table);
     tree_remove(&entity_at(hop->owner)->hops, &hop->key.node);
     hop->live = false;
     hop->exposed.state = HOP_RECORD_DELETED;
@@ -95,6 +98,7 @@ void hop_delete(struct table *table, struct hop *hop)
 /* Only their owner can lock hops, and its locks are gone by now. */
 void hops_delete_all(struct table *table, struct entity *owner)
 {
+    ASSERT_LOCKED(table);
     for (uint32_t steps = 0; owner->hops.root; table_pace(table, &steps))
         hop_delete(table, hop_of(owner->hops.root));
 }
@@ -111,12 +115,14 @@ NOINLINE static void destroy(struct table *table, struct hop *hop)
 
 void hop_collect(struct table *table, struct hop *hop)
 {
+    ASSERT_LOCKED(table);
     if (hop->refs == 0 && hop->pins == (hop->live && hop->lapses ? 1 : 0))
         destroy(table, hop);
 }
 
 void hop_unpin(struct table *table, struct hop *hop)
 {
+    ASSERT_LOCKED(table);
     hop->pins--;
     hop_collect(table, hop);
 }

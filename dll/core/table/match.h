@@ -1,4 +1,7 @@
-/* Filters on routes, for searches and enumerations. */
+/*
+ * A filter chooses routes for a search or an enumeration: by view, by owner, and by likeness to a
+ * route that the client describes.
+ */
 #ifndef CORE_TABLE_MATCH_H
 #define CORE_TABLE_MATCH_H
 

@@ -13,6 +13,7 @@ static struct observer *next_observer(const struct table *table, const struct ob
 void observer_attach(struct table *table, struct observer *observer,
                      const struct observer_calls *calls)
 {
+    ASSERT_LOCKED(table);
     observer->calls = calls;
     table->route_observers += calls->before != NULL;
     list_append(&table->observers, &observer->link);
@@ -20,6 +21,7 @@ void observer_attach(struct table *table, struct observer *observer,
 
 void observer_detach(struct table *table, struct observer *observer)
 {
+    ASSERT_LOCKED(table);
     table->route_observers -= link_is_listed(&observer->link) && observer->calls->before;
     list_remove(&observer->link);
 }

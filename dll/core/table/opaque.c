@@ -7,11 +7,13 @@ struct opaque_block {
 
 bool opaque_slot_is_free(const struct table *table)
 {
+    ASSERT_LOCKED(table);
     return table->opaque_slots_taken != (1U << MAX_OPAQUE_SLOTS) - 1;
 }
 
 void opaque_take_slot(struct table *table, struct entity *entity)
 {
+    ASSERT_LOCKED(table);
     entity->opaque_slot_bit = 1U << __builtin_ctz(~table->opaque_slots_taken);
     table->opaque_slots_taken |= entity->opaque_slot_bit;
 }
@@ -26,6 +28,7 @@ void opaque_return_slot(struct table *table, struct entity *entity)
     const struct slab *blocks = &table->slabs[KIND_OPAQUE_BLOCK];
     uint32_t steps = 0;
 
+    ASSERT_LOCKED(table);
     if (!entity->opaque_slot_bit)
         return;
     for (struct opaque_block *block = slab_next(blocks, NULL); block;
@@ -45,5 +48,6 @@ uintptr_t *opaque_address(struct table *table, const struct entity *entity, stru
         extra ? slab_part(&table->slabs[KIND_OPAQUE_BLOCK], &extra->opaque_block, sizeof *block)
               : NULL;
 
+    ASSERT_LOCKED(table);
     return block ? value_in(block, entity) : NULL;
 }

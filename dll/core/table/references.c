@@ -74,6 +74,7 @@ bool references_release_usual(const struct table *table, object_handle dest_hand
 {
     struct dest *dest = table_resolve(table, KIND_DEST, dest_handle);
 
+    ASSERT_LOCKED(table);
     if (unlikely(!dest || route_handle != (dest_handle | ID_TWIN) ||
                  dest->inner_route.state != ROUTE_LIVE))
         return false;

@@ -1,4 +1,8 @@
-/* Clients' references, by handle, to the four kinds of object that have them. */
+/*
+ * Each handle to an entity, destination, route or next hop that a client is given counts as a
+ * reference, and keeps the object until the client gives it back. This is where such handles are
+ * looked up and given back, whichever of the four kinds they are.
+ */
 #ifndef CORE_TABLE_REFERENCES_H
 #define CORE_TABLE_REFERENCES_H
 

@@ -63,6 +63,7 @@ struct route *route_create(struct table *table, struct dest *dest, bool dest_is_
 {
     struct route *route = &dest->inner_route;
 
+    ASSERT_LOCKED(table);
     if (dest_is_new) {
         route->inside_dest = true;
     } else {
@@ -100,6 +101,7 @@ struct exposed_route *route_make_exposed(struct table *table, struct route *rout
 {
     struct exposed_route *exposed = route_exposed(route);
 
+    ASSERT_LOCKED(table);
     if (exposed)
         return exposed;
 
@@ -149,6 +151,7 @@ bool route_reserve(struct table *table, struct route *route, const struct route_
 {
     const bool needs_more_hops = !value || value->hop_count > 1;
 
+    ASSERT_LOCKED(table);
     if (!needs_more_hops && !value->client_data &&
         (!value->neighbour || neighbour_is_first_hop(value)))
         return true;
@@ -190,6 +193,7 @@ void route_store(struct table *table, struct route *route, const struct route_va
 {
     struct route_extra *extra = route_extra(route);
 
+    ASSERT_LOCKED(table);
     pin_hops(value);
     unpin_hops(table, route);
     route->preference = value->preference;
@@ -264,6 +268,7 @@ NOINLINE FLATTEN static void destroy(struct table *table, struct route *route)
 
 void route_collect(struct table *table, struct route *route)
 {
+    ASSERT_LOCKED(table);
     if (route->state != ROUTE_DELETED || route->refs > 0)
         return;
 

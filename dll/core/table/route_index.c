@@ -160,6 +160,7 @@ NOINLINE bool route_index_reserve(struct table *table, struct dest *dest, struct
 {
     struct route_index *index = route_index_of(dest);
 
+    ASSERT_LOCKED(table);
     if (index)
         return make_entry(table, index, route);
     index = build(table, dest);
@@ -173,6 +174,7 @@ NOINLINE void route_index_release(struct table *table, struct dest *dest, struct
 {
     struct route_index *index = route_index_of(dest);
 
+    ASSERT_LOCKED(table);
     slab_free_part(&table->slabs[KIND_INDEX_ENTRY], entry_id(index, route));
     if (index->size <= ROUTE_INDEX_DROPPED_AT)
         drop(table, dest);

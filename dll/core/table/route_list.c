@@ -9,6 +9,7 @@ struct route_list *route_list_create(struct table *table, struct entity *owner)
 {
     struct route_list *list = slab_alloc(&table->slabs[KIND_ROUTE_LIST], sizeof *list);
 
+    ASSERT_LOCKED(table);
     if (list) {
         list->owner = owner->slot.id;
         list_init(&list->entries);
@@ -19,6 +20,7 @@ struct route_list *route_list_create(struct table *table, struct entity *owner)
 
 void route_list_delete(struct table *table, struct route_list *list)
 {
+    ASSERT_LOCKED(table);
     while (!list_is_empty(&list->entries)) {
         struct list_entry *entry = CONTAINER_OF(list->entries.next, struct list_entry, link);
 
@@ -33,6 +35,7 @@ void route_list_delete(struct table *table, struct route_list *list)
 
 void route_lists_delete_all(struct table *table, struct entity *owner)
 {
+    ASSERT_LOCKED(table);
     while (!list_is_empty(&owner->route_lists))
         route_list_delete(table,
                           CONTAINER_OF(owner->route_lists.next, struct route_list, in_owner));
@@ -42,6 +45,7 @@ bool route_list_reserve(struct table *table, struct route *route)
 {
     struct route_extra *extra = route_make_extra(table, route);
 
+    ASSERT_LOCKED(table);
     return extra && slab_part(&table->slabs[KIND_LIST_MEMBER], &extra->list_member,
                               sizeof(struct list_member));
 }
@@ -50,6 +54,7 @@ void route_list_move(struct table *table, struct route_list *list, struct route 
 {
     struct route_extra *extra = route_extra(route);
 
+    ASSERT_LOCKED(table);
     if (!extra || !extra->list_member)
         return;
 

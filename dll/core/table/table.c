@@ -118,6 +118,7 @@ void table_unlock(struct table *table)
 
 void table_close(struct table *table)
 {
+    ASSERT_LOCKED(table);
     assert(list_is_empty(&table->entities));
     table->state = TABLE_CLOSED;
     observe_close(table);
@@ -125,6 +126,7 @@ void table_close(struct table *table)
 
 void table_yield(struct table *table)
 {
+    ASSERT_LOCKED(table);
     table->monitor.away++;
     os_lock_yield(&table->monitor.lock);
     table->monitor.away--;
@@ -140,6 +142,7 @@ uint64_t table_utc_time(struct table *table)
 {
     const uint64_t tick = os_coarse_tick();
 
+    ASSERT_LOCKED(table);
     if (tick != table->clock_tick || table->clock_utc == 0) {
         table->clock_tick = tick;
         table->clock_utc = os_utc_time();

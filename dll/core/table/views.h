@@ -1,4 +1,7 @@
-/* Views, and sets of them. */
+/*
+ * A view is a subset of the table with best routes of its own: there are a unicast and a multicast
+ * one. A route may be in either, both or neither, and a search names the views that it looks in.
+ */
 #ifndef CORE_TABLE_VIEWS_H
 #define CORE_TABLE_VIEWS_H
 

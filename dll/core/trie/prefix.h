@@ -1,4 +1,4 @@
-/* Address prefixes of either family. */
+/* A prefix is an address and the number of its bits that count. One type serves both families. */
 #ifndef CORE_TRIE_PREFIX_H
 #define CORE_TRIE_PREFIX_H
 

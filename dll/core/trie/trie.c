@@ -4,8 +4,6 @@
  */
 #include "core/trie/trie.h"
 
-#include <assert.h>
-
 #include "core/trie/dense.h"
 #include "core/trie/sparse.h"
 #include "os/os.h"

@@ -1,3 +1,4 @@
+/* The DLL's entry point, which frees every table when the DLL is unloaded. */
 #include <rtmv2.h>
 
 #include "core/access/registration.h"

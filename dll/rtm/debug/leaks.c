@@ -57,6 +57,7 @@ void debug_report_possessions(const struct table *table, const struct entity *en
 {
     struct debug_text list = {0};
 
+    ASSERT_LOCKED(table);
     add_count(&list, id_set_size(&entity->routes), debug_kind_name(KIND_ROUTE));
     add_count(&list, count_hops(entity), debug_kind_name(KIND_HOP));
     add_count(&list, count_links(&entity->cursors), debug_kind_name(KIND_CURSOR));
@@ -89,6 +90,7 @@ void debug_report_references(const struct table *table)
     struct tally tallies[KIND_HOP + 1] = {0};
     struct debug_text list = {0};
 
+    ASSERT_LOCKED(table);
     for (enum object_kind kind = KIND_ENTITY; kind <= KIND_HOP; kind++) {
         const struct slab *slab = &table->slabs[kind];
 

@@ -108,6 +108,7 @@ void debug_follow_table(struct table *table)
                                                 .waiting = waiting,
                                                 .table_ended = table_ended};
 
+    ASSERT_LOCKED(table);
     if ((!DEBUG_IS_ON() && !debug_dump_is_on()) || observer_find(table, &calls))
         return;
     observer_attach(table, &follower_of(table)->observer, &calls);

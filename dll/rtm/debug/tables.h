@@ -1,4 +1,7 @@
-/* The tables that the channel and the snapshots follow, as an observer of each. */
+/*
+ * The channel and the snapshots follow each table as its observer. That is how they learn of
+ * changes to routes, of waits for locks, and of the table's end.
+ */
 #ifndef RTM_DEBUG_TABLES_H
 #define RTM_DEBUG_TABLES_H
 

@@ -14,7 +14,7 @@ static struct tree by_ids = {.order = ranked_order};
 static client_serial latest_serial;
 
 enum status client_create(const ROUTING_PROTOCOL_CONFIG *callbacks, uint32_t protocol,
-                            uint32_t component, struct client **registered)
+                          uint32_t component, struct client **registered)
 {
     const uint64_t ids = (uint64_t)protocol << 32 | component;
 

@@ -22,7 +22,7 @@ struct client {
 };
 
 enum status client_create(const ROUTING_PROTOCOL_CONFIG *callbacks, uint32_t protocol,
-                            uint32_t component, struct client **registered);
+                          uint32_t component, struct client **registered);
 /* Steps out until other threads have left its callbacks. */
 enum status client_delete(struct client *client);
 

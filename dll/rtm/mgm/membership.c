@@ -17,6 +17,7 @@ static struct tree memberships = {.order = membership_order};
 
 static struct membership *membership_of(struct tree_node *node)
 {
+    assert(os_lock_is_held(&mgm_monitor.lock));
     return node ? CONTAINER_OF(node, struct membership, key.node) : NULL;
 }
 

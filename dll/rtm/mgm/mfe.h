@@ -1,4 +1,8 @@
-/* Multicast forwarding entries, and their outgoing interfaces (oifs). */
+/*
+ * A multicast forwarding entry (MFE) says what becomes of one source's packets to one group: the
+ * interface that they must come in by, and the outgoing interfaces (oifs) that get a copy. The
+ * first packet makes it, and it expires after a time.
+ */
 #ifndef RTM_MGM_MFE_H
 #define RTM_MGM_MFE_H
 

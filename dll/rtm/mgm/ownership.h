@@ -1,4 +1,8 @@
-/* Taking and releasing interfaces. Both step out, for IGMP's callbacks and for alerts. */
+/*
+ * A protocol takes an interface before it reports members there, and releases it afterwards. If
+ * IGMP is on the interface too, it is disabled while the owner changes. Both calls step out, for
+ * IGMP's callbacks and for alerts.
+ */
 #ifndef RTM_MGM_OWNERSHIP_H
 #define RTM_MGM_OWNERSHIP_H
 

@@ -1,6 +1,6 @@
 #include "rtm/mgm/ranked.h"
 
-#include "core/base/list.h"
+#include "rtm/mgm/manager.h"
 
 int32_t ranked_order(const struct tree_node *a, const struct tree_node *b)
 {
@@ -10,6 +10,7 @@ int32_t ranked_order(const struct tree_node *a, const struct tree_node *b)
 
 static struct ranked *ranked_of(struct tree_node *node)
 {
+    assert(os_lock_is_held(&mgm_monitor.lock));
     return node ? CONTAINER_OF(node, struct ranked, node) : NULL;
 }
 

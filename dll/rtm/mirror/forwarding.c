@@ -1,10 +1,15 @@
 #include "rtm/mirror/forwarding.h"
 
+#include <rtmv2.h>
 #include <string.h>
+
+#ifdef _WIN32
+#include <nldef.h>
+#endif
 
 #include "core/table/hop.h"
 
-/* Numbers of the API that mean nothing to the core. */
+/* Numbers of the API that mean nothing to the core.  */
 enum {
     FAMILY_IPV4 = 2,
     PROTOCOL_LOCAL = 2,
@@ -15,6 +20,16 @@ enum {
     ROUTE_FLAG_DISCARD = 0x4,
     ROUTE_FLAG_INACTIVE = 0x8,
 };
+
+static_assert(FAMILY_IPV4 == AF_INET && VIEWS_UNICAST == RTM_VIEW_MASK_UCAST, "as in rtmv2.h");
+static_assert(HOP_FLAG_DOWN == RTM_NEXTHOP_FLAGS_DOWN, "as in rtmv2.h");
+static_assert(ROUTE_FLAG_MARTIAN == RTM_ROUTE_FLAGS_MARTIAN, "as in rtmv2.h");
+static_assert(ROUTE_FLAG_BLACKHOLE == RTM_ROUTE_FLAGS_BLACKHOLE, "as in rtmv2.h");
+static_assert(ROUTE_FLAG_DISCARD == RTM_ROUTE_FLAGS_DISCARD, "as in rtmv2.h");
+static_assert(ROUTE_FLAG_INACTIVE == RTM_ROUTE_FLAGS_INACTIVE, "as in rtmv2.h");
+#ifdef _WIN32
+static_assert(PROTOCOL_LOCAL == PROTO_IP_LOCAL, "as in nldef.h");
+#endif
 
 /* These bound the time for which one route holds the table's lock. */
 enum {

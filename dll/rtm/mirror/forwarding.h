@@ -1,4 +1,8 @@
-/* What a destination's best unicast route asks of a forwarder. */
+/*
+ * A forwarder needs less than a route holds, and needs it resolved. This reduces a destination's
+ * best unicast route to its paths, by following remote next hops through the table to gateways on a
+ * link.
+ */
 #ifndef RTM_MIRROR_FORWARDING_H
 #define RTM_MIRROR_FORWARDING_H
 

@@ -44,6 +44,7 @@ void outbox_add_change(struct outbox *outbox, const struct table *table, const s
     struct mirror_message message;
     struct prefix prefix;
 
+    ASSERT_LOCKED(table);
     if (outbox->overflowed || gathered(outbox) + sizeof message > CHANGES_BYTES) {
         outbox->overflowed = true;
         outbox_ask_resync(outbox);
@@ -70,6 +71,7 @@ bool outbox_resync(struct outbox *outbox, const struct table *table)
 {
     struct dest_walk walk;
 
+    ASSERT_LOCKED(table);
     if (!outbox->resyncing && !outbox->resync_due)
         return false;
     if (!outbox->resyncing)

@@ -71,6 +71,7 @@ void v1_change_begin(struct v1_clients *clients, const struct dest *dest)
 void v1_change_end(struct table *table, struct v1_clients *clients, const struct dest *dest,
                    const struct v1_client *author)
 {
+    ASSERT_LOCKED(table);
     clients->changing = false;
     note_current_best(clients, dest);
     publish(table, clients, author);
@@ -148,6 +149,7 @@ struct v1_client *v1_client_find(const struct table *table, object_handle handle
 {
     const struct v1_clients *clients = find_clients(table);
 
+    ASSERT_LOCKED(table);
     for (struct v1_client *client = NULL;
          clients && (client = next_client(clients, client)) != NULL;) {
         if (client_handle(client) == handle)
@@ -206,6 +208,7 @@ void v1_client_remove(struct table *table, struct v1_client *client)
     struct v1_clients *clients = client->clients;
     struct entity *entity = client->entity;
 
+    ASSERT_LOCKED(table);
     free_client(client);
     if (list_is_empty(&clients->list)) {
         observer_detach(table, &clients->observer);

@@ -1,7 +1,5 @@
 #include "rtm/v1/details.h"
 
-#include <assert.h>
-
 static_assert(sizeof(struct v1_details) == 64, "details are one cache line");
 
 #define DIRECTORY_BYTES (CHUNK_COUNT * sizeof(struct v1_details *))

@@ -87,6 +87,7 @@ enum status v1_add(struct table *table, struct v1_client *client, const struct v
     struct dest *dest = dest_find(table, &request->network);
     enum status status = prepare_add(table, clients, dest, lifetime_ms);
 
+    ASSERT_LOCKED(table);
     if (status != STATUS_OK)
         return status;
 
@@ -123,6 +124,7 @@ enum status v1_delete(struct table *table, struct v1_client *client,
     struct route *route = find_own(client, dest, request);
     const enum status status = route ? lock_await_dest(table, dest) : STATUS_END;
 
+    ASSERT_LOCKED(table);
     if (status != STATUS_OK)
         return status;
     dest->pins++;
@@ -136,6 +138,7 @@ enum status v1_delete(struct table *table, struct v1_client *client,
 void v1_expire(struct table *table, const struct v1_client *client,
                const struct v1_request *request)
 {
+    ASSERT_LOCKED(table);
     route_delete(table, find_own(client, dest_find(table, &request->network), request));
 }
 
@@ -176,6 +179,7 @@ enum status v1_delete_batch(struct table *table, struct v1_client *client, struc
     struct v1_batch batch;
     uint32_t count = 0;
 
+    ASSERT_LOCKED(table);
     /* The others are weeded out first: with no route of ours to keep them, they might be freed. */
     v1_scan_next(&moved, table, V1_BATCH, &batch);
     for (uint32_t i = 0; i < batch.count; i++) {
@@ -200,6 +204,7 @@ void v1_deregister(struct table *table, struct v1_client *client)
     const bool was_active = entity->state == ENTITY_ACTIVE;
     struct route_drain drain = {0};
 
+    ASSERT_LOCKED(table);
     /* Other observers tell a departure from a deletion by the owner's state. */
     if (was_active)
         entity->state = ENTITY_GONE;

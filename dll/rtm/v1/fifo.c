@@ -1,7 +1,5 @@
 #include "rtm/v1/fifo.h"
 
-#include <assert.h>
-
 enum {
     BLOCK_ITEMS = 128,
 };

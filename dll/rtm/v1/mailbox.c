@@ -61,6 +61,7 @@ void v1_mailbox_post(struct table *table, struct v1_mailbox *mailbox,
 {
     const bool was_empty = v1_mailbox_is_empty(mailbox);
 
+    ASSERT_LOCKED(table);
     if (!mailbox->has_gap && !store(mailbox, message)) {
         mailbox->has_gap = true;
         DEBUG_WARN(

@@ -66,6 +66,7 @@ uint32_t v1_count_networks(struct table *table)
 {
     struct network_count *counter = counter_of(observer_find(table, &counter_calls));
 
+    ASSERT_LOCKED(table);
     if (!counter) {
         counter = os_alloc(sizeof *counter);
         if (!counter)

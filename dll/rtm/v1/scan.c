@@ -34,6 +34,7 @@ void v1_scan_start(struct call *call, struct v1_scan *scan, const struct v1_fami
 void v1_scan_next(struct v1_scan *scan, const struct table *table, uint32_t limit,
                   struct v1_batch *batch)
 {
+    ASSERT_LOCKED(table);
     if (scan->flags & RTM_ONLY_THIS_NETWORK) {
         batch->dests[0] = dest_find(table, &scan->rest.from);
         batch->count = batch->dests[0] != NULL;

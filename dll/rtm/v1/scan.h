@@ -1,4 +1,7 @@
-/* Choosing routes by RTMv1's enumeration flags, and going through a table's networks for them. */
+/*
+ * A scan goes through a table's networks in order, a batch at a time, and chooses routes by RTMv1's
+ * enumeration flags. Searches, enumerations, counts and block deletions are all scans.
+ */
 #ifndef RTM_V1_SCAN_H
 #define RTM_V1_SCAN_H
 

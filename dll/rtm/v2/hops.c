@@ -1,4 +1,4 @@
-/* Next hops. */
+/* The exports that add, find, read and delete next hops. */
 #include "rtm/v2/doubts.h"
 #include "rtm/v2/infos.h"
 

@@ -1,4 +1,4 @@
-/* Change notification. */
+/* The exports for subscriptions, their pending changes and their marks. */
 #include "rtm/v2/doubts.h"
 
 enum {

@@ -1,4 +1,4 @@
-/* Route lists. */
+/* The exports for route lists. */
 #include "rtm/v2/checks.h"
 
 DWORD WINAPI RtmCreateRouteList(RTM_ENTITY_HANDLE RtmRegHandle,

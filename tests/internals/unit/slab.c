@@ -1,5 +1,7 @@
 #include "core/base/slab.h"
 
+#include <signal.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -113,6 +115,21 @@ START_TEST(iteration_passes_over_freed_objects)
 }
 END_TEST
 
+#ifndef NDEBUG
+START_TEST(using_a_slab_without_its_lock_ends_a_checked_build)
+{
+    static struct os_lock lock;
+
+    slab.lock = &lock;
+    os_lock_acquire(&lock);
+    ck_assert_ptr_nonnull(make());
+    os_lock_release(&lock);
+    fclose(stderr);
+    make();
+}
+END_TEST
+#endif
+
 TCase *slab_tests(void)
 {
     TCase *tests = tcase_create("slab");
@@ -122,5 +139,8 @@ TCase *slab_tests(void)
     tcase_add_test(tests, churn_reuses_slots_zeroed_and_never_revives_a_handle);
     tcase_add_test(tests, a_large_slab_gives_back_its_memory_and_keeps_its_handles_stale);
     tcase_add_test(tests, iteration_passes_over_freed_objects);
+    #ifndef NDEBUG
+    tcase_add_test_raise_signal(tests, using_a_slab_without_its_lock_ends_a_checked_build, SIGABRT);
+#endif
     return tests;
 }

@@ -13,16 +13,16 @@ static FLAGS_TYPE(notify_flags, {RTM_CHANGE_TYPE_ALL, "ALL"}, {RTM_CHANGE_TYPE_B
 static struct subscription_request request_for(RTM_VIEW_SET views, RTM_NOTIFY_FLAGS flags,
                                                PVOID context)
 {
-    const RTM_NOTIFY_FLAGS types = flags & CHANGE_TYPES;
-    const bool only_marked = (flags & RTM_NOTIFY_ONLY_MARKED_DESTS) != 0;
+    /* Marks report changes to the best route, so their flag alone asks for those. */
+    const RTM_NOTIFY_FLAGS types = flags & CHANGE_TYPES ? flags : RTM_CHANGE_TYPE_BEST;
     const view_set filter = views_filter(views);
 
     return (struct subscription_request){
         .filter = filter,
-        .wanted.any = (types & RTM_CHANGE_TYPE_ALL) || (only_marked && !types) ? filter : 0,
+        .wanted.any = types & RTM_CHANGE_TYPE_ALL ? filter : 0,
         .wanted.best = types & RTM_CHANGE_TYPE_BEST ? filter : 0,
         .wanted.forwarding = types & RTM_CHANGE_TYPE_FORWARDING ? filter : 0,
-        .only_marked = only_marked,
+        .only_marked = (flags & RTM_NOTIFY_ONLY_MARKED_DESTS) != 0,
         .context = (uintptr_t)context,
     };
 }

@@ -178,7 +178,7 @@ INFERRED(any_value_but_false_marks)
     }
 }
 
-INFERRED(the_marked_flag_alone_asks_for_every_type)
+INFERRED(the_marked_flag_alone_asks_for_changes_to_the_best_route)
 {
     RTM_DEST_HANDLE dest = dest_of(ADD(HERE));
     RTM_NOTIFY_HANDLE notify = subscribe(UCAST, RTM_NOTIFY_ONLY_MARKED_DESTS);
@@ -186,6 +186,9 @@ INFERRED(the_marked_flag_alone_asks_for_every_type)
     mark(notify, dest, TRUE);
     touch(THERE);
     ADD(HERE, .owner = peer, .metric = 9);
+    EXPECT_CHANGES(notify, "");
+    /* This changes the best route, but not how it forwards. */
+    ADD(HERE, .flags = RTM_ROUTE_FLAGS_LOCAL);
     EXPECT_CHANGES(notify, HERE);
 }
 

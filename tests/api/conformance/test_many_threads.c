@@ -41,7 +41,8 @@ static void enrol_worker(struct worker *worker)
     memset(worker->routes, 0, sizeof worker->routes);
     memset(worker->metrics, 0, sizeof worker->metrics);
     worker->entity = JOIN(THIRD_PROTOCOL, .protocol_instance = (ULONG)(worker - workers));
-    OK(RtmRegisterForChangeNotification(worker->entity, UCAST, RTM_NOTIFY_ONLY_MARKED_DESTS, NULL,
+    OK(RtmRegisterForChangeNotification(worker->entity, UCAST,
+                                        RTM_CHANGE_TYPE_ALL | RTM_NOTIFY_ONLY_MARKED_DESTS, NULL,
                                         &worker->notify));
 }
 

@@ -95,10 +95,11 @@ DWORD judge_values(const struct entity *owner, const struct values *values)
 
 static bool hears(const struct subscription *subscription, const struct change *change)
 {
-    const RTM_NOTIFY_FLAGS types = subscription->flags & ~RTM_NOTIFY_ONLY_MARKED_DESTS;
+    const RTM_NOTIFY_FLAGS named = subscription->flags & ~RTM_NOTIFY_ONLY_MARKED_DESTS;
+    const RTM_NOTIFY_FLAGS types = named ? named : RTM_CHANGE_TYPE_BEST;
     const RTM_VIEW_SET views = subscription->views ? subscription->views : BOTH_VIEWS;
 
-    if (types == 0 || (types & RTM_CHANGE_TYPE_ALL))
+    if (types & RTM_CHANGE_TYPE_ALL)
         return subscription->views == RTM_VIEW_MASK_ANY || (change->all & views);
     return ((types & RTM_CHANGE_TYPE_BEST) && (change->best & views)) ||
            ((types & RTM_CHANGE_TYPE_FORWARDING) && (change->forwarding & views));

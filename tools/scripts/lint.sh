@@ -79,6 +79,10 @@ check_cppcheck() {
         -D__GNUC__ "${platform[@]}" "${flags[@]}" "$1"
 }
 
+check_layers() {
+    tools/scripts/layers.sh "$1"
+}
+
 check_shell() {
     shellcheck --format=gcc "$1"
 }
@@ -86,6 +90,7 @@ check_shell() {
 # Prints "CHECK FILE" for each check that applies to FILE.
 list_jobs() {
     case $1 in *.c | *.h) echo "format $1" ;; esac
+    case $1 in dll/*.[ch] | tools/*.[ch]) echo "layers $1" ;; esac
     case $1 in
     include/rtmversion.h) ;; # only macros, which is an empty source to the compiler
     dll/*.c | tools/*.c | include/*.h) echo "warnings $1" ;;

@@ -31,7 +31,13 @@ struct client_lock {
  */
 enum status lock_await(struct table *table, const struct link *holders, enum lock_mode mode);
 
-/* The same, before a change to a destination, which may be NULL. */
+/* The same, before a change to a hop; or to a destination, which may be NULL. */
+static inline enum status lock_await_hop(struct table *table, const struct hop *hop)
+{
+    return list_is_empty(&hop->holders) ? STATUS_OK
+                                        : lock_await(table, &hop->holders, LOCK_MODE_EXCLUSIVE);
+}
+
 static inline enum status lock_await_dest(struct table *table, const struct dest *dest)
 {
     return dest && dest->extra ? lock_await(table, &dest_extra(dest)->holders, LOCK_MODE_EXCLUSIVE)

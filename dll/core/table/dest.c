@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#define TIME_UNITS_PER_SECOND UINT64_C(10000000)
-
 static_assert(sizeof(struct dest) + IPV4_BYTES == 64, "an IPv4 destination is one cache line");
 
 /* A size that the compiler knows turns into a move, not a call. */
@@ -135,11 +133,9 @@ void dest_prefix(const struct table *table, const struct dest *dest, struct pref
 
 void dest_touch(struct table *table, struct dest *dest)
 {
-    const uint64_t now = table_utc_time(table);
-
-    ASSERT_LOCKED(table);
-    dest->changed_seconds = (uint32_t)(now / TIME_UNITS_PER_SECOND);
-    dest->changed_fraction = (uint8_t)(now % TIME_UNITS_PER_SECOND * 256 / TIME_UNITS_PER_SECOND);
+    table_utc_time(table);
+    dest->changed_seconds = table->clock_seconds;
+    dest->changed_fraction = table->clock_fraction;
 }
 
 uint64_t dest_changed_time(const struct dest *dest)

@@ -60,7 +60,7 @@ static inline bool selects_everyone(struct route_selector selector)
     return !selector.entity && !selector.protocol;
 }
 
-static inline struct dest *dest_at(object_id id)
+static ALWAYS_INLINE struct dest *dest_at(object_id id)
 {
     return object_at(id);
 }

@@ -77,7 +77,7 @@ struct entity {
     os_thread_id expiring_thread;
 };
 
-static inline struct entity *entity_at(object_id id)
+static ALWAYS_INLINE struct entity *entity_at(object_id id)
 {
     return object_at(id);
 }

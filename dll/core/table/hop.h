@@ -34,7 +34,7 @@ struct hop {
     struct hop_record exposed; /* only the owner's exclusive lock lets it differ from the above */
 };
 
-static inline struct hop *hop_at(object_id id)
+static ALWAYS_INLINE struct hop *hop_at(object_id id)
 {
     return object_at(id);
 }

@@ -13,15 +13,10 @@ static enum object_kind kind_of(object_handle handle)
     return slab ? slab->kind : KIND_FIRST_PART;
 }
 
-void *object_resolve(const struct table *table, enum object_kind kind, object_handle handle)
+/* Whether each is above 0 and far from being stuck at the top. */
+static bool refs_are_exact(uint32_t a, uint32_t b, uint32_t c)
 {
-    return kind == KIND_ROUTE ? route_resolve(table, handle) : table_resolve(table, kind, handle);
-}
-
-/* Neither none, nor stuck at the top. */
-static bool refs_are_exact(uint32_t refs)
-{
-    return refs > 0 && refs < UINT32_MAX;
+    return ((a - 1) | (b - 1) | (c - 1)) <= INT32_MAX;
 }
 
 static uint32_t *refs_of(enum object_kind kind, void *object)
@@ -82,8 +77,8 @@ bool references_release_usual(const struct table *table, object_handle dest_hand
     struct route *route = &dest->inner_route;
     struct entity *owner = entity_at(route->owner);
 
-    if (unlikely(slot_handle(&owner->slot) != owner_handle || !refs_are_exact(dest->refs) ||
-                 !refs_are_exact(route->refs) || !refs_are_exact(owner->refs)))
+    if (unlikely(slot_handle(&owner->slot) != owner_handle ||
+                 !refs_are_exact(dest->refs, route->refs, owner->refs)))
         return false;
     /* A live route pins the other two, so none of them is to be freed. */
     dest->refs--;

@@ -6,10 +6,15 @@
 #ifndef CORE_TABLE_REFERENCES_H
 #define CORE_TABLE_REFERENCES_H
 
-#include "core/table/table.h"
+#include "core/table/route.h"
 
 /* The object of that kind, which may be a route, that has the handle; or NULL. */
-void *object_resolve(const struct table *table, enum object_kind kind, object_handle handle);
+static inline void *object_resolve(const struct table *table, enum object_kind kind,
+                                   object_handle handle)
+{
+    return kind == KIND_ROUTE ? route_resolve(table, handle) : table_resolve(table, kind, handle);
+}
+
 /* The count of the object, of whichever of those kinds; NULL for any other handle. */
 uint32_t *references_to(const struct table *table, object_handle handle);
 

@@ -82,38 +82,19 @@ struct table *table_lock_by_name(const struct table_name *name)
     return table;
 }
 
-NOINLINE static bool wait_for_lock(struct table *table)
+NOINLINE bool table_wait_for_lock(struct table *table)
 {
     return os_lock_acquire_unless_dead(&table->monitor.lock);
 }
 
-struct table *table_lock_by_entity(object_handle handle)
-{
-    struct slab *slab = slab_of(handle);
-
-    if (unlikely(!slab || slab->kind != KIND_ENTITY))
-        return NULL;
-
-    struct table *table = CONTAINER_OF(slab, struct table, slabs[KIND_ENTITY]);
-
-    return likely(os_lock_try(&table->monitor.lock)) || wait_for_lock(table) ? table : NULL;
-}
-
 /* What is left by now lies wholly in the slabs: entities free the rest as they leave. */
-NOINLINE static void clear(struct table *table)
+NOINLINE void table_clear(struct table *table)
 {
     observers_dismiss(table);
     for (enum object_kind kind = 0; kind < KIND_COUNT; kind++)
         slab_clear(&table->slabs[kind]);
     trie_clear(&table->index);
     table->state = TABLE_VACANT;
-}
-
-void table_unlock(struct table *table)
-{
-    if (unlikely(table->state == TABLE_CLOSED) && table->monitor.away == 0)
-        clear(table);
-    os_lock_release(&table->monitor.lock);
 }
 
 void table_close(struct table *table)
@@ -146,6 +127,9 @@ uint64_t table_utc_time(struct table *table)
     if (tick != table->clock_tick || table->clock_utc == 0) {
         table->clock_tick = tick;
         table->clock_utc = os_utc_time();
+        table->clock_seconds = (uint32_t)(table->clock_utc / TIME_UNITS_PER_SECOND);
+        table->clock_fraction =
+            (uint8_t)(table->clock_utc % TIME_UNITS_PER_SECOND * 256 / TIME_UNITS_PER_SECOND);
     }
     return table->clock_utc;
 }

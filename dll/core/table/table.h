@@ -27,6 +27,8 @@ enum {
     STEPS_PER_TURN = 256,
 };
 
+#define TIME_UNITS_PER_SECOND UINT64_C(10000000)
+
 enum table_state {
     TABLE_VACANT,
     TABLE_OPEN,
@@ -48,6 +50,8 @@ struct table {
 
     uint64_t clock_tick;
     uint64_t clock_utc;
+    uint32_t clock_seconds; /* the same time, as a destination keeps it */
+    uint8_t clock_fraction;
 
     struct link observers;
     uint32_t route_observers; /* how many of them follow changes to routes */
@@ -71,12 +75,6 @@ struct table {
 enum status table_open(const struct table_name *name, struct table **opened);
 /* Locks the table if it is open; otherwise, or if the process is exiting, gives NULL. */
 struct table *table_lock_by_name(const struct table_name *name);
-/*
- * Locks the table that an entity handle would belong to. NULL if the value is of another kind, or
- * if the process is exiting and killed a thread that had the lock.
- */
-struct table *table_lock_by_entity(object_handle handle);
-void table_unlock(struct table *table);
 /* When its last entity has left. Steps out. */
 void table_close(struct table *table);
 
@@ -84,12 +82,39 @@ void table_close(struct table *table);
 void table_yield(struct table *table);
 void table_pace(struct table *table, uint32_t *steps);
 
-/* UTC as os_utc_time gives it, a few milliseconds old at most. */
+/* UTC as os_utc_time gives it, a few milliseconds old at most. It sets the clock_ members. */
 uint64_t table_utc_time(struct table *table);
 
 /* For unloading, when no other thread runs: each table in turn, then the end of them all. */
 struct table *table_numbered(uint32_t number);
 void tables_destroy(void);
+
+/* The unusual parts of the next two. */
+bool table_wait_for_lock(struct table *table);
+void table_clear(struct table *table);
+
+/*
+ * Locks the table that an entity handle would belong to. NULL if the value is of another kind, or
+ * if the process is exiting and killed a thread that had the lock.
+ */
+static inline struct table *table_lock_by_entity(object_handle handle)
+{
+    struct slab *slab = slab_of(handle);
+
+    if (unlikely(!slab || slab->kind != KIND_ENTITY))
+        return NULL;
+
+    struct table *table = CONTAINER_OF(slab, struct table, slabs[KIND_ENTITY]);
+
+    return likely(os_lock_try(&table->monitor.lock)) || table_wait_for_lock(table) ? table : NULL;
+}
+
+static inline void table_unlock(struct table *table)
+{
+    if (unlikely(table->state == TABLE_CLOSED) && table->monitor.away == 0)
+        table_clear(table);
+    os_lock_release(&table->monitor.lock);
+}
 
 /* Between these two the table is unlocked, but what is pinned stays. */
 static inline void table_step_out(struct table *table)

@@ -23,26 +23,14 @@ static const struct {
     [STATUS_OUT_OF_MEMORY] = {ERROR_NOT_ENOUGH_MEMORY, 0},
 };
 
-NOINLINE uintptr_t call_report(enum status status, bool is_mgm, const struct debug_type *type,
-                               uintptr_t result)
+NOINLINE DWORD call_error(enum status status, bool is_mgm)
 {
     const DWORD error = is_mgm && errors[status].mgm ? errors[status].mgm : errors[status].rtm;
 
-    assert(status != STATUS_AGAIN);
-    if (DEBUG_IS_ON())
-        debug_leave(status, type, type ? result : error);
+    assert(status > STATUS_AGAIN);
     /* Some clients ignore the result and read the last error. */
-    if (error != NO_ERROR)
-        os_set_last_error(error);
-    return type ? result : error;
-}
-
-void call_lock(struct call *call, struct monitor *monitor, const char *layer, enum status otherwise)
-{
-    if (call_ok(call) && os_lock_acquire_unless_dead(&monitor->lock))
-        call->monitor = monitor;
-    CALL_CHECK(call, call->monitor, otherwise,
-               "the process is exiting, and killed a thread inside %s", layer);
+    os_set_last_error(error);
+    return error;
 }
 
 void call_register(struct call *call, const char *source, const struct table_name *name,

@@ -75,7 +75,7 @@ static inline void call_check_owner(struct call *call, const char *name, HANDLE 
                                     object_id owner, enum status otherwise)
 {
     CALL_CHECK(call, owner == call->caller->slot.id, otherwise, "%s %s", name,
-               debug_foreign_handle(call->table, from_handle(handle), owner, call->caller).chars);
+               debug_foreign_handle(call->table, from_handle(handle), owner, call->caller));
 }
 
 /* The object of that kind in the call's table, or NULL once the call has failed. */
@@ -85,7 +85,7 @@ static inline void *call_object(struct call *call, enum object_kind kind, const 
     void *object = call_ok(call) ? object_resolve(call->table, kind, from_handle(handle)) : NULL;
 
     CALL_CHECK(call, object, STATUS_BAD_HANDLE, "%s %s", name,
-               debug_handle_fault(call->table, kind, from_handle(handle)).chars);
+               debug_handle_fault(call->table, kind, from_handle(handle)));
     return object;
 }
 
@@ -96,7 +96,7 @@ static inline void call_find_caller(struct call *call)
 
     call->caller = likely(call->table) ? slot_resolve(handle) : NULL;
     CALL_CHECK(call, call->caller && call->caller->state != ENTITY_GONE, STATUS_BAD_HANDLE,
-               "RtmRegHandle %s", debug_handle_fault(call->table, KIND_ENTITY, handle).chars);
+               "RtmRegHandle %s", debug_handle_fault(call->table, KIND_ENTITY, handle));
 }
 
 /* Begins a call of RTMv2's. */
@@ -110,8 +110,14 @@ static inline struct call call_begin(RTM_ENTITY_HANDLE registration)
 }
 
 /* Takes a layer's own lock, which fails only as the process exits. */
-void call_lock(struct call *call, struct monitor *monitor, const char *layer,
-               enum status otherwise);
+static inline void call_lock(struct call *call, struct monitor *monitor, const char *layer,
+                             enum status otherwise)
+{
+    if (call_ok(call) && os_lock_acquire_unless_dead(&monitor->lock))
+        call->monitor = monitor;
+    CALL_CHECK(call, call->monitor, otherwise,
+               "the process is exiting, and killed a thread inside %s", layer);
+}
 
 static inline bool call_again(struct call *call)
 {
@@ -123,9 +129,8 @@ static inline bool call_again(struct call *call)
     return true;
 }
 
-/* Sets the last error after a failure, tells the channel, and gives the result. */
-uintptr_t call_report(enum status status, bool is_mgm, const struct debug_type *type,
-                      uintptr_t result);
+/* The Windows error for a failure, which also becomes the thread's last error. */
+DWORD call_error(enum status status, bool is_mgm);
 
 /* For an export whose result, of that type, is no error code. */
 static inline uintptr_t call_end_with(const struct call *call, const struct debug_type *type,
@@ -135,9 +140,12 @@ static inline uintptr_t call_end_with(const struct call *call, const struct debu
         table_unlock(call->table);
     if (call->monitor)
         os_lock_release(&call->monitor->lock);
-    if (likely((call->status | (unsigned)debug_on) == STATUS_OK))
-        return result;
-    return call_report(call->status, call->is_mgm, type, result);
+
+    const DWORD error = call_ok(call) ? NO_ERROR : call_error(call->status, call->is_mgm);
+
+    if (DEBUG_IS_ON())
+        debug_leave(call->status, type, type ? result : error);
+    return type ? result : error;
 }
 
 static inline DWORD call_end(const struct call *call)

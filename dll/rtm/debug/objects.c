@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "core/table/references.h"
-#include "os/inspect.h"
+#include "rtm/debug/trace.h"
 
 static const struct {
     const char *article;
@@ -161,22 +161,22 @@ static const char *guess_at_rubbish(object_handle value)
     return "";
 }
 
-struct debug_word debug_handle_fault(const struct table *table, enum object_kind kind,
-                                     object_handle handle)
+const char *debug_handle_fault(const struct table *table, enum object_kind kind,
+                               object_handle handle)
 {
     const enum object_kind actual = kind_named(handle);
     const struct debug_word shown = debug_handle(table, handle);
 
     if (!handle)
-        return debug_word("is NULL");
+        return debug_phrase("is NULL");
     if (actual == KIND_FIRST_PART)
-        return debug_word("%s is not a handle%s", shown.chars, guess_at_rubbish(handle));
+        return debug_phrase("%s is not a handle%s", shown.chars, guess_at_rubbish(handle));
     if (kind == KIND_COUNTED && actual > KIND_HOP)
-        return debug_word("%s is %s %s, which has no references", shown.chars,
-                          kinds[actual].article, kinds[actual].name);
+        return debug_phrase("%s is %s %s, which has no references", shown.chars,
+                            kinds[actual].article, kinds[actual].name);
     if (kind != KIND_COUNTED && kind != actual)
-        return debug_word("%s is %s %s, not %s %s", shown.chars, kinds[actual].article,
-                          kinds[actual].name, kinds[kind].article, kinds[kind].name);
+        return debug_phrase("%s is %s %s, not %s %s", shown.chars, kinds[actual].article,
+                            kinds[actual].name, kinds[kind].article, kinds[kind].name);
 
     const struct slab *slab = slab_of(handle);
     const struct table *home = CONST_CONTAINER_OF(slab - slab->kind, struct table, slabs);
@@ -185,20 +185,30 @@ struct debug_word debug_handle_fault(const struct table *table, enum object_kind
     /* A second table's lock cannot be taken here, so its name is only glanced at. */
     if (table && home != table && home->state == TABLE_OPEN &&
         os_peek(&name, (uintptr_t)&home->name, sizeof name))
-        return debug_word("%s belongs to %s, not to %s", shown.chars, debug_table(&name).chars,
-                          debug_table(&table->name).chars);
+        return debug_phrase("%s belongs to %s, not to %s", shown.chars, debug_table(&name).chars,
+                            debug_table(&table->name).chars);
     if (!table && os_process_is_exiting())
-        return debug_word("%s is of a table that a thread had locked when the exit killed it",
-                          shown.chars);
+        return debug_phrase("%s is of a table that a thread had locked when the exit killed it",
+                            shown.chars);
     if (table && home != table)
-        return debug_word("%s belongs to a table that has ended", shown.chars);
-    return debug_word("%s was %s", shown.chars, kinds[actual].end);
+        return debug_phrase("%s belongs to a table that has ended", shown.chars);
+    return debug_phrase("%s was %s", shown.chars, kinds[actual].end);
 }
 
-struct debug_word debug_foreign_handle(const struct table *table, object_handle handle,
-                                       object_id owner, const struct entity *caller)
+const char *debug_foreign_handle(const struct table *table, object_handle handle, object_id owner,
+                                 const struct entity *caller)
 {
-    return debug_word("%s belongs to another entity, %s, not to the caller, %s",
-                      debug_handle(table, handle).chars, debug_entity(owner).chars,
-                      debug_entity(caller->slot.id).chars);
+    return debug_phrase("%s belongs to another entity, %s, not to the caller, %s",
+                        debug_handle(table, handle).chars, debug_entity(owner).chars,
+                        debug_entity(caller->slot.id).chars);
+}
+
+const char *debug_handle_phrase(const struct table *table, object_handle handle)
+{
+    return debug_phrase("%s", debug_handle(table, handle).chars);
+}
+
+const char *debug_views_phrase(uint32_t views)
+{
+    return debug_phrase("%s", debug_views(views).chars);
 }

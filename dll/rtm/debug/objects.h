@@ -20,13 +20,17 @@ static inline uint32_t family_address_size(uint32_t family)
 
 /* Any value, with what it names if the table, which may be NULL, has it. */
 struct debug_word debug_handle(const struct table *table, object_handle handle);
+
+/* These give phrases, for a cause: see trace.h. */
+DEBUG_COLD const char *debug_handle_phrase(const struct table *table, object_handle handle);
+DEBUG_COLD const char *debug_views_phrase(uint32_t views);
 /* Why the handle names no such object, as the rest of a sentence whose subject holds it. */
-struct debug_word debug_handle_fault(const struct table *table, enum object_kind kind,
-                                     object_handle handle);
+DEBUG_COLD const char *debug_handle_fault(const struct table *table, enum object_kind kind,
+                                          object_handle handle);
 
 /* Likewise, for an object that is not the caller's. */
-struct debug_word debug_foreign_handle(const struct table *table, object_handle handle,
-                                       object_id owner, const struct entity *caller);
+DEBUG_COLD const char *debug_foreign_handle(const struct table *table, object_handle handle,
+                                            object_id owner, const struct entity *caller);
 
 const char *debug_kind_name(enum object_kind kind);
 struct debug_word debug_table(const struct table_name *name);

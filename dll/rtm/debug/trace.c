@@ -1,6 +1,7 @@
 #include "rtm/debug/trace.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 bool debug_show_flags(struct debug_text *line, const struct debug_argument *argument)
@@ -101,14 +102,30 @@ const char *debug_export_or(const char *outside_any)
     return current_call() ? current_call()->function : outside_any;
 }
 
+const char *debug_phrase(const char *format, ...)
+{
+    struct debug_call *call = current_call();
+    va_list values;
+
+    if (!call)
+        return "";
+
+    char *phrase = call->phrases[call->phrases_made++ % DEBUG_PHRASES].chars;
+
+    va_start(values, format);
+    vsnprintf(phrase, DEBUG_WORD_SIZE, format, values);
+    va_end(values);
+    return phrase;
+}
+
 void debug_cause(const char *format, ...)
 {
     struct debug_call *call = current_call();
     va_list values;
 
     va_start(values, format);
-    if (call && call->cause.length == 0)
-        debug_add_list(&call->cause, format, values);
+    if (call && !*call->cause)
+        vsnprintf(call->cause, sizeof call->cause, format, values);
     va_end(values);
 }
 
@@ -131,8 +148,8 @@ void debug_cause_to_doubt(const char *consequence)
     struct debug_call *call = current_call();
 
     if (call) {
-        debug_doubt("%s %s", consequence, call->cause.chars);
-        call->cause.length = 0;
+        debug_doubt("%s %s", consequence, call->cause);
+        *call->cause = '\0';
     }
 }
 
@@ -160,9 +177,9 @@ static void tell_warnings(struct debug_call *call, enum status status, const cha
         debug_cause(slab_chunks_are_used_up()
                         ? "out of memory, or at the process's limit of 2 GiB of objects"
                         : "out of memory");
-    assert(status <= STATUS_MORE_DATA || call->cause.length > 0);
-    if (status != STATUS_OK && call->cause.length > 0) {
-        DEBUG_WARN("%s%s%s", call->cause.chars, *error ? ": " : "", error);
+    assert(status <= STATUS_MORE_DATA || *call->cause);
+    if (status != STATUS_OK && *call->cause) {
+        DEBUG_WARN("%s%s%s", call->cause, *error ? ": " : "", error);
         return;
     }
     for (const char *doubt = call->doubts.chars; *doubt;) {
@@ -175,6 +192,7 @@ static void tell_warnings(struct debug_call *call, enum status status, const cha
 
 void debug_leave(enum status status, const struct debug_type *type, uintptr_t result)
 {
+    const uint32_t last_error = os_last_error();
     struct debug_call *call = current_call();
     struct debug_text line = {0};
 
@@ -192,4 +210,5 @@ void debug_leave(enum status status, const struct debug_type *type, uintptr_t re
         debug_log(LOG_CLASS_TRACE, call->function, "= %s", line.chars);
     }
     os_set_thread_note(call->outer);
+    os_set_last_error(last_error);
 }

@@ -19,6 +19,7 @@
 
 enum {
     DEBUG_MAX_ARGUMENTS = 9,
+    DEBUG_PHRASES = 2,
 };
 
 struct debug_argument;
@@ -46,7 +47,9 @@ struct debug_call {
     struct debug_call *outer;   /* the call whose callback made this one */
     struct debug_word obstacle; /* what it last had to wait for */
     struct debug_watch wait;
-    struct debug_text cause;
+    uint32_t phrases_made;
+    struct debug_word phrases[DEBUG_PHRASES];
+    char cause[DEBUG_PHRASES * DEBUG_WORD_SIZE];
     struct debug_text doubts; /* a line each */
 };
 
@@ -95,6 +98,11 @@ DEBUG_COLD const char *debug_export_or(const char *outside_any);
 DEBUG_COLD void debug_enter(struct debug_call *call);
 /* `type` is the result's, or NULL if that is a Windows error code. */
 DEBUG_COLD void debug_leave(enum status status, const struct debug_type *type, uintptr_t result);
+/*
+ * Words for a cause, which last until two more are made. They lie in the call's record, because the
+ * compiler gives each debug_word in an export, inlined checks included, stack of its own.
+ */
+DEBUG_PRINTF(1, 2) const char *debug_phrase(const char *format, ...);
 DEBUG_PRINTF(1, 2) void debug_cause(const char *format, ...);
 DEBUG_PRINTF(1, 2) void debug_doubt(const char *format, ...);
 /* For a step that failed without failing the call: its cause becomes a doubt, after this text. */

@@ -1,17 +1,5 @@
 #include "rtm/mgm/checks.h"
 
-#include "rtm/mgm/mfe.h"
-
-struct call mgm_call_begin(void)
-{
-    struct call call = {.is_mgm = true};
-
-    call_lock(&call, &mgm_monitor, "the group manager", STATUS_LIMIT);
-    if (call_ok(&call))
-        mfes_expire();
-    return call;
-}
-
 static void *call_resolve(struct call *call, enum mgm_slab slab, HANDLE handle, const char *cause)
 {
     void *object = call_ok(call) ? slab_resolve(&mgm_slabs[slab], from_handle(handle)) : NULL;

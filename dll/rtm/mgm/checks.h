@@ -6,9 +6,19 @@
 #define RTM_MGM_CHECKS_H
 
 #include "rtm/mgm/group_enum.h"
+#include "rtm/mgm/mfe.h"
 
 /* Takes the lock, and deletes the entries that are due. */
-struct call mgm_call_begin(void);
+static inline struct call mgm_call_begin(void)
+{
+    struct call call = {.is_mgm = true};
+
+    call_lock(&call, &mgm_monitor, "the group manager", STATUS_LIMIT);
+    if (call_ok(&call))
+        mfes_expire();
+    return call;
+}
+
 /* Each gives the object, or NULL once the call has failed. */
 struct client *call_client(struct call *call, HANDLE handle);
 struct group_enum *call_group_enum(struct call *call, HANDLE handle);

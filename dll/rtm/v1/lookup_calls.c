@@ -143,7 +143,7 @@ BOOL WINAPI RtmIsRoute(DWORD ProtocolFamily, PVOID Network, PVOID BestRoute)
                          BestRoute);
 }
 
-BOOL WINAPI RtmLookupIPDestination(DWORD Address, PRTM_IP_ROUTE BestRoute)
+FLATTEN BOOL WINAPI RtmLookupIPDestination(DWORD Address, PRTM_IP_ROUTE BestRoute)
 {
     TRACE_CALL(ARG(ipv4, Address), ARG(pointer, BestRoute));
     const struct call call = {.table = table_lock_by_name(&v1_ip.table)};

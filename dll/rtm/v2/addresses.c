@@ -3,18 +3,19 @@
 
 #include "rtm/v2/doubts.h"
 
-DEBUG_COLD static struct debug_word family_fault(const struct table *table,
-                                                 const RTM_NET_ADDRESS *address)
+DEBUG_COLD static const char *family_fault(const struct table *table,
+                                           const RTM_NET_ADDRESS *address)
 {
     if (family_address_size(address->AddressFamily) == 0)
-        return debug_word("has AddressFamily %u, which is neither AF_INET (%d) nor AF_INET6 (%d)",
-                          address->AddressFamily, AF_INET, AF_INET6);
+        return debug_phrase("has AddressFamily %u, which is neither AF_INET (%d) nor AF_INET6 (%d)",
+                            address->AddressFamily, AF_INET, AF_INET6);
 
     RTM_NET_ADDRESS copy;
 
     peek_address(&copy, (uintptr_t)address);
-    return debug_word("%s is %s, but the caller registered with %s", debug_net_address(&copy).chars,
-                      debug_family(copy.AddressFamily).chars, debug_table(&table->name).chars);
+    return debug_phrase("%s is %s, but the caller registered with %s",
+                        debug_net_address(&copy).chars, debug_family(copy.AddressFamily).chars,
+                        debug_table(&table->name).chars);
 }
 
 static void check_length(struct call *call, const char *name, uint32_t length, uint32_t size)
@@ -27,7 +28,7 @@ uint32_t call_address(struct call *call, const char *name, const RTM_NET_ADDRESS
 {
     call_require(call, name, address);
     CALL_CHECK(call, address->AddressFamily == call->table->name.family, STATUS_BAD_VALUE, "%s %s",
-               name, family_fault(call->table, address).chars);
+               name, family_fault(call->table, address));
     if (!call_ok(call))
         return 0;
 
@@ -56,8 +57,7 @@ void call_hop_address(struct call *call, const char *name, const RTM_NET_ADDRESS
 
     const uint32_t size = family_address_size(record->family);
 
-    CALL_CHECK(call, size > 0, STATUS_BAD_VALUE, "%s %s", name,
-               family_fault(call->table, address).chars);
+    CALL_CHECK(call, size > 0, STATUS_BAD_VALUE, "%s %s", name, family_fault(call->table, address));
     check_length(call, name, record->length, size);
     memcpy(record->bytes, address->AddrBits, size);
     if (DEBUG_IS_ON() && call_ok(call))

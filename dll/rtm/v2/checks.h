@@ -11,9 +11,8 @@
 #include "rtm/v2/arguments.h"
 
 /* The rest of a cause that begins with the name of a handle which is no such object. */
-#define FAULT(call, kind, handle) \
-    debug_handle_fault((call)->table, kind, (object_handle)(handle)).chars
-#define SHOWN(call, handle) debug_handle((call)->table, (object_handle)(handle)).chars
+#define FAULT(call, kind, handle) debug_handle_fault((call)->table, kind, (object_handle)(handle))
+#define SHOWN(call, handle) debug_handle_phrase((call)->table, (object_handle)(handle))
 
 static inline struct dest *call_dest(struct call *call, RTM_DEST_HANDLE DestHandle)
 {
@@ -84,7 +83,7 @@ static inline struct route_list *call_optional_list(struct call *call, RTM_ROUTE
 static inline void call_check_views(struct call *call, RTM_VIEW_SET views)
 {
     CALL_CHECK(call, views_are_known(views), STATUS_UNKNOWN_VIEW, UNKNOWN_VIEW,
-               debug_views(views).chars);
+               debug_views_phrase(views));
 }
 
 static inline uint32_t call_batch_capacity(struct call *call, const char *count_name,

@@ -71,9 +71,10 @@ FLATTEN DWORD WINAPI RtmGetMostSpecificDestination(RTM_ENTITY_HANDLE RtmRegHandl
     return call_end(&call);
 }
 
-DWORD WINAPI RtmGetLessSpecificDestination(RTM_ENTITY_HANDLE RtmRegHandle,
-                                           RTM_DEST_HANDLE DestHandle, ULONG ProtocolId,
-                                           RTM_VIEW_SET TargetViews, PRTM_DEST_INFO DestInfo)
+FLATTEN DWORD WINAPI RtmGetLessSpecificDestination(RTM_ENTITY_HANDLE RtmRegHandle,
+                                                   RTM_DEST_HANDLE DestHandle, ULONG ProtocolId,
+                                                   RTM_VIEW_SET TargetViews,
+                                                   PRTM_DEST_INFO DestInfo)
 {
     TRACE_CALL(ARG(caller, RtmRegHandle), ARG(handle, DestHandle), ARG(protocol, ProtocolId),
                ARG(views, TargetViews), OUT_ARG(dest_info, DestInfo));

@@ -69,7 +69,7 @@ static void doubt_used_hop(const struct table *table, const char *name, uint32_t
     const struct hop *hop = table_resolve(table, KIND_HOP, handle);
 
     if (hop && !hop->live)
-        debug_doubt("%s %s is a next hop that was deleted", hop_member(name, place).chars,
+        debug_doubt("%s %s is a next hop that was deleted", hop_member(name, place),
                     debug_handle(table, handle).chars);
 }
 

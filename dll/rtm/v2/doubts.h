@@ -10,7 +10,7 @@
 
 static inline void doubt_views(RTM_VIEW_SET views)
 {
-    DOUBT(!views_are_known(views), UNKNOWN_VIEW, debug_views(views).chars);
+    DOUBT(!views_are_known(views), UNKNOWN_VIEW, debug_views_phrase(views));
 }
 
 static inline void doubt_lifetime(ULONG time_to_live)

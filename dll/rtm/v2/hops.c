@@ -48,8 +48,9 @@ static struct hop *check_add(struct call *call, const RTM_NEXTHOP_HANDLE *variab
     return named;
 }
 
-DWORD WINAPI RtmAddNextHop(RTM_ENTITY_HANDLE RtmRegHandle, PRTM_NEXTHOP_INFO NextHopInfo,
-                           PRTM_NEXTHOP_HANDLE NextHopHandle, PRTM_NEXTHOP_CHANGE_FLAGS ChangeFlags)
+FLATTEN DWORD WINAPI RtmAddNextHop(RTM_ENTITY_HANDLE RtmRegHandle, PRTM_NEXTHOP_INFO NextHopInfo,
+                                   PRTM_NEXTHOP_HANDLE NextHopHandle,
+                                   PRTM_NEXTHOP_CHANGE_FLAGS ChangeFlags)
 {
     TRACE_CALL(ARG(caller, RtmRegHandle), ARG(hop_info, NextHopInfo),
                IN_OUT_ARG(handle, NextHopHandle), OUT_ARG(hop_change, ChangeFlags));
@@ -65,7 +66,7 @@ DWORD WINAPI RtmAddNextHop(RTM_ENTITY_HANDLE RtmRegHandle, PRTM_NEXTHOP_INFO Nex
         named = check_add(&call, NextHopHandle, NextHopInfo, &value);
         hop = named ? named : find_by_info(&call, NextHopInfo, &key);
         if (call_ok(&call) && hop) {
-            call.status = lock_await(call.table, &hop->holders, LOCK_MODE_EXCLUSIVE);
+            call.status = lock_await_hop(call.table, hop);
             if (call_ok(&call))
                 hop_update(call.table, hop, &value);
         } else if (call_ok(&call)) {
@@ -81,8 +82,9 @@ DWORD WINAPI RtmAddNextHop(RTM_ENTITY_HANDLE RtmRegHandle, PRTM_NEXTHOP_INFO Nex
     return call_end(&call);
 }
 
-DWORD WINAPI RtmFindNextHop(RTM_ENTITY_HANDLE RtmRegHandle, PRTM_NEXTHOP_INFO NextHopInfo,
-                            PRTM_NEXTHOP_HANDLE NextHopHandle, PRTM_NEXTHOP_INFO *NextHopPointer)
+FLATTEN DWORD WINAPI RtmFindNextHop(RTM_ENTITY_HANDLE RtmRegHandle, PRTM_NEXTHOP_INFO NextHopInfo,
+                                    PRTM_NEXTHOP_HANDLE NextHopHandle,
+                                    PRTM_NEXTHOP_INFO *NextHopPointer)
 {
     TRACE_CALL(ARG(caller, RtmRegHandle), ARG(hop_info, NextHopInfo),
                OUT_ARG(handle, NextHopHandle), ARG(pointer, NextHopPointer));
@@ -108,7 +110,7 @@ DWORD WINAPI RtmDeleteNextHop(RTM_ENTITY_HANDLE RtmRegHandle, RTM_NEXTHOP_HANDLE
 
         call_check_live_hop(&call, "NextHopHandle", hop, STATUS_NOT_FOUND);
         if (call_ok(&call))
-            call.status = lock_await(call.table, &hop->holders, LOCK_MODE_EXCLUSIVE);
+            call.status = lock_await_hop(call.table, hop);
         /* A deletion by handle takes a reference with it. */
         if (call_ok(&call) && NextHopHandle)
             refs_drop(&hop->refs);

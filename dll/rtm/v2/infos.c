@@ -46,10 +46,10 @@ void call_check_hop_count(struct call *call, const char *name, uint32_t count)
                count, ROUTE_MAX_HOPS);
 }
 
-struct debug_word hop_member(const char *name, uint32_t place)
+const char *hop_member(const char *name, uint32_t place)
 {
-    return place == PLACE_NEIGHBOUR ? debug_word("%sNeighbour", name)
-                                    : debug_word("%sNextHopsList.NextHops[%u]", name, place);
+    return place == PLACE_NEIGHBOUR ? debug_phrase("%sNeighbour", name)
+                                    : debug_phrase("%sNextHopsList.NextHops[%u]", name, place);
 }
 
 /* Notes the place in *foreign if this is the first hop that is not the caller's. */
@@ -58,7 +58,7 @@ static object_id read_hop(struct call *call, const char *name, uint32_t place, o
 {
     const struct hop *hop = table_resolve(call->table, KIND_HOP, handle);
 
-    CALL_CHECK(call, hop, STATUS_BAD_HANDLE, "%s %s", hop_member(name, place).chars,
+    CALL_CHECK(call, hop, STATUS_BAD_HANDLE, "%s %s", hop_member(name, place),
                FAULT(call, KIND_HOP, handle));
     if (hop && unlikely(hop->owner != call->caller->slot.id) && *foreign == PLACE_NONE)
         *foreign = place;
@@ -81,8 +81,8 @@ uint32_t read_route_handles(struct call *call, const char *name, const struct ro
     return foreign;
 }
 
-DEBUG_COLD static struct debug_word foreign_hop(const struct table *table,
-                                                const struct entity *caller, object_id hop)
+DEBUG_COLD static const char *foreign_hop(const struct table *table, const struct entity *caller,
+                                          object_id hop)
 {
     return debug_foreign_handle(table, id_handle(hop), hop_at(hop)->owner, caller);
 }
@@ -91,14 +91,12 @@ void read_route_values(struct call *call, const char *name, const struct route_r
                        uint32_t foreign, struct route_value *value)
 {
     call_check_hop_count(call, name, value->hop_count);
-    CALL_CHECK(call, foreign == PLACE_NONE, STATUS_BAD_VALUE, "%s %s",
-               hop_member(name, foreign).chars,
+    CALL_CHECK(call, foreign == PLACE_NONE, STATUS_BAD_VALUE, "%s %s", hop_member(name, foreign),
                foreign_hop(call->table, call->caller,
-                           foreign == PLACE_NEIGHBOUR ? value->neighbour : value->hops[foreign])
-                   .chars);
+                           foreign == PLACE_NEIGHBOUR ? value->neighbour : value->hops[foreign]));
     CALL_CHECK(call, views_are_known(record->views), STATUS_BAD_VALUE,
                "%sBelongsToViews %s has a view that does not exist", name,
-               debug_views(record->views).chars);
+               debug_views_phrase(record->views));
     value->preference = record->preference;
     value->metric = record->metric;
     value->views = record->views & VIEWS_REAL;

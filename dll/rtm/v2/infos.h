@@ -48,7 +48,7 @@ enum {
 };
 
 /* In all these, `name` is what the record's members follow in a cause, such as "RouteInfo->". */
-DEBUG_COLD struct debug_word hop_member(const char *name, uint32_t place);
+DEBUG_COLD const char *hop_member(const char *name, uint32_t place);
 void call_check_hop_count(struct call *call, const char *name, uint32_t count);
 /*
  * A route is read in two steps, since a bad handle is reported before other faults of the call and

@@ -8,19 +8,19 @@
 
 static const char undone[] = "all edits are undone, since";
 
-DEBUG_COLD static struct debug_word how_it_is_held(const struct entity *caller,
-                                                   struct lock_target target, enum lock_mode wanted)
+DEBUG_COLD static const char *how_it_is_held(const struct entity *caller, struct lock_target target,
+                                             enum lock_mode wanted)
 {
     const bool exclusive = wanted == LOCK_MODE_EXCLUSIVE;
     const struct link *holders = lock_holders(target);
     const struct lock_holder *other = holders ? barring_holder(holders, LOCK_MODE_EXCLUSIVE) : NULL;
 
     if (lock_find(caller, target, exclusive ? LOCK_MODE_SHARED : LOCK_MODE_EXCLUSIVE))
-        return debug_word(exclusive ? "locked shared, not exclusive"
-                                    : "locked exclusive, not shared");
+        return debug_phrase(exclusive ? "locked shared, not exclusive"
+                                      : "locked exclusive, not shared");
     if (other)
-        return debug_word("locked by thread %04x, not by this one", (uint32_t)other->thread);
-    return debug_word("not locked");
+        return debug_phrase("locked by thread %04x, not by this one", (uint32_t)other->thread);
+    return debug_phrase("not locked");
 }
 
 static struct client_lock *call_held_lock(struct call *call, const char *name,
@@ -30,7 +30,7 @@ static struct client_lock *call_held_lock(struct call *call, const char *name,
 
     CALL_CHECK(call, lock, STATUS_NOT_LOCKED, "%s: %s is %s", name,
                debug_lock_target(call->table, target).chars,
-               how_it_is_held(call->caller, target, mode).chars);
+               how_it_is_held(call->caller, target, mode));
     return lock;
 }
 
@@ -52,7 +52,7 @@ static void read_edits(struct call *call, const struct route *route, struct rout
 }
 
 /* An unlock cannot fail, so these two check the edits in a frame of their own. */
-static void commit_route(struct table *table, struct route *route)
+NOINLINE static void commit_route(struct table *table, struct route *route)
 {
     struct call trial = {.table = table, .caller = entity_at(route->owner)};
     struct route_value value;
@@ -68,7 +68,7 @@ static void commit_route(struct table *table, struct route *route)
     edit_refs_settle(table, &moves);
 }
 
-static void commit_hop(struct table *table, struct hop *hop)
+NOINLINE static void commit_hop(struct table *table, struct hop *hop)
 {
     struct call trial = {.table = table};
     struct hop_value value;
@@ -98,8 +98,8 @@ static void finish_lock(struct table *table, struct client_lock *lock,
     lock_drop(table, lock);
 }
 
-static void lock_or_unlock(struct call *call, const char *name, struct lock_target target,
-                           BOOL exclusive, BOOL take)
+NOINLINE FLATTEN static void lock_or_unlock(struct call *call, const char *name,
+                                            struct lock_target target, BOOL exclusive, BOOL take)
 {
     const enum lock_mode mode = exclusive ? LOCK_MODE_EXCLUSIVE : LOCK_MODE_SHARED;
 

@@ -1,15 +1,15 @@
 /* Taking and giving back references. */
 #include "rtm/v2/infos.h"
 
-DEBUG_COLD static struct debug_word release_fault(const struct table *table, enum object_kind kind,
-                                                  HANDLE given)
+DEBUG_COLD static const char *release_fault(const struct table *table, enum object_kind kind,
+                                            HANDLE given)
 {
     const object_handle handle = from_handle(given);
 
     if (kind != KIND_COUNTED && !object_resolve(table, kind, handle))
         return debug_handle_fault(table, kind, handle);
-    return debug_word("%s was already released: no reference to it is outstanding",
-                      debug_handle(table, handle).chars);
+    return debug_phrase("%s was already released: no reference to it is outstanding",
+                        debug_handle(table, handle).chars);
 }
 
 /* A release carries on past a fault, and skips NULL. The format and the rest name the handle. */
@@ -18,7 +18,7 @@ DEBUG_COLD static struct debug_word release_fault(const struct table *table, enu
         const bool released =                                                         \
             !(handle) || reference_release((call)->table, kind, from_handle(handle)); \
         CALL_CHECK(call, released, STATUS_BAD_HANDLE, format " %s", __VA_ARGS__,      \
-                   release_fault((call)->table, kind, handle).chars);                 \
+                   release_fault((call)->table, kind, handle));                       \
     } while (0)
 
 /* Gaps in an array are skipped, but nothing but NULL is a bad handle like any other. */
@@ -33,8 +33,9 @@ static DWORD release_handles(RTM_ENTITY_HANDLE registration, enum object_kind ki
     if (!call_ok(&call))
         return call_end(&call);
     for (UINT i = 0; i < count; i++) {
-        const struct hop *hop =
-            kind == KIND_HOP ? table_resolve(call.table, KIND_HOP, from_handle(handles[i])) : NULL;
+        const struct hop *hop = kind == KIND_HOP && !list_is_empty(&call.table->route_edits)
+                                    ? table_resolve(call.table, KIND_HOP, from_handle(handles[i]))
+                                    : NULL;
 
         any_named |= handles[i] != NULL;
         if (!hop || !edit_refs_put_off(call.table, hop))
@@ -83,9 +84,9 @@ static const RTM_DEST_INFO *next_dest_info(const RTM_DEST_INFO *info)
 }
 
 /* What a record's members follow in a cause. `array` is NULL for RtmReleaseDestInfo's only one. */
-DEBUG_COLD static struct debug_word record_name(const char *array, UINT index)
+DEBUG_COLD static const char *record_name(const char *array, UINT index)
 {
-    return array ? debug_word("%s[%u].", array, index) : debug_word("DestInfo->");
+    return array ? debug_phrase("%s[%u].", array, index) : debug_phrase("DestInfo->");
 }
 
 /* It has a frame of its own, so that the export's can stay in registers. */
@@ -97,13 +98,13 @@ NOINLINE FLATTEN static bool release_dest_members(struct table *table, const cha
 
     for (UINT i = 0; i < info->NumberOfViews; i++) {
         RELEASE(&call, KIND_ROUTE, views[i].Route, "%sViewInfo[%u].Route",
-                record_name(array, index).chars, i);
+                record_name(array, index), i);
         RELEASE(&call, KIND_ENTITY, views[i].Owner, "%sViewInfo[%u].Owner",
-                record_name(array, index).chars, i);
+                record_name(array, index), i);
         RELEASE(&call, KIND_ROUTE, views[i].HoldRoute, "%sViewInfo[%u].HoldRoute",
-                record_name(array, index).chars, i);
+                record_name(array, index), i);
     }
-    RELEASE(&call, KIND_DEST, info->DestHandle, "%sDestHandle", record_name(array, index).chars);
+    RELEASE(&call, KIND_DEST, info->DestHandle, "%sDestHandle", record_name(array, index));
     return call_ok(&call);
 }
 
@@ -125,7 +126,7 @@ static void release_dest_infos(struct call *call, UINT count, const char *array,
     for (UINT i = 0; i < count && call_ok(call); i++) {
         CALL_CHECK(call, info->NumberOfViews <= VIEW_COUNT, STATUS_BAD_VALUE,
                    "%sNumberOfViews is %u, but there are %d views: no call wrote this record",
-                   record_name(array, i).chars, info->NumberOfViews, VIEW_COUNT);
+                   record_name(array, i), info->NumberOfViews, VIEW_COUNT);
         if (call_ok(call))
             info = next_dest_info(info);
     }
@@ -188,8 +189,7 @@ DWORD WINAPI RtmReleaseRouteInfo(RTM_ENTITY_HANDLE RtmRegHandle, PRTM_ROUTE_INFO
     RELEASE(&call, KIND_ENTITY, RouteInfo->RouteOwner, "%s", "RouteInfo->RouteOwner");
     RELEASE(&call, KIND_HOP, RouteInfo->Neighbour, "%s", "RouteInfo->Neighbour");
     for (uint32_t i = 0; i < record->hop_count; i++)
-        RELEASE(&call, KIND_HOP, to_handle(record->hops[i]), "%s",
-                hop_member("RouteInfo->", i).chars);
+        RELEASE(&call, KIND_HOP, to_handle(record->hops[i]), "%s", hop_member("RouteInfo->", i));
     return call_end(&call);
 }
 
@@ -251,7 +251,7 @@ DWORD WINAPI RtmDereferenceHandles(RTM_ENTITY_HANDLE RtmRegHandle, UINT NumHandl
         if (!refs_drop(references_to(call.table, from_handle(RtmHandles[i])))) {
             add_references(call.table, i, RtmHandles);
             call.status = REFUSE(STATUS_BAD_HANDLE, "RtmHandles[%u] %s", i,
-                                 release_fault(call.table, KIND_COUNTED, RtmHandles[i]).chars);
+                                 release_fault(call.table, KIND_COUNTED, RtmHandles[i]));
         }
     }
     for (UINT i = 0; i < NumHandles && call_ok(&call); i++)

@@ -28,7 +28,7 @@ static struct route *call_listable_route(struct call *call, const RTM_ROUTE_HAND
                FAULT(call, KIND_ROUTE, handle));
     CALL_CHECK(call, route->owner == call->caller->slot.id, STATUS_BAD_HANDLE,
                "RouteHandles[%u] %s", i,
-               debug_foreign_handle(call->table, handle, route->owner, call->caller).chars);
+               debug_foreign_handle(call->table, handle, route->owner, call->caller));
     CALL_CHECK(call, route->state == ROUTE_LIVE, STATUS_BAD_HANDLE,
                "RouteHandles[%u] %s was deleted, or has expired", i, SHOWN(call, handle));
     return route;

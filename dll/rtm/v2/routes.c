@@ -158,10 +158,11 @@ DWORD WINAPI RtmGetRoutePointer(RTM_ENTITY_HANDLE RtmRegHandle, RTM_ROUTE_HANDLE
     return call_end(&call);
 }
 
-DWORD WINAPI RtmGetExactMatchRoute(RTM_ENTITY_HANDLE RtmRegHandle, PRTM_NET_ADDRESS DestAddress,
-                                   RTM_MATCH_FLAGS MatchingFlags, PRTM_ROUTE_INFO RouteInfo,
-                                   ULONG InterfaceIndex, RTM_VIEW_SET TargetViews,
-                                   PRTM_ROUTE_HANDLE RouteHandle)
+FLATTEN DWORD WINAPI RtmGetExactMatchRoute(RTM_ENTITY_HANDLE RtmRegHandle,
+                                           PRTM_NET_ADDRESS DestAddress,
+                                           RTM_MATCH_FLAGS MatchingFlags, PRTM_ROUTE_INFO RouteInfo,
+                                           ULONG InterfaceIndex, RTM_VIEW_SET TargetViews,
+                                           PRTM_ROUTE_HANDLE RouteHandle)
 {
     TRACE_CALL(ARG(caller, RtmRegHandle), ARG(address, DestAddress),
                ARG(match_flags, MatchingFlags),

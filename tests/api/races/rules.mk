@@ -3,7 +3,7 @@ CC_thread = gcc -pthread -fsanitize=thread
 $(eval $(call compile_rules,thread))
 $(OBJ)/thread/%.o: OPTIMIZE = -O1 -g
 
-RACES = $(wildcard tests/api/races/*.c)
+RACES = $(wildcard tests/api/races/*.c) tests/harness/thread_count.c
 # The conformance tests that use threads run under ThreadSanitizer too.
 THREADED_CONFORMANCE = $(patsubst %,tests/api/conformance/test_%.c,\
     change_callbacks deadlocks locks many_threads methods)

@@ -1,4 +1,4 @@
-$(BUILD)/sanitize/unit: $(call objects,sanitize,$(wildcard tests/internals/unit/*.c) $(SUPPORT) $(DLL_NATIVE))
+$(BUILD)/sanitize/unit: $(call objects,sanitize,$(wildcard tests/internals/unit/*.c) tests/harness/faults.c $(SUPPORT) $(DLL_NATIVE))
 	$(LINK_CHECKED)
 
 ALL_SUITES      += unit

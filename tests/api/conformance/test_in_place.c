@@ -85,7 +85,7 @@ INFERRED(a_reverted_edit_leaves_the_client_the_references_it_had)
         expect_sample_to_balance(references, false, plain_unlock);
 }
 
-INFERRED(a_client_that_skips_the_bookkeeping_keeps_its_count_referenceso)
+INFERRED(a_client_that_skips_the_bookkeeping_keeps_its_counts)
 {
     RTM_NEXTHOP_HANDLE old_hop = add_hop(self, 1);
     RTM_NEXTHOP_HANDLE new_hop = add_hop(self, 2);

@@ -9,3 +9,10 @@ $(OBJ)/sanitize/tests/harness/%.o: INCLUDES = -Iinclude -Itests -Itests/harness/
 # Not include/: on Windows the framework is a client of MinGW's stock rtmv2.h.
 $(foreach arch,$(ARCHS),\
     $(eval $(FRAMEWORK_WINDOWS:%.c=$(OBJ)/$(arch)/%.o): INCLUDES = -Itests -Itests/harness/win32))
+
+# Most test code runs for less time than optimising it takes. The benchmark, and what it shares
+# with the tests, is left as it is.
+TEST_CODE = $(filter-out $(SUPPORT) tests/bench/%,$(wildcard tests/*/*.c tests/*/*/*.c tests/*/*/*/*.c))
+$(foreach arch,$(ARCHS),$(eval $(call precompile,$(arch),$(TEST_CODE),-Og)))
+$(foreach folder,harness api/conformance api/limits api/mgm api/rtmv1,\
+    $(eval $(OBJ)/sanitize/tests/$(folder)/%.o: OPTIMIZE = -O0 -g))

@@ -16,7 +16,7 @@ listed_names() {
 # Prints the API's functions that the headers declare, given the compiler's OPTIONs.
 declared_names() {
     printf '#include <%s>\n' winsock2.h iprtrmib.h "${headers[@]}" |
-        x86_64-w64-mingw32-gcc "$@" -aux-info prototypes -fsyntax-only -x c -
+        quick_gcc x86_64 "$@" -aux-info prototypes -fsyntax-only -x c -
     sed -nE 's/.* extern .* ((Rtm|Mgm)[A-Za-z0-9]*) \(.*/\1/p' prototypes | LC_ALL=C sort
 }
 
@@ -80,7 +80,7 @@ test_our_import_libraries_import_every_export_by_name() {
         echo 'int main(void) { return 0; }'
     } >all.c
     for arch in x86_64 i686; do
-        "$arch-w64-mingw32-gcc" -I"$ROOT/include" -o all.exe all.c -L"$BUILD/$arch" -lrtm
+        quick_gcc $arch -I"$ROOT/include" -o all.exe all.c -L"$BUILD/$arch" -lrtm
         "$arch-w64-mingw32-objdump" -p all.exe |
             awk '/DLL Name:/ { dll = $3; next } NF == 0 { dll = "" } dll == "rtm.dll" && /Rtm|Mgm/ { print $NF }' |
             LC_ALL=C sort | diff <(listed_names) -

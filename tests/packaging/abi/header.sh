@@ -32,7 +32,7 @@ facts() {
 
 # The stock headers need others first, and rtmv2.h misspells one name in two of its constants.
 stock_facts() {
-    facts "$1-w64-mingw32-gcc" -Istock -include windows.h -include iprtrmib.h \
+    facts quick_gcc "$1" -Istock -include iprtrmib.h \
         -DRTM_ROUTE_FLAGS_ONES_SUBNET_BC=RTM_ROUTE_FLAGS_ONES_SUBNETBC
 }
 
@@ -92,11 +92,12 @@ probe_notices() {
     local edit
     write_probe "$1"
     stock_facts i686 >stock.facts
+    facts quick_gcc i686 -I"$ROOT/include" | diff stock.facts -
     for edit in "${@:2}"; do
         echo "after $edit"
         cp "$ROOT"/include/*.h .
         sed -i "$edit" "$1"
-        must_fail diff stock.facts <(facts i686-w64-mingw32-gcc -I. 2>/dev/null)
+        must_fail diff stock.facts <(facts quick_gcc i686 -I. 2>/dev/null)
     done
 }
 

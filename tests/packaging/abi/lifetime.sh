@@ -3,7 +3,7 @@
 
 # Runs plugin_host.exe for ARCH with the other arguments, and keeps what it prints in "output".
 run_plugin() {
-    local compile=("$1-w64-mingw32-gcc" -static -I"$ROOT/include")
+    local compile=(quick_gcc "$1" -static -I"$ROOT/include")
     "${compile[@]}" -shared -Wl,--kill-at -o plugin.dll "$SUITE/win32/plugin.c" -L"$BUILD/$1" -lrtm
     "${compile[@]}" -o plugin_host.exe "$SUITE/win32/plugin_host.c"
     wine_run "$BUILD/$1/rtmsh.exe" # making the prefix is no part of the time allowed

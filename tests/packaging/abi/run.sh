@@ -5,6 +5,13 @@
 source "$(dirname -- "$0")/../../harness/script-harness.sh"
 
 readonly SUITE=$ROOT/tests/packaging/abi
+
+# Runs ARCH's compiler with the build's precompiled windows.h, which is ten times as quick. It is
+# not for a test of what a header includes by itself. The options are those that it was made with.
+quick_gcc() {
+    "$1-w64-mingw32-gcc" -msse2 -std=c11 -Og -include "$BUILD/obj/$1/system.h" "${@:2}"
+}
+
 # shellcheck source=header.sh
 source "$SUITE/header.sh"
 # shellcheck source=binaries.sh

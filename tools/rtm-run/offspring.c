@@ -71,6 +71,14 @@ static bool proc_is_ours(void)
            (pid_t)self == getpid();
 }
 
+bool offspring_was_launcher(pid_t process)
+{
+    char name[TEXT_BYTES];
+
+    read_about((uint32_t)process, "comm", name);
+    return proc_is_ours() && strcmp(name, "start.exe\n") == 0;
+}
+
 static bool signal_group(pid_t *group, int signal_number)
 {
     if (*group != 0 && kill(-*group, signal_number) != 0)

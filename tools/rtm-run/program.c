@@ -104,16 +104,44 @@ void program_start(struct program *program, const struct options *options, const
     close(gate[0]);
 }
 
+/* Numbers are handed out in turn, and start again from the bottom. */
+static bool is_older(const struct program *program, pid_t one, pid_t other)
+{
+    return (uint32_t)(one - program->process) < (uint32_t)(other - program->process);
+}
+
+/*
+ * Wine's server kills a process that takes half a second to exit. If that is the launcher of a
+ * 64-bit program, the status that it was passing on is lost. But the program is our child too, as
+ * the oldest of the others in the group, so its own status counts then.
+ */
+static void note_end(struct program *program, const siginfo_t *end)
+{
+    const pid_t child = end->si_pid;
+    const bool signalled = end->si_code != CLD_EXITED;
+    const int status = signalled ? EXIT_SIGNALLED + end->si_status : end->si_status;
+
+    if (child == program->process && !program->exited) {
+        program->exited = true;
+        program->exit_status = status;
+        program->launcher_killed = signalled && offspring_was_launcher(child);
+    } else if (program->group != 0 && getpgid(child) == program->group &&
+               (program->oldest == 0 || is_older(program, child, program->oldest))) {
+        program->oldest = child;
+        program->oldest_status = status;
+    }
+    if (program->launcher_killed && program->oldest != 0)
+        program->exit_status = program->oldest_status;
+}
+
 static void reap(struct program *program)
 {
-    int status;
+    siginfo_t end = {0};
 
-    for (pid_t child; (child = waitpid(-1, &status, WNOHANG)) > 0;) {
-        if (child == program->process && !program->exited) {
-            program->exited = true;
-            program->exit_status =
-                WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_SIGNALLED + WTERMSIG(status);
-        }
+    /* Until it is reaped, a child keeps its name and its group. */
+    while (waitid(P_ALL, 0, &end, WEXITED | WNOHANG | WNOWAIT) == 0 && end.si_pid != 0) {
+        note_end(program, &end);
+        waitpid(end.si_pid, NULL, 0);
     }
     if (program->exited)
         program->next_look = 0;

@@ -19,7 +19,10 @@ struct program {
     bool exited;
     bool finished; /* its offspring too */
     bool forced;
+    bool launcher_killed;
     int exit_status;
+    pid_t oldest; /* of the group's other processes that have ended, or 0 */
+    int oldest_status;
     uint64_t asked_at; /* to stop */
     uint64_t next_look;
 };

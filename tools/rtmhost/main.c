@@ -129,7 +129,8 @@ static int print(const char *text)
 
 /*
  * An ordinary exit would kill the protocols' threads, and the watchdog of signals.c, and then call
- * each DllMain, which may wait for ever for a lock that a dead thread holds.
+ * each DllMain, which may wait for ever for a lock that a dead thread holds. And Wine's
+ * server kills a process that takes half a second over an ordinary exit, which loses the status.
  */
 static int end_now(int status)
 {
@@ -138,7 +139,7 @@ static int end_now(int status)
     return status;
 }
 
-int wmain(int count, wchar_t *arguments[])
+static int run(int count, wchar_t *arguments[])
 {
     struct options options = {0};
     struct problem problem;
@@ -175,5 +176,10 @@ int wmain(int count, wchar_t *arguments[])
 
     /* A DLL that cannot be loaded must not raise a dialog that nobody will see. */
     SetErrorMode(SEM_FAILCRITICALERRORS);
-    return end_now(manager_run(&options.sources, &config) ? EXIT_SUCCESS : EXIT_FAILURE);
+    return manager_run(&options.sources, &config) ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+int wmain(int count, wchar_t *arguments[])
+{
+    return end_now(run(count, arguments));
 }

@@ -15,6 +15,23 @@ select_prefix() {
     esac
 }
 
+# Stands in for the command, so that a server which these scripts start has patient_server.c in it.
+wineserver() {
+    local source=$ROOT/tools/scripts/patient_server.c library=$BUILD/obj/patient_server.so draft
+    if [[ ${1:-} != -p* ]]; then
+        command wineserver "$@"
+        return
+    fi
+    if [[ ! $library -nt $source ]]; then
+        mkdir -p "${library%/*}"
+        draft=$(mktemp "$library.XXXXXX")
+        gcc -shared -fPIC -o "$draft" "$source" || die "cannot build $source"
+        mv -- "$draft" "$library"
+    fi
+    # LD_PRELOAD cannot hold a path with a space.
+    LD_LIBRARY_PATH=${library%/*}${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} LD_PRELOAD=${library##*/} command wineserver "$@"
+}
+
 # Ends every process of the selected prefix.
 stop_prefix() {
     if [[ -d $WINEPREFIX ]] && wineserver -k 2>/dev/null; then

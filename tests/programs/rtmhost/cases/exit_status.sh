@@ -1,0 +1,37 @@
+# shellcheck shell=bash
+# Wine's server kills a process that takes half a second to exit, as one may on a busy machine.
+
+# Writes slow-wine, under which each ordinary exit takes two seconds. Wine has processes of both
+# sizes, and each passes over the library of the other.
+make_slow_wine() {
+    local bits
+    for bits in 32 64; do
+        gcc -m$bits -shared -fPIC -nostdlib -o /tmp/slow$bits.so -x c - \
+            <<<'unsigned sleep(unsigned); __attribute__((destructor)) static void stall(void) { sleep(2); }'
+    done
+    printf '%s\n' '#!/bin/sh' 'LD_PRELOAD=/tmp/slow32.so:/tmp/slow64.so exec wine "$@"' >slow-wine
+    chmod +x slow-wine
+}
+
+ends_with() {
+    local status=0
+    "${@:2}" || status=$?
+    ((status == $1)) || die "exit status $status, not $1"
+}
+
+test_a_slow_exit_does_not_cost_the_status_under_rtm_run() {
+    make_slow_wine
+    start_wine env # the server as users have it
+    cp "$BUILD/$ARCH/rtmhost-tests/recorder.dll" 8.dll
+    export WINE=$PWD/slow-wine
+    launch "$BUILD/native/rtm-run" "$BUILD/$ARCH/rtmhost.exe" --protocol 8=8.dll
+    stop_host
+    ends_with 2 "$BUILD/native/rtm-run" "$BUILD/$ARCH/rtmhost.exe" --no-such-option
+}
+
+test_a_slow_exit_costs_no_program_its_status_in_a_private_prefix() {
+    make_slow_wine
+    start_wine
+    ends_with 2 ./slow-wine "$BUILD/$ARCH/rtmhost.exe" --no-such-option
+    ends_with 7 ./slow-wine cmd /c exit 7
+}

@@ -51,22 +51,23 @@ run_test_isolated() {
 # Runs the tests whose names contain WORD, or all, once for each ARCH in ARCHS (x86_64 and i686).
 # Where namespaces cannot be made it skips them, or fails if RTM_REQUIRE_NAMESPACES is set.
 run_netns_tests() {
-    local test reason status=0
+    local test reason body='' status=0
     [[ -z ${NETNS_TEST:-} ]] || run_test_inside
 
-    if ! reason=$(can_isolate); then
-        [[ -z ${RTM_REQUIRE_NAMESPACES:-} ]] || die "cannot make network namespaces: $reason"
-        echo "skipped: cannot make network namespaces: $reason"
-        return
+    if reason=$(can_isolate); then
+        prepare_base_prefix
+    else
+        reason="cannot make network namespaces: $reason"
+        [[ -z ${RTM_REQUIRE_NAMESPACES:-} ]] || die "$reason"
+        body="skip ${reason@Q}"
     fi
-    prepare_base_prefix
     for test in $(compgen -A function test_); do
-        eval "$test() { run_test_isolated $test; }"
+        eval "$test() { ${body:-run_test_isolated $test}; }"
     done
     export ARCH
     for ARCH in ${ARCHS:-x86_64 i686}; do
         set +e # not "||", which would switch -e off inside the tests
-        (run_tests "${1:-}") | sed -uE "s/^(FAIL|[0-9]+ passed)/$ARCH: &/"
+        (run_tests "${1:-}") | sed -uE "s/^(FAIL|SKIP|RETRY|[0-9]+ passed)/$ARCH: &/"
         ((PIPESTATUS[0] == 0)) || status=1
         set -e
     done

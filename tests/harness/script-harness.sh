@@ -16,16 +16,23 @@ dll_exports() {
         in_names && $1 ~ /^[0-9]+$/ { print $NF, base + $1 }' | LC_ALL=C sort
 }
 
-# Runs a command that leaves a Wine process with threads at work. 32-bit Wine 8 itself can then die
-# of SIGSEGV, with or without our DLL, so that status is tried again. A fault of ours would repeat.
+# Ends the test as skipped, for this REASON. The summaries count it and name it.
+skip() {
+    echo "$*" >"$TEST_NOTES/skipped"
+    exit 0
+}
+
+# despite_exit_race ARCH COMMAND... runs a program that exits while it has threads running. 32-bit
+# Wine itself can then die of SIGSEGV, with or without our DLL, about once in 250 runs. So on x86
+# that status gets two more tries, which the summaries count. A fault of ours would repeat.
 despite_exit_race() {
-    local status
-    for _ in 1 2 3; do
+    local status try
+    for try in 1 2 3; do
         status=0
-        "$@" || status=$?
-        ((status == 139)) || break
+        "${@:2}" || status=$?
+        [[ $1 == i686 && $status == 139 && $try != 3 ]] || return $status
+        echo "x86 Wine crashed at exit" >>"$TEST_NOTES/retries"
     done
-    return $status
 }
 
 # Runs a command that must fail, and leaves all that it wrote in the file "failure".
@@ -53,12 +60,14 @@ must_equal() {
 
 # Runs the tests whose names contain WORD, or all. With TEST_TIMES set it says how long each took.
 run_tests() {
-    local test status began passed=0 failed=0
+    local test status began passed=0 failed=0 skipped=0 retried=0
     mkdir -p "$BUILD/scratch"
     TMPDIR=$BUILD/scratch make_scratch
     for test in $(compgen -A function test_); do
         [[ $test == *"${1:-}"* ]] || continue
-        mkdir "$SCRATCH/$test"
+        # Files, because a test may leave its notes from a subshell or from inside a namespace.
+        export TEST_NOTES=$SCRATCH/$test.notes
+        mkdir "$SCRATCH/$test" "$TEST_NOTES"
         began=${EPOCHREALTIME/[.,]/}
         set +e # not "if" or "||", which would switch -e off inside the test too
         (
@@ -70,14 +79,22 @@ run_tests() {
         status=$?
         set -e
         [[ -z ${TEST_TIMES:-} ]] || printf '%6d ms %s\n' $(((${EPOCHREALTIME/[.,]/} - began) / 1000)) "${test#test_}"
-        if ((status == 0)); then
-            passed=$((passed + 1))
-        else
+        if [[ -e $TEST_NOTES/retries ]]; then
+            retried=$((retried + $(wc -l <"$TEST_NOTES/retries")))
+            sed "s/^/RETRY ${test#test_}: /" "$TEST_NOTES/retries"
+        fi
+        if ((status != 0)); then
             failed=$((failed + 1))
             echo "FAIL ${test#test_}"
             sed 's/^/    /' "$SCRATCH/output"
+        elif [[ -e $TEST_NOTES/skipped ]]; then
+            skipped=$((skipped + 1))
+            echo "SKIP ${test#test_}: $(paste -sd' ' "$TEST_NOTES/skipped")"
+        else
+            passed=$((passed + 1))
         fi
     done
-    echo "$passed passed, $failed failed"
+    ((retried > 0)) || retried=
+    echo "$passed passed, $failed failed, $skipped skipped${retried:+, $retried retried}"
     ((failed == 0))
 }

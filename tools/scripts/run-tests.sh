@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
 # Usage: [ROUTES=FILE] [SOAK=1] [TEST_JOBS=N] run-tests.sh SUITE...
 #
-# Runs all the built test programs of the suites, side by side, and then names those that were
-# skipped or failed. Each one's output comes in one piece when it ends.
+# Runs all the built test programs of the suites, side by side, and then names those that failed,
+# and each test that was skipped or retried. A program's output comes in one piece when it ends.
 source "$(dirname -- "$0")/common.sh"
 
 readonly summary='^([a-z0-9_-]+: )?[1-9][0-9]* passed, 0 failed|^100%: Checks: [1-9]'
+readonly all_skipped='^([a-z0-9_-]+: )?0 passed, 0 failed, [1-9][0-9]* skipped'
 # These start first, so that no long one runs alone at the end.
 readonly longest_first=(make rip rtm-run rtmhost rtmsh abi conformance races limits)
 
@@ -48,7 +49,7 @@ run_program() {
     if start_program "$@" >"$output"; then
         if grep -Eq "$summary" "$output"; then
             verdict=ok
-        elif grep -q '^skipped: ' "$output"; then
+        elif grep -Eq "$all_skipped" "$output"; then
             verdict=SKIPPED
         fi
     fi
@@ -58,6 +59,7 @@ run_program() {
         cat -- "$output"
         echo "-- $verdict, $SECONDS s"
         echo "$verdict: $title" >&9
+        sed -nE "s/^(([a-z0-9_-]+): )?(SKIP|RETRY) /\3: $title, \2: /; T; s/, : /: /; p" "$output" >&9
     } 9>>"$results/verdicts"
 }
 
@@ -85,8 +87,7 @@ list_programs "$@" |
     xargs -L1 -P"$jobs" tools/scripts/run-tests.sh --program "$SCRATCH" "${TABLE[0]:-}"
 
 echo
-grep -v '^ok: ' "$SCRATCH/verdicts" | sort || true
-skipped=$(count SKIPPED)
-((skipped > 0)) || skipped=
-echo "programs: $(count ok) passed, $(count FAILED) failed${skipped:+, $skipped skipped}"
+grep -Ev '^(ok|SKIPPED): ' "$SCRATCH/verdicts" | LC_ALL=C sort -t: -k1,1r -k2 || true
+echo "programs: $(count ok) passed, $(count FAILED) failed, $(count SKIPPED) skipped;" \
+    "tests: $(count SKIP) skipped, $(count RETRY) retried"
 (($(count FAILED) == 0))

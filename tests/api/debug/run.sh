@@ -11,7 +11,10 @@ unset RTM_DEBUG RTM_DUMP WINEDEBUG
 # Plays scenario $2 on platform $1. Its standard error goes to the file "log".
 play() {
     local command=("$ROOT/tools/scripts/sanitized-run.sh" "$BUILD/sanitize/scenarios")
-    [[ $1 == native ]] || command=(despite_exit_race wine_run "$BUILD/$1/scenarios.exe")
+    [[ $1 == native ]] || command=(wine_run "$BUILD/$1/scenarios.exe")
+    case $2 in # those that exit with a table open, and so with its threads running
+    exit_registered | indirect_waits) command=(despite_exit_race "$1" "${command[@]}") ;;
+    esac
     : >log
     "${command[@]}" "$2" 2>>log || die "$2 failed on $1: $(tail -n 20 log)"
 }
@@ -87,7 +90,7 @@ test_a_wait_for_an_object_that_the_call_does_not_name_is_reported() {
 
 test_leaksanitizer_follows_pointers_in_an_open_table_but_not_in_an_ended_one() {
     play native exit_with_block
-    grep -qa __asan_init "$BUILD/sanitize/scenarios" || return 0 # "coverage" builds without it
+    grep -qa __asan_init "$BUILD/sanitize/scenarios" || skip "it takes LeakSanitizer, which this build lacks"
     must_fail "$ROOT/tools/scripts/sanitized-run.sh" "$BUILD/sanitize/scenarios" lose_block
     must_contain failure "1234 byte(s) leaked in 1 allocation(s)"
 }

@@ -45,7 +45,7 @@ test_a_process_may_exit_with_timers_armed_and_callbacks_running() {
         for way in exit-from-main exit-from-callback; do
             for _ in $(seq $((2 * repeats))); do
                 status=0
-                despite_exit_race timeout 120 "$ROOT/tools/scripts/wine-run.sh" \
+                despite_exit_race $arch timeout 120 "$ROOT/tools/scripts/wine-run.sh" \
                     "$BUILD/$arch/lifetime.exe" $way || status=$?
                 ((status == 42)) || die "$way on $arch gave the status $status"
             done

@@ -2,20 +2,21 @@
 # The default target, clean and help.
 
 # Compiling is the dear part, and is the same for every source. So the copy gets the objects that are
-# built already, less one from each folder. All else is made from nothing.
+# built already, less one from each folder of dll/ and tools/. All else is made from nothing.
 borrow_objects() {
-    local folder objects
-    for folder in "$BUILD"/obj/{x86_64,i686,native}/{dll,tools}/*/; do
-        objects=("$folder"*.o)
-        ((${#objects[@]} > 1)) || continue
-        mkdir -p "build/${folder#"$BUILD"/}"
-        cp -p "${objects[@]:1}" "$folder"*.d "build/${folder#"$BUILD"/}"
+    local variant folder
+    for variant in x86_64 i686 native; do
+        mkdir -p build/obj/$variant
+        cp -pR "$BUILD/obj/$variant"/{dll,tools} build/obj/$variant
+    done
+    for folder in build/obj/*/{dll,tools}/*/; do
+        find "$folder" -name '*.o' | sort | sed -n 1p | xargs -r rm
     done
 }
 
 test_a_parallel_build_in_a_path_with_a_space_completes_tracks_changes_and_cleans() {
     mkdir 'a checkout'
-    cp -pR "$ROOT"/{Makefile.mingw,def,dll,include,tools} 'a checkout'
+    cp -pR "$ROOT"/{Makefile.mingw,def,dll,include,tests,tools} 'a checkout'
     cd 'a checkout' || return
     snapshot . >../sources
 
@@ -43,7 +44,7 @@ test_clean_spares_what_the_build_did_not_make() {
 test_help_describes_every_goal() {
     local goal goals
     run_make help >output
-    read -ra goals < <(sed -n 's/^\.PHONY: //p' "$ROOT"/{Makefile.mingw,*/*/rules.mk} | xargs)
+    read -ra goals < <(sed -n 's/^\.PHONY: //p' "$ROOT"/{Makefile.mingw,*/*/rules.mk,tests/*/*/rules.mk} | xargs)
     for goal in "${goals[@]}"; do
         [[ $goal == help ]] || must_contain output "  $goal "
     done
@@ -80,12 +81,39 @@ test_test_programs_run_side_by_side_and_their_output_does_not_mix() {
     must_equal <(grep -A2 '^== two' output) '== two' second '1 passed, 0 failed'
 }
 
-test_a_skipped_suite_is_named_and_a_failed_one_stops_no_other() {
-    pretend_suites bad 'echo skipped: so I say; exit 255' absent 'echo skipped: no namespaces' \
-        good 'echo 1 passed, 0 failed'
+# Makes NAME a suite on the script harness, whose tests are on standard input.
+pretend_tests() {
+    mkdir -p tests/harness
+    cp "$ROOT/tests/harness/script-harness.sh" tests/harness
+    cat >"$1.sh"
+    pretend_suites "$1" "BUILD=build exec bash -c 'source tests/harness/script-harness.sh; source $1.sh; run_tests'"
+}
+
+test_skipped_tests_are_counted_and_named_and_a_failed_suite_stops_no_other() {
+    pretend_suites bad 'echo 0 passed, 0 failed, 1 skipped; exit 255' \
+        absent 'echo "i686: SKIP all: no namespaces"; echo i686: 0 passed, 0 failed, 1 skipped'
+    pretend_tests good <<<'test_one() { true; }; test_two() { skip it takes root; false; }'
     must_fail env TEST_JOBS=1 tools/scripts/run-tests.sh bad absent good
-    must_equal <(tail -n 3 failure) 'FAILED: bad' 'SKIPPED: absent' 'programs: 1 passed, 1 failed, 1 skipped'
+    must_contain failure '1 passed, 0 failed, 1 skipped'
+    must_equal <(tail -n 4 failure) 'SKIP: absent, i686: all: no namespaces' 'SKIP: good: two: it takes root' \
+        'FAILED: bad' 'programs: 1 passed, 1 failed, 1 skipped; tests: 2 skipped, 0 retried'
     tools/scripts/run-tests.sh absent good
+}
+
+test_only_a_segfault_on_x86_is_retried_and_each_retry_is_counted() {
+    pretend_tests exits <<'END'
+once() { [[ -e tried ]] || { touch tried; return "$1"; }; }
+always() { return 139; }
+test_x86_segfault() { despite_exit_race i686 once 139; }
+test_x86_fault() { despite_exit_race i686 always; }
+test_x86_kill() { despite_exit_race i686 once 137; }
+test_x64_segfault() { despite_exit_race x86_64 once 139; }
+END
+    must_fail tools/scripts/run-tests.sh exits
+    must_equal <(grep '^FAIL ' failure | LC_ALL=C sort) 'FAIL '{x64_segfault,x86_fault,x86_kill}
+    must_contain failure '1 passed, 3 failed, 0 skipped, 3 retried'
+    must_contain failure 'RETRY: exits: x86_segfault: '
+    must_contain failure 'tests: 0 skipped, 3 retried'
 }
 
 test_a_bad_setting_is_refused_with_its_name() {

@@ -48,7 +48,8 @@ test_without_namespaces_the_demo_explains_and_tests_are_skipped_unless_required(
     must_fail "$ROOT/tools/demo/demo.sh" "$ARCH"
     must_contain failure 'needs to make user and network namespaces: unshare: not permitted'
     NETNS_TEST='' RTM_REQUIRE_NAMESPACES='' "$suite" >output
-    must_equal output 'skipped: cannot make network namespaces: unshare: not permitted'
+    must_contain output "$ARCH: SKIP an_interrupted_demo_leaves_nothing: cannot make network namespaces: unshare: not permitted"
+    must_equal <(tail -n 1 output) "$ARCH: 0 passed, 0 failed, $(compgen -A function test_ | wc -l) skipped"
     NETNS_TEST='' RTM_REQUIRE_NAMESPACES=1 must_fail "$suite"
     must_equal failure 'cannot make network namespaces: unshare: not permitted'
 }

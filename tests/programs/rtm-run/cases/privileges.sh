@@ -50,48 +50,45 @@ test_only_rtm_run_needs_and_has_the_capability() {
     finish bounded
 }
 
-# It takes a second user, which an unprivileged user namespace does not have.
-if [[ ${NETNS_TEST:-} == *sudo* ]] || setpriv --reuid 65534 true 2>/dev/null; then
-    test_under_sudo_or_setcap_wine_runs_as_the_caller_in_the_callers_prefix() {
-        local home=/tmp/home process
-        start_wine
-        stop_prefix
-        # The checkout may lie where only root can go, so the user gets a view of it.
-        mkdir -p $home /tmp/base /tmp/work
-        mount --bind "$BUILD/wine" /tmp/base
-        mv "$WINEPREFIX" $home/.wine
-        rm -rf $home/.wine/{drive_c/windows,wineserver}
-        cp -rs /tmp/base/drive_c/windows $home/.wine/drive_c
-        cp --remove-destination "$BUILD/x86_64/rtm.dll" $home/.wine/drive_c/windows/system32
-        cp --remove-destination "$BUILD/i686/rtm.dll" $home/.wine/drive_c/windows/syswow64
-        cp "$PUPPET" /tmp/work
-        chown -hR 4321:4321 $home
-        echo "caller:x:4321:4321::$home:/bin/sh" >/tmp/passwd
-        mount --bind /tmp/passwd /etc/passwd
-        ln -s /tmp/work/a.log a.log
-        cd /tmp/work || return
+test_under_sudo_or_setcap_wine_runs_as_the_caller_in_the_callers_prefix() {
+    local home=/tmp/home process
+    # An unprivileged user namespace has no second user.
+    setpriv --reuid 4321 true || skip "it takes real root, to become another user"
+    start_wine
+    stop_prefix
+    # The checkout may lie where only root can go, so the user gets a view of it.
+    mkdir -p $home /tmp/base /tmp/work
+    mount --bind "$BUILD/wine" /tmp/base
+    mv "$WINEPREFIX" $home/.wine
+    rm -rf $home/.wine/{drive_c/windows,wineserver}
+    cp -rs /tmp/base/drive_c/windows $home/.wine/drive_c
+    cp --remove-destination "$BUILD/x86_64/rtm.dll" $home/.wine/drive_c/windows/system32
+    cp --remove-destination "$BUILD/i686/rtm.dll" $home/.wine/drive_c/windows/syswow64
+    cp "$PUPPET" /tmp/work
+    chown -hR 4321:4321 $home
+    echo "caller:x:4321:4321::$home:/bin/sh" >/tmp/passwd
+    mount --bind /tmp/passwd /etc/passwd
+    ln -s /tmp/work/a.log a.log
+    cd /tmp/work || return
 
-        # What sudo leaves of the environment. LeakSanitizer cannot examine a process that changed user.
-        THROUGH=(env -u WINEPREFIX HOME=/root USER=root SUDO_UID=4321 SUDO_GID=4321)
-        RTM_RUN=$BUILD/native/rtm-run PUPPET=puppet.exe launch a
-        routes_without_the_capability a
-        for process in "${RUN[a]}" $(processes_of a); do
-            [[ $(grep -Ec '^[UG]id:(\s4321){4}$|^Groups:\s4321 $' "/proc/$process/status") == 3 ]]
-        done
-        ((0x$(status_of "${RUN[a]}" CapPrm) == NET_ADMIN))
-        grep -qF "$home/.wine/drive_c/windows/" "/proc/$(processes_of a | tail -1)/maps"
-        [[ $(stat -c %u:%a /tmp/rtm-run.*) == 4321:700 ]]
-        finish a
-        routes_are
+    # What sudo leaves of the environment. LeakSanitizer cannot examine a process that changed user.
+    THROUGH=(env -u WINEPREFIX HOME=/root USER=root SUDO_UID=4321 SUDO_GID=4321)
+    RTM_RUN=$BUILD/native/rtm-run PUPPET=puppet.exe launch a
+    routes_without_the_capability a
+    for process in "${RUN[a]}" $(processes_of a); do
+        [[ $(grep -Ec '^[UG]id:(\s4321){4}$|^Groups:\s4321 $' "/proc/$process/status") == 3 ]]
+    done
+    ((0x$(status_of "${RUN[a]}" CapPrm) == NET_ADMIN))
+    grep -qF "$home/.wine/drive_c/windows/" "/proc/$(processes_of a | tail -1)/maps"
+    [[ $(stat -c %u:%a /tmp/rtm-run.*) == 4321:700 ]]
+    finish a
+    routes_are
 
-        cp "$BUILD/native/rtm-run" .
-        setcap cap_net_admin=ep rtm-run
-        THROUGH=(env WINEPREFIX="$home/.wine" HOME="$home" setpriv --reuid 4321 --regid 4321 --clear-groups)
-        RTM_RUN=./rtm-run PUPPET=puppet.exe launch b
-        routes_without_the_capability b
-        finish b
-        routes_are
-    }
-elif [[ -z ${NETNS_TEST:-} ]]; then
-    echo "The test of sudo and setcap is skipped: it takes real root, to become another user."
-fi
+    cp "$BUILD/native/rtm-run" .
+    setcap cap_net_admin=ep rtm-run
+    THROUGH=(env WINEPREFIX="$home/.wine" HOME="$home" setpriv --reuid 4321 --regid 4321 --clear-groups)
+    RTM_RUN=./rtm-run PUPPET=puppet.exe launch b
+    routes_without_the_capability b
+    finish b
+    routes_are
+}

@@ -97,6 +97,7 @@ test_local_and_static_routes_follow_their_interfaces() {
 
 # A tunnel is the nearest thing to a PPP link. It has a carrier while a process holds it open.
 test_a_point_to_point_link_has_a_far_end() {
+    ([[ -c /dev/net/tun ]] && : <>/dev/net/tun) || skip "it takes /dev/net/tun"
     ip tuntap add tun0 mode tun
     perl -e 'open my $tun, "+<", "/dev/net/tun" or die; ioctl $tun, 0x400454ca, my $request = pack "Z16 s x22", "tun0", 0x1001 or die; sleep' &
     ip address add 10.4.0.1 peer 10.4.0.2 dev tun0
@@ -110,8 +111,3 @@ test_a_point_to_point_link_has_a_far_end() {
     must_contain routes '10006 10.7.0.0/16 via 10.4.0.2 if'
     stop_host
 }
-
-if ! [[ -c /dev/net/tun ]] || ! (: <>/dev/net/tun) 2>/dev/null; then
-    unset -f test_a_point_to_point_link_has_a_far_end
-    [[ -n ${NETNS_TEST:-} || -z ${ARCHS:-} ]] || echo "The test of a point-to-point link is skipped: it takes /dev/net/tun."
-fi

@@ -15,9 +15,11 @@ run_make() {
     make -s -C "$ROOT" -f Makefile.mingw BUILD="$(realpath --relative-to="$ROOT" "$BUILD")" "$@"
 }
 
-# Builds the user's program for ARCH as FILE.
+# Puts the user's program for ARCH at FILE. It is built once for all the tests.
 build_client() {
-    "$1-w64-mingw32-gcc" -o "$2" "$SUITE/win32/client.c" -L"$BUILD/$1" -lrtm
+    local built=$SCRATCH/client-$1.exe
+    [[ -e $built ]] || "$1-w64-mingw32-gcc" -o "$built" "$SUITE/win32/client.c" -L"$BUILD/$1" -lrtm
+    cp "$built" "$2"
 }
 
 # Prints what that program says first on ARCH.

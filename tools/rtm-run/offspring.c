@@ -10,7 +10,8 @@
 #include "common.h"
 
 enum {
-    TEXT_BYTES = 512
+    TEXT_BYTES = 512,
+    NAME_BYTES = 15, /* what the kernel keeps of a process's name */
 };
 
 /* The start of one of a process's files; empty if it has gone. */
@@ -71,12 +72,14 @@ static bool proc_is_ours(void)
            (pid_t)self == getpid();
 }
 
-bool offspring_was_launcher(pid_t process)
+bool offspring_runs(pid_t process, const char *file)
 {
     char name[TEXT_BYTES];
 
+    for (const char *slash; (slash = strpbrk(file, "/\\")) != NULL;)
+        file = slash + 1;
     read_about((uint32_t)process, "comm", name);
-    return proc_is_ours() && strcmp(name, "start.exe\n") == 0;
+    return proc_is_ours() && strncasecmp(name, file, strnlen(file, NAME_BYTES)) == 0;
 }
 
 static bool signal_group(pid_t *group, int signal_number)

@@ -15,7 +15,7 @@
  */
 bool offspring_signal(pid_t *group, int signal_number);
 
-/* Whether a child that has ended, and is not yet reaped, was Wine's launcher of the program. */
-bool offspring_was_launcher(pid_t process);
+/* Whether Wine named the process after this file. It holds until the process is reaped. */
+bool offspring_runs(pid_t process, const char *file);
 
 #endif

@@ -84,7 +84,8 @@ void program_start(struct program *program, const struct options *options, const
     int gate[2];
     char nothing;
 
-    *program = (struct program){.signals = take_over_signals(),
+    *program = (struct program){.file = options->command[0],
+                                .signals = take_over_signals(),
                                 .grace_seconds = options->grace_seconds,
                                 .asked_at = NEVER,
                                 .next_look = NEVER};
@@ -113,7 +114,7 @@ static bool is_older(const struct program *program, pid_t one, pid_t other)
 /*
  * Wine's server kills a process that takes half a second to exit. If that is the launcher of a
  * 64-bit program, the status that it was passing on is lost. But the program is our child too, as
- * the oldest of the others in the group, so its own status counts then.
+ * the oldest of those that have its name, so its own status counts then.
  */
 static void note_end(struct program *program, const siginfo_t *end)
 {
@@ -124,8 +125,8 @@ static void note_end(struct program *program, const siginfo_t *end)
     if (child == program->process && !program->exited) {
         program->exited = true;
         program->exit_status = status;
-        program->launcher_killed = signalled && offspring_was_launcher(child);
-    } else if (program->group != 0 && getpgid(child) == program->group &&
+        program->launcher_killed = signalled && offspring_runs(child, "start.exe");
+    } else if (offspring_runs(child, program->file) &&
                (program->oldest == 0 || is_older(program, child, program->oldest))) {
         program->oldest = child;
         program->oldest_status = status;

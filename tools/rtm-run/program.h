@@ -12,6 +12,7 @@
 #include "options.h"
 
 struct program {
+    const char *file;
     pid_t process;
     pid_t group; /* 0 once nobody is left in it */
     int signals; /* a descriptor */
@@ -21,7 +22,7 @@ struct program {
     bool forced;
     bool launcher_killed;
     int exit_status;
-    pid_t oldest; /* of the group's other processes that have ended, or 0 */
+    pid_t oldest; /* of the other processes with its name that have ended, or 0 */
     int oldest_status;
     uint64_t asked_at; /* to stop */
     uint64_t next_look;

@@ -9,12 +9,35 @@
 #define _GNU_SOURCE
 #include <poll.h>
 #include <signal.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <strings.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 enum {
-    PATIENCE_MS = 20000
+    PATIENCE_MS = 5000
 };
+
+/* Nobody reads the status of Wine's services, and some of them end only by being killed. */
+static bool is_part_of_wine(pid_t process)
+{
+    static const char system_folder[] = "C:\\windows\\";
+    char command[sizeof system_folder] = "";
+    char path[64];
+
+    (void)snprintf(path, sizeof path, "/proc/%d/cmdline", (int)process);
+
+    FILE *file = fopen(path, "re");
+
+    if (!file)
+        return false;
+
+    const bool named = fgets(command, sizeof command, file) != NULL;
+
+    (void)fclose(file);
+    return named && strcasecmp(command, system_folder) == 0;
+}
 
 static void await_end(pid_t process)
 {
@@ -28,7 +51,7 @@ static void await_end(pid_t process)
 
 int kill(pid_t process, int signal_number)
 {
-    if (signal_number == SIGKILL)
+    if (signal_number == SIGKILL && !is_part_of_wine(process))
         await_end(process);
     return (int)syscall(SYS_kill, process, signal_number);
 }

@@ -47,10 +47,21 @@ start_host() {
     launch wine "$BUILD/$ARCH/rtmhost.exe" "$@"
 }
 
+# Prints the process that is to get Ctrl-C. Like rtm-run, this spares Wine's launcher of a 64-bit
+# program: it starts a thread to ignore the signal, and can crash if the program ends just then.
+host_process() {
+    if [[ $(<"/proc/$HOST/comm") == start.exe ]]; then
+        { cat /proc/[0-9]*/stat 2>/dev/null || true; } |
+            awk -v group="$HOST" '$2 == "(rtmhost.exe)" && $5 == group { print $1 }'
+    else
+        echo "$HOST"
+    fi
+}
+
 # Presses Ctrl-C, and holds that the exit status is STATUS (0) and that no protocol saw a fault.
 stop_host() {
     local status=0
-    kill -INT -- "-$HOST"
+    kill -INT "$(host_process)"
     wait "$HOST" || status=$?
     ((status == ${1:-0})) || die "exit status $status"
     not grep WRONG calls.log

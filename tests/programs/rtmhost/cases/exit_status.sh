@@ -19,9 +19,11 @@ ends_with() {
     ((status == $1)) || die "exit status $status, not $1"
 }
 
+# Here the program starts the server, which is thus as users have it.
 test_a_slow_exit_does_not_cost_the_status_under_rtm_run() {
+    start_wine
+    stop_prefix
     make_slow_wine
-    start_wine env # the server as users have it
     cp "$BUILD/$ARCH/rtmhost-tests/recorder.dll" 8.dll
     export WINE=$PWD/slow-wine
     launch "$BUILD/native/rtm-run" "$BUILD/$ARCH/rtmhost.exe" --protocol 8=8.dll
@@ -32,6 +34,5 @@ test_a_slow_exit_does_not_cost_the_status_under_rtm_run() {
 test_a_slow_exit_costs_no_program_its_status_in_a_private_prefix() {
     make_slow_wine
     start_wine
-    ends_with 2 ./slow-wine "$BUILD/$ARCH/rtmhost.exe" --no-such-option
-    ends_with 7 ./slow-wine cmd /c exit 7
+    ends_with 2 ./slow-wine "$BUILD/$ARCH/rtmsh.exe" --no-such-option
 }

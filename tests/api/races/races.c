@@ -20,7 +20,7 @@ uint32_t rounds(uint32_t quick)
 {
     const char *soak = getenv("SOAK");
 
-    return soak && *soak ? 10 * quick : quick;
+    return soak && *soak ? 3 * quick : quick;
 }
 
 static void run_racer(void *argument)

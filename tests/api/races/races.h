@@ -10,7 +10,7 @@ enum {
     RACERS = 8
 };
 
-/* That many, or ten times as many with SOAK set. */
+/* That many, or three times as many with SOAK set. */
 uint32_t rounds(uint32_t quick);
 
 /* Runs the body on RACERS threads that start together, each with its number, and waits for them. */

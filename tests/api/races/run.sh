@@ -1,56 +1,75 @@
 #!/usr/bin/env bash
-# Usage: [BUILD=FOLDER] [SOAK=1] run.sh [WORD]
+# Usage: [BUILD=FOLDER] [SOAK=1] [RACE_SECONDS=N] run.sh [WORD]
 #
 # Races: under ThreadSanitizer, and then against the real DLL under Wine, which is also unloaded and
 # killed at the worst moments.
+#
+# The long form is bounded by the clock, whatever the machine's speed: each test starts again
+# until RACE_SECONDS are over.
 source "$(dirname -- "$0")/../../harness/script-harness.sh"
 
-repeats=1
-[[ -z ${SOAK:-} ]] || repeats=10
+readonly seconds=${RACE_SECONDS:-${SOAK:+30}}
 
-all_pass() {
-    for _ in $(seq "$repeats"); do
-        must_pass "$@"
+# Runs a command once, and again while the test has time left.
+repeat() {
+    local end=$((SECONDS + ${seconds:-0}))
+    "$@"
+    while ((SECONDS < end)); do
+        "$@"
     done
+}
+
+on_both() {
+    "$@" x86_64
+    "$@" i686
+}
+
+races_natively() {
+    must_pass "$ROOT/tools/scripts/sanitized-run.sh" "$BUILD/thread/races" "$@"
 }
 
 test_threadsanitizer_finds_no_race() {
-    all_pass "$ROOT/tools/scripts/sanitized-run.sh" "$BUILD/thread/races"
+    repeat races_natively
 }
 
 # The channel and the snapshots look at the tables from the side, and have a thread of their own.
+# They slow every call, so the long form takes all the tests, but at their usual size.
 test_threadsanitizer_finds_no_race_with_the_channel_and_snapshots_on() {
     local filter=(expiry_or_reference/ipv4)
     [[ -z ${SOAK:-} ]] || filter=()
-    RTM_DEBUG=warn RTM_DUMP=routes.txt must_pass "$ROOT/tools/scripts/sanitized-run.sh" \
-        "$BUILD/thread/races" "${filter[@]}"
+    SOAK='' RTM_DEBUG=warn RTM_DUMP=routes.txt repeat races_natively "${filter[@]}"
+}
+
+races_under_wine() {
+    must_pass wine_run "$BUILD/$1/races.exe"
 }
 
 test_the_dll_survives_the_races() {
-    for arch in x86_64 i686; do
-        all_pass wine_run "$BUILD/$arch/races.exe"
-    done
+    repeat on_both races_under_wine
+}
+
+unloads() {
+    local rounds=12
+    [[ -z ${SOAK:-} ]] || rounds=120
+    wine_run "$BUILD/$1/lifetime.exe" unloading $rounds | tee output
+    must_contain output unloaded
 }
 
 test_the_dll_unloads_whenever_it_is_freed_and_leaves_nothing_behind() {
-    for arch in x86_64 i686; do
-        wine_run "$BUILD/$arch/lifetime.exe" unloading $((12 * repeats * repeats)) | tee output
-        must_contain output unloaded
+    repeat on_both unloads
+}
+
+exits() {
+    local way status
+    for way in exit-from-main exit-from-callback exit-from-main exit-from-callback; do
+        status=0
+        despite_exit_race "$1" timeout 120 "$ROOT/tools/scripts/wine-run.sh" "$BUILD/$1/lifetime.exe" $way || status=$?
+        ((status == 42)) || die "$way on $1 gave the status $status"
     done
 }
 
 test_a_process_may_exit_with_timers_armed_and_callbacks_running() {
-    local status
-    for arch in x86_64 i686; do
-        for way in exit-from-main exit-from-callback; do
-            for _ in $(seq $((2 * repeats))); do
-                status=0
-                despite_exit_race $arch timeout 120 "$ROOT/tools/scripts/wine-run.sh" \
-                    "$BUILD/$arch/lifetime.exe" $way || status=$?
-                ((status == 42)) || die "$way on $arch gave the status $status"
-            done
-        done
-    done
+    repeat on_both exits
 }
 
 run_tests "$@"

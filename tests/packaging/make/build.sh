@@ -3,6 +3,7 @@
 
 # Compiling is the dear part, and is the same for every source. So the copy gets the objects that are
 # built already, less one from each folder of dll/ and tools/. All else is made from nothing.
+# The long form has builds that borrow nothing, in dist.sh.
 borrow_objects() {
     local variant folder
     for variant in x86_64 i686 native; do
@@ -20,7 +21,7 @@ test_a_parallel_build_in_a_path_with_a_space_completes_tracks_changes_and_cleans
     cd 'a checkout' || return
     snapshot . >../sources
 
-    [[ -n ${SOAK:-} ]] || borrow_objects
+    borrow_objects
     make -f Makefile.mingw -j8 CFLAGS=-O0
     ls build/{x86_64,i686}/{rtm.dll,librtm.a,rtmsh.exe} build/native/librtm.a
     make -f Makefile.mingw --question

@@ -49,9 +49,9 @@ static void await_end(pid_t process)
     close(end.fd);
 }
 
-int kill(pid_t process, int signal_number)
+int kill(pid_t pid, int sig)
 {
-    if (signal_number == SIGKILL && !is_part_of_wine(process))
-        await_end(process);
-    return (int)syscall(SYS_kill, process, signal_number);
+    if (sig == SIGKILL && !is_part_of_wine(pid))
+        await_end(pid);
+    return (int)syscall(SYS_kill, pid, sig);
 }

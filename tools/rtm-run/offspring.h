@@ -15,4 +15,7 @@
  */
 bool offspring_signal(pid_t *group, int signal_number);
 
+/* Whether Wine named the process after this file. It holds until the process is reaped. */
+bool offspring_runs(pid_t process, const char *file);
+
 #endif

@@ -54,8 +54,8 @@ furnish_namespace() {
     mount -n -t sysfs sysfs /sys # Wine reads a link's carrier there
     cover_folder /tmp
     cover_folder /run
-    export TMPDIR=/tmp
-    unset XDG_RUNTIME_DIR DISPLAY WAYLAND_DISPLAY DBUS_SESSION_BUS_ADDRESS
+    # These name things outside, which may now be covered.
+    unset TMPDIR XDG_RUNTIME_DIR DISPLAY WAYLAND_DISPLAY DBUS_SESSION_BUS_ADDRESS
     select_prefix /tmp/wine # so that a stray "wine" cannot reach the user's prefix
     furnish_node .
 }

@@ -5,6 +5,8 @@
 select_prefix() {
     export WINEPREFIX=$1
     unset WINEARCH
+    # Debian's Wine 10 aborts if TMPDIR is set and the user has no folder under /run/user.
+    [[ -d /run/user/$UID ]] || unset TMPDIR
     # No offers to install Mono or Gecko, no menu entries, and no debugger waiting after a crash.
     export WINEDLLOVERRIDES="mscoree,mshtml=;winemenubuilder.exe,winedbg.exe=d${WINEDLLOVERRIDES:+;$WINEDLLOVERRIDES}"
     # Quiet, but for the reason why a program does not load.

@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
-# Usage: deps.sh [peer]
+# Usage: deps.sh [peer|debootstrap]
 #
-# Installs whatever is missing for building, running, testing and linting, on Debian or Ubuntu; or,
-# with "peer", DPDK for the benchmark, which is too large to give to everyone.
+# Installs whatever is missing for building, running, testing and linting, on Debian or Ubuntu.
+# What few people need is asked for by name: "peer" is DPDK, for the benchmark, and "debootstrap" is
+# what makes a Debian tree.
 # Elsewhere it names what is missing. A tool counts as present however it was installed.
 source "$(dirname -- "$0")/common.sh"
 
@@ -39,6 +40,11 @@ missing_packages() {
     fi
 }
 
+missing_for_debootstrap() {
+    PATH=$PATH:/usr/sbin has_command debootstrap || echo debootstrap
+    [[ -e /usr/share/keyrings/debian-archive-keyring.gpg ]] || echo debian-archive-keyring
+}
+
 as_root() {
     if (($(id -u) == 0)); then
         "$@"
@@ -52,11 +58,12 @@ apt_get() {
     as_root env DEBIAN_FRONTEND=noninteractive apt-get -q -o DPkg::Lock::Timeout=120 "$@" </dev/null
 }
 
-if [[ ${1:-} == peer ]]; then
-    mapfile -t missing < <(pkg-config --exists libdpdk 2>/dev/null || echo libdpdk-dev)
-else
-    mapfile -t missing < <(missing_packages)
-fi
+case ${1:-} in
+'') mapfile -t missing < <(missing_packages) ;;
+peer) mapfile -t missing < <(pkg-config --exists libdpdk 2>/dev/null || echo libdpdk-dev) ;;
+debootstrap) mapfile -t missing < <(missing_for_debootstrap) ;;
+*) die "usage: deps.sh [peer|debootstrap]" ;;
+esac
 ((${#missing[@]} > 0)) || exit 0
 
 if ! has_command apt-get || ! has_command dpkg; then

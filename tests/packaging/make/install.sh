@@ -50,7 +50,29 @@ test_programs_of_both_kinds_run_after_install_and_not_after_uninstall() {
     client_does_not_load i686
 }
 
+# A Wine that runs x86 programs in 64-bit processes, the new WoW64, has no 32-bit prefixes. Only its
+# own refusal counts as that: any other failure to make one fails the test.
+skip_without_32_bit_prefixes() {
+    select_prefix "$BUILD/wine32"
+    if ! (flock 9 && create_prefix win32 9>&-) 9>"$WINEPREFIX.lock"; then
+        must_contain "$WINEPREFIX.log" 'not supported in wow64 mode'
+        skip "this Wine uses the new WoW64, which cannot make a 32-bit prefix"
+    fi
+}
+
 test_a_32_bit_prefix_gets_the_x86_dll() {
+    mkdir -p "$system32"
+    printf 'WINE REGISTRY Version 2\n\n#arch=win32\n' >'a prefix/system.reg'
+    snapshot 'a prefix' >before
+    make_in_prefix install
+    must_equal <(find 'a prefix' -iname 'rtm.*') "$system32/rtm.dll"
+    cmp "$BUILD/i686/rtm.dll" "$system32/rtm.dll"
+    make_in_prefix uninstall
+    snapshot 'a prefix' | diff before -
+}
+
+test_an_x86_program_runs_in_a_32_bit_prefix_after_install_and_not_after_uninstall() {
+    skip_without_32_bit_prefixes
     real_prefix wine32 win32
     make_in_prefix install
     client_runs i686

@@ -11,11 +11,10 @@ remove_debian_tree() {
     local folder=$BUILD/debian13
     [[ -d $folder ]] || return 0
     [[ -w $folder ]] || die "$folder belongs to root. Run clean with sudo to remove it."
-    {
-        flock --nonblock 9 || die "$folder is in use by test-debian13, and was not removed."
-        rm -f -- "$folder/complete" # first, so that half a tree is never taken for a whole one
-        rm -rf --one-file-system -- "$folder"
-    } 9<"$folder"
+    exec 9<"$folder"
+    flock --nonblock 9 || die "$folder is in use by test-debian13, and was not removed."
+    rm -f -- "$folder/complete" # first, so that half a tree is never taken for a whole one
+    rm -rf --one-file-system -- "$folder"
 }
 
 [[ -d $BUILD ]] || exit 0

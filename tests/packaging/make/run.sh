@@ -37,6 +37,8 @@ snapshot() {
 source "$SUITE/build.sh"
 # shellcheck source=deps.sh
 source "$SUITE/deps.sh"
+# shellcheck source=debian13.sh
+source "$SUITE/debian13.sh"
 # shellcheck source=install.sh
 source "$SUITE/install.sh"
 # shellcheck source=dist.sh

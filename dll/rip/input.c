@@ -3,7 +3,7 @@
 #include "interface.h"
 #include "learn.h"
 #include "log.h"
-#include "offer.h"
+#include "announce.h"
 #include "output.h"
 
 /* So that a flood starves neither other links nor the timers. */

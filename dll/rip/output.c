@@ -1,6 +1,6 @@
 #include "output.h"
 
-#include "offer.h"
+#include "announce.h"
 
 static const Audience everyone = {.to = {RIP_GROUP, RIP_PORT}};
 

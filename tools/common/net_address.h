@@ -6,7 +6,7 @@
 
 #include <rtmv2.h>
 
-#include "prefix.h"
+#include "prefix_text.h"
 
 /* Whether `status` is NO_ERROR. `call` names the function in the message. */
 bool succeeded(DWORD status, const char *call, struct problem *problem);

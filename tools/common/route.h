@@ -2,7 +2,7 @@
 #ifndef COMMON_ROUTE_H
 #define COMMON_ROUTE_H
 
-#include "prefix.h"
+#include "prefix_text.h"
 
 #define DEFAULT_PROTOCOL "static"
 

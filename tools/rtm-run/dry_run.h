@@ -2,7 +2,7 @@
 #ifndef RTM_RUN_DRY_RUN_H
 #define RTM_RUN_DRY_RUN_H
 
-#include "ledger.h"
+#include "rib.h"
 
 /* Empties the queue, with a line on standard output for each change. */
 void dry_run_print(struct ledger *ledger);

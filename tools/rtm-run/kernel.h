@@ -12,7 +12,7 @@
 #define RTM_RUN_KERNEL_H
 
 #include "options.h"
-#include "reports.h"
+#include "rate_limit.h"
 #include "watch.h"
 
 struct request {

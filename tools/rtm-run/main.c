@@ -11,7 +11,7 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include "channel.h"
+#include "connection.h"
 #include "dll_check.h"
 #include "kernel.h"
 #include "privilege.h"

@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "offspring.h"
+#include "children.h"
 #include "privilege.h"
 #include "wire/message.h"
 

@@ -10,7 +10,7 @@
 #define RTM_RUN_WATCH_H
 
 #include "kernel_route.h"
-#include "ledger.h"
+#include "rib.h"
 
 struct watch {
     struct route_visitor auditor;

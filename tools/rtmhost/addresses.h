@@ -2,7 +2,7 @@
 #ifndef RTMHOST_ADDRESSES_H
 #define RTMHOST_ADDRESSES_H
 
-#include "../common/prefix.h"
+#include "../common/prefix_text.h"
 
 uint8_t full_length(enum family family);
 struct prefix host_of(struct prefix prefix);

@@ -4,7 +4,7 @@
 
 #include "addresses.h"
 #include "state.h"
-#include "wide.h"
+#include "../common/wide.h"
 
 /* IPV6_ADAPTER_BINDING_INFO, which MinGW lacks, up to its addresses. */
 struct ipv6_binding_header {

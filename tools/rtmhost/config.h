@@ -5,7 +5,7 @@
 #ifndef RTMHOST_CONFIG_H
 #define RTMHOST_CONFIG_H
 
-#include "../common/prefix.h"
+#include "../common/prefix_text.h"
 #include "interfaces.h"
 #include "list.h"
 

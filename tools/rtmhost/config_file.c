@@ -8,7 +8,7 @@
 #include "../common/route.h"
 #include "addresses.h"
 #include "loader.h"
-#include "wide.h"
+#include "../common/wide.h"
 
 enum {
     MAX_COMPLAINTS = 20

@@ -4,7 +4,7 @@
 
 #include "../common/output.h"
 #include "addresses.h"
-#include "wide.h"
+#include "../common/wide.h"
 
 enum {
     BYTES_PER_LINE = 16

@@ -5,7 +5,7 @@
 #include "routing.h"
 
 #include "../common/guid.h"
-#include "../common/prefix.h"
+#include "../common/prefix_text.h"
 #include "list.h"
 
 enum {

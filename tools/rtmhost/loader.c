@@ -5,7 +5,7 @@
 #include <wchar.h>
 
 #include "../common/output.h"
-#include "wide.h"
+#include "../common/wide.h"
 
 #ifdef _WIN64
 #define OWN_MACHINE IMAGE_FILE_MACHINE_AMD64

@@ -12,7 +12,7 @@
 #include "loader.h"
 #include "registry.h"
 #include "signals.h"
-#include "wide.h"
+#include "../common/wide.h"
 
 #define USAGE "usage: rtmhost.exe [--protocol ID[=DLL]]... [--config FILE] [OPTION]..."
 

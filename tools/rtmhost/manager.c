@@ -12,7 +12,7 @@
 #include "signals.h"
 #include "state.h"
 #include "table.h"
-#include "wide.h"
+#include "../common/wide.h"
 
 enum {
     POLL_MILLISECONDS = 250,

@@ -3,7 +3,7 @@
 #include "addresses.h"
 #include "state.h"
 #include "table.h"
-#include "wide.h"
+#include "../common/wide.h"
 
 static MIB_IFSTATUS status_of(const struct interface *interface)
 {

@@ -9,7 +9,7 @@
 #include "../common/output.h"
 #include "loader.h"
 #include "support.h"
-#include "wide.h"
+#include "../common/wide.h"
 
 enum {
     NEWEST_VERSION = 0x600,

@@ -8,7 +8,7 @@
 
 #include "../common/output.h"
 #include "info_block.h"
-#include "wide.h"
+#include "../common/wide.h"
 
 #define INSTALLED_KEY L"Software\\Microsoft\\Router\\CurrentVersion\\RouterManagers"
 #define MANAGERS_KEY L"System\\CurrentControlSet\\Services\\RemoteAccess\\RouterManagers"

@@ -5,7 +5,7 @@
 #include "../common/net_address.h"
 #include "../common/output.h"
 #include "addresses.h"
-#include "wide.h"
+#include "../common/wide.h"
 
 static const uint32_t own_protocols[] = {PROTO_IP_LOCAL, PROTO_IP_NETMGMT, PROTO_IP_NT_AUTOSTATIC,
                                          PROTO_IP_NT_STATIC, PROTO_IP_NT_STATIC_NON_DOD};

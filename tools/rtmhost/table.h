@@ -4,7 +4,7 @@
 
 #include "routing.h"
 
-#include "../common/prefix.h"
+#include "../common/prefix_text.h"
 #include "list.h"
 
 /* A route with one next hop, or with none if `interface_index` is 0. */

@@ -6,8 +6,8 @@
 #include <assert.h>
 #include <string.h>
 
-#include "programs/rtm-run/ledger.h"
-#include "programs/rtm-run/parser.h"
+#include "rtm-run/rib.h"
+#include "rtm-run/parser.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

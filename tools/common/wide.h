@@ -2,7 +2,7 @@
 #ifndef RTMHOST_WIDE_H
 #define RTMHOST_WIDE_H
 
-#include "../common/text.h"
+#include "text.h"
 
 struct narrow {
     char text[MAX_LINE];

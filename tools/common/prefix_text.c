@@ -1,4 +1,4 @@
-#include "prefix.h"
+#include "prefix_text.h"
 
 #include <string.h>
 

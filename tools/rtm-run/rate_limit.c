@@ -1,4 +1,4 @@
-#include "reports.h"
+#include "rate_limit.h"
 
 enum {
     PERIOD_MS = 5000,

@@ -1,4 +1,4 @@
-#include "offer.h"
+#include "announce.h"
 
 #include "router.h"
 #include "table.h"

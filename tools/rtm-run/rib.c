@@ -1,4 +1,4 @@
-#include "ledger.h"
+#include "rib.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "channel.h"
+#include "connection.h"
 
 #include <errno.h>
 #include <fcntl.h>

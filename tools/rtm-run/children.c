@@ -1,4 +1,4 @@
-#include "offspring.h"
+#include "children.h"
 
 #include <dirent.h>
 #include <signal.h>

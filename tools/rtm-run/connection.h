@@ -3,7 +3,7 @@
 #define RTM_RUN_CHANNEL_H
 
 #include "folder.h"
-#include "ledger.h"
+#include "rib.h"
 
 struct channel {
     struct folder folder;

@@ -40,40 +40,41 @@ static Source source_of(const RTM_ROUTE_INFO *route)
     }
 }
 
-static void read_hop(RTM_NEXTHOP_HANDLE handle, Offer *offer)
+static void read_hop(RTM_NEXTHOP_HANDLE handle, Announcement *announcement)
 {
     RTM_NEXTHOP_INFO hop;
 
     if (RtmGetNextHopInfo(table.entity, handle, &hop))
         return;
-    offer->interface_index = hop.InterfaceIndex;
-    offer->gateway = prefix_of(&hop.NextHopAddress).address;
+    announcement->interface_index = hop.InterfaceIndex;
+    announcement->gateway = prefix_of(&hop.NextHopAddress).address;
     RtmReleaseNextHopInfo(table.entity, &hop);
 }
 
 /* The metric is RIP_INFINITY if there is no best route, or it is not one that we pass on. */
-static Offer read_best_route(const RTM_DEST_INFO *record)
+static Announcement read_best_route(const RTM_DEST_INFO *record)
 {
-    Offer offer = {.destination = prefix_of(&record->DestAddress), .metric = RIP_INFINITY};
+    Announcement announcement = {.destination = prefix_of(&record->DestAddress),
+                                 .metric = RIP_INFINITY};
     RTM_ROUTE_HANDLE best = record->ViewInfo[0].Route;
     RTM_ROUTE_INFO *route = table.route;
 
-    if (!best || !prefix_is_routable(offer.destination) ||
+    if (!best || !prefix_is_routable(announcement.destination) ||
         RtmGetRouteInfo(table.entity, best, route, NULL))
-        return offer;
+        return announcement;
 
-    offer.source = source_of(route);
-    if (offer.source & router.settings.sources) {
-        const bool learned = offer.source == SOURCE_RIP;
+    announcement.source = source_of(route);
+    if (announcement.source & router.settings.sources) {
+        const bool learned = announcement.source == SOURCE_RIP;
 
         /* Other protocols' metrics mean nothing here: their routes start at us. */
-        offer.metric = learned ? route->PrefInfo.Metric : 1;
-        offer.tag = learned ? PtrToUshort(route->EntitySpecificInfo) : 0;
+        announcement.metric = learned ? route->PrefInfo.Metric : 1;
+        announcement.tag = learned ? PtrToUshort(route->EntitySpecificInfo) : 0;
         if (route->NextHopsList.NumNextHops > 0)
-            read_hop(route->NextHopsList.NextHops[0], &offer);
+            read_hop(route->NextHopsList.NextHops[0], &announcement);
     }
     RtmReleaseRouteInfo(table.entity, route);
-    return offer;
+    return announcement;
 }
 
 /*
@@ -81,35 +82,35 @@ static Offer read_best_route(const RTM_DEST_INFO *record)
  * then do they need to hear that we do not: the table may hold a million routes of BGP's.
  * Sets it if SET, else clears it if CLEAR, and returns what it was.
  */
-static bool swap_offered(RTM_DEST_HANDLE destination, bool set, bool clear)
+static bool swap_announced(RTM_DEST_HANDLE destination, bool set, bool clear)
 {
     PVOID slot; /* the pointer's address, not its value */
-    bool offered = false;
+    bool announced = false;
 
     if (RtmLockDestination(table.entity, destination, TRUE, TRUE))
         return false;
     if (!RtmGetOpaqueInformationPointer(table.entity, destination, &slot)) {
         PVOID *mark = slot;
 
-        offered = *mark != NULL;
+        announced = *mark != NULL;
         if (set || clear)
             *mark = set ? &router : NULL;
     }
     RtmLockDestination(table.entity, destination, TRUE, FALSE);
-    return offered;
+    return announced;
 }
 
 /* Returns whether there was anything to say. */
-static bool offer_destination(RTM_DEST_HANDLE destination, OfferSink *sink,
-                              const Audience *audience)
+static bool announce_destination(RTM_DEST_HANDLE destination, AnnouncementSink *sink,
+                                 const Recipients *recipients)
 {
     RTM_DEST_INFO record;
 
     if (RtmGetDestInfo(table.entity, destination, RTM_BEST_PROTOCOL, RTM_VIEW_MASK_UCAST, &record))
         return false;
-    const Offer offer = read_best_route(&record);
-    const bool reachable = offer.metric < RIP_INFINITY;
-    const bool last_word = !audience->link && !record.ViewInfo[0].HoldRoute;
+    const Announcement announcement = read_best_route(&record);
+    const bool reachable = announcement.metric < RIP_INFINITY;
+    const bool final_announcement = !recipients->link && !record.ViewInfo[0].HoldRoute;
     RtmReleaseDestInfo(table.entity, &record);
 
     /* Every time, because the end of one hold-down disarms the next. */
@@ -117,13 +118,13 @@ static bool offer_destination(RTM_DEST_HANDLE destination, OfferSink *sink,
         RtmHoldDestination(table.entity, destination, RTM_VIEW_MASK_UCAST,
                            router.settings.garbage_ms);
 
-    const bool offered_before = swap_offered(destination, reachable, last_word);
-    if (reachable || offered_before)
-        sink(audience, &offer);
-    return reachable || offered_before;
+    const bool announced_before = swap_announced(destination, reachable, final_announcement);
+    if (reachable || announced_before)
+        sink(recipients, &announcement);
+    return reachable || announced_before;
 }
 
-void offer_all(OfferSink *sink, const Audience *audience)
+void announce_all(AnnouncementSink *sink, const Recipients *recipients)
 {
     RTM_ENUM_HANDLE cursor;
     Batch batch;
@@ -143,16 +144,16 @@ void offer_all(OfferSink *sink, const Audience *audience)
 
             /* What everyone hears now needs no triggered update. Ignore first and read second, so
              * that a change in between is sent twice instead of never. */
-            if (!audience->link)
+            if (!recipients->link)
                 RtmIgnoreChangedDests(table.entity, table.changes, 1, &destination);
-            offer_destination(destination, sink, audience);
+            announce_destination(destination, sink, recipients);
         }
         RtmReleaseDests(table.entity, count, &batch.first);
     } while (status == NO_ERROR);
     RtmDeleteEnumHandle(table.entity, cursor);
 }
 
-bool offer_changes(OfferSink *sink, const Audience *everyone)
+bool announce_changes(AnnouncementSink *sink, const Recipients *everyone)
 {
     bool any = false;
     Batch batch;
@@ -164,13 +165,13 @@ bool offer_changes(OfferSink *sink, const Audience *everyone)
         status = RtmGetChangedDests(table.entity, table.changes, &count, &batch.first);
         count = table_delivered(status, count);
         for (UINT i = 0; i < count; i++)
-            any |= offer_destination(destination_in(&batch, 1, i), sink, everyone);
+            any |= announce_destination(destination_in(&batch, 1, i), sink, everyone);
         RtmReleaseChangedDests(table.entity, table.changes, count, &batch.first);
     } while (status == NO_ERROR);
     return any;
 }
 
-uint32_t offer_metric(Prefix destination)
+uint32_t announced_metric(Prefix destination)
 {
     RTM_NET_ADDRESS address = net_address_of(destination);
     RTM_DEST_INFO record;

@@ -5,8 +5,8 @@
  * hold-down. When its last route goes, the table then keeps that route as the held one for RIP's
  * garbage-collection time, and all that while we offer the destination with metric 16.
  */
-#ifndef RIP_OFFER_H
-#define RIP_OFFER_H
+#ifndef RIP_ANNOUNCE_H
+#define RIP_ANNOUNCE_H
 
 #include "link.h"
 
@@ -17,24 +17,24 @@ typedef struct {
     Source source;
     ULONG interface_index; /* of the route's first next hop; 0 if it has none */
     Address gateway;
-} Offer;
+} Announcement;
 
 /* Whom offers are for: one link, or with NULL the routers on every link. */
 typedef struct {
     Link *link;
     Endpoint to;
-    bool farewell; /* every route is to be called unreachable */
-} Audience;
+    bool withdraw_all; /* every route is to be called unreachable */
+} Recipients;
 
-typedef void OfferSink(const Audience *audience, const Offer *offer);
+typedef void AnnouncementSink(const Recipients *recipients, const Announcement *announcement);
 
 /* The whole table, in address order. */
-void offer_all(OfferSink *sink, const Audience *audience);
+void announce_all(AnnouncementSink *sink, const Recipients *recipients);
 
 /* What has changed since every link was last told. False if there is nothing to say. */
-bool offer_changes(OfferSink *sink, const Audience *everyone);
+bool announce_changes(AnnouncementSink *sink, const Recipients *everyone);
 
 /* Our metric for exactly that destination, or RIP_INFINITY. */
-uint32_t offer_metric(Prefix destination);
+uint32_t announced_metric(Prefix destination);
 
 #endif

@@ -1,9 +1,9 @@
 #include "input.h"
 
+#include "announce.h"
 #include "interface.h"
 #include "learn.h"
 #include "log.h"
-#include "announce.h"
 #include "output.h"
 
 /* So that a flood starves neither other links nor the timers. */
@@ -25,45 +25,45 @@ static void answer_request(Link *link, Endpoint from, Packet *packet)
         Entry *entry = &packet->entries[i];
         Prefix destination;
 
-        const Fault fault = entry_destination(entry, link->place.subnet, &destination);
-        entry->metric = fault ? RIP_INFINITY : offer_metric(destination);
+        const Fault fault = entry_destination(entry, link->local.subnet, &destination);
+        entry->metric = fault ? RIP_INFINITY : announced_metric(destination);
     }
     packet->command = RIP_RESPONSE;
     if (packet->count > 0)
         link_send(link, from, packet);
 }
 
-static Fault believe_entry(Link *link, Address neighbour, const Entry *entry)
+static Fault accept_entry(Link *link, Address neighbour, const Entry *entry)
 {
-    Hearsay heard = {.neighbour = neighbour, .gateway = neighbour, .tag = entry->tag};
+    LearnedRoute learned = {.neighbour = neighbour, .gateway = neighbour, .tag = entry->tag};
 
-    const Fault fault = entry_destination(entry, link->place.subnet, &heard.destination);
+    const Fault fault = entry_destination(entry, link->local.subnet, &learned.destination);
     if (fault)
         return fault;
     if (entry->metric < 1 || entry->metric > RIP_INFINITY)
         return "its metric is not from 1 to 16";
 
-    heard.metric = entry->metric + link->settings.cost;
+    learned.metric = entry->metric + link->settings.cost;
     if (is_own_address(entry->next_hop))
-        heard.metric = RIP_INFINITY; /* the neighbour goes through us */
+        learned.metric = RIP_INFINITY; /* the neighbour goes through us */
     else if (link_reaches(link, entry->next_hop))
-        heard.gateway = entry->next_hop;
-    learn_route(link, &heard);
+        learned.gateway = entry->next_hop;
+    learn_route(link, &learned);
     return NULL;
 }
 
-static Fault believe_response(Link *link, Endpoint from, const Packet *packet)
+static Fault accept_response(Link *link, Endpoint from, const Packet *packet)
 {
     if (from.port != RIP_PORT)
         return "it is a response, but not from port 520";
 
     for (size_t i = 0; i < packet->count; i++) {
         const Entry *entry = &packet->entries[i];
-        const Fault fault = believe_entry(link, from.address, entry);
+        const Fault fault = accept_entry(link, from.address, entry);
 
         if (fault)
-            log_complaint("ignored the entry %s from %s: %s", address_text(entry->address).text,
-                          address_text(from.address).text, fault);
+            log_rate_limited("ignored the entry %s from %s: %s", address_text(entry->address).text,
+                             address_text(from.address).text, fault);
     }
     return NULL;
 }
@@ -72,7 +72,7 @@ static Fault believe_response(Link *link, Endpoint from, const Packet *packet)
 static Link *link_to(Address neighbour, const Link *heard_on)
 {
     for (Link *link = links; link; link = link->next) {
-        if (link->place.interface_index == heard_on->place.interface_index &&
+        if (link->local.interface_index == heard_on->local.interface_index &&
             link_reaches(link, neighbour))
             return link;
     }
@@ -92,7 +92,7 @@ static Fault handle_datagram(const Link *heard_on, Endpoint from, const uint8_t 
         return "the sender is not on that interface's subnet";
 
     if (packet.command == RIP_RESPONSE)
-        return believe_response(link, from, &packet);
+        return accept_response(link, from, &packet);
     answer_request(link, from, &packet);
     return NULL;
 }
@@ -111,6 +111,7 @@ void input_read(Link *link)
 
         const Fault fault = handle_datagram(link, from, bytes, size);
         if (fault)
-            log_complaint("dropped a packet from %s: %s", address_text(from.address).text, fault);
+            log_rate_limited("dropped a packet from %s: %s", address_text(from.address).text,
+                             fault);
     }
 }

@@ -58,15 +58,15 @@ bool interface_bind(Interface *adapter, const IP_ADAPTER_BINDING_INFO *addresses
     if (!bindings)
         return false;
     for (ULONG i = 0; i < addresses->AddressCount; i++) {
-        Place place = {
+        LocalAddress local = {
             .interface_index = adapter->index,
             .address = ntohl(given[i].Address),
             .subnet.address = ntohl(given[i].Address & given[i].Mask),
             .far_end = ntohl(addresses->RemoteAddress),
         };
-        if (length_of_mask(ntohl(given[i].Mask), &place.subnet.length) &&
-            prefix_is_routable((Prefix){place.address, 32}))
-            bindings[count++].place = place;
+        if (length_of_mask(ntohl(given[i].Mask), &local.subnet.length) &&
+            prefix_is_routable((Prefix){local.address, 32}))
+            bindings[count++].local = local;
     }
     free(adapter->bindings);
     adapter->bindings = bindings;
@@ -78,31 +78,31 @@ bool is_own_address(Address address)
 {
     for (const Interface *adapter = interfaces; adapter; adapter = adapter->next) {
         for (size_t i = 0; i < adapter->binding_count; i++) {
-            if (adapter->bindings[i].place.address == address)
+            if (adapter->bindings[i].local.address == address)
                 return true;
         }
     }
     return false;
 }
 
-static bool is_bound_at(const Interface *adapter, const Place *place)
+static bool is_bound_at(const Interface *adapter, const LocalAddress *local)
 {
     for (size_t i = 0; i < adapter->binding_count; i++) {
-        const Place *bound = &adapter->bindings[i].place;
+        const LocalAddress *bound = &adapter->bindings[i].local;
 
-        if (bound->address == place->address && bound->subnet.length == place->subnet.length &&
-            bound->far_end == place->far_end)
+        if (bound->address == local->address && bound->subnet.length == local->subnet.length &&
+            bound->far_end == local->far_end)
             return true;
     }
     return false;
 }
 
 /* Of several addresses in one subnet only one speaks, or neighbours would see several routers. */
-static bool has_link_for(const Place *place)
+static bool has_link_for(const LocalAddress *local)
 {
     for (const Link *link = links; link; link = link->next) {
-        if (link->place.interface_index == place->interface_index &&
-            prefix_contains(link->place.subnet, place->address))
+        if (link->local.interface_index == local->interface_index &&
+            prefix_contains(link->local.subnet, local->address))
             return true;
     }
     return false;
@@ -117,17 +117,17 @@ static const char *advice_on(DWORD error)
 
 static void start_link(Binding *binding, const InterfaceSettings *settings)
 {
-    const Place *place = &binding->place;
+    const LocalAddress *local = &binding->local;
     Link *link;
 
-    const DWORD error = link_open(place, settings, &link);
+    const DWORD error = link_open(local, settings, &link);
     if (!error) {
         log_line(LOG_EVENTS, "%s on %s/%u", settings->mode == MODE_ACTIVE ? "running" : "listening",
-                 address_text(place->address).text, place->subnet.length);
-        output_greeting(link);
+                 address_text(local->address).text, local->subnet.length);
+        output_link_up(link);
     } else if (error != binding->error) {
         log_line(LOG_ERRORS, "cannot run on %s yet (error %lu)%s",
-                 address_text(place->address).text, error, advice_on(error));
+                 address_text(local->address).text, error, advice_on(error));
     }
     binding->error = error;
 }
@@ -135,9 +135,9 @@ static void start_link(Binding *binding, const InterfaceSettings *settings)
 static void stop_link(Link *link, bool can_send)
 {
     if (can_send)
-        output_farewell(link);
-    log_line(LOG_EVENTS, "stopped on %s/%u", address_text(link->place.address).text,
-             link->place.subnet.length);
+        output_withdraw_all(link);
+    log_line(LOG_EVENTS, "stopped on %s/%u", address_text(link->local.address).text,
+             link->local.subnet.length);
     link_close(link);
 }
 
@@ -145,20 +145,20 @@ void interface_refresh(Interface *adapter)
 {
     const InterfaceSettings settings =
         interface_settings_or(adapter->settings, &router.settings.interface_defaults);
-    const bool wanted = router.speaking && adapter->enabled && !adapter->unplugged &&
+    const bool wanted = router.start_completed && adapter->enabled && !adapter->unplugged &&
                         !adapter->loopback && settings.mode != MODE_OFF;
 
     for (Link *link = links, *next; link; link = next) {
         next = link->next;
-        if (link->place.interface_index != adapter->index)
+        if (link->local.interface_index != adapter->index)
             continue;
 
-        const bool bound = is_bound_at(adapter, &link->place);
+        const bool bound = is_bound_at(adapter, &link->local);
         if (!wanted || !bound || memcmp(&link->settings, &settings, sizeof settings) != 0)
             stop_link(link, bound && !adapter->unplugged);
     }
     for (size_t i = 0; wanted && i < adapter->binding_count; i++) {
-        if (!has_link_for(&adapter->bindings[i].place))
+        if (!has_link_for(&adapter->bindings[i].local))
             start_link(&adapter->bindings[i], &settings);
     }
 }

@@ -8,7 +8,7 @@
 #include "link.h"
 
 typedef struct {
-    Place place;
+    LocalAddress local;
     DWORD error; /* the last one logged for opening a link there */
 } Binding;
 

@@ -9,7 +9,7 @@ static RTM_NEXTHOP_INFO describe_hop(Link *link, Address address)
 {
     return (RTM_NEXTHOP_INFO){
         .NextHopAddress = net_address_of((Prefix){address, 32}),
-        .InterfaceIndex = link->place.interface_index,
+        .InterfaceIndex = link->local.interface_index,
         .EntitySpecificInfo = link,
     };
 }
@@ -24,17 +24,17 @@ static DWORD take_hop(Link *link, Address address, RTM_NEXTHOP_HANDLE *hop)
     return RtmAddNextHop(table.entity, &info, hop, &change);
 }
 
-static DWORD store_route(const Link *link, const Hearsay *heard, RTM_NEXTHOP_HANDLE neighbour,
-                         RTM_NEXTHOP_HANDLE gateway)
+static DWORD store_route(const Link *link, const LearnedRoute *learned,
+                         RTM_NEXTHOP_HANDLE neighbour, RTM_NEXTHOP_HANDLE gateway)
 {
-    RTM_NET_ADDRESS destination = net_address_of(heard->destination);
+    RTM_NET_ADDRESS destination = net_address_of(learned->destination);
     RTM_ROUTE_CHANGE_FLAGS change = 0;
     RTM_ROUTE_INFO route = {
         .Neighbour = neighbour,
         .Flags = RTM_ROUTE_FLAGS_REMOTE,
-        .PrefInfo.Metric = heard->metric,
+        .PrefInfo.Metric = learned->metric,
         .BelongsToViews = RTM_VIEW_MASK_UCAST | RTM_VIEW_MASK_MCAST,
-        .EntitySpecificInfo = UlongToPtr(heard->tag),
+        .EntitySpecificInfo = UlongToPtr(learned->tag),
         .NextHopsList = {1, {gateway}},
     };
 
@@ -47,22 +47,22 @@ static DWORD store_route(const Link *link, const Hearsay *heard, RTM_NEXTHOP_HAN
     error = RtmAddRouteToDest(table.entity, NULL, &destination, &route, router.settings.timeout_ms,
                               link->routes, 0, NULL, &change);
     if (!error && (change & RTM_ROUTE_CHANGE_NEW))
-        log_line(LOG_ROUTES, "%s via %s, metric %u", prefix_text(heard->destination).text,
-                 address_text(heard->gateway).text, heard->metric);
+        log_line(LOG_ROUTES, "%s via %s, metric %u", prefix_text(learned->destination).text,
+                 address_text(learned->gateway).text, learned->metric);
     return error;
 }
 
-static DWORD add_route(Link *link, const Hearsay *heard)
+static DWORD add_route(Link *link, const LearnedRoute *learned)
 {
     RTM_NEXTHOP_HANDLE neighbour, gateway;
 
-    DWORD error = take_hop(link, heard->neighbour, &neighbour);
+    DWORD error = take_hop(link, learned->neighbour, &neighbour);
     if (error)
         return error;
 
-    error = take_hop(link, heard->gateway, &gateway);
+    error = take_hop(link, learned->gateway, &gateway);
     if (!error) {
-        error = store_route(link, heard, neighbour, gateway);
+        error = store_route(link, learned, neighbour, gateway);
         RtmReleaseNextHops(table.entity, 1, &gateway);
     }
     RtmReleaseNextHops(table.entity, 1, &neighbour);
@@ -78,10 +78,10 @@ static void delete_route(RTM_ROUTE_HANDLE route)
         RtmReleaseRoutes(table.entity, 1, &route);
 }
 
-static void withdraw_route(Link *link, const Hearsay *heard)
+static void withdraw_route(Link *link, const LearnedRoute *learned)
 {
-    RTM_NET_ADDRESS destination = net_address_of(heard->destination);
-    RTM_NEXTHOP_INFO wanted = describe_hop(link, heard->neighbour);
+    RTM_NET_ADDRESS destination = net_address_of(learned->destination);
+    RTM_NEXTHOP_INFO wanted = describe_hop(link, learned->neighbour);
     RTM_NEXTHOP_HANDLE neighbour = NULL;
     RTM_ROUTE_HANDLE route = NULL;
 
@@ -94,21 +94,22 @@ static void withdraw_route(Link *link, const Hearsay *heard)
                                table.route, 0, RTM_VIEW_MASK_UCAST, &route)) {
         RtmReleaseRouteInfo(table.entity, table.route);
         delete_route(route);
-        log_line(LOG_ROUTES, "%s withdrawn by %s", prefix_text(heard->destination).text,
-                 address_text(heard->neighbour).text);
+        log_line(LOG_ROUTES, "%s withdrawn by %s", prefix_text(learned->destination).text,
+                 address_text(learned->neighbour).text);
     }
     RtmReleaseNextHops(table.entity, 1, &neighbour);
 }
 
-void learn_route(Link *link, const Hearsay *heard)
+void learn_route(Link *link, const LearnedRoute *learned)
 {
-    if (heard->metric >= RIP_INFINITY) {
-        withdraw_route(link, heard);
+    if (learned->metric >= RIP_INFINITY) {
+        withdraw_route(link, learned);
         return;
     }
-    const DWORD error = add_route(link, heard);
+    const DWORD error = add_route(link, learned);
     if (error)
-        log_complaint("cannot store %s: error %lu", prefix_text(heard->destination).text, error);
+        log_rate_limited("cannot store %s: error %lu", prefix_text(learned->destination).text,
+                         error);
 }
 
 DWORD learn_begin(Link *link)

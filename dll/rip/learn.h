@@ -16,12 +16,12 @@ typedef struct {
     Address gateway;   /* where packets go: most often the neighbour */
     uint32_t metric;   /* with the link's cost; RIP_INFINITY or more withdraws the route */
     uint16_t tag;
-} Hearsay;
+} LearnedRoute;
 
 /* learn_end deletes every route and next hop that was learned on the link. */
 DWORD learn_begin(Link *link);
 void learn_end(Link *link);
 
-void learn_route(Link *link, const Hearsay *heard);
+void learn_route(Link *link, const LearnedRoute *learned);
 
 #endif

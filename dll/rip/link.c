@@ -47,7 +47,7 @@ static bool set_up_socket(SOCKET socket, Address address)
            WSAEventSelect(socket, router.wake, FD_READ) == 0;
 }
 
-DWORD link_open(const Place *place, const InterfaceSettings *settings, Link **opened)
+DWORD link_open(const LocalAddress *local, const InterfaceSettings *settings, Link **opened)
 {
     Link *link = malloc(sizeof *link);
     if (!link)
@@ -55,13 +55,13 @@ DWORD link_open(const Place *place, const InterfaceSettings *settings, Link **op
 
     *link = (Link){
         .next = links,
-        .place = *place,
+        .local = *local,
         .settings = *settings,
         .socket = socket(AF_INET, SOCK_DGRAM, IPPROTO_UDP),
         .unsent.command = RIP_RESPONSE,
     };
     const bool ready =
-        link->socket != INVALID_SOCKET && set_up_socket(link->socket, place->address);
+        link->socket != INVALID_SOCKET && set_up_socket(link->socket, local->address);
     const DWORD error = ready ? learn_begin(link) : (DWORD)WSAGetLastError();
     if (error) {
         closesocket(link->socket);
@@ -87,8 +87,8 @@ void link_close(Link *link)
 
 bool link_reaches(const Link *link, Address address)
 {
-    return subnet_has_host(link->place.subnet, address) ||
-           (address != 0 && address == link->place.far_end);
+    return subnet_has_host(link->local.subnet, address) ||
+           (address != 0 && address == link->local.far_end);
 }
 
 void link_send(const Link *link, Endpoint to, const Packet *packet)
@@ -102,7 +102,7 @@ void link_send(const Link *link, Endpoint to, const Packet *packet)
     if (sendto(link->socket, (const char *)bytes, (int)size, 0, (const struct sockaddr *)&remote,
                sizeof remote) == SOCKET_ERROR)
         log_line(LOG_ROUTES, "cannot send from %s: error %d",
-                 address_text(link->place.address).text, WSAGetLastError());
+                 address_text(link->local.address).text, WSAGetLastError());
 
     /* RIP has no flow control: unpaced, the end of a long table would be lost every time. */
     if (packet->count == packet_capacity(&link->settings.password) &&

@@ -16,11 +16,11 @@ typedef struct {
     Address address; /* ours */
     Prefix subnet;
     Address far_end; /* of a point-to-point interface, or 0 */
-} Place;
+} LocalAddress;
 
 typedef struct Link {
     struct Link *next;
-    Place place;
+    LocalAddress local;
     InterfaceSettings settings;
     SOCKET socket;
     RTM_ROUTE_LIST_HANDLE routes; /* those learned here */
@@ -30,7 +30,7 @@ typedef struct Link {
 extern Link *links;
 
 /* Sets *opened, and adds it to the links. Fails with a Winsock or Windows error. */
-DWORD link_open(const Place *place, const InterfaceSettings *settings, Link **opened);
+DWORD link_open(const LocalAddress *local, const InterfaceSettings *settings, Link **opened);
 
 /* Its routes go with it. */
 void link_close(Link *link);

@@ -42,7 +42,7 @@ void log_line(LogLevel level, const char *format, ...)
     va_end(arguments);
 }
 
-void log_complaint(const char *format, ...)
+void log_rate_limited(const char *format, ...)
 {
     static ULONGLONG period_end;
     static unsigned count;

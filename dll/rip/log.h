@@ -14,6 +14,6 @@ __attribute__((format(printf, 2, 3))) void log_line(LogLevel level, const char *
 
 /* For what a neighbour can cause at will: LOG_EVENTS, but few enough not to fill a disk. Only the
  * worker calls it. */
-__attribute__((format(printf, 1, 2))) void log_complaint(const char *format, ...);
+__attribute__((format(printf, 1, 2))) void log_rate_limited(const char *format, ...);
 
 #endif

@@ -2,11 +2,11 @@
 
 #include "announce.h"
 
-static const Audience everyone = {.to = {RIP_GROUP, RIP_PORT}};
+static const Recipients everyone = {.to = {RIP_GROUP, RIP_PORT}};
 
-static bool includes(const Audience *audience, const Link *link)
+static bool includes(const Recipients *recipients, const Link *link)
 {
-    return audience->link ? link == audience->link : link->settings.mode == MODE_ACTIVE;
+    return recipients->link ? link == recipients->link : link->settings.mode == MODE_ACTIVE;
 }
 
 static void flush_link(Link *link, Endpoint to)
@@ -16,57 +16,57 @@ static void flush_link(Link *link, Endpoint to)
     link->unsent.count = 0;
 }
 
-static void flush(const Audience *audience)
+static void flush(const Recipients *recipients)
 {
     for (Link *link = links; link; link = link->next)
-        flush_link(link, audience->to);
+        flush_link(link, recipients->to);
 }
 
-static Entry entry_for(const Link *link, const Offer *offer)
+static Entry entry_for(const Link *link, const Announcement *announcement)
 {
     Entry entry = {
         .family = RIP_FAMILY_IP,
-        .tag = offer->tag,
-        .address = offer->destination.address,
-        .mask = mask_of_length(offer->destination.length),
-        .metric = offer->metric,
+        .tag = announcement->tag,
+        .address = announcement->destination.address,
+        .mask = mask_of_length(announcement->destination.length),
+        .metric = announcement->metric,
     };
-    const bool leads_back = offer->interface_index == link->place.interface_index &&
-                            offer->gateway != link->place.address &&
-                            link_reaches(link, offer->gateway);
+    const bool leads_back = announcement->interface_index == link->local.interface_index &&
+                            announcement->gateway != link->local.address &&
+                            link_reaches(link, announcement->gateway);
 
-    if (leads_back && offer->source == SOURCE_RIP)
+    if (leads_back && announcement->source == SOURCE_RIP)
         entry.metric = RIP_INFINITY; /* split horizon with poisoned reverse (section 3.4.3) */
-    else if (leads_back && offer->source != SOURCE_CONNECTED)
-        entry.next_hop = offer->gateway; /* neighbours can go there directly (section 4.4) */
+    else if (leads_back && announcement->source != SOURCE_CONNECTED)
+        entry.next_hop = announcement->gateway; /* neighbours can go there directly (section 4.4) */
     return entry;
 }
 
 static bool is_subnet_of(const Link *link, Prefix destination)
 {
-    return destination.address == link->place.subnet.address &&
-           destination.length == link->place.subnet.length && destination.length < 32;
+    return destination.address == link->local.subnet.address &&
+           destination.length == link->local.subnet.length && destination.length < 32;
 }
 
-static void queue_offer(const Audience *audience, const Offer *offer)
+static void queue_announcement(const Recipients *recipients, const Announcement *announcement)
 {
     for (Link *link = links; link; link = link->next) {
-        if (!includes(audience, link) || is_subnet_of(link, offer->destination))
+        if (!includes(recipients, link) || is_subnet_of(link, announcement->destination))
             continue;
 
-        Entry entry = entry_for(link, offer);
-        if (audience->farewell)
+        Entry entry = entry_for(link, announcement);
+        if (recipients->withdraw_all)
             entry.metric = RIP_INFINITY;
         link->unsent.entries[link->unsent.count++] = entry;
         if (link->unsent.count == packet_capacity(&link->settings.password))
-            flush_link(link, audience->to);
+            flush_link(link, recipients->to);
     }
 }
 
-static void send_table(const Audience *audience)
+static void send_table(const Recipients *recipients)
 {
-    offer_all(queue_offer, audience);
-    flush(audience);
+    announce_all(queue_announcement, recipients);
+    flush(recipients);
 }
 
 void output_regular_update(void)
@@ -76,7 +76,7 @@ void output_regular_update(void)
 
 bool output_triggered_update(void)
 {
-    const bool any = offer_changes(queue_offer, &everyone);
+    const bool any = announce_changes(queue_announcement, &everyone);
 
     flush(&everyone);
     return any;
@@ -84,10 +84,10 @@ bool output_triggered_update(void)
 
 void output_table(Link *link, Endpoint to)
 {
-    send_table(&(Audience){.link = link, .to = to});
+    send_table(&(Recipients){.link = link, .to = to});
 }
 
-void output_greeting(Link *link)
+void output_link_up(Link *link)
 {
     const Packet request = whole_table_request();
 
@@ -96,8 +96,8 @@ void output_greeting(Link *link)
         output_table(link, everyone.to);
 }
 
-void output_farewell(Link *link)
+void output_withdraw_all(Link *link)
 {
     if (link->settings.mode == MODE_ACTIVE)
-        send_table(&(Audience){.link = link, .to = everyone.to, .farewell = true});
+        send_table(&(Recipients){.link = link, .to = everyone.to, .withdraw_all = true});
 }

@@ -13,9 +13,9 @@ bool output_triggered_update(void);
 void output_table(Link *link, Endpoint to);
 
 /* On a new link: asks for the neighbours' tables, and sends ours. */
-void output_greeting(Link *link);
+void output_link_up(Link *link);
 
 /* Withdraws everything, so that neighbours need not wait for a timeout. */
-void output_farewell(Link *link);
+void output_withdraw_all(Link *link);
 
 #endif

@@ -42,11 +42,11 @@ bool password_is_set(const Password *password)
 /* Section 5.2. Only the first entry can authenticate. */
 static Fault authenticate(const uint8_t *first_entry, const Password *password)
 {
-    const bool offered = read16(first_entry) == FAMILY_AUTHENTICATION;
+    const bool announced = read16(first_entry) == FAMILY_AUTHENTICATION;
 
     if (!password_is_set(password))
-        return offered ? "it is authenticated, and no password is set here" : NULL;
-    if (!offered)
+        return announced ? "it is authenticated, and no password is set here" : NULL;
+    if (!announced)
         return "it has no password";
     if (read16(first_entry + 2) != AUTHENTICATION_PASSWORD)
         return "its authentication is not a plain password";

@@ -141,7 +141,7 @@ static DWORD WINAPI start_complete(void)
     enter();
     if (!router.worker)
         return leave(ERROR_CAN_NOT_COMPLETE);
-    router.speaking = true;
+    router.start_completed = true;
     router_update_now(); /* which opens the links */
     return leave(NO_ERROR);
 }
@@ -225,16 +225,16 @@ __declspec(dllexport) DWORD WINAPI
 DWORD WINAPI RegisterProtocol(PMPR_ROUTING_CHARACTERISTICS routing,
                               PMPR_SERVICE_CHARACTERISTICS service)
 {
-    const DWORD offered = routing->fSupportedFunctionality;
+    const DWORD announced = routing->fSupportedFunctionality;
 
     if (routing->dwProtocolId != MS_IP_RIP || routing->dwVersion < MS_ROUTER_VERSION ||
-        !(offered & RF_ROUTING))
+        !(announced & RF_ROUTING))
         return ERROR_NOT_SUPPORTED;
 
     *routing = (MPR_ROUTING_CHARACTERISTICS){
         .dwVersion = MS_ROUTER_VERSION,
         .dwProtocolId = MS_IP_RIP,
-        .fSupportedFunctionality = offered & (RF_ROUTING | RF_ADD_ALL_INTERFACES),
+        .fSupportedFunctionality = announced & (RF_ROUTING | RF_ADD_ALL_INTERFACES),
         .pfnStartProtocol = start_protocol,
         .pfnAddInterface = add_interface,
         .pfnInterfaceStatus = interface_status,

@@ -46,7 +46,7 @@ static DWORD WINAPI work(LPVOID unused)
     while (!router.stopping) {
         DWORD timeout = INFINITE;
 
-        if (router.speaking) {
+        if (router.start_completed) {
             for (Link *link = links; link; link = link->next)
                 input_read(link);
 
@@ -84,7 +84,7 @@ DWORD router_start(void)
     if (error)
         return error;
 
-    router.speaking = router.stopping = false;
+    router.start_completed = router.stopping = false;
     router.next_update = router.next_trigger = 0;
     router.wake = CreateEvent(NULL, FALSE, FALSE, NULL);
     error = router.wake ? start_table_and_worker() : GetLastError();

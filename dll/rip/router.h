@@ -17,7 +17,7 @@ typedef struct {
     SUPPORT_FUNCTIONS manager;
     HANDLE wake;   /* set when a datagram has come, the table has changed, or we are to stop */
     HANDLE worker; /* NULL unless the protocol is started */
-    bool speaking; /* from StartComplete on */
+    bool start_completed; /* from StartComplete on */
     bool stopping;
     ULONGLONG next_update;  /* times are GetTickCount64's */
     ULONGLONG next_trigger; /* no triggered update before this */

@@ -54,7 +54,7 @@ DWORD table_open(void)
     RTM_REGN_PROFILE profile;
 
     table = (Table){0};
-    /* TRUE reserves a pointer of our own in every destination, for offer.c. */
+    /* TRUE reserves a pointer of our own in every destination, for announce.c. */
     DWORD error = RtmRegisterEntity(&identity, NULL, on_event, TRUE, &profile, &table.entity);
     if (error)
         return error;

@@ -1,6 +1,6 @@
 /*
  * Our registration with the routing table. This DLL keeps no routes, route timers or change flags
- * of its own: learn.c writes to the table and offer.c reads from it.
+ * of its own: learn.c writes to the table and announce.c reads from it.
  */
 #ifndef RIP_TABLE_H
 #define RIP_TABLE_H

@@ -100,7 +100,7 @@ static bool signal_each(pid_t group, bool members, int signal_number)
     return found;
 }
 
-bool offspring_signal(pid_t *group, int signal_number)
+bool children_signal(pid_t *group, int signal_number)
 {
     if (signal_number == SIGINT && is_launcher((uint32_t)*group) &&
         signal_each(*group, true, SIGINT))

@@ -2,8 +2,8 @@
  * The processes that the program started. Wine orphans each at birth, so we adopt them all, and
  * with them its server and services if they were not yet running. Those are not the program's.
  */
-#ifndef RTM_RUN_OFFSPRING_H
-#define RTM_RUN_OFFSPRING_H
+#ifndef RTM_RUN_CHILDREN_H
+#define RTM_RUN_CHILDREN_H
 
 #include <stdbool.h>
 #include <sys/types.h>
@@ -13,6 +13,6 @@
  * there is none of either. A signal of 0 only asks. The group becomes 0 once it is empty, since its
  * number may then go to a stranger.
  */
-bool offspring_signal(pid_t *group, int signal_number);
+bool children_signal(pid_t *group, int signal_number);
 
 #endif

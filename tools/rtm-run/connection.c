@@ -12,19 +12,19 @@
 #include "parser.h"
 
 enum {
-    SPARE_LINES = 4,
-    LINES_PER_TURN = 64,
+    SPARE_CONNECTIONS = 4,
+    CONNECTIONS_PER_TURN = 64,
     READ_BYTES = 64 << 10,
     /* The most that Linux gives an ordinary user by default. */
     FIFO_BYTES = 1 << 20,
     NAME_BYTES = 32,
 };
 
-struct line {
-    struct line *next;
+struct connection {
+    struct connection *next;
     uint32_t number;
     int fifo;
-    bool busy;
+    bool active;
     struct parser parser;
     struct source source;
 };
@@ -33,47 +33,47 @@ struct line {
  * Makes the FIFO anew, since one whose writer has left reads as ended for good. It gets its name
  * only once we read it: until then, opening it would fail.
  */
-static bool make_fifo(const struct channel *channel, struct line *line)
+static bool make_fifo(const struct wire *wire, struct connection *connection)
 {
-    const int folder = channel->folder.descriptor;
-    struct epoll_event interest = {.events = EPOLLIN, .data.ptr = line};
+    const int folder = wire->folder.descriptor;
+    struct epoll_event interest = {.events = EPOLLIN, .data.ptr = connection};
     char name[NAME_BYTES];
 
-    snprintf(name, sizeof name, "%u", line->number);
-    line->fifo = -1;
+    snprintf(name, sizeof name, "%u", connection->number);
+    connection->fifo = -1;
     if (mkfifoat(folder, "new", 0600) == 0)
-        line->fifo = openat(folder, "new", O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC);
-    if (line->fifo >= 0 && renameat(folder, "new", folder, name) == 0 &&
-        epoll_ctl(channel->descriptor, EPOLL_CTL_ADD, line->fifo, &interest) == 0)
+        connection->fifo = openat(folder, "new", O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC);
+    if (connection->fifo >= 0 && renameat(folder, "new", folder, name) == 0 &&
+        epoll_ctl(wire->descriptor, EPOLL_CTL_ADD, connection->fifo, &interest) == 0)
         return true;
-    say("cannot make a FIFO in %s, so further tables may not be mirrored: %s", channel->folder.path,
+    say("cannot make a FIFO in %s, so further tables may not be mirrored: %s", wire->folder.path,
         last_error());
     unlinkat(folder, "new", 0);
     return false;
 }
 
-static bool add_line(struct channel *channel)
+static bool add_connection(struct wire *wire)
 {
-    struct line *line = allocate(sizeof *line);
+    struct connection *connection = allocate(sizeof *connection);
 
-    line->number = channel->line_count++;
-    line->next = channel->lines;
-    channel->lines = line;
-    return make_fifo(channel, line);
+    connection->number = wire->count++;
+    connection->next = wire->first;
+    wire->first = connection;
+    return make_fifo(wire, connection);
 }
 
-void channel_open(struct channel *channel, struct ledger *ledger, bool dry_run)
+void wire_open(struct wire *wire, struct rib *rib, bool dry_run)
 {
-    *channel = (struct channel){
-        .ledger = ledger, .dry_run = dry_run, .descriptor = epoll_create1(EPOLL_CLOEXEC)};
-    folder_create(&channel->folder);
-    while (channel->line_count < SPARE_LINES) {
-        if (!add_line(channel))
+    *wire =
+        (struct wire){.rib = rib, .dry_run = dry_run, .descriptor = epoll_create1(EPOLL_CLOEXEC)};
+    folder_create(&wire->folder);
+    while (wire->count < SPARE_CONNECTIONS) {
+        if (!add_connection(wire))
             exit(EXIT_TROUBLE);
     }
 }
 
-static void name_token(char name[NAME_BYTES], uint32_t number)
+static void name_taken_file(char name[NAME_BYTES], uint32_t number)
 {
     snprintf(name, NAME_BYTES, "%u" MIRROR_TAKEN_SUFFIX, number);
 }
@@ -82,96 +82,97 @@ static void name_token(char name[NAME_BYTES], uint32_t number)
  * Whether a table has taken one of the last lines, or waits for the next. Counting the busy ones
  * would not do: a table that ends while it waits leaves its number taken, and never speaks.
  */
-static bool lacks_spares(const struct channel *channel)
+static bool lacks_spares(const struct wire *wire)
 {
     char name[NAME_BYTES];
 
-    for (uint32_t back = 0; back <= SPARE_LINES; back++) {
-        name_token(name, channel->line_count - back);
-        if (faccessat(channel->folder.descriptor, name, F_OK, 0) == 0)
+    for (uint32_t back = 0; back <= SPARE_CONNECTIONS; back++) {
+        name_taken_file(name, wire->count - back);
+        if (faccessat(wire->folder.descriptor, name, F_OK, 0) == 0)
             return true;
     }
     return false;
 }
 
-static void pick_up(struct channel *channel, struct line *line)
+static void activate(struct wire *wire, struct connection *connection)
 {
-    line->busy = true;
-    channel->busy_count++;
-    fcntl(line->fifo, F_SETPIPE_SZ, FIFO_BYTES);
-    while (lacks_spares(channel) && add_line(channel)) {
+    connection->active = true;
+    wire->active_count++;
+    fcntl(connection->fifo, F_SETPIPE_SZ, FIFO_BYTES);
+    while (lacks_spares(wire) && add_connection(wire)) {
     }
 }
 
-static void hang_up(struct channel *channel, struct line *line)
+static void disconnect(struct wire *wire, struct connection *connection)
 {
-    ledger_drop_source(channel->ledger, &line->source);
-    if (channel->dry_run)
-        dry_run_print(channel->ledger);
-    if (line->fifo >= 0)
-        close(line->fifo);
-    channel->busy_count -= line->busy;
-    line->busy = false;
-    line->parser = (struct parser){0};
+    rib_drop_source(wire->rib, &connection->source);
+    if (wire->dry_run)
+        dry_run_print(wire->rib);
+    if (connection->fifo >= 0)
+        close(connection->fifo);
+    wire->active_count -= connection->active;
+    connection->active = false;
+    connection->parser = (struct parser){0};
 }
 
-static void offer_again(const struct channel *channel, struct line *line)
+static void reopen(const struct wire *wire, struct connection *connection)
 {
     char name[NAME_BYTES];
 
-    name_token(name, line->number);
-    if (make_fifo(channel, line))
-        unlinkat(channel->folder.descriptor, name, 0);
+    name_taken_file(name, connection->number);
+    if (make_fifo(wire, connection))
+        unlinkat(wire->folder.descriptor, name, 0);
 }
 
 /* False when the line has ended. A message that is cut short then is a process that died. */
-static bool read_line(struct channel *channel, struct line *line)
+static bool read_connection(struct wire *wire, struct connection *connection)
 {
     static uint8_t bytes[READ_BYTES];
-    const ssize_t size = read(line->fifo, bytes, sizeof bytes);
+    const ssize_t size = read(connection->fifo, bytes, sizeof bytes);
 
     if (size <= 0)
         return size < 0 && errno == EAGAIN;
-    if (!line->busy)
-        pick_up(channel, line);
+    if (!connection->active)
+        activate(wire, connection);
 
     struct unread input = {bytes, (size_t)size};
 
-    for (const struct mirror_message *message; (message = parser_next(&line->parser, &input));) {
-        ledger_apply(channel->ledger, &line->source, message);
-        if (channel->dry_run)
-            dry_run_print(channel->ledger);
+    for (const struct mirror_message *message;
+         (message = parser_next(&connection->parser, &input));) {
+        rib_apply(wire->rib, &connection->source, message);
+        if (wire->dry_run)
+            dry_run_print(wire->rib);
     }
-    if (line->parser.fault)
+    if (connection->parser.fault)
         say("dropped a table's routes, because it sent %s. Is the prefix's rtm.dll of this build?",
-            line->parser.fault);
-    return !line->parser.fault;
+            connection->parser.fault);
+    return !connection->parser.fault;
 }
 
-void channel_read(struct channel *channel)
+void wire_read(struct wire *wire)
 {
-    struct epoll_event ready[LINES_PER_TURN];
-    const int count = epoll_wait(channel->descriptor, ready, LINES_PER_TURN, 0);
+    struct epoll_event ready[CONNECTIONS_PER_TURN];
+    const int count = epoll_wait(wire->descriptor, ready, CONNECTIONS_PER_TURN, 0);
 
     for (int i = 0; i < count; i++) {
-        struct line *line = ready[i].data.ptr;
+        struct connection *connection = ready[i].data.ptr;
 
-        if (!read_line(channel, line)) {
-            hang_up(channel, line);
-            offer_again(channel, line);
+        if (!read_connection(wire, connection)) {
+            disconnect(wire, connection);
+            reopen(wire, connection);
         }
     }
 }
 
-void channel_close(struct channel *channel)
+void wire_close(struct wire *wire)
 {
-    while (channel->lines) {
-        struct line *line = channel->lines;
+    while (wire->first) {
+        struct connection *connection = wire->first;
 
-        channel->lines = line->next;
-        hang_up(channel, line);
-        free(line);
+        wire->first = connection->next;
+        disconnect(wire, connection);
+        free(connection);
     }
-    close(channel->descriptor);
-    folder_remove(&channel->folder);
+    close(wire->descriptor);
+    folder_remove(&wire->folder);
 }

@@ -1,24 +1,24 @@
 /* The FIFOs through which the program's tables talk to us: see wire/message.h. */
-#ifndef RTM_RUN_CHANNEL_H
-#define RTM_RUN_CHANNEL_H
+#ifndef RTM_RUN_CONNECTION_H
+#define RTM_RUN_CONNECTION_H
 
 #include "folder.h"
 #include "rib.h"
 
-struct channel {
+struct wire {
     struct folder folder;
-    struct ledger *ledger;
+    struct rib *rib;
     bool dry_run;
     int descriptor; /* can be read when any FIFO can */
-    struct line *lines;
-    uint32_t line_count;
-    uint32_t busy_count; /* lines that have been spoken on, and not closed */
+    struct connection *first;
+    uint32_t count;
+    uint32_t active_count; /* lines that have been spoken on, and not closed */
 };
 
-void channel_open(struct channel *channel, struct ledger *ledger, bool dry_run);
+void wire_open(struct wire *wire, struct rib *rib, bool dry_run);
 /* Enters in the ledger a share of what each FIFO has. */
-void channel_read(struct channel *channel);
+void wire_read(struct wire *wire);
 /* Drops every source's claims. */
-void channel_close(struct channel *channel);
+void wire_close(struct wire *wire);
 
 #endif

@@ -9,10 +9,10 @@ static const char *verb_for(const struct action *installed, const struct action 
     return installed ? "replace" : "add";
 }
 
-void dry_run_print(struct ledger *ledger)
+void dry_run_print(struct rib *rib)
 {
-    for (struct entry *entry; (entry = ledger_dequeue(ledger)) != NULL;) {
-        struct action *wanted = entry->claims ? entry->claims->action : NULL;
+    for (struct entry *entry; (entry = rib_dequeue(rib)) != NULL;) {
+        struct action *wanted = entry->candidates ? entry->candidates->action : NULL;
 
         if (wanted != entry->installed) {
             printf("%s %s\n", verb_for(entry->installed, wanted),
@@ -20,6 +20,6 @@ void dry_run_print(struct ledger *ledger)
             /* A line at a time, since the program shares the stream. */
             fflush(stdout);
         }
-        ledger_settle(ledger, entry, action_keep(wanted));
+        rib_set_installed(rib, entry, action_keep(wanted));
     }
 }

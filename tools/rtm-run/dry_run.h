@@ -5,6 +5,6 @@
 #include "rib.h"
 
 /* Empties the queue, with a line on standard output for each change. */
-void dry_run_print(struct ledger *ledger);
+void dry_run_print(struct rib *rib);
 
 #endif

@@ -11,9 +11,9 @@ enum {
 };
 
 /* The claim's paths, or those of them that are on trial. */
-static struct action *candidate(const struct entry *entry)
+static struct action *action_to_try(const struct entry *entry)
 {
-    struct action *wanted = entry->claims->action;
+    struct action *wanted = entry->candidates->action;
 
     if (entry->paths_tried == 0)
         return action_keep(wanted);
@@ -29,17 +29,17 @@ static struct action *candidate(const struct entry *entry)
 
 static void try_next_path(struct kernel *kernel, struct entry *entry)
 {
-    if (entry->paths_tried == entry->claims->action->path_count)
+    if (entry->paths_tried == entry->candidates->action->path_count)
         return;
     entry->paths_tried++;
-    entry->doubtful = true;
-    ledger_enqueue(kernel->ledger, entry);
+    entry->must_replace = true;
+    rib_enqueue(kernel->rib, entry);
 }
 
 /* False if no path is left to try. */
 static bool try_fewer_paths(struct kernel *kernel, struct entry *entry)
 {
-    const uint32_t count = entry->claims->action->path_count;
+    const uint32_t count = entry->candidates->action->path_count;
 
     if (entry->paths_tried > 0)
         entry->paths_refused |= (uint8_t)(1U << (entry->paths_tried - 1));
@@ -63,18 +63,18 @@ static void request(struct kernel *kernel, enum request_kind kind, struct entry 
 /* Makes up to two requests, and enters them in the ledger as granted. */
 static void reconcile(struct kernel *kernel, struct entry *entry)
 {
-    struct action *wanted = entry->claims && !entry->refused ? candidate(entry) : NULL;
-    const bool stays = entry->installed && wanted && !entry->contested;
+    struct action *wanted = entry->candidates && !entry->refused ? action_to_try(entry) : NULL;
+    const bool stays = entry->installed && wanted && !entry->in_conflict;
 
     if (entry->installed && !stays)
         request(kernel, REQUEST_DELETE, entry, entry->installed);
     if (wanted && !stays)
         request(kernel, REQUEST_ADD, entry, wanted);
-    else if (stays && (wanted != entry->installed || entry->doubtful))
+    else if (stays && (wanted != entry->installed || entry->must_replace))
         request(kernel, REQUEST_REPLACE, entry, wanted);
-    entry->contested = false;
-    entry->doubtful = false;
-    ledger_settle(kernel->ledger, entry, wanted);
+    entry->in_conflict = false;
+    entry->must_replace = false;
+    rib_set_installed(kernel->rib, entry, wanted);
 }
 
 static const char *reason_of(const struct refusal *refusal)
@@ -92,12 +92,12 @@ static void take_refusal(struct refusal_listener *listener, const struct refusal
     struct entry *entry = refused->entry;
 
     if (!entry) {
-        if (refusal->error != ESRCH && reports_admit(&kernel->reports))
+        if (refusal->error != ESRCH && rate_limit_admit(&kernel->rate_limit))
             say("the kernel refused to delete %s: %s", route_text(&refused->prefix, NULL).chars,
                 reason_of(refusal));
         return;
     }
-    if (!entry->reported && reports_admit(&kernel->reports))
+    if (!entry->reported && rate_limit_admit(&kernel->rate_limit))
         say("the kernel refused %s: %s", route_text(&entry->prefix, entry->installed).chars,
             reason_of(refusal));
     refused->entry = NULL;
@@ -106,17 +106,17 @@ static void take_refusal(struct refusal_listener *listener, const struct refusal
     kernel->watch.has_refusals = true;
     /* The route that was to be replaced is out of date, and must go. */
     if (entry->refused && refused->replaced)
-        ledger_enqueue(kernel->ledger, entry);
-    ledger_settle(kernel->ledger, entry, action_keep(refused->replaced));
+        rib_enqueue(kernel->rib, entry);
+    rib_set_installed(kernel->rib, entry, action_keep(refused->replaced));
 }
 
-static void take_grant(struct kernel *kernel, struct entry *entry)
+static void take_success(struct kernel *kernel, struct entry *entry)
 {
     if (entry->paths_tried > 0)
         try_next_path(kernel, entry);
-    if (entry->reported && entry->installed == entry->claims->action) {
+    if (entry->reported && entry->installed == entry->candidates->action) {
         entry->reported = false;
-        if (reports_admit(&kernel->reports))
+        if (rate_limit_admit(&kernel->rate_limit))
             say("the kernel has now taken %s", route_text(&entry->prefix, entry->installed).chars);
     }
     /* It may be the way to a refused route's gateway. */
@@ -126,19 +126,19 @@ static void take_grant(struct kernel *kernel, struct entry *entry)
 
 static void send_batch(struct kernel *kernel)
 {
-    for (struct entry *entry; kernel->batch.count + 2 <= BATCH_REQUESTS &&
-                              (entry = ledger_dequeue(kernel->ledger)) != NULL;)
+    for (struct entry *entry;
+         kernel->batch.count + 2 <= BATCH_REQUESTS && (entry = rib_dequeue(kernel->rib)) != NULL;)
         reconcile(kernel, entry);
 
     const uint32_t count = kernel->batch.count;
 
     if (!batch_send(&kernel->batch, kernel->watch.requests, &kernel->listener))
-        kernel->watch.audit_due = true;
+        kernel->watch.scan_due = true;
     for (uint32_t i = 0; i < count; i++) {
         const struct request *sent = &kernel->requests[i];
 
         if (sent->entry)
-            take_grant(kernel, sent->entry);
+            take_success(kernel, sent->entry);
         action_release(sent->replaced);
     }
 }
@@ -151,9 +151,9 @@ void kernel_work(struct kernel *kernel)
     do {
         watch_update(&kernel->watch);
         send_batch(kernel);
-    } while (kernel->ledger->oldest_queued && ++batches < BATCHES_PER_TURN);
-    if (reports_deadline(&kernel->reports) <= now_ms())
-        reports_summarize(&kernel->reports);
+    } while (kernel->rib->oldest_queued && ++batches < BATCHES_PER_TURN);
+    if (rate_limit_deadline(&kernel->rate_limit) <= now_ms())
+        rate_limit_summarize(&kernel->rate_limit);
 }
 
 int kernel_descriptor(const struct kernel *kernel)
@@ -163,12 +163,12 @@ int kernel_descriptor(const struct kernel *kernel)
 
 uint64_t kernel_deadline(const struct kernel *kernel)
 {
-    if (kernel->ledger->oldest_queued)
+    if (kernel->rib->oldest_queued)
         return 0;
-    return earlier(watch_deadline(&kernel->watch), reports_deadline(&kernel->reports));
+    return earlier(watch_deadline(&kernel->watch), rate_limit_deadline(&kernel->rate_limit));
 }
 
-void kernel_open(struct kernel *kernel, struct ledger *ledger, const struct options *options)
+void kernel_open(struct kernel *kernel, struct rib *rib, const struct options *options)
 {
     struct mnl_socket *socket = netlink_open(0);
 
@@ -181,15 +181,15 @@ void kernel_open(struct kernel *kernel, struct ledger *ledger, const struct opti
     /* So that two runs can both have a route to one prefix. */
     if (!options->metric_given)
         placement.metric += (uint32_t)placement.protocol - FIRST_PROTOCOL;
-    *kernel = (struct kernel){.listener = {take_refusal}, .ledger = ledger};
-    watch_start(&kernel->watch, ledger, socket, &placement);
+    *kernel = (struct kernel){.listener = {take_refusal}, .rib = rib};
+    watch_start(&kernel->watch, rib, socket, &placement);
 }
 
 void kernel_close(struct kernel *kernel)
 {
-    while (kernel->ledger->oldest_queued)
+    while (kernel->rib->oldest_queued)
         send_batch(kernel);
-    reports_summarize(&kernel->reports);
+    rate_limit_summarize(&kernel->rate_limit);
     watch_stop(&kernel->watch);
     mnl_socket_close(kernel->watch.requests);
 }

@@ -23,15 +23,15 @@ struct request {
 
 struct kernel {
     struct refusal_listener listener;
-    struct ledger *ledger;
+    struct rib *rib;
     struct watch watch;
-    struct reports reports;
+    struct rate_limit rate_limit;
     struct batch batch;
     struct request requests[BATCH_REQUESTS];
 };
 
 /* Fails without the privilege. */
-void kernel_open(struct kernel *kernel, struct ledger *ledger, const struct options *options);
+void kernel_open(struct kernel *kernel, struct rib *rib, const struct options *options);
 /* Sees to the whole queue first. */
 void kernel_close(struct kernel *kernel);
 

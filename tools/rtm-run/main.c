@@ -37,11 +37,11 @@ static int time_until(uint64_t deadline)
 }
 
 /* `kernel` is NULL in a dry run. */
-static void serve(struct program *program, struct channel *channel, struct kernel *kernel)
+static void serve(struct program *program, struct wire *wire, struct kernel *kernel)
 {
     struct pollfd inputs[] = {
         {.fd = program->signals, .events = POLLIN},
-        {.fd = channel->descriptor, .events = POLLIN},
+        {.fd = wire->descriptor, .events = POLLIN},
         {.fd = kernel ? kernel_descriptor(kernel) : -1, .events = POLLIN},
     };
 
@@ -50,34 +50,34 @@ static void serve(struct program *program, struct channel *channel, struct kerne
             earlier(program_deadline(program), kernel ? kernel_deadline(kernel) : NEVER);
 
         poll(inputs, sizeof inputs / sizeof *inputs, time_until(deadline));
-        program_attend(program);
-        channel_read(channel);
+        program_poll(program);
+        wire_read(wire);
         if (kernel)
             kernel_work(kernel);
-    } while (!program->finished || (channel->busy_count > 0 && !program->forced));
+    } while (!program->finished || (wire->active_count > 0 && !program->forced));
 }
 
 int main(int count, char **arguments)
 {
     static struct kernel kernel;
     const struct options options = options_parse(count, arguments);
-    struct ledger ledger = {0};
-    struct channel channel;
+    struct rib rib = {0};
+    struct wire wire;
     struct program program;
 
     fill_standard_streams();
-    privilege_settle();
+    privilege_reduce();
     if (!options.dry_run)
-        kernel_open(&kernel, &ledger, &options);
+        kernel_open(&kernel, &rib, &options);
     dll_check(options.command[0]);
-    channel_open(&channel, &ledger, options.dry_run);
-    program_start(&program, &options, channel.folder.path);
+    wire_open(&wire, &rib, options.dry_run);
+    program_start(&program, &options, wire.folder.path);
 
-    serve(&program, &channel, options.dry_run ? NULL : &kernel);
+    serve(&program, &wire, options.dry_run ? NULL : &kernel);
 
-    channel_close(&channel);
+    wire_close(&wire);
     if (!options.dry_run)
         kernel_close(&kernel);
-    ledger_free(&ledger);
+    rib_free(&rib);
     return program.exit_status;
 }

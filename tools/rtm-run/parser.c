@@ -26,13 +26,13 @@ static const char *check_greeting(struct parser *parser, const struct mirror_hea
     return memcmp(head, &hello, sizeof hello) == 0 ? NULL : "not the greeting of this version";
 }
 
-static const char *check_bracket(struct parser *parser, const struct mirror_head *head)
+static const char *check_resync_marker(struct parser *parser, const struct mirror_head *head)
 {
     const struct mirror_head bare = {.verb =
-                                         parser->restating ? MIRROR_RESTATED : MIRROR_RESTATING};
+                                         parser->resyncing ? MIRROR_RESTATED : MIRROR_RESTATING};
 
-    parser->restating = !parser->restating;
-    return memcmp(head, &bare, sizeof bare) == 0 ? NULL : "a bad start or end of a restatement";
+    parser->resyncing = !parser->resyncing;
+    return memcmp(head, &bare, sizeof bare) == 0 ? NULL : "a bad start or end of a resync";
 }
 
 static const char *check_prefix(struct parser *parser, const struct mirror_head *head)
@@ -61,7 +61,7 @@ static const char *check_head(struct parser *parser, const struct mirror_head *h
         return check_prefix(parser, head);
     case MIRROR_RESTATING:
     case MIRROR_RESTATED:
-        return check_bracket(parser, head);
+        return check_resync_marker(parser, head);
     default:
         return "an unknown kind of message";
     }

@@ -12,7 +12,7 @@ struct parser {
     const char *fault; /* once set, nothing more is read */
     size_t held;       /* bytes of the message so far */
     bool greeted;
-    bool restating;
+    bool resyncing;
     uint8_t address_size; /* of the stream's first prefix */
 };
 

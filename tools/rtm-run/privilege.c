@@ -64,7 +64,7 @@ static void become(uid_t user, gid_t group)
              last_error());
 }
 
-void privilege_settle(void)
+void privilege_reduce(void)
 {
     uint32_t user;
     uint32_t group;
@@ -83,7 +83,7 @@ void privilege_settle(void)
         become(user, group);
 }
 
-bool privilege_renounce(void)
+bool privilege_drop(void)
 {
     struct capabilities held;
 

@@ -5,8 +5,8 @@
 #include <stdbool.h>
 
 /* Under sudo, becomes the user who called it, with that one capability. Comes before all else. */
-void privilege_settle(void);
+void privilege_reduce(void);
 /* In the child: gives it up, so that running a program does not bring it back. Sets errno. */
-bool privilege_renounce(void);
+bool privilege_drop(void);
 
 #endif

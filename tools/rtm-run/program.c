@@ -18,7 +18,7 @@ enum {
     /* A second request forces the matter, unless it is an echo, as from sudo or timeout. */
     ECHO_MS = 1000,
     /* A process is known for one of Wine's own only once it has named itself. */
-    LOOK_MS = 250,
+    POLL_MS = 250,
 };
 
 static char **wine_command(char **command)
@@ -41,12 +41,12 @@ static char **wine_command(char **command)
     return words;
 }
 
-static _Noreturn void become_wine(char **command, const char *channel)
+static _Noreturn void become_wine(char **command, const char *wire_folder)
 {
     char **words = wine_command(command);
     sigset_t none;
 
-    if (setsid() < 0 || setenv(MIRROR_VARIABLE, channel, true) != 0 || !privilege_renounce()) {
+    if (setsid() < 0 || setenv(MIRROR_VARIABLE, wire_folder, true) != 0 || !privilege_drop()) {
         say("cannot prepare to run Wine: %s", last_error());
         _exit(EXIT_TROUBLE);
     }
@@ -79,7 +79,7 @@ static int take_over_signals(void)
     return signalfd(-1, &taken, SFD_NONBLOCK | SFD_CLOEXEC);
 }
 
-void program_start(struct program *program, const struct options *options, const char *channel)
+void program_start(struct program *program, const struct options *options, const char *wire_folder)
 {
     int gate[2];
     char nothing;
@@ -87,7 +87,7 @@ void program_start(struct program *program, const struct options *options, const
     *program = (struct program){.signals = take_over_signals(),
                                 .grace_seconds = options->grace_seconds,
                                 .asked_at = NEVER,
-                                .next_look = NEVER};
+                                .next_poll = NEVER};
     prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0);
     if (program->signals < 0 || pipe2(gate, O_CLOEXEC) != 0)
         fail("cannot start a process: %s", last_error());
@@ -95,7 +95,7 @@ void program_start(struct program *program, const struct options *options, const
     if (program->process < 0)
         fail("cannot start a process: %s", last_error());
     if (program->process == 0)
-        become_wine(options->command, channel);
+        become_wine(options->command, wire_folder);
     program->group = program->process;
     /* The gate closes when it runs Wine. By then there is a group to signal. */
     close(gate[1]);
@@ -116,12 +116,12 @@ static void reap(struct program *program)
         }
     }
     if (program->exited)
-        program->next_look = 0;
+        program->next_poll = 0;
 }
 
 static void force(struct program *program)
 {
-    if (!program->forced && offspring_signal(&program->group, SIGKILL))
+    if (!program->forced && children_signal(&program->group, SIGKILL))
         say("the program did not stop when asked, and was killed");
     program->forced = true;
 }
@@ -130,7 +130,7 @@ static void ask_to_stop(struct program *program)
 {
     if (program->asked_at == NEVER) {
         program->asked_at = now_ms();
-        offspring_signal(&program->group, SIGINT);
+        children_signal(&program->group, SIGINT);
     } else if (now_ms() - program->asked_at >= ECHO_MS) {
         force(program);
     }
@@ -143,7 +143,7 @@ static uint64_t end_of_grace(const struct program *program)
     return program->asked_at + program->grace_seconds * UINT64_C(1000);
 }
 
-void program_attend(struct program *program)
+void program_poll(struct program *program)
 {
     struct signalfd_siginfo received;
 
@@ -158,13 +158,13 @@ void program_attend(struct program *program)
 
     if (end_of_grace(program) <= now)
         force(program);
-    if (program->next_look <= now) {
-        program->finished = !offspring_signal(&program->group, program->forced ? SIGKILL : 0);
-        program->next_look = program->finished ? NEVER : now + LOOK_MS;
+    if (program->next_poll <= now) {
+        program->finished = !children_signal(&program->group, program->forced ? SIGKILL : 0);
+        program->next_poll = program->finished ? NEVER : now + POLL_MS;
     }
 }
 
 uint64_t program_deadline(const struct program *program)
 {
-    return earlier(end_of_grace(program), program->next_look);
+    return earlier(end_of_grace(program), program->next_poll);
 }

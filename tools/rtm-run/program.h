@@ -21,13 +21,13 @@ struct program {
     bool forced;
     int exit_status;
     uint64_t asked_at; /* to stop */
-    uint64_t next_look;
+    uint64_t next_poll;
 };
 
 /* `channel` is the folder to tell it of. If Wine cannot be run, it exits with EXIT_NO_WINE. */
-void program_start(struct program *program, const struct options *options, const char *channel);
+void program_start(struct program *program, const struct options *options, const char *wire_folder);
 /* Call it when `signals` can be read, and at the deadline. */
-void program_attend(struct program *program);
+void program_poll(struct program *program);
 uint64_t program_deadline(const struct program *program);
 
 #endif

@@ -5,30 +5,30 @@ enum {
     SHOWN_PER_PERIOD = 100,
 };
 
-bool reports_admit(struct reports *reports)
+bool rate_limit_admit(struct rate_limit *rate_limit)
 {
     const uint64_t now = now_ms();
 
-    if (now >= reports->period_end) {
-        reports_summarize(reports);
-        *reports = (struct reports){.period_end = now + PERIOD_MS};
+    if (now >= rate_limit->period_end) {
+        rate_limit_summarize(rate_limit);
+        *rate_limit = (struct rate_limit){.period_end = now + PERIOD_MS};
     }
-    if (reports->shown == SHOWN_PER_PERIOD) {
-        reports->withheld++;
+    if (rate_limit->shown == SHOWN_PER_PERIOD) {
+        rate_limit->withheld++;
         return false;
     }
-    reports->shown++;
+    rate_limit->shown++;
     return true;
 }
 
-void reports_summarize(struct reports *reports)
+void rate_limit_summarize(struct rate_limit *rate_limit)
 {
-    if (reports->withheld > 0)
-        say("and %u more like those", reports->withheld);
-    reports->withheld = 0;
+    if (rate_limit->withheld > 0)
+        say("and %u more like those", rate_limit->withheld);
+    rate_limit->withheld = 0;
 }
 
-uint64_t reports_deadline(const struct reports *reports)
+uint64_t rate_limit_deadline(const struct rate_limit *rate_limit)
 {
-    return reports->withheld > 0 ? reports->period_end : NEVER;
+    return rate_limit->withheld > 0 ? rate_limit->period_end : NEVER;
 }

@@ -1,20 +1,20 @@
 /* Keeps a link's loss under a full table from writing a million lines. */
-#ifndef RTM_RUN_REPORTS_H
-#define RTM_RUN_REPORTS_H
+#ifndef RTM_RUN_RATE_LIMIT_H
+#define RTM_RUN_RATE_LIMIT_H
 
 #include "common.h"
 
 /* Ready when zeroed. */
-struct reports {
+struct rate_limit {
     uint64_t period_end;
     uint32_t shown;
     uint32_t withheld;
 };
 
 /* Whether there is room for one more. If not, it is counted. */
-bool reports_admit(struct reports *reports);
+bool rate_limit_admit(struct rate_limit *rate_limit);
 /* Says how many were withheld, if any. */
-void reports_summarize(struct reports *reports);
-uint64_t reports_deadline(const struct reports *reports);
+void rate_limit_summarize(struct rate_limit *rate_limit);
+uint64_t rate_limit_deadline(const struct rate_limit *rate_limit);
 
 #endif

@@ -13,217 +13,215 @@ static uint64_t mix(uint64_t value)
     return value ^ value >> 32;
 }
 
-static size_t bucket_number(const struct ledger *ledger, const struct prefix *prefix)
+static size_t bucket_number(const struct rib *rib, const struct prefix *prefix)
 {
     uint64_t halves[2];
 
     memcpy(halves, prefix->address, sizeof halves);
-    return (size_t)mix(mix(mix(halves[0]) ^ halves[1]) + prefix->length) &
-           (ledger->bucket_count - 1);
+    return (size_t)mix(mix(mix(halves[0]) ^ halves[1]) + prefix->length) & (rib->bucket_count - 1);
 }
 
 /* The link that leads to the prefix's entry, or else the one that ends its bucket. */
-static struct entry **link_to(const struct ledger *ledger, const struct prefix *prefix)
+static struct entry **link_to(const struct rib *rib, const struct prefix *prefix)
 {
-    struct entry **link = &ledger->buckets[bucket_number(ledger, prefix)];
+    struct entry **link = &rib->buckets[bucket_number(rib, prefix)];
 
     while (*link && memcmp(&(*link)->prefix, prefix, sizeof *prefix) != 0)
         link = &(*link)->next_in_bucket;
     return link;
 }
 
-struct entry *ledger_find(const struct ledger *ledger, const struct prefix *prefix)
+struct entry *rib_find(const struct rib *rib, const struct prefix *prefix)
 {
-    return ledger->entry_count > 0 ? *link_to(ledger, prefix) : NULL;
+    return rib->entry_count > 0 ? *link_to(rib, prefix) : NULL;
 }
 
-struct entry *ledger_next(const struct ledger *ledger, const struct entry *after)
+struct entry *rib_next(const struct rib *rib, const struct entry *after)
 {
     if (after && after->next_in_bucket)
         return after->next_in_bucket;
-    for (size_t i = after ? bucket_number(ledger, &after->prefix) + 1 : 0; i < ledger->bucket_count;
+    for (size_t i = after ? bucket_number(rib, &after->prefix) + 1 : 0; i < rib->bucket_count;
          i++) {
-        if (ledger->buckets[i])
-            return ledger->buckets[i];
+        if (rib->buckets[i])
+            return rib->buckets[i];
     }
     return NULL;
 }
 
-static void insert(struct ledger *ledger, struct entry *entry)
+static void insert(struct rib *rib, struct entry *entry)
 {
-    struct entry **bucket = &ledger->buckets[bucket_number(ledger, &entry->prefix)];
+    struct entry **bucket = &rib->buckets[bucket_number(rib, &entry->prefix)];
 
     entry->next_in_bucket = *bucket;
     *bucket = entry;
 }
 
 /* Fourfold, since moving an entry costs a cache miss. */
-static void grow(struct ledger *ledger)
+static void grow(struct rib *rib)
 {
-    struct entry **old = ledger->buckets;
-    const size_t old_count = ledger->bucket_count;
+    struct entry **old = rib->buckets;
+    const size_t old_count = rib->bucket_count;
 
-    ledger->bucket_count = old_count > 0 ? old_count * 4 : FIRST_BUCKET_COUNT;
-    ledger->buckets = allocate(ledger->bucket_count * sizeof(struct entry *));
+    rib->bucket_count = old_count > 0 ? old_count * 4 : FIRST_BUCKET_COUNT;
+    rib->buckets = allocate(rib->bucket_count * sizeof(struct entry *));
     for (size_t i = 0; i < old_count; i++) {
         for (struct entry *entry = old[i], *next; entry; entry = next) {
             next = entry->next_in_bucket;
-            insert(ledger, entry);
+            insert(rib, entry);
         }
     }
     free(old);
 }
 
-static struct entry *create(struct ledger *ledger, const struct prefix *prefix)
+static struct entry *create(struct rib *rib, const struct prefix *prefix)
 {
     struct entry *entry = allocate(sizeof *entry);
 
-    if (ledger->entry_count++ == ledger->bucket_count)
-        grow(ledger);
+    if (rib->entry_count++ == rib->bucket_count)
+        grow(rib);
     entry->prefix = *prefix;
-    insert(ledger, entry);
+    insert(rib, entry);
     return entry;
 }
 
-void ledger_enqueue(struct ledger *ledger, struct entry *entry)
+void rib_enqueue(struct rib *rib, struct entry *entry)
 {
     if (entry->queued)
         return;
     entry->queued = true;
     entry->next_queued = NULL;
-    if (ledger->oldest_queued)
-        ledger->newest_queued->next_queued = entry;
+    if (rib->oldest_queued)
+        rib->newest_queued->next_queued = entry;
     else
-        ledger->oldest_queued = entry;
-    ledger->newest_queued = entry;
+        rib->oldest_queued = entry;
+    rib->newest_queued = entry;
 }
 
-void ledger_try_afresh(struct ledger *ledger, struct entry *entry)
+void rib_retry(struct rib *rib, struct entry *entry)
 {
     entry->refused = false;
     entry->paths_tried = 0;
     entry->paths_refused = 0;
-    ledger_enqueue(ledger, entry);
+    rib_enqueue(rib, entry);
 }
 
-struct entry *ledger_dequeue(struct ledger *ledger)
+struct entry *rib_dequeue(struct rib *rib)
 {
-    struct entry *entry = ledger->oldest_queued;
+    struct entry *entry = rib->oldest_queued;
 
     if (entry) {
-        ledger->oldest_queued = entry->next_queued;
+        rib->oldest_queued = entry->next_queued;
         entry->queued = false;
     }
     return entry;
 }
 
-void ledger_settle(struct ledger *ledger, struct entry *entry, struct action *installed)
+void rib_set_installed(struct rib *rib, struct entry *entry, struct action *installed)
 {
     action_release(entry->installed);
     entry->installed = installed;
-    if (installed || entry->claims || entry->queued)
+    if (installed || entry->candidates || entry->queued)
         return;
-    *link_to(ledger, &entry->prefix) = entry->next_in_bucket;
-    ledger->entry_count--;
+    *link_to(rib, &entry->prefix) = entry->next_in_bucket;
+    rib->entry_count--;
     free(entry);
 }
 
-static struct claim **claim_of(struct entry *entry, const struct source *source)
+static struct candidate **candidate_of(struct entry *entry, const struct source *source)
 {
-    struct claim **link = &entry->claims;
+    struct candidate **link = &entry->candidates;
 
     while (*link && (*link)->source != source)
         link = &(*link)->next;
     return link;
 }
 
-static void note_change(struct ledger *ledger, struct entry *entry, struct claim *const *changed)
+static void note_change(struct rib *rib, struct entry *entry, struct candidate *const *changed)
 {
-    if (changed != &entry->claims)
+    if (changed != &entry->candidates)
         return;
     entry->reported = false;
-    ledger_try_afresh(ledger, entry);
+    rib_retry(rib, entry);
 }
 
-static void drop_claim(struct ledger *ledger, struct entry *entry, struct claim **link)
+static void drop_candidate(struct rib *rib, struct entry *entry, struct candidate **link)
 {
-    struct claim *claim = *link;
+    struct candidate *candidate = *link;
 
-    *link = claim->next;
-    claim->source->claim_count--;
-    action_release(claim->action);
-    free(claim);
-    note_change(ledger, entry, link);
+    *link = candidate->next;
+    candidate->source->candidate_count--;
+    action_release(candidate->action);
+    free(candidate);
+    note_change(rib, entry, link);
 }
 
-static void state_claim(struct ledger *ledger, struct entry *entry, struct source *source,
-                        const struct mirror_message *message)
+static void set_candidate(struct rib *rib, struct entry *entry, struct source *source,
+                          const struct mirror_message *message)
 {
     struct action pattern = {.verb = message->head.verb, .path_count = message->head.path_count};
-    struct claim **link = claim_of(entry, source);
+    struct candidate **link = candidate_of(entry, source);
 
     memcpy(pattern.paths, message->paths, pattern.path_count * sizeof *pattern.paths);
     if (!*link) {
         *link = allocate(sizeof **link);
         (*link)->source = source;
-        source->claim_count++;
+        source->candidate_count++;
     }
 
-    struct claim *claim = *link;
-    struct action *before = claim->action;
+    struct candidate *candidate = *link;
+    struct action *before = candidate->action;
 
-    claim->round = source->round;
-    claim->action = action_intern(&pattern);
-    if (claim->action != before)
-        note_change(ledger, entry, link);
+    candidate->generation = source->generation;
+    candidate->action = action_intern(&pattern);
+    if (candidate->action != before)
+        note_change(rib, entry, link);
     action_release(before);
 }
 
-static void drop_unstated(struct ledger *ledger, const struct source *source)
+static void drop_stale(struct rib *rib, const struct source *source)
 {
     for (struct entry *entry = NULL;
-         source->claim_count > 0 && (entry = ledger_next(ledger, entry)) != NULL;) {
-        struct claim **link = claim_of(entry, source);
+         source->candidate_count > 0 && (entry = rib_next(rib, entry)) != NULL;) {
+        struct candidate **link = candidate_of(entry, source);
 
-        if (*link && (*link)->round != source->round)
-            drop_claim(ledger, entry, link);
+        if (*link && (*link)->generation != source->generation)
+            drop_candidate(rib, entry, link);
     }
 }
 
-void ledger_drop_source(struct ledger *ledger, struct source *source)
+void rib_drop_source(struct rib *rib, struct source *source)
 {
-    source->round++;
-    drop_unstated(ledger, source);
+    source->generation++;
+    drop_stale(rib, source);
 }
 
-static void apply_route(struct ledger *ledger, struct source *source,
+static void apply_route(struct rib *rib, struct source *source,
                         const struct mirror_message *message)
 {
     struct prefix prefix = {message->head.address_size, message->head.length, {0}};
 
     memcpy(prefix.address, message->head.address, sizeof prefix.address);
 
-    struct entry *entry = ledger_find(ledger, &prefix);
+    struct entry *entry = rib_find(rib, &prefix);
 
     if (message->head.verb != MIRROR_WITHDRAW)
-        state_claim(ledger, entry ? entry : create(ledger, &prefix), source, message);
-    else if (entry && *claim_of(entry, source))
-        drop_claim(ledger, entry, claim_of(entry, source));
+        set_candidate(rib, entry ? entry : create(rib, &prefix), source, message);
+    else if (entry && *candidate_of(entry, source))
+        drop_candidate(rib, entry, candidate_of(entry, source));
 }
 
-void ledger_apply(struct ledger *ledger, struct source *source,
-                  const struct mirror_message *message)
+void rib_apply(struct rib *rib, struct source *source, const struct mirror_message *message)
 {
     if (message->head.verb == MIRROR_RESTATING)
-        source->round++;
+        source->generation++;
     else if (message->head.verb == MIRROR_RESTATED)
-        drop_unstated(ledger, source);
+        drop_stale(rib, source);
     else if (message->head.verb != MIRROR_HELLO)
-        apply_route(ledger, source, message);
+        apply_route(rib, source, message);
 }
 
-void ledger_free(struct ledger *ledger)
+void rib_free(struct rib *rib)
 {
-    free(ledger->buckets);
-    *ledger = (struct ledger){0};
+    free(rib->buckets);
+    *rib = (struct rib){0};
 }

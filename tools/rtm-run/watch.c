@@ -18,7 +18,7 @@ static struct entry *entry_at(const struct watch *watch, const struct kernel_rou
     if (route->placement.table != watch->placement.table ||
         route->placement.metric != metric_in_kernel(watch->placement.metric, &route->prefix))
         return NULL;
-    return ledger_find(watch->ledger, &route->prefix);
+    return rib_find(watch->rib, &route->prefix);
 }
 
 static bool is_ours(const struct watch *watch, const struct kernel_route *route)
@@ -26,19 +26,19 @@ static bool is_ours(const struct watch *watch, const struct kernel_route *route)
     return route->placement.protocol == watch->placement.protocol;
 }
 
-static void give_way(struct watch *watch, struct entry *entry)
+static void note_conflict(struct watch *watch, struct entry *entry)
 {
-    entry->contested = true;
-    ledger_enqueue(watch->ledger, entry);
+    entry->in_conflict = true;
+    rib_enqueue(watch->rib, entry);
 }
 
 static void retry(struct watch *watch, struct entry *entry)
 {
     if (entry->refused || entry->paths_tried > 0)
-        ledger_try_afresh(watch->ledger, entry);
+        rib_retry(watch->rib, entry);
 }
 
-static void sight(struct route_visitor *visitor, const struct kernel_route *route)
+static void note_scanned_route(struct route_visitor *visitor, const struct kernel_route *route)
 {
     struct watch *watch = (struct watch *)visitor;
     struct entry *entry = entry_at(watch, route);
@@ -46,40 +46,40 @@ static void sight(struct route_visitor *visitor, const struct kernel_route *rout
     if (!entry || !entry->installed)
         return;
     if (is_ours(watch, route))
-        entry->sighted = true;
+        entry->seen = true;
     else
-        give_way(watch, entry);
+        note_conflict(watch, entry);
 }
 
-static void conclude_audit(struct watch *watch, struct entry *entry)
+static void finish_scan(struct watch *watch, struct entry *entry)
 {
-    const bool multipath = entry->claims && entry->claims->action->path_count > 1;
+    const bool multipath = entry->candidates && entry->candidates->action->path_count > 1;
 
     /* One that was not seen may be hidden among another's paths, so it is deleted first. */
-    if (entry->installed && !entry->sighted) {
-        give_way(watch, entry);
+    if (entry->installed && !entry->seen) {
+        note_conflict(watch, entry);
     } else if (multipath) {
-        entry->doubtful = true;
-        ledger_enqueue(watch->ledger, entry);
+        entry->must_replace = true;
+        rib_enqueue(watch->rib, entry);
     }
-    entry->sighted = false;
+    entry->seen = false;
 }
 
-static void review(struct watch *watch)
+static void scan_and_retry(struct watch *watch)
 {
     const uint64_t start = now_ms();
 
-    if (watch->audit_due && watch->ledger->entry_count > 0) {
+    if (watch->scan_due && watch->rib->entry_count > 0) {
         /* A link's loss is announced before its routes have gone. */
         netlink_probe(watch->requests, watch->placement.protocol);
-        kernel_routes_dump(watch->requests, &watch->auditor);
+        kernel_routes_dump(watch->requests, &watch->scanner);
     }
-    for (struct entry *entry = NULL; (entry = ledger_next(watch->ledger, entry)) != NULL;) {
-        if (watch->audit_due)
-            conclude_audit(watch, entry);
+    for (struct entry *entry = NULL; (entry = rib_next(watch->rib, entry)) != NULL;) {
+        if (watch->scan_due)
+            finish_scan(watch, entry);
         retry(watch, entry);
     }
-    watch->audit_due = false;
+    watch->scan_due = false;
     watch->retry_due = false;
     watch->has_refusals = false;
 
@@ -105,9 +105,9 @@ static void take_route_event(struct watch *watch, const struct nlmsghdr *message
     if (!entry->installed)
         retry(watch, entry);
     else if (added)
-        give_way(watch, entry);
+        note_conflict(watch, entry);
     else
-        watch->audit_due = true;
+        watch->scan_due = true;
 }
 
 static int take_event(const struct nlmsghdr *message, void *context)
@@ -119,9 +119,9 @@ static int take_event(const struct nlmsghdr *message, void *context)
     } else if (message->nlmsg_type == RTM_NEWLINK) {
         const struct ifinfomsg *link = mnl_nlmsg_get_payload(message);
 
-        watch->audit_due |= (link->ifi_change & IFF_UP) != 0;
+        watch->scan_due |= (link->ifi_change & IFF_UP) != 0;
     } else if (message->nlmsg_type == RTM_DELLINK || message->nlmsg_type == RTM_DELADDR) {
-        watch->audit_due = true;
+        watch->scan_due = true;
     }
     return MNL_CB_OK;
 }
@@ -137,17 +137,17 @@ void watch_update(struct watch *watch)
         if (size >= 0)
             mnl_cb_run(&received, (size_t)size, 0, 0, take_event, watch);
         else if (errno == ENOBUFS)
-            watch->audit_due = true;
+            watch->scan_due = true;
         else
             break;
     }
     if (watch_deadline(watch) <= now_ms())
-        review(watch);
+        scan_and_retry(watch);
 }
 
 uint64_t watch_deadline(const struct watch *watch)
 {
-    return watch->audit_due || watch->retry_due ? watch->resting_until : NEVER;
+    return watch->scan_due || watch->retry_due ? watch->resting_until : NEVER;
 }
 
 /* Or a table's worth of echoes would crowd out the events that matter. */
@@ -166,12 +166,12 @@ static void ignore_own_changes(const struct watch *watch)
         fail("cannot filter the kernel's events: %s", last_error());
 }
 
-void watch_start(struct watch *watch, struct ledger *ledger, struct mnl_socket *requests,
+void watch_start(struct watch *watch, struct rib *rib, struct mnl_socket *requests,
                  const struct placement *placement)
 {
     *watch = (struct watch){
-        .auditor = {sight},
-        .ledger = ledger,
+        .scanner = {note_scanned_route},
+        .rib = rib,
         .placement = *placement,
         .requests = requests,
         .events =

@@ -13,19 +13,19 @@
 #include "rib.h"
 
 struct watch {
-    struct route_visitor auditor;
-    struct ledger *ledger;
+    struct route_visitor scanner;
+    struct rib *rib;
     struct placement placement;
     struct mnl_socket *requests;
     struct mnl_socket *events;
     bool has_refusals;
     bool retry_due;
-    bool audit_due;
+    bool scan_due;
     uint64_t resting_until;
 };
 
 /* `requests` is the socket whose changes are our own. */
-void watch_start(struct watch *watch, struct ledger *ledger, struct mnl_socket *requests,
+void watch_start(struct watch *watch, struct rib *rib, struct mnl_socket *requests,
                  const struct placement *placement);
 void watch_stop(struct watch *watch);
 

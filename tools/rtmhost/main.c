@@ -8,11 +8,11 @@
 #include "manager.h"
 
 #include "../common/output.h"
+#include "../common/wide.h"
 #include "config_print.h"
 #include "loader.h"
 #include "registry.h"
 #include "signals.h"
-#include "../common/wide.h"
 
 #define USAGE "usage: rtmhost.exe [--protocol ID[=DLL]]... [--config FILE] [OPTION]..."
 
@@ -164,7 +164,7 @@ int wmain(int count, wchar_t *arguments[])
         return EXIT_FAILURE;
     }
 
-    registry_name_idle_protocols(&config);
+    registry_report_idle_protocols(&config);
     if (config.protocols.count == 0 && config.routes.count == 0) {
         message("rtmhost: nothing to run: no protocol or route is configured");
         if (!options.sources.file) { /* a file may gain routes at a reload */

@@ -5,6 +5,7 @@
 #include <wchar.h>
 
 #include "../common/output.h"
+#include "../common/wide.h"
 #include "addresses.h"
 #include "bindings.h"
 #include "messages.h"
@@ -12,7 +13,6 @@
 #include "signals.h"
 #include "state.h"
 #include "table.h"
-#include "../common/wide.h"
 
 enum {
     POLL_MILLISECONDS = 250,
@@ -60,7 +60,7 @@ static bool describe_changes(const struct interfaces *before, const struct inter
 }
 
 /* Routes first: a protocol that hears of an address finds its subnet in the table. */
-static void spread_state(bool reloaded)
+static void propagate_state(bool reloaded)
 {
     own_routes_update();
     for (size_t i = 0; i < protocols.count; i++) {
@@ -78,7 +78,7 @@ static bool poll_interfaces(void)
 
     if (status == NO_ERROR && describe_changes(&state.interfaces, &interfaces)) {
         state_set_interfaces(&interfaces);
-        spread_state(false);
+        propagate_state(false);
     } else {
         interfaces_free(&interfaces);
     }
@@ -108,9 +108,9 @@ static uint32_t lowest_address(void)
 }
 
 /* A mistyped name looks just like an interface that is yet to come, so each is pointed out. */
-static void name_what_waits(void)
+static void report_waiting(void)
 {
-    own_routes_name_waiting();
+    own_routes_report_waiting();
     for (size_t i = 0; i < protocols.count; i++) {
         const struct protocol *protocol = &protocols.at[i];
         const struct protocol_config *config =
@@ -166,8 +166,8 @@ static void reload(const struct config_sources *sources)
             protocol_set_info(protocol,
                               &config_find_protocol(&config, protocol->family, protocol->id)->info);
     }
-    spread_state(true);
-    name_what_waits();
+    propagate_state(true);
+    report_waiting();
     message("rtmhost: reloaded");
 }
 
@@ -216,10 +216,10 @@ static bool start_protocols(void)
         protocol_start(&protocols.at[i], &state.config.protocols.at[i]);
         any_started |= protocol_is_live(&protocols.at[i]);
     }
-    spread_state(false);
+    propagate_state(false);
     for (size_t i = 0; i < protocols.count; i++)
         protocol_complete_start(&protocols.at[i]);
-    spread_state(false); /* autostatic updates wait for StartComplete */
+    propagate_state(false); /* autostatic updates wait for StartComplete */
     return any_started;
 }
 
@@ -301,7 +301,7 @@ bool manager_run(const struct config_sources *sources, const struct config *conf
         message("rtmhost: no protocol could be started");
         return false;
     }
-    name_what_waits();
+    report_waiting();
     message("rtmhost: running");
     run_until_stopped(sources, signals);
 

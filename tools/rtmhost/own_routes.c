@@ -189,7 +189,7 @@ void own_routes_withdraw(void)
     ReleaseSRWLockExclusive(&lock);
 }
 
-void own_routes_name_waiting(void)
+void own_routes_report_waiting(void)
 {
     for (size_t i = 0; i < state.config.routes.count; i++) {
         const struct static_route *route = &state.config.routes.at[i];

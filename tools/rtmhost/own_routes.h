@@ -11,7 +11,7 @@ void own_routes_update(void);
 void own_routes_withdraw(void);
 
 /* Names the configured routes that no interface can carry yet. For the manager's thread. */
-void own_routes_name_waiting(void);
+void own_routes_report_waiting(void);
 
 /* Replaces the copies made before of a protocol's routes over an interface. */
 bool own_routes_make_autostatic(enum family family, uint32_t protocol, uint32_t interface_index);

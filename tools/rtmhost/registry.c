@@ -7,8 +7,8 @@
 #include <ipinfoid.h>
 
 #include "../common/output.h"
-#include "info_block.h"
 #include "../common/wide.h"
+#include "info_block.h"
 
 #define INSTALLED_KEY L"Software\\Microsoft\\Router\\CurrentVersion\\RouterManagers"
 #define MANAGERS_KEY L"System\\CurrentControlSet\\Services\\RemoteAccess\\RouterManagers"
@@ -278,7 +278,7 @@ void registry_read(struct config *config)
     LIST_CLEAR(&interfaces);
 }
 
-void registry_name_idle_protocols(const struct config *config)
+void registry_report_idle_protocols(const struct config *config)
 {
     for (enum family family = 0; family < FAMILY_COUNT; family++) {
         struct installed_protocols installed = list_installed(family);

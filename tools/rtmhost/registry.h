@@ -8,7 +8,7 @@
 void registry_read(struct config *config);
 
 /* Names each protocol that is installed but not in `config`, with the way to start it. */
-void registry_name_idle_protocols(const struct config *config);
+void registry_report_idle_protocols(const struct config *config);
 
 /* Stores a protocol's data for an interface, or with NULL its global data. */
 bool registry_save(enum family family, uint32_t id, const struct interface *interface,

@@ -63,15 +63,15 @@ static size_t insert_routes(struct shell *shell, struct route_file *file,
 {
     for (size_t i = 0; i < file->count; i++) {
         struct route_line *line = &file->routes[i];
-        enum novelty novelty;
+        enum comparison comparison;
 
         shell_default_protocol(shell, &line->route);
-        if (!table_insert(&shell->table, &line->route, &novelty, &handles[i], &shell->problem)) {
+        if (!table_insert(&shell->table, &line->route, &comparison, &handles[i], &shell->problem)) {
             message_at(file->name, line->number, shell->problem.text);
             return i;
         }
-        if (tallies[novelty].count++ == 0)
-            tallies[novelty].first_line = line->number;
+        if (tallies[comparison].count++ == 0)
+            tallies[comparison].first_line = line->number;
     }
     return file->count;
 }
@@ -97,7 +97,7 @@ static bool add_all_or_none(struct shell *shell, struct route_file *file, uint32
             continue;
         if (complete)
             table_keep(&shell->table, line->route.prefix.family, handles[i]);
-        else if (!table_take_back(&shell->table, &line->route, handles[i], &shell->problem))
+        else if (!table_undo_insert(&shell->table, &line->route, handles[i], &shell->problem))
             message_at(file->name, line->number, shell->problem.text);
     }
     free(handles);
@@ -106,7 +106,7 @@ static bool add_all_or_none(struct shell *shell, struct route_file *file, uint32
         return false;
     }
 
-    report_tally(file, tallies[ROUTE_IS_REPEAT], "this route is in the table already");
+    report_tally(file, tallies[ROUTE_IS_DUPLICATE], "this route is in the table already");
     report_tally(file, tallies[ROUTE_HAS_TWIN],
                  "added beside a route that differs only in metric or preference");
     *added = tallies[ROUTE_IS_NEW].count + tallies[ROUTE_HAS_TWIN].count;

@@ -31,12 +31,12 @@ bool command_add(struct shell *shell)
 {
     struct route route;
     struct route replaced;
-    enum novelty novelty;
+    enum comparison comparison;
 
     if (!parse_route(shell, &route) ||
-        !table_set(&shell->table, &route, &novelty, &replaced, &shell->problem))
+        !table_set(&shell->table, &route, &comparison, &replaced, &shell->problem))
         return false;
-    if (novelty == ROUTE_HAS_TWIN) {
+    if (comparison == ROUTE_HAS_TWIN) {
         const struct route_text text = route_to_text(&replaced);
         message("replaced %s", text.text);
     }

@@ -78,25 +78,25 @@ bool table_walk_matches(const struct table *table, const struct prefix *target, 
 /* --- table_write.c --- */
 
 /* How a route compares with the table's, where twins share prefix, protocol and next hop. */
-enum novelty {
+enum comparison {
     ROUTE_IS_NEW,
-    ROUTE_IS_REPEAT, /* a twin has the same metric and preference */
-    ROUTE_HAS_TWIN,  /* with another metric or preference */
+    ROUTE_IS_DUPLICATE, /* a twin has the same metric and preference */
+    ROUTE_HAS_TWIN,     /* with another metric or preference */
 };
 
 /* Adds the route, in place of its best twin if it has one, which is then copied to `replaced`. */
-bool table_set(struct table *table, const struct route *route, enum novelty *novelty,
+bool table_set(struct table *table, const struct route *route, enum comparison *comparison,
                struct route *replaced, struct problem *problem);
 
 /*
  * Adds the route beside any twins, unless it is a repeat, for which `*handle` is NULL. The caller
  * gives the handle back to table_keep, or to table_take_back.
  */
-bool table_insert(struct table *table, const struct route *route, enum novelty *novelty,
+bool table_insert(struct table *table, const struct route *route, enum comparison *comparison,
                   RTM_ROUTE_HANDLE *handle, struct problem *problem);
 void table_keep(const struct table *table, enum family family, RTM_ROUTE_HANDLE handle);
-bool table_take_back(struct table *table, const struct route *route, RTM_ROUTE_HANDLE handle,
-                     struct problem *problem);
+bool table_undo_insert(struct table *table, const struct route *route, RTM_ROUTE_HANDLE handle,
+                       struct problem *problem);
 
 /* Deletes the routes to the pattern's prefix that match it; it is a problem if none does. */
 bool table_delete(struct table *table, const struct route *pattern, struct problem *problem);

@@ -71,26 +71,26 @@ static DWORD find_route(struct draft *draft, RTM_MATCH_FLAGS also, RTM_ROUTE_HAN
 }
 
 /* Unless the route is new, `*twin` gets a reference to the route it repeats, or its best twin. */
-static bool find_twin(struct draft *draft, enum novelty *novelty, RTM_ROUTE_HANDLE *twin,
+static bool find_twin(struct draft *draft, enum comparison *comparison, RTM_ROUTE_HANDLE *twin,
                       struct problem *problem)
 {
     RTM_ROUTE_HANDLE repeated = NULL;
     const DWORD status = draft->hop_is_new ? ERROR_NOT_FOUND : find_route(draft, 0, twin);
 
-    *novelty = ROUTE_IS_NEW;
+    *comparison = ROUTE_IS_NEW;
     if (status != NO_ERROR)
         return status == ERROR_NOT_FOUND || succeeded(status, "RtmGetExactMatchRoute", problem);
 
-    *novelty = ROUTE_HAS_TWIN;
+    *comparison = ROUTE_HAS_TWIN;
     if (find_route(draft, RTM_MATCH_PREF, &repeated) == NO_ERROR) {
         RtmReleaseRoutes(draft->owner, 1, twin);
         *twin = repeated;
-        *novelty = ROUTE_IS_REPEAT;
+        *comparison = ROUTE_IS_DUPLICATE;
     }
     return true;
 }
 
-bool table_set(struct table *table, const struct route *route, enum novelty *novelty,
+bool table_set(struct table *table, const struct route *route, enum comparison *comparison,
                struct route *replaced, struct problem *problem)
 {
     RTM_ROUTE_HANDLE handle = NULL;
@@ -100,7 +100,7 @@ bool table_set(struct table *table, const struct route *route, enum novelty *nov
         return false;
 
     const bool added =
-        find_twin(&draft, novelty, &handle, problem) &&
+        find_twin(&draft, comparison, &handle, problem) &&
         (!handle || table_read_route(table, route->prefix.family, handle, replaced, problem)) &&
         draft_add(&draft, &handle, problem);
     if (handle)
@@ -109,7 +109,7 @@ bool table_set(struct table *table, const struct route *route, enum novelty *nov
     return added;
 }
 
-bool table_insert(struct table *table, const struct route *route, enum novelty *novelty,
+bool table_insert(struct table *table, const struct route *route, enum comparison *comparison,
                   RTM_ROUTE_HANDLE *handle, struct problem *problem)
 {
     RTM_ROUTE_HANDLE twin = NULL;
@@ -119,8 +119,8 @@ bool table_insert(struct table *table, const struct route *route, enum novelty *
     if (!draft_begin(table, route, &draft, problem))
         return false;
 
-    const bool added = find_twin(&draft, novelty, &twin, problem) &&
-                       (*novelty == ROUTE_IS_REPEAT || draft_add(&draft, handle, problem));
+    const bool added = find_twin(&draft, comparison, &twin, problem) &&
+                       (*comparison == ROUTE_IS_DUPLICATE || draft_add(&draft, handle, problem));
     if (twin)
         RtmReleaseRoutes(draft.owner, 1, &twin);
     draft_end(&draft);
@@ -132,8 +132,8 @@ void table_keep(const struct table *table, enum family family, RTM_ROUTE_HANDLE 
     RtmReleaseRoutes(table->observer[family], 1, &handle);
 }
 
-bool table_take_back(struct table *table, const struct route *route, RTM_ROUTE_HANDLE handle,
-                     struct problem *problem)
+bool table_undo_insert(struct table *table, const struct route *route, RTM_ROUTE_HANDLE handle,
+                       struct problem *problem)
 {
     RTM_ENTITY_HANDLE owner = NULL;
     RTM_ROUTE_CHANGE_FLAGS change = 0;
@@ -167,7 +167,7 @@ static bool delete_if_matching(struct route_visitor *visitor, const struct route
     return succeeded(
                RtmReferenceHandles(deletion->table->observer[route->prefix.family], 1, &handle),
                "RtmReferenceHandles", problem) &&
-           table_take_back(deletion->table, route, handle, problem);
+           table_undo_insert(deletion->table, route, handle, problem);
 }
 
 bool table_delete(struct table *table, const struct route *pattern, struct problem *problem)

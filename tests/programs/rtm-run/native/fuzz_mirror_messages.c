@@ -6,8 +6,8 @@
 #include <assert.h>
 #include <string.h>
 
-#include "rtm-run/rib.h"
 #include "rtm-run/parser.h"
+#include "rtm-run/rib.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -31,18 +31,18 @@ static void check_sound(const struct mirror_message *message)
         assert(!(head->address[bit / 8] & 0x80 >> bit % 8));
 }
 
-static void settle_all(struct ledger *ledger)
+static void settle_all(struct rib *rib)
 {
-    for (struct entry *entry; (entry = ledger_dequeue(ledger)) != NULL;) {
-        struct action *wanted = entry->claims ? entry->claims->action : NULL;
+    for (struct entry *entry; (entry = rib_dequeue(rib)) != NULL;) {
+        struct action *wanted = entry->candidates ? entry->candidates->action : NULL;
 
         assert(strchr(route_text(&entry->prefix, wanted).chars, '/'));
-        ledger_settle(ledger, entry, action_keep(wanted));
+        rib_set_installed(rib, entry, action_keep(wanted));
     }
 }
 
 /* Returns how many bytes it accepted. */
-static size_t feed(struct ledger *ledger, struct source *source, struct unread stream, size_t piece)
+static size_t feed(struct rib *rib, struct source *source, struct unread stream, size_t piece)
 {
     struct parser parser = {0};
     size_t accepted = 0;
@@ -55,30 +55,31 @@ static size_t feed(struct ledger *ledger, struct source *source, struct unread s
             check_sound(message);
             assert(!memcmp(message, stream.bytes + accepted, mirror_message_size(&message->head)));
             accepted += mirror_message_size(&message->head);
-            ledger_apply(ledger, source, message);
+            rib_apply(rib, source, message);
         }
         assert(parser.fault || input.size == 0);
     }
-    settle_all(ledger);
+    settle_all(rib);
     return accepted;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const struct unread stream = {data, size};
-    struct ledger ledger = {0};
+    struct rib rib = {0};
     struct source whole = {0};
     struct source pieces = {0};
-    const size_t accepted = feed(&ledger, &whole, stream, size);
+    const size_t accepted = feed(&rib, &whole, stream, size);
 
-    assert(feed(&ledger, &pieces, stream, 1 + size % 23) == accepted);
-    assert(whole.claim_count == pieces.claim_count && whole.claim_count == ledger.entry_count);
-    ledger_drop_source(&ledger, &whole);
-    settle_all(&ledger);
-    assert(pieces.claim_count == ledger.entry_count);
-    ledger_drop_source(&ledger, &pieces);
-    settle_all(&ledger);
-    assert(ledger.entry_count == 0);
-    ledger_free(&ledger);
+    assert(feed(&rib, &pieces, stream, 1 + size % 23) == accepted);
+    assert(whole.candidate_count == pieces.candidate_count &&
+           whole.candidate_count == rib.entry_count);
+    rib_drop_source(&rib, &whole);
+    settle_all(&rib);
+    assert(pieces.candidate_count == rib.entry_count);
+    rib_drop_source(&rib, &pieces);
+    settle_all(&rib);
+    assert(rib.entry_count == 0);
+    rib_free(&rib);
     return 0;
 }

@@ -1,8 +1,5 @@
 #include "address.h"
 
-#include <stdio.h>
-#include <string.h>
-
 Address mask_of_length(uint8_t length)
 {
     return length == 0 ? 0 : UINT32_MAX << (32 - length);
@@ -41,22 +38,4 @@ bool prefix_is_routable(Prefix prefix)
     if (first_byte == 0)
         return prefix.length < 8;
     return first_byte != 127 && first_byte < 224;
-}
-
-AddressText address_text(Address address)
-{
-    AddressText result;
-
-    snprintf(result.text, sizeof result.text, "%u.%u.%u.%u", address >> 24, address >> 16 & 0xFF,
-             address >> 8 & 0xFF, address & 0xFF);
-    return result;
-}
-
-AddressText prefix_text(Prefix prefix)
-{
-    AddressText result = address_text(prefix.address);
-    const size_t used = strlen(result.text);
-
-    snprintf(result.text + used, sizeof result.text - used, "/%u", prefix.length);
-    return result;
 }

@@ -12,11 +12,6 @@ typedef struct {
     uint8_t length;
 } Prefix;
 
-/* Returned by value, so that it can be an argument of printf: address_text(a).text. */
-typedef struct {
-    char text[sizeof "255.255.255.255/255"];
-} AddressText;
-
 Address mask_of_length(uint8_t length);
 
 /* False if the mask has a hole. */
@@ -29,8 +24,5 @@ bool subnet_has_host(Prefix subnet, Address address);
 
 /* The default route, or a unicast network outside 0/8 and 127/8, with no bit beyond its length. */
 bool prefix_is_routable(Prefix prefix);
-
-AddressText address_text(Address address);
-AddressText prefix_text(Prefix prefix);
 
 #endif

@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <string.h>
 
 enum {
     COMPLAINTS_PER_PERIOD = 30,
@@ -12,6 +13,24 @@ enum {
 };
 
 static _Atomic LogLevel chosen_level = LOG_EVENTS;
+
+AddressText address_text(Address address)
+{
+    const IN_ADDR network_order = {.s_addr = htonl(address)};
+    AddressText result = {{0}};
+
+    inet_ntop(AF_INET, &network_order, result.text, sizeof result.text);
+    return result;
+}
+
+AddressText prefix_text(Prefix prefix)
+{
+    AddressText result = address_text(prefix.address);
+    const size_t used = strlen(result.text);
+
+    snprintf(result.text + used, sizeof result.text - used, "/%u", prefix.length);
+    return result;
+}
 
 void log_set_level(LogLevel level)
 {

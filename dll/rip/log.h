@@ -2,11 +2,21 @@
 #ifndef RIP_LOG_H
 #define RIP_LOG_H
 
+#include "address.h"
+
 typedef enum {
     LOG_ERRORS = 1,
     LOG_EVENTS = 2,
     LOG_ROUTES = 3,
 } LogLevel;
+
+/* Returned by value, so that it can be an argument of log_line: address_text(a).text. */
+typedef struct {
+    char text[sizeof "255.255.255.255/255"];
+} AddressText;
+
+AddressText address_text(Address address);
+AddressText prefix_text(Prefix prefix);
 
 void log_set_level(LogLevel level);
 

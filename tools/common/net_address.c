@@ -33,7 +33,7 @@ RTM_NET_ADDRESS to_net_address(const struct prefix *prefix)
 {
     RTM_NET_ADDRESS address = {.AddressFamily = address_family(prefix->family),
                                .NumBits = prefix->length};
-    memcpy(address.AddrBits, prefix->bytes, ADDRESS_BYTES);
+    memcpy(address.AddrBits, prefix->bytes, sizeof prefix->bytes);
     return address;
 }
 
@@ -42,6 +42,6 @@ struct prefix from_net_address(const RTM_NET_ADDRESS *address)
     const bool is_ipv4 = address->AddressFamily == AF_INET;
     struct prefix prefix = {.family = is_ipv4 ? FAMILY_IPV4 : FAMILY_IPV6,
                             .length = (uint8_t)address->NumBits};
-    memcpy(prefix.bytes, address->AddrBits, is_ipv4 ? sizeof(IN_ADDR) : ADDRESS_BYTES);
+    memcpy(prefix.bytes, address->AddrBits, address_size(prefix.family));
     return prefix;
 }

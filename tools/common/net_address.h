@@ -6,7 +6,8 @@
 
 #include <rtmv2.h>
 
-#include "prefix_text.h"
+#include "prefix.h"
+#include "text.h"
 
 /* Whether `status` is NO_ERROR. `call` names the function in the message. */
 bool succeeded(DWORD status, const char *call, struct problem *problem);

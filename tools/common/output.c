@@ -46,6 +46,17 @@ void output_line(const char *line)
     results.bytes[results.size++] = '\n';
 }
 
+void output_format(const char *format, ...)
+{
+    char line[MESSAGE_SIZE];
+    va_list arguments;
+
+    va_start(arguments, format);
+    (void)vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    output_line(line);
+}
+
 bool output_failed(void)
 {
     return results.failed;

@@ -8,6 +8,7 @@
 #include "text.h"
 
 void output_line(const char *line);
+void output_format(const char *format, ...) PRINTF_LIKE(1, 2); /* also one line */
 void output_flush(void);
 
 /* Whether any result could not be written. */

@@ -1,133 +1,115 @@
+/* Reading and printing addresses, prefixes and masks. The fuzzer builds this file natively too. */
 #include "prefix_text.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum {
-    IPV4_BYTES = 4,
-    IPV6_GROUPS = 8,
-};
+#ifdef _WIN32
+#include <ws2tcpip.h>
+#else
+#include <arpa/inet.h>
+#endif
 
-/* The scanners read from `text` up to `end`, and return what is wrong with it, or NULL. */
-
-static const char *scan_ipv4(const char *text, const char *end, uint8_t bytes[IPV4_BYTES])
+/* What is wrong with a number of the dotted address at `text`, or NULL if the numbers are fine. */
+static const char *dotted_number_fault(const char *text)
 {
-    static const char malformed[] = "expected four numbers with dots between them";
+    for (size_t i = 0; i < IPV4_BYTES && is_digit(*text); i++) {
+        char *end = NULL;
+        const unsigned long number = strtoul(text, &end, 10);
 
-    for (size_t i = 0; i < IPV4_BYTES; i++) {
-        if (i > 0 && (text == end || *text++ != '.'))
-            return malformed;
-
-        const char *first = text;
-        uint32_t octet = 0;
-        for (; text < end && is_digit(*text) && octet <= UINT8_MAX; text++)
-            octet = octet * 10 + (uint32_t)(*text - '0');
-        if (text == first)
-            return malformed;
-        if (*first == '0' && text - first > 1)
+        if (text[0] == '0' && is_digit(text[1]))
             return "a number has a leading zero, which could mean octal";
-        if (octet > UINT8_MAX)
+        if (number > UINT8_MAX)
             return "a number is over 255";
-        bytes[i] = (uint8_t)octet;
-    }
-    return text == end ? NULL : malformed;
-}
-
-static int32_t hex_value(char c)
-{
-    const char lower = to_lower(c);
-    if (is_digit(c))
-        return c - '0';
-    return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
-}
-
-/* Reads groups with single colons between them: an address, or one side of its "::". */
-static const char *scan_groups(const char *text, const char *end, bool may_end_dotted,
-                               uint8_t bytes[ADDRESS_BYTES], size_t *size)
-{
-    static const char too_long[] = "it has more than eight groups";
-    static const char malformed[] =
-        "expected groups of one to four hex digits, and '::' once at most";
-
-    for (*size = 0; text < end;) {
-        if (*size > 0 && *text++ != ':')
-            return malformed;
-
-        const char *first = text;
-        uint32_t group = 0;
-        for (; text < end && text - first < 4 && hex_value(*text) >= 0; text++)
-            group = group * 16 + (uint32_t)hex_value(*text);
-        if (text == first)
-            return malformed;
-        if (may_end_dotted && text < end && *text == '.') {
-            *size += IPV4_BYTES;
-            return *size > ADDRESS_BYTES ? too_long
-                                         : scan_ipv4(first, end, &bytes[*size - IPV4_BYTES]);
-        }
-        if (*size == ADDRESS_BYTES)
-            return too_long;
-        bytes[(*size)++] = (uint8_t)(group >> 8);
-        bytes[(*size)++] = (uint8_t)group;
+        text = *end == '.' ? end + 1 : "";
     }
     return NULL;
 }
 
-static const char *scan_ipv6(const char *text, const char *end, uint8_t bytes[ADDRESS_BYTES])
+/* The IPv4 address with which an IPv6 address may end, or NULL. */
+static char *dotted_tail(const char *ipv6)
 {
-    const char *gap = text;
-    uint8_t tail[ADDRESS_BYTES];
-    size_t head_size = 0;
-    size_t tail_size = 0;
+    char *tail = strrchr(ipv6, ':') + 1;
+    return strchr(tail, '.') ? tail : NULL;
+}
 
-    if (memchr(text, '%', (size_t)(end - text)))
+/* These two say why an address was refused. */
+
+static const char *ipv4_fault(const char *text)
+{
+    const char *fault = dotted_number_fault(text);
+    return fault ? fault : "expected four numbers with dots between them";
+}
+
+static const char *ipv6_fault(const char *text)
+{
+    const char *gap = strstr(text, "::");
+    size_t groups = 0;
+
+    if (strchr(text, '%'))
         return "give the interface as 'if N', not after '%'";
-    while (gap < end && !(gap[0] == ':' && gap + 1 < end && gap[1] == ':'))
-        gap++;
+    for (const char *at = text; *at != '\0'; groups++) {
+        if (at == gap)
+            at += 2;
+        else if (groups > 0)
+            at++;
 
-    const char *fault = scan_groups(text, gap, gap == end, bytes, &head_size);
-    if (fault)
-        return fault;
-    if (gap == end)
-        return head_size == ADDRESS_BYTES ? NULL : "it has fewer than eight groups and no '::'";
-
-    fault = scan_groups(gap + 2, end, true, tail, &tail_size);
-    if (fault)
-        return fault;
-    if (head_size + tail_size >= ADDRESS_BYTES)
-        return "it has eight groups or more besides '::'";
-    memcpy(&bytes[ADDRESS_BYTES - tail_size], tail, tail_size);
-    return NULL;
-}
-
-static const char *scan_address(const char *text, const char *end, struct prefix *address)
-{
-    if (memchr(text, ':', (size_t)(end - text))) {
-        *address = (struct prefix){.family = FAMILY_IPV6, .length = 128};
-        return scan_ipv6(text, end, address->bytes);
+        const size_t digits = strspn(at, "0123456789abcdefABCDEF");
+        if (digits > 0 && at[digits] == '.') {
+            if (!is_address(at) || strchr(at, ':'))
+                return ipv4_fault(at);
+            groups += 2;
+            break;
+        }
+        if (gap && at == gap + 2 && *at == '\0')
+            break;
+        if (digits == 0 || digits > 4 || (at[digits] != ':' && at[digits] != '\0'))
+            return "expected groups of one to four hex digits, and '::' once at most";
+        at += digits;
     }
-    *address = (struct prefix){.family = FAMILY_IPV4, .length = 32};
-    return scan_ipv4(text, end, address->bytes);
+    /* Each group is sound, so their number is wrong. */
+    if (gap)
+        return "it has eight groups or more besides '::'";
+    return groups > 8 ? "it has more than eight groups"
+                      : "it has fewer than eight groups and no '::'";
 }
 
-static bool parse_up_to(const char *word, const char *end, struct prefix *address,
-                        struct problem *problem)
+/* Sets the address's family even if the text is bad. */
+static bool scan_address(const char *text, struct prefix *address)
 {
-    const char *fault = scan_address(word, end, address);
-    if (!fault)
+    const enum family family = strchr(text, ':') ? FAMILY_IPV6 : FAMILY_IPV4;
+
+    *address = (struct prefix){.family = (uint8_t)family, .length = full_length(family)};
+    if (family == FAMILY_IPV4)
+        return inet_pton(AF_INET, text, address->bytes) == 1;
+
+    /* Wine refuses a leading zero in an IPv4 address, but not in the tail of an IPv6 address. */
+    const char *tail = dotted_tail(text);
+    return !(tail && dotted_number_fault(tail)) && inet_pton(AF_INET6, text, address->bytes) == 1;
+}
+
+/* `text` is the part of `word` that should be an address. Messages quote the whole word. */
+static bool parse_part(const char *text, const char *word, struct prefix *address,
+                       struct problem *problem)
+{
+    if (scan_address(text, address))
         return true;
-    if (address->family == FAMILY_IPV4 && !is_digit(*word))
+    if (address->family == FAMILY_IPV4 && !is_digit(*text))
         return fail(problem, "'%.60s' is not an IPv4 or IPv6 address", word);
-    return fail(problem, "bad address '%.60s': %s", word, fault);
+    return fail(problem, "bad address '%.60s': %s", word,
+                address->family == FAMILY_IPV4 ? ipv4_fault(text) : ipv6_fault(text));
 }
 
 bool address_parse(const char *word, struct prefix *address, struct problem *problem)
 {
-    return parse_up_to(word, word + strlen(word), address, problem);
+    return parse_part(word, word, address, problem);
 }
 
 bool is_address(const char *word)
 {
     struct prefix address;
-    return !scan_address(word, word + strlen(word), &address);
+    return scan_address(word, &address);
 }
 
 static bool scan_dotted_mask(const char *word, uint32_t *length)
@@ -135,7 +117,7 @@ static bool scan_dotted_mask(const char *word, uint32_t *length)
     uint8_t bytes[IPV4_BYTES];
     uint32_t mask = 0;
 
-    if (scan_ipv4(word, word + strlen(word), bytes))
+    if (inet_pton(AF_INET, word, bytes) != 1)
         return false;
     for (size_t i = 0; i < IPV4_BYTES; i++)
         mask = mask << 8 | bytes[i];
@@ -148,17 +130,6 @@ bool is_dotted_mask(const char *word)
 {
     uint32_t length;
     return scan_dotted_mask(word, &length);
-}
-
-struct prefix without_host_bits(struct prefix prefix)
-{
-    size_t i = prefix.length / 8U;
-
-    if (prefix.length % 8 != 0)
-        prefix.bytes[i++] &= (uint8_t)(0xFF00U >> prefix.length % 8);
-    while (i < ADDRESS_BYTES)
-        prefix.bytes[i++] = 0;
-    return prefix;
 }
 
 static bool apply_mask(const char *mask, struct prefix *prefix, struct problem *problem)
@@ -185,9 +156,15 @@ static bool apply_mask(const char *mask, struct prefix *prefix, struct problem *
 bool prefix_parse(const char *word, struct prefix *prefix, struct problem *problem)
 {
     const char *slash = strchr(word, '/');
+    char address[MAX_LINE + 1];
+
     if (!slash)
         return address_parse(word, prefix, problem);
-    return parse_up_to(word, slash, prefix, problem) && apply_mask(slash + 1, prefix, problem);
+
+    const size_t length = slash - word < MAX_LINE ? (size_t)(slash - word) : MAX_LINE;
+    memcpy(address, word, length);
+    address[length] = '\0';
+    return parse_part(address, word, prefix, problem) && apply_mask(slash + 1, prefix, problem);
 }
 
 bool prefix_parse_masked(const char *address, const char *mask, struct prefix *prefix,
@@ -199,73 +176,50 @@ bool prefix_parse_masked(const char *address, const char *mask, struct prefix *p
            apply_mask(*mask == '/' ? mask + 1 : mask, prefix, problem);
 }
 
-bool prefix_equal(const struct prefix *a, const struct prefix *b)
+/*
+ * Wine's inet_ntop ends several kinds of IPv6 address with dots, ISATAP's among them, and leaves
+ * the dots out of some IPv4-mapped ones. Here exactly the mapped ones have them (RFC 5952, 5).
+ */
+static void print_ipv6(const uint8_t bytes[IPV6_BYTES], char text[PREFIX_TEXT_SIZE])
 {
-    return a->family == b->family && a->length == b->length &&
-           memcmp(a->bytes, b->bytes, ADDRESS_BYTES) == 0;
-}
+    static const uint8_t mapped[IPV6_BYTES - IPV4_BYTES] = {[10] = 0xFF, [11] = 0xFF};
+    const uint8_t *last = &bytes[sizeof mapped];
 
-static char *append_ipv4(char *out, const uint8_t bytes[IPV4_BYTES])
-{
-    for (size_t i = 0; i < IPV4_BYTES; i++) {
-        if (i > 0)
-            *out++ = '.';
-        out = append_number(out, bytes[i]);
+    if (memcmp(bytes, mapped, sizeof mapped) == 0) {
+        const size_t used = (size_t)snprintf(text, PREFIX_TEXT_SIZE, "::ffff:");
+        inet_ntop(AF_INET, last, &text[used], PREFIX_TEXT_SIZE - used);
+        return;
     }
-    return out;
+    inet_ntop(AF_INET6, bytes, text, PREFIX_TEXT_SIZE);
+
+    char *tail = dotted_tail(text);
+    if (!tail)
+        return;
+
+    const bool needs_gap = strcmp(tail, "0.0.0.0") == 0 && !strstr(text, "::");
+    *tail = '\0';
+    if (needs_gap)
+        text_append(text, PREFIX_TEXT_SIZE, ":");
+    else
+        text_append(text, PREFIX_TEXT_SIZE, "%x:%x", last[0] * 256U + last[1],
+                    last[2] * 256U + last[3]);
 }
 
-static char *append_groups(char *out, const uint32_t groups[], size_t count)
+struct prefix_text address_to_text(const struct prefix *address)
 {
-    for (size_t i = 0; i < count; i++) {
-        if (i > 0)
-            *out++ = ':';
-        for (int32_t shift = 12; shift >= 0; shift -= 4) {
-            if (groups[i] >> shift != 0 || shift == 0)
-                *out++ = "0123456789abcdef"[groups[i] >> shift & 0xF];
-        }
-    }
-    return out;
-}
+    struct prefix_text result = {{0}};
 
-/* RFC 5952: "::" stands for the first longest run of two or more zero groups. */
-static char *append_ipv6(char *out, const uint8_t bytes[ADDRESS_BYTES])
-{
-    uint32_t groups[IPV6_GROUPS];
-    size_t run = 0;
-    size_t gap_size = 0;
-    size_t gap_end = 0;
-
-    for (size_t i = 0; i < IPV6_GROUPS; i++) {
-        groups[i] = (uint32_t)bytes[2 * i] << 8 | bytes[2 * i + 1];
-        run = groups[i] == 0 ? run + 1 : 0;
-        if (run > gap_size) {
-            gap_size = run;
-            gap_end = i + 1;
-        }
-    }
-    if (gap_size < 2)
-        return append_groups(out, groups, IPV6_GROUPS);
-    if (gap_size == 5 && gap_end == 5 && groups[5] == 0xFFFF)
-        return append_ipv4(append_text(out, "::ffff:"), &bytes[ADDRESS_BYTES - IPV4_BYTES]);
-    out = append_text(append_groups(out, groups, gap_end - gap_size), "::");
-    return append_groups(out, &groups[gap_end], IPV6_GROUPS - gap_end);
-}
-
-char *append_address(char *out, const struct prefix *address)
-{
-    return address->family == FAMILY_IPV4 ? append_ipv4(out, address->bytes)
-                                          : append_ipv6(out, address->bytes);
-}
-
-char *append_prefix(char *out, const struct prefix *prefix)
-{
-    return append_number(append_text(append_address(out, prefix), "/"), prefix->length);
+    if (address->family == FAMILY_IPV4)
+        inet_ntop(AF_INET, address->bytes, result.text, sizeof result.text);
+    else
+        print_ipv6(address->bytes, result.text);
+    return result;
 }
 
 struct prefix_text prefix_to_text(const struct prefix *prefix)
 {
-    struct prefix_text result = {{0}};
-    *append_prefix(result.text, prefix) = '\0';
+    struct prefix_text result = address_to_text(prefix);
+
+    text_append(result.text, sizeof result.text, "/%d", prefix->length);
     return result;
 }

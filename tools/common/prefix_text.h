@@ -1,28 +1,15 @@
 /*
- * Addresses and prefixes as text. Winsock's inet_pton cannot say what is wrong with an address, and
- * its inet_ntop strays from RFC 5952 (it prints ISATAP addresses with dots), so neither is used.
+ * Addresses and prefixes as text. The system's inet_pton and inet_ntop do the conversions. This
+ * adds lengths and masks, and says what is wrong with an address that inet_pton refuses.
  */
-#ifndef COMMON_PREFIX_H
-#define COMMON_PREFIX_H
+#ifndef COMMON_PREFIX_TEXT_H
+#define COMMON_PREFIX_TEXT_H
 
+#include "prefix.h"
 #include "text.h"
 
-enum family {
-    FAMILY_IPV4,
-    FAMILY_IPV6,
-    FAMILY_COUNT,
-};
-
 enum {
-    ADDRESS_BYTES = 16,
-    PREFIX_TEXT_SIZE = sizeof "ffff:ffff:ffff:ffff:ffff:ffff:ffff:ffff/128",
-};
-
-/* An address is a prefix of its family's full length. */
-struct prefix {
-    uint8_t family; /* enum family, kept small because a file can hold millions */
-    uint8_t length;
-    uint8_t bytes[ADDRESS_BYTES];
+    PREFIX_TEXT_SIZE = sizeof "ffff:ffff:ffff:ffff:ffff:ffff:255.255.255.255/128"
 };
 
 struct prefix_text {
@@ -40,11 +27,9 @@ bool prefix_parse_masked(const char *address, const char *mask, struct prefix *p
 
 bool is_address(const char *word);
 bool is_dotted_mask(const char *word);
-bool prefix_equal(const struct prefix *a, const struct prefix *b);
-struct prefix without_host_bits(struct prefix prefix);
 
-char *append_address(char *out, const struct prefix *address);
-char *append_prefix(char *out, const struct prefix *prefix);
+/* IPv6 comes out in the canonical form of RFC 5952. */
+struct prefix_text address_to_text(const struct prefix *address);
 struct prefix_text prefix_to_text(const struct prefix *prefix);
 
 #endif

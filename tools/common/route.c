@@ -1,5 +1,6 @@
 #include "route.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 static const struct {
@@ -136,18 +137,18 @@ bool route_matches(const struct route *route, const struct route *pattern)
 struct route_text route_to_text(const struct route *route)
 {
     struct route_text result = {{0}};
-    char *out = append_prefix(result.text, &route->prefix);
+    const size_t size = sizeof result.text;
 
+    memcpy(result.text, prefix_to_text(&route->prefix).text, PREFIX_TEXT_SIZE);
     if (route->given & ATTRIBUTE_GATEWAY)
-        out = append_address(append_text(out, " via "), &route->gateway);
+        text_append(result.text, size, " via %s", address_to_text(&route->gateway).text);
     if (route->given & ATTRIBUTE_INTERFACE)
-        out = append_number(append_text(out, " if "), route->interface_index);
+        text_append(result.text, size, " if %" PRIu32, route->interface_index);
     if (route->given & ATTRIBUTE_METRIC)
-        out = append_number(append_text(out, " metric "), route->metric);
+        text_append(result.text, size, " metric %" PRIu32, route->metric);
     if (route->given & ATTRIBUTE_PREFERENCE)
-        out = append_number(append_text(out, " preference "), route->preference);
+        text_append(result.text, size, " preference %" PRIu32, route->preference);
     if (route->given & ATTRIBUTE_PROTOCOL)
-        out = append_text(append_text(out, " protocol "), route->protocol.text);
-    *out = '\0';
+        text_append(result.text, size, " protocol %s", route->protocol.text);
     return result;
 }

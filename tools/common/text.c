@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 bool fail(struct problem *problem, const char *format, ...)
 {
@@ -111,23 +112,12 @@ bool parse_milliseconds(const char *word, uint32_t *milliseconds, struct problem
     return true;
 }
 
-char *append_text(char *out, const char *text)
+void text_append(char *text, size_t size, const char *format, ...)
 {
-    while (*text != '\0')
-        *out++ = *text++;
-    return out;
-}
+    const size_t used = strlen(text);
+    va_list arguments;
 
-char *append_number(char *out, uint32_t number)
-{
-    char digits[10];
-    size_t count = 0;
-
-    do {
-        digits[count++] = (char)('0' + number % 10);
-        number /= 10;
-    } while (number != 0);
-    while (count > 0)
-        *out++ = digits[--count];
-    return out;
+    va_start(arguments, format);
+    (void)vsnprintf(&text[used], size - used, format, arguments);
+    va_end(arguments);
 }

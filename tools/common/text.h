@@ -52,9 +52,8 @@ bool parse_number(const char *word, const char *what, uint32_t most, uint32_t *n
 /* Reads 250, 250ms or 5s. */
 bool parse_milliseconds(const char *word, uint32_t *milliseconds, struct problem *problem);
 
-/* These write no terminator, and return the end of what they wrote. */
-char *append_text(char *out, const char *text);
-char *append_number(char *out, uint32_t number);
+/* Prints onto the end of the string in `text`, a buffer of `size` bytes, as much as fits. */
+void text_append(char *text, size_t size, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* ASCII only, whatever the locale; and msvcrt's <ctype.h> costs a call for each character. */
 static inline bool is_digit(char c)

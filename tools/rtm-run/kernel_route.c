@@ -43,7 +43,7 @@ static int take_route_attribute(const struct nlattr *attribute, void *context)
 
     switch (mnl_attr_get_type(attribute)) {
     case RTA_DST:
-        copy_address(route->prefix.address, attribute);
+        copy_address(route->prefix.bytes, attribute);
         return MNL_CB_OK;
     case RTA_TABLE:
         route->placement.table = mnl_attr_get_u32(attribute);
@@ -67,7 +67,7 @@ bool kernel_route_parse(const struct nlmsghdr *message, struct kernel_route *rou
         head->rtm_tos || (head->rtm_flags & RTM_F_CLONED))
         return false;
     *route = (struct kernel_route){
-        .prefix = {head->rtm_family == AF_INET ? IPV4_BYTES : IPV6_BYTES, head->rtm_dst_len, {0}},
+        .prefix = {head->rtm_family == AF_INET ? FAMILY_IPV4 : FAMILY_IPV6, head->rtm_dst_len, {0}},
         .placement = {head->rtm_table, 0, head->rtm_protocol},
         .action.path_count = head->rtm_type == RTN_UNICAST,
     };

@@ -19,7 +19,7 @@ struct mnl_socket *netlink_open(uint32_t groups)
 
 uint32_t metric_in_kernel(uint32_t metric, const struct prefix *prefix)
 {
-    return metric == 0 && prefix->address_size == IPV6_BYTES ? 1 : metric;
+    return metric == 0 && prefix->family == FAMILY_IPV6 ? 1 : metric;
 }
 
 static void put_gateway(struct nlmsghdr *message, const struct prefix *prefix,
@@ -28,10 +28,10 @@ static void put_gateway(struct nlmsghdr *message, const struct prefix *prefix,
     struct {
         uint16_t family;
         uint8_t address[IPV6_BYTES];
-    } via = {family_of_size(path->gateway_size), {0}};
+    } via = {socket_family_of_size(path->gateway_size), {0}};
 
     memcpy(via.address, path->gateway, sizeof via.address);
-    if (path->gateway_size == prefix->address_size)
+    if (path->gateway_size == address_size(prefix->family))
         mnl_attr_put(message, RTA_GATEWAY, path->gateway_size, path->gateway);
     else if (path->gateway_size > 0)
         mnl_attr_put(message, RTA_VIA, sizeof via.family + path->gateway_size, &via);
@@ -77,10 +77,10 @@ void batch_add(struct batch *batch, enum request_kind kind, const struct placeme
 
     message->nlmsg_flags = NLM_F_REQUEST;
     message->nlmsg_seq = batch->count++;
-    route->rtm_family = family_of_size(prefix->address_size);
+    route->rtm_family = socket_family_of_size(address_size(prefix->family));
     route->rtm_dst_len = prefix->length;
     route->rtm_protocol = placement->protocol;
-    mnl_attr_put(message, RTA_DST, prefix->address_size, prefix->address);
+    mnl_attr_put(message, RTA_DST, address_size(prefix->family), prefix->bytes);
     mnl_attr_put_u32(message, RTA_TABLE, placement->table);
     mnl_attr_put_u32(message, RTA_PRIORITY, metric_in_kernel(placement->metric, prefix));
     if (kind == REQUEST_DELETE) {
@@ -92,7 +92,7 @@ void batch_add(struct batch *batch, enum request_kind kind, const struct placeme
         set_type_and_scope(route, action);
     }
     /* Unless its paths are named, an IPv6 route takes along those that others appended to it. */
-    if (kind != REQUEST_DELETE || prefix->address_size == IPV6_BYTES)
+    if (kind != REQUEST_DELETE || prefix->family == FAMILY_IPV6)
         put_paths(message, prefix, action);
     batch->size += message->nlmsg_len;
 }
@@ -157,7 +157,7 @@ static void note_denial(struct refusal_listener *listener, const struct refusal 
 bool netlink_probe(struct mnl_socket *socket, uint8_t protocol)
 {
     /* No table has a route to a prefix with host bits. */
-    static const struct prefix impossible = {IPV4_BYTES, 0, {0, 0, 0, 1}};
+    static const struct prefix impossible = {FAMILY_IPV4, 0, {0, 0, 0, 1}};
     const struct placement placement = {RT_TABLE_MAIN, UINT32_MAX, protocol};
     struct probe probe = {{note_denial}, false};
     struct batch batch = {0};

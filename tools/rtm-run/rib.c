@@ -17,7 +17,7 @@ static size_t bucket_number(const struct rib *rib, const struct prefix *prefix)
 {
     uint64_t halves[2];
 
-    memcpy(halves, prefix->address, sizeof halves);
+    memcpy(halves, prefix->bytes, sizeof halves);
     return (size_t)mix(mix(mix(halves[0]) ^ halves[1]) + prefix->length) & (rib->bucket_count - 1);
 }
 
@@ -198,9 +198,11 @@ void rib_drop_source(struct rib *rib, struct source *source)
 static void apply_route(struct rib *rib, struct source *source,
                         const struct mirror_message *message)
 {
-    struct prefix prefix = {message->head.address_size, message->head.length, {0}};
+    struct prefix prefix = {.family = message->head.address_size == IPV4_BYTES ? FAMILY_IPV4
+                                                                               : FAMILY_IPV6,
+                            .length = message->head.length};
 
-    memcpy(prefix.address, message->head.address, sizeof prefix.address);
+    memcpy(prefix.bytes, message->head.address, sizeof prefix.bytes);
 
     struct entry *entry = rib_find(rib, &prefix);
 

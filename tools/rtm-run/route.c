@@ -65,7 +65,7 @@ static void print_address(FILE *text, const uint8_t *address, uint32_t size)
 {
     char written[INET6_ADDRSTRLEN];
 
-    fputs(inet_ntop(family_of_size(size), address, written, sizeof written), text);
+    fputs(inet_ntop(socket_family_of_size(size), address, written, sizeof written), text);
 }
 
 static void print_path(FILE *text, const struct prefix *prefix, const struct mirror_path *path)
@@ -74,7 +74,7 @@ static void print_path(FILE *text, const struct prefix *prefix, const struct mir
 
     if (path->gateway_size > 0) {
         fputs(" via ", text);
-        if (path->gateway_size != prefix->address_size)
+        if (path->gateway_size != address_size(prefix->family))
             fputs(path->gateway_size == IPV4_BYTES ? "inet " : "inet6 ", text);
         print_address(text, path->gateway, path->gateway_size);
     }
@@ -95,7 +95,7 @@ struct route_text route_text(const struct prefix *prefix, const struct action *a
         fail("out of memory");
     if (action && action->verb != MIRROR_FORWARD)
         fputs(action->verb == MIRROR_BLACKHOLE ? "blackhole " : "unreachable ", text);
-    print_address(text, prefix->address, prefix->address_size);
+    print_address(text, prefix->bytes, address_size(prefix->family));
     fprintf(text, "/%u", prefix->length);
     for (uint32_t i = 0; action && i < action->path_count; i++) {
         if (action->path_count > 1)

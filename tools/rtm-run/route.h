@@ -4,20 +4,9 @@
 
 #include <sys/socket.h>
 
+#include "../common/prefix.h"
 #include "common.h"
 #include "wire/message.h"
-
-enum {
-    IPV4_BYTES = 4,
-    IPV6_BYTES = 16,
-};
-
-/* Bits past the length are zero. */
-struct prefix {
-    uint8_t address_size;
-    uint8_t length;
-    uint8_t address[IPV6_BYTES];
-};
 
 /* A million routes have few actions between them, so equal actions are one counted object. */
 struct action {
@@ -42,9 +31,10 @@ struct route_text {
 /* As `ip route` writes it; only the prefix if the action is NULL. */
 struct route_text route_text(const struct prefix *prefix, const struct action *action);
 
-static inline uint8_t family_of_size(uint32_t address_size)
+/* The wire tells the families apart by the size of an address. */
+static inline uint8_t socket_family_of_size(uint32_t size)
 {
-    return address_size == IPV4_BYTES ? AF_INET : AF_INET6;
+    return size == IPV4_BYTES ? AF_INET : AF_INET6;
 }
 
 #endif

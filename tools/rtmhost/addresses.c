@@ -4,11 +4,6 @@
 
 #include "routing.h"
 
-uint8_t full_length(enum family family)
-{
-    return family == FAMILY_IPV4 ? 32 : 128;
-}
-
 struct prefix host_of(struct prefix prefix)
 {
     prefix.length = full_length(prefix.family);
@@ -22,18 +17,8 @@ struct prefix unspecified_address(enum family family)
 
 bool is_unspecified(const struct prefix *address)
 {
-    static const uint8_t zeros[ADDRESS_BYTES];
-    return memcmp(address->bytes, zeros, ADDRESS_BYTES) == 0;
-}
-
-bool prefix_covers(const struct prefix *network, const struct prefix *address)
-{
-    struct prefix shortened = *address;
-    shortened.length = network->length;
-
-    const struct prefix a = without_host_bits(*network);
-    const struct prefix b = without_host_bits(shortened);
-    return prefix_equal(&a, &b);
+    static const uint8_t zeros[IPV6_BYTES];
+    return memcmp(address->bytes, zeros, IPV6_BYTES) == 0;
 }
 
 bool is_loopback(const struct prefix *address)

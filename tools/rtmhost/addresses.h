@@ -4,13 +4,11 @@
 
 #include "../common/prefix_text.h"
 
-uint8_t full_length(enum family family);
 struct prefix host_of(struct prefix prefix);
 struct prefix unspecified_address(enum family family);
 bool is_unspecified(const struct prefix *address);
 bool is_loopback(const struct prefix *address);
 bool is_ipv6_link_local(const struct prefix *address);
-bool prefix_covers(const struct prefix *network, const struct prefix *address);
 
 struct prefix ipv4_address(uint32_t bits);
 uint32_t ipv4_bits(const struct prefix *address);

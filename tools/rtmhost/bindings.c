@@ -53,7 +53,7 @@ static struct bytes ipv6_list(const struct interface *interface)
     bytes_append(&list, &header, sizeof header);
     for (size_t i = 0; i < addresses->count; i++) {
         struct ipv6_local_binding address = {.prefix_length = addresses->at[i].length};
-        memcpy(&address.address, addresses->at[i].bytes, ADDRESS_BYTES);
+        memcpy(&address.address, addresses->at[i].bytes, IPV6_BYTES);
         bytes_append(&list, &address, sizeof address);
     }
     return list;

@@ -1,52 +1,41 @@
 #include "config_print.h"
 
-#include <stdio.h>
+#include <inttypes.h>
 
 #include "../common/output.h"
-#include "addresses.h"
 #include "../common/wide.h"
+#include "addresses.h"
 
 enum {
     BYTES_PER_LINE = 16
 };
 
-static void print_up_to(const char *line, char *end)
-{
-    *end = '\0';
-    output_line(line);
-}
-
 static void print_info(const char *indent, const struct bytes *info)
 {
     for (size_t start = 0; start < info->count; start += BYTES_PER_LINE) {
-        char line[128];
-        char *out = append_text(append_text(line, indent), "bytes");
+        char hex[BYTES_PER_LINE * sizeof " ff"] = "";
 
         for (size_t i = start; i < info->count && i < start + BYTES_PER_LINE; i++)
-            out += snprintf(out, sizeof " ff", " %02x", info->at[i]);
-        print_up_to(line, out);
+            text_append(hex, sizeof hex, " %02x", info->at[i]);
+        output_format("%sbytes%s", indent, hex);
     }
 }
 
 static void print_protocol(const struct protocol_config *protocol)
 {
-    const struct narrow dll = to_narrow(protocol->dll);
-    char line[sizeof dll + 64];
-    char *out = append_number(
-        append_text(line, protocol->family == FAMILY_IPV6 ? "protocol6 " : "protocol "),
-        protocol->id);
+    const char *keyword = protocol->family == FAMILY_IPV6 ? "protocol6" : "protocol";
 
-    if (dll.text[0] != '\0')
-        out = append_text(append_text(append_text(out, " \""), dll.text), "\"");
-    print_up_to(line, out);
+    if (protocol->dll[0] != L'\0')
+        output_format("%s %" PRIu32 " \"%s\"", keyword, protocol->id,
+                      to_narrow(protocol->dll).text);
+    else
+        output_format("%s %" PRIu32, keyword, protocol->id);
     print_info("    ", &protocol->info);
     for (size_t i = 0; i < protocol->interfaces.count; i++) {
         const struct interface_config *interface = &protocol->interfaces.at[i];
 
-        out = append_text(append_text(line, "    interface "), interface->name.text);
-        print_up_to(
-            line,
-            append_text(out, interface->origin == ORIGIN_REGISTRY ? " # from the registry" : ""));
+        output_format("    interface %s%s", interface->name.text,
+                      interface->origin == ORIGIN_REGISTRY ? " # from the registry" : "");
         print_info("        ", &interface->info);
         if (interface->autostatic)
             output_line("        autostatic");
@@ -55,40 +44,34 @@ static void print_protocol(const struct protocol_config *protocol)
 
 static void print_route(const struct static_route *route)
 {
-    char line[MAX_LINE];
-    char *out = append_prefix(append_text(line, "route "), &route->dest);
+    char line[MAX_LINE] = "";
 
     if (route->blackhole)
-        out = append_text(out, " blackhole");
+        text_append(line, sizeof line, " blackhole");
     if (!is_unspecified(&route->gateway))
-        out = append_address(append_text(out, " via "), &route->gateway);
+        text_append(line, sizeof line, " via %s", address_to_text(&route->gateway).text);
     if (route->interface.text[0] != '\0')
-        out = append_text(append_text(out, " if "), route->interface.text);
-    out = append_number(append_text(out, " metric "), route->metric);
+        text_append(line, sizeof line, " if %s", route->interface.text);
+    text_append(line, sizeof line, " metric %" PRIu32, route->metric);
     if (route->has_preference)
-        out = append_number(append_text(out, " preference "), route->preference);
-    print_up_to(line, append_number(append_text(out, " protocol "), route->protocol));
+        text_append(line, sizeof line, " preference %" PRIu32, route->preference);
+    output_format("route %s%s protocol %" PRIu32, prefix_to_text(&route->dest).text, line,
+                  route->protocol);
 }
 
 static void print_preferences(const struct preferences *preferences, const char *comment)
 {
-    for (size_t i = 0; i < preferences->count; i++) {
-        char line[128];
-        char *out = append_number(append_text(line, "preference "), preferences->at[i].protocol);
-
-        print_up_to(
-            line,
-            append_text(append_number(append_text(out, " "), preferences->at[i].value), comment));
-    }
+    for (size_t i = 0; i < preferences->count; i++)
+        output_format("preference %" PRIu32 " %" PRIu32 "%s", preferences->at[i].protocol,
+                      preferences->at[i].value, comment);
 }
 
 void config_print(const struct config *config)
 {
     if (config->router_id != 0) {
         const struct prefix id = ipv4_address(config->router_id);
-        char line[64];
 
-        print_up_to(line, append_address(append_text(line, "router-id "), &id));
+        output_format("router-id %s", address_to_text(&id).text);
     }
     for (size_t i = 0; i < config->protocols.count; i++)
         print_protocol(&config->protocols.at[i]);

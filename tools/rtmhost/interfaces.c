@@ -1,5 +1,7 @@
 #include "interfaces.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 #include <wchar.h>
 
@@ -9,7 +11,7 @@ bool interface_name_parse(const char *word, struct interface_name *name, struct 
 {
     if (strlen(word) >= sizeof name->text)
         return fail(problem, "'%.60s...' is too long for an interface's name", word);
-    *append_text(name->text, word) = '\0';
+    (void)snprintf(name->text, sizeof name->text, "%s", word);
     return true;
 }
 
@@ -24,7 +26,7 @@ bool interface_is_named(const struct interface *interface, const struct interfac
 {
     char index[sizeof "4294967295"];
 
-    *append_number(index, interface->index) = '\0';
+    (void)snprintf(index, sizeof index, "%" PRIu32, interface->index);
     return strcmp(name->text, interface->name.text) == 0 || strcmp(name->text, index) == 0 ||
            _stricmp(name->text, interface->guid) == 0;
 }
@@ -125,7 +127,7 @@ static void add_address(struct interface *interface, const struct interface *bef
 
     if (row->Address.si_family == AF_INET6) {
         address = unspecified_address(FAMILY_IPV6);
-        memcpy(address.bytes, &row->Address.Ipv6.sin6_addr, ADDRESS_BYTES);
+        memcpy(address.bytes, &row->Address.Ipv6.sin6_addr, IPV6_BYTES);
     }
     if (row->OnLinkPrefixLength < address.length)
         address.length = row->OnLinkPrefixLength;

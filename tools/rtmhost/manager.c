@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 #include <wchar.h>
 
 #include "../common/output.h"
@@ -20,21 +21,19 @@ enum {
 
 static void describe(const struct interface *interface)
 {
-    char text[MAX_LINE];
-    char *out = append_text(text, interface->enabled ? "up" : "down");
+    const char *status = interface->enabled ? "up" : "down";
+    char list[MAX_LINE] = "";
 
-    if (!interface->has_media)
-        out = append_text(text, "no carrier");
     for (size_t family = 0; family < FAMILY_COUNT; family++) {
         const struct addresses *addresses = &interface->addresses[family];
 
-        for (size_t i = 0; i < addresses->count && out < &text[MAX_LINE - 2 * PREFIX_TEXT_SIZE];
+        /* A list that is too long ends after a whole address. */
+        for (size_t i = 0; i < addresses->count && strlen(list) < MAX_LINE - 2 * PREFIX_TEXT_SIZE;
              i++)
-            out = append_prefix(append_text(out, ", "), &addresses->at[i]);
+            text_append(list, sizeof list, ", %s", prefix_to_text(&addresses->at[i]).text);
     }
-    *out = '\0';
-    message("rtmhost: interface %s (%" PRIu32 "): %s", interface->name.text, interface->index,
-            text);
+    message("rtmhost: interface %s (%" PRIu32 "): %s%s", interface->name.text, interface->index,
+            interface->has_media ? status : "no carrier", list);
 }
 
 static bool describe_changes(const struct interfaces *before, const struct interfaces *after)

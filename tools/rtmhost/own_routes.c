@@ -194,17 +194,15 @@ void own_routes_report_waiting(void)
     for (size_t i = 0; i < state.config.routes.count; i++) {
         const struct static_route *route = &state.config.routes.at[i];
         const struct prefix_text dest = prefix_to_text(&route->dest);
-        char gateway[PREFIX_TEXT_SIZE];
 
         if (can_carry(interface_for(route), route))
             continue;
-        *append_address(gateway, &route->gateway) = '\0';
         if (route->interface.text[0] != '\0')
             message("rtmhost: the route to %s waits for interface %s", dest.text,
                     route->interface.text);
         else
             message("rtmhost: the route to %s waits for an interface that reaches %s", dest.text,
-                    gateway);
+                    address_to_text(&route->gateway).text);
     }
 }
 

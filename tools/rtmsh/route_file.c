@@ -4,7 +4,6 @@
  */
 #include "route_file.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -280,14 +279,10 @@ static bool read_saved_line(struct reading *reading)
     strip_colours(reading->reader.line);
     if (read_folded_lines(reading))
         return true;
-
-    char *text = reading->problem.text;
-    const size_t used = strlen(text);
-
     if (reading->file->count == 0 && reading->bad_lines == 0 && reading->columns.count == 0 &&
         !names_an_address(&reading->words))
-        (void)snprintf(text + used, sizeof reading->problem.text - used,
-                       "; if this line is a title, put '#' before it");
+        text_append(reading->problem.text, sizeof reading->problem.text,
+                    "; if this line is a title, put '#' before it");
     return false;
 }
 
@@ -319,11 +314,12 @@ static void check_whole_file(struct reading *reading)
 
 static void report_omissions(struct reading *reading)
 {
-    char *out = append_text(reading->problem.text, "note: not kept, here and below: ");
+    struct problem *note = &reading->problem;
 
+    fail(note, "note: not kept, here and below: ");
     for (size_t i = 0; i < reading->omissions.count; i++)
-        out = append_text(append_text(out, i > 0 ? ", " : ""), reading->omissions.names[i]);
-    *out = '\0';
+        text_append(note->text, sizeof note->text, "%s%s", i > 0 ? ", " : "",
+                    reading->omissions.names[i]);
     report(reading, reading->omission_line);
 }
 

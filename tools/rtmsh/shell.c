@@ -1,7 +1,5 @@
 #include "shell.h"
 
-#include <stdio.h>
-
 #include "../common/output.h"
 
 static bool command_sleep(struct shell *shell);
@@ -55,10 +53,7 @@ static const struct command *find_command(const char *name, struct problem *prob
 
 static void print_command(const struct command *command)
 {
-    char line[100];
-
-    (void)snprintf(line, sizeof line, "  %-23s%s", command->usage, command->summary);
-    output_line(line);
+    output_format("  %-23s%s", command->usage, command->summary);
 }
 
 void print_command_summary(void)

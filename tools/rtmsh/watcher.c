@@ -160,10 +160,8 @@ static bool print_change(const struct table *table, const RTM_DEST_INFO *change,
     struct route best;
 
     if (!change->ViewInfo[0].Route) {
-        char line[PREFIX_TEXT_SIZE + sizeof " withdrawn, held"];
-        *append_text(append_prefix(line, &prefix),
-                     change->ViewInfo[0].HoldRoute ? " withdrawn, held" : " withdrawn") = '\0';
-        output_line(line);
+        output_format("%s withdrawn%s", prefix_to_text(&prefix).text,
+                      change->ViewInfo[0].HoldRoute ? ", held" : "");
         return true;
     }
     if (!table_read_route(table, prefix.family, change->ViewInfo[0].Route, &best, problem))

@@ -26,6 +26,14 @@ test_show_writes_ipv6_canonically() {
         2001:db8::1:0:0:1/128 2001:db8:0:1:1:1:1:1/128 fe80::5efe:102:304/128
 }
 
+test_only_an_ipv4_mapped_address_is_shown_with_dots() {
+    commands 'add ::ffff:0:0' 'add ::ffff:0:1' 'add ::ffff:0:1.2.3.4' 'add 1:2:3:4:0:5efe:0:0' \
+        'add 1::5efe:0:0' 'add ffff:ffff:ffff:ffff:200:5efe:ffff:ffff' show
+    expect_status 0
+    expect_out ::ffff:0.0.0.0/128 ::ffff:0.0.0.1/128 ::ffff:0:102:304/128 1::5efe:0:0/128 \
+        1:2:3:4:0:5efe::/128 ffff:ffff:ffff:ffff:200:5efe:ffff:ffff/128
+}
+
 test_add_replaces_only_the_route_with_the_same_next_hop() {
     commands 'add 10.0.0.0/8 via 192.0.2.1 metric 5' 'add 10.0.0.0/8 via 192.0.2.2 metric 6' \
         'add 10.0.0.0/8 via 192.0.2.1 metric 7' show

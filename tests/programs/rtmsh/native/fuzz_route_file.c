@@ -56,7 +56,7 @@ static void check_reads_back(const struct route *route)
 static void check_as_address(const uint8_t *bytes, size_t size)
 {
     char word[64] = {0};
-    uint8_t expected[ADDRESS_BYTES] = {0};
+    uint8_t expected[IPV6_BYTES] = {0};
     struct problem problem;
     struct prefix address;
 

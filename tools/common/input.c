@@ -1,6 +1,7 @@
 #include "input.h"
 
 #include "output.h"
+#include "wide.h"
 
 static bool fail_with_system_error(DWORD error, struct problem *problem)
 {
@@ -36,8 +37,7 @@ static bool read_console(HANDLE console, uint8_t *buffer, size_t capacity, size_
         return true;
     if (typed[count - 1] == CTRL_D)
         count--;
-    *size = (size_t)WideCharToMultiByte(CP_UTF8, 0, typed, (int)count, (char *)buffer,
-                                        (int)capacity, NULL, NULL);
+    *size = utf16_to_utf8(typed, count, (char *)buffer, capacity);
     return true;
 }
 
@@ -90,8 +90,7 @@ bool input_open_named(struct input *input, const char *path, struct problem *pro
 {
     wchar_t wide[MAX_LINE + 1];
 
-    if (!MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide, COUNT_OF(wide)) &&
-        !MultiByteToWideChar(CP_ACP, 0, path, -1, wide, COUNT_OF(wide)))
+    if (!to_wide(path, wide, COUNT_OF(wide)))
         return fail_with_system_error(ERROR_INVALID_NAME, problem);
     return input_open(input, wide, problem);
 }

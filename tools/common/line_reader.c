@@ -126,7 +126,7 @@ static uint32_t peek_unit(const struct line_reader *reader)
     return unit;
 }
 
-/* Takes a byte of UTF-8, or a whole character of the wider encodings. */
+/* Takes one code unit: a byte, or two or four of them in the wide encodings. */
 static bool take(struct line_reader *reader, uint32_t *code, struct problem *problem)
 {
     if (reader->unit_size == 1 && reader->start < reader->end) {
@@ -140,24 +140,33 @@ static bool take(struct line_reader *reader, uint32_t *code, struct problem *pro
     }
     *code = peek_unit(reader);
     reader->start += reader->unit_size;
-    if (*code >> 10 == 0xD800 >> 10 && fill(reader, reader->unit_size, problem) &&
-        peek_unit(reader) >> 10 == 0xDC00 >> 10) {
-        *code = 0x10000 + ((*code & 0x3FF) << 10 | (peek_unit(reader) & 0x3FF));
-        reader->start += reader->unit_size;
-    }
     return true;
 }
 
-static size_t encode_utf8(uint32_t code, char *out)
+/* Counts the unit even if the line has no room for it. */
+static void store(struct line_reader *reader, size_t *length, uint32_t unit)
 {
-    if (code > 0x10FFFF)
-        code = REPLACEMENT_CHARACTER;
+    const size_t at = (*length)++;
 
-    const size_t size = 2U + (code >= 0x800) + (code >= 0x10000);
-    for (size_t i = size - 1; i > 0; i--, code >>= 6)
-        out[i] = (char)(0x80 | (code & 0x3F));
-    out[0] = (char)(0xFF00U >> size | code);
-    return size;
+    if (at >= MAX_LINE)
+        return;
+    if (reader->unit_size == 1)
+        reader->line[at] = (char)unit;
+    else
+        reader->units[at] = (uint16_t)unit;
+}
+
+/* Windows has no converter for UTF-32, so its characters are stored as UTF-16. */
+static void store_code(struct line_reader *reader, size_t *length, uint32_t code)
+{
+    if (code <= 0xFFFF) {
+        store(reader, length, code);
+    } else if (code <= 0x10FFFF) {
+        store(reader, length, 0xD800 + ((code - 0x10000) >> 10));
+        store(reader, length, 0xDC00 + (code & 0x3FF));
+    } else {
+        store(reader, length, REPLACEMENT_CHARACTER);
+    }
 }
 
 /* Joined files leave byte-order marks on any line, and DOS leaves Ctrl-Z at the end. */
@@ -175,14 +184,19 @@ static void drop_file_markers(char *line, size_t length)
         memmove(line, &line[skipped], length - skipped + 1);
 }
 
-static enum line_status finish_line(struct line_reader *reader, size_t length,
+/* `count` is the number of units that the line had, of which no more than MAX_LINE were stored. */
+static enum line_status finish_line(struct line_reader *reader, size_t count,
                                     struct problem *problem)
 {
-    if (memchr(reader->line, '\0', length < MAX_LINE ? length : MAX_LINE)) {
+    size_t length = count < MAX_LINE ? count : MAX_LINE;
+
+    if (reader->unit_size > 1)
+        length = utf16_to_utf8(reader->units, length, reader->line, sizeof reader->line - 1);
+    if (memchr(reader->line, '\0', length)) {
         fail(problem, "the line holds a NUL byte, so this is not text");
         return LINE_BAD;
     }
-    if (length > MAX_LINE) {
+    if (count > MAX_LINE || length > MAX_LINE) {
         fail(problem, "the line is longer than %d bytes", MAX_LINE);
         return LINE_BAD;
     }
@@ -207,16 +221,11 @@ enum line_status line_reader_next(struct line_reader *reader, struct problem *pr
             continue;
         if (code == '\n' || code == '\r')
             return finish_line(reader, length, problem);
-        if (length == ENDLESS_LINE) {
+        if (length >= ENDLESS_LINE) {
             finish_line(reader, length, problem);
             return LINE_UNREADABLE;
         }
-        if (length > MAX_LINE)
-            length++;
-        else if (code < 0x80 || reader->unit_size == 1)
-            reader->line[length++] = (char)code;
-        else
-            length += encode_utf8(code, &reader->line[length]);
+        store_code(reader, &length, code);
     }
     if (reader->failed)
         return LINE_UNREADABLE;

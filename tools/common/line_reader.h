@@ -7,6 +7,7 @@
 #define COMMON_LINE_READER_H
 
 #include "text.h"
+#include "wide.h"
 
 /* The first member of whatever supplies the bytes. `read` sets `*size` to 0 at the end. */
 struct byte_source {
@@ -23,8 +24,9 @@ enum line_status {
 
 struct line_reader {
     struct byte_source *source;
-    uint32_t number;             /* of the latest line, from 1 */
-    char line[MAX_LINE + 4 + 1]; /* room for the character that proves it too long */
+    uint32_t number; /* of the latest line, from 1 */
+    char line[UTF8_BYTES_PER_UNIT * MAX_LINE +
+              1]; /* so that a line can be converted, then measured */
 
     size_t unit_size; /* of the encoding, in bytes; 0 until it is known */
     bool big_endian;
@@ -33,6 +35,7 @@ struct line_reader {
     bool failed;
     size_t start;
     size_t end;
+    uint16_t units[MAX_LINE]; /* the line so far as UTF-16, if the encoding is a wide one */
     uint8_t buffer[64 * 1024];
 };
 

@@ -2,12 +2,19 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <wchar.h>
 #include <windows.h>
+
+size_t utf16_to_utf8(const uint16_t *units, size_t count, char *text, size_t capacity)
+{
+    return (size_t)WideCharToMultiByte(CP_UTF8, 0, units, (int)count, text, (int)capacity, NULL,
+                                       NULL);
+}
 
 struct narrow to_narrow(const wchar_t *text)
 {
     struct narrow result = {{0}};
-    WideCharToMultiByte(CP_UTF8, 0, text, -1, result.text, sizeof result.text - 1, NULL, NULL);
+    utf16_to_utf8(text, wcslen(text), result.text, sizeof result.text - 1);
     return result;
 }
 

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <wchar.h>
 
+#include "../common/wide.h"
 #include "addresses.h"
 
 bool interface_name_parse(const char *word, struct interface_name *name, struct problem *problem)
@@ -18,7 +19,7 @@ bool interface_name_parse(const char *word, struct interface_name *name, struct 
 struct interface_name interface_name_of(const wchar_t *text)
 {
     struct interface_name name = {{0}};
-    WideCharToMultiByte(CP_UTF8, 0, text, -1, name.text, sizeof name.text - 1, NULL, NULL);
+    utf16_to_utf8(text, wcslen(text), name.text, sizeof name.text - 1);
     return name;
 }
 

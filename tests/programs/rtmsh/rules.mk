@@ -1,7 +1,7 @@
 RTMSH_PARSER = $(filter $(addprefix %/,text.c prefix.c prefix_text.c route.c line_reader.c route_file.c),$(RTMSH)) \
                $(wildcard tools/rtmsh/foreign*.c)
 
-$(BUILD)/fuzz/route_file: $(call objects,fuzz,$(RTMSH_PARSER))
+$(BUILD)/fuzz/route_file: $(call objects,fuzz,$(RTMSH_PARSER) tests/programs/rtmsh/native/utf16.c)
 
 # rtmsh as it is built, but that its adds go through refusing_add.c.
 define refusing_rules

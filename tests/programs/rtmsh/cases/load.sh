@@ -52,7 +52,14 @@ test_a_bad_line_is_named_and_nothing_is_loaded() {
 10.0.0.256|bad address '10.0.0.256': a number is over 255
 010.0.0.0/8|bad address '010.0.0.0/8': a number has a leading zero
 10.0.0/24|bad address '10.0.0/24': expected four numbers
-1::2::3|bad address '1::2::3'
+1::2::3|bad address '1::2::3': expected groups of one to four hex digits
+::12345|bad address '::12345': expected groups of one to four hex digits
+1:2:3:|bad address '1:2:3:': expected groups of one to four hex digits
+1:2:3:4:5:6:7|bad address '1:2:3:4:5:6:7': it has fewer than eight groups
+1:2:3:4:5:6:7:8:9|bad address '1:2:3:4:5:6:7:8:9': it has more than eight groups
+1:2:3:4::5:6:7:8|bad address '1:2:3:4::5:6:7:8': it has eight groups or more besides
+::1.2.3.04|bad address '::1.2.3.04': a number has a leading zero
+::1.2.3|bad address '::1.2.3': expected four numbers
 ::/0 via fe80::1%eth0|bad address 'fe80::1%eth0': give the interface as 'if N'
 10.0.0.0/255.0.255.0|'255.0.255.0' is not a mask
 10.0.0.0 192.0.2.1|'192.0.2.1' is not a mask; if it is a gateway
@@ -142,4 +149,36 @@ test_a_file_name_may_have_spaces_any_script_and_either_slash() {
     rtmsh 'скрипт 1'
     expect_status 0
     expect_out {1,2,3,4}.0.0.0/8
+}
+
+test_a_file_name_is_read_from_a_script_in_any_encoding() {
+    local encoding
+    echo 1.0.0.0/8 >'café 😀'
+    echo 2.0.0.0/8 >café
+    for encoding in UTF-8 UTF-16BE UTF-32LE UTF-32BE; do
+        printf '\xEF\xBB\xBFload café 😀\nshow\n' | iconv -f UTF-8 -t $encoding | rtmsh
+        expect_out 1.0.0.0/8
+    done
+    printf 'load caf\xE9\nshow\n' | rtmsh
+    expect_out 2.0.0.0/8
+}
+
+test_a_wide_line_is_measured_as_utf8() {
+    local accents
+    accents=$(printf 'é%.0s' {1..2042})
+    printf '10.0.0.0/8 #%s\n' "$accents" | iconv -f UTF-8 -t UTF-16LE >longest
+    printf '11.0.0.0/8 # %s\n' "$accents" | iconv -f UTF-8 -t UTF-16LE >longer
+    printf '12.0.0.0/8 #%4085s\n' '' | iconv -f UTF-8 -t UTF-32 >blanks
+    commands 'load longest' 'load longer' 'load blanks' show
+    expect_out 10.0.0.0/8
+    expect_err {longer,blanks}':1: the line is longer than 4096 bytes'
+}
+
+test_a_broken_wide_character_spoils_nothing_else() {
+    printf '\xFF\xFE:\0:\0#\0\x00\xD8\n\0\x00\xDC\n\0' >utf-16
+    printf '\xFF\xFE\0\0\0\0\x11\0' >utf-32
+    head -c 12 utf-16 >comment
+    commands 'load comment' 'load utf-16' 'load utf-32' show
+    expect_out ::/128
+    expect_err {utf-16:2,utf-32:1}$': \'\xEF\xBF\xBD\' is not'
 }

@@ -7,6 +7,7 @@
 
 #include "manager.h"
 
+#include "../common/command_line.h"
 #include "../common/output.h"
 #include "../common/wide.h"
 #include "config_print.h"
@@ -15,10 +16,6 @@
 #include "signals.h"
 
 #define USAGE "usage: rtmhost.exe [--protocol ID[=DLL]]... [--config FILE] [OPTION]..."
-
-enum {
-    EXIT_USAGE = 2
-};
 
 enum action {
     ACTION_RUN,
@@ -67,56 +64,66 @@ static bool parse_protocol(enum family family, const wchar_t *value, struct conf
     return protocol && (!dll || loader_locate(dll, L"", protocol->dll, problem));
 }
 
-static bool parse_valued(const char *name, const wchar_t *value, struct config_sources *sources,
-                         struct problem *problem)
-{
-    if (!value || value[0] == L'\0')
-        return fail(problem, "%s needs a value", name);
-    if (!word_is(name, "--config"))
-        return parse_protocol(word_is(name, "--protocol6") ? FAMILY_IPV6 : FAMILY_IPV4, value,
-                              &sources->command_line, problem);
-    if (sources->file)
-        return fail(problem, "--config is given twice");
-    sources->file = value;
-    return true;
-}
-
-static bool parse_flag(const char *name, struct options *options)
-{
-    if (word_is_among(name, "--help -h /?"))
-        options->action = ACTION_HELP;
-    else if (word_is(name, "--version"))
-        options->action = ACTION_VERSION;
-    else if (word_is(name, "--check"))
-        options->action = ACTION_CHECK;
-    else if (word_is(name, "--reload"))
-        options->action = ACTION_RELOAD;
-    else
-        return word_is(name, "--trace") && SetEnvironmentVariableW(L"RTUTILS_TRACE", L"1");
-    return true;
-}
-
-/* `arguments` ends in NULL. */
-static bool parse_options(wchar_t *const arguments[], struct options *options,
+static bool take_argument(int argument, const wchar_t *value, struct options *options,
                           struct problem *problem)
 {
-    while (*arguments) {
-        const wchar_t *argument = *arguments++;
-        const wchar_t *equals = wcschr(argument, L'=');
-        const struct narrow whole = to_narrow(argument);
-        struct narrow name = whole;
-
-        name.text[strcspn(name.text, "=")] = '\0';
-        if (word_is_among(name.text, "--protocol --protocol6 --config")) {
-            if (!parse_valued(name.text, equals ? equals + 1 : *arguments++, &options->sources,
-                              problem))
-                return false;
-        } else if (!parse_flag(whole.text, options)) {
-            return fail(problem, "unexpected '%.200s'", whole.text);
-        }
+    switch (argument) {
+    case '4':
+    case '6':
+        return parse_protocol(argument == '6' ? FAMILY_IPV6 : FAMILY_IPV4, value,
+                              &options->sources.command_line, problem);
+    case 'f':
+        if (options->sources.file)
+            return fail(problem, "--config is given twice");
+        options->sources.file = value;
+        return true;
+    case 't':
+        return SetEnvironmentVariableW(L"RTUTILS_TRACE", L"1") ||
+               fail(problem, "cannot set RTUTILS_TRACE: %s", error_text(GetLastError()).text);
+    case 'c':
+        options->action = ACTION_CHECK;
+        return true;
+    case 'r':
+        options->action = ACTION_RELOAD;
+        return true;
+    case 'V':
+        options->action = ACTION_VERSION;
+        return true;
+    case ARGUMENT_HELP:
+        options->action = ACTION_HELP;
+        return true;
+    case ARGUMENT_OPERAND:
+        return reject_argument(value, problem);
+    default:
+        return false;
     }
-    return options->action != ACTION_RELOAD || options->sources.file ||
-           fail(problem, "--reload needs --config");
+}
+
+static bool parse_options(int count, wchar_t *const arguments[], struct options *options,
+                          struct problem *problem)
+{
+    static const struct option known[] = {
+        {"protocol", required_argument, NULL, '4'},
+        {"protocol6", required_argument, NULL, '6'},
+        {"config", required_argument, NULL, 'f'},
+        {"trace", no_argument, NULL, 't'},
+        {"check", no_argument, NULL, 'c'},
+        {"reload", no_argument, NULL, 'r'},
+        {"help", no_argument, NULL, ARGUMENT_HELP},
+        {"version", no_argument, NULL, 'V'},
+        {0},
+    };
+    struct command_line line;
+    const wchar_t *value = NULL;
+    bool valid = command_line_open(&line, count, arguments, known, problem);
+
+    for (int argument;
+         valid && (argument = command_line_next(&line, &value, problem)) != ARGUMENT_END;)
+        valid = take_argument(argument, value, options, problem);
+    command_line_close(&line);
+    if (valid && options->action == ACTION_RELOAD && !options->sources.file)
+        return fail(problem, "--reload needs --config");
+    return valid;
 }
 
 static int print(const char *text)
@@ -144,7 +151,7 @@ int wmain(int count, wchar_t *arguments[])
     struct problem problem;
     struct config config;
 
-    if (!parse_options(&arguments[count > 0], &options, &problem)) {
+    if (!parse_options(count, arguments, &options, &problem)) {
         message("rtmhost: %s", problem.text);
         message(USAGE);
         return EXIT_USAGE;

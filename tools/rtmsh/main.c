@@ -5,13 +5,11 @@
 
 #include "shell.h"
 
+#include "../common/command_line.h"
 #include "../common/output.h"
+#include "../common/wide.h"
 
 #define USAGE "usage: rtmsh.exe [--echo] [SCRIPT]"
-
-enum {
-    EXIT_USAGE = 2
-};
 
 struct options {
     bool help;
@@ -20,39 +18,51 @@ struct options {
     const wchar_t *script;
 };
 
-struct argument_text {
-    char text[MAX_LINE];
-};
-
 int wmain(int count, wchar_t *arguments[]);
 
-static struct argument_text to_utf8(const wchar_t *argument)
+static bool take_argument(int argument, const wchar_t *value, struct options *options,
+                          struct problem *problem)
 {
-    struct argument_text result = {{0}};
-    WideCharToMultiByte(CP_UTF8, 0, argument, -1, result.text, sizeof result.text - 1, NULL, NULL);
-    return result;
+    switch (argument) {
+    case ARGUMENT_HELP:
+        options->help = true;
+        return true;
+    case 'V':
+        options->version = true;
+        return true;
+    case 'e':
+        options->echo = true;
+        return true;
+    case ARGUMENT_OPERAND:
+        if (options->script)
+            return reject_argument(value, problem);
+        options->script = value;
+        return true;
+    default:
+        return false;
+    }
 }
 
 static bool parse_options(int count, wchar_t *const arguments[], struct options *options)
 {
-    for (int i = 1; i < count; i++) {
-        const struct argument_text argument = to_utf8(arguments[i]);
-        const bool is_option = argument.text[0] == '-' && argument.text[1] != '\0';
+    static const struct option known[] = {
+        {"echo", no_argument, NULL, 'e'},
+        {"help", no_argument, NULL, ARGUMENT_HELP},
+        {"version", no_argument, NULL, 'V'},
+        {0},
+    };
+    struct command_line line;
+    struct problem problem;
+    const wchar_t *value = NULL;
+    bool valid = command_line_open(&line, count, arguments, known, &problem);
 
-        if (word_is_among(argument.text, "--help -h /?")) {
-            options->help = true;
-        } else if (word_is(argument.text, "--version")) {
-            options->version = true;
-        } else if (word_is(argument.text, "--echo")) {
-            options->echo = true;
-        } else if (!is_option && !options->script) {
-            options->script = arguments[i];
-        } else {
-            message("rtmsh: unexpected '%s'; " USAGE, argument.text);
-            return false;
-        }
-    }
-    return true;
+    for (int argument;
+         valid && (argument = command_line_next(&line, &value, &problem)) != ARGUMENT_END;)
+        valid = take_argument(argument, value, options, &problem);
+    command_line_close(&line);
+    if (!valid)
+        message("rtmsh: %s; " USAGE, problem.text);
+    return valid;
 }
 
 static void print_help(void)
@@ -76,7 +86,7 @@ static bool run_commands(struct shell *shell, const struct options *options)
         return shell_run(shell, &input, "stdin", options->echo);
     }
 
-    const struct argument_text name = to_utf8(options->script);
+    const struct narrow name = to_narrow(options->script);
     if (!input_open(&input, options->script, &shell->problem)) {
         message("rtmsh: %s: %s", name.text, shell->problem.text);
         return false;

@@ -64,6 +64,20 @@ EOT
     rtmhost --version | grep -Ex 'rtmhost [0-9]+\.[0-9]+\.[0-9]+'
 }
 
+test_an_option_takes_its_value_as_typed_in_either_form() {
+    start_wine
+    echo 'preference 8 90' >'Роутер=1'
+    rtmhost --CHECK --Protocol=rip=Rip.dll --protocol6 9=Six.dll --config 'Роутер=1' >printed
+    must_equal printed 'protocol 8 "Rip.dll"' 'protocol6 9 "Six.dll"' 'preference 8 90'
+    must_fail rtmhost --config=
+    must_contain failure '--config needs a value'
+    must_fail rtmhost --conf
+    must_contain failure "unexpected '--conf'"
+    must_fail rtmhost --config '/?' --config other
+    must_contain failure '--config is given twice'
+    rtmhost '/?' | grep -F -- '--protocol6 ID'
+}
+
 # Prints a .reg file's line for a REG_BINARY value NAME that holds these DWORDs.
 binary_value() {
     local word bytes=

@@ -51,10 +51,26 @@ test_help_and_the_manual_name_the_same_commands() {
         sort | diff - listed
 }
 
+test_options_may_have_any_case_and_follow_the_script() {
+    local option
+    echo protocol >Script
+    POSIXLY_CORRECT=1 rtmsh Script --ECHO
+    expect_out static
+    expect_err 'rtmsh> protocol'
+    for option in '/?' -h -H --Help; do
+        rtmsh "$option"
+        expect_status 0
+        grep -q '^usage: rtmsh.exe' out
+    done
+}
+
 test_a_bad_command_line_is_refused() {
-    rtmsh --eco
-    expect_status 2
-    expect_err "unexpected '--eco'"
+    local argument
+    for argument in --eco --ech --echo=1 -hx -- second; do
+        rtmsh first "$argument"
+        expect_status 2
+        expect_err "unexpected '$argument'"
+    done
     rtmsh absent
     expect_status 1
     expect_err 'absent: no such file'

@@ -1,0 +1,82 @@
+/* getopt_long sees a narrow, lower-case copy of the arguments. Values come from the originals. */
+#include "command_line.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <wchar.h>
+
+#include "wide.h"
+
+bool command_line_open(struct command_line *line, int count, wchar_t *const arguments[],
+                       const struct option known[], struct problem *problem)
+{
+    *line =
+        (struct command_line){count, arguments, calloc((size_t)count + 1, sizeof(char *)), known};
+    if (!line->folded)
+        return fail(problem, "out of memory");
+    for (int i = 0; i < count; i++) {
+        struct narrow argument = to_narrow(arguments[i]);
+
+        line->folded[i] = _strdup(_strlwr(argument.text));
+        if (!line->folded[i])
+            return fail(problem, "out of memory");
+    }
+    return true;
+}
+
+void command_line_close(struct command_line *line)
+{
+    for (int i = 0; line->folded && i < line->count; i++)
+        free(line->folded[i]);
+    free(line->folded);
+}
+
+bool reject_argument(const wchar_t *argument, struct problem *problem)
+{
+    return fail(problem, "unexpected '%.200s'", to_narrow(argument).text);
+}
+
+/* Whether `word` has the whole name, and a value only if it may. getopt_long takes abbreviations.
+ */
+static bool is_spelt_out(const char *word, const struct option *option)
+{
+    const size_t length = strlen(option->name);
+    const size_t typed = option->has_arg == no_argument ? strlen(word) : strcspn(word, "=");
+
+    return typed == 2 + length && strncmp(&word[2], option->name, length) == 0;
+}
+
+int command_line_next(const struct command_line *line, const wchar_t **value,
+                      struct problem *problem)
+{
+    const int at = optind;
+
+    if (at >= line->count)
+        return ARGUMENT_END;
+
+    const char *word = line->folded[at];
+    /* The '-' has operands returned in their turn, and the ':' reports a missing value quietly. */
+    const int found = getopt_long(line->count, line->folded, "-:h", line->known, NULL);
+    const struct option *option = line->known;
+
+    *value = line->arguments[at];
+    if (strcmp(word, "-h") == 0 || strcmp(word, "/?") == 0)
+        return ARGUMENT_HELP;
+    if (found == ARGUMENT_OPERAND)
+        return found;
+
+    while (option->name && option->val != (found == ':' ? optopt : found))
+        option++;
+    if (!option->name || !is_spelt_out(word, option)) {
+        reject_argument(*value, problem);
+        return ARGUMENT_BAD;
+    }
+    if (option->has_arg == no_argument)
+        return found;
+    if (found == ':' || *optarg == '\0') {
+        fail(problem, "--%s needs a value", option->name);
+        return ARGUMENT_BAD;
+    }
+    *value = optind == at + 2 ? line->arguments[at + 1] : wcschr(*value, L'=') + 1;
+    return found;
+}

@@ -1,0 +1,49 @@
+/*
+ * The command line of a Windows tool, read by getopt_long. Three habits of Windows are added: the
+ * arguments are wide strings, an option's letter case does not matter, and /? asks for help. An
+ * option must be spelt out in full, so that a new one can never change what a script means.
+ *
+ * getopt_long keeps its state in globals, so a process reads one command line, once.
+ */
+#ifndef COMMON_COMMAND_LINE_H
+#define COMMON_COMMAND_LINE_H
+
+#include <getopt.h>
+
+#include "text.h"
+
+enum {
+    EXIT_USAGE = 2
+};
+
+/* What command_line_next returns, besides the `val` of one of the tool's options. */
+enum {
+    ARGUMENT_END = -1,
+    ARGUMENT_OPERAND = 1, /* not an option */
+    ARGUMENT_BAD = '?',
+    ARGUMENT_HELP = 'h', /* -h or /?; give --help this `val` too */
+};
+
+struct command_line {
+    int count;
+    wchar_t *const *arguments;
+    char **folded; /* the same in UTF-8 and lower case, for getopt_long */
+    const struct option *known;
+};
+
+/* Call command_line_close afterwards, even if this fails. */
+bool command_line_open(struct command_line *line, int count, wchar_t *const arguments[],
+                       const struct option known[], struct problem *problem);
+void command_line_close(struct command_line *line);
+
+/*
+ * Takes the next argument. `*value` becomes the operand or the option's value, as it was typed, and
+ * outlives `line`. ARGUMENT_BAD fills `problem`.
+ */
+int command_line_next(const struct command_line *line, const wchar_t **value,
+                      struct problem *problem);
+
+/* Fills `problem` for an argument that the tool has no use for, and returns false. */
+bool reject_argument(const wchar_t *argument, struct problem *problem);
+
+#endif

@@ -1,3 +1,4 @@
+/* Masks, subnets, and which prefixes RIP may carry. It needs nothing of Windows. */
 #include "address.h"
 
 Address mask_of_length(uint8_t length)

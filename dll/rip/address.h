@@ -1,4 +1,7 @@
-/* IPv4 addresses and prefixes. Inside this DLL they are in host byte order. */
+/*
+ * IPv4 addresses and prefixes. RIPv2 has no other family and works with masks, so inside this DLL
+ * an address is one number, in host byte order.
+ */
 #ifndef RIP_ADDRESS_H
 #define RIP_ADDRESS_H
 

@@ -1,3 +1,4 @@
+/* Walks the table or its changes, and turns each destination's best route into an announcement. */
 #include "announce.h"
 
 #include "router.h"
@@ -78,9 +79,9 @@ static Announcement read_best_route(const RTM_DEST_INFO *record)
 }
 
 /*
- * Our opaque pointer in a destination says whether neighbours may believe that we reach it. Only
- * then do they need to hear that we do not: the table may hold a million routes of BGP's.
- * Sets it if SET, else clears it if CLEAR, and returns what it was.
+ * Our opaque pointer in a destination records whether we have announced it as reachable. Only such
+ * a destination needs a withdrawal, which matters when the table holds a million of BGP's routes.
+ * Sets the record if SET, else clears it if CLEAR, and returns what it was.
  */
 static bool swap_announced(RTM_DEST_HANDLE destination, bool set, bool clear)
 {
@@ -142,8 +143,10 @@ void announce_all(AnnouncementSink *sink, const Recipients *recipients)
         for (UINT i = 0; i < count; i++) {
             RTM_DEST_HANDLE destination = destination_in(&batch, 0, i);
 
-            /* What everyone hears now needs no triggered update. Ignore first and read second, so
-             * that a change in between is sent twice instead of never. */
+            /*
+             * What every link hears now needs no triggered update. The change is ignored before the
+             * route is read, so that one in between is sent twice instead of never.
+             */
             if (!recipients->link)
                 RtmIgnoreChangedDests(table.entity, table.changes, 1, &destination);
             announce_destination(destination, sink, recipients);

@@ -1,9 +1,9 @@
 /*
  * Reading from the table: what we tell neighbours.
  *
- * A destination is offered with its best route, whoever owns that. Offering it also arms its
- * hold-down. When its last route goes, the table then keeps that route as the held one for RIP's
- * garbage-collection time, and all that while we offer the destination with metric 16.
+ * A destination is announced with its best route, whoever owns that. Announcing it also arms its
+ * hold-down. When its last route goes, the table keeps that route as the held one for RIP's
+ * garbage-collection time. During that time we announce the destination with metric 16.
  */
 #ifndef RIP_ANNOUNCE_H
 #define RIP_ANNOUNCE_H
@@ -19,7 +19,7 @@ typedef struct {
     Address gateway;
 } Announcement;
 
-/* Whom offers are for: one link, or with NULL the routers on every link. */
+/* Who an announcement goes to: one link or, if `link` is NULL, the routers on every link. */
 typedef struct {
     Link *link;
     Endpoint to;

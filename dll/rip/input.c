@@ -1,3 +1,4 @@
+/* Checks who sent each datagram, and passes its routes to learn.c or answers its request. */
 #include "input.h"
 
 #include "announce.h"
@@ -68,7 +69,7 @@ static Fault accept_response(Link *link, Endpoint from, const Packet *packet)
     return NULL;
 }
 
-/* The subnets of an interface share a wire, so any of its sockets may hear any of them. */
+/* The subnets of an interface share its cable, so any of its sockets may hear any of them. */
 static Link *link_to(Address neighbour, const Link *heard_on)
 {
     for (Link *link = links; link; link = link->next) {
@@ -86,7 +87,10 @@ static Fault handle_datagram(const Link *heard_on, Endpoint from, const uint8_t 
     const Fault fault = packet_parse(bytes, size, &heard_on->settings.password, &packet);
     if (fault)
         return fault;
-    /* Requests too: a table sent to wherever a small packet says would amplify an attack. */
+    /*
+     * This goes for requests too. Sending a table to any address that a small packet claims to come
+     * from would amplify an attack.
+     */
     Link *link = link_to(from.address, heard_on);
     if (!link)
         return "the sender is not on that interface's subnet";
@@ -107,7 +111,7 @@ void input_read(Link *link)
         if (!link_receive(link, bytes, sizeof bytes, &size, &from))
             return;
         if (from.port == RIP_PORT && is_own_address(from.address))
-            continue; /* two of our interfaces are on one wire */
+            continue; /* two of our interfaces are on one network */
 
         const Fault fault = handle_datagram(link, from, bytes, size);
         if (fault)

@@ -1,4 +1,7 @@
-/* What is believed and what is answered (RFC 2453, section 3.9). */
+/*
+ * Incoming packets: which responses are accepted, and which requests get an answer (RFC 2453,
+ * section 3.9).
+ */
 #ifndef RIP_INPUT_H
 #define RIP_INPUT_H
 

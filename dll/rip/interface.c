@@ -1,3 +1,4 @@
+/* Keeps the list of interfaces, and opens a link on each of their subnets where RIP should run. */
 #include "interface.h"
 
 #include "log.h"
@@ -97,7 +98,7 @@ static bool is_bound_at(const Interface *adapter, const LocalAddress *local)
     return false;
 }
 
-/* Of several addresses in one subnet only one speaks, or neighbours would see several routers. */
+/* RIP runs on only one of our addresses in a subnet, or neighbours would see several routers. */
 static bool has_link_for(const LocalAddress *local)
 {
     for (const Link *link = links; link; link = link->next) {

@@ -1,3 +1,7 @@
+/*
+ * Adds and withdraws learned routes. Each link keeps its routes in a route list, so that they can
+ * all be deleted when it closes.
+ */
 #include "learn.h"
 
 #include "log.h"

@@ -1,9 +1,9 @@
 /*
  * Writing to the table: what neighbours tell us.
  *
- * The table tells routes apart by destination, owner and neighbour. So each neighbour's word is a
- * route of its own, hearing it again is an update, and the table picks the best. When that one
- * goes, the runner-up takes over at once. RIP's timeout is the route's time to live.
+ * The table tells routes apart by destination, owner and neighbour. So what each neighbour
+ * announces is a route of its own, hearing it again is an update, and the table picks the best.
+ * When that one goes, the next best takes over at once. RIP's timeout is the route's time to live.
  */
 #ifndef RIP_LEARN_H
 #define RIP_LEARN_H

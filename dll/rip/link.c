@@ -1,3 +1,4 @@
+/* Opens a link's UDP socket, joins RIP's multicast group, and sends and receives datagrams. */
 #include "link.h"
 
 #include "learn.h"

@@ -10,7 +10,7 @@ typedef struct {
     uint16_t port;
 } Endpoint;
 
-/* Where a link is. One whose place changes is closed, and another opened. */
+/* Our address on a link. If any of this changes, the link is closed and another is opened. */
 typedef struct {
     ULONG interface_index;
     Address address; /* ours */

@@ -1,3 +1,4 @@
+/* Writes log lines, limits how many a neighbour can cause, and prints addresses for them. */
 #include "log.h"
 
 #include "system.h"

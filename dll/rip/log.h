@@ -1,4 +1,4 @@
-/* Lines on the host's standard error. Any thread may write one. */
+/* The router's log, which goes to the host's standard error. Any thread may write a line. */
 #ifndef RIP_LOG_H
 #define RIP_LOG_H
 
@@ -22,8 +22,10 @@ void log_set_level(LogLevel level);
 
 __attribute__((format(printf, 2, 3))) void log_line(LogLevel level, const char *format, ...);
 
-/* For what a neighbour can cause at will: LOG_EVENTS, but few enough not to fill a disk. Only the
- * worker calls it. */
+/*
+ * For events that a neighbour can cause at will. They are logged at LOG_EVENTS, but only so many a
+ * minute, so that they cannot fill a disk. Only the worker calls this.
+ */
 __attribute__((format(printf, 1, 2))) void log_rate_limited(const char *format, ...);
 
 #endif

@@ -1,3 +1,4 @@
+/* Applies split horizon to each announcement, and packs the results into each link's packets. */
 #include "output.h"
 
 #include "announce.h"

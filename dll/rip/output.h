@@ -1,4 +1,7 @@
-/* What is sent, and to whom (RFC 2453, section 3.10). */
+/*
+ * Outgoing packets: regular and triggered updates, and answers to requests (RFC 2453, section
+ * 3.10).
+ */
 #ifndef RIP_OUTPUT_H
 #define RIP_OUTPUT_H
 

@@ -1,3 +1,6 @@
+/*
+ * Parses and writes packets, checks their password, and works out the prefix that an entry names.
+ */
 #include "packet.h"
 
 #include <string.h>

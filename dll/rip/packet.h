@@ -1,6 +1,6 @@
 /*
- * RIPv2 on the wire (RFC 2453, sections 3.6 and 4). This is the only code that reads a datagram's
- * bytes. It needs nothing of Windows, so that it can be fuzzed natively.
+ * RIPv2's packet format (RFC 2453, sections 3.6 and 4). This is the only code that reads a
+ * datagram's bytes. It needs nothing of Windows, so that it can be fuzzed natively.
  */
 #ifndef RIP_PACKET_H
 #define RIP_PACKET_H

@@ -108,7 +108,7 @@ static DWORD WINAPI add_interface(LPWSTR name, ULONG index, NET_INTERFACE_TYPE t
 
 static DWORD WINAPI interface_status(ULONG index, BOOL active, DWORD type, PVOID info)
 {
-    (void)active; /* it says no more than the list of addresses does */
+    (void)active; /* the list of addresses already tells us this */
     enter();
     Interface *adapter = interface_find(index);
     if (!adapter)

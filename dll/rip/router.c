@@ -1,3 +1,4 @@
+/* The worker thread. It reads datagrams, and sends updates when their timers are due. */
 #define _CRT_RAND_S
 
 #include "router.h"

@@ -1,3 +1,4 @@
+/* Checks the info blocks, and fills in the defaults. */
 #include "settings.h"
 
 #include "log.h"

@@ -1,3 +1,4 @@
+/* Registers with rtm.dll, and receives its callbacks for changes and for expired routes. */
 #include "table.h"
 
 #include "log.h"

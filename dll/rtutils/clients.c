@@ -1,3 +1,4 @@
+/* Registers and deregisters the clients of tracing, and writes their lines. */
 #include "clients.h"
 
 #include <wchar.h>

@@ -1,4 +1,7 @@
-/* The registered users of tracing, and where the lines of each go. */
+/*
+ * A client of tracing registers a name and gets an id. The registry and its own flags decide
+ * whether its lines go to standard error, to a file, or nowhere.
+ */
 #ifndef RTUTILS_CLIENTS_H
 #define RTUTILS_CLIENTS_H
 

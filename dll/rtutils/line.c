@@ -1,3 +1,4 @@
+/* Formats text with wsprintf, and writes it with control characters made harmless. */
 #include "line.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-/* The calls that write trace lines. */
+/* The exports that write trace lines: formatted text, plain text and dumps of bytes. */
 #include "clients.h"
 
 enum {

@@ -1,4 +1,4 @@
-/* Work items. */
+/* Work items: functions that a protocol asks to have run on another thread. */
 #include <stdbool.h>
 #include <stdlib.h>
 #include <windows.h>

@@ -1,3 +1,4 @@
+/* Reading files and the console through Win32, and naming the cause when that fails. */
 #include "input.h"
 
 #include "output.h"

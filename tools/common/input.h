@@ -1,4 +1,7 @@
-/* Files and standard input, as sources of bytes. */
+/*
+ * Opens a file, a pipe or the console as a source of bytes for a line reader. Before each read it
+ * flushes the results so far, because whoever writes the input may be waiting for them.
+ */
 #ifndef COMMON_INPUT_H
 #define COMMON_INPUT_H
 

@@ -1,3 +1,7 @@
+/*
+ * The first bytes of the stream decide its encoding. A line of narrow text is passed on as it is. A
+ * line of wide text is collected as UTF-16, and the system converts it when it is complete.
+ */
 #include "line_reader.h"
 
 #include <string.h>
@@ -96,7 +100,7 @@ static void detect_encoding(struct line_reader *reader)
     reader->big_endian = alternates && bytes[0] == 0;
 }
 
-/* Whether a whole short line was typed, after which nothing more may come for a while. */
+/* Whether a whole short line has come. Waiting for more bytes then could block a prompt. */
 static bool holds_short_line(const struct line_reader *reader)
 {
     return reader->end > 0 && reader->buffer[reader->end - 1] == '\n';

@@ -1,3 +1,4 @@
+/* Converts between struct prefix and RTM_NET_ADDRESS, and names rtm.dll's errors. */
 #include "net_address.h"
 
 #include <string.h>

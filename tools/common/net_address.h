@@ -1,4 +1,7 @@
-/* Prefixes and errors, between the tools' forms and rtm.dll's. */
+/*
+ * What a tool needs to call rtm.dll: its prefixes as the API's addresses and back, and the API's
+ * error codes as messages.
+ */
 #ifndef COMMON_NET_ADDRESS_H
 #define COMMON_NET_ADDRESS_H
 

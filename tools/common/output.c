@@ -1,3 +1,4 @@
+/* Buffers results, and writes messages so that a console shows any character. */
 #include "output.h"
 
 #include <inttypes.h>

@@ -1,3 +1,4 @@
+/* Reads a route from words, and prints it in a form that reads back the same. */
 #include "route.h"
 
 #include <inttypes.h>

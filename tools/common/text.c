@@ -1,3 +1,4 @@
+/* Cuts a line into words, and reads keywords, numbers and times. None of it uses the locale. */
 #include "text.h"
 
 #include <inttypes.h>

@@ -34,13 +34,13 @@ struct words {
 /* Always returns false, so that a caller can `return fail(...)`. */
 bool fail(struct problem *problem, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* Blanks, commas, semicolons and double quotes part words; `#` starts a comment. */
+/* Blanks, commas, semicolons and double quotes separate words; `#` starts a comment. */
 void words_split(const char *line, struct words *words);
 
 /* Whether `word` is the lower-case `keyword`, in any letter case. */
 bool word_is(const char *word, const char *keyword);
 
-/* Whether `word` is one of `keywords`, which are lower case and parted by single spaces. */
+/* Whether `word` is one of `keywords`, which are lower case and separated by single spaces. */
 bool word_is_among(const char *word, const char *keywords);
 
 bool word_is_number(const char *word);

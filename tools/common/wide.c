@@ -1,3 +1,4 @@
+/* The calls to Windows that convert text. */
 #include "wide.h"
 
 #include <inttypes.h>

@@ -1,3 +1,4 @@
+/* Finds the program's children through /proc, and signals them. */
 #include "children.h"
 
 #include <dirent.h>
@@ -61,7 +62,7 @@ static bool is_launcher(uint32_t process)
     return memmem(command, sizeof command, words, sizeof words) != NULL;
 }
 
-/* Not if it was mounted for another process namespace, whose numbers would name other processes. */
+/* False if /proc was mounted for another PID namespace, whose numbers name other processes. */
 static bool proc_is_ours(void)
 {
     char name[16] = "";

@@ -1,6 +1,7 @@
 /*
- * The processes that the program started. Wine orphans each at birth, so we adopt them all, and
- * with them its server and services if they were not yet running. Those are not the program's.
+ * The processes that the program started. Wine detaches each new process from its parent, so
+ * rtm-run adopts them all as a subreaper. It also adopts Wine's server and services, if the program
+ * was the first to start them. Those are not the program's, and are left alone.
  */
 #ifndef RTM_RUN_CHILDREN_H
 #define RTM_RUN_CHILDREN_H
@@ -9,9 +10,9 @@
 #include <sys/types.h>
 
 /*
- * Signals the program's process group, and those of its offspring that have left that. False if
- * there is none of either. A signal of 0 only asks. The group becomes 0 once it is empty, since its
- * number may then go to a stranger.
+ * Signals the program's process group, and the children that have left that group. Returns false if
+ * there was nobody to signal. A signal of 0 only checks that. `*group` becomes 0 once the group is
+ * empty, because its number may then be given to another process.
  */
 bool children_signal(pid_t *group, int signal_number);
 

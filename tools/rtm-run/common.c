@@ -1,3 +1,4 @@
+/* Messages go to standard error. Running out of memory ends the program. */
 #include "common.h"
 
 #include <errno.h>

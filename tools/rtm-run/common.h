@@ -1,4 +1,4 @@
-/* Messages, memory and the clock. */
+/* What every part of rtm-run uses: messages, exit statuses, memory and the clock. */
 #ifndef RTM_RUN_COMMON_H
 #define RTM_RUN_COMMON_H
 
@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* rtm-run's own, as env and timeout have them. */
+/* rtm-run's own exit statuses, chosen as env and timeout choose theirs. */
 enum exit_status {
     EXIT_USAGE = 2,
     EXIT_TROUBLE = 125,

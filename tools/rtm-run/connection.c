@@ -1,3 +1,8 @@
+/*
+ * rtm-run keeps a few spare FIFOs ready. A table takes one by creating its ".taken" file, and the
+ * connection becomes active with its first bytes. When the table closes it, the table's routes are
+ * dropped and the FIFO is offered again.
+ */
 #include "connection.h"
 
 #include <errno.h>
@@ -30,8 +35,8 @@ struct connection {
 };
 
 /*
- * Makes the FIFO anew, since one whose writer has left reads as ended for good. It gets its name
- * only once we read it: until then, opening it would fail.
+ * Makes a new FIFO, because one whose writer has left keeps reporting the end of file. It gets its
+ * final name only once we have it open for reading: until then, a table's open would fail.
  */
 static bool make_fifo(const struct wire *wire, struct connection *connection)
 {
@@ -79,8 +84,9 @@ static void name_taken_file(char name[NAME_BYTES], uint32_t number)
 }
 
 /*
- * Whether a table has taken one of the last lines, or waits for the next. Counting the busy ones
- * would not do: a table that ends while it waits leaves its number taken, and never speaks.
+ * Whether a table has taken one of the last connections, or waits for the next. Counting the active
+ * ones would not do: a table that ends while it waits leaves its number taken, and never sends
+ * anything.
  */
 static bool lacks_spares(const struct wire *wire)
 {
@@ -124,7 +130,7 @@ static void reopen(const struct wire *wire, struct connection *connection)
         unlinkat(wire->folder.descriptor, name, 0);
 }
 
-/* False when the line has ended. A message that is cut short then is a process that died. */
+/* False when the connection has ended. A partial message then only means that its sender died. */
 static bool read_connection(struct wire *wire, struct connection *connection)
 {
     static uint8_t bytes[READ_BYTES];

@@ -1,4 +1,7 @@
-/* The FIFOs through which the program's tables talk to us: see wire/message.h. */
+/*
+ * rtm-run's end of the wire, over which the program's tables send their routes. Each table has a
+ * connection of its own, which is one FIFO. wire/message.h describes what travels on it.
+ */
 #ifndef RTM_RUN_CONNECTION_H
 #define RTM_RUN_CONNECTION_H
 
@@ -12,13 +15,13 @@ struct wire {
     int descriptor; /* can be read when any FIFO can */
     struct connection *first;
     uint32_t count;
-    uint32_t active_count; /* lines that have been spoken on, and not closed */
+    uint32_t active_count; /* that have sent something, and not closed */
 };
 
 void wire_open(struct wire *wire, struct rib *rib, bool dry_run);
-/* Enters in the ledger a share of what each FIFO has. */
+/* Reads a bounded amount from each connection, and applies its messages to the RIB. */
 void wire_read(struct wire *wire);
-/* Drops every source's claims. */
+/* Drops every source's candidates. */
 void wire_close(struct wire *wire);
 
 #endif

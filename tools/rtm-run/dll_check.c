@@ -1,3 +1,4 @@
+/* Looks for rtm.dll beside the program and in the Wine prefix. */
 #include "dll_check.h"
 
 #include <limits.h>

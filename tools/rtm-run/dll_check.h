@@ -1,4 +1,7 @@
-/* Wine says little or nothing when rtm.dll is missing, and one without the mirror just runs. */
+/*
+ * Checks that the program will find an rtm.dll that can talk to rtm-run. Wine says little when the
+ * DLL is missing, and one that is too old runs without sending any route.
+ */
 #ifndef RTM_RUN_DLL_CHECK_H
 #define RTM_RUN_DLL_CHECK_H
 

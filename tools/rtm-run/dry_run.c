@@ -1,3 +1,4 @@
+/* Prints each queued change, and records it in the RIB as if the kernel had made it. */
 #include "dry_run.h"
 
 #include <stdio.h>

@@ -1,4 +1,4 @@
-/* What stands in for the kernel under --dry-run. */
+/* Under --dry-run, changes are printed instead of being sent to the kernel. */
 #ifndef RTM_RUN_DRY_RUN_H
 #define RTM_RUN_DRY_RUN_H
 

@@ -1,3 +1,4 @@
+/* Makes and removes the folder, and removes those that killed runs left. */
 #include "folder.h"
 
 #include <dirent.h>
@@ -13,7 +14,7 @@
 #include "common.h"
 
 #define STEM "/rtm-run."
-/* What a Windows path and a code page both carry unchanged, and no pattern takes for its own. */
+/* Characters that survive a Windows path and any code page, and that mean nothing to glob. */
 #define PLAIN_CHARACTERS "/._-0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 static const char *parent_folder(void)

@@ -1,4 +1,7 @@
-/* The channel's folder, which only the user can enter. It is locked for as long as we run. */
+/*
+ * The folder that holds the wire's FIFOs. Only the user can enter it. It is locked for as long as
+ * rtm-run runs, which is how a later run tells that one was left behind.
+ */
 #ifndef RTM_RUN_FOLDER_H
 #define RTM_RUN_FOLDER_H
 

@@ -1,3 +1,7 @@
+/*
+ * Turns queued entries into batches of netlink requests. Each request is recorded in the RIB as if
+ * it had succeeded, because the kernel answers only to refuse. A refusal corrects the record.
+ */
 #include "kernel.h"
 
 #include <errno.h>
@@ -5,12 +9,12 @@
 
 #include "protocol.h"
 
-/* More than one read from a source brings, and little enough to keep signals prompt. */
+/* Enough for all that one read from a connection brings, and few enough to keep signals prompt. */
 enum {
     BATCHES_PER_TURN = 32
 };
 
-/* The claim's paths, or those of them that are on trial. */
+/* The best candidate's paths or, after a refusal, those of them that are being tried. */
 static struct action *action_to_try(const struct entry *entry)
 {
     struct action *wanted = entry->candidates->action;
@@ -60,7 +64,7 @@ static void request(struct kernel *kernel, enum request_kind kind, struct entry 
     batch_add(&kernel->batch, kind, &kernel->watch.placement, &entry->prefix, action);
 }
 
-/* Makes up to two requests, and enters them in the ledger as granted. */
+/* Makes up to two requests, and records them in the RIB as successful. */
 static void reconcile(struct kernel *kernel, struct entry *entry)
 {
     struct action *wanted = entry->candidates && !entry->refused ? action_to_try(entry) : NULL;
@@ -147,7 +151,7 @@ void kernel_work(struct kernel *kernel)
 {
     uint32_t batches = 0;
 
-    /* News of others' routes is taken at the last moment before each batch. */
+    /* Others' changes are read just before each batch, to keep the window for a conflict small. */
     do {
         watch_update(&kernel->watch);
         send_batch(kernel);

@@ -1,12 +1,13 @@
 /*
- * Bringing the kernel's table into line with the ledger.
+ * Makes the kernel's table agree with the RIB.
  *
  * The kernel replaces a route by its prefix and metric, whoever owns it. So a route is first added
- * in a way that fails if the place is taken, and replaced only while nobody else is known to have
- * come there. If somebody does, ours leaves, and waits for the place to be free.
+ * with a request that fails if that prefix and metric are taken. It is replaced only as long as
+ * nobody else is known to have a route there. If somebody adds one, ours is withdrawn until theirs
+ * has gone.
  *
- * The kernel refuses a whole route for one bad path. Its paths are then tried one by one, each with
- * those that were taken before it.
+ * The kernel refuses a whole route for one bad path. Its paths are then tried one by one, each
+ * together with those that were accepted before it.
  */
 #ifndef RTM_RUN_KERNEL_H
 #define RTM_RUN_KERNEL_H
@@ -32,10 +33,10 @@ struct kernel {
 
 /* Fails without the privilege. */
 void kernel_open(struct kernel *kernel, struct rib *rib, const struct options *options);
-/* Sees to the whole queue first. */
+/* Sends all that is still queued first. */
 void kernel_close(struct kernel *kernel);
 
-/* Sees to a part of the queue. Call it when the descriptor can be read, and at the deadline. */
+/* Sends a part of the queue. Call it when the descriptor can be read, and at the deadline. */
 void kernel_work(struct kernel *kernel);
 int kernel_descriptor(const struct kernel *kernel);
 uint64_t kernel_deadline(const struct kernel *kernel);

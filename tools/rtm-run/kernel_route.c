@@ -1,3 +1,4 @@
+/* Parses netlink's route messages, and asks the kernel for a dump. */
 #include "kernel_route.h"
 
 #include <linux/rtnetlink.h>
@@ -86,7 +87,7 @@ void kernel_routes_dump(struct mnl_socket *socket, struct route_visitor *visitor
     mnl_nlmsg_put_extra_header(request, sizeof(struct rtmsg));
     if (mnl_socket_sendto(socket, request, request->nlmsg_len) < 0)
         fail("cannot send to the kernel: %s", last_error());
-    /* Not mnl_cb_run, which gives up if others change things meanwhile. Those we hear of anyway. */
+    /* mnl_cb_run would give up if routes change during the dump. Events tell us of those anyway. */
     for (;;) {
         int size = (int)mnl_socket_recvfrom(socket, &received, sizeof received);
 

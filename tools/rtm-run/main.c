@@ -1,10 +1,10 @@
 /*
- * rtm-run: runs a Windows program under Wine, and mirrors its routes into the kernel.
+ * rtm-run runs a Windows program under Wine, and mirrors its routes into the kernel.
  *
- *     rtm.dll --FIFO--> channel --> parser --> ledger --> kernel --netlink--> Linux
- *                                                 ^-------- watch <-----------'
+ *     rtm.dll --FIFO--> connection --> parser --> rib --> kernel --netlink--> Linux
+ *                                                  ^------ watch <-------------'
  *
- * One thread does it all, a share of each job at a time.
+ * One thread does it all. It does a bounded amount of each job in turn, so that none starves.
  */
 #include <fcntl.h>
 #include <limits.h>
@@ -17,7 +17,9 @@
 #include "privilege.h"
 #include "program.h"
 
-/* Or a socket of ours would take the number of one that is closed, and get what is printed. */
+/*
+ * If a standard stream were closed, a socket of ours would take its number and get what is printed.
+ */
 static void fill_standard_streams(void)
 {
     int descriptor;

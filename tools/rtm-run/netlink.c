@@ -1,3 +1,4 @@
+/* Builds route requests with libmnl, sends them, and reads the refusals. */
 #include "netlink.h"
 
 #include <errno.h>

@@ -1,4 +1,7 @@
-/* Requests to the kernel's routing tables, in batches. */
+/*
+ * Requests to change the kernel's routes. They are sent in batches, because a system call for each
+ * route would be slow, and the kernel answers only those that it refuses.
+ */
 #ifndef RTM_RUN_NETLINK_H
 #define RTM_RUN_NETLINK_H
 
@@ -7,7 +10,7 @@
 #include "route.h"
 
 enum {
-    /* So few that a refusal of each fits a socket's default buffer. */
+    /* Few enough that a refusal of every one fits in a socket's default buffer. */
     BATCH_REQUESTS = 128,
     MAX_REQUEST_BYTES = 512,
     RECEIVE_BYTES = 32768,
@@ -18,7 +21,7 @@ struct received {
     _Alignas(struct nlmsghdr) uint8_t bytes[RECEIVE_BYTES];
 };
 
-/* Where a route stands, and whose it is. */
+/* A route's table and metric, and the protocol number that says whose it is. */
 struct placement {
     uint32_t table;
     uint32_t metric;
@@ -60,8 +63,8 @@ void batch_add(struct batch *batch, enum request_kind kind, const struct placeme
 bool batch_send(struct batch *batch, struct mnl_socket *socket, struct refusal_listener *listener);
 
 /*
- * Asks for a change that changes nothing, and so waits for any that is under way. False if we may
- * not change routes.
+ * Sends a request that can change nothing, which also waits for any change that the kernel has
+ * under way. Returns false if we lack the privilege to change routes.
  */
 bool netlink_probe(struct mnl_socket *socket, uint8_t protocol);
 

@@ -1,3 +1,4 @@
+/* Reads the command line with getopt_long, and prints the help. */
 #include "options.h"
 
 #include <getopt.h>

@@ -1,4 +1,4 @@
-/* The command line. */
+/* rtm-run's options. They end at the program's name, and the rest belongs to the program. */
 #ifndef RTM_RUN_OPTIONS_H
 #define RTM_RUN_OPTIONS_H
 

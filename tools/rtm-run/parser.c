@@ -1,3 +1,4 @@
+/* Collects each message from however many reads it takes, and checks every field. */
 #include "parser.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* Changes the user and the capabilities, through the system calls themselves. */
 #include "privilege.h"
 
 #include <grp.h>
@@ -37,7 +38,7 @@ static bool keep_only_net_admin(void)
     return get_or_set(SYS_capset, &(struct capabilities){{{.effective = kept, .permitted = kept}}});
 }
 
-/* sudo has put root's in place of these. */
+/* sudo has set these variables to root's values. */
 static void adopt_environment(uid_t user, const struct passwd *account)
 {
     const char *runtime_folder = getenv("XDG_RUNTIME_DIR");
@@ -69,7 +70,7 @@ void privilege_reduce(void)
     uint32_t user;
     uint32_t group;
 
-    /* Its environment would be the caller's word for who the caller is. */
+    /* A set-user-ID copy would have to trust its caller's SUDO_UID. */
     if (getuid() != geteuid())
         fail("must not be installed set-user-ID: give it cap_net_admin with setcap instead");
     /* This limits only what running a program can gain. It fails unless we are root. */

@@ -1,3 +1,4 @@
+/* Starts Wine, and follows the program through a signalfd until it and its children have ended. */
 #include "program.h"
 
 #include <fcntl.h>
@@ -15,9 +16,11 @@
 #include "wire/message.h"
 
 enum {
-    /* A second request forces the matter, unless it is an echo, as from sudo or timeout. */
+    /*
+     * A second signal kills the program, unless it comes so soon that sudo or timeout repeated it.
+     */
     ECHO_MS = 1000,
-    /* A process is known for one of Wine's own only once it has named itself. */
+    /* Wine's own processes can be recognised only once they have set their names, so we poll. */
     POLL_MS = 250,
 };
 
@@ -70,7 +73,7 @@ static int take_over_signals(void)
     sigaddset(&taken, SIGINT);
     sigaddset(&taken, SIGTERM);
     sigaddset(&taken, SIGQUIT);
-    /* Not under nohup. */
+    /* Under nohup, SIGHUP stays ignored. */
     if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
         sigaddset(&taken, SIGHUP);
     signal(SIGCHLD, SIG_DFL);

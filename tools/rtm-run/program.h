@@ -17,14 +17,16 @@ struct program {
     int signals; /* a descriptor */
     uint32_t grace_seconds;
     bool exited;
-    bool finished; /* its offspring too */
+    bool finished; /* its children too */
     bool forced;
     int exit_status;
     uint64_t asked_at; /* to stop */
     uint64_t next_poll;
 };
 
-/* `channel` is the folder to tell it of. If Wine cannot be run, it exits with EXIT_NO_WINE. */
+/*
+ * Passes `wire_folder` on to the program. If Wine cannot be run, the child exits with EXIT_NO_WINE.
+ */
 void program_start(struct program *program, const struct options *options, const char *wire_folder);
 /* Call it when `signals` can be read, and at the deadline. */
 void program_poll(struct program *program);

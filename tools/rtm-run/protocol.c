@@ -1,3 +1,4 @@
+/* Takes a protocol number, and deletes the routes whose number no live run holds. */
 #include "protocol.h"
 
 #include <errno.h>

@@ -1,3 +1,4 @@
+/* Counts the messages of the current period, and says how many were left out. */
 #include "rate_limit.h"
 
 enum {

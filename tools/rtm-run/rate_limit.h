@@ -1,4 +1,7 @@
-/* Keeps a link's loss under a full table from writing a million lines. */
+/*
+ * Limits how many messages are written in a period, and counts the rest. Without it, losing a link
+ * under a full table would write a million lines.
+ */
 #ifndef RTM_RUN_RATE_LIMIT_H
 #define RTM_RUN_RATE_LIMIT_H
 

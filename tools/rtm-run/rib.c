@@ -1,3 +1,7 @@
+/*
+ * The RIB is a hash table of entries. A resync gives its source a new generation, and at its end
+ * the candidates that still have an older one are dropped.
+ */
 #include "rib.h"
 
 #include <stdlib.h>

@@ -1,8 +1,10 @@
 /*
- * The ledger: for each prefix, what the program's tables ask for and what the kernel was given.
+ * The routing information base. For each prefix it holds the routes that the program's tables
+ * offer, and the route that the kernel was given.
  *
- * Each table that talks to us is a source. If several claim a prefix, the oldest claim holds. An
- * entry whose two sides may differ waits in a queue, once, so changes coalesce here too.
+ * Each connected table is a source, and its route to a prefix is a candidate. If a prefix has
+ * several candidates, the oldest wins. An entry that may need a change in the kernel waits in a
+ * queue. It is queued only once, so a burst of changes becomes one request.
  */
 #ifndef RTM_RUN_RIB_H
 #define RTM_RUN_RIB_H
@@ -10,7 +12,7 @@
 #include "route.h"
 
 struct source {
-    uint32_t generation; /* of restating */
+    uint32_t generation; /* goes up with each resync */
     uint32_t candidate_count;
 };
 
@@ -18,7 +20,7 @@ struct candidate {
     struct candidate *next;
     struct source *source;
     struct action *action;
-    uint32_t generation; /* in which it was last stated */
+    uint32_t generation; /* the source's, when it last sent this route */
 };
 
 struct entry {
@@ -27,14 +29,14 @@ struct entry {
     struct candidate *candidates;
     struct action *installed;
     struct prefix prefix;
-    uint8_t paths_tried;   /* one by one; 0 while all are offered together */
+    uint8_t paths_tried;   /* one by one; 0 while all are sent together */
     uint8_t paths_refused; /* a bit for each of those */
     bool queued : 1;
     bool refused : 1;      /* by the kernel, and not to be tried until something changes */
     bool reported : 1;     /* the user was told so */
     bool must_replace : 1; /* the kernel may have lost some of its paths */
     bool in_conflict : 1;  /* someone else has a route with this prefix and metric */
-    bool seen : 1;         /* in the audit that is under way */
+    bool seen : 1;         /* in the scan that is under way */
 };
 
 /* Empty when zeroed. */
@@ -46,7 +48,7 @@ struct rib {
     struct entry *newest_queued;
 };
 
-/* Takes a valid message. */
+/* The message must have passed the parser. */
 void rib_apply(struct rib *rib, struct source *source, const struct mirror_message *message);
 void rib_drop_source(struct rib *rib, struct source *source);
 
@@ -58,9 +60,11 @@ void rib_enqueue(struct rib *rib, struct entry *entry);
 /* Enqueues it, and forgets what the kernel refused. */
 void rib_retry(struct rib *rib, struct entry *entry);
 struct entry *rib_dequeue(struct rib *rib);
-/* Takes over the caller's reference, and frees the entry if nothing is left in it. */
+/*
+ * Records what the kernel has, and keeps the caller's reference. Frees an entry that is now empty.
+ */
 void rib_set_installed(struct rib *rib, struct entry *entry, struct action *installed);
-/* Once it has no entries. */
+/* The RIB must have no entries left. */
 void rib_free(struct rib *rib);
 
 #endif

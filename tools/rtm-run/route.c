@@ -1,3 +1,4 @@
+/* Shares equal actions through a search tree, and prints routes. */
 #include "route.h"
 
 #include <arpa/inet.h>

@@ -1,3 +1,4 @@
+/* Netlink events set a flag that a scan or a retry is due, and the work is done after a pause. */
 #include "watch.h"
 
 #include <arpa/inet.h>
@@ -150,7 +151,7 @@ uint64_t watch_deadline(const struct watch *watch)
     return watch->scan_due || watch->retry_due ? watch->resting_until : NEVER;
 }
 
-/* Or a table's worth of echoes would crowd out the events that matter. */
+/* Without this filter, the events for our own requests would crowd out those that matter. */
 static void ignore_own_changes(const struct watch *watch)
 {
     struct sock_filter steps[] = {

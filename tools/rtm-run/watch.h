@@ -1,10 +1,10 @@
 /*
- * Watching what others do to the kernel's links and routes, and queueing the entries concerned.
+ * Watches what others do to the kernel's links and routes, and queues the entries concerned.
  *
- * The kernel drops IPv4 routes with their link and says nothing. So a change to a link is followed
- * by an audit, which compares its table with the ledger. A new link or on-link route may make a
- * refused route acceptable, and is followed by a retry. Both take time in proportion to the table,
- * and are spaced out so that they take no more than a fifth of it.
+ * The kernel drops IPv4 routes with their link and sends no event for them. So a change to a link
+ * is followed by a scan, which compares the kernel's table with the RIB. A new link or on-link
+ * route may make a refused route acceptable, and is followed by a retry. Both take longer the
+ * larger the table is, so they are spaced out to use at most a fifth of the time.
  */
 #ifndef RTM_RUN_WATCH_H
 #define RTM_RUN_WATCH_H

@@ -1,3 +1,4 @@
+/* The special addresses that the manager must recognise, and IPv4 addresses as DWORDs. */
 #include "addresses.h"
 
 #include <string.h>

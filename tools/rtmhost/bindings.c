@@ -1,10 +1,14 @@
+/*
+ * A binding records what one protocol has been told about one interface. After each change it is
+ * compared with the interface, and the protocol gets a call for each difference.
+ */
 #include "bindings.h"
 
 #include <string.h>
 
+#include "../common/wide.h"
 #include "addresses.h"
 #include "state.h"
-#include "../common/wide.h"
 
 /* IPV6_ADAPTER_BINDING_INFO, which MinGW lacks, up to its addresses. */
 struct ipv6_binding_header {
@@ -69,7 +73,10 @@ static void report(const struct protocol *protocol, const struct binding *bindin
             "InterfaceStatus", binding->name.text);
 }
 
-/* The link comes before its addresses, and is active only once the protocol has heard of one. */
+/*
+ * Reports the link's state first and its addresses second. An interface counts as active only once
+ * the protocol has heard of an address.
+ */
 static void report_changes(const struct protocol *protocol, struct binding *binding,
                            const struct interface *interface)
 {

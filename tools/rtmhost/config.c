@@ -1,3 +1,4 @@
+/* Merges the sources of the configuration, and answers questions about the result. */
 #include "config.h"
 
 #include <rtmpref.h>

@@ -91,7 +91,10 @@ struct protocol_config *config_find_protocol(const struct config *config, enum f
 struct protocol_config *config_add_protocol(struct config *config, enum family family, uint32_t id,
                                             struct problem *problem);
 
-/* All the protocol's entries for an interface, as one that borrows its data. False if none. */
+/*
+ * Merges the protocol's entries that apply to the interface. The result points into their data.
+ * Returns false if there is none.
+ */
 bool config_for_interface(const struct protocol_config *protocol, const struct interface *interface,
                           struct interface_config *merged);
 

@@ -1,3 +1,4 @@
+/* Reads the configuration file a line at a time. A line's first word chooses its parser. */
 #include "config_file.h"
 
 #include <string.h>
@@ -6,9 +7,9 @@
 #include "../common/input.h"
 #include "../common/output.h"
 #include "../common/route.h"
+#include "../common/wide.h"
 #include "addresses.h"
 #include "loader.h"
-#include "../common/wide.h"
 
 enum {
     MAX_COMPLAINTS = 20
@@ -24,7 +25,7 @@ struct parser {
     /* What data lines belong to: the interface if there is one, else the protocol. */
     struct protocol_config *protocol;
     struct interface_config *interface;
-    struct protocol_config rejected; /* takes the lines under a bad one, which are not at fault */
+    struct protocol_config rejected; /* takes the lines under a bad `protocol` line */
 };
 
 static bool has_words(struct parser *parser, size_t count, const char *form)
@@ -38,7 +39,7 @@ static bool is_in_protocol(struct parser *parser)
            fail(&parser->problem, "'%s' belongs under a 'protocol' line", parser->words.at[0]);
 }
 
-/* A path may hold what parts other words, so it runs to its closing quote or to the comment. */
+/* A path may hold spaces and commas, so it runs to its closing quote or to the comment. */
 static bool read_path(struct parser *parser, char path[MAX_LINE + 1])
 {
     const char *start = &parser->reader.line[parser->words.at[2] - parser->words.storage];

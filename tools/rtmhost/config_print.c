@@ -1,3 +1,4 @@
+/* Prints a configuration for --check. What it prints can be read back as a file. */
 #include "config_print.h"
 
 #include <inttypes.h>

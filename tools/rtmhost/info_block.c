@@ -1,3 +1,4 @@
+/* Takes info blocks apart and builds them. They come from the registry, so no size is trusted. */
 #include "info_block.h"
 
 #include <string.h>

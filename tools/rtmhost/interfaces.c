@@ -1,3 +1,4 @@
+/* Reads the interfaces and their addresses from IP Helper, and corrects what Wine gets wrong. */
 #include "interfaces.h"
 
 #include <inttypes.h>
@@ -184,7 +185,7 @@ static struct interface from_row(const MIB_IF_ROW2 *row)
         .enabled = row->OperStatus == IfOperStatusUp,
     };
 
-    /* A disabled link cannot tell, and must not seem to lose its cable too. */
+    /* A disabled link cannot report its carrier, and must not seem to have lost it. */
     interface.has_media =
         !interface.enabled || row->MediaConnectState != MediaConnectStateDisconnected;
     guid_to_text(&row->InterfaceGuid, interface.guid);
@@ -196,7 +197,10 @@ DWORD interfaces_read(const struct interfaces *previous, struct interfaces *inte
     MIB_IF_TABLE2 *links = NULL;
     MIB_UNICASTIPADDRESS_TABLE *addresses = NULL;
 
-    /* Addresses first: a link that is made in between must not lend them to its namesake. */
+    /*
+     * Addresses are read before links. Otherwise a link that is made between the two reads could
+     * have its addresses given to a deleted link of the same name.
+     */
     DWORD status = GetUnicastIpAddressTable(AF_UNSPEC, &addresses);
 
     *interfaces = (struct interfaces){0};

@@ -1,3 +1,4 @@
+/* Allocation for the growing arrays of list.h. */
 #include "list.h"
 
 #include <string.h>

@@ -1,3 +1,7 @@
+/*
+ * Loads a protocol's DLL. When that fails, Windows gives only a code, so most of this file looks
+ * for the cause: the wrong architecture, a missing import or a missing entry point.
+ */
 #include "loader.h"
 
 #include <stdio.h>

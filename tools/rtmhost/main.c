@@ -1,5 +1,7 @@
-/* rtmhost: a router manager, which loads routing-protocol DLLs and drives them. See
- * docs/rtmhost.md. */
+/*
+ * rtmhost is a router manager: it loads routing-protocol DLLs and drives them. This file reads the
+ * command line, and manager.c does the rest. See docs/rtmhost.md.
+ */
 #include <rtmversion.h>
 #include <stdio.h>
 #include <string.h>

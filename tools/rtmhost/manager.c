@@ -1,3 +1,7 @@
+/*
+ * The main loop. It starts the protocols, polls the interfaces, handles messages and reloads, and
+ * stops the protocols at the end.
+ */
 #include "manager.h"
 
 #include <inttypes.h>
@@ -106,7 +110,7 @@ static uint32_t lowest_address(void)
     return lowest;
 }
 
-/* A mistyped name looks just like an interface that is yet to come, so each is pointed out. */
+/* A mistyped name looks like an interface that does not exist yet, so each is reported. */
 static void report_waiting(void)
 {
     own_routes_report_waiting();
@@ -245,7 +249,10 @@ static bool stop_protocols(void)
     for (size_t i = 0; i < protocols.count; i++) {
         signals_note_progress(protocols.at[i].title);
 
-        /* What it has asked to save can be fetched only while it has its interfaces. */
+        /*
+         * Handle its pending messages first: data that it wants saved can be fetched only while it
+         * still has its interfaces.
+         */
         if (protocol_is_live(&protocols.at[i]) &&
             WaitForSingleObject(protocols.at[i].event, 0) == WAIT_OBJECT_0)
             messages_drain(&protocols.at[i]);
@@ -307,7 +314,10 @@ bool manager_run(const struct config_sources *sources, const struct config *conf
     message("rtmhost: stopping");
     const bool faultless = stop_protocols();
 
-    /* Leaving calls the entities that remain, and a protocol that failed may hang in that call. */
+    /*
+     * Deregistering calls back the entities that remain, and a protocol that failed may hang in
+     * that callback.
+     */
     signals_note_progress(NULL);
     if (faultless) {
         own_routes_withdraw();

@@ -1,3 +1,4 @@
+/* Fetches a protocol's messages with GetEventMessage, and acts on each. */
 #include "messages.h"
 
 #include <inttypes.h>
@@ -35,7 +36,9 @@ static DWORD fetch_info(const struct protocol *protocol, const struct interface 
                            : protocol->calls.pfnGetGlobalInfo(buffer, &size, &version, &item_size,
                                                               &count);
 
-        /* Some report only the structure's size, and leave the buffer's as it was. */
+        /*
+         * Some protocols report only the structure's size, and leave the buffer's size as it was.
+         */
         if (size == capacity && item_size > 0 && count <= 1)
             size = item_size;
         if (status == NO_ERROR && size > capacity)

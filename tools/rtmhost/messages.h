@@ -1,4 +1,7 @@
-/* The messages that a protocol queues for the manager. */
+/*
+ * A protocol tells the manager something by queueing a message and setting its event. It may say
+ * that it has stopped, that its data should be saved, or that an update is complete.
+ */
 #ifndef RTMHOST_MESSAGES_H
 #define RTMHOST_MESSAGES_H
 

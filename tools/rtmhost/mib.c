@@ -1,3 +1,7 @@
+/*
+ * Answers queries of the manager's MIB. A table says, for each id, where its rows come from and how
+ * a query picks among them.
+ */
 #include "mib.h"
 
 #include <string.h>

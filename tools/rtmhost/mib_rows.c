@@ -1,9 +1,10 @@
+/* Builds the MIB's rows from the manager's interfaces, from rtm.dll and from IP Helper. */
 #include "mib_rows.h"
 
+#include "../common/wide.h"
 #include "addresses.h"
 #include "state.h"
 #include "table.h"
-#include "../common/wide.h"
 
 static MIB_IFSTATUS status_of(const struct interface *interface)
 {

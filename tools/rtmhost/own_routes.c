@@ -1,3 +1,7 @@
+/*
+ * Lists the routes that the manager should have now. table.c then makes rtm.dll agree with the
+ * list.
+ */
 #include "own_routes.h"
 
 #include "../common/output.h"
@@ -37,7 +41,10 @@ static void want_local(struct table_routes *wanted, uint32_t interface_index,
 
 static void want_address(struct table_routes *wanted, uint32_t index, const struct prefix *address)
 {
-    /* It is its own subnet. Of two routes, protocols would see only one, and not announce it. */
+    /*
+     * A /32 or /128 address is its own subnet, and gets one route with both flags. Given two
+     * routes, protocols would see only the best, and would not announce it.
+     */
     if (address->length == full_length(address->family)) {
         want_local(wanted, index, address, *address,
                    RTM_ROUTE_FLAGS_LOCAL | RTM_ROUTE_FLAGS_MYSELF);

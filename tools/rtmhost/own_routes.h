@@ -13,7 +13,7 @@ void own_routes_withdraw(void);
 /* Names the configured routes that no interface can carry yet. For the manager's thread. */
 void own_routes_report_waiting(void);
 
-/* Replaces the copies made before of a protocol's routes over an interface. */
+/* Copies a protocol's routes over an interface as autostatic routes, in place of the last copy. */
 bool own_routes_make_autostatic(enum family family, uint32_t protocol, uint32_t interface_index);
 
 /* Network management routes, told apart by destination, gateway and interface. */

@@ -1,3 +1,4 @@
+/* Registers, starts and stops one protocol, and keeps the data that it has been given. */
 #include "protocol.h"
 
 #include <inttypes.h>
@@ -7,14 +8,14 @@
 #include <wchar.h>
 
 #include "../common/output.h"
+#include "../common/wide.h"
 #include "loader.h"
 #include "support.h"
-#include "../common/wide.h"
 
 enum {
     NEWEST_VERSION = 0x600,
     CHARACTERISTICS_SIZE = 512, /* DLLs built with newer headers fill in longer structures */
-    INFO_PADDING = 256,         /* some read their structure whatever size they are told */
+    INFO_PADDING = 256,         /* some protocols read past the size that they are told */
 };
 
 struct protocols protocols;
@@ -110,7 +111,7 @@ static bool load_and_register(struct protocol *protocol, const wchar_t *dll,
     const PREGISTER_PROTOCOL entry = loader_load(dll, problem);
     union {
         MPR_ROUTING_CHARACTERISTICS routing;
-        MPR40_SERVICE_CHARACTERISTICS service; /* all that MPR50's holds */
+        MPR40_SERVICE_CHARACTERISTICS service; /* all that MPR50's version holds */
         uint8_t room[CHARACTERISTICS_SIZE];
     } offers[2];
     MPR_ROUTING_CHARACTERISTICS *routing = &offers[0].routing;

@@ -14,7 +14,10 @@ enum protocol_phase {
     PHASE_STOPPED,
 };
 
-/* Data for a protocol, which gets a copy of its own to keep or write on until the next is given. */
+/*
+ * Data for a protocol. The protocol gets a copy, which it may keep and write to until it is given
+ * new data. The original is kept to tell whether a reload changes anything.
+ */
 struct lent_info {
     struct bytes original;
     uint8_t *copy;

@@ -1,3 +1,4 @@
+/* Reads the registry into a configuration, and writes protocols' data back into its info blocks. */
 #include "registry.h"
 
 #include <inttypes.h>

@@ -4,7 +4,7 @@
 
 #include "config.h"
 
-/* Adds what `config` lacks. Whatever cannot be used is named and left out. */
+/* Adds what `config` lacks. Whatever cannot be used is reported and left out. */
 void registry_read(struct config *config);
 
 /* Names each protocol that is installed but not in `config`, with the way to start it. */

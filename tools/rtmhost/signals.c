@@ -1,3 +1,4 @@
+/* Turns Ctrl-C and --reload into events, and ends the process if stopping takes too long. */
 #include "signals.h"
 
 #include <stdatomic.h>

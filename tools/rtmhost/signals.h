@@ -19,8 +19,8 @@ struct signals {
 const struct signals *signals_listen(const wchar_t *file);
 
 /*
- * Once asked to stop, the process is ended if somewhat more than STOP_SECONDS pass without this
- * call. `suspect` is who to blame then, or NULL, and must last.
+ * Once rtmhost has been asked to stop, it is ended by force if somewhat more than STOP_SECONDS pass
+ * without this call. `suspect` is the name to report then, or NULL. The string must stay valid.
  */
 void signals_note_progress(const char *suspect);
 

@@ -1,3 +1,4 @@
+/* The shared state, and the functions that use it under its lock. */
 #include "state.h"
 
 struct state state = {.lock = SRWLOCK_INIT};

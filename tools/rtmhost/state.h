@@ -22,7 +22,7 @@ extern struct state state;
 bool state_has_interface(uint32_t index);
 uint32_t state_preference(enum family family, uint32_t protocol);
 
-/* These take the new value over, and free the old. */
+/* These take ownership of the new value, and free the old. */
 void state_set_config(const struct config *config);
 void state_set_interfaces(const struct interfaces *interfaces);
 

@@ -1,3 +1,4 @@
+/* The functions behind SUPPORT_FUNCTIONS, as a protocol calls them. */
 #include "support.h"
 
 #include "addresses.h"

@@ -1,11 +1,15 @@
+/*
+ * Keeps the manager's routes in rtm.dll by comparing two sorted lists, and reads routes for the
+ * MIB.
+ */
 #include "table.h"
 
 #include <string.h>
 
 #include "../common/net_address.h"
 #include "../common/output.h"
-#include "addresses.h"
 #include "../common/wide.h"
+#include "addresses.h"
 
 static const uint32_t own_protocols[] = {PROTO_IP_LOCAL, PROTO_IP_NETMGMT, PROTO_IP_NT_AUTOSTATIC,
                                          PROTO_IP_NT_STATIC, PROTO_IP_NT_STATIC_NON_DOD};

@@ -1,3 +1,7 @@
+/*
+ * What the readers of other programs' files share: telling a title or a prompt from a mistyped
+ * route, and listing the details that a route here cannot keep.
+ */
 #include "foreign.h"
 
 #include <stdio.h>
@@ -23,7 +27,7 @@ static size_t occurrences(const char *word, char c)
     return count;
 }
 
-/* Dates and times of day do not count. */
+/* Whether the word looks like an address, valid or not. A date or a time of day does not. */
 static bool resembles_address(const char *word)
 {
     const size_t dots = occurrences(word, '.');
@@ -36,7 +40,9 @@ static bool resembles_address(const char *word)
     return dots >= 3 || colons > 3 || (dots + colons > 0 && occurrences(word, '/') == 1);
 }
 
-/* All but two of the letters of "default", in a word of about its length. */
+/*
+ * Whether the word could be "default" mistyped: it has most of the letters, and about the length.
+ */
 static bool resembles_default(const char *word)
 {
     char missing[] = "default";

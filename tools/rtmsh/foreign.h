@@ -1,4 +1,6 @@
-/* Route files that other programs wrote: `ip route`, `route print`, and tables with a header row.
+/*
+ * Route files that other programs wrote: Linux's `ip route`, Windows' `route print`, and tables
+ * with a header row. route_file.c decides which kind a line is, and these read it.
  */
 #ifndef RTMSH_FOREIGN_H
 #define RTMSH_FOREIGN_H

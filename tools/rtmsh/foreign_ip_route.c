@@ -5,7 +5,10 @@ static const char details_with_value[] =
     "dev proto scope src weight expires mtu advmss hoplimit error nhid realm realms rtt rttvar "
     "rto_min ssthresh cwnd initcwnd initrwnd window reordering features quickack congctl "
     "fastopen_no_cookie ttl-propagate";
-/* These decide which packets take a route, or what is done to them. Without them it is another. */
+/*
+ * These decide which packets take a route, or what is done to them. Dropping one would change what
+ * the route means, so they are errors.
+ */
 static const char essentials[] = "tos dsfield from encap as table";
 static const char details_alone[] =
     "onlink linkdown dead pervasive notify offload trap rt_offload rt_trap rt_offload_failed";

@@ -161,7 +161,10 @@ static bool read_column_row(struct reading *reading)
            keep(reading, &route);
 }
 
-/* A header may stand above lines that name their attributes all the same. */
+/*
+ * Whether the line is a row under the header. A line in rtmsh's own form, with keywords, may also
+ * follow a header, and is not one.
+ */
 static bool is_column_row(const struct reading *reading)
 {
     const struct words *words = &reading->words;
@@ -185,7 +188,7 @@ static bool is_decoration(const char *line)
            (strncmp(line, "```", 3) == 0 && !strpbrk(line, ".:"));
 }
 
-/* One word alone is as likely a slip as a title. */
+/* A title has several words, or ends in a colon. One bare word is as likely a typing error. */
 static bool is_title(const struct reading *reading)
 {
     const struct words *words = &reading->words;

@@ -1,3 +1,4 @@
+/* The list of commands, the loop that runs them, and the few that do not touch the table. */
 #include "shell.h"
 
 #include "../common/output.h"

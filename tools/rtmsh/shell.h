@@ -1,4 +1,7 @@
-/* The command loop, and the commands. */
+/*
+ * The shell reads a line, cuts it into words and runs the command that the first word names. This
+ * is the state that the commands share, and the commands themselves.
+ */
 #ifndef RTMSH_SHELL_H
 #define RTMSH_SHELL_H
 

@@ -1,3 +1,4 @@
+/* Registers with rtm.dll: once for each family to read, and once for each protocol that writes. */
 #include "table.h"
 
 #include <string.h>
@@ -8,7 +9,7 @@ enum {
     FIRST_PROTOCOL_ID = 3, /* 2 is PROTO_IP_LOCAL, whose routes are never forwarded */
 };
 
-/* Pointing at element N stands for the set of attributes N. */
+/* A route's private pointer holds a set of attributes, N, by pointing at element N of this. */
 static char zero_sets[ATTRIBUTE_PROTOCOL];
 
 void note_given_zeros(RTM_ROUTE_INFO *info, const struct route *route)

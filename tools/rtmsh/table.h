@@ -49,7 +49,10 @@ bool table_owner(struct table *table, const struct route *route, RTM_ENTITY_HAND
 bool table_owner_name(const struct table *table, RTM_ENTITY_HANDLE observer,
                       RTM_ENTITY_HANDLE owner, struct protocol_name *name, struct problem *problem);
 
-/* A zero that was typed is shown again, so a route's private pointer records which ones were. */
+/*
+ * `show` prints `metric 0` only if it was typed. The table cannot tell that from no metric, so a
+ * route's private pointer records which attributes were given as zero.
+ */
 void note_given_zeros(RTM_ROUTE_INFO *info, const struct route *route);
 uint32_t given_zeros(const RTM_ROUTE_INFO *info);
 
@@ -77,7 +80,10 @@ bool table_walk_matches(const struct table *table, const struct prefix *target, 
 
 /* --- table_write.c --- */
 
-/* How a route compares with the table's, where twins share prefix, protocol and next hop. */
+/*
+ * How a route compares with those in the table. Two routes are twins if they have the same prefix,
+ * protocol and next hop.
+ */
 enum comparison {
     ROUTE_IS_NEW,
     ROUTE_IS_DUPLICATE, /* a twin has the same metric and preference */
@@ -89,8 +95,8 @@ bool table_set(struct table *table, const struct route *route, enum comparison *
                struct route *replaced, struct problem *problem);
 
 /*
- * Adds the route beside any twins, unless it is a repeat, for which `*handle` is NULL. The caller
- * gives the handle back to table_keep, or to table_take_back.
+ * Adds the route beside any twins. A duplicate is not added, and `*handle` is then NULL. Otherwise
+ * the caller passes the handle to table_keep, or to table_undo_insert.
  */
 bool table_insert(struct table *table, const struct route *route, enum comparison *comparison,
                   RTM_ROUTE_HANDLE *handle, struct problem *problem);

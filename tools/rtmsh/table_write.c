@@ -163,7 +163,7 @@ static bool delete_if_matching(struct route_visitor *visitor, const struct route
         return true;
     }
     deletion->deleted_any = true;
-    /* Deleting uses up a reference, and the walk will release its own. */
+    /* Deleting releases a reference, so take one more: the walk still has to release its own. */
     return succeeded(
                RtmReferenceHandles(deletion->table->observer[route->prefix.family], 1, &handle),
                "RtmReferenceHandles", problem) &&
@@ -223,7 +223,10 @@ bool table_get_destination(const struct table *table, const struct prefix *prefi
     DWORD status = find_destination(observer, prefix, RTM_VIEW_MASK_UCAST, destination);
 
     if (status == ERROR_NOT_FOUND) {
-        /* Only a route leads to a destination. Add one for a moment, where no watcher looks. */
+        /*
+         * Only adding a route creates a destination. So add one for a moment, in the multicast
+         * view, which no watcher looks at.
+         */
         struct draft draft = {.owner = observer,
                               .destination = to_net_address(prefix),
                               .info = {.BelongsToViews = RTM_VIEW_MASK_MCAST}};

@@ -1,3 +1,4 @@
+/* Subscribing to changes, marking destinations, and printing what has changed. */
 #include "watcher.h"
 
 #include <stdlib.h>

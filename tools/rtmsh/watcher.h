@@ -1,4 +1,7 @@
-/* The watcher: one subscription to changes in each family's table, kept alike. */
+/*
+ * The watcher is rtmsh's subscription to changes. Each family's table needs a subscription of its
+ * own, and the watcher keeps the two alike, so that the user sees only one.
+ */
 #ifndef RTMSH_WATCHER_H
 #define RTMSH_WATCHER_H
 

@@ -1,5 +1,5 @@
 /*
- * Feeds rtm-run's parser any bytes, whole and in pieces, and enters what it accepts in a ledger.
+ * Feeds rtm-run's parser any bytes, whole and in pieces, and enters what it accepts in a RIB.
  * Both ways must accept the same messages, each must be sound, and nothing may be left afterwards.
  */
 #undef NDEBUG

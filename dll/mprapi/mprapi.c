@@ -7,7 +7,7 @@
 #include <iphlpapi.h>
 #include <mprapi.h>
 
-#include "../common/guid.h"
+#include "guid.h"
 
 typedef void (*any_function)(void);
 

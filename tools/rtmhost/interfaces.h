@@ -4,7 +4,7 @@
 
 #include "routing.h"
 
-#include "../common/guid.h"
+#include "../../dll/mprapi/guid.h"
 #include "../common/prefix_text.h"
 #include "list.h"
 

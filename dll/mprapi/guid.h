@@ -1,6 +1,6 @@
 /* A GUID as the router names interfaces: in braces, in upper case. */
-#ifndef COMMON_GUID_H
-#define COMMON_GUID_H
+#ifndef MPRAPI_GUID_H
+#define MPRAPI_GUID_H
 
 #include <stdio.h>
 #include <windows.h>

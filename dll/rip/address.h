@@ -1,4 +1,7 @@
-/* IPv4 addresses and prefixes. Inside this DLL they are in host byte order. */
+/*
+ * IPv4 addresses and prefixes. RIPv2 has no other family and works with masks, so inside this DLL
+ * an address is one number, in host byte order.
+ */
 #ifndef RIP_ADDRESS_H
 #define RIP_ADDRESS_H
 
@@ -12,11 +15,6 @@ typedef struct {
     uint8_t length;
 } Prefix;
 
-/* Returned by value, so that it can be an argument of printf: address_text(a).text. */
-typedef struct {
-    char text[sizeof "255.255.255.255/255"];
-} AddressText;
-
 Address mask_of_length(uint8_t length);
 
 /* False if the mask has a hole. */
@@ -29,8 +27,5 @@ bool subnet_has_host(Prefix subnet, Address address);
 
 /* The default route, or a unicast network outside 0/8 and 127/8, with no bit beyond its length. */
 bool prefix_is_routable(Prefix prefix);
-
-AddressText address_text(Address address);
-AddressText prefix_text(Prefix prefix);
 
 #endif

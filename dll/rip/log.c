@@ -1,3 +1,4 @@
+/* Writes log lines, limits how many a neighbour can cause, and prints addresses for them. */
 #include "log.h"
 
 #include "system.h"
@@ -5,6 +6,7 @@
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <string.h>
 
 enum {
     COMPLAINTS_PER_PERIOD = 30,
@@ -12,6 +14,24 @@ enum {
 };
 
 static _Atomic LogLevel chosen_level = LOG_EVENTS;
+
+AddressText address_text(Address address)
+{
+    const IN_ADDR network_order = {.s_addr = htonl(address)};
+    AddressText result = {{0}};
+
+    inet_ntop(AF_INET, &network_order, result.text, sizeof result.text);
+    return result;
+}
+
+AddressText prefix_text(Prefix prefix)
+{
+    AddressText result = address_text(prefix.address);
+    const size_t used = strlen(result.text);
+
+    snprintf(result.text + used, sizeof result.text - used, "/%u", prefix.length);
+    return result;
+}
 
 void log_set_level(LogLevel level)
 {
@@ -42,7 +62,7 @@ void log_line(LogLevel level, const char *format, ...)
     va_end(arguments);
 }
 
-void log_complaint(const char *format, ...)
+void log_rate_limited(const char *format, ...)
 {
     static ULONGLONG period_end;
     static unsigned count;

@@ -1,4 +1,7 @@
-/* Prefixes and errors, between the tools' forms and rtm.dll's. */
+/*
+ * What a tool needs to call rtm.dll: its prefixes as the API's addresses and back, and the API's
+ * error codes as messages.
+ */
 #ifndef COMMON_NET_ADDRESS_H
 #define COMMON_NET_ADDRESS_H
 
@@ -7,6 +10,7 @@
 #include <rtmv2.h>
 
 #include "prefix.h"
+#include "text.h"
 
 /* Whether `status` is NO_ERROR. `call` names the function in the message. */
 bool succeeded(DWORD status, const char *call, struct problem *problem);

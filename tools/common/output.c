@@ -1,3 +1,4 @@
+/* Buffers results, and writes messages so that a console shows any character. */
 #include "output.h"
 
 #include <inttypes.h>
@@ -44,6 +45,17 @@ void output_line(const char *line)
     memcpy(&results.bytes[results.size], line, length);
     results.size += length;
     results.bytes[results.size++] = '\n';
+}
+
+void output_format(const char *format, ...)
+{
+    char line[MESSAGE_SIZE];
+    va_list arguments;
+
+    va_start(arguments, format);
+    (void)vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    output_line(line);
 }
 
 bool output_failed(void)

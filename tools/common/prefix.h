@@ -1,11 +1,12 @@
 /*
- * Addresses and prefixes as text. Winsock's inet_pton cannot say what is wrong with an address, and
- * its inet_ntop strays from RFC 5952 (it prints ISATAP addresses with dots), so neither is used.
+ * An IPv4 or IPv6 prefix: the one type in which every tool holds a network or an address. It needs
+ * nothing of Windows or of Linux, so rtm-run shares it too. prefix_text.h reads and prints it.
  */
 #ifndef COMMON_PREFIX_H
 #define COMMON_PREFIX_H
 
-#include "text.h"
+#include <stdbool.h>
+#include <stdint.h>
 
 enum family {
     FAMILY_IPV4,
@@ -14,37 +15,29 @@ enum family {
 };
 
 enum {
-    ADDRESS_BYTES = 16,
-    PREFIX_TEXT_SIZE = sizeof "ffff:ffff:ffff:ffff:ffff:ffff:ffff:ffff/128",
+    IPV4_BYTES = 4,
+    IPV6_BYTES = 16,
 };
 
-/* An address is a prefix of its family's full length. */
+/* An address is a prefix of its family's full length. IPv4 leaves the last twelve bytes zero. */
 struct prefix {
-    uint8_t family; /* enum family, kept small because a file can hold millions */
+    uint8_t family; /* enum family, kept small because a table can hold millions */
     uint8_t length;
-    uint8_t bytes[ADDRESS_BYTES];
+    uint8_t bytes[IPV6_BYTES]; /* in network order */
 };
 
-struct prefix_text {
-    char text[PREFIX_TEXT_SIZE];
-};
+static inline uint8_t address_size(enum family family)
+{
+    return family == FAMILY_IPV4 ? IPV4_BYTES : IPV6_BYTES;
+}
 
-bool address_parse(const char *word, struct prefix *address, struct problem *problem);
+static inline uint8_t full_length(enum family family)
+{
+    return (uint8_t)(address_size(family) * 8);
+}
 
-/* Reads ADDRESS, ADDRESS/LENGTH or ADDRESS/DOTTED-MASK. Host bits must be clear. */
-bool prefix_parse(const char *word, struct prefix *prefix, struct problem *problem);
-
-/* The same, where the length or mask stands apart from the address. */
-bool prefix_parse_masked(const char *address, const char *mask, struct prefix *prefix,
-                         struct problem *problem);
-
-bool is_address(const char *word);
-bool is_dotted_mask(const char *word);
 bool prefix_equal(const struct prefix *a, const struct prefix *b);
+bool prefix_covers(const struct prefix *network, const struct prefix *address);
 struct prefix without_host_bits(struct prefix prefix);
-
-char *append_address(char *out, const struct prefix *address);
-char *append_prefix(char *out, const struct prefix *prefix);
-struct prefix_text prefix_to_text(const struct prefix *prefix);
 
 #endif

@@ -34,13 +34,13 @@ struct words {
 /* Always returns false, so that a caller can `return fail(...)`. */
 bool fail(struct problem *problem, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* Blanks, commas, semicolons and double quotes part words; `#` starts a comment. */
+/* Blanks, commas, semicolons and double quotes separate words; `#` starts a comment. */
 void words_split(const char *line, struct words *words);
 
 /* Whether `word` is the lower-case `keyword`, in any letter case. */
 bool word_is(const char *word, const char *keyword);
 
-/* Whether `word` is one of `keywords`, which are lower case and parted by single spaces. */
+/* Whether `word` is one of `keywords`, which are lower case and separated by single spaces. */
 bool word_is_among(const char *word, const char *keywords);
 
 bool word_is_number(const char *word);
@@ -52,9 +52,8 @@ bool parse_number(const char *word, const char *what, uint32_t most, uint32_t *n
 /* Reads 250, 250ms or 5s. */
 bool parse_milliseconds(const char *word, uint32_t *milliseconds, struct problem *problem);
 
-/* These write no terminator, and return the end of what they wrote. */
-char *append_text(char *out, const char *text);
-char *append_number(char *out, uint32_t number);
+/* Prints onto the end of the string in `text`, a buffer of `size` bytes, as much as fits. */
+void text_append(char *text, size_t size, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* ASCII only, whatever the locale; and msvcrt's <ctype.h> costs a call for each character. */
 static inline bool is_digit(char c)

@@ -1,10 +1,10 @@
-/* What stands in for the kernel under --dry-run. */
+/* Under --dry-run, changes are printed instead of being sent to the kernel. */
 #ifndef RTM_RUN_DRY_RUN_H
 #define RTM_RUN_DRY_RUN_H
 
-#include "ledger.h"
+#include "rib.h"
 
 /* Empties the queue, with a line on standard output for each change. */
-void dry_run_print(struct ledger *ledger);
+void dry_run_print(struct rib *rib);
 
 #endif

@@ -1,3 +1,4 @@
+/* Parses netlink's route messages, and asks the kernel for a dump. */
 #include "kernel_route.h"
 
 #include <linux/rtnetlink.h>
@@ -43,7 +44,7 @@ static int take_route_attribute(const struct nlattr *attribute, void *context)
 
     switch (mnl_attr_get_type(attribute)) {
     case RTA_DST:
-        copy_address(route->prefix.address, attribute);
+        copy_address(route->prefix.bytes, attribute);
         return MNL_CB_OK;
     case RTA_TABLE:
         route->placement.table = mnl_attr_get_u32(attribute);
@@ -67,7 +68,7 @@ bool kernel_route_parse(const struct nlmsghdr *message, struct kernel_route *rou
         head->rtm_tos || (head->rtm_flags & RTM_F_CLONED))
         return false;
     *route = (struct kernel_route){
-        .prefix = {head->rtm_family == AF_INET ? IPV4_BYTES : IPV6_BYTES, head->rtm_dst_len, {0}},
+        .prefix = {head->rtm_family == AF_INET ? FAMILY_IPV4 : FAMILY_IPV6, head->rtm_dst_len, {0}},
         .placement = {head->rtm_table, 0, head->rtm_protocol},
         .action.path_count = head->rtm_type == RTN_UNICAST,
     };
@@ -86,7 +87,7 @@ void kernel_routes_dump(struct mnl_socket *socket, struct route_visitor *visitor
     mnl_nlmsg_put_extra_header(request, sizeof(struct rtmsg));
     if (mnl_socket_sendto(socket, request, request->nlmsg_len) < 0)
         fail("cannot send to the kernel: %s", last_error());
-    /* Not mnl_cb_run, which gives up if others change things meanwhile. Those we hear of anyway. */
+    /* mnl_cb_run would give up if routes change during the dump. Events tell us of those anyway. */
     for (;;) {
         int size = (int)mnl_socket_recvfrom(socket, &received, sizeof received);
 

@@ -1,13 +1,9 @@
+/* The special addresses that the manager must recognise, and IPv4 addresses as DWORDs. */
 #include "addresses.h"
 
 #include <string.h>
 
 #include "routing.h"
-
-uint8_t full_length(enum family family)
-{
-    return family == FAMILY_IPV4 ? 32 : 128;
-}
 
 struct prefix host_of(struct prefix prefix)
 {
@@ -22,18 +18,8 @@ struct prefix unspecified_address(enum family family)
 
 bool is_unspecified(const struct prefix *address)
 {
-    static const uint8_t zeros[ADDRESS_BYTES];
-    return memcmp(address->bytes, zeros, ADDRESS_BYTES) == 0;
-}
-
-bool prefix_covers(const struct prefix *network, const struct prefix *address)
-{
-    struct prefix shortened = *address;
-    shortened.length = network->length;
-
-    const struct prefix a = without_host_bits(*network);
-    const struct prefix b = without_host_bits(shortened);
-    return prefix_equal(&a, &b);
+    static const uint8_t zeros[IPV6_BYTES];
+    return memcmp(address->bytes, zeros, IPV6_BYTES) == 0;
 }
 
 bool is_loopback(const struct prefix *address)

@@ -1,22 +1,26 @@
+/* Reads the interfaces and their addresses from IP Helper, and corrects what Wine gets wrong. */
 #include "interfaces.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 #include <wchar.h>
 
+#include "../common/wide.h"
 #include "addresses.h"
 
 bool interface_name_parse(const char *word, struct interface_name *name, struct problem *problem)
 {
     if (strlen(word) >= sizeof name->text)
         return fail(problem, "'%.60s...' is too long for an interface's name", word);
-    *append_text(name->text, word) = '\0';
+    (void)snprintf(name->text, sizeof name->text, "%s", word);
     return true;
 }
 
 struct interface_name interface_name_of(const wchar_t *text)
 {
     struct interface_name name = {{0}};
-    WideCharToMultiByte(CP_UTF8, 0, text, -1, name.text, sizeof name.text - 1, NULL, NULL);
+    utf16_to_utf8(text, wcslen(text), name.text, sizeof name.text - 1);
     return name;
 }
 
@@ -24,7 +28,7 @@ bool interface_is_named(const struct interface *interface, const struct interfac
 {
     char index[sizeof "4294967295"];
 
-    *append_number(index, interface->index) = '\0';
+    (void)snprintf(index, sizeof index, "%" PRIu32, interface->index);
     return strcmp(name->text, interface->name.text) == 0 || strcmp(name->text, index) == 0 ||
            _stricmp(name->text, interface->guid) == 0;
 }
@@ -125,7 +129,7 @@ static void add_address(struct interface *interface, const struct interface *bef
 
     if (row->Address.si_family == AF_INET6) {
         address = unspecified_address(FAMILY_IPV6);
-        memcpy(address.bytes, &row->Address.Ipv6.sin6_addr, ADDRESS_BYTES);
+        memcpy(address.bytes, &row->Address.Ipv6.sin6_addr, IPV6_BYTES);
     }
     if (row->OnLinkPrefixLength < address.length)
         address.length = row->OnLinkPrefixLength;
@@ -181,7 +185,7 @@ static struct interface from_row(const MIB_IF_ROW2 *row)
         .enabled = row->OperStatus == IfOperStatusUp,
     };
 
-    /* A disabled link cannot tell, and must not seem to lose its cable too. */
+    /* A disabled link cannot report its carrier, and must not seem to have lost it. */
     interface.has_media =
         !interface.enabled || row->MediaConnectState != MediaConnectStateDisconnected;
     guid_to_text(&row->InterfaceGuid, interface.guid);
@@ -193,7 +197,10 @@ DWORD interfaces_read(const struct interfaces *previous, struct interfaces *inte
     MIB_IF_TABLE2 *links = NULL;
     MIB_UNICASTIPADDRESS_TABLE *addresses = NULL;
 
-    /* Addresses first: a link that is made in between must not lend them to its namesake. */
+    /*
+     * Addresses are read before links. Otherwise a link that is made between the two reads could
+     * have its addresses given to a deleted link of the same name.
+     */
     DWORD status = GetUnicastIpAddressTable(AF_UNSPEC, &addresses);
 
     *interfaces = (struct interfaces){0};

@@ -4,8 +4,8 @@
 
 #include "routing.h"
 
-#include "../common/guid.h"
-#include "../common/prefix.h"
+#include "../../dll/mprapi/guid.h"
+#include "../common/prefix_text.h"
 #include "list.h"
 
 enum {

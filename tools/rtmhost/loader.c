@@ -1,3 +1,7 @@
+/*
+ * Loads a protocol's DLL. When that fails, Windows gives only a code, so most of this file looks
+ * for the cause: the wrong architecture, a missing import or a missing entry point.
+ */
 #include "loader.h"
 
 #include <stdio.h>
@@ -5,7 +9,7 @@
 #include <wchar.h>
 
 #include "../common/output.h"
-#include "wide.h"
+#include "../common/wide.h"
 
 #ifdef _WIN64
 #define OWN_MACHINE IMAGE_FILE_MACHINE_AMD64

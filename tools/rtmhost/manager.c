@@ -1,10 +1,16 @@
+/*
+ * The main loop. It starts the protocols, polls the interfaces, handles messages and reloads, and
+ * stops the protocols at the end.
+ */
 #include "manager.h"
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 #include <wchar.h>
 
 #include "../common/output.h"
+#include "../common/wide.h"
 #include "addresses.h"
 #include "bindings.h"
 #include "messages.h"
@@ -12,7 +18,6 @@
 #include "signals.h"
 #include "state.h"
 #include "table.h"
-#include "wide.h"
 
 enum {
     POLL_MILLISECONDS = 250,
@@ -20,21 +25,19 @@ enum {
 
 static void describe(const struct interface *interface)
 {
-    char text[MAX_LINE];
-    char *out = append_text(text, interface->enabled ? "up" : "down");
+    const char *status = interface->enabled ? "up" : "down";
+    char list[MAX_LINE] = "";
 
-    if (!interface->has_media)
-        out = append_text(text, "no carrier");
     for (size_t family = 0; family < FAMILY_COUNT; family++) {
         const struct addresses *addresses = &interface->addresses[family];
 
-        for (size_t i = 0; i < addresses->count && out < &text[MAX_LINE - 2 * PREFIX_TEXT_SIZE];
+        /* A list that is too long ends after a whole address. */
+        for (size_t i = 0; i < addresses->count && strlen(list) < MAX_LINE - 2 * PREFIX_TEXT_SIZE;
              i++)
-            out = append_prefix(append_text(out, ", "), &addresses->at[i]);
+            text_append(list, sizeof list, ", %s", prefix_to_text(&addresses->at[i]).text);
     }
-    *out = '\0';
-    message("rtmhost: interface %s (%" PRIu32 "): %s", interface->name.text, interface->index,
-            text);
+    message("rtmhost: interface %s (%" PRIu32 "): %s%s", interface->name.text, interface->index,
+            interface->has_media ? status : "no carrier", list);
 }
 
 static bool describe_changes(const struct interfaces *before, const struct interfaces *after)
@@ -60,7 +63,7 @@ static bool describe_changes(const struct interfaces *before, const struct inter
 }
 
 /* Routes first: a protocol that hears of an address finds its subnet in the table. */
-static void spread_state(bool reloaded)
+static void propagate_state(bool reloaded)
 {
     own_routes_update();
     for (size_t i = 0; i < protocols.count; i++) {
@@ -78,7 +81,7 @@ static bool poll_interfaces(void)
 
     if (status == NO_ERROR && describe_changes(&state.interfaces, &interfaces)) {
         state_set_interfaces(&interfaces);
-        spread_state(false);
+        propagate_state(false);
     } else {
         interfaces_free(&interfaces);
     }
@@ -107,10 +110,10 @@ static uint32_t lowest_address(void)
     return lowest;
 }
 
-/* A mistyped name looks just like an interface that is yet to come, so each is pointed out. */
-static void name_what_waits(void)
+/* A mistyped name looks like an interface that does not exist yet, so each is reported. */
+static void report_waiting(void)
 {
-    own_routes_name_waiting();
+    own_routes_report_waiting();
     for (size_t i = 0; i < protocols.count; i++) {
         const struct protocol *protocol = &protocols.at[i];
         const struct protocol_config *config =
@@ -166,8 +169,8 @@ static void reload(const struct config_sources *sources)
             protocol_set_info(protocol,
                               &config_find_protocol(&config, protocol->family, protocol->id)->info);
     }
-    spread_state(true);
-    name_what_waits();
+    propagate_state(true);
+    report_waiting();
     message("rtmhost: reloaded");
 }
 
@@ -216,10 +219,10 @@ static bool start_protocols(void)
         protocol_start(&protocols.at[i], &state.config.protocols.at[i]);
         any_started |= protocol_is_live(&protocols.at[i]);
     }
-    spread_state(false);
+    propagate_state(false);
     for (size_t i = 0; i < protocols.count; i++)
         protocol_complete_start(&protocols.at[i]);
-    spread_state(false); /* autostatic updates wait for StartComplete */
+    propagate_state(false); /* autostatic updates wait for StartComplete */
     return any_started;
 }
 
@@ -246,7 +249,10 @@ static bool stop_protocols(void)
     for (size_t i = 0; i < protocols.count; i++) {
         signals_note_progress(protocols.at[i].title);
 
-        /* What it has asked to save can be fetched only while it has its interfaces. */
+        /*
+         * Handle its pending messages first: data that it wants saved can be fetched only while it
+         * still has its interfaces.
+         */
         if (protocol_is_live(&protocols.at[i]) &&
             WaitForSingleObject(protocols.at[i].event, 0) == WAIT_OBJECT_0)
             messages_drain(&protocols.at[i]);
@@ -301,14 +307,17 @@ bool manager_run(const struct config_sources *sources, const struct config *conf
         message("rtmhost: no protocol could be started");
         return false;
     }
-    name_what_waits();
+    report_waiting();
     message("rtmhost: running");
     run_until_stopped(sources, signals);
 
     message("rtmhost: stopping");
     const bool faultless = stop_protocols();
 
-    /* Leaving calls the entities that remain, and a protocol that failed may hang in that call. */
+    /*
+     * Deregistering calls back the entities that remain, and a protocol that failed may hang in
+     * that callback.
+     */
     signals_note_progress(NULL);
     if (faultless) {
         own_routes_withdraw();

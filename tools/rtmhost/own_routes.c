@@ -1,3 +1,7 @@
+/*
+ * Lists the routes that the manager should have now. table.c then makes rtm.dll agree with the
+ * list.
+ */
 #include "own_routes.h"
 
 #include "../common/output.h"
@@ -37,7 +41,10 @@ static void want_local(struct table_routes *wanted, uint32_t interface_index,
 
 static void want_address(struct table_routes *wanted, uint32_t index, const struct prefix *address)
 {
-    /* It is its own subnet. Of two routes, protocols would see only one, and not announce it. */
+    /*
+     * A /32 or /128 address is its own subnet, and gets one route with both flags. Given two
+     * routes, protocols would see only the best, and would not announce it.
+     */
     if (address->length == full_length(address->family)) {
         want_local(wanted, index, address, *address,
                    RTM_ROUTE_FLAGS_LOCAL | RTM_ROUTE_FLAGS_MYSELF);
@@ -189,22 +196,20 @@ void own_routes_withdraw(void)
     ReleaseSRWLockExclusive(&lock);
 }
 
-void own_routes_name_waiting(void)
+void own_routes_report_waiting(void)
 {
     for (size_t i = 0; i < state.config.routes.count; i++) {
         const struct static_route *route = &state.config.routes.at[i];
         const struct prefix_text dest = prefix_to_text(&route->dest);
-        char gateway[PREFIX_TEXT_SIZE];
 
         if (can_carry(interface_for(route), route))
             continue;
-        *append_address(gateway, &route->gateway) = '\0';
         if (route->interface.text[0] != '\0')
             message("rtmhost: the route to %s waits for interface %s", dest.text,
                     route->interface.text);
         else
             message("rtmhost: the route to %s waits for an interface that reaches %s", dest.text,
-                    gateway);
+                    address_to_text(&route->gateway).text);
     }
 }
 

@@ -4,7 +4,6 @@
  */
 #include "route_file.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -162,7 +161,10 @@ static bool read_column_row(struct reading *reading)
            keep(reading, &route);
 }
 
-/* A header may stand above lines that name their attributes all the same. */
+/*
+ * Whether the line is a row under the header. A line in rtmsh's own form, with keywords, may also
+ * follow a header, and is not one.
+ */
 static bool is_column_row(const struct reading *reading)
 {
     const struct words *words = &reading->words;
@@ -186,7 +188,7 @@ static bool is_decoration(const char *line)
            (strncmp(line, "```", 3) == 0 && !strpbrk(line, ".:"));
 }
 
-/* One word alone is as likely a slip as a title. */
+/* A title has several words, or ends in a colon. One bare word is as likely a typing error. */
 static bool is_title(const struct reading *reading)
 {
     const struct words *words = &reading->words;
@@ -280,14 +282,10 @@ static bool read_saved_line(struct reading *reading)
     strip_colours(reading->reader.line);
     if (read_folded_lines(reading))
         return true;
-
-    char *text = reading->problem.text;
-    const size_t used = strlen(text);
-
     if (reading->file->count == 0 && reading->bad_lines == 0 && reading->columns.count == 0 &&
         !names_an_address(&reading->words))
-        (void)snprintf(text + used, sizeof reading->problem.text - used,
-                       "; if this line is a title, put '#' before it");
+        text_append(reading->problem.text, sizeof reading->problem.text,
+                    "; if this line is a title, put '#' before it");
     return false;
 }
 
@@ -319,11 +317,12 @@ static void check_whole_file(struct reading *reading)
 
 static void report_omissions(struct reading *reading)
 {
-    char *out = append_text(reading->problem.text, "note: not kept, here and below: ");
+    struct problem *note = &reading->problem;
 
+    fail(note, "note: not kept, here and below: ");
     for (size_t i = 0; i < reading->omissions.count; i++)
-        out = append_text(append_text(out, i > 0 ? ", " : ""), reading->omissions.names[i]);
-    *out = '\0';
+        text_append(note->text, sizeof note->text, "%s%s", i > 0 ? ", " : "",
+                    reading->omissions.names[i]);
     report(reading, reading->omission_line);
 }
 

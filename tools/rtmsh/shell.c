@@ -1,6 +1,5 @@
+/* The list of commands, the loop that runs them, and the few that do not touch the table. */
 #include "shell.h"
-
-#include <stdio.h>
 
 #include "../common/output.h"
 
@@ -55,10 +54,7 @@ static const struct command *find_command(const char *name, struct problem *prob
 
 static void print_command(const struct command *command)
 {
-    char line[100];
-
-    (void)snprintf(line, sizeof line, "  %-23s%s", command->usage, command->summary);
-    output_line(line);
+    output_format("  %-23s%s", command->usage, command->summary);
 }
 
 void print_command_summary(void)

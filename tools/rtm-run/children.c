@@ -1,4 +1,5 @@
-#include "offspring.h"
+/* Finds the program's children through /proc, and signals them. */
+#include "children.h"
 
 #include <dirent.h>
 #include <signal.h>
@@ -62,7 +63,7 @@ static bool is_launcher(uint32_t process)
     return memmem(command, sizeof command, words, sizeof words) != NULL;
 }
 
-/* Not if it was mounted for another process namespace, whose numbers would name other processes. */
+/* False if /proc was mounted for another PID namespace, whose numbers name other processes. */
 static bool proc_is_ours(void)
 {
     char name[16] = "";
@@ -72,7 +73,7 @@ static bool proc_is_ours(void)
            (pid_t)self == getpid();
 }
 
-bool offspring_runs(pid_t process, const char *file)
+bool child_runs(pid_t process, const char *file)
 {
     char name[TEXT_BYTES];
 
@@ -111,7 +112,7 @@ static bool signal_each(pid_t group, bool members, int signal_number)
     return found;
 }
 
-bool offspring_signal(pid_t *group, int signal_number)
+bool children_signal(pid_t *group, int signal_number)
 {
     if (signal_number == SIGINT && is_launcher((uint32_t)*group) &&
         signal_each(*group, true, SIGINT))

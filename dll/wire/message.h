@@ -30,8 +30,8 @@ enum mirror_verb {
     MIRROR_UNREACHABLE,
     MIRROR_WITHDRAW,
     /* A prefix that is not mentioned between these two has no route any more. */
-    MIRROR_RESTATING,
-    MIRROR_RESTATED,
+    MIRROR_RESYNC_BEGIN,
+    MIRROR_RESYNC_END,
 };
 
 /* Bits and fields that are not in use are zero. */

@@ -29,8 +29,8 @@ static const char *check_greeting(struct parser *parser, const struct mirror_hea
 
 static const char *check_resync_marker(struct parser *parser, const struct mirror_head *head)
 {
-    const struct mirror_head bare = {.verb =
-                                         parser->resyncing ? MIRROR_RESTATED : MIRROR_RESTATING};
+    const struct mirror_head bare = {.verb = parser->resyncing ? MIRROR_RESYNC_END
+                                                               : MIRROR_RESYNC_BEGIN};
 
     parser->resyncing = !parser->resyncing;
     return memcmp(head, &bare, sizeof bare) == 0 ? NULL : "a bad start or end of a resync";
@@ -60,8 +60,8 @@ static const char *check_head(struct parser *parser, const struct mirror_head *h
     case MIRROR_UNREACHABLE:
     case MIRROR_WITHDRAW:
         return check_prefix(parser, head);
-    case MIRROR_RESTATING:
-    case MIRROR_RESTATED:
+    case MIRROR_RESYNC_BEGIN:
+    case MIRROR_RESYNC_END:
         return check_resync_marker(parser, head);
     default:
         return "an unknown kind of message";

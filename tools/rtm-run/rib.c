@@ -218,9 +218,9 @@ static void apply_route(struct rib *rib, struct source *source,
 
 void rib_apply(struct rib *rib, struct source *source, const struct mirror_message *message)
 {
-    if (message->head.verb == MIRROR_RESTATING)
+    if (message->head.verb == MIRROR_RESYNC_BEGIN)
         source->generation++;
-    else if (message->head.verb == MIRROR_RESTATED)
+    else if (message->head.verb == MIRROR_RESYNC_END)
         drop_stale(rib, source);
     else if (message->head.verb != MIRROR_HELLO)
         apply_route(rib, source, message);

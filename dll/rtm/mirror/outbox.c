@@ -64,7 +64,7 @@ static void begin_resync(struct outbox *outbox)
     outbox->resyncing = true;
     outbox->unsent = (struct span){0};
     outbox->watched.count = 0;
-    append_verb(outbox, MIRROR_RESTATING);
+    append_verb(outbox, MIRROR_RESYNC_BEGIN);
 }
 
 bool outbox_resync(struct outbox *outbox, const struct table *table)
@@ -84,7 +84,7 @@ bool outbox_resync(struct outbox *outbox, const struct table *table)
 
         if (!dest) {
             outbox->resyncing = false;
-            append_verb(outbox, MIRROR_RESTATED);
+            append_verb(outbox, MIRROR_RESYNC_END);
             return false;
         }
         forwarding_load(dest, &forwarding);

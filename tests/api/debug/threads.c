@@ -1,4 +1,5 @@
 /* Scenarios in which time passes. */
+#include <errno.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,9 +18,22 @@ enum {
     OWN_BLOCK_SIZE = 1234,
 };
 
+/* Under Windows a file cannot be opened while it is being renamed. That is not a missing file. */
+static FILE *open_when_at_rest(const char *name)
+{
+    const uint64_t deadline = monotonic_ms() + DEADLINE_MS;
+    FILE *file;
+
+    while ((file = fopen(name, "r")) == NULL && errno == EACCES) {
+        HOLD(monotonic_ms() < deadline);
+        sleep_ms(POLL_MS);
+    }
+    return file;
+}
+
 static bool file_has(const char *name, const char *text)
 {
-    FILE *file = name ? fopen(name, "r") : NULL;
+    FILE *file = name ? open_when_at_rest(name) : NULL;
     bool found = false;
     char line[1024];
 

@@ -15,7 +15,7 @@ static void check_sound(const struct mirror_message *message)
 {
     const struct mirror_head *head = &message->head;
 
-    assert(head->verb >= MIRROR_HELLO && head->verb <= MIRROR_RESTATED);
+    assert(head->verb >= MIRROR_HELLO && head->verb <= MIRROR_RESYNC_END);
     assert(head->path_count <= MIRROR_MAX_PATHS);
     assert((head->path_count > 0) == (head->verb == MIRROR_FORWARD));
     for (uint32_t i = 0; i < head->path_count; i++) {

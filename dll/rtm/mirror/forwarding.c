@@ -28,7 +28,7 @@ static_assert(ROUTE_FLAG_BLACKHOLE == RTM_ROUTE_FLAGS_BLACKHOLE, "as in rtmv2.h"
 static_assert(ROUTE_FLAG_DISCARD == RTM_ROUTE_FLAGS_DISCARD, "as in rtmv2.h");
 static_assert(ROUTE_FLAG_INACTIVE == RTM_ROUTE_FLAGS_INACTIVE, "as in rtmv2.h");
 #ifdef _WIN32
-static_assert(PROTOCOL_LOCAL == PROTO_IP_LOCAL, "as in nldef.h");
+static_assert(PROTOCOL_LOCAL == (uint32_t)PROTO_IP_LOCAL, "as in nldef.h");
 #endif
 
 /* These bound the time for which one route holds the table's lock. */

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: [BUILD=FOLDER] measure.sh COMMAND...
 #
-# Runs the command, which builds and tests in BUILD/coverage, and reports how much of dll/ ran.
+# Runs the command, which builds and tests in BUILD/coverage, and reports how much of rtm.dll ran.
 # The counts of the native and the two Windows builds are added up, line by line.
 source "$(dirname -- "$0")/../../../tools/scripts/common.sh"
 source "$ROOT/tools/scripts/wine-prefix.sh"

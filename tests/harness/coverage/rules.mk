@@ -1,5 +1,5 @@
-# "coverage" builds everything afresh in a folder of its own, with counters in dll/, and runs the
-# suites there as "test" would. A suite joins with "COVERAGE_SUITES += name" in its rules.mk.
+# "coverage" builds everything afresh in a folder of its own, with counters in rtm.dll, and runs
+# the suites there as "test" would. A suite joins with "COVERAGE_SUITES += name" in its rules.mk.
 
 # Unoptimised and without sanitizers or assertions, so that each branch counted is one in the source.
 COUNTERS = --coverage -fprofile-update=atomic -O0

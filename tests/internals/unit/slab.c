@@ -1,7 +1,7 @@
 #include "core/base/slab.h"
 
 #include <signal.h>
-
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

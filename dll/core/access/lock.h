@@ -44,7 +44,7 @@ static inline enum status lock_await_dest(struct table *table, const struct dest
                                : STATUS_OK;
 }
 
-/* NULL for a destination that has never been locked. */
+/* May be NULL for a destination that nobody has locked. */
 struct link *lock_holders(struct lock_target target);
 /* May step out, with STATUS_AGAIN. A locked route has its exposed record. */
 enum status lock_take(struct table *table, struct entity *entity, struct lock_target target,

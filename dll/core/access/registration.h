@@ -31,8 +31,7 @@ struct route_drain {
     uint32_t steps;
 };
 
-/* A leaving entity's next route, which the caller deletes; or NULL. Steps out, to wait for locks.
- */
+/* A leaving entity's next route, for the caller to delete; or NULL. May step out for a lock. */
 struct route *route_drain_next(struct table *table, const struct entity *owner,
                                struct route_drain *drain);
 

@@ -8,6 +8,7 @@ enum {
 };
 
 struct thread_joins {
+    bool called_off;
     uint32_t count;
     os_thread_ticket tickets[MAX_JOINS];
 };
@@ -30,6 +31,14 @@ void thread_group_leave(struct thread_group *group)
     os_condition_wake_all(&group->left);
 }
 
+void thread_group_keep(struct thread_group *group)
+{
+    if (!group->joins)
+        return;
+    group->joins->called_off = true;
+    os_condition_wake_all(&group->left);
+}
+
 static uint32_t time_until(uint64_t deadline)
 {
     const uint64_t now = os_monotonic_ms();
@@ -48,7 +57,8 @@ void thread_group_stop(struct thread_group *group, struct monitor *monitor)
     group->joins = &joins;
     os_condition_wake_all(&group->work);
     monitor->away++;
-    for (uint32_t left; group->running > 0 && (left = time_until(deadline)) > 0;)
+    for (uint32_t left;
+         group->running > 0 && !joins.called_off && (left = time_until(deadline)) > 0;)
         os_condition_wait(&group->left, &monitor->lock, left);
     monitor->away--;
     group->joins = NULL;

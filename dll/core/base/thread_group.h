@@ -25,5 +25,7 @@ bool thread_group_start(struct thread_group *group, struct monitor *monitor);
 void thread_group_leave(struct thread_group *group);
 /* Wakes the threads, which must find their reason to end, and steps out until they have. */
 void thread_group_stop(struct thread_group *group, struct monitor *monitor);
+/* The threads have work again, so a call that is stopping them waits no longer. */
+void thread_group_keep(struct thread_group *group);
 
 #endif

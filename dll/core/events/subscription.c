@@ -225,6 +225,7 @@ enum status subscription_create(struct table *table, const struct entity *owner,
     const enum status status = owner->listener.callback ? workers_require(table, &job) : STATUS_OK;
 
     ASSERT_LOCKED(table);
+    assert(table->subscription_count < MAX_SUBSCRIPTIONS);
     if (status != STATUS_OK)
         return status;
 

@@ -89,7 +89,7 @@ uint64_t table_utc_time(struct table *table);
 struct table *table_numbered(uint32_t number);
 void tables_destroy(void);
 
-/* The unusual parts of the next two. */
+/* The slow paths of table_lock_by_entity and table_unlock. */
 bool table_wait_for_lock(struct table *table);
 void table_clear(struct table *table);
 

@@ -47,6 +47,7 @@ DEBUG_PRINTF(1, 2) static void put(const char *format, ...)
     va_end(values);
 }
 
+/* This ends the line. */
 static void put_protocol(uint32_t protocol)
 {
     uint32_t i = 0;
@@ -54,12 +55,12 @@ static void put_protocol(uint32_t protocol)
     while (i < draft.protocol_count && draft.protocols[i] != protocol)
         i++;
     if (i == PROTOCOLS_NAMED) {
-        put(" protocol other");
+        put(" protocol other\n");
         return;
     }
     if (i == draft.protocol_count)
         draft.protocols[draft.protocol_count++] = protocol;
-    put(" protocol p%u", protocol);
+    put(" protocol p%u\n", protocol);
 }
 
 static void put_hop(const struct hop *hop)
@@ -79,18 +80,18 @@ static void put_route(const char *prefix, const struct route *route)
     struct route_value value;
 
     route_load(route, &value);
+
+    const char *excuse = value.views ? "# multicast only: " : "# in no view: ";
+
     for (uint32_t i = 0; i == 0 || i < value.hop_count; i++) {
         /* Only a destination with thousands of routes gets written under the lock. */
         if (gathered() > BUFFER_SIZE - LONGEST_LINE)
             flush();
-        if (!(value.views & RTM_VIEW_MASK_UCAST))
-            put(value.views ? "# multicast only: " : "# in no view: ");
-        put("%s", prefix);
+        put("%s%s", value.views & RTM_VIEW_MASK_UCAST ? "" : excuse, prefix);
         if (i < value.hop_count)
             put_hop(hop_at(value.hops[i]));
         put(" metric %u preference %u", value.metric, value.preference);
         put_protocol(entity_at(route->owner)->protocol);
-        put("\n");
     }
 }
 

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Kept out of the exports, even those that are made in one piece. */
+/* Kept out of the exports, even those that are marked FLATTEN. */
 #define DEBUG_COLD __attribute__((cold, noinline))
 
 #ifdef __clang__

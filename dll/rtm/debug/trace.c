@@ -41,8 +41,7 @@ const struct debug_type arg_bool = {show_plain, sizeof(DWORD), NULL};
 const struct debug_type arg_ipv4 = {show_plain, sizeof(DWORD), NULL};
 CHOICE_TYPE(time, {INFINITE, "INFINITE"});
 
-/* A number that is passed by pointer is shown in brackets. The API knows only little-endian ones.
- */
+/* A number that is passed by pointer is shown in brackets. All of them are little-endian. */
 static bool show_value(struct debug_text *line, const struct debug_argument *argument)
 {
     const struct debug_type *type = argument->type;

@@ -53,6 +53,7 @@ static void patrol(struct os_thread_task *task)
 static void require_thread(void)
 {
     ticks_left = IDLE_TICKS;
+    thread_group_keep(&thread);
     if (thread.running == 0)
         thread_group_start(&thread, &monitor);
 }

@@ -20,36 +20,36 @@ struct group_enum *call_group_enum(struct call *call, HANDLE handle)
                         "hEnum is not from MgmGroupEnumerationStart, or has been ended");
 }
 
-struct batch call_batch(struct call *call, DWORD *size, BYTE *buffer)
+struct records call_records(struct call *call, DWORD *size, BYTE *buffer)
 {
     const uint32_t room = size ? *size : 0;
 
     call_require(call, "pdwBufferSize", size);
     if (room > 0)
         call_require(call, "pbBuffer", buffer);
-    return (struct batch){.size = size, .next = buffer, .room = room};
+    return (struct records){.size = size, .next = buffer, .room = room};
 }
 
-uint8_t *batch_reserve(struct call *call, struct batch *batch, uint32_t size)
+uint8_t *records_reserve(struct call *call, struct records *records, uint32_t size)
 {
-    uint8_t *record = batch->next;
+    uint8_t *record = records->next;
 
-    if (size <= batch->room) {
-        batch->next += size;
-        batch->room -= size;
-        batch->count++;
+    if (size <= records->room) {
+        records->next += size;
+        records->room -= size;
+        records->count++;
         return record;
     }
-    call->status = batch->count > 0 ? STATUS_MORE_DATA : STATUS_SHORT_BUFFER;
-    if (batch->count == 0)
-        *batch->size = size;
+    call->status = records->count > 0 ? STATUS_MORE_DATA : STATUS_SHORT_BUFFER;
+    if (records->count == 0)
+        *records->size = size;
     return NULL;
 }
 
-DWORD call_end_batch(struct call *call, const struct batch *batch, DWORD *count)
+DWORD call_end_records(struct call *call, const struct records *records, DWORD *count)
 {
-    call_expect(call, batch->count > 0, STATUS_END);
+    call_expect(call, records->count > 0, STATUS_END);
     if (count)
-        *count = batch->count;
+        *count = records->count;
     return call_end(call);
 }

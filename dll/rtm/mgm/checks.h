@@ -23,17 +23,17 @@ static inline struct call mgm_call_begin(void)
 struct client *call_client(struct call *call, HANDLE handle);
 struct group_enum *call_group_enum(struct call *call, HANDLE handle);
 
-struct batch {
+struct records {
     DWORD *size;
     uint8_t *next;
     uint32_t room;
     uint32_t count;
 };
 
-struct batch call_batch(struct call *call, DWORD *size, BYTE *buffer);
+struct records call_records(struct call *call, DWORD *size, BYTE *buffer);
 /* Room for the next record. NULL if it does not fit, which decides the call's result. */
-uint8_t *batch_reserve(struct call *call, struct batch *batch, uint32_t size);
+uint8_t *records_reserve(struct call *call, struct records *records, uint32_t size);
 /* Whatever fails, the count is then 0. */
-DWORD call_end_batch(struct call *call, const struct batch *batch, DWORD *count);
+DWORD call_end_records(struct call *call, const struct records *records, DWORD *count);
 
 #endif

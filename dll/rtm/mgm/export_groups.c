@@ -109,20 +109,20 @@ DWORD WINAPI MgmGroupEnumerationGetNext(HANDLE hEnum, PDWORD pdwBufferSize, PBYT
                OUT_ARG(number, pdwNumEntries));
     struct call call = mgm_call_begin();
     struct group_enum *group_enum = call_group_enum(&call, hEnum);
-    struct batch batch = call_batch(&call, pdwBufferSize, pbBuffer);
+    struct records records = call_records(&call, pdwBufferSize, pbBuffer);
 
     call_require(&call, NAMED(pdwNumEntries));
     for (; call_ok(&call) && group_enum->delivered < group_enum->count; group_enum->delivered++) {
         const struct flow flow = group_enum->flows[group_enum->delivered];
         const SOURCE_GROUP_ENTRY entry = {flow.source, address_mask(flow.source), flow.group,
                                           address_mask(flow.group)};
-        uint8_t *record = batch_reserve(&call, &batch, sizeof entry);
+        uint8_t *record = records_reserve(&call, &records, sizeof entry);
 
         if (!record)
             break;
         memcpy(record, &entry, sizeof entry);
     }
-    return call_end_batch(&call, &batch, pdwNumEntries);
+    return call_end_records(&call, &records, pdwNumEntries);
 }
 
 DWORD WINAPI MgmGroupEnumerationEnd(HANDLE hEnum)

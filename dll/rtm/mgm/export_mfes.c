@@ -34,10 +34,10 @@ static struct mfe *call_mfe(struct call *call, const MIB_IPMCAST_MFE *record)
     return mfe;
 }
 
-static bool deliver(struct call *call, struct batch *batch, const struct mfe *mfe,
+static bool deliver(struct call *call, struct records *records, const struct mfe *mfe,
                     enum mfe_format format)
 {
-    uint8_t *record = batch_reserve(call, batch, mfe_record_size(mfe, format));
+    uint8_t *record = records_reserve(call, records, mfe_record_size(mfe, format));
 
     if (record)
         mfe_write_record(mfe, format, record);
@@ -49,11 +49,11 @@ static DWORD end_with_one(struct call *call, const MIB_IPMCAST_MFE *pimm, enum m
 {
     call_require(call, NAMED(pimm));
 
-    struct batch batch = call_batch(call, size, buffer);
+    struct records records = call_records(call, size, buffer);
     const struct mfe *mfe = call_mfe(call, pimm);
 
     if (mfe)
-        deliver(call, &batch, mfe, format);
+        deliver(call, &records, mfe, format);
     return call_end(call);
 }
 
@@ -61,16 +61,16 @@ static DWORD end_with_one(struct call *call, const MIB_IPMCAST_MFE *pimm, enum m
 static DWORD end_with_batch(struct call *call, const MIB_IPMCAST_MFE *after, enum mfe_format format,
                             DWORD *size, BYTE *buffer, DWORD *pdwNumEntries)
 {
-    struct batch batch = call_batch(call, size, buffer);
+    struct records records = call_records(call, size, buffer);
 
     call_require(call, NAMED(pdwNumEntries));
     if (call_ok(call)) {
         const struct mfe *mfe = mfe_next(after ? mfe_record_flow(after) : (struct flow){0}, false);
 
-        while (mfe && deliver(call, &batch, mfe, format))
+        while (mfe && deliver(call, &records, mfe, format))
             mfe = mfe_next(mfe->flow, false);
     }
-    return call_end_batch(call, &batch, pdwNumEntries);
+    return call_end_records(call, &records, pdwNumEntries);
 }
 
 DWORD WINAPI MgmGetMfe(PMIB_IPMCAST_MFE pimm, PDWORD pdwBufferSize, PBYTE pbBuffer)

@@ -122,7 +122,7 @@ struct iface *reverse_path_choose(const struct packet *packet, struct upstream *
     const struct iface_name chosen = {answer.index, answer.next_hop};
 
     path.iface = iface_find(chosen);
-    if (DEBUG_IS_ON() && !path.iface)
-        debug_cause("pfnRpfCallback chose %s, which has no owner", iface_in_words(chosen).chars);
+    /* The packet may yet be counted, if another has overtaken it, so this is no refusal. */
+    DOUBT(!path.iface, "pfnRpfCallback chose %s, which has no owner", iface_in_words(chosen).chars);
     return finish(&path);
 }

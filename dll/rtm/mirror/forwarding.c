@@ -9,7 +9,7 @@
 
 #include "core/table/hop.h"
 
-/* Numbers of the API that mean nothing to the core.  */
+/* Numbers of the API that mean nothing to the core. */
 enum {
     FAMILY_IPV4 = 2,
     PROTOCOL_LOCAL = 2,

@@ -45,7 +45,7 @@ static void send_until_end(struct mirror *mirror, const struct os_fifo *fifo)
         while (!mirror->ended && outbox_resync(&mirror->outbox, mirror->table))
             os_lock_yield(lock);
 
-        const struct batch *batch = outbox_take(&mirror->outbox);
+        const struct outbox_batch *batch = outbox_take(&mirror->outbox);
 
         /* The last batch goes too, so that a dry run shows what a brief program did. */
         more = !mirror->ended;

@@ -16,7 +16,7 @@ static uint32_t gathered(const struct outbox *outbox)
 
 static void append(struct outbox *outbox, const struct mirror_message *message)
 {
-    struct batch *batch = &outbox->batches[outbox->filling];
+    struct outbox_batch *batch = &outbox->batches[outbox->filling];
     const size_t size = mirror_message_size(&message->head);
 
     memcpy(batch->bytes + batch->size, message, size);
@@ -96,9 +96,9 @@ bool outbox_resync(struct outbox *outbox, const struct table *table)
     return gathered(outbox) < RESYNC_BYTES;
 }
 
-const struct batch *outbox_take(struct outbox *outbox)
+const struct outbox_batch *outbox_take(struct outbox *outbox)
 {
-    const struct batch *taken = &outbox->batches[outbox->filling];
+    const struct outbox_batch *taken = &outbox->batches[outbox->filling];
 
     outbox->filling ^= 1;
     outbox->batches[outbox->filling].size = 0;

@@ -16,7 +16,7 @@ enum {
     OUTBOX_BYTES = 2 << 20
 };
 
-struct batch {
+struct outbox_batch {
     uint32_t size;
     uint8_t bytes[OUTBOX_BYTES];
 };
@@ -29,7 +29,7 @@ struct outbox {
     struct span unsent;
     uint32_t filling; /* the other batch is being sent */
     struct watchlist watched;
-    struct batch batches[2];
+    struct outbox_batch batches[2];
 };
 
 bool outbox_is_empty(const struct outbox *outbox);
@@ -39,6 +39,6 @@ void outbox_ask_resync(struct outbox *outbox);
 /* Resyncs one turn's worth of the table, if that is needed. True if there is room for another. */
 bool outbox_resync(struct outbox *outbox, const struct table *table);
 /* What has gathered. It may be read without the lock, until the next call. */
-const struct batch *outbox_take(struct outbox *outbox);
+const struct outbox_batch *outbox_take(struct outbox *outbox);
 
 #endif

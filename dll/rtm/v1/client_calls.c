@@ -14,7 +14,7 @@ static struct call begin(HANDLE client_handle)
     return (struct call){.table = table_lock_by_entity(from_handle(client_handle))};
 }
 
-static struct v1_client *call_client(struct call *call, HANDLE handle)
+static struct v1_client *call_v1_client(struct call *call, HANDLE handle)
 {
     struct v1_client *client =
         call->table ? v1_client_find(call->table, from_handle(handle)) : NULL;
@@ -27,7 +27,7 @@ static struct v1_client *call_client(struct call *call, HANDLE handle)
 /* RTMv2 can learn a client's entity from its routes, and deregister it. */
 static struct v1_client *call_active_client(struct call *call, HANDLE handle)
 {
-    struct v1_client *client = call_client(call, handle);
+    struct v1_client *client = call_v1_client(call, handle);
 
     CALL_CHECK(call, client->entity->state == ENTITY_ACTIVE, STATUS_BAD_HANDLE,
                "the client's entity was deregistered through RtmDeregisterEntity");
@@ -80,7 +80,7 @@ DWORD WINAPI RtmDeregisterClient(HANDLE ClientHandle)
     debug_dump_before_departure();
 
     struct call call = begin(ClientHandle);
-    struct v1_client *client = call_client(&call, ClientHandle);
+    struct v1_client *client = call_v1_client(&call, ClientHandle);
 
     if (client)
         v1_deregister(call.table, client);
@@ -94,18 +94,19 @@ DWORD WINAPI RtmAddRoute(HANDLE ClientHandle, PVOID Route, DWORD TimeToLive, DWO
                OUT_ARG(number, Flags), ARG(pointer, CurBestRoute), ARG(pointer, PrevBestRoute));
     struct call call = begin(ClientHandle);
     const bool needs_timer = TimeToLive != INFINITE && TimeToLive != 0;
-    struct v1_client *client;
     struct v1_request request;
+    struct v1_client *client = read_request(&call, ClientHandle, Route, &request);
 
-    do {
-        client = read_request(&call, ClientHandle, Route, &request);
-        CALL_CHECK(&call, !needs_timer || TimeToLive <= MAX_TIME_TO_LIVE, STATUS_BAD_VALUE,
-                   "TimeToLive %u is over %d: it is in seconds", (uint32_t)TimeToLive,
-                   MAX_TIME_TO_LIVE);
-        if (call_ok(&call))
-            call.status = v1_add(call.table, client, &request,
-                                 needs_timer ? TimeToLive * 1000 : LIFETIME_FOREVER);
-    } while (call_again(&call));
+    CALL_CHECK(&call, !needs_timer || TimeToLive <= MAX_TIME_TO_LIVE, STATUS_BAD_VALUE,
+               "TimeToLive %u is over %d: it is in seconds", (uint32_t)TimeToLive,
+               MAX_TIME_TO_LIVE);
+    while (call_ok(&call)) {
+        call.status = v1_add(call.table, client, &request,
+                             needs_timer ? TimeToLive * 1000 : LIFETIME_FOREVER);
+        if (!call_again(&call))
+            break;
+        client = call_active_client(&call, ClientHandle);
+    }
     if (call_ok(&call))
         v1_message_copy_out(client->clients->family, &client->clients->message, Flags, CurBestRoute,
                             PrevBestRoute);
@@ -119,14 +120,15 @@ DWORD WINAPI RtmDeleteRoute(HANDLE ClientHandle, PVOID Route, DWORD *Flags, PVOI
     TRACE_CALL(ARG(pointer, ClientHandle), ARG(pointer, Route), OUT_ARG(number, Flags),
                ARG(pointer, CurBestRoute));
     struct call call = begin(ClientHandle);
-    struct v1_client *client;
     struct v1_request request;
+    struct v1_client *client = read_request(&call, ClientHandle, Route, &request);
 
-    do {
-        client = read_request(&call, ClientHandle, Route, &request);
-        if (call_ok(&call))
-            call.status = v1_delete(call.table, client, &request);
-    } while (call_again(&call));
+    while (call_ok(&call)) {
+        call.status = v1_delete(call.table, client, &request);
+        if (!call_again(&call))
+            break;
+        client = call_active_client(&call, ClientHandle);
+    }
     if (call_ok(&call))
         v1_message_copy_out(client->clients->family, &client->clients->message, Flags, CurBestRoute,
                             NULL);
@@ -164,7 +166,7 @@ DWORD WINAPI RtmDequeueRouteChangeMessage(HANDLE ClientHandle, DWORD *Flags, PVO
     TRACE_CALL(ARG(pointer, ClientHandle), OUT_ARG(number, Flags), ARG(pointer, CurBestRoute),
                ARG(pointer, PrevBestRoute));
     struct call call = begin(ClientHandle);
-    struct v1_client *client = call_client(&call, ClientHandle);
+    struct v1_client *client = call_v1_client(&call, ClientHandle);
     struct v1_message message;
 
     CALL_CHECK(&call, client->mailbox.event, STATUS_BAD_HANDLE,

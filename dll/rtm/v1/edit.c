@@ -67,7 +67,7 @@ static void keep_details(struct v1_clients *clients, const struct route_outcome 
     clients->family->keep(route, details);
 }
 
-/* Does all the waiting that the core would do, so that the change itself need not step out. */
+/* Does all the waiting first, so that the change itself need not step out. */
 static enum status prepare_add(struct table *table, struct v1_clients *clients,
                                const struct dest *dest, uint32_t lifetime_ms)
 {

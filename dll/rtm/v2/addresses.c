@@ -99,9 +99,9 @@ DWORD WINAPI RtmConvertIpv6AddressAndLengthToNetAddress(PRTM_NET_ADDRESS NetAddr
     struct call call = {0};
 
     call_require(&call, NAMED(NetAddress));
+    check_address_size(&call, AddressSize);
     CALL_CHECK(&call, Length <= IPV6_BYTES * 8, STATUS_BAD_VALUE,
                "Length is %u, but an IPv6 address has %d bits", (uint32_t)Length, IPV6_BYTES * 8);
-    check_address_size(&call, AddressSize);
     if (call_ok(&call)) {
         NetAddress->AddressFamily = AF_INET6;
         NetAddress->NumBits = (USHORT)Length;

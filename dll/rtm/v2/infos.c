@@ -72,7 +72,8 @@ uint32_t read_route_handles(struct call *call, const char *name, const struct ro
 
     value->hop_count = record->hop_count;
     value->hops[0] = value->neighbour = 0;
-    for (uint32_t i = 0; i < value->hop_count && value->hop_count <= ROUTE_MAX_HOPS; i++)
+    for (uint32_t i = 0;
+         i < value->hop_count && value->hop_count <= ROUTE_MAX_HOPS && call_ok(call); i++)
         value->hops[i] = read_hop(call, name, i, record->hops[i], &foreign);
     if (value->hops[0] && record->neighbour == record->hops[0])
         value->neighbour = value->hops[0];

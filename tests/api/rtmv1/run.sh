@@ -36,6 +36,12 @@ test_the_channel_traces_every_export_with_its_routes() {
     must_contain output 'RtmDeleteRoute deleted 0.0.1.0/24'
 }
 
+# The first route that can expire starts a thread, after which the add begins again.
+test_an_add_that_had_to_wait_traces_its_route_once() {
+    RTM_DEBUG=+rtm all_pass native a_route_expires_after_its_seconds
+    (($(grep -c 'RtmAddRoute Route: ' output) == $(grep -c 'RtmAddRoute (' output)))
+}
+
 test_the_channel_names_the_cause_of_each_refusal() {
     for tests in /arguments/ one_client_at_a_time unknown_family_or_flag not_open without_an_event; do
         RTM_DEBUG=warn+rtm all_pass native $tests

@@ -36,9 +36,8 @@ test_the_channel_traces_every_export_with_its_routes() {
     must_contain output 'RtmDeleteRoute deleted 0.0.1.0/24'
 }
 
-# The first route that can expire starts a thread, after which the add begins again.
 test_an_add_that_had_to_wait_traces_its_route_once() {
-    RTM_DEBUG=+rtm all_pass native a_route_expires_after_its_seconds
+    RTM_DEBUG=+rtm all_pass native waits_for_an_rtmv2_clients_lock
     (($(grep -c 'RtmAddRoute Route: ' output) == $(grep -c 'RtmAddRoute (' output)))
 }
 

@@ -37,7 +37,7 @@ struct debug_word debug_word(const char *format, ...)
 
 struct debug_word debug_address(const uint8_t *bytes, uint32_t size)
 {
-    struct debug_word word;
+    struct debug_word word = {0};
 
     os_address_text(bytes, size, word.chars);
     return word;

@@ -40,7 +40,9 @@ static uint32_t item_count(const struct debug_argument *array)
     const struct debug_argument *before = array - 1;
     uint32_t count = (uint32_t)before->value;
 
-    return !before->reads || os_peek(&count, before->value, sizeof count) ? count : 0;
+    if (before->reads && !os_peek(&count, before->value, sizeof count))
+        return 0;
+    return count;
 }
 
 static bool show_handles(struct debug_text *line, const struct debug_argument *argument)

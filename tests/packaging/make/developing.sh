@@ -41,6 +41,7 @@ test_destdir_is_in_front_of_every_file_and_in_none() {
     run_make install-dev PREFIX=/opt/rtm-test DESTDIR="$PWD/staging"
     [[ ! -e /opt/rtm-test ]]
     must_equal <(ls staging/opt/rtm-test) i686-w64-mingw32 include lib x86_64-w64-mingw32
+    must_fail grep -rlF "$PWD/staging" staging
     export PKG_CONFIG_PATH=staging/opt/rtm-test/i686-w64-mingw32/lib/pkgconfig
     must_equal <(pkg-config --variable=libdir rtm) /opt/rtm-test/i686-w64-mingw32/lib/rtm
     must_equal <(pkg-config --modversion rtm) "$(project_version)"

@@ -139,7 +139,7 @@ TCase *slab_tests(void)
     tcase_add_test(tests, churn_reuses_slots_zeroed_and_never_revives_a_handle);
     tcase_add_test(tests, a_large_slab_gives_back_its_memory_and_keeps_its_handles_stale);
     tcase_add_test(tests, iteration_passes_over_freed_objects);
-    #ifndef NDEBUG
+#ifndef NDEBUG
     tcase_add_test_raise_signal(tests, using_a_slab_without_its_lock_ends_a_checked_build, SIGABRT);
 #endif
     return tests;

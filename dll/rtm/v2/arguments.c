@@ -40,9 +40,7 @@ static uint32_t item_count(const struct debug_argument *array)
     const struct debug_argument *before = array - 1;
     uint32_t count = (uint32_t)before->value;
 
-    if (before->reads && !os_peek(&count, before->value, sizeof count))
-        return 0;
-    return count;
+    return !before->reads || os_peek(&count, before->value, sizeof count) ? count : 0;
 }
 
 static bool show_handles(struct debug_text *line, const struct debug_argument *argument)
@@ -51,7 +49,9 @@ static bool show_handles(struct debug_text *line, const struct debug_argument *a
     const uint32_t shown = count < ITEMS_SHOWN ? count : ITEMS_SHOWN;
     object_handle handles[ITEMS_SHOWN];
 
-    if (shown > 0 && !os_peek(handles, argument->value, shown * sizeof *handles))
+    if (count == 0)
+        return debug_add(line, "[]");
+    if (!os_peek(handles, argument->value, shown * sizeof *handles))
         return false;
     debug_add(line, "[");
     for (uint32_t i = 0; i < shown; i++)

@@ -1,4 +1,5 @@
 /* Calls that are not refused: those that look mistaken, and those that are fine. */
+#include <stddef.h>
 #include <string.h>
 
 #include "api/debug/scenario.h"
@@ -49,7 +50,6 @@ static void doubtful_hops_and_edits(struct world *w)
 {
     RTM_NEXTHOP_INFO info = {.NextHopAddress = *net("192.0.2.2/32"), .InterfaceIndex = 3};
     RTM_NEXTHOP_INFO *hop;
-    RTM_ROUTE_INFO *route;
 
     DOUBTED(RtmAddNextHop(w->me, &info, &w->hop, NULL),
             "RtmAddNextHop *NextHopHandle still names 192.0.2.1 if 3* to add 192.0.2.2/32 if 3*");
@@ -64,11 +64,45 @@ static void doubtful_hops_and_edits(struct world *w)
     hop->RemoteNextHop = w->route;
     DOUBTED(RtmLockNextHop(w->me, w->hop, TRUE, FALSE, NULL),
             "*all edits are undone, since RemoteNextHop * is a route*");
-    OK(RtmLockRoute(w->me, w->route, FALSE, TRUE, &route));
-    route->PrefInfo.Metric++;
-    DOUBTED(RtmLockRoute(w->me, w->route, FALSE, FALSE, NULL),
-            "*10.0.0.0/8 was edited through its pointer without an exclusive lock*");
-    route->PrefInfo.Metric--;
+}
+
+static void edits_without_the_lock(struct world *w)
+{
+    static const size_t members[] = {
+        offsetof(RTM_ROUTE_INFO, PrefInfo.Metric),
+        offsetof(RTM_ROUTE_INFO, PrefInfo.Preference),
+        offsetof(RTM_ROUTE_INFO, BelongsToViews),
+        offsetof(RTM_ROUTE_INFO, Flags),
+        offsetof(RTM_ROUTE_INFO, Neighbour),
+        offsetof(RTM_ROUTE_INFO, NextHopsList.NumNextHops),
+        offsetof(RTM_ROUTE_INFO, NextHopsList.NextHops),
+    };
+    RTM_ROUTE_INFO *route;
+
+    for (size_t i = 0; i < sizeof members / sizeof *members; i++) {
+        OK(RtmLockRoute(w->me, w->route, FALSE, TRUE, &route));
+        ((uint8_t *)route)[members[i]] ^= 1;
+        DOUBTED(RtmLockRoute(w->me, w->route, FALSE, FALSE, NULL),
+                "*10.0.0.0/8 was edited through its pointer without an exclusive lock*");
+        ((uint8_t *)route)[members[i]] ^= 1;
+    }
+}
+
+static void doubtful_commits(struct world *w)
+{
+    RTM_ROUTE_INFO *route;
+
+    OK(RtmLockRoute(w->me, w->route, TRUE, TRUE, &route));
+    route->BelongsToViews = 4;
+    DOUBTED(RtmLockRoute(w->me, w->route, TRUE, FALSE, NULL),
+            "*all edits are undone, since the edited route's BelongsToViews *");
+    OK(RtmLockRoute(w->me, w->route, TRUE, TRUE, &route));
+    route->BelongsToViews = 0;
+    DOUBTED(RtmLockRoute(w->me, w->route, TRUE, FALSE, NULL),
+            "*the edited route's BelongsToViews is 0: the route is in no view*");
+    OK(RtmLockRoute(w->me, w->route, TRUE, TRUE, &route));
+    route->BelongsToViews = RTM_VIEW_MASK_UCAST;
+    OK(RtmLockRoute(w->me, w->route, TRUE, FALSE, NULL));
 }
 
 static void doubtful_requests(struct world *w)
@@ -99,6 +133,8 @@ void doubts(void)
 
     doubtful_routes();
     doubtful_hops_and_edits(&world);
+    edits_without_the_lock(&world);
+    doubtful_commits(&world);
     doubtful_requests(&world);
     world_end(&world);
 }

@@ -207,6 +207,16 @@ test_rtmsh_loads_the_routes_that_a_program_had_before_it_deregistered() {
     everywhere round_trip
 }
 
+keeps_a_crowd() {
+    RTM_DUMP=routes.txt play "$1" crowded_table
+    seq 0 8999 | awk '{ id = $1 % 300; print "10.0.0.0/8 metric", $1, "preference 2 protocol",
+        id < 254 ? "p" 1000 + id : "other" }' | diff - <(grep -v '^#' routes.txt) | head
+}
+
+test_a_snapshot_has_all_routes_of_a_crowded_destination_and_names_254_protocols() {
+    everywhere keeps_a_crowd
+}
+
 keeps_the_last_state() {
     RTM_DUMP=$PWD/routes.txt play "$1" exit_registered
     must_contain routes.txt "10.0.0.0/8"

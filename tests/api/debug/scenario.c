@@ -126,7 +126,7 @@ int main(int argc, char **argv)
         NAMED(short_life),      NAMED(missing_routes),  NAMED(varied_tables),
         NAMED(exit_registered), NAMED(changing_table),  NAMED(busy_table),
         NAMED(indirect_waits),  NAMED(exit_with_block), NAMED(lose_block),
-        NAMED(departure),       NAMED(standstills),
+        NAMED(departure),       NAMED(standstills),     NAMED(crowded_table),
     };
 
     for (size_t i = 0; argc == 2 && i < sizeof scenarios / sizeof *scenarios; i++) {

@@ -64,6 +64,7 @@ void standstills(void);
 void short_life(void);
 void missing_routes(void);
 void varied_tables(void);
+void crowded_table(void);
 void exit_registered(void);
 void exit_with_block(void);
 void lose_block(void);

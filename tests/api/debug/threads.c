@@ -312,35 +312,6 @@ void missing_routes(void)
     RtmDeregisterEntity(me);
 }
 
-void varied_tables(void)
-{
-    RTM_ENTITY_HANDLE entities[] = {enter(0, AF_INET, 8, NULL), enter(0, AF_INET, UINT32_MAX, NULL),
-                                    enter(5, AF_INET6, 14, NULL)};
-    RTM_NEXTHOP_HANDLE hop = add_hop(entities[0], "192.0.2.1/32", 3);
-    RTM_ROUTE_INFO info[2] = {route_via(hop)};
-    RTM_NEXTHOP_HANDLE *hops = info->NextHopsList.NextHops;
-
-    add_route(entities[0], "0.0.0.0/0", hop);
-    add_route(entities[0], "192.0.2.0/24", add_hop(entities[0], "0.0.0.0/32", 3));
-    add_route(entities[1], "192.0.2.0/24", NULL);
-    add_route(entities[2], "::/0", add_hop(entities[2], "fe80::1/128", 0));
-    add_route(entities[2], "2001:db8:0:1::/64", add_hop(entities[2], "192.0.2.7/32", 4));
-    add_route(entities[2], "1:0:0:2:0:0:0:3/128", NULL);
-    info->NextHopsList.NumNextHops = 2;
-    hops[info->NextHopsList.NumNextHops - 1] = add_hop(entities[0], "192.0.2.2/32", 3);
-    info->PrefInfo.Metric = UINT32_MAX;
-    OK(try_route(entities[0], "10.0.0.0/8", info));
-    info[0] = route_via(NULL);
-    info->BelongsToViews = RTM_VIEW_MASK_MCAST;
-    OK(try_route(entities[0], "11.0.0.0/8", info));
-    info->BelongsToViews = 0;
-    OK(try_route(entities[0], "12.0.0.0/8", info));
-    SetLastError(12345);
-    for (size_t i = 0; i < sizeof entities / sizeof *entities; i++)
-        OK(RtmDeregisterEntity(entities[i]));
-    HOLD(GetLastError() == 12345);
-}
-
 void exit_registered(void)
 {
     add_route(enter(0, AF_INET, 10, NULL), "10.0.0.0/8", NULL);

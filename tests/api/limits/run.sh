@@ -16,6 +16,23 @@ test_limits_and_failed_allocations_under_the_sanitizers() {
     must_pass "$ROOT/tools/scripts/sanitized-run.sh" "$BUILD/sanitize/limits"
 }
 
+test_the_channel_names_the_limit_or_the_lack_of_memory() {
+    local tests warning
+    for tests in a_process_has a_table_has a_route_has of_each_export; do
+        RTM_DEBUG=warn must_pass "$ROOT/tools/scripts/sanitized-run.sh" "$BUILD/sanitize/limits" $tests 2>>warnings
+    done
+    while read -r warning; do
+        must_contain warnings "warn:rtm:$warning"
+    done <<'END'
+RtmRegisterEntity RtmEntityInfo names a new table, but the process has its limit of 2048 tables
+RtmRegisterEntity ExportMethods->NumMethods is 33, over the limit of 32 methods
+RtmRegisterEntity ReserveOpaquePointer is TRUE, but all 16 opaque slots of the table are taken
+RtmRegisterForChangeNotification the table has its limit of 32 subscriptions
+RtmAddRouteToDest RouteInfo->NextHopsList.NumNextHops is 9, over the limit of 8
+RtmAddRouteToDest out of memory: ERROR_NOT_ENOUGH_MEMORY
+END
+}
+
 test_limits_under_wine() {
     for arch in x86_64 i686; do
         must_pass wine_run "$BUILD/$arch/limits.exe" --isolate

@@ -42,7 +42,8 @@ test_an_add_that_had_to_wait_traces_its_route_once() {
 }
 
 test_the_channel_names_the_cause_of_each_refusal() {
-    for tests in /arguments/ one_client_at_a_time unknown_family_or_flag not_open without_an_event; do
+    for tests in /arguments/ one_client_at_a_time unknown_family_or_flag not_open without_an_event \
+        future_stamp rtmv2_deregistered a_full_queue; do
         RTM_DEBUG=warn+rtm all_pass native $tests
         cat output >>warnings
     done
@@ -63,6 +64,10 @@ RtmCloseEnumerationHandle EnumerationHandle is not from RtmCreateEnumerationHand
 RtmGetFirstRoute EnumerationFlags has unknown bits 0x10
 RtmGetNetworkCount ProtocolFamily 2 is neither
 RtmIsRoute Network is NULL
+RtmGetRouteAge RR_TimeStamp is in the future, or was not set by the table manager
+RtmAddRoute the client's entity was deregistered through RtmDeregisterEntity
+RtmAddRoute an RTMv1 client has 262144 messages waiting and no room for more
+RtmDequeueRouteChangeMessage messages were lost here
 END
 }
 

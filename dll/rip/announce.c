@@ -4,6 +4,9 @@
 #include "router.h"
 #include "table.h"
 
+/* What RTM_IS_IMPORTED of rtmimport.h tests for, which is not among the stock headers. */
+#define IMPORTED_INSTANCE_UPPER_HALF 0xFFFE
+
 /* A record's size depends on the views asked for, so a batch is not an array of RTM_DEST_INFO. We
  * never ask for more than the one view that the structure has room for. */
 typedef union {
@@ -24,10 +27,13 @@ static Source source_of(const RTM_ROUTE_INFO *route)
     if ((route->Flags & never) || RtmGetEntityInfo(table.entity, route->RouteOwner, &owner))
         return SOURCE_NONE;
     const ULONG protocol = owner.EntityId.EntityProtocolId;
+    const bool imported = HIWORD(owner.EntityId.EntityInstanceId) == IMPORTED_INSTANCE_UPPER_HALF;
     RtmReleaseEntityInfo(table.entity, &owner);
 
     if (route->RouteOwner == table.entity)
         return SOURCE_RIP;
+    if (imported)
+        return SOURCE_IMPORTED;
     switch (protocol) {
     case PROTO_IP_LOCAL: /* the manager's other routes are to ourselves, and to broadcasts */
         return (route->Flags & RTM_ROUTE_FLAGS_LOCAL) ? SOURCE_CONNECTED : SOURCE_NONE;

@@ -45,8 +45,10 @@ static Fault check_protocol(const Settings *settings)
         if (timers[i] < SHORTEST_TIMER_MS || timers[i] > LONGEST_TIMER_MS)
             return "timers are in milliseconds, from 50 to a day";
     }
-    if (settings->sources > (SOURCE_RIP | SOURCE_CONNECTED | SOURCE_STATIC | SOURCE_OTHER))
-        return "the sources must be a sum of 1 (RIP), 2 (connected), 4 (static) and 8 (other)";
+    if (settings->sources >
+        (SOURCE_RIP | SOURCE_CONNECTED | SOURCE_STATIC | SOURCE_OTHER | SOURCE_IMPORTED))
+        return "the sources must be a sum of 1 (RIP), 2 (connected), 4 (static), 8 (other) "
+               "and 16 (imported)";
     if (settings->log_level > LOG_ROUTES)
         return "the log level must be 1 (errors), 2 (links and bad packets) or 3 (routes)";
     return check_interface(&settings->interface_defaults);

@@ -21,6 +21,7 @@ typedef enum {
     SOURCE_CONNECTED = 2,
     SOURCE_STATIC = 4,
     SOURCE_OTHER = 8,
+    SOURCE_IMPORTED = 16, /* the kernel's and other processes', whatever their protocol */
 } Source;
 
 typedef struct {

@@ -92,7 +92,7 @@ list_jobs() {
     case $1 in *.c | *.h) echo "format $1" ;; esac
     case $1 in dll/*.[ch] | tools/*.[ch]) echo "layers $1" ;; esac
     case $1 in
-    include/rtmversion.h) ;; # only macros, which is an empty source to the compiler
+    include/rtmversion.h | include/rtmimport.h) ;; # only macros, which is an empty source to the compiler
     dll/*.c | tools/*.c | include/*.h) echo "warnings $1" ;;
     esac
     case $1 in

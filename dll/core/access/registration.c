@@ -18,6 +18,11 @@ static int32_t order_by_id(const struct tree_node *a, const struct tree_node *b)
                          CONST_CONTAINER_OF(b, struct entity_key, node)->id);
 }
 
+static struct tree *tree_of(struct table *table, const struct entity *entity)
+{
+    return entity->imported ? &table->imported_by_id : &table->entities_by_id;
+}
+
 static void join(struct table *table, struct entity *entity, const struct registration *request)
 {
     entity->pins = 1;
@@ -36,7 +41,7 @@ static void join(struct table *table, struct entity *entity, const struct regist
 
     if (request->wants_opaque_slot)
         opaque_take_slot(table, entity);
-    tree_insert(&table->entities_by_id, &entity->key.node);
+    tree_insert(tree_of(table, entity), &entity->key.node);
     list_append(&table->entities, &entity->in_table);
     if (entity->listener.callback)
         list_append(&table->listeners, &entity->in_listeners);
@@ -75,9 +80,31 @@ enum status entity_register(struct table *table, const struct registration *requ
     const enum status status = admit(table, request, registered);
 
     ASSERT_LOCKED(table);
-    if (list_is_empty(&table->entities))
+    if (!table_has_clients(table))
         table_close(table);
     return status;
+}
+
+struct entity *entity_register_imported(struct table *table, uint64_t id, uint32_t protocol)
+{
+    struct entity *entity = slab_alloc(&table->slabs[KIND_ENTITY], sizeof *entity);
+
+    ASSERT_LOCKED(table);
+    if (!entity)
+        return NULL;
+    table->imported_by_id.order = order_by_id;
+    entity->imported = true;
+    join(table, entity, &(struct registration){.id = id, .protocol = protocol});
+    return entity;
+}
+
+struct entity *entity_find_imported(const struct table *table, uint64_t id)
+{
+    const struct entity_key key = {.id = id};
+    struct tree_node *node = tree_find(&table->imported_by_id, &key.node);
+
+    ASSERT_LOCKED(table);
+    return node ? CONTAINER_OF(node, struct entity, key.node) : NULL;
 }
 
 struct entity_record entity_identity(const struct table *table, const struct entity *entity)
@@ -169,9 +196,9 @@ void entity_deregister(struct table *table, struct entity *entity)
     assert(entity->state == ENTITY_ACTIVE);
     stop_callouts(table, entity);
     end_possessions(table, entity);
-    tree_remove(&table->entities_by_id, &entity->key.node);
+    tree_remove(tree_of(table, entity), &entity->key.node);
     list_remove(&entity->in_table);
-    if (list_is_empty(&table->entities))
+    if (!entity->imported && !table_has_clients(table))
         table_close(table);
     tell_listeners(table, EVENT_DEREGISTERED, entity, table->registrations);
     entity_unpin(table, entity);

@@ -1,5 +1,5 @@
 /*
- * How entities join and leave a table. The first to join opens it and the last to leave closes it.
+ * How entities join and leave a table. The first client opens it and the last to leave closes it.
  * One that leaves first waits for its callbacks on other threads, and then loses all that it owns.
  */
 #ifndef CORE_ACCESS_REGISTRATION_H
@@ -17,9 +17,12 @@ struct registration {
     client_function methods[MAX_METHODS];
 };
 
-/* On failure, closes the table if nobody else is in it. */
+/* On failure, closes the table if it has no other client. */
 enum status entity_register(struct table *table, const struct registration *request,
                             struct entity **registered);
+/* The id must be new among imported entities. NULL if memory ran out. */
+struct entity *entity_register_imported(struct table *table, uint64_t id, uint32_t protocol);
+struct entity *entity_find_imported(const struct table *table, uint64_t id);
 /* Tells the others of a new entity. Steps out. */
 void entity_announce(struct table *table, struct entity *entity);
 /* Ends all that an active entity owns. Steps out, and needs no memory. */

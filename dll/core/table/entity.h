@@ -1,6 +1,9 @@
 /*
  * An entity is a client's registration with a table, usually one routing protocol. Entities own
  * everything in the table but its destinations, which they share.
+ *
+ * An imported entity stands for someone outside the process. It is no client: it makes no calls,
+ * has no claim on its id, and does not keep the table open.
  */
 #ifndef CORE_TABLE_ENTITY_H
 #define CORE_TABLE_ENTITY_H
@@ -51,6 +54,7 @@ struct entity {
     uint32_t refs;
     uint32_t pins; /* its registration, and each of its routes and hops, among others */
     enum entity_state state;
+    bool imported;
     uint32_t protocol;
     struct entity_key key;
     uint64_t serial; /* its place in the order of registration */
@@ -63,7 +67,8 @@ struct entity {
     uint32_t method_count;
     client_function *methods;
 
-    struct id_set routes; /* the live ones */
+    struct id_set routes;     /* the live ones */
+    uint32_t imported_routes; /* their number, which the importer keeps */
     struct tree hops;
     struct link cursors;
     struct link route_lists;

@@ -26,7 +26,7 @@ struct observer_calls {
     void (*hop_changed)(struct observer *observer, struct table *table, struct hop *hop);
     /* This thread is about to wait for that lock. May step out instead, and is then true. */
     bool (*waiting)(struct observer *observer, struct table *table, const struct client_lock *lock);
-    /* The last entity has left. May step out. */
+    /* The last client has left. May step out. */
     void (*table_closed)(struct observer *observer, struct table *table);
     /*
      * The table is being cleared, pins and all. The observer is already off its list. This one may

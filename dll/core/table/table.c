@@ -1,5 +1,6 @@
 #include "core/table/table.h"
 
+#include "core/table/entity.h"
 #include "core/table/observer.h"
 
 /* Its lock is taken before a table's, never after. */
@@ -87,10 +88,22 @@ NOINLINE bool table_wait_for_lock(struct table *table)
     return os_lock_acquire_unless_dead(&table->monitor.lock);
 }
 
-/* What is left by now lies wholly in the slabs: entities free the rest as they leave. */
+static void forget_imported_entities(struct table *table)
+{
+    while (!list_is_empty(&table->entities)) {
+        struct entity *entity = CONTAINER_OF(table->entities.next, struct entity, in_table);
+
+        id_set_clear(&entity->routes);
+        list_remove(&entity->in_table);
+    }
+    table->imported_by_id.root = NULL;
+}
+
+/* All else that is left by now lies in the slabs: clients free the rest as they leave. */
 NOINLINE void table_clear(struct table *table)
 {
     observers_dismiss(table);
+    forget_imported_entities(table);
     for (enum object_kind kind = 0; kind < KIND_COUNT; kind++)
         slab_clear(&table->slabs[kind]);
     trie_clear(&table->index);
@@ -100,7 +113,7 @@ NOINLINE void table_clear(struct table *table)
 void table_close(struct table *table)
 {
     ASSERT_LOCKED(table);
-    assert(list_is_empty(&table->entities));
+    assert(!table_has_clients(table));
     table->state = TABLE_CLOSED;
     observe_close(table);
 }

@@ -32,7 +32,7 @@ enum {
 enum table_state {
     TABLE_VACANT,
     TABLE_OPEN,
-    TABLE_CLOSED, /* its last entity has left; it is cleared when no thread is away */
+    TABLE_CLOSED, /* its last client has left; it is cleared when no thread is away */
 };
 
 struct table_name {
@@ -58,8 +58,9 @@ struct table {
     uint32_t subscription_count;
     struct subscription *subscriptions[MAX_SUBSCRIPTIONS];
 
-    struct tree entities_by_id;
-    struct link entities;  /* in order of registration */
+    struct tree entities_by_id; /* the clients */
+    struct tree imported_by_id;
+    struct link entities;  /* of both kinds, in order of registration */
     struct link listeners; /* those of them with a callback */
     uint64_t registrations;
     uint32_t opaque_slots_taken;
@@ -75,7 +76,7 @@ struct table {
 enum status table_open(const struct table_name *name, struct table **opened);
 /* Locks the table if it is open; otherwise, or if the process is exiting, gives NULL. */
 struct table *table_lock_by_name(const struct table_name *name);
-/* When its last entity has left. Steps out. */
+/* When its last client has left. Steps out. */
 void table_close(struct table *table);
 
 /* Steps out if other threads wait for the lock. The second does so at every few of its calls. */
@@ -88,6 +89,11 @@ uint64_t table_utc_time(struct table *table);
 /* For unloading, when no other thread runs: each table in turn, then the end of them all. */
 struct table *table_numbered(uint32_t number);
 void tables_destroy(void);
+
+static inline bool table_has_clients(const struct table *table)
+{
+    return table->entities_by_id.root != NULL;
+}
 
 /* The slow paths of table_lock_by_entity and table_unlock. */
 bool table_wait_for_lock(struct table *table);

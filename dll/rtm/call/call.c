@@ -43,7 +43,7 @@ void call_register(struct call *call, const char *source, const struct table_nam
     CALL_CHECK(call, !os_process_is_exiting(), STATUS_LIMIT, "the process is exiting");
     if (!call_ok(call))
         return;
-    call->status = is_ip ? mirror_open_table(name, &table) : table_open(name, &table);
+    call->status = is_ip ? mirror_open_table(name, request, &table) : table_open(name, &table);
     if (call->status == STATUS_LIMIT)
         call->status =
             REFUSE(STATUS_LIMIT, "%s names a new table, but the process has its limit of %d tables",

@@ -97,6 +97,8 @@ static inline void call_find_caller(struct call *call)
     call->caller = likely(call->table) ? slot_resolve(handle) : NULL;
     CALL_CHECK(call, call->caller && call->caller->state != ENTITY_GONE, STATUS_BAD_HANDLE,
                "RtmRegHandle %s", debug_handle_fault(call->table, KIND_ENTITY, handle));
+    CALL_CHECK(call, !call->caller->imported, STATUS_BAD_HANDLE,
+               "RtmRegHandle is the owner of imported routes, and not a registration");
 }
 
 /* Begins a call of RTMv2's. */

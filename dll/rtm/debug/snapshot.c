@@ -47,7 +47,6 @@ DEBUG_PRINTF(1, 2) static void put(const char *format, ...)
     va_end(values);
 }
 
-/* This ends the line. */
 static void put_protocol(uint32_t protocol)
 {
     uint32_t i = 0;
@@ -55,12 +54,12 @@ static void put_protocol(uint32_t protocol)
     while (i < draft.protocol_count && draft.protocols[i] != protocol)
         i++;
     if (i == PROTOCOLS_NAMED) {
-        put(" protocol other\n");
+        put(" protocol other");
         return;
     }
     if (i == draft.protocol_count)
         draft.protocols[draft.protocol_count++] = protocol;
-    put(" protocol p%u\n", protocol);
+    put(" protocol p%u", protocol);
 }
 
 static void put_hop(const struct hop *hop)
@@ -92,6 +91,7 @@ static void put_route(const char *prefix, const struct route *route)
             put_hop(hop_at(value.hops[i]));
         put(" metric %u preference %u", value.metric, value.preference);
         put_protocol(entity_at(route->owner)->protocol);
+        put("%s\n", entity_at(route->owner)->imported ? " # imported" : "");
     }
 }
 

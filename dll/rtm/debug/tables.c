@@ -56,7 +56,9 @@ static void trace_change(const struct follower *follower, const struct dest *des
         debug_add(&line, "; the best there is ");
         debug_add_route(&line, best);
     }
-    debug_log(LOG_CLASS_TRACE, debug_export_or("expiry"), "%s", line.chars);
+    debug_log(LOG_CLASS_TRACE,
+              debug_export_or(entity_at(route->owner)->imported ? "import" : "expiry"), "%s",
+              line.chars);
 }
 
 static void after_change(struct observer *observer, struct table *table, struct dest *dest,

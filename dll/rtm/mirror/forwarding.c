@@ -12,7 +12,6 @@
 /* Numbers of the API that mean nothing to the core. */
 enum {
     FAMILY_IPV4 = 2,
-    PROTOCOL_LOCAL = 2,
     VIEWS_UNICAST = 0x1,
     HOP_FLAG_DOWN = 0x2,
     ROUTE_FLAG_MARTIAN = 0x1,
@@ -39,35 +38,63 @@ enum {
 
 struct resolver {
     const struct table *table;
-    struct watchlist *watched;
+    const struct dest *described;
+    struct dependents *dependents;
     struct mirror_message *message;
     uint32_t lookups;
     uint32_t depth;
-    const struct dest *chain[MAX_DEPTH]; /* being resolved: none of them may resolve itself */
-    uint16_t dropping_flags;             /* of the routes that remote hops led to */
+    object_id chain[MAX_DEPTH]; /* the routes being resolved: none of them may resolve itself */
+    uint32_t dropping_flags;    /* of the routes that remote hops led to */
 };
 
-void forwarding_load(const struct dest *dest, struct forwarding *forwarding)
+static void load(const struct route *route, struct forwarding *forwarding)
 {
-    const struct route *best = dest_best_route(dest, VIEWS_UNICAST);
     struct route_value value;
 
     *forwarding = (struct forwarding){0};
-    if (!best)
+    if (!route)
         return;
-    route_load(best, &value);
-    forwarding->exists = true;
-    forwarding->is_local = entity_at(best->owner)->protocol == PROTOCOL_LOCAL;
+    route_load(route, &value);
+    forwarding->route = route_id(route);
+    forwarding->protocol = entity_at(route->owner)->protocol;
+    forwarding->preference = value.preference;
+    forwarding->metric = value.metric;
     forwarding->flags = value.flags & ROUTE_FLAGS_FORWARDING;
     forwarding->hop_count = value.hop_count;
     for (uint32_t i = 0; i < value.hop_count; i++)
         forwarding->hops[i] = value.hops[i];
 }
 
+void forwarding_load_own(const struct dest *dest, struct forwarding *forwarding)
+{
+    const struct route *route = dest_best_route(dest, VIEWS_UNICAST);
+
+    while (route && (entity_at(route->owner)->imported || !route_is_in(route, VIEWS_UNICAST)))
+        route = dest_next_route(dest, route);
+    load(route && entity_at(route->owner)->protocol != PROTOCOL_LOCAL ? route : NULL, forwarding);
+}
+
+void forwarding_load_best(const struct dest *dest, struct forwarding *forwarding)
+{
+    load(dest_best_route(dest, VIEWS_UNICAST), forwarding);
+}
+
+/* A local route is a note of something that the kernel has already. */
+static bool is_local(const struct forwarding *forwarding)
+{
+    return forwarding->protocol == PROTOCOL_LOCAL;
+}
+
+/* Which route it is counts too, because none resolves itself. */
+bool forwarding_leads_alike(const struct forwarding *a, const struct forwarding *b)
+{
+    return a->route == b->route && a->flags == b->flags && a->hop_count == b->hop_count &&
+           memcmp(a->hops, b->hops, sizeof a->hops) == 0;
+}
+
 bool forwarding_equal(const struct forwarding *a, const struct forwarding *b)
 {
-    return a->exists == b->exists && a->is_local == b->is_local && a->flags == b->flags &&
-           a->hop_count == b->hop_count && memcmp(a->hops, b->hops, sizeof a->hops) == 0;
+    return forwarding_leads_alike(a, b) && a->preference == b->preference && a->metric == b->metric;
 }
 
 static void add_path(struct mirror_message *message, const struct mirror_path *path)
@@ -106,12 +133,28 @@ static struct mirror_path path_of(const struct table *table, const struct dest *
 static bool can_resolve(const struct resolver *resolver, const struct dest *dest,
                         struct forwarding *forwarding)
 {
+    forwarding_load_best(dest, forwarding);
     for (uint32_t i = 0; i < resolver->depth; i++) {
-        if (resolver->chain[i] == dest)
+        if (resolver->chain[i] == forwarding->route)
             return false;
     }
-    forwarding_load(dest, forwarding);
-    return forwarding->exists && !(forwarding->flags & ROUTE_FLAG_INACTIVE);
+    return forwarding->route && !(forwarding->flags & ROUTE_FLAG_INACTIVE);
+}
+
+static const struct dest *longest_resolving(const struct resolver *resolver,
+                                            const struct mirror_path *path,
+                                            struct forwarding *forwarding)
+{
+    for (uint32_t length = path->gateway_size * 8;;) {
+        const struct dest *dest =
+            dest_longest(resolver->table, path->gateway, length, VIEWS_UNICAST);
+
+        if (!dest || can_resolve(resolver, dest, forwarding))
+            return dest;
+        if (dest->length == 0)
+            return NULL;
+        length = dest->length - 1U;
+    }
 }
 
 /* The destination that the hop's owner named, or else the longest match for its gateway. */
@@ -126,22 +169,18 @@ static const struct dest *find_resolving(struct resolver *resolver, const struct
         uint8_t address[IPV6_BYTES];
 
         dest_copy_address(table, named, address);
-        watchlist_add(resolver->watched, address);
+        dependents_add_lookup(resolver->dependents, address, named->length, resolver->described);
         if (can_resolve(resolver, named, forwarding))
             return named;
     }
     if (path->gateway_size != table->name.address_size)
         return NULL;
-    watchlist_add(resolver->watched, path->gateway);
-    for (uint32_t length = path->gateway_size * 8;;) {
-        const struct dest *dest = dest_longest(table, path->gateway, length, VIEWS_UNICAST);
 
-        if (!dest || can_resolve(resolver, dest, forwarding))
-            return dest;
-        if (dest->length == 0)
-            return NULL;
-        length = dest->length - 1U;
-    }
+    const struct dest *dest = longest_resolving(resolver, path, forwarding);
+
+    dependents_add_lookup(resolver->dependents, path->gateway, dest ? dest->length : 0,
+                          resolver->described);
+    return dest;
 }
 
 static void follow_route(struct resolver *resolver, const struct dest *dest,
@@ -170,20 +209,23 @@ static void follow_remote_hop(struct resolver *resolver, const struct hop *hop,
 static void follow_route(struct resolver *resolver, const struct dest *dest,
                          const struct forwarding *forwarding, const struct mirror_path *remote)
 {
-    resolver->chain[resolver->depth++] = dest;
+    resolver->chain[resolver->depth++] = forwarding->route;
     if (forwarding->hop_count == 0)
         add_path(resolver->message, remote);
     for (uint32_t i = 0; i < forwarding->hop_count; i++) {
         const struct hop *hop = hop_at(forwarding->hops[i]);
         struct mirror_path path = path_of(resolver->table, dest, hop);
 
+        /* A hop that lapses would go without notice, and its owner does not change it. */
+        if (hop->live && !hop->lapses)
+            dependents_add_hop(resolver->dependents, hop->slot.id, resolver->described);
         if (hop->value.flags & HOP_FLAG_DOWN)
             continue;
-        if (path.gateway_size == 0 || forwarding->is_local) {
+        if (path.gateway_size == 0 || is_local(forwarding)) {
             path.gateway_size = remote->gateway_size;
             memcpy(path.gateway, remote->gateway, sizeof path.gateway);
         }
-        if ((hop->value.flags & HOP_FLAG_REMOTE) && !forwarding->is_local)
+        if ((hop->value.flags & HOP_FLAG_REMOTE) && !is_local(forwarding))
             follow_remote_hop(resolver, hop, &path);
         else
             add_path(resolver->message, &path);
@@ -191,7 +233,7 @@ static void follow_route(struct resolver *resolver, const struct dest *dest,
     resolver->depth--;
 }
 
-static enum mirror_verb verb_without_paths(uint16_t flags)
+static enum mirror_verb verb_without_paths(uint32_t flags)
 {
     if (flags & ROUTE_FLAG_INACTIVE)
         return MIRROR_WITHDRAW;
@@ -201,22 +243,28 @@ static enum mirror_verb verb_without_paths(uint16_t flags)
 }
 
 void forwarding_describe(const struct table *table, const struct dest *dest,
-                         const struct forwarding *forwarding, struct watchlist *watched,
+                         const struct forwarding *forwarding, struct dependents *dependents,
                          struct mirror_message *message)
 {
     static const struct mirror_path no_gateway;
-    struct resolver resolver = {.table = table, .watched = watched, .message = message};
+    struct resolver resolver = {
+        .table = table, .described = dest, .dependents = dependents, .message = message};
     struct mirror_head *head = &message->head;
 
     *head = (struct mirror_head){.verb = MIRROR_WITHDRAW,
                                  .address_size = (uint8_t)table->name.address_size,
                                  .length = dest->length};
     dest_copy_address(table, dest, head->address);
-    if (!forwarding->exists || forwarding->is_local)
+    message->rank = (struct mirror_rank){0};
+    if (!forwarding->route)
         return;
     if (!forwarding->flags)
         follow_route(&resolver, dest, forwarding, &no_gateway);
     head->verb = (uint8_t)(head->path_count > 0
                                ? MIRROR_FORWARD
                                : verb_without_paths(forwarding->flags | resolver.dropping_flags));
+    if (head->verb != MIRROR_WITHDRAW)
+        message->rank = (struct mirror_rank){.protocol = forwarding->protocol,
+                                             .preference = forwarding->preference,
+                                             .metric = forwarding->metric};
 }

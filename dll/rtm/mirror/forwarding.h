@@ -1,30 +1,40 @@
 /*
  * A forwarder needs less than a route holds, and needs it resolved. This reduces a destination's
- * best unicast route to its paths, by following remote next hops through the table to gateways on a
- * link.
+ * best own unicast route to its paths, by following remote next hops through the table to gateways
+ * on a link. That way leads through the best routes of all, imported ones included.
  */
 #ifndef RTM_MIRROR_FORWARDING_H
 #define RTM_MIRROR_FORWARDING_H
 
-#include "core/table/dest.h"
-#include "rtm/mirror/watchlist.h"
+#include "rtm/mirror/dependents.h"
 #include "wire/message.h"
 
-/* All of that route that can matter to a forwarder. All zero if there is none. */
+enum {
+    PROTOCOL_LOCAL = 2
+};
+
+/* All of a route that can matter to a forwarder. All zero if there is none. */
 struct forwarding {
-    bool exists;
-    bool is_local; /* the router manager's note of something that the kernel has already */
-    uint16_t flags;
+    object_id route;
+    uint32_t protocol;
+    uint32_t preference;
+    uint32_t metric;
+    uint32_t flags;
     uint32_t hop_count;
     object_id hops[ROUTE_MAX_HOPS];
 };
 
-void forwarding_load(const struct dest *dest, struct forwarding *forwarding);
+/* Of the route to send: the best that is not imported, unless that is a local one. */
+void forwarding_load_own(const struct dest *dest, struct forwarding *forwarding);
+/* Of the route that resolves remote hops. */
+void forwarding_load_best(const struct dest *dest, struct forwarding *forwarding);
+bool forwarding_leads_alike(const struct forwarding *a, const struct forwarding *b);
+/* In rank too. */
 bool forwarding_equal(const struct forwarding *a, const struct forwarding *b);
 
-/* Resolves remote hops through the table, and adds the addresses that it relied on to `watched`. */
+/* Resolves remote hops through the table, and notes in `dependents` all that it relied on. */
 void forwarding_describe(const struct table *table, const struct dest *dest,
-                         const struct forwarding *forwarding, struct watchlist *watched,
+                         const struct forwarding *forwarding, struct dependents *dependents,
                          struct mirror_message *message);
 
 #endif

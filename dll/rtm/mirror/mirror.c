@@ -1,165 +1,94 @@
 #include "rtm/mirror/mirror.h"
 
-#include <string.h>
+#include <rtmimport.h>
 
-#include "core/base/thread_group.h"
-#include "core/table/hop.h"
-#include "core/table/observer.h"
-#include "rtm/debug/channel.h"
-#include "rtm/mirror/outbox.h"
-#include "wire/connect.h"
+#include "rtm/debug/tables.h"
+#include "rtm/mirror/session.h"
 
-/* Guarded by the table's lock. The table and the thread each hold it, and the last one frees it. */
-struct mirror {
-    struct observer observer;
-    struct thread_group thread;
-    struct table *table;
-    bool held_by_table;
-    bool unheard; /* rtm-run has gone */
-    atomic_bool ended;
-    struct forwarding before;
-    char folder[MIRROR_MAX_FOLDER];
-    struct outbox outbox;
-};
+#define ROUTER_MANAGER_ID ((uint64_t)RTM_ROUTER_MANAGER_INSTANCE << 32 | PROTOCOL_LOCAL)
 
-static struct mirror *mirror_of(struct observer *observer)
+static struct session *session_of(struct observer *observer)
 {
-    return CONTAINER_OF(observer, struct mirror, observer);
+    return observer ? CONTAINER_OF(observer, struct session, observer) : NULL;
 }
 
-static void collect(struct mirror *mirror)
+static void wake_for_news(struct session *session, bool was_empty)
 {
-    if (mirror->thread.running == 0 && !mirror->held_by_table)
-        os_pages_free(mirror, sizeof *mirror);
-}
-
-/* Returns when the table has ended, or rtm-run has. */
-static void send_until_end(struct mirror *mirror, const struct os_fifo *fifo)
-{
-    struct os_lock *lock = &mirror->table->monitor.lock;
-
-    os_lock_acquire(lock);
-    for (bool more = true; more;) {
-        while (!mirror->ended && outbox_is_empty(&mirror->outbox))
-            os_condition_wait(&mirror->thread.work, lock, OS_FOREVER);
-        while (!mirror->ended && outbox_resync(&mirror->outbox, mirror->table))
-            os_lock_yield(lock);
-
-        const struct outbox_batch *batch = outbox_take(&mirror->outbox);
-
-        /* The last batch goes too, so that a dry run shows what a brief program did. */
-        more = !mirror->ended;
-        os_lock_release(lock);
-        if (batch->size > 0 && !os_fifo_write(fifo, batch->bytes, batch->size, &mirror->ended))
-            more = false;
-        os_lock_acquire(lock);
-    }
-    os_lock_release(lock);
-}
-
-static void serve(struct os_thread_task *task)
-{
-    struct mirror *mirror = CONTAINER_OF(task, struct mirror, thread.task);
-    struct os_lock *lock = &mirror->table->monitor.lock;
-    struct os_fifo fifo;
-
-    if (wire_connect(mirror->folder, &mirror->ended, &fifo)) {
-        send_until_end(mirror, &fifo);
-        os_fifo_close(&fifo);
-    }
-    if (!mirror->ended)
-        debug_log(LOG_CLASS_ERR, "mirror",
-                  "no rtm-run listens in %s: routes will not reach the kernel", mirror->folder);
-    os_lock_acquire(lock);
-    mirror->unheard = true;
-    /* It ends only when it is waited for: 32-bit Wine 8 can crash if a thread ends at exit. */
-    while (!mirror->ended)
-        os_condition_wait(&mirror->thread.work, lock, OS_FOREVER);
-    thread_group_leave(&mirror->thread);
-    collect(mirror);
-    os_lock_release(lock);
-}
-
-/* Call it before adding to the outbox. */
-static void wake_if_idle(struct mirror *mirror)
-{
-    if (outbox_is_empty(&mirror->outbox))
-        os_condition_wake_one(&mirror->thread.work);
+    if (was_empty && !outbox_is_empty(&session->outbox))
+        session_wake_writer(session);
 }
 
 static void before_change(struct observer *observer, struct table *table, struct dest *dest)
 {
     (void)table;
-    forwarding_load(dest, &mirror_of(observer)->before);
+    outbox_before_change(&session_of(observer)->outbox, dest);
 }
 
 static void after_change(struct observer *observer, struct table *table, struct dest *dest,
                          struct route *changed)
 {
-    struct mirror *mirror = mirror_of(observer);
-    struct forwarding after;
+    struct session *session = session_of(observer);
+    const bool was_empty = outbox_is_empty(&session->outbox);
 
     (void)changed;
-    forwarding_load(dest, &after);
-    if (mirror->unheard || forwarding_equal(&mirror->before, &after))
-        return;
-    wake_if_idle(mirror);
-    outbox_add_change(&mirror->outbox, table, dest, &after);
+    outbox_after_change(&session->outbox, table, dest);
+    wake_for_news(session, was_empty);
 }
 
-/* A deleted hop goes on serving its routes: clients are told to release a hop by deleting it. */
 static void hop_changed(struct observer *observer, struct table *table, struct hop *hop)
 {
-    struct mirror *mirror = mirror_of(observer);
+    struct session *session = session_of(observer);
+    const bool was_empty = outbox_is_empty(&session->outbox);
 
     (void)table;
-    if (!hop->live)
-        return;
-    wake_if_idle(mirror);
-    outbox_ask_resync(&mirror->outbox);
+    outbox_hop_changed(&session->outbox, hop);
+    wake_for_news(session, was_empty);
+}
+
+static void table_closed(struct observer *observer, struct table *table)
+{
+    (void)table;
+    session_close(session_of(observer));
 }
 
 static void table_ended(struct observer *observer, struct table *table)
 {
-    struct mirror *mirror = mirror_of(observer);
-
-    mirror->ended = true;
-    thread_group_stop(&mirror->thread, &table->monitor);
-    mirror->held_by_table = false;
-    collect(mirror);
+    (void)table;
+    session_release(session_of(observer));
 }
 
 static const struct observer_calls calls = {
     .before = before_change,
     .after = after_change,
     .hop_changed = hop_changed,
+    .table_closed = table_closed,
     .table_ended = table_ended,
 };
 
-static struct mirror *find_or_attach(struct table *table, const char folder[MIRROR_MAX_FOLDER])
+/* For a new table. False if memory ran out. */
+static bool attach_if_in_run(struct table *table, const struct registration *request)
 {
-    struct observer *observer = observer_find(table, &calls);
+    struct wire_search search;
 
-    if (observer)
-        return mirror_of(observer);
+    if (!wire_search_begin(&search))
+        return true;
 
-    struct mirror *mirror = os_pages_alloc(sizeof *mirror);
+    struct session *session = os_pages_alloc(sizeof *session);
 
-    if (!mirror)
-        return NULL;
-    mirror->thread.task.run = serve;
-    mirror->table = table;
-    mirror->held_by_table = true;
-    memcpy(mirror->folder, folder, sizeof mirror->folder);
-    observer_attach(table, &mirror->observer, &calls);
-    return mirror;
+    if (!session || !session_init(session, table, &search, request->id == ROUTER_MANAGER_ID)) {
+        os_pages_free(session, sizeof *session);
+        return false;
+    }
+    observer_attach(table, &session->observer, &calls);
+    /* The channel and the snapshots are to see the first import too. */
+    debug_follow_table(table);
+    return true;
 }
 
-enum status mirror_open_table(const struct table_name *name, struct table **opened)
+enum status mirror_open_table(const struct table_name *name, const struct registration *request,
+                              struct table **opened)
 {
-    char folder[MIRROR_MAX_FOLDER] = "";
-
-    if (name->instance != 0 || !os_environment(MIRROR_VARIABLE, folder, sizeof folder))
+    if (name->instance != 0)
         return table_open(name, opened);
     for (;;) {
         const enum status status = table_open(name, opened);
@@ -168,17 +97,19 @@ enum status mirror_open_table(const struct table_name *name, struct table **open
             return status;
 
         struct table *table = *opened;
-        struct mirror *mirror = find_or_attach(table, folder);
-        const bool mirrored = mirror && (mirror->thread.running > 0 ||
-                                         thread_group_start(&mirror->thread, &table->monitor));
+        const bool is_new = !table_has_clients(table) && !observer_find(table, &calls);
+        const bool attached = !is_new || attach_if_in_run(table, request);
+        struct session *session = session_of(observer_find(table, &calls));
+        const bool ready = session ? session_prepare(session) : attached;
 
         /* Another thread may have come and gone meanwhile, and closed it. */
-        if (mirrored && table->state == TABLE_OPEN)
+        if (ready && table->state == TABLE_OPEN)
             return STATUS_OK;
-        if (table->state == TABLE_OPEN && list_is_empty(&table->entities))
+        if (table->state == TABLE_OPEN && !table_has_clients(table) &&
+            !(session && session->phase == SESSION_FIRST_IMPORT))
             table_close(table);
         table_unlock(table);
-        if (!mirrored)
+        if (!ready)
             return STATUS_OUT_OF_MEMORY;
     }
 }

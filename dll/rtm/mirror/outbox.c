@@ -3,10 +3,11 @@
 #include <string.h>
 
 enum {
-    /* Changes leave room for a turn of resyncing, so that no flood of them can hold it up. */
-    CHANGES_BYTES = OUTBOX_BYTES - (STEPS_PER_TURN + 2) * sizeof(struct mirror_message),
+    /* Changes leave room for a turn of the backlog, so that no flood of them can hold it up. */
+    CHANGES_BYTES = OUTBOX_BYTES - (2 * STEPS_PER_TURN + 3) * sizeof(struct mirror_message),
     /* Enough to make the cost of a write small. */
-    RESYNC_BYTES = 64 << 10,
+    BACKLOG_BYTES = 64 << 10,
+    SPARE_LOOKUPS = 4096,
 };
 
 static uint32_t gathered(const struct outbox *outbox)
@@ -28,72 +29,180 @@ static void append_verb(struct outbox *outbox, enum mirror_verb verb)
     append(outbox, &(struct mirror_message){.head.verb = (uint8_t)verb});
 }
 
-bool outbox_is_empty(const struct outbox *outbox)
+void outbox_init(struct outbox *outbox)
 {
-    return gathered(outbox) == 0 && !outbox->resync_due && !outbox->resyncing;
+    dependents_init(&outbox->dependents);
 }
 
-void outbox_ask_resync(struct outbox *outbox)
+void outbox_end(struct outbox *outbox)
 {
+    dependents_clear(&outbox->dependents);
+}
+
+static void drop_until_resync(struct outbox *outbox)
+{
+    outbox->dropping = true;
     outbox->resync_due = true;
 }
 
-void outbox_add_change(struct outbox *outbox, const struct table *table, const struct dest *dest,
-                       const struct forwarding *forwarding)
+void outbox_discard(struct outbox *outbox)
 {
-    struct mirror_message message;
+    dependents_clear(&outbox->dependents);
+    outbox->batches[outbox->filling].size = 0;
+    outbox->resyncing = false;
+    drop_until_resync(outbox);
+}
+
+static bool has_backlog(const struct outbox *outbox)
+{
+    return outbox->resync_due || outbox->resyncing || !list_is_empty(&outbox->dependents.queue);
+}
+
+bool outbox_is_empty(const struct outbox *outbox)
+{
+    return gathered(outbox) == 0 && !has_backlog(outbox);
+}
+
+static bool may_have_resolved_hops(const struct outbox *outbox)
+{
+    return outbox->dependents.lookup_count > 0 || outbox->dependents.incomplete;
+}
+
+void outbox_before_change(struct outbox *outbox, const struct dest *dest)
+{
+    if (outbox->dropping)
+        return;
+    forwarding_load_own(dest, &outbox->own_before);
+    if (may_have_resolved_hops(outbox))
+        forwarding_load_best(dest, &outbox->best_before);
+}
+
+static void follow_best_route(struct outbox *outbox, const struct table *table,
+                              const struct dest *dest)
+{
+    struct forwarding best;
     struct prefix prefix;
 
+    forwarding_load_best(dest, &best);
+    if (forwarding_leads_alike(&outbox->best_before, &best))
+        return;
+    dest_prefix(table, dest, &prefix);
+    dependents_prefix_changed(&outbox->dependents, &prefix);
+    outbox->resync_due |= outbox->dependents.incomplete;
+}
+
+/* Only a resync forgets the lookups that nothing needs any more. They must be worth its cost. */
+static bool has_too_many_lookups(const struct outbox *outbox, const struct table *table)
+{
+    return !outbox->resyncing &&
+           outbox->dependents.lookup_count >
+               2 * outbox->lookups_needed + table->slabs[KIND_DEST].live + SPARE_LOOKUPS;
+}
+
+void outbox_after_change(struct outbox *outbox, const struct table *table, const struct dest *dest)
+{
+    struct forwarding own;
+    struct mirror_message message;
+
     ASSERT_LOCKED(table);
-    if (outbox->overflowed || gathered(outbox) + sizeof message > CHANGES_BYTES) {
-        outbox->overflowed = true;
-        outbox_ask_resync(outbox);
+    if (outbox->dropping)
+        return;
+    if (may_have_resolved_hops(outbox))
+        follow_best_route(outbox, table, dest);
+    forwarding_load_own(dest, &own);
+    if (forwarding_equal(&outbox->own_before, &own))
+        return;
+    if (gathered(outbox) + sizeof message > CHANGES_BYTES) {
+        drop_until_resync(outbox);
         return;
     }
-    dest_prefix(table, dest, &prefix);
-    if (watchlist_has_any_in(&outbox->watched, &prefix))
-        outbox_ask_resync(outbox);
-    forwarding_describe(table, dest, forwarding, &outbox->watched, &message);
+    for (uint32_t i = 0; i < outbox->own_before.hop_count; i++)
+        dependents_remove_hop(&outbox->dependents, outbox->own_before.hops[i], dest);
+    forwarding_describe(table, dest, &own, &outbox->dependents, &message);
     append(outbox, &message);
+    outbox->resync_due |= has_too_many_lookups(outbox, table);
+}
+
+void outbox_hop_changed(struct outbox *outbox, const struct hop *hop)
+{
+    /* A deleted hop goes on serving its routes: clients are told to release a hop by deleting it.
+     */
+    if (!hop->live)
+        dependents_forget_hop(&outbox->dependents, hop->slot.id);
+    else if (hop->lapses || outbox->dependents.incomplete)
+        outbox->resync_due = true;
+    else if (!outbox->dropping)
+        dependents_hop_changed(&outbox->dependents, hop->slot.id);
 }
 
 static void begin_resync(struct outbox *outbox)
 {
-    outbox->overflowed = false;
+    outbox->dropping = false;
     outbox->resync_due = false;
     outbox->resyncing = true;
     outbox->unsent = (struct span){0};
-    outbox->watched.count = 0;
+    dependents_clear(&outbox->dependents);
     append_verb(outbox, MIRROR_RESYNC_BEGIN);
 }
 
-bool outbox_resync(struct outbox *outbox, const struct table *table)
+/* A destination with no route to send was withdrawn when it lost its last. */
+static void describe_again(struct outbox *outbox, const struct table *table,
+                           const struct dest *dest)
 {
+    struct forwarding own;
+    struct mirror_message message;
+
+    forwarding_load_own(dest, &own);
+    if (!own.route)
+        return;
+    forwarding_describe(table, dest, &own, &outbox->dependents, &message);
+    append(outbox, &message);
+}
+
+static void resync_some(struct outbox *outbox, const struct table *table)
+{
+    const struct dest *dest = NULL;
     struct dest_walk walk;
 
-    ASSERT_LOCKED(table);
-    if (!outbox->resyncing && !outbox->resync_due)
-        return false;
-    if (!outbox->resyncing)
-        begin_resync(outbox);
     dest_walk_start(&walk, table, &outbox->unsent);
     for (uint32_t steps = 0; steps < STEPS_PER_TURN; steps++) {
-        const struct dest *dest = dest_walk_next(&walk);
-        struct forwarding forwarding;
-        struct mirror_message message;
-
+        dest = dest_walk_next(&walk);
         if (!dest) {
             outbox->resyncing = false;
+            outbox->lookups_needed = outbox->dependents.lookup_count;
             append_verb(outbox, MIRROR_RESYNC_END);
-            return false;
+            return;
         }
-        forwarding_load(dest, &forwarding);
-        forwarding_describe(table, dest, &forwarding, &outbox->watched, &message);
-        if (message.head.verb != MIRROR_WITHDRAW)
-            append(outbox, &message);
-        span_move_past(&outbox->unsent, table, dest);
+        describe_again(outbox, table, dest);
     }
-    return gathered(outbox) < RESYNC_BYTES;
+    span_move_past(&outbox->unsent, table, dest);
+}
+
+static void describe_some_dependents(struct outbox *outbox, const struct table *table)
+{
+    for (uint32_t steps = 0; steps < STEPS_PER_TURN && !list_is_empty(&outbox->dependents.queue);
+         steps++) {
+        const struct dest *dest = dependents_take(&outbox->dependents);
+
+        if (dest)
+            describe_again(outbox, table, dest);
+    }
+}
+
+bool outbox_catch_up(struct outbox *outbox, const struct table *table)
+{
+    ASSERT_LOCKED(table);
+    if (outbox->resync_due && !outbox->resyncing)
+        begin_resync(outbox);
+    describe_some_dependents(outbox, table);
+    if (outbox->resyncing)
+        resync_some(outbox, table);
+    return has_backlog(outbox) && gathered(outbox) < BACKLOG_BYTES;
+}
+
+void outbox_add_goodbye(struct outbox *outbox)
+{
+    append_verb(outbox, MIRROR_GOODBYE);
 }
 
 const struct outbox_batch *outbox_take(struct outbox *outbox)

@@ -2,14 +2,15 @@
  * What a table has yet to tell rtm-run. Used under the table's lock.
  *
  * Changes are written down as they happen, in memory that was set aside. When that is full they are
- * dropped, and the whole table is sent again instead, a stretch at a time. A change that bears on
- * many routes, such as a hop's, is passed on in the same way. So nothing is lost, nothing is
- * allocated, and nothing is pinned that a client could notice.
+ * dropped, and the whole table is sent again instead. The routes that a change bears on indirectly,
+ * such as a hop's, are a backlog too. Both kinds go a stretch at a time, between fresh changes. So
+ * nothing is lost, no change can fail, and nothing is pinned that a client could notice.
  */
 #ifndef RTM_MIRROR_OUTBOX_H
 #define RTM_MIRROR_OUTBOX_H
 
 #include "core/table/dest_walk.h"
+#include "core/table/hop.h"
 #include "rtm/mirror/forwarding.h"
 
 enum {
@@ -21,23 +22,36 @@ struct outbox_batch {
     uint8_t bytes[OUTBOX_BYTES];
 };
 
-/* Empty when zeroed. */
 struct outbox {
-    bool overflowed; /* changes are dropped until the next resync begins */
+    bool dropping; /* changes, until the next resync begins */
     bool resync_due;
     bool resyncing;
     struct span unsent;
-    uint32_t filling; /* the other batch is being sent */
-    struct watchlist watched;
+    uint32_t filling;        /* the other batch is being sent */
+    uint32_t lookups_needed; /* at the end of the last resync */
+    struct forwarding own_before;
+    struct forwarding best_before;
+    struct dependents dependents;
     struct outbox_batch batches[2];
 };
 
+/* For one that is zeroed. */
+void outbox_init(struct outbox *outbox);
+/* Frees what it has allocated. What has gathered can still be taken. */
+void outbox_end(struct outbox *outbox);
+/* Frees and forgets all that is unsent. Whoever takes from it next gets a resync. */
+void outbox_discard(struct outbox *outbox);
 bool outbox_is_empty(const struct outbox *outbox);
-void outbox_add_change(struct outbox *outbox, const struct table *table, const struct dest *dest,
-                       const struct forwarding *forwarding);
-void outbox_ask_resync(struct outbox *outbox);
-/* Resyncs one turn's worth of the table, if that is needed. True if there is room for another. */
-bool outbox_resync(struct outbox *outbox, const struct table *table);
+
+/* These two bracket each change to a route. */
+void outbox_before_change(struct outbox *outbox, const struct dest *dest);
+void outbox_after_change(struct outbox *outbox, const struct table *table, const struct dest *dest);
+void outbox_hop_changed(struct outbox *outbox, const struct hop *hop);
+
+/* Writes down one turn's worth of the backlog. True if there is more, and room for it. */
+bool outbox_catch_up(struct outbox *outbox, const struct table *table);
+/* Comes last. */
+void outbox_add_goodbye(struct outbox *outbox);
 /* What has gathered. It may be read without the lock, until the next call. */
 const struct outbox_batch *outbox_take(struct outbox *outbox);
 

@@ -111,8 +111,9 @@ void v1_describe(struct v1_view view, const struct dest *dest, const struct rout
                  union v1_route *described)
 {
     const struct hop *hop = route->first_hop ? hop_at(route->first_hop) : NULL;
-    /* Only RTMv1 makes hops that lapse. */
-    const struct v1_details *details = hop && hop->lapses ? v1_details_of(view.store, route) : NULL;
+    /* Of all clients, only RTMv1's have hops that lapse. */
+    const bool is_v1 = hop && hop->lapses && !entity_at(route->owner)->imported;
+    const struct v1_details *details = is_v1 ? v1_details_of(view.store, route) : NULL;
 
     memset(described, 0, sizeof *described);
     described->header.RR_RoutingProtocol = entity_at(route->owner)->protocol;

@@ -2,9 +2,14 @@
 #ifndef RTM_RUN_TESTS_PLATFORM_H
 #define RTM_RUN_TESTS_PLATFORM_H
 
+#include <rtmv2.h>
 #include <stdbool.h>
 
 /* False if it is not one of them. */
 bool platform_obey(const char *command, const char *argument);
+/* Returns only where there are no services. */
+void platform_be_service(const char *name);
+/* For an RTMv1 client. */
+HANDLE platform_make_event(void);
 
 #endif

@@ -1,13 +1,15 @@
 /*
  * puppet NAME: a client of rtm.dll that takes commands from the FIFO NAME.in, and answers each with
  * "ok" on NAME.out. Any failure ends it. Numbers may be hexadecimal; [optional] ones are 0.
+ * "puppet service NAME" is the same as a Windows service.
  *
- *     as 4|6 PROTOCOL [INSTANCE]      whose commands follow; the lowest protocol is preferred
+ *     as 4|6 PROTOCOL [TABLE [INSTANCE]]   whose commands follow; the lowest protocol is preferred
  *     hop N GATEWAY INTERFACE [FLAGS [REMOTE_PREFIX]]       edit-hop N FLAGS       delete-hop N
- *     add PREFIX HOP,... [FLAGS [VIEWS]]                    edit PREFIX HOP        delete PREFIX
+ *     add PREFIX HOP,... [FLAGS [VIEWS [METRIC]]]           edit PREFIX HOP        delete PREFIX
  *     flood FIRST COUNT HOP     drain FIRST COUNT           hosts of 11.0.0.0/8, by number
  *     alone                     holds that it can see no other entity
- *     leave                     exit STATUS                 and those of platform.h
+ *     lock PREFIX               unlock                      a destination
+ *     leave                     exit STATUS                 and those of platform.h and reports.c
  *     v1-add PREFIX GATEWAY INTERFACE METRIC [SECONDS]      these are an RTMv1 client's
  *     v1-delete PREFIX GATEWAY INTERFACE                    v1-leave
  */
@@ -22,14 +24,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/client.h"
 #include "programs/rtm-run/platform.h"
-
-#define MUST(call) must_succeed(call, #call)
+#include "programs/rtm-run/puppet.h"
 
 enum {
     MAX_CLIENTS = 16,
-    MAX_HOPS = 16,
     MAX_WORDS = 8,
     V1_PROTOCOL = 8,
 };
@@ -40,14 +39,10 @@ struct actor {
     RTM_NEXTHOP_HANDLE hops[MAX_HOPS];
 };
 
-union route_info {
-    RTM_ROUTE_INFO info;
-    uint8_t room[sizeof(RTM_ROUTE_INFO) + MAX_HOPS * sizeof(RTM_NEXTHOP_HANDLE)];
-};
-
 static struct actor actors[MAX_CLIENTS];
 static struct actor *actor;
 static HANDLE v1_client;
+static RTM_DEST_INFO locked;
 static char *words[MAX_WORDS];
 
 static ULONG number(uint32_t word)
@@ -73,7 +68,8 @@ static void act_as(void)
 {
     const RTM_ENTITY_INFO identity = {.RtmInstanceId = (USHORT)number(3),
                                       .AddressFamily = number(1) == 4 ? AF_INET : AF_INET6,
-                                      .EntityId.EntityProtocolId = number(2)};
+                                      .EntityId.EntityProtocolId = number(2),
+                                      .EntityId.EntityInstanceId = number(4)};
     RTM_REGN_PROFILE profile;
 
     for (actor = actors; actor->identity.AddressFamily; actor++) {
@@ -129,7 +125,7 @@ static void add_with(RTM_NET_ADDRESS prefix, RTM_ROUTE_INFO *info)
 
 static void add_route(void)
 {
-    union route_info route = {.info = {.Flags = (USHORT)number(3)}};
+    union route_info route = {.info = {.Flags = (USHORT)number(3), .PrefInfo.Metric = number(5)}};
     RTM_NEXTHOP_HANDLE *hops = route.info.NextHopsList.NextHops;
 
     route.info.BelongsToViews = words[4] ? number(4) : RTM_VIEW_MASK_UCAST;
@@ -205,6 +201,21 @@ static void be_alone(void)
     MUST(RtmGetRegisteredEntities(actor->entity, &count, &only, NULL));
 }
 
+static void lock_dest(void)
+{
+    RTM_NET_ADDRESS prefix = address_in(1);
+
+    MUST(RtmGetExactMatchDestination(actor->entity, &prefix, RTM_BEST_PROTOCOL, RTM_VIEW_MASK_UCAST,
+                                     &locked));
+    MUST(RtmLockDestination(actor->entity, locked.DestHandle, FALSE, TRUE));
+}
+
+static void unlock_dest(void)
+{
+    MUST(RtmLockDestination(actor->entity, locked.DestHandle, FALSE, FALSE));
+    MUST(RtmReleaseDestInfo(actor->entity, &locked));
+}
+
 static void leave(void)
 {
     MUST(RtmDeregisterEntity(actor->entity));
@@ -247,6 +258,16 @@ static void v1_leave(void)
     v1_client = NULL;
 }
 
+void puppet_leave_all(void)
+{
+    for (actor = actors; actor->identity.AddressFamily; actor++) {
+        if (actor->entity)
+            leave();
+    }
+    if (v1_client)
+        v1_leave();
+}
+
 static void exit_as_told(void)
 {
     exit((int)number(1));
@@ -265,7 +286,8 @@ static bool obey(char *line)
         {"drain", drain},         {"alone", be_alone},
         {"leave", leave},         {"exit", exit_as_told},
         {"v1-add", v1_add},       {"v1-delete", v1_delete},
-        {"v1-leave", v1_leave},
+        {"v1-leave", v1_leave},   {"lock", lock_dest},
+        {"unlock", unlock_dest},
     };
 
     for (uint32_t i = 0; i < MAX_WORDS; i++)
@@ -276,7 +298,8 @@ static bool obey(char *line)
             return true;
         }
     }
-    return platform_obey(words[0], words[1]);
+    return reports_obey(actor ? actor->entity : NULL, words[0], words[1]) ||
+           platform_obey(words[0], words[1]);
 }
 
 static FILE *open_fifo(const char *name, const char *suffix, const char *mode)
@@ -291,17 +314,23 @@ static FILE *open_fifo(const char *name, const char *suffix, const char *mode)
     return fifo;
 }
 
-int main(int count, char **arguments)
+void puppet_take_commands(const char *name)
 {
-    MUST(count != 2);
-
-    FILE *commands = open_fifo(arguments[1], "in", "rb");
-    FILE *answers = open_fifo(arguments[1], "out", "r+b");
+    FILE *commands = open_fifo(name, "in", "rb");
+    FILE *answers = open_fifo(name, "out", "r+b");
     char line[256];
 
     while (fgets(line, sizeof line, commands) && obey(line)) {
         fputs("ok\n", answers);
         fflush(answers);
     }
+}
+
+int main(int count, char **arguments)
+{
+    if (count == 3 && strcmp(arguments[1], "service") == 0)
+        platform_be_service(arguments[2]);
+    MUST(count != 2);
+    puppet_take_commands(arguments[1]);
     return EXIT_FAILURE;
 }

@@ -1,11 +1,13 @@
 define rtm_run_rules
 $(BUILD)/$(1)/puppet.exe:   $(call objects,$(1),tests/programs/rtm-run/puppet.c tests/programs/rtm-run/win32/platform.c $(SUPPORT))
+$(BUILD)/$(1)/puppet.exe:   $(call objects,$(1),tests/programs/rtm-run/reports.c tests/programs/rtm-run/win32/service.c)
 $(BUILD)/$(1)/unloader.exe: $(call objects,$(1),tests/programs/rtm-run/win32/unloader.c)
 endef
 $(foreach arch,$(ARCHS),$(eval $(call rtm_run_rules,$(arch))))
 
 $(OBJ)/sanitize/tests/programs/rtm-run/%.o $(OBJ)/fuzz/tests/programs/rtm-run/%.o: INCLUDES = -Iinclude -Itests -Idll -Itools
 
+$(BUILD)/sanitize/puppet: $(call objects,sanitize,tests/programs/rtm-run/reports.c)
 $(BUILD)/sanitize/puppet: $(call objects,sanitize,tests/programs/rtm-run/puppet.c tests/programs/rtm-run/native/platform.c \
                                                   tests/harness/faults.c $(SUPPORT) $(DLL_NATIVE))
 	$(call step,LINK) $(CC_sanitize) $(CFLAGS) -o $@ $(INPUTS) $(WRAPS)

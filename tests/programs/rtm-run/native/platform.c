@@ -1,7 +1,9 @@
 #include "programs/rtm-run/platform.h"
 
 #include <rtmv2.h>
+#include <stdio.h>
 #include <string.h>
+#include <sys/eventfd.h>
 
 #include "harness/faults.h"
 
@@ -22,11 +24,25 @@ static bool register_while_starving(void)
     }
 }
 
+void platform_be_service(const char *name)
+{
+    fprintf(stderr, "%s cannot be a service without Wine\n", name);
+}
+
+HANDLE platform_make_event(void)
+{
+    return (HANDLE)(intptr_t)eventfd(0, 0);
+}
+
 bool platform_obey(const char *command, const char *argument)
 {
     (void)argument;
     if (strcmp(command, "starve-registration") == 0)
         return register_while_starving();
+    if (strcmp(command, "feed") == 0) {
+        faults_on_other_threads(false);
+        return faults_end() || faults_seen_on_other_threads() > 0;
+    }
     if (strcmp(command, "starve") != 0)
         return false;
     faults_on_other_threads(true);

@@ -3,7 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <windows.h>
+
+#include "programs/rtm-run/puppet.h"
 
 enum {
     STATUS_WHEN_ASKED = 42
@@ -12,6 +13,12 @@ enum {
 static BOOL WINAPI stop_when_asked(DWORD event)
 {
     ExitProcess(event == CTRL_C_EVENT ? STATUS_WHEN_ASKED : EXIT_FAILURE);
+}
+
+static BOOL WINAPI tidy_up_when_asked(DWORD event)
+{
+    puppet_leave_all();
+    ExitProcess(event == CTRL_C_EVENT ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
 static BOOL WINAPI refuse_to_stop(DWORD event)
@@ -33,6 +40,11 @@ static bool spawn(const char *name, DWORD flags)
     return CreateProcessA(self, line, NULL, NULL, TRUE, flags, NULL, NULL, &startup, &child);
 }
 
+HANDLE platform_make_event(void)
+{
+    return CreateEventA(NULL, TRUE, FALSE, NULL);
+}
+
 bool platform_obey(const char *command, const char *argument)
 {
     if (strcmp(command, "crash") == 0) {
@@ -45,5 +57,7 @@ bool platform_obey(const char *command, const char *argument)
         return spawn(argument, DETACHED_PROCESS);
     if (strcmp(command, "be-polite") == 0)
         return SetConsoleCtrlHandler(stop_when_asked, TRUE);
+    if (strcmp(command, "be-tidy") == 0)
+        return SetConsoleCtrlHandler(tidy_up_when_asked, TRUE);
     return strcmp(command, "be-stubborn") == 0 && SetConsoleCtrlHandler(refuse_to_stop, TRUE);
 }

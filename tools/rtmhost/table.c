@@ -4,6 +4,7 @@
  */
 #include "table.h"
 
+#include <rtmimport.h>
 #include <string.h>
 
 #include "../common/net_address.h"
@@ -28,21 +29,35 @@ static RTM_ENTITY_HANDLE entity_of(enum family family, uint32_t protocol)
     return entities[family][i];
 }
 
+static bool register_entity(enum family family, uint32_t protocol, uint32_t instance,
+                            RTM_ENTITY_HANDLE *entity, struct problem *problem)
+{
+    RTM_ENTITY_INFO info = {.AddressFamily = address_family(family),
+                            .EntityId.EntityProtocolId = protocol,
+                            .EntityId.EntityInstanceId = instance};
+    RTM_REGN_PROFILE profile;
+
+    if (!succeeded(RtmRegisterEntity(&info, NULL, NULL, FALSE, &profile, entity),
+                   "RtmRegisterEntity", problem))
+        return false;
+    if (profile.MaxNextHopsInRoute > max_hops)
+        max_hops = profile.MaxNextHopsInRoute;
+    return true;
+}
+
 bool table_open(struct problem *problem)
 {
     for (enum family family = 0; family < FAMILY_COUNT; family++) {
-        for (size_t i = 0; i < COUNT_OF(own_protocols); i++) {
-            RTM_ENTITY_INFO info = {.AddressFamily = address_family(family),
-                                    .EntityId.EntityProtocolId = own_protocols[i]};
-            RTM_REGN_PROFILE profile;
+        /* Its id keeps the kernel's connected routes out of the table. No protocol sees it. */
+        RTM_ENTITY_HANDLE opener;
 
-            if (!succeeded(
-                    RtmRegisterEntity(&info, NULL, NULL, FALSE, &profile, &entities[family][i]),
-                    "RtmRegisterEntity", problem))
+        if (!register_entity(family, PROTO_IP_LOCAL, RTM_ROUTER_MANAGER_INSTANCE, &opener, problem))
+            return false;
+        for (size_t i = 0; i < COUNT_OF(own_protocols); i++) {
+            if (!register_entity(family, own_protocols[i], 0, &entities[family][i], problem))
                 return false;
-            if (profile.MaxNextHopsInRoute > max_hops)
-                max_hops = profile.MaxNextHopsInRoute;
         }
+        RtmDeregisterEntity(opener);
     }
     return true;
 }
@@ -188,31 +203,68 @@ static void append_hops(RTM_ENTITY_HANDLE entity, const RTM_ROUTE_INFO *info,
     }
 }
 
-/* Releases `dest`. */
-static void append_best(RTM_ENTITY_HANDLE entity, RTM_DEST_INFO *dest, struct table_routes *routes)
+/* Unless `protocol` is RTM_BEST_PROTOCOL, only if the route is that protocol's in this process. */
+static bool append_route(RTM_ENTITY_HANDLE entity, RTM_ROUTE_HANDLE route, uint32_t protocol,
+                         struct table_routes *routes)
 {
     RTM_ROUTE_INFO *info = allocate_zeroed(sizeof *info + max_hops * sizeof(RTM_NEXTHOP_HANDLE));
+    RTM_NET_ADDRESS address;
     RTM_ENTITY_INFO owner;
+    bool chosen = false;
 
-    if (dest->ViewInfo[0].Route &&
-        RtmGetRouteInfo(entity, dest->ViewInfo[0].Route, info, NULL) == NO_ERROR) {
+    if (RtmGetRouteInfo(entity, route, info, &address) == NO_ERROR) {
         if (RtmGetEntityInfo(entity, info->RouteOwner, &owner) == NO_ERROR) {
-            const struct prefix prefix = from_net_address(&dest->DestAddress);
+            const struct prefix prefix = from_net_address(&address);
 
-            append_hops(entity, info,
-                        (struct table_route){.protocol = owner.EntityId.EntityProtocolId,
-                                             .gateway = unspecified_address(prefix.family),
-                                             .dest = prefix,
-                                             .metric = info->PrefInfo.Metric,
-                                             .preference = info->PrefInfo.Preference,
-                                             .views = info->BelongsToViews,
-                                             .flags = info->Flags},
-                        routes);
+            chosen = protocol == RTM_BEST_PROTOCOL ||
+                     (owner.EntityId.EntityProtocolId == protocol &&
+                      !RTM_IS_IMPORTED(owner.EntityId.EntityInstanceId));
+            if (chosen)
+                append_hops(entity, info,
+                            (struct table_route){.protocol = owner.EntityId.EntityProtocolId,
+                                                 .gateway = unspecified_address(prefix.family),
+                                                 .dest = prefix,
+                                                 .metric = info->PrefInfo.Metric,
+                                                 .preference = info->PrefInfo.Preference,
+                                                 .views = info->BelongsToViews,
+                                                 .flags = info->Flags},
+                            routes);
             RtmReleaseEntityInfo(entity, &owner);
         }
         RtmReleaseRouteInfo(entity, info);
     }
     free(info);
+    return chosen;
+}
+
+/* A destination's routes are enumerated from best to worst. */
+static void append_first_of(RTM_ENTITY_HANDLE entity, RTM_DEST_HANDLE dest, uint32_t protocol,
+                            struct table_routes *routes)
+{
+    RTM_ENUM_HANDLE walk;
+
+    if (RtmCreateRouteEnum(entity, dest, RTM_VIEW_MASK_UCAST, RTM_ENUM_ALL_ROUTES, NULL,
+                           RTM_MATCH_NONE, NULL, 0, &walk) != NO_ERROR)
+        return;
+    for (bool done = false; !done;) {
+        RTM_ROUTE_HANDLE route;
+        UINT count = 1;
+        const DWORD status = RtmGetEnumRoutes(entity, walk, &count, &route);
+
+        if (count == 0 || (status != NO_ERROR && status != ERROR_NO_MORE_ITEMS))
+            break;
+        done = append_route(entity, route, protocol, routes);
+        RtmReleaseRoutes(entity, 1, &route);
+    }
+    RtmDeleteEnumHandle(entity, walk);
+}
+
+/* Releases `dest`. The table's choice for a protocol may be an imported route with the same id. */
+static void append_best(RTM_ENTITY_HANDLE entity, RTM_DEST_INFO *dest, uint32_t protocol,
+                        struct table_routes *routes)
+{
+    if (dest->ViewInfo[0].Route && !append_route(entity, dest->ViewInfo[0].Route, protocol, routes))
+        append_first_of(entity, dest->DestHandle, protocol, routes);
     RtmReleaseDestInfo(entity, dest);
 }
 
@@ -232,7 +284,7 @@ bool table_read(enum family family, uint32_t protocol, struct table_routes *rout
 
         status = RtmGetEnumDests(entity, walk, &count, &dest);
         if (count == 1 && (status == NO_ERROR || status == ERROR_NO_MORE_ITEMS))
-            append_best(entity, &dest, routes);
+            append_best(entity, &dest, protocol, routes);
     }
     RtmDeleteEnumHandle(entity, walk);
     return status == ERROR_NO_MORE_ITEMS;
@@ -247,5 +299,5 @@ void table_look_up(const struct prefix *address, struct table_routes *routes)
     *routes = (struct table_routes){0};
     if (RtmGetMostSpecificDestination(entity, &wanted, RTM_BEST_PROTOCOL, RTM_VIEW_MASK_UCAST,
                                       &dest) == NO_ERROR)
-        append_best(entity, &dest, routes);
+        append_best(entity, &dest, RTM_BEST_PROTOCOL, routes);
 }

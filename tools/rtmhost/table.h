@@ -34,7 +34,10 @@ void table_close(void);
  */
 void table_replace(struct table_routes *wanted);
 
-/* Lists each destination's best unicast route, or best of one protocol, once for each next hop. */
+/*
+ * Lists each destination's best unicast route, once for each next hop. Given a protocol, it lists
+ * the best of those that the protocol has added in this process.
+ */
 bool table_read(enum family family, uint32_t protocol, struct table_routes *routes);
 
 /* The same for the longest match of an address. */

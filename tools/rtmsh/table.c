@@ -1,6 +1,7 @@
 /* Registers with rtm.dll: once for each family to read, and once for each protocol that writes. */
 #include "table.h"
 
+#include <rtmimport.h>
 #include <string.h>
 
 /* The table only needs ids to differ. A protocol's is its place in the list, counted from here. */
@@ -106,7 +107,12 @@ bool table_owner_name(const struct table *table, RTM_ENTITY_HANDLE observer,
         return false;
 
     const ULONG index = info.EntityId.EntityProtocolId - FIRST_PROTOCOL_ID;
+    const bool imported = RTM_IS_IMPORTED(info.EntityId.EntityInstanceId);
     RtmReleaseEntityInfo(observer, &info);
+    if (imported) {
+        *name = (struct protocol_name){IMPORTED_PROTOCOL};
+        return true;
+    }
     if (index >= table->protocol_count)
         return fail(problem, "the table holds a route that rtmsh did not add");
     *name = table->protocols[index].name;

@@ -12,9 +12,13 @@
 #include "../common/net_address.h"
 #include "../common/route.h"
 
+#define IMPORTED_PROTOCOL "imported"
+
 enum {
     MAX_PROTOCOLS = 256,
     MAX_BATCH = 64,
+    /* In a route of the rtm.dll that this comes with. rtmsh gives its own routes only one. */
+    MAX_HOPS = 8,
 };
 
 struct protocol {
@@ -60,6 +64,10 @@ uint32_t given_zeros(const RTM_ROUTE_INFO *info);
 
 bool table_read_route(const struct table *table, enum family family, RTM_ROUTE_HANDLE handle,
                       struct route *route, struct problem *problem);
+
+/* Such a route is shown with the protocol IMPORTED_PROTOCOL, and cannot be changed. */
+bool table_route_is_imported(const struct table *table, enum family family,
+                             RTM_ROUTE_HANDLE handle);
 
 enum route_kind {
     ROUTES_LIVE,

@@ -1,7 +1,13 @@
 /* Reading routes back from the table: one, a range, or the matches for an address. */
+#include <rtmimport.h>
 #include <string.h>
 
 #include "table.h"
+
+union route_info {
+    RTM_ROUTE_INFO info;
+    uint8_t room[sizeof(RTM_ROUTE_INFO) + MAX_HOPS * sizeof(RTM_NEXTHOP_HANDLE)];
+};
 
 static bool read_next_hop(RTM_ENTITY_HANDLE observer, RTM_NEXTHOP_HANDLE hop, struct route *route,
                           struct problem *problem)
@@ -29,22 +35,23 @@ static bool read_route(const struct table *table, RTM_ENTITY_HANDLE observer,
                        RTM_ROUTE_HANDLE handle, struct route *route, enum route_kind *kind,
                        struct problem *problem)
 {
-    RTM_ROUTE_INFO info; /* room for one next hop, which is the most that rtmsh gives a route */
+    union route_info buffer;
+    RTM_ROUTE_INFO *info = &buffer.info;
     RTM_NET_ADDRESS address;
 
-    if (!succeeded(RtmGetRouteInfo(observer, handle, &info, &address), "RtmGetRouteInfo", problem))
+    if (!succeeded(RtmGetRouteInfo(observer, handle, info, &address), "RtmGetRouteInfo", problem))
         return false;
-    *kind = info.State == RTM_ROUTE_STATE_CREATED ? ROUTES_LIVE : ROUTES_HELD;
+    *kind = info->State == RTM_ROUTE_STATE_CREATED ? ROUTES_LIVE : ROUTES_HELD;
     *route = (struct route){.prefix = from_net_address(&address),
-                            .metric = info.PrefInfo.Metric,
-                            .preference = info.PrefInfo.Preference};
+                            .metric = info->PrefInfo.Metric,
+                            .preference = info->PrefInfo.Preference};
 
     const bool complete =
-        table_owner_name(table, observer, info.RouteOwner, &route->protocol, problem) &&
-        (info.NextHopsList.NumNextHops == 0 ||
-         read_next_hop(observer, info.NextHopsList.NextHops[0], route, problem));
-    route->given = attributes_in_use(route) | given_zeros(&info);
-    RtmReleaseRouteInfo(observer, &info);
+        table_owner_name(table, observer, info->RouteOwner, &route->protocol, problem) &&
+        (info->NextHopsList.NumNextHops == 0 ||
+         read_next_hop(observer, info->NextHopsList.NextHops[0], route, problem));
+    route->given = attributes_in_use(route) | given_zeros(info);
+    RtmReleaseRouteInfo(observer, info);
     return complete;
 }
 
@@ -53,6 +60,20 @@ bool table_read_route(const struct table *table, enum family family, RTM_ROUTE_H
 {
     enum route_kind kind;
     return read_route(table, table->observer[family], handle, route, &kind, problem);
+}
+
+bool table_route_is_imported(const struct table *table, enum family family, RTM_ROUTE_HANDLE handle)
+{
+    RTM_ENTITY_HANDLE observer = table->observer[family];
+    RTM_ENTITY_INFO owner = {0};
+    union route_info buffer;
+
+    if (RtmGetRouteInfo(observer, handle, &buffer.info, NULL) != NO_ERROR)
+        return false;
+    if (RtmGetEntityInfo(observer, buffer.info.RouteOwner, &owner) == NO_ERROR)
+        RtmReleaseEntityInfo(observer, &owner);
+    RtmReleaseRouteInfo(observer, &buffer.info);
+    return RTM_IS_IMPORTED(owner.EntityId.EntityInstanceId);
 }
 
 /* Visits what the enumeration yields, and then deletes it. */

@@ -148,6 +148,7 @@ struct deletion {
     const struct route *pattern;
     bool deleted_any;
     bool has_near_miss;
+    bool spared_imported;
     struct route near_miss;
 };
 
@@ -160,6 +161,10 @@ static bool delete_if_matching(struct route_visitor *visitor, const struct route
         if (!deletion->has_near_miss)
             deletion->near_miss = *route;
         deletion->has_near_miss = true;
+        return true;
+    }
+    if (table_route_is_imported(deletion->table, route->prefix.family, handle)) {
+        deletion->spared_imported = true;
         return true;
     }
     deletion->deleted_any = true;
@@ -182,6 +187,9 @@ bool table_delete(struct table *table, const struct route *pattern, struct probl
 
     const struct route_text wanted = route_to_text(pattern);
     const struct prefix_text prefix = prefix_to_text(&pattern->prefix);
+    if (deletion.spared_imported)
+        return fail(problem, "the route to %s is imported, and only its source can delete it",
+                    prefix.text);
     if (!deletion.has_near_miss)
         return fail(problem, "there is no route to %s", prefix.text);
 

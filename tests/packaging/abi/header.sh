@@ -130,7 +130,7 @@ compiles_after() {
 test_windows_headers_may_come_before_after_or_not_at_all() {
     local compiler options=()
     for compiler in x86_64-w64-mingw32-g++ i686-w64-mingw32-gcc; do
-        compiles_after $compiler rtm.h mgm.h rtmv2.h rtmpref.h "${headers[@]}"
+        compiles_after $compiler rtm.h mgm.h rtmv2.h rtmpref.h rtmimport.h "${headers[@]}"
         compiles_after $compiler windows.h "${headers[@]}"
         compiles_after $compiler winsock2.h ws2tcpip.h windows.h "${headers[@]}"
         compiles_after $compiler "${headers[@]}" windows.h winsock2.h ws2tcpip.h iphlpapi.h
@@ -146,7 +146,7 @@ test_the_headers_compile_natively_in_each_dialect() {
     for standard in c99 c11 gnu17 c++11 c++20; do
         options=(-std="$standard")
         [[ $standard != c++* ]] || options+=(-x c++)
-        compiles_after gcc rtmpref.h "${headers[@]}" arpa/inet.h
+        compiles_after gcc rtmimport.h rtmpref.h "${headers[@]}" arpa/inet.h
         compiles_after gcc arpa/inet.h mgm.h rtm.h rtmv2.h
     done
 }

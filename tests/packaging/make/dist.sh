@@ -18,7 +18,7 @@ test_the_archive_has_stripped_products_headers_and_the_manual() {
     local arch file
     download
     cd 'a download' || return
-    ls install.sh README.md docs/building.md docs/example/follow.c include/{rtmv2,rtm,mgm}.h native/{rtm-run,librtm.a} \
+    ls install.sh README.md docs/building.md docs/example/follow.c include/{rtmv2,rtm,mgm,rtmimport}.h native/{rtm-run,librtm.a} \
         {x86_64,i686}/{rtm.dll,librtm.a,rtmsh.exe,rtmhost.exe,rtutils.dll,mprapi.dll,rip.dll}
     for arch in x86_64 i686; do
         for file in "$arch"/*.{dll,exe}; do

@@ -151,9 +151,10 @@ configure() {
     } >router.conf
 }
 
+# The words of the array RUN_OPTIONS go to rtm-run.
 launch_router() {
     configure
-    WINEDEBUG=-all,warn+rtm "$BUILD/native/rtm-run" "$BUILD/$ARCH/rtmhost.exe" \
+    WINEDEBUG=-all,warn+rtm "$BUILD/native/rtm-run" "${RUN_OPTIONS[@]}" "$BUILD/$ARCH/rtmhost.exe" \
         --protocol "8=$BUILD/$ARCH/rip.dll" --config router.conf >router.log 2>&1 &
     ROUTER=$!
 }

@@ -45,6 +45,25 @@ EOF
     hears east '10.9.0.0/16 metric 16'
 }
 
+test_imported_routes_are_announced_only_when_asked_for() {
+    local own=('0.0.0.0/0 metric 16 family 0' '10.0.2.0/24 metric 1' '10.6.0.0/16 metric 1')
+    # shellcheck disable=SC2034 # launch_router reads it
+    local RUN_OPTIONS=(--import)
+    make_network
+    ip route add default via 10.0.2.2
+    start_router <<<"dwords $HOUR $HOUR $HOUR 50 15 3"$'\nroute 10.6.0.0/16 blackhole'
+    wait_until entries_are west "${own[@]}"
+
+    configure <<<"dwords $HOUR $HOUR $HOUR 50 31 3"$'\nroute 10.6.0.0/16 blackhole'
+    wine "$BUILD/$ARCH/rtmhost.exe" --config router.conf --reload
+    logs 'rtmhost: reloaded'
+    request_table west
+    hears west '0.0.0.0/0 metric 1'
+    ip route delete default
+    hears west '0.0.0.0/0 metric 16'
+    stop_router
+}
+
 test_triggered_updates_pause_and_merge_what_changes_meanwhile() {
     local metric
     make_network

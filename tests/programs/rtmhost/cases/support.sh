@@ -64,6 +64,32 @@ test_messages_save_data_and_make_routes_autostatic() {
     stop_host
 }
 
+test_imported_routes_neither_double_the_local_ones_nor_pass_for_a_protocols() {
+    local update_complete=3
+    prepare 8
+    ip route add 10.5.0.0/16 via 10.0.1.5 metric 9
+    mkfifo shell
+    printf '%s\n' 'protocol 8 8.dll' 'interface eth0' 'autostatic' >config
+    launch "$BUILD/native/rtm-run" --import --dry-run "$BUILD/$ARCH/rtmhost.exe" --config config
+    routes_are 4 ' 10[.](0[.]1[.]0|5[.]0[.]0)/' \
+        '2 10.0.1.0/24 via 10.0.1.1 if 20 metric 1 preference 1 views 3 flags 10' \
+        '3 10.5.0.0/16 via 10.0.1.5 if 20 metric 9 preference 10 views 1 flags 20'
+
+    # rtmsh numbers its protocols from 3, so its sixth has the id 8 too.
+    RTM_RUN_CHANNEL=$(echo /tmp/rtm-run.*) wine "$BUILD/$ARCH/rtmsh.exe" <shell >shell.log 2>&1 &
+    exec 3>shell
+    printf 'add 11.0.0.0/8 protocol %s\n' a b c d e >&3
+    printf 'add 10.%s.0.0/16 via 10.0.1.6 if 20 protocol f\n' 6 7 >&3
+    wait_until routes_are 4 '^8 ' '8 10.'{6,7}'.0.0/16 via 10.0.1.6 if 20 metric 0 preference 0 views 1 flags 20'
+    order 8 learn 20 10.7.0.0 10.0.1.2
+    order 8 post $update_complete 20 0
+    said 'its routes over eth0 are now autostatic'
+    routes_are 4 ^10002 '10002 10.7.0.0/16 via 10.0.1.2 if 20 metric 4 preference 7 views 3 flags 20'
+    exec 3>&-
+    kill -TERM "$HOST"
+    wait "$HOST"
+}
+
 test_a_reload_passes_on_what_changed_and_a_bad_one_changes_nothing() {
     prepare 8
     add_link eth1 30

@@ -24,6 +24,11 @@ set_up() {
 		address add 2001:db8::1/128 dev lo
 	END
     ETH0=$(</sys/class/net/eth0/ifindex) ETH1=$(</sys/class/net/eth1/ifindex)
+    start_platform
+}
+
+# Starts Wine, or has the native puppet take its place.
+start_platform() {
     if [[ $ARCH == sanitize ]]; then
         export WINE=env
         PUPPET=$BUILD/sanitize/puppet

@@ -1,0 +1,128 @@
+# shellcheck shell=bash
+# What a table holds under --import, and which processes belong to a run.
+
+# Prints the routes of the puppet NAME's current table, but for those to the links' own subnets.
+table_of() {
+    tell "$1" "list $1.table"
+    grep -Ev '^(10\.0\.[12]\.0/24|fd00:[12]::/64|fe80::/64) imported 2 ' "$1.table" || true
+}
+
+table_is() {
+    diff <(printf '%s\n' "${@:2}" | sed '/^$/d') <(table_of "$1")
+}
+
+# Starts the puppet NAME beside a run, with the environment's VARIABLE=VALUEs.
+launch_beside() {
+    make_strings "$1"
+    env "${@:2}" "${WINE:-wine}" "$PUPPET" "$1" >"$1.log" 2>&1 &
+    RUN[$1]=$!
+}
+
+test_table_has_the_kernels_routes_when_registration_returns_and_keeps_them_current() {
+    set_up
+    ip -batch - <<-END
+		route add default via 10.0.1.2 metric 7
+		route add 10.1.0.0/16 nexthop via 10.0.1.2 nexthop via 10.0.2.2
+		route add blackhole 10.2.0.0/16
+		route add unreachable 10.3.0.0/16
+		route add 2001:db8::/32 via fd00:1::2 metric 9
+	END
+    RTM_DEBUG=warn+rtm RTM_DUMP=dump launch a --import
+    [[ $ARCH != sanitize ]] || tell a starve-registration
+    tell a "as 6 14"
+    must_equal <(table_of a) "2001:db8::/32 imported 3 10 9 fd00:1::2@$ETH0"
+    tell a "as 4 14" "details table" "v1-list v1" "listen events" v1-listen
+    must_equal table "0.0.0.0/0 imported 3 10 7 10.0.1.2@$ETH0 fffe0000 20" \
+        "10.0.1.0/24 imported 2 1 0 0.0.0.0@$ETH0 fffe0000 10" "10.0.2.0/24 imported 2 1 0 0.0.0.0@$ETH1 fffe0000 10" \
+        "10.1.0.0/16 imported 3 10 0 10.0.1.2@$ETH0,10.0.2.2@$ETH1 fffe0000 20" \
+        "10.2.0.0/16 imported 3 10 0 blackhole fffe0000 2" "10.3.0.0/16 imported 3 10 0 unreachable fffe0000 4"
+    must_contain v1 "0.0.0.0/0 3 10 7 10.0.1.2@$ETH0"
+    await_line dump "0.0.0.0/0 via 10.0.1.2 if $ETH0 metric 7 preference 10 protocol p3 # imported"
+
+    ip route replace default via 10.0.2.2 metric 7
+    await_line events "changed 0.0.0.0/0"
+    ip route delete 10.1.0.0/16
+    await_line events "changed 10.1.0.0/16"
+    tell a "v1-news news"
+    must_equal news "previous 0.0.0.0/0 3 10 7 10.0.1.2@$ETH0" "current 0.0.0.0/0 3 10 7 10.0.2.2@$ETH1" \
+        "previous 10.1.0.0/16 3 10 0 10.0.1.2@$ETH0"
+
+    # Any id is free, and an own route reaches the kernel though an imported one is better.
+    tell a "as 4 2" "as 4 3" "as 4 3 0 0xfffe0000" "entities entities" "add 10.4.0.0/16 - $BLACKHOLE" \
+        "as 4 14" "hop 0 10.0.1.2 $ETH0" "add 0.0.0.0/0 0" "hop 1 192.0.2.1 0 $HOP_REMOTE" "add 10.5.0.0/16 1"
+    (($(grep -cx '3 fffe0000' entities) == 2))
+    await_routes "default via 10.0.1.2 dev eth0" "blackhole 10.4.0.0/16" "10.5.0.0/16 via 10.0.2.2 dev eth1"
+    ip route delete default metric 7
+    await_routes "default via 10.0.1.2 dev eth0" "blackhole 10.4.0.0/16" "10.5.0.0/16 via 10.0.1.2 dev eth0"
+    finish a
+}
+
+test_table_sees_the_routes_of_other_processes_and_loses_them_with_the_run() {
+    set_up
+    launch a --import
+    tell a "as 4 14" "listen events" "hop 0 10.0.1.2 $ETH0" "add 10.1.0.0/16 0"
+    await_routes "10.1.0.0/16 via 10.0.1.2 dev eth0"
+    launch_beside b RTM_RUN_CHANNEL="$(echo /tmp/rtm-run.*)" RTM_DEBUG=warn+rtm
+    launch_beside bystander
+    tell bystander "as 4 1" "add 10.9.0.0/16 - $BLACKHOLE" alone
+    tell b "as 4 8"
+    must_equal <(table_of b) "10.1.0.0/16 imported 14 14 0 10.0.1.2@$ETH0"
+
+    tell b "hop 0 10.0.2.2 $ETH1" "add 10.1.0.0/16 0 0 1 3"
+    await_routes "10.1.0.0/16 via 10.0.2.2 dev eth1"
+    await_line events "registered 8 fffe"
+    wait_until table_is a "10.1.0.0/16 imported 8 8 3 10.0.2.2@$ETH1" "10.1.0.0/16 own 14 14 0 10.0.1.2@$ETH0"
+    not grep "registered 8 fffe0000" events
+    tell b "add 10.1.0.0/16 0 0 1 4"
+    wait_until table_is a "10.1.0.0/16 imported 8 8 4 10.0.2.2@$ETH1" "10.1.0.0/16 own 14 14 0 10.0.1.2@$ETH0"
+    tell b "delete 10.1.0.0/16" "delete-hop 0"
+    await_line events "deregistered 8 fffe"
+    await_routes "10.1.0.0/16 via 10.0.1.2 dev eth0"
+    table_is b "10.1.0.0/16 imported 14 14 0 10.0.1.2@$ETH0"
+
+    kill -STOP "${RUN[a]}"
+    tell b "as 6 8" alone
+    must_contain b.log "imported routes will come later"
+    kill -CONT "${RUN[a]}"
+    wait_until eval 'tell b "list table"; grep "^fd00:1::/64 imported" table'
+
+    kill -KILL "${RUN[a]}"
+    await_line events "changed 10.0.1.0/24"
+    await_line events "deregistered 2 fffe0000"
+    await_line a.log "no rtm-run listens"
+    tell a "list table"
+    must_equal table "10.1.0.0/16 own 14 14 0 10.0.1.2@$ETH0"
+    tell b leave "as 6 8" alone
+    finish b
+    finish bystander
+}
+
+test_a_process_joins_the_next_run_for_the_whole_prefix() {
+    set_up
+    "$RTM_RUN" --all --import >first.log 2>&1 &
+    RUN[first]=$!
+    wait_until test -p "$WINEPREFIX/drive_c/windows/rtm-run/all/door"
+    launch_beside a
+    tell a "as 4 14" "add 10."{1,2}".0.0/16 - $BLACKHOLE"
+    await_routes "blackhole 10."{1,2}.0.0/16
+    kill -KILL "${RUN[first]}"
+    await_line a.log "no rtm-run listens"
+    tell a alone "delete 10.1.0.0/16" "add 10.3.0.0/16 - $BLACKHOLE" "as 6 14" "add 2001:db8::/32 - $BLACKHOLE" "as 4 14"
+    ip route add blackhole 10.4.0.0/16
+
+    "$RTM_RUN" --all --import >second.log 2>&1 &
+    await_routes "blackhole "{10.{2,3}.0.0/16,2001:db8::/32}
+    wait_until table_is a 10.{2,3}".0.0/16 own 14 14 0 blackhole" "10.4.0.0/16 imported 3 10 0 blackhole"
+    finish a
+}
+
+test_rtmsh_shows_imported_routes_and_cannot_delete_them() {
+    local status=0
+    set_up
+    ip -batch - <<<"route add 10.1.0.0/16 $(echo nexthop\ via\ 10.0.1.{2..9})"
+    printf '%s\n' 'add 10.1.0.0/16 preference 20' 'show 10.1.0.0/16' 'delete 10.1.0.0/16' 'delete 10.1.0.0/16' >script
+    "$RTM_RUN" --import --dry-run "$BUILD/$ARCH/rtmsh.exe" script >shown 2>errors.log || status=$?
+    ((status == 1))
+    must_equal shown "10.1.0.0/16 via 10.0.1.2 if $ETH0 preference 10 protocol imported" "10.1.0.0/16 preference 20"
+    must_contain errors.log "script:4: the route to 10.1.0.0/16 is imported"
+}

@@ -1,6 +1,6 @@
 define rtm_run_rules
 $(BUILD)/$(1)/puppet.exe:   $(call objects,$(1),tests/programs/rtm-run/puppet.c tests/programs/rtm-run/win32/platform.c $(SUPPORT))
-$(BUILD)/$(1)/puppet.exe:   $(call objects,$(1),tests/programs/rtm-run/reports.c tests/programs/rtm-run/win32/service.c)
+$(BUILD)/$(1)/puppet.exe:   $(call objects,$(1),tests/programs/rtm-run/reports.c tests/programs/rtm-run/win32/puppet_service.c)
 $(BUILD)/$(1)/unloader.exe: $(call objects,$(1),tests/programs/rtm-run/win32/unloader.c)
 $(BUILD)/$(1)/early-bird.dll: $(call objects,$(1),tests/programs/rtm-run/win32/early_bird.c) $(BUILD)/$(1)/librtm.a
 	$$(call step,LINK) $$(CC_$(1)) -shared $$(CFLAGS) $$(WINDOWS_LINK) -o $$@ $$(WINDOWS_INPUTS)

@@ -1,184 +1,234 @@
-/*
- * rtm-run keeps a few spare FIFOs ready. A table takes one by creating its ".taken" file, and the
- * connection becomes active with its first bytes. When the table closes it, the table's routes are
- * dropped and the FIFO is offered again.
- */
+/* A connection becomes active with its first bytes, and is then a source of routes. */
 #include "connection.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <sys/epoll.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "dry_run.h"
-#include "parser.h"
+#include "peer.h"
 
 enum {
-    SPARE_CONNECTIONS = 4,
-    CONNECTIONS_PER_TURN = 64,
     READ_BYTES = 64 << 10,
+    WRITE_BYTES = 256 << 10,
     /* The most that Linux gives an ordinary user by default. */
     FIFO_BYTES = 1 << 20,
-    NAME_BYTES = 32,
 };
 
-struct connection {
-    struct connection *next;
-    uint32_t number;
-    int fifo;
-    bool active;
-    struct parser parser;
-    struct source source;
+struct downlink {
+    struct pollee pollee;
+    struct feed feed;
+    bool is_full;
+    size_t sent;
+    size_t size;
+    uint8_t bytes[WRITE_BYTES];
 };
 
-/*
- * Makes a new FIFO, because one whose writer has left keeps reporting the end of file. It gets its
- * final name only once we have it open for reading: until then, a table's open would fail.
- */
-static bool make_fifo(const struct wire *wire, struct connection *connection)
+void connections_init(struct connections *all, struct offers *offers)
 {
-    const int folder = wire->folder.descriptor;
-    struct epoll_event interest = {.events = EPOLLIN, .data.ptr = connection};
-    char name[NAME_BYTES];
-
-    snprintf(name, sizeof name, "%u", connection->number);
-    connection->fifo = -1;
-    if (mkfifoat(folder, "new", 0600) == 0)
-        connection->fifo = openat(folder, "new", O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC);
-    if (connection->fifo >= 0 && renameat(folder, "new", folder, name) == 0 &&
-        epoll_ctl(wire->descriptor, EPOLL_CTL_ADD, connection->fifo, &interest) == 0)
-        return true;
-    say("cannot make a FIFO in %s, so further tables may not be mirrored: %s", wire->folder.path,
-        last_error());
-    unlinkat(folder, "new", 0);
-    return false;
+    *all = (struct connections){
+        .offers = offers, .readable = poller_create(), .writable = poller_create()};
 }
 
-static bool add_connection(struct wire *wire)
+static const char *name_of(const struct source *source)
 {
-    struct connection *connection = allocate(sizeof *connection);
-
-    connection->number = wire->count++;
-    connection->next = wire->first;
-    wire->first = connection;
-    return make_fifo(wire, connection);
+    return source->about.source.name[0] ? source->about.source.name : "a program";
 }
 
-void wire_open(struct wire *wire, struct rib *rib, bool dry_run)
+static bool is_known(const struct connections *all, uint32_t pid)
 {
-    *wire =
-        (struct wire){.rib = rib, .dry_run = dry_run, .descriptor = epoll_create1(EPOLL_CLOEXEC)};
-    folder_create(&wire->folder);
-    while (wire->count < SPARE_CONNECTIONS) {
-        if (!add_connection(wire))
-            exit(EXIT_TROUBLE);
-    }
-}
+    const struct connection *each;
 
-static void name_taken_file(char name[NAME_BYTES], uint32_t number)
-{
-    snprintf(name, NAME_BYTES, "%u" MIRROR_TAKEN_SUFFIX, number);
-}
-
-/*
- * Whether a table has taken one of the last connections, or waits for the next. Counting the active
- * ones would not do: a table that ends while it waits leaves its number taken, and never sends
- * anything.
- */
-static bool lacks_spares(const struct wire *wire)
-{
-    char name[NAME_BYTES];
-
-    for (uint32_t back = 0; back <= SPARE_CONNECTIONS; back++) {
-        name_taken_file(name, wire->count - back);
-        if (faccessat(wire->folder.descriptor, name, F_OK, 0) == 0)
+    LIST_FOREACH (each, &all->active, link) {
+        if (each->source->about.source.pid == pid)
             return true;
     }
     return false;
 }
 
-static void activate(struct wire *wire, struct connection *connection)
+static void activate(struct connection *connection)
 {
-    connection->active = true;
-    wire->active_count++;
-    fcntl(connection->fifo, F_SETPIPE_SZ, FIFO_BYTES);
-    while (lacks_spares(wire) && add_connection(wire)) {
+    struct connections *all = connection->all;
+    struct source *source = source_open(all->offers->sources, CONTROL_FROM_PROCESS);
+
+    source->about.wire_version = connection->parser.version;
+    peer_identify(connection->up, all->session, &source->about);
+    if (source->about.other_namespace && !is_known(all, source->about.source.pid) &&
+        rate_limit_admit(&all->rate_limit))
+        say("%s (%u) or its wineserver is in another network namespace, so its interfaces are not "
+            "those that get its routes. Stop the prefix with wineserver -k, and start it from here.",
+            name_of(source), source->about.source.pid);
+    connection->source = source;
+    LIST_INSERT_HEAD(&all->active, connection, link);
+    all->active_count++;
+    all->has_had_any = true;
+    fcntl(connection->up, F_SETPIPE_SZ, FIFO_BYTES);
+    connection->calls->activated(connection);
+}
+
+static void note_room(struct pollee *pollee)
+{
+    OWNER_OF(pollee, struct downlink, pollee)->is_full = false;
+}
+
+static void start_importing(struct connection *connection, const struct mirror_message *greeting)
+{
+    struct downlink *downlink = reallocate(NULL, 1, sizeof *downlink);
+
+    downlink->pollee.serve = note_room;
+    downlink->is_full = false;
+    downlink->sent = downlink->size = 0;
+    feed_open(&downlink->feed, connection->all->offers->sources->rib, connection->source, greeting);
+    fcntl(connection->down, F_SETPIPE_SZ, FIFO_BYTES);
+    poller_set(connection->all->writable, EPOLL_CTL_ADD, connection->down, EPOLLOUT | EPOLLONESHOT,
+               &downlink->pollee);
+    connection->downlink = downlink;
+}
+
+static void take_message(struct connection *connection, const struct mirror_message *message)
+{
+    struct offers *offers = connection->all->offers;
+
+    if (message->head.verb == MIRROR_HELLO) {
+        connection->source->about.address_size = message->head.address_size;
+        if (offers->options->import && connection->down >= 0)
+            start_importing(connection, message);
     }
-}
-
-static void disconnect(struct wire *wire, struct connection *connection)
-{
-    rib_drop_source(wire->rib, &connection->source);
-    if (wire->dry_run)
-        dry_run_print(wire->rib);
-    if (connection->fifo >= 0)
-        close(connection->fifo);
-    wire->active_count -= connection->active;
-    connection->active = false;
-    connection->parser = (struct parser){0};
-}
-
-static void reopen(const struct wire *wire, struct connection *connection)
-{
-    char name[NAME_BYTES];
-
-    name_taken_file(name, connection->number);
-    if (make_fifo(wire, connection))
-        unlinkat(wire->folder.descriptor, name, 0);
+    offers_apply(offers, connection->source, message);
+    if (offers->options->dry_run)
+        dry_run_print(offers->sources->rib);
 }
 
 /* False when the connection has ended. A partial message then only means that its sender died. */
-static bool read_connection(struct wire *wire, struct connection *connection)
+static bool read_some(struct connection *connection)
 {
     static uint8_t bytes[READ_BYTES];
-    const ssize_t size = read(connection->fifo, bytes, sizeof bytes);
+    struct connections *all = connection->all;
+    const ssize_t size = read(connection->up, bytes, sizeof bytes);
 
     if (size <= 0)
         return size < 0 && errno == EAGAIN;
-    if (!connection->active)
-        activate(wire, connection);
+    if (!connection->source && all->active_count == MAX_TABLES) {
+        if (rate_limit_admit(&all->rate_limit))
+            say("turned a table away, because %u are connected and that is the most", MAX_TABLES);
+        return false;
+    }
+    if (!connection->source)
+        activate(connection);
 
     struct unread input = {bytes, (size_t)size};
 
     for (const struct mirror_message *message;
-         (message = parser_next(&connection->parser, &input));) {
-        rib_apply(wire->rib, &connection->source, message);
-        if (wire->dry_run)
-            dry_run_print(wire->rib);
-    }
-    if (connection->parser.fault)
-        say("dropped a table's routes, because it sent %s. Is the prefix's rtm.dll of this build?",
-            connection->parser.fault);
+         (message = parser_next(&connection->parser, &input));)
+        take_message(connection, message);
+    if (connection->parser.fault && rate_limit_admit(&all->rate_limit))
+        say("dropped a table of %s, because it sent %s. Is the prefix's rtm.dll of this build?",
+            name_of(connection->source), connection->parser.fault);
     return !connection->parser.fault;
 }
 
-void wire_read(struct wire *wire)
+static void serve(struct pollee *pollee)
 {
-    struct epoll_event ready[CONNECTIONS_PER_TURN];
-    const int count = epoll_wait(wire->descriptor, ready, CONNECTIONS_PER_TURN, 0);
+    struct connection *connection = OWNER_OF(pollee, struct connection, pollee);
 
-    for (int i = 0; i < count; i++) {
-        struct connection *connection = ready[i].data.ptr;
-
-        if (!read_connection(wire, connection)) {
-            disconnect(wire, connection);
-            reopen(wire, connection);
-        }
-    }
+    if (!read_some(connection))
+        connection_close(connection);
 }
 
-void wire_close(struct wire *wire)
+void connection_open(struct connections *all, struct connection *connection,
+                     const struct connection_calls *calls, int up, int down)
 {
-    while (wire->first) {
-        struct connection *connection = wire->first;
+    *connection = (struct connection){.pollee = {serve},
+                                      .calls = calls,
+                                      .all = all,
+                                      .up = up,
+                                      .down = down,
+                                      .parser.version = down < 0 ? 1 : 2};
+    poller_set(all->readable, EPOLL_CTL_ADD, up, EPOLLIN, &connection->pollee);
+}
 
-        wire->first = connection->next;
-        disconnect(wire, connection);
-        free(connection);
+/* A child may have a copy of the descriptor for a moment, which would keep it in the poller. */
+static void stop_polling(int poller, int descriptor)
+{
+    epoll_ctl(poller, EPOLL_CTL_DEL, descriptor, NULL);
+    close(descriptor);
+}
+
+void connection_close(struct connection *connection)
+{
+    struct connections *all = connection->all;
+
+    stop_polling(all->readable, connection->up);
+    if (connection->down >= 0)
+        stop_polling(all->writable, connection->down);
+    if (connection->downlink) {
+        feed_close(&connection->downlink->feed);
+        free(connection->downlink);
     }
-    close(wire->descriptor);
-    folder_remove(&wire->folder);
+    if (connection->source) {
+        offers_end_table(all->offers, connection->source,
+                         connection->parser.said_goodbye || connection->parser.fault);
+        LIST_REMOVE(connection, link);
+        all->active_count--;
+    }
+    connection->calls->ended(connection);
+}
+
+bool connections_read(struct connections *all)
+{
+    return poller_serve(all->readable);
+}
+
+/* We have the FIFO open for reading too, so a write fails only for lack of room. */
+static void write_some(struct connection *connection)
+{
+    struct downlink *downlink = connection->downlink;
+
+    if (downlink->sent == downlink->size) {
+        downlink->sent = 0;
+        downlink->size = feed_fill(&downlink->feed, downlink->bytes, sizeof downlink->bytes);
+    }
+    if (downlink->size == 0)
+        return;
+
+    const ssize_t written =
+        write(connection->down, downlink->bytes + downlink->sent, downlink->size - downlink->sent);
+
+    downlink->sent += written > 0 ? (size_t)written : 0;
+    downlink->is_full = downlink->sent < downlink->size;
+    if (downlink->is_full)
+        poller_set(connection->all->writable, EPOLL_CTL_MOD, connection->down,
+                   EPOLLOUT | EPOLLONESHOT, &downlink->pollee);
+}
+
+static bool has_unsent(const struct downlink *downlink)
+{
+    return downlink->sent < downlink->size || feed_has_more(&downlink->feed);
+}
+
+bool connections_write(struct connections *all)
+{
+    struct connection *each;
+    bool has_more = false;
+
+    if (!all->offers->options->import)
+        return false;
+    poller_serve(all->writable);
+    LIST_FOREACH (each, &all->active, link) {
+        if (!each->downlink)
+            continue;
+        if (!each->downlink->is_full && has_unsent(each->downlink))
+            write_some(each);
+        each->source->about.imports_behind = has_unsent(each->downlink);
+        has_more |= each->source->about.imports_behind && !each->downlink->is_full;
+    }
+    return has_more;
+}
+
+void connections_close(struct connections *all)
+{
+    while (!LIST_EMPTY(&all->active))
+        connection_close(LIST_FIRST(&all->active));
+    rate_limit_summarize(&all->rate_limit);
 }

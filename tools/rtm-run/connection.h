@@ -1,27 +1,59 @@
 /*
- * rtm-run's end of the wire, over which the program's tables send their routes. Each table has a
- * connection of its own, which is one FIFO. wire/message.h describes what travels on it.
+ * rtm-run's end of the wire. Each table has a connection of its own: a FIFO on which it sends its
+ * routes, and one on which it gets the others'. wire/message.h describes what travels on them.
+ *
+ * Nothing here blocks. A table that does not read has one buffer waiting for it, and no more.
  */
 #ifndef RTM_RUN_CONNECTION_H
 #define RTM_RUN_CONNECTION_H
 
-#include "folder.h"
-#include "rib.h"
+#include <sys/types.h>
 
-struct wire {
-    struct folder folder;
-    struct rib *rib;
-    bool dry_run;
-    int descriptor; /* can be read when any FIFO can */
-    struct connection *first;
-    uint32_t count;
-    uint32_t active_count; /* that have sent something, and not closed */
+#include "feed.h"
+#include "offer.h"
+#include "parser.h"
+#include "poller.h"
+#include "rate_limit.h"
+
+/* Whoever made a connection embeds it, and hears when it gets its first bytes, and when it ends. */
+struct connection_calls {
+    void (*activated)(struct connection *connection);
+    void (*ended)(struct connection *connection);
 };
 
-void wire_open(struct wire *wire, struct rib *rib, bool dry_run);
-/* Reads a bounded amount from each connection, and applies its messages to the RIB. */
-void wire_read(struct wire *wire);
-/* Drops every source's candidates. */
-void wire_close(struct wire *wire);
+struct connection {
+    struct pollee pollee;
+    const struct connection_calls *calls;
+    struct connections *all;
+    LIST_ENTRY(connection) link; /* while it is active */
+    int up;
+    int down; /* -1 in version 1 */
+    struct parser parser;
+    struct source *source;     /* NULL until it is active */
+    struct downlink *downlink; /* NULL unless it imports */
+};
+
+struct connections {
+    struct offers *offers;
+    pid_t session;   /* the program's, or 0 */
+    int readable;    /* a poller of the FIFOs that come up */
+    int writable;    /* one of the FIFOs that go down and are full */
+    LIST_HEAD(, connection) active;
+    uint32_t active_count;
+    bool has_had_any;
+    struct rate_limit rate_limit;
+};
+
+void connections_init(struct connections *all, struct offers *offers);
+/* Reads a bounded amount from a bounded number, and applies it to the RIB. False if none had any. */
+bool connections_read(struct connections *all);
+/* Sends each table a bounded amount of what it imports. True if more could be sent at once. */
+bool connections_write(struct connections *all);
+void connections_close(struct connections *all);
+
+/* Takes over the descriptors. */
+void connection_open(struct connections *all, struct connection *connection,
+                     const struct connection_calls *calls, int up, int down);
+void connection_close(struct connection *connection);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "rib.h"
 
-/* Empties the queue, with a line on standard output for each change. */
+/* Empties the queues of changes and repairs, with a line on standard output for each change. */
 void dry_run_print(struct rib *rib);
 
 #endif

@@ -1,19 +1,34 @@
 /*
- * The folder that holds the wire's FIFOs. Only the user can enter it. It is locked for as long as
- * rtm-run runs, which is how a later run tells that one was left behind.
+ * A run's two folders, which wire/message.h describes. Only the user can enter them. Each is locked
+ * for as long as rtm-run runs, which is how a later run tells that one was left behind.
+ *
+ * Windows programs can write anywhere in the prefix. So no link is followed on the way from it to
+ * the folder, nothing that lies there is ever read, and all files are reached through a descriptor.
  */
 #ifndef RTM_RUN_FOLDER_H
 #define RTM_RUN_FOLDER_H
 
+#include "options.h"
 #include "wire/message.h"
 
-struct folder {
-    char path[MIRROR_MAX_FOLDER];
-    int descriptor;
+enum folder_place {
+    FOLDER_IN_TMP,
+    FOLDER_IN_PREFIX,
+    FOLDER_COUNT,
 };
 
-/* Removes the user's folders that killed runs left, too. */
-void folder_create(struct folder *folder);
-void folder_remove(const struct folder *folder);
+struct folders {
+    char path[MIRROR_MAX_FOLDER];  /* of the first */
+    int descriptors[FOLDER_COUNT]; /* the second is -1 if the prefix cannot have one */
+};
+
+/*
+ * They are removed when the process exits, and so are now those that killed runs left. Under --all
+ * it fails without the second, or if another run has that.
+ */
+const struct folders *folders_create(const struct options *options);
+
+/* A new FIFO that is open for reading, or also for writing, without blocking. -1 with errno. */
+int folder_make_fifo(int folder, const char *name, int access);
 
 #endif

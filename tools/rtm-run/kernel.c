@@ -1,161 +1,56 @@
-/*
- * Turns queued entries into batches of netlink requests. Each request is recorded in the RIB as if
- * it had succeeded, because the kernel answers only to refuse. A refusal corrects the record.
- */
+/* Starts and ends the run's dealings with the kernel, and shares the time among them. */
 #include "kernel.h"
 
-#include <errno.h>
-#include <string.h>
+#include "dry_run.h"
+#include "requests.h"
 
-#include "protocol.h"
-
-/* Enough for all that one read from a connection brings, and few enough to keep signals prompt. */
 enum {
-    BATCHES_PER_TURN = 32
+    /* Enough for all that one read from a connection brings, and few enough to keep signals prompt. */
+    CHANGE_BATCHES_PER_TURN = 32,
+    /* A new change waits for no more than these. */
+    REPAIR_BATCHES_PER_TURN = 4,
 };
 
-/* The best candidate's paths or, after a refusal, those of them that are being tried. */
-static struct action *action_to_try(const struct entry *entry)
+static bool has_work(const struct kernel *kernel, enum queue queue)
 {
-    struct action *wanted = entry->candidates->action;
-
-    if (entry->paths_tried == 0)
-        return action_keep(wanted);
-
-    struct action part = {.verb = MIRROR_FORWARD};
-
-    for (uint32_t i = 0; i < entry->paths_tried; i++) {
-        if (!(entry->paths_refused >> i & 1))
-            part.paths[part.path_count++] = wanted->paths[i];
-    }
-    return action_intern(&part);
+    return rib_first(kernel->rib, queue) ||
+           (queue == QUEUE_REPAIRS && plans_have_work(&kernel->plans));
 }
 
-static void try_next_path(struct kernel *kernel, struct entry *entry)
+static bool has_any_work(const struct kernel *kernel)
 {
-    if (entry->paths_tried == entry->candidates->action->path_count)
-        return;
-    entry->paths_tried++;
-    entry->must_replace = true;
-    rib_enqueue(kernel->rib, entry);
+    return has_work(kernel, QUEUE_CHANGES) || has_work(kernel, QUEUE_REPAIRS);
 }
 
-/* False if no path is left to try. */
-static bool try_fewer_paths(struct kernel *kernel, struct entry *entry)
+/* Others' changes are read just before each batch, to keep the window for a conflict small. */
+static void send_batches(struct kernel *kernel, enum queue queue, uint32_t most)
 {
-    const uint32_t count = entry->candidates->action->path_count;
-
-    if (entry->paths_tried > 0)
-        entry->paths_refused |= (uint8_t)(1U << (entry->paths_tried - 1));
-    if (count <= 1 || entry->paths_refused == (1U << count) - 1)
-        return false;
-    try_next_path(kernel, entry);
-    return true;
-}
-
-static void request(struct kernel *kernel, enum request_kind kind, struct entry *entry,
-                    const struct action *action)
-{
-    kernel->requests[kernel->batch.count] = (struct request){
-        .prefix = entry->prefix,
-        .entry = kind == REQUEST_DELETE ? NULL : entry,
-        .replaced = kind == REQUEST_REPLACE ? action_keep(entry->installed) : NULL,
-    };
-    batch_add(&kernel->batch, kind, &kernel->watch.placement, &entry->prefix, action);
-}
-
-/* Makes up to two requests, and records them in the RIB as successful. */
-static void reconcile(struct kernel *kernel, struct entry *entry)
-{
-    struct action *wanted = entry->candidates && !entry->refused ? action_to_try(entry) : NULL;
-    const bool stays = entry->installed && wanted && !entry->in_conflict;
-
-    if (entry->installed && !stays)
-        request(kernel, REQUEST_DELETE, entry, entry->installed);
-    if (wanted && !stays)
-        request(kernel, REQUEST_ADD, entry, wanted);
-    else if (stays && (wanted != entry->installed || entry->must_replace))
-        request(kernel, REQUEST_REPLACE, entry, wanted);
-    entry->in_conflict = false;
-    entry->must_replace = false;
-    rib_set_installed(kernel->rib, entry, wanted);
-}
-
-static const char *reason_of(const struct refusal *refusal)
-{
-    if (refusal->reason)
-        return refusal->reason;
-    return refusal->error == EEXIST ? "File exists (another route has this prefix and metric)"
-                                    : strerror(refusal->error);
-}
-
-static void take_refusal(struct refusal_listener *listener, const struct refusal *refusal)
-{
-    struct kernel *kernel = (struct kernel *)listener;
-    struct request *refused = &kernel->requests[refusal->request];
-    struct entry *entry = refused->entry;
-
-    if (!entry) {
-        if (refusal->error != ESRCH && rate_limit_admit(&kernel->rate_limit))
-            say("the kernel refused to delete %s: %s", route_text(&refused->prefix, NULL).chars,
-                reason_of(refusal));
-        return;
-    }
-    if (!entry->reported && rate_limit_admit(&kernel->rate_limit))
-        say("the kernel refused %s: %s", route_text(&entry->prefix, entry->installed).chars,
-            reason_of(refusal));
-    refused->entry = NULL;
-    entry->refused = refusal->error == EEXIST || !try_fewer_paths(kernel, entry);
-    entry->reported = true;
-    kernel->watch.has_refusals = true;
-    /* The route that was to be replaced is out of date, and must go. */
-    if (entry->refused && refused->replaced)
-        rib_enqueue(kernel->rib, entry);
-    rib_set_installed(kernel->rib, entry, action_keep(refused->replaced));
-}
-
-static void take_success(struct kernel *kernel, struct entry *entry)
-{
-    if (entry->paths_tried > 0)
-        try_next_path(kernel, entry);
-    if (entry->reported && entry->installed == entry->candidates->action) {
-        entry->reported = false;
-        if (rate_limit_admit(&kernel->rate_limit))
-            say("the kernel has now taken %s", route_text(&entry->prefix, entry->installed).chars);
-    }
-    /* It may be the way to a refused route's gateway. */
-    if (entry->installed->verb == MIRROR_FORWARD && !action_has_gateway(entry->installed))
-        kernel->watch.retry_due |= kernel->watch.has_refusals;
-}
-
-static void send_batch(struct kernel *kernel)
-{
-    for (struct entry *entry;
-         kernel->batch.count + 2 <= BATCH_REQUESTS && (entry = rib_dequeue(kernel->rib)) != NULL;)
-        reconcile(kernel, entry);
-
-    const uint32_t count = kernel->batch.count;
-
-    if (!batch_send(&kernel->batch, kernel->watch.requests, &kernel->listener))
-        kernel->watch.scan_due = true;
-    for (uint32_t i = 0; i < count; i++) {
-        const struct request *sent = &kernel->requests[i];
-
-        if (sent->entry)
-            take_success(kernel, sent->entry);
-        action_release(sent->replaced);
+    for (uint32_t count = 0; count < most && has_work(kernel, queue); count++) {
+        if (count > 0 || queue == QUEUE_REPAIRS)
+            watch_update(&kernel->watch);
+        if (queue == QUEUE_REPAIRS && count == 0)
+            plans_take_subnets(&kernel->plans);
+        requests_send(kernel, queue);
     }
 }
 
 void kernel_work(struct kernel *kernel)
 {
-    uint32_t batches = 0;
-
-    /* Others' changes are read just before each batch, to keep the window for a conflict small. */
-    do {
-        watch_update(&kernel->watch);
-        send_batch(kernel);
-    } while (kernel->rib->oldest_queued && ++batches < BATCHES_PER_TURN);
+    watch_update(&kernel->watch);
+    if (kernel->dry_run) {
+        plans_take_subnets(&kernel->plans);
+        dry_run_print(kernel->rib);
+        return;
+    }
+    if (kernel->watch.marker_in_doubt)
+        tenure_confirm(&kernel->tenure);
+    kernel->watch.marker_in_doubt = false;
+    if (has_any_work(kernel))
+        kernel->behind_since = earlier(kernel->behind_since, now_ms());
+    send_batches(kernel, QUEUE_CHANGES, CHANGE_BATCHES_PER_TURN);
+    send_batches(kernel, QUEUE_REPAIRS, REPAIR_BATCHES_PER_TURN);
+    if (!has_any_work(kernel))
+        kernel->behind_since = NEVER;
     if (rate_limit_deadline(&kernel->rate_limit) <= now_ms())
         rate_limit_summarize(&kernel->rate_limit);
 }
@@ -167,33 +62,115 @@ int kernel_descriptor(const struct kernel *kernel)
 
 uint64_t kernel_deadline(const struct kernel *kernel)
 {
-    if (kernel->rib->oldest_queued)
+    if (has_any_work(kernel))
         return 0;
     return earlier(watch_deadline(&kernel->watch), rate_limit_deadline(&kernel->rate_limit));
 }
 
-void kernel_open(struct kernel *kernel, struct rib *rib, const struct options *options)
+struct mnl_socket *kernel_open_privileged(void)
 {
     struct mnl_socket *socket = netlink_open(0);
 
-    if (!netlink_probe(socket, FIRST_PROTOCOL))
+    if (!netlink_may_change(socket))
         fail("changing routes takes CAP_NET_ADMIN. Use sudo, or a network namespace of your own "
              "(unshare -rn); or --dry-run, to see the changes without making them.");
-
-    struct placement placement = {options->table, options->metric, protocol_acquire(socket)};
-
-    /* So that two runs can both have a route to one prefix. */
-    if (!options->metric_given)
-        placement.metric += (uint32_t)placement.protocol - FIRST_PROTOCOL;
-    *kernel = (struct kernel){.listener = {take_refusal}, .rib = rib};
-    watch_start(&kernel->watch, rib, socket, &placement);
+    return socket;
 }
 
-void kernel_close(struct kernel *kernel)
+/* Scans both families once, to the end. True if that showed that no run has left any route. */
+static bool import_routes(struct kernel *kernel, struct sources *sources)
 {
-    while (kernel->rib->oldest_queued)
-        send_batch(kernel);
+    struct scan *scans = kernel->watch.scans;
+    const uint32_t before[] = {scans[FAMILY_IPV4].generation, scans[FAMILY_IPV6].generation};
+    bool is_clean = true;
+
+    for (enum family family = 0; family < FAMILY_COUNT; family++) {
+        scans[family].due = true;
+        scans[family].resting_until = 0;
+    }
+    for (enum family family = 0; family < FAMILY_COUNT; family++) {
+        while (scans[family].generation == before[family] || scans[family].phase != SCAN_IDLE)
+            watch_update(&kernel->watch);
+        is_clean &= !scans[family].saw_runs_routes && scans[family].repeats == 0;
+    }
+    while (sources->next_work == 0)
+        sources_work(sources);
+    return is_clean;
+}
+
+static void warn_of_missing_sources(const struct kernel *kernel)
+{
+    for (enum family family = 0; family < FAMILY_COUNT; family++) {
+        const struct prefix *source = &kernel->tenure.placement.sources[family];
+
+        if (source->length > 0 && !links_find_owner(&kernel->links, source))
+            say("no link has the address %s of --source, so the kernel refuses routes until one has",
+                route_text(source, NULL).chars);
+    }
+}
+
+/* Routes that move to another metric are added there before the old ones go. */
+static void inherit(struct kernel *kernel, struct offers *offers)
+{
+    bool must_import = offers->options->import;
+
+    if (kernel->tenure.inherits) {
+        tenure_adopt(&kernel->tenure, offers);
+        while (has_any_work(kernel))
+            kernel_work(kernel);
+    } else if (must_import) {
+        /* One dump serves both purposes, if nothing was left. */
+        if (import_routes(kernel, offers->sources))
+            return;
+        must_import = false;
+    }
+    if ((tenure_remove_leftovers(&kernel->tenure) || must_import) && offers->options->import)
+        import_routes(kernel, offers->sources);
+}
+
+void kernel_open(struct kernel *kernel, struct mnl_socket *socket, struct offers *offers)
+{
+    const struct options *options = offers->options;
+    struct watch *watch = &kernel->watch;
+
+    kernel->rib = offers->sources->rib;
+    kernel->dry_run = options->dry_run;
+    kernel->socket = socket;
+    kernel->behind_since = NEVER;
+    kernel->foreign = (struct foreign){.sources = offers->sources, .table = options->table};
+    requests_init(kernel);
+    plans_init(&kernel->plans, kernel->rib, &kernel->links, socket);
+    if (options->dry_run)
+        kernel->tenure.placement =
+            (struct placement){.table = options->table, .metric = options->metric};
+    else
+        tenure_begin(&kernel->tenure, socket, options);
+    watch->rib = kernel->rib;
+    watch->plans = &kernel->plans;
+    watch->links = &kernel->links;
+    watch->foreign = options->import ? &kernel->foreign : NULL;
+    watch->placement = &kernel->tenure.placement;
+    watch_start(watch, socket);
+    warn_of_missing_sources(kernel);
+    if (!options->dry_run)
+        inherit(kernel, offers);
+    else if (options->import)
+        import_routes(kernel, offers->sources);
+}
+
+void kernel_close(struct kernel *kernel, struct sources *sources)
+{
+    /* The foreign routes are left to the exit, which frees a million of them faster. */
+    kernel->watch.foreign = NULL;
+    for (enum family family = 0; family < FAMILY_COUNT; family++) {
+        scan_cancel(&kernel->watch.scans[family]);
+        scan_init(&kernel->watch.scans[family], family, kernel->rib, NULL, kernel->watch.placement);
+    }
+    while (sources->next_work == 0)
+        sources_work(sources);
+    while (has_any_work(kernel))
+        kernel_work(kernel);
     rate_limit_summarize(&kernel->rate_limit);
-    watch_stop(&kernel->watch);
-    mnl_socket_close(kernel->watch.requests);
+    if (!kernel->dry_run)
+        tenure_end(&kernel->tenure, kernel->rib->installed_count > 0);
 }

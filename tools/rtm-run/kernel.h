@@ -1,10 +1,10 @@
 /*
- * Makes the kernel's table agree with the RIB.
+ * Makes the kernel's table agree with the RIB. What programs have just done goes before repairs.
  *
  * The kernel replaces a route by its prefix and metric, whoever owns it. So a route is first added
  * with a request that fails if that prefix and metric are taken. It is replaced only as long as
- * nobody else is known to have a route there. If somebody adds one, ours is withdrawn until theirs
- * has gone.
+ * nobody else is known to have a route there, and no event has been lost. If somebody adds one, ours
+ * is withdrawn until theirs has gone.
  *
  * The kernel refuses a whole route for one bad path. Its paths are then tried one by one, each
  * together with those that were accepted before it.
@@ -12,31 +12,45 @@
 #ifndef RTM_RUN_KERNEL_H
 #define RTM_RUN_KERNEL_H
 
-#include "options.h"
 #include "rate_limit.h"
+#include "reasons.h"
+#include "tenure.h"
 #include "watch.h"
 
 struct request {
     struct prefix prefix;
     struct entry *entry;     /* NULL for a deletion, and once refused */
     struct action *replaced; /* with a reference */
+    bool is_probe;           /* an add of what may well be there */
 };
 
 struct kernel {
     struct refusal_listener listener;
     struct rib *rib;
+    bool dry_run;
+    struct mnl_socket *socket;
+    struct tenure tenure;
+    struct links links;
+    struct plans plans;
+    struct foreign foreign;
     struct watch watch;
+    struct reasons reasons;
     struct rate_limit rate_limit;
+    uint64_t behind_since; /* NEVER while nothing is pending */
+    enum queue serving;
     struct batch batch;
     struct request requests[BATCH_REQUESTS];
 };
 
-/* Fails without the privilege. */
-void kernel_open(struct kernel *kernel, struct rib *rib, const struct options *options);
-/* Sends all that is still queued first. */
-void kernel_close(struct kernel *kernel);
+/* A socket for requests. Fails without the privilege. */
+struct mnl_socket *kernel_open_privileged(void);
 
-/* Sends a part of the queue. Call it when the descriptor can be read, and at the deadline. */
+/* Takes a protocol number, and reads all that the run needs of the kernel's routes. */
+void kernel_open(struct kernel *kernel, struct mnl_socket *socket, struct offers *offers);
+/* Carries out all that is still due first. */
+void kernel_close(struct kernel *kernel, struct sources *sources);
+
+/* Does a part of what is pending. Call it when the descriptor can be read, and at the deadline. */
 void kernel_work(struct kernel *kernel);
 int kernel_descriptor(const struct kernel *kernel);
 uint64_t kernel_deadline(const struct kernel *kernel);

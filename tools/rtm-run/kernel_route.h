@@ -1,4 +1,4 @@
-/* Reading the kernel's routes, from an event or from a dump of all its tables. */
+/* Reading the kernel's routes, from an event, a dump or a lookup. */
 #ifndef RTM_RUN_KERNEL_ROUTE_H
 #define RTM_RUN_KERNEL_ROUTE_H
 
@@ -6,17 +6,24 @@
 
 struct kernel_route {
     struct prefix prefix;
-    struct placement placement;
-    struct action action; /* only the paths, and no more of them than fit */
-};
-
-/* A caller embeds this, and gets it back. */
-struct route_visitor {
-    void (*visit)(struct route_visitor *visitor, const struct kernel_route *route);
+    struct prefix source; /* the preferred one; of length 0 if it has none */
+    uint32_t table;
+    uint32_t metric;
+    uint8_t protocol;
+    uint8_t type;         /* RTN_UNICAST and so on */
+    bool is_multipath;    /* whether or not all of its paths are in the action */
+    struct action action; /* VERB_THROW if it neither forwards nor drops; dead paths are left out */
 };
 
 /* False for what cannot be one of ours, or collide with one: other families, source routes... */
 bool kernel_route_parse(const struct nlmsghdr *message, struct kernel_route *route);
-void kernel_routes_dump(struct mnl_socket *socket, struct route_visitor *visitor);
+/* The route by which this machine sends to an address. Gives 0, or the errno of such a packet. */
+int32_t kernel_route_lookup(struct mnl_socket *socket, const struct prefix *address,
+                            struct kernel_route *route);
+
+/* Whether it has the table and metric that a route of this placement would. */
+bool kernel_route_is_at(const struct kernel_route *route, const struct placement *placement);
+/* Whether it also has the placement's preferred source, if it can have one. */
+bool kernel_route_has_source(const struct kernel_route *route, const struct placement *placement);
 
 #endif

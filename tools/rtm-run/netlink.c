@@ -3,7 +3,10 @@
 
 #include <errno.h>
 #include <linux/rtnetlink.h>
+#include <net/if.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 
 struct mnl_socket *netlink_open(uint32_t groups)
 {
@@ -29,7 +32,7 @@ static void put_gateway(struct nlmsghdr *message, const struct prefix *prefix,
     struct {
         uint16_t family;
         uint8_t address[IPV6_BYTES];
-    } via = {socket_family_of_size(path->gateway_size), {0}};
+    } via = {socket_family(family_of_size(path->gateway_size)), {0}};
 
     memcpy(via.address, path->gateway, sizeof via.address);
     if (path->gateway_size == address_size(prefix->family))
@@ -38,12 +41,19 @@ static void put_gateway(struct nlmsghdr *message, const struct prefix *prefix,
         mnl_attr_put(message, RTA_VIA, sizeof via.family + path->gateway_size, &via);
 }
 
-static void put_paths(struct nlmsghdr *message, const struct prefix *prefix,
+static uint32_t pinned_index(const struct action *action, uint32_t path)
+{
+    return has_bit(action->unpinned, path) ? 0 : action->paths[path].interface_index;
+}
+
+static void put_paths(struct nlmsghdr *message, struct rtmsg *route, const struct prefix *prefix,
                       const struct action *action)
 {
     if (action->path_count == 1) {
-        if (action->paths[0].interface_index)
-            mnl_attr_put_u32(message, RTA_OIF, action->paths[0].interface_index);
+        if (pinned_index(action, 0))
+            mnl_attr_put_u32(message, RTA_OIF, pinned_index(action, 0));
+        if (action->onlink)
+            route->rtm_flags |= RTNH_F_ONLINK;
         put_gateway(message, prefix, &action->paths[0]);
     } else if (action->path_count > 1) {
         struct nlattr *nest = mnl_attr_nest_start(message, RTA_MULTIPATH);
@@ -52,7 +62,8 @@ static void put_paths(struct nlmsghdr *message, const struct prefix *prefix,
             const uint32_t start = message->nlmsg_len;
             struct rtnexthop *hop = mnl_nlmsg_put_extra_header(message, sizeof *hop);
 
-            hop->rtnh_ifindex = (int32_t)action->paths[i].interface_index;
+            hop->rtnh_ifindex = (int32_t)pinned_index(action, i);
+            hop->rtnh_flags = has_bit(action->onlink, i) ? RTNH_F_ONLINK : 0;
             put_gateway(message, prefix, &action->paths[i]);
             hop->rtnh_len = (uint16_t)(message->nlmsg_len - start);
         }
@@ -62,12 +73,13 @@ static void put_paths(struct nlmsghdr *message, const struct prefix *prefix,
 
 static void set_type_and_scope(struct rtmsg *route, const struct action *action)
 {
-    if (action->verb != MIRROR_FORWARD) {
-        route->rtm_type = action->verb == MIRROR_BLACKHOLE ? RTN_BLACKHOLE : RTN_UNREACHABLE;
-        return;
-    }
-    route->rtm_type = RTN_UNICAST;
-    route->rtm_scope = action_has_gateway(action) ? RT_SCOPE_UNIVERSE : RT_SCOPE_LINK;
+    static const uint8_t types[] = {[VERB_THROW] = RTN_THROW,
+                                    [MIRROR_FORWARD] = RTN_UNICAST,
+                                    [MIRROR_BLACKHOLE] = RTN_BLACKHOLE,
+                                    [MIRROR_UNREACHABLE] = RTN_UNREACHABLE};
+
+    route->rtm_type = types[action->verb];
+    route->rtm_scope = action_is_on_link(action) ? RT_SCOPE_LINK : RT_SCOPE_UNIVERSE;
 }
 
 void batch_add(struct batch *batch, enum request_kind kind, const struct placement *placement,
@@ -75,10 +87,11 @@ void batch_add(struct batch *batch, enum request_kind kind, const struct placeme
 {
     struct nlmsghdr *message = mnl_nlmsg_put_header(batch->bytes + batch->size);
     struct rtmsg *route = mnl_nlmsg_put_extra_header(message, sizeof *route);
+    const struct prefix *source = &placement->sources[prefix->family];
 
     message->nlmsg_flags = NLM_F_REQUEST;
     message->nlmsg_seq = batch->count++;
-    route->rtm_family = socket_family_of_size(address_size(prefix->family));
+    route->rtm_family = socket_family(prefix->family);
     route->rtm_dst_len = prefix->length;
     route->rtm_protocol = placement->protocol;
     mnl_attr_put(message, RTA_DST, address_size(prefix->family), prefix->bytes);
@@ -91,10 +104,12 @@ void batch_add(struct batch *batch, enum request_kind kind, const struct placeme
         message->nlmsg_type = RTM_NEWROUTE;
         message->nlmsg_flags |= NLM_F_CREATE | (kind == REQUEST_ADD ? NLM_F_EXCL : NLM_F_REPLACE);
         set_type_and_scope(route, action);
+        if (source->length > 0 && action->verb == MIRROR_FORWARD)
+            mnl_attr_put(message, RTA_PREFSRC, address_size(prefix->family), source->bytes);
     }
     /* Unless its paths are named, an IPv6 route takes along those that others appended to it. */
     if (kind != REQUEST_DELETE || prefix->family == FAMILY_IPV6)
-        put_paths(message, prefix, action);
+        put_paths(message, route, prefix, action);
     batch->size += message->nlmsg_len;
 }
 
@@ -145,25 +160,45 @@ bool batch_send(struct batch *batch, struct mnl_socket *socket, struct refusal_l
     }
 }
 
-struct probe {
+struct outcome {
     struct refusal_listener listener;
-    bool denied;
+    int32_t error;
 };
 
-static void note_denial(struct refusal_listener *listener, const struct refusal *refusal)
+static void note_error(struct refusal_listener *listener, const struct refusal *refusal)
 {
-    ((struct probe *)listener)->denied = refusal->error == EPERM || refusal->error == EACCES;
+    ((struct outcome *)listener)->error = refusal->error;
 }
 
-bool netlink_probe(struct mnl_socket *socket, uint8_t protocol)
+int32_t netlink_change(struct mnl_socket *socket, enum request_kind kind,
+                       const struct placement *placement, const struct prefix *prefix,
+                       const struct action *action)
+{
+    struct outcome outcome = {{note_error}, 0};
+    struct batch batch = {0};
+
+    batch_add(&batch, kind, placement, prefix, action);
+    batch_send(&batch, socket, &outcome.listener);
+    return outcome.error;
+}
+
+bool netlink_may_change(struct mnl_socket *socket)
 {
     /* No table has a route to a prefix with host bits. */
     static const struct prefix impossible = {FAMILY_IPV4, 0, {0, 0, 0, 1}};
-    const struct placement placement = {RT_TABLE_MAIN, UINT32_MAX, protocol};
-    struct probe probe = {{note_denial}, false};
-    struct batch batch = {0};
+    static const struct placement anywhere = {.table = RT_TABLE_MAIN, .metric = UINT32_MAX};
+    const int32_t error =
+        netlink_change(socket, REQUEST_DELETE, &anywhere, &impossible, &(struct action){0});
 
-    batch_add(&batch, REQUEST_DELETE, &placement, &impossible, &(struct action){0});
-    batch_send(&batch, socket, &probe.listener);
-    return !probe.denied;
+    return error != EPERM && error != EACCES;
+}
+
+/* Netlink's questions no longer take the lock under which links change, but this one does. */
+void netlink_await_changes(void)
+{
+    struct ifreq question = {.ifr_name = "lo"};
+    const int asker = socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+
+    ioctl(asker, SIOCGIFADDR, &question);
+    close(asker);
 }

@@ -21,11 +21,17 @@ struct received {
     _Alignas(struct nlmsghdr) uint8_t bytes[RECEIVE_BYTES];
 };
 
-/* A route's table and metric, and the protocol number that says whose it is. */
+/* Where a run's routes go, and the protocol number that says whose they are. */
 struct placement {
     uint32_t table;
     uint32_t metric;
     uint8_t protocol;
+    struct prefix sources[FAMILY_COUNT]; /* preferred for packets of our own; length 0 for none */
+};
+
+/* Beside those of the wire: a route that only ends the search of its table. */
+enum {
+    VERB_THROW = 0
 };
 
 enum request_kind {
@@ -62,10 +68,13 @@ void batch_add(struct batch *batch, enum request_kind kind, const struct placeme
 /* Empties the batch. The listener may be NULL. False if some refusals were lost. */
 bool batch_send(struct batch *batch, struct mnl_socket *socket, struct refusal_listener *listener);
 
-/*
- * Sends a request that can change nothing, which also waits for any change that the kernel has
- * under way. Returns false if we lack the privilege to change routes.
- */
-bool netlink_probe(struct mnl_socket *socket, uint8_t protocol);
+/* Sends one request, and gives the errno with which it was refused, or 0. */
+int32_t netlink_change(struct mnl_socket *socket, enum request_kind kind,
+                       const struct placement *placement, const struct prefix *prefix,
+                       const struct action *action);
+/* Whether we have the privilege to change routes. */
+bool netlink_may_change(struct mnl_socket *socket);
+/* The kernel announces a link's loss before its routes have gone. This waits until they have. */
+void netlink_await_changes(void);
 
 #endif

@@ -3,6 +3,9 @@
 
 #include <string.h>
 
+/* Version 1 tells nothing of a route's owner, which counts as PROTO_IP_OTHER and comes last. */
+static const struct mirror_rank rank_of_version_1 = {.protocol = 1, .preference = 255};
+
 static bool is_address_size(uint32_t size)
 {
     return size == 4 || size == MIRROR_ADDRESS_BYTES;
@@ -21,10 +24,24 @@ static bool is_zero_from(const uint8_t address[MIRROR_ADDRESS_BYTES], uint32_t b
 
 static const char *check_greeting(struct parser *parser, const struct mirror_head *head)
 {
-    static const struct mirror_head hello = {.verb = MIRROR_HELLO, .address = MIRROR_GREETING};
+    static const struct mirror_head first = {.verb = MIRROR_HELLO, .address = MIRROR_GREETING_1};
+    const struct mirror_head second = {.verb = MIRROR_HELLO,
+                                       .address_size = head->address_size == 4 ? 4 : 16,
+                                       .address = MIRROR_GREETING};
 
     parser->greeted = true;
-    return memcmp(head, &hello, sizeof hello) == 0 ? NULL : "not the greeting of this version";
+    parser->address_size = head->address_size;
+    return memcmp(head, parser->version == 1 ? &first : &second, sizeof *head) == 0
+               ? NULL
+               : "not the greeting of this version";
+}
+
+static const char *check_goodbye(struct parser *parser, const struct mirror_head *head)
+{
+    static const struct mirror_head bare = {.verb = MIRROR_GOODBYE};
+
+    parser->said_goodbye = parser->version > 1 && memcmp(head, &bare, sizeof bare) == 0;
+    return parser->said_goodbye ? NULL : "a bad goodbye";
 }
 
 static const char *check_resync_marker(struct parser *parser, const struct mirror_head *head)
@@ -54,6 +71,8 @@ static const char *check_head(struct parser *parser, const struct mirror_head *h
 {
     if (!parser->greeted)
         return check_greeting(parser, head);
+    if (parser->said_goodbye)
+        return "a message after its goodbye";
     switch (head->verb) {
     case MIRROR_FORWARD:
     case MIRROR_BLACKHOLE:
@@ -63,13 +82,19 @@ static const char *check_head(struct parser *parser, const struct mirror_head *h
     case MIRROR_RESYNC_BEGIN:
     case MIRROR_RESYNC_END:
         return check_resync_marker(parser, head);
+    case MIRROR_GOODBYE:
+        return check_goodbye(parser, head);
     default:
         return "an unknown kind of message";
     }
 }
 
-static const char *check_paths(const struct mirror_message *message)
+static const char *check_body(const struct mirror_message *message)
 {
+    const uint32_t flags = message->head.verb == MIRROR_HELLO ? MIRROR_WITHOUT_CONNECTED : 0;
+
+    if (message->rank.source || message->rank.following || (message->rank.flags & ~flags))
+        return "a bad rank";
     for (uint32_t i = 0; i < message->head.path_count; i++) {
         const struct mirror_path *path = &message->paths[i];
         const bool has_gateway = !is_zero_from(path->gateway, 0);
@@ -103,10 +128,31 @@ const struct mirror_message *parser_next(struct parser *parser, struct unread *i
         if (!fill(parser, input, sizeof *head))
             return NULL;
         parser->fault = check_head(parser, head);
+        if (parser->version == 1) {
+            parser->message.rank = rank_of_version_1;
+            parser->held += sizeof rank_of_version_1;
+        }
     }
     if (parser->fault || !fill(parser, input, mirror_message_size(head)))
         return NULL;
     parser->held = 0;
-    parser->fault = check_paths(&parser->message);
+    parser->fault = check_body(&parser->message);
     return parser->fault ? NULL : &parser->message;
+}
+
+bool request_check(const struct control_request *request, struct prefix *prefix)
+{
+    const struct control_prefix *given = &request->prefix;
+    const bool is_whole = given->address_size != 0 && given->length == given->address_size * 8;
+
+    *prefix = (struct prefix){given->address_size == IPV4_BYTES ? FAMILY_IPV4 : FAMILY_IPV6,
+                              given->length,
+                              {0}};
+    memcpy(prefix->bytes, given->address, sizeof prefix->bytes);
+    return request->version == CONTROL_VERSION && request->command >= CONTROL_STATUS &&
+           request->command <= CONTROL_MONITOR &&
+           (given->address_size == 0 || is_address_size(given->address_size)) &&
+           given->length <= given->address_size * 8 &&
+           is_zero_from(given->address, given->length) &&
+           (request->command != CONTROL_WHY || is_whole);
 }

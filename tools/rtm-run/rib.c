@@ -1,15 +1,33 @@
-/*
- * The RIB is a hash table of entries. A resync gives its source a new generation, and at its end
- * the candidates that still have an older one are dropped.
- */
+/* The RIB is a hash table of entries, with a secret seed so that no client can fill one bucket. */
 #include "rib.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/random.h>
 
 enum {
-    FIRST_BUCKET_COUNT = 256
+    FIRST_BUCKET_COUNT = 256,
+    /* A table that lags by more removals than this is sent everything again instead. */
+    MAX_EMPTY_ENTRIES = 1 << 20,
+    REAPED_PER_TURN = 16384,
 };
+
+void rib_init(struct rib *rib)
+{
+    *rib = (struct rib){.buckets = allocate(FIRST_BUCKET_COUNT * sizeof(struct entry *)),
+                        .bucket_count = FIRST_BUCKET_COUNT};
+    if (getrandom(&rib->hash_seed, sizeof rib->hash_seed, 0) < 0)
+        fail("cannot get random numbers: %s", last_error());
+    for (enum family family = 0; family < FAMILY_COUNT; family++)
+        journal_init(&rib->journals[family]);
+    for (enum queue queue = 0; queue < QUEUE_COUNT; queue++)
+        TAILQ_INIT(&rib->queues[queue]);
+}
+
+void rib_free(struct rib *rib)
+{
+    free(rib->buckets);
+}
 
 static uint64_t mix(uint64_t value)
 {
@@ -17,18 +35,19 @@ static uint64_t mix(uint64_t value)
     return value ^ value >> 32;
 }
 
-static size_t bucket_number(const struct rib *rib, const struct prefix *prefix)
+static struct entry **bucket_of(const struct rib *rib, const struct prefix *prefix)
 {
     uint64_t halves[2];
 
     memcpy(halves, prefix->bytes, sizeof halves);
-    return (size_t)mix(mix(mix(halves[0]) ^ halves[1]) + prefix->length) & (rib->bucket_count - 1);
+    return &rib->buckets[mix(mix(mix(halves[0] ^ rib->hash_seed) ^ halves[1]) + prefix->length) &
+                         (rib->bucket_count - 1)];
 }
 
 /* The link that leads to the prefix's entry, or else the one that ends its bucket. */
 static struct entry **link_to(const struct rib *rib, const struct prefix *prefix)
 {
-    struct entry **link = &rib->buckets[bucket_number(rib, prefix)];
+    struct entry **link = bucket_of(rib, prefix);
 
     while (*link && memcmp(&(*link)->prefix, prefix, sizeof *prefix) != 0)
         link = &(*link)->next_in_bucket;
@@ -37,197 +56,124 @@ static struct entry **link_to(const struct rib *rib, const struct prefix *prefix
 
 struct entry *rib_find(const struct rib *rib, const struct prefix *prefix)
 {
-    return rib->entry_count > 0 ? *link_to(rib, prefix) : NULL;
-}
-
-struct entry *rib_next(const struct rib *rib, const struct entry *after)
-{
-    if (after && after->next_in_bucket)
-        return after->next_in_bucket;
-    for (size_t i = after ? bucket_number(rib, &after->prefix) + 1 : 0; i < rib->bucket_count;
-         i++) {
-        if (rib->buckets[i])
-            return rib->buckets[i];
-    }
-    return NULL;
+    return *link_to(rib, prefix);
 }
 
 static void insert(struct rib *rib, struct entry *entry)
 {
-    struct entry **bucket = &rib->buckets[bucket_number(rib, &entry->prefix)];
+    struct entry **bucket = bucket_of(rib, &entry->prefix);
 
     entry->next_in_bucket = *bucket;
     *bucket = entry;
 }
 
-/* Fourfold, since moving an entry costs a cache miss. */
+/* Fourfold, and in the journals' order, which is near that of memory: both save cache misses. */
 static void grow(struct rib *rib)
 {
-    struct entry **old = rib->buckets;
-    const size_t old_count = rib->bucket_count;
+    struct entry *entry;
 
-    rib->bucket_count = old_count > 0 ? old_count * 4 : FIRST_BUCKET_COUNT;
+    free(rib->buckets);
+    rib->bucket_count *= 4;
     rib->buckets = allocate(rib->bucket_count * sizeof(struct entry *));
-    for (size_t i = 0; i < old_count; i++) {
-        for (struct entry *entry = old[i], *next; entry; entry = next) {
-            next = entry->next_in_bucket;
+    for (enum family family = 0; family < FAMILY_COUNT; family++) {
+        TAILQ_FOREACH (entry, &rib->journals[family].entries, in_journal)
             insert(rib, entry);
-        }
     }
-    free(old);
 }
 
-static struct entry *create(struct rib *rib, const struct prefix *prefix)
+struct entry *rib_obtain(struct rib *rib, const struct prefix *prefix)
 {
-    struct entry *entry = allocate(sizeof *entry);
-
-    if (rib->entry_count++ == rib->bucket_count)
-        grow(rib);
-    entry->prefix = *prefix;
-    insert(rib, entry);
-    return entry;
-}
-
-void rib_enqueue(struct rib *rib, struct entry *entry)
-{
-    if (entry->queued)
-        return;
-    entry->queued = true;
-    entry->next_queued = NULL;
-    if (rib->oldest_queued)
-        rib->newest_queued->next_queued = entry;
-    else
-        rib->oldest_queued = entry;
-    rib->newest_queued = entry;
-}
-
-void rib_retry(struct rib *rib, struct entry *entry)
-{
-    entry->refused = false;
-    entry->paths_tried = 0;
-    entry->paths_refused = 0;
-    rib_enqueue(rib, entry);
-}
-
-struct entry *rib_dequeue(struct rib *rib)
-{
-    struct entry *entry = rib->oldest_queued;
+    struct entry *entry = rib_find(rib, prefix);
 
     if (entry) {
-        rib->oldest_queued = entry->next_queued;
-        entry->queued = false;
+        if (entry->queue == QUEUE_EMPTY)
+            rib_dequeue(rib, entry);
+        return entry;
     }
+    if (rib->entry_count++ == rib->bucket_count)
+        grow(rib);
+    entry = pool_take(&rib->entry_pool, sizeof *entry);
+    entry->prefix = *prefix;
+    entry->sole_source = NO_SOURCE_YET;
+    insert(rib, entry);
+    journal_add(&rib->journals[prefix->family], entry);
     return entry;
+}
+
+static void destroy(struct rib *rib, struct entry *entry)
+{
+    rib_dequeue(rib, entry);
+    journal_remove(&rib->journals[entry->prefix.family], entry);
+    *link_to(rib, &entry->prefix) = entry->next_in_bucket;
+    rib->entry_count--;
+    pool_give(&rib->entry_pool, entry);
+}
+
+void rib_collect(struct rib *rib, struct entry *entry)
+{
+    if (entry->candidates || entry->foreign || entry->installed || entry->plan ||
+        entry->queue != QUEUE_NONE)
+        return;
+    if (journal_is_unread(&rib->journals[entry->prefix.family], entry))
+        rib_enqueue(rib, entry, QUEUE_EMPTY);
+    else
+        destroy(rib, entry);
+}
+
+bool rib_reap(struct rib *rib)
+{
+    for (uint32_t count = 0; count < REAPED_PER_TURN; count++) {
+        struct entry *entry = rib_first(rib, QUEUE_EMPTY);
+
+        if (!entry)
+            return false;
+
+        struct journal *journal = &rib->journals[entry->prefix.family];
+
+        if (rib->queue_lengths[QUEUE_EMPTY] > MAX_EMPTY_ENTRIES)
+            journal_overtake(journal, entry);
+        if (journal_is_unread(journal, entry))
+            return false;
+        destroy(rib, entry);
+    }
+    return true;
+}
+
+void rib_enqueue(struct rib *rib, struct entry *entry, enum queue queue)
+{
+    if (entry->queue == queue || entry->queue == QUEUE_CHANGES)
+        return;
+    rib_dequeue(rib, entry);
+    entry->queue = (uint8_t)queue;
+    rib->queue_lengths[queue]++;
+    TAILQ_INSERT_TAIL(&rib->queues[queue], entry, in_queue);
+}
+
+void rib_dequeue(struct rib *rib, struct entry *entry)
+{
+    if (entry->queue == QUEUE_NONE)
+        return;
+    TAILQ_REMOVE(&rib->queues[entry->queue], entry, in_queue);
+    rib->queue_lengths[entry->queue]--;
+    entry->queue = QUEUE_NONE;
+}
+
+void rib_set_refused(struct rib *rib, struct entry *entry, bool refused)
+{
+    rib->refused_count += (uint32_t)refused - entry->refused;
+    entry->refused = refused;
+}
+
+void rib_forget_refusals(struct rib *rib, struct entry *entry)
+{
+    rib_set_refused(rib, entry, false);
+    entry->paths_tried = 0;
+    entry->paths_refused = 0;
 }
 
 void rib_set_installed(struct rib *rib, struct entry *entry, struct action *installed)
 {
+    rib->installed_count += (uint32_t)(installed != NULL) - (entry->installed != NULL);
     action_release(entry->installed);
     entry->installed = installed;
-    if (installed || entry->candidates || entry->queued)
-        return;
-    *link_to(rib, &entry->prefix) = entry->next_in_bucket;
-    rib->entry_count--;
-    free(entry);
-}
-
-static struct candidate **candidate_of(struct entry *entry, const struct source *source)
-{
-    struct candidate **link = &entry->candidates;
-
-    while (*link && (*link)->source != source)
-        link = &(*link)->next;
-    return link;
-}
-
-static void note_change(struct rib *rib, struct entry *entry, struct candidate *const *changed)
-{
-    if (changed != &entry->candidates)
-        return;
-    entry->reported = false;
-    rib_retry(rib, entry);
-}
-
-static void drop_candidate(struct rib *rib, struct entry *entry, struct candidate **link)
-{
-    struct candidate *candidate = *link;
-
-    *link = candidate->next;
-    candidate->source->candidate_count--;
-    action_release(candidate->action);
-    free(candidate);
-    note_change(rib, entry, link);
-}
-
-static void set_candidate(struct rib *rib, struct entry *entry, struct source *source,
-                          const struct mirror_message *message)
-{
-    struct action pattern = {.verb = message->head.verb, .path_count = message->head.path_count};
-    struct candidate **link = candidate_of(entry, source);
-
-    memcpy(pattern.paths, message->paths, pattern.path_count * sizeof *pattern.paths);
-    if (!*link) {
-        *link = allocate(sizeof **link);
-        (*link)->source = source;
-        source->candidate_count++;
-    }
-
-    struct candidate *candidate = *link;
-    struct action *before = candidate->action;
-
-    candidate->generation = source->generation;
-    candidate->action = action_intern(&pattern);
-    if (candidate->action != before)
-        note_change(rib, entry, link);
-    action_release(before);
-}
-
-static void drop_stale(struct rib *rib, const struct source *source)
-{
-    for (struct entry *entry = NULL;
-         source->candidate_count > 0 && (entry = rib_next(rib, entry)) != NULL;) {
-        struct candidate **link = candidate_of(entry, source);
-
-        if (*link && (*link)->generation != source->generation)
-            drop_candidate(rib, entry, link);
-    }
-}
-
-void rib_drop_source(struct rib *rib, struct source *source)
-{
-    source->generation++;
-    drop_stale(rib, source);
-}
-
-static void apply_route(struct rib *rib, struct source *source,
-                        const struct mirror_message *message)
-{
-    struct prefix prefix = {.family = message->head.address_size == IPV4_BYTES ? FAMILY_IPV4
-                                                                               : FAMILY_IPV6,
-                            .length = message->head.length};
-
-    memcpy(prefix.bytes, message->head.address, sizeof prefix.bytes);
-
-    struct entry *entry = rib_find(rib, &prefix);
-
-    if (message->head.verb != MIRROR_WITHDRAW)
-        set_candidate(rib, entry ? entry : create(rib, &prefix), source, message);
-    else if (entry && *candidate_of(entry, source))
-        drop_candidate(rib, entry, candidate_of(entry, source));
-}
-
-void rib_apply(struct rib *rib, struct source *source, const struct mirror_message *message)
-{
-    if (message->head.verb == MIRROR_RESYNC_BEGIN)
-        source->generation++;
-    else if (message->head.verb == MIRROR_RESYNC_END)
-        drop_stale(rib, source);
-    else if (message->head.verb != MIRROR_HELLO)
-        apply_route(rib, source, message);
-}
-
-void rib_free(struct rib *rib)
-{
-    free(rib->buckets);
-    *rib = (struct rib){0};
 }

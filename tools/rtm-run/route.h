@@ -11,8 +11,14 @@
 /* A million routes have few actions between them, so equal actions are one counted object. */
 struct action {
     uint32_t references;
-    enum mirror_verb verb; /* to forward, or one of the two ways to drop */
-    uint32_t path_count;
+    struct plan *plans[FAMILY_COUNT]; /* while some prefix of that family wants it */
+    /* The rest is what makes two actions equal. */
+    uint8_t verb; /* enum mirror_verb: to forward, or one of the two ways to drop */
+    uint8_t path_count;
+    /* These have a bit for each path. */
+    uint8_t onlink;   /* the kernel is to take the gateway for a neighbour, whatever its subnet */
+    uint8_t unpinned; /* the kernel chooses the link; the index is only the one that we expect */
+    bool adopted;     /* it was read from the kernel, so `onlink` is already as it should be */
     struct mirror_path paths[MIRROR_MAX_PATHS];
 };
 
@@ -22,7 +28,17 @@ struct action *action_intern(const struct action *pattern);
 struct action *action_keep(struct action *action);
 void action_release(struct action *action);
 
+/* Appends a path of `from`, with its bits. */
+void action_add_path(struct action *action, const struct action *from, uint32_t path);
+bool action_has_path(const struct action *action, const struct mirror_path *path);
 bool action_has_gateway(const struct action *action);
+/* Whether a route with this action makes its prefix a place where gateways can be. */
+bool action_is_on_link(const struct action *action);
+/* Whether a route that is in the kernel with the first action needs no change to have the second. */
+bool action_fulfils(const struct action *present, const struct action *wanted);
+
+/* The path must have a gateway. */
+struct prefix gateway_of(const struct mirror_path *path);
 
 struct route_text {
     char chars[1024];
@@ -31,10 +47,20 @@ struct route_text {
 /* As `ip route` writes it; only the prefix if the action is NULL. */
 struct route_text route_text(const struct prefix *prefix, const struct action *action);
 
-/* The wire tells the families apart by the size of an address. */
-static inline uint8_t socket_family_of_size(uint32_t size)
+static inline bool has_bit(uint32_t bits, uint32_t place)
 {
-    return size == IPV4_BYTES ? AF_INET : AF_INET6;
+    return (bits >> place & 1) != 0;
+}
+
+static inline uint8_t socket_family(enum family family)
+{
+    return family == FAMILY_IPV4 ? AF_INET : AF_INET6;
+}
+
+/* The wire tells the families apart by the size of an address. */
+static inline enum family family_of_size(uint32_t size)
+{
+    return size == IPV4_BYTES ? FAMILY_IPV4 : FAMILY_IPV6;
 }
 
 #endif

@@ -1,92 +1,35 @@
-/* Netlink events set a flag that a scan or a retry is due, and the work is done after a pause. */
+/* Reads netlink's events, and passes each to those whom it concerns. */
 #include "watch.h"
 
 #include <arpa/inet.h>
 #include <errno.h>
 #include <linux/filter.h>
 #include <linux/rtnetlink.h>
-#include <net/if.h>
+
+#include "claim.h"
 
 enum {
-    EVENTS_PER_TURN = 1024,
-    REST_FACTOR = 4,
-    LEAST_REST_MS = 20,
+    /* Some 10,000 events. Without the privilege in the first namespace, Linux gives far less. */
+    SOCKET_BYTES = 4 << 20,
 };
 
-/* The entry that stands, or would stand, where this route does. */
-static struct entry *entry_at(const struct watch *watch, const struct kernel_route *route)
+static void take_event_in_our_place(struct watch *watch, const struct kernel_route *route,
+                                    bool added)
 {
-    if (route->placement.table != watch->placement.table ||
-        route->placement.metric != metric_in_kernel(watch->placement.metric, &route->prefix))
-        return NULL;
-    return rib_find(watch->rib, &route->prefix);
-}
+    struct entry *entry = rib_find(watch->rib, &route->prefix);
 
-static bool is_ours(const struct watch *watch, const struct kernel_route *route)
-{
-    return route->placement.protocol == watch->placement.protocol;
-}
-
-static void note_conflict(struct watch *watch, struct entry *entry)
-{
-    entry->in_conflict = true;
-    rib_enqueue(watch->rib, entry);
-}
-
-static void retry(struct watch *watch, struct entry *entry)
-{
-    if (entry->refused || entry->paths_tried > 0)
-        rib_retry(watch->rib, entry);
-}
-
-static void note_scanned_route(struct route_visitor *visitor, const struct kernel_route *route)
-{
-    struct watch *watch = (struct watch *)visitor;
-    struct entry *entry = entry_at(watch, route);
-
-    if (!entry || !entry->installed)
+    if (!entry || !(entry->candidates || entry->installed))
         return;
-    if (is_ours(watch, route))
-        entry->seen = true;
-    else
-        note_conflict(watch, entry);
-}
-
-static void finish_scan(struct watch *watch, struct entry *entry)
-{
-    const bool multipath = entry->candidates && entry->candidates->action->path_count > 1;
-
-    /* One that was not seen may be hidden among another's paths, so it is deleted first. */
-    if (entry->installed && !entry->seen) {
-        note_conflict(watch, entry);
-    } else if (multipath) {
-        entry->must_replace = true;
-        rib_enqueue(watch->rib, entry);
+    if (!entry->installed) {
+        rib_forget_refusals(watch->rib, entry);
+    } else if (added) {
+        entry->in_conflict = true;
+        /* Theirs was announced with our paths among its own. */
+        watch->scans[FAMILY_IPV6].due |= watch->foreign && route->prefix.family == FAMILY_IPV6;
+    } else {
+        entry->in_doubt = true;
     }
-    entry->seen = false;
-}
-
-static void scan_and_retry(struct watch *watch)
-{
-    const uint64_t start = now_ms();
-
-    if (watch->scan_due && watch->rib->entry_count > 0) {
-        /* A link's loss is announced before its routes have gone. */
-        netlink_probe(watch->requests, watch->placement.protocol);
-        kernel_routes_dump(watch->requests, &watch->scanner);
-    }
-    for (struct entry *entry = NULL; (entry = rib_next(watch->rib, entry)) != NULL;) {
-        if (watch->scan_due)
-            finish_scan(watch, entry);
-        retry(watch, entry);
-    }
-    watch->scan_due = false;
-    watch->retry_due = false;
-    watch->has_refusals = false;
-
-    const uint64_t end = now_ms();
-
-    watch->resting_until = end + LEAST_REST_MS + (end - start) * REST_FACTOR;
+    rib_enqueue(watch->rib, entry, added ? QUEUE_CHANGES : QUEUE_REPAIRS);
 }
 
 static void take_route_event(struct watch *watch, const struct nlmsghdr *message)
@@ -96,92 +39,158 @@ static void take_route_event(struct watch *watch, const struct nlmsghdr *message
 
     if (!kernel_route_parse(message, &route))
         return;
-    if (added && !action_has_gateway(&route.action))
-        watch->retry_due |= watch->has_refusals;
 
-    struct entry *entry = entry_at(watch, &route);
+    struct scan *scan = &watch->scans[route.prefix.family];
 
-    if (!entry)
-        return;
-    if (!entry->installed)
-        retry(watch, entry);
-    else if (added)
-        note_conflict(watch, entry);
-    else
-        watch->scan_due = true;
+    /* A dump of IPv4 goes on by address, and skips nothing. */
+    scan->disturbed |= route.prefix.family == FAMILY_IPV6;
+    watch->marker_in_doubt |= route.table == MARKER_TABLE;
+    for (uint32_t i = 0; action_is_on_link(&route.action) && i < route.action.path_count; i++)
+        plans_note_subnet(watch->plans, &route.prefix, route.action.paths[i].interface_index);
+    if (kernel_route_is_at(&route, watch->placement))
+        take_event_in_our_place(watch, &route, added);
+    if (watch->foreign && !is_protocol_of(watch->placement, route.protocol))
+        scan->due |= added ? !foreign_add(watch->foreign, &route, message->nlmsg_flags)
+                           : !foreign_delete(watch->foreign, &route);
 }
 
-static int take_event(const struct nlmsghdr *message, void *context)
+static void take_link_event(struct watch *watch, const struct nlmsghdr *message)
 {
-    struct watch *watch = context;
+    const struct link_change change = links_apply(watch->links, message);
 
-    if (message->nlmsg_type == RTM_NEWROUTE || message->nlmsg_type == RTM_DELROUTE) {
-        take_route_event(watch, message);
-    } else if (message->nlmsg_type == RTM_NEWLINK) {
-        const struct ifinfomsg *link = mnl_nlmsg_get_payload(message);
-
-        watch->scan_due |= (link->ifi_change & IFF_UP) != 0;
-    } else if (message->nlmsg_type == RTM_DELLINK || message->nlmsg_type == RTM_DELADDR) {
-        watch->scan_due = true;
+    if (!change.changed[FAMILY_IPV4] && !change.changed[FAMILY_IPV6])
+        return;
+    plans_note_link(watch->plans, &change);
+    if (change.address.length > 0) {
+        plans_note_subnet(watch->plans, &change.address, change.index);
+        if (prefix_equal(&change.address, &watch->placement->sources[change.address.family]))
+            plans_note_all(watch->plans, change.address.family, true);
     }
-    return MNL_CB_OK;
+    for (enum family family = 0; watch->foreign && family < FAMILY_COUNT; family++) {
+        watch->scans[family].disturbed |= change.changed[family];
+        watch->scans[family].due |= !foreign_note_link(watch->foreign, family, &change);
+    }
 }
 
+static void take_event(struct watch *watch, const struct nlmsghdr *message)
+{
+    switch (message->nlmsg_type) {
+    case RTM_NEWROUTE:
+    case RTM_DELROUTE:
+        take_route_event(watch, message);
+        break;
+    case RTM_NEWLINK:
+    case RTM_DELLINK:
+    case RTM_NEWADDR:
+    case RTM_DELADDR:
+        take_link_event(watch, message);
+        break;
+    case RTM_DELNEXTHOP: /* the IPv4 routes that used it go silently */
+        watch->scans[FAMILY_IPV4].due |= watch->foreign != NULL;
+        break;
+    default:
+        break;
+    }
+}
+
+/* Gives their size. */
+static int read_events(struct watch *watch)
+{
+    size_t size = 0;
+
+    watch->is_current = false;
+    while (size + RECEIVE_BYTES <= sizeof watch->bytes && !watch->is_current) {
+        const ssize_t got = recv(mnl_socket_get_fd(watch->events), watch->bytes + size,
+                                 RECEIVE_BYTES, MSG_DONTWAIT);
+
+        if (got >= 0)
+            size += NLMSG_ALIGN((size_t)got);
+        else if (errno == ENOBUFS)
+            watch->has_lost_events = true;
+        else
+            watch->is_current = true;
+    }
+    return (int)size;
+}
+
+/* Only once the events from before the loss are all read, since those must not undo a dump. */
+static void recover(struct watch *watch)
+{
+    watch->has_lost_events = false;
+    watch->marker_in_doubt = true;
+    netlink_await_changes();
+    links_load(watch->links);
+    for (enum family family = 0; family < FAMILY_COUNT; family++) {
+        struct scan *scan = &watch->scans[family];
+        const bool has_ours =
+            watch->placement->protocol != 0 && watch->rib->journals[family].entry_count > 0;
+
+        plans_note_all(watch->plans, family, false);
+        scan->disturbed = true;
+        scan->ours_due |= has_ours;
+        scan->due |= has_ours || watch->foreign;
+    }
+}
+
+/*
+ * The kernel makes each piece of a dump as the one before it is read. So the events are read first,
+ * and applied after that piece: it may be older than they are, but the next one is not.
+ */
 void watch_update(struct watch *watch)
 {
-    struct received received;
+    int size = read_events(watch);
 
-    for (uint32_t turn = 0; turn < EVENTS_PER_TURN; turn++) {
-        const ssize_t size =
-            recv(mnl_socket_get_fd(watch->events), &received, sizeof received, MSG_DONTWAIT);
-
-        if (size >= 0)
-            mnl_cb_run(&received, (size_t)size, 0, 0, take_event, watch);
-        else if (errno == ENOBUFS)
-            watch->scan_due = true;
-        else
-            break;
-    }
-    if (watch_deadline(watch) <= now_ms())
-        scan_and_retry(watch);
+    for (enum family family = 0; family < FAMILY_COUNT; family++)
+        scan_step(&watch->scans[family]);
+    for (const struct nlmsghdr *message = (const struct nlmsghdr *)watch->bytes;
+         mnl_nlmsg_ok(message, size); message = mnl_nlmsg_next(message, &size))
+        take_event(watch, message);
+    if (!watch->is_current)
+        return;
+    if (watch->has_lost_events)
+        recover(watch);
+    for (enum family family = 0; family < FAMILY_COUNT; family++)
+        scan_begin(&watch->scans[family]);
 }
 
 uint64_t watch_deadline(const struct watch *watch)
 {
-    return watch->scan_due || watch->retry_due ? watch->resting_until : NEVER;
+    if (!watch->is_current || watch->has_lost_events)
+        return 0;
+    return earlier(scan_deadline(&watch->scans[FAMILY_IPV4]),
+                   scan_deadline(&watch->scans[FAMILY_IPV6]));
 }
 
 /* Without this filter, the events for our own requests would crowd out those that matter. */
-static void ignore_own_changes(const struct watch *watch)
+static void ignore_own_changes(int events, const struct mnl_socket *requests)
 {
     struct sock_filter steps[] = {
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct nlmsghdr, nlmsg_pid)),
-        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, ntohl(mnl_socket_get_portid(watch->requests)), 0, 1),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, ntohl(mnl_socket_get_portid(requests)), 0, 1),
         BPF_STMT(BPF_RET | BPF_K, 0),
         BPF_STMT(BPF_RET | BPF_K, UINT32_MAX),
     };
     const struct sock_fprog filter = {sizeof steps / sizeof *steps, steps};
 
-    if (setsockopt(mnl_socket_get_fd(watch->events), SOL_SOCKET, SO_ATTACH_FILTER, &filter,
-                   sizeof filter) < 0)
+    if (setsockopt(events, SOL_SOCKET, SO_ATTACH_FILTER, &filter, sizeof filter) < 0)
         fail("cannot filter the kernel's events: %s", last_error());
 }
 
-void watch_start(struct watch *watch, struct rib *rib, struct mnl_socket *requests,
-                 const struct placement *placement)
+void watch_start(struct watch *watch, const struct mnl_socket *requests)
 {
-    *watch = (struct watch){
-        .scanner = {note_scanned_route},
-        .rib = rib,
-        .placement = *placement,
-        .requests = requests,
-        .events =
-            netlink_open(RTMGRP_LINK | RTMGRP_IPV4_IFADDR | RTMGRP_IPV4_ROUTE | RTMGRP_IPV6_ROUTE),
-    };
-    ignore_own_changes(watch);
-}
+    static const int size = SOCKET_BYTES;
+    int next_hops = RTNLGRP_NEXTHOP;
 
-void watch_stop(struct watch *watch)
-{
-    mnl_socket_close(watch->events);
+    watch->events = netlink_open(RTMGRP_LINK | RTMGRP_IPV4_IFADDR | RTMGRP_IPV4_ROUTE |
+                                 RTMGRP_IPV6_IFADDR | RTMGRP_IPV6_IFINFO | RTMGRP_IPV6_ROUTE);
+
+    const int events = mnl_socket_get_fd(watch->events);
+
+    mnl_socket_setsockopt(watch->events, NETLINK_ADD_MEMBERSHIP, &next_hops, sizeof next_hops);
+    if (setsockopt(events, SOL_SOCKET, SO_RCVBUFFORCE, &size, sizeof size) != 0)
+        setsockopt(events, SOL_SOCKET, SO_RCVBUF, &size, sizeof size);
+    ignore_own_changes(events, requests);
+    links_load(watch->links);
+    for (enum family family = 0; family < FAMILY_COUNT; family++)
+        scan_init(&watch->scans[family], family, watch->rib, watch->foreign, watch->placement);
 }

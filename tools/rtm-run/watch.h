@@ -1,37 +1,42 @@
 /*
- * Watches what others do to the kernel's links and routes, and queues the entries concerned.
- *
- * The kernel drops IPv4 routes with their link and sends no event for them. So a change to a link
- * is followed by a scan, which compares the kernel's table with the RIB. A new link or on-link
- * route may make a refused route acceptable, and is followed by a retry. Both take longer the
- * larger the table is, so they are spaced out to use at most a fifth of the time.
+ * Watches what others do to the kernel's links, addresses and routes. It tells the plans and the
+ * foreign routes, and queues the entries concerned. If events were lost, it scans.
  */
 #ifndef RTM_RUN_WATCH_H
 #define RTM_RUN_WATCH_H
 
-#include "kernel_route.h"
-#include "rib.h"
+#include "plan.h"
+#include "scan.h"
 
-struct watch {
-    struct route_visitor scanner;
-    struct rib *rib;
-    struct placement placement;
-    struct mnl_socket *requests;
-    struct mnl_socket *events;
-    bool has_refusals;
-    bool retry_due;
-    bool scan_due;
-    uint64_t resting_until;
+enum {
+    EVENT_BYTES = 4 * RECEIVE_BYTES
 };
 
-/* `requests` is the socket whose changes are our own. */
-void watch_start(struct watch *watch, struct rib *rib, struct mnl_socket *requests,
-                 const struct placement *placement);
-void watch_stop(struct watch *watch);
+struct watch {
+    struct rib *rib;
+    struct plans *plans;
+    struct links *links;
+    struct foreign *foreign; /* NULL unless the run imports */
+    const struct placement *placement;
+    struct mnl_socket *events;
+    struct scan scans[FAMILY_COUNT];
+    bool has_lost_events;
+    bool is_current;       /* the last update read every event there was */
+    bool marker_in_doubt;  /* see claim.h; for the caller to clear */
+    _Alignas(struct nlmsghdr) uint8_t bytes[EVENT_BYTES];
+};
 
-/* Reads what has happened, and does what is due. */
+/* The caller has set the five pointers. Changes made through `requests` are our own. */
+void watch_start(struct watch *watch, const struct mnl_socket *requests);
+
+/* Reads a bounded number of events, and takes a step of any scan. */
 void watch_update(struct watch *watch);
 /* When watch_update next has work, if no event comes. */
 uint64_t watch_deadline(const struct watch *watch);
+
+static inline bool watch_is_blind(const struct watch *watch, enum family family)
+{
+    return watch->has_lost_events || scan_is_blind(&watch->scans[family]);
+}
 
 #endif

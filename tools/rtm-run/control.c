@@ -1,0 +1,224 @@
+/* Accepts callers, reads their requests, and sends their answers as they take them. */
+#include "control.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include "answer.h"
+
+enum {
+    /* One more ends the oldest that has not asked anything, or else the oldest. */
+    MAX_CALLERS = 32
+};
+
+struct caller {
+    struct pollee pollee;
+    TAILQ_ENTRY(caller) link;
+    int socket;
+    bool is_ready;  /* the socket has had something to say since it last blocked */
+    bool was_woken; /* it has had since the last turn */
+    struct control_request request;
+    size_t request_size;
+    struct answer *answer; /* NULL until the request is whole */
+    size_t sent;
+};
+
+static bool monitors(const struct caller *caller)
+{
+    return caller->answer && caller->answer->command == CONTROL_MONITOR;
+}
+
+static void count_monitor(struct control *control, int32_t change)
+{
+    control->monitor_count += (uint32_t)change;
+    control->reporter.kernel->rib->observer = control->monitor_count ? &control->observer : NULL;
+}
+
+static void hang_up(struct control *control, struct caller *caller)
+{
+    if (monitors(caller))
+        count_monitor(control, -1);
+    if (caller->answer)
+        answer_cancel(caller->answer);
+    TAILQ_REMOVE(&control->callers, caller, link);
+    control->caller_count--;
+    epoll_ctl(control->poller, EPOLL_CTL_DEL, caller->socket, NULL);
+    close(caller->socket);
+    free(caller->answer);
+    free(caller);
+}
+
+static void notice(struct rib_observer *observer, enum control_event event,
+                   const struct entry *entry, const struct candidate *candidate)
+{
+    const struct control *control = OWNER_OF(observer, struct control, observer);
+    const struct caller *caller;
+
+    TAILQ_FOREACH (caller, &control->callers, link) {
+        if (monitors(caller))
+            answer_add_change(caller->answer, event, entry, candidate);
+    }
+}
+
+/* These two are false if the call is over. */
+
+static bool read_request(struct control *control, struct caller *caller)
+{
+    const ssize_t size = read(caller->socket, (uint8_t *)&caller->request + caller->request_size,
+                              sizeof caller->request - caller->request_size);
+
+    if (size <= 0) {
+        caller->is_ready = false;
+        return size < 0 && errno == EAGAIN;
+    }
+    caller->request_size += (size_t)size;
+    if (caller->request_size < sizeof caller->request)
+        return true;
+    caller->answer = allocate(sizeof *caller->answer);
+    if (!answer_begin(caller->answer, &control->reporter, &caller->request))
+        return false;
+    if (monitors(caller))
+        count_monitor(control, 1);
+    return true;
+}
+
+/* Sending nothing is how a monitor is found to have left. */
+static bool send_answer(struct caller *caller)
+{
+    struct answer *answer = caller->answer;
+
+    if (answer->size == 0)
+        answer_continue(answer);
+
+    const ssize_t size = send(caller->socket, answer->bytes + caller->sent,
+                              answer->size - caller->sent, MSG_NOSIGNAL);
+
+    if (size < 0) {
+        caller->is_ready = false;
+        return errno == EAGAIN;
+    }
+    caller->sent += (size_t)size;
+    if (caller->sent == answer->size)
+        caller->sent = answer->size = 0;
+    return answer->size > 0 || !answer->is_complete;
+}
+
+static bool has_work(const struct caller *caller)
+{
+    return caller->is_ready &&
+           (!caller->answer || caller->answer->size > 0 || answer_has_more(caller->answer));
+}
+
+static void note_ready(struct pollee *pollee)
+{
+    struct caller *caller = OWNER_OF(pollee, struct caller, pollee);
+
+    caller->is_ready = true;
+    caller->was_woken = true;
+}
+
+static bool is_trusted(int socket)
+{
+    struct ucred peer;
+    socklen_t size = sizeof peer;
+
+    return getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 &&
+           (peer.uid == geteuid() || peer.uid == 0);
+}
+
+static void make_room(struct control *control)
+{
+    struct caller *silent;
+
+    TAILQ_FOREACH (silent, &control->callers, link) {
+        if (!silent->answer)
+            break;
+    }
+    hang_up(control, silent ? silent : TAILQ_FIRST(&control->callers));
+}
+
+static void accept_caller(struct control *control)
+{
+    const int socket = accept4(control->listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
+
+    if (socket < 0)
+        return;
+    if (!is_trusted(socket)) {
+        close(socket);
+        return;
+    }
+    if (control->caller_count == MAX_CALLERS)
+        make_room(control);
+
+    struct caller *caller = allocate(sizeof *caller);
+
+    *caller = (struct caller){.pollee = {note_ready}, .socket = socket, .is_ready = true};
+    TAILQ_INSERT_TAIL(&control->callers, caller, link);
+    control->caller_count++;
+    poller_set(control->poller, EPOLL_CTL_ADD, socket, EPOLLIN | EPOLLOUT | EPOLLET,
+               &caller->pollee);
+}
+
+static void note_callers(struct pollee *pollee)
+{
+    OWNER_OF(pollee, struct control, pollee)->has_callers = true;
+}
+
+bool control_work(struct control *control)
+{
+    bool has_more = false;
+
+    poller_serve(control->poller);
+    if (control->has_callers)
+        accept_caller(control);
+    control->has_callers = false;
+    for (struct caller *caller = TAILQ_FIRST(&control->callers), *next; caller; caller = next) {
+        const bool is_due = has_work(caller) || caller->was_woken;
+
+        next = TAILQ_NEXT(caller, link);
+        caller->was_woken = false;
+        if (is_due && !(caller->answer ? send_answer(caller) : read_request(control, caller)))
+            hang_up(control, caller);
+        else
+            has_more |= has_work(caller);
+    }
+    return has_more;
+}
+
+void control_open(struct control *control, int folder, const struct kernel *kernel,
+                  const struct offers *offers)
+{
+    struct sockaddr_un name = {.sun_family = AF_UNIX};
+
+    *control = (struct control){.pollee = {note_callers},
+                                .observer = {notice},
+                                .reporter = {kernel, offers, now_ms(), false},
+                                .poller = poller_create(),
+                                .listener = -1};
+    TAILQ_INIT(&control->callers);
+    if (folder < 0)
+        return;
+    /* The folder's own path may be too long for a socket's address. */
+    snprintf(name.sun_path, sizeof name.sun_path, "/proc/self/fd/%d/" CONTROL_SOCKET, folder);
+    control->listener = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (bind(control->listener, (const struct sockaddr *)&name, sizeof name) == 0 &&
+        listen(control->listener, MAX_CALLERS) == 0)
+        poller_set(control->poller, EPOLL_CTL_ADD, control->listener, EPOLLIN, &control->pollee);
+    else
+        say("rtmctl will not find this run, which cannot make its socket: %s", last_error());
+}
+
+void control_close(struct control *control)
+{
+    for (struct caller *caller = TAILQ_FIRST(&control->callers), *next; caller; caller = next) {
+        next = TAILQ_NEXT(caller, link);
+        if (monitors(caller)) {
+            answer_finish(caller->answer);
+            send_answer(caller);
+        }
+        hang_up(control, caller);
+    }
+}

@@ -1,0 +1,59 @@
+/* The machine's links and their addresses, as the kernel's messages have told them. */
+#ifndef RTM_RUN_LINKS_H
+#define RTM_RUN_LINKS_H
+
+#include <libmnl/libmnl.h>
+#include <net/if.h>
+
+#include "route.h"
+
+struct link_address {
+    struct prefix own;
+    struct prefix subnet;
+    bool tentative;
+    bool confirmed; /* by the dump that is under way */
+};
+
+struct link {
+    uint32_t index;
+    char name[IF_NAMESIZE];
+    bool up;
+    bool carrier;
+    bool too_small_for_ipv6;
+    /* The kernel leaves the paths over such a link dead until it gets an address or restarts. */
+    bool lost_its_ipv4;
+    bool confirmed;
+    uint32_t address_count;
+    struct link_address *addresses;
+};
+
+/* Empty when zeroed. */
+struct links {
+    uint32_t count;
+    struct link *at; /* by index */
+};
+
+/* What a message meant for the routes. */
+struct link_change {
+    uint32_t index;
+    bool went_down;
+    bool lost[FAMILY_COUNT];    /* the kernel may have dropped that family's paths over the link */
+    bool changed[FAMILY_COUNT]; /* they may be able to carry more, or less */
+    bool removes_address;
+    struct prefix address; /* that came or went; of length 0 if none did */
+};
+
+/* Reads them all anew. */
+void links_load(struct links *links);
+/* Takes a message about a link or an address. */
+struct link_change links_apply(struct links *links, const struct nlmsghdr *message);
+
+/* These give NULL if there is none. The result lasts until the next change. */
+const struct link *links_find(const struct links *links, uint32_t index);
+const struct link *links_find_owner(const struct links *links, const struct prefix *address);
+
+bool link_has_family(const struct link *link, enum family family);
+bool link_owns(const struct link *link, const struct prefix *address);
+bool link_has_on_subnet(const struct link *link, const struct prefix *address);
+
+#endif

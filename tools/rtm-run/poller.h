@@ -1,0 +1,22 @@
+/* One epoll descriptor for many clients, each with the function that serves it. */
+#ifndef RTM_RUN_POLLER_H
+#define RTM_RUN_POLLER_H
+
+#include <sys/epoll.h>
+
+#include "common.h"
+
+/* A caller embeds this, and gets it back. */
+struct pollee {
+    void (*serve)(struct pollee *pollee);
+};
+
+#define OWNER_OF(pointer, type, member) ((type *)(void *)((char *)(pointer)-offsetof(type, member)))
+
+int poller_create(void);
+/* With EPOLL_CTL_ADD or EPOLL_CTL_MOD. Closing the descriptor takes it out. */
+void poller_set(int poller, int operation, int descriptor, uint32_t events, struct pollee *pollee);
+/* Serves a bounded number of those that are ready. None may free another. False if none was. */
+bool poller_serve(int poller);
+
+#endif

@@ -2,19 +2,29 @@
 #include "common.h"
 
 #include <errno.h>
+#include <limits.h>
+#include <pwd.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
+
+#include "printable.h"
 
 /* In one write, since the program shares the stream. */
 __attribute__((format(printf, 1, 0))) static void say_list(const char *format, va_list arguments)
 {
-    char line[2048];
+    char text[2048];
+    char line[PIPE_BUF] = "rtm-run: ";
+    size_t length = strlen(line);
 
-    vsnprintf(line, sizeof line, format, arguments);
-    fprintf(stderr, "rtm-run: %s\n", line);
+    vsnprintf(text, sizeof text, format, arguments);
+    printable_copy(line + length, sizeof line - length, text);
+    length = strlen(line);
+    line[length++] = '\n';
+    fwrite(line, 1, length, stderr);
 }
 
 void say(const char *format, ...)
@@ -53,6 +63,23 @@ void *reallocate(void *memory, size_t count, size_t size)
     if (!resized)
         fail("out of memory; the next rtm-run will remove the routes that are left");
     return resized;
+}
+
+const char *wine_prefix(void)
+{
+    static char path[PATH_MAX];
+    const char *named = getenv("WINEPREFIX");
+    const char *home = getenv("HOME");
+
+    if (named && *named)
+        return named;
+    if (!home) {
+        const struct passwd *account = getpwuid(getuid());
+
+        home = account ? account->pw_dir : "~";
+    }
+    snprintf(path, sizeof path, "%s/.wine", home);
+    return path;
 }
 
 uint64_t now_ms(void)

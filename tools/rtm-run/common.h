@@ -17,7 +17,7 @@ enum exit_status {
 #define NEVER UINT64_MAX
 #define PRINTF_LIKE __attribute__((format(printf, 1, 2)))
 
-/* Each writes one line to standard error. */
+/* Each writes one line to standard error, with control characters escaped. */
 PRINTF_LIKE void say(const char *format, ...);
 PRINTF_LIKE _Noreturn void fail(const char *format, ...);
 
@@ -27,6 +27,9 @@ const char *last_error(void);
 /* These fail if memory ran out. The first zeroes. */
 __attribute__((returns_nonnull)) void *allocate(size_t size);
 __attribute__((returns_nonnull)) void *reallocate(void *memory, size_t count, size_t size);
+
+/* WINEPREFIX, or else ~/.wine. Under sudo, the home is the caller's only after privilege_reduce. */
+const char *wine_prefix(void);
 
 uint64_t now_ms(void);
 /* Decimal digits and nothing else. */

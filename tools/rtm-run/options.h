@@ -2,6 +2,7 @@
 #ifndef RTM_RUN_OPTIONS_H
 #define RTM_RUN_OPTIONS_H
 
+#include "../common/prefix.h"
 #include "common.h"
 
 /* Above what DHCP clients use, even with NetworkManager's penalty of 20,000. */
@@ -14,8 +15,14 @@ struct options {
     uint32_t metric;
     bool metric_given;
     bool dry_run;
+    bool all;
+    bool import;
+    bool keep;
+    bool flush; /* remove what was kept, and run nothing */
+    uint32_t keep_seconds;
     uint32_t grace_seconds;
-    char **command; /* the program and its arguments, ending with NULL */
+    struct prefix sources[FAMILY_COUNT]; /* of length 0 if none was given */
+    char **command; /* the program and its arguments, ending with NULL; the first may be NULL */
 };
 
 /* Exits after --help, --version or a mistake. */

@@ -10,7 +10,7 @@ $(BUILD)/sanitize/puppet: $(call objects,sanitize,tests/programs/rtm-run/puppet.
                                                   tests/harness/faults.c $(SUPPORT) $(DLL_NATIVE))
 	$(call step,LINK) $(CC_sanitize) $(CFLAGS) -o $@ $(INPUTS) $(WRAPS)
 
-$(BUILD)/fuzz/mirror_messages: $(call objects,fuzz,$(patsubst %,tools/rtm-run/%.c,common parser rib route))
+$(BUILD)/fuzz/mirror_messages: $(call objects,fuzz,$(patsubst %,tools/rtm-run/%.c,common printable parser rib route))
 
 ALL_SUITES      += rtm-run
 SOAK_SUITES     += rtm-run

@@ -1,4 +1,4 @@
-/* Looks for rtm.dll beside the program and in the Wine prefix. */
+/* Looks for rtm.dll beside the program, in the Wine prefix, and in the prefix's processes. */
 #include "dll_check.h"
 
 #include <limits.h>
@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "common.h"
+#include "procfs.h"
 #include "wire/message.h"
 
 enum finding {
@@ -37,25 +38,24 @@ static enum finding examine(const char *folder, int folder_length, const char *s
     return finding;
 }
 
-void dll_check(const char *program)
+static bool is_beside(const char *program)
 {
     const char *last_slash = strrchr(program, '/');
     const int folder_length = last_slash ? (int)(last_slash + 1 - program) : 0;
     const enum finding beside = examine(program, folder_length, "");
-    const char *named = getenv("WINEPREFIX");
-    const char *home = getenv("HOME");
-    char prefix[PATH_MAX];
 
     if (beside == DLL_WITHOUT_MIRROR)
         say("the rtm.dll beside %s cannot pass routes on. Remove it, so that the prefix's is used.",
             program);
-    if (beside != DLL_MISSING)
-        return;
-    if (named)
-        snprintf(prefix, sizeof prefix, "%s", named);
-    else
-        snprintf(prefix, sizeof prefix, "%s/.wine", home ? home : "~");
+    return beside != DLL_MISSING;
+}
 
+void dll_check(const char *program)
+{
+    if (program && is_beside(program))
+        return;
+
+    const char *prefix = wine_prefix();
     const enum finding installed = examine(prefix, INT_MAX, "/drive_c/windows/system32/");
 
     if (installed != DLL_READY)
@@ -63,4 +63,60 @@ void dll_check(const char *program)
             "checkout with: make -f Makefile.mingw install WINEPREFIX='%s'",
             prefix, installed == DLL_MISSING ? "no rtm.dll" : "no rtm.dll that can pass routes on",
             prefix);
+}
+
+/* The prefix that its environment names, as it sees the files. */
+static bool is_of_prefix(pid_t process, const struct stat *prefix)
+{
+    FILE *environment = procfs_open(process, "environ");
+    char path[PATH_MAX] = "";
+    char *variable = NULL;
+    size_t capacity = 0;
+    bool named = false;
+
+    if (!environment)
+        return false;
+    while (!named && getdelim(&variable, &capacity, '\0', environment) > 0) {
+        named = strncmp(variable, "WINEPREFIX=", strlen("WINEPREFIX=")) == 0;
+        if (named || strncmp(variable, "HOME=", strlen("HOME=")) == 0)
+            snprintf(path, sizeof path, "root%s%s", strchr(variable, '=') + 1,
+                     named ? "" : "/.wine");
+    }
+    free(variable);
+    fclose(environment);
+    return procfs_leads_to(process, path, prefix);
+}
+
+static bool has_dll_loaded(pid_t process)
+{
+    FILE *maps = procfs_open(process, "maps");
+    char *line = NULL;
+    size_t capacity = 0;
+    bool found = false;
+
+    if (!maps)
+        return false;
+    while (!found && getline(&line, &capacity, maps) > 0)
+        found = strcasestr(line, "/rtm.dll\n") || strcasestr(line, "/rtm.dll (deleted)\n");
+    free(line);
+    fclose(maps);
+    return found;
+}
+
+void dll_check_processes(void)
+{
+    char name[PROCFS_TEXT_BYTES];
+    struct stat prefix;
+    DIR *walk = NULL;
+
+    if (stat(wine_prefix(), &prefix) != 0)
+        return;
+    for (pid_t process; (process = procfs_next(&walk)) != 0;) {
+        if (!is_of_prefix(process, &prefix) || !has_dll_loaded(process))
+            continue;
+        procfs_read(process, "comm", name);
+        say("%.*s (process %d) loaded rtm.dll before this run began, and may never join it. "
+            "Restart it.",
+            (int)strcspn(name, "\n"), name, process);
+    }
 }

@@ -9,6 +9,8 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
+#include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "connection.h"
@@ -59,6 +61,17 @@ static void serve(struct program *program, struct wire *wire, struct kernel *ker
     } while (!program->finished || (wire->active_count > 0 && !program->forced));
 }
 
+static int open_folder_of_all(void)
+{
+    char path[PATH_MAX];
+
+    snprintf(path, sizeof path, "%s/drive_c/windows/rtm-run", wine_prefix());
+    mkdir(path, 0700);
+    snprintf(path, sizeof path, "%s/drive_c/windows/rtm-run/all", wine_prefix());
+    mkdir(path, 0700);
+    return open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+}
+
 int main(int count, char **arguments)
 {
     static struct kernel kernel;
@@ -73,7 +86,7 @@ int main(int count, char **arguments)
         kernel_open(&kernel, &rib, &options);
     dll_check(options.command[0]);
     wire_open(&wire, &rib, options.dry_run);
-    program_start(&program, &options, wire.folder.path);
+    program_start(&program, &options, wire.folder.path, options.all ? open_folder_of_all() : -1);
 
     serve(&program, &wire, options.dry_run ? NULL : &kernel);
 

@@ -1,19 +1,16 @@
-/* Starts Wine, and follows the program through a signalfd until it and its children have ended. */
+/* Follows the program and the keeper through a signalfd, until they and the children have ended. */
 #include "program.h"
 
-#include <fcntl.h>
 #include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
+#include <sys/epoll.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "children.h"
-#include "privilege.h"
-#include "wire/message.h"
+#include "dll_check.h"
+#include "wine.h"
 
 enum {
     /*
@@ -23,45 +20,6 @@ enum {
     /* Wine's own processes can be recognised only once they have set their names, so we poll. */
     POLL_MS = 250,
 };
-
-static char **wine_command(char **command)
-{
-    static char default_wine[] = "wine";
-    char *wine = getenv("WINE");
-    size_t count = 1;
-
-    while (command[count])
-        count++;
-
-    char **words = allocate((count + 2) * sizeof *words);
-
-    words[0] = wine && *wine ? wine : default_wine;
-    memcpy(words + 1, command, count * sizeof *words);
-    /* Wine looks a bare name up in its own folders first. */
-    if (!strchr(command[0], '/') && access(command[0], F_OK) == 0 &&
-        asprintf(&words[1], "./%s", command[0]) < 0)
-        fail("out of memory");
-    return words;
-}
-
-static _Noreturn void become_wine(char **command, const char *wire_folder)
-{
-    char **words = wine_command(command);
-    sigset_t none;
-
-    if (setsid() < 0 || setenv(MIRROR_VARIABLE, wire_folder, true) != 0 || !privilege_drop()) {
-        say("cannot prepare to run Wine: %s", last_error());
-        _exit(EXIT_TROUBLE);
-    }
-    /* A shell starts its background jobs with SIGINT ignored. */
-    signal(SIGINT, SIG_DFL);
-    signal(SIGPIPE, SIG_DFL);
-    sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, NULL);
-    execvp(words[0], words);
-    say("cannot run %s: %s. Install Wine, or name its command in WINE.", words[0], last_error());
-    _exit(EXIT_NO_WINE);
-}
 
 static int take_over_signals(void)
 {
@@ -82,60 +40,82 @@ static int take_over_signals(void)
     return signalfd(-1, &taken, SFD_NONBLOCK | SFD_CLOEXEC);
 }
 
-void program_start(struct program *program, const struct options *options, const char *wire_folder)
+static void watch(const struct program *program, int descriptor)
 {
-    int gate[2];
-    char nothing;
+    struct epoll_event readable = {.events = EPOLLIN};
 
-    *program = (struct program){.file = options->command[0],
-                                .signals = take_over_signals(),
+    if (epoll_ctl(program->signals, EPOLL_CTL_ADD, descriptor, &readable) != 0)
+        fail("cannot wait for signals: %s", last_error());
+}
+
+/* We become a subreaper only now, so what the keeper's Wine has started is never adopted. */
+static void launch(struct program *program)
+{
+    const struct wine_job job = {.command = program->command,
+                                 .wire_folder = program->wire_folder,
+                                 .input = STDIN_FILENO,
+                                 .output = STDOUT_FILENO};
+
+    prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0);
+    program->process = wine_start(&job);
+    program->children =
+        (struct children){.group = program->process, .spared = program->keeper.process};
+    program->outcome = (struct outcome){.file = program->command[0], .leader = program->process};
+    program->running = true;
+}
+
+void program_start(struct program *program, const struct options *options, const char *wire_folder,
+                   int prefix_folder)
+{
+    *program = (struct program){.signals = epoll_create1(EPOLL_CLOEXEC),
+                                .command = options->command,
+                                .wire_folder = wire_folder,
                                 .grace_seconds = options->grace_seconds,
+                                .signal_queue = take_over_signals(),
                                 .asked_at = NEVER,
                                 .next_poll = NEVER};
-    prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0);
-    if (program->signals < 0 || pipe2(gate, O_CLOEXEC) != 0)
-        fail("cannot start a process: %s", last_error());
-    program->process = fork();
-    if (program->process < 0)
-        fail("cannot start a process: %s", last_error());
-    if (program->process == 0)
-        become_wine(options->command, wire_folder);
-    program->group = program->process;
-    /* The gate closes when it runs Wine. By then there is a group to signal. */
-    close(gate[1]);
-    if (read(gate[0], &nothing, 1) < 0)
-        say("cannot wait for Wine to start: %s", last_error());
-    close(gate[0]);
-}
-
-/* Numbers are handed out in turn, and start again from the bottom. */
-static bool is_older(const struct program *program, pid_t one, pid_t other)
-{
-    return (uint32_t)(one - program->process) < (uint32_t)(other - program->process);
-}
-
-/*
- * Wine's server kills a process that takes half a second to exit. If that is the launcher of a
- * 64-bit program, the status that it was passing on is lost. But the program is our child too, as
- * the oldest of those that have its name, so its own status counts then.
- */
-static void note_end(struct program *program, const siginfo_t *end)
-{
-    const pid_t child = end->si_pid;
-    const bool signalled = end->si_code != CLD_EXITED;
-    const int status = signalled ? EXIT_SIGNALLED + end->si_status : end->si_status;
-
-    if (child == program->process && !program->exited) {
-        program->exited = true;
-        program->exit_status = status;
-        program->launcher_killed = signalled && child_runs(child, "start.exe");
-    } else if (child_runs(child, program->file) &&
-               (program->oldest == 0 || is_older(program, child, program->oldest))) {
-        program->oldest = child;
-        program->oldest_status = status;
+    watch(program, program->signal_queue);
+    if (options->all) {
+        dll_check_processes();
+        keeper_start(&program->keeper, prefix_folder);
+        watch(program, program->keeper.reports);
+    } else {
+        launch(program);
     }
-    if (program->launcher_killed && program->oldest != 0)
-        program->exit_status = program->oldest_status;
+}
+
+static void set_status(struct program *program, int status)
+{
+    program->exit_status = status;
+    program->status_known = true;
+}
+
+static void note_program_end(struct program *program, const siginfo_t *end)
+{
+    outcome_note(&program->outcome, end);
+
+    const struct ending *ending = outcome_ending(&program->outcome);
+
+    if (!ending || program->status_known)
+        return;
+    set_status(program, ending->status);
+    if (ending->signal != 0 && !program->forced)
+        say("%s was killed by signal %d (%s)", program->command[0], ending->signal,
+            strsignal(ending->signal));
+}
+
+static void note_keeper_end(struct program *program, const siginfo_t *end)
+{
+    const bool no_wine = end->si_code == CLD_EXITED && end->si_status == EXIT_NO_WINE;
+
+    program->children.spared = 0;
+    if (keeper_ended(&program->keeper))
+        return;
+    program->stopping = true;
+    program->forced = true;
+    /* A service that does not stop takes nothing from the status of a program. */
+    if (!program->keeper.asked || !program->command[0])
+        set_status(program, no_wine ? EXIT_NO_WINE : EXIT_TROUBLE);
 }
 
 static void reap(struct program *program)
@@ -144,59 +124,107 @@ static void reap(struct program *program)
 
     /* Until it is reaped, a child keeps its name and its group. */
     while (waitid(P_ALL, 0, &end, WEXITED | WNOHANG | WNOWAIT) == 0 && end.si_pid != 0) {
-        note_end(program, &end);
+        if (end.si_pid == program->keeper.process)
+            note_keeper_end(program, &end);
+        else if (program->running)
+            note_program_end(program, &end);
         waitpid(end.si_pid, NULL, 0);
     }
-    if (program->exited)
+    if (program->running && program->outcome.first.process != 0)
         program->next_poll = 0;
 }
 
-static void force(struct program *program)
+static void hurry(struct program *program)
 {
-    if (!program->forced && children_signal(&program->group, SIGKILL))
-        say("the program did not stop when asked, and was killed");
+    if (program->hurried)
+        return;
+    program->hurried = true;
     program->forced = true;
+    if (program->running && children_signal(&program->children, SIGKILL))
+        say("the program did not stop when asked, and was killed");
+    keeper_stop_services(&program->keeper, 0);
 }
 
-static void ask_to_stop(struct program *program)
+static void note_signal(struct program *program, int signal_number)
 {
-    if (program->asked_at == NEVER) {
-        program->asked_at = now_ms();
-        children_signal(&program->group, SIGINT);
-    } else if (now_ms() - program->asked_at >= ECHO_MS) {
-        force(program);
-    }
+    if (!program->stopping && program->command[0] && program->process == 0)
+        set_status(program, EXIT_SIGNALLED + signal_number); /* it will never run */
+    program->stopping = true;
+    if (program->asked_at != NEVER && now_ms() - program->asked_at >= ECHO_MS)
+        hurry(program);
 }
 
 static uint64_t end_of_grace(const struct program *program)
 {
-    if (program->asked_at == NEVER || program->forced)
+    if (program->asked_at == NEVER || program->hurried)
         return NEVER;
     return program->asked_at + program->grace_seconds * UINT64_C(1000);
+}
+
+/* The program may need the services in order to stop, but it leaves them half of the grace. */
+static uint64_t turn_of_services(const struct program *program)
+{
+    if (program->asked_at == NEVER || program->keeper.process == 0 || program->keeper.asked)
+        return NEVER;
+    return program->asked_at + (program->running ? program->grace_seconds * UINT64_C(500) : 0);
+}
+
+static bool has_yet_to_ask(const struct program *program)
+{
+    return program->stopping && program->asked_at == NEVER;
+}
+
+static void ask_to_stop(struct program *program)
+{
+    program->asked_at = now_ms();
+    if (program->running)
+        children_signal(&program->children, SIGINT);
+}
+
+static void look_for_children(struct program *program, uint64_t now)
+{
+    program->running = children_signal(&program->children, program->hurried ? SIGKILL : 0);
+    program->next_poll = program->running ? now + POLL_MS : NEVER;
+    if (program->running)
+        return;
+    /* If what outlived the launcher is taken for a part of Wine, its end is not waited for. */
+    if (!program->status_known)
+        set_status(program, program->outcome.first.status);
+    if (program->keeper.process != 0)
+        program->stopping = true;
 }
 
 void program_poll(struct program *program)
 {
     struct signalfd_siginfo received;
 
-    while (read(program->signals, &received, sizeof received) > 0) {
+    if (has_yet_to_ask(program))
+        ask_to_stop(program);
+    keeper_poll(&program->keeper);
+    while (read(program->signal_queue, &received, sizeof received) > 0) {
         if (received.ssi_signo == SIGCHLD)
             reap(program);
         else
-            ask_to_stop(program);
+            note_signal(program, (int)received.ssi_signo);
     }
+    if (program->keeper.ready && program->command[0] && program->process == 0 && !program->stopping)
+        launch(program);
 
     const uint64_t now = now_ms();
 
     if (end_of_grace(program) <= now)
-        force(program);
-    if (program->next_poll <= now) {
-        program->finished = !children_signal(&program->group, program->forced ? SIGKILL : 0);
-        program->next_poll = program->finished ? NEVER : now + POLL_MS;
-    }
+        hurry(program);
+    if (program->next_poll <= now)
+        look_for_children(program, now);
+    if (turn_of_services(program) <= now)
+        keeper_stop_services(&program->keeper, end_of_grace(program));
+    program->finished = !program->running && program->keeper.process == 0;
 }
 
 uint64_t program_deadline(const struct program *program)
 {
-    return earlier(end_of_grace(program), program->next_poll);
+    if (has_yet_to_ask(program))
+        return 0;
+    return earlier(earlier(end_of_grace(program), program->next_poll),
+                   earlier(turn_of_services(program), keeper_deadline(&program->keeper)));
 }

@@ -1,37 +1,51 @@
 /*
- * Running the program under Wine, and stopping it.
+ * The life of a run: starting the program under Wine, and stopping it. Under --all the prefix comes
+ * up first, and its services are stopped last.
  *
- * It gets a session of its own. Wine turns SIGINT into a console's Ctrl+C, and lets other signals
- * kill, so whichever asks us to stop is passed on as SIGINT.
+ * The program gets a session of its own. Wine turns SIGINT into a console's Ctrl+C, and lets other
+ * signals kill, so whichever asks us to stop is passed on as SIGINT.
  */
 #ifndef RTM_RUN_PROGRAM_H
 #define RTM_RUN_PROGRAM_H
 
 #include <sys/types.h>
 
+#include "children.h"
+#include "keeper.h"
 #include "options.h"
+#include "outcome.h"
 
 struct program {
-    const char *file;
-    pid_t process;
-    pid_t group; /* 0 once nobody is left in it */
-    int signals; /* a descriptor */
-    uint32_t grace_seconds;
-    bool exited;
-    bool finished; /* its children too */
-    bool forced;
-    bool launcher_killed;
+    int signals;   /* a descriptor */
+    pid_t process; /* the leader of its session; 0 while it has not been started */
+    /* The run is about to end. Nobody is asked to stop before the next call of program_poll. */
+    bool stopping;
+    bool finished; /* its children and the services too */
+    bool forced;   /* something did not stop, and is not to be waited for */
     int exit_status;
-    pid_t oldest; /* of the other processes with its name that have ended, or 0 */
-    int oldest_status;
+
+    /* The rest is program.c's own. */
+    char *const *command;
+    const char *wire_folder;
+    uint32_t grace_seconds;
+    int signal_queue;
+    struct children children;
+    struct outcome outcome;
+    struct keeper keeper;
+    bool running; /* the program, or one of its children */
+    bool status_known;
+    bool hurried;      /* by a second signal, or by the end of the grace */
     uint64_t asked_at; /* to stop */
     uint64_t next_poll;
 };
 
 /*
- * Passes `wire_folder` on to the program. If Wine cannot be run, the child exits with EXIT_NO_WINE.
+ * Passes `wire_folder` on to the program. That and the options must outlast the run.
+ * `prefix_folder` is a descriptor of the run's folder in the prefix, and is used only under --all.
+ * If Wine cannot be run, the run finishes with EXIT_NO_WINE.
  */
-void program_start(struct program *program, const struct options *options, const char *wire_folder);
+void program_start(struct program *program, const struct options *options, const char *wire_folder,
+                   int prefix_folder);
 /* Call it when `signals` can be read, and at the deadline. */
 void program_poll(struct program *program);
 uint64_t program_deadline(const struct program *program);

@@ -17,3 +17,11 @@ SOAK_SUITES     += rtm-run
 COVERAGE_SUITES += rtm-run
 NEEDS_rtm-run    = $(call on_both,rtm.dll puppet.exe unloader.exe conformance.exe) \
                    $(BUILD)/native/rtm-run $(BUILD)/sanitize/rtm-run $(BUILD)/sanitize/puppet
+
+# For the cases on services and on exit statuses.
+$(foreach arch,$(ARCHS),$(eval $(BUILD)/$(arch)/service.exe: $(call objects,$(arch),tests/programs/rtm-run/win32/service.c)))
+
+$(BUILD)/native/slow_exit.so: $(call objects,native,tests/programs/rtm-run/native/slow_exit.c)
+	$(call step,LINK) $(CC_native) $(CFLAGS) -shared -o $@ $(INPUTS)
+
+NEEDS_rtm-run += $(call on_both,service.exe) $(BUILD)/native/slow_exit.so

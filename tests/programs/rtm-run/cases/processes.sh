@@ -86,6 +86,61 @@ test_signals_ask_the_program_to_stop_and_then_force_it() {
     [[ -z $(processes_of hurried) ]]
 }
 
+# Prints the process of the puppet NAME itself, not that of its launcher.
+program_of() {
+    local process
+    for process in $(processes_of "$1"); do
+        [[ $(<"/proc/$process/comm") == start.exe ]] || echo "$process"
+    done
+}
+
+test_a_signal_that_kills_the_program_is_told_and_gives_the_status() {
+    local signal number
+    start_wine
+    for signal in KILL TERM; do
+        number=$(kill -l $signal)
+        launch $signal
+        tell $signal be-polite
+        kill -$signal "$(program_of $signal)"
+        must_end_with $signal $((128 + number))
+        must_contain $signal.log "puppet.exe was killed by signal $number"
+    done
+
+    # A child that runs the same file is not the program, whether it dies before it or after.
+    launch parent
+    make_strings early
+    make_strings late
+    tell parent "spawn early" "spawn late"
+    tell early be-polite
+    tell late be-polite
+    kill -KILL "$(program_of early)"
+    number=$(group_of parent)
+    echo "exit 0" >parent.in
+    wait_until has_ended "$number"
+    kill -KILL "$(program_of late)"
+    must_end_with parent 0
+    [[ ! -s parent.log ]]
+}
+
+test_a_slow_exit_behind_the_launcher_keeps_its_status() {
+    local status program
+    start_wine
+    stop_prefix
+    command wineserver -p # one that is not patient
+    # Only a 64-bit program has a launcher.
+    for status in 0 3; do
+        WINE="env LD_LIBRARY_PATH='$BUILD/native' LD_PRELOAD=slow_exit.so SLOW_TO_EXIT=puppet.exe wine" \
+            PUPPET=$BUILD/x86_64/puppet.exe launch slow$status
+        tell slow$status be-polite
+        program=$(program_of slow$status)
+        grep -q slow_exit.so "/proc/$program/maps"
+        echo "exit $status" >slow$status.in
+        must_end_with slow$status $status
+        has_ended "$program"
+        not grep killed slow$status.log
+    done
+}
+
 test_command_line_and_missing_parts_are_explained() {
     local option system32=$WINEPREFIX/drive_c/windows/system32
     "$RTM_RUN" --help | grep -F -- --dry-run

@@ -1,0 +1,179 @@
+# shellcheck shell=bash
+# shellcheck disable=SC2034 # launch reads THROUGH
+# The prefix's life under --all, and its services with and without it.
+
+SERVICE_LOG=/tmp/wine/drive_c/services.log
+
+# install_service NAME MANNER [DEPENDENCY]. win32/service.c has the manners.
+install_service() {
+    wine "${SERVICE:-$BUILD/$ARCH/service.exe}" "$1" "$2" install "${@:3}"
+}
+
+# serve_prefix NAME [OPTION...] starts rtm-run with no program.
+serve_prefix() {
+    "$RTM_RUN" --all "${@:2}" >"$1.log" 2>&1 &
+    RUN[$1]=$!
+}
+
+# Prints the processes whose name is this.
+processes_named() {
+    grep -lsxF "$1" /proc/[0-9]*/comm | cut -d/ -f3 || true
+}
+
+is_running() {
+    [[ -n $(processes_named "$1") ]]
+}
+
+# Holds that the services have recorded exactly this since the last call, in any order.
+await_service_events() {
+    wait_until service_events_are "$@"
+    : >"$SERVICE_LOG"
+}
+
+service_events_are() {
+    diff <(sort "$SERVICE_LOG") <(printf '%s\n' "$@" | sort)
+}
+
+test_all_keeps_the_prefix_up_and_stops_its_services_dependants_first() {
+    local program
+    start_wine
+    install_service base prompt
+    install_service middle slow base
+    # Lying among Wine's files does not make it Wine's.
+    cp "$BUILD/$ARCH/service.exe" "$WINEPREFIX/drive_c/windows"
+    SERVICE='C:\windows\service.exe' install_service top slow middle
+    install_service once brief
+    stop_prefix
+
+    serve_prefix a --grace 600
+    await_service_events {base,middle,top,once}" started"
+    make_strings bystander
+    wine "$PUPPET" bystander &
+    tell bystander be-polite
+    kill -TERM "${RUN[a]}"
+    must_end_with a 0
+    must_equal "$SERVICE_LOG" {top,middle,base}" "{asked,stopped}
+    [[ ! -s a.log && -z $(find "$WINEPREFIX/drive_c" -name 'rtm-keeper*') ]]
+    is_running plugplay.exe
+    tell bystander be-polite
+
+    # The bystander has kept the prefix up, so it is not Wine that starts the services again.
+    : >"$SERVICE_LOG"
+    launch b --all
+    tell b be-polite
+    must_equal <(grep -v once "$SERVICE_LOG") {base,middle,top}" started"
+    must_contain b.log "puppet.exe (process $(processes_of bystander | tail -1)) loaded rtm.dll before"
+    : >"$SERVICE_LOG"
+    make_strings child
+    tell b "detach child"
+    tell child be-polite
+    program=$(group_of b)
+    echo "exit 7" >b.in
+    wait_until has_ended "$program"
+    tell child be-polite
+    [[ ! -s $SERVICE_LOG ]]
+    echo "exit 0" >child.in
+    must_end_with b 7
+    must_equal "$SERVICE_LOG" {top,middle,base}" "{asked,stopped}
+}
+
+test_all_names_the_services_that_do_not_stop_and_still_stops_the_rest() {
+    start_wine
+    install_service base prompt
+    install_service $'st\e[1muck' stuck base
+    install_service deaf deaf
+    serve_prefix a --grace 3
+    await_service_events {base,$'st\e[1muck',deaf}" started"
+    kill -INT "${RUN[a]}"
+    must_end_with a 125
+    must_equal <(sed 's/.*did not stop when asked: //; s/, /\n/' a.log | sort) deaf 'st\x1b[1muck'
+    await_service_events $'st\e[1muck asked' "base "{asked,stopped}
+    wait_until not is_running rtm-keeper.exe
+
+    # A second signal does not wait for the grace, and the services still get their STOP.
+    stop_prefix
+    launch b --all --grace 600
+    tell b be-stubborn
+    await_service_events {base,$'st\e[1muck',deaf}" started"
+    kill -TERM "${RUN[b]}"
+    await_line b.log "ignored event 0"
+    [[ ! -s $SERVICE_LOG ]]
+    wait_until not kill -TERM "${RUN[b]}"
+    must_end_with b 137
+    must_contain b.log "did not stop when asked: "
+    await_service_events $'st\e[1muck asked' "base "{asked,stopped}
+}
+
+test_all_and_its_prefix_end_together() {
+    start_wine
+    install_service one prompt
+    stop_prefix
+    serve_prefix killed
+    await_service_events "one started"
+    wait_until is_running rtm-keeper.exe
+    kill -KILL "${RUN[killed]}"
+    wait_until not is_running rtm-keeper.exe
+    wineserver -w
+
+    launch abandoned --all
+    tell abandoned be-polite
+    wineserver -k
+    must_end_with abandoned 125
+    must_contain abandoned.log "was shut down"
+
+    WINE=./absent serve_prefix absent
+    must_end_with absent 127
+    must_contain absent.log "cannot run ./absent"
+    WINE=true launch idle --all
+    must_end_with idle 125
+    must_contain idle.log "Wine did not start"
+}
+
+test_all_runs_from_a_lone_copy_with_a_wine_that_is_wrapped_and_has_its_own_tmp() {
+    start_wine
+    install_service one prompt
+    stop_prefix
+    cp "$RTM_RUN" lone
+    # A wrapper that chatters and stays, as a sandbox's does. Only the prefix and the build show.
+    cat >sandbox <<-END
+		#!/bin/bash -e
+		source "$ROOT/tools/scripts/common.sh"
+		source "$ROOT/tools/scripts/namespace.sh"
+		exec {prefix}<"$WINEPREFIX"
+		cover_folder /tmp
+		mkdir "$WINEPREFIX"
+		mount -n --no-canonicalize --rbind /proc/self/fd/\$prefix "$WINEPREFIX"
+		echo "entering the sandbox"
+		wine "\$@"
+	END
+    WINE="unshare --mount bash -e sandbox" RTM_RUN=./lone serve_prefix a
+    await_service_events "one started"
+    kill -TERM "${RUN[a]}"
+    must_end_with a 0
+    await_service_events "one "{asked,stopped}
+}
+
+test_without_all_a_service_is_neither_waited_for_nor_signalled() {
+    start_wine
+    install_service one prompt
+    stop_prefix
+    # The server stays, and so do the services that the program's Wine starts.
+    wineserver -p
+    launch a --grace 1
+    make_strings child
+    tell a be-polite "detach child"
+    tell child be-polite
+    await_service_events "one started"
+    [[ $(status_of "$(processes_named service.exe)" PPid) == "${RUN[a]}" ]]
+    kill -TERM "${RUN[a]}"
+    must_end_with a 42
+    [[ -z $(processes_of child) && ! -s $SERVICE_LOG ]]
+    is_running service.exe
+
+    stop_prefix
+    wineserver -p
+    launch b
+    tell b be-polite
+    finish b
+    is_running service.exe
+}

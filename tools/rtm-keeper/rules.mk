@@ -1,0 +1,12 @@
+# rtm-keeper.exe is no product of its own: rtm-run carries both builds of it. It is a windowed
+# program so that Wine gives it no console.
+define rtm_keeper_rules
+$(OBJ)/$(1)/rtm-keeper.exe: $(call objects,$(1),$(wildcard tools/rtm-keeper/*.c))
+	$$(call step,LINK) $$(CC_$(1)) $$(CFLAGS) $$(WINDOWS_LINK) -municode -mwindows -s -o $$@ $$(INPUTS)
+endef
+$(foreach arch,$(ARCHS),$(eval $(call rtm_keeper_rules,$(arch))))
+
+KEEPER_IMAGES = $(foreach variant,native sanitize fuzz,$(OBJ)/$(variant)/tools/rtm-run/keeper_image.o)
+
+$(KEEPER_IMAGES): $(ARCHS:%=$(OBJ)/%/rtm-keeper.exe)
+$(KEEPER_IMAGES): private LANGUAGE += -Wa,-I$(OBJ)

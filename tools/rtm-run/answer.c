@@ -72,7 +72,8 @@ static void put_tables(struct answer *answer)
     const struct source *source;
     struct control_table table;
 
-    TAILQ_FOREACH (source, &answer->reporter->offers->sources->all, link) {
+    TAILQ_FOREACH(source, &answer->reporter->offers->sources->all, link)
+    {
         if (report_table(source, &table) && has_room(answer))
             PUT(answer, CONTROL_TABLE, &table);
     }
@@ -91,7 +92,8 @@ static bool put_routes(struct answer *answer, const struct entry *entry)
         for (const struct candidate *each = lists[i]; each && count++ < MAX_ROUTES_PER_PREFIX / 2;
              each = each->next) {
             report_route(answer->reporter, entry, each, &route);
-            route.carries = !has_carrier && report_is_carrier(answer->reporter, &answer->carrier, each);
+            route.carries =
+                !has_carrier && report_is_carrier(answer->reporter, &answer->carrier, each);
             has_carrier |= route.carries != 0;
             put_route(answer, &route);
         }

@@ -40,7 +40,8 @@ static bool is_known(const struct connections *all, uint32_t pid)
 {
     const struct connection *each;
 
-    LIST_FOREACH (each, &all->active, link) {
+    LIST_FOREACH(each, &all->active, link)
+    {
         if (each->source->about.source.pid == pid)
             return true;
     }
@@ -57,7 +58,8 @@ static void activate(struct connection *connection)
     if (source->about.other_namespace && !is_known(all, source->about.source.pid) &&
         rate_limit_admit(&all->rate_limit))
         say("%s (%u) or its wineserver is in another network namespace, so its interfaces are not "
-            "those that get its routes. Stop the prefix with wineserver -k, and start it from here.",
+            "those that get its routes. Stop the prefix with wineserver -k, and start it from "
+            "here.",
             name_of(source), source->about.source.pid);
     connection->source = source;
     LIST_INSERT_HEAD(&all->active, connection, link);
@@ -215,7 +217,8 @@ bool connections_write(struct connections *all)
     if (!all->offers->options->import)
         return false;
     poller_serve(all->writable);
-    LIST_FOREACH (each, &all->active, link) {
+    LIST_FOREACH(each, &all->active, link)
+    {
         if (!each->downlink)
             continue;
         if (!each->downlink->is_full && has_unsent(each->downlink))

@@ -15,6 +15,8 @@
 #include "poller.h"
 #include "rate_limit.h"
 
+struct connection;
+
 /* Whoever made a connection embeds it, and hears when it gets its first bytes, and when it ends. */
 struct connection_calls {
     void (*activated)(struct connection *connection);
@@ -35,9 +37,9 @@ struct connection {
 
 struct connections {
     struct offers *offers;
-    pid_t session;   /* the program's, or 0 */
-    int readable;    /* a poller of the FIFOs that come up */
-    int writable;    /* one of the FIFOs that go down and are full */
+    pid_t session; /* the program's, or 0 */
+    int readable;  /* a poller of the FIFOs that come up */
+    int writable;  /* one of the FIFOs that go down and are full */
     LIST_HEAD(, connection) active;
     uint32_t active_count;
     bool has_had_any;
@@ -45,7 +47,8 @@ struct connections {
 };
 
 void connections_init(struct connections *all, struct offers *offers);
-/* Reads a bounded amount from a bounded number, and applies it to the RIB. False if none had any. */
+/* Reads a bounded amount from a bounded number, and applies it to the RIB. False if none had any.
+ */
 bool connections_read(struct connections *all);
 /* Sends each table a bounded amount of what it imports. True if more could be sent at once. */
 bool connections_write(struct connections *all);

@@ -31,7 +31,8 @@ struct candidate {
 enum queue {
     QUEUE_NONE,
     QUEUE_CHANGES, /* the kernel is to get what a program has just done */
-    QUEUE_REPAIRS, /* all other work for the kernel, which may come by the million, and goes second */
+    QUEUE_REPAIRS, /* all other work for the kernel, which may come by the million, and goes second
+                    */
     QUEUE_EMPTY,   /* nothing is left of it, but some table has yet to hear that */
     QUEUE_COUNT,
 };

@@ -218,7 +218,8 @@ static void explain_missing_folder(bool all)
     if (all && errno == ENOENT)
         fail("--all needs a Wine prefix with rtm.dll installed, and %s is none", wine_prefix());
     if (all)
-        fail("cannot make a folder in %s/drive_c/windows/" MIRROR_RUNS ": %s", wine_prefix(), cause);
+        fail("cannot make a folder in %s/drive_c/windows/" MIRROR_RUNS ": %s", wine_prefix(),
+             cause);
     /* A prefix that does not exist yet has no rtm.dll either, of which there is a warning. */
     if (errno != ENOENT)
         say("rtmctl will not find this run, which cannot make a folder in "

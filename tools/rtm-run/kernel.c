@@ -5,7 +5,8 @@
 #include "requests.h"
 
 enum {
-    /* Enough for all that one read from a connection brings, and few enough to keep signals prompt. */
+    /* Enough for all that one read from a connection brings, and few enough to keep signals prompt.
+     */
     CHANGE_BATCHES_PER_TURN = 32,
     /* A new change waits for no more than these. */
     REPAIR_BATCHES_PER_TURN = 4,
@@ -104,7 +105,8 @@ static void warn_of_missing_sources(const struct kernel *kernel)
         const struct prefix *source = &kernel->tenure.placement.sources[family];
 
         if (source->length > 0 && !links_find_owner(&kernel->links, source))
-            say("no link has the address %s of --source, so the kernel refuses routes until one has",
+            say("no link has the address %s of --source, so the kernel refuses routes until one "
+                "has",
                 route_text(source, NULL).chars);
     }
 }

@@ -1,23 +1,49 @@
 /*
- * rtm-run runs a Windows program under Wine, and mirrors its routes into the kernel.
+ * rtm-run runs Windows programs under Wine, and is the machine's side of their routing tables.
  *
- *     rtm.dll --FIFO--> connection --> parser --> rib --> kernel --netlink--> Linux
- *                                                  ^------ watch <-------------'
+ *     rtm.dll --FIFO--> connection --> offer --> rib --> plan --> requests --netlink--> Linux
+ *        ^------FIFO--- connection <-- feed <----'|^---- foreign <-- watch <--------------'
+ *     rtmctl <--socket- control <----- report <---'
  *
- * One thread does it all. It does a bounded amount of each job in turn, so that none starves.
+ * One thread does it all. It does a bounded amount of each job in turn, so that none starves, and
+ * never waits for a client.
  */
 #include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
-#include <stdio.h>
-#include <sys/stat.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
-#include "connection.h"
+#include "control.h"
 #include "dll_check.h"
-#include "kernel.h"
+#include "door.h"
+#include "folder.h"
 #include "privilege.h"
 #include "program.h"
+#include "spares.h"
+
+enum {
+    /* With more than these waiting for the kernel, the tables' FIFOs are left to fill. */
+    MAX_QUEUED_CHANGES = 8192,
+    /* Enough to empty a full FIFO. */
+    READS_TO_DRAIN = 17,
+    /* For the first table, before the user is told that none has come. */
+    PATIENCE_MS = 30000,
+};
+
+struct run {
+    struct options options;
+    struct rib rib;
+    struct sources sources;
+    struct offers offers;
+    struct connections connections;
+    struct door doors[FOLDER_COUNT];
+    struct spares spares;
+    struct kernel kernel;
+    struct control control;
+    struct program program;
+    uint64_t end_of_patience; /* NEVER once the user has been told, or need not be */
+};
 
 /*
  * If a standard stream were closed, a socket of ours would take its number and get what is printed.
@@ -33,66 +59,148 @@ static void fill_standard_streams(void)
         close(descriptor);
 }
 
-static int time_until(uint64_t deadline)
+/* Each table takes two. Wine raises its own limit in the same way. */
+static void allow_many_descriptors(void)
 {
-    const uint64_t now = now_ms();
+    struct rlimit limit;
 
-    return deadline <= now ? 0 : (int)earlier(deadline - now, INT_MAX);
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0)
+        return;
+    limit.rlim_cur = limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-/* `kernel` is NULL in a dry run. */
-static void serve(struct program *program, struct wire *wire, struct kernel *kernel)
+static void start(struct run *run)
+{
+    const struct options *options = &run->options;
+    struct mnl_socket *socket = options->dry_run ? netlink_open(0) : kernel_open_privileged();
+    const struct folders *folders = folders_create(options);
+
+    rib_init(&run->rib);
+    sources_init(&run->sources, &run->rib);
+    run->offers = (struct offers){.sources = &run->sources, .options = options};
+    connections_init(&run->connections, &run->offers);
+    dll_check(options->command[0]);
+    spares_open(&run->spares, &run->connections, folders->descriptors[FOLDER_IN_TMP],
+                folders->path);
+    for (enum folder_place place = 0; place < FOLDER_COUNT; place++)
+        door_open(&run->doors[place], &run->connections, folders->descriptors[place]);
+    kernel_open(&run->kernel, socket, &run->offers);
+    control_open(&run->control, folders->descriptors[FOLDER_IN_PREFIX], &run->kernel, &run->offers);
+    program_start(&run->program, options, folders->path, folders->descriptors[FOLDER_IN_PREFIX]);
+    allow_many_descriptors();
+    run->end_of_patience = options->command[0] ? now_ms() + PATIENCE_MS : NEVER;
+}
+
+static void warn_if_no_table_came(struct run *run)
+{
+    if (run->end_of_patience != NEVER && !run->connections.has_had_any)
+        say("no routing table has connected%s, so nothing is mirrored. %s",
+            run->program.finished ? "" : " yet",
+            run->options.all
+                ? "Does the program use rtm.dll, in instance 0, and run in this WINEPREFIX?"
+                : "If a service or a program that was already running makes the routes, use --all. "
+                  "Otherwise: does the program use rtm.dll, in instance 0, and does a sandbox let "
+                  "it see WINEPREFIX and " MIRROR_VARIABLE "?");
+    run->end_of_patience = NEVER;
+}
+
+/* What the tables have sent so far still counts. */
+static void note_stopping(struct run *run)
+{
+    for (uint32_t reads = 0; reads < READS_TO_DRAIN && connections_read(&run->connections);
+         reads++) {
+    }
+    if (run->options.keep)
+        offers_freeze(&run->offers);
+    run->control.reporter.stopping = true;
+}
+
+/* True if there is more to do at once. */
+static bool take_turn(struct run *run)
+{
+    program_poll(&run->program);
+    run->connections.session = run->program.process;
+    if (run->program.stopping && !run->control.reporter.stopping)
+        note_stopping(run);
+    if (run->rib.queue_lengths[QUEUE_CHANGES] < MAX_QUEUED_CHANGES)
+        connections_read(&run->connections);
+    for (enum folder_place place = 0; place < FOLDER_COUNT; place++)
+        door_work(&run->doors[place]);
+    sources_work(&run->sources);
+    kernel_work(&run->kernel);
+    if (run->end_of_patience <= now_ms())
+        warn_if_no_table_came(run);
+
+    const bool can_write = connections_write(&run->connections);
+    const bool can_answer = control_work(&run->control);
+
+    return rib_reap(&run->rib) || can_write || can_answer;
+}
+
+static int time_to_wait(const struct run *run)
+{
+    const uint64_t deadlines[] = {
+        program_deadline(&run->program),
+        kernel_deadline(&run->kernel),
+        door_deadline(&run->doors[FOLDER_IN_TMP]),
+        door_deadline(&run->doors[FOLDER_IN_PREFIX]),
+        run->sources.next_work,
+        run->end_of_patience,
+    };
+    const uint64_t now = now_ms();
+    uint64_t wait = INT_MAX;
+
+    for (size_t i = 0; i < sizeof deadlines / sizeof *deadlines; i++)
+        wait = earlier(wait, deadlines[i] - earlier(deadlines[i], now));
+    return (int)wait;
+}
+
+/* Under --all, programs that we did not start do not keep the run alive. */
+static bool is_over(const struct run *run)
+{
+    return run->program.finished &&
+           (run->connections.active_count == 0 || run->program.forced || run->options.all);
+}
+
+static void serve(struct run *run)
 {
     struct pollfd inputs[] = {
-        {.fd = program->signals, .events = POLLIN},
-        {.fd = wire->descriptor, .events = POLLIN},
-        {.fd = kernel ? kernel_descriptor(kernel) : -1, .events = POLLIN},
+        {.fd = run->program.signals, .events = POLLIN},
+        {.fd = run->connections.readable, .events = POLLIN},
+        {.fd = run->connections.writable, .events = POLLIN},
+        {.fd = kernel_descriptor(&run->kernel), .events = POLLIN},
+        {.fd = run->control.poller, .events = POLLIN},
     };
 
-    do {
-        const uint64_t deadline =
-            earlier(program_deadline(program), kernel ? kernel_deadline(kernel) : NEVER);
-
-        poll(inputs, sizeof inputs / sizeof *inputs, time_until(deadline));
-        program_poll(program);
-        wire_read(wire);
-        if (kernel)
-            kernel_work(kernel);
-    } while (!program->finished || (wire->active_count > 0 && !program->forced));
+    for (bool is_busy = take_turn(run); !is_over(run); is_busy = take_turn(run))
+        poll(inputs, sizeof inputs / sizeof *inputs, is_busy ? 0 : time_to_wait(run));
 }
 
-static int open_folder_of_all(void)
+static void end(struct run *run)
 {
-    char path[PATH_MAX];
-
-    snprintf(path, sizeof path, "%s/drive_c/windows/rtm-run", wine_prefix());
-    mkdir(path, 0700);
-    snprintf(path, sizeof path, "%s/drive_c/windows/rtm-run/all", wine_prefix());
-    mkdir(path, 0700);
-    return open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    note_stopping(run);
+    if (run->program.exit_status != EXIT_NO_WINE && run->program.exit_status != EXIT_TROUBLE)
+        warn_if_no_table_came(run);
+    connections_close(&run->connections);
+    kernel_close(&run->kernel, &run->sources);
+    control_close(&run->control);
 }
 
 int main(int count, char **arguments)
 {
-    static struct kernel kernel;
-    const struct options options = options_parse(count, arguments);
-    struct rib rib = {0};
-    struct wire wire;
-    struct program program;
+    static struct run run;
 
+    run.options = options_parse(count, arguments);
     fill_standard_streams();
     privilege_reduce();
-    if (!options.dry_run)
-        kernel_open(&kernel, &rib, &options);
-    dll_check(options.command[0]);
-    wire_open(&wire, &rib, options.dry_run);
-    program_start(&program, &options, wire.folder.path, options.all ? open_folder_of_all() : -1);
-
-    serve(&program, &wire, options.dry_run ? NULL : &kernel);
-
-    wire_close(&wire);
-    if (!options.dry_run)
-        kernel_close(&kernel);
-    rib_free(&rib);
-    return program.exit_status;
+    if (run.options.flush) {
+        run.kernel.socket = kernel_open_privileged();
+        tenure_flush(run.kernel.socket, &run.options);
+        return 0;
+    }
+    start(&run);
+    serve(&run);
+    end(&run);
+    return run.program.exit_status;
 }

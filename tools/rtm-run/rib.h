@@ -1,8 +1,8 @@
 /*
  * The routing information base: an entry for each prefix that anybody has a route to.
  *
- * An entry that may need a change in the kernel waits in a queue. It is queued only once, so a burst
- * of changes becomes one request.
+ * An entry that may need a change in the kernel waits in a queue. It is queued only once, so a
+ * burst of changes becomes one request.
  */
 #ifndef RTM_RUN_RIB_H
 #define RTM_RUN_RIB_H
@@ -32,8 +32,6 @@ struct rib {
 };
 
 void rib_init(struct rib *rib);
-/* The RIB must have no entries left. */
-void rib_free(struct rib *rib);
 
 struct entry *rib_find(const struct rib *rib, const struct prefix *prefix);
 /* Makes the entry if need be. The caller puts something in it. */

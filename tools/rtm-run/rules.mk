@@ -1,4 +1,4 @@
-RTM_RUN = $(wildcard tools/rtm-run/*.c)
+RTM_RUN = $(wildcard tools/rtm-run/*.c) tools/common/prefix.c
 
 $(foreach variant,native sanitize fuzz,\
     $(eval $(OBJ)/$(variant)/tools/rtm-run/%.o: INCLUDES = -Iinclude -Idll -D_GNU_SOURCE))

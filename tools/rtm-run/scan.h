@@ -2,9 +2,9 @@
  * A scan reads one family of the kernel's routes, a piece at a time beside all other work. It makes
  * up for events that were lost, or that the kernel never sends.
  *
- * That a route is not in a dump does not prove it gone: the dump may have failed, or skipped it while
- * other routes changed. So a route of ours that was not seen is only added again,
- * with a request that does nothing if it is there. A foreign one is dropped after a dump that nothing
+ * That a route is not in a dump does not prove it gone: the dump may have failed, or skipped it
+ * while other routes changed. So a route of ours that was not seen is only added again, with a
+ * request that does nothing if it is there. A foreign one is dropped after a dump that nothing
  * disturbed, or after three in a row that lack it. A disturbed scan is repeated.
  */
 #ifndef RTM_RUN_SCAN_H

@@ -147,8 +147,10 @@ static void adopt(struct message_visitor *visitor, const struct nlmsghdr *messag
 
 void tenure_adopt(const struct tenure *tenure, struct offers *offers)
 {
-    struct adoption adoption = {
-        {adopt}, &tenure->placement, offers, source_open(offers->sources, CONTROL_FROM_EARLIER_RUN)};
+    struct adoption adoption = {{adopt},
+                                &tenure->placement,
+                                offers,
+                                source_open(offers->sources, CONTROL_FROM_EARLIER_RUN)};
     const uint32_t *count = &adoption.source->about.routes;
     int32_t error = dump_whole((struct dump_subject){.type = RTM_GETROUTE}, &adoption.visitor);
 

@@ -21,8 +21,8 @@ struct watch {
     struct mnl_socket *events;
     struct scan scans[FAMILY_COUNT];
     bool has_lost_events;
-    bool is_current;       /* the last update read every event there was */
-    bool marker_in_doubt;  /* see claim.h; for the caller to clear */
+    bool is_current;      /* the last update read every event there was */
+    bool marker_in_doubt; /* see claim.h; for the caller to clear */
     _Alignas(struct nlmsghdr) uint8_t bytes[EVENT_BYTES];
 };
 

@@ -14,7 +14,8 @@ $(BUILD)/sanitize/puppet: $(call objects,sanitize,tests/programs/rtm-run/puppet.
                                                   tests/harness/faults.c $(SUPPORT) $(DLL_NATIVE))
 	$(call step,LINK) $(CC_sanitize) $(CFLAGS) -o $@ $(INPUTS) $(WRAPS)
 
-$(BUILD)/fuzz/mirror_messages: $(call objects,fuzz,$(patsubst %,tools/rtm-run/%.c,common parser rib route))
+$(BUILD)/fuzz/mirror_messages: $(call objects,fuzz,$(patsubst %,tools/rtm-run/%.c,common feed journal knock offer parser pool \
+                                                                   printable rib route source))
 
 ALL_SUITES      += rtm-run
 SOAK_SUITES     += rtm-run
@@ -22,3 +23,11 @@ COVERAGE_SUITES += rtm-run
 NEEDS_rtm-run    = $(call on_both,rtm.dll puppet.exe unloader.exe conformance.exe) \
                    $(BUILD)/native/rtm-run $(BUILD)/sanitize/rtm-run $(BUILD)/sanitize/puppet
 NEEDS_rtm-run   += $(call on_both,early-bird.dll rtmsh.exe)
+
+# For the cases on services and on exit statuses.
+$(foreach arch,$(ARCHS),$(eval $(BUILD)/$(arch)/service.exe: $(call objects,$(arch),tests/programs/rtm-run/win32/service.c)))
+
+$(BUILD)/native/slow_exit.so: $(call objects,native,tests/programs/rtm-run/native/slow_exit.c)
+	$(call step,LINK) $(CC_native) $(CFLAGS) -shared -o $@ $(INPUTS)
+
+NEEDS_rtm-run += $(call on_both,service.exe) $(BUILD)/native/slow_exit.so

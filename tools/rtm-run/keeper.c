@@ -113,6 +113,7 @@ void keeper_poll(struct keeper *keeper)
     }
     if (keeper->give_up_at <= now) {
         keeper->give_up_at = NEVER;
+        keeper->given_up = true;
         kill(-keeper->process, SIGKILL);
     }
 }
@@ -138,7 +139,7 @@ void keeper_stop_services(struct keeper *keeper, uint64_t deadline)
         earlier(keeper->give_up_at, now + (left > LAST_CHANCE_MS ? left : LAST_CHANCE_MS));
 }
 
-bool keeper_ended(struct keeper *keeper)
+enum keeper_end keeper_ended(struct keeper *keeper)
 {
     read_reports(keeper);
     close_reports(keeper);
@@ -146,10 +147,10 @@ bool keeper_ended(struct keeper *keeper)
     unlinkat(keeper->folder, KEEPER_FILE, 0);
     keeper->process = 0;
     if (keeper->all_stopped)
-        return true;
+        return KEEPER_DONE;
     if (*keeper->running)
         say("these services did not stop when asked: %s", keeper->running);
-    else if (keeper->asked)
+    else if (keeper->given_up)
         say("could not make sure that the services of the Wine prefix %s have stopped",
             wine_prefix());
     else if (keeper->ready)
@@ -157,5 +158,5 @@ bool keeper_ended(struct keeper *keeper)
             KEEPER_FILE);
     else
         say("Wine did not start in the prefix %s, so there is nothing to serve", wine_prefix());
-    return false;
+    return *keeper->running || keeper->given_up ? KEEPER_UNHEEDED : KEEPER_LOST;
 }

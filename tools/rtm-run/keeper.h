@@ -10,6 +10,12 @@
 #include "../common/keeper_protocol.h"
 #include "common.h"
 
+enum keeper_end {
+    KEEPER_DONE,     /* every service has stopped */
+    KEEPER_UNHEEDED, /* some have not, in the time that there was */
+    KEEPER_LOST,     /* Wine did not start, or has gone */
+};
+
 /* All zero if there is none. */
 struct keeper {
     pid_t process; /* 0 once it has ended */
@@ -19,6 +25,7 @@ struct keeper {
     bool ready;  /* the prefix is up, and its automatic services have been started */
     bool asked;  /* to stop the services */
     bool all_stopped;
+    bool given_up;
     uint64_t hurry_at;
     uint64_t give_up_at;
     size_t line_length;
@@ -34,8 +41,7 @@ uint64_t keeper_deadline(const struct keeper *keeper);
 
 /* Has the services stopped by `deadline`. A later call can bring that forward. */
 void keeper_stop_services(struct keeper *keeper, uint64_t deadline);
-/* Call it when `process` has ended. Says what went wrong, if anything did, and returns false then.
- */
-bool keeper_ended(struct keeper *keeper);
+/* Call it when `process` has ended. Says what went wrong, if anything did. */
+enum keeper_end keeper_ended(struct keeper *keeper);
 
 #endif

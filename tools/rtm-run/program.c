@@ -72,6 +72,7 @@ void program_start(struct program *program, const struct options *options, const
                                 .wire_folder = wire_folder,
                                 .grace_seconds = options->grace_seconds,
                                 .signal_queue = take_over_signals(),
+                                .signalled_at = NEVER,
                                 .asked_at = NEVER,
                                 .next_poll = NEVER};
     watch(program, program->signal_queue);
@@ -107,14 +108,15 @@ static void note_program_end(struct program *program, const siginfo_t *end)
 static void note_keeper_end(struct program *program, const siginfo_t *end)
 {
     const bool no_wine = end->si_code == CLD_EXITED && end->si_status == EXIT_NO_WINE;
+    const enum keeper_end how = keeper_ended(&program->keeper);
 
     program->children.spared = 0;
-    if (keeper_ended(&program->keeper))
+    if (how == KEEPER_DONE)
         return;
     program->stopping = true;
     program->forced = true;
     /* A service that does not stop takes nothing from the status of a program. */
-    if (!program->keeper.asked || !program->command[0])
+    if (how == KEEPER_LOST || !program->command[0])
         set_status(program, no_wine ? EXIT_NO_WINE : EXIT_TROUBLE);
 }
 
@@ -150,7 +152,9 @@ static void note_signal(struct program *program, int signal_number)
     if (!program->stopping && program->command[0] && program->process == 0)
         set_status(program, EXIT_SIGNALLED + signal_number); /* it will never run */
     program->stopping = true;
-    if (program->asked_at != NEVER && now_ms() - program->asked_at >= ECHO_MS)
+    if (program->signalled_at == NEVER)
+        program->signalled_at = now_ms();
+    else if (program->asked_at != NEVER && now_ms() - program->signalled_at >= ECHO_MS)
         hurry(program);
 }
 

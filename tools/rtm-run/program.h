@@ -34,7 +34,8 @@ struct program {
     struct keeper keeper;
     bool running; /* the program, or one of its children */
     bool status_known;
-    bool hurried;      /* by a second signal, or by the end of the grace */
+    bool hurried; /* by a second signal, or by the end of the grace */
+    uint64_t signalled_at;
     uint64_t asked_at; /* to stop */
     uint64_t next_poll;
 };

@@ -38,6 +38,8 @@ missing_packages() {
             has_package "$package" || echo "$package"
         done
     fi
+    # The package does not make systemd the init system, but apt would remove elogind for it.
+    has_command systemd-analyze || has_package elogind || echo systemd
 }
 
 missing_for_debootstrap() {

@@ -54,6 +54,24 @@ test_every_program_has_help_and_the_archives_version() {
     must_contain output Usage:
 }
 
+test_the_archives_systemd_unit_passes_verification_without_a_remark() {
+    command -v systemd-analyze >/dev/null || skip "it takes systemd-analyze"
+    download
+    systemd-analyze verify 'a download/systemd/rtm-run@.service' >output 2>&1
+    must_fail grep rtm-run output
+}
+
+# The network suite has only a 64-bit prefix. A dry run leaves the machine's routes alone.
+test_the_archives_rtm_run_keeps_a_32_bit_prefix_up() {
+    skip_without_32_bit_prefixes
+    download
+    real_prefix wine32 win32
+    'a download/install.sh'
+    wine "$BUILD/i686/service.exe" one prompt install
+    'a download/native/rtm-run' --dry-run --all cmd /c exit 0
+    must_equal 'a prefix/drive_c/services.log' "one "{started,asked,stopped}
+}
+
 test_the_archive_does_not_depend_on_the_clock_the_umask_or_the_locale() {
     download
     (umask 077 && sleep 1 && TZ=Asia/Tokyo LC_ALL=C.UTF-8 run_make dist)

@@ -41,7 +41,7 @@ test_each_process_has_its_routes_while_it_lives() {
     kill -TERM "${RUN[a]}"
     must_end_with a 7
     routes_are
-    [[ -z $(processes_of d) ]]
+    [[ -z $(program_of d) ]]
     tell bystander leave
     not has_ended "$group"
 }
@@ -86,12 +86,21 @@ test_signals_ask_the_program_to_stop_and_then_force_it() {
     [[ -z $(processes_of hurried) ]]
 }
 
-# Prints the process of the puppet NAME itself, not that of its launcher.
+# Prints the process of the puppet NAME itself, not that of its launcher. It may be a child.
 program_of() {
-    local process
-    for process in $(processes_of "$1"); do
-        [[ $(<"/proc/$process/comm") == start.exe ]] || echo "$process"
+    local file
+    for file in $(grep -lasxz "$1" /proc/[0-9]*/cmdline); do
+        ! grep -qs ^puppet "${file%/*}/comm" || cut -d/ -f3 <<<"$file"
     done
+}
+
+# Ends the prefix as stop_prefix does, without its seconds of waiting for each process to give in.
+halt_prefix() {
+    local file
+    for file in $(grep -ls '\.exe$' /proc/[0-9]*/comm); do
+        kill -KILL "$(cut -d/ -f3 <<<"$file")" || true
+    done
+    stop_prefix
 }
 
 test_a_signal_that_kills_the_program_is_told_and_gives_the_status() {
@@ -107,14 +116,16 @@ test_a_signal_that_kills_the_program_is_told_and_gives_the_status() {
     done
 
     # A child that runs the same file is not the program, whether it dies before it or after.
-    launch parent
+    # The children are named without ".exe", so the program is too.
+    cp "$PUPPET" .
+    PUPPET=puppet launch parent
     make_strings early
     make_strings late
     tell parent "spawn early" "spawn late"
     tell early be-polite
     tell late be-polite
     kill -KILL "$(program_of early)"
-    number=$(group_of parent)
+    number=$(program_of parent)
     echo "exit 0" >parent.in
     wait_until has_ended "$number"
     kill -KILL "$(program_of late)"
@@ -125,7 +136,7 @@ test_a_signal_that_kills_the_program_is_told_and_gives_the_status() {
 test_a_slow_exit_behind_the_launcher_keeps_its_status() {
     local status program
     start_wine
-    stop_prefix
+    halt_prefix
     command wineserver -p # one that is not patient
     # Only a 64-bit program has a launcher.
     for status in 0 3; do

@@ -43,7 +43,7 @@ test_all_keeps_the_prefix_up_and_stops_its_services_dependants_first() {
     cp "$BUILD/$ARCH/service.exe" "$WINEPREFIX/drive_c/windows"
     SERVICE='C:\windows\service.exe' install_service top slow middle
     install_service once brief
-    stop_prefix
+    halt_prefix
 
     serve_prefix a --grace 600
     await_service_events {base,middle,top,once}" started"
@@ -62,7 +62,7 @@ test_all_keeps_the_prefix_up_and_stops_its_services_dependants_first() {
     launch b --all
     tell b be-polite
     must_equal <(grep -v once "$SERVICE_LOG") {base,middle,top}" started"
-    must_contain b.log "puppet.exe (process $(processes_of bystander | tail -1)) loaded rtm.dll before"
+    must_contain b.log "puppet.exe (process $(program_of bystander)) loaded rtm.dll before"
     : >"$SERVICE_LOG"
     make_strings child
     tell b "detach child"
@@ -82,7 +82,7 @@ test_all_names_the_services_that_do_not_stop_and_still_stops_the_rest() {
     install_service base prompt
     install_service $'st\e[1muck' stuck base
     install_service deaf deaf
-    serve_prefix a --grace 3
+    serve_prefix a --grace 2
     await_service_events {base,$'st\e[1muck',deaf}" started"
     kill -INT "${RUN[a]}"
     must_end_with a 125
@@ -91,7 +91,7 @@ test_all_names_the_services_that_do_not_stop_and_still_stops_the_rest() {
     wait_until not is_running rtm-keeper.exe
 
     # A second signal does not wait for the grace, and the services still get their STOP.
-    stop_prefix
+    halt_prefix
     launch b --all --grace 600
     tell b be-stubborn
     await_service_events {base,$'st\e[1muck',deaf}" started"
@@ -107,17 +107,19 @@ test_all_names_the_services_that_do_not_stop_and_still_stops_the_rest() {
 test_all_and_its_prefix_end_together() {
     start_wine
     install_service one prompt
-    stop_prefix
+    halt_prefix
     serve_prefix killed
     await_service_events "one started"
     wait_until is_running rtm-keeper.exe
     kill -KILL "${RUN[killed]}"
     wait_until not is_running rtm-keeper.exe
-    wineserver -w
+    # Nothing else keeps the prefix up.
+    wait_until not is_running service.exe
 
+    halt_prefix
     launch abandoned --all
     tell abandoned be-polite
-    wineserver -k
+    halt_prefix
     must_end_with abandoned 125
     must_contain abandoned.log "was shut down"
 
@@ -132,7 +134,7 @@ test_all_and_its_prefix_end_together() {
 test_all_runs_from_a_lone_copy_with_a_wine_that_is_wrapped_and_has_its_own_tmp() {
     start_wine
     install_service one prompt
-    stop_prefix
+    halt_prefix
     cp "$RTM_RUN" lone
     # A wrapper that chatters and stays, as a sandbox's does. Only the prefix and the build show.
     cat >sandbox <<-END
@@ -153,10 +155,43 @@ test_all_runs_from_a_lone_copy_with_a_wine_that_is_wrapped_and_has_its_own_tmp()
     await_service_events "one "{asked,stopped}
 }
 
+test_all_needs_no_32_bit_wine_and_may_be_stopped_as_it_starts() {
+    local loader
+    loader=$(command -v wine64 /usr/lib/wine/wine64 | head -1) || true
+    [[ -n $loader ]] || skip "this Wine has no loader for 64 bits alone"
+    start_wine
+    SERVICE=$BUILD/x86_64/service.exe install_service one prompt
+    halt_prefix
+    # The signal comes before Wine has begun, so the program is never run.
+    printf '#!/bin/sh\nkill -TERM $PPID\nexec %s "$@"\n' "$loader" >interrupted
+    chmod +x interrupted
+    WINE=./interrupted launch a --all
+    must_end_with a 143
+    must_equal "$SERVICE_LOG" "one "{started,asked,stopped}
+    [[ ! -s a.log ]]
+}
+
+test_the_systemd_units_command_serves_a_prefix_with_what_the_unit_allows() {
+    local unit=$ROOT/tools/release/rtm-run@.service command bounds
+    read -ra command < <(sed -n 's/^ExecStart=//p' "$unit")
+    bounds=$(sed -n 's/^CapabilityBoundingSet=//p' "$unit" | sed 's/ *CAP_/,+/g')
+    start_wine
+    install_service one prompt
+    halt_prefix
+    PATH=${RTM_RUN%/*}:$PATH setpriv --no-new-privs --bounding-set "-all${bounds,,}" --inh-caps +net_admin \
+        --ambient-caps +net_admin "${command[@]}" >unit.log 2>&1 &
+    RUN[unit]=$!
+    await_service_events "one started"
+    (((0x$(status_of "$(processes_named service.exe)" CapPrm) & NET_ADMIN) == 0))
+    kill -TERM "${RUN[unit]}"
+    must_end_with unit 0
+    await_service_events "one "{asked,stopped}
+}
+
 test_without_all_a_service_is_neither_waited_for_nor_signalled() {
     start_wine
     install_service one prompt
-    stop_prefix
+    halt_prefix
     # The server stays, and so do the services that the program's Wine starts.
     wineserver -p
     launch a --grace 1
@@ -167,10 +202,10 @@ test_without_all_a_service_is_neither_waited_for_nor_signalled() {
     [[ $(status_of "$(processes_named service.exe)" PPid) == "${RUN[a]}" ]]
     kill -TERM "${RUN[a]}"
     must_end_with a 42
-    [[ -z $(processes_of child) && ! -s $SERVICE_LOG ]]
+    [[ -z $(program_of child) && ! -s $SERVICE_LOG ]]
     is_running service.exe
 
-    stop_prefix
+    halt_prefix
     wineserver -p
     launch b
     tell b be-polite

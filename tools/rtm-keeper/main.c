@@ -42,9 +42,14 @@ int wmain(int count, wchar_t **arguments)
 {
     stop_ordered = CreateEventW(NULL, TRUE, FALSE, NULL);
     hurry_ordered = CreateEventW(NULL, TRUE, FALSE, NULL);
-    if (count != 2 || !stop_ordered || !hurry_ordered ||
-        !CreateThread(NULL, 0, take_orders, NULL, 0, NULL))
+    if (count != 2 || !stop_ordered || !hurry_ordered)
         return EXIT_FAILURE;
+
+    HANDLE listener = CreateThread(NULL, 0, take_orders, NULL, 0, NULL);
+
+    if (!listener)
+        return EXIT_FAILURE;
+    CloseHandle(listener);
     start_services_if_up_before(wcstoull(arguments[1], NULL, 10));
     report(KEEPER_READY, L"");
     WaitForSingleObject(stop_ordered, INFINITE);

@@ -15,12 +15,12 @@ static size_t printable_length(const uint8_t *bytes)
         return bytes[0] >= ' ' && bytes[0] <= '~';
 
     const size_t length = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : 2;
-    uint32_t character = bytes[0] & (0x7fu >> length);
+    uint32_t character = bytes[0] & (0x7fU >> length);
 
     for (size_t i = 1; i < length; i++) {
         if ((bytes[i] & 0xc0) != 0x80)
             return 0;
-        character = character << 6 | (bytes[i] & 0x3fu);
+        character = character << 6 | (bytes[i] & 0x3fU);
     }
     if (character >= 0xd800 && character <= 0xdfff)
         return 0;

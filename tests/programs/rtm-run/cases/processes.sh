@@ -88,18 +88,17 @@ test_signals_ask_the_program_to_stop_and_then_force_it() {
 
 # Prints the process of the puppet NAME itself, not that of its launcher. It may be a child.
 program_of() {
-    local file
-    for file in $(grep -lasxz "$1" /proc/[0-9]*/cmdline); do
-        ! grep -qs ^puppet "${file%/*}/comm" || cut -d/ -f3 <<<"$file"
-    done
+    local process
+    grep -lasxz "$1" /proc/[0-9]*/cmdline | cut -d/ -f3 | while read -r process; do
+        ! grep -qs ^puppet "/proc/$process/comm" || echo "$process"
+    done || true
 }
 
 # Ends the prefix as stop_prefix does, without its seconds of waiting for each process to give in.
 halt_prefix() {
-    local file
-    for file in $(grep -ls '\.exe$' /proc/[0-9]*/comm); do
-        kill -KILL "$(cut -d/ -f3 <<<"$file")" || true
-    done
+    local processes
+    mapfile -t processes < <(grep -ls '\.exe$' /proc/[0-9]*/comm | cut -d/ -f3)
+    kill -KILL "${processes[@]}" 2>/dev/null || true
     stop_prefix
 }
 

@@ -78,30 +78,31 @@ test_all_keeps_the_prefix_up_and_stops_its_services_dependants_first() {
 }
 
 test_all_names_the_services_that_do_not_stop_and_still_stops_the_rest() {
+    local stuck=$'st\e[1muck'
     start_wine
     install_service base prompt
-    install_service $'st\e[1muck' stuck base
+    install_service "$stuck" stuck base
     install_service deaf deaf
     serve_prefix a --grace 2
-    await_service_events {base,$'st\e[1muck',deaf}" started"
+    await_service_events {base,"$stuck",deaf}" started"
     kill -INT "${RUN[a]}"
     must_end_with a 125
     must_equal <(sed 's/.*did not stop when asked: //; s/, /\n/' a.log | sort) deaf 'st\x1b[1muck'
-    await_service_events $'st\e[1muck asked' "base "{asked,stopped}
+    await_service_events "$stuck asked" "base "{asked,stopped}
     wait_until not is_running rtm-keeper.exe
 
     # A second signal does not wait for the grace, and the services still get their STOP.
     halt_prefix
     launch b --all --grace 600
     tell b be-stubborn
-    await_service_events {base,$'st\e[1muck',deaf}" started"
+    await_service_events {base,"$stuck",deaf}" started"
     kill -TERM "${RUN[b]}"
     await_line b.log "ignored event 0"
     [[ ! -s $SERVICE_LOG ]]
     wait_until not kill -TERM "${RUN[b]}"
     must_end_with b 137
     must_contain b.log "did not stop when asked: "
-    await_service_events $'st\e[1muck asked' "base "{asked,stopped}
+    await_service_events "$stuck asked" "base "{asked,stopped}
 }
 
 test_all_and_its_prefix_end_together() {
@@ -163,6 +164,7 @@ test_all_needs_no_32_bit_wine_and_may_be_stopped_as_it_starts() {
     SERVICE=$BUILD/x86_64/service.exe install_service one prompt
     halt_prefix
     # The signal comes before Wine has begun, so the program is never run.
+    # shellcheck disable=SC2016 # the script expands it
     printf '#!/bin/sh\nkill -TERM $PPID\nexec %s "$@"\n' "$loader" >interrupted
     chmod +x interrupted
     WINE=./interrupted launch a --all

@@ -83,7 +83,7 @@ static void WINAPI start(DWORD count, char **arguments)
 
 static bool install(const char *dependency)
 {
-    char self[MAX_PATH];
+    char self[MAX_PATH] = "";
     char command[2 * MAX_PATH];
     char dependencies[MAX_PATH] = "";
 

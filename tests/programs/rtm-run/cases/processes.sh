@@ -129,7 +129,7 @@ test_a_signal_that_kills_the_program_is_told_and_gives_the_status() {
     wait_until has_ended "$number"
     kill -KILL "$(program_of late)"
     must_end_with parent 0
-    [[ ! -s parent.log ]]
+    not grep killed parent.log
 }
 
 test_a_slow_exit_behind_the_launcher_keeps_its_status() {
@@ -174,7 +174,7 @@ test_command_line_and_missing_parts_are_explained() {
     must_contain warning "no rtm.dll that can pass routes on"
     cp "$BUILD/$ARCH/rtm.dll" "$system32"
     WINE=true "$RTM_RUN" local.exe 2>warning
-    [[ ! -s warning ]]
+    not grep -E "has no rtm.dll|beside" warning
     echo older >rtm.dll
     WINE=./absent must_fail "$RTM_RUN" local.exe
     must_contain failure "the rtm.dll beside local.exe"

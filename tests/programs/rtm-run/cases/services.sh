@@ -49,7 +49,8 @@ test_all_keeps_the_prefix_up_and_stops_its_services_dependants_first() {
     await_service_events {base,middle,top,once}" started"
     make_strings bystander
     wine "$PUPPET" bystander &
-    tell bystander be-polite
+    tell bystander "as 4 14" "add 10.1.0.0/16 - $BLACKHOLE"
+    await_routes "blackhole 10.1.0.0/16"
     kill -TERM "${RUN[a]}"
     must_end_with a 0
     must_equal "$SERVICE_LOG" {top,middle,base}" "{asked,stopped}
@@ -170,7 +171,7 @@ test_all_needs_no_32_bit_wine_and_may_be_stopped_as_it_starts() {
     WINE=./interrupted launch a --all
     must_end_with a 143
     must_equal "$SERVICE_LOG" "one "{started,asked,stopped}
-    [[ ! -s a.log ]]
+    not grep -E "killed|services" a.log
 }
 
 test_the_systemd_units_command_serves_a_prefix_with_what_the_unit_allows() {

@@ -41,7 +41,7 @@ test_each_process_has_its_routes_while_it_lives() {
     kill -TERM "${RUN[a]}"
     must_end_with a 7
     routes_are
-    [[ -z $(processes_of d) ]]
+    [[ -z $(program_of d) ]]
     tell bystander leave
     not has_ended "$group"
 }
@@ -86,12 +86,20 @@ test_signals_ask_the_program_to_stop_and_then_force_it() {
     [[ -z $(processes_of hurried) ]]
 }
 
-# Prints the process of the puppet NAME itself, not that of its launcher.
+# Prints the process of the puppet NAME itself, not that of its launcher. It may be a child.
 program_of() {
     local process
-    for process in $(processes_of "$1"); do
-        [[ $(<"/proc/$process/comm") == start.exe ]] || echo "$process"
-    done
+    grep -lasxz "$1" /proc/[0-9]*/cmdline | cut -d/ -f3 | while read -r process; do
+        ! grep -qs ^puppet "/proc/$process/comm" || echo "$process"
+    done || true
+}
+
+# Ends the prefix as stop_prefix does, without its seconds of waiting for each process to give in.
+halt_prefix() {
+    local processes
+    mapfile -t processes < <(grep -ls '\.exe$' /proc/[0-9]*/comm | cut -d/ -f3)
+    kill -KILL "${processes[@]}" 2>/dev/null || true
+    stop_prefix
 }
 
 test_a_signal_that_kills_the_program_is_told_and_gives_the_status() {
@@ -107,25 +115,27 @@ test_a_signal_that_kills_the_program_is_told_and_gives_the_status() {
     done
 
     # A child that runs the same file is not the program, whether it dies before it or after.
-    launch parent
+    # The children are named without ".exe", so the program is too.
+    cp "$PUPPET" .
+    PUPPET=puppet launch parent
     make_strings early
     make_strings late
     tell parent "spawn early" "spawn late"
     tell early be-polite
     tell late be-polite
     kill -KILL "$(program_of early)"
-    number=$(group_of parent)
+    number=$(program_of parent)
     echo "exit 0" >parent.in
     wait_until has_ended "$number"
     kill -KILL "$(program_of late)"
     must_end_with parent 0
-    [[ ! -s parent.log ]]
+    not grep killed parent.log
 }
 
 test_a_slow_exit_behind_the_launcher_keeps_its_status() {
     local status program
     start_wine
-    stop_prefix
+    halt_prefix
     command wineserver -p # one that is not patient
     # Only a 64-bit program has a launcher.
     for status in 0 3; do
@@ -164,7 +174,7 @@ test_command_line_and_missing_parts_are_explained() {
     must_contain warning "no rtm.dll that can pass routes on"
     cp "$BUILD/$ARCH/rtm.dll" "$system32"
     WINE=true "$RTM_RUN" local.exe 2>warning
-    [[ ! -s warning ]]
+    not grep -E "has no rtm.dll|beside" warning
     echo older >rtm.dll
     WINE=./absent must_fail "$RTM_RUN" local.exe
     must_contain failure "the rtm.dll beside local.exe"

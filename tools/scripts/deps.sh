@@ -31,6 +31,8 @@ missing_packages() {
     done
     pkg-config --exists check 2>/dev/null || echo check
     pkg-config --exists libmnl 2>/dev/null || echo libmnl-dev
+    pkg-config --exists json-c 2>/dev/null || echo libjson-c-dev
+    has_command jq || echo jq
     compgen -G '/usr/lib/llvm-*/lib/clang/*/lib/*/libclang_rt.fuzzer*' >/dev/null || echo libclang-rt-dev
     # Debian's Wine comes in parts. Any other, such as WineHQ's, is taken to be whole.
     if ! has_command wine || has_package wine; then

@@ -27,7 +27,8 @@ usable_by() {
     case $1 in
     dll/wire) echo dll/os ;;
     dll/rip | dll/mprapi | dll/rtutils*) echo "$1/include" ;;
-    tools/*) echo tools/common dll/wire/message.h dll/mprapi/guid.h ;;
+    tools/rtmctl) echo tools/common dll/wire/{message,control}.h tools/rtm-run/printable.h ;;
+    tools/*) echo tools/common dll/wire/{message,control}.h dll/mprapi/guid.h ;;
     *)
         [[ " ${layers[*]} " == *" $1 "* ]] || die "$1 has no place among the layers in $0"
         for row in "${layers[@]}"; do

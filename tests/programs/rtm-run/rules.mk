@@ -17,3 +17,7 @@ SOAK_SUITES     += rtm-run
 COVERAGE_SUITES += rtm-run
 NEEDS_rtm-run    = $(call on_both,rtm.dll puppet.exe unloader.exe conformance.exe) \
                    $(BUILD)/native/rtm-run $(BUILD)/sanitize/rtm-run $(BUILD)/sanitize/puppet
+
+$(BUILD)/fuzz/control_records: $(call objects,fuzz,$(patsubst %,tools/rtmctl/%.c,console json names record) $(RTMCTL_SHARED))
+$(BUILD)/fuzz/control_records: FUZZ_LIBRARIES = -ljson-c
+NEEDS_rtm-run += $(BUILD)/native/rtmctl $(BUILD)/sanitize/rtmctl

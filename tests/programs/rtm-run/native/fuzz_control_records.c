@@ -1,0 +1,89 @@
+/*
+ * Feeds rtmctl's reader any bytes, as the answer to each command. No part of a record may pass for
+ * a whole one, and every route that is accepted must print as one line of valid JSON.
+ */
+#undef NDEBUG
+#include <assert.h>
+#include <json-c/json_tokener.h>
+#include <string.h>
+
+#include "rtmctl/json.h"
+#include "rtmctl/names.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void check_route(const struct control_route *route)
+{
+    json_object *object = route_json(route);
+    const char *text = json_object_to_json_string_ext(object, JSON_C_TO_STRING_PLAIN);
+    json_tokener *tokener = json_tokener_new();
+
+    assert(route->path_count <= MIRROR_MAX_PATHS);
+    assert(strlen(route->reason) < sizeof route->reason);
+    assert(strlen(route->source.name) < sizeof route->source.name);
+    assert(!strpbrk(text, "\n\033"));
+    json_tokener_set_flags(tokener, JSON_TOKENER_STRICT | JSON_TOKENER_VALIDATE_UTF8);
+
+    json_object *parsed = json_tokener_parse_ex(tokener, text, -1);
+
+    assert(json_object_equal(object, parsed));
+    json_object_put(parsed);
+    json_object_put(object);
+    json_tokener_free(tokener);
+}
+
+static void check_prefix(const struct control_route *route)
+{
+    struct problem problem;
+    struct prefix parsed;
+
+    assert(prefix_parse(destination_text(route).text, &parsed, &problem));
+
+    const struct control_prefix again = prefix_to_wire(&parsed);
+
+    assert(memcmp(&again, &route->prefix, sizeof again) == 0);
+}
+
+static void check_record(const struct record *record)
+{
+    if (record->kind == CONTROL_RUN)
+        assert(strlen(record->run.version) < sizeof record->run.version);
+    if (record->kind == CONTROL_TABLE)
+        json_object_put(source_json(&record->table.source));
+    if (record->kind == CONTROL_ROUTE) {
+        check_prefix(&record->route);
+        check_route(&record->route);
+    }
+    if (record->kind == CONTROL_CHANGE) {
+        check_prefix(&record->change.route);
+        if (record->change.event != CONTROL_REMOVED)
+            check_route(&record->change.route);
+    }
+}
+
+static void feed(struct record_reader reader, const uint8_t *data, size_t size)
+{
+    struct record record;
+
+    for (;;) {
+        struct record_reader hasty = reader;
+        const size_t used = record_read(&reader, data, size, &record);
+
+        if (used == 0)
+            return;
+        assert(used <= size && !reader.fault);
+        check_record(&record);
+        assert(record_read(&hasty, data, used - 1, &record) == 0 && !hasty.fault);
+        data += used;
+        size -= used;
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    for (enum control_command command = CONTROL_STATUS; command <= CONTROL_MONITOR; command++) {
+        feed((struct record_reader){.command = command}, data, size);
+        feed((struct record_reader){.command = command, .has_begun = true}, data, size);
+    }
+    return 0;
+}

@@ -1,0 +1,112 @@
+/*
+ * A record takes over 300 bytes, but a million routes differ in little besides their prefixes. So
+ * the rest of a route, its body, is shared with every route that has the same.
+ */
+#include "route_list.h"
+
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "console.h"
+
+struct listed_route {
+    struct control_prefix prefix;
+    bool starts_group; /* of the routes to one prefix that came together */
+    uint32_t arrival;
+    const struct control_route *body;
+};
+
+static int order_bodies(const void *first, const void *second)
+{
+    const struct control_route *a = first;
+    const struct control_route *b = second;
+
+    if (a->path_count != b->path_count)
+        return a->path_count < b->path_count ? -1 : 1;
+    return memcmp(first, second, route_size(a));
+}
+
+static const struct control_route *shared_body(struct route_list *list, struct control_route route)
+{
+    route.prefix = (struct control_prefix){0};
+
+    struct control_route *const *found = tfind(&route, &list->bodies, order_bodies);
+
+    if (!found) {
+        void *body = memcpy(allocated(malloc(route_size(&route))), &route, route_size(&route));
+
+        found = allocated(tsearch(body, &list->bodies, order_bodies));
+    }
+    return *found;
+}
+
+static int order_prefixes(const struct control_prefix *a, const struct control_prefix *b)
+{
+    if (a->address_size != b->address_size)
+        return a->address_size - b->address_size;
+
+    const int order = memcmp(a->address, b->address, sizeof a->address);
+
+    return order != 0 ? order : a->length - b->length;
+}
+
+struct route_list route_list_read(struct query *query)
+{
+    struct route_list list = {0};
+    struct control_prefix previous = {0};
+
+    for (const struct record *record; (record = query_next(query)) != NULL; list.count++) {
+        list.items = with_room(list.items, list.count, sizeof *list.items);
+        list.items[list.count] = (struct listed_route){
+            .prefix = record->route.prefix,
+            .starts_group = order_prefixes(&previous, &record->route.prefix) != 0,
+            .arrival = (uint32_t)list.count,
+            .body = shared_body(&list, record->route),
+        };
+        previous = record->route.prefix;
+    }
+    return list;
+}
+
+void route_list_free(struct route_list *list)
+{
+    tdestroy(list->bodies, free);
+    free(list->items);
+}
+
+static int order_routes(const void *first, const void *second)
+{
+    const struct listed_route *a = first;
+    const struct listed_route *b = second;
+    const int order = order_prefixes(&a->prefix, &b->prefix);
+
+    return order != 0 ? order : (a->arrival > b->arrival) - (a->arrival < b->arrival);
+}
+
+void route_list_sort(struct route_list *list)
+{
+    size_t kept = 0;
+
+    if (list->count > 0)
+        qsort(list->items, list->count, sizeof *list->items, order_routes);
+    for (size_t i = 0; i < list->count; i++) {
+        const struct listed_route route = list->items[i];
+
+        while (route.starts_group && kept > 0 &&
+               order_prefixes(&list->items[kept - 1].prefix, &route.prefix) == 0)
+            kept--;
+        list->items[kept++] = route;
+    }
+    list->count = kept;
+}
+
+struct control_route route_list_at(const struct route_list *list, size_t index)
+{
+    const struct listed_route *listed = &list->items[index];
+    struct control_route route = {0};
+
+    memcpy(&route, listed->body, route_size(listed->body));
+    route.prefix = listed->prefix;
+    return route;
+}

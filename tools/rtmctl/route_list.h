@@ -1,0 +1,23 @@
+/* The routes of an answer, held in little memory. */
+#ifndef RTMCTL_ROUTE_LIST_H
+#define RTMCTL_ROUTE_LIST_H
+
+#include "query.h"
+
+struct listed_route;
+
+struct route_list {
+    struct listed_route *items;
+    size_t count;
+    void *bodies; /* the root for tsearch */
+};
+
+/* Reads the rest of the answer, which must be routes. */
+struct route_list route_list_read(struct query *query);
+void route_list_free(struct route_list *list);
+
+/* Sorts by family, address and length. Of a prefix that came twice, it keeps what came last. */
+void route_list_sort(struct route_list *list);
+struct control_route route_list_at(const struct route_list *list, size_t index);
+
+#endif

@@ -1,0 +1,177 @@
+/* rtmctl status: the run, its processes, and the other runs of the prefix. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "commands.h"
+#include "json.h"
+#include "names.h"
+#include "plain.h"
+#include "processes.h"
+
+static bool is_held(const struct process *process)
+{
+    return process->source.origin != CONTROL_FROM_PROCESS;
+}
+
+static void print_heading(const struct control_run *run, const struct runs *runs)
+{
+    const uint32_t up = run->seconds_up;
+
+    printf("rtm-run %s, pid %u, up ", escaped(run->version).text, run->pid);
+    if (up >= 86400)
+        printf("%ud ", up / 86400);
+    printf("%02u:%02u:%02u%s\n", up / 3600 % 24, up / 60 % 60, up % 60,
+           run->flags & CONTROL_RUN_STOPPING ? ", stopping" : "");
+
+    printf("Run:       %s", escaped(runs->items[runs->chosen].name).text);
+    if (run->flags & (CONTROL_RUN_ALL | CONTROL_RUN_IMPORT | CONTROL_RUN_KEEP | CONTROL_RUN_DRY))
+        printf(", with%s%s%s", run->flags & CONTROL_RUN_ALL ? " --all" : "",
+               run->flags & CONTROL_RUN_IMPORT ? " --import" : "",
+               run->flags & CONTROL_RUN_DRY ? " --dry-run" : "");
+    if (run->flags & CONTROL_RUN_KEEP)
+        printf(" --keep %u", run->keep_seconds);
+    putchar('\n');
+}
+
+static void print_counts(const struct control_run *run)
+{
+    const bool is_dry = run->flags & CONTROL_RUN_DRY;
+
+    fputs("Kernel:    ", stdout);
+    if (is_dry)
+        fputs("not changed", stdout);
+    else
+        print_placement(run->table, run->protocol, run->metric);
+    printf("\nPrefixes:  %u %s, %u refused, %u pending\n", run->installed,
+           is_dry ? "would be installed" : "installed", run->refused, run->pending);
+    printf("Lag:       %u ms\n", run->lag_ms);
+    if (run->flags & CONTROL_RUN_IMPORT)
+        printf("Imported:  %u of the kernel's routes\n", run->kernel_routes);
+}
+
+static void print_process(const struct process *process)
+{
+    const struct control_source *source = &process->source;
+
+    if (source->pid != 0)
+        printf("%8u", source->pid);
+    else
+        printf("%8s", "-");
+    printf(" %8" PRIu64 "  ", process->routes);
+    if (source->origin == CONTROL_FROM_EARLIER_RUN)
+        fputs("an earlier run", stdout);
+    else
+        fputs(*source->name ? escaped(source->name).text : "a program", stdout);
+    if (source->origin == CONTROL_FROM_ENDED_PROCESS)
+        fputs("; ended", stdout);
+    if (is_held(process))
+        printf("; its routes go in %u s", process->seconds_left);
+    if (process->routes_ignored > 0)
+        printf("; %" PRIu64 " more ignored, over the limit", process->routes_ignored);
+    if (process->has_old_dll)
+        fputs("; rtm.dll 0.2.0", stdout);
+    if (process->imports_behind)
+        fputs("; behind with imports", stdout);
+    if (process->other_namespace)
+        fputs("; in another network namespace", stdout);
+    putchar('\n');
+}
+
+static void print_other_runs(const struct runs *runs)
+{
+    const char *heading = "\nOther runs share this prefix. To ask one:\n";
+
+    for (size_t i = runs->chosen + 1; i < runs->count; i++) {
+        if (!run_is_live(runs, &runs->items[i]))
+            continue;
+        printf("%s  %s=%s rtmctl status\n", heading, MIRROR_VARIABLE,
+               escaped(runs->items[i].name).text);
+        heading = "";
+    }
+}
+
+static void print_lines(const struct control_run *run, const struct processes *processes,
+                        const struct runs *runs)
+{
+    print_heading(run, runs);
+    print_counts(run);
+    puts(processes->count > 0 ? "\n     PID   ROUTES  PROGRAM" : "\nNo process has a table.");
+    for (size_t i = 0; i < processes->count; i++)
+        print_process(&processes->items[i]);
+    print_other_runs(runs);
+}
+
+static json_object *processes_json(const struct processes *processes)
+{
+    json_object *array = new_array();
+
+    for (size_t i = 0; i < processes->count; i++) {
+        const struct process *process = &processes->items[i];
+        json_object *object = source_json(&process->source);
+
+        put_number(object, "routes", process->routes);
+        put_number(object, "routes_ignored", process->routes_ignored);
+        put_number_if(is_held(process), object, "seconds_left", process->seconds_left);
+        put_flag(object, "old_dll", process->has_old_dll);
+        put_flag(object, "imports_behind", process->imports_behind);
+        put_flag(object, "other_namespace", process->other_namespace);
+        append(array, object);
+    }
+    return array;
+}
+
+static json_object *other_runs_json(const struct runs *runs)
+{
+    json_object *array = new_array();
+
+    for (size_t i = runs->chosen + 1; i < runs->count; i++) {
+        if (run_is_live(runs, &runs->items[i]))
+            append(array, new_text(runs->items[i].name));
+    }
+    return array;
+}
+
+static void print_object(const struct control_run *run, const struct processes *processes,
+                         const struct runs *runs)
+{
+    const bool is_dry = run->flags & CONTROL_RUN_DRY;
+    json_object *object = new_object();
+
+    put_text(object, "run", runs->items[runs->chosen].name);
+    put_text(object, "version", run->version);
+    put_number(object, "pid", run->pid);
+    put_number(object, "seconds_up", run->seconds_up);
+    put_flag(object, "stopping", run->flags & CONTROL_RUN_STOPPING);
+    put_flag(object, "all", run->flags & CONTROL_RUN_ALL);
+    put_flag(object, "import", run->flags & CONTROL_RUN_IMPORT);
+    put_flag(object, "dry_run", is_dry);
+    put_number_if(run->flags & CONTROL_RUN_KEEP, object, "keep_seconds", run->keep_seconds);
+    put(object, "kernel", is_dry ? NULL : placement_json(run->table, run->protocol, run->metric));
+    put_number(object, "installed", run->installed);
+    put_number(object, "refused", run->refused);
+    put_number(object, "pending", run->pending);
+    put_number(object, "lag_ms", run->lag_ms);
+    put_number(object, "imported", run->kernel_routes);
+    put(object, "processes", processes_json(processes));
+    put(object, "other_runs", other_runs_json(runs));
+    print_json(object);
+    putchar('\n');
+}
+
+void command_status(enum format format)
+{
+    struct query query;
+
+    query_open(&query, CONTROL_STATUS, NULL);
+
+    const struct control_run run = query_next(&query)->run;
+    const struct processes processes = processes_read(&query);
+
+    if (format == FORMAT_JSON)
+        print_object(&run, &processes, &query.runs);
+    else
+        print_lines(&run, &processes, &query.runs);
+    free(processes.items);
+    query_close(&query);
+}

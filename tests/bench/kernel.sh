@@ -1,24 +1,43 @@
 #!/usr/bin/env bash
 # Usage: [ROUTES=FILE] [ROUNDS=N] kernel.sh
 #
-# Puts a whole IPv4 table into the kernel of a private network namespace, by bare batched netlink
-# and through rtm-run in turn, and times single changes beside it.
+# Times rtm-run beside bare batched netlink, with a whole IPv4 table in the kernel of a private network
+# namespace. Each link is one end of a cable whose other end has no address:
+#
+#     table  192.0.2.2/24      carries the table
+#     probe  198.51.100.2/24   carries the route that single changes add and delete
+#     spare  198.18.0.2/24     carries nothing, and is down until a trial brings it up
 source "$(dirname -- "$0")/../../tools/scripts/common.sh"
 source "$ROOT/tools/scripts/namespace.sh"
 
 readonly rounds=${ROUNDS:-5}
 
+# Usage: table TRIAL TITLE INVERTED
+table() {
+    local round
+    for ((round = 0; round < rounds; round++)); do
+        "$BUILD/native/bench-kernel" "$1" "$BUILD/native/rtm-run" "$BUILD/x86_64/bench-kernel.exe" "${ROUTES:+/tmp/routes}"
+    done >/tmp/figures
+    awk -f "$ROOT/tests/bench/tabulate.awk" -v title="$2" -v base="bare netlink" -v inverted="$3" \
+        -v targets="$ROOT/tests/bench/targets.tsv" /tmp/figures
+}
+
 # The route file comes on standard input, since the namespace has a /tmp of its own.
 if [[ ${1:-} == --inside ]]; then
     furnish_namespace
-    routes=${ROUTES:+/tmp/routes}
     cat >/tmp/routes
-    connect . eth0 192.0.2.2/24 . eth1 -
+    connect . table 192.0.2.2/24 . table-end -
+    connect . probe 198.51.100.2/24 . probe-end -
+    connect . spare 198.18.0.2/24 . spare-end -
+    ip link set spare down
     start_wine
-    for ((round = 0; round < rounds; round++)); do
-        "$BUILD/native/bench-kernel" "$routes"
-        "$BUILD/native/bench-kernel" "$routes" "$BUILD/native/rtm-run" "$BUILD/x86_64/bench-kernel.exe" "$routes"
-    done
+    # This tells the meter when rtm-run is ready for Wine, whose own start is not to be timed.
+    export WINE=/tmp/announced-wine
+    printf '%s\n' '#!/bin/sh' 'printf wine' 'exec wine "$@"' >"$WINE"
+    chmod +x "$WINE"
+    table mirror Kernel 1
+    table import Import 0
+    table links Links 0
     exit
 fi
 
@@ -26,6 +45,4 @@ reason=$(can_isolate) || die "cannot make network namespaces: $reason"
 prepare_base_prefix
 make_scratch
 select_table
-isolated "$BASH" "$ROOT/tests/bench/kernel.sh" --inside <"${TABLE[0]:-/dev/null}" >"$SCRATCH/figures"
-awk -f "$ROOT/tests/bench/tabulate.awk" -v title=Kernel -v base="bare netlink" -v inverted=1 \
-    -v targets="$ROOT/tests/bench/targets.tsv" "$SCRATCH/figures"
+isolated "$BASH" "$ROOT/tests/bench/kernel.sh" --inside <"${TABLE[0]:-/dev/null}"

@@ -28,7 +28,7 @@ $(BUILD)/native/bench-rib $(BUILD)/native/bench-fib: $(BUILD)/native/bench-%: \
 
 $(BUILD)/x86_64/bench-kernel.exe: $(call objects,x86_64,tests/bench/kernel/win32/program.c tests/bench/work.c $(SUPPORT))
 
-$(BUILD)/native/bench-kernel: $(call objects,native,tests/bench/kernel/native/meter.c $(BENCH_SHARED))
+$(BUILD)/native/bench-kernel: $(call objects,native,$(wildcard tests/bench/kernel/native/*.c) $(BENCH_SHARED))
 	$(call step,LINK) $(CC_native) $(CFLAGS) -o $@ $(INPUTS) -lmnl
 
 PART_NEEDS_kernel = $(BUILD)/x86_64/bench-kernel.exe $(BUILD)/native/bench-kernel $(BUILD)/native/rtm-run

@@ -1,16 +1,30 @@
-/* What the meter tells the Windows program, a byte at a time. That says READY once, first. */
+/*
+ * What the meter tells the Windows program, a byte at a time. Each order is answered with a
+ * uint32_t once it is carried out; that is 0 unless it says otherwise here.
+ */
 #ifndef BENCH_KERNEL_ORDERS_H
 #define BENCH_KERNEL_ORDERS_H
 
 #include "harness/networks.h"
 
 enum order {
-    READY = 'r',
+    PLAN = 'n', /* reads the route file */
+    REGISTER = 'r',
+    COUNT_DESTS = 'd', /* answers how many the table has */
     ADD_TABLE = 't',
-    TOGGLE_PROBE = 'p', /* adds it, or deletes it again */
+    ADD_TABLE_SORTED = 's',
+    TOGGLE_PROBE = 'p',    /* adds it, or deletes it again */
+    FLAP_UNUSED_HOP = 'f', /* sets its DOWN flag, or clears it again */
+    TELL_CPU_MS = 'c',     /* answers how much of the processor it has used */
+    SUBSCRIBE = 'w',       /* then answers again whenever a callback hears of the probe */
 };
 
 /* In none of the Internet's tables. */
 #define PROBE_NETWORK ((struct network){{203, 0, 113, 77}, 32})
+
+/* On two of the links that kernel.sh makes. */
+#define TABLE_GATEWAY ((const uint8_t[]){192, 0, 2, 1})
+#define PROBE_GATEWAY ((const uint8_t[]){198, 51, 100, 1})
+#define UNUSED_GATEWAY ((const uint8_t[]){192, 0, 2, 3})
 
 #endif

@@ -1,0 +1,23 @@
+/* The trials. Each measures its peer and then rtm-run, and leaves the kernel as it found it. */
+#ifndef BENCH_KERNEL_TRIALS_H
+#define BENCH_KERNEL_TRIALS_H
+
+#include "bench/kernel/native/program.h"
+
+#define PEER_ROW "bare netlink"
+#define OUR_ROW "rtm-run, x64"
+
+void trial_mirror(const struct paths *paths, const struct networks *networks);
+void trial_import(const struct paths *paths, const struct networks *networks);
+void trial_links(const struct paths *paths, const struct networks *networks);
+
+/* Ready to add the table. */
+struct program start_registered(const struct paths *paths, enum way way);
+
+/*
+ * Times the probe's coming and going, with everything asleep beforehand. The first program makes
+ * each change, and the second hears of it. Where one is NULL, bare netlink does that.
+ */
+void time_changes(const char *row, const struct program *maker, const struct program *hearer);
+
+#endif

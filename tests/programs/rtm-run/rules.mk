@@ -21,3 +21,11 @@ NEEDS_rtm-run    = $(call on_both,rtm.dll puppet.exe unloader.exe conformance.ex
 $(BUILD)/fuzz/control_records: $(call objects,fuzz,$(patsubst %,tools/rtmctl/%.c,console json names record) $(RTMCTL_SHARED))
 $(BUILD)/fuzz/control_records: FUZZ_LIBRARIES = -ljson-c
 NEEDS_rtm-run += $(BUILD)/native/rtmctl $(BUILD)/sanitize/rtmctl
+
+# For the cases on services and on exit statuses.
+$(foreach arch,$(ARCHS),$(eval $(BUILD)/$(arch)/service.exe: $(call objects,$(arch),tests/programs/rtm-run/win32/service.c)))
+
+$(BUILD)/native/slow_exit.so: $(call objects,native,tests/programs/rtm-run/native/slow_exit.c)
+	$(call step,LINK) $(CC_native) $(CFLAGS) -shared -o $@ $(INPUTS)
+
+NEEDS_rtm-run += $(call on_both,service.exe) $(BUILD)/native/slow_exit.so

@@ -86,7 +86,7 @@ static int open_folder_of_runs(const struct runs *runs)
         die_of_errno(runs);
     folder = descend(runs, folder, "drive_c", not_made);
     folder = descend(runs, folder, "windows", not_made);
-    return descend(runs, folder, MIRROR_RUNS, "none has been started there");
+    return descend(runs, folder, MIRROR_RUNS, "none is running there");
 }
 
 /* Gives a descriptor that stands for the run's socket file, or -1 with errno set. */
@@ -240,7 +240,7 @@ void runs_open(struct runs *runs)
     if (error != 0)
         die_of_errno(runs);
     die_without_run(runs, runs->count > 0 ? "the last one was killed, or crashed"
-                                          : "the last one has ended");
+                                          : "none is running there");
 }
 
 void runs_close(struct runs *runs)

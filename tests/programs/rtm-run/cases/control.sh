@@ -81,7 +81,7 @@ test_rtmctl_refuses_a_bad_command_line_and_says_why_it_finds_no_run() {
     mkdir "$WINEPREFIX"
     refuses 1 "Wine has not set it up" show
     mkdir -p "${runs%/*}"
-    refuses 1 "none has been started there" monitor
+    refuses 1 "none is running there" monitor
 
     fake_run one 'end'
     answer_is show
@@ -177,7 +177,7 @@ test_rtmctl_shows_whose_each_route_is_and_what_became_of_it() {
     tell b "hop 0 10.0.2.2 $ETH1" "add 10.1.0.0/16 0"
     wait_until answer_is show "9.0.0.0/8 via 10.0.3.2 dev e\x1b[2J $bgp: installed" \
         "10.1.0.0/16 via 10.0.1.2 dev eth0 $bgp: installed" \
-        "10.1.0.0/16 via 10.0.2.2 dev eth1 $rip: beaten by <a> (@OLDER@)" \
+        "10.1.0.0/16 via 10.0.2.2 dev eth1 $rip: beaten by <a> (older)" \
         "10.1.2.0/24 nexthop via 10.0.1.2 dev eth0 nexthop via 10.7.7.7 (left out) nexthop via inet6 fe80::2 dev eth1 $bgp: installed" \
         "10.9.0.0/16 via 10.7.7.7 $bgp: refused (Nexthop has invalid gateway)" \
         "unreachable 2001:db8::/32 $bgp: installed"
@@ -199,7 +199,7 @@ test_rtmctl_shows_whose_each_route_is_and_what_became_of_it() {
     answer_is "why 10.1.3.4" "10.1.3.4 is forwarded" \
         "  by     10.1.0.0/16 via 10.0.2.2 dev eth1 from the kernel proto netmgmt preference 10 metric 100: foreign, in table main proto static metric 100" \
         "  not by 10.1.0.0/16 via 10.0.1.2 dev eth0 $bgp: its Linux metric, 50000, is higher than 100" \
-        "  not by 10.1.0.0/16 via 10.0.2.2 dev eth1 $rip: beaten by <a> (@OLDER@)"
+        "  not by 10.1.0.0/16 via 10.0.2.2 dev eth1 $rip: beaten by <a> (older)"
     json_holds "why 10.1.2.3" '.fate == "forwarded" and .route.dst == "10.1.2.0/24" and
         (.others | map(.why_not)) == ["shorter-prefix", "beaten"]'
     json_holds "why 10.9.0.1" '.fate == "no-route" and .route == null and (.others | map(.why_not)) == ["refused"]'
@@ -239,7 +239,7 @@ test_rtmctl_explains_an_importing_run_and_monitors_it() {
     answer_is "show 10.0.1.0/24" \
         "10.0.1.0/24 dev eth0 from the kernel proto local preference 1 metric 0: foreign, in table main proto kernel metric 0"
     ask show >output
-    must_contain output "$bgp: beaten by <b> (@PREFERENCE@)"
+    must_contain output "$bgp: beaten by <b> (lower preference)"
     json_holds status '.import and .imported >= 4'
 
     tell a "delete 10.1.0.0/16"
@@ -252,7 +252,7 @@ test_rtmctl_explains_an_importing_run_and_monitors_it() {
     must_contain plain.out "] the run has ended"
     must_equal <(jq -r 'select(.dst == "10.1.0.0/16") | "\(.event) \(.route.protocol_name)"' json.out) \
         {offered,settled}" bgp" {offered,settled}" rip" "offered netmgmt" "withdrawn "{bgp,rip} "removed null"
-    refuses 1 "the last one has ended" status
+    refuses 1 "none is running there" status
 }
 
 test_rtmctl_chooses_among_runs_and_tells_a_stopped_one_from_a_killed_one() {

@@ -13,7 +13,8 @@
 #include "dump.h"
 #include "kernel_route.h"
 
-/* A claim's port is a mark, the number's place and random bits, so that nobody can bind it first. */
+/* A claim's port is a mark, the number's place and random bits, so that nobody can bind it first.
+ */
 #define PORT_MARK UINT32_C(0x40000000)
 #define RANDOM_BITS 26
 #define PRIVILEGED_GROUP (UINT32_C(1) << (RTNLGRP_IPV4_MROUTE_R - 1))

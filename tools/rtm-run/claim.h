@@ -6,8 +6,9 @@
  * only CAP_NET_ADMIN can join. /proc/net/netlink shows both. Such a claim belongs to the network
  * namespace, as routes do, ends however its holder does, and cannot be made without the capability.
  *
- * rtm-run 0.2.0 binds an abstract socket named after its number instead, which anybody can do. A run
- * binds that name too, and avoids numbers whose name is taken for as long as it has another choice.
+ * rtm-run 0.2.0 binds an abstract socket named after its number instead, which anybody can do. A
+ * run binds that name too, and avoids numbers whose name is taken for as long as it has another
+ * choice.
  *
  * What must outlast a run is a marker: a route with its number, in a table that no rule uses. So it
  * lasts exactly as long as the routes that it speaks for, and takes the capability to write.

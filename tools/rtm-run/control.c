@@ -57,7 +57,8 @@ static void notice(struct rib_observer *observer, enum control_event event,
     const struct control *control = OWNER_OF(observer, struct control, observer);
     const struct caller *caller;
 
-    TAILQ_FOREACH (caller, &control->callers, link) {
+    TAILQ_FOREACH(caller, &control->callers, link)
+    {
         if (monitors(caller))
             answer_add_change(caller->answer, event, entry, candidate);
     }
@@ -133,7 +134,8 @@ static void make_room(struct control *control)
 {
     struct caller *silent;
 
-    TAILQ_FOREACH (silent, &control->callers, link) {
+    TAILQ_FOREACH(silent, &control->callers, link)
+    {
         if (!silent->answer)
             break;
     }

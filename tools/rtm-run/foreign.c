@@ -1,9 +1,9 @@
 /*
  * Applies the kernel's messages to the entries' lists of foreign routes.
  *
- * IPv4 tells routes of one metric apart by all that they say. IPv6 gathers those with a gateway into
- * one multipath route: a message that adds a path has them all, but one that deletes has only those
- * that go.
+ * IPv4 tells routes of one metric apart by all that they say. IPv6 gathers those with a gateway
+ * into one multipath route: a message that adds a path has them all, but one that deletes has only
+ * those that go.
  */
 #include "foreign.h"
 
@@ -32,7 +32,8 @@ static struct foreign_source *find_source(const struct foreign_family *routes, u
 {
     struct foreign_source *each;
 
-    LIST_FOREACH (each, &routes->sources, link) {
+    LIST_FOREACH(each, &routes->sources, link)
+    {
         if (each->index == index)
             break;
     }
@@ -206,8 +207,8 @@ void foreign_drop_before(struct foreign *foreign, enum family family, uint32_t g
 {
     struct foreign_source *each;
 
-    LIST_FOREACH (each, &foreign->families[family].sources, link)
-        source_invalidate(foreign->sources, each->source, generation);
+    LIST_FOREACH(each, &foreign->families[family].sources, link)
+    source_invalidate(foreign->sources, each->source, generation);
 }
 
 uint32_t foreign_count(const struct foreign *foreign)
@@ -216,8 +217,8 @@ uint32_t foreign_count(const struct foreign *foreign)
     uint32_t count = 0;
 
     for (enum family family = 0; family < FAMILY_COUNT; family++) {
-        LIST_FOREACH (each, &foreign->families[family].sources, link)
-            count += each->source->about.routes;
+        LIST_FOREACH(each, &foreign->families[family].sources, link)
+        count += each->source->about.routes;
     }
     return count;
 }

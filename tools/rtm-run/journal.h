@@ -1,7 +1,7 @@
 /*
- * A journal holds the entries of one family in the order of their last change. An entry that changes
- * moves to the end, so a reader that follows it gets every entry's latest state, however slowly it
- * reads, and needs no memory but its cursor.
+ * A journal holds the entries of one family in the order of their last change. An entry that
+ * changes moves to the end, so a reader that follows it gets every entry's latest state, however
+ * slowly it reads, and needs no memory but its cursor.
  */
 #ifndef RTM_RUN_JOURNAL_H
 #define RTM_RUN_JOURNAL_H

@@ -3,8 +3,8 @@
  *
  * The kernel replaces a route by its prefix and metric, whoever owns it. So a route is first added
  * with a request that fails if that prefix and metric are taken. It is replaced only as long as
- * nobody else is known to have a route there, and no event has been lost. If somebody adds one, ours
- * is withdrawn until theirs has gone.
+ * nobody else is known to have a route there, and no event has been lost. If somebody adds one,
+ * ours is withdrawn until theirs has gone.
  *
  * The kernel refuses a whole route for one bad path. Its paths are then tried one by one, each
  * together with those that were accepted before it.

@@ -132,9 +132,8 @@ static void offer(struct offers *offers, struct source *source, const struct pre
 static void apply_route(struct offers *offers, struct source *source,
                         const struct mirror_message *message)
 {
-    struct prefix prefix = {(uint8_t)family_of_size(message->head.address_size),
-                            message->head.length,
-                            {0}};
+    struct prefix prefix = {
+        (uint8_t)family_of_size(message->head.address_size), message->head.length, {0}};
 
     memcpy(prefix.bytes, message->head.address, sizeof prefix.bytes);
     source->about.address_size = message->head.address_size;
@@ -170,7 +169,8 @@ void offers_apply(struct offers *offers, struct source *source,
 
 static uint64_t end_of_hold(const struct offers *offers)
 {
-    return offers->frozen ? HELD_FOR_GOOD : now_ms() + offers->options->keep_seconds * UINT64_C(1000);
+    return offers->frozen ? HELD_FOR_GOOD
+                          : now_ms() + offers->options->keep_seconds * UINT64_C(1000);
 }
 
 void offers_end_table(struct offers *offers, struct source *source, bool said_goodbye)

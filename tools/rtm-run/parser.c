@@ -145,9 +145,8 @@ bool request_check(const struct control_request *request, struct prefix *prefix)
     const struct control_prefix *given = &request->prefix;
     const bool is_whole = given->address_size != 0 && given->length == given->address_size * 8;
 
-    *prefix = (struct prefix){given->address_size == IPV4_BYTES ? FAMILY_IPV4 : FAMILY_IPV6,
-                              given->length,
-                              {0}};
+    *prefix = (struct prefix){
+        given->address_size == IPV4_BYTES ? FAMILY_IPV4 : FAMILY_IPV6, given->length, {0}};
     memcpy(prefix->bytes, given->address, sizeof prefix->bytes);
     return request->version == CONTROL_VERSION && request->command >= CONTROL_STATUS &&
            request->command <= CONTROL_MONITOR &&

@@ -24,11 +24,6 @@ void rib_init(struct rib *rib)
         TAILQ_INIT(&rib->queues[queue]);
 }
 
-void rib_free(struct rib *rib)
-{
-    free(rib->buckets);
-}
-
 static uint64_t mix(uint64_t value)
 {
     value *= UINT64_C(0x9e3779b97f4a7c15);
@@ -76,8 +71,8 @@ static void grow(struct rib *rib)
     rib->bucket_count *= 4;
     rib->buckets = allocate(rib->bucket_count * sizeof(struct entry *));
     for (enum family family = 0; family < FAMILY_COUNT; family++) {
-        TAILQ_FOREACH (entry, &rib->journals[family].entries, in_journal)
-            insert(rib, entry);
+        TAILQ_FOREACH(entry, &rib->journals[family].entries, in_journal)
+        insert(rib, entry);
     }
 }
 

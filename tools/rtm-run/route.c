@@ -116,9 +116,8 @@ bool action_fulfils(const struct action *present, const struct action *wanted)
 
 struct prefix gateway_of(const struct mirror_path *path)
 {
-    struct prefix gateway = {(uint8_t)family_of_size(path->gateway_size),
-                             (uint8_t)(path->gateway_size * 8),
-                             {0}};
+    struct prefix gateway = {
+        (uint8_t)family_of_size(path->gateway_size), (uint8_t)(path->gateway_size * 8), {0}};
 
     memcpy(gateway.bytes, path->gateway, sizeof gateway.bytes);
     return gateway;

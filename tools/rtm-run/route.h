@@ -34,7 +34,8 @@ bool action_has_path(const struct action *action, const struct mirror_path *path
 bool action_has_gateway(const struct action *action);
 /* Whether a route with this action makes its prefix a place where gateways can be. */
 bool action_is_on_link(const struct action *action);
-/* Whether a route that is in the kernel with the first action needs no change to have the second. */
+/* Whether a route that is in the kernel with the first action needs no change to have the second.
+ */
 bool action_fulfils(const struct action *present, const struct action *wanted);
 
 /* The path must have a gateway. */

@@ -129,3 +129,36 @@ mark_events() {
     ip route delete blackhole 203.0.113.255 metric $mark
     DEADLINE=1 wait_until grep -q "^Deleted blackhole 203.0.113.255 metric $mark" events.log
 }
+
+# The same as tell, for thousands of commands.
+tell_at_once() {
+    printf '%s\n' "${@:2}" >"$1.in" &
+    timeout 60 head -n $(($# - 1)) <"$1.out" >/dev/null
+}
+
+# ---- A table that the test plays itself
+
+# Prints the message that has these bytes, in hexadecimal, and then zeros up to SIZE: message SIZE BYTE...
+message() {
+    printf '%b' "$(printf '\\x%s' "${@:2}")"
+    head -c $(($1 - $# + 1)) /dev/zero
+}
+
+# Knocks with ID at the door of the only run, and opens the FIFOs as UP and DOWN.
+knock() {
+    local folder=(/tmp/rtm-run.*)
+    echo "$1" >"${folder[0]}/door"
+    wait_until test -p "${folder[0]}/$1.up"
+    exec {DOWN}<"${folder[0]}/$1.down" {UP}>"${folder[0]}/$1.up"
+}
+
+# Does that, and greets as an IPv4 table.
+join_by_hand() {
+    knock "$(printf %016x $RANDOM)"
+    { printf '\1\4\0\0rtm mirror 2' && message 20 0; } >&"$UP"
+}
+
+# Sends the route "blackhole 10.NUMBER.0.0/16", of the best rank.
+send_blackhole() {
+    message 36 3 4 10 0 a "$(printf %x "$1")" >&"$UP"
+}

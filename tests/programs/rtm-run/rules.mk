@@ -35,3 +35,6 @@ $(BUILD)/native/slow_exit.so: $(call objects,native,tests/programs/rtm-run/nativ
 	$(call step,LINK) $(CC_native) $(CFLAGS) -shared -o $@ $(INPUTS)
 
 NEEDS_rtm-run += $(call on_both,service.exe) $(BUILD)/native/slow_exit.so
+
+# For the case of a router that restarts.
+NEEDS_rtm-run += $(call on_both,rtmhost.exe rtutils.dll mprapi.dll)

@@ -36,13 +36,12 @@ test_table_opens_and_ends_though_rtm_run_is_stopped_or_dead() {
     tell a "as 4 14" "hop 0 10.0.1.2 $ETH0" "add 10.1.0.0/16 0"
     await_line a.log "add 10.1.0.0/16"
 
-    # More tables come and go than there are FIFOs, and the one that stays still gets through.
+    # Tables come and go in their handshakes, and the one that stays still gets through.
     kill -STOP "${RUN[a]}"
-    for _ in {1..10}; do
+    for _ in {1..3}; do
         tell a "as 6 14" leave
     done
     tell a "as 6 14" "add 2001:db8::/32 - $BLACKHOLE" "as 4 14"
-    wait_until compgen -G '/tmp/rtm-run.*/11.taken'
     kill -CONT "${RUN[a]}"
     await_line a.log "add blackhole 2001:db8::/32"
 

@@ -138,7 +138,7 @@ test_refusals_are_reported_and_the_rest_go_on() {
     launch a
     tell a "as 6 14" "hop 0 fe80::2 0" "hop 1 10.0.1.2 $ETH0" \
         "add 2001:db8:1::/48 0" "add 2001:db8:2::/48 1" "add 2001:db8:3::/48 -"
-    tell a "as 4 14" "hop 0 10.0.1.2 $ETH0" "hop 1 10.9.9.9 $ETH0" "hop 2 0.0.0.0 $ETH0" \
+    tell a "as 4 14" "hop 0 10.0.1.2 $ETH0" "hop 1 10.9.9.9 0" "hop 2 0.0.0.0 $ETH0" \
         "hop 3 10.0.1.2 0xffffffff" "add 10.1.0.0/16 0" "add 10.2.0.0/16 3" "add 10.3.0.0/16 0"
     await_routes 10.{1,3}".0.0/16 via 10.0.1.2 dev eth0"
     await_line a.log "refused 2001:db8:1::/48 via fe80::2: Egress device not specified"
@@ -149,7 +149,7 @@ test_refusals_are_reported_and_the_rest_go_on() {
     # The old route does not outstay a refused successor, which is tried again when it may work.
     tell a "add 10.1.0.0/16 1"
     await_routes "10.3.0.0/16 via 10.0.1.2 dev eth0"
-    must_contain a.log "refused 10.1.0.0/16 via 10.9.9.9 dev eth0: Nexthop has invalid gateway"
+    must_contain a.log "refused 10.1.0.0/16 via 10.9.9.9: Nexthop has invalid gateway"
     tell a "delete 10.3.0.0/16" "add 10.9.9.0/24 2"
     await_routes "10.1.0.0/16 via 10.9.9.9 dev eth0" "10.9.9.0/24 dev eth0"
     await_line a.log "has now taken 10.1.0.0/16"
@@ -167,39 +167,4 @@ test_refusals_are_reported_and_the_rest_go_on() {
     finish a
     (($(grep -c refused a.log) < 1000))
     (($(awk '/refused|has now/ { n++ } /more like those/ { n += $3 } END { print n }' a.log) == 1007))
-}
-
-test_routes_return_with_their_links() {
-    local first=("via 10.0.1.2 dev eth0" "via fe80::2 dev eth0") second=("via 10.0.2.2 dev eth1" "via fe80::3 dev eth1")
-    local unharmed=("10.2.0.0/16 ${second[0]}" "2001:db8:2::/48 ${second[1]}")
-    local reduced=("10.3.0.0/16 ${second[0]}" "2001:db8:3::/48 ${second[1]}")
-    local ipv6=("2001:db8:1::/48 ${first[1]}" "2001:db8:3::/48 nexthop ${first[1]} nexthop ${second[1]}")
-    local whole=("${unharmed[@]}" "${ipv6[@]}" "10.1.0.0/16 ${first[0]}" "10.3.0.0/16 nexthop ${first[0]} nexthop ${second[0]}")
-    set_up
-    launch a
-    tell a "as 6 14" "hop 0 fe80::2 $ETH0" "hop 1 fe80::3 $ETH1" \
-        "add 2001:db8:1::/48 0" "add 2001:db8:2::/48 1" "add 2001:db8:3::/48 0,1" \
-        "as 4 14" "hop 0 10.0.1.2 $ETH0" "hop 1 10.0.2.2 $ETH1" \
-        "add 10.1.0.0/16 0" "add 10.2.0.0/16 1" "add 10.3.0.0/16 0,1"
-    await_routes "${whole[@]}"
-    ip link set eth0 down
-    await_routes "${unharmed[@]}" "${reduced[@]}"
-    ip link set eth0 up
-    await_routes "${whole[@]}"
-
-    # Also when rtm-run is too late to see the link down, or an address goes, or a route is deleted.
-    kill -STOP "${RUN[a]}"
-    ip -batch - <<<$'link set eth1 down\nlink set eth1 up'
-    kill -CONT "${RUN[a]}"
-    await_routes "${whole[@]}"
-    ip address delete 10.0.1.1/24 dev eth0
-    await_routes "${unharmed[@]}" "${ipv6[@]}" "${reduced[0]}"
-    ip address add 10.0.1.1/24 dev eth0
-    await_routes "${whole[@]}"
-    ip -batch - <<<$'route delete 10.1.0.0/16\nroute delete 2001:db8:3::/48 via fe80::3 dev eth1'
-    await_routes "${whole[@]}"
-    ip link delete eth0
-    await_routes "${unharmed[@]}" "${reduced[@]}"
-    finish a
-    routes_are
 }

@@ -2,8 +2,10 @@
 #include "control.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/un.h>
 #include <unistd.h>
 
@@ -11,7 +13,9 @@
 
 enum {
     /* One more ends the oldest that has not asked anything, or else the oldest. */
-    MAX_CALLERS = 32
+    MAX_CALLERS = 32,
+    /* Of the changes that a monitor has yet to be sent when the run ends. */
+    MAX_PARTING_BYTES = 64 << 10,
 };
 
 struct caller {
@@ -213,14 +217,44 @@ void control_open(struct control *control, int folder, const struct kernel *kern
         say("rtmctl will not find this run, which cannot make its socket: %s", last_error());
 }
 
+/* Counts as lost the records that begin at the limit or after it. */
+static void drop_changes_past(struct answer *answer, size_t limit)
+{
+    struct control_header header;
+    size_t kept = 0;
+
+    for (size_t at = 0; at < answer->size; at += sizeof header + header.size) {
+        struct control_lost lost = {1};
+
+        memcpy(&header, answer->bytes + at, sizeof header);
+        if (header.kind == CONTROL_LOST)
+            memcpy(&lost, answer->bytes + at + sizeof header, sizeof lost);
+        if (at < limit)
+            kept = at + sizeof header + header.size;
+        else
+            answer->lost += lost.count;
+    }
+    answer->size = kept;
+}
+
+/*
+ * Without the last record, a monitor would take the run for killed. Asking for the largest buffer
+ * doubles the socket's, which makes room for that record however slow the monitor is.
+ */
+static void end_monitor(struct caller *caller)
+{
+    setsockopt(caller->socket, SOL_SOCKET, SO_SNDBUF, &(int){INT_MAX}, sizeof(int));
+    drop_changes_past(caller->answer, caller->sent + MAX_PARTING_BYTES);
+    answer_finish(caller->answer);
+    send_answer(caller);
+}
+
 void control_close(struct control *control)
 {
     for (struct caller *caller = TAILQ_FIRST(&control->callers), *next; caller; caller = next) {
         next = TAILQ_NEXT(caller, link);
-        if (monitors(caller)) {
-            answer_finish(caller->answer);
-            send_answer(caller);
-        }
+        if (monitors(caller))
+            end_monitor(caller);
         hang_up(control, caller);
     }
 }

@@ -8,7 +8,7 @@ RTMCTL=${RTM_RUN%/*}/rtmctl
 ask() {
     local name script=''
     for name in a b; do
-        [[ ! -e $name.pid ]] || script+="s/puppet\\.exe\\[$(<"$name.pid")\\]/<$name>/g;"
+        [[ ! -e $name.pid ]] || script+="s/puppet[.exe]*\\[$(<"$name.pid")\\]/<$name>/g;"
     done
     "$RTMCTL" "$@" | sed -u "$script"
 }
@@ -39,8 +39,10 @@ refuses() {
 # Keeps in NAME.pid the pid of the puppet NAME itself, which is the process that has rtm.dll.
 note_pid() {
     local process
-    for process in $(processes_of "$1"); do
-        ! grep -q '/rtm\.dll$' "/proc/$process/maps" || echo "$process" >"$1.pid"
+    for process in /proc/[0-9]*; do
+        if grep -qsxz "$1" "$process/cmdline" && grep -qs '/rtm\.dll$' "$process/maps"; then
+            echo "${process#/proc/}" >"$1.pid"
+        fi
     done
     [[ -s $1.pid ]]
 }
@@ -193,7 +195,7 @@ test_rtmctl_shows_whose_each_route_is_and_what_became_of_it() {
     "$RTMCTL" status >output
     must_contain output "pid ${RUN[a]}, up 00:"
     must_contain output "4 installed, 1 refused, 0 pending"
-    must_equal <(awk '/puppet.exe/ { print $1, $2 }' output) "$(<a.pid) 5" "$(<b.pid) 1"
+    must_equal <(awk '/ puppet/ { print $1, $2 }' output) "$(<a.pid) 5" "$(<b.pid) 1"
 
     ip route add 10.1.0.0/16 via 10.0.2.2 metric 100 proto static
     answer_is "why 10.1.3.4" "10.1.3.4 is forwarded" \
@@ -330,7 +332,14 @@ test_rtmctl_callers_that_stall_or_send_garbage_harm_nobody() {
     cmp output sorted
     kill -CONT $monitor
     await_line monitor.out "changes, which were not read in time"
+
+    # The end of the run leaves a monitor more to read than its socket holds.
+    kill -STOP $monitor
     finish a
+    kill -CONT $monitor
+    wait $monitor
+    # Each route was withdrawn and removed, and all but the first 10,000 were offered and settled.
+    [[ $(awk '$2 == "lost" { n += $3 } $2 ~ /^(offered|settled|withdrawn|removed)$/ { n++ } END { print n }' monitor.out) == 140004 ]]
 }
 
 test_rtmctl_is_refused_to_another_user() {

@@ -26,8 +26,8 @@ enum control_command {
     CONTROL_STATUS = 1,
     /*
      * A CONTROL_ROUTE for each route within the prefix, or for all if its address size is 0. The
-     * routes to one prefix come together, best first, but prefixes come in no order. One that
-     * changes meanwhile may come again.
+     * routes to one prefix come together: up to 256 of the processes', best first, and then as
+     * many of the kernel's. Prefixes come in no order. One that changes meanwhile may come again.
      */
     CONTROL_SHOW,
     /*

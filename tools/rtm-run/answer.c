@@ -121,14 +121,26 @@ static void show_family(struct answer *answer, enum family family)
     cursor_open(journal_of(answer), &answer->cursor, false);
 }
 
+/* One that has just changed is not sent twice in a row, where the two would read as one. */
+static bool is_to_be_shown(const struct answer *answer, const struct entry *entry)
+{
+    if ((!entry->candidates && !entry->foreign) ||
+        (answer->has_shown && prefix_equal(&answer->last_shown, &entry->prefix)))
+        return false;
+    return !answer->has_prefix || (entry->prefix.length >= answer->prefix.length &&
+                                   prefix_covers(&answer->prefix, &entry->prefix));
+}
+
 static void show_next(struct answer *answer)
 {
     const struct entry *entry = answer->steps_left-- > 0 ? cursor_next(&answer->cursor) : NULL;
 
     if (entry) {
-        if (!answer->has_prefix || (entry->prefix.length >= answer->prefix.length &&
-                                    prefix_covers(&answer->prefix, &entry->prefix)))
+        if (is_to_be_shown(answer, entry)) {
             put_routes(answer, entry);
+            answer->last_shown = entry->prefix;
+            answer->has_shown = true;
+        }
         return;
     }
     answer_cancel(answer);

@@ -22,6 +22,8 @@ struct answer {
     bool has_cursor;
     struct cursor cursor;
     uint64_t steps_left;
+    bool has_shown;
+    struct prefix last_shown;
     /* Saying why: the prefix gets shorter with each step. */
     struct carrier carrier;
     /* Monitoring. */

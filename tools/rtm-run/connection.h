@@ -40,7 +40,7 @@ struct connections {
     pid_t session; /* the program's, or 0 */
     int readable;  /* a poller of the FIFOs that come up */
     int writable;  /* one of the FIFOs that go down and are full */
-    LIST_HEAD(, connection) active;
+    LIST_HEAD(connection_list, connection) active;
     uint32_t active_count;
     bool has_had_any;
     struct rate_limit rate_limit;

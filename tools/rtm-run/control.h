@@ -15,7 +15,7 @@ struct control {
     int poller;
     int listener; /* -1 if there is none */
     bool has_callers;
-    TAILQ_HEAD(, caller) callers; /* oldest first */
+    TAILQ_HEAD(caller_list, caller) callers; /* oldest first */
     uint32_t caller_count;
     uint32_t monitor_count;
 };

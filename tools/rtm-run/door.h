@@ -12,7 +12,7 @@ struct door {
     int fifo; /* -1 if there is no folder */
     bool has_knocks;
     struct knock_reader reader;
-    TAILQ_HEAD(, visitor) waiting; /* oldest first */
+    TAILQ_HEAD(visitor_list, visitor) waiting; /* oldest first */
     uint32_t waiting_count;
 };
 

@@ -17,7 +17,7 @@ struct cursor {
 
 struct journal {
     struct entry_list entries;
-    LIST_HEAD(, cursor) cursors;
+    LIST_HEAD(cursor_list, cursor) cursors;
     uint32_t follower_count;
     uint32_t entry_count;
     uint64_t last_sequence;

@@ -46,8 +46,8 @@ struct plans {
     struct rib *rib;
     const struct links *links;
     struct mnl_socket *socket;
-    LIST_HEAD(, plan) all;
-    TAILQ_HEAD(, plan) repairs;
+    LIST_HEAD(plan_list, plan) all;
+    TAILQ_HEAD(plan_queue, plan) repairs;
     uint32_t subnet_count; /* more than fit stand for all */
     struct subnet subnets[MAX_NOTED_SUBNETS];
 };

@@ -11,7 +11,7 @@
 
 struct source {
     TAILQ_ENTRY(source) link;
-    TAILQ_HEAD(, candidate) candidates;
+    TAILQ_HEAD(candidate_list, candidate) candidates;
     struct control_table about;
     uint16_t number;      /* on the wire */
     uint32_t generation;  /* for the candidates that it names from now on */
@@ -21,7 +21,7 @@ struct source {
 
 struct sources {
     struct rib *rib;
-    TAILQ_HEAD(, source) all;
+    TAILQ_HEAD(source_list, source) all;
     struct pool candidate_pool;
     uint64_t next_work;
     uint16_t last_number;

@@ -13,7 +13,7 @@ struct spares {
     int folder;
     int watcher; /* of the folder; -1 if the system has none left */
     uint32_t count;
-    SLIST_HEAD(, spare) all;
+    SLIST_HEAD(spare_list, spare) all;
 };
 
 void spares_open(struct spares *spares, struct connections *connections, int folder,

@@ -194,7 +194,7 @@ test_table_lost_events_are_made_up_for_without_touching_a_healthy_route() {
     printf 'route add 2001:db7:%x::/48 dev eth1\n' {1..300} >others
     ip -batch others
     printf 'route add 2001:db6:%x::/48 dev eth1\n' {1..200} | sed 'p; s/add/delete/' | sort -s -k2,2 >churn
-    ip -6 monitor route >>events.log 2>/dev/null &
+    ip -6 monitor route >events 2>/dev/null &
     while ip -batch churn && [[ ! -e enough ]]; do :; done &
 
     for round in 1 2 3; do
@@ -206,19 +206,21 @@ test_table_lost_events_are_made_up_for_without_touching_a_healthy_route() {
 			route delete 2001:db7:$round::/48
 		END
         kill -CONT "${RUN[a]}"
-        wait_until count_is -6 6001
-        wait_until ipv6_route_has_two_paths 2001:db9::/32
+        # Not by a dump, which would skip routes here too.
+        wait_until ip route get "2001:db8:$round::1"
+        wait_until ipv6_route_has_two_paths 2001:db9::1
     done
     has_dropped_events
     touch enough
     wait $!
     wait_until imports_number a 2001:db7: 297
     wait_until imports_number a 2001:db6: 0
-    not grep -Ev '2001:db(8:[123]:|9:)' <(grep 'proto 160' events.log)
+    not grep -Ev '2001:db(8:[123]:|9:)' <(grep 'proto 160' events)
+    count_is -6 6001
 }
 
 ipv6_route_has_two_paths() {
-    (($(ip -6 route show "$1" | grep -c nexthop) == 2))
+    (($(ip route get fibmatch "$1" | grep -c nexthop) == 2))
 }
 
 # imports_number NAME START COUNT holds that so many prefixes of the puppet's table begin so.

@@ -38,7 +38,8 @@ test_all_keeps_the_prefix_up_and_stops_its_services_dependants_first() {
     local program
     start_wine
     install_service base prompt
-    install_service middle slow base
+    wine reg add 'HKLM\System\CurrentControlSet\Services\base' /v Group /d lowest /f
+    install_service middle slow +lowest
     # Lying among Wine's files does not make it Wine's.
     cp "$BUILD/$ARCH/service.exe" "$WINEPREFIX/drive_c/windows"
     SERVICE='C:\windows\service.exe' install_service top slow middle

@@ -28,7 +28,7 @@ test_table_has_the_kernels_routes_when_registration_returns_and_keeps_them_curre
 		route add 2001:db8::/32 via fd00:1::2 metric 9
 	END
     RTM_DEBUG=warn+rtm RTM_DUMP=dump launch a --import
-    [[ $ARCH != sanitize ]] || tell a starve-registration
+    [[ $ARCH != sanitize ]] || tell a throng starve-registration
     tell a "as 6 14"
     must_equal <(table_of a) "2001:db8::/32 imported 3 10 9 fd00:1::2@$ETH0"
     tell a "as 4 14" "details table" "v1-list v1" "listen events" v1-listen
@@ -120,9 +120,9 @@ test_rtmsh_shows_imported_routes_and_cannot_delete_them() {
     local status=0
     set_up
     ip -batch - <<<"route add 10.1.0.0/16 $(echo nexthop\ via\ 10.0.1.{2..9})"
-    printf '%s\n' 'add 10.1.0.0/16 preference 20' 'show 10.1.0.0/16' 'delete 10.1.0.0/16' 'delete 10.1.0.0/16' >script
-    "$RTM_RUN" --import --dry-run "$BUILD/$ARCH/rtmsh.exe" script >shown 2>errors.log || status=$?
+    printf '%s\n' 'add 10.1.0.0/16 preference 20' 'show 10.1.0.0/16' 'delete 10.1.0.0/16 protocol imported' >script
+    "$RTM_RUN" --import "$BUILD/$ARCH/rtmsh.exe" script >shown 2>errors.log || status=$?
     ((status == 1))
     must_equal shown "10.1.0.0/16 via 10.0.1.2 if $ETH0 preference 10 protocol imported" "10.1.0.0/16 preference 20"
-    must_contain errors.log "script:4: the route to 10.1.0.0/16 is imported"
+    must_contain errors.log "script:3: the route to 10.1.0.0/16 is imported"
 }

@@ -1,11 +1,18 @@
 #include "programs/rtm-run/platform.h"
 
+#include <pthread.h>
 #include <rtmv2.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/eventfd.h>
 
 #include "harness/faults.h"
+#include "programs/rtm-run/puppet.h"
+
+enum {
+    THRONG_THREADS = 4,
+    THRONG_ROUNDS = 40,
+};
 
 /* Opens the IPv4 table with each allocation failing in turn, the mirror's and its thread too. */
 static bool register_while_starving(void)
@@ -24,6 +31,38 @@ static bool register_while_starving(void)
     }
 }
 
+static void *come_and_go(void *protocol)
+{
+    RTM_ENTITY_INFO identity = {.AddressFamily = AF_INET,
+                                .EntityId.EntityProtocolId = (ULONG)(uintptr_t)protocol};
+    RTM_NET_ADDRESS everything = {.AddressFamily = AF_INET};
+
+    for (uint32_t round = 0; round < THRONG_ROUNDS; round++) {
+        RTM_REGN_PROFILE profile;
+        RTM_ENTITY_HANDLE entity;
+        RTM_DEST_INFO dest;
+
+        MUST(RtmRegisterEntity(&identity, NULL, NULL, FALSE, &profile, &entity));
+        MUST(RtmGetExactMatchDestination(entity, &everything, RTM_BEST_PROTOCOL,
+                                         RTM_VIEW_MASK_UCAST, &dest));
+        MUST(RtmReleaseDestInfo(entity, &dest));
+        MUST(RtmDeregisterEntity(entity));
+    }
+    return NULL;
+}
+
+/* Threads open and close the IPv4 table at once, and each must find the default route there. */
+static bool register_in_a_throng(void)
+{
+    pthread_t threads[THRONG_THREADS];
+
+    for (uintptr_t i = 0; i < THRONG_THREADS; i++)
+        MUST(pthread_create(&threads[i], NULL, come_and_go, (void *)i) != 0);
+    for (uint32_t i = 0; i < THRONG_THREADS; i++)
+        MUST(pthread_join(threads[i], NULL) != 0);
+    return true;
+}
+
 void platform_be_service(const char *name)
 {
     fprintf(stderr, "%s cannot be a service without Wine\n", name);
@@ -39,6 +78,8 @@ bool platform_obey(const char *command, const char *argument)
     (void)argument;
     if (strcmp(command, "starve-registration") == 0)
         return register_while_starving();
+    if (strcmp(command, "throng") == 0)
+        return register_in_a_throng();
     if (strcmp(command, "feed") == 0) {
         faults_on_other_threads(false);
         return faults_end() || faults_seen_on_other_threads() > 0;

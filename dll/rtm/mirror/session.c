@@ -77,6 +77,19 @@ static bool send_batch(struct session *session)
     return sent && !is_last;
 }
 
+/*
+ * A table that joins a new run has lost the imported routes that resolved its remote hops. Sent
+ * before those are back, its routes would displace the good ones that the kernel may have kept.
+ */
+static void await_import(struct session *session)
+{
+    const uint64_t deadline = os_monotonic_ms() + FIRST_IMPORT_PATIENCE_MS;
+
+    for (uint64_t now;
+         !session->import.complete && !session->hanging_up && (now = os_monotonic_ms()) < deadline;)
+        os_condition_wait(&session->threads.work, lock_of(session), (uint32_t)(deadline - now));
+}
+
 static void be_writer(struct session *session)
 {
     while (session->up_is_open || !session->reader_is_done) {
@@ -84,6 +97,8 @@ static void be_writer(struct session *session)
             os_condition_wait(&session->threads.work, lock_of(session), OS_FOREVER);
             continue;
         }
+        if (session->connection.imports && session->outbox.dropping)
+            await_import(session);
         while (send_batch(session))
             continue;
         os_lock_release(lock_of(session));
@@ -152,8 +167,11 @@ static void disconnect(struct session *session)
 
 static enum reading apply(struct session *session, const struct wire_group *group)
 {
-    return import_apply(&session->import, session->table, group) ? READING_GOES_ON
-                                                                 : READING_STARVED;
+    if (!import_apply(&session->import, session->table, group))
+        return READING_STARVED;
+    if (group->messages[0]->head.verb == MIRROR_RESYNC_END)
+        session_wake_writer(session);
+    return READING_GOES_ON;
 }
 
 /* Applies one group, or else reads more. What breaks the format stays in the inbox. */

@@ -42,7 +42,7 @@ struct session {
     atomic_bool hanging_up; /* the writer is to close its end */
     bool reader_is_done;
 
-    /* The reader's own. */
+    /* Only the reader changes these. */
     struct mirror_message greeting;
     struct wire_search search;
     bool absence_reported;

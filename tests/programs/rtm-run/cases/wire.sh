@@ -209,14 +209,17 @@ test_table_drops_a_run_that_breaks_the_format_and_connects_again() {
     [[ $ARCH == sanitize ]] || faults=(["a bad prefix"]=${faults["a bad prefix"]})
     play_run import
     open_played_table "$WIRE_FORWARD 1 0 3 5 0 2"
-    tell a "add 12.0.0.0/8 - $BLACKHOLE"
+    tell a "hop 0 10.1.0.1 0 $HOP_REMOTE" "add 12.0.0.0/8 0"
     for fault in "${!faults[@]}"; do
         printf '%b' "${faults[$fault]}" >&"$DOWN"
         await_line a.log "rtm-run sent $fault"
         play_handshake
-        table_is a "12.0.0.0/8 own 14 14 0 blackhole"
+        table_is a "12.0.0.0/8 own 14 14 0 10.1.0.1@0"
+        # Its own resync waits for the route that resolves its hop.
+        send_down $WIRE_BEGIN "$WIRE_FORWARD 1 0 3 5 0 2" $WIRE_END
         wait_until has_come_up 4
-        must_equal <(came_up | cut -d' ' -f1 | xargs) "$WIRE_HELLO $WIRE_BEGIN $WIRE_BLACKHOLE $WIRE_END"
+        must_equal <(came_up | tail -n +2) "$WIRE_BEGIN 0.0.0.0/0 0 0 0 0" \
+            "$WIRE_FORWARD 12.0.0.0/8 14 14 0 0 10.0.1.2" "$WIRE_END 0.0.0.0/0 0 0 0 0"
     done
     finish a
 }

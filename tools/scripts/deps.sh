@@ -31,6 +31,8 @@ missing_packages() {
     done
     pkg-config --exists check 2>/dev/null || echo check
     pkg-config --exists libmnl 2>/dev/null || echo libmnl-dev
+    pkg-config --exists json-c 2>/dev/null || echo libjson-c-dev
+    has_command jq || echo jq
     compgen -G '/usr/lib/llvm-*/lib/clang/*/lib/*/libclang_rt.fuzzer*' >/dev/null || echo libclang-rt-dev
     # Debian's Wine comes in parts. Any other, such as WineHQ's, is taken to be whole.
     if ! has_command wine || has_package wine; then
@@ -38,6 +40,8 @@ missing_packages() {
             has_package "$package" || echo "$package"
         done
     fi
+    # The package does not make systemd the init system, but apt would remove elogind for it.
+    has_command systemd-analyze || has_package elogind || echo systemd
 }
 
 missing_for_debootstrap() {

@@ -20,6 +20,7 @@ enum {
 
 /* A route that the table should have. */
 struct wanted {
+    const struct mirror_message *message;
     struct entity *owner;
     struct route_value value; /* its hops are pinned */
     bool in_place;
@@ -86,9 +87,9 @@ static uint16_t flags_of(const struct mirror_message *message)
 }
 
 /* False if memory ran out. The hops that it counts are pinned even so. */
-static bool read_value(struct table *table, const struct mirror_message *message,
-                       struct wanted *wanted)
+static bool read_value(struct table *table, struct wanted *wanted)
 {
+    const struct mirror_message *message = wanted->message;
     struct route_value *value = &wanted->value;
 
     value->preference = message->rank.preference;
@@ -197,7 +198,7 @@ static void delete_unclaimed(struct table *table, struct replacement *replacemen
 
 /* Clients see all of this at once. False if memory ran out. */
 static bool change_routes(struct import *import, struct table *table,
-                          struct replacement *replacement, const struct wire_group *group)
+                          struct replacement *replacement)
 {
     struct dest *dest = await_dest(table, &replacement->prefix);
     bool done = true;
@@ -206,7 +207,7 @@ static bool change_routes(struct import *import, struct table *table,
         return true;
     list_held(replacement, dest);
     for (uint32_t i = 0; i < replacement->wanted_count && done; i++)
-        done = read_value(table, group->messages[i], &replacement->wanted[i]);
+        done = read_value(table, &replacement->wanted[i]);
     done = done && put_wanted(table, replacement, &dest);
     if (done && import->marking && replacement->wanted_count > 0)
         done = id_set_add(&import->marked, dest->slot.id);
@@ -235,14 +236,14 @@ static bool replace(struct import *import, struct table *table, const struct pre
     replacement.held_count = 0;
     replacement.former_count = 0;
     for (uint32_t i = 0; i < replacement.wanted_count; i++) {
-        replacement.wanted[i] =
-            (struct wanted){.owner = find_owner(table, &group->messages[i]->rank)};
+        replacement.wanted[i] = (struct wanted){
+            .message = group->messages[i], .owner = find_owner(table, &group->messages[i]->rank)};
         if (!is_open(table))
             return true;
         if (!replacement.wanted[i].owner)
             return false;
     }
-    if (!change_routes(import, table, &replacement, group))
+    if (!change_routes(import, table, &replacement))
         return false;
     for (uint32_t i = 0; i < replacement.former_count && is_open(table); i++)
         entity_deregister(table, replacement.former[i]);

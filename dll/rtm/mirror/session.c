@@ -99,8 +99,8 @@ static void be_writer(struct session *session)
         }
         if (session->connection.imports && session->outbox.dropping)
             await_import(session);
-        while (send_batch(session))
-            continue;
+        for (bool more = true; more;)
+            more = send_batch(session);
         os_lock_release(lock_of(session));
         os_fifo_close(&session->connection.up);
         os_lock_acquire(lock_of(session));

@@ -3,7 +3,7 @@
 
 # Prints the routes of the puppet NAME's current table, but for those to the links' own subnets.
 table_of() {
-    tell "$1" "list $1.table"
+    tell "$1" "list $PWD/$1.table"
     grep -Ev '^(10\.0\.[12]\.0/24|fd00:[12]::/64|fe80::/64) imported 2 ' "$1.table" || true
 }
 
@@ -97,23 +97,35 @@ test_table_sees_the_routes_of_other_processes_and_loses_them_with_the_run() {
     finish bystander
 }
 
-test_a_process_joins_the_next_run_for_the_whole_prefix() {
+test_a_service_joins_the_next_run_for_the_whole_prefix() {
+    local run
     set_up
     "$RTM_RUN" --all --import >first.log 2>&1 &
-    RUN[first]=$!
+    run=$!
     wait_until test -p "$WINEPREFIX/drive_c/windows/rtm-run/all/door"
-    launch_beside a
+    make_strings a
+    wine sc create a binPath= "Z:${PUPPET//\//\\} service Z:${PWD//\//\\}\\a"
+    wine sc start a
+    # Wine ends its services when no other program runs.
+    launch_beside b
+    tell b be-tidy "as 4 8" "add 10.5.0.0/16 - $BLACKHOLE"
+    await_routes "blackhole 10.5.0.0/16"
+    tell b "delete 10.5.0.0/16"
     tell a "as 4 14" "add 10."{1,2}".0.0/16 - $BLACKHOLE"
     await_routes "blackhole 10."{1,2}.0.0/16
-    kill -KILL "${RUN[first]}"
-    await_line a.log "no rtm-run listens"
-    tell a alone "delete 10.1.0.0/16" "add 10.3.0.0/16 - $BLACKHOLE" "as 6 14" "add 2001:db8::/32 - $BLACKHOLE" "as 4 14"
+    kill -KILL "$run"
+    await_line b.log "no rtm-run listens"
+    tell a "delete 10.1.0.0/16" "add 10.3.0.0/16 - $BLACKHOLE" "as 6 14" "add 2001:db8::/32 - $BLACKHOLE" "as 4 14"
     ip route add blackhole 10.4.0.0/16
 
     "$RTM_RUN" --all --import >second.log 2>&1 &
     await_routes "blackhole "{10.{2,3}.0.0/16,2001:db8::/32}
     wait_until table_is a 10.{2,3}".0.0/16 own 14 14 0 blackhole" "10.4.0.0/16 imported 3 10 0 blackhole"
-    finish a
+    wine sc stop a
+    wait_until test -e a.stopped
+    await_routes
+    kill -INT "$(processes_of b | tail -1)"
+    must_end_with b 0
 }
 
 test_rtmsh_shows_imported_routes_and_cannot_delete_them() {

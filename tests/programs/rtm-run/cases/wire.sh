@@ -121,7 +121,7 @@ test_table_sends_only_the_routes_that_a_hop_or_a_resolving_route_bears_on() {
     expect_up "$forward 10."{1,3}".0.0/16 14 14 0 0 10.0.1.3" "$forward 10."{2,4}".0.0/16 14 14 0 0 10.0.1.2" \
         "$forward 10.5.0.0/16 14 14 "{"0 0 10.0.1.4",{0,7}" 0 10.0.1.2 10.0.1.3"}
 
-    tell a "edit-hop 2 "{$HOP_DOWN,0,$HOP_DOWN,0}
+    tell a "edit-hop 2 "{"$HOP_DOWN",0,"$HOP_DOWN",0}
     expect_up
     tell a "edit-hop 1 $HOP_DOWN"
     expect_up "$WIRE_WITHDRAW 10."{1,3}".0.0/16 0 0 0 0" "$forward 10.5.0.0/16 14 14 7 0 10.0.1.2"

@@ -51,8 +51,12 @@ bool platform_obey(const char *command, const char *argument)
         SetErrorMode(SEM_NOGPFAULTERRORBOX);
         RaiseException(EXCEPTION_ACCESS_VIOLATION, EXCEPTION_NONCONTINUABLE, 0, NULL);
     }
-    if (strcmp(command, "load") == 0)
-        return LoadLibraryA(argument) != NULL;
+    if (strcmp(command, "load") == 0) {
+        static HMODULE loaded;
+
+        loaded = LoadLibraryA(argument);
+        return loaded != NULL;
+    }
     if (strcmp(command, "spawn") == 0)
         return spawn(argument, 0);
     if (strcmp(command, "detach") == 0)

@@ -43,7 +43,10 @@ static void WINAPI run_service(DWORD count, LPSTR *arguments)
     service = RegisterServiceCtrlHandlerA(arguments[0], take_control);
     MUST(!stop_asked || !service);
     report(SERVICE_RUNNING);
-    MUST(!CreateThread(NULL, 0, take_commands, NULL, 0, NULL));
+
+    HANDLE thread = CreateThread(NULL, 0, take_commands, NULL, 0, NULL);
+
+    MUST(!thread || !CloseHandle(thread));
     WaitForSingleObject(stop_asked, INFINITE);
 
     puppet_leave_all();

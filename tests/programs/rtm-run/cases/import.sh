@@ -3,7 +3,7 @@
 
 # Prints the routes of the puppet NAME's current table, but for those to the links' own subnets.
 table_of() {
-    tell "$1" "list $1.table"
+    tell "$1" "list $PWD/$1.table"
     grep -Ev '^(10\.0\.[12]\.0/24|fd00:[12]::/64|fe80::/64) imported 2 ' "$1.table" || true
 }
 
@@ -28,7 +28,7 @@ test_table_has_the_kernels_routes_when_registration_returns_and_keeps_them_curre
 		route add 2001:db8::/32 via fd00:1::2 metric 9
 	END
     RTM_DEBUG=warn+rtm RTM_DUMP=dump launch a --import
-    [[ $ARCH != sanitize ]] || tell a starve-registration
+    [[ $ARCH != sanitize ]] || tell a throng starve-registration
     tell a "as 6 14"
     must_equal <(table_of a) "2001:db8::/32 imported 3 10 9 fd00:1::2@$ETH0"
     tell a "as 4 14" "details table" "v1-list v1" "listen events" v1-listen
@@ -97,32 +97,44 @@ test_table_sees_the_routes_of_other_processes_and_loses_them_with_the_run() {
     finish bystander
 }
 
-test_a_process_joins_the_next_run_for_the_whole_prefix() {
+test_a_service_joins_the_next_run_for_the_whole_prefix() {
+    local run
     set_up
     "$RTM_RUN" --all --import >first.log 2>&1 &
-    RUN[first]=$!
+    run=$!
     wait_until test -p "$WINEPREFIX/drive_c/windows/rtm-run/all/door"
-    launch_beside a
+    make_strings a
+    wine sc create a binPath= "Z:${PUPPET//\//\\} service Z:${PWD//\//\\}\\a"
+    wine sc start a
+    # Wine ends its services when no other program runs.
+    launch_beside b
+    tell b be-tidy "as 4 8" "add 10.5.0.0/16 - $BLACKHOLE"
+    await_routes "blackhole 10.5.0.0/16"
+    tell b "delete 10.5.0.0/16"
     tell a "as 4 14" "add 10."{1,2}".0.0/16 - $BLACKHOLE"
     await_routes "blackhole 10."{1,2}.0.0/16
-    kill -KILL "${RUN[first]}"
-    await_line a.log "no rtm-run listens"
-    tell a alone "delete 10.1.0.0/16" "add 10.3.0.0/16 - $BLACKHOLE" "as 6 14" "add 2001:db8::/32 - $BLACKHOLE" "as 4 14"
+    kill -KILL "$run"
+    await_line b.log "no rtm-run listens"
+    tell a "delete 10.1.0.0/16" "add 10.3.0.0/16 - $BLACKHOLE" "as 6 14" "add 2001:db8::/32 - $BLACKHOLE" "as 4 14"
     ip route add blackhole 10.4.0.0/16
 
     "$RTM_RUN" --all --import >second.log 2>&1 &
     await_routes "blackhole "{10.{2,3}.0.0/16,2001:db8::/32}
     wait_until table_is a 10.{2,3}".0.0/16 own 14 14 0 blackhole" "10.4.0.0/16 imported 3 10 0 blackhole"
-    finish a
+    wine sc stop a
+    wait_until test -e a.stopped
+    await_routes
+    kill -INT "$(processes_of b | tail -1)"
+    must_end_with b 0
 }
 
 test_rtmsh_shows_imported_routes_and_cannot_delete_them() {
     local status=0
     set_up
     ip -batch - <<<"route add 10.1.0.0/16 $(echo nexthop\ via\ 10.0.1.{2..9})"
-    printf '%s\n' 'add 10.1.0.0/16 preference 20' 'show 10.1.0.0/16' 'delete 10.1.0.0/16' 'delete 10.1.0.0/16' >script
-    "$RTM_RUN" --import --dry-run "$BUILD/$ARCH/rtmsh.exe" script >shown 2>errors.log || status=$?
+    printf '%s\n' 'add 10.1.0.0/16 preference 20' 'show 10.1.0.0/16' 'delete 10.1.0.0/16 protocol imported' >script
+    "$RTM_RUN" --import "$BUILD/$ARCH/rtmsh.exe" script >shown 2>errors.log || status=$?
     ((status == 1))
     must_equal shown "10.1.0.0/16 via 10.0.1.2 if $ETH0 preference 10 protocol imported" "10.1.0.0/16 preference 20"
-    must_contain errors.log "script:4: the route to 10.1.0.0/16 is imported"
+    must_contain errors.log "script:3: the route to 10.1.0.0/16 is imported"
 }

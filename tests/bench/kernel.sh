@@ -38,7 +38,7 @@ if [[ ${1:-} == --inside ]]; then
     table mirror Kernel 1
     table import Import 0
     # The table's routes are refused once its link is down, which is no news.
-    { table links Links 0 2>&1 >&3 | sed -u '/ via 192\.0\.2\.1: /d; /more like those$/d' >&2; } 3>&1
+    { table links Links 0 2>&1 >&3 | sed -u '/ via 192\.0\.2\.1[: ]/d; /more like those$/d' >&2; } 3>&1
     exit
 fi
 

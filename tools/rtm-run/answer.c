@@ -72,8 +72,7 @@ static void put_tables(struct answer *answer)
     const struct source *source;
     struct control_table table;
 
-    TAILQ_FOREACH(source, &answer->reporter->offers->sources->all, link)
-    {
+    TAILQ_FOREACH (source, &answer->reporter->offers->sources->all, link) {
         if (report_table(source, &table) && has_room(answer))
             PUT(answer, CONTROL_TABLE, &table);
     }

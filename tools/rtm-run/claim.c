@@ -67,15 +67,17 @@ static bool is_rival(char *line, uint32_t own_port)
 static bool has_rival(uint32_t own_port)
 {
     FILE *sockets = fopen("/proc/net/netlink", "re");
-    char line[256];
-    bool found = false;
 
-    if (!sockets)
-        fail("cannot read /proc/net/netlink, which lists the other runs: %s", last_error());
-    while (!found && fgets(line, sizeof line, sockets))
-        found = is_rival(line, own_port);
-    fclose(sockets);
-    return found;
+    if (sockets) {
+        char line[256];
+        bool found = false;
+
+        while (!found && fgets(line, sizeof line, sockets))
+            found = is_rival(line, own_port);
+        fclose(sockets);
+        return found;
+    }
+    fail("cannot read /proc/net/netlink, which lists the other runs: %s", last_error());
 }
 
 /* Of two that claim at once, at least one sees the other. */

@@ -40,8 +40,7 @@ static bool is_known(const struct connections *all, uint32_t pid)
 {
     const struct connection *each;
 
-    LIST_FOREACH(each, &all->active, link)
-    {
+    LIST_FOREACH (each, &all->active, link) {
         if (each->source->about.source.pid == pid)
             return true;
     }
@@ -217,8 +216,7 @@ bool connections_write(struct connections *all)
     if (!all->offers->options->import)
         return false;
     poller_serve(all->writable);
-    LIST_FOREACH(each, &all->active, link)
-    {
+    LIST_FOREACH (each, &all->active, link) {
         if (!each->downlink)
             continue;
         if (!each->downlink->is_full && has_unsent(each->downlink))

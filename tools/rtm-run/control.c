@@ -12,15 +12,12 @@
 #include "answer.h"
 
 enum {
-    /* One more ends the oldest that has not asked anything, or else the oldest. */
-    MAX_CALLERS = 32,
     /* Of the changes that a monitor has yet to be sent when the run ends. */
     MAX_PARTING_BYTES = 64 << 10,
 };
 
 struct caller {
     struct pollee pollee;
-    TAILQ_ENTRY(caller) link;
     int socket;
     bool is_ready;  /* the socket has had something to say since it last blocked */
     bool was_woken; /* it has had since the last turn */
@@ -41,14 +38,16 @@ static void count_monitor(struct control *control, int32_t change)
     control->reporter.kernel->rib->observer = control->monitor_count ? &control->observer : NULL;
 }
 
-static void hang_up(struct control *control, struct caller *caller)
+static void hang_up(struct control *control, uint32_t place)
 {
+    struct caller *caller = control->callers[place];
+
     if (monitors(caller))
         count_monitor(control, -1);
     if (caller->answer)
         answer_cancel(caller->answer);
-    TAILQ_REMOVE(&control->callers, caller, link);
-    control->caller_count--;
+    memmove(control->callers + place, control->callers + place + 1,
+            (--control->caller_count - place) * sizeof(struct caller *));
     epoll_ctl(control->poller, EPOLL_CTL_DEL, caller->socket, NULL);
     close(caller->socket);
     free(caller->answer);
@@ -59,12 +58,10 @@ static void notice(struct rib_observer *observer, enum control_event event,
                    const struct entry *entry, const struct candidate *candidate)
 {
     const struct control *control = OWNER_OF(observer, struct control, observer);
-    const struct caller *caller;
 
-    TAILQ_FOREACH(caller, &control->callers, link)
-    {
-        if (monitors(caller))
-            answer_add_change(caller->answer, event, entry, candidate);
+    for (uint32_t i = 0; i < control->caller_count; i++) {
+        if (monitors(control->callers[i]))
+            answer_add_change(control->callers[i]->answer, event, entry, candidate);
     }
 }
 
@@ -136,14 +133,11 @@ static bool is_trusted(int socket)
 
 static void make_room(struct control *control)
 {
-    struct caller *silent;
+    uint32_t silent = 0;
 
-    TAILQ_FOREACH(silent, &control->callers, link)
-    {
-        if (!silent->answer)
-            break;
-    }
-    hang_up(control, silent ? silent : TAILQ_FIRST(&control->callers));
+    while (silent < MAX_CALLERS && control->callers[silent]->answer)
+        silent++;
+    hang_up(control, silent % MAX_CALLERS);
 }
 
 static void accept_caller(struct control *control)
@@ -162,8 +156,7 @@ static void accept_caller(struct control *control)
     struct caller *caller = allocate(sizeof *caller);
 
     *caller = (struct caller){.pollee = {note_ready}, .socket = socket, .is_ready = true};
-    TAILQ_INSERT_TAIL(&control->callers, caller, link);
-    control->caller_count++;
+    control->callers[control->caller_count++] = caller;
     poller_set(control->poller, EPOLL_CTL_ADD, socket, EPOLLIN | EPOLLOUT | EPOLLET,
                &caller->pollee);
 }
@@ -178,19 +171,19 @@ bool control_work(struct control *control)
     bool has_more = false;
 
     poller_serve(control->poller);
-    if (control->has_callers)
-        accept_caller(control);
-    control->has_callers = false;
-    for (struct caller *caller = TAILQ_FIRST(&control->callers), *next; caller; caller = next) {
+    for (uint32_t i = control->caller_count; i-- > 0;) {
+        struct caller *caller = control->callers[i];
         const bool is_due = has_work(caller) || caller->was_woken;
 
-        next = TAILQ_NEXT(caller, link);
         caller->was_woken = false;
         if (is_due && !(caller->answer ? send_answer(caller) : read_request(control, caller)))
-            hang_up(control, caller);
+            hang_up(control, i);
         else
             has_more |= has_work(caller);
     }
+    if (control->has_callers)
+        accept_caller(control);
+    control->has_callers = false;
     return has_more;
 }
 
@@ -204,7 +197,6 @@ void control_open(struct control *control, int folder, const struct kernel *kern
                                 .reporter = {kernel, offers, now_ms(), false},
                                 .poller = poller_create(),
                                 .listener = -1};
-    TAILQ_INIT(&control->callers);
     if (folder < 0)
         return;
     /* The folder's own path may be too long for a socket's address. */
@@ -251,10 +243,9 @@ static void end_monitor(struct caller *caller)
 
 void control_close(struct control *control)
 {
-    for (struct caller *caller = TAILQ_FIRST(&control->callers), *next; caller; caller = next) {
-        next = TAILQ_NEXT(caller, link);
-        if (monitors(caller))
-            end_monitor(caller);
-        hang_up(control, caller);
+    while (control->caller_count > 0) {
+        if (monitors(control->callers[0]))
+            end_monitor(control->callers[0]);
+        hang_up(control, 0);
     }
 }

@@ -8,6 +8,11 @@
 #include "poller.h"
 #include "report.h"
 
+enum {
+    /* One more ends the oldest that has not asked anything, or else the oldest. */
+    MAX_CALLERS = 32
+};
+
 struct control {
     struct pollee pollee;
     struct rib_observer observer;
@@ -15,7 +20,7 @@ struct control {
     int poller;
     int listener; /* -1 if there is none */
     bool has_callers;
-    TAILQ_HEAD(caller_list, caller) callers; /* oldest first */
+    struct caller *callers[MAX_CALLERS]; /* oldest first */
     uint32_t caller_count;
     uint32_t monitor_count;
 };

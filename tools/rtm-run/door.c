@@ -52,8 +52,7 @@ static bool is_waiting(const struct door *door, const char *id)
 {
     const struct visitor *each;
 
-    TAILQ_FOREACH(each, &door->waiting, link)
-    {
+    TAILQ_FOREACH (each, &door->waiting, link) {
         if (strncmp(each->up_name, id, MIRROR_ID_DIGITS) == 0)
             return true;
     }

@@ -32,8 +32,7 @@ static struct foreign_source *find_source(const struct foreign_family *routes, u
 {
     struct foreign_source *each;
 
-    LIST_FOREACH(each, &routes->sources, link)
-    {
+    LIST_FOREACH (each, &routes->sources, link) {
         if (each->index == index)
             break;
     }
@@ -207,8 +206,8 @@ void foreign_drop_before(struct foreign *foreign, enum family family, uint32_t g
 {
     struct foreign_source *each;
 
-    LIST_FOREACH(each, &foreign->families[family].sources, link)
-    source_invalidate(foreign->sources, each->source, generation);
+    LIST_FOREACH (each, &foreign->families[family].sources, link)
+        source_invalidate(foreign->sources, each->source, generation);
 }
 
 uint32_t foreign_count(const struct foreign *foreign)
@@ -217,8 +216,8 @@ uint32_t foreign_count(const struct foreign *foreign)
     uint32_t count = 0;
 
     for (enum family family = 0; family < FAMILY_COUNT; family++) {
-        LIST_FOREACH(each, &foreign->families[family].sources, link)
-        count += each->source->about.routes;
+        LIST_FOREACH (each, &foreign->families[family].sources, link)
+            count += each->source->about.routes;
     }
     return count;
 }

@@ -18,8 +18,7 @@ void journal_add(struct journal *journal, struct entry *entry)
     entry->sequence = ++journal->last_sequence;
     journal->entry_count++;
     TAILQ_INSERT_TAIL(&journal->entries, entry, in_journal);
-    LIST_FOREACH(cursor, &journal->cursors, link)
-    {
+    LIST_FOREACH (cursor, &journal->cursors, link) {
         if (!cursor->next)
             cursor->next = entry;
     }
@@ -29,8 +28,7 @@ void journal_remove(struct journal *journal, struct entry *entry)
 {
     struct cursor *cursor;
 
-    LIST_FOREACH(cursor, &journal->cursors, link)
-    {
+    LIST_FOREACH (cursor, &journal->cursors, link) {
         if (cursor->next == entry)
             cursor->next = TAILQ_NEXT(entry, in_journal);
     }
@@ -56,8 +54,7 @@ bool journal_is_unread(const struct journal *journal, const struct entry *entry)
 {
     const struct cursor *cursor;
 
-    LIST_FOREACH(cursor, &journal->cursors, link)
-    {
+    LIST_FOREACH (cursor, &journal->cursors, link) {
         if (is_before(cursor, entry))
             return true;
     }
@@ -68,8 +65,8 @@ void journal_overtake(struct journal *journal, const struct entry *entry)
 {
     struct cursor *cursor;
 
-    LIST_FOREACH(cursor, &journal->cursors, link)
-    cursor->overtaken |= is_before(cursor, entry);
+    LIST_FOREACH (cursor, &journal->cursors, link)
+        cursor->overtaken |= is_before(cursor, entry);
 }
 
 void cursor_open(struct journal *journal, struct cursor *cursor, bool follows)

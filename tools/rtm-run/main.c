@@ -180,7 +180,8 @@ static void serve(struct run *run)
 static void end(struct run *run)
 {
     note_stopping(run);
-    if (run->program.exit_status != EXIT_NO_WINE && run->program.exit_status != EXIT_TROUBLE)
+    if (run->program.process != 0 && run->program.exit_status != EXIT_NO_WINE &&
+        run->program.exit_status != EXIT_TROUBLE)
         warn_if_no_table_came(run);
     connections_close(&run->connections);
     kernel_close(&run->kernel, &run->sources);

@@ -1,6 +1,7 @@
 /* Turns a table's messages into candidates, and keeps each entry's in order. */
 #include "offer.h"
 
+#include <assert.h>
 #include <string.h>
 
 static uint64_t cost_of(uint32_t preference, uint32_t metric)
@@ -122,6 +123,7 @@ static void offer(struct offers *offers, struct source *source, const struct pre
         candidate = add(offers, source, entry, &pattern, &message->rank);
     if (changed) {
         drop_superseded(offers, candidate);
+        assert(entry->candidates);
         if (entry->candidates->action != best)
             entry_note_new_best(rib, entry, QUEUE_CHANGES);
         candidate_publish(offers->sources, candidate);

@@ -52,8 +52,7 @@ void plans_note_link(struct plans *plans, const struct link_change *change)
 {
     struct plan *plan;
 
-    LIST_FOREACH(plan, &plans->all, in_all)
-    {
+    LIST_FOREACH (plan, &plans->all, in_all) {
         const bool lost = change->lost[plan->family];
 
         if (change->changed[plan->family] && uses_link(plan, change->index))
@@ -93,8 +92,7 @@ void plans_take_subnets(struct plans *plans)
 
     if (plans->subnet_count == 0)
         return;
-    LIST_FOREACH(plan, &plans->all, in_all)
-    {
+    LIST_FOREACH (plan, &plans->all, in_all) {
         for (uint32_t i = 0; i < plan->wanted->path_count; i++) {
             const struct mirror_path *path = &plan->wanted->paths[i];
 
@@ -110,8 +108,7 @@ void plans_note_all(struct plans *plans, enum family family, bool doubt)
 {
     struct plan *plan;
 
-    LIST_FOREACH(plan, &plans->all, in_all)
-    {
+    LIST_FOREACH (plan, &plans->all, in_all) {
         if (plan->family == family)
             mark(plans, plan, doubt);
     }
@@ -217,7 +214,7 @@ uint32_t plans_count_behind(const struct plans *plans)
     const struct plan *plan;
     uint32_t count = 0;
 
-    TAILQ_FOREACH(plan, &plans->repairs, in_repairs)
-    count += plan->behind_count;
+    TAILQ_FOREACH (plan, &plans->repairs, in_repairs)
+        count += plan->behind_count;
     return count;
 }

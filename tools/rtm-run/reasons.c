@@ -13,7 +13,8 @@ uint8_t reasons_number(struct reasons *reasons, const char *text)
         number++;
     if (number == reasons->count) {
         snprintf(reasons->texts[number], CONTROL_REASON_BYTES, "%s", text);
-        reasons->count += reasons->count < UINT8_MAX;
+        if (number < UINT8_MAX)
+            reasons->count++;
     }
     return number;
 }

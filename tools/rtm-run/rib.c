@@ -71,8 +71,8 @@ static void grow(struct rib *rib)
     rib->bucket_count *= 4;
     rib->buckets = allocate(rib->bucket_count * sizeof(struct entry *));
     for (enum family family = 0; family < FAMILY_COUNT; family++) {
-        TAILQ_FOREACH(entry, &rib->journals[family].entries, in_journal)
-        insert(rib, entry);
+        TAILQ_FOREACH (entry, &rib->journals[family].entries, in_journal)
+            insert(rib, entry);
     }
 }
 

@@ -17,8 +17,7 @@ static bool is_taken(const struct sources *sources, uint16_t number)
 {
     const struct source *source;
 
-    TAILQ_FOREACH(source, &sources->all, link)
-    {
+    TAILQ_FOREACH (source, &sources->all, link) {
         if (source->number == number)
             return true;
     }
@@ -30,8 +29,7 @@ static void make_room(struct sources *sources)
 {
     struct source *source;
 
-    TAILQ_FOREACH(source, &sources->all, link)
-    {
+    TAILQ_FOREACH (source, &sources->all, link) {
         if (source->about.source.origin == CONTROL_FROM_ENDED_PROCESS && source->held_until > 0) {
             source_end(sources, source, 0);
             return;
@@ -78,8 +76,7 @@ void sources_hold_for_good(struct sources *sources)
     const uint64_t now = now_ms();
     struct source *source;
 
-    TAILQ_FOREACH(source, &sources->all, link)
-    {
+    TAILQ_FOREACH (source, &sources->all, link) {
         if (source->held_until != NEVER && source->held_until > now)
             source->held_until = HELD_FOR_GOOD;
     }

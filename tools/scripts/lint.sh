@@ -74,6 +74,8 @@ check_cppcheck() {
     local platform=(--platform=unix64 -U_WIN32)
     select_flags "$1"
     [[ $(targets_of "$1") == native* ]] || platform=(--platform=win64 --library=windows -D_WIN32)
+    # It reads no system header, and would misread the loops of this one.
+    [[ $1 != */rtm-run/* || $1 == */win32/* ]] || platform+=(--include="/usr/include/$(gcc -print-multiarch)/sys/queue.h")
     cppcheck --quiet --error-exitcode=1 --std=c11 --enable=warning,style,performance,portability \
         --inline-suppr --suppressions-list=.cppcheck-suppressions --template=gcc \
         -D__GNUC__ "${platform[@]}" "${flags[@]}" "$1"

@@ -22,7 +22,7 @@ await_more_pings() {
 test_a_ping_through_a_router_loses_nothing_across_a_restart_or_a_kill() {
     local ping
     start_router() {
-        "$RTM_RUN" --keep 600 "$BUILD/$ARCH/rtmhost.exe" router.conf >"$1.log" 2>&1 &
+        "$RTM_RUN" --keep 600 "$BUILD/$ARCH/rtmhost.exe" --config router.conf >"$1.log" 2>&1 &
         RUN[$1]=$!
         wait_until eval "'$RTMCTL' show 192.0.2.0/24 | grep 'rtmhost.exe.*installed'"
     }

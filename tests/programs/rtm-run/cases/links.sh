@@ -69,10 +69,10 @@ test_table_gateways_that_linux_would_refuse_are_given_a_form_that_it_takes() {
 }
 
 test_table_paths_are_left_out_while_they_cannot_carry_traffic() {
-    local first="via 10.0.1.2 dev eth0" second="via 10.0.2.2 dev eth1"
-    local ipv6="2001:db8::/48 nexthop via fd00:1::2 dev eth0 nexthop via fd00:2::2 dev eth1"
-    local whole=(10.{1,2}".0.0/16 nexthop $first nexthop $second" "10.3.0.0/16 nexthop dev eth0 nexthop $second"
-        "10.4.0.0/16 $first" "$ipv6")
+    local one="via 10.0.1.2 dev eth0" two="via 10.0.2.2 dev eth1"
+    local both="2001:db8::/48 nexthop via fd00:1::2 dev eth0 nexthop via fd00:2::2 dev eth1"
+    local whole=(10.{1,2}".0.0/16 nexthop $one nexthop $two" "10.3.0.0/16 nexthop dev eth0 nexthop $two"
+        "10.4.0.0/16 $one" "$both")
     set_up
     launch a
     tell a "as 6 14" "hop 0 fd00:1::2 $ETH0" "hop 1 fd00:2::2 $ETH1" "add 2001:db8::/48 0,1" \
@@ -81,11 +81,11 @@ test_table_paths_are_left_out_while_they_cannot_carry_traffic() {
     await_routes "${whole[@]}"
     # A route's only path stays, so that its packets do not leak to a shorter one.
     on peer ip link set eth0 down
-    await_routes 10.{1,2,3}".0.0/16 $second" "10.4.0.0/16 $first linkdown" "2001:db8::/48 via fd00:2::2 dev eth1"
+    await_routes 10.{1,2,3}".0.0/16 $two" "10.4.0.0/16 $one linkdown" "2001:db8::/48 via fd00:2::2 dev eth1"
     on peer ip link set eth0 up
     await_routes "${whole[@]}"
     ip address delete 10.0.1.1/24 dev eth0
-    await_routes 10.{1,2,3}".0.0/16 $second" "$ipv6"
+    await_routes 10.{1,2,3}".0.0/16 $two" "$both"
     ip address add 10.0.1.1/24 dev eth0
     await_routes "${whole[@]}"
     finish a

@@ -134,6 +134,7 @@ test_a_service_and_a_program_see_each_others_routes_and_the_better_gets_the_kern
     await_routes "10.1.0.0/16 via 10.0.1.2 dev eth0" "blackhole 10.2.0.0/16"
     wait_until table_is a "10.1.0.0/16 "{"own 20 20 0 10.0.1.2@$ETH0","imported 30 30 0 10.0.2.2@$ETH1"} \
         "10.2.0.0/16 "{"imported 10 10 0 blackhole","own 20 20 0 10.0.1.2@$ETH0"} "$administrators"
+    ln -s "$WINEPREFIX/drive_c/windows/system32/service.table" . # where a service starts
     wait_until table_is service "10.1.0.0/16 "{"imported 20 20 0 10.0.1.2@$ETH0","own 30 30 0 10.0.2.2@$ETH1"} \
         "10.2.0.0/16 "{"own 10 10 0 blackhole","imported 20 20 0 10.0.1.2@$ETH0"} "$administrators"
     must_fail "$RTM_RUN" --all

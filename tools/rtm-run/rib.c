@@ -30,13 +30,23 @@ static uint64_t mix(uint64_t value)
     return value ^ value >> 32;
 }
 
+/* A prefix's last byte is added unmixed, so that a dump or a resync, which go in order, miss less.
+ */
 static struct entry **bucket_of(const struct rib *rib, const struct prefix *prefix)
 {
-    uint64_t halves[2];
+    const uint32_t last = prefix->length > 0 ? (prefix->length - 1U) / 8 : 0;
+    union {
+        uint8_t bytes[IPV6_BYTES];
+        uint64_t halves[2];
+    } rest;
 
-    memcpy(halves, prefix->bytes, sizeof halves);
-    return &rib->buckets[mix(mix(mix(halves[0] ^ rib->hash_seed) ^ halves[1]) + prefix->length) &
-                         (rib->bucket_count - 1)];
+    memcpy(rest.bytes, prefix->bytes, sizeof rest.bytes);
+    rest.bytes[last] = 0;
+
+    const uint64_t hash =
+        mix(mix(mix(rest.halves[0] ^ rib->hash_seed) ^ rest.halves[1]) + prefix->length);
+
+    return &rib->buckets[(hash + prefix->bytes[last]) & (rib->bucket_count - 1)];
 }
 
 /* The link that leads to the prefix's entry, or else the one that ends its bucket. */

@@ -1,23 +1,14 @@
 /* Walks the table or its changes, and turns each destination's best route into an announcement. */
 #include "announce.h"
 
+#include "interface.h"
 #include "router.h"
-#include "table.h"
 
 /* What RTM_IS_IMPORTED of rtmimport.h tests for, which is not among the stock headers. */
 #define IMPORTED_INSTANCE_UPPER_HALF 0xFFFE
 
-/* A record's size depends on the views asked for, so a batch is not an array of RTM_DEST_INFO. We
- * never ask for more than the one view that the structure has room for. */
-typedef union {
-    RTM_DEST_INFO first;
-    BYTE bytes[TABLE_MAX_BATCH * sizeof(RTM_DEST_INFO)];
-} Batch;
-
-static RTM_DEST_HANDLE destination_in(const Batch *batch, UINT views, UINT index)
-{
-    return ((const RTM_DEST_INFO *)&batch->bytes[index * RTM_SIZE_OF_DEST_INFO(views)])->DestHandle;
-}
+/* In our opaque pointer, beside the tag. */
+#define ANNOUNCED 0x10000u
 
 static Source source_of(const RTM_ROUTE_INFO *route)
 {
@@ -32,8 +23,9 @@ static Source source_of(const RTM_ROUTE_INFO *route)
 
     if (route->RouteOwner == table.entity)
         return SOURCE_RIP;
+    /* After a crash, "rtm-run --keep" holds what we had learned. That does not start at us. */
     if (imported)
-        return SOURCE_IMPORTED;
+        return protocol == MS_IP_RIP ? SOURCE_NONE : SOURCE_IMPORTED;
     switch (protocol) {
     case PROTO_IP_LOCAL: /* the manager's other routes are to ourselves, and to broadcasts */
         return (route->Flags & RTM_ROUTE_FLAGS_LOCAL) ? SOURCE_CONNECTED : SOURCE_NONE;
@@ -47,15 +39,21 @@ static Source source_of(const RTM_ROUTE_INFO *route)
     }
 }
 
-static void read_hop(RTM_NEXTHOP_HANDLE handle, Announcement *announcement)
+/* Other protocols' metrics mean nothing here: their routes start at us. */
+static void read_route(RTM_ROUTE_INFO *route, Announcement *announcement)
 {
-    RTM_NEXTHOP_INFO hop;
+    announcement->hop_count = min(route->NextHopsList.NumNextHops, MAX_PATHS);
+    for (size_t i = 0; i < announcement->hop_count; i++)
+        announcement->hops[i] = table_read_hop(table_hops(route)[i]);
 
-    if (RtmGetNextHopInfo(table.entity, handle, &hop))
-        return;
-    announcement->interface_index = hop.InterfaceIndex;
-    announcement->gateway = prefix_of(&hop.NextHopAddress).address;
-    RtmReleaseNextHopInfo(table.entity, &hop);
+    if (announcement->source == SOURCE_RIP) {
+        announcement->metric = route->PrefInfo.Metric;
+        announcement->tag = PtrToUshort(route->EntitySpecificInfo);
+    } else if (announcement->source == SOURCE_CONNECTED) {
+        announcement->metric = interface_cost(announcement->hops[0].interface_index);
+    } else {
+        announcement->metric = 1;
+    }
 }
 
 /* The metric is RIP_INFINITY if there is no best route, or it is not one that we pass on. */
@@ -71,124 +69,127 @@ static Announcement read_best_route(const RTM_DEST_INFO *record)
         return announcement;
 
     announcement.source = source_of(route);
-    if (announcement.source & router.settings.sources) {
-        const bool learned = announcement.source == SOURCE_RIP;
-
-        /* Other protocols' metrics mean nothing here: their routes start at us. */
-        announcement.metric = learned ? route->PrefInfo.Metric : 1;
-        announcement.tag = learned ? PtrToUshort(route->EntitySpecificInfo) : 0;
-        if (route->NextHopsList.NumNextHops > 0)
-            read_hop(route->NextHopsList.NextHops[0], &announcement);
-    }
+    if (announcement.source & router.settings.sources)
+        read_route(route, &announcement);
     RtmReleaseRouteInfo(table.entity, route);
     return announcement;
 }
 
 /*
- * Our opaque pointer in a destination records whether we have announced it as reachable. Only such
- * a destination needs a withdrawal, which matters when the table holds a million of BGP's routes.
- * Sets the record if SET, else clears it if CLEAR, and returns what it was.
+ * Our opaque pointer in a destination records whether we have announced it as reachable, and with
+ * which tag. Only such a destination needs a withdrawal, which matters when the table holds a
+ * million of BGP's routes. Returns the record, and replaces it with MARK if REPLACE.
  */
-static bool swap_announced(RTM_DEST_HANDLE destination, bool set, bool clear)
+static ULONG swap_mark(RTM_DEST_HANDLE destination, bool replace, ULONG mark)
 {
     PVOID slot; /* the pointer's address, not its value */
-    bool announced = false;
+    ULONG before = 0;
 
     if (RtmLockDestination(table.entity, destination, TRUE, TRUE))
-        return false;
+        return 0;
     if (!RtmGetOpaqueInformationPointer(table.entity, destination, &slot)) {
-        PVOID *mark = slot;
+        PVOID *stored = slot;
 
-        announced = *mark != NULL;
-        if (set || clear)
-            *mark = set ? &router : NULL;
+        before = PtrToUlong(*stored);
+        if (replace)
+            *stored = UlongToPtr(mark);
     }
     RtmLockDestination(table.entity, destination, TRUE, FALSE);
-    return announced;
+    return before;
 }
 
-/* Returns whether there was anything to say. */
-static bool announce_destination(RTM_DEST_HANDLE destination, AnnouncementSink *sink,
-                                 const Recipients *recipients)
+static Progress announce_destination(RTM_DEST_HANDLE destination, AnnouncementSink *sink,
+                                     const Recipients *recipients)
 {
     RTM_DEST_INFO record;
 
     if (RtmGetDestInfo(table.entity, destination, RTM_BEST_PROTOCOL, RTM_VIEW_MASK_UCAST, &record))
-        return false;
-    const Announcement announcement = read_best_route(&record);
-    const bool reachable = announcement.metric < RIP_INFINITY;
+        return SAID_NOTHING;
+    Announcement announcement = read_best_route(&record);
     const bool final_announcement = !recipients->link && !record.ViewInfo[0].HoldRoute;
     RtmReleaseDestInfo(table.entity, &record);
 
-    /* Every time, because the end of one hold-down disarms the next. */
-    if (reachable)
+    if (announcement.metric < RIP_INFINITY) {
+        /* Every time, because the end of one hold-down disarms the next. */
         RtmHoldDestination(table.entity, destination, RTM_VIEW_MASK_UCAST,
                            router.settings.garbage_ms);
+        swap_mark(destination, true, ANNOUNCED | announcement.tag);
+    } else {
+        const ULONG mark = swap_mark(destination, final_announcement, 0);
 
-    const bool announced_before = swap_announced(destination, reachable, final_announcement);
-    if (reachable || announced_before)
-        sink(recipients, &announcement);
-    return reachable || announced_before;
+        if (!(mark & ANNOUNCED))
+            return SAID_NOTHING;
+        announcement.tag = (uint16_t)mark;
+    }
+    sink(recipients, &announcement);
+    return SAID_ONE;
 }
 
-void announce_all(AnnouncementSink *sink, const Recipients *recipients)
+RTM_ENUM_HANDLE announce_begin(void)
 {
     RTM_ENUM_HANDLE cursor;
-    Batch batch;
-    DWORD status;
 
     /* Only "any view" includes what is held down. Its records then describe no view at all. */
-    if (RtmCreateDestEnum(table.entity, RTM_VIEW_MASK_ANY, RTM_ENUM_START, NULL, RTM_BEST_PROTOCOL,
-                          &cursor))
-        return;
-    do {
-        UINT count = table.batch;
-
-        status = RtmGetEnumDests(table.entity, cursor, &count, &batch.first);
-        count = table_delivered(status, count);
-        for (UINT i = 0; i < count; i++) {
-            RTM_DEST_HANDLE destination = destination_in(&batch, 0, i);
-
-            /*
-             * What every link hears now needs no triggered update. The change is ignored before the
-             * route is read, so that one in between is sent twice instead of never.
-             */
-            if (!recipients->link)
-                RtmIgnoreChangedDests(table.entity, table.changes, 1, &destination);
-            announce_destination(destination, sink, recipients);
-        }
-        RtmReleaseDests(table.entity, count, &batch.first);
-    } while (status == NO_ERROR);
-    RtmDeleteEnumHandle(table.entity, cursor);
+    const DWORD error = RtmCreateDestEnum(table.entity, RTM_VIEW_MASK_ANY, RTM_ENUM_START, NULL,
+                                          RTM_BEST_PROTOCOL, &cursor);
+    return error ? NULL : cursor;
 }
 
-bool announce_changes(AnnouncementSink *sink, const Recipients *everyone)
+Progress announce_next(RTM_ENUM_HANDLE cursor, AnnouncementSink *sink, const Recipients *recipients)
 {
-    bool any = false;
-    Batch batch;
-    DWORD status;
+    RTM_DEST_INFO record;
+    UINT count = 1;
 
-    do {
-        UINT count = table.batch;
-
-        status = RtmGetChangedDests(table.entity, table.changes, &count, &batch.first);
-        count = table_delivered(status, count);
-        for (UINT i = 0; i < count; i++)
-            any |= announce_destination(destination_in(&batch, 1, i), sink, everyone);
-        RtmReleaseChangedDests(table.entity, table.changes, count, &batch.first);
-    } while (status == NO_ERROR);
-    return any;
+    const DWORD status = RtmGetEnumDests(table.entity, cursor, &count, &record);
+    if (table_delivered(status, count) == 0)
+        return AT_THE_END;
+    /*
+     * What every link hears now needs no triggered update. The change is ignored before the route
+     * is read, so that one in between is sent twice instead of never.
+     */
+    if (!recipients->link)
+        RtmIgnoreChangedDests(table.entity, table.changes, 1, &record.DestHandle);
+    const Progress progress = announce_destination(record.DestHandle, sink, recipients);
+    RtmReleaseDests(table.entity, 1, &record);
+    return progress;
 }
 
-uint32_t announced_metric(Prefix destination)
+void announce_end(RTM_ENUM_HANDLE *cursor)
+{
+    if (*cursor)
+        RtmDeleteEnumHandle(table.entity, *cursor);
+    *cursor = NULL;
+}
+
+Progress announce_next_change(AnnouncementSink *sink, const Recipients *recipients)
+{
+    RTM_DEST_INFO record;
+    UINT count = 1;
+
+    const DWORD status = RtmGetChangedDests(table.entity, table.changes, &count, &record);
+    if (table_delivered(status, count) == 0)
+        return AT_THE_END;
+    const Progress progress = announce_destination(record.DestHandle, sink, recipients);
+    RtmReleaseChangedDests(table.entity, table.changes, 1, &record);
+    return progress;
+}
+
+Announcement announcement_of(Prefix destination)
 {
     RTM_NET_ADDRESS address = net_address_of(destination);
     RTM_DEST_INFO record;
 
     if (RtmGetExactMatchDestination(table.entity, &address, RTM_BEST_PROTOCOL, RTM_VIEW_MASK_UCAST,
                                     &record))
-        return RIP_INFINITY;
-    const uint32_t metric = read_best_route(&record).metric;
+        return (Announcement){.destination = destination, .metric = RIP_INFINITY};
+    const Announcement announcement = read_best_route(&record);
     RtmReleaseDestInfo(table.entity, &record);
-    return metric;
+    return announcement;
+}
+
+uint32_t originated_metric(Prefix destination)
+{
+    const Announcement announcement = announcement_of(destination);
+
+    return announcement.source == SOURCE_RIP ? RIP_INFINITY : announcement.metric;
 }

@@ -9,14 +9,15 @@
 #define RIP_ANNOUNCE_H
 
 #include "link.h"
+#include "table.h"
 
 typedef struct {
     Prefix destination;
     uint32_t metric;
     uint16_t tag;
     Source source;
-    ULONG interface_index; /* of the route's first next hop; 0 if it has none */
-    Address gateway;
+    size_t hop_count;
+    Hop hops[MAX_PATHS];
 } Announcement;
 
 /* Who an announcement goes to: one link or, if `link` is NULL, the routers on every link. */
@@ -28,13 +29,25 @@ typedef struct {
 
 typedef void AnnouncementSink(const Recipients *recipients, const Announcement *announcement);
 
-/* The whole table, in address order. */
-void announce_all(AnnouncementSink *sink, const Recipients *recipients);
+typedef enum {
+    SAID_ONE,
+    SAID_NOTHING, /* there was nothing to say of that destination */
+    AT_THE_END,
+} Progress;
 
-/* What has changed since every link was last told. False if there is nothing to say. */
-bool announce_changes(AnnouncementSink *sink, const Recipients *everyone);
+/* A walk of the whole table, in address order. It is NULL if it cannot begin, and after its end. */
+RTM_ENUM_HANDLE announce_begin(void);
+Progress announce_next(RTM_ENUM_HANDLE cursor, AnnouncementSink *sink,
+                       const Recipients *recipients);
+void announce_end(RTM_ENUM_HANDLE *cursor);
 
-/* Our metric for exactly that destination, or RIP_INFINITY. */
-uint32_t announced_metric(Prefix destination);
+/* The next destination that has changed since every link was last told. */
+Progress announce_next_change(AnnouncementSink *sink, const Recipients *recipients);
+
+/* What we would say of exactly that destination. */
+Announcement announcement_of(Prefix destination);
+
+/* Our metric for it if that comes from another protocol's route, and otherwise RIP_INFINITY. */
+uint32_t originated_metric(Prefix destination);
 
 #endif

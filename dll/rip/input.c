@@ -2,36 +2,54 @@
 #include "input.h"
 
 #include "announce.h"
+#include "answer.h"
+#include "choose.h"
 #include "interface.h"
 #include "learn.h"
 #include "log.h"
-#include "output.h"
+#include "replay.h"
+#include "sequence.h"
 
 /* So that a flood starves neither other links nor the timers. */
 enum {
     DATAGRAMS_PER_TURN = 64
 };
 
-static void answer_request(Link *link, Endpoint from, Packet *packet)
+/* Routers do not ask for single routes, so these are told without split horizon. */
+static void answer_entry(const Link *link, Entry *entry)
 {
+    Prefix destination;
+
+    entry->metric = RIP_INFINITY;
+    if (entry_destination(entry, link->local.subnet, &destination) ||
+        !settings_permit(&link->settings, FILTER_OUT, destination))
+        return;
+    const Announcement announcement = announcement_of(destination);
+    entry->metric = announcement.metric;
+    entry->tag = announcement.tag;
+}
+
+static Fault answer_request(Link *link, Endpoint from, const Packet *request)
+{
+    const size_t capacity = authentication_capacity(&link->settings.authentication);
+    Packet response = {.command = RIP_RESPONSE};
+
     /* A silent router still answers a diagnostic tool, which asks from another port. */
     if (link->settings.mode != MODE_ACTIVE && from.port == RIP_PORT)
-        return;
-    if (asks_for_whole_table(packet)) {
-        output_table(link, from);
-        return;
-    }
-    /* Routers do not ask for single routes, so these are told without split horizon. */
-    for (size_t i = 0; i < packet->count; i++) {
-        Entry *entry = &packet->entries[i];
-        Prefix destination;
+        return NULL;
+    if (asks_for_whole_table(request))
+        return answer_later(link, from);
 
-        const Fault fault = entry_destination(entry, link->local.subnet, &destination);
-        entry->metric = fault ? RIP_INFINITY : announced_metric(destination);
+    sequence_begin_burst();
+    for (size_t i = 0; i < request->count; i++) {
+        response.entries[response.count] = request->entries[i];
+        answer_entry(link, &response.entries[response.count++]);
+        if (response.count == capacity || i + 1 == request->count) {
+            link_send(link, from, &response);
+            response.count = 0;
+        }
     }
-    packet->command = RIP_RESPONSE;
-    if (packet->count > 0)
-        link_send(link, from, packet);
+    return NULL;
 }
 
 static Fault accept_entry(Link *link, Address neighbour, const Entry *entry)
@@ -44,11 +62,15 @@ static Fault accept_entry(Link *link, Address neighbour, const Entry *entry)
     if (entry->metric < 1 || entry->metric > RIP_INFINITY)
         return "its metric is not from 1 to 16";
 
-    learned.metric = entry->metric + link->settings.cost;
-    if (is_own_address(entry->next_hop))
-        learned.metric = RIP_INFINITY; /* the neighbour goes through us */
-    else if (link_reaches(link, entry->next_hop))
+    if (!settings_permit(&link->settings, FILTER_IN, learned.destination))
+        return NULL;
+
+    /* A next hop that is not on the link counts as none, even if it is ours (section 4.4). */
+    learned.metric = (uint8_t)entry->metric;
+    if (link_reaches(link, entry->next_hop))
         learned.gateway = entry->next_hop;
+    if (link_reaches(link, entry->next_hop) && is_own_address(entry->next_hop))
+        learned.metric = RIP_INFINITY; /* the neighbour goes through us */
     learn_route(link, &learned);
     return NULL;
 }
@@ -66,6 +88,7 @@ static Fault accept_response(Link *link, Endpoint from, const Packet *packet)
             log_rate_limited("ignored the entry %s from %s: %s", address_text(entry->address).text,
                              address_text(from.address).text, fault);
     }
+    choose_changed(); /* now, so that the next packet is judged by what this one has done */
     return NULL;
 }
 
@@ -82,9 +105,11 @@ static Link *link_to(Address neighbour, const Link *heard_on)
 
 static Fault handle_datagram(const Link *heard_on, Endpoint from, const uint8_t *bytes, size_t size)
 {
+    const Authentication *authentication = &heard_on->settings.authentication;
     Packet packet;
+    Stamp stamp;
 
-    const Fault fault = packet_parse(bytes, size, &heard_on->settings.password, &packet);
+    Fault fault = packet_parse(bytes, size, authentication, &packet, &stamp);
     if (fault)
         return fault;
     /*
@@ -94,11 +119,12 @@ static Fault handle_datagram(const Link *heard_on, Endpoint from, const uint8_t 
     Link *link = link_to(from.address, heard_on);
     if (!link)
         return "the sender is not on that interface's subnet";
+    fault = authentication->key_count > 0 ? replay_check(link, from.address, &stamp) : NULL;
+    if (fault)
+        return fault;
 
-    if (packet.command == RIP_RESPONSE)
-        return accept_response(link, from, &packet);
-    answer_request(link, from, &packet);
-    return NULL;
+    return packet.command == RIP_RESPONSE ? accept_response(link, from, &packet)
+                                          : answer_request(link, from, &packet);
 }
 
 void input_read(Link *link)

@@ -1,12 +1,12 @@
 /* Keeps the list of interfaces, and opens a link on each of their subnets where RIP should run. */
 #include "interface.h"
 
+#include "answer.h"
 #include "log.h"
 #include "output.h"
 #include "router.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static Interface *interfaces;
 
@@ -30,13 +30,25 @@ Interface *interface_find(ULONG index)
     return adapter;
 }
 
+static void stop_link(Link *link, bool can_send)
+{
+    if (can_send)
+        output_withdraw_all(link);
+    log_line(LOG_EVENTS, "stopped on %s/%u", address_text(link->local.address).text,
+             link->local.subnet.length);
+    link_close(link);
+}
+
+/* A manager deletes every interface as it stops, and a graceful restart must withdraw nothing. */
 void interface_delete(Interface *adapter)
 {
     Interface **position = &interfaces;
 
-    adapter->enabled = false;
-    interface_refresh(adapter);
-
+    for (Link *link = links, *next; link; link = next) {
+        next = link->next;
+        if (link->local.interface_index == adapter->index)
+            stop_link(link, router.settings.restart_ms == 0);
+    }
     while (*position != adapter)
         position = &(*position)->next;
     *position = adapter->next;
@@ -63,8 +75,10 @@ bool interface_bind(Interface *adapter, const IP_ADAPTER_BINDING_INFO *addresses
             .interface_index = adapter->index,
             .address = ntohl(given[i].Address),
             .subnet.address = ntohl(given[i].Address & given[i].Mask),
-            .far_end = ntohl(addresses->RemoteAddress),
         };
+        /* Beside other addresses, the far end is that of the one which has no subnet. */
+        if (addresses->AddressCount == 1 || given[i].Mask == UINT32_MAX)
+            local.far_end = ntohl(addresses->RemoteAddress);
         if (length_of_mask(ntohl(given[i].Mask), &local.subnet.length) &&
             prefix_is_routable((Prefix){local.address, 32}))
             bindings[count++].local = local;
@@ -73,6 +87,14 @@ bool interface_bind(Interface *adapter, const IP_ADAPTER_BINDING_INFO *addresses
     adapter->bindings = bindings;
     adapter->binding_count = count;
     return true;
+}
+
+uint32_t interface_cost(ULONG index)
+{
+    const InterfaceSettings *defaults = &router.settings.interfaces;
+    const Interface *adapter = interface_find(index);
+
+    return adapter ? settings_cost(&adapter->settings, defaults) : defaults->cost;
 }
 
 bool is_own_address(Address address)
@@ -103,7 +125,8 @@ static bool has_link_for(const LocalAddress *local)
 {
     for (const Link *link = links; link; link = link->next) {
         if (link->local.interface_index == local->interface_index &&
-            prefix_contains(link->local.subnet, local->address))
+            prefix_contains(link->local.subnet, local->address) &&
+            (local->far_end == 0 || link_reaches(link, local->far_end)))
             return true;
     }
     return false;
@@ -116,7 +139,7 @@ static const char *advice_on(DWORD error)
     return error == WSAEADDRINUSE ? ": another program has port 520" : "";
 }
 
-static void start_link(Binding *binding, const InterfaceSettings *settings)
+static void start_link(Binding *binding, const LinkSettings *settings)
 {
     const LocalAddress *local = &binding->local;
     Link *link;
@@ -125,7 +148,10 @@ static void start_link(Binding *binding, const InterfaceSettings *settings)
     if (!error) {
         log_line(LOG_EVENTS, "%s on %s/%u", settings->mode == MODE_ACTIVE ? "running" : "listening",
                  address_text(local->address).text, local->subnet.length);
-        output_link_up(link);
+        output_request(link);
+        if (settings->mode == MODE_ACTIVE)
+            answer_later(link, everyone.to);
+        SetEvent(router.wake);
     } else if (error != binding->error) {
         log_line(LOG_ERRORS, "cannot run on %s yet (error %lu)%s",
                  address_text(local->address).text, error, advice_on(error));
@@ -133,19 +159,13 @@ static void start_link(Binding *binding, const InterfaceSettings *settings)
     binding->error = error;
 }
 
-static void stop_link(Link *link, bool can_send)
-{
-    if (can_send)
-        output_withdraw_all(link);
-    log_line(LOG_EVENTS, "stopped on %s/%u", address_text(link->local.address).text,
-             link->local.subnet.length);
-    link_close(link);
-}
-
 void interface_refresh(Interface *adapter)
 {
-    const InterfaceSettings settings =
-        interface_settings_or(adapter->settings, &router.settings.interface_defaults);
+    LinkSettings settings;
+
+    if (router.pause_ends != 0)
+        return;
+    settings_inherit(&adapter->settings, &router.settings.interfaces, &settings);
     const bool wanted = router.start_completed && adapter->enabled && !adapter->unplugged &&
                         !adapter->loopback && settings.mode != MODE_OFF;
 
@@ -155,7 +175,9 @@ void interface_refresh(Interface *adapter)
             continue;
 
         const bool bound = is_bound_at(adapter, &link->local);
-        if (!wanted || !bound || memcmp(&link->settings, &settings, sizeof settings) != 0)
+        if (wanted && bound && settings_can_follow(&link->settings, &settings))
+            link->settings = settings;
+        else
             stop_link(link, bound && !adapter->unplugged);
     }
     for (size_t i = 0; wanted && i < adapter->binding_count; i++) {

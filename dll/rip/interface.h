@@ -32,8 +32,12 @@ void interfaces_delete(void);
 /* Replaces all the addresses. False if there is no memory. */
 bool interface_bind(Interface *adapter, const IP_ADAPTER_BINDING_INFO *addresses);
 
+/* While the router is paused these do nothing: it refreshes them all when it goes on. */
 void interface_refresh(Interface *adapter);
 void interfaces_refresh(void);
+
+/* The cost of the interface's subnets, even if RIP does not run there. */
+uint32_t interface_cost(ULONG index);
 
 bool is_own_address(Address address);
 

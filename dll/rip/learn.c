@@ -1,11 +1,11 @@
 /*
- * Adds and withdraws learned routes. Each link keeps its routes in a route list, so that they can
- * all be deleted when it closes.
+ * Adds and withdraws offers. Each link keeps its offers in a route list, so that they can all be
+ * deleted when it closes.
  */
 #include "learn.h"
 
+#include "candidates.h"
 #include "log.h"
-#include "router.h"
 #include "table.h"
 
 /* A next hop is known by its address and interface. We note in it which link made it. */
@@ -28,76 +28,76 @@ static DWORD take_hop(Link *link, Address address, RTM_NEXTHOP_HANDLE *hop)
     return RtmAddNextHop(table.entity, &info, hop, &change);
 }
 
-static DWORD store_route(const Link *link, const LearnedRoute *learned,
-                         RTM_NEXTHOP_HANDLE neighbour, RTM_NEXTHOP_HANDLE gateway)
+static Offer *offer_from(Candidates *candidates, RTM_NEXTHOP_HANDLE neighbour)
 {
-    RTM_NET_ADDRESS destination = net_address_of(learned->destination);
-    RTM_ROUTE_CHANGE_FLAGS change = 0;
-    RTM_ROUTE_INFO route = {
-        .Neighbour = neighbour,
-        .Flags = RTM_ROUTE_FLAGS_REMOTE,
-        .PrefInfo.Metric = learned->metric,
-        .BelongsToViews = RTM_VIEW_MASK_UCAST | RTM_VIEW_MASK_MCAST,
-        .EntitySpecificInfo = UlongToPtr(learned->tag),
-        .NextHopsList = {1, {gateway}},
+    for (size_t i = 0; i < candidates->count; i++) {
+        if (candidates->offers[i].neighbour == neighbour)
+            return &candidates->offers[i];
+    }
+    return NULL;
+}
+
+/* Among too many offers, a new one takes the place of the worst, if it is better. */
+static bool make_room(Candidates *candidates, uint32_t metric)
+{
+    Offer *worst = candidates->offers;
+
+    if (candidates->count < MAX_OFFERS)
+        return true;
+    for (size_t i = 1; i < candidates->count; i++) {
+        if (candidates->offers[i].metric > worst->metric)
+            worst = &candidates->offers[i];
+    }
+    if (worst->metric <= metric)
+        return false;
+    candidates_delete(&worst->handle);
+    return true;
+}
+
+static DWORD store_offer(const Link *link, Candidates *candidates, Offer *offer)
+{
+    const Offer *before = offer_from(candidates, offer->neighbour);
+
+    if (before)
+        offer->handle = before->handle;
+    else if (!make_room(candidates, offer->metric))
+        return NO_ERROR;
+    return candidates_store_offer(candidates->destination, offer, link->routes);
+}
+
+static DWORD add_offer(Link *link, const LearnedRoute *learned, Candidates *candidates)
+{
+    Offer offer = {
+        .metric = learned->metric + link->settings.cost,
+        .advertised = learned->metric,
+        .tag = learned->tag,
+        .heard = GetTickCount(),
     };
 
-    /* The manager fills in the preference: how RIP ranks among the protocols. */
-    DWORD error = router.manager.ValidateRoute(MS_IP_RIP, &route, &destination);
+    DWORD error = take_hop(link, learned->neighbour, &offer.neighbour);
     if (error)
         return error;
 
-    /* We ask for no handle, so there is none to release. The route stays all the same. */
-    error = RtmAddRouteToDest(table.entity, NULL, &destination, &route, router.settings.timeout_ms,
-                              link->routes, 0, NULL, &change);
-    if (!error && (change & RTM_ROUTE_CHANGE_NEW))
-        log_line(LOG_ROUTES, "%s via %s, metric %u", prefix_text(learned->destination).text,
-                 address_text(learned->gateway).text, learned->metric);
-    return error;
-}
-
-static DWORD add_route(Link *link, const LearnedRoute *learned)
-{
-    RTM_NEXTHOP_HANDLE neighbour, gateway;
-
-    DWORD error = take_hop(link, learned->neighbour, &neighbour);
-    if (error)
-        return error;
-
-    error = take_hop(link, learned->gateway, &gateway);
+    error = take_hop(link, learned->gateway, &offer.gateway);
     if (!error) {
-        error = store_route(link, learned, neighbour, gateway);
-        RtmReleaseNextHops(table.entity, 1, &gateway);
+        error = store_offer(link, candidates, &offer);
+        RtmReleaseNextHops(table.entity, 1, &offer.gateway);
     }
-    RtmReleaseNextHops(table.entity, 1, &neighbour);
+    RtmReleaseNextHops(table.entity, 1, &offer.neighbour);
     return error;
 }
 
-/* Deleting uses up our reference, unless it fails: the route may have just expired. */
-static void delete_route(RTM_ROUTE_HANDLE route)
+static void withdraw_offer(Link *link, const LearnedRoute *learned, Candidates *candidates)
 {
-    RTM_ROUTE_CHANGE_FLAGS change;
-
-    if (RtmDeleteRouteToDest(table.entity, route, &change))
-        RtmReleaseRoutes(table.entity, 1, &route);
-}
-
-static void withdraw_route(Link *link, const LearnedRoute *learned)
-{
-    RTM_NET_ADDRESS destination = net_address_of(learned->destination);
     RTM_NEXTHOP_INFO wanted = describe_hop(link, learned->neighbour);
     RTM_NEXTHOP_HANDLE neighbour = NULL;
-    RTM_ROUTE_HANDLE route = NULL;
 
     if (RtmFindNextHop(table.entity, &wanted, &neighbour, NULL))
         return;
 
-    /* The criteria going in, and the route found coming out. */
-    *table.route = (RTM_ROUTE_INFO){.RouteOwner = table.entity, .Neighbour = neighbour};
-    if (!RtmGetExactMatchRoute(table.entity, &destination, RTM_MATCH_OWNER | RTM_MATCH_NEIGHBOUR,
-                               table.route, 0, RTM_VIEW_MASK_UCAST, &route)) {
-        RtmReleaseRouteInfo(table.entity, table.route);
-        delete_route(route);
+    Offer *offer = offer_from(candidates, neighbour);
+    if (offer) {
+        candidates_delete(&offer->handle);
         log_line(LOG_ROUTES, "%s withdrawn by %s", prefix_text(learned->destination).text,
                  address_text(learned->neighbour).text);
     }
@@ -106,11 +106,15 @@ static void withdraw_route(Link *link, const LearnedRoute *learned)
 
 void learn_route(Link *link, const LearnedRoute *learned)
 {
-    if (learned->metric >= RIP_INFINITY) {
-        withdraw_route(link, learned);
-        return;
-    }
-    const DWORD error = add_route(link, learned);
+    Candidates candidates;
+    DWORD error = NO_ERROR;
+
+    candidates_read(learned->destination, &candidates);
+    if (learned->metric + link->settings.cost >= RIP_INFINITY)
+        withdraw_offer(link, learned, &candidates);
+    else
+        error = add_offer(link, learned, &candidates);
+    candidates_release(&candidates);
     if (error)
         log_rate_limited("cannot store %s: error %lu", prefix_text(learned->destination).text,
                          error);
@@ -135,7 +139,7 @@ static void delete_routes(const Link *link)
         if (RtmGetListEnumRoutes(table.entity, cursor, &count, routes))
             break;
         for (UINT i = 0; i < count; i++)
-            delete_route(routes[i]);
+            candidates_delete(&routes[i]);
     } while (count > 0);
     RtmDeleteEnumHandle(table.entity, cursor);
 }

@@ -4,12 +4,13 @@
 #include "learn.h"
 #include "log.h"
 #include "router.h"
+#include "sequence.h"
+#include "table.h"
 
 #include <stdlib.h>
 
 enum {
-    BUFFER_BYTES = 4 << 20, /* a whole table comes in one burst; the system may grant less */
-    PACKETS_PER_BURST = 8,
+    BUFFER_BYTES = 4 << 20 /* a whole table comes in one burst; the system may grant less */
 };
 
 Link *links;
@@ -48,7 +49,7 @@ static bool set_up_socket(SOCKET socket, Address address)
            WSAEventSelect(socket, router.wake, FD_READ) == 0;
 }
 
-DWORD link_open(const LocalAddress *local, const InterfaceSettings *settings, Link **opened)
+DWORD link_open(const LocalAddress *local, const LinkSettings *settings, Link **opened)
 {
     Link *link = malloc(sizeof *link);
     if (!link)
@@ -81,6 +82,8 @@ void link_close(Link *link)
         position = &(*position)->next;
     *position = link->next;
 
+    if (link->answers.cursor)
+        RtmDeleteEnumHandle(table.entity, link->answers.cursor);
     learn_end(link);
     closesocket(link->socket);
     free(link);
@@ -94,21 +97,22 @@ bool link_reaches(const Link *link, Address address)
 
 void link_send(const Link *link, Endpoint to, const Packet *packet)
 {
-    static unsigned sent;
+    const Authentication *authentication = &link->settings.authentication;
+    const uint32_t sequence = authentication->key_count > 0 ? sequence_number() : 0;
     const struct sockaddr_in remote = socket_address(to);
     uint8_t bytes[RIP_MAX_DATAGRAM];
-    const size_t size = packet_write(packet, &link->settings.password, bytes);
 
+    const size_t size = packet_write(packet, authentication, sequence, bytes);
+    if (size == 0) {
+        log_rate_limited("cannot send from %s: the system cannot compute a digest",
+                         address_text(link->local.address).text);
+        return;
+    }
     /* What is lost here is made good by the next regular update. */
     if (sendto(link->socket, (const char *)bytes, (int)size, 0, (const struct sockaddr *)&remote,
                sizeof remote) == SOCKET_ERROR)
         log_line(LOG_ROUTES, "cannot send from %s: error %d",
                  address_text(link->local.address).text, WSAGetLastError());
-
-    /* RIP has no flow control: unpaced, the end of a long table would be lost every time. */
-    if (packet->count == packet_capacity(&link->settings.password) &&
-        ++sent % PACKETS_PER_BURST == 0)
-        Sleep(1);
 }
 
 bool link_receive(const Link *link, uint8_t *bytes, size_t capacity, size_t *size, Endpoint *from)

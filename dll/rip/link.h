@@ -18,21 +18,36 @@ typedef struct {
     Address far_end; /* of a point-to-point interface, or 0 */
 } LocalAddress;
 
+enum {
+    MAX_ASKERS = 5
+};
+
+/* The whole tables that a link owes. Only answer.c looks inside. */
+typedef struct {
+    size_t count;
+    Endpoint waiting[MAX_ASKERS];
+    RTM_ENUM_HANDLE cursor; /* of the answer that is being sent, or NULL */
+    Endpoint to;
+    size_t said;
+    ULONGLONG rest_ends;
+} Answers;
+
 typedef struct Link {
     struct Link *next;
     LocalAddress local;
-    InterfaceSettings settings;
+    LinkSettings settings;
     SOCKET socket;
     RTM_ROUTE_LIST_HANDLE routes; /* those learned here */
     Packet unsent;                /* the response that output.c is filling */
+    Answers answers;
 } Link;
 
 extern Link *links;
 
 /* Sets *opened, and adds it to the links. Fails with a Winsock or Windows error. */
-DWORD link_open(const LocalAddress *local, const InterfaceSettings *settings, Link **opened);
+DWORD link_open(const LocalAddress *local, const LinkSettings *settings, Link **opened);
 
-/* Its routes go with it. */
+/* Its offers go with it. */
 void link_close(Link *link);
 
 /* Whether a neighbour at that address would be on this link. */

@@ -24,7 +24,7 @@ __attribute__((format(printf, 2, 3))) void log_line(LogLevel level, const char *
 
 /*
  * For events that a neighbour can cause at will. They are logged at LOG_EVENTS, but only so many a
- * minute, so that they cannot fill a disk. Only the worker calls this.
+ * minute, so that they cannot fill a disk. The caller holds router.lock.
  */
 __attribute__((format(printf, 1, 2))) void log_rate_limited(const char *format, ...);
 

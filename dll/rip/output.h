@@ -1,24 +1,33 @@
 /*
  * Outgoing packets: regular and triggered updates, and answers to requests (RFC 2453, section
  * 3.10).
+ *
+ * RIP has no flow control, so a long table is sent in steps of a few packets. Between two steps the
+ * worker reads every link, so sending never makes it deaf.
  */
 #ifndef RIP_OUTPUT_H
 #define RIP_OUTPUT_H
 
-#include "link.h"
+#include "announce.h"
 
-void output_regular_update(void);
+enum {
+    STEP_PAUSE_MS = 1
+};
 
-/* False if nothing had changed. */
-bool output_triggered_update(void);
+typedef struct {
+    size_t said; /* the number of destinations */
+    bool ended;
+} Step;
 
-/* The answer to a request for the whole table. */
-void output_table(Link *link, Endpoint to);
+/* Sends the next part of a walk of the table or, if CURSOR is NULL, of its changes. */
+Step output_step(RTM_ENUM_HANDLE cursor, const Recipients *recipients);
 
-/* On a new link: asks for the neighbours' tables, and sends ours. */
-void output_link_up(Link *link);
+extern const Recipients everyone;
 
-/* Withdraws everything, so that neighbours need not wait for a timeout. */
+/* Asks the neighbours for their tables. */
+void output_request(const Link *link);
+
+/* Withdraws everything before it returns, so that neighbours need not wait for a timeout. */
 void output_withdraw_all(Link *link);
 
 #endif

@@ -1,62 +1,11 @@
-/*
- * Parses and writes packets, checks their password, and works out the prefix that an entry names.
- */
+/* Parses and writes packets, and works out the prefix that an entry names. */
 #include "packet.h"
 
-#include <string.h>
+#include "bytes.h"
 
 enum {
-    HEADER_SIZE = 4,
-    ENTRY_SIZE = 20,
-    VERSION = 2,
-    FAMILY_AUTHENTICATION = 0xFFFF,
-    AUTHENTICATION_PASSWORD = 2,
+    VERSION = 2
 };
-
-static uint16_t read16(const uint8_t *bytes)
-{
-    return (uint16_t)(bytes[0] << 8 | bytes[1]);
-}
-
-static uint32_t read32(const uint8_t *bytes)
-{
-    return (uint32_t)read16(bytes) << 16 | read16(bytes + 2);
-}
-
-static uint8_t *write16(uint8_t *bytes, uint16_t value)
-{
-    bytes[0] = (uint8_t)(value >> 8);
-    bytes[1] = (uint8_t)value;
-    return bytes + 2;
-}
-
-static uint8_t *write32(uint8_t *bytes, uint32_t value)
-{
-    return write16(write16(bytes, (uint16_t)(value >> 16)), (uint16_t)value);
-}
-
-bool password_is_set(const Password *password)
-{
-    static const Password none;
-
-    return memcmp(password, &none, sizeof none) != 0;
-}
-
-/* Section 5.2. Only the first entry can authenticate. */
-static Fault authenticate(const uint8_t *first_entry, const Password *password)
-{
-    const bool announced = read16(first_entry) == FAMILY_AUTHENTICATION;
-
-    if (!password_is_set(password))
-        return announced ? "it is authenticated, and no password is set here" : NULL;
-    if (!announced)
-        return "it has no password";
-    if (read16(first_entry + 2) != AUTHENTICATION_PASSWORD)
-        return "its authentication is not a plain password";
-    if (memcmp(first_entry + 4, password->bytes, sizeof password->bytes) != 0)
-        return "its password is wrong";
-    return NULL;
-}
 
 static Entry read_entry(const uint8_t *bytes)
 {
@@ -70,45 +19,45 @@ static Entry read_entry(const uint8_t *bytes)
     };
 }
 
-Fault packet_parse(const uint8_t *bytes, size_t size, const Password *password, Packet *packet)
+/* The size is judged last, because the version and the authentication decide what is right. */
+Fault packet_parse(const uint8_t *bytes, size_t size, const Authentication *authentication,
+                   Packet *packet, Stamp *stamp)
 {
-    if (size < HEADER_SIZE + ENTRY_SIZE || size > RIP_MAX_DATAGRAM ||
-        (size - HEADER_SIZE) % ENTRY_SIZE != 0)
-        return "its size is not that of 1 to 25 entries";
+    static const char bad_size[] = "its size is not that of 1 to 25 entries";
+    Span routes;
+
+    if (size < RIP_HEADER_SIZE)
+        return bad_size;
+    if (bytes[1] < VERSION)
+        return bytes[1] == 1 ? "it is RIPv1, and this router speaks only RIPv2"
+                             : "it is older than RIPv2";
     if (bytes[0] != RIP_REQUEST && bytes[0] != RIP_RESPONSE)
         return "it is neither a request nor a response";
-    if (bytes[1] < VERSION)
-        return "it is older than RIPv2";
+    if (size < RIP_HEADER_SIZE + RIP_ENTRY_SIZE)
+        return bad_size;
 
-    const Fault fault = authenticate(bytes + HEADER_SIZE, password);
+    const Fault fault = authentication_check(authentication, bytes, size, &routes, stamp);
     if (fault)
         return fault;
+    const size_t length = routes.end - routes.start;
+    if (length % RIP_ENTRY_SIZE != 0 || length / RIP_ENTRY_SIZE > RIP_MAX_ENTRIES)
+        return bad_size;
 
     packet->command = (Command)bytes[0];
     packet->count = 0;
-    const size_t first = HEADER_SIZE + (password_is_set(password) ? ENTRY_SIZE : 0);
-    for (size_t offset = first; offset < size; offset += ENTRY_SIZE)
+    for (size_t offset = routes.start; offset < routes.end; offset += RIP_ENTRY_SIZE)
         packet->entries[packet->count++] = read_entry(bytes + offset);
     return NULL;
 }
 
-size_t packet_capacity(const Password *password)
+size_t packet_write(const Packet *packet, const Authentication *authentication, uint32_t sequence,
+                    uint8_t bytes[RIP_MAX_DATAGRAM])
 {
-    return password_is_set(password) ? RIP_MAX_ENTRIES - 1 : RIP_MAX_ENTRIES;
-}
+    uint8_t *end = bytes + authentication_offset(authentication);
 
-size_t packet_write(const Packet *packet, const Password *password, uint8_t bytes[RIP_MAX_DATAGRAM])
-{
     bytes[0] = (uint8_t)packet->command;
     bytes[1] = VERSION;
-    uint8_t *end = write16(bytes + 2, 0);
-
-    if (password_is_set(password)) {
-        end = write16(end, FAMILY_AUTHENTICATION);
-        end = write16(end, AUTHENTICATION_PASSWORD);
-        memcpy(end, password->bytes, sizeof password->bytes);
-        end += sizeof password->bytes;
-    }
+    write16(bytes + 2, 0);
     for (size_t i = 0; i < packet->count; i++) {
         const Entry *entry = &packet->entries[i];
 
@@ -119,7 +68,7 @@ size_t packet_write(const Packet *packet, const Password *password, uint8_t byte
         end = write32(end, entry->next_hop);
         end = write32(end, entry->metric);
     }
-    return (size_t)(end - bytes);
+    return authentication_add(authentication, sequence, bytes, (size_t)(end - bytes));
 }
 
 Packet whole_table_request(void)

@@ -2,6 +2,7 @@
  * RIPv2 (RFC 2453) as a routing-protocol DLL. This file is what the router manager calls, in the
  * order in which it does. docs/rip.md has a guide to the others.
  */
+#include "block.h"
 #include "interface.h"
 #include "log.h"
 #include "router.h"
@@ -9,7 +10,9 @@
 #include <string.h>
 
 enum {
-    INFO_VERSION = 1
+    INFO_VERSION = 1,
+    SETTINGS_PAUSE_MS = 200,
+    STOPPING_PAUSE_MS = 1000,
 };
 
 static void enter(void)
@@ -25,12 +28,15 @@ static DWORD leave(DWORD result)
 
 static DWORD take_settings(const uint8_t *block, ULONG size)
 {
-    const Fault fault = settings_parse(block, size, &router.settings);
+    Settings given;
 
+    const Fault fault = block_read(SCOPE_PROTOCOL, block, size, &given);
     if (fault) {
         log_line(LOG_ERRORS, "bad settings: %s", fault);
         return ERROR_INVALID_PARAMETER;
     }
+    settings_fill_defaults(&given);
+    router.settings = given;
     log_set_level((LogLevel)router.settings.log_level);
     return NO_ERROR;
 }
@@ -38,16 +44,23 @@ static DWORD take_settings(const uint8_t *block, ULONG size)
 static DWORD take_interface_settings(ULONG index, const uint8_t *block, ULONG size,
                                      InterfaceSettings *settings)
 {
-    const Fault fault = interface_settings_parse(block, size, settings);
+    Settings given;
 
-    if (fault)
+    const Fault fault = block_read(SCOPE_INTERFACE, block, size, &given);
+    if (fault) {
         log_line(LOG_ERRORS, "bad settings for interface %lu: %s", index, fault);
-    return fault ? ERROR_INVALID_PARAMETER : NO_ERROR;
+        return ERROR_INVALID_PARAMETER;
+    }
+    *settings = given.interfaces;
+    return NO_ERROR;
 }
 
-static DWORD give_block(const void *block, ULONG block_size, PVOID buffer, PULONG buffer_size,
+static DWORD give_block(Scope scope, const Settings *settings, PVOID buffer, PULONG buffer_size,
                         PULONG version, PULONG size, PULONG count)
 {
+    uint8_t block[MAX_BLOCK_SIZE];
+    const ULONG block_size = (ULONG)block_write(scope, settings, block);
+
     if (!buffer_size)
         return ERROR_INVALID_PARAMETER;
     const bool fits = buffer && *buffer_size >= block_size;
@@ -141,8 +154,7 @@ static DWORD WINAPI start_complete(void)
     enter();
     if (!router.worker)
         return leave(ERROR_CAN_NOT_COMPLETE);
-    router.start_completed = true;
-    router_update_now(); /* which opens the links */
+    router_begin();
     return leave(NO_ERROR);
 }
 
@@ -152,8 +164,8 @@ static DWORD WINAPI get_global_info(PVOID info, PULONG info_size, PULONG version
     enter();
     if (!router.worker)
         return leave(ERROR_CAN_NOT_COMPLETE);
-    return leave(give_block(&router.settings, sizeof router.settings, info, info_size, version,
-                            size, count));
+    return leave(
+        give_block(SCOPE_PROTOCOL, &router.settings, info, info_size, version, size, count));
 }
 
 static DWORD WINAPI set_global_info(PVOID info, ULONG version, ULONG size, ULONG count)
@@ -164,7 +176,8 @@ static DWORD WINAPI set_global_info(PVOID info, ULONG version, ULONG size, ULONG
         return leave(ERROR_CAN_NOT_COMPLETE);
     if (take_settings(info, size))
         return leave(ERROR_INVALID_PARAMETER);
-    interfaces_refresh();
+    /* The interfaces' new blocks may follow: a key may be moving from the defaults to them. */
+    router_pause(SETTINGS_PAUSE_MS);
     router_update_now();
     return leave(NO_ERROR);
 }
@@ -176,8 +189,8 @@ static DWORD WINAPI get_interface_info(ULONG index, PVOID info, PULONG info_size
     const Interface *adapter = interface_find(index);
     if (!adapter)
         return leave(ERROR_INVALID_PARAMETER);
-    return leave(give_block(&adapter->settings, sizeof adapter->settings, info, info_size, version,
-                            size, count));
+    return leave(give_block(SCOPE_INTERFACE, &(Settings){.interfaces = adapter->settings}, info,
+                            info_size, version, size, count));
 }
 
 static DWORD WINAPI set_interface_info(ULONG index, PVOID info, ULONG version, ULONG size,
@@ -188,7 +201,10 @@ static DWORD WINAPI set_interface_info(ULONG index, PVOID info, ULONG version, U
     Interface *adapter = interface_find(index);
     if (!adapter || take_interface_settings(index, info, size, &adapter->settings))
         return leave(ERROR_INVALID_PARAMETER);
+    if (router.pause_ends != 0)
+        router_pause(SETTINGS_PAUSE_MS);
     interface_refresh(adapter);
+    router_update_now(); /* the other links may have a new cost to announce */
     return leave(NO_ERROR);
 }
 
@@ -206,6 +222,9 @@ static DWORD WINAPI delete_interface(ULONG index)
     Interface *adapter = interface_find(index);
     if (!adapter)
         return leave(ERROR_INVALID_PARAMETER);
+    /* The others may be next, and must not say first that this one's routes are lost. */
+    if (router.settings.restart_ms != 0)
+        router_pause(STOPPING_PAUSE_MS);
     interface_delete(adapter);
     return leave(NO_ERROR);
 }

@@ -3,9 +3,13 @@
 
 #include "router.h"
 
+#include "answer.h"
+#include "choose.h"
 #include "input.h"
 #include "interface.h"
+#include "log.h"
 #include "output.h"
+#include "replay.h"
 #include "table.h"
 
 #include <stdlib.h>
@@ -21,23 +25,83 @@ static uint32_t random_between(uint32_t low, uint32_t high)
     return low + random % (high - low + 1);
 }
 
-/* Sends what is due, and returns when to look again. */
-static ULONGLONG run_timers(ULONGLONG now)
+/* Each run_ function does what is due, and returns when to look again: NOW if it has more to do. */
+static ULONGLONG run_regular_update(ULONGLONG now)
 {
     const uint32_t update = router.settings.update_ms;
-    const uint32_t trigger = router.settings.trigger_ms;
+    const bool begins = !router.update && now >= router.next_update;
 
-    if (now >= router.next_update) {
-        output_regular_update();
-        interfaces_refresh(); /* tries again the sockets that could not be opened */
+    if (begins) {
+        router.update = announce_begin();
         router.next_update = now + random_between(update - update / 6, update + update / 6);
     }
-    /* During the pause, changes wait in the table, which keeps one for each destination. */
-    if (now >= router.next_trigger && output_triggered_update())
-        router.next_trigger = now + random_between(trigger / 5, trigger);
+    if (router.update && output_step(router.update, &everyone).ended)
+        announce_end(&router.update);
+    if (begins)
+        interfaces_refresh(); /* tries again the sockets that could not be opened */
+    return router.update ? now : router.next_update;
+}
 
-    return now < router.next_trigger ? min(router.next_trigger, router.next_update)
-                                     : router.next_update;
+/* During the pause, changes wait in the table, which keeps one for each destination. */
+static ULONGLONG run_triggered_update(ULONGLONG now)
+{
+    const uint32_t trigger = router.settings.trigger_ms;
+
+    if (now < router.next_trigger)
+        return router.next_trigger;
+
+    const Step step = output_step(NULL, &everyone);
+    router.triggering |= step.said > 0;
+    if (!step.ended)
+        return now;
+    if (!router.triggering)
+        return NEVER;
+    router.triggering = false;
+    router.next_trigger = now + random_between(trigger / 5, trigger);
+    return router.next_trigger;
+}
+
+static ULONGLONG run_restart(ULONGLONG now)
+{
+    if (router.restart_ends == 0)
+        return NEVER;
+    if (now >= router.next_request) { /* in case a request or its answer was lost */
+        for (const Link *link = links; link; link = link->next)
+            output_request(link);
+        router.next_request = NEVER;
+    }
+    if (now < router.restart_ends)
+        return min(router.next_request, router.restart_ends);
+    log_line(LOG_EVENTS, "the graceful restart is over");
+    router.restart_ends = 0;
+    return NEVER;
+}
+
+static ULONGLONG earlier(ULONGLONG a, ULONGLONG b)
+{
+    return a < b ? a : b;
+}
+
+static ULONGLONG run_turn(void)
+{
+    if (router.pause_ends != 0) {
+        if (GetTickCount64() < router.pause_ends)
+            return router.pause_ends;
+        router.pause_ends = 0;
+        interfaces_refresh();
+    }
+    for (Link *link = links; link; link = link->next)
+        input_read(link);
+
+    const ULONGLONG now = GetTickCount64();
+    ULONGLONG due = run_restart(now);
+    if (choose_changed())
+        due = now;
+    due = earlier(due, run_regular_update(now));
+    due = earlier(due, run_triggered_update(now));
+    for (Link *link = links; link; link = link->next)
+        due = earlier(due, answer_step(link, now));
+    return due;
 }
 
 static DWORD WINAPI work(LPVOID unused)
@@ -45,18 +109,14 @@ static DWORD WINAPI work(LPVOID unused)
     (void)unused;
     AcquireSRWLockExclusive(&router.lock);
     while (!router.stopping) {
-        DWORD timeout = INFINITE;
+        const ULONGLONG due = router.start_completed ? run_turn() : NEVER;
+        const ULONGLONG now = GetTickCount64();
 
-        if (router.start_completed) {
-            for (Link *link = links; link; link = link->next)
-                input_read(link);
-
-            const ULONGLONG due = run_timers(GetTickCount64());
-            const ULONGLONG now = GetTickCount64();
-            timeout = due > now ? (DWORD)(due - now) : 0;
-        }
         ReleaseSRWLockExclusive(&router.lock);
-        WaitForSingleObject(router.wake, timeout);
+        if (due <= now)
+            Sleep(STEP_PAUSE_MS);
+        else
+            WaitForSingleObject(router.wake, due == NEVER ? INFINITE : (DWORD)(due - now));
         AcquireSRWLockExclusive(&router.lock);
     }
     ReleaseSRWLockExclusive(&router.lock);
@@ -85,8 +145,8 @@ DWORD router_start(void)
     if (error)
         return error;
 
-    router.start_completed = router.stopping = false;
-    router.next_update = router.next_trigger = 0;
+    router.start_completed = router.stopping = router.triggering = false;
+    router.next_update = router.next_trigger = router.pause_ends = router.restart_ends = 0;
     router.wake = CreateEvent(NULL, FALSE, FALSE, NULL);
     error = router.wake ? start_table_and_worker() : GetLastError();
     if (error) {
@@ -106,7 +166,10 @@ void router_stop(void)
     AcquireSRWLockExclusive(&router.lock);
 
     interfaces_delete();
+    announce_end(&router.update);
     table_close();
+    replay_forget_all();
+    digest_close();
     CloseHandle(router.worker);
     CloseHandle(router.wake);
     router.worker = NULL;
@@ -116,5 +179,27 @@ void router_stop(void)
 void router_update_now(void)
 {
     router.next_update = router.next_trigger = 0;
+    SetEvent(router.wake);
+}
+
+void router_begin(void)
+{
+    const uint32_t restart = router.settings.restart_ms;
+
+    if (restart != 0 && !router.start_completed) {
+        log_line(LOG_EVENTS, "graceful restart: listening for %u ms before choosing routes",
+                 restart);
+        router.restart_ends = GetTickCount64() + restart;
+        router.next_request = router.restart_ends - restart / 2;
+    }
+    router.start_completed = true;
+    router_update_now(); /* which opens the links */
+}
+
+void router_pause(uint32_t milliseconds)
+{
+    const ULONGLONG end = GetTickCount64() + milliseconds;
+
+    router.pause_ends = max(router.pause_ends, end);
     SetEvent(router.wake);
 }

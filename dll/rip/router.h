@@ -11,6 +11,8 @@
 #include "settings.h"
 #include "system.h"
 
+#define NEVER UINT64_MAX
+
 typedef struct {
     SRWLOCK lock;
     Settings settings;
@@ -21,6 +23,11 @@ typedef struct {
     bool stopping;
     ULONGLONG next_update;  /* times are GetTickCount64's */
     ULONGLONG next_trigger; /* no triggered update before this */
+    RTM_ENUM_HANDLE update; /* how far the regular update has come, or NULL between two */
+    bool triggering;        /* a triggered update has begun, and not ended */
+    ULONGLONG pause_ends;   /* 0 unless the router is paused */
+    ULONGLONG restart_ends; /* 0 unless a graceful restart is listening */
+    ULONGLONG next_request; /* when that asks the neighbours again, or NEVER */
 } Router;
 
 extern Router router;
@@ -29,5 +36,18 @@ extern Router router;
 DWORD router_start(void);
 void router_stop(void);
 void router_update_now(void);
+
+/*
+ * Begins to speak. A graceful restart first only collects offers. To use the first that came might
+ * replace a good route that the kernel has kept, and to poison it would withdraw it from a
+ * neighbour. Meanwhile we say nothing of what we have not chosen, so the neighbours keep it.
+ */
+void router_begin(void);
+
+/*
+ * Neither listens nor speaks for a while. A manager makes one change in several calls, and the
+ * states between them are none that the operator asked for.
+ */
+void router_pause(uint32_t milliseconds);
 
 #endif

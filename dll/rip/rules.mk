@@ -7,7 +7,7 @@ $(OBJ)/$(1)/dll/rip/%.o: INCLUDES =
 $(OBJ)/$(1)/dll/rip/%.o: LANGUAGE += -municode
 
 $(BUILD)/$(1)/rip.dll: $(call objects,$(1),$(RIP)) $(BUILD)/$(1)/librtm.a
-	$$(call step,LINK) $$(CC_$(1)) -shared $$(CFLAGS) $$(WINDOWS_LINK) -Wl,--kill-at -o $$@ $$(WINDOWS_INPUTS) -lws2_32
+	$$(call step,LINK) $$(CC_$(1)) -shared $$(CFLAGS) $$(WINDOWS_LINK) -Wl,--kill-at -o $$@ $$(WINDOWS_INPUTS) -lws2_32 -lbcrypt
 endef
 $(foreach arch,$(ARCHS),$(eval $(call rip_rules,$(arch))))
 

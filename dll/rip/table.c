@@ -31,6 +31,22 @@ Prefix prefix_of(const RTM_NET_ADDRESS *address)
     return (Prefix){ntohl(bits), (uint8_t)address->NumBits};
 }
 
+RTM_NEXTHOP_HANDLE *table_hops(RTM_ROUTE_INFO *route)
+{
+    return (RTM_NEXTHOP_HANDLE *)((BYTE *)route + offsetof(RTM_ROUTE_INFO, NextHopsList.NextHops));
+}
+
+Hop table_read_hop(RTM_NEXTHOP_HANDLE handle)
+{
+    RTM_NEXTHOP_INFO info;
+
+    if (RtmGetNextHopInfo(table.entity, handle, &info))
+        return (Hop){0};
+    const Hop hop = {info.InterfaceIndex, prefix_of(&info.NextHopAddress).address};
+    RtmReleaseNextHopInfo(table.entity, &info);
+    return hop;
+}
+
 static DWORD WINAPI on_event(RTM_ENTITY_HANDLE entity, RTM_EVENT_TYPE type, PVOID subject,
                              PVOID detail)
 {
@@ -61,12 +77,16 @@ DWORD table_open(void)
         return error;
 
     table.batch = min(profile.MaxHandlesInEnum, TABLE_MAX_BATCH);
+    table.max_hops = profile.MaxNextHopsInRoute;
     /* The macro counts one handle too few. */
     table.route = malloc(RTM_SIZE_OF_ROUTE_INFO(profile.MaxNextHopsInRoute + 1));
     error = table.route
                 ? RtmRegisterForChangeNotification(table.entity, RTM_VIEW_MASK_UCAST,
                                                    RTM_CHANGE_TYPE_BEST, NULL, &table.changes)
                 : ERROR_NOT_ENOUGH_MEMORY;
+    if (!error)
+        error = RtmRegisterForChangeNotification(table.entity, RTM_VIEW_MASK_ANY,
+                                                 RTM_CHANGE_TYPE_ALL, NULL, &table.any_changes);
     if (error)
         table_close();
     return error;
@@ -76,6 +96,8 @@ void table_close(void)
 {
     if (table.changes)
         RtmDeregisterFromChangeNotification(table.entity, table.changes);
+    if (table.any_changes)
+        RtmDeregisterFromChangeNotification(table.entity, table.any_changes);
     RtmDeregisterEntity(table.entity); /* waits for a callback that is running */
     free(table.route);
 }

@@ -1,0 +1,15 @@
+/*
+ * Refuses packets that were recorded and sent again (RFC 4822, section 2.3.2). What it remembers
+ * outlasts a link, so a lost carrier or a change of settings opens no gap.
+ */
+#ifndef RIP_REPLAY_H
+#define RIP_REPLAY_H
+
+#include "link.h"
+
+/* Call it only for a packet whose digest is right. If it is new, it is remembered. */
+Fault replay_check(const Link *link, Address sender, const Stamp *stamp);
+
+void replay_forget_all(void);
+
+#endif

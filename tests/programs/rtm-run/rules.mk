@@ -16,6 +16,7 @@ $(BUILD)/sanitize/puppet: $(call objects,sanitize,tests/programs/rtm-run/puppet.
 
 $(BUILD)/fuzz/mirror_messages: $(call objects,fuzz,$(patsubst %,tools/rtm-run/%.c,common feed journal knock offer parser pool \
                                                                    printable rib route source))
+$(BUILD)/fuzz/imported_messages: $(call objects,fuzz,dll/wire/inbox.c)
 
 ALL_SUITES      += rtm-run
 SOAK_SUITES     += rtm-run

@@ -151,3 +151,29 @@ test_a_service_and_a_program_see_each_others_routes_and_the_better_gets_the_kern
     [[ -e service.stopped ]]
     routes_are
 }
+
+if [[ -n ${SOAK:-} ]]; then
+    test_routes_past_the_limit_are_ignored_and_a_table_far_behind_is_sent_everything_again() {
+        local stalled
+        RTM_RUN=$BUILD/native/rtm-run # the sanitizers would take gigabytes
+        set_up
+        THROUGH=(sh -c 'exec "$@" >/dev/null' -)
+        launch a --import --dry-run
+        tell a "as 6 14"
+        join_by_hand
+        stalled=$DOWN
+        join_by_hand
+        perl -e 'print pack("C4 N x28", 3, 4, 32, 0, $_) for 1 .. 4194310' >&"$UP"
+        wait_until eval "'$RTMCTL' status | grep '4194304.* 6 more ignored'"
+        must_contain a.log "its further routes are ignored"
+        exec {UP}>&-
+        wait_until eval "'$RTMCTL' --json status | jq -e '.installed == 0'"
+        # What was on its way comes first, and then a resync with nothing but the connected routes.
+        # shellcheck disable=SC2016 # the variables are Perl's
+        timeout 60 perl -e 'while (read STDIN, $message, 36) {
+            ($verb, undef, undef, $paths) = unpack "C4", $message;
+            read STDIN, $message, 24 * $paths;
+            $count = $verb == 6 && ++$begun ? 0 : $count + ($verb < 5);
+            exit($count != 2) if $verb == 7 && $begun == 2 } exit 1' <&"$stalled"
+    }
+fi

@@ -13,7 +13,7 @@ readonly tools=(
     x86_64-w64-mingw32-gcc:gcc-mingw-w64-x86-64 x86_64-w64-mingw32-g++:g++-mingw-w64-x86-64
     i686-w64-mingw32-gcc:gcc-mingw-w64-i686 i686-w64-mingw32-g++:g++-mingw-w64-i686
     clang-format:clang-format clang-tidy:clang-tidy cppcheck:cppcheck shellcheck:shellcheck
-    clang:clang gcovr:gcovr cmake:cmake ip:iproute2 ping:iputils-ping unshare:util-linux
+    clang:clang gcovr:gcovr cmake:cmake ip:iproute2 ping:iputils-ping unshare:util-linux jq:jq
 )
 
 has_command() {
@@ -32,7 +32,6 @@ missing_packages() {
     pkg-config --exists check 2>/dev/null || echo check
     pkg-config --exists libmnl 2>/dev/null || echo libmnl-dev
     pkg-config --exists json-c 2>/dev/null || echo libjson-c-dev
-    has_command jq || echo jq
     compgen -G '/usr/lib/llvm-*/lib/clang/*/lib/*/libclang_rt.fuzzer*' >/dev/null || echo libclang-rt-dev
     # Debian's Wine comes in parts. Any other, such as WineHQ's, is taken to be whole.
     if ! has_command wine || has_package wine; then

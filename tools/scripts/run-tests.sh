@@ -16,6 +16,7 @@ programs_of() {
     unit) echo "unit native" ;;
     conformance) printf 'conformance %s\n' native x86_64 i686 ;;
     fulltable) printf 'fulltable %s\n' x86_64 i686 ;;
+    rtm-run) printf 'rtm-run %s\n' i686 x86_64 sanitize ;;
     *) echo "$1" ;;
     esac
 }
@@ -31,12 +32,13 @@ list_programs() {
 }
 
 start_program() {
-    local limit=600 # seconds, so that a deadlock fails instead of hanging
+    local limit=1200 # seconds, so that a deadlock fails instead of hanging
     local command=(tests/*/"$1"/run.sh)
     [[ -z ${SOAK:-} ]] || limit=7200
-    case ${2:-} in
-    native) command=(tools/scripts/sanitized-run.sh "$BUILD/sanitize/$1") ;;
-    ?*) command=(tools/scripts/wine-run.sh "$BUILD/$2/$1.exe") ;;
+    case $1,${2:-} in
+    rtm-run,*) command=(env "ARCHS=$2" "${command[@]}") ;;
+    *,native) command=(tools/scripts/sanitized-run.sh "$BUILD/sanitize/$1") ;;
+    *,?*) command=(tools/scripts/wine-run.sh "$BUILD/$2/$1.exe") ;;
     esac
     [[ $1 != fulltable || -z $table ]] || command+=("$table")
     timeout --foreground --verbose $limit "${command[@]}" </dev/null 2>&1
@@ -59,7 +61,7 @@ run_program() {
         cat -- "$output"
         echo "-- $verdict, $SECONDS s"
         echo "$verdict: $title" >&9
-        sed -nE "s/^(([a-z0-9_-]+): )?(SKIP|RETRY) /\3: $title, \2: /; T; s/, : /: /; p" "$output" >&9
+        sed -nE "s/^(([a-z0-9_-]+): )?(SKIP|RETRY) /\3: $title, \2: /; T; s/, : /: /; s/(, \\w+)\\1:/\\1:/; p" "$output" >&9
     } 9>>"$results/verdicts"
 }
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: [ARCHS="x86_64 i686"] [SOAK=1] run.sh [WORD]
+# Usage: [ARCHS="x86_64 i686"|sanitize] [SOAK=1] run.sh [WORD]
 #
 # Tests rtm-run and the DLL's mirror, with puppet.c as the program. Most tests have this network:
 #
@@ -14,7 +14,9 @@ source "$(dirname -- "$0")/../../harness/netns-harness.sh"
 source "$ROOT/tests/programs/rtm-run/puppetry.sh"
 source_cases
 
-if [[ -z ${ARCHS:-} && $# == 0 ]]; then
+if [[ $# == 0 && ${ARCHS:-} == sanitize ]]; then
+    set -- test_table_
+elif [[ $# == 0 && -z ${ARCHS:-} ]]; then
     ARCHS=sanitize run_netns_tests test_table_
 fi
 run_netns_tests_side_by_side "$@"

@@ -17,7 +17,7 @@ test_entry_points_check_their_arguments_and_keep_settings() {
     call start
     call start '-> 1003'
     call 'get 47' 'size 48 -> 122'
-    for block in '0 86400001' '0 0 0 0 16' '0 0 0 0 0 4' '0 0 0 0 0 0 4' '0 0 0 0 0 0 0 16' "$defaults 0"; do
+    for block in '0 86400001' '0 0 0 0 32' '0 0 0 0 0 4' '0 0 0 0 0 0 4' '0 0 0 0 0 0 0 16' "$defaults 0"; do
         call "set $block" '-> 87'
     done
     call 'get 48' "size 48 $defaults -> 0"

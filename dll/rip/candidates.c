@@ -111,7 +111,7 @@ DWORD candidates_store_offer(Prefix destination, const Offer *offer, RTM_ROUTE_L
     RTM_ROUTE_INFO route = {
         .Neighbour = offer->neighbour,
         .Flags1 = offer->advertised,
-        .Flags = RTM_ROUTE_FLAGS_REMOTE,
+        .Flags = RTM_ROUTE_FLAGS_REMOTE | RTM_ROUTE_FLAGS_INACTIVE,
         .PrefInfo = {.Metric = offer->metric, .Preference = offer->heard},
         .EntitySpecificInfo = UlongToPtr(offer->tag),
         .NextHopsList = {1, {offer->gateway}},

@@ -1,9 +1,10 @@
 /*
  * Our routes to one destination.
  *
- * What each neighbour announces is an *offer*: a route of its own, in no view, so that nothing
- * forwards by it. RIP's timeout is its time to live. From the offers, choose.c makes the *chosen*
- * route, which is in the views, competes with other protocols' routes, and may have several hops.
+ * What each neighbour announces is an *offer*: a route of its own, inactive and in no view, so
+ * nothing forwards by it. RIP's timeout is its time to live. From the offers, choose.c makes the
+ * *chosen* route, which is in the views, competes with other protocols' routes, and may have
+ * several hops.
  */
 #ifndef RIP_CANDIDATES_H
 #define RIP_CANDIDATES_H

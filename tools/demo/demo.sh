@@ -120,8 +120,7 @@ tell_story() {
     say "A Windows RIP router ($arch) starts there, under Wine."
     start_router
     wait_until goes_via . $bob 10.0.2.2
-    wait_until grep -q '^rip: 10.0.5.0/24 via 10.0.3.2' /tmp/router.log
-    say "It learns two ways to bob from BIRD, and the better one reaches the Linux kernel."
+    say "It learns the shorter way to bob from BIRD, and that reaches the Linux kernel."
     show_log '^rip: 10.0.5.0/24 via'
     show . ip -4 route show scope global
     say "BIRD learns the way to alice from it."

@@ -83,7 +83,8 @@ void doubt_route(const struct table *table, const char *name, const struct route
     }
     if (!neighbour_is_a_hop)
         doubt_used_hop(table, name, PLACE_NEIGHBOUR, record->neighbour);
-    if (record->views == 0)
+    /* A route that is also marked inactive was put there on purpose. */
+    if (record->views == 0 && !(record->flags & RTM_ROUTE_FLAGS_INACTIVE))
         debug_doubt("%sBelongsToViews is 0: the route is in no view, so no search of the unicast "
                     "or multicast view will find it",
                     name);

@@ -41,8 +41,30 @@ entry() {
     printf '%08x' "$2"
 }
 
+# Prints the text as 16 bytes in hex.
+secret() {
+    { printf %s "$1" && head -c $((16 - ${#1})) /dev/zero; } | od -An -v -tx1 | tr -d ' \n'
+}
+
 password() {
-    printf 'ffff0002%s' "$(printf '%-16s' "$1" | tr ' ' '\0' | od -An -v -tx1 | tr -d ' \n')"
+    printf 'ffff0002%s' "$(secret "$1")"
+}
+
+# signed KEY_ID SECRET SEQUENCE ENTRIES prints a response with keyed MD5. SIZE (16) is what it says
+# of its digest.
+signed() {
+    local packet digest
+    packet=$(printf '02020000ffff0003%04x%02x%02x%08x%016x%sffff0001' $((24 + ${#4} / 2)) "$1" "${SIZE:-16}" "$3" 0 "$4")
+    digest=$(tr a-f A-F <<<"$packet$(secret "$2")" | basenc --decode --base16 | md5sum)
+    echo "$packet${digest%% *}"
+}
+
+# long_table COUNT METRIC prints responses for that many subnets of 11.0.0.0/8, 25 to a line.
+long_table() {
+    awk -v count="$1" -v metric="$2" 'BEGIN {
+        for (i = 0; i < count; i++)
+            printf "%s000200000b%04x00ffffff0000000000%08x%s", i % 25 ? "" : "02020000", i, metric, i % 25 == 24 ? "\n" : ""
+    }'
 }
 
 # send NODE HEX sends a datagram, from FROM (the node's first address) and PORT (520) to TO (all).
@@ -88,9 +110,20 @@ heard_often() {
     (($(grep -cx -- "$3" "$1.log") >= $2))
 }
 
-# Prints "PREFIX GATEWAY" for each route through a gateway in the kernel.
+# Prints "PREFIX GATEWAY..." for each route through gateways in the kernel of NODE (the router).
 kernel_routes() {
-    ip -4 route show | awk '$2 == "via" { print $1, $3 }'
+    on "${NODE:-.}" ip -4 -oneline route show | awk '/ via / {
+        n = 0
+        for (i = 2; i < NF; i++) {
+            if ($i != "via")
+                continue
+            for (j = ++n; j > 1 && gateway[j - 1] > $(i + 1); j--)
+                gateway[j] = gateway[j - 1]
+            gateway[j] = $(i + 1)
+        }
+        for (j = 0; j <= n; j++)
+            printf "%s%s", j ? gateway[j] : $1, j < n ? " " : "\n"
+    }'
 }
 
 routes_are() {
@@ -159,6 +192,12 @@ launch_router() {
     ROUTER=$!
 }
 
+# Has the running router take the configuration on standard input.
+reload() {
+    configure
+    wine "$BUILD/$ARCH/rtmhost.exe" --protocol "8=$BUILD/$ARCH/rip.dll" --config router.conf --reload
+}
+
 # Returns when the router has greeted both neighbours.
 start_router() {
     launch_router
@@ -176,3 +215,4 @@ stop_router() {
 
 # With no timer that a test could see run out, no pause to speak of, and everything logged.
 readonly QUIET="dwords $HOUR $HOUR $HOUR 50 0 3"
+readonly QUIET_WORDS=$'update 1h\ntimeout 1h\ngarbage 1h\ntrigger 50ms\nlog routes'

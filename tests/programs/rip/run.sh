@@ -4,9 +4,10 @@
 # Runs the tests of cases/, or those whose name holds WORD, against rip.dll of each architecture.
 source "$(dirname -- "$0")/../../harness/netns-harness.sh"
 source "$ROOT/tests/programs/rip/network.sh"
+source "$ROOT/tests/programs/rip/bird.sh"
 source_cases
 
-# Here, because the tests have no way out to the network. Without BIRD, only the demo's fail.
+# Here, because the tests have no way out to the network. Without BIRD, only those that need it fail.
 if [[ -z ${NETNS_TEST:-} ]] && can_isolate >/dev/null; then
     "$ROOT/tools/demo/get-bird.sh" || true
 fi

@@ -2,7 +2,7 @@
 # What another router manager, or another protocol beside RIP, may do.
 
 test_entry_points_check_their_arguments_and_keep_settings() {
-    local defaults='30000 180000 120000 5000 7 2 1 1 0 0 0 0' block
+    local defaults='30000 180000 120000 5000 7 2 1 1 0 0 0 0' block records
     start_wine
     start_manager
     call 'register 13 0x500 0x35' '-> 50'
@@ -23,6 +23,16 @@ test_entry_points_check_their_arguments_and_keep_settings() {
     call 'get 48' "size 48 $defaults -> 0"
     call 'set 1000 0 4000'
     call 'get 64' 'size 48 1000 180000 4000 5000 7 2 1 1 0 0 0 0 -> 0'
+
+    # Records follow the fixed part: a key, a filter's rule, multipath, and a graceful restart.
+    records='1 9 2 4 1684234849 0 0 0 0 0 0 0 3 1 0 10 8 16 24 4 2 5 700'
+    call "set $defaults $records"
+    call 'get 160' "size 140 $defaults $records -> 0"
+    for block in 6 4 '4 9' '4 2 4 2' '5 90000' '3 0 1 1 32 32 33' '3 0 1 266 8 8 8' '1 1 1 17 1 1 1 1 1 0 0 0' \
+        '2 1 1 1 1 1 0 0 0 0 0 0 0'; do
+        call "set $defaults $block" '-> 87'
+    done
+    call 'add 7 0 0 0 0 0 0 4 2' '-> 87'
 
     call 'add 7 4' '-> 87'
     call 'add 7 2'

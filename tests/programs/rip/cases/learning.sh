@@ -19,16 +19,18 @@ test_routes_are_learned_passed_on_poisoned_and_replaced() {
     hears west '10.8.0.0/16 metric 3'
     not heard west '10.9.0.0/16 .*' # a triggered update has only what changed
 
-    # Bad news is believed, and the runner-up takes over without being heard again.
+    # Bad news is believed. A runner-up that was nearer than we were takes over at once.
     respond west "$(entry 10.8.0.0/16 16; entry 10.9.0.0/16 16; entry 0.0.0.0/0 9)"
-    routes_become 'default 10.0.2.2' '10.8.0.0/16 10.0.2.2' '10.9.0.0/16 10.0.2.2'
+    routes_become 'default 10.0.1.2' '10.8.0.0/16 10.0.2.2' '10.9.0.0/16 10.0.2.2'
     hears west '10.9.0.0/16 metric 4'
+    hears east '0.0.0.0/0 metric 10'
+    announce east 0.0.0.0/0 5
 
     announce east 10.9.0.0/16 16
     routes_become 'default 10.0.2.2' '10.8.0.0/16 10.0.2.2'
     hears west '10.9.0.0/16 metric 16'
 
-    # A next hop counts only if it is a host on the link, and is not the router itself.
+    # A next hop counts only if it is a host on the link. If that is the router, there is no route.
     respond east "$(
         entry 0.0.0.0/0 1 10.0.2.9
         entry 10.1.0.0/16 1 10.0.1.9
@@ -36,6 +38,107 @@ test_routes_are_learned_passed_on_poisoned_and_replaced() {
         entry 10.8.0.0/16 1 10.0.2.1
     )"
     routes_become 'default 10.0.2.9' '10.1.0.0/16 10.0.2.2' '10.2.0.0/16 10.0.2.2'
+    stop_router
+}
+
+test_our_address_on_another_interface_as_next_hop_means_the_sender() {
+    ip address add 10.4.4.4/32 dev lo
+    make_network
+    start_router <<<"$QUIET"
+    respond east "$(entry 10.8.0.0/16 1 10.0.1.1; entry 10.9.0.0/16 1 10.4.4.4)"
+    routes_become '10.8.0.0/16 10.0.2.2' '10.9.0.0/16 10.0.2.2'
+}
+
+test_only_a_runner_up_that_cannot_loop_takes_over() {
+    add_neighbour north 3
+    make_network
+    start_router <<<"$QUIET"
+    respond west "$(entry 10.1.0.0/16 2; entry 10.2.0.0/16 2; entry 10.3.0.0/16 2; entry 10.4.0.0/16 9)"
+    hears north '10.4.0.0/16 metric 10'
+    # Ours is 3. So east is beyond us, level with us, nearer, and nearer only until west improves.
+    # Its way to our own subnet can only be through us.
+    respond east "$(entry 10.1.0.0/16 5; entry 10.2.0.0/16 3; entry 10.3.0.0/16 2; entry 10.4.0.0/16 9
+        entry 10.0.1.0/24 3; entry 10.5.0.0/16 1)"
+    hears north '10.5.0.0/16 metric 2'
+    announce west 10.4.0.0/16 1
+    hears north '10.4.0.0/16 metric 2'
+
+    forget north
+    on west ip link set eth0 down
+    wait_until entries_are north '10.0.1.0/24 metric 16' '10.1.0.0/16 metric 16' '10.2.0.0/16 metric 16' \
+        '10.4.0.0/16 metric 16'
+    routes_become '10.3.0.0/16 10.0.2.2' '10.5.0.0/16 10.0.2.2'
+    announce east 10.1.0.0/16 5
+    hears north '10.1.0.0/16 metric 6'
+    stop_router
+}
+
+test_a_runner_up_that_has_been_silent_for_half_the_timeout_does_not_take_over() {
+    make_network
+    start_router <<<"dwords $HOUR 3000 $HOUR 50 0 3"
+    announce west 10.9.0.0/16 1
+    hears east '10.9.0.0/16 metric 2'
+    respond east "$(entry 10.9.0.0/16 1; entry 10.8.0.0/16 1)"
+    hears west '10.8.0.0/16 metric 2'
+    sleep 1.6
+    announce west 10.9.0.0/16 16
+    hears east '10.9.0.0/16 metric 16'
+    not heard west '10.9.0.0/16 metric 2'
+}
+
+test_a_withdrawal_keeps_its_tag() {
+    make_network
+    start_router <<<"dwords 100 $HOUR $HOUR 50 0 3"
+    announce west 10.9.0.0/16 1 0.0.0.0 77
+    hears east '10.9.0.0/16 metric 2 tag 77'
+    PORT=4000 request west "$(entry 10.9.0.0/16 0)"
+    hears west '10.9.0.0/16 metric 2 tag 77'
+    announce west 10.9.0.0/16 16
+    wait_until heard_often east 3 '10.9.0.0/16 metric 16.*'
+    not heard east '10.9.0.0/16 metric 16'
+}
+
+test_the_log_gives_the_true_cause_for_ripv1_and_for_authentication_that_we_cannot_check() {
+    local route full
+    make_network
+    start_router <<<"$QUIET"
+    route=$(entry 10.9.0.0/16 1)
+    full=$(for _ in {1..25}; do printf %s "$route"; done)
+    TO=10.0.1.255 send west "02010000$route"
+    send west "$(signed 1 sesame 1 "$route"; signed 1 sesame 1 "$full$full"; echo "02020000ffff0009$(secret x)00"
+        echo "02010000${route}00")"
+    announce west 10.8.0.0/16 1
+    hears east '10.8.0.0/16 metric 2'
+    must_equal <(sed -n 's/^rip: dropped a packet from 10.0.1.2: //p' router.log) \
+        'it is RIPv1, and this router speaks only RIPv2' \
+        'it has cryptographic authentication, and no key is set here' \
+        'it has cryptographic authentication, and no key is set here' \
+        'its authentication is of an unknown type' \
+        'it is RIPv1, and this router speaks only RIPv2'
+}
+
+test_equal_paths_are_joined_up_to_the_limit_and_leave_one_at_a_time() {
+    add_neighbour north 3
+    make_network
+    start_router <<<"$QUIET_WORDS"$'\nmultipath 2'
+    announce west 10.9.0.0/16 2
+    announce east 10.9.0.0/16 2
+    routes_become '10.9.0.0/16 10.0.1.2 10.0.2.2'
+    # Every path's link hears it poisoned.
+    hears east '10.9.0.0/16 metric 16'
+    hears north '10.9.0.0/16 metric 3'
+    respond north "$(entry 10.9.0.0/16 2; entry 10.8.0.0/16 1)"
+    routes_become '10.8.0.0/16 10.0.3.2' '10.9.0.0/16 10.0.1.2 10.0.2.2'
+
+    announce west 10.9.0.0/16 16
+    routes_become '10.8.0.0/16 10.0.3.2' '10.9.0.0/16 10.0.2.2 10.0.3.2'
+    hears west '10.9.0.0/16 metric 3'
+    on north ip link set eth0 down
+    routes_become '10.9.0.0/16 10.0.2.2'
+    announce west 10.9.0.0/16 2
+    routes_become '10.9.0.0/16 10.0.1.2 10.0.2.2'
+    announce west 10.9.0.0/16 1
+    routes_become '10.9.0.0/16 10.0.1.2'
     stop_router
 }
 
@@ -116,10 +219,7 @@ test_a_long_table_crosses_in_full_packets() {
     local count=1000
     make_network
     start_router <<<"$QUIET"
-    send west "$(awk -v count="$count" 'BEGIN {
-        for (i = 0; i < count; i++)
-            printf "%s000200000b%04x00ffffff000000000000000001%s", i % 25 ? "" : "02020000", i, i % 25 == 24 ? "\n" : ""
-    }')"
+    send west "$(long_table "$count" 1)"
     wait_until heard_often east "$count" '11\..*/24 metric 2'
     wait_until has_kernel_routes "$count"
 

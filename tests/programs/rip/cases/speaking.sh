@@ -54,8 +54,7 @@ test_imported_routes_are_announced_only_when_asked_for() {
     start_router <<<"dwords $HOUR $HOUR $HOUR 50 15 3"$'\nroute 10.6.0.0/16 blackhole'
     wait_until entries_are west "${own[@]}"
 
-    configure <<<"dwords $HOUR $HOUR $HOUR 50 31 3"$'\nroute 10.6.0.0/16 blackhole'
-    wine "$BUILD/$ARCH/rtmhost.exe" --config router.conf --reload
+    reload <<<"$QUIET_WORDS"$'\nannounce rip connected static imported\nroute 10.6.0.0/16 blackhole'
     logs 'rtmhost: reloaded'
     request_table west
     hears west '0.0.0.0/0 metric 1'
@@ -176,4 +175,73 @@ test_without_the_right_to_port_520_it_says_so_and_tries_again() {
     echo 520 >/proc/sys/net/ipv4/ip_unprivileged_port_start
     hears west 'request .*'
     (($(grep -c 'cannot run' router.log) == 1))
+}
+
+test_a_subnet_is_announced_at_its_interfaces_cost() {
+    make_network
+    launch_router <<<"$QUIET"$'\ninterface eth1\ndwords 3 5'
+    hears east '10.0.1.0/24 metric 5'
+    reload <<<"$QUIET"$'\ninterface eth1\ndwords 3 7'
+    hears east '10.0.1.0/24 metric 7'
+}
+
+test_a_flood_of_requests_is_merged_and_holds_up_no_other_link() {
+    local count=10000 request port
+    request=01020000$(printf '%032x' 0)00000010
+    has_passed_on() {
+        long_table "$count" "$1" | on west "$BUILD/native/rip-neighbour" send 10.0.1.2 520 "$GROUP"
+        (($(grep "^11.*metric $(($1 + 1))$" north.log | sort -u | wc -l) == count))
+    }
+    add_neighbour north 3
+    make_network
+    start_router <<<"dwords $HOUR $HOUR $HOUR 50"
+    wait_until has_passed_on 1
+
+    send east "$(printf "$request\n%.0s" {1..200})"
+    wait_until has_passed_on 2
+    # One answer began at once, and one more covers whoever asked meanwhile.
+    (($(grep -c 'to 10.0.2.2:520' east.log) <= 2 * (count / 25 + 1)))
+
+    # Tools, which ask from other ports, get a short queue.
+    for port in {4001..4008}; do
+        PORT=$port send east "$request"
+    done
+    logs 'too many requests for the whole table are waiting'
+    stop_router
+}
+
+test_routers_that_ask_during_a_rest_share_one_multicast() {
+    make_network
+    on east ip address add 10.0.2.3/24 dev eth0
+    start_router <<<"$QUIET"
+    send west "$(long_table 2000 1)"
+    wait_until heard_often east 2000 '11\..*/24 metric 2'
+    # While tools wait in the queue, so must the routers.
+    forget east
+    PORT=4000 request_table east
+    PORT=4001 request_table east
+    request_table east
+    FROM=10.0.2.3 request_table east
+    hears east "response .* to $GROUP:520 .*"
+    not heard east 'response .* to 10.0.2.[23]:520 .*'
+}
+
+test_the_peer_of_an_address_is_a_neighbour() {
+    add_neighbour east 2
+    add_node west
+    connect . eth1 - west eth0 -
+    ip address add 10.0.1.1 peer 10.7.7.7/32 dev eth1
+    on west ip address add 10.7.7.7 peer 10.0.1.1/32 dev eth0
+    on west "$BUILD/native/rip-neighbour" listen 10.7.7.7 >west.log &
+    hears west listening
+    start_wine
+    launch_router <<<"$QUIET"
+    hears west '10.0.2.0/24 metric 1'
+    hears east '10.7.7.7/32 metric 1'
+    FROM=10.7.7.7 announce west 10.9.0.0/16 1
+    routes_become '10.9.0.0/16 10.7.7.7'
+    hears east '10.9.0.0/16 metric 2'
+    hears west '10.9.0.0/16 metric 16'
+    not heard west '10.7.7.7/32 .*'
+    stop_router
 }

@@ -22,26 +22,52 @@ static void check_entry(const Entry *entry)
     assert(first_byte < 224 && first_byte != 127 && (first_byte != 0 || destination.length < 8));
 }
 
-static void check_datagram(const uint8_t *bytes, size_t size, const Password *password)
+/*
+ * The fuzzer could never forge a real digest, and so never get past one. This one depends only on
+ * the key, but reads what a real one would.
+ */
+bool digest_compute(const Key *key, const uint8_t *bytes, size_t size, uint8_t *digest)
+{
+    uint8_t copy[RIP_MAX_DATAGRAM];
+
+    memcpy(copy, bytes, size);
+    assert(key->algorithm != KEYED_MD5 || !memcmp(copy + size - MD5_SIZE, key->secret, MD5_SIZE));
+    memset(digest, key->id, digest_size(key));
+    return true;
+}
+
+static void check_datagram(const uint8_t *bytes, size_t size, Authentication authentication)
 {
     uint8_t again[RIP_MAX_DATAGRAM];
     Packet packet;
+    Stamp stamp = {0};
 
-    if (packet_parse(bytes, size, password, &packet))
+    if (packet_parse(bytes, size, &authentication, &packet, &stamp))
         return;
-    assert(packet.count <= packet_capacity(password));
+    assert(packet.count <= RIP_MAX_ENTRIES);
     for (size_t i = 0; i < packet.count; i++)
         check_entry(&packet.entries[i]);
 
-    /* Writing puts in our own password, so this also holds that no other was accepted. */
-    const size_t written = packet_write(&packet, password, again);
+    if (authentication.key_count > 0)
+        authentication.keys[0] = *authentication_key(&authentication, stamp.key_id);
+    /* Writing puts in our own password or digest, so this also holds that no other was accepted. */
+    const size_t written = packet_write(&packet, &authentication, stamp.sequence, again);
     assert(written == size && again[0] == bytes[0] && bytes[1] >= 2);
-    assert(memcmp(again + 4, bytes + 4, size - 4) == 0);
+    for (size_t i = RIP_HEADER_SIZE; i < size; i++) {
+        /* MD5's size has two spellings, and a key's entry ends with eight unused bytes. */
+        const bool is_free = authentication.key_count > 0 && (i == 11 || (i >= 16 && i < 24));
+
+        assert(is_free || again[i] == bytes[i]);
+    }
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
-    check_datagram(bytes, size, &(Password){{0}});
-    check_datagram(bytes, size, &(Password){"sesame"});
+    check_datagram(bytes, size, (Authentication){0});
+    check_datagram(bytes, size, (Authentication){.password = {"sesame"}});
+    check_datagram(
+        bytes, size,
+        (Authentication){.key_count = 2,
+                         .keys = {{1, KEYED_MD5, 3, "one"}, {2, HMAC_SHA_256, 3, "two"}}});
     return 0;
 }

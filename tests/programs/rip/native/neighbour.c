@@ -3,6 +3,7 @@
  *
  *   neighbour send FROM PORT TO    sends each line of hex digits on standard input to TO's port 520
  *   neighbour listen ADDRESS       describes what others send from port 520 on that address's link
+ *   neighbour record ADDRESS       prints the same datagrams as lines of hex digits
  */
 #define _DEFAULT_SOURCE
 
@@ -69,8 +70,9 @@ static void send_lines(struct sockaddr_in from, struct sockaddr_in to)
     static char line[8192];
     static uint8_t bytes[sizeof line / 2];
     const int sender = socket(AF_INET, SOCK_DGRAM, 0);
-    const int no = 0;
+    const int no = 0, yes = 1;
 
+    must(!setsockopt(sender, SOL_SOCKET, SO_BROADCAST, &yes, sizeof yes), "setsockopt");
     must(!bind(sender, (struct sockaddr *)&from, sizeof from), "bind");
     must(!setsockopt(sender, IPPROTO_IP, IP_MULTICAST_IF, &from.sin_addr, sizeof from.sin_addr) &&
              !setsockopt(sender, IPPROTO_IP, IP_MULTICAST_LOOP, &no, sizeof no),
@@ -79,11 +81,22 @@ static void send_lines(struct sockaddr_in from, struct sockaddr_in to)
         const size_t size = decode_hex(line, bytes);
 
         must(sendto(sender, bytes, size, 0, (struct sockaddr *)&to, sizeof to) >= 0, "sendto");
+        usleep(200); /* as a router would, or a long table would overflow the receiver's buffer */
     }
+}
+
+static bool is_key(const WireEntry *entry)
+{
+    return entry->family == 0xFFFF && ntohs(entry->tag) == 3;
 }
 
 static void print_entry(const WireEntry *entry)
 {
+    if (is_key(entry)) {
+        printf("key %u size %u sequence %u\n", ntohl(entry->address.s_addr) >> 8 & 0xFF,
+               ntohl(entry->address.s_addr) & 0xFF, ntohl(entry->mask.s_addr));
+        return;
+    }
     if (entry->family == 0xFFFF) {
         printf("password %.16s type %u\n", (const char *)entry + 4, ntohs(entry->tag));
         return;
@@ -101,9 +114,11 @@ static void print_entry(const WireEntry *entry)
 
 static void print_datagram(const Datagram *datagram, size_t size)
 {
-    const size_t count = (size - offsetof(Datagram, entries)) / sizeof(WireEntry);
+    size_t count = (size - offsetof(Datagram, entries)) / sizeof(WireEntry);
     struct timespec now;
 
+    if (count > 0 && is_key(datagram->entries)) /* the rest is its trailer */
+        count = (ntohl(datagram->entries[0].address.s_addr) >> 16) / sizeof(WireEntry);
     clock_gettime(CLOCK_MONOTONIC, &now);
     printf("%s v%u", datagram->command == 1 ? "request" : "response", datagram->version);
     printf(" from %s", inet_ntoa((struct in_addr){datagram->ip.saddr}));
@@ -114,8 +129,15 @@ static void print_datagram(const Datagram *datagram, size_t size)
         print_entry(&datagram->entries[i]);
 }
 
+static void print_hex(const Datagram *datagram, size_t size)
+{
+    for (size_t i = offsetof(Datagram, command); i < size; i++)
+        printf("%02x", ((const uint8_t *)datagram)[i]);
+    printf("\n");
+}
+
 /* A raw socket gets a copy of every datagram, and leaves port 520 to the senders. */
-static void listen_at(struct in_addr address)
+static void listen_at(struct in_addr address, void (*print)(const Datagram *, size_t))
 {
     const struct ip_mreq group = {endpoint("224.0.0.9", 0).sin_addr, address};
     const int tap = socket(AF_INET, SOCK_RAW, IPPROTO_UDP);
@@ -132,7 +154,7 @@ static void listen_at(struct in_addr address)
 
         must(size >= 0, "read");
         if ((size_t)size >= offsetof(Datagram, entries) && ntohs(datagram.udp.source) == RIP_PORT)
-            print_datagram(&datagram, (size_t)size);
+            print(&datagram, (size_t)size);
     }
 }
 
@@ -141,8 +163,10 @@ int main(int argc, char **argv)
     if (argc == 5 && !strcmp(argv[1], "send"))
         send_lines(endpoint(argv[2], strtoul(argv[3], NULL, 10)), endpoint(argv[4], RIP_PORT));
     else if (argc == 3 && !strcmp(argv[1], "listen"))
-        listen_at(endpoint(argv[2], 0).sin_addr);
+        listen_at(endpoint(argv[2], 0).sin_addr, print_datagram);
+    else if (argc == 3 && !strcmp(argv[1], "record"))
+        listen_at(endpoint(argv[2], 0).sin_addr, print_hex);
     else
-        errx(2, "usage: neighbour send FROM PORT TO | neighbour listen ADDRESS");
+        errx(2, "usage: neighbour send FROM PORT TO | neighbour listen|record ADDRESS");
     return 0;
 }

@@ -12,7 +12,7 @@
 #include <string.h>
 
 enum {
-    MAX_NUMBERS = 16
+    MAX_NUMBERS = 40
 };
 
 typedef struct {

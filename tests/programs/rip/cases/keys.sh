@@ -1,0 +1,58 @@
+# shellcheck shell=bash
+# Cryptographic authentication, against a neighbour that md5sum signs for.
+
+test_only_a_fresh_packet_with_the_right_digest_is_believed() {
+    local bad first
+    make_network
+    start_router <<<"$QUIET_WORDS"$'\nkey 1 md5 sesame\nkey 2 hmac-sha-256 other\ninterface eth2\nauthentication none'
+    not heard east 'key .*'
+    bad=$(entry 10.66.0.0/16 1)
+    first=$(signed 1 sesame 50 "$(entry 10.1.0.0/16 1)")
+    send west "$(
+        signed 1 sesam 900 "$bad" # must not move the sequence number on
+        echo "$first"
+        SIZE=20 signed 1 sesame 50 "$(entry 10.2.0.0/16 1)" # the packets of one update share a number
+        signed 1 sesame 50 "$(entry 10.1.0.0/16 16)"
+        echo "$first"
+        signed 1 sesame 49 "$bad"
+        signed 3 sesame 51 "$bad"
+        signed 2 other 51 "$bad"
+        signed 1 sesame 51 "$bad" | sed s/0a420000/0a430000/
+        signed 1 sesame 51 "$bad" | sed 's/$/00/'
+        echo "02020000$bad"
+        echo "02020000$(password sesame)$bad"
+        signed 1 sesame 51 "$(entry 10.3.0.0/16 1)"
+    )"
+    routes_become 10.{2,3}'.0.0/16 10.0.1.2'
+    must_equal <(sed -n 's/^rip: dropped a packet from 10.0.1.2: //p' router.log) \
+        'its digest is wrong: the keys differ, or it was altered' \
+        'it is a replay: the same packet has come before' \
+        'it is a replay, or the sender has restarted: its sequence number went back' \
+        'no key here has its key id' 'its algorithm is not that of our key with its id' \
+        'its digest is wrong: the keys differ, or it was altered' 'its digest is not where it says' \
+        'it is not authenticated, and a key is required here' 'it has a plain password, and a key is required here'
+
+    # Changing to a new key withdraws nothing.
+    reload <<<"$QUIET_WORDS"$'\nkey 7 md5 newer\nkey 1 md5 sesame\ninterface eth2\nauthentication none'
+    hears west 'key 7 .*'
+    # Nor does moving it from the protocol to the interface leave a moment without one.
+    reload <<<"$QUIET_WORDS"$'\ninterface eth1\nkey 7 md5 newer'
+    send west "$(signed 1 sesame 52 "$bad"; signed 7 newer 52 "$(entry 10.4.0.0/16 1)")"
+    routes_become 10.{2,3,4}'.0.0/16 10.0.1.2'
+    not grep 'stopped on' router.log
+    stop_router
+}
+
+test_a_neighbour_may_count_from_zero_again_only_after_the_timeout() {
+    local started
+    restarts() {
+        send west "$(signed 1 sesame 0 "$(entry 10.2.0.0/16 1)")"
+        grep -q '10.2.0.0/16 via' router.log
+    }
+    make_network
+    start_router <<<$'timeout 1s\ntrigger 50ms\nlog routes\nkey 1 md5 sesame'
+    started=${EPOCHREALTIME//[.,]/}
+    send west "$(signed 1 sesame 50 "$(entry 10.1.0.0/16 1)")"
+    wait_until restarts
+    ((${EPOCHREALTIME//[.,]/} - started >= 950000))
+}

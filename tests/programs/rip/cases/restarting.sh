@@ -1,0 +1,34 @@
+# shellcheck shell=bash
+# What must hold from one run of the router to the next.
+
+test_a_graceful_restart_uses_and_poisons_nothing_until_it_has_listened() {
+    make_network
+    start_router <<<"$QUIET_WORDS"$'\ngraceful-restart 3s'
+    # The worse way is heard first. The better is given when the router asks again.
+    announce east 10.9.0.0/16 5
+    wait_until heard_often west 2 'request .*'
+    announce west 10.9.0.0/16 1
+    hears east '10.9.0.0/16 metric 2'
+    must_equal <(grep -E '10.9.0.0|is over' router.log) 'rip: the graceful restart is over' \
+        'rip: 10.9.0.0/16 via 10.0.1.2, metric 2'
+    not heard east '10.9.0.0/16 metric 16'
+
+    # A link that is really lost is still withdrawn.
+    ip link delete eth1
+    hears east '10.9.0.0/16 metric 16'
+}
+
+test_sequence_numbers_go_on_after_a_kill_though_the_clock_is_behind() {
+    local before
+    make_network
+    # As a run in the year 2097 would have left it.
+    printf '\x00\x00\x00\xf0\x00\x00\x00\x00' >"$WINEPREFIX/drive_c/ProgramData/rip.sequence"
+    start_router <<<"$QUIET_WORDS"$'\nkey 1 md5 sesame'
+    (($(sed -n 's/^key.* //p' west.log | head -n 1) >= 0xf0000000))
+    wineserver -k9
+    wait "$ROUTER" || true
+    before=$(grep -c '^key' west.log)
+    launch_router <<<"$QUIET_WORDS"$'\nkey 1 md5 sesame'
+    wait_until heard_often west $((before + 2)) 'key .*'
+    sed -n 's/^key.* //p' west.log | sort --check --numeric-sort --unique
+}

@@ -30,9 +30,10 @@ static void note_route(RTM_ROUTE_HANDLE handle, Candidates *candidates)
         RtmReleaseRoutes(table.entity, 1, &handle);
         return;
     }
-    if (route->BelongsToViews != 0) {
+    const bool live = route->State == RTM_ROUTE_STATE_CREATED; /* and not one that is held down */
+    if (live && route->BelongsToViews != 0) {
         note_chosen(handle, route, &candidates->chosen);
-    } else if (candidates->count < MAX_OFFERS) {
+    } else if (live && candidates->count < MAX_OFFERS) {
         candidates->offers[candidates->count++] = (Offer){
             .handle = handle,
             .neighbour = route->Neighbour,

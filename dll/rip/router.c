@@ -166,6 +166,10 @@ void router_stop(void)
     AcquireSRWLockExclusive(&router.lock);
 
     interfaces_delete();
+    router.restart_ends = 0;
+    while (choose_changed()) {
+        /* With no offer left, this deletes the chosen routes. */
+    }
     announce_end(&router.update);
     table_close();
     replay_forget_all();

@@ -66,7 +66,7 @@ test_only_a_runner_up_that_cannot_loop_takes_over() {
     forget north
     on west ip link set eth0 down
     wait_until entries_are north '10.0.1.0/24 metric 16' '10.1.0.0/16 metric 16' '10.2.0.0/16 metric 16' \
-        '10.4.0.0/16 metric 16'
+        '10.3.0.0/16 metric 3' '10.4.0.0/16 metric 16'
     routes_become '10.3.0.0/16 10.0.2.2' '10.5.0.0/16 10.0.2.2'
     announce east 10.1.0.0/16 5
     hears north '10.1.0.0/16 metric 6'

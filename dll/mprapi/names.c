@@ -1,26 +1,30 @@
-/* The part of mprapi.dll that routing protocols use, and the part that Wine's own copy has. */
-#include <stdbool.h>
-#include <wchar.h>
-#include <winsock2.h>
-#include <ws2tcpip.h>
+/* Which machine a caller means, and the two names that an interface has. */
+#include "common.h"
 
 #include <iphlpapi.h>
-#include <mprapi.h>
 
 #include "guid.h"
-
-typedef void (*any_function)(void);
 
 /* Its address is the handle: there is one configuration, and a connection has no state. */
 static char local_configuration;
 
-static bool is_this_machine(const wchar_t *server)
+bool is_this_machine(const wchar_t *server)
 {
     wchar_t own[MAX_COMPUTERNAME_LENGTH + 1];
     DWORD size = ARRAYSIZE(own);
 
     return !server || server[0] == L'\0' ||
            (GetComputerNameW(own, &size) && _wcsicmp(&server[wcsspn(server, L"\\")], own) == 0);
+}
+
+bool is_configuration(HANDLE configuration)
+{
+    return configuration == &local_configuration;
+}
+
+bool is_name(const wchar_t *name)
+{
+    return name && name[0] != L'\0' && wcsnlen(name, NAME_SIZE) < NAME_SIZE;
 }
 
 DWORD WINAPI MprConfigServerConnect(LPWSTR server, HANDLE *configuration)
@@ -47,12 +51,12 @@ static DWORD copy_name(const wchar_t *name, wchar_t *buffer, DWORD size)
 }
 
 /* Searches from the newest link back, because Wine still lists deleted ones of the same name. */
-static DWORD translate(const char *configuration, const wchar_t *name, bool is_guid,
+static DWORD translate(HANDLE configuration, const wchar_t *name, bool is_guid,
                        wchar_t *buffer, DWORD size)
 {
     MIB_IF_TABLE2 *table = NULL;
 
-    if (configuration != &local_configuration || !name || !buffer)
+    if (!is_configuration(configuration) || !name || !buffer)
         return ERROR_INVALID_PARAMETER;
 
     DWORD status = GetIfTable2(&table);
@@ -81,42 +85,4 @@ DWORD WINAPI MprConfigGetFriendlyName(HANDLE configuration, PWCHAR guid, PWCHAR 
 DWORD WINAPI MprConfigGetGuidName(HANDLE configuration, PWCHAR name, PWCHAR buffer, DWORD size)
 {
     return translate(configuration, name, false, buffer, size);
-}
-
-/*
- * Finds a function of the system's copy; free `*module` after the call. While two DLLs of one name
- * are loaded, whatever loads next could be bound to either.
- */
-static any_function system_function(const char *name, HMODULE *module)
-{
-    wchar_t path[MAX_PATH + sizeof "\\mprapi.dll"];
-
-    wcscpy(&path[GetSystemDirectoryW(path, MAX_PATH)], L"\\mprapi.dll");
-    *module = LoadLibraryW(path);
-
-    /* If this DLL was copied over the system's, it must not call itself. */
-    extern IMAGE_DOS_HEADER __ImageBase;
-    return *module && *module != (HMODULE)&__ImageBase ? (any_function)GetProcAddress(*module, name)
-                                                       : NULL;
-}
-
-DWORD WINAPI MprAdminGetErrorString(DWORD error, LPWSTR *text)
-{
-    HMODULE module = NULL;
-    const any_function function = system_function(__func__, &module);
-    const DWORD status = function ? ((DWORD(WINAPI *)(DWORD, LPWSTR *))function)(error, text)
-                                  : ERROR_MR_MID_NOT_FOUND;
-
-    FreeLibrary(module);
-    return status;
-}
-
-BOOL WINAPI MprAdminIsServiceRunning(LPWSTR server)
-{
-    HMODULE module = NULL;
-    const any_function function = system_function(__func__, &module);
-    const BOOL running = function && ((BOOL(WINAPI *)(LPWSTR))function)(server);
-
-    FreeLibrary(module);
-    return running;
 }

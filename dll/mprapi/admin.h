@@ -4,13 +4,13 @@
  *
  * The router is the rtmhost that runs as the service RemoteAccess, or without --config. It makes
  * ADMIN_PIPE, a duplex pipe of messages, with FILE_FLAG_FIRST_PIPE_INSTANCE, so a prefix has one
- * router at most. Any other rtmhost belongs to its file, and does not listen. From before it reports
- * that it runs until it stops, the router always has an instance of the pipe open: to a client, no
- * pipe means no router, and a busy pipe means that it should wait.
+ * router at most. Any other rtmhost belongs to its file, and does not listen. From before it
+ * reports that it runs until it stops, the router always has an instance of the pipe open: to a
+ * client, no pipe means no router, and a busy pipe means that it should wait.
  *
  * A connection carries one exchange: the client writes a request as one message, reads the reply as
- * one message, and closes. So a client's handles are only names, and outlive a restart. A client may
- * also close without writing, which is how it asks whether a router runs.
+ * one message, and closes. So a client's handles are only names, and outlive a restart. A client
+ * may also close without writing, which is how it asks whether a router runs.
  *
  * Nothing that is set here is stored. A block is an info block (rtinfo.h), and the router trusts
  * none of it: a malformed request or block is ERROR_INVALID_PARAMETER, and changes nothing.
@@ -41,9 +41,9 @@ enum {
  * running protocol's entry is what its GetGlobalInfo or GetInterfaceInfo gives.
  *
  * A set carries a block, and is answered once it has been applied. Each entry replaces the one of
- * its type, an entry of no bytes removes that, and a type with no entry is left alone. That goes for
- * static routes and preferences too. If an entry cannot be applied, the others still are, and the
- * status is the first failure's.
+ * its type, an entry of no bytes removes that, and a type with no entry is left alone. That goes
+ * for static routes and preferences too. If an entry cannot be applied, the others still are, and
+ * the status is the first failure's.
  */
 enum admin_verb {
     /* A protocol's entry starts it, if it is installed and not running. Removing that stops it. */

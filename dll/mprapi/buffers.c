@@ -9,7 +9,8 @@ void *buffer_allocate(size_t size)
 
 void buffer_free(void *buffer)
 {
-    HeapFree(GetProcessHeap(), 0, buffer);
+    if (buffer)
+        HeapFree(GetProcessHeap(), 0, buffer);
 }
 
 bool is_block(const BYTE *block, DWORD size)

@@ -49,12 +49,12 @@ enum handle_kind {
 DWORD handle_for(enum handle_kind kind, const wchar_t *name, HANDLE *handle);
 
 /* NULL if `handle` is not one of that kind. The name lasts as long as the process. */
-const wchar_t *handle_name(enum handle_kind kind, HANDLE handle);
+const wchar_t *handle_name(enum handle_kind kind, const void *handle);
 
 /* ---- names.c */
 
 bool is_this_machine(const wchar_t *server);
-bool is_configuration(HANDLE configuration);
+bool is_configuration(const void *configuration);
 
 /* Whether `name` is there, is not empty, and fits NAME_SIZE. */
 bool is_name(const wchar_t *name);

@@ -10,8 +10,9 @@
 static void other_name(HANDLE configuration, const wchar_t *name, wchar_t other[NAME_SIZE])
 {
     const DWORD size = NAME_SIZE * sizeof *other;
-    wchar_t *given = (wchar_t *)name;
+    wchar_t given[NAME_SIZE]; /* those calls take no constant */
 
+    wcscpy(given, name);
     if ((name[0] == L'{' ? MprConfigGetFriendlyName(configuration, given, other, size)
                          : MprConfigGetGuidName(configuration, given, other, size)) != NO_ERROR)
         wcscpy(other, name);
@@ -199,7 +200,8 @@ DWORD WINAPI MprConfigInterfaceEnum(HANDLE configuration, DWORD level, LPBYTE *b
         return status != NO_ERROR ? status : ERROR_NO_MORE_ITEMS;
 
     /* The size is only a preference, and a batch of none would never end. */
-    const DWORD capacity = min(*total, max(preferred_size / sizeof(MPR_INTERFACE_0), 1));
+    const DWORD fitting = preferred_size / (DWORD)sizeof(MPR_INTERFACE_0);
+    const DWORD capacity = min(*total, max(fitting, 1));
     MPR_INTERFACE_0 *rows = buffer_allocate(capacity * sizeof *rows);
     status = rows ? list_interfaces(configuration, &position, rows, capacity, total)
                   : ERROR_NOT_ENOUGH_MEMORY;

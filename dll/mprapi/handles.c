@@ -38,7 +38,7 @@ DWORD handle_for(enum handle_kind kind, const wchar_t *name, HANDLE *handle)
     return node ? NO_ERROR : ERROR_NOT_ENOUGH_MEMORY;
 }
 
-const wchar_t *handle_name(enum handle_kind kind, HANDLE handle)
+const wchar_t *handle_name(enum handle_kind kind, const void *handle)
 {
     AcquireSRWLockShared(&lock);
     const struct node *node = nodes;

@@ -143,7 +143,7 @@ DWORD WINAPI MprInfoBlockFind(LPVOID block, DWORD type, LPDWORD item_size, LPDWO
     if (item_count)
         *item_count = entry.item_count;
     if (data)
-        *data = (BYTE *)entry.data;
+        *data = (BYTE *)block + (entry.data - (BYTE *)block);
     return NO_ERROR;
 }
 

@@ -17,7 +17,7 @@ bool is_this_machine(const wchar_t *server)
            (GetComputerNameW(own, &size) && _wcsicmp(&server[wcsspn(server, L"\\")], own) == 0);
 }
 
-bool is_configuration(HANDLE configuration)
+bool is_configuration(const void *configuration)
 {
     return configuration == &local_configuration;
 }
@@ -51,8 +51,8 @@ static DWORD copy_name(const wchar_t *name, wchar_t *buffer, DWORD size)
 }
 
 /* Searches from the newest link back, because Wine still lists deleted ones of the same name. */
-static DWORD translate(HANDLE configuration, const wchar_t *name, bool is_guid,
-                       wchar_t *buffer, DWORD size)
+static DWORD translate(HANDLE configuration, const wchar_t *name, bool is_guid, wchar_t *buffer,
+                       DWORD size)
 {
     MIB_IF_TABLE2 *table = NULL;
 

@@ -1,4 +1,5 @@
-/* One exchange with the running router. All of it has one deadline, so no router can hang a caller. */
+/* One exchange with the running router. All of it has one deadline, so no router can hang a caller.
+ */
 #include "router.h"
 
 #include <string.h>

@@ -1,4 +1,5 @@
-/* The client's end of the pipe that admin.h describes. With no router, a call is RPC_S_UNKNOWN_IF. */
+/* The client's end of the pipe that admin.h describes. With no router, a call is RPC_S_UNKNOWN_IF.
+ */
 #ifndef MPRAPI_ROUTER_H
 #define MPRAPI_ROUTER_H
 

@@ -61,8 +61,8 @@ DWORD stored_find_transport(const wchar_t *parent, DWORD id, wchar_t name[NAME_S
 static DWORD name_new_transport(const wchar_t *parent, DWORD id, const wchar_t *wanted,
                                 wchar_t name[NAME_SIZE])
 {
-    if (wanted && (!is_name(wanted) || wcslen(wanted) > MAX_TRANSPORT_NAME_LEN ||
-                   wcschr(wanted, L'\\')))
+    if (wanted &&
+        (!is_name(wanted) || wcslen(wanted) > MAX_TRANSPORT_NAME_LEN || wcschr(wanted, L'\\')))
         return ERROR_INVALID_PARAMETER;
     if (wanted || id == PID_IPX)
         wcscpy(name, wanted ? wanted : L"Ipx");
@@ -101,8 +101,9 @@ static DWORD read_value(const struct key *key, const wchar_t *value, DWORD types
     while (status == ERROR_MORE_DATA) { /* more than twice only if another program is writing */
         buffer_free(*data);
         *data = buffer_allocate((size_t)*size + sizeof(wchar_t));
-        status = *data ? RegGetValueW(HKEY_LOCAL_MACHINE, key->path, value, types, NULL, *data, size)
-                       : ERROR_NOT_ENOUGH_MEMORY;
+        status = *data
+                     ? RegGetValueW(HKEY_LOCAL_MACHINE, key->path, value, types, NULL, *data, size)
+                     : ERROR_NOT_ENOUGH_MEMORY;
     }
     if (status == ERROR_FILE_NOT_FOUND) {
         *size = 0;

@@ -73,4 +73,10 @@ test_every_export_is_recorded_and_in_the_manual() {
     awk -F'[|` ]+' '$3 ~ /^[0-9]+$/ { print $2, $3 }' "$ROOT/docs/exports.md" | LC_ALL=C sort | diff - found
 }
 
+test_every_export_of_mprapi_is_recorded_and_in_the_manual() {
+    dll_exports x86_64 mprapi >found
+    released mprapi | sed 's/@[0-9]*//' | LC_ALL=C sort | diff - found
+    awk -F'[|` ]+' '$2 ~ /^Mpr/ && $3 ~ /^[0-9]+$/ { print $2, $3 }' "$ROOT/docs/mprapi.md" | LC_ALL=C sort | diff - found
+}
+
 run_tests "$@"

@@ -28,3 +28,15 @@ $(BUILD)/$(1)/rtmhost-tests/companions.exe: $(addprefix $(OBJ)/$(1)/tests/progra
 	$$(call step,LINK) $$(CC_$(1)) $$(CFLAGS) $$(WINDOWS_LINK) -o $$@ $$(INPUTS) -lws2_32
 endef
 $(foreach arch,$(ARCHS),$(eval $(call rtmhost_test_rules,$(arch))))
+
+# Clients of mprapi.dll. Like a vendor's, they link with MinGW's own import library.
+NEEDS_rtmhost += $(call on_both,rip.dll $(addprefix rtmhost-tests/,installer.exe administer.exe mpr_checks.exe))
+
+define mprapi_client_rules
+$(BUILD)/$(1)/rtmhost-tests/$(2).exe: $(call objects,$(1),$(wildcard tests/programs/rtmhost/win32/$(2)*.c))
+	$$(call step,LINK) $$(CC_$(1)) $$(CFLAGS) $$(WINDOWS_LINK) -o $$@ $$(INPUTS) -lmprapi
+endef
+$(foreach arch,$(ARCHS),$(foreach client,installer administer mpr_checks,\
+    $(eval $(call mprapi_client_rules,$(arch),$(client)))))
+
+$(BUILD)/fuzz/info_block: $(call objects,fuzz,dll/mprapi/block.c)

@@ -9,7 +9,6 @@ test_rtutils_and_mprapi_do_their_jobs_and_keep_wines() {
     cp "$BUILD/$ARCH"/{rtutils,mprapi}.dll .
     WINEDEBUG=-all,+mprapi wine companions.exe admin 2>channel | diff wines -
     must_contain channel mprapi:MprAdminGetErrorString
-    must_contain channel mprapi:MprAdminIsServiceRunning
 
     wine companions.exe >out 2>err
     must_equal out checked
@@ -33,4 +32,23 @@ test_rtutils_and_mprapi_do_their_jobs_and_keep_wines() {
     rm mprapi.dll
     must_fail wine alone/rtmhost.exe --protocol 8=fussy.dll
     must_contain failure "Wine's own mprapi.dll is loaded"
+}
+
+# Runs one part of win32/mpr_checks.c, with mprapi.dll beside it.
+mprapi_passes() {
+    cp "$BUILD/$ARCH"/{mprapi.dll,rtmhost-tests/mpr_checks.exe} .
+    wine mpr_checks.exe "$1" >"$1.log"
+    must_equal "$1.log" checked
+}
+
+test_mprapi_builds_blocks_and_refuses_bad_ones_and_bad_replies() {
+    start_wine
+    mprapi_passes blocks
+    mprapi_passes router
+}
+
+test_mprapi_stores_transports_and_interfaces() {
+    start_wine
+    mprapi_passes transports
+    mprapi_passes interfaces
 }

@@ -1,0 +1,55 @@
+/* Whatever passes for an info block can be read to its end, and rebuilt to the same entries. */
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "../../../../dll/mprapi/block.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *input, size_t size);
+
+static void rebuild(const uint8_t *block)
+{
+    const uint32_t count = block_entry_count(block);
+    struct info_entry *entries = calloc((size_t)count + 1, sizeof *entries);
+
+    assert(entries);
+    for (uint32_t i = 0; i < count; i++)
+        entries[i] = block_entry(block, i);
+
+    const uint32_t size = block_measure(entries, count);
+    assert(size >= 16 && size % 8 == 0);
+
+    uint8_t *copy = malloc(size);
+    assert(copy);
+    block_write(entries, count, copy);
+    assert(block_check(copy, size) == BLOCK_SOUND && block_check(copy, size - 1) != BLOCK_SOUND);
+    assert(block_entry_count(copy) == count);
+    for (uint32_t i = 0; i < count; i++) {
+        const struct info_entry old = entries[i];
+        const struct info_entry new = block_entry(copy, i);
+
+        assert(new.type == old.type && (new.data - copy) % 8 == 0);
+        assert(new.item_size == old.item_size &&new.item_count == old.item_count);
+        assert(memcmp(new.data, old.data, (size_t)old.item_size * old.item_count) == 0);
+    }
+    free(copy);
+    free(entries);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *input, size_t size)
+{
+    if (block_check(input, size) == BLOCK_SOUND)
+        rebuild(input);
+
+    /* Chance seldom gets past the header, so the input is also tried behind a good one. */
+    const uint32_t header[] = {1, (uint32_t)(12 + size), size > 0 ? input[0] % 4 : 0};
+    uint8_t *block = malloc(sizeof header + size);
+
+    assert(block);
+    memcpy(block, header, sizeof header);
+    memcpy(&block[sizeof header], input, size);
+    if (block_check(block, sizeof header + size) == BLOCK_SOUND)
+        rebuild(block);
+    free(block);
+    return 0;
+}

@@ -8,7 +8,7 @@ $(OBJ)/$(1)/$(2).def: def/$(2).def $(call objects,$(1),$(wildcard dll/$(2)/*.c))
 $(BUILD)/$(1)/$(2).dll: $(call objects,$(1),$(wildcard dll/$(2)/*.c)) $(OBJ)/$(1)/$(2).def
 	$$(call step,LINK) $$(CC_$(1)) -shared $$(CFLAGS) $$(WINDOWS_LINK) -Wl,--kill-at -o $$@ $$(INPUTS) $(3)
 
-$(BUILD)/$(1)/lib$(2).a: $(OBJ)/$(1)/$(2).def
+$(BUILD)/$(1)/lib$(2).a: $(OBJ)/$(1)/$(2).def $(SCRIPTS)/import-names.sh
 	$$(call step,IMPLIB) $$(call import_library,$(1))
 
 $(OBJ)/$(1)/dll/$(2)/%.o: INCLUDES = -Idll/rtutils/include

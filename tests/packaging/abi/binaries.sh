@@ -127,3 +127,19 @@ test_the_native_library_links_into_a_shared_one() {
     gcc -shared -fPIC -Wl,--no-undefined,-z,text -I"$ROOT/include" -o client.so "$SUITE/client.c" \
         -L"$BUILD/native" -lrtm -pthread
 }
+
+# Prints the symbols that ARCH's import LIBRARY offers.
+imports_in() {
+    "$1-w64-mingw32-nm" --defined-only "$2" | awk '$2 == "T" || $3 ~ /^__imp_/ { print $3 }' | LC_ALL=C sort
+}
+
+test_our_import_libraries_have_every_name_that_mingws_have() {
+    local library
+    for arch in x86_64 i686; do
+        for library in lib{rtm,rtutils,mprapi}.a; do
+            imports_in $arch "$("$arch-w64-mingw32-gcc" -print-file-name="$library")" >stock
+            [[ -s stock ]]
+            imports_in $arch "$BUILD/$arch/$library" | LC_ALL=C comm -23 stock - | diff /dev/null -
+        done
+    done
+}

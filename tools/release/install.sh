@@ -1,19 +1,39 @@
 #!/usr/bin/env bash
-# Puts rtm.dll into a Wine prefix, or takes it out. It is shipped in the archive, so it needs
-# nothing of the checkout.
+# Puts rtm.dll, and the sets of files that are asked for, into a Wine prefix, or takes them out. It
+# is shipped in the archive, so it needs nothing of the checkout.
+#
+# Every step can be repeated, and a file is only ever renamed into place. A set's record is made
+# before its first step and removed after the last is undone. So however a run was cut short, the
+# next one finishes the job or undoes it.
 set -euo pipefail
+
+# A set is chosen with --SET. Each of its files goes into the system folder of each architecture.
+#   override  Wine has a file of this name, and would go on using that without a DLL override.
+#   link      Ours passes calls on to Wine's, which it finds as NAME_wine.dll.
+#   yield     Another file of this name stays, and ours is left out.
+#   top       It goes into C:\windows in place of system32. Where "wine" is a 32-bit program, any
+#             path into system32 leads to syswow64, so a user could not start the 64-bit file.
+readonly sets='
+router  rtmhost.exe  top
+router  rtutils.dll  override
+router  mprapi.dll   override link
+router  rip.dll      yield
+'
 
 usage() {
     cat <<'END'
-Usage: install.sh [--uninstall] [--from FOLDER] [PREFIX]
+Usage: install.sh [--router] [--uninstall] [--from FOLDER] [PREFIX]
 
 Puts rtm.dll into the system folders of a Wine prefix: PREFIX, or $WINEPREFIX, or ~/.wine.
-For Proton, name the game's folder under steamapps/compatdata. Wine is not started.
+For Proton, name the game's folder under steamapps/compatdata.
 
-  --uninstall    take it out again
-  --from FOLDER  where x86_64/rtm.dll and i686/rtm.dll are (default: beside this script)
+  --router       also rtmhost.exe, rtutils.dll, mprapi.dll and rip.dll, so that a routing
+                 protocol's installer works
+  --uninstall    take out everything that was installed
+  --from FOLDER  where the folders x86_64 and i686 are (default: beside this script)
 
-Another rtm.dll is kept as rtm.dll.saved.N, and --uninstall puts back the one saved last.
+Wine is started only to install or uninstall more than rtm.dll. It is $WINE, or else wine.
+A file that is in the way is kept as NAME.saved.N, and --uninstall puts back the one saved last.
 END
 }
 
@@ -23,61 +43,239 @@ die() {
 }
 
 shopt -s nullglob
-shopt -s nocaseglob # Wine ignores case, as Windows does; the brackets below make rtm.dll a pattern
+shopt -s nocaseglob # Wine ignores case, as Windows does
+
+# Prints "FILE FLAG..." for each file of SET.
+rows_of() {
+    awk -v set="$1" '$1 == set { $1 = ""; print }' <<<"$sets"
+}
+
+# ---- Files
+
+# Sets the array "found" to FOLDER's files called NAME, in any case, followed by the pattern TAIL.
+find_named() {
+    # shellcheck disable=SC2206,SC2140 # TAIL is a pattern, and the brackets make NAME one
+    found=("$1/${2%?}"["${2: -1}"]${3:-})
+}
 
 # Looks for the version resource's product name, which is in UTF-16.
 is_ours() {
     [[ -f $1 && ! -L $1 ]] && grep -aqF 'rtm.dll for Wine' < <(tr -d '\0' <"$1")
 }
 
-# Prints the highest N among FOLDER's saved files, or 0.
+# Prints the highest N among FOLDER's saved files called NAME, or 0.
 last_saved() {
-    local file last=0
-    for file in "$1"/rtm.dl[l].saved.[1-9]*; do
+    local found file last=0
+    find_named "$1" "$2" '.saved.[1-9]*'
+    for file in "${found[@]}"; do
         [[ ${file##*.} == *[^0-9]* ]] || ((${file##*.} <= last)) || last=${file##*.}
     done
     echo "$last"
 }
 
-install_dll() {
-    local dll=$source/$1/rtm.dll folder=$2 file number
-    number=$(($(last_saved "$folder") + 1))
-    if ! cp -- "$dll" "$folder/rtm.dll.new"; then
-        rm -f -- "$folder/rtm.dll.new"
+# Usage: install_file ARCH FOLDER NAME [FLAGS]
+install_file() {
+    local folder=$2 name=$3 found file number
+    number=$(($(last_saved "$folder" "$name") + 1))
+    find_named "$folder" "$name"
+    if [[ ${4:-} == *yield* && ${#found[@]} -gt 0 ]] && ! is_ours "${found[0]}"; then
+        echo "Left ${found[0]} alone, and ours out: it is somebody else's"
+        return
+    fi
+    if ! cp --remove-destination -- "$source/$1/$name" "$folder/$name.new"; then
+        rm -f -- "$folder/$name.new"
         die "Cannot write to $folder."
     fi
-    for file in "$folder"/rtm.dl[l]; do
+    for file in "${found[@]}"; do
         if ! is_ours "$file"; then
             mv -- "$file" "$file.saved.$number"
-            echo "Kept the DLL that was there as $file.saved.$number"
+            echo "Kept the file that was there as $file.saved.$number"
         fi
     done
     # Renamed into place, so that a running program keeps the copy it has mapped.
-    mv -f -- "$folder/rtm.dll.new" "$folder/rtm.dll"
-    echo "Installed $folder/rtm.dll ($1)"
+    mv -f -- "$folder/$name.new" "$folder/$name"
+    echo "Installed $folder/$name ($1)"
 }
 
-uninstall_dll() {
-    local folder=$2 file number
-    if is_ours "$folder/rtm.dll"; then
-        rm -- "$folder/rtm.dll"
-        echo "Removed $folder/rtm.dll"
+# Usage: uninstall_file FOLDER NAME
+uninstall_file() {
+    local folder=$1 name=$2 found file
+    rm -f -- "$folder/$name.new"
+    find_named "$folder" "$name"
+    if is_ours "$folder/$name"; then
+        rm -- "$folder/$name"
+        echo "Removed $folder/$name"
+    elif ((${#found[@]} > 0)); then
+        echo "Left ${found[0]} alone: install did not put it there"
+        return
     else
-        for file in "$folder"/rtm.dl[l]; do
-            echo "Left $file alone: install did not put it there"
-            return
-        done
-        echo "Not installed in $folder"
+        echo "Not installed in $folder: $name"
     fi
-    number=$(last_saved "$folder")
-    for file in "$folder"/rtm.dl[l].saved."$number"; do
+    find_named "$folder" "$name" ".saved.$(last_saved "$folder" "$name")"
+    for file in "${found[@]}"; do
         mv -- "$file" "${file%.saved.*}"
         echo "Restored ${file%.saved.*}"
     done
 }
 
+# ---- Wine. Only it may change the registry: a running server would overwrite an edited file.
+
+# Runs a Windows program, and leaves what it printed in "answer". Through a file, because the
+# services that Wine may start would hold a pipe open.
+ask_wine() {
+    local status=0
+    WINEPREFIX=$prefix WINEDEBUG=-all "${WINE:-wine}" "$@" </dev/null >"$scratch" 2>&1 {hold}>&- || status=$?
+    answer=$(tr -d '\r' <"$scratch")
+    return $status
+}
+
+tell_wine() {
+    ask_wine "$@" || die "Wine failed at: $*${answer:+$'\n'$answer}"
+}
+
+need_wine() {
+    [[ -z ${scratch:-} ]] || return 0
+    # Another Wine than its own would convert the prefix.
+    [[ -n ${WINE:-} || ! -e $prefix/../tracked_files ]] ||
+        die "This is Proton's prefix. Set WINE to the wine program of the Proton that runs it."
+    command -v -- "${WINE:-wine}" >/dev/null || die "This takes Wine, and there is no ${WINE:-wine}. Set WINE to it."
+    scratch=$(mktemp)
+    trap 'rm -f -- "$scratch"' EXIT
+    # A shell that waits until this script ends. Without one, Wine would boot for every command.
+    exec {hold}> >(WINEPREFIX=$prefix exec "${WINE:-wine}" cmd >/dev/null 2>&1)
+    tell_wine cmd /c exit
+}
+
+# Leaves a string value in "answer", or fails if there is none.
+read_value() {
+    ask_wine reg query "$1" /v "$2" || return
+    answer=$(sed -nE 's/^ +[^ ]+ +REG_(EXPAND_)?SZ *//p' <<<"$answer")
+}
+
+readonly overrides='HKCU\Software\Wine\DllOverrides'
+
+# Usage: set_override RECORD NAME. What it replaces goes into the record: a line, or nothing.
+set_override() {
+    local saved=$1/$2.override
+    if [[ ! -e $saved ]]; then
+        if read_value "$overrides" "${2%.dll}"; then
+            printf '%s\n' "$answer"
+        else
+            tell_wine reg query 'HKCU\Software' # the value is missing, unless this fails too
+        fi >"$saved.new"
+        mv -- "$saved.new" "$saved"
+    fi
+    tell_wine reg add "$overrides" /v "${2%.dll}" /d native,builtin /f
+    echo "Set the DLL override ${2%.dll}=native,builtin"
+}
+
+restore_override() {
+    local saved=$1/$2.override
+    [[ -e $saved ]] || return 0
+    if [[ -s $saved ]]; then
+        tell_wine reg add "$overrides" /v "${2%.dll}" /d "$(<"$saved")" /f
+    elif ! ask_wine reg delete "$overrides" /v "${2%.dll}" /f; then
+        tell_wine reg query 'HKCU\Software' # it was gone already, unless this fails too
+    fi
+    rm -- "$saved"
+    echo "Put the DLL override for ${2%.dll} back as it was"
+}
+
+# Usage: link_to_wines ARCH FOLDER NAME RECORD. Unlike a copy, a link stays current as Wine is upgraded.
+link_to_wines() {
+    local link=$2/${3%.dll}_wine.dll own
+    # Only a process of that architecture knows where its DLLs are, and the one in system32 may be
+    # out of reach: see "top". The argument has a space so that Wine quotes it.
+    cp --remove-destination -- "$2/cmd.exe" "$4"
+    tell_wine "C:\\windows\\${4#"$windows"/}\\cmd.exe" /c winepath -u '%WINEDLLDIR0%\a b'
+    rm -- "$4/cmd.exe"
+    answer=${answer##*$'\n'}
+    own=$(realpath -m -- "${answer%/a b}/${1/i686/i386}-windows/$3")
+    [[ -f $own ]] || die "Cannot find Wine's own $3: there is no $own."
+    ln -sfn -- "$own" "$link"
+    echo "Linked $link to $own"
+}
+
+# ---- Sets
+
+# Prints the folder for a file with these FLAGS that belongs to the system FOLDER.
+place_in() {
+    [[ $2 == *top* ]] && echo "${1%/system32}" || echo "$1"
+}
+
+install_set() {
+    local record=$records/$1 name flags i
+    mkdir -p -- "$record"
+    while read -r name flags; do
+        for i in "${!archs[@]}"; do
+            # Where 32-bit Wine is not installed, syswow64 is there but has no programs.
+            if [[ ! -e ${folders[i]}/cmd.exe ]]; then
+                echo "Left $name out of ${folders[i]}: this Wine runs no ${archs[i]} programs"
+                continue
+            fi
+            [[ $flags != *link* ]] || link_to_wines "${archs[i]}" "${folders[i]}" "$name" "$record"
+            install_file "${archs[i]}" "$(place_in "${folders[i]}" "$flags")" "$name" "$flags"
+        done
+        [[ $flags != *override* ]] || set_override "$record" "$name"
+    done < <(rows_of "$1")
+}
+
+# A service whose program is gone would fail at every start of the prefix.
+remove_service_of() {
+    local file=$1/$2
+    [[ $2 == rtmhost.exe ]] && is_ours "$file" &&
+        read_value 'HKLM\System\CurrentControlSet\Services\RemoteAccess' ImagePath &&
+        [[ ${answer,,} == *:\\windows\\?(system32\\|syswow64\\)rtmhost.exe* ]] || return 0
+    tell_wine "C:\\windows${file#"$windows"}" --remove-service
+    echo "Removed the service RemoteAccess"
+}
+
+uninstall_set() {
+    local record=$records/$1 name flags folder
+    while read -r name flags; do
+        restore_override "$record" "$name"
+        for folder in "${folders[@]}"; do
+            folder=$(place_in "$folder" "$flags")
+            remove_service_of "$folder" "$name"
+            uninstall_file "$folder" "$name"
+            [[ $flags != *link* ]] || rm -f -- "$folder/${name%.dll}_wine.dll"
+        done
+    done < <(rows_of "$1")
+    rm -r -- "$record"
+}
+
+install_all() {
+    local arch set name i
+    for arch in "${archs[@]}"; do
+        while read -r name _; do
+            [[ -f $source/$arch/$name ]] || die "There is no $source/$arch/$name to install."
+        done < <(echo rtm.dll && for set in "${chosen[@]}"; do rows_of "$set"; done)
+    done
+    ((${#chosen[@]} == 0)) || need_wine
+    for i in "${!archs[@]}"; do
+        install_file "${archs[i]}" "${folders[i]}" rtm.dll
+    done
+    for set in "${chosen[@]}"; do
+        install_set "$set"
+    done
+}
+
+uninstall_all() {
+    local record folder
+    for record in "$records"/*; do
+        [[ -n $(rows_of "${record##*/}") ]] || die "A later version installed --${record##*/}. Uninstall with that."
+        need_wine
+        uninstall_set "${record##*/}"
+    done
+    [[ ! -d $records ]] || rmdir -- "$records"
+    for folder in "${folders[@]}"; do
+        uninstall_file "$folder" rtm.dll
+    done
+}
+
 action=install
 source=$(dirname -- "$(readlink -f -- "$0")")
+chosen=()
 named=()
 while (($# > 0)); do
     case $1 in
@@ -90,7 +288,10 @@ while (($# > 0)); do
         source=${2:?--from needs a folder}
         shift
         ;;
-    -*) die "Unknown option $1. Try --help." ;;
+    -*)
+        [[ $1 == --?* && -n $(rows_of "${1#--}") ]] || die "Unknown option $1. Try --help."
+        chosen+=("${1#--}")
+        ;;
     *) named+=("$1") ;;
     esac
     shift
@@ -101,9 +302,11 @@ prefix=${named[0]:-${WINEPREFIX:-$HOME/.wine}}
 [[ $prefix != \~/* ]] || prefix=$HOME/${prefix#\~/} # not every shell expands NAME=~/folder
 [[ -f $prefix/system.reg || ! -f $prefix/pfx/system.reg ]] || prefix=$prefix/pfx
 windows=$prefix/drive_c/windows
+records=$windows/rtm-installed
 
 [[ -f $prefix/system.reg && -d $windows/system32 ]] ||
     die "$prefix is not a Wine prefix. Name one with WINEPREFIX=, or make it with wineboot."
+[[ $prefix == /* ]] || prefix=$PWD/$prefix # Wine takes no other
 
 archs=(i686)
 folders=("$windows/system32")
@@ -114,9 +317,4 @@ if grep -q '^#arch=win64' "$prefix/system.reg"; then
         folders+=("$windows/syswow64")
     fi
 fi
-for arch in "${archs[@]}"; do
-    [[ $action == uninstall || -f $source/$arch/rtm.dll ]] || die "There is no $source/$arch/rtm.dll to install."
-done
-for i in "${!archs[@]}"; do
-    "${action}_dll" "${archs[i]}" "${folders[i]}"
-done
+"${action}_all"

@@ -18,14 +18,15 @@ test_the_archive_has_stripped_products_headers_and_the_manual() {
     local arch file
     download
     cd 'a download' || return
-    ls install.sh README.md docs/building.md docs/example/follow.c include/{rtmv2,rtm,mgm,rtmimport}.h native/{rtm-run,librtm.a} \
-        {x86_64,i686}/{rtm.dll,librtm.a,rtmsh.exe,rtmhost.exe,rtutils.dll,mprapi.dll,rip.dll}
+    ls install.sh README.md docs/building.md docs/example/follow.c include/{rtmv2,rtm,mgm,rtmimport}.h native/{rtm-run,rtmctl,librtm.a} \
+        {x86_64,i686}/{rtm.dll,lib{rtm,rtutils,mprapi}.a,rtmsh.exe,rtmhost.exe,rtutils.dll,mprapi.dll,rip.dll} docs/mprapi.md
     for arch in x86_64 i686; do
         for file in "$arch"/*.{dll,exe}; do
             "$arch-w64-mingw32-nm" "$file" 2>&1 | grep -q 'no symbols'
         done
     done
     nm native/rtm-run 2>&1 | grep -q 'no symbols'
+    nm native/rtmctl 2>&1 | grep -q 'no symbols'
     gcc -Iinclude docs/example/follow.c -Lnative -lrtm -pthread -o ../follow
 }
 
@@ -42,7 +43,7 @@ test_the_manuals_links_lead_somewhere_in_the_archive() {
 test_every_program_has_help_and_the_archives_version() {
     local program launcher
     download
-    for program in x86_64/rtmsh.exe i686/rtmhost.exe native/rtm-run; do
+    for program in x86_64/rtmsh.exe i686/rtmhost.exe native/{rtm-run,rtmctl}; do
         launcher=()
         [[ $program != *.exe ]] || launcher=(wine_run)
         "${launcher[@]}" "a download/$program" --version >output

@@ -7,7 +7,7 @@ source "$(dirname -- "$0")/../../harness/script-harness.sh"
 readonly SUITE=$ROOT/tests/packaging/make
 
 # Nothing of the calling make reaches the ones below, and nothing here can reach the real home.
-unset MAKEFLAGS MFLAGS MAKELEVEL WINEPREFIX
+unset MAKEFLAGS MFLAGS MAKELEVEL WINEPREFIX WINE
 export HOME=$BUILD/scratch/no-home
 
 run_make() {
@@ -43,6 +43,8 @@ source "$SUITE/deps.sh"
 source "$SUITE/debian13.sh"
 # shellcheck source=install.sh
 source "$SUITE/install.sh"
+# shellcheck source=router.sh
+source "$SUITE/router.sh"
 # shellcheck source=dist.sh
 source "$SUITE/dist.sh"
 # shellcheck source=developing.sh

@@ -1,0 +1,131 @@
+# shellcheck shell=bash
+# install.sh --router, with a mock of Wine. The rtmhost suite installs with the real one.
+# shellcheck disable=SC2154 # "system32" and "syswow64" are set in install.sh
+
+# The mock keeps each DLL override as a file in the prefix, so that a snapshot shows them.
+mock_wine() {
+    local folder
+    fake_prefix 'a prefix'
+    mkdir -p 'a prefix/overrides' wines/{x86_64,i386}-windows
+    touch wines/{x86_64,i386}-windows/mprapi.dll
+    for folder in "$system32" "$syswow64"; do
+        echo "Wine's" | tee "$folder"/{cmd.exe,mprapi.dll} >"$folder/RTUTILS.DLL"
+    done
+    echo builtin >'a prefix/overrides/rtutils'
+    cat >mock <<'END'
+#!/bin/sh
+value=$WINEPREFIX/overrides/$5
+case "$1 $2 $4" in
+'reg add /v') echo "$7" >"$value" ;;
+'reg delete /v') exec /bin/rm "$value" ;;
+'reg query /v') read -r data <"$value" && echo "    $5    REG_SZ    $data" ;;
+*cmd.exe*) echo "$WINEPREFIX/../wines/a b" ;;
+esac
+END
+    chmod +x mock
+    export WINE=$PWD/mock
+}
+
+test_make_installs_the_router_only_when_asked_and_uninstalls_it_unasked() {
+    local file
+    mock_wine
+    snapshot 'a prefix' >before
+    WINE=false make_in_prefix install
+    must_fail cmp "$BUILD/x86_64/mprapi.dll" "$system32/mprapi.dll"
+    run_make install ROUTER=1 WINEPREFIX="$PWD/a prefix"
+    cmp "$BUILD/x86_64/rtmhost.exe" "$system32/../rtmhost.exe"
+    cmp "$BUILD/i686/rtmhost.exe" "$syswow64/rtmhost.exe"
+    for file in rtm.dll rtutils.dll mprapi.dll rip.dll; do
+        cmp "$BUILD/x86_64/$file" "$system32/$file"
+        cmp "$BUILD/i686/$file" "$syswow64/$file"
+    done
+    [[ $syswow64/mprapi_wine.dll -ef wines/i386-windows/mprapi.dll ]]
+    must_equal <(cat 'a prefix'/overrides/*) native,builtin native,builtin
+    make_in_prefix uninstall
+    snapshot 'a prefix' | diff before -
+}
+
+router_script() {
+    "$ROOT/tools/release/install.sh" --from "${FROM:-$BUILD}" "$@" 'a prefix' >output
+}
+
+test_a_vendors_rip_dll_stays_and_a_wine_without_x86_gets_only_x64_files() {
+    mock_wine
+    echo "a vendor's" >"$system32/RIP.DLL"
+    rm "$syswow64"/*
+    snapshot 'a prefix' >before
+    router_script --router
+    must_equal <(find 'a prefix' -iname 'rip.*' -exec cat {} +) "a vendor's"
+    must_equal <(ls "$syswow64") rtm.dll
+    must_contain output 'this Wine runs no i686 programs'
+    router_script --uninstall
+    snapshot 'a prefix' | diff before -
+}
+
+test_the_router_is_refused_without_the_right_wine_and_nothing_changes() {
+    mock_wine
+    snapshot 'a prefix' >before
+    WINE=./missing must_fail router_script --router
+    must_contain failure 'there is no ./missing'
+    WINE=false must_fail router_script --router
+    must_contain failure 'Wine failed'
+    touch tracked_files
+    WINE='' must_fail router_script --router
+    must_contain failure "Proton's prefix"
+    snapshot 'a prefix' | diff before -
+}
+
+# Runs the script, and kills it just before its Nth command that changes something. Fails if it
+# ended first.
+interrupt_at() {
+    local status=0
+    echo "$1" >countdown
+    PATH=$PWD/shims:$PATH WINE=$PWD/shims/mock router_script "${@:2}" 2>/dev/null || status=$?
+    ((status == 0 || status == 137)) || die "status $status at step $1"
+    ((status != 0))
+}
+
+make_shims() {
+    local program
+    mkdir shims
+    for program in "$PWD/mock" $(type -P cp mv ln rm mkdir rmdir); do
+        cat >"shims/${program##*/}" <<END
+#!/bin/sh
+case \$1\$2 in regquery | cmd* | C:*) ;; *) read -r left <countdown && echo \$((left -= 1)) >countdown ;; esac
+[ "\$left" != 0 ] || exec kill -KILL \$PPID
+exec ${program@Q} "\$@"
+END
+    done
+    chmod +x shims/*
+}
+
+test_an_install_or_uninstall_that_is_killed_at_any_step_is_finished_or_undone_by_the_next() {
+    local file step
+    mock_wine
+    make_shims
+    # One architecture and small files keep it quick.
+    sed -i s/win64/win32/ 'a prefix/system.reg'
+    mkdir -p small/i686
+    for file in rtm.dll rtmhost.exe rtutils.dll mprapi.dll rip.dll; do
+        echo "$file of rtm.dll for Wine" >"small/i686/$file"
+    done
+    export FROM=small TMPDIR=$PWD
+    snapshot 'a prefix' >before
+    router_script --router
+    snapshot 'a prefix' >installed
+
+    for ((step = 1; ; step++)); do
+        interrupt_at $step --uninstall || break
+        ((step % 2)) || { router_script --uninstall && snapshot 'a prefix' | diff before -; }
+        router_script --router
+        snapshot 'a prefix' | diff installed -
+    done
+    ((step > 15))
+    for ((step = 1; ; step++)); do
+        interrupt_at $step --router || break
+        ((step % 2)) || { router_script --router && snapshot 'a prefix' | diff installed -; }
+        router_script --uninstall
+        snapshot 'a prefix' | diff before -
+    done
+    ((step > 15))
+}

@@ -30,6 +30,7 @@ endef
 $(foreach arch,$(ARCHS),$(eval $(call rtmhost_test_rules,$(arch))))
 
 # Clients of mprapi.dll. Like a vendor's, they link with MinGW's own import library.
+SOAK_SUITES   += rtmhost
 NEEDS_rtmhost += $(call on_both,rip.dll $(addprefix rtmhost-tests/,installer.exe administer.exe mpr_checks.exe))
 
 define mprapi_client_rules

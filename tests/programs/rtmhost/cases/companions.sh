@@ -52,3 +52,10 @@ test_mprapi_stores_transports_and_interfaces() {
     mprapi_passes transports
     mprapi_passes interfaces
 }
+
+if [[ -n ${SOAK:-} ]]; then
+    test_mprapi_gives_up_on_a_router_that_never_answers() {
+        start_wine
+        mprapi_passes silence
+    }
+fi

@@ -16,9 +16,7 @@ other_arch() {
 }
 
 installed_host() {
-    local folder
-    folder=$(system_folder "$ARCH")
-    echo "${folder%/system32}/rtmhost.exe"
+    [[ $ARCH == x86_64 ]] && echo 'C:\windows\rtmhost.exe' || echo 'C:\windows\syswow64\rtmhost.exe'
 }
 
 # Prints the id of the one rtmhost process, or fails.

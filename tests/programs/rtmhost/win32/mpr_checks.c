@@ -1,4 +1,4 @@
-/* Usage: mpr_checks.exe blocks|transports|interfaces|router. This file has the MprInfo calls. */
+/* Usage: mpr_checks.exe blocks|transports|interfaces|router|silence. Here are the MprInfo calls. */
 #include "mpr_checks.h"
 
 DWORD empty[4] = {1, 16, 0, 0};
@@ -123,7 +123,8 @@ int main(int count, char *arguments[])
     } parts[] = {{"blocks", check_blocks},
                  {"transports", check_stored_transports},
                  {"interfaces", check_stored_interfaces},
-                 {"router", check_calls_to_a_router}};
+                 {"router", check_calls_to_a_router},
+                 {"silence", check_a_silent_router}};
 
     for (size_t i = 0; i < ARRAYSIZE(parts) && count == 2; i++) {
         if (strcmp(arguments[1], parts[i].name) == 0) {

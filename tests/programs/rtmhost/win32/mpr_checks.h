@@ -21,5 +21,6 @@ void check_blocks(void);
 void check_stored_transports(void);
 void check_stored_interfaces(void);
 void check_calls_to_a_router(void);
+void check_a_silent_router(void);
 
 #endif

@@ -108,3 +108,15 @@ void check_calls_to_a_router(void)
     check_replies(server);
     MprAdminServerDisconnect(server);
 }
+
+void check_a_silent_router(void)
+{
+    MPR_SERVER_HANDLE server = NULL;
+    HANDLE pipe = make_pipe();
+
+    EXPECT(MprAdminServerConnect(NULL, &server) == NO_ERROR);
+    CloseHandle(pipe);
+    pipe = make_pipe();
+    EXPECT(MprAdminTransportSetInfo(server, PID_IP, (BYTE *)seven, 40, NULL, 0) == ERROR_TIMEOUT);
+    CloseHandle(pipe);
+}

@@ -91,8 +91,7 @@ static Fault read_records(Scope scope, const uint8_t *bytes, size_t size, Settin
         uint32_t kind = 0;
         Record record;
 
-        if (size >= sizeof kind)
-            memcpy(&kind, bytes, sizeof kind);
+        memcpy(&kind, bytes, size < sizeof kind ? size : sizeof kind);
         if (kind == 0 || kind >= RECORD_KINDS)
             return "the block is too long, or has a record of an unknown kind";
         const size_t whole = sizeof kind + record_sizes[kind];

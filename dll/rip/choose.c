@@ -44,8 +44,8 @@ static bool is_usable(const Offer *offer, const Chosen *chosen, uint32_t origina
 /* Lower is better. An equal offer unseats one only if that is going stale (RFC 2453, 3.9.2). */
 static uint32_t rank_of(const Offer *offer, const Chosen *chosen)
 {
-    return offer->metric << 3 | (uint32_t)is_stale(offer) << 2 |
-           (uint32_t)(offer->neighbour != chosen->neighbour) << 1 | !is_a_path(offer, chosen);
+    return offer->metric * 8 + (is_stale(offer) ? 4 : 0) +
+           (offer->neighbour == chosen->neighbour ? 0 : 2) + (is_a_path(offer, chosen) ? 0 : 1);
 }
 
 /* Deletes the offers that are not usable, and gives the others, the best first. */

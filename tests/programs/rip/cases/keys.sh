@@ -43,16 +43,17 @@ test_only_a_fresh_packet_with_the_right_digest_is_believed() {
     stop_router
 }
 
+is_believed_at_zero() {
+    send west "$(signed 1 sesame 0 "$(entry 10.2.0.0/16 1)")"
+    grep -q '10.2.0.0/16 via' router.log
+}
+
 test_a_neighbour_may_count_from_zero_again_only_after_the_timeout() {
     local started
-    restarts() {
-        send west "$(signed 1 sesame 0 "$(entry 10.2.0.0/16 1)")"
-        grep -q '10.2.0.0/16 via' router.log
-    }
     make_network
     start_router <<<$'timeout 1s\ntrigger 50ms\nlog routes\nkey 1 md5 sesame'
     started=${EPOCHREALTIME//[.,]/}
     send west "$(signed 1 sesame 50 "$(entry 10.1.0.0/16 1)")"
-    wait_until restarts
+    wait_until is_believed_at_zero
     ((${EPOCHREALTIME//[.,]/} - started >= 950000))
 }

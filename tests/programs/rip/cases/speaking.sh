@@ -185,20 +185,22 @@ test_a_subnet_is_announced_at_its_interfaces_cost() {
     hears east '10.0.1.0/24 metric 7'
 }
 
+# has_passed_on COUNT METRIC refreshes west's table, and tells whether north has heard all of it.
+has_passed_on() {
+    long_table "$1" "$2" | on west "$BUILD/native/rip-neighbour" send 10.0.1.2 520 "$GROUP"
+    (($(grep "^11.*metric $(($2 + 1))$" north.log | sort -u | wc -l) == $1))
+}
+
 test_a_flood_of_requests_is_merged_and_holds_up_no_other_link() {
     local count=10000 request port
     request=01020000$(printf '%032x' 0)00000010
-    has_passed_on() {
-        long_table "$count" "$1" | on west "$BUILD/native/rip-neighbour" send 10.0.1.2 520 "$GROUP"
-        (($(grep "^11.*metric $(($1 + 1))$" north.log | sort -u | wc -l) == count))
-    }
     add_neighbour north 3
     make_network
     start_router <<<"dwords $HOUR $HOUR $HOUR 50"
-    wait_until has_passed_on 1
+    wait_until has_passed_on "$count" 1
 
     send east "$(printf "$request\n%.0s" {1..200})"
-    wait_until has_passed_on 2
+    wait_until has_passed_on "$count" 2
     # One answer began at once, and one more covers whoever asked meanwhile.
     (($(grep -c 'to 10.0.2.2:520' east.log) <= 2 * (count / 25 + 1)))
 

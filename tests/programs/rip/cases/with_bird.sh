@@ -1,11 +1,12 @@
 # shellcheck shell=bash
 # Against BIRD, on west and east.
 
+has_sixty_subnets() {
+    (($(NODE=$1 kernel_routes | grep -c '^10\.64\.') == 60))
+}
+
 test_bird_agrees_on_md5_and_hmac_sha_256_and_a_wrong_key_or_a_replay_is_refused() {
     local long='thirty-two bytes, and no more...' many=(10.64.{10..69}.0/24)
-    has_all() {
-        (($(NODE=$1 kernel_routes | grep -c '^10\.64\.') == ${#many[@]}))
-    }
     add_neighbour north 3
     make_network
     "$BUILD/native/rip-neighbour" record 10.0.2.1 >recorded &
@@ -19,8 +20,8 @@ key 200 hmac-sha-256 "$long"
 interface eth1
     key 1 md5 "open sesame"
 EOF
-    wait_until has_all .
-    wait_until has_all east
+    wait_until has_sixty_subnets .
+    wait_until has_sixty_subnets east
     NODE=west routes_become 10.0.{2,3}'.0/24 10.0.1.1' 10.{8,9}'.0.0/16 10.0.1.1'
     logs 'dropped a packet from 10.0.3.2: its digest is wrong'
     wait_until grep -q 'Authentication failed' north-bird.log
@@ -74,16 +75,18 @@ EOF
     stop_router
 }
 
+answered() {
+    grep -c 'bytes from' ping.log
+}
+
+has_answered_more_than() {
+    (($(answered) > $1))
+}
+
 test_a_ping_between_birds_loses_nothing_across_a_graceful_restart() {
     local ping said settings=$QUIET_WORDS$'\ngraceful-restart 1500ms\nkey 1 hmac-sha-256 sesame'
     # shellcheck disable=SC2034 # launch_router reads it
     local RUN_OPTIONS=(--import --keep 600)
-    answered() {
-        grep -c 'bytes from' ping.log
-    }
-    has_answered_more_than() {
-        (($(answered) > $1))
-    }
     make_network
     on west ip address add 10.8.8.8/32 dev lo
     on east ip address add 10.9.9.9/32 dev lo

@@ -68,7 +68,9 @@ static void write_error_stream(const char *text, size_t size)
     HANDLE stream = GetStdHandle(STD_ERROR_HANDLE);
     DWORD ignored = 0;
 
-    output_flush();
+    /* With no results waiting this writes no variable, so several threads may give messages. */
+    if (results.size > 0)
+        output_flush();
     if (GetConsoleMode(stream, &ignored)) {
         wchar_t wide[MESSAGE_SIZE];
         const int count = MultiByteToWideChar(CP_UTF8, 0, text, (int)size, wide, MESSAGE_SIZE);
@@ -82,17 +84,15 @@ void message(const char *format, ...)
 {
     char text[MESSAGE_SIZE];
     va_list arguments;
-    size_t size = 0;
 
     va_start(arguments, format);
     (void)vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
 
     /* Messages quote their input, which must not be able to drive the terminal. */
-    for (; text[size] != '\0'; size++) {
-        if ((uint8_t)text[size] < ' ' && text[size] != '\t')
-            text[size] = '?';
-    }
+    text_make_printable(text);
+
+    size_t size = strlen(text);
     text[size++] = '\n';
     write_error_stream(text, size);
 }

@@ -122,3 +122,20 @@ void text_append(char *text, size_t size, const char *format, ...)
     (void)vsnprintf(&text[used], size - used, format, arguments);
     va_end(arguments);
 }
+
+size_t control_character_size(const char *text)
+{
+    const uint8_t first = (uint8_t)text[0];
+
+    if (first == 0xC2)
+        return (uint8_t)text[1] >= 0x80 && (uint8_t)text[1] < 0xA0 ? 2 : 0;
+    return (first != '\0' && first < ' ') || first == 0x7F;
+}
+
+void text_make_printable(char *text)
+{
+    for (; *text != '\0'; text++) {
+        if (*text != '\t')
+            memset(text, '?', control_character_size(text));
+    }
+}

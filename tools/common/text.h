@@ -55,6 +55,12 @@ bool parse_milliseconds(const char *word, uint32_t *milliseconds, struct problem
 /* Prints onto the end of the string in `text`, a buffer of `size` bytes, as much as fits. */
 void text_append(char *text, size_t size, const char *format, ...) PRINTF_LIKE(3, 4);
 
+/* Turns each control character but the tab into '?', so that the text cannot drive a terminal. */
+void text_make_printable(char *text);
+
+/* The size of the control character that `text` begins with, or 0. The tab counts as one. */
+size_t control_character_size(const char *text);
+
 /* ASCII only, whatever the locale; and msvcrt's <ctype.h> costs a call for each character. */
 static inline bool is_digit(char c)
 {

@@ -8,7 +8,6 @@
 
 #include "../common/wide.h"
 #include "addresses.h"
-#include "state.h"
 
 /* IPV6_ADAPTER_BINDING_INFO, which MinGW lacks, up to its addresses. */
 struct ipv6_binding_header {
@@ -63,21 +62,19 @@ static struct bytes ipv6_list(const struct interface *interface)
     return list;
 }
 
-static void report(const struct protocol *protocol, const struct binding *binding, DWORD type,
+static void report(struct protocol *protocol, const struct binding *binding, DWORD type,
                    uint8_t *info)
 {
     if (protocol->calls.pfnInterfaceStatus)
-        protocol_check(
-            protocol,
-            protocol->calls.pfnInterfaceStatus(binding->index, binding->active, type, info),
-            "InterfaceStatus", binding->name.text);
+        CALL(protocol, "InterfaceStatus", binding->name.text,
+             protocol->calls.pfnInterfaceStatus(binding->index, binding->active, type, info));
 }
 
 /*
  * Reports the link's state first and its addresses second. An interface counts as active only once
  * the protocol has heard of an address.
  */
-static void report_changes(const struct protocol *protocol, struct binding *binding,
+static void report_changes(struct protocol *protocol, struct binding *binding,
                            const struct interface *interface)
 {
     struct lent_info sent;
@@ -101,7 +98,7 @@ static void report_changes(const struct protocol *protocol, struct binding *bind
         LIST_CLEAR(&list);
         return;
     }
-    lent_info_set(&sent, &list);
+    lent_info_set(&sent, &(struct data){.block = list});
     LIST_CLEAR(&list);
     binding->active = interface->addresses[protocol->family].count > 0;
     report(protocol, binding, RIS_INTERFACE_ADDRESS_CHANGE, sent.copy);
@@ -123,115 +120,181 @@ bool bindings_include(const struct protocol *protocol, uint32_t index)
     return binding && !binding->refused;
 }
 
-static struct binding *add(struct protocol *protocol, const struct interface *interface,
-                           const struct bytes *info)
+static DWORD add(struct protocol *protocol, const struct interface *interface,
+                 const struct data *data)
 {
     struct binding *binding = LIST_ADD(&protocol->bindings);
+    DWORD status = NO_ERROR;
 
     binding->index = interface->index;
     binding->name = interface->name;
     binding->has_media = true;
     binding->guid = allocate_zeroed(GUID_TEXT_SIZE * sizeof *binding->guid);
     to_wide(interface->guid, binding->guid, GUID_TEXT_SIZE);
-    lent_info_set(&binding->info, info);
-    if (protocol->calls.pfnAddInterface) {
-        const DWORD status = protocol->calls.pfnAddInterface(
-            binding->guid, interface->index, PERMANENT, interface->type, interface->access_type,
-            interface->connection_type, binding->info.copy, 1, (ULONG)info->count, 1);
-        binding->refused = !protocol_check(protocol, status, "AddInterface", binding->name.text);
-    }
-    return binding;
+    lent_info_set(&binding->info, data);
+    if (protocol->calls.pfnAddInterface)
+        status = CALL(protocol, "AddInterface", binding->name.text,
+                      protocol->calls.pfnAddInterface(
+                          binding->guid, interface->index, PERMANENT, interface->type,
+                          interface->access_type, interface->connection_type, binding->info.copy, 1,
+                          (ULONG)data->block.count, 1));
+    binding->refused = status != NO_ERROR;
+    return status;
 }
 
-static void remove_at(struct protocol *protocol, size_t position)
+static void take_away(struct protocol *protocol, struct binding *binding)
 {
-    struct binding *binding = &protocol->bindings.at[position];
-
     if (!binding->refused && protocol->calls.pfnDeleteInterface)
-        protocol_check(protocol, protocol->calls.pfnDeleteInterface(binding->index),
-                       "DeleteInterface", binding->name.text);
+        CALL(protocol, "DeleteInterface", binding->name.text,
+             protocol->calls.pfnDeleteInterface(binding->index));
+    binding->refused = true;
+}
+
+static void forget(struct protocol *protocol, struct binding *binding)
+{
+    take_away(protocol, binding);
     free(binding->guid);
     lent_info_free(&binding->info);
     lent_info_free(&binding->addresses);
-    memmove(binding, binding + 1, (--protocol->bindings.count - position) * sizeof *binding);
+
+    const size_t after = --protocol->bindings.count - (size_t)(binding - protocol->bindings.at);
+    memmove(binding, binding + 1, after * sizeof *binding);
 }
 
 void bindings_delete_all(struct protocol *protocol)
 {
     while (protocol->bindings.count > 0)
-        remove_at(protocol, 0);
+        forget(protocol, protocol->bindings.at);
 }
 
-static void set_info(const struct protocol *protocol, struct binding *binding,
-                     const struct bytes *info)
+static DWORD offer_info(struct protocol *protocol, const struct binding *binding,
+                        const struct lent_info *lent)
+{
+    if (protocol->calls.pfnSetInterfaceInfo)
+        return CALL(protocol, "SetInterfaceInfo", binding->name.text,
+                    protocol->calls.pfnSetInterfaceInfo(binding->index, lent->copy, 1,
+                                                        (ULONG)lent->original.count, 1));
+    if (bytes_equal(&lent->original, &binding->info.original))
+        return NO_ERROR;
+    protocol_say(protocol, LOG_ERROR, "it cannot take new data for %s while it runs",
+                 binding->name.text);
+    return ERROR_NOT_SUPPORTED;
+}
+
+/* Unless the old data is about to come back, a refusal costs the protocol the interface. */
+static DWORD set_info(struct protocol *protocol, struct binding *binding, const struct data *data)
 {
     struct lent_info lent;
 
-    if (bytes_equal(info, &binding->info.original))
-        return;
-    if (!protocol->calls.pfnSetInterfaceInfo) {
-        protocol_say(protocol, "it cannot take new data for %s while it runs", binding->name.text);
-        return;
-    }
-    lent_info_set(&lent, info);
+    if (lent_info_is_current(&binding->info, data))
+        return NO_ERROR;
+    lent_info_set(&lent, data);
 
-    const DWORD status =
-        protocol->calls.pfnSetInterfaceInfo(binding->index, lent.copy, 1, (ULONG)info->count, 1);
-    lent_info_settle(&binding->info, &lent,
-                     protocol_check(protocol, status, "SetInterfaceInfo", binding->name.text));
+    const DWORD status = offer_info(protocol, binding, &lent);
+    if (status != NO_ERROR && !protocol->plan.on_trial) {
+        protocol_say(protocol, LOG_ERROR, "it loses %s until it takes its data for it",
+                     binding->name.text);
+        take_away(protocol, binding);
+    }
+    lent_info_settle(&binding->info, &lent, status == NO_ERROR || binding->refused);
+    return status;
 }
 
-static void ask_for_update(const struct protocol *protocol, struct binding *binding)
+static void ask_for_update(struct protocol *protocol, const struct binding *binding)
 {
-    binding->updated = true;
     if (protocol->calls.pfnUpdateRoutes &&
         (protocol->calls.fSupportedFunctionality & RF_DEMAND_UPDATE_ROUTES)) {
-        const DWORD status = protocol->calls.pfnUpdateRoutes(binding->index);
+        const DWORD status = WATCHED(&protocol->watch, "DoUpdateRoutes", binding->name.text,
+                                     protocol->calls.pfnUpdateRoutes(binding->index));
         protocol_check(protocol, status == PENDING ? NO_ERROR : status, "DoUpdateRoutes",
                        binding->name.text);
     } else {
-        protocol_say(protocol, "it cannot do an autostatic update of %s", binding->name.text);
+        protocol_say(protocol, LOG_WARNING, "it cannot do an autostatic update of %s",
+                     binding->name.text);
     }
 }
 
-static bool wants(const struct protocol *protocol, const struct interface *interface,
-                  struct interface_config *entry)
+void bindings_ask_for_updates(struct protocol *protocol)
 {
-    const struct protocol_config *config =
-        config_find_protocol(&state.config, protocol->family, protocol->id);
+    for (size_t i = 0; i < protocol->bindings.count; i++) {
+        struct binding *binding = &protocol->bindings.at[i];
 
-    return config_for_interface(config, interface, entry) ||
-           (protocol->calls.fSupportedFunctionality & RF_ADD_ALL_INTERFACES);
+        if (binding->autostatic && binding->active && !binding->updated && !binding->refused) {
+            binding->updated = true;
+            ask_for_update(protocol, binding);
+        }
+    }
+}
+
+enum claim {
+    CLAIM_NONE,
+    CLAIM_ASKED, /* only because the protocol asks for every interface */
+    CLAIM_GIVEN,
+};
+
+static enum claim claim_to(const struct protocol *protocol, const struct interface *interface,
+                           struct interface_config *entry)
+{
+    if (config_for_interface(&protocol->plan.config, interface, entry))
+        return CLAIM_GIVEN;
+    return (protocol->calls.fSupportedFunctionality & RF_ADD_ALL_INTERFACES) && !entry->withheld
+               ? CLAIM_ASKED
+               : CLAIM_NONE;
+}
+
+/* Returns the protocol's refusal of data that it had not refused before. */
+static DWORD update(struct protocol *protocol, const struct interface *interface,
+                    const struct interface_config *entry, bool reloaded)
+{
+    struct binding *binding = find(protocol, interface->index);
+    const bool was_refused =
+        binding && binding->refused && lent_info_is_current(&binding->info, &entry->data);
+
+    if (was_refused && !reloaded)
+        return NO_ERROR;
+    if (binding && binding->refused) {
+        forget(protocol, binding);
+        binding = NULL;
+    }
+
+    const DWORD status = binding ? set_info(protocol, binding, &entry->data)
+                                 : add(protocol, interface, &entry->data);
+    binding = find(protocol, interface->index);
+    if (!binding->refused)
+        report_changes(protocol, binding, interface);
+    binding->autostatic = entry->autostatic;
+    if (reloaded || !binding->active)
+        binding->updated = false;
+    return was_refused ? NO_ERROR : status;
 }
 
 void bindings_update(struct protocol *protocol, bool reloaded)
 {
+    const struct interfaces *interfaces = &protocol->plan.interfaces;
     struct interface_config entry;
+    bool incomplete = false;
 
     for (size_t i = protocol->bindings.count; i-- > 0;) {
-        const struct binding *binding = &protocol->bindings.at[i];
-        const struct interface *interface = interfaces_find(&state.interfaces, binding->index);
+        struct binding *binding = &protocol->bindings.at[i];
+        const struct interface *interface = interfaces_find(interfaces, binding->index);
 
-        if (!interface || !wants(protocol, interface, &entry) || (reloaded && binding->refused))
-            remove_at(protocol, i);
+        if (!interface || claim_to(protocol, interface, &entry) == CLAIM_NONE)
+            forget(protocol, binding);
     }
-    for (size_t i = 0; i < state.interfaces.count; i++) {
-        const struct interface *interface = &state.interfaces.at[i];
-        struct binding *binding = find(protocol, interface->index);
+    for (size_t i = 0; i < interfaces->count; i++) {
+        const struct interface *interface = &interfaces->at[i];
+        const enum claim claim = claim_to(protocol, interface, &entry);
 
-        if (!wants(protocol, interface, &entry))
+        if (claim == CLAIM_NONE)
             continue;
-        if (!binding)
-            binding = add(protocol, interface, &entry.info);
-        if (binding->refused)
-            continue;
-        if (reloaded)
-            set_info(protocol, binding, &entry.info);
-        report_changes(protocol, binding, interface);
-        if (reloaded || !binding->active)
-            binding->updated = false;
-        if (entry.autostatic && binding->active && !binding->updated &&
-            protocol->phase == PHASE_RUNNING)
-            ask_for_update(protocol, binding);
+
+        const DWORD status = update(protocol, interface, &entry, reloaded);
+        const bool has_it = bindings_include(protocol, interface->index);
+
+        /* A protocol that asks for every interface may turn down those that nobody gave it. */
+        if (status != NO_ERROR && (claim == CLAIM_GIVEN || has_it))
+            protocol->refusal = status;
+        incomplete |= claim == CLAIM_GIVEN && !has_it;
     }
+    protocol->incomplete = incomplete;
 }

@@ -1,16 +1,16 @@
 /* Merges the sources of the configuration, and answers questions about the result. */
 #include "config.h"
 
+#include <inttypes.h>
 #include <rtmpref.h>
+#include <stdio.h>
 #include <string.h>
+#include <wchar.h>
 
+#include "../common/wide.h"
 #include "addresses.h"
 #include "config_file.h"
 #include "registry.h"
-
-enum {
-    MANAGER_TYPES = 0xFFFF, /* the high word of the manager's own entries in an info block */
-};
 
 static const struct {
     const char *name;
@@ -50,7 +50,7 @@ bool parse_protocol_id(const char *word, uint32_t *id, struct problem *problem)
         return fail(problem, "'%.60s' is not a protocol id, such as 8, 0x137000e or rip", word);
     if (!parse_dword(word, "a protocol id", id, problem))
         return false;
-    if (*id == 0 || *id == IPRTRMGR_PID || *id >> 16 == MANAGER_TYPES)
+    if (*id == 0 || *id == IPRTRMGR_PID || is_manager_type(*id))
         return fail(problem, "the id %s is reserved for the router manager", word);
     return true;
 }
@@ -59,6 +59,15 @@ bool is_static_protocol(uint32_t id)
 {
     return id == PROTO_IP_NT_STATIC || id == PROTO_IP_NT_STATIC_NON_DOD ||
            id == PROTO_IP_NT_AUTOSTATIC || id == PROTO_IP_NETMGMT;
+}
+
+size_t path_count(const struct static_routes *routes, size_t first)
+{
+    size_t count = 1;
+
+    while (first + count < routes->count && routes->at[first + count].continues)
+        count++;
+    return count;
 }
 
 bool static_route_from_row(const MIB_IPFORWARDROW *row, struct static_route *route)
@@ -100,30 +109,45 @@ struct protocol_config *config_add_protocol(struct config *config, enum family f
     return protocol;
 }
 
+void config_remove_protocol(struct config *config, enum family family, uint32_t id)
+{
+    struct protocol_config *protocol = config_find_protocol(config, family, id);
+
+    if (protocol) {
+        const size_t after = --config->protocols.count - (size_t)(protocol - config->protocols.at);
+
+        protocol_config_free(protocol);
+        memmove(protocol, protocol + 1, after * sizeof *protocol);
+    }
+}
+
 bool config_for_interface(const struct protocol_config *protocol, const struct interface *interface,
                           struct interface_config *merged)
 {
     bool found = false;
 
     /* The file's entries come first. If it has any, the registry's only supply data. */
+    const struct interface_config *entries = protocol->interfaces.at;
     const bool file_chooses =
-        protocol->interfaces.count > 0 && protocol->interfaces.at[0].origin != ORIGIN_REGISTRY;
+        protocol->interfaces.count > 0 &&
+        (entries->origin == ORIGIN_FILE || entries->origin == ORIGIN_WILDCARD);
 
     *merged = (struct interface_config){0};
     for (size_t i = 0; i < protocol->interfaces.count; i++) {
-        const struct interface_config *entry = &protocol->interfaces.at[i];
+        const struct interface_config *entry = &entries[i];
 
         if (entry->origin == ORIGIN_WILDCARD ? interface->type == IF_TYPE_SOFTWARE_LOOPBACK
                                              : !interface_is_named(interface, &entry->name))
             continue;
         found |= entry->origin != ORIGIN_REGISTRY || !file_chooses;
         merged->autostatic |= entry->autostatic;
-        if (entry->info.count > 0 && entry->origin >= merged->origin) {
-            merged->info = entry->info;
+        if ((entry->withheld || data_is_given(&entry->data)) && entry->origin >= merged->origin) {
+            merged->data = entry->data;
+            merged->withheld = entry->withheld;
             merged->origin = entry->origin;
         }
     }
-    return found;
+    return found && !merged->withheld;
 }
 
 static bool find_last(const struct preferences *preferences, uint32_t protocol, uint32_t *value)
@@ -149,21 +173,77 @@ uint32_t config_preference(const struct config *config, enum family family, uint
 
 bool config_load(const struct config_sources *sources, struct config *config)
 {
-    *config = (struct config){0};
+    *config = (struct config){.file = sources->file};
     for (size_t i = 0; i < sources->command_line.protocols.count; i++)
         *LIST_ADD(&config->protocols) = sources->command_line.protocols.at[i];
     if (sources->file && !config_file_read(sources->file, config))
         return false;
-    registry_read(config);
+    config->file_route_count = config->routes.count;
+    config->stored = registry_read();
+    return stored_take_all(config);
+}
+
+struct protocol_title protocol_title(const struct protocol_config *protocol)
+{
+    const wchar_t *separator = wcsrchr(protocol->dll, L'\\');
+    const struct narrow dll = to_narrow(separator ? separator + 1 : protocol->dll);
+    struct protocol_title title;
+
+    (void)snprintf(title.text, sizeof title.text, "protocol%s %" PRIu32 " (%.100s)",
+                   protocol->family == FAMILY_IPV6 ? "6" : "", protocol->id,
+                   dll.text[0] != '\0' ? dll.text : "no DLL");
+    return title;
+}
+
+bool protocol_config_equal(const struct protocol_config *a, const struct protocol_config *b)
+{
+    if (!bytes_equal(&a->data.block, &b->data.block) || a->interfaces.count != b->interfaces.count)
+        return false;
+    for (size_t i = 0; i < a->interfaces.count; i++) {
+        const struct interface_config *first = &a->interfaces.at[i];
+        const struct interface_config *second = &b->interfaces.at[i];
+
+        if (strcmp(first->name.text, second->name.text) != 0 || first->origin != second->origin ||
+            first->autostatic != second->autostatic || first->withheld != second->withheld ||
+            !bytes_equal(&first->data.block, &second->data.block))
+            return false;
+    }
     return true;
+}
+
+struct protocol_config protocol_config_copy(const struct protocol_config *protocol)
+{
+    struct protocol_config copy = *protocol;
+
+    copy.data = data_copy(&protocol->data);
+    LIST_COPY(&copy.interfaces, &protocol->interfaces);
+    for (size_t i = 0; i < copy.interfaces.count; i++)
+        copy.interfaces.at[i].data = data_copy(&protocol->interfaces.at[i].data);
+    return copy;
 }
 
 void protocol_config_free(struct protocol_config *protocol)
 {
     for (size_t i = 0; i < protocol->interfaces.count; i++)
-        LIST_CLEAR(&protocol->interfaces.at[i].info);
+        data_free(&protocol->interfaces.at[i].data);
     LIST_CLEAR(&protocol->interfaces);
-    LIST_CLEAR(&protocol->info);
+    data_free(&protocol->data);
+}
+
+struct config config_copy(const struct config *config)
+{
+    struct config copy = {.file = config->file,
+                          .router_id = config->router_id,
+                          .file_route_count = config->file_route_count,
+                          .stored = stored_copy(&config->stored)};
+
+    for (size_t i = 0; i < config->protocols.count; i++)
+        *LIST_ADD(&copy.protocols) = protocol_config_copy(&config->protocols.at[i]);
+    LIST_COPY(&copy.routes, &config->routes);
+    LIST_COPY(&copy.preferences, &config->preferences);
+    for (size_t family = 0; family < FAMILY_COUNT; family++)
+        LIST_COPY(&copy.stored_preferences[family], &config->stored_preferences[family]);
+    return copy;
 }
 
 void config_free(struct config *config)
@@ -175,4 +255,5 @@ void config_free(struct config *config)
     LIST_CLEAR(&config->preferences);
     for (size_t family = 0; family < FAMILY_COUNT; family++)
         LIST_CLEAR(&config->stored_preferences[family]);
+    stored_free(&config->stored);
 }

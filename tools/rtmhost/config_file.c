@@ -1,15 +1,16 @@
 /* Reads the configuration file a line at a time. A line's first word chooses its parser. */
 #include "config_file.h"
 
+#include <inttypes.h>
 #include <string.h>
 #include <wchar.h>
 
 #include "../common/input.h"
-#include "../common/output.h"
 #include "../common/route.h"
 #include "../common/wide.h"
 #include "addresses.h"
 #include "loader.h"
+#include "log.h"
 
 enum {
     MAX_COMPLAINTS = 20
@@ -79,9 +80,9 @@ static bool parse_protocol(struct parser *parser)
         config_add_protocol(parser->config, family, id, &parser->problem);
     if (!protocol)
         return false;
-    if (protocol->in_file)
+    if (protocol->line != 0)
         return fail(&parser->problem, "%s %s is given twice", words->at[0], words->at[1]);
-    protocol->in_file = true;
+    protocol->line = parser->reader.number;
     parser->protocol = protocol;
     if (words->count == 2 || protocol->dll[0] != L'\0')
         return true;
@@ -115,35 +116,54 @@ static bool parse_autostatic(struct parser *parser)
     return has_words(parser, 1, "autostatic");
 }
 
-static bool append_hex(const char *word, struct bytes *info, struct problem *problem)
+static bool append_hex(const char *word, struct bytes *block)
 {
     const size_t digits = strspn(word, "0123456789abcdefABCDEF");
 
     if (word[digits] != '\0' || digits % 2 != 0)
-        return fail(problem, "'%.60s' is not pairs of hex digits, such as 01 or 01ff", word);
+        return false;
     for (; *word != '\0'; word += 2) {
         const char pair[] = {word[0], word[1], '\0'};
-        *LIST_ADD(info) = (uint8_t)strtoul(pair, NULL, 16);
+        *LIST_ADD(block) = (uint8_t)strtoul(pair, NULL, 16);
     }
     return true;
 }
 
-static bool append_dword(const char *word, struct bytes *info, struct problem *problem)
+static bool append_dword(const char *word, struct bytes *block)
 {
+    struct problem unused;
     struct prefix address;
     uint32_t value = 0;
 
     if (strchr(word, '.') && !strchr(word, ':')) {
-        if (!address_parse(word, &address, problem))
+        if (!address_parse(word, &address, &unused))
             return false;
         value = ipv4_bits(&address);
-    } else if (!parse_dword(word, "a DWORD", &value, problem)) {
+    } else if (!parse_dword(word, "a DWORD", &value, &unused)) {
         return false;
     }
-    bytes_append(info, &value, sizeof value);
+    bytes_append(block, &value, sizeof value);
     return true;
 }
 
+/* The data that this line adds to, or NULL. */
+static struct data *data_for_line(struct parser *parser, bool is_named)
+{
+    struct data *data = parser->interface ? &parser->interface->data : &parser->protocol->data;
+
+    if ((is_named ? data->block.count : data->settings.count) > 0 &&
+        parser->protocol != &parser->rejected) {
+        fail(&parser->problem,
+             "named settings cannot be mixed with 'bytes' or 'dwords': see line %" PRIu32,
+             data->line);
+        return NULL;
+    }
+    if (data->line == 0)
+        data->line = parser->reader.number;
+    return data;
+}
+
+/* A bad value is counted, not shown: it may be part of a password. */
 static bool parse_data(struct parser *parser)
 {
     const struct words *words = &parser->words;
@@ -154,22 +174,45 @@ static bool parse_data(struct parser *parser)
     if (words->count == 1)
         return fail(&parser->problem, "'%s' needs values after it", words->at[0]);
 
-    struct bytes *info = parser->interface ? &parser->interface->info : &parser->protocol->info;
-    for (size_t i = 1; i < words->count; i++) {
-        if (!(is_hex ? append_hex : append_dword)(words->at[i], info, &parser->problem))
-            return false;
+    struct data *data = data_for_line(parser, false);
+    for (size_t i = 1; data && i < words->count; i++) {
+        if (!(is_hex ? append_hex : append_dword)(words->at[i], &data->block))
+            return fail(&parser->problem, "value %zu is not %s", i,
+                        is_hex ? "pairs of hex digits, such as 01 or 01ff"
+                               : "a 32-bit number or an address, such as 30, 0x1e or 192.0.2.1");
     }
-    return true;
+    return data != NULL;
 }
 
-static bool set_route_attribute(struct static_route *route, enum attribute attribute,
+static bool parse_setting(struct parser *parser)
+{
+    if (!parser->protocol)
+        return fail(&parser->problem, "expected " STATEMENT_NAMES ", not '%.60s'",
+                    parser->words.at[0]);
+
+    struct data *data = data_for_line(parser, true);
+    return data &&
+           data_add_setting(data, parser->reader.line, parser->reader.number, &parser->problem);
+}
+
+/* The first path also holds what all of them share. */
+struct route_line {
+    struct static_route paths[MAX_PATHS];
+    size_t count;
+    uint32_t given; /* attributes; the gateway and the interface are those of the last path */
+};
+
+static bool set_route_attribute(struct route_line *line, enum attribute attribute,
                                 const char *value, struct problem *problem)
 {
+    struct static_route *route = line->paths;
+
+    line->given |= attribute;
     switch (attribute) {
     case ATTRIBUTE_GATEWAY:
-        return address_parse(value, &route->gateway, problem);
+        return address_parse(value, &line->paths[line->count - 1].gateway, problem);
     case ATTRIBUTE_INTERFACE:
-        return interface_name_parse(value, &route->interface, problem);
+        return interface_name_parse(value, &line->paths[line->count - 1].interface, problem);
     case ATTRIBUTE_METRIC:
         return parse_number(value, "the metric", UINT32_MAX, &route->metric, problem);
     case ATTRIBUTE_PREFERENCE:
@@ -183,10 +226,9 @@ static bool set_route_attribute(struct static_route *route, enum attribute attri
     }
 }
 
-static bool parse_route_attributes(struct parser *parser, size_t next, struct static_route *route)
+static bool parse_route_attributes(struct parser *parser, size_t next, struct route_line *line)
 {
     const struct words *words = &parser->words;
-    uint32_t given = 0;
 
     while (next < words->count) {
         const char *keyword = words->at[next++];
@@ -194,46 +236,65 @@ static bool parse_route_attributes(struct parser *parser, size_t next, struct st
             word_is(keyword, "dev") ? ATTRIBUTE_INTERFACE : attribute_named(keyword);
 
         if (word_is(keyword, "blackhole")) {
-            route->blackhole = true;
+            line->paths->blackhole = true;
             continue;
         }
         if (attribute == ATTRIBUTE_NONE)
             return fail(&parser->problem,
                         "expected via, if, metric, preference, protocol or blackhole, not '%.60s'",
                         keyword);
-        if (given & attribute)
+        if (attribute == ATTRIBUTE_GATEWAY && (line->given & attribute)) {
+            if (line->count == MAX_PATHS)
+                return fail(&parser->problem, "a route has at most %d paths", MAX_PATHS);
+            line->count++;
+            line->given &= ~(uint32_t)(ATTRIBUTE_GATEWAY | ATTRIBUTE_INTERFACE);
+        }
+        if (line->given & attribute)
             return fail(&parser->problem, "'%s' is given twice", keyword);
         if (next == words->count)
             return fail(&parser->problem, "'%s' needs a value after it", keyword);
-        if (!set_route_attribute(route, attribute, words->at[next++], &parser->problem))
+        if (!set_route_attribute(line, attribute, words->at[next++], &parser->problem))
             return false;
-        given |= attribute;
     }
-    if (!(given & ATTRIBUTE_GATEWAY))
-        route->gateway = unspecified_address(route->dest.family);
+    if (!(line->given & ATTRIBUTE_GATEWAY))
+        line->paths->gateway = unspecified_address(line->paths->dest.family);
+    return true;
+}
+
+static bool check_path(const struct static_route *path, struct problem *problem)
+{
+    const bool has_interface = path->interface.text[0] != '\0';
+
+    if (path->gateway.family != path->dest.family)
+        return fail(problem, "the prefix and the gateway must be both IPv4 or both IPv6");
+    if (path->blackhole == (has_interface || !is_unspecified(&path->gateway)))
+        return fail(problem, "a route needs 'via' or 'if', or else 'blackhole' alone");
+    if (is_ipv6_link_local(&path->gateway) && !has_interface)
+        return fail(problem, "a link-local gateway needs 'if NAME'");
     return true;
 }
 
 static bool parse_route(struct parser *parser)
 {
-    struct static_route route = {.protocol = PROTO_IP_NT_STATIC, .metric = 1};
-    struct problem *problem = &parser->problem;
+    struct route_line line = {.paths = {{.protocol = PROTO_IP_NT_STATIC, .metric = 1}}, .count = 1};
+    struct static_route *first = line.paths;
     size_t next = 1;
 
-    if (!route_parse_prefix(&parser->words, &next, &route.dest, problem) ||
-        !parse_route_attributes(parser, next, &route))
+    if (!route_parse_prefix(&parser->words, &next, &first->dest, &parser->problem) ||
+        !parse_route_attributes(parser, next, &line))
         return false;
     if (word_is(parser->words.at[1], "default"))
-        route.dest.family = route.gateway.family;
+        first->dest.family = first->gateway.family;
+    for (size_t i = 0; i < line.count; i++) {
+        struct static_route path = *first;
 
-    const bool has_interface = route.interface.text[0] != '\0';
-    if (route.gateway.family != route.dest.family)
-        return fail(problem, "the prefix and the gateway must be both IPv4 or both IPv6");
-    if (route.blackhole == (has_interface || !is_unspecified(&route.gateway)))
-        return fail(problem, "a route needs 'via' or 'if', or else 'blackhole' alone");
-    if (is_ipv6_link_local(&route.gateway) && !has_interface)
-        return fail(problem, "a link-local gateway needs 'if NAME'");
-    *LIST_ADD(&parser->config->routes) = route;
+        path.gateway = line.paths[i].gateway;
+        path.interface = line.paths[i].interface;
+        path.continues = i > 0;
+        if (!check_path(&path, &parser->problem))
+            return false;
+        *LIST_ADD(&parser->config->routes) = path;
+    }
     return true;
 }
 
@@ -284,10 +345,7 @@ static bool parse_line(struct parser *parser)
         if (word_is_among(parser->words.at[0], statements[i].keywords))
             return statements[i].parse(parser);
     }
-    return fail(&parser->problem,
-                "expected protocol, protocol6, interface, bytes, dwords, autostatic, route, "
-                "preference or router-id, not '%.60s'",
-                parser->words.at[0]);
+    return parse_setting(parser);
 }
 
 static bool parse_lines(struct parser *parser, const char *name)
@@ -300,10 +358,11 @@ static bool parse_lines(struct parser *parser, const char *name)
         if (status == LINE_READ && parse_line(parser))
             continue;
         if (complaints++ == MAX_COMPLAINTS) {
-            message("%s: giving up after %d bad lines", name, MAX_COMPLAINTS);
+            log_line(LOG_ERROR, "%s: giving up after %d bad lines", name, MAX_COMPLAINTS);
             break;
         }
-        message_at(name, parser->reader.number, parser->problem.text);
+        log_line(LOG_ERROR, "%s:%" PRIu32 ": %s", name, parser->reader.number,
+                 parser->problem.text);
     }
     return complaints == 0;
 }
@@ -318,7 +377,7 @@ bool config_file_read(const wchar_t *path, struct config *config)
     memset(&parser, 0, sizeof parser);
     parser.config = config;
     if (!input_open(&input, path, &parser.problem)) {
-        message("rtmhost: %s: %s", name.text, parser.problem.text);
+        log_error("%s: %s", name.text, parser.problem.text);
         return false;
     }
     if (GetFullPathNameW(path, PATH_SIZE, parser.folder, &last_part) < PATH_SIZE && last_part)

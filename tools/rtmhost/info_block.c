@@ -1,80 +1,79 @@
-/* Takes info blocks apart and builds them. They come from the registry, so no size is trusted. */
+/* Takes info blocks apart, edits them, and says what is wrong with one. */
 #include "info_block.h"
-
-#include <string.h>
-#include <windows.h>
-
-#include <rtinfo.h>
-
-enum {
-    HEADER_SIZE = offsetof(RTR_INFO_BLOCK_HEADER, TocEntry)
-};
 
 size_t info_entry_size(const struct info_entry *entry)
 {
     return (size_t)entry->item_size * entry->item_count;
 }
 
-bool info_block_parse(const struct bytes *block, struct info_entries *entries,
-                      struct problem *problem)
+struct bytes info_entry_data(const struct info_entry *entry)
 {
-    RTR_INFO_BLOCK_HEADER header = {0};
+    struct bytes data = {0};
 
-    *entries = (struct info_entries){0};
-    if (block->count == 0)
-        return true;
-    if (block->count < HEADER_SIZE)
-        return fail(problem, "it is shorter than a block's header");
-    memcpy(&header, block->at, HEADER_SIZE);
-    if (header.Version != RTR_INFO_BLOCK_VERSION)
-        return fail(problem, "its version is %lu, not 1", header.Version);
-    if (header.Size > block->count)
-        return fail(problem, "it is shorter than the %lu bytes that it claims", header.Size);
-    if (HEADER_SIZE + (uint64_t)header.TocEntriesCount * sizeof(RTR_TOC_ENTRY) > header.Size)
-        return fail(problem, "its table of contents overruns its size");
-
-    for (size_t i = 0; i < header.TocEntriesCount; i++) {
-        RTR_TOC_ENTRY entry;
-        memcpy(&entry, &block->at[HEADER_SIZE + i * sizeof entry], sizeof entry);
-
-        const uint64_t size = (uint64_t)entry.InfoSize * entry.Count;
-        if (size > 0 && entry.Offset + size > header.Size) {
-            LIST_CLEAR(entries);
-            return fail(problem, "its entry of type 0x%lx overruns its size", entry.InfoType);
-        }
-        *LIST_ADD(entries) = (struct info_entry){entry.InfoType, entry.InfoSize, entry.Count,
-                                                 &block->at[size > 0 ? entry.Offset : 0]};
-    }
-    return true;
+    bytes_append(&data, entry->data, entry->item_count > 0 ? entry->item_size : 0);
+    return data;
 }
 
-static void pad(struct bytes *block)
+bool is_manager_type(uint32_t type)
 {
-    while (block->count % ALIGN_SIZE != 0)
-        *LIST_ADD(block) = 0;
+    return type >> 16 == 0xFFFF;
+}
+
+bool info_block_check(const struct bytes *block, struct problem *problem)
+{
+    static const char *const faults[] = {
+        [BLOCK_NO_HEADER] = "it is shorter than a block's header",
+        [BLOCK_OTHER_VERSION] = "its version is not 1",
+        [BLOCK_CUT_SHORT] = "it is shorter than it claims to be",
+        [BLOCK_CONTENTS_OVERRUN] = "its table of contents overruns its size",
+        [BLOCK_ENTRY_OVERRUN] = "an entry overruns its size",
+    };
+    const enum block_fault fault =
+        block->count > 0 ? block_check(block->at, block->count) : BLOCK_SOUND;
+
+    return fault == BLOCK_SOUND || fail(problem, "%s", faults[fault]);
+}
+
+struct info_entries info_block_entries(const struct bytes *block)
+{
+    struct info_entries entries = {0};
+
+    for (uint32_t i = 0; block->count > 0 && i < block_entry_count(block->at); i++)
+        *LIST_ADD(&entries) = block_entry(block->at, i);
+    return entries;
 }
 
 struct bytes info_block_build(const struct info_entries *entries)
 {
     struct bytes block = {0};
+    const uint32_t size = block_measure(entries->at, entries->count);
 
-    do
-        *LIST_ADD(&block) = 0;
-    while (block.count < HEADER_SIZE + entries->count * sizeof(RTR_TOC_ENTRY));
-    pad(&block);
-    for (size_t i = 0; i < entries->count; i++) {
-        const struct info_entry *entry = &entries->at[i];
-        const RTR_TOC_ENTRY contents = {entry->type, entry->item_size, entry->item_count,
-                                        (ULONG)block.count};
+    /* Entries that overlap can add up to more than a block can hold. */
+    if (size == 0)
+        exit_for_lack_of_memory();
+    block_write(entries->at, entries->count, bytes_extend(&block, size));
+    return block;
+}
 
-        memcpy(&block.at[HEADER_SIZE + i * sizeof contents], &contents, sizeof contents);
-        bytes_append(&block, entry->data, info_entry_size(entry));
-        pad(&block);
+void info_block_replace(struct bytes *block, uint32_t type, const struct info_entry entries[],
+                        size_t count)
+{
+    struct info_entries before = info_block_entries(block);
+    struct info_entries after = {0};
+    size_t placed = 0;
+
+    for (size_t i = 0; i <= before.count; i++) {
+        if (i < before.count && before.at[i].type != type) {
+            *LIST_ADD(&after) = before.at[i];
+            continue;
+        }
+        while (placed < count)
+            *LIST_ADD(&after) = entries[placed++];
     }
 
-    const RTR_INFO_BLOCK_HEADER header = {.Version = RTR_INFO_BLOCK_VERSION,
-                                          .Size = (ULONG)block.count,
-                                          .TocEntriesCount = (ULONG)entries->count};
-    memcpy(block.at, &header, HEADER_SIZE);
-    return block;
+    const struct bytes built = info_block_build(&after);
+    LIST_CLEAR(&before);
+    LIST_CLEAR(&after);
+    LIST_CLEAR(block);
+    *block = built;
 }

@@ -9,11 +9,50 @@
 #include "../common/wide.h"
 #include "addresses.h"
 
+/* How many bytes at the start of `text` cannot stand in a word. */
+static size_t awkward_size(const char *text)
+{
+    if (text[0] == '\xC2' && text[1] == '\xA0') /* a no-break space */
+        return 2;
+    return *text != '\0' && strchr(" ,;\"#\\", *text) ? 1 : control_character_size(text);
+}
+
+struct interface_word interface_name_to_word(const struct interface_name *name)
+{
+    struct interface_word word = {{0}};
+    size_t awkward = 0;
+
+    for (const char *at = name->text; *at != '\0'; at++) {
+        awkward = awkward > 1 ? awkward - 1 : awkward_size(at);
+        if (awkward > 0)
+            text_append(word.text, sizeof word.text, "\\x%02x", (uint8_t)*at);
+        else
+            text_append(word.text, sizeof word.text, "%c", *at);
+    }
+    return word;
+}
+
+/* Returns 0 unless `text` begins with \xNN. */
+static char escaped_byte(const char *text)
+{
+    if (strncmp(text, "\\x", 2) != 0 || strspn(&text[2], "0123456789abcdefABCDEF") < 2)
+        return 0;
+    return (char)strtoul((const char[]){text[2], text[3], '\0'}, NULL, 16);
+}
+
 bool interface_name_parse(const char *word, struct interface_name *name, struct problem *problem)
 {
-    if (strlen(word) >= sizeof name->text)
-        return fail(problem, "'%.60s...' is too long for an interface's name", word);
-    (void)snprintf(name->text, sizeof name->text, "%s", word);
+    size_t length = 0;
+
+    *name = (struct interface_name){{0}};
+    for (const char *at = word; *at != '\0'; at++) {
+        const char escaped = escaped_byte(at);
+
+        if (length == sizeof name->text - 1)
+            return fail(problem, "'%.60s...' is too long for an interface's name", word);
+        name->text[length++] = (char)(escaped ? escaped : *at);
+        at += escaped ? strlen("xNN") : 0;
+    }
     return true;
 }
 
@@ -138,8 +177,25 @@ static void add_address(struct interface *interface, const struct interface *bef
         *LIST_ADD(&interface->addresses[address.family]) = address;
 }
 
+/* Whether the kernel sends to `peer` from a /32 address of the link. Connecting sends nothing. */
+static bool is_peer(const struct interface *interface, uint32_t peer)
+{
+    const SOCKET probe = socket(AF_INET, SOCK_DGRAM, 0);
+    SOCKADDR_IN address = {.sin_family = AF_INET, .sin_port = 1, .sin_addr.s_addr = peer};
+    int size = sizeof address;
+
+    if (probe == INVALID_SOCKET)
+        return true; /* the route alone must do */
+
+    const bool connected = connect(probe, (const SOCKADDR *)&address, size) == 0 &&
+                           getsockname(probe, (SOCKADDR *)&address, &size) == 0;
+    const struct prefix source = ipv4_address(address.sin_addr.s_addr);
+    closesocket(probe);
+    return connected && has_address(interface, &source);
+}
+
 /* Wine shows the far end only as the host route that Linux makes for it, with metric 0. */
-static uint32_t find_far_end(uint32_t index)
+static uint32_t find_far_end(const struct interface *interface)
 {
     MIB_IPFORWARD_TABLE2 *table = NULL;
     uint32_t far_end = 0;
@@ -148,27 +204,31 @@ static uint32_t find_far_end(uint32_t index)
         return 0;
     for (size_t i = 0; i < table->NumEntries && far_end == 0; i++) {
         const MIB_IPFORWARD_ROW2 *row = table->Table + i;
+        const uint32_t dest = row->DestinationPrefix.Prefix.Ipv4.sin_addr.s_addr;
 
-        if (row->InterfaceIndex == index && row->DestinationPrefix.PrefixLength == 32 &&
-            row->Metric == 0 && row->NextHop.Ipv4.sin_addr.s_addr == 0)
-            far_end = row->DestinationPrefix.Prefix.Ipv4.sin_addr.s_addr;
+        if (row->InterfaceIndex == interface->index && row->DestinationPrefix.PrefixLength == 32 &&
+            row->Metric == 0 && row->NextHop.Ipv4.sin_addr.s_addr == 0 && is_peer(interface, dest))
+            far_end = dest;
     }
     FreeMibTable(table);
     return far_end;
 }
 
-/* The kernel's table may be huge, so it is read only when the link's address changes. */
+/* The kernel's table may be huge, so it is read only when the addresses change or the peer goes. */
 static void set_far_end(struct interface *interface, const struct interface *before)
 {
     const struct addresses *ipv4 = &interface->addresses[FAMILY_IPV4];
+    bool has_host_address = false;
 
-    if ((interface->type != IF_TYPE_PPP && interface->type != IF_TYPE_OTHER) || ipv4->count == 0 ||
-        ipv4->at[0].length != 32)
+    for (size_t i = 0; i < ipv4->count; i++)
+        has_host_address |= ipv4->at[i].length == 32;
+    if (!has_host_address || interface->type == IF_TYPE_SOFTWARE_LOOPBACK)
         return;
-    if (before && addresses_equal(ipv4, &before->addresses[FAMILY_IPV4]))
+    if (before && addresses_equal(ipv4, &before->addresses[FAMILY_IPV4]) &&
+        (before->far_end == 0 || is_peer(interface, before->far_end)))
         interface->far_end = before->far_end;
     else
-        interface->far_end = find_far_end(interface->index);
+        interface->far_end = find_far_end(interface);
 }
 
 static struct interface from_row(const MIB_IF_ROW2 *row)
@@ -226,6 +286,18 @@ DWORD interfaces_read(const struct interfaces *previous, struct interfaces *inte
         FreeMibTable(links);
     FreeMibTable(addresses);
     return status;
+}
+
+struct interfaces interfaces_copy(const struct interfaces *interfaces)
+{
+    struct interfaces copy;
+
+    LIST_COPY(&copy, interfaces);
+    for (size_t i = 0; i < copy.count; i++) {
+        for (size_t family = 0; family < FAMILY_COUNT; family++)
+            LIST_COPY(&copy.at[i].addresses[family], &interfaces->at[i].addresses[family]);
+    }
+    return copy;
 }
 
 void interfaces_free(struct interfaces *interfaces)

@@ -17,6 +17,11 @@ struct interface_name {
     char text[INTERFACE_NAME_SIZE];
 };
 
+/* A name as one word of a configuration file. */
+struct interface_word {
+    char text[INTERFACE_NAME_SIZE * sizeof "x1b"];
+};
+
 /* Addresses, each with the length of its subnet. */
 struct addresses {
     LIST_OF(struct prefix);
@@ -34,7 +39,7 @@ struct interface {
     bool enabled;
     bool has_media;
     struct addresses addresses[FAMILY_COUNT]; /* none unless it is enabled and has media */
-    uint32_t far_end;                         /* of a point-to-point link: IPv4, or 0 */
+    uint32_t far_end;                         /* the peer of a /32 address, or 0 */
 };
 
 struct interfaces {
@@ -43,6 +48,7 @@ struct interfaces {
 
 /* `previous` saves asking again about what has not changed. Returns a Windows error code. */
 DWORD interfaces_read(const struct interfaces *previous, struct interfaces *interfaces);
+struct interfaces interfaces_copy(const struct interfaces *interfaces);
 void interfaces_free(struct interfaces *interfaces);
 
 const struct interface *interfaces_find(const struct interfaces *interfaces, uint32_t index);
@@ -55,6 +61,8 @@ bool interface_is_up(const struct interface *interface);
 /* Whether the two agree in all that protocols and routes depend on. */
 bool interface_equal(const struct interface *a, const struct interface *b);
 
+/* A byte that would end the word, or is a control character, is written as \xNN. */
+struct interface_word interface_name_to_word(const struct interface_name *name);
 bool interface_name_parse(const char *word, struct interface_name *name, struct problem *problem);
 struct interface_name interface_name_of(const wchar_t *text);
 

@@ -17,6 +17,11 @@
     ((list)->at = list_grow((list)->at, (list)->count, sizeof *(list)->at), \
      &(list)->at[(list)->count++])
 
+/* Makes `list` a new list with the items of `source`, which are copied as they are. */
+#define LIST_COPY(list, source)                                                 \
+    ((list)->at = list_copy((source)->at, (source)->count, sizeof *(list)->at), \
+     (list)->count = (source)->count)
+
 #define LIST_CLEAR(list) (free((list)->at), (list)->at = NULL, (list)->count = 0)
 
 struct bytes {
@@ -24,8 +29,14 @@ struct bytes {
 };
 
 void *list_grow(void *items, size_t count, size_t item_size);
+void *list_copy(const void *items, size_t count, size_t item_size);
 void *allocate_zeroed(size_t size);
 
+_Noreturn void exit_for_lack_of_memory(void);
+
+/* Appends `size` bytes for the caller to fill, and points at them. */
+uint8_t *bytes_extend(struct bytes *bytes, size_t size);
+struct bytes bytes_copy(const struct bytes *bytes);
 void bytes_append(struct bytes *bytes, const void *data, size_t size);
 bool bytes_equal(const struct bytes *a, const struct bytes *b);
 

@@ -8,8 +8,8 @@
 #include <string.h>
 #include <wchar.h>
 
-#include "../common/output.h"
 #include "../common/wide.h"
+#include "log.h"
 
 #ifdef _WIN64
 #define OWN_MACHINE IMAGE_FILE_MACHINE_AMD64
@@ -128,13 +128,19 @@ static void warn_of_wine_copy(const char *name)
     const char *base = (const char *)GetModuleHandleA(name);
 
     if (base && memcmp(&base[sizeof(IMAGE_DOS_HEADER)], mark, sizeof mark) == 0)
-        message("rtmhost: Wine's own %s is loaded, whose functions mostly abort: keep ours beside "
-                "rtmhost.exe",
-                name);
+        log_warning("Wine's own %s is loaded, whose functions mostly abort: keep ours beside "
+                    "rtmhost.exe",
+                    name);
+}
+
+void loader_warn_of_wine_copies(void)
+{
+    warn_of_wine_copy("rtutils.dll");
+    warn_of_wine_copy("mprapi.dll");
 }
 
 /* GCC leaves the decoration on an x86 export unless it is told not to. */
-static PREGISTER_PROTOCOL find_entry(HMODULE module)
+PREGISTER_PROTOCOL loader_find_entry(HMODULE module)
 {
     static const char *const names[] = {"RegisterProtocol", "RegisterProtocol@8",
                                         "_RegisterProtocol@8"};
@@ -145,7 +151,16 @@ static PREGISTER_PROTOCOL find_entry(HMODULE module)
     return (PREGISTER_PROTOCOL)(void (*)(void))entry;
 }
 
-PREGISTER_PROTOCOL loader_load(const wchar_t *path, struct problem *problem)
+RTM_GET_PROTOCOL_SETTINGS loader_find_settings(HMODULE module)
+{
+    FARPROC entry = GetProcAddress(module, RTM_SETTINGS_EXPORT);
+
+    if (!entry)
+        entry = GetProcAddress(module, RTM_SETTINGS_EXPORT "@4");
+    return (RTM_GET_PROTOCOL_SETTINGS)(void (*)(void))entry;
+}
+
+HMODULE loader_load(const wchar_t *path, struct problem *problem)
 {
     const wchar_t *last_part = wcsrchr(path, L'\\');
     wchar_t folder[PATH_SIZE] = {0};
@@ -161,15 +176,7 @@ PREGISTER_PROTOCOL loader_load(const wchar_t *path, struct problem *problem)
     SetDllDirectoryW(last_part ? folder : NULL);
 
     HMODULE module = LoadLibraryW(path);
-    if (!module) {
+    if (!module)
         explain_failure(path, GetLastError(), problem);
-        return NULL;
-    }
-    warn_of_wine_copy("rtutils.dll");
-    warn_of_wine_copy("mprapi.dll");
-
-    const PREGISTER_PROTOCOL entry = find_entry(module);
-    if (!entry)
-        fail(problem, "it does not export RegisterProtocol, so it is not a routing protocol");
-    return entry;
+    return module;
 }

@@ -12,6 +12,13 @@ bool loader_locate(const char *name, const wchar_t *folder, wchar_t path[PATH_SI
                    struct problem *problem);
 
 /* The DLL stays loaded for good: its threads may run on after it says that it has stopped. */
-PREGISTER_PROTOCOL loader_load(const wchar_t *path, struct problem *problem);
+HMODULE loader_load(const wchar_t *path, struct problem *problem);
+
+/* These return NULL if the DLL lacks the export. */
+PREGISTER_PROTOCOL loader_find_entry(HMODULE module);
+RTM_GET_PROTOCOL_SETTINGS loader_find_settings(HMODULE module);
+
+/* Says so if a protocol has been given Wine's rtutils.dll or mprapi.dll in place of ours. */
+void loader_warn_of_wine_copies(void);
 
 #endif

@@ -3,7 +3,6 @@
  * command line, and manager.c does the rest. See docs/rtmhost.md.
  */
 #include <rtmversion.h>
-#include <stdio.h>
 #include <string.h>
 #include <wchar.h>
 
@@ -13,8 +12,12 @@
 #include "../common/output.h"
 #include "../common/wide.h"
 #include "config_print.h"
+#include "instance.h"
 #include "loader.h"
-#include "registry.h"
+#include "log.h"
+#include "service.h"
+#include "service_setup.h"
+#include "settings.h"
 #include "signals.h"
 
 #define USAGE "usage: rtmhost.exe [--protocol ID[=DLL]]... [--config FILE] [OPTION]..."
@@ -23,13 +26,17 @@ enum action {
     ACTION_RUN,
     ACTION_CHECK,
     ACTION_RELOAD,
+    ACTION_STOP,
+    ACTION_INSTALL_SERVICE,
+    ACTION_REMOVE_SERVICE,
+    ACTION_SERVE,
     ACTION_HELP,
     ACTION_VERSION,
 };
 
 struct options {
     enum action action;
-    struct config_sources sources;
+    struct run_options run;
 };
 
 int wmain(int count, wchar_t *arguments[]);
@@ -43,9 +50,13 @@ static const char help[] =
           "  --protocol ID[=DLL]   run an IPv4 protocol; with no DLL, the one installed for ID\n"
           "  --protocol6 ID[=DLL]  the same for IPv6\n"
           "  --config FILE         read protocols, their data, static routes and preferences\n"
+          "  --log FILE            append messages to FILE, each with a time and a severity\n"
           "  --trace               show what the protocols trace through rtutils.dll\n"
           "  --check               only read the configuration, and print what it comes to\n"
           "  --reload              make the rtmhost that runs with FILE read it again\n"
+          "  --stop                stop the rtmhost that runs with the same configuration\n"
+          "  --install-service     register it, with these options, as the service RemoteAccess\n"
+          "  --remove-service      stop and remove that service, but keep its configuration\n"
           "  --help, --version";
 
 static bool parse_protocol(enum family family, const wchar_t *value, struct config *config,
@@ -66,6 +77,19 @@ static bool parse_protocol(enum family family, const wchar_t *value, struct conf
     return protocol && (!dll || loader_locate(dll, L"", protocol->dll, problem));
 }
 
+/* --check and --reload have always been allowed together, and the last counts. */
+static bool choose(struct options *options, enum action action, struct problem *problem)
+{
+    if (options->action == ACTION_HELP || options->action == ACTION_VERSION)
+        return true;
+    if (options->action != ACTION_RUN && options->action != action &&
+        (options->action > ACTION_RELOAD || action > ACTION_RELOAD))
+        return fail(problem,
+                    "give only one of --check, --reload, --stop and the service's options");
+    options->action = action;
+    return true;
+}
+
 static bool take_argument(int argument, const wchar_t *value, struct options *options,
                           struct problem *problem)
 {
@@ -73,21 +97,33 @@ static bool take_argument(int argument, const wchar_t *value, struct options *op
     case '4':
     case '6':
         return parse_protocol(argument == '6' ? FAMILY_IPV6 : FAMILY_IPV4, value,
-                              &options->sources.command_line, problem);
+                              &options->run.sources.command_line, problem);
     case 'f':
-        if (options->sources.file)
+        if (options->run.sources.file)
             return fail(problem, "--config is given twice");
-        options->sources.file = value;
+        options->run.sources.file = value;
+        return true;
+    case 'l':
+        if (options->run.log)
+            return fail(problem, "--log is given twice");
+        options->run.log = value;
         return true;
     case 't':
+        options->run.trace = true;
         return SetEnvironmentVariableW(L"RTUTILS_TRACE", L"1") ||
                fail(problem, "cannot set RTUTILS_TRACE: %s", error_text(GetLastError()).text);
     case 'c':
-        options->action = ACTION_CHECK;
-        return true;
+        return choose(options, ACTION_CHECK, problem);
     case 'r':
-        options->action = ACTION_RELOAD;
-        return true;
+        return choose(options, ACTION_RELOAD, problem);
+    case 's':
+        return choose(options, ACTION_STOP, problem);
+    case 'I':
+        return choose(options, ACTION_INSTALL_SERVICE, problem);
+    case 'R':
+        return choose(options, ACTION_REMOVE_SERVICE, problem);
+    case 'S':
+        return choose(options, ACTION_SERVE, problem);
     case 'V':
         options->action = ACTION_VERSION;
         return true;
@@ -111,6 +147,11 @@ static bool parse_options(int count, wchar_t *const arguments[], struct options 
         {"trace", no_argument, NULL, 't'},
         {"check", no_argument, NULL, 'c'},
         {"reload", no_argument, NULL, 'r'},
+        {"stop", no_argument, NULL, 's'},
+        {"log", required_argument, NULL, 'l'},
+        {"install-service", no_argument, NULL, 'I'},
+        {"remove-service", no_argument, NULL, 'R'},
+        {"service", no_argument, NULL, 'S'},
         {"help", no_argument, NULL, ARGUMENT_HELP},
         {"version", no_argument, NULL, 'V'},
         {0},
@@ -123,7 +164,7 @@ static bool parse_options(int count, wchar_t *const arguments[], struct options 
          valid && (argument = command_line_next(&line, &value, problem)) != ARGUMENT_END;)
         valid = take_argument(argument, value, options, problem);
     command_line_close(&line);
-    if (valid && options->action == ACTION_RELOAD && !options->sources.file)
+    if (valid && options->action == ACTION_RELOAD && !options->run.sources.file)
         return fail(problem, "--reload needs --config");
     return valid;
 }
@@ -143,14 +184,34 @@ static int print(const char *text)
  */
 static int end_now(int status)
 {
-    (void)fflush(NULL); /* for protocols that share our C library */
+    log_flush();
     TerminateProcess(GetCurrentProcess(), (UINT)status);
     return status;
 }
 
+static bool check(const struct config_sources *sources, struct config *config)
+{
+    return config_load(sources, config) && settings_settle(config, PURPOSE_CHECK);
+}
+
+static int route(const struct run_options *options)
+{
+    const int status = manager_prepare(options, false);
+
+    if (status == EXIT_USAGE)
+        message(USAGE);
+    return status == EXIT_SUCCESS ? manager_run(false) : status;
+}
+
+static int status_for(bool succeeded)
+{
+    return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
 static int run(int count, wchar_t *arguments[])
 {
-    struct options options = {0};
+    static struct options options; /* other threads read it until the process ends */
+    const struct config_sources *sources = &options.run.sources;
     struct problem problem;
     struct config config;
 
@@ -159,33 +220,33 @@ static int run(int count, wchar_t *arguments[])
         message(USAGE);
         return EXIT_USAGE;
     }
-    if (options.action == ACTION_HELP || options.action == ACTION_VERSION)
-        return print(options.action == ACTION_HELP ? help : "rtmhost " RTM_WINE_VERSION);
-    if (!config_load(&options.sources, &config))
-        return EXIT_FAILURE;
-    if (options.action == ACTION_CHECK) {
-        config_print(&config);
-        return print(NULL);
-    }
-    if (options.action == ACTION_RELOAD) {
-        if (signals_send_reload(options.sources.file))
-            return EXIT_SUCCESS;
-        message("rtmhost: no rtmhost runs with that file in this Wine prefix");
-        return EXIT_FAILURE;
-    }
-
-    registry_report_idle_protocols(&config);
-    if (config.protocols.count == 0 && config.routes.count == 0) {
-        message("rtmhost: nothing to run: no protocol or route is configured");
-        if (!options.sources.file) { /* a file may gain routes at a reload */
-            message(USAGE);
-            return EXIT_USAGE;
-        }
-    }
 
     /* A DLL that cannot be loaded must not raise a dialog that nobody will see. */
     SetErrorMode(SEM_FAILCRITICALERRORS);
-    return manager_run(&options.sources, &config) ? EXIT_SUCCESS : EXIT_FAILURE;
+    switch (options.action) {
+    case ACTION_HELP:
+        return print(help);
+    case ACTION_VERSION:
+        return print("rtmhost " RTM_WINE_VERSION);
+    case ACTION_CHECK:
+        if (!check(sources, &config))
+            return EXIT_FAILURE;
+        config_print(&config);
+        return print(NULL);
+    case ACTION_RELOAD:
+        return status_for(instance_reload(sources));
+    case ACTION_STOP:
+        return status_for(instance_stop(sources));
+    case ACTION_INSTALL_SERVICE:
+        return status_for((!sources->file || check(sources, &config)) &&
+                          service_install(&options.run));
+    case ACTION_REMOVE_SERVICE:
+        return status_for(service_remove());
+    case ACTION_SERVE:
+        return service_run(&options.run);
+    default:
+        return route(&options.run);
+    }
 }
 
 int wmain(int count, wchar_t *arguments[])

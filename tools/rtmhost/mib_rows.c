@@ -81,13 +81,14 @@ static void append_routes(struct table_routes *routes, struct bytes *rows)
 {
     for (size_t i = 0; i < routes->count; i++) {
         const struct table_route *route = &routes->at[i];
-        const bool is_direct = route->protocol == PROTO_IP_LOCAL || is_unspecified(&route->gateway);
+        const bool is_direct =
+            route->protocol == PROTO_IP_LOCAL || is_unspecified(&route->hop.gateway);
         const MIB_IPFORWARDROW row = {
             .dwForwardDest = ipv4_bits(&route->dest),
             .dwForwardMask = RTM_IPV4_MASK_FROM_LEN(route->dest.length),
             .dwForwardNextHop =
-                route->gateway.family == FAMILY_IPV4 ? ipv4_bits(&route->gateway) : 0,
-            .dwForwardIfIndex = route->interface_index,
+                route->hop.gateway.family == FAMILY_IPV4 ? ipv4_bits(&route->hop.gateway) : 0,
+            .dwForwardIfIndex = route->hop.interface_index,
             .dwForwardType = is_direct ? MIB_IPROUTE_TYPE_DIRECT : MIB_IPROUTE_TYPE_INDIRECT,
             .dwForwardProto = route->protocol,
             .dwForwardMetric1 = route->metric,

@@ -4,8 +4,8 @@
  */
 #include "own_routes.h"
 
-#include "../common/output.h"
 #include "addresses.h"
+#include "gateways.h"
 #include "state.h"
 #include "table.h"
 
@@ -19,27 +19,27 @@ struct added_route {
     uint32_t source; /* the protocol that learned it, or PROTO_IP_NETMGMT */
 };
 
-static SRWLOCK lock = SRWLOCK_INIT; /* guards `added` and the table; taken before state.lock */
+static SRWLOCK lock = SRWLOCK_INIT; /* guards these two and the table; taken before state.lock */
 static struct {
     LIST_OF(struct added_route);
 } added;
+static struct gateways gateways;
 
-static void want_local(struct table_routes *wanted, uint32_t interface_index,
+static void want_local(struct own_routes *wanted, uint32_t interface_index,
                        const struct prefix *address, struct prefix dest, uint16_t flags)
 {
-    *LIST_ADD(wanted) = (struct table_route){
+    *LIST_ADD(wanted) = (struct own_route){
         .protocol = PROTO_IP_LOCAL,
-        .interface_index = interface_index,
-        .gateway = host_of(*address),
+        .hops = {1, {{.gateway = host_of(*address), .interface_index = interface_index}}},
         .dest = without_host_bits(dest),
         .metric = 1,
-        .preference = config_preference(&state.config, dest.family, PROTO_IP_LOCAL),
+        .preference = config_preference(state.routing, dest.family, PROTO_IP_LOCAL),
         .views = flags & RTM_ROUTE_FLAGS_LOCAL ? BOTH_VIEWS : RTM_VIEW_MASK_UCAST,
         .flags = flags,
     };
 }
 
-static void want_address(struct table_routes *wanted, uint32_t index, const struct prefix *address)
+static void want_address(struct own_routes *wanted, uint32_t index, const struct prefix *address)
 {
     /*
      * A /32 or /128 address is its own subnet, and gets one route with both flags. Given two
@@ -64,7 +64,7 @@ static void want_address(struct table_routes *wanted, uint32_t index, const stru
                    RTM_ROUTE_FLAGS_ONES_NETBC);
 }
 
-static void want_interface(struct table_routes *wanted, const struct interface *interface,
+static void want_interface(struct own_routes *wanted, const struct interface *interface,
                            enum family family)
 {
     static const struct prefix multicast[FAMILY_COUNT] = {{FAMILY_IPV4, 4, {224}},
@@ -87,18 +87,16 @@ static void want_interface(struct table_routes *wanted, const struct interface *
                    RTM_ROUTE_FLAGS_LOCAL);
 }
 
-static void want_loopback(struct table_routes *wanted)
-{
-    static const struct prefix ipv4 = {FAMILY_IPV4, 8, {127, 0, 0, 1}};
-    static const struct prefix ipv6 = {FAMILY_IPV6, 128, {[15] = 1}};
-    uint32_t index = 1;
+static const struct prefix loopback[FAMILY_COUNT] = {{FAMILY_IPV4, 8, {127, 0, 0, 1}},
+                                                     {FAMILY_IPV6, 128, {[15] = 1}}};
 
+static uint32_t loopback_index(void)
+{
     for (size_t i = 0; i < state.interfaces.count; i++) {
         if (state.interfaces.at[i].type == IF_TYPE_SOFTWARE_LOOPBACK)
-            index = state.interfaces.at[i].index;
+            return state.interfaces.at[i].index;
     }
-    want_local(wanted, index, &ipv4, ipv4, RTM_ROUTE_FLAGS_LOOPBACK);
-    want_local(wanted, index, &ipv6, ipv6, RTM_ROUTE_FLAGS_LOOPBACK);
+    return 1;
 }
 
 /* The interface with the narrowest subnet that holds the gateway. */
@@ -125,62 +123,122 @@ static const struct interface *interface_reaching(const struct prefix *gateway)
     return best;
 }
 
-static const struct interface *interface_for(const struct static_route *route)
+/* NULL for a blackhole, and for a gateway that is on no link. */
+static const struct interface *interface_for(const struct static_route *path)
 {
-    if (route->interface.text[0] != '\0')
-        return interfaces_find_named(&state.interfaces, &route->interface);
-    return route->blackhole ? NULL : interface_reaching(&route->gateway);
+    if (path->interface.text[0] != '\0')
+        return interfaces_find_named(&state.interfaces, &path->interface);
+    return path->blackhole ? NULL : interface_reaching(&path->gateway);
+}
+
+static bool relies_on_learned_route(const struct static_route *path)
+{
+    return !path->blackhole && path->interface.text[0] == '\0' &&
+           !interface_reaching(&path->gateway);
 }
 
 /* A gateway is out of reach until the interface has an address of its family. */
-static bool can_carry(const struct interface *interface, const struct static_route *route)
+static void add_link_hop(struct table_hops *hops, const struct static_route *path,
+                         const struct interface *interface)
 {
-    return route->blackhole || (interface && interface_is_up(interface) &&
-                                (is_unspecified(&route->gateway) ||
-                                 interface->addresses[route->gateway.family].count > 0));
+    if (interface && interface_is_up(interface) &&
+        (is_unspecified(&path->gateway) || interface->addresses[path->gateway.family].count > 0))
+        table_hops_add(hops, &(struct table_hop){path->gateway, 0, interface->index});
 }
 
-static void want_static(struct table_routes *wanted, const struct static_route *route,
-                        const struct interface *interface)
+/* Some protocols read a route's first hop without counting, so a blackhole has the loopback. */
+static void add_hops(struct table_hops *hops, const struct static_route *path)
+{
+    if (path->blackhole)
+        table_hops_add(
+            hops, &(struct table_hop){host_of(loopback[path->dest.family]), 0, loopback_index()});
+    else if (relies_on_learned_route(path))
+        gateways_add_hops(&gateways, &path->gateway, hops);
+    else
+        add_link_hop(hops, path, interface_for(path));
+}
+
+static void want_static(struct own_routes *wanted, const struct static_route *route,
+                        const struct table_hops *hops)
 {
     const uint16_t reach =
         is_unspecified(&route->gateway) ? RTM_ROUTE_FLAGS_LOCAL : RTM_ROUTE_FLAGS_REMOTE;
 
-    if (!can_carry(interface, route))
+    if (hops->count == 0)
         return;
-    *LIST_ADD(wanted) = (struct table_route){
+    *LIST_ADD(wanted) = (struct own_route){
         .protocol = route->protocol,
-        .interface_index = interface ? interface->index : 0,
-        .gateway = route->gateway,
+        .hops = *hops,
         .dest = route->dest,
         .metric = route->metric,
         .preference = route->has_preference
                           ? route->preference
-                          : config_preference(&state.config, route->dest.family, route->protocol),
+                          : config_preference(state.routing, route->dest.family, route->protocol),
         .views = BOTH_VIEWS,
         .flags = route->blackhole ? RTM_ROUTE_FLAGS_BLACKHOLE : reach,
     };
 }
 
-static void update_and_unlock(void)
+static void want_configured(struct own_routes *wanted, const struct static_routes *routes)
 {
-    struct table_routes wanted = {0};
+    for (size_t first = 0, count; first < routes->count; first += count) {
+        struct table_hops hops = {0};
+
+        count = path_count(routes, first);
+        for (size_t i = first; i < first + count; i++)
+            add_hops(&hops, &routes->at[i]);
+        want_static(wanted, &routes->at[first], &hops);
+    }
+}
+
+/* It comes first, because rtm.dll must not be called under state.lock. */
+static void resolve_gateways(void)
+{
+    struct addresses remote = {0};
 
     AcquireSRWLockShared(&state.lock);
-    want_loopback(&wanted);
-    for (size_t i = 0; i < state.interfaces.count; i++) {
-        want_interface(&wanted, &state.interfaces.at[i], FAMILY_IPV4);
-        want_interface(&wanted, &state.interfaces.at[i], FAMILY_IPV6);
+    for (size_t i = 0; i < state.routing->routes.count; i++) {
+        if (relies_on_learned_route(&state.routing->routes.at[i]))
+            *LIST_ADD(&remote) = state.routing->routes.at[i].gateway;
     }
-    for (size_t i = 0; i < state.config.routes.count; i++)
-        want_static(&wanted, &state.config.routes.at[i], interface_for(&state.config.routes.at[i]));
-    for (size_t i = 0; i < added.count; i++)
-        want_static(&wanted, &added.at[i].route,
-                    interfaces_find(&state.interfaces, added.at[i].interface_index));
+    ReleaseSRWLockShared(&state.lock);
+    gateways_set(&gateways, &remote);
+    LIST_CLEAR(&remote);
+}
+
+static void update_and_unlock(void)
+{
+    struct own_routes wanted = {0};
+
+    resolve_gateways();
+    AcquireSRWLockShared(&state.lock);
+    for (enum family family = 0; family < FAMILY_COUNT; family++) {
+        want_local(&wanted, loopback_index(), &loopback[family], loopback[family],
+                   RTM_ROUTE_FLAGS_LOOPBACK);
+        for (size_t i = 0; i < state.interfaces.count; i++)
+            want_interface(&wanted, &state.interfaces.at[i], family);
+    }
+    want_configured(&wanted, &state.routing->routes);
+    for (size_t i = 0; i < added.count; i++) {
+        struct table_hops hops = {0};
+
+        add_link_hop(&hops, &added.at[i].route,
+                     interfaces_find(&state.interfaces, added.at[i].interface_index));
+        want_static(&wanted, &added.at[i].route, &hops);
+    }
     ReleaseSRWLockShared(&state.lock);
 
     table_replace(&wanted);
     ReleaseSRWLockExclusive(&lock);
+}
+
+void own_routes_follow_gateways(void)
+{
+    AcquireSRWLockExclusive(&lock);
+    if (gateways_resolve(&gateways))
+        update_and_unlock();
+    else
+        ReleaseSRWLockExclusive(&lock);
 }
 
 void own_routes_update(void)
@@ -192,25 +250,31 @@ void own_routes_update(void)
 void own_routes_withdraw(void)
 {
     AcquireSRWLockExclusive(&lock);
-    table_replace(&(struct table_routes){0});
+    table_replace(&(struct own_routes){0});
     ReleaseSRWLockExclusive(&lock);
 }
 
 void own_routes_report_waiting(void)
 {
-    for (size_t i = 0; i < state.config.routes.count; i++) {
-        const struct static_route *route = &state.config.routes.at[i];
-        const struct prefix_text dest = prefix_to_text(&route->dest);
+    AcquireSRWLockShared(&lock);
+    AcquireSRWLockShared(&state.lock);
+    for (size_t i = 0; i < state.routing->routes.count; i++) {
+        const struct static_route *path = &state.routing->routes.at[i];
+        const struct prefix_text dest = prefix_to_text(&path->dest);
+        struct table_hops hops = {0};
 
-        if (can_carry(interface_for(route), route))
+        add_hops(&hops, path);
+        if (hops.count > 0)
             continue;
-        if (route->interface.text[0] != '\0')
-            message("rtmhost: the route to %s waits for interface %s", dest.text,
-                    route->interface.text);
+        if (path->interface.text[0] != '\0')
+            log_warning("the route to %s waits for interface %s", dest.text, path->interface.text);
         else
-            message("rtmhost: the route to %s waits for an interface that reaches %s", dest.text,
-                    address_to_text(&route->gateway).text);
+            log_warning(
+                "the route to %s waits for an interface that reaches %s, or a learned route",
+                dest.text, address_to_text(&path->gateway).text);
     }
+    ReleaseSRWLockShared(&state.lock);
+    ReleaseSRWLockShared(&lock);
 }
 
 bool own_routes_make_autostatic(enum family family, uint32_t protocol, uint32_t interface_index)
@@ -232,10 +296,10 @@ bool own_routes_make_autostatic(enum family family, uint32_t protocol, uint32_t 
     for (size_t i = 0; i < learned.count; i++) {
         const struct table_route *route = &learned.at[i];
 
-        if (route->interface_index == interface_index &&
+        if (route->hop.interface_index == interface_index &&
             !(route->flags & RTM_ROUTE_FLAGS_FORWARDING))
             *LIST_ADD(&added) = (struct added_route){{.dest = route->dest,
-                                                      .gateway = route->gateway,
+                                                      .gateway = route->hop.gateway,
                                                       .protocol = PROTO_IP_NT_AUTOSTATIC,
                                                       .metric = route->metric},
                                                      interface_index,

@@ -10,7 +10,10 @@
 void own_routes_update(void);
 void own_routes_withdraw(void);
 
-/* Names the configured routes that no interface can carry yet. For the manager's thread. */
+/* Updates the routes if a learned route that one of their gateways relies on has changed. */
+void own_routes_follow_gateways(void);
+
+/* Names the configured routes that nothing can carry yet. */
 void own_routes_report_waiting(void);
 
 /* Copies a protocol's routes over an interface as autostatic routes, in place of the last copy. */

@@ -1,19 +1,16 @@
-/* Reads the registry into a configuration, and writes protocols' data back into its info blocks. */
+/* Reads the installed protocols and the info blocks, and writes protocols' data back. */
 #include "registry.h"
 
 #include <inttypes.h>
 #include <string.h>
 #include <wchar.h>
 
-#include <ipinfoid.h>
-
-#include "../common/output.h"
 #include "../common/wide.h"
-#include "info_block.h"
+#include "log.h"
 
 #define INSTALLED_KEY L"Software\\Microsoft\\Router\\CurrentVersion\\RouterManagers"
-#define MANAGERS_KEY L"System\\CurrentControlSet\\Services\\RemoteAccess\\RouterManagers"
-#define INTERFACES_KEY L"System\\CurrentControlSet\\Services\\RemoteAccess\\Interfaces"
+#define MANAGERS_KEY SERVICE_KEY L"\\RouterManagers"
+#define INTERFACES_KEY SERVICE_KEY L"\\Interfaces"
 
 static const wchar_t *const transports[FAMILY_COUNT] = {L"Ip", L"Ipv6"};
 
@@ -36,13 +33,13 @@ struct installed_protocols {
     LIST_OF(struct installed_protocol);
 };
 
-struct stored_interface {
+struct interface_key {
     struct key key;
     struct interface_name name;
 };
 
-struct stored_interfaces {
-    LIST_OF(struct stored_interface);
+struct interface_keys {
+    LIST_OF(struct interface_key);
 };
 
 static struct key subkey(const wchar_t *parent, const wchar_t *name)
@@ -112,9 +109,21 @@ static const struct installed_protocol *find_installed(const struct installed_pr
     return NULL;
 }
 
-static struct stored_interfaces list_interfaces(void)
+bool registry_find_installed(enum family family, uint32_t id, wchar_t dll[PATH_SIZE])
 {
-    struct stored_interfaces list = {0};
+    struct installed_protocols installed = list_installed(family);
+    const struct installed_protocol *protocol = find_installed(&installed, id);
+    const bool found = protocol != NULL;
+
+    if (found)
+        memcpy(dll, protocol->dll, sizeof protocol->dll);
+    LIST_CLEAR(&installed);
+    return found;
+}
+
+static struct interface_keys list_interfaces(void)
+{
+    struct interface_keys list = {0};
     wchar_t number[MAX_PATH];
     wchar_t name[PATH_SIZE];
     HKEY key = NULL;
@@ -124,159 +133,68 @@ static struct stored_interfaces list_interfaces(void)
     for (DWORD i = 0; RegEnumKeyW(key, i, number, COUNT_OF(number)) == NO_ERROR; i++) {
         if (read_string(key, number, L"InterfaceName", name))
             *LIST_ADD(&list) =
-                (struct stored_interface){subkey(INTERFACES_KEY, number), interface_name_of(name)};
+                (struct interface_key){subkey(INTERFACES_KEY, number), interface_name_of(name)};
     }
     RegCloseKey(key);
     return list;
 }
 
-/* The entries point into `block`. A missing value is an empty block. */
+/* A missing value is an empty block. Free `block` even if this fails. */
 static bool read_block(const struct block_place *place, struct bytes *block,
-                       struct info_entries *entries, struct problem *problem)
+                       struct problem *problem)
 {
     DWORD size = 0;
     LSTATUS status = RegGetValueW(HKEY_LOCAL_MACHINE, place->key.path, place->value,
                                   RRF_RT_REG_BINARY, NULL, NULL, &size);
 
     *block = (struct bytes){0};
-    *entries = (struct info_entries){0};
     if (status == ERROR_FILE_NOT_FOUND)
         return true;
-    if (status == NO_ERROR) {
-        block->at = allocate_zeroed((size_t)size + 1);
+    if (status == NO_ERROR)
         status = RegGetValueW(HKEY_LOCAL_MACHINE, place->key.path, place->value, RRF_RT_REG_BINARY,
-                              NULL, block->at, &size);
-    }
+                              NULL, bytes_extend(block, (size_t)size + 1), &size);
     if (status != NO_ERROR)
         return fail(problem, "it cannot be read as a REG_BINARY");
     block->count = size;
-    return info_block_parse(block, entries, problem);
+    return info_block_check(block, problem);
 }
 
-/* One block being read into a configuration. */
-struct reading {
-    struct config *config;
-    enum family family;
-    const struct installed_protocols *installed;
-    struct interface_name interface; /* empty for the global block */
+static struct stored_block read_stored(struct block_place place)
+{
+    struct stored_block block = {0};
     struct problem problem;
-};
 
-static bool take_preferences(struct reading *reading, const struct info_entry *entry)
-{
-    const size_t size = info_entry_size(entry);
-    uint32_t count = 0;
-
-    if (size >= sizeof count)
-        memcpy(&count, entry->data, sizeof count);
-    if (sizeof count + (uint64_t)count * sizeof(struct preference) > size)
-        return fail(&reading->problem, "its list of preferences is cut short");
-    for (size_t i = 0; i < count; i++)
-        memcpy(LIST_ADD(&reading->config->stored_preferences[reading->family]),
-               &entry->data[sizeof count + i * sizeof(struct preference)],
-               sizeof(struct preference));
-    return true;
-}
-
-static bool take_routes(struct reading *reading, const struct info_entry *entry)
-{
-    bool faultless = true;
-
-    if (info_entry_size(entry) == 0)
-        return true;
-    if (reading->family != FAMILY_IPV4 || entry->item_size != sizeof(MIB_IPFORWARDROW))
-        return fail(&reading->problem, "its static routes are not IPv4 MIB_IPFORWARDROW records; "
-                                       "give them as 'route' lines in a --config file");
-    for (size_t i = 0; i < entry->item_count; i++) {
-        MIB_IPFORWARDROW row;
-        struct static_route route;
-
-        memcpy(&row, &entry->data[i * sizeof row], sizeof row);
-        if (static_route_from_row(&row, &route)) {
-            route.interface = reading->interface;
-            *LIST_ADD(&reading->config->routes) = route;
-        } else {
-            faultless = fail(&reading->problem, "a static route's mask does not fit its address");
-        }
+    if (!read_block(&place, &block.bytes, &problem)) {
+        log_error("HKLM\\%s, %ls: %s", to_narrow(place.key.path).text, place.value, problem.text);
+        LIST_CLEAR(&block.bytes);
+        block.unreadable = true;
     }
-    return faultless;
+    return block;
 }
 
-static bool take_protocol(struct reading *reading, const struct info_entry *entry)
+struct stored registry_read(void)
 {
-    const bool is_global = reading->interface.text[0] == '\0';
-    const size_t size = entry->item_count > 0 ? entry->item_size : 0;
-
-    if (is_global && find_installed(reading->installed, entry->type) &&
-        !config_add_protocol(reading->config, reading->family, entry->type, &reading->problem))
-        return false;
-
-    struct protocol_config *protocol =
-        config_find_protocol(reading->config, reading->family, entry->type);
-    if (protocol && !is_global) {
-        struct interface_config *interface = LIST_ADD(&protocol->interfaces);
-        interface->name = reading->interface;
-        bytes_append(&interface->info, entry->data, size);
-    } else if (protocol && protocol->info.count == 0) {
-        bytes_append(&protocol->info, entry->data, size);
-    }
-    return true;
-}
-
-static void complain(const struct block_place *place, const struct problem *problem)
-{
-    const struct narrow key = to_narrow(place->key.path);
-    message("rtmhost: HKLM\\%s, %ls: %s", key.text, place->value, problem->text);
-}
-
-static void take_block(struct reading *reading, struct block_place place)
-{
-    struct bytes block;
-    struct info_entries entries;
-
-    if (!read_block(&place, &block, &entries, &reading->problem))
-        complain(&place, &reading->problem);
-    for (size_t i = 0; i < entries.count; i++) {
-        const struct info_entry *entry = &entries.at[i];
-        bool taken;
-
-        if (entry->type == IP_PROT_PRIORITY_INFO)
-            taken = take_preferences(reading, entry);
-        else if (entry->type == IP_ROUTE_INFO)
-            taken = take_routes(reading, entry);
-        else
-            taken = take_protocol(reading, entry);
-        if (!taken)
-            complain(&place, &reading->problem);
-    }
-    LIST_CLEAR(&entries);
-    LIST_CLEAR(&block);
-}
-
-void registry_read(struct config *config)
-{
-    struct stored_interfaces interfaces = list_interfaces();
+    struct interface_keys keys = list_interfaces();
+    struct stored stored = {0};
 
     for (enum family family = 0; family < FAMILY_COUNT; family++) {
-        struct installed_protocols installed = list_installed(family);
-        struct reading reading = {.config = config, .family = family, .installed = &installed};
+        const struct block_place global = global_place(family);
 
-        take_block(&reading, global_place(family));
-        for (size_t i = 0; i < interfaces.count; i++) {
-            reading.interface = interfaces.at[i].name;
-            if (reading.interface.text[0] != '\0')
-                take_block(&reading, interface_place(&interfaces.at[i].key, family));
-        }
-        for (size_t i = 0; i < config->protocols.count; i++) {
-            struct protocol_config *protocol = &config->protocols.at[i];
-            const struct installed_protocol *found = find_installed(&installed, protocol->id);
-
-            if (protocol->family == family && protocol->dll[0] == L'\0' && found)
-                memcpy(protocol->dll, found->dll, sizeof protocol->dll);
-        }
-        LIST_CLEAR(&installed);
+        stored.global[family] = read_stored(global);
+        stored.client[family] =
+            read_stored((struct block_place){global.key, L"GlobalInterfaceInfo"});
     }
-    LIST_CLEAR(&interfaces);
+    for (size_t i = 0; i < keys.count; i++) {
+        if (keys.at[i].name.text[0] == '\0')
+            continue;
+
+        struct stored_interface *interface = LIST_ADD(&stored.interfaces);
+        interface->name = keys.at[i].name;
+        for (enum family family = 0; family < FAMILY_COUNT; family++)
+            interface->blocks[family] = read_stored(interface_place(&keys.at[i].key, family));
+    }
+    LIST_CLEAR(&keys);
+    return stored;
 }
 
 void registry_report_idle_protocols(const struct config *config)
@@ -290,9 +208,8 @@ void registry_report_idle_protocols(const struct config *config)
 
             if (!config_find_protocol(config, family, protocol->id) &&
                 find_installed(&installed, protocol->id) == protocol)
-                message("rtmhost: %s is installed but not started: --protocol%s %" PRIu32
-                        " starts it",
-                        dll.text, family == FAMILY_IPV6 ? "6" : "", protocol->id);
+                log_info("%s is installed but not started: --protocol%s %" PRIu32 " starts it",
+                         dll.text, family == FAMILY_IPV6 ? "6" : "", protocol->id);
         }
         LIST_CLEAR(&installed);
     }
@@ -301,7 +218,7 @@ void registry_report_idle_protocols(const struct config *config)
 /* A new key gets the friendly name: Wine makes the GUID from the index, which may not last. */
 static struct key key_for_interface(const struct interface *interface)
 {
-    struct stored_interfaces stored = list_interfaces();
+    struct interface_keys stored = list_interfaces();
     struct key key = {{0}};
     wchar_t name[INTERFACE_NAME_SIZE];
     HKEY existing = NULL;
@@ -326,16 +243,18 @@ static struct key key_for_interface(const struct interface *interface)
     return key;
 }
 
-static bool write_entry(const struct block_place *place, struct info_entries *entries,
-                        struct info_entry entry, struct problem *problem)
+static bool write_entry(const struct block_place *place, const struct info_entry *entry,
+                        struct problem *problem)
 {
-    size_t i = 0;
+    struct bytes block;
 
-    while (i < entries->count && entries->at[i].type != entry.type)
-        i++;
-    *(i < entries->count ? &entries->at[i] : LIST_ADD(entries)) = entry;
+    if (!read_block(place, &block, problem)) {
+        LIST_CLEAR(&block);
+        return fail(problem, "the registry's %ls is malformed, and was left as it is",
+                    place->value);
+    }
+    info_block_replace(&block, entry->type, entry, 1);
 
-    struct bytes block = info_block_build(entries);
     const LSTATUS status = RegSetKeyValueW(HKEY_LOCAL_MACHINE, place->key.path, place->value,
                                            REG_BINARY, block.at, (DWORD)block.count);
     const struct narrow reason = error_text((uint32_t)status);
@@ -346,21 +265,17 @@ static bool write_entry(const struct block_place *place, struct info_entries *en
 bool registry_save(enum family family, uint32_t id, const struct interface *interface,
                    const struct bytes *info, struct problem *problem)
 {
+    static SRWLOCK lock = SRWLOCK_INIT; /* protocols share a block, and each has a thread */
     struct block_place place = global_place(family);
-    struct bytes block;
-    struct info_entries entries;
-    bool saved = false;
 
+    AcquireSRWLockExclusive(&lock);
     if (interface) {
         const struct key key = key_for_interface(interface);
         place = interface_place(&key, family);
     }
-    if (read_block(&place, &block, &entries, problem))
-        saved = write_entry(&place, &entries,
-                            (struct info_entry){id, (uint32_t)info->count, 1, info->at}, problem);
-    else
-        fail(problem, "the registry's %ls is malformed, and was left as it is", place.value);
-    LIST_CLEAR(&entries);
-    LIST_CLEAR(&block);
+
+    const bool saved =
+        write_entry(&place, &(struct info_entry){id, (uint32_t)info->count, 1, info->at}, problem);
+    ReleaseSRWLockExclusive(&lock);
     return saved;
 }

@@ -1,30 +1,19 @@
-/* How a running rtmhost is told to stop, or to read its configuration again. */
+/* The order to stop, which comes from Ctrl-C, from --stop or from the service manager. */
 #ifndef RTMHOST_SIGNALS_H
 #define RTMHOST_SIGNALS_H
 
-#include "routing.h"
-
 #include <stdbool.h>
 
-enum {
-    STOP_SECONDS = 10 /* that each protocol has */
-};
+bool signals_listen(void);
 
-struct signals {
-    HANDLE stop;
-    HANDLE reload;
-};
-
-/* `file` is the configuration file, or NULL. Returns NULL on failure. */
-const struct signals *signals_listen(const wchar_t *file);
+/* For any thread. */
+void signals_order_stop(void);
+void signals_await_stop(void);
 
 /*
- * Once rtmhost has been asked to stop, it is ended by force if somewhat more than STOP_SECONDS pass
- * without this call. `suspect` is the name to report then, or NULL. The string must stay valid.
+ * Once rtmhost has been told to stop, it is ended by force if somewhat more than STOP_SECONDS pass
+ * without this call. A protocol can hold it up inside rtm.dll, by a lock or in a callback.
  */
-void signals_note_progress(const char *suspect);
-
-/* False if no rtmhost runs with that file in this Wine prefix. */
-bool signals_send_reload(const wchar_t *file);
+void signals_note_progress(void);
 
 #endif

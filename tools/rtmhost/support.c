@@ -49,7 +49,7 @@ static DWORD validate(DWORD protocol, enum family family, RTM_ROUTE_INFO *route,
 
 static DWORD WINAPI validate_route(DWORD protocol, PVOID route, PVOID dest)
 {
-    const struct protocol *running = protocol_find(protocol);
+    const struct protocol *running = state_find_protocol(protocol);
     return validate(protocol, running ? running->family : FAMILY_IPV4, route, dest);
 }
 
@@ -63,7 +63,7 @@ static DWORD WINAPI validate_route_ex(DWORD protocol, DWORD sub_protocol, DWORD 
 
 /*
  * A MIB call for a protocol goes straight to it, on the caller's thread. Handing it to the
- * manager's thread would deadlock whenever that is inside a DLL that waits for the caller.
+ * protocol's thread would deadlock whenever that is inside a DLL that waits for the caller.
  */
 static const MPR_ROUTING_CHARACTERISTICS *mib_of(DWORD id)
 {
@@ -76,7 +76,7 @@ static const MPR_ROUTING_CHARACTERISTICS *mib_of(DWORD id)
         .pfnMibGetFirstEntry = mib_get_first,
         .pfnMibGetNextEntry = mib_get_next,
     };
-    const struct protocol *protocol = protocol_find(id);
+    const struct protocol *protocol = state_find_protocol(id);
 
     if (id == IPRTRMGR_PID)
         return &manager;
@@ -85,7 +85,7 @@ static const MPR_ROUTING_CHARACTERISTICS *mib_of(DWORD id)
 
 static DWORD lacking_function(DWORD id)
 {
-    return protocol_find(id) ? ERROR_CAN_NOT_COMPLETE : ERROR_INVALID_PARAMETER;
+    return state_find_protocol(id) ? ERROR_CAN_NOT_COMPLETE : ERROR_INVALID_PARAMETER;
 }
 
 static DWORD WINAPI entry_create(DWORD id, DWORD size, LPVOID entry)

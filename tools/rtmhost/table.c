@@ -8,9 +8,23 @@
 #include <string.h>
 
 #include "../common/net_address.h"
-#include "../common/output.h"
 #include "../common/wide.h"
 #include "addresses.h"
+#include "log.h"
+
+/* Stands for every owner but the manager. No protocol can have this id. */
+#define ANY_LEARNER ((uint32_t)IPRTRMGR_PID)
+
+/* A next hop belongs to one entity, which knows it by its gateway and interface. */
+struct owned_hop {
+    uint32_t protocol;
+    uint32_t family;
+    struct table_hop hop; /* with no flags */
+};
+
+struct owned_hops {
+    LIST_OF(struct owned_hop);
+};
 
 static const uint32_t own_protocols[] = {PROTO_IP_LOCAL, PROTO_IP_NETMGMT, PROTO_IP_NT_AUTOSTATIC,
                                          PROTO_IP_NT_STATIC, PROTO_IP_NT_STATIC_NON_DOD};
@@ -18,7 +32,7 @@ static const uint32_t own_protocols[] = {PROTO_IP_LOCAL, PROTO_IP_NETMGMT, PROTO
 /* All are registered before any protocol loads, because registering calls other entities. */
 static RTM_ENTITY_HANDLE entities[FAMILY_COUNT][COUNT_OF(own_protocols)];
 static UINT max_hops;
-static struct table_routes installed; /* sorted */
+static struct own_routes installed; /* sorted */
 
 static RTM_ENTITY_HANDLE entity_of(enum family family, uint32_t protocol)
 {
@@ -70,115 +84,137 @@ void table_close(void)
     }
 }
 
-static int compare_numbers(const uint32_t a[], const uint32_t b[], size_t count)
+void table_hops_add(struct table_hops *hops, const struct table_hop *hop)
 {
-    for (size_t i = 0; i < count; i++) {
-        if (a[i] != b[i])
-            return a[i] < b[i] ? -1 : 1;
+    for (size_t i = 0; i < hops->count; i++) {
+        if (hops->at[i].interface_index == hop->interface_index &&
+            prefix_equal(&hops->at[i].gateway, &hop->gateway))
+            return;
     }
-    return 0;
+    if (hops->count < MAX_PATHS)
+        hops->at[hops->count++] = *hop;
 }
 
-static int compare_hops(const void *first, const void *second)
+static int compare_hops(const void *a, const void *b)
 {
-    const struct table_route *a = first;
-    const struct table_route *b = second;
-    const int order = compare_numbers((uint32_t[]){a->protocol, a->interface_index},
-                                      (uint32_t[]){b->protocol, b->interface_index}, 2);
-
-    return order != 0 ? order : memcmp(&a->gateway, &b->gateway, sizeof a->gateway);
+    return memcmp(a, b, sizeof(struct owned_hop));
 }
 
-/* By next hop first, so that a sorted list can also be searched for the users of one. */
-static int compare_routes(const void *first, const void *second)
+static int compare_routes(const void *a, const void *b)
 {
-    const struct table_route *a = first;
-    const struct table_route *b = second;
-    int order = compare_hops(a, b);
-
-    if (order == 0)
-        order = memcmp(&a->dest, &b->dest, sizeof a->dest);
-    return order != 0
-               ? order
-               : compare_numbers((uint32_t[]){a->metric, a->preference, a->views, a->flags},
-                                 (uint32_t[]){b->metric, b->preference, b->views, b->flags}, 4);
+    return memcmp(a, b, offsetof(struct own_route, hops) + sizeof(struct table_hops));
 }
 
-static struct table_route *search(const struct table_routes *routes, const struct table_route *key,
-                                  int (*compare)(const void *, const void *))
+static const struct own_route *search(const struct own_routes *routes, const struct own_route *key)
 {
-    return routes->count > 0 ? bsearch(key, routes->at, routes->count, sizeof *key, compare) : NULL;
+    return routes->count > 0 ? bsearch(key, routes->at, routes->count, sizeof *key, compare_routes)
+                             : NULL;
 }
 
-static RTM_NEXTHOP_INFO hop_of(const struct table_route *route)
+static RTM_NEXTHOP_INFO hop_info(const struct table_hop *hop)
 {
-    return (RTM_NEXTHOP_INFO){.NextHopAddress = to_net_address(&route->gateway),
-                              .InterfaceIndex = route->interface_index};
+    return (RTM_NEXTHOP_INFO){.NextHopAddress = to_net_address(&hop->gateway),
+                              .InterfaceIndex = hop->interface_index,
+                              .Flags = hop->flags};
 }
 
-static DWORD install(struct table_route *route)
+static DWORD install(struct own_route *route)
 {
     RTM_ENTITY_HANDLE entity = entity_of(route->dest.family, route->protocol);
     RTM_NET_ADDRESS dest = to_net_address(&route->dest);
     RTM_ROUTE_CHANGE_FLAGS change = RTM_ROUTE_CHANGE_NEW;
-    RTM_ROUTE_INFO info = {.Flags = route->flags,
-                           .PrefInfo = {route->metric, route->preference},
-                           .BelongsToViews = route->views};
+    RTM_ROUTE_INFO *info = allocate_zeroed(sizeof *info + MAX_PATHS * sizeof(RTM_NEXTHOP_HANDLE));
+    RTM_NEXTHOP_HANDLE *handles = info->NextHopsList.NextHops;
+    USHORT count = 0;
+    DWORD status = NO_ERROR;
 
-    if (route->interface_index != 0) {
-        RTM_NEXTHOP_INFO hop = hop_of(route);
+    while (count < route->hops.count && status == NO_ERROR) {
+        RTM_NEXTHOP_INFO hop = hop_info(&route->hops.at[count]);
         RTM_NEXTHOP_CHANGE_FLAGS hop_change = 0;
-        const DWORD status = RtmAddNextHop(entity, &hop, &info.Neighbour, &hop_change);
 
-        if (status != NO_ERROR)
-            return status;
-        info.NextHopsList = (RTM_NEXTHOP_LIST){1, {info.Neighbour}};
+        status = RtmAddNextHop(entity, &hop, &handles[count], &hop_change);
+        count += status == NO_ERROR;
     }
-
-    const DWORD status =
-        RtmAddRouteToDest(entity, &route->handle, &dest, &info, INFINITE, NULL, 0, NULL, &change);
-    if (info.Neighbour)
-        RtmReleaseNextHops(entity, 1, &info.Neighbour);
+    info->Flags = route->flags;
+    info->PrefInfo = (RTM_PREF_INFO){route->metric, route->preference};
+    info->BelongsToViews = route->views;
+    info->Neighbour = handles[0];
+    info->NextHopsList.NumNextHops = count;
+    if (status == NO_ERROR)
+        status = RtmAddRouteToDest(entity, &route->handle, &dest, info, INFINITE, NULL, 0, NULL,
+                                   &change);
+    if (count > 0)
+        RtmReleaseNextHops(entity, count, handles);
+    free(info);
     return status;
 }
 
-static void withdraw(const struct table_route *route, const struct table_routes *remaining)
+/* Sorted, and with repeats. */
+static struct owned_hops hops_of(const struct own_routes *routes)
 {
-    RTM_ENTITY_HANDLE entity = entity_of(route->dest.family, route->protocol);
-    RTM_ROUTE_CHANGE_FLAGS change = 0;
-    RTM_NEXTHOP_INFO hop = hop_of(route);
+    struct owned_hops hops = {0};
 
-    RtmDeleteRouteToDest(entity, route->handle, &change);
-    if (route->interface_index != 0 && !search(remaining, route, compare_hops))
-        RtmDeleteNextHop(entity, NULL, &hop);
+    for (size_t i = 0; i < routes->count; i++) {
+        const struct own_route *route = &routes->at[i];
+
+        for (size_t j = 0; j < route->hops.count; j++) {
+            struct owned_hop owned = {route->protocol, route->dest.family, route->hops.at[j]};
+
+            owned.hop.flags = 0;
+            *LIST_ADD(&hops) = owned;
+        }
+    }
+    if (hops.count > 0)
+        qsort(hops.at, hops.count, sizeof *hops.at, compare_hops);
+    return hops;
 }
 
-void table_replace(struct table_routes *wanted)
+static void delete_unused_hops(const struct own_routes *before, const struct own_routes *after)
 {
-    struct table_routes kept = {0};
+    struct owned_hops old = hops_of(before);
+    struct owned_hops used = hops_of(after);
+
+    for (size_t i = 0; i < old.count; i++) {
+        const struct owned_hop *owned = &old.at[i];
+        RTM_NEXTHOP_INFO hop = hop_info(&owned->hop);
+
+        if ((i == 0 || compare_hops(owned - 1, owned) != 0) &&
+            (used.count == 0 || !bsearch(owned, used.at, used.count, sizeof *owned, compare_hops)))
+            RtmDeleteNextHop(entity_of(owned->family, owned->protocol), NULL, &hop);
+    }
+    LIST_CLEAR(&old);
+    LIST_CLEAR(&used);
+}
+
+void table_replace(struct own_routes *wanted)
+{
+    struct own_routes kept = {0};
 
     if (wanted->count > 0)
         qsort(wanted->at, wanted->count, sizeof *wanted->at, compare_routes);
     for (size_t i = 0; i < wanted->count; i++) {
-        struct table_route route = wanted->at[i];
-        const struct table_route *existing = search(&installed, &route, compare_routes);
+        struct own_route route = wanted->at[i];
+        const struct own_route *existing = search(&installed, &route);
 
         if (i > 0 && compare_routes(&wanted->at[i - 1], &route) == 0)
             continue;
 
         const DWORD status = existing ? NO_ERROR : install(&route);
-        if (status == NO_ERROR) {
+        if (status == NO_ERROR)
             *LIST_ADD(&kept) = existing ? *existing : route;
-        } else {
-            const struct prefix_text dest = prefix_to_text(&route.dest);
-            const struct narrow reason = error_text(status);
-            message("rtmhost: rtm.dll refused the route to %s (%s)", dest.text, reason.text);
-        }
+        else
+            log_error("rtm.dll refused the route to %s (%s)", prefix_to_text(&route.dest).text,
+                      error_text(status).text);
     }
     for (size_t i = 0; i < installed.count; i++) {
-        if (!search(&kept, &installed.at[i], compare_routes))
-            withdraw(&installed.at[i], &kept);
+        const struct own_route *route = &installed.at[i];
+        RTM_ROUTE_CHANGE_FLAGS change = 0;
+
+        if (!search(&kept, route))
+            RtmDeleteRouteToDest(entity_of(route->dest.family, route->protocol), route->handle,
+                                 &change);
     }
+    delete_unused_hops(&installed, &kept);
     LIST_CLEAR(&installed);
     LIST_CLEAR(wanted);
     installed = kept;
@@ -196,14 +232,23 @@ static void append_hops(RTM_ENTITY_HANDLE entity, const RTM_ROUTE_INFO *info,
 
         if (RtmGetNextHopInfo(entity, hops[i], &hop) != NO_ERROR)
             continue;
-        route.gateway = host_of(from_net_address(&hop.NextHopAddress));
-        route.interface_index = hop.InterfaceIndex;
+        route.hop = (struct table_hop){host_of(from_net_address(&hop.NextHopAddress)), hop.Flags,
+                                       hop.InterfaceIndex};
         *LIST_ADD(routes) = route;
         RtmReleaseNextHopInfo(entity, &hop);
     }
 }
 
-/* Unless `protocol` is RTM_BEST_PROTOCOL, only if the route is that protocol's in this process. */
+/* `protocol` is RTM_BEST_PROTOCOL for any owner, ANY_LEARNER, or a protocol of this process. */
+static bool owner_is(const RTM_ENTITY_ID *owner, uint32_t protocol)
+{
+    if (protocol == ANY_LEARNER)
+        return owner->EntityInstanceId != 0 || (owner->EntityProtocolId != PROTO_IP_LOCAL &&
+                                                !is_static_protocol(owner->EntityProtocolId));
+    return protocol == RTM_BEST_PROTOCOL ||
+           (owner->EntityProtocolId == protocol && !RTM_IS_IMPORTED(owner->EntityInstanceId));
+}
+
 static bool append_route(RTM_ENTITY_HANDLE entity, RTM_ROUTE_HANDLE route, uint32_t protocol,
                          struct table_routes *routes)
 {
@@ -216,18 +261,14 @@ static bool append_route(RTM_ENTITY_HANDLE entity, RTM_ROUTE_HANDLE route, uint3
         if (RtmGetEntityInfo(entity, info->RouteOwner, &owner) == NO_ERROR) {
             const struct prefix prefix = from_net_address(&address);
 
-            chosen = protocol == RTM_BEST_PROTOCOL ||
-                     (owner.EntityId.EntityProtocolId == protocol &&
-                      !RTM_IS_IMPORTED(owner.EntityId.EntityInstanceId));
+            chosen = owner_is(&owner.EntityId, protocol);
             if (chosen)
                 append_hops(entity, info,
                             (struct table_route){.protocol = owner.EntityId.EntityProtocolId,
-                                                 .gateway = unspecified_address(prefix.family),
                                                  .dest = prefix,
+                                                 .flags = info->Flags,
                                                  .metric = info->PrefInfo.Metric,
-                                                 .preference = info->PrefInfo.Preference,
-                                                 .views = info->BelongsToViews,
-                                                 .flags = info->Flags},
+                                                 .hop.gateway = unspecified_address(prefix.family)},
                             routes);
             RtmReleaseEntityInfo(entity, &owner);
         }
@@ -300,4 +341,27 @@ void table_look_up(const struct prefix *address, struct table_routes *routes)
     if (RtmGetMostSpecificDestination(entity, &wanted, RTM_BEST_PROTOCOL, RTM_VIEW_MASK_UCAST,
                                       &dest) == NO_ERROR)
         append_best(entity, &dest, RTM_BEST_PROTOCOL, routes);
+}
+
+void table_look_up_learned(const struct prefix *address, struct table_routes *routes)
+{
+    RTM_ENTITY_HANDLE entity = entity_of(address->family, PROTO_IP_LOCAL);
+    struct prefix wanted = *address;
+    RTM_DEST_INFO dest;
+
+    *routes = (struct table_routes){0};
+    while (routes->count == 0) {
+        RTM_NET_ADDRESS key = to_net_address(&wanted);
+
+        if (RtmGetMostSpecificDestination(entity, &key, RTM_BEST_PROTOCOL, RTM_VIEW_MASK_UCAST,
+                                          &dest) != NO_ERROR)
+            return;
+        if (dest.DestAddress.NumBits == 0) {
+            RtmReleaseDestInfo(entity, &dest);
+            return;
+        }
+        wanted.length = (uint8_t)(dest.DestAddress.NumBits - 1);
+        wanted = without_host_bits(wanted);
+        append_best(entity, &dest, ANY_LEARNER, routes);
+    }
 }

@@ -1,8 +1,8 @@
 # The protocol DLLs and the client that test rtmhost, built against MinGW's stock headers.
 
 ALL_SUITES += rtmhost
-NEEDS_rtmhost = $(call on_both,rtm.dll rtmsh.exe rtmhost.exe rtutils.dll mprapi.dll \
-                    $(addprefix rtmhost-tests/,recorder.dll fussy.dll neighbour.dll companions.exe)) \
+NEEDS_rtmhost = $(call on_both,rtm.dll rtmsh.exe rtmhost.exe rtutils.dll mprapi.dll rip.dll \
+                    $(addprefix rtmhost-tests/,admin.exe recorder.dll fussy.dll neighbour.dll companions.exe)) \
                 $(filter %/rtm-run,$(PRODUCTS))
 
 define rtmhost_test_rules
@@ -17,6 +17,9 @@ $(BUILD)/$(1)/rtmhost-tests/neighbour.dll: $(OBJ)/$(1)/tests/programs/rtmhost/wi
 
 $(BUILD)/$(1)/rtmhost-tests/recorder.dll: $(call objects,$(1),$(wildcard tests/programs/rtmhost/win32/recorder*.c)) $(BUILD)/$(1)/librtm.a
 	$$(call step,LINK) $$(CC_$(1)) -shared $$(CFLAGS) $$(WINDOWS_LINK) -Wl,--kill-at -o $$@ $$(INPUTS) -lws2_32
+
+$(BUILD)/$(1)/rtmhost-tests/admin.exe: $(call objects,$(1),tests/programs/rtmhost/win32/admin.c dll/mprapi/block.c)
+	$$(call step,LINK) $$(CC_$(1)) $$(CFLAGS) $$(WINDOWS_LINK) -o $$@ $$(INPUTS)
 
 # With no --kill-at, as a careless author would. MinGW's libraries supply the names that ours lack.
 $(BUILD)/$(1)/rtmhost-tests/fussy.dll: $(OBJ)/$(1)/tests/programs/rtmhost/win32/fussy.o \

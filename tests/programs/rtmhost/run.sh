@@ -91,5 +91,9 @@ routes_are() {
     diff <(printf '%s\n' "${@:3}" | sed '/^$/d' | sort) <(awk -v pattern="$2" '$0 ~ pattern' routes | sort)
 }
 
+has_kernel_route() {
+    [[ $(ip route show "$1") == *"$2"* ]]
+}
+
 source_cases
 run_netns_tests_side_by_side "$@"

@@ -46,6 +46,11 @@ test_a_ping_through_a_router_loses_nothing_across_a_restart_or_a_kill() {
     kill -KILL "${RUN[second]}"
     must_end_with second 137
     await_more_pings
+    # The rtmhost of the second run is still there.
+    must_fail "$RTM_RUN" --keep 600 "$BUILD/$ARCH/rtmhost.exe" --config router.conf
+    must_contain failure 'again with --stop added'
+    wine "$BUILD/$ARCH/rtmhost.exe" --config router.conf --stop
+    await_more_pings
     start_router third
     await_more_pings
     kill "$ping"

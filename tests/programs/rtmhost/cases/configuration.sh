@@ -4,7 +4,7 @@ test_a_file_reads_the_same_however_it_was_saved() {
     local sample=$ROOT/tests/programs/rtmhost/sample.conf
     start_wine
     rtmhost --check --config "$sample" >plain
-    must_equal plain 'router-id 192.0.2.1' 'protocol 8 "rip.dll"' '    bytes 01 00 00 00 1e 00 00 00 c0 00 02 01' \
+    must_equal plain 'router-id 192.0.2.1' 'protocol 8 "other.dll"' '    bytes 01 00 00 00 1e 00 00 00 c0 00 02 01' \
         '    interface eth0' '        bytes 01 00 ff' '        autostatic' '    interface *' \
         'protocol6 20381710 "C:\Program Files\Vendor\bgp 6.dll"' \
         'route 10.9.0.0/16 via 192.0.2.9 metric 1 protocol 10006' \
@@ -34,9 +34,9 @@ protocol 8 "a.dll|the DLL's name has no closing quote
 protocol rip|protocol rip is given twice
 protocol 9|
 autostatic|'autostatic' belongs under an 'interface' line
-bytes 0x01|'0x01' is not pairs of hex digits, such as 01 or 01ff
-bytes 123|'123' is not pairs of hex digits, such as 01 or 01ff
-dwords 0x100000000|a DWORD needs one to eight hex digits after 0x, not '0x100000000'
+bytes 0x01|value 1 is not pairs of hex digits, such as 01 or 01ff
+bytes 01 123|value 2 is not pairs of hex digits, such as 01 or 01ff
+dwords 0x100000000|value 1 is not a 32-bit number or an address, such as 30, 0x1e or 192.0.2.1
 interface a|
 interface a|interface a is given twice
 route 10.0.0.1/8 if a|10.0.0.1/8 has host bits set: its network is 10.0.0.0/8
@@ -101,7 +101,7 @@ test_protocols_routes_and_preferences_come_from_the_registry() {
             "$router\\RouterManagers\\Ip]"
         binary_value GlobalInfo 1 104 3 8 4 1 64 0xffff0006 12 1 72 0xffff0006 12 1 88 0 0x04030201 0 1 8 50 0 1 8 60 0
         printf '%s\n' "$router\\RouterManagers\\Ipv6]"
-        binary_value GlobalInfo 1 28 1 11 0 0 0
+        binary_value GlobalInfo 1 44 2 11 0 0 0 77 0 0 0
         printf '%s\n' "$router\\Interfaces\\0]" '"InterfaceName"="{00000014-0000-0000-0000-4e6574446576}"' "$router\\Interfaces\\0\\Ip]"
         binary_value InterfaceInfo 1 112 2 8 4 1 48 0xffff0005 56 1 56 0 0xaa 0 \
             0x070a 0xffff 0 0x0201000a 0 4 10007 0 0 6 0 0 0 0
@@ -117,7 +117,8 @@ test_protocols_routes_and_preferences_come_from_the_registry() {
         {9,8,11}' StartComplete' 'preference 8 is 60'
     routes_are 4 ^1000 '10007 10.7.0.0/16 via 10.0.1.2 if 20 metric 6 preference 5 views 3 flags 20'
     must_contain host.log '10.dll is installed but not started: --protocol 10 starts it'
-    must_contain host.log 'Interfaces\1\Ip, InterfaceInfo: its entry of type 0x8 overruns its size'
+    must_contain host.log 'Interfaces\1\Ip, InterfaceInfo: an entry overruns its size'
+    must_contain host.log "the registry's IPv6 GlobalInfo has an entry for protocol 77, which is not installed"
     must_contain host.log 'protocol6 11 (11.dll): started'
     stop_host
 }

@@ -82,7 +82,7 @@ test_local_and_static_routes_follow_their_interfaces() {
         '2 255.255.255.255/32 via '{'10.0.1.1 if 20','192.168.0.1 if 30'}' metric 1 preference 1 views 1 flags 400'
 
     local steady=('10006 10.7.0.0/16 via 10.0.1.2 if 20 metric 5 preference 4 views 3 flags 20'
-        '10006 10.9.0.0/16 metric 1 preference 4 views 3 flags 2')
+        '10006 10.9.0.0/16 via 127.0.0.1 if 1 metric 1 preference 4 views 3 flags 2')
     local on_eth1=('10006 10.7.0.0/16 via 192.168.0.2 if 30 metric 1 preference 200 views 3 flags 20'
         '10007 10.8.0.0/16 via 0.0.0.0 if 30 metric 1 preference 5 views 3 flags 10')
     routes_are 4 ^1000 "${steady[@]}" "${on_eth1[@]}"
@@ -109,5 +109,27 @@ test_a_point_to_point_link_has_a_far_end() {
     order 8 routes 4
     must_contain routes '2 10.4.0.2/32 via 10.4.0.1 if'
     must_contain routes '10006 10.7.0.0/16 via 10.4.0.2 if'
+    stop_host
+}
+
+test_an_address_with_a_peer_gives_any_link_a_far_end() {
+    add_link eth1 30
+    ip address add 10.4.0.1 peer 10.4.0.2/32 dev eth1
+    prepare 8
+    printf '%s\n' 'protocol 8 8.dll' 'interface *' 'route 10.7.0.0/16 via 10.4.0.2' >config
+    start_host --config config
+    must_contain calls.log '8 Addresses 30 active 10.4.0.1/255.255.255.255 to 10.4.0.2'
+    routes_are 4 ' 10[.](4.0.2|7.0.0)/' '2 10.4.0.2/32 via 10.4.0.1 if 30 metric 1 preference 1 views 3 flags 10' \
+        '10006 10.7.0.0/16 via 10.4.0.2 if 30 metric 1 preference 3 views 3 flags 20'
+    ip -batch - <<<$'address flush dev eth1\naddress add 10.4.0.1 peer 10.4.0.3/32 dev eth1'
+    wait_until grep -x '8 Addresses 30 active 10.4.0.1/255.255.255.255 to 10.4.0.3' calls.log
+
+    # A host route is not a peer, but a second address may have one.
+    : >calls.log
+    ip route add 10.5.0.9 dev eth0
+    ip address add 10.5.0.1/32 dev eth0
+    expect_calls '8 Addresses 20 active 10.0.1.1/255.255.255.0 10.5.0.1/255.255.255.255'
+    ip address add 10.6.0.1 peer 10.6.0.2/32 dev eth0
+    wait_until grep '^8 Addresses 20 .* to 10.6.0.2$' calls.log
     stop_host
 }

@@ -78,7 +78,7 @@ test_a_protocol_that_never_stops_is_given_up_on() {
         cd hanging || exit
         QUIRKS_8=hang launch "$BUILD/native/rtm-run" "$BUILD/$ARCH/rtmhost.exe" --protocol 8=../8.dll
         stop_host 1
-        must_contain host.log 'protocol 8 (8.dll): it does not return from a call'
+        must_contain host.log 'protocol 8 (8.dll): it does not return from StopProtocol'
     ) &
     beside=$!
     QUIRKS_8=never-stop start_host --protocol 8=8.dll --protocol 9=9.dll
@@ -88,10 +88,6 @@ test_a_protocol_that_never_stops_is_given_up_on() {
     must_contain host.log 'protocol 8 (8.dll): it did not stop within 10 seconds'
     must_contain host.log 'protocol 9 (9.dll): stopped'
     wait $beside
-}
-
-has_kernel_route() {
-    [[ $(ip route show "$1") == *"$2"* ]]
 }
 
 test_a_fussy_protocol_from_another_folder_changes_the_kernels_routes() {

@@ -102,16 +102,17 @@ test_a_reload_passes_on_what_changed_and_a_bad_one_changes_nothing() {
 
     printf '%s\n' 'protocol 8 8.dll' 'bytes 03' 'interface eth0' 'bytes 04' 'interface lo' \
         'route 10.7.0.0/16 via 10.0.1.2' 'route 10.9.0.0/16 via 10.0.1.3' 'preference static 6' >config
-    rtmhost --config "$PWD/config" --reload
-    said 'rtmhost: reloaded'
+    rtmhost --config "$PWD/config" --reload 2>outcome
+    must_equal outcome 'rtmhost: reloaded'
     expect_calls '8 SetGlobal 1:03' '8 Delete 30' '8 Add 1 type 24,1,1 0:' '8 Enabled 1 idle' \
         '8 Addresses 1 active 127.0.0.1/255.0.0.0' '8 SetInterface 20 1:04'
 
     echo 'protocol 8 other.dll' >config
-    rtmhost --config config --reload
-    said 'not reloaded: other protocols, DLLs or router id take a restart'
+    must_fail rtmhost --config config --reload
+    must_contain failure 'not reloaded: other protocols, DLLs or router id take a restart'
     echo nonsense >config
     must_fail rtmhost --config config --reload
+    must_contain failure "config:1: expected protocol"
     routes_are 4 ^10006 '10006 10.'{'7.0.0/16 via 10.0.1.2','9.0.0/16 via 10.0.1.3'}' if 20 metric 1 preference 6 views 3 flags 20'
     [[ ! -s calls.log ]]
     stop_host

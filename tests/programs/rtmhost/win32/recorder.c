@@ -30,6 +30,26 @@ static DWORD fail_if(const char *quirk)
     return has_quirk(quirk) ? ERROR_CAN_NOT_COMPLETE : NO_ERROR;
 }
 
+static bool has_file(const char *what)
+{
+    char name[64];
+
+    snprintf(name, sizeof name, "%s.%lu", what, own_id);
+    return GetFileAttributesA(name) != INVALID_FILE_ATTRIBUTES;
+}
+
+static void block_in(const char *call)
+{
+    while (has_file(call))
+        Sleep(20);
+}
+
+static DWORD judge(const BYTE *info)
+{
+    EXPECT(GetCurrentThreadId() == manager_thread);
+    return info[0] == BAD_DATA || has_file("stubborn") ? ERROR_INVALID_DATA : NO_ERROR;
+}
+
 static const char *show_info(const BYTE *info, ULONG version, ULONG size, ULONG count)
 {
     static char text[64];
@@ -54,6 +74,7 @@ void post_message(ROUTING_PROTOCOL_EVENTS kind, DWORD index, DWORD status)
 static DWORD WINAPI get_event_message(ROUTING_PROTOCOL_EVENTS *kind, MESSAGE *body)
 {
     EXPECT(GetCurrentThreadId() == manager_thread);
+    block_in("GetEventMessage");
     AcquireSRWLockExclusive(&queue_lock);
     const bool any = taken < posted;
     if (any) {
@@ -67,13 +88,18 @@ static DWORD WINAPI get_event_message(ROUTING_PROTOCOL_EVENTS *kind, MESSAGE *bo
 static DWORD WINAPI start(HANDLE notification, SUPPORT_FUNCTIONS *functions, void *info,
                           ULONG version, ULONG size, ULONG count)
 {
+    static int is_serving;
+
     event = notification;
     support = functions;
     SetEvent(event);
     EXPECT(WaitForSingleObject(event, 0) == WAIT_OBJECT_0);
     EXPECT(WaitForSingleObject(event, 0) == WAIT_TIMEOUT);
     record("%lu Start %s", own_id, show_info(info, version, size, count));
-    if (fail_if("no-start") == NO_ERROR)
+    block_in("StartProtocol");
+    if (judge(info) != NO_ERROR)
+        return judge(info);
+    if (fail_if("no-start") == NO_ERROR && !is_serving++)
         CloseHandle(CreateThread(NULL, 0, serve_commands, NULL, 0, NULL));
     return fail_if("no-start");
 }
@@ -112,7 +138,8 @@ static DWORD WINAPI add_interface(LPWSTR name, ULONG index, NET_INTERFACE_TYPE t
            wcstoul(&name[1], NULL, 16) == index);
     record("%lu Add %lu type %lu,%u,%u %s", own_id, index, media, access, connection,
            show_info(info, version, size, count));
-    return index == 1 ? fail_if("no-loopback") : NO_ERROR;
+    block_in("AddInterface");
+    return index == 1 ? fail_if("no-loopback") : judge(info);
 }
 
 static DWORD WINAPI delete_interface(ULONG index)
@@ -179,14 +206,15 @@ static DWORD WINAPI get_global_info(void *info, ULONG *capacity, ULONG *version,
 static DWORD WINAPI set_global_info(void *info, ULONG version, ULONG size, ULONG count)
 {
     record("%lu SetGlobal %s", own_id, show_info(info, version, size, count));
-    return fail_if("no-set");
+    block_in("SetGlobalInfo");
+    return judge(info);
 }
 
 static DWORD WINAPI set_interface_info(ULONG index, void *info, ULONG version, ULONG size,
                                        ULONG count)
 {
     record("%lu SetInterface %lu %s", own_id, index, show_info(info, version, size, count));
-    return fail_if("no-set");
+    return judge(info);
 }
 
 static DWORD WINAPI update_routes(ULONG index)
@@ -257,6 +285,8 @@ DWORD WINAPI RegisterProtocol(MPR_ROUTING_CHARACTERISTICS *routing,
     routing->pfnGetEventMessage = has_quirk("lacks-events") ? NULL : get_event_message;
     if (!has_quirk("bare"))
         fill_in_optional(routing);
+    if (has_quirk("mute"))
+        routing->pfnGetGlobalInfo = NULL;
     if (has_quirk("version-6")) {
         routing->dwVersion = 0x600;
         memset(&routing[1], 0xCC, 5 * sizeof(UINT_PTR));

@@ -2,11 +2,18 @@
  * A protocol that prints each call it gets, after its id. The words in the environment variable
  * QUIRKS_<id> make it misbehave. A thread of its own runs whatever command appears in the file
  * command.<id>, and then deletes the file. Copy the DLL to run several.
+ *
+ * It refuses data that begins with BAD_DATA, and all data while the file stubborn.<id> exists. Some
+ * calls block while a file such as AddInterface.<id> does.
  */
 #ifndef TESTS_RTMHOST_RECORDER_H
 #define TESTS_RTMHOST_RECORDER_H
 
 #include "stock.h"
+
+enum {
+    BAD_DATA = 0xBD
+};
 
 extern DWORD own_id;
 extern SUPPORT_FUNCTIONS *support;

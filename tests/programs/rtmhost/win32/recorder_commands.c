@@ -1,5 +1,7 @@
 #include "recorder.h"
 
+#include <stddef.h>
+
 enum {
     WATCHER_ID = 4242,
     MAX_HOPS = 8,
@@ -38,6 +40,8 @@ static void print_route(FILE *file, RTM_ENTITY_HANDLE entity, RTM_ROUTE_HANDLE h
     RTM_NET_ADDRESS dest;
     RTM_ENTITY_INFO owner;
     RTM_NEXTHOP_INFO hop;
+    const HANDLE *hops =
+        (const HANDLE *)&route.room[offsetof(RTM_ROUTE_INFO, NextHopsList.NextHops)];
     char text[64];
 
     if (RtmGetRouteInfo(entity, handle, &route.info, &dest) != NO_ERROR)
@@ -45,8 +49,9 @@ static void print_route(FILE *file, RTM_ENTITY_HANDLE entity, RTM_ROUTE_HANDLE h
     EXPECT(RtmGetEntityInfo(entity, route.info.RouteOwner, &owner) == NO_ERROR);
     fprintf(file, "%lu %s/%u", owner.EntityId.EntityProtocolId,
             inet_ntop(dest.AddressFamily, dest.AddrBits, text, sizeof text), dest.NumBits);
-    if (route.info.NextHopsList.NumNextHops > 0 &&
-        RtmGetNextHopInfo(entity, route.info.NextHopsList.NextHops[0], &hop) == NO_ERROR)
+    for (const HANDLE *at = hops; at < hops + route.info.NextHopsList.NumNextHops &&
+                                  RtmGetNextHopInfo(entity, *at, &hop) == NO_ERROR;
+         at++)
         fprintf(file, " via %s if %lu",
                 inet_ntop(dest.AddressFamily, hop.NextHopAddress.AddrBits, text, sizeof text),
                 hop.InterfaceIndex);

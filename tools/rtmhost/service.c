@@ -1,0 +1,78 @@
+/* Runs the manager on the service's thread, and reports its states. */
+#include "service.h"
+
+#include <wchar.h>
+
+#include "../common/command_line.h"
+#include "../common/output.h"
+#include "log.h"
+#include "signals.h"
+#include "watch.h"
+
+static struct run_options service_options;
+static SERVICE_STATUS_HANDLE status_handle;
+
+static void report(DWORD state, int exit_status)
+{
+    SERVICE_STATUS status = {
+        .dwServiceType = SERVICE_WIN32_OWN_PROCESS,
+        .dwCurrentState = state,
+        .dwControlsAccepted =
+            state == SERVICE_RUNNING ? SERVICE_ACCEPT_STOP | SERVICE_ACCEPT_SHUTDOWN : 0,
+        .dwWin32ExitCode = exit_status != 0 ? ERROR_SERVICE_SPECIFIC_ERROR : NO_ERROR,
+        .dwServiceSpecificExitCode = (DWORD)exit_status,
+        .dwWaitHint = 2 * STOP_SECONDS * 1000,
+    };
+
+    SetServiceStatus(status_handle, &status);
+}
+
+static void WINAPI on_control(DWORD control)
+{
+    if (control == SERVICE_CONTROL_STOP || control == SERVICE_CONTROL_SHUTDOWN) {
+        report(SERVICE_STOP_PENDING, 0);
+        signals_order_stop();
+    }
+}
+
+static const wchar_t *default_log(void)
+{
+    static wchar_t path[MAX_PATH + sizeof "\\logs\\rtmhost.log"];
+
+    wcscpy(&path[GetWindowsDirectoryW(path, MAX_PATH)], L"\\logs");
+    CreateDirectoryW(path, NULL);
+    return wcscat(path, L"\\rtmhost.log");
+}
+
+static void WINAPI serve(DWORD count, wchar_t **arguments)
+{
+    (void)count;
+    (void)arguments;
+    status_handle = RegisterServiceCtrlHandlerW(SERVICE_NAME, on_control);
+    report(SERVICE_START_PENDING, 0);
+
+    int status = manager_prepare(&service_options, true);
+    if (status == EXIT_SUCCESS) {
+        /* Wine starts one service at a time, and its network driver may be waiting its turn. */
+        report(SERVICE_RUNNING, 0);
+        status = manager_run(true);
+    }
+    log_flush();
+    report(SERVICE_STOPPED, status);
+    TerminateProcess(GetCurrentProcess(), (UINT)status);
+}
+
+int service_run(const struct run_options *options)
+{
+    static const SERVICE_TABLE_ENTRYW table[] = {{SERVICE_NAME, serve}, {NULL, NULL}};
+
+    service_options = *options;
+    if (!service_options.log)
+        service_options.log = default_log();
+
+    /* It also returns when Wine shuts down, which leaves the service a moment to stop. */
+    if (StartServiceCtrlDispatcherW(table))
+        Sleep(INFINITE);
+    message("rtmhost: only the service manager can give --service: see --install-service");
+    return EXIT_USAGE;
+}

@@ -8,7 +8,7 @@
 set -euo pipefail
 
 # A set is chosen with --SET. Each of its files goes into the system folder of each architecture.
-#   override  Wine has a file of this name, and would go on using that without a DLL override.
+#   override  Wine has a file of this name, and may go on using that without a DLL override.
 #   link      Ours passes calls on to Wine's, which it finds as NAME_wine.dll.
 #   yield     Another file of this name stays, and ours is left out.
 #   top       It goes into C:\windows in place of system32. Where "wine" is a 32-bit program, any

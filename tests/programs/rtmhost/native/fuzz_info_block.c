@@ -41,15 +41,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *input, size_t size)
     if (block_check(input, size) == BLOCK_SOUND)
         rebuild(input);
 
-    /* Chance seldom gets past the header, so the input is also tried behind a good one. */
-    const uint32_t header[] = {1, (uint32_t)(12 + size), size > 0 ? input[0] % 4 : 0};
-    uint8_t *block = malloc(sizeof header + size);
+    /* Chance seldom makes sizes that nearly fit. So each byte is also tried as a small word. */
+    const size_t count = 3 + size % 32;
+    uint32_t *words = calloc(count, sizeof *words);
 
-    assert(block);
-    memcpy(block, header, sizeof header);
-    memcpy(&block[sizeof header], input, size);
-    if (block_check(block, sizeof header + size) == BLOCK_SOUND)
-        rebuild(block);
-    free(block);
+    assert(words);
+    words[0] = 1;
+    words[1] = (uint32_t)(count * sizeof *words);
+    for (size_t i = 2; i < count && i < size; i++)
+        words[i] = input[i] % (i > 2 && i % 4 == 2 ? 128U : 4U); /* offsets are larger */
+    if (block_check((uint8_t *)words, words[1]) == BLOCK_SOUND)
+        rebuild((uint8_t *)words);
+    free(words);
     return 0;
 }

@@ -189,8 +189,12 @@ static void take_refusal(struct refusal_listener *listener, const struct refusal
         rib_notify(kernel->rib, CONTROL_SETTLED, entry, entry->candidates);
 }
 
-static void take_success(struct kernel *kernel, struct entry *entry)
+static void take_success(struct kernel *kernel, const struct request *sent)
 {
+    struct entry *entry = sent->entry;
+    /* A step in trying its paths is no news, and would have its own refused ones tried for ever. */
+    const bool is_news = entry->paths_tried == 0 || !sent->replaced;
+
     if (entry->paths_tried > 0)
         try_next_path(kernel, entry);
     if (entry->reported && entry->installed == entry->plan->sent) {
@@ -198,7 +202,7 @@ static void take_success(struct kernel *kernel, struct entry *entry)
         if (rate_limit_admit(&kernel->rate_limit))
             say("the kernel has now taken %s", route_text(&entry->prefix, entry->installed).chars);
     }
-    if (action_is_on_link(entry->installed))
+    if (is_news && action_is_on_link(entry->installed))
         plans_note_subnet(&kernel->plans, &entry->prefix,
                           entry->installed->paths[0].interface_index);
     if (entry->queue == QUEUE_NONE)
@@ -239,7 +243,7 @@ void requests_send(struct kernel *kernel, enum queue queue)
         const struct request *sent = &kernel->requests[i];
 
         if (sent->entry)
-            take_success(kernel, sent->entry);
+            take_success(kernel, sent);
         action_release(sent->replaced);
     }
 }

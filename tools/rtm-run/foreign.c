@@ -56,7 +56,7 @@ static struct source *source_for(struct foreign *foreign, const struct kernel_ro
     }
     LIST_INSERT_HEAD(&routes->sources, found, link);
     found->source->generation = routes->generation;
-    routes->has_multipath |= route->is_multipath;
+    routes->has_multipath |= route->is_multipath || route->has_object;
     routes->has_preferred_sources |= route->source.length > 0 && !is_connected(route);
     return found->source;
 }

@@ -22,7 +22,7 @@ struct foreign_source {
 struct foreign_family {
     LIST_HEAD(foreign_source_list, foreign_source) sources; /* the one used last comes first */
     uint32_t generation;
-    bool has_multipath;
+    bool has_multipath;         /* or nexthop objects, whose paths go as silently */
     bool has_preferred_sources; /* other than the connected routes' own */
 };
 

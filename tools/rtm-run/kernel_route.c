@@ -73,6 +73,9 @@ static int take_route_attribute(const struct nlattr *attribute, void *context)
     case RTA_PRIORITY:
         route->metric = mnl_attr_get_u32(attribute);
         return MNL_CB_OK;
+    case RTA_NH_ID:
+        route->has_object = true;
+        return MNL_CB_OK;
     case RTA_MULTIPATH:
         route->is_multipath = true;
         take_multipath(&route->action, attribute);

@@ -129,6 +129,7 @@ static struct link_change apply_link(struct links *links, const struct nlmsghdr 
     link->lost_its_ipv4 &= link->up;
     link->confirmed = true;
     change.went_down = before.up && !link->up;
+    change.removes_objects = before.carrier && !link->carrier;
     change.lost[FAMILY_IPV4] = change.went_down;
     change.lost[FAMILY_IPV6] =
         change.went_down || (link->too_small_for_ipv6 && !before.too_small_for_ipv6);

@@ -40,6 +40,7 @@ struct link_change {
     bool lost[FAMILY_COUNT];    /* the kernel may have dropped that family's paths over the link */
     bool changed[FAMILY_COUNT]; /* they may be able to carry more, or less */
     bool removes_address;
+    bool removes_objects;  /* nexthop objects may have gone, and others' routes with them */
     struct prefix address; /* that came or went; of length 0 if none did */
 };
 

@@ -60,7 +60,8 @@ void plans_note_link(struct plans *plans, const struct link_change *change)
         else if (lost && uses_link(plan, 0))
             mark(plans, plan, true);
         /* The route in their way may have gone with the link or the address, and without a word. */
-        else if (plan->has_conflicts && (lost || change->removes_address))
+        else if (plan->has_conflicts &&
+                 (lost || change->removes_address || change->removes_objects))
             mark(plans, plan, false);
     }
 }

@@ -85,8 +85,13 @@ static void take_event(struct watch *watch, const struct nlmsghdr *message)
     case RTM_DELADDR:
         take_link_event(watch, message);
         break;
-    case RTM_DELNEXTHOP: /* the IPv4 routes that used it go silently */
-        watch->scans[FAMILY_IPV4].due |= watch->foreign != NULL;
+    case RTM_DELNEXTHOP: /* the routes that used it go or shrink silently */
+        plans_note_link(watch->plans, &(struct link_change){.removes_objects = true});
+        for (enum family family = 0; watch->foreign && family < FAMILY_COUNT; family++) {
+            watch->scans[family].disturbed = true;
+            watch->scans[family].due |= watch->foreign->families[family].has_multipath ||
+                                        watch->scans[family].phase == SCAN_DUMPING;
+        }
         break;
     default:
         break;

@@ -1,6 +1,46 @@
 # shellcheck shell=bash
 # What the kernel changes without an event, or leaves out of a dump.
 
+test_table_a_place_that_goes_free_with_a_nexthop_object_is_taken() {
+    local ours=("blackhole 10.1.0.0/16" "blackhole 10.2.0.0/16")
+    set_up
+    ip -batch - <<-END
+		nexthop add id 1 via 10.0.1.2 dev eth0
+		nexthop add id 2 via 10.0.2.2 dev eth1
+		route add 10.1.0.0/16 nhid 1 metric 50000
+		route add 10.2.0.0/16 nhid 2 metric 50000
+	END
+    launch a
+    tell a "as 4 14" "add 10."{1,2}".0.0/16 - $BLACKHOLE"
+    await_line a.log "refused blackhole 10.2.0.0/16"
+    ip nexthop delete id 1
+    await_routes "${ours[0]}"
+    on peer ip link set eth1 down
+    await_routes "${ours[@]}"
+}
+
+test_table_imported_routes_follow_their_nexthop_objects() {
+    set_up
+    ip -batch - <<-END
+		nexthop add id 1 via 10.0.1.2 dev eth0
+		route add 10.1.0.0/16 nhid 1
+		nexthop add id 2 via fe80::2 dev eth1
+		nexthop add id 3 via fe80::3 dev eth1
+		nexthop add id 4 group 2/3
+		route add 2001:db8::/32 nhid 4
+	END
+    launch a --import
+    tell a "as 4 14"
+    table_is a "10.1.0.0/16 imported 3 10 0 10.0.1.2@$ETH0"
+    tell a "as 6 14"
+    table_is a "2001:db8::/32 imported 3 10 1024 fe80::2@$ETH1,fe80::3@$ETH1"
+    ip nexthop delete id 2
+    wait_until table_is a "2001:db8::/32 imported 3 10 1024 fe80::3@$ETH1"
+    tell a "as 4 14"
+    on peer ip link set eth0 down
+    wait_until table_is a
+}
+
 is_at_rest() {
     ip -6 monitor route >rest.events &
     sleep 0.2

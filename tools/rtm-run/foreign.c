@@ -134,12 +134,16 @@ bool foreign_add(struct foreign *foreign, const struct kernel_route *route, uint
     struct entry *entry = wanted ? rib_obtain(rib, &route->prefix) : rib_find(rib, &route->prefix);
     const struct match found = match(entry, route);
     struct candidate *old = found.same || !replaces ? found.same : found.first_in_place;
+    const bool replaces_twin = replaces && old && old->may_have_twin;
 
+    /* It is named twice in one generation. */
+    if (old && !replaces && route->prefix.family == FAMILY_IPV4)
+        old->may_have_twin |= old->generation == foreign->families[FAMILY_IPV4].generation;
     if (wanted)
         put(foreign, entry, route, old);
     else if (old)
         candidate_drop(foreign->sources, old, QUEUE_REPAIRS);
-    return !replaces || found.count_in_place <= 1;
+    return !replaces || (found.count_in_place <= 1 && !replaces_twin);
 }
 
 bool foreign_delete(struct foreign *foreign, const struct kernel_route *route)
@@ -151,6 +155,8 @@ bool foreign_delete(struct foreign *foreign, const struct kernel_route *route)
         return true;
     if (!found.same)
         return found.count_in_place == 0;
+    if (found.same->may_have_twin)
+        return false;
 
     const struct action *before = found.same->action;
     const bool had_hidden_paths = before->path_count == MIRROR_MAX_PATHS;

@@ -56,3 +56,15 @@ test_table_a_route_that_keeps_only_its_on_link_path_comes_to_rest() {
     wait_until is_at_rest
     finish a
 }
+
+test_table_an_imported_route_stays_while_the_kernel_has_its_twin() {
+    local twins="10.1.0.0/16 imported 3 10 0 10.0.1.2@"
+    set_up
+    printf 'route append 10.1.0.0/16 via 10.0.1.2 mtu %s\n' 1300 1400 | ip -batch -
+    launch a --import
+    tell a "as 4 14"
+    ip -batch - <<<$'route delete 10.1.0.0/16 mtu 1300\nroute add blackhole 10.2.0.0/16'
+    wait_until table_is a "$twins$ETH0" "10.2.0.0/16 imported 3 10 0 blackhole"
+    ip -batch - <<<$'route delete 10.1.0.0/16\nroute delete 10.2.0.0/16'
+    wait_until table_is a
+}

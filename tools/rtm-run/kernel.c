@@ -165,8 +165,12 @@ void kernel_close(struct kernel *kernel, struct sources *sources)
     /* The foreign routes are left to the exit, which frees a million of them faster. */
     kernel->watch.foreign = NULL;
     for (enum family family = 0; family < FAMILY_COUNT; family++) {
-        scan_cancel(&kernel->watch.scans[family]);
-        scan_init(&kernel->watch.scans[family], family, kernel->rib, NULL, kernel->watch.placement);
+        struct scan *scan = &kernel->watch.scans[family];
+        const uint8_t number = (uint8_t)(scan->number + scan->ours_due);
+
+        scan_cancel(scan);
+        scan_init(scan, family, kernel->rib, NULL, kernel->watch.placement);
+        scan->number = number;
     }
     while (sources->next_work == 0)
         sources_work(sources);

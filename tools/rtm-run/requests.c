@@ -62,7 +62,6 @@ static struct request *request(struct kernel *kernel, enum request_kind kind, st
         .replaced = kind == REQUEST_REPLACE ? action_keep(entry->installed) : NULL,
     };
     batch_add(&kernel->batch, kind, &kernel->tenure.placement, &entry->prefix, action);
-    entry->scan = kernel->watch.scans[entry->prefix.family].number;
     kernel->watch.scans[FAMILY_IPV6].disturbed |= entry->prefix.family == FAMILY_IPV6;
     /* It may be the way to another route's gateway. */
     if (kind == REQUEST_DELETE && action_is_on_link(action))
@@ -96,7 +95,7 @@ static bool can_be_probed(const struct kernel *kernel, const struct entry *entry
 
 static void update(struct kernel *kernel, struct entry *entry, const struct action *wanted)
 {
-    const bool is_blind = watch_is_blind(&kernel->watch, entry->prefix.family);
+    const bool is_blind = watch_is_blind(&kernel->watch, entry);
     const bool differs = entry->must_replace || !action_fulfils(entry->installed, wanted);
 
     if (entry->in_conflict || (differs && is_blind)) {
@@ -163,8 +162,13 @@ static void take_refusal(struct refusal_listener *listener, const struct refusal
     struct entry *entry = refused->entry;
 
     refused->entry = NULL;
-    if (refused->is_probe && refusal->error == EEXIST)
+    if (refused->is_probe && refusal->error == EEXIST) {
+        struct scan *scan = &kernel->watch.scans[refused->prefix.family];
+
+        scan->skipped_due |= entry->scan != scan->number;
+        scan->due |= scan->skipped_due;
         return;
+    }
     if (!entry) {
         if (refusal->error != ESRCH && rate_limit_admit(&kernel->rate_limit))
             say("the kernel refused to delete %s: %s", route_text(&refused->prefix, NULL).chars,
@@ -195,6 +199,7 @@ static void take_success(struct kernel *kernel, const struct request *sent)
     /* A step in trying its paths is no news, and would have its own refused ones tried for ever. */
     const bool is_news = entry->paths_tried == 0 || !sent->replaced;
 
+    entry->scan = kernel->watch.scans[entry->prefix.family].number;
     if (entry->paths_tried > 0)
         try_next_path(kernel, entry);
     if (entry->reported && entry->installed == entry->plan->sent) {

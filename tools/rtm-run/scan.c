@@ -63,11 +63,12 @@ void scan_begin(struct scan *scan)
         return;
     netlink_await_changes();
     scan->phase = SCAN_DUMPING;
-    scan->checks_ours = scan->ours_due;
+    scan->checks_ours = scan->ours_due || scan->skipped_due;
+    scan->number += scan->ours_due;
     scan->due = false;
     scan->ours_due = false;
+    scan->skipped_due = false;
     scan->disturbed = false;
-    scan->number += scan->checks_ours;
     scan->began_at = now_ms();
     if (scan->foreign)
         scan->generation = foreign_advance(scan->foreign, scan->family);

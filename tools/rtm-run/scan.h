@@ -4,8 +4,9 @@
  *
  * That a route is not in a dump does not prove it gone: the dump may have failed, or skipped it
  * while other routes changed. So a route of ours that was not seen is only added again, with a
- * request that does nothing if it is there. A foreign one is dropped after a dump that nothing
- * disturbed, or after three in a row that lack it. A disturbed scan is repeated.
+ * request that does nothing if it is there. What is there may then be wrong, or another's, so the
+ * next scan looks for it again. A foreign one is dropped after a dump that nothing disturbed, or
+ * after three in a row that lack it. A disturbed scan is repeated.
  */
 #ifndef RTM_RUN_SCAN_H
 #define RTM_RUN_SCAN_H
@@ -31,7 +32,8 @@ struct scan {
     enum family family;
     enum scan_phase phase;
     bool due;
-    bool ours_due; /* the next one is to check our own routes too */
+    bool ours_due;    /* the next one is to check our own routes too */
+    bool skipped_due; /* or at least those that none has seen since the last such */
     bool checks_ours;
     bool disturbed;
     bool has_failed;
@@ -55,10 +57,10 @@ void scan_step(struct scan *scan);
 void scan_cancel(struct scan *scan);
 uint64_t scan_deadline(const struct scan *scan);
 
-/* While this holds, someone may have a route in the place of one of ours without our knowing. */
-static inline bool scan_is_blind(const struct scan *scan)
+/* While this holds, someone may have a route in the place of the entry's without our knowing. */
+static inline bool scan_is_blind(const struct scan *scan, const struct entry *entry)
 {
-    return scan->ours_due || (scan->checks_ours && scan->phase == SCAN_DUMPING);
+    return scan->ours_due || entry->scan != scan->number;
 }
 
 #endif

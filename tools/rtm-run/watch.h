@@ -34,9 +34,9 @@ void watch_update(struct watch *watch);
 /* When watch_update next has work, if no event comes. */
 uint64_t watch_deadline(const struct watch *watch);
 
-static inline bool watch_is_blind(const struct watch *watch, enum family family)
+static inline bool watch_is_blind(const struct watch *watch, const struct entry *entry)
 {
-    return watch->has_lost_events || scan_is_blind(&watch->scans[family]);
+    return watch->has_lost_events || scan_is_blind(&watch->scans[entry->prefix.family], entry);
 }
 
 #endif

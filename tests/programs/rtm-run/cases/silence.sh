@@ -57,6 +57,31 @@ test_table_a_route_that_keeps_only_its_on_link_path_comes_to_rest() {
     finish a
 }
 
+count_of_second_paths_is() {
+    (($(ip -6 route show proto 160 | grep -c 'nexthop.*eth1') == $1))
+}
+
+test_table_routes_that_a_dump_skipped_are_mended_by_the_next() {
+    local adds churner
+    set_up
+    mapfile -t adds < <(printf 'add 2001:db8:%x::/48 0,1\n' {1..4000})
+    launch a
+    tell a "as 6 14" "hop 0 fe80::2 $ETH0" "hop 1 fe80::2 $ETH1"
+    tell_at_once a "${adds[@]}"
+    wait_until count_of_second_paths_is 4000
+    kill -STOP "${RUN[a]}"
+    lose_events
+    printf 'route delete 2001:db8:%x::/48 via fe80::2 dev eth1\n' {1..4000} | ip -batch -
+    printf 'route add 2001:db6:%x::/48 dev eth1\n' {1..200} | sed 'p; s/add/delete/' | sort -s -k2,2 >churn
+    while ip -batch churn && [[ ! -e enough ]]; do :; done &
+    churner=$!
+    kill -CONT "${RUN[a]}"
+    wait_until ipv6_route_has_two_paths 2001:db8:f00::1
+    touch enough
+    wait $churner
+    wait_until count_of_second_paths_is 4000
+}
+
 test_table_an_imported_route_stays_while_the_kernel_has_its_twin() {
     local twins="10.1.0.0/16 imported 3 10 0 10.0.1.2@"
     set_up

@@ -96,6 +96,27 @@ const struct link *links_find_owner(const struct links *links, const struct pref
     return NULL;
 }
 
+bool links_table_may_cover(const struct links *links, const struct prefix *prefix)
+{
+    if (links->table_subnet_count > MAX_TABLE_SUBNETS)
+        return true;
+    for (uint32_t i = 0; i < links->table_subnet_count; i++) {
+        if (links->table_subnets[i].length <= prefix->length &&
+            prefix_covers(&links->table_subnets[i], prefix))
+            return true;
+    }
+    return false;
+}
+
+void links_note_table_subnet(struct links *links, uint32_t table, const struct prefix *subnet)
+{
+    if (table == RT_TABLE_MAIN || links_table_may_cover(links, subnet))
+        return;
+    if (links->table_subnet_count < MAX_TABLE_SUBNETS)
+        links->table_subnets[links->table_subnet_count] = *subnet;
+    links->table_subnet_count++;
+}
+
 static int take_link_attribute(const struct nlattr *attribute, void *context)
 {
     struct link *link = context;

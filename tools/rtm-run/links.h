@@ -27,10 +27,20 @@ struct link {
     struct link_address *addresses;
 };
 
+enum {
+    MAX_TABLE_SUBNETS = 64
+};
+
 /* Empty when zeroed. */
 struct links {
     uint32_t count;
     struct link *at; /* by index */
+    /*
+     * Where the run's table, unless it is the main one, has ever had an on-link route. The kernel
+     * seeks a gateway there first, but answers questions only by its rules.
+     */
+    uint32_t table_subnet_count; /* more than fit stand for all */
+    struct prefix table_subnets[MAX_TABLE_SUBNETS];
 };
 
 /* What a message meant for the routes. */
@@ -48,6 +58,9 @@ struct link_change {
 void links_load(struct links *links);
 /* Takes a message about a link or an address. */
 struct link_change links_apply(struct links *links, const struct nlmsghdr *message);
+
+void links_note_table_subnet(struct links *links, uint32_t table, const struct prefix *subnet);
+bool links_table_may_cover(const struct links *links, const struct prefix *prefix);
 
 /* These give NULL if there is none. The result lasts until the next change. */
 const struct link *links_find(const struct links *links, uint32_t index);

@@ -19,14 +19,18 @@ static bool is_link_local(const struct prefix *address)
     return prefix_covers(&link_local, address);
 }
 
-/* 0 if the gateway is behind another, which the kernel passes over when it picks the link. */
+/*
+ * 0 if the gateway is behind another, which the kernel passes over when it picks the link; or if
+ * the run's own table may decide.
+ */
 static uint32_t expected_link(const struct links *links, struct mnl_socket *socket,
                               const struct prefix *gateway)
 {
     struct kernel_route route;
 
-    if (is_link_local(gateway) || kernel_route_lookup(socket, gateway, &route) != 0 ||
-        route.is_multipath || !action_is_on_link(&route.action))
+    if (is_link_local(gateway) || links_table_may_cover(links, gateway) ||
+        kernel_route_lookup(socket, gateway, &route) != 0 || route.is_multipath ||
+        !action_is_on_link(&route.action))
         return 0;
 
     const struct link *link = links_find(links, route.action.paths[0].interface_index);

@@ -87,6 +87,13 @@ static bool is_near_subnets(const struct plans *plans, const struct mirror_path 
     return false;
 }
 
+static bool table_may_choose_link(const struct plans *plans, const struct mirror_path *path)
+{
+    const struct prefix gateway = gateway_of(path);
+
+    return path->interface_index == 0 && links_table_may_cover(plans->links, &gateway);
+}
+
 void plans_take_subnets(struct plans *plans)
 {
     struct plan *plan;
@@ -99,7 +106,7 @@ void plans_take_subnets(struct plans *plans)
 
             if (path->gateway_size > 0 && (path->interface_index == 0 || plan->has_refusals) &&
                 is_near_subnets(plans, path))
-                mark(plans, plan, plan->links[i] == 0);
+                mark(plans, plan, plan->links[i] == 0 || table_may_choose_link(plans, path));
         }
     }
     plans->subnet_count = 0;

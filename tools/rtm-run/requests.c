@@ -207,6 +207,8 @@ static void take_success(struct kernel *kernel, const struct request *sent)
         if (rate_limit_admit(&kernel->rate_limit))
             say("the kernel has now taken %s", route_text(&entry->prefix, entry->installed).chars);
     }
+    if (action_is_on_link(entry->installed))
+        links_note_table_subnet(&kernel->links, kernel->tenure.placement.table, &entry->prefix);
     if (is_news && action_is_on_link(entry->installed))
         plans_note_subnet(&kernel->plans, &entry->prefix,
                           entry->installed->paths[0].interface_index);

@@ -32,6 +32,35 @@ static void take_event_in_our_place(struct watch *watch, const struct kernel_rou
     rib_enqueue(watch->rib, entry, added ? QUEUE_CHANGES : QUEUE_REPAIRS);
 }
 
+static void note_table_subnet(const struct watch *watch, const struct kernel_route *route)
+{
+    if (route->table == watch->placement->table && action_is_on_link(&route->action))
+        links_note_table_subnet(watch->links, route->table, &route->prefix);
+}
+
+struct subnet_reader {
+    struct message_visitor visitor;
+    const struct watch *watch;
+};
+
+static void read_table_subnet(struct message_visitor *visitor, const struct nlmsghdr *message)
+{
+    struct kernel_route route;
+
+    if (kernel_route_parse(message, &route))
+        note_table_subnet(((struct subnet_reader *)visitor)->watch, &route);
+}
+
+static void load_table_subnets(const struct watch *watch)
+{
+    const uint32_t table = watch->placement->table;
+    struct subnet_reader reader = {{read_table_subnet}, watch};
+
+    for (enum family family = 0; table != RT_TABLE_MAIN && family < FAMILY_COUNT; family++)
+        dump_whole((struct dump_subject){RTM_GETROUTE, socket_family(family), table},
+                   &reader.visitor);
+}
+
 static void take_route_event(struct watch *watch, const struct nlmsghdr *message)
 {
     const bool added = message->nlmsg_type == RTM_NEWROUTE;
@@ -45,6 +74,7 @@ static void take_route_event(struct watch *watch, const struct nlmsghdr *message
     /* A dump of IPv4 goes on by address, and skips nothing. */
     scan->disturbed |= route.prefix.family == FAMILY_IPV6;
     watch->marker_in_doubt |= route.table == MARKER_TABLE;
+    note_table_subnet(watch, &route);
     for (uint32_t i = 0; action_is_on_link(&route.action) && i < route.action.path_count; i++)
         plans_note_subnet(watch->plans, &route.prefix, route.action.paths[i].interface_index);
     if (kernel_route_is_at(&route, watch->placement))
@@ -196,6 +226,7 @@ void watch_start(struct watch *watch, const struct mnl_socket *requests)
         setsockopt(events, SOL_SOCKET, SO_RCVBUF, &size, sizeof size);
     ignore_own_changes(events, requests);
     links_load(watch->links);
+    load_table_subnets(watch);
     for (enum family family = 0; family < FAMILY_COUNT; family++)
         scan_init(&watch->scans[family], family, watch->rib, watch->foreign, watch->placement);
 }

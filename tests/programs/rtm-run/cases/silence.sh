@@ -41,6 +41,29 @@ test_table_imported_routes_follow_their_nexthop_objects() {
     wait_until table_is a
 }
 
+test_table_a_gateway_without_an_interface_is_found_in_the_runs_own_table_first() {
+    local route="10.1.0.0/16 via 10.0.1.2 dev" TABLE=7
+    set_up
+    ip route add 10.0.1.0/24 dev eth1 table 7
+    launch a --table 7
+    tell a "as 4 14" "hop 0 10.0.1.2 0" "add 10.1.0.0/16 0"
+    await_routes "$route eth1"
+    ip link set eth1 down
+    await_routes "$route eth0"
+    ip -batch - <<<$'link set eth1 up\nroute add 10.0.1.0/24 dev eth1 table 7'
+    await_routes "$route eth1"
+    finish a
+
+    ip route flush table 7
+    launch b --table 7
+    tell b "as 4 14" "hop 0 10.0.1.2 0" "add 10.1.0.0/16 0"
+    await_routes "$route eth0"
+    tell b "hop 1 0.0.0.0 $ETH1" "add 10.0.1.0/24 1"
+    await_routes "$route eth1" "10.0.1.0/24 dev eth1"
+    tell b "delete 10.0.1.0/24"
+    await_routes "$route eth0"
+}
+
 is_at_rest() {
     ip -6 monitor route >rest.events &
     sleep 0.2

@@ -34,8 +34,9 @@ static int take_path_attribute(const struct nlattr *attribute, void *context)
     return MNL_CB_OK;
 }
 
-static void take_multipath(struct action *action, const struct nlattr *attribute)
+static void take_multipath(struct kernel_route *route, const struct nlattr *attribute)
 {
+    struct action *action = &route->action;
     const uint8_t *at = mnl_attr_get_payload(attribute);
     const uint8_t *end = at + mnl_attr_get_payload_len(attribute);
 
@@ -45,6 +46,7 @@ static void take_multipath(struct action *action, const struct nlattr *attribute
         struct mirror_path *path = &action->paths[action->path_count];
 
         at += hop->rtnh_len;
+        route->has_dead_paths |= (hop->rtnh_flags & RTNH_F_DEAD) != 0;
         if (hop->rtnh_flags & RTNH_F_DEAD)
             continue;
         *path = (struct mirror_path){.interface_index = (uint32_t)hop->rtnh_ifindex};
@@ -78,7 +80,7 @@ static int take_route_attribute(const struct nlattr *attribute, void *context)
         return MNL_CB_OK;
     case RTA_MULTIPATH:
         route->is_multipath = true;
-        take_multipath(&route->action, attribute);
+        take_multipath(route, attribute);
         return MNL_CB_OK;
     default:
         return take_path_attribute(attribute, &route->action.paths[0]);

@@ -124,21 +124,35 @@ struct adoption {
     struct source *source;
 };
 
+/* Someone may have added it beside a kept one, while no run was there to hear of that. */
+static void note_conflict(struct rib *rib, const struct prefix *prefix)
+{
+    struct entry *entry = rib_obtain(rib, prefix);
+
+    entry->in_conflict = true;
+    rib_enqueue(rib, entry, QUEUE_REPAIRS);
+}
+
 static void adopt(struct message_visitor *visitor, const struct nlmsghdr *message)
 {
     const struct adoption *adoption = (struct adoption *)visitor;
     struct rib *rib = adoption->offers->sources->rib;
     struct kernel_route route;
 
-    if (!kernel_route_parse(message, &route) || route.protocol != adoption->placement->protocol ||
-        route.table != adoption->placement->table || route.action.verb == VERB_THROW)
+    if (!kernel_route_parse(message, &route) || route.table != adoption->placement->table)
         return;
+    if (route.protocol != adoption->placement->protocol || route.action.verb == VERB_THROW) {
+        if (kernel_route_is_at(&route, adoption->placement))
+            note_conflict(rib, &route.prefix);
+        return;
+    }
 
     struct entry *entry = rib_obtain(rib, &route.prefix);
 
     if (kernel_route_is_at(&route, adoption->placement)) {
         rib_set_installed(rib, entry, action_intern(&route.action));
-        entry->must_replace = !kernel_route_has_source(&route, adoption->placement);
+        entry->must_replace =
+            route.has_dead_paths || !kernel_route_has_source(&route, adoption->placement);
     }
     route.action.adopted = true;
     if (!entry->candidates)

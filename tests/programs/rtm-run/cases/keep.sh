@@ -148,3 +148,20 @@ test_table_routes_of_a_process_that_dies_get_the_grace() {
     wait_until mark_events
     not grep -E 'Deleted.*proto 160|10\.2\.0\.0' events.log
 }
+
+test_table_what_befell_kept_routes_between_two_runs_is_heeded() {
+    local route="via 10.0.1.2 dev eth0"
+    set_up
+    launch a --keep 600
+    tell a "as 4 14" "hop 0 10.0.1.2 $ETH0" "hop 1 10.0.2.2 $ETH1" "add 10.1.0.0/16 0,1" "add 10.2.0.0/16 0"
+    wait_until count_is -4 2
+    finish a
+    ip -batch - <<<$'link set eth1 down\nroute prepend unreachable 10.2.0.0/16 metric 50000'
+    launch b --keep 600
+    tell b "as 4 14" "hop 0 10.0.1.2 $ETH0" "add 10.1.0.0/16 0" "add 10."{2,3}".0.0/16 - $BLACKHOLE"
+    wait_until eval "routes | grep 10.3.0.0"
+    ip route delete unreachable 10.2.0.0/16 proto boot
+    # The path that was dead must not come back with its link.
+    ip link set eth1 up
+    await_routes "10.1.0.0/16 $route" "blackhole 10."{2,3}.0.0/16
+}

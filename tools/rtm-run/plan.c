@@ -87,11 +87,11 @@ static bool is_near_subnets(const struct plans *plans, const struct mirror_path 
     return false;
 }
 
-static bool table_may_choose_link(const struct plans *plans, const struct mirror_path *path)
+static bool table_may_choose_link(const struct plans *plans, const struct plan *plan, uint32_t path)
 {
-    const struct prefix gateway = gateway_of(path);
+    const struct prefix gateway = gateway_of(&plan->wanted->paths[path]);
 
-    return path->interface_index == 0 && links_table_may_cover(plans->links, &gateway);
+    return plan->sent && plan->sent->unpinned && links_table_may_cover(plans->links, &gateway);
 }
 
 void plans_take_subnets(struct plans *plans)
@@ -106,7 +106,7 @@ void plans_take_subnets(struct plans *plans)
 
             if (path->gateway_size > 0 && (path->interface_index == 0 || plan->has_refusals) &&
                 is_near_subnets(plans, path))
-                mark(plans, plan, plan->links[i] == 0 || table_may_choose_link(plans, path));
+                mark(plans, plan, plan->links[i] == 0 || table_may_choose_link(plans, plan, i));
         }
     }
     plans->subnet_count = 0;

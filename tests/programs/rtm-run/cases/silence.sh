@@ -78,6 +78,12 @@ test_table_a_route_that_keeps_only_its_on_link_path_comes_to_rest() {
     await_routes "default dev eth0"
     wait_until is_at_rest
     finish a
+
+    # Nor is a route that covers its own gateway a reason to send it again.
+    launch b --table 7 --source fd00:1::1
+    tell b "as 6 14" "hop 0 fd00:1::1 0" "add ::/0 0"
+    TABLE=7 await_routes "default dev eth0 src fd00:1::1"
+    wait_until is_at_rest
 }
 
 count_of_second_paths_is() {

@@ -12,7 +12,7 @@ struct kernel_route {
     uint8_t protocol;
     uint8_t type;         /* RTN_UNICAST and so on */
     bool is_multipath;    /* whether or not all of its paths are in the action */
-    bool has_dead_paths;
+    bool has_dead_paths;  /* beside those */
     bool has_object;      /* its paths are those of a nexthop object */
     struct action action; /* VERB_THROW if it neither forwards nor drops; dead paths are left out */
 };

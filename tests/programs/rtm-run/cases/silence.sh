@@ -42,6 +42,7 @@ test_table_imported_routes_follow_their_nexthop_objects() {
 }
 
 test_table_a_gateway_without_an_interface_is_found_in_the_runs_own_table_first() {
+    # shellcheck disable=SC2034 # await_routes reads TABLE
     local route="10.1.0.0/16 via 10.0.1.2 dev" TABLE=7
     set_up
     ip route add 10.0.1.0/24 dev eth1 table 7
@@ -65,14 +66,14 @@ test_table_a_gateway_without_an_interface_is_found_in_the_runs_own_table_first()
 }
 
 is_at_rest() {
-    ip -6 monitor route >rest.events &
-    sleep 0.2
-    kill $!
-    [[ ! -s rest.events ]]
+    local before
+    before=$(grep -c 'proto 160' events.log)
+    mark_events && mark_events && mark_events && (($(grep -c 'proto 160' events.log) == before))
 }
 
 test_table_a_route_that_keeps_only_its_on_link_path_comes_to_rest() {
     set_up
+    record_events
     launch a
     tell a "as 6 14" "hop 0 :: $ETH0" "hop 1 fd00:1::2 $ETH0" "add ::/0 0,1"
     await_routes "default dev eth0"

@@ -91,7 +91,7 @@ test_no_link_in_the_prefix_is_followed() {
         rm -rf "$WINEPREFIX"
         mkdir -p "${planted%/*}"
         ln -s "$PWD/elsewhere" "$planted"
-        must_fail "$RTM_RUN" --all
+        WINE=false must_fail "$RTM_RUN" --all
         must_contain failure "follows no link"
         WINE=true "$RTM_RUN" nothing 2>warning
         [[ $planted == */all ]] || must_contain warning "rtmctl will not find this run"

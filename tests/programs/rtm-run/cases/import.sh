@@ -138,3 +138,14 @@ test_rtmsh_shows_imported_routes_and_cannot_delete_them() {
     must_equal shown "10.1.0.0/16 via 10.0.1.2 if $ETH0 preference 10 protocol imported" "10.1.0.0/16 preference 20"
     must_contain errors.log "script:3: the route to 10.1.0.0/16 is imported"
 }
+
+test_table_a_route_whose_metric_improves_takes_the_kernel_from_another_process() {
+    set_up
+    launch a --import
+    tell a "as 4 14" "add 10.1.0.0/16 - $BLACKHOLE 1 5"
+    launch_beside b RTM_RUN_CHANNEL="$(echo /tmp/rtm-run.*)"
+    tell b "as 4 14" "add 10.1.0.0/16 - $DISCARD 1 9" "add 10.2.0.0/16 - $DISCARD"
+    await_routes "blackhole 10.1.0.0/16" "unreachable 10.2.0.0/16"
+    tell b "add 10.1.0.0/16 - $DISCARD 1 1"
+    await_routes "unreachable 10."{1,2}.0.0/16
+}

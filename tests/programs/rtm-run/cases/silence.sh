@@ -123,3 +123,20 @@ test_table_an_imported_route_stays_while_the_kernel_has_its_twin() {
     ip -batch - <<<$'route delete 10.1.0.0/16\nroute delete 10.2.0.0/16'
     wait_until table_is a
 }
+
+test_table_imported_ipv4_routes_and_paths_go_with_their_links() {
+    local first="10.0.1.2@" second="10.0.2.2@"
+    set_up
+    first+=$ETH0 second+=$ETH1
+    ip -batch - <<<$'route add 10.1.0.0/16 via 10.0.1.2\nroute add 10.2.0.0/16 via 10.0.2.2'
+    launch a --import
+    tell a "as 4 14"
+    ip link set eth0 down
+    wait_until table_is a "10.2.0.0/16 imported 3 10 0 $second"
+    ip -batch - <<<$'link set eth0 up\nroute replace 10.2.0.0/16 nexthop via 10.0.1.2 nexthop via 10.0.2.2'
+    wait_until table_is a "10.2.0.0/16 imported 3 10 0 $first,$second"
+    ip link set eth0 down
+    wait_until table_is a "10.2.0.0/16 imported 3 10 0 $second"
+    ip link set eth0 up
+    wait_until table_is a "10.2.0.0/16 imported 3 10 0 $first,$second"
+}

@@ -24,6 +24,7 @@ struct candidate {
             uint32_t kernel_table;
             uint8_t kernel_protocol;
             bool connected;
+            bool is_multipath;  /* though only one path may be alive */
             bool may_have_twin; /* a route that differs only in what we do not read */
         };
     };

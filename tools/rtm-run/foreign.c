@@ -26,6 +26,7 @@ void foreign_describe(const struct kernel_route *route, struct candidate *candid
     candidate->kernel_table = route->table;
     candidate->kernel_protocol = route->protocol;
     candidate->connected = is_connected(route);
+    candidate->is_multipath = route->is_multipath;
 }
 
 static struct foreign_source *find_source(const struct foreign_family *routes, uint32_t index)
@@ -75,6 +76,7 @@ static bool is_same_route(const struct candidate *candidate, const struct kernel
             return true;
     }
     return candidate->kernel_protocol == route->protocol &&
+           candidate->is_multipath == route->is_multipath &&
            action_fulfils(candidate->action, &route->action);
 }
 

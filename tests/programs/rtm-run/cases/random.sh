@@ -49,14 +49,14 @@ change_a_route() {
 
 # The kernel refuses many of these, which is as good a step as any.
 change_the_kernel() {
-    local verb words
+    local verb words metric=$((RANDOM % 2 + 5)) # not in the pipeline, whose shell has another seed
     pick_prefix
     pick verb add add append replace delete delete
     pick words "via ${gateways[0]} dev eth0" "via ${gateways[1]} dev eth1" "dev eth0" blackhole "" \
         "nexthop via ${gateways[0]} dev eth0 nexthop via ${gateways[1]} dev eth1"
     [[ $words != blackhole ]] || prefix="blackhole $prefix" words=
     [[ -n $words || $verb == delete || $prefix == blackhole* ]] || return 0
-    echo "route $verb $prefix metric $((RANDOM % 2 + 5)) $words" | tee -a steps.log | ip -batch - 2>/dev/null || true
+    echo "route $verb $prefix metric $metric $words" | tee -a steps.log | ip -batch - 2>/dev/null || true
 }
 
 change_a_link() {

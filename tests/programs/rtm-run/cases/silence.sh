@@ -139,4 +139,7 @@ test_table_imported_ipv4_routes_and_paths_go_with_their_links() {
     wait_until table_is a "10.2.0.0/16 imported 3 10 0 $second"
     ip link set eth0 up
     wait_until table_is a "10.2.0.0/16 imported 3 10 0 $first,$second"
+    # What is left of it looks like this one, but is another route.
+    ip -batch - <<<$'link set eth0 down\nroute append 10.2.0.0/16 via 10.0.2.2'
+    wait_until table_is a "10.2.0.0/16 imported 3 10 0 $second"{,}
 }

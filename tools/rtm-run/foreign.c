@@ -138,9 +138,10 @@ bool foreign_add(struct foreign *foreign, const struct kernel_route *route, uint
     struct candidate *old = found.same || !replaces ? found.same : found.first_in_place;
     const bool replaces_twin = replaces && old && old->may_have_twin;
 
-    /* It is named twice in one generation. */
-    if (old && !replaces && route->prefix.family == FAMILY_IPV4)
-        old->may_have_twin |= old->generation == foreign->families[FAMILY_IPV4].generation;
+    /* It is named twice in one generation, and not for a new path. */
+    if (old && !replaces &&
+        (route->prefix.family == FAMILY_IPV4 || !action_has_gateway(&route->action)))
+        old->may_have_twin |= old->generation == foreign->families[route->prefix.family].generation;
     if (wanted)
         put(foreign, entry, route, old);
     else if (old)

@@ -77,6 +77,9 @@ $1 == "kernel" {
         balance["kernel " prefix " " kernel_paths(prefix, 1)]--
         next
     }
+    # Replacing can leave IPv6 with two equal routes, which are imported as one.
+    if (seen[$0]++)
+        next
     for (n in names)
         balance["table " names[n] " " prefix " imported " (after("proto") == "kernel" ? "2 1 " : "3 10 ") \
                 (after("metric") + 0) " " kernel_paths(prefix, 0)]++

@@ -116,12 +116,18 @@ test_table_an_imported_route_stays_while_the_kernel_has_its_twin() {
     local twins="10.1.0.0/16 imported 3 10 0 10.0.1.2@"
     set_up
     printf 'route append 10.1.0.0/16 via 10.0.1.2 mtu %s\n' 1300 1400 | ip -batch -
+    printf 'route %s\n' "add 2001:db8::/32 dev eth0" {append,replace}" unreachable 2001:db8::/32" | ip -batch -
     launch a --import
     tell a "as 4 14"
     ip -batch - <<<$'route delete 10.1.0.0/16 mtu 1300\nroute add blackhole 10.2.0.0/16'
     wait_until table_is a "$twins$ETH0" "10.2.0.0/16 imported 3 10 0 blackhole"
     ip -batch - <<<$'route delete 10.1.0.0/16\nroute delete 10.2.0.0/16'
     wait_until table_is a
+
+    tell a "as 6 14"
+    ip route delete 2001:db8::/32
+    ip route add blackhole 2001:db9::/32
+    wait_until table_is a "2001:db8::/32 imported 3 10 1024 unreachable" "2001:db9::/32 imported 3 10 1024 blackhole"
 }
 
 test_table_imported_ipv4_routes_and_paths_go_with_their_links() {

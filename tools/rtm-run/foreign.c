@@ -26,6 +26,7 @@ void foreign_describe(const struct kernel_route *route, struct candidate *candid
     candidate->kernel_table = route->table;
     candidate->kernel_protocol = route->protocol;
     candidate->connected = is_connected(route);
+    candidate->is_multipath = route->is_multipath;
 }
 
 static struct foreign_source *find_source(const struct foreign_family *routes, uint32_t index)
@@ -56,7 +57,7 @@ static struct source *source_for(struct foreign *foreign, const struct kernel_ro
     }
     LIST_INSERT_HEAD(&routes->sources, found, link);
     found->source->generation = routes->generation;
-    routes->has_multipath |= route->is_multipath;
+    routes->has_multipath |= route->is_multipath || route->has_object;
     routes->has_preferred_sources |= route->source.length > 0 && !is_connected(route);
     return found->source;
 }
@@ -75,6 +76,7 @@ static bool is_same_route(const struct candidate *candidate, const struct kernel
             return true;
     }
     return candidate->kernel_protocol == route->protocol &&
+           candidate->is_multipath == route->is_multipath &&
            action_fulfils(candidate->action, &route->action);
 }
 
@@ -134,12 +136,17 @@ bool foreign_add(struct foreign *foreign, const struct kernel_route *route, uint
     struct entry *entry = wanted ? rib_obtain(rib, &route->prefix) : rib_find(rib, &route->prefix);
     const struct match found = match(entry, route);
     struct candidate *old = found.same || !replaces ? found.same : found.first_in_place;
+    const bool replaces_twin = replaces && old && old->may_have_twin;
 
+    /* It is named twice in one generation, and not for a new path. */
+    if (old && !replaces &&
+        (route->prefix.family == FAMILY_IPV4 || !action_has_gateway(&route->action)))
+        old->may_have_twin |= old->generation == foreign->families[route->prefix.family].generation;
     if (wanted)
         put(foreign, entry, route, old);
     else if (old)
         candidate_drop(foreign->sources, old, QUEUE_REPAIRS);
-    return !replaces || found.count_in_place <= 1;
+    return !replaces || (found.count_in_place <= 1 && !replaces_twin);
 }
 
 bool foreign_delete(struct foreign *foreign, const struct kernel_route *route)
@@ -151,6 +158,8 @@ bool foreign_delete(struct foreign *foreign, const struct kernel_route *route)
         return true;
     if (!found.same)
         return found.count_in_place == 0;
+    if (found.same->may_have_twin)
+        return false;
 
     const struct action *before = found.same->action;
     const bool had_hidden_paths = before->path_count == MIRROR_MAX_PATHS;

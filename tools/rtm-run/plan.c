@@ -60,7 +60,8 @@ void plans_note_link(struct plans *plans, const struct link_change *change)
         else if (lost && uses_link(plan, 0))
             mark(plans, plan, true);
         /* The route in their way may have gone with the link or the address, and without a word. */
-        else if (plan->has_conflicts && (lost || change->removes_address))
+        else if (plan->has_conflicts &&
+                 (lost || change->removes_address || change->removes_objects))
             mark(plans, plan, false);
     }
 }
@@ -86,6 +87,13 @@ static bool is_near_subnets(const struct plans *plans, const struct mirror_path 
     return false;
 }
 
+static bool table_may_choose_link(const struct plans *plans, const struct plan *plan, uint32_t path)
+{
+    const struct prefix gateway = gateway_of(&plan->wanted->paths[path]);
+
+    return plan->sent && plan->sent->unpinned && links_table_may_cover(plans->links, &gateway);
+}
+
 void plans_take_subnets(struct plans *plans)
 {
     struct plan *plan;
@@ -98,7 +106,7 @@ void plans_take_subnets(struct plans *plans)
 
             if (path->gateway_size > 0 && (path->interface_index == 0 || plan->has_refusals) &&
                 is_near_subnets(plans, path))
-                mark(plans, plan, plan->links[i] == 0);
+                mark(plans, plan, plan->links[i] == 0 || table_may_choose_link(plans, plan, i));
         }
     }
     plans->subnet_count = 0;

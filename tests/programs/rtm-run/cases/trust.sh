@@ -50,10 +50,11 @@ test_table_clients_that_stall_flood_or_die_in_the_handshake_harm_no_other() {
     # Only an id makes a file, and only so many wait.
     printf '../../../../evil\nABCDEF0123456789\n0123456789abcde\n\0\377rubbish' >"$folder/door"
     printf '%016x\n' {1..600} >"$folder/door"
-    knock 00000000000000ff
-    exec {UP}>&- {DOWN}<&-
     wait_until test -p "$folder/0000000000000258.up"
-    (($(compgen -G "$folder/*.up" | wc -l) <= 256))
+    wait_until not test -e "$folder/0000000000000158.up"
+    (($(compgen -G "$folder/*.up" | wc -l) == 256))
+    knock 0000000000000fff
+    exec {UP}>&- {DOWN}<&-
     not compgen -G "$folder/*[A-Fv]*.up"
 
     # This one never reads what it imports, while far more than its FIFO holds comes and goes.

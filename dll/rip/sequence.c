@@ -4,9 +4,11 @@
 #include "log.h"
 #include "system.h"
 
+#include <stdio.h>
 #include <time.h>
 
-#define FILE_NAME "%ProgramData%\\rip.sequence"
+/* On Windows' drive. Not by the variable ProgramData, which under Wine differs for a service. */
+#define FILE_NAME "\\ProgramData\\rip.sequence"
 
 enum {
     RESERVED_AT_ONCE = 4096
@@ -34,10 +36,11 @@ static DWORD reserve_in(HANDLE file)
 
 static void reserve(void)
 {
-    WCHAR path[MAX_PATH] = L"";
+    char windows[MAX_PATH] = "C:", path[sizeof "C:" FILE_NAME];
 
-    ExpandEnvironmentStringsW(L"" FILE_NAME, path, MAX_PATH);
-    HANDLE file = CreateFileW(path, GENERIC_READ | GENERIC_WRITE, FILE_SHARE_READ, NULL,
+    GetSystemWindowsDirectoryA(windows, MAX_PATH);
+    snprintf(path, sizeof path, "%.2s%s", windows, FILE_NAME);
+    HANDLE file = CreateFileA(path, GENERIC_READ | GENERIC_WRITE, FILE_SHARE_READ, NULL,
                               OPEN_ALWAYS, FILE_ATTRIBUTE_NORMAL, NULL);
     const DWORD error = file == INVALID_HANDLE_VALUE ? GetLastError() : reserve_in(file);
 
@@ -47,7 +50,7 @@ static void reserve(void)
         log_line(LOG_ERRORS,
                  "cannot write %s (error %lu): after a restart, neighbours may ignore us for "
                  "their timeout",
-                 FILE_NAME, error);
+                 path, error);
     reserved = current + RESERVED_AT_ONCE;
 }
 

@@ -1,6 +1,6 @@
 ALL_SUITES += rip
 NEEDS_rip   = $(call on_both,rtm.dll rip.dll rtmhost.exe rip-manager.exe) \
-              $(BUILD)/native/rtm-run $(BUILD)/native/rip-neighbour
+              $(BUILD)/native/rtm-run $(BUILD)/native/rtmctl $(BUILD)/native/rip-neighbour
 
 $(BUILD)/native/rip-neighbour: $(call objects,native,tests/programs/rip/native/neighbour.c)
 	$(call step,LINK) $(CC_native) $(CFLAGS) -o $@ $(INPUTS)

@@ -25,8 +25,7 @@ test_sequence_numbers_go_on_after_a_kill_though_the_clock_is_behind() {
     printf '\x00\x00\x00\xf0\x00\x00\x00\x00' >"$WINEPREFIX/drive_c/ProgramData/rip.sequence"
     start_router <<<"$QUIET_WORDS"$'\nkey 1 md5 sesame'
     (($(sed -n 's/^key.* //p' west.log | head -n 1) >= 0xf0000000))
-    kill -KILL "$ROUTER"
-    wineserver -k
+    kill -KILL "$("$BUILD/native/rtmctl" status | awk '$3 == "rtmhost.exe" { print $1 }')"
     wait "$ROUTER" || true
     before=$(grep -c '^key' west.log)
     launch_router <<<"$QUIET_WORDS"$'\nkey 1 md5 sesame'

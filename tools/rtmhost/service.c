@@ -70,7 +70,7 @@ int service_run(const struct run_options *options)
     if (!service_options.log)
         service_options.log = default_log();
 
-    /* It also returns when Wine shuts down, which leaves the service a moment to stop. */
+    /* The service's thread ends the process, with the status that it has. */
     if (StartServiceCtrlDispatcherW(table))
         Sleep(INFINITE);
     message("rtmhost: only the service manager can give --service: see --install-service");

@@ -106,6 +106,7 @@ test_the_service_routes_under_rtm_run_and_its_configuration_outlives_it() {
     # Wine deletes the key only when the last handle to the service is closed.
     stop_prefix
     wineserver -p
+    wine cmd /c exit </dev/null >boot.log 2>&1 # Wine's services keep the first program's streams
     wait_until answers 0 $GET_GLOBAL ''
     wine net stop RemoteAccess
     wine net start RemoteAccess

@@ -111,3 +111,15 @@ test_a_stored_block_that_cannot_be_read_does_not_leave_a_protocol_with_its_defau
     must_fail rtmhost --protocol 8=8.dll
     must_contain failure 'its data may be in the GlobalInfo that cannot be read'
 }
+
+test_raw_data_gives_the_bytes_of_0_2_0_and_rip_is_refused_for_ipv6() {
+    prepare 40
+    printf '%s\n' 'PROTOCOL 40 40.dll;' '"dwords" 1, 0x1e' 'route 10.7.0.0/16 if eth0 via 10.0.1.2' 'dwords 192.0.2.1#' \
+        'interface *' 'bytes "01",ff' 'interface "eth0"' >config
+    start_host --config config
+    must_contain calls.log '40 Start 12:010000001e000000c0000201'
+    must_contain calls.log '40 Add 20 type 6,2,1 2:01ff'
+    stop_host
+    must_fail rtmhost --protocol6 "8=$BUILD/$ARCH/rip.dll"
+    must_contain failure 'protocol6 8 (rip.dll): it does not route IPv6'
+}

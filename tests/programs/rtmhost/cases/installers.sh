@@ -16,7 +16,7 @@ other_arch() {
 }
 
 installed_host() {
-    [[ $ARCH == x86_64 ]] && echo 'C:\windows\rtmhost.exe' || echo 'C:\windows\syswow64\rtmhost.exe'
+    [[ $ARCH == x86_64 ]] && printf %s 'C:\windows\rtmhost.exe' || printf %s 'C:\windows\syswow64\rtmhost.exe'
 }
 
 # Prints the id of the one rtmhost process, or fails.

@@ -27,10 +27,20 @@ struct link {
     struct link_address *addresses;
 };
 
+enum {
+    MAX_TABLE_SUBNETS = 64
+};
+
 /* Empty when zeroed. */
 struct links {
     uint32_t count;
     struct link *at; /* by index */
+    /*
+     * Where the run's table, unless it is the main one, has ever had an on-link route. The kernel
+     * seeks a gateway there first, but answers questions only by its rules.
+     */
+    uint32_t table_subnet_count; /* more than fit stand for all */
+    struct prefix table_subnets[MAX_TABLE_SUBNETS];
 };
 
 /* What a message meant for the routes. */
@@ -40,6 +50,7 @@ struct link_change {
     bool lost[FAMILY_COUNT];    /* the kernel may have dropped that family's paths over the link */
     bool changed[FAMILY_COUNT]; /* they may be able to carry more, or less */
     bool removes_address;
+    bool removes_objects;  /* nexthop objects may have gone, and others' routes with them */
     struct prefix address; /* that came or went; of length 0 if none did */
 };
 
@@ -47,6 +58,9 @@ struct link_change {
 void links_load(struct links *links);
 /* Takes a message about a link or an address. */
 struct link_change links_apply(struct links *links, const struct nlmsghdr *message);
+
+void links_note_table_subnet(struct links *links, uint32_t table, const struct prefix *subnet);
+bool links_table_may_cover(const struct links *links, const struct prefix *prefix);
 
 /* These give NULL if there is none. The result lasts until the next change. */
 const struct link *links_find(const struct links *links, uint32_t index);

@@ -125,12 +125,13 @@ bool os_fifo_read(const struct os_fifo *fifo, uint8_t *bytes, uint32_t *size, ui
     const DWORD error = GetLastError();
     HANDLE file = (HANDLE)fifo->file;
     OVERLAPPED request = {.hEvent = (HANDLE)fifo->event};
-    const HANDLE awaited[] = {request.hEvent, (HANDLE)interrupt->event};
     DWORD count = 0;
     bool done = ReadFile(file, bytes, *size, &count, &request);
     bool cancelled = false;
 
     if (!done && GetLastError() == ERROR_IO_PENDING) {
+        const HANDLE awaited[] = {request.hEvent, (HANDLE)interrupt->event};
+
         if (WaitForMultipleObjects(ARRAYSIZE(awaited), awaited, FALSE, timeout_ms) != WAIT_OBJECT_0)
             CancelIo(file);
         done = GetOverlappedResult(file, &request, &count, TRUE);

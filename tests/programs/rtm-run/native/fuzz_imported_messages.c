@@ -75,7 +75,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         const size_t accepted = read_all(data, size, address_size);
 
         piece = 1 + size % 23;
-        assert(read_all(data, size, address_size) == accepted);
+
+        const size_t in_pieces = read_all(data, size, address_size);
+
+        assert(in_pieces == accepted);
     }
     return 0;
 }

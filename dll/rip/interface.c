@@ -136,6 +136,8 @@ static const char *advice_on(DWORD error)
 {
     if (error == WSAEACCES)
         return ": port 520 is privileged; see net.ipv4.ip_unprivileged_port_start";
+    if (error == WSAEINVAL) /* a socket is tied to its interface only through the address */
+        return ": RIP needs an address that is on no other interface";
     return error == WSAEADDRINUSE ? ": another program has port 520" : "";
 }
 

@@ -4,10 +4,6 @@
 readonly GET_GLOBAL=1 SET_GLOBAL=2 GET_CLIENT=3 SET_CLIENT=4 GET_INTERFACE=5 SET_INTERFACE=6
 readonly SERVICE_KEY='HKLM\System\CurrentControlSet\Services\RemoteAccess'
 
-other_arch() {
-    [[ $ARCH == i686 ]] && echo x86_64 || echo i686
-}
-
 # answers REPLY VERB INTERFACE [ENTRY...]. The client has the other architecture.
 answers() {
     diff <(echo "status $1") <(wine "$BUILD/$(other_arch)/rtmhost-tests/admin.exe" "$2" "${TRANSPORT:-0x21}" "${@:3}" && echo)

@@ -25,12 +25,13 @@ static void print_bytes(const char *indent, const struct bytes *info)
     }
 }
 
-static void RTM_SETTINGS_CALL print_setting(void *indent, const RTM_SETTINGS_LINE *setting)
+static void RTM_SETTINGS_CALL print_setting(void *context, const RTM_SETTINGS_LINE *setting)
 {
+    const char *const *indent = context;
     char line[MAX_LINE] = "";
 
     for (size_t i = 0; i < setting->WordCount; i++) {
-        text_append(line, sizeof line, "%s", i == 0 ? (const char *)indent : " ");
+        text_append(line, sizeof line, "%s", i == 0 ? *indent : " ");
         if (setting->Words[i])
             setting_word_append(line, sizeof line, setting->Words[i]);
         else
@@ -40,7 +41,7 @@ static void RTM_SETTINGS_CALL print_setting(void *indent, const RTM_SETTINGS_LIN
 }
 
 /* Only the protocol knows which of its settings are secret. */
-static void print_data(char *indent, const struct protocol_config *protocol,
+static void print_data(const char *indent, const struct protocol_config *protocol,
                        const struct data *data)
 {
     const RTM_SETTINGS_SCOPE scope = settings_scope(protocol, data);
@@ -49,7 +50,7 @@ static void print_data(char *indent, const struct protocol_config *protocol,
         return;
     if (protocol->offer)
         protocol->offer->Describe(&scope, data->block.at, (uint32_t)data->block.count,
-                                  print_setting, indent);
+                                  print_setting, &indent);
     else if (data->settings.count > 0)
         output_format("%s" HIDDEN_WORD " # the settings from line %" PRIu32, indent, data->line);
     else

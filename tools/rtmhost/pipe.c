@@ -142,6 +142,7 @@ static bool claim_name(const wchar_t *name)
     const DWORD result = WaitForSingleObject(mutex, CLAIM_MILLISECONDS);
 
     if (result == WAIT_OBJECT_0 || result == WAIT_ABANDONED)
+        /* cppcheck-suppress resourceLeak */
         return true;
     CloseHandle(mutex);
     return false;

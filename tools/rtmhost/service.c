@@ -41,7 +41,8 @@ static const wchar_t *default_log(void)
 
     wcscpy(&path[GetWindowsDirectoryW(path, MAX_PATH)], L"\\logs");
     CreateDirectoryW(path, NULL);
-    return wcscat(path, L"\\rtmhost.log");
+    wcscat(path, L"\\rtmhost.log");
+    return path;
 }
 
 static void WINAPI serve(DWORD count, wchar_t **arguments)
@@ -64,7 +65,8 @@ static void WINAPI serve(DWORD count, wchar_t **arguments)
 
 int service_run(const struct run_options *options)
 {
-    static const SERVICE_TABLE_ENTRYW table[] = {{SERVICE_NAME, serve}, {NULL, NULL}};
+    static wchar_t name[] = SERVICE_NAME;
+    static const SERVICE_TABLE_ENTRYW table[] = {{name, serve}, {NULL, NULL}};
 
     service_options = *options;
     if (!service_options.log)

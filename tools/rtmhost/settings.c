@@ -51,15 +51,19 @@ static bool parse(struct job *job, const RTM_SETTINGS_SCOPE *scope, struct data 
     RTM_SETTINGS_LINE *lines = allocate_zeroed(count * sizeof *lines);
     uint8_t *block = allocate_zeroed(RTM_SETTINGS_MAX_BLOCK);
     uint32_t size = 0;
+    size_t word_count = 0;
 
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
+        word_count += data->settings.at[i].word_count;
+
+    const char **words = allocate_zeroed((word_count + 1) * sizeof *words);
+    for (size_t i = 0, used = 0; i < count; i++) {
         const struct setting *setting = &data->settings.at[i];
-        const char **words = allocate_zeroed(setting->word_count * sizeof *words);
         const char *word = (const char *)setting->words.at;
 
+        lines[i] = (RTM_SETTINGS_LINE){setting->line, setting->word_count, &words[used]};
         for (size_t j = 0; j < setting->word_count; j++, word += strlen(word) + 1)
-            words[j] = word;
-        lines[i] = (RTM_SETTINGS_LINE){setting->line, setting->word_count, words};
+            words[used++] = word;
     }
 
     const bool parsed =
@@ -68,8 +72,7 @@ static bool parse(struct job *job, const RTM_SETTINGS_SCOPE *scope, struct data 
         size <= RTM_SETTINGS_MAX_BLOCK;
     LIST_CLEAR(&data->block);
     bytes_append(&data->block, block, parsed ? size : 0);
-    for (size_t i = 0; i < count; i++)
-        free((void *)lines[i].Words);
+    free(words);
     free(lines);
     free(block);
     return parsed;

@@ -133,7 +133,8 @@ static DWORD install(struct own_route *route)
         RTM_NEXTHOP_CHANGE_FLAGS hop_change = 0;
 
         status = RtmAddNextHop(entity, &hop, &handles[count], &hop_change);
-        count += status == NO_ERROR;
+        if (status == NO_ERROR)
+            count++;
     }
     info->Flags = route->flags;
     info->PrefInfo = (RTM_PREF_INFO){route->metric, route->preference};

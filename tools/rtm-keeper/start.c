@@ -76,4 +76,7 @@ void start_services_if_up_before(uint64_t time)
             start_service(&stopped, i, tried);
     }
     free(tried);
+    /* A service that has a handle open cannot be deleted, and so not installed again. */
+    for (DWORD i = 0; i < stopped.count; i++)
+        CloseServiceHandle(stopped.services[i].handle);
 }

@@ -66,10 +66,14 @@ struct interface_name interface_name_of(const wchar_t *text)
 bool interface_is_named(const struct interface *interface, const struct interface_name *name)
 {
     char index[sizeof "4294967295"];
+    struct interface_name as_read;
+    struct problem none;
 
     (void)snprintf(index, sizeof index, "%" PRIu32, interface->index);
-    return strcmp(name->text, interface->name.text) == 0 || strcmp(name->text, index) == 0 ||
-           _stricmp(name->text, interface->guid) == 0;
+    /* Files of 0.2.0 have no escapes, so they spell a name that looks like one as it is. */
+    interface_name_parse(interface->name.text, &as_read, &none);
+    return strcmp(name->text, interface->name.text) == 0 || strcmp(name->text, as_read.text) == 0 ||
+           strcmp(name->text, index) == 0 || _stricmp(name->text, interface->guid) == 0;
 }
 
 bool interface_is_up(const struct interface *interface)

@@ -216,3 +216,11 @@ test_without_all_a_service_is_neither_waited_for_nor_signalled() {
     finish b
     is_running service.exe
 }
+
+test_a_service_that_all_has_started_can_be_installed_again() {
+    start_wine
+    install_service one brief
+    serve_prefix a
+    await_service_events "one started"
+    wait_until eval "wine sc delete one >/dev/null; install_service one prompt"
+}

@@ -133,3 +133,13 @@ test_an_address_with_a_peer_gives_any_link_a_far_end() {
     wait_until grep '^8 Addresses 20 .* to 10.6.0.2$' calls.log
     stop_host
 }
+
+test_a_link_whose_name_reads_as_an_escape_can_be_named_as_it_is() {
+    prepare 8
+    add_link 'br\x2d0' 30 10.0.3.1/24
+    printf '%s\n' 'protocol 8 8.dll' 'route 10.9.0.0/16 dev br\x2d0' >config
+    start_host --config config
+    order 8 routes 4
+    grep '^10006 10\.9\.0\.0/16 .*if 30 ' routes
+    stop_host
+}

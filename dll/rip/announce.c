@@ -42,6 +42,7 @@ static Source source_of(const RTM_ROUTE_INFO *route)
 /* Other protocols' metrics mean nothing here: their routes start at us. */
 static void read_route(RTM_ROUTE_INFO *route, Announcement *announcement)
 {
+    announcement->preference = route->PrefInfo.Preference;
     announcement->hop_count = min(route->NextHopsList.NumNextHops, MAX_PATHS);
     for (size_t i = 0; i < announcement->hop_count; i++)
         announcement->hops[i] = table_read_hop(table_hops(route)[i]);
@@ -187,9 +188,22 @@ Announcement announcement_of(Prefix destination)
     return announcement;
 }
 
+/* Only the manager knows it, and a reload may change it. */
+static ULONG own_preference(Prefix destination)
+{
+    RTM_NET_ADDRESS address = net_address_of(destination);
+    RTM_ROUTE_INFO route = {.Flags = RTM_ROUTE_FLAGS_REMOTE, .BelongsToViews = RTM_VIEW_MASK_UCAST};
+
+    router.manager.ValidateRoute(MS_IP_RIP, &route, &address);
+    return route.PrefInfo.Preference;
+}
+
 uint32_t originated_metric(Prefix destination)
 {
     const Announcement announcement = announcement_of(destination);
 
-    return announcement.source == SOURCE_RIP ? RIP_INFINITY : announcement.metric;
+    if (announcement.source == SOURCE_RIP || announcement.metric == RIP_INFINITY)
+        return RIP_INFINITY;
+    return announcement.preference < own_preference(destination) ? announcement.metric
+                                                                 : RIP_INFINITY;
 }

@@ -16,6 +16,7 @@ typedef struct {
     uint32_t metric;
     uint16_t tag;
     Source source;
+    ULONG preference;
     size_t hop_count;
     Hop hops[MAX_PATHS];
 } Announcement;
@@ -47,7 +48,10 @@ Progress announce_next_change(AnnouncementSink *sink, const Recipients *recipien
 /* What we would say of exactly that destination. */
 Announcement announcement_of(Prefix destination);
 
-/* Our metric for it if that comes from another protocol's route, and otherwise RIP_INFINITY. */
+/*
+ * Our metric for it if that comes from another protocol's route which no route of RIP's can unseat,
+ * and otherwise RIP_INFINITY. A static route that is only a backup must not keep offers out.
+ */
 uint32_t originated_metric(Prefix destination);
 
 #endif

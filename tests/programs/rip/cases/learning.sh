@@ -238,3 +238,15 @@ test_a_long_table_crosses_in_full_packets() {
 has_kernel_routes() {
     (($(kernel_routes | wc -l) == $1))
 }
+
+test_a_static_route_that_is_preferred_less_gives_way_to_rip_and_comes_back() {
+    make_network
+    start_router <<<"$QUIET"$'\nroute 10.9.0.0/16 via 10.0.2.7 preference 200'
+    hears west '10.9.0.0/16 metric 1'
+    announce west 10.9.0.0/16 3
+    routes_become '10.9.0.0/16 10.0.1.2'
+    hears east '10.9.0.0/16 metric 4'
+    announce west 10.9.0.0/16 16
+    routes_become '10.9.0.0/16 10.0.2.7'
+    stop_router
+}

@@ -119,9 +119,13 @@ static Fault handle_datagram(const Link *heard_on, Endpoint from, const uint8_t 
     Link *link = link_to(from.address, heard_on);
     if (!link)
         return "the sender is not on that interface's subnet";
-    fault = authentication->key_count > 0 ? replay_check(link, from.address, &stamp) : NULL;
-    if (fault)
-        return fault;
+    if (authentication->key_count > 0) {
+        bool is_copy;
+
+        fault = replay_check(heard_on, from.address, &stamp, &is_copy);
+        if (fault)
+            return is_copy ? NULL : fault;
+    }
 
     return packet.command == RIP_RESPONSE ? accept_response(link, from, &packet)
                                           : answer_request(link, from, &packet);

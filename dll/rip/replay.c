@@ -20,8 +20,9 @@ typedef struct Sender {
     Address address;
     uint8_t key_id;
     uint32_t sequence;
-    ULONGLONG heard; /* with any key */
-    size_t packets;  /* with that sequence number; the fingerprints are of the last of them */
+    ULONGLONG heard;  /* with any key */
+    Address heard_at; /* the socket that read the last good packet, by its address */
+    size_t packets;   /* with that sequence number; the fingerprints are of the last of them */
     uint64_t fingerprints[MAX_FINGERPRINTS];
 } Sender;
 
@@ -79,22 +80,28 @@ static Fault remember(Sender *sender, const Stamp *stamp)
     return NULL;
 }
 
-Fault replay_check(const Link *link, Address sender, const Stamp *stamp)
+Fault replay_check(const Link *heard_on, Address sender, const Stamp *stamp, bool *is_copy)
 {
-    const ULONG interface_index = link->local.interface_index;
+    const ULONG interface_index = heard_on->local.interface_index;
     const ULONGLONG now = GetTickCount64();
 
+    *is_copy = false;
     forget_silent(now);
     Sender *known = find_or_add(interface_index, sender, stamp->key_id);
     if (!known)
         return "there is no room to remember another neighbour's sequence number";
 
     const Fault fault = remember(known, stamp);
-    for (Sender *each = senders; each && !fault; each = each->next) {
+    if (fault) {
+        *is_copy = known->heard_at != heard_on->local.address;
+        return fault;
+    }
+    known->heard_at = heard_on->local.address;
+    for (Sender *each = senders; each; each = each->next) {
         if (each->interface_index == interface_index && each->address == sender)
             each->heard = now;
     }
-    return fault;
+    return NULL;
 }
 
 void replay_forget_all(void)

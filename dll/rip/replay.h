@@ -7,8 +7,13 @@
 
 #include "link.h"
 
-/* Call it only for a packet whose digest is right. If it is new, it is remembered. */
-Fault replay_check(const Link *link, Address sender, const Stamp *stamp);
+/*
+ * Call it only for a packet whose digest is right. If it is new, it is remembered.
+ *
+ * Each socket of an interface gets a copy of a multicast. So if the sender's last good packet came
+ * through another, one that is refused is most likely no replay, and *is_copy is set.
+ */
+Fault replay_check(const Link *heard_on, Address sender, const Stamp *stamp, bool *is_copy);
 
 void replay_forget_all(void);
 

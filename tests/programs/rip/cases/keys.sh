@@ -57,3 +57,19 @@ test_a_neighbour_may_count_from_zero_again_only_after_the_timeout() {
     wait_until is_believed_at_zero
     ((${EPOCHREALTIME//[.,]/} - started >= 950000))
 }
+
+test_a_packet_that_two_subnets_of_an_interface_both_hear_is_no_replay() {
+    local first
+    make_network
+    ip address add 10.0.7.1/24 dev eth1
+    start_router <<<"$QUIET_WORDS"$'\nkey 1 md5 sesame'
+    logs 'running on 10.0.7.1/24'
+    first=$(signed 1 sesame 50 "$(entry 10.1.0.0/16 1)")
+    send west "$first"$'\n'"$(signed 1 sesame 51 "$(entry 10.1.0.0/16 16; entry 10.2.0.0/16 1)")"
+    routes_become '10.2.0.0/16 10.0.1.2'
+    not grep dropped router.log
+
+    send west "$first"
+    logs 'dropped a packet from 10.0.1.2: it is a replay'
+    routes_are '10.2.0.0/16 10.0.1.2'
+}

@@ -30,6 +30,15 @@ Interface *interface_find(ULONG index)
     return adapter;
 }
 
+bool interface_has_link(const Interface *adapter)
+{
+    for (const Link *link = links; link; link = link->next) {
+        if (link->local.interface_index == adapter->index)
+            return true;
+    }
+    return false;
+}
+
 static void stop_link(Link *link, bool can_send)
 {
     if (can_send)

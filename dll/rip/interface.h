@@ -26,6 +26,7 @@ typedef struct Interface {
 /* A new interface is disabled and has no address. NULL if there is no memory. */
 Interface *interface_add(ULONG index);
 Interface *interface_find(ULONG index);
+bool interface_has_link(const Interface *adapter);
 void interface_delete(Interface *adapter);
 void interfaces_delete(void);
 

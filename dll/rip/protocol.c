@@ -222,8 +222,11 @@ static DWORD WINAPI delete_interface(ULONG index)
     Interface *adapter = interface_find(index);
     if (!adapter)
         return leave(ERROR_INVALID_PARAMETER);
-    /* The others may be next, and must not say first that this one's routes are lost. */
-    if (router.settings.restart_ms != 0)
+    /*
+     * The others may be next, and must not say first that this one's routes are lost. One with no
+     * link has none, and a machine whose containers come and go would otherwise be paused for ever.
+     */
+    if (router.settings.restart_ms != 0 && interface_has_link(adapter))
         router_pause(STOPPING_PAUSE_MS);
     interface_delete(adapter);
     return leave(NO_ERROR);

@@ -42,14 +42,15 @@ __attribute__((format(printf, 2, 0))) static void write_line(LogLevel level, con
                                                              va_list arguments)
 {
     char text[200];
-    char line[sizeof text + sizeof "rip: \n"];
+    char line[sizeof text + sizeof "rip: error: \n"];
     DWORD written;
 
     if (level > chosen_level)
         return;
     vsnprintf(text, sizeof text, format, arguments);
-    /* One write, so that the lines of two threads do not mix. */
-    const int size = snprintf(line, sizeof line, "rip: %s\n", text);
+    /* One write, so that two threads' lines do not mix. rtmhost's log reads the severity here. */
+    const int size =
+        snprintf(line, sizeof line, "rip: %s%s\n", level == LOG_ERRORS ? "error: " : "", text);
     WriteFile(GetStdHandle(STD_ERROR_HANDLE), line, (DWORD)size, &written, NULL);
 }
 

@@ -252,5 +252,5 @@ test_an_address_that_two_interfaces_share_is_explained() {
     make_network
     ip address add 10.0.1.1 peer 10.7.7.7/32 dev eth2
     launch_router <<<"$QUIET"
-    logs 'cannot run on 10.0.1.1 yet (error 10022): RIP needs an address that is on no other interface'
+    logs 'rip: error: cannot run on 10.0.1.1 yet (error 10022): RIP needs an address that is on no other interface'
 }

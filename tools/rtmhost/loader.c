@@ -160,20 +160,23 @@ RTM_GET_PROTOCOL_SETTINGS loader_find_settings(HMODULE module)
     return (RTM_GET_PROTOCOL_SETTINGS)(void (*)(void))entry;
 }
 
-HMODULE loader_load(const wchar_t *path, struct problem *problem)
+void loader_search_beside(const wchar_t *path)
 {
     const wchar_t *last_part = wcsrchr(path, L'\\');
     wchar_t folder[PATH_SIZE] = {0};
 
+    if (last_part)
+        wmemcpy(folder, path, (size_t)(last_part - path) + 1);
+    SetDllDirectoryW(last_part ? folder : NULL);
+}
+
+HMODULE loader_load(const wchar_t *path, struct problem *problem)
+{
     if (path[0] == L'\0') {
         fail(problem, "no DLL is named for it, and none is installed in the registry");
         return NULL;
     }
-
-    /* What it imports is sought beside rtmhost.exe, where rtutils.dll is, and then beside it. */
-    if (last_part)
-        wmemcpy(folder, path, (size_t)(last_part - path) + 1);
-    SetDllDirectoryW(last_part ? folder : NULL);
+    loader_search_beside(path);
 
     HMODULE module = LoadLibraryW(path);
     if (!module)

@@ -11,6 +11,9 @@
 bool loader_locate(const char *name, const wchar_t *folder, wchar_t path[PATH_SIZE],
                    struct problem *problem);
 
+/* From now on DLLs are sought beside rtmhost.exe, where rtutils.dll is, and then beside `path`. */
+void loader_search_beside(const wchar_t *path);
+
 /* The DLL stays loaded for good: its threads may run on after it says that it has stopped. */
 HMODULE loader_load(const wchar_t *path, struct problem *problem);
 

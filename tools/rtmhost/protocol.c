@@ -99,6 +99,9 @@ static PREGISTER_PROTOCOL find_entry(const struct protocol_config *config, struc
     }
     loader_warn_of_wine_copies();
 
+    /* It may load more as it starts, and other protocols have been loaded since it was. */
+    loader_search_beside(config->dll);
+
     const PREGISTER_PROTOCOL entry = loader_find_entry(config->module);
     if (!entry)
         fail(problem, "it does not export RegisterProtocol, so it is not a routing protocol");

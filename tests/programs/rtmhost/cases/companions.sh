@@ -59,3 +59,14 @@ if [[ -n ${SOAK:-} ]]; then
         mprapi_passes silence
     }
 fi
+
+test_a_protocol_that_loads_a_dll_as_it_starts_finds_it_in_its_own_folder() {
+    prepare 8 9
+    mkdir first second
+    mv 8.dll first
+    mv 9.dll second
+    cp "$BUILD/$ARCH/rtmhost-tests/neighbour.dll" first
+    QUIRKS_8=plug-in start_host --protocol 8=first/8.dll --protocol 9=second/9.dll
+    must_contain host.log 'protocol 8 (8.dll): started'
+    stop_host
+}

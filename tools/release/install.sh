@@ -220,12 +220,16 @@ install_set() {
     done < <(rows_of "$1")
 }
 
-# A service whose program is gone would fail at every start of the prefix.
+# A service whose program is gone would fail at every start of the prefix. And a removal that was
+# cut short has left the router's configuration set aside, where only rtmhost.exe looks for it.
 remove_service_of() {
-    local file=$1/$2
-    [[ $2 == rtmhost.exe ]] && is_ours "$file" &&
-        read_value 'HKLM\System\CurrentControlSet\Services\RemoteAccess' ImagePath &&
+    local file=$1/$2 system='HKLM\System\CurrentControlSet'
+    [[ $2 == rtmhost.exe ]] && is_ours "$file" || return 0
+    if read_value "$system\\Services\\RemoteAccess" ImagePath; then
         [[ ${answer,,} == *:\\windows\\?(system32\\|syswow64\\)rtmhost.exe* ]] || return 0
+    else
+        ask_wine reg query "$system\\Control\\RemoteAccessKept" || return 0
+    fi
     tell_wine "C:\\windows${file#"$windows"}" --remove-service
     echo "Removed the service RemoteAccess"
 }

@@ -156,6 +156,16 @@ test_an_installer_that_restarts_the_service_works_and_uninstalling_removes_the_s
     wine reg query 'HKLM\System\CurrentControlSet\Services\RemoteAccess\RouterManagers\Ip' /v GlobalInfo
 }
 
+# This is how things are left when another program held the service open at the first try.
+test_uninstalling_again_puts_back_a_configuration_that_was_set_aside() {
+    local system='HKLM\System\CurrentControlSet'
+    prepare_router
+    wine reg add "$system\Control\RemoteAccessKept\Interfaces\0" /v InterfaceName /d eth0 /f
+    install_sh --uninstall
+    wine reg query "$system\Services\RemoteAccess\Interfaces\0" /v InterfaceName
+    must_fail wine reg query "$system\Control\RemoteAccessKept"
+}
+
 # A recorder answers GetGlobalInfo with bytes a0, and GetInterfaceInfo for index 20 with b4.
 test_the_running_router_and_the_stored_configuration_are_administered_apart() {
     prepare_router

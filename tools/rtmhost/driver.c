@@ -25,6 +25,8 @@ struct driver {
     CONDITION_VARIABLE progress;
     struct orders orders;
     uint64_t done; /* the number of the last orders carried out; the highest once it has ended */
+    uint64_t followed; /* the same, of those that left the protocol live */
+    uint64_t due;      /* the number of the orders that last changed its settings */
     DWORD info_status;
     struct bytes info;
 };
@@ -138,6 +140,8 @@ static void carry_out_orders(struct protocol *protocol)
         driver->info_status = status;
     }
     driver->done = orders.number;
+    if (protocol_is_live(protocol))
+        driver->followed = orders.number;
     ReleaseSRWLockExclusive(&driver->lock);
     WakeAllConditionVariable(&driver->progress);
 }
@@ -224,6 +228,25 @@ void driver_post_goal(struct protocol *protocol, enum goal goal)
     AcquireSRWLockExclusive(&protocol->driver->lock);
     protocol->driver->orders.goal = goal;
     unlock_and_wake(protocol->driver);
+}
+
+void driver_note_change(struct protocol *protocol)
+{
+    struct driver *driver = protocol->driver;
+
+    AcquireSRWLockExclusive(&driver->lock);
+    driver->due = driver->orders.number + 1;
+    unlock_and_wake(driver);
+}
+
+bool driver_is_behind(const struct protocol *protocol)
+{
+    struct driver *driver = protocol->driver;
+
+    AcquireSRWLockShared(&driver->lock);
+    const bool is_behind = driver->followed < driver->due;
+    ReleaseSRWLockShared(&driver->lock);
+    return is_behind;
 }
 
 bool driver_await(const struct protocol *protocol, uint32_t seconds)

@@ -26,6 +26,10 @@ struct protocol *driver_create(const struct protocol_config *config);
 void driver_post_plan(struct protocol *protocol, const struct plan *plan, bool reloaded);
 void driver_post_goal(struct protocol *protocol, enum goal goal);
 
+/* Notes that the last plan has other settings. It is behind until it has run with that plan. */
+void driver_note_change(struct protocol *protocol);
+bool driver_is_behind(const struct protocol *protocol);
+
 /* Waits until all that was posted is done. False if one call has lasted for `seconds`. */
 bool driver_await(const struct protocol *protocol, uint32_t seconds);
 

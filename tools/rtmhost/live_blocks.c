@@ -226,9 +226,10 @@ static DWORD start_protocol(struct config *config, enum family family, uint32_t 
 {
     struct config before = config_copy(&state.config);
 
-    apply(config);
-
-    const DWORD status = router_launch(config_find_protocol(&state.config, family, id));
+    /* Another protocol may refuse something just now, and so undo the edit. */
+    DWORD status = apply(config);
+    if (status == NO_ERROR)
+        status = router_launch(config_find_protocol(&state.config, family, id));
     if (router_find(family, id)) {
         config_free(&before);
         router_report_waiting();
@@ -242,7 +243,15 @@ static DWORD start_protocol(struct config *config, enum family family, uint32_t 
 static DWORD set_protocol_entry(const struct place *place, uint32_t id,
                                 const struct info_entry *entry)
 {
-    const bool starts = place->kind == PLACE_GLOBAL && !router_find(place->family, id);
+    const struct protocol *running = router_find(place->family, id);
+    const bool starts = place->kind == PLACE_GLOBAL && !running;
+
+    if (place->kind == PLACE_GLOBAL && running &&
+        !config_find_protocol(&state.config, place->family, id)) {
+        protocol_say(running, LOG_ERROR, "it cannot be started again until it has stopped");
+        return ERROR_TIMEOUT;
+    }
+
     struct config config = config_with(place, id, entry, entry ? 1 : 0);
     DWORD status = NO_ERROR;
 
@@ -261,7 +270,12 @@ static DWORD set_protocol_entry(const struct place *place, uint32_t id,
         config_free(&config);
         return status;
     }
-    return starts && protocol ? start_protocol(&config, place->family, id) : apply(&config);
+    if (starts && protocol)
+        return start_protocol(&config, place->family, id);
+
+    /* The same data may have been set before, and still be waiting. */
+    status = apply(&config);
+    return status == NO_ERROR && running && driver_is_behind(running) ? ERROR_TIMEOUT : status;
 }
 
 /*

@@ -35,6 +35,11 @@ static const char *prepare(const struct config_sources *sources, struct config *
 
 bool reload(const struct config_sources *sources)
 {
+    static const char *const shortfalls[] = {
+        [VERDICT_INCOMPLETE] = "a protocol still refuses some of its data",
+        [VERDICT_STOPPED] = "a protocol is not running",
+        [VERDICT_PENDING] = "a protocol is blocked",
+    };
     struct config config;
     const char *obstacle = prepare(sources, &config);
 
@@ -53,8 +58,6 @@ bool reload(const struct config_sources *sources)
     if (verdict == VERDICT_APPLIED)
         log_info("reloaded");
     else
-        log_error("only partly reloaded: %s", verdict == VERDICT_PENDING
-                                                  ? "a protocol is blocked"
-                                                  : "a protocol still refuses some of its data");
+        log_error("only partly reloaded: %s", shortfalls[verdict]);
     return verdict == VERDICT_APPLIED;
 }

@@ -168,23 +168,33 @@ static DWORD await_protocols(void)
     return refusal;
 }
 
+static bool has_changed(const struct protocol *protocol, const struct config *other)
+{
+    const struct protocol_config *old = config_find_protocol(other, protocol->family, protocol->id);
+    const struct protocol_config *new = config_of(protocol);
+
+    return old && new && !protocol_config_equal(old, new);
+}
+
+/* A reload answers for the whole configuration, and an edit only for what it has changed. */
 static enum verdict verdict_on(const struct protocol *protocol, const struct config *before,
                                enum change change)
 {
-    const struct protocol_config *old =
-        config_find_protocol(before, protocol->family, protocol->id);
-    const struct protocol_config *new = config_of(protocol);
+    const bool is_stopped = protocol->phase == PHASE_STOPPED;
 
-    if (!old || !new || protocol->phase == PHASE_STOPPED)
+    if (!config_of(protocol) ||
+        (change == CHANGE_EDIT && (is_stopped || !has_changed(protocol, before))))
         return VERDICT_APPLIED;
-
-    const bool changed = !protocol_config_equal(old, new);
-    if (changed && watch_exceeds(&protocol->watch, BLOCKED_SECONDS)) {
-        protocol_say(protocol, LOG_ERROR, "its new settings wait until it returns from %s",
-                     watch_call(&protocol->watch).text);
-        return VERDICT_PENDING;
+    if (!driver_is_behind(protocol))
+        return protocol->incomplete && !is_stopped && change == CHANGE_RELOAD ? VERDICT_INCOMPLETE
+                                                                              : VERDICT_APPLIED;
+    if (is_stopped) {
+        protocol_say(protocol, LOG_ERROR, "it is not running, so its new settings take a restart");
+        return VERDICT_STOPPED;
     }
-    return protocol->incomplete && change == CHANGE_RELOAD ? VERDICT_INCOMPLETE : VERDICT_APPLIED;
+    protocol_say(protocol, LOG_ERROR, "its new settings wait until it returns from %s",
+                 watch_call(&protocol->watch).text);
+    return VERDICT_PENDING;
 }
 
 /* The protocols' data goes on trial first, so that a refusal disturbs no static route. */
@@ -208,6 +218,14 @@ struct outcome router_reconfigure(struct config *config, enum change change)
     }
     state_end_trial();
     publish_and_unlock(false);
+    for (size_t i = 0; i < state.protocols.count; i++) {
+        struct protocol *protocol = state.protocols.at[i];
+
+        /* One that has stopped never saw the trial, so undoing that is no change for it. */
+        if (has_changed(protocol, config) &&
+            (outcome.verdict != VERDICT_REFUSED || protocol->phase != PHASE_STOPPED))
+            driver_note_change(protocol);
+    }
     await_protocols();
 
     for (size_t i = 0; outcome.verdict != VERDICT_REFUSED && i < state.protocols.count; i++) {

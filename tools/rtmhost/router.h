@@ -18,6 +18,7 @@ enum change {
 enum verdict {
     VERDICT_APPLIED,
     VERDICT_INCOMPLETE, /* it is in force, but a protocol goes without an interface */
+    VERDICT_STOPPED,    /* it is in force, but has new settings for a protocol that has stopped */
     VERDICT_PENDING,    /* it is in force, but a protocol is blocked and has yet to hear of it */
     VERDICT_REFUSED,    /* the configuration before it is back */
 };

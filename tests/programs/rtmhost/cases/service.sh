@@ -78,6 +78,23 @@ test_the_running_router_takes_routes_and_preferences_and_refuses_bad_requests() 
     stop_host
 }
 
+test_no_request_for_a_blocked_protocol_passes_for_done() {
+    prepare 8
+    install_recorder "$ARCH" 8
+    start_host --protocol 8
+    touch SetGlobalInfo.8
+    answers 1460 $SET_GLOBAL '' 8=01
+    answers 1460 $SET_GLOBAL '' 8=01
+    answers 0 $SET_GLOBAL '' 77=01
+    answers 1460 $SET_GLOBAL '' 8=
+    answers 1460 $SET_GLOBAL '' 8=02
+    rm SetGlobalInfo.8
+    said 'protocol 8 (8.dll): stopped'
+    answers 0 $SET_GLOBAL '' 8=02
+    must_contain calls.log '8 Start 1:02'
+    stop_host
+}
+
 test_the_service_routes_under_rtm_run_and_its_configuration_outlives_it() {
     local log=$WINEPREFIX/drive_c/windows/logs/rtmhost.log run
     prepare

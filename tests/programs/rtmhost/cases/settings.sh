@@ -87,6 +87,8 @@ test_data_that_a_running_protocol_refuses_undoes_the_reload_or_costs_it_the_inte
     touch SetGlobalInfo.8
     reload_with 05 bd
     must_contain failure 'its new settings wait until it returns from SetGlobalInfo'
+    reload_with 05 bd # asking again does not put them in effect
+    must_contain failure 'its new settings wait until it returns from SetGlobalInfo'
     rm SetGlobalInfo.8
     wait_until grep -x '8 Delete 20' calls.log
     said 'it loses eth0 until it takes its data'
@@ -96,6 +98,19 @@ test_data_that_a_running_protocol_refuses_undoes_the_reload_or_costs_it_the_inte
     rtmhost --config config --reload
     must_contain calls.log '8 Add 20 type 6,2,1 1:06'
     stop_host
+}
+
+test_a_reload_fails_if_it_has_new_data_for_a_protocol_that_is_not_running() {
+    prepare 8 9
+    printf '%s\n' 'protocol 8 8.dll' 'protocol 9 9.dll' 'bytes bd' >config
+    start_host --config config
+    rtmhost --config config --reload
+    sed -i s/bd/01/ config
+    for _ in first again; do
+        must_fail rtmhost --config config --reload
+        must_contain failure 'protocol 9 (9.dll): it is not running, so its new settings take a restart'
+    done
+    stop_host 1
 }
 
 test_a_stored_block_that_cannot_be_read_does_not_leave_a_protocol_with_its_defaults() {

@@ -97,6 +97,7 @@ static DWORD WINAPI start(HANDLE notification, SUPPORT_FUNCTIONS *functions, voi
     EXPECT(WaitForSingleObject(event, 0) == WAIT_TIMEOUT);
     record("%lu Start %s", own_id, show_info(info, version, size, count));
     block_in("StartProtocol");
+    /* cppcheck-suppress leakReturnValNotUsed */
     if (has_quirk("plug-in") && !LoadLibraryA("neighbour.dll"))
         return ERROR_MOD_NOT_FOUND;
     if (judge(info) != NO_ERROR)

@@ -42,6 +42,7 @@ struct protocol_config {
     uint32_t id;
     wchar_t dll[PATH_SIZE]; /* empty if no source names it */
     bool is_installed;      /* `dll` is for the registry to name */
+    bool is_retired;        /* stopped on request, and kept only for its interfaces' settings */
     uint32_t line;          /* in the file, or 0 */
     struct data data;
     struct {

@@ -215,8 +215,10 @@ static DWORD stop_protocol(const struct place *place, uint32_t id)
     struct protocol *protocol = router_find(place->family, id);
     const DWORD status = protocol ? router_retire(protocol) : NO_ERROR;
     struct config config = config_with(place, id, NULL, 0);
+    struct protocol_config *kept = config_find_protocol(&config, place->family, id);
 
-    config_remove_protocol(&config, place->family, id);
+    if (kept)
+        kept->is_retired = true;
     apply(&config);
     return status;
 }
@@ -244,10 +246,10 @@ static DWORD set_protocol_entry(const struct place *place, uint32_t id,
                                 const struct info_entry *entry)
 {
     const struct protocol *running = router_find(place->family, id);
+    const struct protocol_config *current = config_find_protocol(&state.config, place->family, id);
     const bool starts = place->kind == PLACE_GLOBAL && !running;
 
-    if (place->kind == PLACE_GLOBAL && running &&
-        !config_find_protocol(&state.config, place->family, id)) {
+    if (place->kind == PLACE_GLOBAL && running && (!current || current->is_retired)) {
         protocol_say(running, LOG_ERROR, "it cannot be started again until it has stopped");
         return ERROR_TIMEOUT;
     }
@@ -257,11 +259,16 @@ static DWORD set_protocol_entry(const struct place *place, uint32_t id,
 
     /* One that only the registry named may have been installed afresh, with another DLL. */
     struct protocol_config *protocol = config_find_protocol(&config, place->family, id);
-    if (starts && protocol && protocol->is_installed)
-        registry_find_installed(place->family, id, protocol->dll);
+    if (starts && protocol && protocol->is_installed &&
+        !registry_find_installed(place->family, id, protocol->dll) && protocol->is_retired) {
+        config_remove_protocol(&config, place->family, id);
+        protocol = NULL;
+    }
     if (starts && !protocol)
         protocol = add_installed(&config, place->family, id, &status);
     if (protocol) {
+        if (starts)
+            protocol->is_retired = false;
         set_data(protocol, place, entry);
         if (!settings_settle_protocol(protocol, state.config.file, PURPOSE_RUN))
             status = ERROR_INVALID_PARAMETER;

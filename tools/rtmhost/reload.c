@@ -9,16 +9,20 @@
 
 static bool needs_restart(const struct config *config)
 {
+    size_t count = 0;
+
     for (size_t i = 0; i < state.config.protocols.count; i++) {
         const struct protocol_config *before = &state.config.protocols.at[i];
         const struct protocol_config *after =
             config_find_protocol(config, before->family, before->id);
 
+        if (before->is_retired)
+            continue;
+        count++;
         if (!after || wcscmp(before->dll, after->dll) != 0)
             return true;
     }
-    return config->protocols.count != state.config.protocols.count ||
-           config->router_id != state.config.router_id;
+    return config->protocols.count != count || config->router_id != state.config.router_id;
 }
 
 /* Returns why the configuration cannot be used, or NULL. */

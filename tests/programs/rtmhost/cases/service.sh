@@ -78,6 +78,25 @@ test_the_running_router_takes_routes_and_preferences_and_refuses_bad_requests() 
     stop_host
 }
 
+test_a_protocol_that_is_stopped_and_started_on_request_keeps_off_the_links_that_it_was_denied() {
+    prepare 8
+    install_recorder "$ARCH" 8
+    QUIRKS_8=all-interfaces start_host --protocol 8
+    answers 0 $SET_INTERFACE eth0 8=
+    answers 0 $SET_GLOBAL '' 8=
+    answers 0 $SET_INTERFACE lo 8=05
+    : >calls.log
+    answers 0 $SET_GLOBAL '' 8=01
+    must_equal <(grep Add\  calls.log) '8 Add 1 type 24,1,1 1:05'
+
+    answers 0 $SET_GLOBAL '' 8=
+    wine reg delete 'HKLM\Software\Microsoft\Router' /f "/reg:$([[ $ARCH == x86_64 ]] && echo 64 || echo 32)"
+    answers 0 $SET_GLOBAL '' 8=02
+    said 'protocol 8, which is not installed'
+    not grep '8 Start 1:02' calls.log
+    stop_host
+}
+
 test_no_request_for_a_blocked_protocol_passes_for_done() {
     prepare 8
     install_recorder "$ARCH" 8

@@ -215,8 +215,10 @@ static DWORD stop_protocol(const struct place *place, uint32_t id)
     struct protocol *protocol = router_find(place->family, id);
     const DWORD status = protocol ? router_retire(protocol) : NO_ERROR;
     struct config config = config_with(place, id, NULL, 0);
+    struct protocol_config *kept = config_find_protocol(&config, place->family, id);
 
-    config_remove_protocol(&config, place->family, id);
+    if (kept)
+        kept->is_retired = true;
     apply(&config);
     return status;
 }
@@ -226,9 +228,10 @@ static DWORD start_protocol(struct config *config, enum family family, uint32_t 
 {
     struct config before = config_copy(&state.config);
 
-    apply(config);
-
-    const DWORD status = router_launch(config_find_protocol(&state.config, family, id));
+    /* Another protocol may refuse something just now, and so undo the edit. */
+    DWORD status = apply(config);
+    if (status == NO_ERROR)
+        status = router_launch(config_find_protocol(&state.config, family, id));
     if (router_find(family, id)) {
         config_free(&before);
         router_report_waiting();
@@ -242,17 +245,30 @@ static DWORD start_protocol(struct config *config, enum family family, uint32_t 
 static DWORD set_protocol_entry(const struct place *place, uint32_t id,
                                 const struct info_entry *entry)
 {
-    const bool starts = place->kind == PLACE_GLOBAL && !router_find(place->family, id);
+    const struct protocol *running = router_find(place->family, id);
+    const struct protocol_config *current = config_find_protocol(&state.config, place->family, id);
+    const bool starts = place->kind == PLACE_GLOBAL && !running;
+
+    if (place->kind == PLACE_GLOBAL && running && (!current || current->is_retired)) {
+        protocol_say(running, LOG_ERROR, "it cannot be started again until it has stopped");
+        return ERROR_TIMEOUT;
+    }
+
     struct config config = config_with(place, id, entry, entry ? 1 : 0);
     DWORD status = NO_ERROR;
 
     /* One that only the registry named may have been installed afresh, with another DLL. */
     struct protocol_config *protocol = config_find_protocol(&config, place->family, id);
-    if (starts && protocol && protocol->is_installed)
-        registry_find_installed(place->family, id, protocol->dll);
+    if (starts && protocol && protocol->is_installed &&
+        !registry_find_installed(place->family, id, protocol->dll) && protocol->is_retired) {
+        config_remove_protocol(&config, place->family, id);
+        protocol = NULL;
+    }
     if (starts && !protocol)
         protocol = add_installed(&config, place->family, id, &status);
     if (protocol) {
+        if (starts)
+            protocol->is_retired = false;
         set_data(protocol, place, entry);
         if (!settings_settle_protocol(protocol, state.config.file, PURPOSE_RUN))
             status = ERROR_INVALID_PARAMETER;
@@ -261,7 +277,12 @@ static DWORD set_protocol_entry(const struct place *place, uint32_t id,
         config_free(&config);
         return status;
     }
-    return starts && protocol ? start_protocol(&config, place->family, id) : apply(&config);
+    if (starts && protocol)
+        return start_protocol(&config, place->family, id);
+
+    /* The same data may have been set before, and still be waiting. */
+    status = apply(&config);
+    return status == NO_ERROR && running && driver_is_behind(running) ? ERROR_TIMEOUT : status;
 }
 
 /*

@@ -9,16 +9,20 @@
 
 static bool needs_restart(const struct config *config)
 {
+    size_t count = 0;
+
     for (size_t i = 0; i < state.config.protocols.count; i++) {
         const struct protocol_config *before = &state.config.protocols.at[i];
         const struct protocol_config *after =
             config_find_protocol(config, before->family, before->id);
 
+        if (before->is_retired)
+            continue;
+        count++;
         if (!after || wcscmp(before->dll, after->dll) != 0)
             return true;
     }
-    return config->protocols.count != state.config.protocols.count ||
-           config->router_id != state.config.router_id;
+    return config->protocols.count != count || config->router_id != state.config.router_id;
 }
 
 /* Returns why the configuration cannot be used, or NULL. */
@@ -35,6 +39,11 @@ static const char *prepare(const struct config_sources *sources, struct config *
 
 bool reload(const struct config_sources *sources)
 {
+    static const char *const shortfalls[] = {
+        [VERDICT_INCOMPLETE] = "a protocol still refuses some of its data",
+        [VERDICT_STOPPED] = "a protocol is not running",
+        [VERDICT_PENDING] = "a protocol is blocked",
+    };
     struct config config;
     const char *obstacle = prepare(sources, &config);
 
@@ -53,8 +62,6 @@ bool reload(const struct config_sources *sources)
     if (verdict == VERDICT_APPLIED)
         log_info("reloaded");
     else
-        log_error("only partly reloaded: %s", verdict == VERDICT_PENDING
-                                                  ? "a protocol is blocked"
-                                                  : "a protocol still refuses some of its data");
+        log_error("only partly reloaded: %s", shortfalls[verdict]);
     return verdict == VERDICT_APPLIED;
 }

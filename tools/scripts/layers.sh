@@ -28,7 +28,7 @@ usable_by() {
     dll/wire) echo dll/os ;;
     dll/rip | dll/mprapi | dll/rtutils*) echo "$1/include" ;;
     tools/rtmctl) echo tools/common dll/wire/{message,control}.h tools/rtm-run/printable.h ;;
-    tools/*) echo tools/common dll/wire/{message,control}.h dll/mprapi/{admin,block,guid}.h ;;
+    tools/*) echo tools/common dll/wire/{message,control,helper}.h dll/mprapi/{admin,block,guid}.h ;;
     *)
         [[ " ${layers[*]} " == *" $1 "* ]] || die "$1 has no place among the layers in $0"
         for row in "${layers[@]}"; do

@@ -8,25 +8,30 @@
 set -euo pipefail
 
 # A set is chosen with --SET. Each of its files goes into the system folder of each architecture.
-#   override  Wine has a file of this name, and may go on using that without a DLL override.
+#   override  Where Wine has a file of this name, it may go on using that without a DLL override.
 #   link      Ours passes calls on to Wine's, which it finds as NAME_wine.dll.
 #   yield     Another file of this name stays, and ours is left out.
 #   top       It goes into C:\windows in place of system32. Where "wine" is a 32-bit program, any
 #             path into system32 leads to syswow64, so a user could not start the 64-bit file.
 readonly sets='
-router  rtmhost.exe  top
-router  rtutils.dll  override
-router  mprapi.dll   override link
-router  rip.dll      yield
+router     rtmhost.exe   top
+router     rtutils.dll   override
+router     mprapi.dll    override link
+router     rip.dll       yield
+ip-helper  iphlpapi.dll  override link
+ip-helper  route.exe     override
+ip-helper  netsh.exe     override
 '
 
 usage() {
     cat <<'END'
-Usage: install.sh [--router] [--uninstall] [--from FOLDER] [PREFIX]
+Usage: install.sh [--ip-helper] [--router] [--uninstall] [--from FOLDER] [PREFIX]
 
 Puts rtm.dll into the system folders of a Wine prefix: PREFIX, or $WINEPREFIX, or ~/.wine.
 For Proton, name the game's folder under steamapps/compatdata.
 
+  --ip-helper    also iphlpapi.dll, route.exe and netsh.exe, with which VPN clients and most
+                 other programs change routes
   --router       also rtmhost.exe, rtutils.dll, mprapi.dll and rip.dll, so that a routing
                  protocol's installer works
   --uninstall    take out everything that was installed
@@ -75,7 +80,7 @@ last_saved() {
 
 # Usage: install_file ARCH FOLDER NAME [FLAGS]
 install_file() {
-    local folder=$2 name=$3 found file number
+    local folder=$2 name=$3 found file number backup=none
     number=$(($(last_saved "$folder" "$name") + 1))
     find_named "$folder" "$name"
     if [[ ${4:-} == *yield* && ${#found[@]} -gt 0 ]] && ! is_ours "${found[0]}"; then
@@ -87,23 +92,29 @@ install_file() {
         die "Cannot write to $folder."
     fi
     for file in "${found[@]}"; do
-        if ! is_ours "$file"; then
+        ! is_ours "$file" || continue
+        if [[ $file == "$folder/$name" ]]; then
+            backup=simple
+        else
             mv -- "$file" "$file.saved.$number"
-            echo "Kept the file that was there as $file.saved.$number"
         fi
+        echo "Kept the file that was there as $file.saved.$number"
     done
-    # Renamed into place, so that a running program keeps the copy it has mapped.
-    mv -f -- "$folder/$name.new" "$folder/$name"
+    # Renamed into place, so that a running program keeps the copy it has mapped. The same command
+    # sets Wine's file aside, because a prefix with no iphlpapi.dll cannot start network programs.
+    mv -fT --backup=$backup --suffix=".saved.$number" -- "$folder/$name.new" "$folder/$name"
     echo "Installed $folder/$name ($1)"
 }
 
 # Usage: uninstall_file FOLDER NAME
 uninstall_file() {
-    local folder=$1 name=$2 found file
+    local folder=$1 name=$2 found file number
+    number=$(last_saved "$folder" "$name")
     rm -f -- "$folder/$name.new"
     find_named "$folder" "$name"
     if is_ours "$folder/$name"; then
-        rm -- "$folder/$name"
+        # If there is a file to put back, ours stays until that is renamed over it.
+        [[ -e $folder/$name.saved.$number ]] || rm -- "$folder/$name"
         echo "Removed $folder/$name"
     elif ((${#found[@]} > 0)); then
         echo "Left ${found[0]} alone: install did not put it there"
@@ -111,9 +122,9 @@ uninstall_file() {
     else
         echo "Not installed in $folder: $name"
     fi
-    find_named "$folder" "$name" ".saved.$(last_saved "$folder" "$name")"
+    find_named "$folder" "$name" ".saved.$number"
     for file in "${found[@]}"; do
-        mv -- "$file" "${file%.saved.*}"
+        mv -f -- "$file" "${file%.saved.*}"
         echo "Restored ${file%.saved.*}"
     done
 }

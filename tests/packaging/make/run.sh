@@ -43,8 +43,8 @@ source "$SUITE/deps.sh"
 source "$SUITE/debian13.sh"
 # shellcheck source=install.sh
 source "$SUITE/install.sh"
-# shellcheck source=router.sh
-source "$SUITE/router.sh"
+# shellcheck source=sets.sh
+source "$SUITE/sets.sh"
 # shellcheck source=dist.sh
 source "$SUITE/dist.sh"
 # shellcheck source=developing.sh

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# install.sh --router, with a mock of Wine. The rtmhost suite installs with the real one.
+# install.sh --router and --ip-helper, with a mock of Wine. The suites rtmhost and installed use the
+# real one.
 # shellcheck disable=SC2154 # "system32" and "syswow64" are set in install.sh
 
 # The mock keeps each DLL override as a file in the prefix, so that a snapshot shows them.
@@ -7,9 +8,9 @@ mock_wine() {
     local folder
     fake_prefix 'a prefix'
     mkdir -p 'a prefix/overrides' wines/{x86_64,i386}-windows
-    touch wines/{x86_64,i386}-windows/mprapi.dll
+    touch wines/{x86_64,i386}-windows/{mprapi,iphlpapi}.dll
     for folder in "$system32" "$syswow64"; do
-        echo "Wine's" | tee "$folder"/{cmd.exe,mprapi.dll} >"$folder/RTUTILS.DLL"
+        echo "Wine's" | tee "$folder"/{cmd.exe,mprapi.dll,iphlpapi.dll,netsh.exe} >"$folder/RTUTILS.DLL"
     done
     echo builtin >'a prefix/overrides/rtutils'
     cat >mock <<'END'
@@ -45,8 +46,35 @@ test_make_installs_the_router_only_when_asked_and_uninstalls_it_unasked() {
     snapshot 'a prefix' | diff before -
 }
 
-router_script() {
+install_script() {
     "$ROOT/tools/release/install.sh" --from "${FROM:-$BUILD}" "$@" 'a prefix' >output
+}
+
+test_make_installs_ip_helper_only_when_asked_and_beside_the_router() {
+    local file
+    mock_wine
+    echo disabled >'a prefix/overrides/netsh.exe'
+    snapshot 'a prefix' >before
+    must_fail run_make install IP_HELPER=yes WINEPREFIX="$PWD/a prefix"
+    must_contain failure 'IP_HELPER must be 1 or 0'
+    run_make install ROUTER=1 WINEPREFIX="$PWD/a prefix"
+    must_equal <(cat "$system32"/{iphlpapi.dll,netsh.exe}) "Wine's" "Wine's"
+    run_make install IP_HELPER=1 WINEPREFIX="$PWD/a prefix"
+    for file in iphlpapi.dll route.exe netsh.exe mprapi.dll; do
+        cmp "$BUILD/x86_64/$file" "$system32/$file"
+        cmp "$BUILD/i686/$file" "$syswow64/$file"
+        must_equal "a prefix/overrides/${file%.dll}" native,builtin
+    done
+    [[ $system32/iphlpapi_wine.dll -ef wines/x86_64-windows/iphlpapi.dll ]]
+    [[ $syswow64/iphlpapi_wine.dll -ef wines/i386-windows/iphlpapi.dll ]]
+
+    # Neither a repeat nor a plain install takes anything out, or saves our own files as Wine's.
+    snapshot 'a prefix' >installed
+    run_make install IP_HELPER=1 ROUTER=1 WINEPREFIX="$PWD/a prefix"
+    WINE=false make_in_prefix install
+    snapshot 'a prefix' | diff installed -
+    make_in_prefix uninstall
+    snapshot 'a prefix' | diff before -
 }
 
 test_a_vendors_rip_dll_stays_and_a_wine_without_x86_gets_only_x64_files() {
@@ -54,23 +82,23 @@ test_a_vendors_rip_dll_stays_and_a_wine_without_x86_gets_only_x64_files() {
     echo "a vendor's" >"$system32/RIP.DLL"
     rm "$syswow64"/*
     snapshot 'a prefix' >before
-    router_script --router
+    install_script --router
     must_equal <(find 'a prefix' -iname 'rip.*' -exec cat {} +) "a vendor's"
     must_equal <(ls "$syswow64") rtm.dll
     must_contain output 'this Wine runs no i686 programs'
-    router_script --uninstall
+    install_script --uninstall
     snapshot 'a prefix' | diff before -
 }
 
 test_the_router_is_refused_without_the_right_wine_and_nothing_changes() {
     mock_wine
     snapshot 'a prefix' >before
-    WINE=./missing must_fail router_script --router
+    WINE=./missing must_fail install_script --router
     must_contain failure 'there is no ./missing'
-    WINE=false must_fail router_script --router
+    WINE=false must_fail install_script --router
     must_contain failure 'Wine failed'
     touch tracked_files
-    WINE='' must_fail router_script --router
+    WINE='' must_fail install_script --router
     must_contain failure "Proton's prefix"
     snapshot 'a prefix' | diff before -
 }
@@ -80,8 +108,11 @@ test_the_router_is_refused_without_the_right_wine_and_nothing_changes() {
 interrupt_at() {
     local status=0
     echo "$1" >countdown
-    PATH=$PWD/shims:$PATH WINE=$PWD/shims/mock router_script "${@:2}" 2>/dev/null || status=$?
+    PATH=$PWD/shims:$PATH WINE=$PWD/shims/mock install_script "${@:2}" 2>/dev/null || status=$?
     ((status == 0 || status == 137)) || die "status $status at step $1"
+    # Network programs must start meanwhile: there is Wine's DLL, or ours with Wine's behind it.
+    grep -q "Wine's" "$system32/iphlpapi.dll" || [[ -f $system32/iphlpapi.dll && -f $system32/iphlpapi_wine.dll ]] ||
+        die "no working iphlpapi.dll at step $1"
     ((status != 0))
 }
 
@@ -99,33 +130,42 @@ END
     chmod +x shims/*
 }
 
-test_an_install_or_uninstall_that_is_killed_at_any_step_is_finished_or_undone_by_the_next() {
+# Usage: survives_every_interruption OPTION
+survives_every_interruption() {
     local file step
     mock_wine
     make_shims
     # One architecture and small files keep it quick.
     sed -i s/win64/win32/ 'a prefix/system.reg'
     mkdir -p small/i686
-    for file in rtm.dll rtmhost.exe rtutils.dll mprapi.dll rip.dll; do
+    for file in rtm.dll rtmhost.exe rtutils.dll mprapi.dll rip.dll iphlpapi.dll route.exe netsh.exe; do
         echo "$file of rtm.dll for Wine" >"small/i686/$file"
     done
     export FROM=small TMPDIR=$PWD
     snapshot 'a prefix' >before
-    router_script --router
+    install_script "$1"
     snapshot 'a prefix' >installed
 
     for ((step = 1; ; step++)); do
         interrupt_at $step --uninstall || break
-        ((step % 2)) || { router_script --uninstall && snapshot 'a prefix' | diff before -; }
-        router_script --router
+        ((step % 2)) || { install_script --uninstall && snapshot 'a prefix' | diff before -; }
+        install_script "$1"
         snapshot 'a prefix' | diff installed -
     done
     ((step > 15))
     for ((step = 1; ; step++)); do
-        interrupt_at $step --router || break
-        ((step % 2)) || { router_script --router && snapshot 'a prefix' | diff installed -; }
-        router_script --uninstall
+        interrupt_at $step "$1" || break
+        ((step % 2)) || { install_script "$1" && snapshot 'a prefix' | diff installed -; }
+        install_script --uninstall
         snapshot 'a prefix' | diff before -
     done
     ((step > 15))
+}
+
+test_a_router_install_or_uninstall_that_is_killed_at_any_step_is_finished_or_undone_by_the_next() {
+    survives_every_interruption --router
+}
+
+test_an_ip_helper_install_or_uninstall_that_is_killed_at_any_step_is_finished_or_undone_by_the_next() {
+    survives_every_interruption --ip-helper
 }

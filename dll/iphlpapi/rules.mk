@@ -4,10 +4,7 @@ IPHLPAPI = $(wildcard dll/iphlpapi/*.c)
 
 # The linker finds each x86 export's @N by itself. --kill-at would cut short the _Pf...@N names.
 define iphlpapi_rules
-$(OBJ)/$(1)/iphlpapi-version.o: dll/iphlpapi/iphlpapi.rc dll/rtm/rtm.rc include/rtmversion.h | $(AFTER_DEPS)
-	$$(call step,RC) $(1)-w64-mingw32-windres $$< $$@
-
-$(BUILD)/$(1)/iphlpapi.dll: $(call objects,$(1),$(IPHLPAPI)) $(OBJ)/$(1)/iphlpapi-version.o def/iphlpapi.def
+$(BUILD)/$(1)/iphlpapi.dll: $(call objects,$(1),$(IPHLPAPI)) def/iphlpapi.def
 	$$(call step,LINK) $$(CC_$(1)) -shared $$(LANGUAGE) $$(SHIPPED) $$(CFLAGS) $$(WINDOWS_LINK) \
 	    -Wl,--enable-stdcall-fixup -o $$@ $$(INPUTS) -lsynchronization -lntdll
 endef

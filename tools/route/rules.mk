@@ -1,0 +1,2 @@
+# rtmsh links the parser too.
+ROUTE_SYNTAX = tools/route/syntax.c

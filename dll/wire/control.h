@@ -99,6 +99,7 @@ enum control_origin {
     CONTROL_FROM_ENDED_PROCESS, /* held for the time of --keep */
     CONTROL_FROM_EARLIER_RUN,   /* likewise; it has no name, pid, protocol or rank */
     CONTROL_FROM_KERNEL,        /* someone else's; it has no name or pid */
+    CONTROL_FROM_IP_HELPER,     /* the rows of all processes; it has no name or pid */
 };
 
 struct control_source {

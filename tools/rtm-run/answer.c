@@ -88,8 +88,11 @@ static bool put_routes(struct answer *answer, const struct entry *entry)
     for (size_t i = 0; i < sizeof lists / sizeof(struct candidate *); i++) {
         uint32_t count = 0;
 
-        for (const struct candidate *each = lists[i]; each && count++ < MAX_ROUTES_PER_PREFIX / 2;
+        for (const struct candidate *each = lists[i]; each && count < MAX_ROUTES_PER_PREFIX / 2;
              each = each->next) {
+            if (each->source->for_helper_only)
+                continue;
+            count++;
             report_route(answer->reporter, entry, each, &route);
             route.carries =
                 !has_carrier && report_is_carrier(answer->reporter, &answer->carrier, each);

@@ -22,6 +22,7 @@ enum {
     FIRST_PROTOCOL = 160,
     PROTOCOL_COUNT = 16,
     MARKER_TABLE = 0x72746d, /* "rtm" */
+    SETTINGS_TABLE,          /* see settings.h */
     /* The owner in the marker of a run that could not bind its name, and keeps nothing. */
     NO_OWNER = 0,
 };

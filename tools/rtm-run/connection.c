@@ -8,12 +8,12 @@
 
 #include "dry_run.h"
 #include "peer.h"
+#include "question.h"
 
 enum {
     READ_BYTES = 64 << 10,
     WRITE_BYTES = 256 << 10,
-    /* The most that Linux gives an ordinary user by default. */
-    FIFO_BYTES = 1 << 20,
+    GREETING_BYTES = offsetof(struct mirror_message, paths),
 };
 
 struct downlink {
@@ -31,9 +31,9 @@ void connections_init(struct connections *all, struct offers *offers)
         .offers = offers, .readable = poller_create(), .writable = poller_create()};
 }
 
-static const char *name_of(const struct source *source)
+static const char *name_of(const struct control_table *about)
 {
-    return source->about.source.name[0] ? source->about.source.name : "a program";
+    return about->source.name[0] ? about->source.name : "a program";
 }
 
 static bool is_known(const struct connections *all, uint32_t pid)
@@ -47,19 +47,24 @@ static bool is_known(const struct connections *all, uint32_t pid)
     return false;
 }
 
+void connections_identify(struct connections *all, int up, struct control_table *about)
+{
+    peer_identify(up, all->session, about);
+    if (about->other_namespace && !is_known(all, about->source.pid) &&
+        rate_limit_admit(&all->rate_limit))
+        say("%s (%u) or its wineserver is in another network namespace, so its interfaces are not "
+            "those that get its routes. Stop the prefix with wineserver -k, and start it from "
+            "here.",
+            name_of(about), about->source.pid);
+}
+
 static void activate(struct connection *connection)
 {
     struct connections *all = connection->all;
     struct source *source = source_open(all->offers->sources, CONTROL_FROM_PROCESS);
 
     source->about.wire_version = connection->parser.version;
-    peer_identify(connection->up, all->session, &source->about);
-    if (source->about.other_namespace && !is_known(all, source->about.source.pid) &&
-        rate_limit_admit(&all->rate_limit))
-        say("%s (%u) or its wineserver is in another network namespace, so its interfaces are not "
-            "those that get its routes. Stop the prefix with wineserver -k, and start it from "
-            "here.",
-            name_of(source), source->about.source.pid);
+    connections_identify(all, connection->up, &source->about);
     connection->source = source;
     LIST_INSERT_HEAD(&all->active, connection, link);
     all->active_count++;
@@ -101,15 +106,31 @@ static void take_message(struct connection *connection, const struct mirror_mess
         dry_run_print(offers->sources->rib);
 }
 
+static void hand_over(struct connection *connection)
+{
+    struct connections *all = connection->all;
+
+    all->has_had_any = true;
+    if (!all->helper_port->admit(all->helper_port, connection->up, connection->down))
+        return;
+    poller_set(all->readable, EPOLL_CTL_DEL, connection->up, 0, NULL);
+    connection->up = connection->down = -1;
+}
+
 /* False when the connection has ended. A partial message then only means that its sender died. */
 static bool read_some(struct connection *connection)
 {
     static uint8_t bytes[READ_BYTES];
     struct connections *all = connection->all;
-    const ssize_t size = read(connection->up, bytes, sizeof bytes);
+    const bool is_greeting = !connection->source && connection->down >= 0;
+    const ssize_t size = read(connection->up, bytes, is_greeting ? GREETING_BYTES : sizeof bytes);
 
     if (size <= 0)
         return size < 0 && errno == EAGAIN;
+    if (is_greeting && is_helper_greeting(bytes, (size_t)size)) {
+        hand_over(connection);
+        return false;
+    }
     if (!connection->source && all->active_count == MAX_TABLES) {
         if (rate_limit_admit(&all->rate_limit))
             say("turned a table away, because %u are connected and that is the most", MAX_TABLES);
@@ -125,7 +146,7 @@ static bool read_some(struct connection *connection)
         take_message(connection, message);
     if (connection->parser.fault && rate_limit_admit(&all->rate_limit))
         say("dropped a table of %s, because it sent %s. Is the prefix's rtm.dll of this build?",
-            name_of(connection->source), connection->parser.fault);
+            name_of(&connection->source->about), connection->parser.fault);
     return !connection->parser.fault;
 }
 
@@ -149,20 +170,14 @@ void connection_open(struct connections *all, struct connection *connection,
     poller_set(all->readable, EPOLL_CTL_ADD, up, EPOLLIN, &connection->pollee);
 }
 
-/* A child may have a copy of the descriptor for a moment, which would keep it in the poller. */
-static void stop_polling(int poller, int descriptor)
-{
-    epoll_ctl(poller, EPOLL_CTL_DEL, descriptor, NULL);
-    close(descriptor);
-}
-
 void connection_close(struct connection *connection)
 {
     struct connections *all = connection->all;
 
-    stop_polling(all->readable, connection->up);
+    if (connection->up >= 0)
+        poller_close(all->readable, connection->up);
     if (connection->down >= 0)
-        stop_polling(all->writable, connection->down);
+        poller_close(all->writable, connection->down);
     if (connection->downlink) {
         feed_close(&connection->downlink->feed);
         free(connection->downlink);

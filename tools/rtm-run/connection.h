@@ -15,7 +15,17 @@
 #include "poller.h"
 #include "rate_limit.h"
 
+enum {
+    /* The most that Linux gives an ordinary user by default. */
+    FIFO_BYTES = 1 << 20
+};
+
 struct connection;
+
+/* Takes over the FIFOs of a connection that greets as IP Helper, or gives false. */
+struct helper_port {
+    bool (*admit)(struct helper_port *port, int up, int down);
+};
 
 /* Whoever made a connection embeds it, and hears when it gets its first bytes, and when it ends. */
 struct connection_calls {
@@ -37,6 +47,7 @@ struct connection {
 
 struct connections {
     struct offers *offers;
+    struct helper_port *helper_port;
     pid_t session; /* the program's, or 0 */
     int readable;  /* a poller of the FIFOs that come up */
     int writable;  /* one of the FIFOs that go down and are full */
@@ -53,6 +64,8 @@ bool connections_read(struct connections *all);
 /* Sends each table a bounded amount of what it imports. True if more could be sent at once. */
 bool connections_write(struct connections *all);
 void connections_close(struct connections *all);
+/* Finds out who writes to the FIFO, and warns if that is in another network namespace. */
+void connections_identify(struct connections *all, int up, struct control_table *about);
 
 /* Takes over the descriptors. */
 void connection_open(struct connections *all, struct connection *connection,

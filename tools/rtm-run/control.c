@@ -34,8 +34,11 @@ static bool monitors(const struct caller *caller)
 
 static void count_monitor(struct control *control, int32_t change)
 {
+    if (control->monitor_count == 0)
+        LIST_INSERT_HEAD(&control->reporter.kernel->rib->observers, &control->observer, link);
     control->monitor_count += (uint32_t)change;
-    control->reporter.kernel->rib->observer = control->monitor_count ? &control->observer : NULL;
+    if (control->monitor_count == 0)
+        LIST_REMOVE(&control->observer, link);
 }
 
 static void hang_up(struct control *control, uint32_t place)
@@ -48,8 +51,7 @@ static void hang_up(struct control *control, uint32_t place)
         answer_cancel(caller->answer);
     memmove(control->callers + place, control->callers + place + 1,
             (--control->caller_count - place) * sizeof(struct caller *));
-    epoll_ctl(control->poller, EPOLL_CTL_DEL, caller->socket, NULL);
-    close(caller->socket);
+    poller_close(control->poller, caller->socket);
     free(caller->answer);
     free(caller);
 }
@@ -59,6 +61,8 @@ static void notice(struct rib_observer *observer, enum control_event event,
 {
     const struct control *control = OWNER_OF(observer, struct control, observer);
 
+    if (candidate && candidate->source->for_helper_only)
+        return;
     for (uint32_t i = 0; i < control->caller_count; i++) {
         if (monitors(control->callers[i]))
             answer_add_change(control->callers[i]->answer, event, entry, candidate);
@@ -193,7 +197,7 @@ void control_open(struct control *control, int folder, const struct kernel *kern
     struct sockaddr_un name = {.sun_family = AF_UNIX};
 
     *control = (struct control){.pollee = {note_callers},
-                                .observer = {notice},
+                                .observer.notice = notice,
                                 .reporter = {kernel, offers, now_ms(), false},
                                 .poller = poller_create(),
                                 .listener = -1};

@@ -6,7 +6,7 @@
 
 #include "route.h"
 
-/* One source's route to one prefix. */
+/* A route to one prefix. A table has at most one; the kernel and IP Helper may have several. */
 struct candidate {
     struct candidate *next;
     struct entry *entry;
@@ -23,10 +23,12 @@ struct candidate {
         struct { /* a foreign one */
             uint32_t kernel_table;
             uint8_t kernel_protocol;
-            bool connected;
-            bool is_multipath;  /* though only one path may be alive */
-            bool may_have_twin; /* a route that differs only in what we do not read */
+            bool connected : 1;
+            bool is_multipath : 1;  /* though only one path may be alive */
+            bool may_have_twin : 1; /* a route that differs only in what we do not read */
+            bool hidden : 1;        /* a program has deleted it through IP Helper */
         };
+        struct row *row; /* of IP Helper; the metric is then the complete one */
     };
 };
 
@@ -49,7 +51,7 @@ struct entry {
     struct prefix prefix;
     uint16_t sole_source;         /* the only one that ever had a route here, or SEVERAL_SOURCES */
     uint32_t round;               /* its plan's, when it was last reconciled */
-    struct candidate *candidates; /* the processes' routes, best first */
+    struct candidate *candidates; /* the rows and the tables' routes, best first */
     struct candidate *foreign;    /* the kernel's routes that are not ours, by metric */
     struct action *installed;
     struct plan *plan;

@@ -19,6 +19,9 @@ struct mirror_rank rank_of(const struct candidate *candidate)
     if (is_foreign(candidate)) {
         rank.protocol = candidate->connected ? PROTOCOL_LOCAL : PROTOCOL_NETMGMT;
         rank.preference = candidate->connected ? PREFERENCE_LOCAL : PREFERENCE_NETMGMT;
+    } else if (is_row(candidate)) {
+        rank.protocol = PROTOCOL_NETMGMT;
+        rank.preference = PREFERENCE_NETMGMT;
     } else {
         rank.protocol = candidate->protocol;
         rank.preference = candidate->preference;
@@ -80,7 +83,7 @@ static uint32_t select_routes(const struct feed *feed, const struct entry *entry
     }
     for (const struct candidate *each = entry->foreign; each && count < MIRROR_MAX_ROUTES;
          each = each->next) {
-        if (!each->connected || !feed->without_connected)
+        if (!each->source->for_helper_only && (!each->connected || !feed->without_connected))
             selected[count++] = each;
     }
     return count;

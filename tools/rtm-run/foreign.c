@@ -17,7 +17,15 @@ static bool is_connected(const struct kernel_route *route)
 
 static bool is_imported(const struct foreign *foreign, const struct kernel_route *route)
 {
-    return route->table == foreign->table || (route->table == RT_TABLE_MAIN && is_connected(route));
+    return foreign->imports && (route->table == foreign->table ||
+                                (route->table == RT_TABLE_MAIN && is_connected(route)));
+}
+
+static bool is_wanted(const struct foreign *foreign, const struct kernel_route *route)
+{
+    return route->action.verb != VERB_THROW &&
+           (is_imported(foreign, route) ||
+            (foreign->follows_main && route->table == RT_TABLE_MAIN));
 }
 
 void foreign_describe(const struct kernel_route *route, struct candidate *candidate)
@@ -29,12 +37,13 @@ void foreign_describe(const struct kernel_route *route, struct candidate *candid
     candidate->is_multipath = route->is_multipath;
 }
 
-static struct foreign_source *find_source(const struct foreign_family *routes, uint32_t index)
+static struct foreign_source *find_source(const struct foreign_family *routes, uint32_t index,
+                                          bool for_helper_only)
 {
     struct foreign_source *each;
 
     LIST_FOREACH (each, &routes->sources, link) {
-        if (each->index == index)
+        if (each->index == index && each->source->for_helper_only == for_helper_only)
             break;
     }
     return each;
@@ -46,7 +55,8 @@ static struct source *source_for(struct foreign *foreign, const struct kernel_ro
     const uint32_t index = route->action.path_count == 1 && !route->is_multipath
                                ? route->action.paths[0].interface_index
                                : 0;
-    struct foreign_source *found = find_source(routes, index);
+    const bool for_helper_only = !is_imported(foreign, route);
+    struct foreign_source *found = find_source(routes, index, for_helper_only);
 
     if (found) {
         LIST_REMOVE(found, link);
@@ -54,6 +64,7 @@ static struct source *source_for(struct foreign *foreign, const struct kernel_ro
         found = allocate(sizeof *found);
         found->index = index;
         found->source = source_open(foreign->sources, CONTROL_FROM_KERNEL);
+        found->source->for_helper_only = for_helper_only;
     }
     LIST_INSERT_HEAD(&routes->sources, found, link);
     found->source->generation = routes->generation;
@@ -106,12 +117,17 @@ static void put(struct foreign *foreign, struct entry *entry, const struct kerne
     struct source *source = source_for(foreign, route);
 
     if (old && old->source == source && old->kernel_protocol == route->protocol &&
-        action_fulfils(old->action, &route->action)) {
+        action_fulfils(old->action, &route->action) &&
+        prefix_equal(&old->action->source, &route->source)) {
         candidate_confirm(old);
         return;
     }
 
-    struct candidate *candidate = candidate_create(foreign->sources, source, entry, &route->action);
+    struct action pattern = route->action;
+
+    pattern.source = route->source;
+
+    struct candidate *candidate = candidate_create(foreign->sources, source, entry, &pattern);
     struct candidate **link = &entry->foreign;
 
     foreign_describe(route, candidate);
@@ -127,7 +143,7 @@ static void put(struct foreign *foreign, struct entry *entry, const struct kerne
 bool foreign_add(struct foreign *foreign, const struct kernel_route *route, uint16_t netlink_flags)
 {
     const bool replaces = (netlink_flags & NLM_F_REPLACE) != 0;
-    const bool wanted = is_imported(foreign, route) && route->action.verb != VERB_THROW;
+    const bool wanted = is_wanted(foreign, route);
     struct rib *rib = foreign->sources->rib;
 
     if (!wanted && !replaces)
@@ -154,7 +170,7 @@ bool foreign_delete(struct foreign *foreign, const struct kernel_route *route)
     struct entry *entry = rib_find(foreign->sources->rib, &route->prefix);
     const struct match found = match(entry, route);
 
-    if (!is_imported(foreign, route) || route->action.verb == VERB_THROW)
+    if (!is_wanted(foreign, route))
         return true;
     if (!found.same)
         return found.count_in_place == 0;
@@ -186,6 +202,8 @@ uint32_t foreign_advance(struct foreign *foreign, enum family family)
 
 static void end_source(struct foreign *foreign, struct foreign_source *ended)
 {
+    if (!ended)
+        return;
     source_end(foreign->sources, ended->source, 0);
     LIST_REMOVE(ended, link);
     free(ended);
@@ -195,13 +213,14 @@ bool foreign_note_link(struct foreign *foreign, enum family family,
                        const struct link_change *change)
 {
     const struct foreign_family *routes = &foreign->families[family];
-    struct foreign_source *over_link = find_source(routes, change->index);
     const bool is_about_family = change->address.length == 0 || change->address.family == family;
     /* IPv6 routes outlive the link's last address, unless IPv6 itself has stopped there. */
     const bool are_gone = family == FAMILY_IPV4 ? change->lost[family] : change->went_down;
 
-    if (are_gone && over_link)
-        end_source(foreign, over_link);
+    if (are_gone) {
+        end_source(foreign, find_source(routes, change->index, false));
+        end_source(foreign, find_source(routes, change->index, true));
+    }
     if (change->lost[family] && !are_gone)
         return false;
     if (family == FAMILY_IPV4 && is_about_family && change->removes_address &&
@@ -226,7 +245,7 @@ uint32_t foreign_count(const struct foreign *foreign)
 
     for (enum family family = 0; family < FAMILY_COUNT; family++) {
         LIST_FOREACH (each, &foreign->families[family].sources, link)
-            count += each->source->about.routes;
+            count += each->source->for_helper_only ? 0 : each->source->about.routes;
     }
     return count;
 }

@@ -1,6 +1,6 @@
 /*
- * The kernel's routes that are not ours, for the tables that import: those of our table, and the
- * connected ones of the main table.
+ * The kernel's routes that are not ours, once somebody wants them. The tables that import get those
+ * of our table, and the connected ones of the main table. IP Helper needs all of the main table.
  *
  * The kernel drops IPv4 routes with their link, and sends no event for them. So the routes over
  * each link are a source of their own, which is emptied when the link is lost. What cannot be
@@ -29,6 +29,8 @@ struct foreign_family {
 struct foreign {
     struct sources *sources;
     uint32_t table;
+    bool imports;
+    bool follows_main;
     struct foreign_family families[FAMILY_COUNT];
 };
 
@@ -43,6 +45,7 @@ uint32_t foreign_advance(struct foreign *foreign, enum family family);
 /* Drops the routes that have not been named since that generation began. */
 void foreign_drop_before(struct foreign *foreign, enum family family, uint32_t generation);
 
+/* Of those that are imported. */
 uint32_t foreign_count(const struct foreign *foreign);
 
 /* Fills in all that a foreign candidate says of its route but the action. */

@@ -1,6 +1,8 @@
 /* Starts and ends the run's dealings with the kernel, and shares the time among them. */
 #include "kernel.h"
 
+#include <linux/rtnetlink.h>
+
 #include "dry_run.h"
 #include "requests.h"
 
@@ -54,6 +56,34 @@ void kernel_work(struct kernel *kernel)
         kernel->behind_since = NEVER;
     if (rate_limit_deadline(&kernel->rate_limit) <= now_ms())
         rate_limit_summarize(&kernel->rate_limit);
+}
+
+void kernel_send_changes(struct kernel *kernel)
+{
+    if (kernel->dry_run)
+        dry_run_print(kernel->rib);
+    while (has_work(kernel, QUEUE_CHANGES))
+        requests_send(kernel, QUEUE_CHANGES);
+}
+
+bool kernel_follow_main_table(struct kernel *kernel)
+{
+    struct foreign *foreign = &kernel->foreign;
+    bool is_there = true;
+
+    for (enum family family = 0; family < FAMILY_COUNT; family++) {
+        struct scan *scan = &kernel->watch.scans[family];
+
+        if (!foreign->follows_main) {
+            kernel->main_wanted_after[family] = foreign->families[family].generation;
+            scan->foreign = foreign;
+            scan->due = true;
+        }
+        is_there &= scan->generations[0] > kernel->main_wanted_after[family];
+    }
+    foreign->follows_main = true;
+    kernel->watch.foreign = foreign;
+    return is_there;
 }
 
 int kernel_descriptor(const struct kernel *kernel)
@@ -111,22 +141,22 @@ static void warn_of_missing_sources(const struct kernel *kernel)
     }
 }
 
-/* Routes that move to another metric are added there before the old ones go. */
 static void inherit(struct kernel *kernel, struct offers *offers)
 {
     bool must_import = offers->options->import;
 
     if (kernel->tenure.inherits) {
         tenure_adopt(&kernel->tenure, offers);
-        while (has_any_work(kernel))
-            kernel_work(kernel);
     } else if (must_import) {
         /* One dump serves both purposes, if nothing was left. */
         if (import_routes(kernel, offers->sources))
             return;
         must_import = false;
     }
-    if ((tenure_remove_leftovers(&kernel->tenure) || must_import) && offers->options->import)
+    must_import |= tenure_remove_leftovers(&kernel->tenure, kernel->rib) && offers->options->import;
+    while (has_any_work(kernel))
+        kernel_work(kernel);
+    if (must_import)
         import_routes(kernel, offers->sources);
 }
 
@@ -139,7 +169,11 @@ void kernel_open(struct kernel *kernel, struct mnl_socket *socket, struct offers
     kernel->dry_run = options->dry_run;
     kernel->socket = socket;
     kernel->behind_since = NEVER;
-    kernel->foreign = (struct foreign){.sources = offers->sources, .table = options->table};
+    kernel->foreign =
+        (struct foreign){.sources = offers->sources,
+                         .table = options->table,
+                         .imports = options->import,
+                         .follows_main = options->import && options->table == RT_TABLE_MAIN};
     requests_init(kernel);
     plans_init(&kernel->plans, kernel->rib, &kernel->links, socket);
     if (options->dry_run)

@@ -6,6 +6,9 @@
  * nobody else is known to have a route there, and no event has been lost. If somebody adds one,
  * ours is withdrawn until theirs has gone.
  *
+ * A route whose metric changes is added with the new one before the old one goes. A row of IP
+ * Helper does not wait for a metric that is taken, but tries the next.
+ *
  * The kernel refuses a whole route for one bad path. Its paths are then tried one by one, each
  * together with those that were accepted before it.
  */
@@ -21,6 +24,7 @@ struct request {
     struct prefix prefix;
     struct entry *entry;     /* NULL for a deletion, and once refused */
     struct action *replaced; /* with a reference */
+    bool moves;              /* what it replaces has another metric, and is yet to be deleted */
     bool is_probe;           /* an add of what may well be there */
 };
 
@@ -36,7 +40,8 @@ struct kernel {
     struct watch watch;
     struct reasons reasons;
     struct rate_limit rate_limit;
-    uint64_t behind_since; /* NEVER while nothing is pending */
+    uint32_t main_wanted_after[FAMILY_COUNT]; /* the generation of foreign routes at that time */
+    uint64_t behind_since;                    /* NEVER while nothing is pending */
     enum queue serving;
     struct batch batch;
     struct request requests[BATCH_REQUESTS];
@@ -52,6 +57,10 @@ void kernel_close(struct kernel *kernel, struct sources *sources);
 
 /* Does a part of what is pending. Call it when the descriptor can be read, and at the deadline. */
 void kernel_work(struct kernel *kernel);
+/* Sends all that programs have changed. */
+void kernel_send_changes(struct kernel *kernel);
+/* Has all routes of the main table kept in the RIB from now on. True once they are there. */
+bool kernel_follow_main_table(struct kernel *kernel);
 int kernel_descriptor(const struct kernel *kernel);
 uint64_t kernel_deadline(const struct kernel *kernel);
 

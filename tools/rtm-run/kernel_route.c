@@ -155,6 +155,19 @@ bool kernel_route_is_at(const struct kernel_route *route, const struct placement
            route->metric == metric_in_kernel(placement->metric, &route->prefix);
 }
 
+struct entry *kernel_route_entry(const struct kernel_route *route,
+                                 const struct placement *placement, const struct rib *rib)
+{
+    struct entry *entry = route->table == placement->table ? rib_find(rib, &route->prefix) : NULL;
+
+    if (!entry || !(entry->installed || entry->candidates))
+        return NULL;
+
+    const struct action *action = entry->installed ? entry->installed : entry->candidates->action;
+
+    return route->metric == metric_of(placement, &route->prefix, action) ? entry : NULL;
+}
+
 bool kernel_route_has_source(const struct kernel_route *route, const struct placement *placement)
 {
     const struct prefix *wanted = &placement->sources[route->prefix.family];

@@ -3,6 +3,7 @@
 #define RTM_RUN_KERNEL_ROUTE_H
 
 #include "netlink.h"
+#include "rib.h"
 
 struct kernel_route {
     struct prefix prefix;
@@ -25,7 +26,10 @@ int32_t kernel_route_lookup(struct mnl_socket *socket, const struct prefix *addr
 
 /* Whether it has the table and metric that a route of this placement would. */
 bool kernel_route_is_at(const struct kernel_route *route, const struct placement *placement);
-/* Whether it also has the placement's preferred source, if it can have one. */
+/* The entry whose route has that prefix, table and metric, or is waiting to. NULL for none. */
+struct entry *kernel_route_entry(const struct kernel_route *route,
+                                 const struct placement *placement, const struct rib *rib);
+/* Whether it has the placement's preferred source, if it can have one. */
 bool kernel_route_has_source(const struct kernel_route *route, const struct placement *placement);
 
 #endif

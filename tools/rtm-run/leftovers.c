@@ -57,7 +57,8 @@ static bool is_left(struct sweep *sweep, const struct kernel_route *route)
     const uint32_t place = (uint32_t)route->protocol - FIRST_PROTOCOL;
 
     if (route->protocol == sweep->which.own)
-        return !sweep->which.spared || !kernel_route_is_at(route, sweep->which.spared);
+        return !sweep->which.spared || route->action.verb == VERB_THROW ||
+               !kernel_route_entry(route, sweep->which.placement, sweep->which.spared);
     if (!sweep->which.of_others_too || !is_protocol_of_runs(route->protocol))
         return false;
     if (!sweep->tried[place])
@@ -71,7 +72,7 @@ static void delete_if_left(struct message_visitor *visitor, const struct nlmsghd
     struct kernel_route route;
 
     if (!kernel_route_parse(message, &route) || !is_left(sweep, &route) ||
-        route.table == MARKER_TABLE)
+        route.table == MARKER_TABLE || route.table == SETTINGS_TABLE)
         return;
 
     const struct placement placement = {

@@ -3,11 +3,13 @@
 #define RTM_RUN_LEFTOVERS_H
 
 #include "claim.h"
+#include "rib.h"
 
 struct leftovers {
-    uint8_t own;                    /* a number that the caller has claimed */
-    const struct placement *spared; /* its routes there stay; may be NULL */
-    bool of_others_too;             /* of all numbers that can be claimed, and are not kept */
+    uint8_t own;                       /* a number that the caller has claimed */
+    const struct rib *spared;          /* what this has installed stays; may be NULL */
+    const struct placement *placement; /* of that */
+    bool of_others_too;                /* of all numbers that can be claimed, and are not kept */
 };
 
 /* Gives how many it removed. The markers of others' numbers go too. */

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <linux/if.h>
+#include <linux/netconf.h>
 #include <linux/rtnetlink.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,7 +12,6 @@
 #include "dump.h"
 
 enum {
-    LEAST_IPV6_MTU = 1280,
     /* A dump is interrupted if its subject changes meanwhile. */
     MAX_DUMPS = 10,
 };
@@ -32,16 +32,24 @@ static uint32_t place_of(const struct links *links, uint32_t index)
     return low;
 }
 
-static struct link *find(const struct links *links, uint32_t index)
+struct link *links_find(const struct links *links, uint32_t index)
 {
     const uint32_t place = place_of(links, index);
 
     return place < links->count && links->at[place].index == index ? &links->at[place] : NULL;
 }
 
-const struct link *links_find(const struct links *links, uint32_t index)
+static void tell_of_link(const struct links *links, struct link *link, enum helper_change change)
 {
-    return find(links, index);
+    if (links->observer)
+        links->observer->link(links->observer, link, change);
+}
+
+static void tell_of_address(const struct links *links, const struct link *link,
+                            const struct link_address *address, enum helper_change change)
+{
+    if (links->observer)
+        links->observer->address(links->observer, link, address, change);
 }
 
 static struct link *add_link(struct links *links, uint32_t index)
@@ -50,12 +58,13 @@ static struct link *add_link(struct links *links, uint32_t index)
 
     links->at = reallocate(links->at, links->count + 1, sizeof *links->at);
     memmove(links->at + place + 1, links->at + place, (links->count++ - place) * sizeof *links->at);
-    links->at[place] = (struct link){.index = index};
+    links->at[place] = (struct link){.index = index, .mtu = LEAST_IPV6_MTU};
     return &links->at[place];
 }
 
 static void remove_link(struct links *links, struct link *link)
 {
+    tell_of_link(links, link, HELPER_DELETED);
     free(link->addresses);
     memmove(link, link + 1, (size_t)(links->at + --links->count - link) * sizeof *link);
 }
@@ -124,7 +133,7 @@ static int take_link_attribute(const struct nlattr *attribute, void *context)
     if (mnl_attr_get_type(attribute) == IFLA_IFNAME)
         snprintf(link->name, sizeof link->name, "%s", mnl_attr_get_str(attribute));
     else if (mnl_attr_get_type(attribute) == IFLA_MTU)
-        link->too_small_for_ipv6 = mnl_attr_get_u32(attribute) < LEAST_IPV6_MTU;
+        link->mtu = mnl_attr_get_u32(attribute);
     return MNL_CB_OK;
 }
 
@@ -140,11 +149,15 @@ static struct link_change apply_link(struct links *links, const struct nlmsghdr 
         return change;
     }
 
-    struct link *known = find(links, change.index);
+    struct link *known = links_find(links, change.index);
     struct link *link = known ? known : add_link(links, change.index);
     const struct link before = *link;
 
     mnl_attr_parse(message, sizeof *head, take_link_attribute, link);
+
+    const bool is_small = link_is_too_small_for_ipv6(link);
+    const bool was_small = link_is_too_small_for_ipv6(&before);
+
     link->up = exists && (head->ifi_flags & IFF_UP);
     link->carrier = (head->ifi_flags & (IFF_LOWER_UP | IFF_DORMANT)) == IFF_LOWER_UP;
     link->lost_its_ipv4 &= link->up;
@@ -152,14 +165,14 @@ static struct link_change apply_link(struct links *links, const struct nlmsghdr 
     change.went_down = before.up && !link->up;
     change.removes_objects = before.carrier && !link->carrier;
     change.lost[FAMILY_IPV4] = change.went_down;
-    change.lost[FAMILY_IPV6] =
-        change.went_down || (link->too_small_for_ipv6 && !before.too_small_for_ipv6);
+    change.lost[FAMILY_IPV6] = change.went_down || (is_small && !was_small);
     change.changed[FAMILY_IPV4] =
         !known || !exists || link->up != before.up || link->carrier != before.carrier;
-    change.changed[FAMILY_IPV6] =
-        change.changed[FAMILY_IPV4] || link->too_small_for_ipv6 != before.too_small_for_ipv6;
+    change.changed[FAMILY_IPV6] = change.changed[FAMILY_IPV4] || is_small != was_small;
     if (!exists)
         remove_link(links, link);
+    else if (change.changed[FAMILY_IPV4] || link->mtu != before.mtu)
+        tell_of_link(links, link, known ? HELPER_ALTERED : HELPER_ADDED);
     return change;
 }
 
@@ -192,11 +205,14 @@ static struct link_address *find_address(const struct link *link, const struct l
 }
 
 /* True if it was the last of its family. */
-static bool remove_address(struct link *link, struct link_address *address)
+static bool remove_address(const struct links *links, struct link *link,
+                           struct link_address *address)
 {
     const enum family family = address->own.family;
 
-    *address = link->addresses[--link->address_count];
+    tell_of_address(links, link, address, HELPER_DELETED);
+    memmove(address, address + 1,
+            (size_t)(link->addresses + --link->address_count - address) * sizeof *address);
     if (link_has_family(link, family))
         return false;
     link->lost_its_ipv4 |= family == FAMILY_IPV4 && link->up;
@@ -209,7 +225,7 @@ static struct link_change apply_address(struct links *links, const struct nlmsgh
     const uint8_t family = head->ifa_family == AF_INET ? FAMILY_IPV4 : FAMILY_IPV6;
     struct link_change change = {.index = head->ifa_index,
                                  .removes_address = message->nlmsg_type == RTM_DELADDR};
-    struct link *link = find(links, change.index);
+    struct link *link = links_find(links, change.index);
     struct link_address address = {.own.family = family,
                                    .subnet = {family, head->ifa_prefixlen, {0}},
                                    .tentative = (head->ifa_flags & IFA_F_TENTATIVE) != 0,
@@ -223,8 +239,10 @@ static struct link_change apply_address(struct links *links, const struct nlmsgh
     const bool is_news = change.removes_address || !known || known->tentative != address.tentative;
 
     if (change.removes_address) {
-        change.lost[family] = known && remove_address(link, known);
+        change.lost[family] = known && remove_address(links, link, known);
     } else {
+        if (is_news)
+            tell_of_address(links, link, &address, known ? HELPER_ALTERED : HELPER_ADDED);
         if (!known) {
             link->addresses = reallocate(link->addresses, link->address_count + 1, sizeof address);
             known = &link->addresses[link->address_count++];
@@ -246,6 +264,33 @@ struct link_change links_apply(struct links *links, const struct nlmsghdr *messa
     const bool is_link = message->nlmsg_type == RTM_NEWLINK || message->nlmsg_type == RTM_DELLINK;
 
     return is_link ? apply_link(links, message) : apply_address(links, message);
+}
+
+struct settings_event {
+    uint32_t index; /* that of no link, if it is about all of them; each then has its own event */
+    bool has_forwarding;
+};
+
+static int take_settings_attribute(const struct nlattr *attribute, void *context)
+{
+    struct settings_event *event = context;
+
+    if (mnl_attr_get_type(attribute) == NETCONFA_IFINDEX)
+        event->index = mnl_attr_get_u32(attribute);
+    event->has_forwarding |= mnl_attr_get_type(attribute) == NETCONFA_FORWARDING;
+    return MNL_CB_OK;
+}
+
+void links_note_settings(struct links *links, const struct nlmsghdr *message)
+{
+    struct settings_event event = {0};
+
+    mnl_attr_parse(message, sizeof(struct netconfmsg), take_settings_attribute, &event);
+
+    struct link *link = links_find(links, event.index);
+
+    if (link && event.has_forwarding)
+        tell_of_link(links, link, HELPER_ALTERED);
 }
 
 struct loader {
@@ -273,7 +318,7 @@ static void forget_unconfirmed(struct links *links, struct link *link)
 {
     for (uint32_t i = link->address_count; i-- > 0;) {
         if (!link->addresses[i].confirmed)
-            remove_address(link, &link->addresses[i]);
+            remove_address(links, link, &link->addresses[i]);
     }
     if (!link->confirmed)
         remove_link(links, link);

@@ -6,6 +6,7 @@
 #include <net/if.h>
 
 #include "route.h"
+#include "wire/helper.h"
 
 struct link_address {
     struct prefix own;
@@ -19,22 +20,32 @@ struct link {
     char name[IF_NAMESIZE];
     bool up;
     bool carrier;
-    bool too_small_for_ipv6;
+    uint32_t mtu;
     /* The kernel leaves the paths over such a link dead until it gets an address or restarts. */
     bool lost_its_ipv4;
     bool confirmed;
     uint32_t address_count;
-    struct link_address *addresses;
+    struct link_address *addresses; /* oldest first */
+    struct interface *interface;    /* the observer's; NULL until it sets one */
+};
+
+/* Whoever follows the links embeds this, and gets it back. What is deleted is still there. */
+struct links_observer {
+    void (*link)(struct links_observer *observer, struct link *link, enum helper_change change);
+    void (*address)(struct links_observer *observer, const struct link *link,
+                    const struct link_address *address, enum helper_change change);
 };
 
 enum {
-    MAX_TABLE_SUBNETS = 64
+    MAX_TABLE_SUBNETS = 64,
+    LEAST_IPV6_MTU = 1280,
 };
 
 /* Empty when zeroed. */
 struct links {
     uint32_t count;
-    struct link *at; /* by index */
+    struct link *at;                 /* by index */
+    struct links_observer *observer; /* or NULL */
     /*
      * Where the run's table, unless it is the main one, has ever had an on-link route. The kernel
      * seeks a gateway there first, but answers questions only by its rules.
@@ -58,16 +69,28 @@ struct link_change {
 void links_load(struct links *links);
 /* Takes a message about a link or an address. */
 struct link_change links_apply(struct links *links, const struct nlmsghdr *message);
+/* Takes a message about forwarding and the like, which only the observer cares for. */
+void links_note_settings(struct links *links, const struct nlmsghdr *message);
 
 void links_note_table_subnet(struct links *links, uint32_t table, const struct prefix *subnet);
 bool links_table_may_cover(const struct links *links, const struct prefix *prefix);
 
 /* These give NULL if there is none. The result lasts until the next change. */
-const struct link *links_find(const struct links *links, uint32_t index);
+struct link *links_find(const struct links *links, uint32_t index);
 const struct link *links_find_owner(const struct links *links, const struct prefix *address);
 
 bool link_has_family(const struct link *link, enum family family);
 bool link_owns(const struct link *link, const struct prefix *address);
 bool link_has_on_subnet(const struct link *link, const struct prefix *address);
+
+static inline bool link_is_connected(const struct link *link)
+{
+    return link->up && link->carrier;
+}
+
+static inline bool link_is_too_small_for_ipv6(const struct link *link)
+{
+    return link->mtu < LEAST_IPV6_MTU;
+}
 
 #endif

@@ -3,7 +3,8 @@
  *
  *     rtm.dll --FIFO--> connection --> offer --> rib --> plan --> requests --netlink--> Linux
  *        ^------FIFO--- connection <-- feed <----'|^---- foreign <-- watch <--------------'
- *     rtmctl <--socket- control <----- report <---'
+ *     rtmctl <--socket- control <----- report <---'|
+ *     iphlpapi.dll <--FIFO--> clients <--> helper <-'
  *
  * One thread does it all. It does a bounded amount of each job in turn, so that none starves, and
  * never waits for a client.
@@ -14,6 +15,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "clients.h"
 #include "control.h"
 #include "dll_check.h"
 #include "door.h"
@@ -25,8 +27,8 @@
 enum {
     /* With more than these waiting for the kernel, the tables' FIFOs are left to fill. */
     MAX_QUEUED_CHANGES = 8192,
-    /* Enough to empty a full FIFO. */
-    READS_TO_DRAIN = 17,
+    /* Enough to empty a full FIFO, whose greeting is read by itself. */
+    READS_TO_DRAIN = 18,
     /* For the first table, before the user is told that none has come. */
     PATIENCE_MS = 30000,
 };
@@ -40,6 +42,8 @@ struct run {
     struct door doors[FOLDER_COUNT];
     struct spares spares;
     struct kernel kernel;
+    struct helper helper;
+    struct clients clients;
     struct control control;
     struct program program;
     uint64_t end_of_patience; /* NEVER once the user has been told, or need not be */
@@ -86,6 +90,8 @@ static void start(struct run *run)
     for (enum folder_place place = 0; place < FOLDER_COUNT; place++)
         door_open(&run->doors[place], &run->connections, folders->descriptors[place]);
     kernel_open(&run->kernel, socket, &run->offers);
+    helper_open(&run->helper, &run->kernel, &run->offers);
+    clients_open(&run->clients, &run->helper, &run->connections);
     control_open(&run->control, folders->descriptors[FOLDER_IN_PREFIX], &run->kernel, &run->offers);
     program_start(&run->program, options, folders->path, folders->descriptors[FOLDER_IN_PREFIX]);
     allow_many_descriptors();
@@ -127,15 +133,18 @@ static bool take_turn(struct run *run)
         connections_read(&run->connections);
     for (enum folder_place place = 0; place < FOLDER_COUNT; place++)
         door_work(&run->doors[place]);
+    clients_read(&run->clients);
+    rows_expire(&run->helper.rows);
     sources_work(&run->sources);
     kernel_work(&run->kernel);
     if (run->end_of_patience <= now_ms())
         warn_if_no_table_came(run);
 
+    const bool can_help = clients_answer(&run->clients);
     const bool can_write = connections_write(&run->connections);
     const bool can_answer = control_work(&run->control);
 
-    return rib_reap(&run->rib) || can_write || can_answer;
+    return rib_reap(&run->rib) || can_help || can_write || can_answer;
 }
 
 static int time_to_wait(const struct run *run)
@@ -146,6 +155,8 @@ static int time_to_wait(const struct run *run)
         door_deadline(&run->doors[FOLDER_IN_TMP]),
         door_deadline(&run->doors[FOLDER_IN_PREFIX]),
         run->sources.next_work,
+        run->helper.rows.next_expiry,
+        run->clients.deadline,
         run->end_of_patience,
     };
     const uint64_t now = now_ms();
@@ -170,6 +181,7 @@ static void serve(struct run *run)
         {.fd = run->connections.readable, .events = POLLIN},
         {.fd = run->connections.writable, .events = POLLIN},
         {.fd = kernel_descriptor(&run->kernel), .events = POLLIN},
+        {.fd = run->clients.poller, .events = POLLIN},
         {.fd = run->control.poller, .events = POLLIN},
     };
 
@@ -183,7 +195,9 @@ static void end(struct run *run)
     if (run->program.process != 0 && run->program.exit_status != EXIT_NO_WINE &&
         run->program.exit_status != EXIT_TROUBLE)
         warn_if_no_table_came(run);
+    clients_close(&run->clients);
     connections_close(&run->connections);
+    helper_close(&run->helper);
     kernel_close(&run->kernel, &run->sources);
     control_close(&run->control);
 }
@@ -198,6 +212,7 @@ int main(int count, char **arguments)
     if (run.options.flush) {
         run.kernel.socket = kernel_open_privileged();
         tenure_flush(run.kernel.socket, &run.options);
+        settings_recover(run.kernel.socket, 0);
         return 0;
     }
     start(&run);

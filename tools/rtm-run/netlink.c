@@ -26,6 +26,13 @@ uint32_t metric_in_kernel(uint32_t metric, const struct prefix *prefix)
     return metric == 0 && prefix->family == FAMILY_IPV6 ? 1 : metric;
 }
 
+uint32_t metric_of(const struct placement *placement, const struct prefix *prefix,
+                   const struct action *action)
+{
+    return action && action->has_metric ? action->metric
+                                        : metric_in_kernel(placement->metric, prefix);
+}
+
 static void put_gateway(struct nlmsghdr *message, const struct prefix *prefix,
                         const struct mirror_path *path)
 {
@@ -96,7 +103,7 @@ void batch_add(struct batch *batch, enum request_kind kind, const struct placeme
     route->rtm_protocol = placement->protocol;
     mnl_attr_put(message, RTA_DST, address_size(prefix->family), prefix->bytes);
     mnl_attr_put_u32(message, RTA_TABLE, placement->table);
-    mnl_attr_put_u32(message, RTA_PRIORITY, metric_in_kernel(placement->metric, prefix));
+    mnl_attr_put_u32(message, RTA_PRIORITY, metric_of(placement, prefix, action));
     if (kind == REQUEST_DELETE) {
         message->nlmsg_type = RTM_DELROUTE;
         route->rtm_scope = RT_SCOPE_NOWHERE;

@@ -62,6 +62,9 @@ struct mnl_socket *netlink_open(uint32_t groups);
 
 /* IPv6 would take a metric of 0 for 1024. */
 uint32_t metric_in_kernel(uint32_t metric, const struct prefix *prefix);
+/* The action's own metric, or else the placement's. The action may be NULL. */
+uint32_t metric_of(const struct placement *placement, const struct prefix *prefix,
+                   const struct action *action);
 
 void batch_add(struct batch *batch, enum request_kind kind, const struct placement *placement,
                const struct prefix *prefix, const struct action *action);

@@ -4,6 +4,8 @@
 #include <assert.h>
 #include <string.h>
 
+#include "row.h"
+
 static uint64_t cost_of(uint32_t preference, uint32_t metric)
 {
     return (uint64_t)preference << 32 | metric;
@@ -18,13 +20,25 @@ static struct candidate **link_of(struct entry *entry, const struct source *sour
     return link;
 }
 
+static bool stays_before(const struct offers *offers, const struct candidate *listed,
+                         const struct candidate *fresh)
+{
+    if (is_row(listed) != is_row(fresh))
+        return is_row(listed) ? listed->row->connected : !fresh->row->connected;
+    if (!is_row(fresh))
+        return !offers_go_by_rank(offers) || cost_of(listed->preference, listed->metric) <=
+                                                 cost_of(fresh->preference, fresh->metric);
+    if (listed->row->connected != fresh->row->connected)
+        return listed->row->connected;
+    return listed->metric != fresh->metric ? listed->metric < fresh->metric
+                                           : listed->row->serial < fresh->row->serial;
+}
+
 static void enlist(const struct offers *offers, struct candidate *candidate)
 {
-    const uint64_t cost = cost_of(candidate->preference, candidate->metric);
     struct candidate **link = &candidate->entry->candidates;
 
-    while (*link &&
-           (!offers_go_by_rank(offers) || cost_of((*link)->preference, (*link)->metric) <= cost))
+    while (*link && stays_before(offers, *link, candidate))
         link = &(*link)->next;
     candidate->next = *link;
     *link = candidate;
@@ -37,7 +51,8 @@ static bool is_superseded(const struct candidate *held, const struct candidate *
 
     return origin == CONTROL_FROM_EARLIER_RUN ||
            (origin == CONTROL_FROM_ENDED_PROCESS &&
-            (held->protocol == fresh->protocol || held->source->held_until == 0));
+            ((!is_row(fresh) && held->protocol == fresh->protocol) ||
+             held->source->held_until == 0));
 }
 
 static void drop_superseded(struct offers *offers, const struct candidate *fresh)
@@ -90,6 +105,41 @@ static bool update(const struct offers *offers, struct candidate **link,
     return changed;
 }
 
+/* Takes over the reference to the action that was the entry's best before. */
+static void announce(struct offers *offers, const struct candidate *candidate, struct action *best)
+{
+    struct entry *entry = candidate->entry;
+
+    drop_superseded(offers, candidate);
+    assert(entry->candidates);
+    if (entry->candidates->action != best)
+        entry_note_new_best(offers->sources->rib, entry, QUEUE_CHANGES);
+    candidate_publish(offers->sources, candidate);
+    action_release(best);
+}
+
+static struct action *keep_best(const struct entry *entry)
+{
+    return entry->candidates ? action_keep(entry->candidates->action) : NULL;
+}
+
+void offers_place_row(struct offers *offers, struct candidate *candidate,
+                      const struct action *pattern)
+{
+    struct action *best = keep_best(candidate->entry);
+    struct action *before = candidate->action;
+    struct candidate **link = &candidate->entry->candidates;
+
+    while (*link && *link != candidate)
+        link = &(*link)->next;
+    if (*link)
+        *link = candidate->next;
+    candidate->action = action_intern(pattern);
+    action_release(before);
+    enlist(offers, candidate);
+    announce(offers, candidate, best);
+}
+
 static void ignore(struct source *source)
 {
     if (source->about.routes_ignored == 0)
@@ -113,7 +163,7 @@ static void offer(struct offers *offers, struct source *source, const struct pre
         return;
     }
 
-    struct action *best = entry->candidates ? action_keep(entry->candidates->action) : NULL;
+    struct action *best = keep_best(entry);
     bool changed = true;
 
     memcpy(pattern.paths, message->paths, pattern.path_count * sizeof *pattern.paths);
@@ -121,14 +171,10 @@ static void offer(struct offers *offers, struct source *source, const struct pre
         changed = update(offers, link, &pattern, &message->rank);
     else
         candidate = add(offers, source, entry, &pattern, &message->rank);
-    if (changed) {
-        drop_superseded(offers, candidate);
-        assert(entry->candidates);
-        if (entry->candidates->action != best)
-            entry_note_new_best(rib, entry, QUEUE_CHANGES);
-        candidate_publish(offers->sources, candidate);
-    }
-    action_release(best);
+    if (changed)
+        announce(offers, candidate, best);
+    else
+        action_release(best);
 }
 
 static void apply_route(struct offers *offers, struct source *source,

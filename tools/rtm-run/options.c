@@ -21,9 +21,10 @@ static void print_help(void)
     printf("Usage: rtm-run [OPTION...] PROGRAM.exe [ARGUMENT...]\n"
            "       rtm-run --all [OPTION...]\n"
            "       rtm-run --flush [--table TABLE]\n"
-           "Runs a Windows program under Wine, in WINEPREFIX, and keeps the best unicast routes\n"
-           "of its rtm.dll in the kernel for as long as it runs. Needs CAP_NET_ADMIN, which the\n"
-           "program does not get. Under sudo, the program runs as the user who called sudo.\n"
+           "Runs a Windows program under Wine, in WINEPREFIX, and keeps the routes that it makes\n"
+           "with rtm.dll, IP Helper, route.exe or netsh.exe in the kernel for as long as it runs.\n"
+           "Needs CAP_NET_ADMIN, which the program does not get. Under sudo, the program runs as\n"
+           "the user who called sudo.\n"
            "\n"
            "  --all             serve every process of the prefix, its services too; with no\n"
            "                    PROGRAM, keep the prefix up and serve until a signal comes\n"
@@ -33,7 +34,9 @@ static void print_help(void)
            "  --flush           remove the routes that this prefix kept in --table, and run\n"
            "                    nothing\n"
            "  --table TABLE     the kernel's table, by number or from rt_tables (default: main)\n"
-           "  --metric N        the routes' metric; the lowest wins (default: %d)\n"
+           "  --metric N        the metric of rtm.dll's routes; the lowest wins (default: %d).\n"
+           "                    If given, it is added to the metrics of IP Helper's routes\n"
+           "  --allow SETTING   let IP Helper change 'forwarding', or an 'mtu', until the end\n"
            "  --source ADDRESS  the routes' preferred source; once for IPv4, once for IPv6\n"
            "  --dry-run         print the changes instead of making them; needs no privilege\n"
            "  --grace SECONDS   how long the program and services have to stop (default: %d)\n"
@@ -101,6 +104,20 @@ static void add_source(struct options *options, const char *word)
     options->sources[family] = address;
 }
 
+static void allow(struct options *options, char *words)
+{
+    for (const char *word; (word = strsep(&words, ",")) != NULL;) {
+        if (strcmp(word, "forwarding") == 0) {
+            options->allows_forwarding = true;
+        } else if (strcmp(word, "mtu") == 0) {
+            options->allows_mtu = true;
+        } else {
+            say("--allow takes 'forwarding' or 'mtu', not '%s'", word);
+            exit_with_hint();
+        }
+    }
+}
+
 /* In place of getopt's own messages, which would print the word raw. */
 static _Noreturn void refuse_option(int letter, const char *word)
 {
@@ -121,6 +138,8 @@ static const char *at_odds_with_flush(const struct options *options)
         return "--import";
     if (options->keep)
         return "--keep";
+    if (options->allows_forwarding || options->allows_mtu)
+        return "--allow";
     return options->dry_run ? "--dry-run" : options->command[0];
 }
 
@@ -140,12 +159,19 @@ static void check_together(const struct options *options)
 struct options options_parse(int count, char **arguments)
 {
     static const struct option known[] = {
-        {"table", required_argument, NULL, 't'},  {"metric", required_argument, NULL, 'm'},
-        {"grace", required_argument, NULL, 'g'},  {"dry-run", no_argument, NULL, 'n'},
-        {"all", no_argument, NULL, 'a'},          {"import", no_argument, NULL, 'i'},
-        {"keep", required_argument, NULL, 'k'},   {"flush", no_argument, NULL, 'f'},
-        {"source", required_argument, NULL, 's'}, {"help", no_argument, NULL, 'h'},
-        {"version", no_argument, NULL, 'V'},      {0},
+        {"table", required_argument, NULL, 't'},
+        {"metric", required_argument, NULL, 'm'},
+        {"grace", required_argument, NULL, 'g'},
+        {"dry-run", no_argument, NULL, 'n'},
+        {"all", no_argument, NULL, 'a'},
+        {"import", no_argument, NULL, 'i'},
+        {"keep", required_argument, NULL, 'k'},
+        {"flush", no_argument, NULL, 'f'},
+        {"source", required_argument, NULL, 's'},
+        {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'V'},
+        {"allow", required_argument, NULL, 'l'},
+        {0},
     };
     struct options options = {
         .table = RT_TABLE_MAIN, .metric = DEFAULT_METRIC, .grace_seconds = DEFAULT_GRACE_SECONDS};
@@ -182,6 +208,9 @@ struct options options_parse(int count, char **arguments)
             break;
         case 's':
             add_source(&options, optarg);
+            break;
+        case 'l':
+            allow(&options, optarg);
             break;
         case 'h':
             print_help();

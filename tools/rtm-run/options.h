@@ -18,6 +18,8 @@ struct options {
     bool all;
     bool import;
     bool keep;
+    bool allows_forwarding;
+    bool allows_mtu;
     bool flush; /* remove what was kept, and run nothing */
     uint32_t keep_seconds;
     uint32_t grace_seconds;

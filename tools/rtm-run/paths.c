@@ -12,13 +12,6 @@ enum health {
     HEALTH_SOUND,
 };
 
-static bool is_link_local(const struct prefix *address)
-{
-    static const struct prefix link_local = {FAMILY_IPV6, 10, {0xfe, 0x80}};
-
-    return prefix_covers(&link_local, address);
-}
-
 /*
  * 0 if the gateway is behind another, which the kernel passes over when it picks the link; or if
  * the run's own table may decide.
@@ -57,8 +50,8 @@ static void resolve(const struct links *links, struct mnl_socket *socket, struct
     } else if (path->interface_index == 0) {
         path->interface_index = link ? link->index : expected_link(links, socket, &gateway);
         action->unpinned |= (uint8_t)(1U << place);
-    } else if (link && !is_link_local(&gateway) && link_has_family(link, gateway.family) &&
-               !link_has_on_subnet(link, &gateway)) {
+    } else if (link && !is_link_local(&gateway) && !link_has_on_subnet(link, &gateway) &&
+               (action->has_metric || link_has_family(link, gateway.family))) {
         action->onlink |= (uint8_t)(1U << place);
     }
 }
@@ -73,7 +66,8 @@ static enum health health_of(const struct links *links, enum family family,
         return path->interface_index == 0 ? HEALTH_SOUND : HEALTH_WEAK;
     if (!link->up)
         return HEALTH_DOWN;
-    if (!link->carrier || (family == FAMILY_IPV4 ? link->lost_its_ipv4 : link->too_small_for_ipv6))
+    if (!link->carrier ||
+        (family == FAMILY_IPV4 ? link->lost_its_ipv4 : link_is_too_small_for_ipv6(link)))
         return HEALTH_WEAK;
     return path->gateway_size == IPV4_BYTES && !link_has_family(link, FAMILY_IPV4) ? HEALTH_WEAK
                                                                                    : HEALTH_SOUND;
@@ -99,7 +93,9 @@ void paths_resolve(const struct links *links, struct mnl_socket *socket, enum fa
     enum health healths[MIRROR_MAX_PATHS];
     enum health best = HEALTH_WEAK;
 
-    *resolution = (struct resolution){.action.verb = wanted->verb};
+    *resolution = (struct resolution){.action = {.verb = wanted->verb,
+                                                 .has_metric = wanted->has_metric,
+                                                 .metric = wanted->metric}};
     for (uint32_t i = 0; i < wanted->path_count; i++) {
         resolve(links, socket, &resolved, i);
         resolution->links[i] = resolved.paths[i].interface_index;

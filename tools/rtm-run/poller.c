@@ -1,6 +1,8 @@
 /* epoll hands out the ready descriptors in turn, so a busy client starves no other. */
 #include "poller.h"
 
+#include <unistd.h>
+
 enum {
     SERVED_PER_TURN = 16
 };
@@ -20,6 +22,13 @@ void poller_set(int poller, int operation, int descriptor, uint32_t events, stru
 
     if (epoll_ctl(poller, operation, descriptor, &interest) != 0)
         fail("cannot wait for a client: %s", last_error());
+}
+
+/* A child may have a copy of the descriptor for a moment, which would keep it in the poller. */
+void poller_close(int poller, int descriptor)
+{
+    epoll_ctl(poller, EPOLL_CTL_DEL, descriptor, NULL);
+    close(descriptor);
 }
 
 bool poller_serve(int poller)

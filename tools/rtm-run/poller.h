@@ -14,8 +14,10 @@ struct pollee {
 #define OWNER_OF(pointer, type, member) ((type *)(void *)((char *)(pointer)-offsetof(type, member)))
 
 int poller_create(void);
-/* With EPOLL_CTL_ADD or EPOLL_CTL_MOD. Closing the descriptor takes it out. */
+/* As epoll_ctl. */
 void poller_set(int poller, int operation, int descriptor, uint32_t events, struct pollee *pollee);
+/* Takes the descriptor out, if it is in, and closes it. */
+void poller_close(int poller, int descriptor);
 /* Serves a bounded number of those that are ready. None may free another. False if none was. */
 bool poller_serve(int poller);
 

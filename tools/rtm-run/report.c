@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "feed.h"
+#include "row.h"
 
 static uint32_t flags_of(const struct reporter *reporter)
 {
@@ -72,6 +73,12 @@ static enum control_state state_of(const struct entry *entry, const struct candi
 static const char *how_beaten(const struct reporter *reporter, const struct candidate *loser,
                               const struct candidate *winner)
 {
+    if (is_row(loser) && !loser->row->connected && !(is_row(winner) && !winner->row->connected))
+        return "its link is down";
+    if (is_row(winner) && !is_row(loser))
+        return "IP Helper's rows go first";
+    if (is_row(winner))
+        return winner->metric != loser->metric ? "lower metric" : "older";
     if (offers_go_by_rank(reporter->offers) && winner->preference != loser->preference)
         return "lower preference";
     if (offers_go_by_rank(reporter->offers) && winner->metric != loser->metric)
@@ -137,7 +144,7 @@ void report_route(const struct reporter *reporter, const struct entry *entry,
     } else if (route->state == CONTROL_INSTALLED) {
         route->kernel_table = placement->table;
         route->kernel_protocol = placement->protocol;
-        route->kernel_metric = metric_in_kernel(placement->metric, &entry->prefix);
+        route->kernel_metric = metric_of(placement, &entry->prefix, entry->installed);
     } else if (route->state == CONTROL_REFUSED) {
         memcpy(route->reason, kernel->reasons.texts[entry->reason], sizeof route->reason);
     } else if (route->state == CONTROL_BEATEN && entry->candidates) {
@@ -161,7 +168,7 @@ static bool find_dropper(const struct kernel *kernel, struct prefix prefix, uint
 
         const struct entry *entry = rib_find(kernel->rib, &prefix);
         const struct candidate *foreign = entry ? entry->foreign : NULL;
-        const uint32_t metric = metric_in_kernel(placement->metric, &prefix);
+        const uint32_t metric = metric_of(placement, &prefix, entry ? entry->installed : NULL);
 
         *route = (struct kernel_route){.prefix = prefix};
         if (entry && entry->installed && !kernel->dry_run &&
@@ -211,7 +218,8 @@ bool report_is_carrier(const struct reporter *reporter, const struct carrier *ca
 
     if (!carrier->is_known || !prefix_equal(&entry->prefix, &route->prefix))
         return false;
-    if (is_protocol_of(placement, route->protocol) && kernel_route_is_at(route, placement))
+    if (is_protocol_of(placement, route->protocol) &&
+        kernel_route_entry(route, placement, reporter->kernel->rib))
         return candidate == entry->candidates;
     return is_foreign(candidate) && candidate->kernel_table == route->table &&
            candidate->metric == route->metric && action_fulfils(candidate->action, &route->action);

@@ -20,7 +20,8 @@ static struct action *action_to_try(const struct entry *entry)
     if (entry->paths_tried == 0)
         return action_keep(sent);
 
-    struct action part = {.verb = MIRROR_FORWARD};
+    struct action part = {
+        .verb = MIRROR_FORWARD, .has_metric = sent->has_metric, .metric = sent->metric};
 
     for (uint32_t i = 0; i < entry->paths_tried; i++) {
         if (!has_bit(entry->paths_refused, i))
@@ -95,10 +96,17 @@ static bool can_be_probed(const struct kernel *kernel, const struct entry *entry
 
 static void update(struct kernel *kernel, struct entry *entry, const struct action *wanted)
 {
+    const struct placement *placement = &kernel->tenure.placement;
     const bool is_blind = watch_is_blind(&kernel->watch, entry);
     const bool differs = entry->must_replace || !action_fulfils(entry->installed, wanted);
 
-    if (entry->in_conflict || (differs && is_blind)) {
+    if (metric_of(placement, &entry->prefix, entry->installed) !=
+        metric_of(placement, &entry->prefix, wanted)) {
+        struct request *made = request(kernel, REQUEST_ADD, entry, wanted);
+
+        made->replaced = action_keep(entry->installed);
+        made->moves = true;
+    } else if (entry->in_conflict || (differs && is_blind)) {
         withdraw(kernel, entry);
         request(kernel, REQUEST_ADD, entry, wanted);
     } else if (differs || (entry->in_doubt && !is_blind && !can_be_probed(kernel, entry))) {
@@ -155,6 +163,20 @@ static const char *reason_of(const struct refusal *refusal)
                                     : strerror(refusal->error);
 }
 
+/* False unless the best candidate is a row that has a higher metric left to try. */
+static bool try_next_metric(struct kernel *kernel, struct entry *entry)
+{
+    struct candidate *best = entry->candidates;
+    struct action pattern = *best->action;
+
+    if (!is_row(best) || pattern.metric++ == UINT32_MAX)
+        return false;
+    action_release(best->action);
+    best->action = action_intern(&pattern);
+    rib_enqueue(kernel->rib, entry, kernel->serving);
+    return true;
+}
+
 static void take_refusal(struct refusal_listener *listener, const struct refusal *refusal)
 {
     struct kernel *kernel = (struct kernel *)listener;
@@ -173,6 +195,10 @@ static void take_refusal(struct refusal_listener *listener, const struct refusal
         if (refusal->error != ESRCH && rate_limit_admit(&kernel->rate_limit))
             say("the kernel refused to delete %s: %s", route_text(&refused->prefix, NULL).chars,
                 reason_of(refusal));
+        return;
+    }
+    if (refusal->error == EEXIST && try_next_metric(kernel, entry)) {
+        rib_set_installed(kernel->rib, entry, action_keep(refused->replaced));
         return;
     }
     if (!entry->reported && rate_limit_admit(&kernel->rate_limit))
@@ -216,6 +242,34 @@ static void take_success(struct kernel *kernel, const struct request *sent)
         rib_notify(kernel->rib, CONTROL_SETTLED, entry, entry->candidates);
 }
 
+/* In deleting, IPv4 takes a metric of 0 for any. If the old route had gone, the new one goes. */
+static void finish_move(struct kernel *kernel, struct entry *entry, const struct action *old)
+{
+    request(kernel, REQUEST_DELETE, entry, old);
+    if (metric_of(&kernel->tenure.placement, &entry->prefix, old) == 0) {
+        entry->in_doubt = true;
+        rib_enqueue(kernel->rib, entry, kernel->serving);
+    }
+}
+
+/* It may leave a new batch, of deletions. */
+static void send_batch(struct kernel *kernel)
+{
+    const uint32_t count = kernel->batch.count;
+
+    if (!batch_send(&kernel->batch, kernel->socket, &kernel->listener))
+        kernel->watch.has_lost_events = true;
+    for (uint32_t i = 0; i < count; i++) {
+        const struct request sent = kernel->requests[i];
+
+        if (sent.entry)
+            take_success(kernel, &sent);
+        if (sent.entry && sent.moves)
+            finish_move(kernel, sent.entry, sent.replaced);
+        action_release(sent.replaced);
+    }
+}
+
 void requests_init(struct kernel *kernel)
 {
     kernel->listener.refused = take_refusal;
@@ -241,16 +295,6 @@ void requests_send(struct kernel *kernel, enum queue queue)
                             (entry = next_entry(kernel, queue, step)) != NULL;
          step++)
         reconcile(kernel, entry);
-
-    const uint32_t count = kernel->batch.count;
-
-    if (!batch_send(&kernel->batch, kernel->socket, &kernel->listener))
-        kernel->watch.has_lost_events = true;
-    for (uint32_t i = 0; i < count; i++) {
-        const struct request *sent = &kernel->requests[i];
-
-        if (sent->entry)
-            take_success(kernel, sent);
-        action_release(sent->replaced);
-    }
+    while (kernel->batch.count > 0)
+        send_batch(kernel);
 }

@@ -178,7 +178,14 @@ void rib_forget_refusals(struct rib *rib, struct entry *entry)
 
 void rib_set_installed(struct rib *rib, struct entry *entry, struct action *installed)
 {
-    rib->installed_count += (uint32_t)(installed != NULL) - (entry->installed != NULL);
-    action_release(entry->installed);
+    struct action *before = entry->installed;
+    struct rib_observer *each;
+
+    rib->installed_count += (uint32_t)(installed != NULL) - (before != NULL);
     entry->installed = installed;
+    LIST_FOREACH (each, &rib->observers, link) {
+        if (each->installed && installed != before)
+            each->installed(each, entry, before);
+    }
+    action_release(before);
 }

@@ -11,10 +11,14 @@
 #include "pool.h"
 #include "wire/control.h"
 
-/* Whoever monitors the run embeds this, and gets it back. */
+/* Whoever follows the run's changes embeds this, and gets it back. */
 struct rib_observer {
     void (*notice)(struct rib_observer *observer, enum control_event event,
                    const struct entry *entry, const struct candidate *candidate);
+    /* The entry's `installed` was that until now. The function may be NULL. */
+    void (*installed)(struct rib_observer *observer, const struct entry *entry,
+                      const struct action *before);
+    LIST_ENTRY(rib_observer) link;
 };
 
 struct rib {
@@ -28,7 +32,7 @@ struct rib {
     uint32_t queue_lengths[QUEUE_COUNT];
     uint32_t installed_count;
     uint32_t refused_count;
-    struct rib_observer *observer; /* or NULL */
+    LIST_HEAD(rib_observer_list, rib_observer) observers;
 };
 
 void rib_init(struct rib *rib);
@@ -59,8 +63,10 @@ static inline struct entry *rib_first(const struct rib *rib, enum queue queue)
 static inline void rib_notify(const struct rib *rib, enum control_event event,
                               const struct entry *entry, const struct candidate *candidate)
 {
-    if (rib->observer)
-        rib->observer->notice(rib->observer, event, entry, candidate);
+    struct rib_observer *each;
+
+    LIST_FOREACH (each, &rib->observers, link)
+        each->notice(each, event, entry, candidate);
 }
 
 #endif

@@ -12,7 +12,8 @@ static void *actions;
 
 static uint64_t summary_of(const struct action *action)
 {
-    return (uint64_t)action->adopted << 32 | (uint32_t)action->verb << 24 |
+    return (uint64_t)action->metric << 32 | (uint32_t)action->has_metric << 29 |
+           (uint32_t)action->adopted << 28 | (uint32_t)action->verb << 24 |
            (uint32_t)action->path_count << 16 | (uint32_t)action->onlink << 8 | action->unpinned;
 }
 
@@ -23,7 +24,10 @@ static int order_actions(const void *first, const void *second)
 
     if (summary_of(a) != summary_of(b))
         return summary_of(a) < summary_of(b) ? -1 : 1;
-    return memcmp(a->paths, b->paths, a->path_count * sizeof *a->paths);
+
+    const int order = memcmp(a->paths, b->paths, a->path_count * sizeof *a->paths);
+
+    return order != 0 ? order : memcmp(&a->source, &b->source, sizeof a->source);
 }
 
 struct action *action_intern(const struct action *pattern)
@@ -168,6 +172,8 @@ struct route_text route_text(const struct prefix *prefix, const struct action *a
             fputs(" nexthop", text);
         print_path(text, prefix, action, i);
     }
+    if (action && action->has_metric)
+        fprintf(text, " metric %u", action->metric);
     fclose(text);
     return result;
 }

@@ -19,6 +19,10 @@ struct action {
     uint8_t onlink;   /* the kernel is to take the gateway for a neighbour, whatever its subnet */
     uint8_t unpinned; /* the kernel chooses the link; the index is only the one that we expect */
     bool adopted;     /* it was read from the kernel, so `onlink` is already as it should be */
+    /* A row of IP Helper has a Linux metric of its own. All other routes have the run's. */
+    bool has_metric;
+    uint32_t metric;
+    struct prefix source; /* a foreign route's preferred one; of length 0 for none */
     struct mirror_path paths[MIRROR_MAX_PATHS];
 };
 
@@ -34,8 +38,7 @@ bool action_has_path(const struct action *action, const struct mirror_path *path
 bool action_has_gateway(const struct action *action);
 /* Whether a route with this action makes its prefix a place where gateways can be. */
 bool action_is_on_link(const struct action *action);
-/* Whether a route that is in the kernel with the first action needs no change to have the second.
- */
+/* Whether a route in the kernel with the first action has the paths of the second. */
 bool action_fulfils(const struct action *present, const struct action *wanted);
 
 /* The path must have a gateway. */
@@ -56,6 +59,13 @@ static inline bool has_bit(uint32_t bits, uint32_t place)
 static inline uint8_t socket_family(enum family family)
 {
     return family == FAMILY_IPV4 ? AF_INET : AF_INET6;
+}
+
+static inline bool is_link_local(const struct prefix *address)
+{
+    static const struct prefix link_local = {FAMILY_IPV6, 10, {0xfe, 0x80}};
+
+    return prefix_covers(&link_local, address);
 }
 
 /* The wire tells the families apart by the size of an address. */

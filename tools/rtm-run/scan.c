@@ -15,7 +15,7 @@ enum {
 
 static void check_ours(const struct scan *scan, const struct kernel_route *route)
 {
-    struct entry *entry = rib_find(scan->rib, &route->prefix);
+    struct entry *entry = kernel_route_entry(route, scan->placement, scan->rib);
 
     if (!entry || !entry->installed)
         return;
@@ -40,7 +40,7 @@ static void visit(struct message_visitor *visitor, const struct nlmsghdr *messag
     if (!kernel_route_parse(message, &route) || route.prefix.family != scan->family)
         return;
     scan->saw_runs_routes |= is_protocol_of_runs(route.protocol);
-    if (scan->checks_ours && kernel_route_is_at(&route, scan->placement))
+    if (scan->checks_ours)
         check_ours(scan, &route);
     if (scan->foreign && !is_protocol_of(scan->placement, route.protocol))
         foreign_add(scan->foreign, &route, 0);

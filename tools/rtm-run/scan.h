@@ -27,7 +27,7 @@ enum scan_phase {
 struct scan {
     struct message_visitor visitor;
     struct rib *rib;
-    struct foreign *foreign; /* NULL unless the run imports */
+    struct foreign *foreign; /* NULL until somebody wants the kernel's routes */
     const struct placement *placement;
     enum family family;
     enum scan_phase phase;

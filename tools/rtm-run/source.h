@@ -1,8 +1,8 @@
 /*
- * A source is whoever offers routes: a table of a process, an earlier run, or the kernel for one of
- * its links. Each keeps its candidates in the order in which it last named them, with a generation.
- * So all that it no longer has lie at the front, whether it resynced, was scanned or has ended, and
- * they are dropped a few thousand at a time.
+ * A source is whoever offers routes: a table of a process, IP Helper, an earlier run, or the kernel
+ * for one of its links. Each keeps its candidates in the order in which it last named them, with a
+ * generation. So all that it no longer has lie at the front, whether it resynced, was scanned or
+ * has ended, and they are dropped a few thousand at a time.
  */
 #ifndef RTM_RUN_SOURCE_H
 #define RTM_RUN_SOURCE_H
@@ -13,6 +13,7 @@ struct source {
     TAILQ_ENTRY(source) link;
     TAILQ_HEAD(candidate_list, candidate) candidates;
     struct control_table about;
+    bool for_helper_only; /* the kernel's routes that the run does not import */
     uint16_t number;      /* on the wire */
     uint32_t generation;  /* for the candidates that it names from now on */
     uint32_t valid_since; /* candidates of an earlier generation are to be dropped */
@@ -60,6 +61,11 @@ void entry_note_new_best(struct rib *rib, struct entry *entry, enum queue queue)
 static inline bool is_foreign(const struct candidate *candidate)
 {
     return candidate->source->about.source.origin == CONTROL_FROM_KERNEL;
+}
+
+static inline bool is_row(const struct candidate *candidate)
+{
+    return candidate->source->about.source.origin == CONTROL_FROM_IP_HELPER;
 }
 
 #endif

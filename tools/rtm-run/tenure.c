@@ -93,6 +93,7 @@ void tenure_begin(struct tenure *tenure, struct mnl_socket *socket, const struct
     if (!kept.exists)
         claim_free_number(tenure);
     tenure->inherits = kept.exists;
+    tenure->kept_metric = kept.metric;
     placement->table = options->table;
     placement->protocol = tenure->claim.protocol;
     placement->metric = options->metric;
@@ -119,52 +120,67 @@ void tenure_confirm(const struct tenure *tenure)
 
 struct adoption {
     struct message_visitor visitor;
-    const struct placement *placement;
+    const struct tenure *tenure;
     struct offers *offers;
     struct source *source;
+    /* The last route that was not ours. A dump lists those of one prefix and metric together. */
+    struct prefix foreign_prefix;
+    uint32_t foreign_metric;
 };
 
-/* Someone may have added it beside a kept one, while no run was there to hear of that. */
-static void note_conflict(struct rib *rib, const struct prefix *prefix)
+static void adopt(const struct adoption *adoption, struct kernel_route *route)
 {
-    struct entry *entry = rib_obtain(rib, prefix);
+    const struct placement *placement = &adoption->tenure->placement;
+    struct rib *rib = adoption->offers->sources->rib;
+    struct entry *entry = rib_obtain(rib, &route->prefix);
+    struct action *action = &route->action;
 
-    entry->in_conflict = true;
-    rib_enqueue(rib, entry, QUEUE_REPAIRS);
+    if (entry->candidates)
+        return;
+    action->has_metric = !kernel_route_is_at(route, placement);
+    action->metric = action->has_metric ? route->metric : 0;
+    rib_set_installed(rib, entry, action_intern(action));
+    entry->must_replace = route->has_dead_paths || !kernel_route_has_source(route, placement);
+    entry->in_conflict = route->metric == adoption->foreign_metric &&
+                         prefix_equal(&route->prefix, &adoption->foreign_prefix);
+    /* It goes with the run's metric, if that has changed. */
+    if (route->metric == metric_in_kernel(adoption->tenure->kept_metric, &route->prefix)) {
+        action->has_metric = false;
+        action->metric = 0;
+    }
+    action->adopted = true;
+    offers_adopt(adoption->offers, adoption->source, entry, action);
 }
 
-static void adopt(struct message_visitor *visitor, const struct nlmsghdr *message)
+static void take_route(struct message_visitor *visitor, const struct nlmsghdr *message)
 {
-    const struct adoption *adoption = (struct adoption *)visitor;
-    struct rib *rib = adoption->offers->sources->rib;
+    struct adoption *adoption = (struct adoption *)visitor;
+    const struct placement *placement = &adoption->tenure->placement;
     struct kernel_route route;
 
-    if (!kernel_route_parse(message, &route) || route.table != adoption->placement->table)
+    if (!kernel_route_parse(message, &route) || route.table != placement->table)
         return;
-    if (route.protocol != adoption->placement->protocol || route.action.verb == VERB_THROW) {
-        if (kernel_route_is_at(&route, adoption->placement))
-            note_conflict(rib, &route.prefix);
+    if (route.protocol == placement->protocol && route.action.verb != VERB_THROW) {
+        adopt(adoption, &route);
         return;
     }
 
-    struct entry *entry = rib_obtain(rib, &route.prefix);
+    /* Someone may have added it beside a kept one, while no run was there to hear of that. */
+    struct entry *entry = kernel_route_entry(&route, placement, adoption->offers->sources->rib);
 
-    if (kernel_route_is_at(&route, adoption->placement)) {
-        rib_set_installed(rib, entry, action_intern(&route.action));
-        entry->must_replace =
-            route.has_dead_paths || !kernel_route_has_source(&route, adoption->placement);
-    }
-    route.action.adopted = true;
-    if (!entry->candidates)
-        offers_adopt(adoption->offers, adoption->source, entry, &route.action);
+    if (entry)
+        entry->in_conflict = true;
+    adoption->foreign_prefix = route.prefix;
+    adoption->foreign_metric = route.metric;
 }
 
 void tenure_adopt(const struct tenure *tenure, struct offers *offers)
 {
-    struct adoption adoption = {{adopt},
-                                &tenure->placement,
-                                offers,
-                                source_open(offers->sources, CONTROL_FROM_EARLIER_RUN)};
+    struct adoption adoption = {.visitor = {take_route},
+                                .tenure = tenure,
+                                .offers = offers,
+                                .source = source_open(offers->sources, CONTROL_FROM_EARLIER_RUN),
+                                .foreign_prefix.family = FAMILY_COUNT};
     const uint32_t *count = &adoption.source->about.routes;
     int32_t error = dump_whole((struct dump_subject){.type = RTM_GETROUTE}, &adoption.visitor);
 
@@ -180,11 +196,11 @@ void tenure_adopt(const struct tenure *tenure, struct offers *offers)
     offers_end_table(offers, adoption.source, false);
 }
 
-bool tenure_remove_leftovers(const struct tenure *tenure)
+bool tenure_remove_leftovers(const struct tenure *tenure, const struct rib *rib)
 {
     const uint32_t removed = leftovers_remove(
-        tenure->socket, (struct leftovers){tenure->claim.protocol,
-                                           tenure->inherits ? &tenure->placement : NULL, true});
+        tenure->socket, (struct leftovers){tenure->claim.protocol, tenure->inherits ? rib : NULL,
+                                           &tenure->placement, true});
 
     if (removed > 0)
         say("removed %u route%s that %s rtm-run left", removed, removed == 1 ? "" : "s",

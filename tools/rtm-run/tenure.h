@@ -14,14 +14,15 @@ struct tenure {
     struct placement placement;
     struct marker marker; /* this run's, if it needs one */
     bool inherits;        /* an earlier run has kept routes under this number */
+    uint32_t kept_metric; /* was that run's; its routes of other metrics were rows of IP Helper */
 };
 
 /* Takes the number under which the prefix has kept routes, or else the lowest that is free. */
 void tenure_begin(struct tenure *tenure, struct mnl_socket *socket, const struct options *options);
-/* Enters the kept routes in the RIB. Those of another metric are entered as still to be added. */
+/* Enters the kept routes in the RIB, one to each prefix. */
 void tenure_adopt(const struct tenure *tenure, struct offers *offers);
-/* Also removes those of another metric. True if it removed any. */
-bool tenure_remove_leftovers(const struct tenure *tenure);
+/* Also removes the kept routes that were not adopted. True if it removed any. */
+bool tenure_remove_leftovers(const struct tenure *tenure, const struct rib *rib);
 /* Puts the marker back, if someone has removed it. */
 void tenure_confirm(const struct tenure *tenure);
 void tenure_end(struct tenure *tenure, bool leaves_routes);

@@ -16,9 +16,9 @@ enum {
 static void take_event_in_our_place(struct watch *watch, const struct kernel_route *route,
                                     bool added)
 {
-    struct entry *entry = rib_find(watch->rib, &route->prefix);
+    struct entry *entry = kernel_route_entry(route, watch->placement, watch->rib);
 
-    if (!entry || !(entry->candidates || entry->installed))
+    if (!entry)
         return;
     if (!entry->installed) {
         rib_forget_refusals(watch->rib, entry);
@@ -77,8 +77,7 @@ static void take_route_event(struct watch *watch, const struct nlmsghdr *message
     note_table_subnet(watch, &route);
     for (uint32_t i = 0; action_is_on_link(&route.action) && i < route.action.path_count; i++)
         plans_note_subnet(watch->plans, &route.prefix, route.action.paths[i].interface_index);
-    if (kernel_route_is_at(&route, watch->placement))
-        take_event_in_our_place(watch, &route, added);
+    take_event_in_our_place(watch, &route, added);
     if (watch->foreign && !is_protocol_of(watch->placement, route.protocol))
         scan->due |= added ? !foreign_add(watch->foreign, &route, message->nlmsg_flags)
                            : !foreign_delete(watch->foreign, &route);
@@ -114,6 +113,9 @@ static void take_event(struct watch *watch, const struct nlmsghdr *message)
     case RTM_NEWADDR:
     case RTM_DELADDR:
         take_link_event(watch, message);
+        break;
+    case RTM_NEWNETCONF:
+        links_note_settings(watch->links, message);
         break;
     case RTM_DELNEXTHOP: /* the routes that used it go or shrink silently */
         plans_note_link(watch->plans, &(struct link_change){.removes_objects = true});
@@ -196,6 +198,18 @@ uint64_t watch_deadline(const struct watch *watch)
                    scan_deadline(&watch->scans[FAMILY_IPV6]));
 }
 
+/* One that repeats may do so for as long as others keep changing routes. */
+bool watch_is_settled(const struct watch *watch)
+{
+    for (enum family family = 0; family < FAMILY_COUNT; family++) {
+        const struct scan *scan = &watch->scans[family];
+
+        if (scan->repeats == 0 && (scan->due || scan->phase == SCAN_DUMPING))
+            return false;
+    }
+    return watch->is_current && !watch->has_lost_events;
+}
+
 /* Without this filter, the events for our own requests would crowd out those that matter. */
 static void ignore_own_changes(int events, const struct mnl_socket *requests)
 {
@@ -214,14 +228,15 @@ static void ignore_own_changes(int events, const struct mnl_socket *requests)
 void watch_start(struct watch *watch, const struct mnl_socket *requests)
 {
     static const int size = SOCKET_BYTES;
-    int next_hops = RTNLGRP_NEXTHOP;
+    int groups[] = {RTNLGRP_NEXTHOP, RTNLGRP_IPV4_NETCONF, RTNLGRP_IPV6_NETCONF};
 
     watch->events = netlink_open(RTMGRP_LINK | RTMGRP_IPV4_IFADDR | RTMGRP_IPV4_ROUTE |
                                  RTMGRP_IPV6_IFADDR | RTMGRP_IPV6_IFINFO | RTMGRP_IPV6_ROUTE);
 
     const int events = mnl_socket_get_fd(watch->events);
 
-    mnl_socket_setsockopt(watch->events, NETLINK_ADD_MEMBERSHIP, &next_hops, sizeof next_hops);
+    for (size_t i = 0; i < sizeof groups / sizeof *groups; i++)
+        mnl_socket_setsockopt(watch->events, NETLINK_ADD_MEMBERSHIP, &groups[i], sizeof *groups);
     if (setsockopt(events, SOL_SOCKET, SO_RCVBUFFORCE, &size, sizeof size) != 0)
         setsockopt(events, SOL_SOCKET, SO_RCVBUF, &size, sizeof size);
     ignore_own_changes(events, requests);

@@ -16,7 +16,7 @@ struct watch {
     struct rib *rib;
     struct plans *plans;
     struct links *links;
-    struct foreign *foreign; /* NULL unless the run imports */
+    struct foreign *foreign; /* NULL until somebody wants the kernel's routes */
     const struct placement *placement;
     struct mnl_socket *events;
     struct scan scans[FAMILY_COUNT];
@@ -33,6 +33,8 @@ void watch_start(struct watch *watch, const struct mnl_socket *requests);
 void watch_update(struct watch *watch);
 /* When watch_update next has work, if no event comes. */
 uint64_t watch_deadline(const struct watch *watch);
+/* Whether all that others have done is known, as far as waiting can help. */
+bool watch_is_settled(const struct watch *watch);
 
 static inline bool watch_is_blind(const struct watch *watch, const struct entry *entry)
 {

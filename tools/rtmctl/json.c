@@ -60,10 +60,9 @@ void put_number_if(bool is_known, json_object *object, const char *key, uint32_t
 json_object *source_json(const struct control_source *source)
 {
     static const char *const origins[] = {
-        [CONTROL_FROM_PROCESS] = "process",
-        [CONTROL_FROM_ENDED_PROCESS] = "ended-process",
-        [CONTROL_FROM_EARLIER_RUN] = "earlier-run",
-        [CONTROL_FROM_KERNEL] = "kernel",
+        [CONTROL_FROM_PROCESS] = "process",         [CONTROL_FROM_ENDED_PROCESS] = "ended-process",
+        [CONTROL_FROM_EARLIER_RUN] = "earlier-run", [CONTROL_FROM_KERNEL] = "kernel",
+        [CONTROL_FROM_IP_HELPER] = "ip-helper",
     };
     json_object *object = new_object();
 

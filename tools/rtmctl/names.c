@@ -97,6 +97,20 @@ struct name escaped(const char *text)
     return name;
 }
 
+struct name source_name(const struct control_source *source)
+{
+    switch (source->origin) {
+    case CONTROL_FROM_KERNEL:
+        return escaped("the kernel");
+    case CONTROL_FROM_EARLIER_RUN:
+        return escaped("an earlier run");
+    case CONTROL_FROM_IP_HELPER:
+        return escaped("IP Helper");
+    default:
+        return escaped(*source->name ? source->name : "a program");
+    }
+}
+
 struct prefix_text destination_text(const struct control_route *route)
 {
     const struct prefix prefix = prefix_from_wire(&route->prefix);

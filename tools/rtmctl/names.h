@@ -12,6 +12,7 @@ struct name {
 
 /* Valid UTF-8 without control characters, whatever bytes the text has. */
 struct name escaped(const char *text);
+struct name source_name(const struct control_source *source);
 
 struct prefix_text destination_text(const struct control_route *route);
 struct prefix_text gateway_text(const struct mirror_path *path);

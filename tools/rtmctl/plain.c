@@ -27,15 +27,7 @@ static void print_path(const struct control_route *route, const struct control_p
 
 static void print_source(const struct control_source *source)
 {
-    if (source->origin == CONTROL_FROM_KERNEL) {
-        fputs("the kernel", stdout);
-        return;
-    }
-    if (source->origin == CONTROL_FROM_EARLIER_RUN) {
-        fputs("an earlier run", stdout);
-        return;
-    }
-    fputs(*source->name ? escaped(source->name).text : "a program", stdout);
+    fputs(source_name(source).text, stdout);
     if (source->pid != 0)
         printf("[%u]", source->pid);
     if (source->origin == CONTROL_FROM_ENDED_PROCESS)

@@ -51,7 +51,7 @@ static bool is_prefix(const struct control_prefix *prefix)
 
 static bool is_source(const struct control_source *source)
 {
-    return is_within(source->origin, CONTROL_FROM_PROCESS, CONTROL_FROM_KERNEL) &&
+    return is_within(source->origin, CONTROL_FROM_PROCESS, CONTROL_FROM_IP_HELPER) &&
            IS_ENDED(source->name);
 }
 

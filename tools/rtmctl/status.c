@@ -11,7 +11,8 @@
 
 static bool is_held(const struct process *process)
 {
-    return process->source.origin != CONTROL_FROM_PROCESS;
+    return process->source.origin == CONTROL_FROM_ENDED_PROCESS ||
+           process->source.origin == CONTROL_FROM_EARLIER_RUN;
 }
 
 static void print_heading(const struct control_run *run, const struct runs *runs)
@@ -59,10 +60,7 @@ static void print_process(const struct process *process)
     else
         printf("%8s", "-");
     printf(" %8" PRIu64 "  ", process->routes);
-    if (source->origin == CONTROL_FROM_EARLIER_RUN)
-        fputs("an earlier run", stdout);
-    else
-        fputs(*source->name ? escaped(source->name).text : "a program", stdout);
+    fputs(source_name(source).text, stdout);
     if (source->origin == CONTROL_FROM_ENDED_PROCESS)
         fputs("; ended", stdout);
     if (is_held(process))

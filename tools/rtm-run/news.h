@@ -1,0 +1,12 @@
+/* Tells IP Helper's rows and listeners what the kernel and rtm.dll's tables have changed. */
+#ifndef RTM_RUN_NEWS_H
+#define RTM_RUN_NEWS_H
+
+#include "helper.h"
+
+void news_follow_links(struct helper *helper);
+/* Until somebody listens for routes, their changes cost nothing here. */
+void news_follow_routes(struct helper *helper);
+void news_stop(struct helper *helper);
+
+#endif

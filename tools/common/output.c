@@ -8,7 +8,8 @@
 #include <windows.h>
 
 enum {
-    MESSAGE_SIZE = 3 * MAX_LINE
+    MESSAGE_SIZE = 3 * MAX_LINE,
+    STATUS_SIZE = 64,
 };
 
 static struct {
@@ -16,6 +17,8 @@ static struct {
     size_t size;
     bool failed;
 } results;
+
+static size_t status_width; /* 0 unless a status line is showing */
 
 static bool write_all(HANDLE file, const char *bytes, size_t size)
 {
@@ -29,8 +32,21 @@ static bool write_all(HANDLE file, const char *bytes, size_t size)
     return true;
 }
 
+static void erase_status(void)
+{
+    char blanks[STATUS_SIZE + 2];
+
+    if (status_width == 0)
+        return;
+    (void)snprintf(blanks, sizeof blanks, "\r%*s\r", (int)status_width, "");
+    write_all(GetStdHandle(STD_ERROR_HANDLE), blanks, strlen(blanks));
+    status_width = 0;
+}
+
 void output_flush(void)
 {
+    if (results.size > 0)
+        erase_status();
     if (!results.failed)
         results.failed = !write_all(GetStdHandle(STD_OUTPUT_HANDLE), results.bytes, results.size);
     results.size = 0;
@@ -71,6 +87,7 @@ static void write_error_stream(const char *text, size_t size)
     /* With no results waiting this writes no variable, so several threads may give messages. */
     if (results.size > 0)
         output_flush();
+    erase_status();
     if (GetConsoleMode(stream, &ignored)) {
         wchar_t wide[MESSAGE_SIZE];
         const int count = MultiByteToWideChar(CP_UTF8, 0, text, (int)size, wide, MESSAGE_SIZE);
@@ -102,7 +119,17 @@ void message_at(const char *file, uint32_t line, const char *text)
     message("%s:%" PRIu32 ": %s", file, line, text);
 }
 
-void prompt(const char *text)
+void status_line(const char *format, ...)
 {
+    char text[STATUS_SIZE];
+    DWORD mode = 0;
+    va_list arguments;
+
+    if (!GetConsoleMode(GetStdHandle(STD_ERROR_HANDLE), &mode))
+        return;
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
     write_error_stream(text, strlen(text));
+    status_width = strlen(text);
 }

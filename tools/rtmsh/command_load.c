@@ -66,7 +66,8 @@ static size_t insert_routes(struct shell *shell, struct route_file *file,
         enum comparison comparison;
 
         shell_default_protocol(shell, &line->route);
-        if (!table_insert(&shell->table, &line->route, &comparison, &handles[i], &shell->problem)) {
+        if (!progress_adding(&shell->progress, i, file->count, &shell->problem) ||
+            !table_insert(&shell->table, &line->route, &comparison, &handles[i], &shell->problem)) {
             message_at(file->name, line->number, shell->problem.text);
             return i;
         }
@@ -127,8 +128,8 @@ bool command_load(struct shell *shell)
     if (!input_open_named(&input, name, &cause))
         return fail(&shell->problem, "%s: %s", name, cause.text);
 
-    const bool loaded =
-        route_file_read(&file, &input.source) && add_all_or_none(shell, &file, &added);
+    const bool loaded = route_file_read(&file, progress_start(&shell->progress, &input)) &&
+                        add_all_or_none(shell, &file, &added);
     input_close(&input);
     route_file_free(&file);
     if (!loaded)

@@ -2,6 +2,7 @@
 #include "shell.h"
 
 #include "../common/output.h"
+#include "interrupt.h"
 
 struct printer {
     struct route_visitor visitor;
@@ -16,7 +17,7 @@ static bool print_route(struct route_visitor *visitor, const struct route *route
     (void)handle;
     ((struct printer *)visitor)->printed_any = true;
     output_line(line.text);
-    return !output_failed() || fail(problem, "the list was cut short");
+    return output_failed() ? fail(problem, "the list was cut short") : interrupt_check(problem);
 }
 
 static bool parse_route(struct shell *shell, struct route *route)

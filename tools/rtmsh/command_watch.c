@@ -4,6 +4,7 @@
 #include "shell.h"
 
 #include "../common/output.h"
+#include "interrupt.h"
 
 enum {
     DEFAULT_WAIT_MS = 10000
@@ -96,6 +97,7 @@ bool command_unmark(struct shell *shell)
 bool command_wait(struct shell *shell)
 {
     uint32_t milliseconds = DEFAULT_WAIT_MS;
+    bool called = false;
 
     if (shell->words.count > 1 &&
         !parse_milliseconds(shell->words.at[1], &milliseconds, &shell->problem))
@@ -103,7 +105,9 @@ bool command_wait(struct shell *shell)
     if (!shell_expect_end(shell, 2) || !expect_watching(shell))
         return false;
     output_flush();
-    if (!watcher_wait(&shell->watcher, milliseconds))
+    if (!interrupt_wait(shell->watcher.called, milliseconds, &called, &shell->problem))
+        return false;
+    if (!called)
         return fail(&shell->problem, "no callback came within %" PRIu32 " ms", milliseconds);
     output_line("called back");
     return true;

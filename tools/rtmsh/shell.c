@@ -1,7 +1,13 @@
 /* The list of commands, the loop that runs them, and the few that do not touch the table. */
 #include "shell.h"
 
+#include <string.h>
+
 #include "../common/output.h"
+#include "interrupt.h"
+#include "line_editor.h"
+
+#define ROUTE_WORDS "default via if metric preference protocol"
 
 static bool command_sleep(struct shell *shell);
 static bool command_help(struct shell *shell);
@@ -13,30 +19,36 @@ static const struct command {
     bool needs_argument;
     const char *usage;
     const char *summary;
+    const char *completions; /* the words that Tab offers after it */
 } commands[] = {
-    {"load", command_load, true, "load FILE", "add a file's routes: all of them, or none"},
-    {"add", command_add, true, "add ROUTE", "add a route, or change its metric and preference"},
-    {"delete del", command_delete, true, "delete ROUTE", "delete a protocol's routes that match"},
+    {"load", command_load, true, "load FILE", "add a file's routes: all of them, or none",
+     COMPLETES_FILE},
+    {"add", command_add, true, "add ROUTE", "add a route, or change its metric and preference",
+     ROUTE_WORDS},
+    {"delete del", command_delete, true, "delete ROUTE", "delete a protocol's routes that match",
+     ROUTE_WORDS},
     {"protocol", command_protocol, false, "protocol [NAME]",
-     "choose the protocol of routes that name none"},
+     "choose the protocol of routes that name none", ""},
     {"lookup", command_lookup, true, "lookup ADDRESS [all]",
-     "print the longest match, or all matches"},
+     "print the longest match, or all matches", "all"},
     {"show", command_show, false, "show [held] [PREFIX]",
-     "print the routes, or those inside a prefix"},
+     "print the routes, or those inside a prefix", "held"},
     {"hold", command_hold, true, "hold PREFIX TIME",
-     "keep the last route in hold-down when it goes"},
+     "keep the last route in hold-down when it goes", ""},
     {"watch", command_watch, false, "watch [KIND] [marked]",
-     "collect changes; KIND is all, best or forwarding"},
-    {"unwatch", command_unwatch, false, "unwatch", "stop collecting, and forget the marks"},
-    {"mark", command_mark, true, "mark PREFIX", "choose a destination for 'watch marked'"},
-    {"unmark", command_unmark, true, "unmark PREFIX", "take a mark off"},
-    {"wait", command_wait, false, "wait [TIME]", "wait until rtm.dll calls the watcher back"},
-    {"changes", command_changes, false, "changes", "print each changed destination's best route"},
-    {"ignore", command_ignore, false, "ignore [PREFIX]",
-     "discard a pending change, or all of them"},
-    {"sleep", command_sleep, true, "sleep TIME", "pause"},
-    {"help ?", command_help, false, "help [COMMAND]", "print this list, or one line of it"},
-    {"quit exit", command_quit, false, "quit", "leave; the table goes with the process"},
+     "collect changes; KIND is all, best or forwarding", "all best forwarding marked"},
+    {"unwatch", command_unwatch, false, "unwatch", "stop collecting, and forget the marks", ""},
+    {"mark", command_mark, true, "mark PREFIX", "choose a destination for 'watch marked'", ""},
+    {"unmark", command_unmark, true, "unmark PREFIX", "take a mark off", ""},
+    {"wait", command_wait, false, "wait [TIME]", "wait until rtm.dll calls the watcher back", ""},
+    {"changes", command_changes, false, "changes", "print each changed destination's best route",
+     ""},
+    {"ignore", command_ignore, false, "ignore [PREFIX]", "discard a pending change, or all of them",
+     ""},
+    {"sleep", command_sleep, true, "sleep TIME", "pause", ""},
+    {"help ?", command_help, false, "help [COMMAND]", "print this list, or one line of it",
+     COMPLETES_COMMAND},
+    {"quit exit", command_quit, false, "quit", "leave; the table goes with the process", ""},
 };
 
 static const struct command *find_command(const char *name, struct problem *problem)
@@ -50,6 +62,24 @@ static const struct command *find_command(const char *name, struct problem *prob
     else
         fail(problem, "'%.60s' is not a command; 'help' lists them", name);
     return NULL;
+}
+
+struct narrow shell_command_names(void)
+{
+    struct narrow names = {{0}};
+
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        text_append(names.text, sizeof names.text, "%.*s ", (int)strcspn(commands[i].names, " "),
+                    commands[i].names);
+    return names;
+}
+
+const char *shell_completions(const char *name)
+{
+    struct problem ignored;
+    const struct command *command = find_command(name, &ignored);
+
+    return command ? command->completions : "";
 }
 
 static void print_command(const struct command *command)
@@ -93,13 +123,13 @@ void shell_default_protocol(const struct shell *shell, struct route *route)
 static bool command_sleep(struct shell *shell)
 {
     uint32_t milliseconds = 0;
+    bool signalled = false;
 
     if (!parse_milliseconds(shell->words.at[1], &milliseconds, &shell->problem) ||
         !shell_expect_end(shell, 2))
         return false;
     output_flush();
-    Sleep(milliseconds);
-    return true;
+    return interrupt_wait(NULL, milliseconds, &signalled, &shell->problem);
 }
 
 static bool command_help(struct shell *shell)
@@ -142,25 +172,21 @@ static bool run_line(struct shell *shell, const char *line, bool echo)
     return command->run(shell);
 }
 
-bool shell_run(struct shell *shell, struct input *input, const char *name, bool echo)
+/* `name` is NULL for lines that a person types. */
+static bool run_lines(struct shell *shell, struct byte_source *source, const char *name, bool echo)
 {
     struct line_reader reader;
     enum line_status status = LINE_READ;
     bool faultless = true;
 
-    line_reader_start(&reader, &input->source);
-    if (input->is_console)
-        message("The routing table of this process starts empty. Type 'help', or 'quit'.");
-
+    line_reader_start(&reader, source);
     while (!shell->quitting && status != LINE_UNREADABLE && !output_failed()) {
-        if (input->is_console)
-            prompt("rtmsh> ");
         status = line_reader_next(&reader, &shell->problem);
         if (status == LINE_END)
             break;
-        if (status == LINE_READ && run_line(shell, reader.line, echo && !input->is_console))
+        if (status == LINE_READ && run_line(shell, reader.line, echo))
             continue;
-        if (input->is_console) {
+        if (!name) {
             message("error: %s", shell->problem.text);
         } else {
             message_at(name, reader.number, shell->problem.text);
@@ -168,4 +194,20 @@ bool shell_run(struct shell *shell, struct input *input, const char *name, bool 
         }
     }
     return faultless;
+}
+
+bool shell_run(struct shell *shell, struct input *input, const char *name, bool echo)
+{
+    struct line_editor editor;
+
+    if (!input->is_console)
+        return run_lines(shell, &input->source, name, echo);
+    if (!line_editor_open(&editor, input->handle, &shell->problem)) {
+        message("rtmsh: %s", shell->problem.text);
+        return false;
+    }
+    message("The routing table of this process starts empty. Type 'help', or 'quit'.");
+    run_lines(shell, &editor.source, NULL, false);
+    line_editor_close(&editor);
+    return true;
 }

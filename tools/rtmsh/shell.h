@@ -8,12 +8,14 @@
 #include "watcher.h"
 
 #include "../common/input.h"
+#include "progress.h"
 
 struct shell {
     struct table table;
     struct watcher watcher;
     struct protocol_name protocol; /* of routes that name none */
     bool quitting;
+    struct progress progress; /* of the latest load */
 
     /* The command being run. A command that returns false has filled `problem`. */
     const char *line;
@@ -25,6 +27,14 @@ struct shell {
 bool shell_run(struct shell *shell, struct input *input, const char *name, bool echo);
 
 void print_command_summary(void);
+
+/* The words that may follow a command, separated by spaces, or else one of these two. */
+const char *shell_completions(const char *name);
+#define COMPLETES_FILE "FILE"
+#define COMPLETES_COMMAND "COMMAND"
+
+/* Each is followed by a space. */
+struct narrow shell_command_names(void);
 
 /* Checks that the command has no words from number `count` on. */
 bool shell_expect_end(struct shell *shell, size_t count);

@@ -204,8 +204,3 @@ bool watcher_take_changes(const struct watcher *watcher, enum change_fate fate, 
     return take_family_changes(watcher, FAMILY_IPV4, fate, count, problem) &&
            take_family_changes(watcher, FAMILY_IPV6, fate, count, problem);
 }
-
-bool watcher_wait(const struct watcher *watcher, uint32_t milliseconds)
-{
-    return WaitForSingleObject(watcher->called, milliseconds) == WAIT_OBJECT_0;
-}

@@ -12,7 +12,7 @@ struct watcher {
     const struct table *table;
     RTM_NOTIFY_FLAGS flags; /* 0 while not watching */
     RTM_NOTIFY_HANDLE subscription[FAMILY_COUNT];
-    HANDLE called; /* an event, set by the callback */
+    HANDLE called; /* an event, set by the callback and reset by a wait or by taking changes */
 
     /* The API cannot list marks, and they must outlive a change of subscription. */
     struct prefix *marks;
@@ -43,8 +43,5 @@ enum change_fate {
 /* Takes every pending change, IPv4 first, oldest first. */
 bool watcher_take_changes(const struct watcher *watcher, enum change_fate fate, size_t *count,
                           struct problem *problem);
-
-/* Whether the callback runs in time, or has run since the last wait or watcher_take_changes. */
-bool watcher_wait(const struct watcher *watcher, uint32_t milliseconds);
 
 #endif

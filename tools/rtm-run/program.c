@@ -7,6 +7,7 @@
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
+#include <termios.h>
 #include <unistd.h>
 
 #include "dll_check.h"
@@ -158,6 +159,19 @@ static void note_signal(struct program *program, int signal_number)
         hurry(program);
 }
 
+/*
+ * Whether Ctrl-C was typed at a program that reads keys, for which Wine has made the terminal raw.
+ * What that means is then up to the program: a shell only drops its line.
+ */
+static bool is_key_for_program(const struct program *program, const struct signalfd_siginfo *signal)
+{
+    struct termios terminal;
+
+    return signal->ssi_signo == SIGINT && signal->ssi_code == SI_KERNEL && program->running &&
+           !program->stopping && tcgetattr(STDIN_FILENO, &terminal) == 0 &&
+           !(terminal.c_lflag & ICANON);
+}
+
 static uint64_t end_of_grace(const struct program *program)
 {
     if (program->asked_at == NEVER || program->hurried)
@@ -208,6 +222,8 @@ void program_poll(struct program *program)
     while (read(program->signal_queue, &received, sizeof received) > 0) {
         if (received.ssi_signo == SIGCHLD)
             reap(program);
+        else if (is_key_for_program(program, &received))
+            children_signal(&program->children, SIGINT);
         else
             note_signal(program, (int)received.ssi_signo);
     }

@@ -24,16 +24,7 @@ download() {
 # The machine's package lists may be missing or stale, and only root may renew them. So make our own.
 download_with_fresh_lists() {
     rm -f ./*.deb
-    mkdir -p lists/partial cache/archives/partial
-    cat >apt.conf <<END
-Dir::State::Lists "$PWD/lists";
-Dir::Cache "$PWD/cache";
-Acquire::Languages "none";
-#clear APT::Update::Pre-Invoke;
-#clear APT::Update::Post-Invoke;
-#clear APT::Update::Post-Invoke-Success;
-END
-    apt-get -c apt.conf update || true # one dead source fails it, though another may serve
+    "$ROOT/tools/scripts/private-apt.sh"
     download -c apt.conf
 }
 

@@ -2,6 +2,7 @@
 #include "common.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <pwd.h>
 #include <stdarg.h>
@@ -80,6 +81,25 @@ const char *wine_prefix(void)
     }
     snprintf(path, sizeof path, "%s/.wine", home);
     return path;
+}
+
+bool prefix_is_32_bit(void)
+{
+    char path[PATH_MAX];
+    char head[256] = "";
+    const char *wanted = getenv("WINEARCH");
+
+    snprintf(path, sizeof path, "%s/system.reg", wine_prefix());
+
+    const int registry = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+
+    if (registry < 0)
+        return wanted && strcmp(wanted, "win32") == 0;
+
+    const bool found = read(registry, head, sizeof head - 1) > 0 && strstr(head, "\n#arch=win32");
+
+    close(registry);
+    return found;
 }
 
 uint64_t now_ms(void)

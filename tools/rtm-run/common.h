@@ -30,6 +30,7 @@ __attribute__((returns_nonnull)) void *reallocate(void *memory, size_t count, si
 
 /* WINEPREFIX, or else ~/.wine. Under sudo, the home is the caller's only after privilege_reduce. */
 const char *wine_prefix(void);
+bool prefix_is_32_bit(void);
 
 uint64_t now_ms(void);
 /* Decimal digits and nothing else. */

@@ -197,7 +197,7 @@ static int create_in_prefix(const char *name)
     const int prefix = open(wine_prefix(), O_PATH | O_DIRECTORY | O_CLOEXEC);
     int folder = -1;
 
-    made.names[FOLDER_IN_PREFIX] = name;
+    made.folders.name_in_prefix = made.names[FOLDER_IN_PREFIX] = name;
     made.windows = descend(descend(prefix, "drive_c"), "windows");
     for (uint32_t tries = 0; made.windows >= 0 && tries < MAX_TRIES; tries++) {
         folder = try_in_prefix(name);
@@ -240,6 +240,11 @@ const struct folders *folders_create(const struct options *options)
     if (descriptors[FOLDER_IN_PREFIX] < 0)
         explain_missing_folder(options->all);
     return &made.folders;
+}
+
+int folder_open_in_windows(const char *name)
+{
+    return open_folder(made.windows, name);
 }
 
 /*

@@ -20,6 +20,7 @@ enum folder_place {
 struct folders {
     char path[MIRROR_MAX_FOLDER];  /* of the first */
     int descriptors[FOLDER_COUNT]; /* the second is -1 if the prefix cannot have one */
+    const char *name_in_prefix;
 };
 
 /*
@@ -27,6 +28,9 @@ struct folders {
  * it fails without the second, or if another run has that.
  */
 const struct folders *folders_create(const struct options *options);
+
+/* Opens a folder of C:\windows, after folders_create. -1 if it is missing, or behind a link. */
+int folder_open_in_windows(const char *name);
 
 /* A new FIFO that is open for reading, or also for writing, without blocking. -1 with errno. */
 int folder_make_fifo(int folder, const char *name, int access);

@@ -22,25 +22,6 @@ EMBED(x86_64);
 EMBED(i686);
 
 /* A 64-bit prefix may have no 32-bit Wine, so each kind gets its own build. */
-static bool prefix_is_32_bit(void)
-{
-    char path[PATH_MAX];
-    char head[256] = "";
-    const char *wanted = getenv("WINEARCH");
-
-    snprintf(path, sizeof path, "%s/system.reg", wine_prefix());
-
-    const int registry = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-
-    if (registry < 0)
-        return wanted && strcmp(wanted, "win32") == 0;
-
-    const bool found = read(registry, head, sizeof head - 1) > 0 && strstr(head, "\n#arch=win32");
-
-    close(registry);
-    return found;
-}
-
 void keeper_image_write(int folder)
 {
     const bool small = prefix_is_32_bit();

@@ -18,6 +18,7 @@
 #include "clients.h"
 #include "control.h"
 #include "dll_check.h"
+#include "dll_links.h"
 #include "door.h"
 #include "folder.h"
 #include "privilege.h"
@@ -84,7 +85,10 @@ static void start(struct run *run)
     sources_init(&run->sources, &run->rib);
     run->offers = (struct offers){.sources = &run->sources, .options = options};
     connections_init(&run->connections, &run->offers);
-    dll_check(options->command[0]);
+    dll_links_repair(folders);
+
+    const bool expects_table = dll_check(options->command[0]);
+
     spares_open(&run->spares, &run->connections, folders->descriptors[FOLDER_IN_TMP],
                 folders->path);
     for (enum folder_place place = 0; place < FOLDER_COUNT; place++)
@@ -95,7 +99,7 @@ static void start(struct run *run)
     control_open(&run->control, folders->descriptors[FOLDER_IN_PREFIX], &run->kernel, &run->offers);
     program_start(&run->program, options, folders->path, folders->descriptors[FOLDER_IN_PREFIX]);
     allow_many_descriptors();
-    run->end_of_patience = options->command[0] ? now_ms() + PATIENCE_MS : NEVER;
+    run->end_of_patience = options->command[0] && expects_table ? now_ms() + PATIENCE_MS : NEVER;
 }
 
 static void warn_if_no_table_came(struct run *run)

@@ -63,6 +63,12 @@ static _Noreturn void execute_wine(char *const *command)
     give_up(split.we_wordv[0], last_error());
 }
 
+static bool prevent_boot(void)
+{
+    return setenv("WINEDLLOVERRIDES", "wineboot.exe=d", true) == 0 &&
+           setenv("WINEDEBUG", "-all", true) == 0;
+}
+
 static _Noreturn void become_wine(const struct wine_job *job)
 {
     sigset_t none;
@@ -70,7 +76,7 @@ static _Noreturn void become_wine(const struct wine_job *job)
     if (setsid() < 0 || dup2(job->input, STDIN_FILENO) < 0 ||
         dup2(job->output, STDOUT_FILENO) < 0 ||
         (job->wire_folder && setenv(MIRROR_VARIABLE, job->wire_folder, true) != 0) ||
-        !privilege_drop()) {
+        (job->without_boot && !prevent_boot()) || !privilege_drop()) {
         say("cannot prepare to run Wine: %s", last_error());
         _exit(EXIT_TROUBLE);
     }

@@ -2,6 +2,7 @@
 #ifndef RTM_RUN_WINE_H
 #define RTM_RUN_WINE_H
 
+#include <stdbool.h>
 #include <sys/types.h>
 
 struct wine_job {
@@ -9,6 +10,7 @@ struct wine_job {
     const char *wire_folder; /* to name in its environment, or NULL */
     int input;               /* the descriptors for its standard input and output */
     int output;
+    bool without_boot; /* starts none of the prefix's drivers and services, and logs nothing */
 };
 
 /*

@@ -46,20 +46,21 @@ write_tap_header() {
     printf '#define %s "none"\n' ADAPTER_KEY NETWORK_CONNECTIONS_KEY USERMODEDEVICEDIR TAP_WIN_SUFFIX
 }
 
+# In a temporary folder, because its build takes no path with a space.
 build_openvpn() {
-    local source=$folder/source tools=$1-w64-mingw32
-    mkdir -p "$1"/openvpn/{include,lib}
-    cd "$1/openvpn"
+    local tools=$1-w64-mingw32
+    make_scratch
+    cp -a source/{mbedtls,openvpn} "$SCRATCH"
+    cd "$SCRATCH/mbedtls"
     write_tap_header >include/tap-windows.h
-    (cd lib && "$tools-gcc" -c -I"$source/mbedtls/include" "$source"/mbedtls/library/*.c && "$tools-ar" rcs libmbedtls.a ./*.o &&
-        "$tools-ar" rcs libmbedx509.a && "$tools-ar" rcs libmbedcrypto.a)
-    cmake -S "$source/openvpn" -B . -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_C_COMPILER="$tools-gcc" \
-        -DCMAKE_CXX_COMPILER="$tools-g++" -DMC_COMPILER="$tools-windmc" -DMBED=ON \
-        -D{ENABLE_LZ4,ENABLE_LZO,ENABLE_PKCS11,USE_WERROR,BUILD_TESTING}=OFF \
-        -DCMAKE_C_FLAGS="-I'$PWD/include' -I'$source/mbedtls/include'" -DCMAKE_EXE_LINKER_FLAGS="-static -L'$PWD/lib'" \
-        -DCMAKE_C_STANDARD_LIBRARIES="$(printf -- '-l%s ' ws2_32 crypt32 fwpuclnt iphlpapi wininet setupapi rpcrt4 wtsapi32 ncrypt bcrypt)"
-    cmake --build . --target openvpn
-    cp openvpn.exe ..
+    printf '%s\n' library/*.c | xargs -P"$(nproc)" -n1 "$tools-gcc" -c -Iinclude
+    "$tools-ar" rcs mbedtls.a ./*.o
+    cd ../openvpn
+    ./configure --host="$tools" --with-crypto-library=mbedtls --disable-{lzo,lz4,plugins,unit-tests,dependency-tracking} \
+        CFLAGS=-w CPPFLAGS="-I$SCRATCH/mbedtls/include" MBEDTLS_LIBS="$SCRATCH/mbedtls/mbedtls.a -lws2_32 -lbcrypt"
+    make -C src/compat
+    make -C src/openvpn -j"$(nproc)"
+    cp src/openvpn/openvpn.exe "$folder/$1"
 }
 
 # Usage: step RESULT COMMAND... It runs the command unless there is the file RESULT.

@@ -17,6 +17,7 @@ $(BUILD)/sanitize/puppet: $(call objects,sanitize,tests/programs/rtm-run/puppet.
 $(BUILD)/fuzz/mirror_messages: $(call objects,fuzz,$(patsubst %,tools/rtm-run/%.c,common feed journal knock offer parser pool \
                                                                    printable rib route source))
 $(BUILD)/fuzz/imported_messages: $(call objects,fuzz,dll/wire/inbox.c)
+$(BUILD)/fuzz/program_imports: $(call objects,fuzz,tools/rtm-run/imports.c)
 
 ALL_SUITES      += rtm-run
 SOAK_SUITES     += rtm-run

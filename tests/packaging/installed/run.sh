@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# Usage: [BUILD=FOLDER] run.sh [WORD]
+#
+# Tests install.sh --ip-helper with the real Wine, and what rtm-run makes of a prefix and a program.
+# Each test covers both architectures.
+source "$(dirname -- "$0")/../../harness/netns-harness.sh"
+
+readonly windows=/tmp/wine/drive_c/windows
+declare -rA system=([x86_64]=$windows/system32 [i686]=$windows/syswow64)
+
+install_sh() {
+    "$ROOT/tools/release/install.sh" --from "$BUILD" "$@" >>install.log
+}
+
+source_cases
+ARCHS=x86_64 run_netns_tests "$@"

@@ -64,7 +64,7 @@ static void find_program(const char *program, char path[PATH_MAX])
     } else {
         snprintf(path, PATH_MAX, "%s", program);
     }
-    if (access(path, F_OK) != 0)
+    if (!strchr(basename(path), '.') && access(path, F_OK) != 0)
         strncat(path, ".exe", PATH_MAX - 1 - strlen(path));
 }
 

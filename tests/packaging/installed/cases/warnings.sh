@@ -10,7 +10,7 @@ importer() {
     for function in "${@:3}"; do
         options+=(-u "$([[ $1 == i686 ]] && echo "_$function" || echo "${function%@*}")")
     done
-    "$1-w64-mingw32-gcc" -x c - -x none -o "$2" "${options[@]}" "${LIBRARIES[@]}" -L"$BUILD/$1" -lrtm -liphlpapi \
+    "$1-w64-mingw32-gcc" -x c - -x none -o "$2" "${options[@]}" "${LIBRARIES[@]}" "$BUILD/$1/librtm.a" -liphlpapi \
         <<<'int main(void) { return 0; }'
 }
 
@@ -39,7 +39,6 @@ test_a_program_that_changes_routes_is_warned_of_wines_ip_helper_and_not_of_rtm_d
     done
     cp vpn.exe "$WINEPREFIX/drive_c/My VPN"
     for call in vpn 'C:\My VPN\vpn.exe' route NETSH.EXE 'C:\windows\system32\netsh.exe'; do
-        [[ $call != 'C:\windows'* ]] || touch "${system[x86_64]}/netsh.exe"
         check "$call"
         must_contain warning "$no_ip_helper"
         not grep -F rtm.dll warning

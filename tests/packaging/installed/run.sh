@@ -6,6 +6,7 @@
 source "$(dirname -- "$0")/../../harness/netns-harness.sh"
 
 readonly windows=/tmp/wine/drive_c/windows
+# shellcheck disable=SC2034 # the cases read it
 declare -rA system=([x86_64]=$windows/system32 [i686]=$windows/syswow64)
 
 install_sh() {

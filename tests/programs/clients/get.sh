@@ -69,7 +69,8 @@ step() {
     printf '  %-8s%s\n' GET "${folder#"$ROOT"/}/${1%/complete}"
     set +e # not "||", which would switch -e off inside
     (set -e && "${@:2}") </dev/null >log 2>&1
-    (($? == 0)) || die "$(tail log)"$'\n'"That failed: see $folder/log"
+    local status=$?
+    ((status == 0)) || die "$(tail log)"$'\n'"That failed: see $folder/log"
     set -e
 }
 

@@ -1,0 +1,7 @@
+# Not a suite: it downloads and builds other people's programs, which takes minutes.
+
+.PHONY: test-clients
+
+test-clients: $(call on_both,rtm.dll $(IP_HELPER_FILES)) $(BUILD)/native/rtm-run | $(AFTER_DEPS)
+	$(Q)tests/programs/clients/get.sh
+	$(Q)RTM_REQUIRE_NAMESPACES=1 tests/programs/clients/run.sh

@@ -33,21 +33,6 @@ static void take_address(struct links_observer *observer, const struct link *lin
                    change, AS_ITEM(&item));
 }
 
-/* The RIB has the change already. Another route may have the same key, and be the one that shows.
- */
-static void tell(const struct helper *helper, const struct helper_route *route,
-                 enum helper_change change)
-{
-    struct sighting shown;
-
-    if (!view_find(helper->kernel, route, &shown))
-        listeners_tell(&helper->listeners, HELPER_ROUTE, HELPER_DELETED, AS_ITEM(route));
-    else if (!shown.row)
-        listeners_tell(&helper->listeners, HELPER_ROUTE,
-                       change == HELPER_ADDED ? HELPER_ADDED : HELPER_ALTERED,
-                       AS_ITEM(&shown.route));
-}
-
 static void take_candidate(struct rib_observer *observer, enum control_event event,
                            const struct entry *entry, const struct candidate *candidate)
 {
@@ -60,7 +45,8 @@ static void take_candidate(struct rib_observer *observer, enum control_event eve
     for (uint32_t i = 0; i < candidate->action->path_count; i++) {
         if (view_describe_path(&helper->kernel->links, &entry->prefix, &candidate->action->paths[i],
                                candidate->metric, candidate->kernel_protocol, &route))
-            tell(helper, &route, event == CONTROL_OFFERED ? HELPER_ADDED : HELPER_DELETED);
+            rows_tell_of_key(&helper->rows, &route,
+                             event == CONTROL_OFFERED ? HELPER_ADDED : HELPER_DELETED);
     }
 }
 
@@ -80,7 +66,7 @@ static void tell_difference(const struct helper *helper, const struct entry *ent
             view_describe_path(&kernel->links, &entry->prefix, &action->paths[i],
                                metric_of(placement, &entry->prefix, action), placement->protocol,
                                &route))
-            tell(helper, &route, change);
+            rows_tell_of_key(&helper->rows, &route, change);
     }
 }
 

@@ -53,6 +53,19 @@ static void tell(const struct rows *rows, const struct row *row, enum helper_cha
     listeners_tell(rows->listeners, HELPER_ROUTE, change, AS_ITEM(&route));
 }
 
+void rows_tell_of_key(const struct rows *rows, const struct helper_route *route,
+                      enum helper_change change)
+{
+    struct sighting shown;
+
+    if (!view_find(rows->kernel, route, &shown))
+        listeners_tell(rows->listeners, HELPER_ROUTE, HELPER_DELETED, AS_ITEM(route));
+    else if (!shown.row)
+        listeners_tell(rows->listeners, HELPER_ROUTE,
+                       change == HELPER_ADDED ? HELPER_ADDED : HELPER_ALTERED,
+                       AS_ITEM(&shown.route));
+}
+
 static uint32_t complete_metric(const struct row *row)
 {
     return helper_complete_metric(row->given.metric,
@@ -138,11 +151,15 @@ static void assign(struct rows *rows, struct row *row, const struct helper_route
 
 static void retire(struct rows *rows, struct row *row)
 {
-    tell(rows, row, HELPER_DELETED);
+    const struct helper_route route = view_describe_row(&rows->kernel->links, row);
+
+    if (row->withdrawn)
+        return;
     if (rows->offers->frozen)
         row->withdrawn = true;
     else
         destroy(rows, row);
+    rows_tell_of_key(rows, &route, HELPER_DELETED);
 }
 
 /* Puts the key in its one form, and leaves only the route's part in the metric. */
@@ -264,7 +281,7 @@ static void hide(struct rows *rows, struct sighting *found)
     do
         found->foreign->hidden = true;
     while (view_find(rows->kernel, &key, found) && found->route.protocol == HELPER_PROTOCOL_LOCAL);
-    listeners_tell(rows->listeners, HELPER_ROUTE, HELPER_DELETED, AS_ITEM(&key));
+    rows_tell_of_key(rows, &key, HELPER_DELETED);
 }
 
 enum helper_status rows_delete(struct rows *rows, struct helper_route key)

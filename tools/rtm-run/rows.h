@@ -44,6 +44,12 @@ enum helper_status rows_set(struct rows *rows, struct helper_route route);
 enum helper_status rows_delete(struct rows *rows, struct helper_route key);
 enum helper_status rows_get(const struct rows *rows, struct helper_route *route);
 void rows_expire(struct rows *rows);
+/*
+ * Tells the listeners what shows under a key, once a route has come or gone there. The kernel can
+ * have several of one key, and a row of the run covers them all.
+ */
+void rows_tell_of_key(const struct rows *rows, const struct helper_route *route,
+                      enum helper_change change);
 
 /* Made when it is first needed. */
 struct interface *interface_of(struct link *link);

@@ -16,12 +16,18 @@ enum {
 /* One end, for one thread at a time. */
 struct os_fifo {
     intptr_t file;
-    intptr_t event;
+    intptr_t event; /* a blocking end has none */
 };
 
 enum os_fifo_end {
     OS_FIFO_READING,
     OS_FIFO_WRITING,
+    /*
+     * These are several times quicker under Wine, where they heed no timeout, interrupt or
+     * `give_up`. The first also reads a plain file.
+     */
+    OS_FIFO_BLOCKING_READING,
+    OS_FIFO_BLOCKING_WRITING,
 };
 
 /* Lets one thread end another's wait in a read. Once raised, it stays so. */

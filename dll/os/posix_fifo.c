@@ -15,7 +15,8 @@ bool os_path_exists(const char *path)
 
 bool os_fifo_open(const char *path, enum os_fifo_end end, struct os_fifo *fifo)
 {
-    const int mode = end == OS_FIFO_READING ? O_RDONLY : O_WRONLY;
+    const int mode =
+        end == OS_FIFO_READING || end == OS_FIFO_BLOCKING_READING ? O_RDONLY : O_WRONLY;
 
     fifo->file = path[0] == '/' ? open(path, mode | O_NONBLOCK | O_CLOEXEC) : -1;
     return fifo->file >= 0;

@@ -77,15 +77,18 @@ static intptr_t make_event(void)
 
 bool os_fifo_open(const char *path, enum os_fifo_end end, struct os_fifo *fifo)
 {
+    const bool reads = end == OS_FIFO_READING || end == OS_FIFO_BLOCKING_READING;
+    const bool blocks = end == OS_FIFO_BLOCKING_READING || end == OS_FIFO_BLOCKING_WRITING;
     HANDLE file;
 
-    if (!open_file(path, end == OS_FIFO_READING ? FILE_READ_DATA : FILE_WRITE_DATA,
-                   FILE_NON_DIRECTORY_FILE, &file))
+    if (!open_file(path, reads ? FILE_READ_DATA : FILE_WRITE_DATA,
+                   FILE_NON_DIRECTORY_FILE | (blocks ? FILE_SYNCHRONOUS_IO_NONALERT : 0), &file))
         return false;
-    *fifo = (struct os_fifo){(intptr_t)file, make_event()};
-    if (!fifo->event)
-        CloseHandle(file);
-    return fifo->event != 0;
+    *fifo = (struct os_fifo){(intptr_t)file, blocks ? 0 : make_event()};
+    if (blocks || fifo->event)
+        return true;
+    CloseHandle(file);
+    return false;
 }
 
 static bool write_piece(const struct os_fifo *fifo, const uint8_t *bytes, uint32_t size,
@@ -94,7 +97,7 @@ static bool write_piece(const struct os_fifo *fifo, const uint8_t *bytes, uint32
     HANDLE file = (HANDLE)fifo->file;
     OVERLAPPED request = {.hEvent = (HANDLE)fifo->event};
     DWORD written = 0;
-    bool done = WriteFile(file, bytes, size, &written, &request);
+    bool done = WriteFile(file, bytes, size, &written, fifo->event ? &request : NULL);
 
     if (!done && GetLastError() == ERROR_IO_PENDING) {
         while (WaitForSingleObject(request.hEvent, OS_FIFO_POLL_MS) == WAIT_TIMEOUT) {
@@ -126,7 +129,7 @@ bool os_fifo_read(const struct os_fifo *fifo, uint8_t *bytes, uint32_t *size, ui
     HANDLE file = (HANDLE)fifo->file;
     OVERLAPPED request = {.hEvent = (HANDLE)fifo->event};
     DWORD count = 0;
-    bool done = ReadFile(file, bytes, *size, &count, &request);
+    bool done = ReadFile(file, bytes, *size, &count, fifo->event ? &request : NULL);
     bool cancelled = false;
 
     if (!done && GetLastError() == ERROR_IO_PENDING) {
@@ -145,7 +148,8 @@ bool os_fifo_read(const struct os_fifo *fifo, uint8_t *bytes, uint32_t *size, ui
 void os_fifo_close(const struct os_fifo *fifo)
 {
     CloseHandle((HANDLE)fifo->file);
-    CloseHandle((HANDLE)fifo->event);
+    if (fifo->event)
+        CloseHandle((HANDLE)fifo->event);
 }
 
 bool os_interrupt_create(struct os_interrupt *interrupt)

@@ -63,6 +63,12 @@ bool wire_search_begin(struct wire_search *search)
     return search->has_variable || os_path_exists(ALL_RUN_FOLDER);
 }
 
+void wire_search_in(struct wire_search *search, const char *parent, const char *name)
+{
+    *search = (struct wire_search){0};
+    add_folder(search, parent, name);
+}
+
 static bool open_door(struct wire_search *search, struct os_fifo *door)
 {
     for (uint32_t folder = 0; folder < search->folder_count; folder++) {
@@ -136,9 +142,12 @@ static bool open_end(const struct wire_search *search, const char *suffix, enum 
 static bool greet(const struct wire_search *search, const struct mirror_message *greeting,
                   struct wire_connection *connection)
 {
-    if (!open_end(search, MIRROR_UP_SUFFIX, OS_FIFO_WRITING, &connection->up))
+    const enum os_fifo_end writing = search->blocking ? OS_FIFO_BLOCKING_WRITING : OS_FIFO_WRITING;
+    const enum os_fifo_end reading = search->blocking ? OS_FIFO_BLOCKING_READING : OS_FIFO_READING;
+
+    if (!open_end(search, MIRROR_UP_SUFFIX, writing, &connection->up))
         return false;
-    if (open_end(search, MIRROR_DOWN_SUFFIX, OS_FIFO_READING, &connection->down)) {
+    if (open_end(search, MIRROR_DOWN_SUFFIX, reading, &connection->down)) {
         connection->imports = found_run_imports(search);
         if (os_fifo_write(&connection->up, (const uint8_t *)greeting,
                           (uint32_t)mirror_message_size(&greeting->head), &never_wait))

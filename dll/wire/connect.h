@@ -14,6 +14,7 @@ enum {
 /* Where a client looks, and how far it has got. For one thread at a time. */
 struct wire_search {
     bool has_variable;
+    bool blocking; /* the client's choice: whether a connection gets blocking ends */
     uint32_t folder_count;
     char folders[WIRE_MAX_FOLDERS][WIRE_FOLDER_BYTES]; /* in order of preference */
     uint32_t found;                                    /* the last one in which a run listened */
@@ -35,6 +36,8 @@ enum wire_outcome {
 
 /* False if the process belongs to no run, alive or dead. */
 bool wire_search_begin(struct wire_search *search);
+/* A search of just one folder. */
+void wire_search_in(struct wire_search *search, const char *parent, const char *name);
 /* These two look for a run without disturbing it. A stopped one counts. */
 bool wire_run_listens(struct wire_search *search);
 bool wire_run_imports(struct wire_search *search);

@@ -26,6 +26,7 @@ usable_by() {
     local row
     case $1 in
     dll/wire) echo dll/os ;;
+    dll/iphlpapi) echo dll/os dll/wire dll/rtm/debug/{channel,text}.h ;;
     dll/rip | dll/mprapi | dll/rtutils*) echo "$1/include" ;;
     tools/rtmctl) echo tools/common dll/wire/{message,control}.h tools/rtm-run/printable.h ;;
     tools/*) echo tools/common dll/wire/{message,control,helper}.h dll/mprapi/{admin,block,guid}.h ;;

@@ -1,0 +1,231 @@
+/*
+ * Wine's lists of adapters, with our metrics and gateways. An adapter's gateways are the next hops
+ * of its default routes, best first. Wine fills the front of the caller's buffer, and the entries
+ * for the gateways go behind that.
+ */
+#include <stdlib.h>
+#include <string.h>
+
+#include "ask.h"
+#include "convert.h"
+#include "os/os.h"
+#include "wine.h"
+
+enum {
+    ALIGNMENT = 8
+};
+
+struct gateway_entry {
+    IP_ADAPTER_GATEWAY_ADDRESS_LH head;
+    SOCKADDR_INET address;
+};
+
+static int metric_order(const void *first, const void *second)
+{
+    const struct helper_route *a = first;
+    const struct helper_route *b = second;
+    const int order = number_order(a->prefix.address_size, b->prefix.address_size);
+
+    return order ? order : number_order(a->metric, b->metric);
+}
+
+static DWORD add_gateways(const char *call, uint8_t address_size, struct rows *gateways)
+{
+    struct helper_question question = {.verb = HELPER_LIST_PREFIX};
+    struct rows defaults = rows_of(HELPER_ROUTE);
+
+    question.prefix.address_size = address_size;
+
+    const DWORD error = ask(call, &question, &defaults);
+
+    for (uint32_t i = 0; i < defaults.count; i++) {
+        const union item *item = rows_at(&defaults, i);
+
+        if (item->route.path.gateway_size == address_size)
+            rows_add(gateways, item);
+    }
+    rows_free(&defaults);
+    rows_sort(gateways, metric_order);
+    if (gateways->incomplete)
+        return ERROR_NOT_ENOUGH_MEMORY;
+    return error == ERROR_NOT_SUPPORTED ? NO_ERROR : error;
+}
+
+/* How the caller's buffer is shared. */
+struct split {
+    ULONG ours;
+    ULONG wines;
+    uint8_t *entries;
+};
+
+static struct split split_buffer(void *buffer, ULONG size, size_t entries_size)
+{
+    struct split split = {.ours = entries_size ? (ULONG)entries_size + ALIGNMENT : 0};
+
+    if (buffer && size > split.ours) {
+        split.wines = size - split.ours;
+        split.entries = (uint8_t *)buffer + (split.wines + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    }
+    return split;
+}
+
+/* Gives the first entry that is still free. */
+static struct gateway_entry *link_gateways(IP_ADAPTER_ADDRESSES *adapter, uint32_t index,
+                                           const struct rows *gateways, struct gateway_entry *entry)
+{
+    IP_ADAPTER_GATEWAY_ADDRESS_LH **link = &adapter->FirstGatewayAddress;
+
+    for (uint32_t i = 0; i < gateways->count; i++) {
+        const struct helper_route *route = rows_at(gateways, i);
+        const struct helper_prefix gateway = path_gateway(&route->path);
+
+        if (route->path.interface_index != index)
+            continue;
+        *entry = (struct gateway_entry){.address = address_to_socket(&gateway, index)};
+        entry->head.Length = sizeof entry->head;
+        entry->head.Address.lpSockaddr = (SOCKADDR *)&entry->address;
+        entry->head.Address.iSockaddrLength =
+            gateway.address_size == IPV4_BYTES ? sizeof(SOCKADDR_IN) : sizeof(SOCKADDR_IN6);
+        *link = &entry->head;
+        link = &entry->head.Next;
+        entry++;
+    }
+    *link = NULL;
+    return entry;
+}
+
+/* Without a run nobody can have set one, so it is the automatic metric. */
+static ULONG metric_of(const struct rows *interfaces, uint32_t index, uint8_t address_size)
+{
+    const struct helper_interface key = {.index = index, .address_size = address_size};
+    const struct helper_interface *found =
+        interfaces->count == 0
+            ? NULL
+            : bsearch(&key, rows_at(interfaces, 0), interfaces->count, sizeof key, interface_order);
+
+    return found ? found->metric : 0;
+}
+
+static DWORD correct_addresses(const char *call, IP_ADAPTER_ADDRESSES *adapter,
+                               const struct rows *gateways, struct gateway_entry *entry)
+{
+    const struct helper_question question = {.verb = HELPER_LIST_INTERFACES};
+    struct rows interfaces = rows_of(HELPER_INTERFACE);
+    const DWORD error = ask_only_run(call, &question, &interfaces);
+
+    rows_sort(&interfaces, interface_order);
+    for (; adapter; adapter = adapter->Next) {
+        const uint32_t index = adapter->IfIndex ? adapter->IfIndex : adapter->Ipv6IfIndex;
+
+        adapter->Ipv4Metric = metric_of(&interfaces, index, IPV4_BYTES);
+        adapter->Ipv6Metric = metric_of(&interfaces, index, IPV6_BYTES);
+        entry = link_gateways(adapter, index, gateways, entry);
+    }
+    rows_free(&interfaces);
+    return error;
+}
+
+ULONG WINAPI GetAdaptersAddresses(ULONG family, ULONG flags, void *reserved,
+                                  IP_ADAPTER_ADDRESSES *adapters, ULONG *size)
+{
+    const struct wine *wine = wine_open();
+    struct rows gateways = rows_of(HELPER_ROUTE);
+    DWORD error = wine ? NO_ERROR : ERROR_MOD_NOT_FOUND;
+
+    if (!size)
+        return refuse(__func__, "the size's address is NULL");
+    if (family != AF_UNSPEC && family != AF_INET && family != AF_INET6)
+        return refuse(__func__, "the family is not AF_INET, AF_INET6 or AF_UNSPEC");
+    if (error == NO_ERROR && flags & GAA_FLAG_INCLUDE_GATEWAYS && family != AF_INET6)
+        error = add_gateways(__func__, IPV4_BYTES, &gateways);
+    if (error == NO_ERROR && flags & GAA_FLAG_INCLUDE_GATEWAYS && family != AF_INET)
+        error = add_gateways(__func__, IPV6_BYTES, &gateways);
+
+    struct split split =
+        split_buffer(adapters, *size, gateways.count * sizeof(struct gateway_entry));
+
+    if (error == NO_ERROR)
+        error = wine->get_adapters_addresses(family, flags & ~(ULONG)GAA_FLAG_INCLUDE_GATEWAYS,
+                                             reserved, adapters, &split.wines);
+    if (error == ERROR_BUFFER_OVERFLOW)
+        *size = split.wines + split.ours;
+    if (error == NO_ERROR)
+        error =
+            correct_addresses(__func__, adapters, &gateways, (struct gateway_entry *)split.entries);
+    rows_free(&gateways);
+    return error;
+}
+
+static void set_gateway_text(IP_ADDR_STRING *text, const uint8_t *address)
+{
+    char words[OS_ADDRESS_TEXT] = "";
+
+    *text = (IP_ADDR_STRING){.IpMask = {"255.255.255.255"}};
+    os_address_text(address, IPV4_BYTES, words);
+    memcpy(text->IpAddress.String, words, sizeof text->IpAddress.String);
+}
+
+static void correct_info(IP_ADAPTER_INFO *adapter, const struct rows *gateways,
+                         IP_ADDR_STRING *entry)
+{
+    static const uint8_t none[IPV4_BYTES];
+
+    for (; adapter; adapter = adapter->Next) {
+        IP_ADDR_STRING *last = NULL;
+
+        set_gateway_text(&adapter->GatewayList, none);
+        for (uint32_t i = 0; i < gateways->count; i++) {
+            const struct helper_route *route = rows_at(gateways, i);
+
+            if (route->path.interface_index != adapter->Index)
+                continue;
+            if (last)
+                last->Next = entry++;
+            last = last ? last->Next : &adapter->GatewayList;
+            set_gateway_text(last, route->path.gateway);
+        }
+    }
+}
+
+/* Each adapter has room for its first gateway. */
+static size_t count_further(const struct rows *gateways)
+{
+    size_t count = 0;
+
+    for (uint32_t i = 0; i < gateways->count; i++) {
+        const struct helper_route *route = rows_at(gateways, i);
+        bool is_further = false;
+
+        for (uint32_t j = 0; j < i && !is_further; j++) {
+            const struct helper_route *earlier = rows_at(gateways, j);
+
+            is_further = earlier->path.interface_index == route->path.interface_index;
+        }
+        count += is_further;
+    }
+    return count;
+}
+
+ULONG WINAPI GetAdaptersInfo(IP_ADAPTER_INFO *adapters, ULONG *size)
+{
+    const struct wine *wine = wine_open();
+    struct rows gateways = rows_of(HELPER_ROUTE);
+
+    if (!size)
+        return refuse(__func__, "the size's address is NULL");
+    if (!wine)
+        return ERROR_MOD_NOT_FOUND;
+
+    DWORD error = add_gateways(__func__, IPV4_BYTES, &gateways);
+    struct split split =
+        split_buffer(adapters, *size, count_further(&gateways) * sizeof(IP_ADDR_STRING));
+
+    if (error == NO_ERROR)
+        error = wine->get_adapters_info(adapters, &split.wines);
+    if (error == ERROR_BUFFER_OVERFLOW)
+        *size = split.wines + split.ours;
+    if (error == NO_ERROR)
+        correct_info(adapters, &gateways, (IP_ADDR_STRING *)split.entries);
+    rows_free(&gateways);
+    return error;
+}

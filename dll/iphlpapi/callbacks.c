@@ -1,0 +1,279 @@
+/*
+ * The notifications that call back. Changes wait in one queue, from which one thread makes the
+ * calls. That is not the watch's thread, so a callback that blocks holds up only other callbacks.
+ */
+#include <string.h>
+
+#include "ask.h"
+#include "convert.h"
+#include "rtm/debug/channel.h"
+#include "watch.h"
+
+enum {
+    MOST_WAITING = 1 << 20
+};
+
+union callback {
+    PIPFORWARD_CHANGE_CALLBACK route;
+    PIPINTERFACE_CHANGE_CALLBACK interface;
+    PUNICAST_IPADDRESS_CHANGE_CALLBACK address;
+};
+
+union row {
+    MIB_IPFORWARD_ROW2 route;
+    MIB_IPINTERFACE_ROW interface;
+    MIB_UNICASTIPADDRESS_ROW address;
+};
+
+struct subscription {
+    struct listener listener; /* first, so that the two have one address */
+    struct subscription *next;
+    uintptr_t handle; /* a serial number, so that a stale one is never another's */
+    union callback callback;
+    void *context;
+    os_thread_id user; /* the thread that is making it or is in its callback; or 0 */
+    bool is_abandoned; /* that thread has cancelled it, and must free it */
+};
+
+struct notice {
+    struct notice *next;
+    struct subscription *subscription;
+    MIB_NOTIFICATION_TYPE type;
+    union item item;
+};
+
+static struct {
+    struct os_lock lock;
+    struct os_condition changed;
+    struct subscription *subscriptions;
+    uintptr_t last_handle;
+    bool has_thread;
+    struct notice *first;
+    struct notice **end;
+    uint32_t waiting;
+    bool has_overflowed;
+} queue = {.end = &queue.first};
+
+static void hear(struct listener *listener, const struct news *news)
+{
+    static const MIB_NOTIFICATION_TYPE types[] = {[HELPER_ADDED] = MibAddInstance,
+                                                  [HELPER_ALTERED] = MibParameterNotification,
+                                                  [HELPER_DELETED] = MibDeleteInstance};
+
+    os_lock_acquire(&queue.lock);
+
+    struct notice *notice = queue.waiting < MOST_WAITING ? os_alloc(sizeof *notice) : NULL;
+
+    if (notice) {
+        notice->subscription = (struct subscription *)listener;
+        notice->type = types[news->change];
+        memcpy(&notice->item, news->item, item_size(news->kind));
+        *queue.end = notice;
+        queue.end = &notice->next;
+        if (queue.waiting++ == 0)
+            queue.has_overflowed = false;
+        os_condition_wake_all(&queue.changed);
+    } else if (!queue.has_overflowed) {
+        queue.has_overflowed = true;
+        debug_log(LOG_CLASS_ERR, "iphlpapi", "a callback is too slow, so changes are left out");
+    }
+    os_lock_release(&queue.lock);
+}
+
+static struct notice *unqueue(struct notice **link)
+{
+    struct notice *notice = *link;
+
+    *link = notice->next;
+    if (!*link)
+        queue.end = link;
+    queue.waiting--;
+    return notice;
+}
+
+/* With no item, the row is NULL. */
+static void call(const struct subscription *subscription, const union item *item,
+                 MIB_NOTIFICATION_TYPE type)
+{
+    union row row;
+
+    if (subscription->listener.kind == HELPER_ROUTE) {
+        if (item)
+            route_to_row(item, &row);
+        subscription->callback.route(subscription->context, item ? &row.route : NULL, type);
+    } else if (subscription->listener.kind == HELPER_INTERFACE) {
+        if (item)
+            interface_to_row(item, &row);
+        subscription->callback.interface(subscription->context, item ? &row.interface : NULL, type);
+    } else {
+        if (item)
+            address_to_row(item, &row);
+        subscription->callback.address(subscription->context, item ? &row.address : NULL, type);
+    }
+}
+
+static void end_use(struct subscription *subscription)
+{
+    subscription->user = 0;
+    if (subscription->is_abandoned)
+        os_free(subscription);
+    os_condition_wake_all(&queue.changed);
+}
+
+static void make_calls(struct os_thread_task *task)
+{
+    (void)task;
+    os_lock_acquire(&queue.lock);
+    while (queue.subscriptions) {
+        if (!queue.first || queue.first->subscription->user) {
+            os_condition_wait(&queue.changed, &queue.lock, OS_FOREVER);
+            continue;
+        }
+
+        struct notice *notice = unqueue(&queue.first);
+
+        notice->subscription->user = os_thread_self();
+        os_lock_release(&queue.lock);
+        call(notice->subscription, &notice->item, notice->type);
+        os_lock_acquire(&queue.lock);
+        end_use(notice->subscription);
+        os_free(notice);
+    }
+    queue.has_thread = false;
+    os_lock_release(&queue.lock);
+}
+
+/* False if the thread cannot be started. It is listed all the same. */
+static bool enlist(struct subscription *subscription)
+{
+    static struct os_thread_task task = {make_calls};
+
+    os_lock_acquire(&queue.lock);
+    subscription->handle = ++queue.last_handle;
+    subscription->next = queue.subscriptions;
+    queue.subscriptions = subscription;
+
+    const bool had_thread = queue.has_thread;
+
+    queue.has_thread = true;
+    os_lock_release(&queue.lock);
+    if (had_thread || os_thread_start(&task))
+        return true;
+    os_lock_acquire(&queue.lock);
+    queue.has_thread = false;
+    os_lock_release(&queue.lock);
+    return false;
+}
+
+static struct subscription *delist(uintptr_t handle)
+{
+    struct subscription **link = &queue.subscriptions;
+
+    os_lock_acquire(&queue.lock);
+    while (*link && (*link)->handle != handle)
+        link = &(*link)->next;
+
+    struct subscription *subscription = *link;
+
+    if (subscription)
+        *link = subscription->next;
+    os_lock_release(&queue.lock);
+    return subscription;
+}
+
+static bool cancel(uintptr_t handle)
+{
+    struct subscription *subscription = delist(handle);
+
+    if (!subscription)
+        return false;
+    watch_remove(&subscription->listener);
+    os_lock_acquire(&queue.lock);
+    for (struct notice **link = &queue.first; *link;) {
+        if ((*link)->subscription == subscription)
+            os_free(unqueue(link));
+        else
+            link = &(*link)->next;
+    }
+    os_condition_wake_all(&queue.changed);
+    if (subscription->user == os_thread_self()) {
+        subscription->is_abandoned = true;
+    } else {
+        while (subscription->user)
+            os_condition_wait(&queue.changed, &queue.lock, OS_FOREVER);
+        os_free(subscription);
+    }
+    os_lock_release(&queue.lock);
+    return true;
+}
+
+static DWORD subscribe(const char *name, enum helper_kind kind, ADDRESS_FAMILY family,
+                       union callback callback, void *context, bool initial, HANDLE *handle)
+{
+    if (handle)
+        *handle = NULL;
+    if (!handle || !callback.route)
+        return refuse(name, "the callback, or the place for the handle, is NULL");
+    if (family != AF_UNSPEC && address_size_of(family) == 0)
+        return refuse(name, "the family is not AF_INET, AF_INET6 or AF_UNSPEC");
+
+    struct subscription *subscription = os_alloc(sizeof *subscription);
+
+    if (!subscription)
+        return ERROR_NOT_ENOUGH_MEMORY;
+    *subscription = (struct subscription){
+        .listener = {.kind = kind, .address_size = address_size_of(family), .hear = hear},
+        .callback = callback,
+        .context = context,
+        .user = os_thread_self(),
+    };
+
+    DWORD error = watch_add(&subscription->listener);
+
+    if (error != NO_ERROR) {
+        os_free(subscription);
+        return error;
+    }
+    if (enlist(subscription)) {
+        *handle = (HANDLE)subscription->handle;
+        if (initial)
+            call(subscription, NULL, MibInitialNotification);
+    } else {
+        cancel(subscription->handle);
+        error = ERROR_NOT_ENOUGH_MEMORY;
+    }
+    os_lock_acquire(&queue.lock);
+    end_use(subscription);
+    os_lock_release(&queue.lock);
+    return error;
+}
+
+DWORD WINAPI NotifyRouteChange2(ADDRESS_FAMILY family, PIPFORWARD_CHANGE_CALLBACK callback,
+                                void *context, BOOLEAN initial, HANDLE *handle)
+{
+    return subscribe(__func__, HELPER_ROUTE, family, (union callback){.route = callback}, context,
+                     initial, handle);
+}
+
+DWORD WINAPI NotifyIpInterfaceChange(ADDRESS_FAMILY family, PIPINTERFACE_CHANGE_CALLBACK callback,
+                                     void *context, BOOLEAN initial, HANDLE *handle)
+{
+    return subscribe(__func__, HELPER_INTERFACE, family, (union callback){.interface = callback},
+                     context, initial, handle);
+}
+
+DWORD WINAPI NotifyUnicastIpAddressChange(ADDRESS_FAMILY family,
+                                          PUNICAST_IPADDRESS_CHANGE_CALLBACK callback,
+                                          void *context, BOOLEAN initial, HANDLE *handle)
+{
+    return subscribe(__func__, HELPER_ADDRESS, family, (union callback){.address = callback},
+                     context, initial, handle);
+}
+
+DWORD WINAPI CancelMibChangeNotify2(HANDLE handle)
+{
+    /* At exit our threads are dead, perhaps with a lock held, and no callback can come. */
+    if (handle && (os_process_is_exiting() || cancel((uintptr_t)handle)))
+        return NO_ERROR;
+    return refuse(__func__, "the handle is not that of a notification");
+}

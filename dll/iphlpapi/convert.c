@@ -1,0 +1,196 @@
+#include "convert.h"
+
+#include <assert.h>
+#include <string.h>
+
+#include "wine.h"
+
+static_assert(sizeof(MIB_IPFORWARD_ROW2) == 104 && sizeof(MIB_IPINTERFACE_ROW) == 168,
+              "programs in other languages have these sizes built in");
+
+uint8_t address_size_of(ADDRESS_FAMILY family)
+{
+    if (family == AF_INET6)
+        return IPV6_BYTES;
+    return family == AF_INET ? IPV4_BYTES : 0;
+}
+
+ADDRESS_FAMILY family_of(uint32_t address_size)
+{
+    return address_size == IPV4_BYTES ? AF_INET : AF_INET6;
+}
+
+struct helper_prefix address_from_socket(const SOCKADDR_INET *address)
+{
+    return host_prefix(address->si_family == AF_INET ? (const uint8_t *)&address->Ipv4.sin_addr
+                                                     : address->Ipv6.sin6_addr.s6_addr,
+                       address_size_of(address->si_family));
+}
+
+/* Into a structure that is zeroed. */
+static void put_address(SOCKADDR_INET *address, const uint8_t *bytes, uint32_t size)
+{
+    address->si_family = family_of(size);
+    if (size == IPV4_BYTES)
+        memcpy(&address->Ipv4.sin_addr, bytes, IPV4_BYTES);
+    else
+        memcpy(&address->Ipv6.sin6_addr, bytes, IPV6_BYTES);
+}
+
+SOCKADDR_INET address_to_socket(const struct helper_prefix *address, uint32_t interface_index)
+{
+    SOCKADDR_INET result = {.Ipv6 = {0}};
+
+    put_address(&result, address->address, address->address_size);
+    if (is_link_local(address))
+        result.Ipv6.sin6_scope_id = interface_index;
+    return result;
+}
+
+void route_to_row(const union item *item, void *row)
+{
+    /* Copying this is quicker than the string instruction with which the compiler would clear. */
+    static MIB_IPFORWARD_ROW2 blank;
+    const struct helper_route *route = &item->route;
+    MIB_IPFORWARD_ROW2 *to = memcpy(row, &blank, sizeof blank);
+
+    to->InterfaceLuid = luid_of(route->path.interface_index);
+    to->InterfaceIndex = route->path.interface_index;
+    put_address(&to->DestinationPrefix.Prefix, route->prefix.address, route->prefix.address_size);
+    to->DestinationPrefix.PrefixLength = route->prefix.length;
+    if (route->path.gateway_size != 0)
+        put_address(&to->NextHop, route->path.gateway, route->path.gateway_size);
+    else
+        to->NextHop.si_family = to->DestinationPrefix.Prefix.si_family;
+    to->SitePrefixLength = route->site_prefix_length;
+    to->ValidLifetime = route->valid_seconds;
+    to->PreferredLifetime = route->preferred_seconds;
+    to->Metric = route->metric;
+    to->Protocol = (NL_ROUTE_PROTOCOL)route->protocol;
+    to->AutoconfigureAddress = (route->flags & HELPER_AUTOCONFIGURE_ADDRESS) != 0;
+    to->Publish = (route->flags & HELPER_PUBLISH) != 0;
+    to->Immortal = (route->flags & HELPER_IMMORTAL) != 0;
+    to->Age = route->age_seconds;
+    to->Origin = NlroManual;
+}
+
+void address_to_row(const union item *item, void *row)
+{
+    const struct helper_address *address = &item->address;
+    MIB_UNICASTIPADDRESS_ROW *to = memset(row, 0, sizeof *to);
+
+    to->Address = address_to_socket(&address->address, address->interface_index);
+    to->InterfaceLuid = luid_of(address->interface_index);
+    to->InterfaceIndex = address->interface_index;
+    to->PrefixOrigin = IpPrefixOriginManual;
+    to->SuffixOrigin = IpSuffixOriginManual;
+    to->ValidLifetime = HELPER_FOREVER;
+    to->PreferredLifetime = HELPER_FOREVER;
+    to->OnLinkPrefixLength = address->subnet_length;
+    to->DadState = address->tentative ? IpDadStateTentative : IpDadStatePreferred;
+}
+
+/*
+ * The settings that have no effect. The run stores them for us, one after the other, as the bits
+ * in which they differ from the defaults. So zeros stand for the defaults.
+ */
+struct setting {
+    uint8_t offset;
+    uint8_t size;
+};
+
+#define SETTING(field)                                                                   \
+    {                                                                                    \
+        offsetof(MIB_IPINTERFACE_ROW, field), RTL_FIELD_SIZE(MIB_IPINTERFACE_ROW, field) \
+    }
+
+static const struct setting settings[] = {
+    SETTING(AdvertisingEnabled),
+    SETTING(WeakHostSend),
+    SETTING(WeakHostReceive),
+    SETTING(UseNeighborUnreachabilityDetection),
+    SETTING(ManagedAddressConfigurationSupported),
+    SETTING(OtherStatefulConfigurationSupported),
+    SETTING(AdvertiseDefaultRoute),
+    SETTING(RouterDiscoveryBehavior),
+    SETTING(DadTransmits),
+    SETTING(BaseReachableTime),
+    SETTING(RetransmitTime),
+    SETTING(PathMtuDiscoveryTimeout),
+    SETTING(LinkLocalAddressBehavior),
+    SETTING(LinkLocalAddressTimeout),
+    SETTING(ZoneIndices),
+    SETTING(SitePrefixLength),
+    SETTING(DisableDefaultRoutes),
+};
+
+/* The times are the defaults of RFC 4861, and of Linux. */
+static void set_defaults(MIB_IPINTERFACE_ROW *row, const struct helper_interface *interface)
+{
+    const bool is_ipv6 = interface->address_size == IPV6_BYTES;
+
+    memset(row, 0, sizeof *row);
+    row->Family = family_of(interface->address_size);
+    row->InterfaceIndex = interface->index;
+    row->MinRouterAdvertisementInterval = 200;
+    row->MaxRouterAdvertisementInterval = 600;
+    row->UseNeighborUnreachabilityDetection = TRUE;
+    row->RouterDiscoveryBehavior = is_ipv6 ? RouterDiscoveryEnabled : RouterDiscoveryDisabled;
+    row->DadTransmits = is_ipv6;
+    row->BaseReachableTime = 30000;
+    row->ReachableTime = 30000;
+    row->RetransmitTime = 1000;
+    row->PathMtuDiscoveryTimeout = 600000;
+    row->LinkLocalAddressBehavior = is_ipv6 ? LinkLocalAlwaysOn : LinkLocalAlwaysOff;
+    for (size_t level = 0; level < ARRAYSIZE(row->ZoneIndices); level++)
+        row->ZoneIndices[level] = level <= ScopeLevelSubnet ? interface->index : 1;
+    row->SitePrefixLength = is_ipv6 ? 64 : 0;
+    row->SupportsNeighborDiscovery = TRUE;
+    row->SupportsRouterDiscovery = is_ipv6;
+}
+
+void interface_to_row(const union item *item, void *row)
+{
+    const struct helper_interface *interface = &item->interface;
+    const uint8_t *stored = interface->stored;
+    MIB_IPINTERFACE_ROW *to = row;
+
+    set_defaults(to, interface);
+    for (size_t i = 0; i < ARRAYSIZE(settings); i++) {
+        for (size_t at = 0; at < settings[i].size; at++)
+            ((uint8_t *)to)[settings[i].offset + at] ^= *stored++;
+    }
+    to->InterfaceLuid = luid_of(interface->index);
+    to->ForwardingEnabled = interface->forwarding != 0;
+    to->UseAutomaticMetric = interface->automatic_metric != 0;
+    to->Metric = interface->metric;
+    to->NlMtu = interface->mtu;
+    to->Connected = interface->connected != 0;
+}
+
+void interface_take_row(struct helper_interface *interface, const MIB_IPINTERFACE_ROW *row)
+{
+    MIB_IPINTERFACE_ROW defaults;
+    uint8_t *stored = interface->stored;
+
+    set_defaults(&defaults, interface);
+    for (size_t i = 0; i < ARRAYSIZE(settings); stored += settings[i++].size) {
+        const size_t offset = settings[i].offset;
+        const bool is_unchanged =
+            (offset == offsetof(MIB_IPINTERFACE_ROW, RouterDiscoveryBehavior) &&
+             row->RouterDiscoveryBehavior == RouterDiscoveryUnchanged) ||
+            (offset == offsetof(MIB_IPINTERFACE_ROW, LinkLocalAddressBehavior) &&
+             row->LinkLocalAddressBehavior == LinkLocalUnchanged);
+
+        for (size_t at = 0; at < settings[i].size && !is_unchanged; at++)
+            stored[at] = ((const uint8_t *)row)[offset + at] ^ ((uint8_t *)&defaults)[offset + at];
+    }
+    interface->connected = false;
+    interface->forwarding = row->ForwardingEnabled != FALSE;
+    interface->automatic_metric = row->UseAutomaticMetric != FALSE;
+    if (interface->automatic_metric)
+        interface->metric = 0;
+    else if (row->Metric != HELPER_UNSPECIFIED)
+        interface->metric = row->Metric;
+    interface->mtu = row->NlMtu == HELPER_UNSPECIFIED ? 0 : row->NlMtu;
+}

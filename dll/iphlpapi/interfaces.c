@@ -1,0 +1,77 @@
+/* The calls that take a MIB_IPINTERFACE_ROW. */
+#include <string.h>
+
+#include "ask.h"
+#include "convert.h"
+#include "wine.h"
+
+static DWORD find(const char *call, const MIB_IPINTERFACE_ROW *row, union item *found)
+{
+    struct helper_question question = {.verb = HELPER_GET_INTERFACE};
+
+    if (!row)
+        return refuse(call, "the row is NULL");
+    if (row->InterfaceLuid.Value == 0 && row->InterfaceIndex == 0)
+        return refuse(call, "InterfaceLuid and InterfaceIndex are both 0");
+    question.interface.address_size = address_size_of(row->Family);
+    if (question.interface.address_size == 0)
+        return refuse(call, "Family is not AF_INET or AF_INET6");
+    question.interface.index = index_of(row->InterfaceLuid, row->InterfaceIndex);
+    if (question.interface.index == 0)
+        return ERROR_FILE_NOT_FOUND;
+    return ask_for_item(call, &question, HELPER_INTERFACE, found);
+}
+
+VOID WINAPI InitializeIpInterfaceEntry(MIB_IPINTERFACE_ROW *row)
+{
+    if (row)
+        memset(row, 0, sizeof *row);
+}
+
+DWORD WINAPI GetIpInterfaceEntry(MIB_IPINTERFACE_ROW *row)
+{
+    union item found;
+    const DWORD error = find(__func__, row, &found);
+
+    if (error == NO_ERROR)
+        interface_to_row(&found, row);
+    return widened(error);
+}
+
+DWORD WINAPI SetIpInterfaceEntry(MIB_IPINTERFACE_ROW *row)
+{
+    union item found;
+
+    if (row && row->Family == AF_INET && row->SitePrefixLength != 0)
+        return refuse(__func__, "SitePrefixLength is not 0, as it must be for IPv4");
+
+    DWORD error = find(__func__, row, &found);
+
+    if (error != NO_ERROR)
+        return error;
+
+    struct helper_question question = {.verb = HELPER_SET_INTERFACE, .interface = found.interface};
+
+    interface_take_row(&question.interface, row);
+    error = ask_for_item(__func__, &question, HELPER_INTERFACE, &found);
+    if (error == NO_ERROR)
+        row->InterfaceLuid = luid_of(question.interface.index);
+    return error;
+}
+
+DWORD WINAPI GetIpInterfaceTable(ADDRESS_FAMILY family, MIB_IPINTERFACE_TABLE **table)
+{
+    struct rows rows = {
+        .kind = HELPER_INTERFACE,
+        .format = {offsetof(MIB_IPINTERFACE_TABLE, Table), sizeof(MIB_IPINTERFACE_ROW),
+                   interface_to_row},
+    };
+
+    if (!table)
+        return refuse(__func__, "the place for the table is NULL");
+
+    const DWORD error = ask_for_table(__func__, HELPER_LIST_INTERFACES, family, &rows);
+
+    *table = (MIB_IPINTERFACE_TABLE *)rows.block;
+    return error;
+}

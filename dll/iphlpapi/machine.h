@@ -1,0 +1,40 @@
+/* What Linux shows of its network to anybody: through Wine's DLL, and in /proc. */
+#ifndef IPHLPAPI_MACHINE_H
+#define IPHLPAPI_MACHINE_H
+
+#include "proc_text.h"
+#include "rows.h"
+
+struct link {
+    char name[LINK_NAME_BYTES];
+    uint32_t index;
+    uint32_t mtu;
+    bool connected;
+    bool is_loopback;
+    bool has_ipv4;
+    uint8_t first_ipv4[IPV4_BYTES];
+};
+
+/* The links and their addresses at one moment. */
+struct machine {
+    bool has_ipv6;
+    uint32_t link_count;
+    struct link *links; /* in the order of their names */
+    struct rows addresses;
+};
+
+/* It must be freed whatever the result. */
+enum helper_status machine_read(struct machine *machine);
+void machine_free(struct machine *machine);
+
+const struct link *machine_link(const struct machine *machine, uint32_t index);
+struct helper_interface machine_interface(const struct link *link, uint8_t address_size);
+
+/* A size of 0 stands for both families. The routes must keep their items, and come by their keys.
+ */
+enum helper_status machine_routes(const struct machine *machine, uint8_t address_size,
+                                  struct rows *routes);
+void machine_interfaces(const struct machine *machine, uint8_t address_size,
+                        struct rows *interfaces);
+
+#endif

@@ -1,0 +1,180 @@
+/* The route calls for IPv4 alone, which take a MIB_IPFORWARDROW. */
+#include <string.h>
+
+#include "ask.h"
+
+/* No header declares it any more. */
+DWORD WINAPI AllocateAndGetIpForwardTableFromStack(MIB_IPFORWARDTABLE **table, BOOL sorted,
+                                                   HANDLE heap, DWORD flags);
+
+static struct helper_prefix ipv4_address(DWORD address)
+{
+    return host_prefix((const uint8_t *)&address, IPV4_BYTES);
+}
+
+static DWORD mask_of(uint8_t length)
+{
+    return length == 0 ? 0 : __builtin_bswap32(UINT32_MAX << (32 - length));
+}
+
+static void route_to_old_row(const union item *item, void *row)
+{
+    const struct helper_route *route = &item->route;
+    const bool is_direct = route->path.gateway_size == 0;
+    MIB_IPFORWARDROW *to = row;
+
+    *to = (MIB_IPFORWARDROW){
+        .dwForwardMask = mask_of(route->prefix.length > 32 ? 32 : route->prefix.length),
+        .dwForwardIfIndex = route->path.interface_index,
+        .dwForwardType = is_direct ? MIB_IPROUTE_TYPE_DIRECT : MIB_IPROUTE_TYPE_INDIRECT,
+        .dwForwardProto = route->protocol,
+        .dwForwardAge = route->age_seconds,
+        .dwForwardMetric1 = helper_complete_metric(route->metric, route->interface_metric),
+    };
+    memcpy(&to->dwForwardDest, route->prefix.address, IPV4_BYTES);
+    if (route->path.gateway_size != IPV6_BYTES)
+        memcpy(&to->dwForwardNextHop, is_direct ? route->link_address : route->path.gateway,
+               IPV4_BYTES);
+}
+
+static DWORD change(const char *call, enum helper_verb verb, const MIB_IPFORWARDROW *row)
+{
+    if (!row)
+        return refuse(call, "the row is NULL");
+
+    const struct helper_prefix gateway = ipv4_address(row->dwForwardNextHop);
+    struct helper_question question = {.verb = verb};
+    struct helper_route *route = &question.route;
+
+    route->prefix = ipv4_address(row->dwForwardDest);
+    route->prefix.length = (uint8_t)__builtin_popcount(row->dwForwardMask);
+    route->path.interface_index = row->dwForwardIfIndex;
+    path_set_gateway(&route->path, &gateway);
+    if (row->dwForwardMask != mask_of(route->prefix.length))
+        return refuse(call, "dwForwardMask has holes");
+    if (!prefix_is_sound(&route->prefix))
+        return refuse(call, "dwForwardDest has bits set outside the mask");
+    if (row->dwForwardIfIndex == 0)
+        return refuse(call, "dwForwardIfIndex is 0");
+    if (verb != HELPER_DELETE_ROUTE) {
+        if (row->dwForwardProto != MIB_IPPROTO_NETMGMT)
+            return refuse(call, "dwForwardProto is not MIB_IPPROTO_NETMGMT");
+        route->flags = HELPER_COMPLETE_METRIC;
+        route->metric = row->dwForwardMetric1;
+        route->site_prefix_length = HELPER_UNSPECIFIED_LENGTH;
+        route->protocol = HELPER_UNSPECIFIED;
+        route->valid_seconds = HELPER_FOREVER;
+        route->preferred_seconds = HELPER_FOREVER;
+    }
+    return ask_for_change(call, &question);
+}
+
+DWORD WINAPI CreateIpForwardEntry(MIB_IPFORWARDROW *row)
+{
+    return change(__func__, HELPER_CREATE_ROUTE, row);
+}
+
+DWORD WINAPI SetIpForwardEntry(MIB_IPFORWARDROW *row)
+{
+    return change(__func__, HELPER_SET_ROUTE, row);
+}
+
+DWORD WINAPI DeleteIpForwardEntry(MIB_IPFORWARDROW *row)
+{
+    const DWORD error = change(__func__, HELPER_DELETE_ROUTE, row);
+
+    return error == ERROR_FILE_NOT_FOUND ? ERROR_NOT_FOUND : error;
+}
+
+static int address_number_order(DWORD a, DWORD b)
+{
+    return number_order(__builtin_bswap32(a), __builtin_bswap32(b));
+}
+
+/* The policy is always 0. The mask and the interface only settle what Windows leaves open. */
+static int row_order(const void *first, const void *second)
+{
+    const MIB_IPFORWARDROW *a = first;
+    const MIB_IPFORWARDROW *b = second;
+    int order = address_number_order(a->dwForwardDest, b->dwForwardDest);
+
+    order = order ? order : number_order(a->dwForwardProto, b->dwForwardProto);
+    order = order ? order : address_number_order(a->dwForwardNextHop, b->dwForwardNextHop);
+    order = order ? order : address_number_order(a->dwForwardMask, b->dwForwardMask);
+    return order ? order : number_order(a->dwForwardIfIndex, b->dwForwardIfIndex);
+}
+
+static DWORD read_table(const char *call, struct rows *rows)
+{
+    *rows = (struct rows){
+        .kind = HELPER_ROUTE,
+        .format = {offsetof(MIB_IPFORWARDTABLE, table), sizeof(MIB_IPFORWARDROW), route_to_old_row},
+    };
+    return ask_for_table(call, HELPER_LIST_ROUTES, AF_INET, rows);
+}
+
+static void copy_table(struct rows *rows, bool sorted, MIB_IPFORWARDTABLE *table)
+{
+    if (sorted)
+        rows_sort(rows, row_order);
+    memcpy(table, rows->block, rows_size(rows));
+}
+
+/* After success the size is still that of the buffer, which callers use again. */
+DWORD WINAPI GetIpForwardTable(MIB_IPFORWARDTABLE *table, ULONG *size, BOOL sorted)
+{
+    struct rows rows;
+
+    if (!size)
+        return refuse(__func__, "the size's address is NULL");
+
+    DWORD error = read_table(__func__, &rows);
+
+    if (error != NO_ERROR)
+        return error;
+    if (table && *size >= rows_size(&rows)) {
+        copy_table(&rows, sorted, table);
+    } else {
+        *size = (ULONG)rows_size(&rows);
+        error = ERROR_INSUFFICIENT_BUFFER;
+    }
+    rows_free(&rows);
+    return error;
+}
+
+DWORD WINAPI AllocateAndGetIpForwardTableFromStack(MIB_IPFORWARDTABLE **table, BOOL sorted,
+                                                   HANDLE heap, DWORD flags)
+{
+    struct rows rows;
+
+    if (!table)
+        return refuse(__func__, "the place for the table is NULL");
+
+    const DWORD error = read_table(__func__, &rows);
+
+    if (error != NO_ERROR)
+        return error;
+    *table = HeapAlloc(heap, flags, rows_size(&rows));
+    if (*table)
+        copy_table(&rows, sorted, *table);
+    rows_free(&rows);
+    return *table ? NO_ERROR : ERROR_NOT_ENOUGH_MEMORY;
+}
+
+DWORD WINAPI GetBestRoute(DWORD destination, DWORD source, MIB_IPFORWARDROW *row)
+{
+    struct helper_question question = {.verb = HELPER_FIND_BEST};
+    union item found;
+
+    if (!row)
+        return refuse(__func__, "the place for the row is NULL");
+    question.lookup.destination = ipv4_address(destination);
+    if (source != 0)
+        question.lookup.source = ipv4_address(source);
+
+    const DWORD error = ask_for_item(__func__, &question, HELPER_BEST, &found);
+
+    if (error == NO_ERROR)
+        route_to_old_row(&found, row);
+    return error;
+}

@@ -1,0 +1,215 @@
+/* The route calls for both families, which take a MIB_IPFORWARD_ROW2. */
+#include <string.h>
+
+#include "ask.h"
+#include "convert.h"
+#include "os/os.h"
+#include "wine.h"
+
+/* These two give NULL, or what is wrong with the row. */
+static const char *read_key(const MIB_IPFORWARD_ROW2 *row, struct helper_route *route)
+{
+    if (!row)
+        return "the row is NULL";
+    if (row->InterfaceLuid.Value == 0 && row->InterfaceIndex == 0)
+        return "InterfaceLuid and InterfaceIndex are both 0";
+
+    const struct helper_prefix gateway = address_from_socket(&row->NextHop);
+
+    route->prefix = address_from_socket(&row->DestinationPrefix.Prefix);
+    route->prefix.length = row->DestinationPrefix.PrefixLength;
+    if (route->prefix.address_size == 0)
+        return "the prefix's family is not AF_INET or AF_INET6";
+    if (!prefix_is_sound(&route->prefix))
+        return "the prefix is too long, or has bits set past its length";
+    if (row->NextHop.si_family != AF_UNSPEC && gateway.address_size != route->prefix.address_size)
+        return "the next hop is not of the prefix's family";
+    path_set_gateway(&route->path, &gateway);
+    route->path.interface_index = index_of(row->InterfaceLuid, row->InterfaceIndex);
+    return NULL;
+}
+
+static const char *read_settings(const MIB_IPFORWARD_ROW2 *row, struct helper_route *route)
+{
+    const bool has_site = row->SitePrefixLength <= route->prefix.address_size * 8;
+
+    if (row->PreferredLifetime > row->ValidLifetime)
+        return "PreferredLifetime is above ValidLifetime";
+    if (has_site && row->SitePrefixLength > route->prefix.length)
+        return "SitePrefixLength is above the prefix's length";
+    route->site_prefix_length = has_site ? row->SitePrefixLength : HELPER_UNSPECIFIED_LENGTH;
+    route->flags =
+        (uint8_t)((row->AutoconfigureAddress ? HELPER_AUTOCONFIGURE_ADDRESS : 0) |
+                  (row->Publish ? HELPER_PUBLISH : 0) | (row->Immortal ? HELPER_IMMORTAL : 0));
+    route->metric = row->Metric;
+    route->protocol = (uint32_t)row->Protocol;
+    route->valid_seconds = row->ValidLifetime;
+    route->preferred_seconds = row->PreferredLifetime;
+    return NULL;
+}
+
+/* `found` is for HELPER_GET_ROUTE. */
+static DWORD ask_about(const char *call, enum helper_verb verb, const MIB_IPFORWARD_ROW2 *row,
+                       union item *found)
+{
+    struct helper_question question = {.verb = verb};
+    const char *fault = read_key(row, &question.route);
+
+    if (!fault && (verb == HELPER_CREATE_ROUTE || verb == HELPER_SET_ROUTE))
+        fault = read_settings(row, &question.route);
+    if (fault)
+        return refuse(call, fault);
+    if (question.route.path.interface_index == 0)
+        return ERROR_NOT_FOUND;
+
+    const DWORD error = found ? ask_for_item(call, &question, HELPER_ROUTE, found)
+                              : ask_for_change(call, &question);
+
+    return error == ERROR_FILE_NOT_FOUND ? ERROR_NOT_FOUND : error;
+}
+
+VOID WINAPI InitializeIpForwardEntry(MIB_IPFORWARD_ROW2 *row)
+{
+    if (!row)
+        return;
+    memset(row, 0, sizeof *row);
+    row->SitePrefixLength = HELPER_UNSPECIFIED_LENGTH;
+    row->ValidLifetime = HELPER_FOREVER;
+    row->PreferredLifetime = HELPER_FOREVER;
+    row->Metric = HELPER_UNSPECIFIED;
+    row->Protocol = (NL_ROUTE_PROTOCOL)HELPER_UNSPECIFIED;
+    row->Loopback = TRUE;
+    row->AutoconfigureAddress = TRUE;
+    row->Publish = TRUE;
+    row->Immortal = TRUE;
+}
+
+DWORD WINAPI CreateIpForwardEntry2(const MIB_IPFORWARD_ROW2 *row)
+{
+    return ask_about(__func__, HELPER_CREATE_ROUTE, row, NULL);
+}
+
+DWORD WINAPI SetIpForwardEntry2(const MIB_IPFORWARD_ROW2 *row)
+{
+    return ask_about(__func__, HELPER_SET_ROUTE, row, NULL);
+}
+
+DWORD WINAPI DeleteIpForwardEntry2(const MIB_IPFORWARD_ROW2 *row)
+{
+    return ask_about(__func__, HELPER_DELETE_ROUTE, row, NULL);
+}
+
+DWORD WINAPI GetIpForwardEntry2(MIB_IPFORWARD_ROW2 *row)
+{
+    union item found;
+    const DWORD error = ask_about(__func__, HELPER_GET_ROUTE, row, &found);
+
+    if (error == NO_ERROR)
+        route_to_row(&found, row);
+    return error;
+}
+
+DWORD WINAPI GetIpForwardTable2(ADDRESS_FAMILY family, MIB_IPFORWARD_TABLE2 **table)
+{
+    struct rows rows = {
+        .kind = HELPER_ROUTE,
+        .format = {offsetof(MIB_IPFORWARD_TABLE2, Table), sizeof(MIB_IPFORWARD_ROW2), route_to_row},
+    };
+
+    if (!table)
+        return refuse(__func__, "the place for the table is NULL");
+
+    const DWORD error = ask_for_table(__func__, HELPER_LIST_ROUTES, family, &rows);
+
+    *table = (MIB_IPFORWARD_TABLE2 *)rows.block;
+    return error;
+}
+
+/* Wine's tables are blocks of the process's heap too. */
+VOID WINAPI FreeMibTable(void *table)
+{
+    os_free(table);
+}
+
+/* A link-local destination names its interface by its scope. */
+static struct helper_question lookup_of(const SOCKADDR_INET *destination)
+{
+    struct helper_question question = {.verb = HELPER_FIND_BEST};
+
+    question.lookup.destination = address_from_socket(destination);
+    if (is_link_local(&question.lookup.destination))
+        question.lookup.interface_index = destination->Ipv6.sin6_scope_id;
+    return question;
+}
+
+DWORD WINAPI GetBestRoute2(NET_LUID *luid, NET_IFINDEX index, const SOCKADDR_INET *source,
+                           const SOCKADDR_INET *destination, ULONG options,
+                           MIB_IPFORWARD_ROW2 *route, SOCKADDR_INET *best_source)
+{
+    (void)options;
+    if (!destination || !route || !best_source)
+        return refuse(__func__, "the destination, or the place for a result, is NULL");
+
+    struct helper_question question = lookup_of(destination);
+    struct helper_lookup *lookup = &question.lookup;
+    union item found;
+
+    if (lookup->destination.address_size == 0)
+        return refuse(__func__, "the destination's family is not AF_INET or AF_INET6");
+    if (source && source->si_family != AF_UNSPEC) {
+        const struct helper_prefix address = address_from_socket(source);
+
+        if (source->si_family != destination->si_family)
+            return refuse(__func__, "the source is not of the destination's family");
+        if (!is_zero(address.address, address.address_size))
+            lookup->source = address;
+    }
+    if (index != 0 || (luid && luid->Value != 0)) {
+        lookup->interface_index = luid ? index_of(*luid, index) : index;
+        if (lookup->interface_index == 0)
+            return ERROR_FILE_NOT_FOUND;
+    }
+
+    const DWORD error = ask_for_item(__func__, &question, HELPER_BEST, &found);
+
+    if (error != NO_ERROR)
+        return error;
+    if (found.best.source.address_size == 0)
+        found.best.source =
+            (struct helper_prefix){.address_size = lookup->destination.address_size};
+    route_to_row(&found, route);
+    *best_source = address_to_socket(&found.best.source, route->InterfaceIndex);
+    return NO_ERROR;
+}
+
+static DWORD find_interface(const char *call, const SOCKADDR_INET *destination, DWORD *index)
+{
+    if (!destination || !index)
+        return refuse(call, "the destination, or the place for the index, is NULL");
+
+    const struct helper_question question = lookup_of(destination);
+    union item found;
+
+    if (question.lookup.destination.address_size == 0)
+        return refuse(call, "the destination's family is not AF_INET or AF_INET6");
+
+    const DWORD error = ask_for_item(call, &question, HELPER_BEST, &found);
+
+    if (error == NO_ERROR)
+        *index = found.best.route.path.interface_index;
+    if (error == ERROR_NETWORK_UNREACHABLE || error == ERROR_FILE_NOT_FOUND)
+        return ERROR_CAN_NOT_COMPLETE;
+    return error;
+}
+
+DWORD WINAPI GetBestInterfaceEx(struct sockaddr *destination, DWORD *index)
+{
+    return find_interface(__func__, (const SOCKADDR_INET *)destination, index);
+}
+
+DWORD WINAPI GetBestInterface(IPAddr destination, DWORD *index)
+{
+    const SOCKADDR_INET address = {.Ipv4 = {.sin_family = AF_INET, .sin_addr.s_addr = destination}};
+
+    return find_interface(__func__, &address, index);
+}

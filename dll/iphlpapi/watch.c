@@ -1,0 +1,288 @@
+/*
+ * A new listener first waits for the watch to catch up: for the answer to a HELPER_LISTEN, or for
+ * a survey. Meanwhile it does the thread's work if nobody else does, because a thread cannot start
+ * while the caller is in a DllMain.
+ */
+#include "watch.h"
+
+#include "ask.h"
+#include "rtm/debug/channel.h"
+#include "run.h"
+#include "survey.h"
+#include "wine.h"
+
+enum {
+    SURVEY_PAUSE_MS = 500,
+    /* A large table is surveyed less often, so that it takes only so small a part of the time. */
+    SURVEY_SHARE = 20,
+};
+
+static struct {
+    struct os_lock lock;
+    struct os_condition changed;
+    struct listener *listeners;
+    uint32_t joining;
+    uint32_t topics; /* all that were wanted since the thread started */
+    bool has_thread;
+    bool connected;
+    /* Each wish to catch up has a number. At most one HELPER_LISTEN is unanswered. */
+    uint64_t wished;
+    uint64_t asked;
+    uint64_t met;
+    enum helper_status status; /* with which the last was met */
+    uint64_t survey_at;
+    /* The rest is for the one thread that is at work, which may be without the lock. */
+    bool at_work;
+    bool run_hung_up;
+    struct wire_connection connection;
+    struct survey survey;
+    struct inbox inbox;
+} watch;
+
+static bool is_needed(void)
+{
+    return watch.listeners || watch.joining > 0;
+}
+
+static bool wants(const struct listener *listener, const struct news *news)
+{
+    if (news->kind == HELPER_LOST)
+        return listener->once;
+    return listener->kind == news->kind &&
+           (listener->address_size == 0 ||
+            listener->address_size == item_address_size(news->kind, news->item));
+}
+
+static void tell(const struct news *news)
+{
+    os_lock_acquire(&watch.lock);
+    for (struct listener **link = &watch.listeners; *link;) {
+        struct listener *listener = *link;
+        const bool is_wanted = wants(listener, news);
+
+        if (is_wanted && listener->once)
+            *link = listener->next;
+        else
+            link = &listener->next;
+        if (is_wanted)
+            listener->hear(listener, news);
+    }
+    os_lock_release(&watch.lock);
+}
+
+/* If the run has gone, the reader finds that out. */
+static void ask_run(void)
+{
+    struct helper_question question = {.verb = HELPER_LISTEN};
+
+    if (!watch.connected || watch.asked > watch.met || watch.wished == watch.met)
+        return;
+    question.topics = watch.topics;
+    watch.asked = watch.wished;
+    run_send(&watch.connection, &question);
+}
+
+static void disconnect(void)
+{
+    run_disconnect(&watch.connection);
+    watch.connected = false;
+    watch.asked = watch.met;
+    watch.survey_at = 0;
+}
+
+static void take_answer(enum helper_status status)
+{
+    /* What has changed between the last survey and the run's first report. */
+    if (watch.survey.topics != 0)
+        survey_update(&watch.survey, watch.survey.topics, tell);
+    survey_clear(&watch.survey);
+    os_lock_acquire(&watch.lock);
+    watch.met = watch.asked;
+    watch.status = status;
+    ask_run();
+    os_lock_release(&watch.lock);
+}
+
+/* False if the connection is of no more use. */
+static bool read_run(void)
+{
+    struct news news;
+    enum inbox_state state;
+
+    if (!inbox_fill(&watch.inbox, &watch.connection.down))
+        return false;
+    while ((state = inbox_take(&watch.inbox, &news)) == INBOX_TAKEN) {
+        if (news.kind == HELPER_LOST)
+            debug_log(LOG_CLASS_ERR, "iphlpapi", "%u changes came too fast to be reported",
+                      news.count);
+        if (news.kind == HELPER_END)
+            take_answer(news.count);
+        else if (news.kind == HELPER_LOST || news.change != HELPER_NO_CHANGE)
+            tell(&news);
+    }
+    return state == INBOX_EMPTY;
+}
+
+static void work_connected(void)
+{
+    os_lock_release(&watch.lock);
+
+    const bool goes_on = read_run();
+
+    os_lock_acquire(&watch.lock);
+    watch.run_hung_up = !goes_on;
+    if (!goes_on)
+        disconnect();
+}
+
+/* A run that has just hung up is not tried again before a survey, or we might never get on. */
+static void work_alone(void)
+{
+    const uint64_t wished = watch.wished;
+    const uint32_t topics = watch.topics;
+
+    os_lock_release(&watch.lock);
+    if (!watch.run_hung_up && run_connect(&watch.connection)) {
+        inbox_clear(&watch.inbox);
+        os_lock_acquire(&watch.lock);
+        watch.connected = true;
+        watch.wished++;
+        ask_run();
+        return;
+    }
+
+    const uint64_t start = os_monotonic_ms();
+    const enum helper_status status = survey_update(&watch.survey, topics, tell);
+    const uint64_t end = os_monotonic_ms();
+
+    os_lock_acquire(&watch.lock);
+    watch.run_hung_up = false;
+    watch.survey_at = end + max(SURVEY_PAUSE_MS, (end - start) * SURVEY_SHARE);
+    watch.met = wished;
+    watch.status = status;
+}
+
+/* Does one piece of work, or waits for the thread that is doing one. */
+static void work(void)
+{
+    if (watch.at_work) {
+        os_condition_wait(&watch.changed, &watch.lock, OS_FOREVER);
+        return;
+    }
+    watch.at_work = true;
+    if (watch.connected)
+        work_connected();
+    else
+        work_alone();
+    watch.at_work = false;
+    os_condition_wake_all(&watch.changed);
+}
+
+static void shut_down(void)
+{
+    if (watch.connected)
+        disconnect();
+    survey_clear(&watch.survey);
+    watch.topics = 0;
+    watch.run_hung_up = false;
+}
+
+static void keep_watch(struct os_thread_task *task)
+{
+    (void)task;
+    os_lock_acquire(&watch.lock);
+    while (is_needed()) {
+        const uint64_t now = os_monotonic_ms();
+
+        if (!watch.connected && now < watch.survey_at)
+            os_condition_wait(&watch.changed, &watch.lock, (uint32_t)(watch.survey_at - now));
+        else
+            work();
+    }
+    shut_down();
+    watch.has_thread = false;
+    os_lock_release(&watch.lock);
+}
+
+/* Only the run's answer can end the thread's wait in a read. */
+static void end_if_unneeded(void)
+{
+    if (is_needed())
+        return;
+    if (!watch.has_thread) {
+        shut_down();
+        return;
+    }
+    watch.wished++;
+    ask_run();
+    os_condition_wake_all(&watch.changed);
+}
+
+static bool start_thread(void)
+{
+    static struct os_thread_task task = {keep_watch};
+
+    if (watch.has_thread)
+        return true;
+    watch.has_thread = true;
+    os_lock_release(&watch.lock);
+
+    const bool started = os_thread_start(&task);
+
+    os_lock_acquire(&watch.lock);
+    watch.has_thread = started;
+    return started;
+}
+
+static enum helper_topic topic_of(enum helper_kind kind)
+{
+    if (kind == HELPER_ROUTE)
+        return HELPER_ROUTES;
+    return kind == HELPER_INTERFACE ? HELPER_INTERFACES : HELPER_ADDRESSES;
+}
+
+DWORD watch_add(struct listener *listener)
+{
+    if (os_process_is_exiting())
+        return ERROR_CANCELLED;
+    wine_open();
+    os_lock_acquire(&watch.lock);
+    watch.joining++;
+    watch.topics |= topic_of(listener->kind);
+
+    const uint64_t wish = ++watch.wished;
+
+    ask_run();
+    while (watch.met < wish)
+        work();
+
+    DWORD error = error_of(watch.status);
+
+    if (error == NO_ERROR && !start_thread())
+        error = ERROR_NOT_ENOUGH_MEMORY;
+    if (error == NO_ERROR) {
+        listener->next = watch.listeners;
+        watch.listeners = listener;
+    }
+    watch.joining--;
+    end_if_unneeded();
+    os_lock_release(&watch.lock);
+    return error;
+}
+
+bool watch_remove(struct listener *listener)
+{
+    struct listener **link = &watch.listeners;
+
+    os_lock_acquire(&watch.lock);
+    while (*link && *link != listener)
+        link = &(*link)->next;
+
+    const bool found = *link != NULL;
+
+    if (found)
+        *link = listener->next;
+    end_if_unneeded();
+    os_lock_release(&watch.lock);
+    return found;
+}

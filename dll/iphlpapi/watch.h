@@ -1,0 +1,25 @@
+/*
+ * Tells listeners of changes: those that the run reports on a second connection, or without a run
+ * those that a survey finds. Its thread and its connection exist only while somebody listens.
+ */
+#ifndef IPHLPAPI_WATCH_H
+#define IPHLPAPI_WATCH_H
+
+#include "api.h"
+#include "inbox.h"
+
+struct listener {
+    struct listener *next;
+    enum helper_kind kind;
+    uint8_t address_size; /* 0 for both families */
+    bool once;            /* it is removed before it hears; and it hears of HELPER_LOST too */
+    /* Called under the watch's lock, so it must not wait, or run a client's code. */
+    void (*hear)(struct listener *listener, const struct news *news);
+};
+
+/* It hears of no change that was made before the call, and of each that is made after it. */
+DWORD watch_add(struct listener *listener);
+/* False if it had gone already. */
+bool watch_remove(struct listener *listener);
+
+#endif

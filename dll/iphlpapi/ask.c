@@ -79,8 +79,8 @@ static struct debug_word subject_of(const struct helper_question *question)
 static const char *why_no_change(enum run_outcome outcome)
 {
     return outcome == RUN_NONE
-               ? "denied, because no rtm-run is running in this prefix: start the program with it"
-               : "denied, because rtm-run closed the connection: it may be older than this DLL";
+               ? "no rtm-run is running in this prefix: ERROR_ACCESS_DENIED"
+               : "rtm-run hung up, and may be older than this DLL: ERROR_ACCESS_DENIED";
 }
 
 static DWORD put(const char *call, const struct helper_question *question, struct rows *rows,
@@ -102,7 +102,8 @@ static DWORD put(const char *call, const struct helper_question *question, struc
     enum log_class class = meaning.error == NO_ERROR ? LOG_CLASS_TRACE : LOG_CLASS_WARN;
 
     if (outcome == RUN_SILENT) {
-        meaning = (struct meaning){ERROR_TIMEOUT, "rtm-run does not answer: it may be stopped"};
+        meaning = (struct meaning){ERROR_TIMEOUT,
+                                   "rtm-run does not answer, and may be stopped: ERROR_TIMEOUT"};
         class = LOG_CLASS_ERR;
     } else if (is_alone && status == HELPER_NOT_ALLOWED) {
         meaning.words = why_no_change(outcome);
@@ -159,6 +160,6 @@ DWORD ask_for_table(const char *call, enum helper_verb verb, ADDRESS_FAMILY fami
 
 DWORD refuse(const char *call, const char *reason)
 {
-    debug_log(LOG_CLASS_WARN, call, "ERROR_INVALID_PARAMETER: %s", reason);
+    debug_log(LOG_CLASS_WARN, call, "%s: ERROR_INVALID_PARAMETER", reason);
     return ERROR_INVALID_PARAMETER;
 }

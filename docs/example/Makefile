@@ -8,5 +8,7 @@ CC     = $(HOST)-gcc
 SUFFIX = .exe
 endif
 
-follow$(SUFFIX): follow.c
+all: first$(SUFFIX) follow$(SUFFIX)
+
+%$(SUFFIX): %.c
 	$(CC) $(CFLAGS) -o $@ $< $(shell pkg-config --cflags --libs rtm)

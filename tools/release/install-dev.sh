@@ -5,21 +5,7 @@
 # Headers and libraries lie in folders named rtm, so that even with PREFIX=/usr they neither
 # replace MinGW's own nor reach a program that did not ask for them.
 source "$(dirname -- "$0")/../scripts/common.sh"
-
-# Usage: describe ROOT LIBRARIES
-describe() {
-    cat <<END
-prefix=${1// /\\ }
-includedir=\${prefix}/include/rtm
-libdir=\${prefix}/lib/rtm
-
-Name: rtm
-Description: Routing Table Manager (rtm.dll for Wine)
-Version: $(project_version)
-Cflags: -I\${includedir}
-Libs: -L\${libdir} $2
-END
-}
+source "$ROOT/tools/release/kit.sh"
 
 # Usage: put FOLDER FILE...
 put() {
@@ -31,7 +17,14 @@ put() {
     for file in "${@:2}"; do
         rm -f -- "$destdir$1/${file##*/}"
     done
-    [[ $1 != */rtm ]] || rmdir --ignore-fail-on-non-empty -- "$destdir$1" 2>/dev/null || true
+    [[ $1 != */rtm?(/shared) ]] || rmdir --ignore-fail-on-non-empty -- "$destdir$1" 2>/dev/null || true
+}
+
+# Usage: put_cmake_package ROOT WAY_TO_PREFIX
+put_cmake_package() {
+    # shellcheck disable=SC2016 # CMake expands it
+    write_cmake_package "$SCRATCH/cmake" "../../..$2" {,'${arch}-w64-mingw32/'}{include,lib}/rtm
+    put "$1/lib/cmake/rtm" "$SCRATCH"/cmake/*
 }
 
 action=$1
@@ -41,16 +34,23 @@ destdir=$(expand_tilde "$3")
 prefix=${prefix%/}
 make_scratch
 
-describe "$prefix" '-lrtm -pthread' >"$SCRATCH/rtm.pc"
+describe rtm "$prefix" include/rtm lib/rtm '-lrtm -pthread' >"$SCRATCH/rtm.pc"
+describe rtm-shared "$prefix" include/rtm lib/rtm/shared -lrtm >"$SCRATCH/rtm-shared.pc"
+link=$destdir$prefix/lib/rtm/shared/librtm.so
+rm -f -- "$link"
+put "$prefix/lib/rtm/shared" "$BUILD/native/shared/$SONAME"
+[[ $action == uninstall-dev ]] || ln -s "$SONAME" "$link"
 put "$prefix/include/rtm" "$ROOT"/include/*.h
 put "$prefix/lib/rtm" "$BUILD/native/librtm.a"
-put "$prefix/lib/pkgconfig" "$SCRATCH/rtm.pc"
+put "$prefix/lib/pkgconfig" "$SCRATCH"/rtm{,-shared}.pc
+put_cmake_package "$prefix" ''
 
 for arch in x86_64 i686; do
     root=$prefix/$arch-w64-mingw32
-    describe "$root" -lrtm >"$SCRATCH/rtm.pc"
+    describe rtm "$root" include/rtm lib/rtm -lrtm >"$SCRATCH/rtm.pc"
     put "$root/include/rtm" "$ROOT"/include/*.h "$ROOT"/dll/rtutils/include/*.h
-    put "$root/lib/rtm" "$BUILD/$arch"/{librtm.a,librtutils.a,libmprapi.a,rtm.dll}
+    put "$root/lib/rtm" "$BUILD/$arch"/{librtm.a,librtutils.a,libmprapi.a,rtm.{dll,lib,def}}
     put "$root/lib/pkgconfig" "$SCRATCH/rtm.pc"
+    put_cmake_package "$root" /..
 done
 [[ $action == uninstall-dev ]] || echo "Installed under $destdir$prefix"

@@ -18,6 +18,8 @@ $(addprefix $(BUILD)/$(1)/,$(ROUTER_FILES) $(IP_HELPER_FILES)): $(BUILD)/$(1)/%:
 endef
 $(foreach arch,$(ARCHS),$(eval $(call version_rules,$(arch))))
 
+include tools/release/kit.mk
+
 .PHONY: install uninstall install-dev uninstall-dev dist
 
 install: $(DLLS) $(foreach set,ROUTER IP_HELPER,$(if $(filter 1,$($(set))),$(call on_both,$($(set)_FILES))))
@@ -32,4 +34,4 @@ install-dev uninstall-dev:
 	$(Q)tools/release/install-dev.sh $@ $(call setting,PREFIX) $(call setting,DESTDIR)
 
 dist: all
-	$(Q)tools/release/dist.sh $(PRODUCTS:$(BUILD)/%=%)
+	$(Q)tools/release/dist.sh $(patsubst $(BUILD)/%,%,$(PRODUCTS) $(MSVC_FILES))

@@ -363,7 +363,7 @@ bool line_editor_open(struct line_editor *editor, HANDLE keyboard, struct proble
     *editor = (struct line_editor){.source = {read_line}, .keyboard = keyboard};
     if (!interrupt_catch(problem))
         return false;
-    /* What is typed must show even if both outputs are redirected. */
+    /* What is typed must show even if standard error is redirected. */
     editor->screen = CreateFileW(L"CONOUT$", GENERIC_READ | GENERIC_WRITE,
                                  FILE_SHARE_READ | FILE_SHARE_WRITE, NULL, OPEN_EXISTING, 0, NULL);
     return editor->screen != INVALID_HANDLE_VALUE ||

@@ -1,3 +1,3 @@
 ALL_SUITES  += make
 SOAK_SUITES += make
-NEEDS_make   = $(PRODUCTS) $(BUILD)/i686/service.exe
+NEEDS_make   = $(PRODUCTS) $(MSVC_FILES) $(BUILD)/i686/service.exe

@@ -49,6 +49,8 @@ source "$SUITE/sets.sh"
 source "$SUITE/dist.sh"
 # shellcheck source=developing.sh
 source "$SUITE/developing.sh"
+# shellcheck source=kit.sh
+source "$SUITE/kit.sh"
 # shellcheck source=running.sh
 source "$SUITE/running.sh"
 

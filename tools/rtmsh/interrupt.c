@@ -27,6 +27,7 @@ static BOOL WINAPI on_control(DWORD event)
         return WriteConsoleInputW(keyboard, &key, 1, &written);
     /* The commands that were typed ahead may rely on the one that is stopped. */
     FlushConsoleInputBuffer(keyboard);
+    /* cppcheck-suppress unreachableCode ; its table of Windows has that call down as noreturn */
     interrupted = true;
     return SetEvent(wakeup);
 }

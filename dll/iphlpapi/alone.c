@@ -60,20 +60,24 @@ static bool find_local(const struct machine *machine, const struct helper_prefix
 static bool find_longest(const struct rows *routes, const struct helper_prefix *destination,
                          uint32_t index, struct helper_route *best)
 {
-    bool found = false;
+    /* That is how programs ask for the default route, which then beats any other. */
+    const bool is_unspecified = is_zero(destination->address, destination->address_size);
+    uint32_t best_merit = 0;
 
     for (uint32_t i = 0; i < routes->count; i++) {
         const struct helper_route *route = rows_at(routes, i);
+        const uint32_t merit =
+            is_unspecified && route->prefix.length == 0 ? UINT32_MAX : route->prefix.length + 1U;
 
         if ((index != 0 && route->path.interface_index != index) ||
             !prefix_covers(&route->prefix, destination))
             continue;
-        if (!found || route->prefix.length > best->prefix.length ||
-            (route->prefix.length == best->prefix.length && route->metric < best->metric))
+        if (merit > best_merit || (merit == best_merit && route->metric < best->metric)) {
             *best = *route;
-        found = true;
+            best_merit = merit;
+        }
     }
-    return found;
+    return best_merit > 0;
 }
 
 /*

@@ -16,6 +16,8 @@ quick_gcc() {
 source "$SUITE/header.sh"
 # shellcheck source=binaries.sh
 source "$SUITE/binaries.sh"
+# shellcheck source=ip_helper.sh
+source "$SUITE/ip_helper.sh"
 # shellcheck source=lifetime.sh
 source "$SUITE/lifetime.sh"
 

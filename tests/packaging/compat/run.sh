@@ -79,4 +79,19 @@ test_every_export_of_mprapi_is_recorded_and_in_the_manual() {
     awk -F'[|` ]+' '$2 ~ /^Mpr/ && $3 ~ /^[0-9]+$/ { print $2, $3 }' "$ROOT/docs/mprapi.md" | LC_ALL=C sort | diff - found
 }
 
+# It has no import library. The forwarded exports are Wine's, and the abi suite holds their names.
+test_iphlpapis_own_exports_are_as_recorded_and_in_the_manual() {
+    local arch
+    released iphlpapi | sed 's/@[0-9]*//' | LC_ALL=C sort >wanted
+    awk '$2 ~ /^@/ { print $1, substr($2, 2) }' "$ROOT/def/iphlpapi.def" | LC_ALL=C sort | diff wanted -
+    awk -F'[|` ]+' '$3 ~ /^[0-9]+$/ { print $2, $3 }' "$ROOT/docs/iphlpapi.md" | LC_ALL=C sort | diff wanted -
+    for arch in x86_64 i686; do
+        dll_exports $arch iphlpapi >found
+        must_all_be_in wanted found
+    done
+    released iphlpapi | cut -d' ' -f1 >wanted
+    i686-w64-mingw32-nm "$BUILD/i686/iphlpapi.dll" | sed -n 's/.* T _//p' >found
+    must_all_be_in wanted found
+}
+
 run_tests "$@"

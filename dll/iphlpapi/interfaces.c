@@ -9,8 +9,6 @@ static DWORD find(const char *call, const MIB_IPINTERFACE_ROW *row, union item *
 {
     struct helper_question question = {.verb = HELPER_GET_INTERFACE};
 
-    if (!row)
-        return refuse(call, "the row is NULL");
     if (row->InterfaceLuid.Value == 0 && row->InterfaceIndex == 0)
         return refuse(call, "InterfaceLuid and InterfaceIndex are both 0");
     question.interface.address_size = address_size_of(row->Family);
@@ -31,6 +29,10 @@ VOID WINAPI InitializeIpInterfaceEntry(MIB_IPINTERFACE_ROW *row)
 DWORD WINAPI GetIpInterfaceEntry(MIB_IPINTERFACE_ROW *row)
 {
     union item found;
+
+    if (!row)
+        return widened(refuse(__func__, "the row is NULL"));
+
     const DWORD error = find(__func__, row, &found);
 
     if (error == NO_ERROR)
@@ -42,7 +44,9 @@ DWORD WINAPI SetIpInterfaceEntry(MIB_IPINTERFACE_ROW *row)
 {
     union item found;
 
-    if (row && row->Family == AF_INET && row->SitePrefixLength != 0)
+    if (!row)
+        return refuse(__func__, "the row is NULL");
+    if (row->Family == AF_INET && row->SitePrefixLength != 0)
         return refuse(__func__, "SitePrefixLength is not 0, as it must be for IPv4");
 
     DWORD error = find(__func__, row, &found);

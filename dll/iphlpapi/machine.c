@@ -58,7 +58,7 @@ static int name_order(const void *first, const void *second)
 
 static struct link *link_named(const struct machine *machine, const char name[LINK_NAME_BYTES])
 {
-    struct link key;
+    struct link key = {0};
 
     memcpy(key.name, name, sizeof key.name);
     return bsearch(&key, machine->links, machine->link_count, sizeof key, name_order);
@@ -212,7 +212,11 @@ static bool is_wanted(const struct machine *machine, uint8_t wanted_size, uint8_
 void machine_interfaces(const struct machine *machine, uint8_t address_size,
                         struct rows *interfaces)
 {
-    for (uint8_t size = IPV4_BYTES; size <= IPV6_BYTES; size += IPV6_BYTES - IPV4_BYTES) {
+    static const uint8_t sizes[] = {IPV4_BYTES, IPV6_BYTES};
+
+    for (size_t family = 0; family < sizeof sizes; family++) {
+        const uint8_t size = sizes[family];
+
         for (uint32_t i = 0; i < machine->link_count && is_wanted(machine, address_size, size); i++)
             rows_add(interfaces,
                      &(union item){.interface = machine_interface(&machine->links[i], size)});

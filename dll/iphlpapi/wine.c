@@ -23,12 +23,13 @@ static struct known *_Atomic buckets[BUCKETS];
 
 static struct wine load(void)
 {
+    static const WCHAR anchor[1]; /* any address inside the DLL names it */
     HMODULE own;
     /* By its bare name, or it would take our place for GetModuleHandle. */
     HMODULE module = LoadLibraryW(L"iphlpapi_wine.dll");
 
     GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN,
-                       (const WCHAR *)buckets, &own);
+                       anchor, &own);
     if (!module) {
         debug_log(LOG_CLASS_ERR, "iphlpapi",
                   "cannot load iphlpapi_wine.dll, the link to Wine's own DLL: "
@@ -56,7 +57,7 @@ const struct wine *wine_open(void)
         const struct wine found = load();
 
         os_lock_acquire(&lock);
-        if (!loaded)
+        if (!atomic_load(&loaded))
             wine = found;
         loaded = true;
         os_lock_release(&lock);

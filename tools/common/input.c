@@ -1,4 +1,4 @@
-/* Reading files and pipes through Win32, and naming the cause when that fails. */
+/* Reading files and the console through Win32, and naming the cause when that fails. */
 #include "input.h"
 
 #include "output.h"
@@ -19,6 +19,29 @@ static bool fail_with_system_error(DWORD error, struct problem *problem)
     }
 }
 
+/* A console's bytes are in a code page that may lack the characters typed, so read it as UTF-16. */
+static bool read_console(HANDLE console, uint8_t *buffer, size_t capacity, size_t *size)
+{
+    enum {
+        CTRL_D = 0x04,
+        CTRL_Z = 0x1A
+    };
+    CONSOLE_READCONSOLE_CONTROL control = {.nLength = sizeof control,
+                                           .dwCtrlWakeupMask = 1U << CTRL_D};
+    wchar_t typed[MAX_LINE];
+    DWORD count = 0;
+
+    if (!ReadConsoleW(console, typed, COUNT_OF(typed), &count, &control))
+        return false;
+    /* The end of input, as Windows and Unix type it. */
+    if (count == 0 || typed[0] == CTRL_Z || typed[0] == CTRL_D)
+        return true;
+    if (typed[count - 1] == CTRL_D)
+        count--;
+    *size = utf16_to_utf8(typed, count, (char *)buffer, capacity);
+    return true;
+}
+
 static bool read_file(HANDLE file, uint8_t *buffer, size_t capacity, size_t *size)
 {
     DWORD count = 0;
@@ -36,7 +59,8 @@ static bool read_bytes(struct byte_source *source, uint8_t *buffer, size_t capac
     /* Whoever writes the next command may be waiting for the last one's results. */
     output_flush();
     *size = 0;
-    if (read_file(input->handle, buffer, capacity, size))
+    if (input->is_console ? read_console(input->handle, buffer, capacity, size)
+                          : read_file(input->handle, buffer, capacity, size))
         return true;
     return fail_with_system_error(GetLastError(), problem);
 }

@@ -1,5 +1,5 @@
 /*
- * Opens a file or a pipe as a source of bytes for a line reader. Before each read it
+ * Opens a file, a pipe or the console as a source of bytes for a line reader. Before each read it
  * flushes the results so far, because whoever writes the input may be waiting for them.
  */
 #ifndef COMMON_INPUT_H
@@ -12,7 +12,7 @@
 struct input {
     struct byte_source source;
     HANDLE handle;
-    bool is_console; /* then `source` gives bytes in its code page, and not UTF-8 */
+    bool is_console;
 };
 
 void input_open_standard(struct input *input);

@@ -119,6 +119,11 @@ void message_at(const char *file, uint32_t line, const char *text)
     message("%s:%" PRIu32 ": %s", file, line, text);
 }
 
+void prompt(const char *text)
+{
+    write_error_stream(text, strlen(text));
+}
+
 void status_line(const char *format, ...)
 {
     char text[STATUS_SIZE];

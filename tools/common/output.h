@@ -17,6 +17,7 @@ bool output_failed(void);
 /* Writes a line to standard error. */
 void message(const char *format, ...) PRINTF_LIKE(1, 2);
 void message_at(const char *file, uint32_t line, const char *text);
+void prompt(const char *text);
 
 /* Shows a short line until anything else is written, if standard error is a console. */
 void status_line(const char *format, ...) PRINTF_LIKE(1, 2);

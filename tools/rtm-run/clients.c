@@ -10,7 +10,6 @@
 #include "question.h"
 
 enum {
-    MAX_CLIENTS = 1024,
     /* A question waits so long for a scan, and then gets what is known. */
     SCAN_PATIENCE_MS = 2000,
     /* It waits so long for the first scan, and then fails. */
@@ -20,7 +19,6 @@ enum {
 struct client {
     struct pollee up_pollee;
     struct pollee down_pollee;
-    LIST_ENTRY(client) link;
     struct clients *all;
     int up;
     int down;
@@ -88,8 +86,7 @@ static bool admit(struct helper_port *port, int up, int down)
                               .up = up,
                               .down = down,
                               .asked_at = NEVER};
-    LIST_INSERT_HEAD(&clients->all, client, link);
-    clients->count++;
+    clients->all[clients->count++] = client;
     poller_set(clients->poller, EPOLL_CTL_ADD, up, EPOLLIN, &client->up_pollee);
     poller_set(clients->poller, EPOLL_CTL_ADD, down, EPOLLONESHOT, &client->down_pollee);
     return true;
@@ -105,13 +102,14 @@ void clients_open(struct clients *clients, struct helper *helper, struct connect
     connections->helper_port = &clients->port;
 }
 
-static void dismiss(struct clients *clients, struct client *client)
+static void dismiss(struct clients *clients, uint32_t place)
 {
+    struct client *client = clients->all[place];
+
     helper_dismiss(clients->helper, &client->asker);
     poller_close(clients->poller, client->up);
     poller_close(clients->poller, client->down);
-    LIST_REMOVE(client, link);
-    clients->count--;
+    clients->all[place] = clients->all[--clients->count];
     free(client);
 }
 
@@ -177,28 +175,24 @@ static bool send_some(const struct clients *clients, struct client *client)
 
 bool clients_answer(struct clients *clients)
 {
-    struct client *client;
     bool has_more = false;
 
     clients->deadline = NEVER;
-    for (struct client *each = LIST_FIRST(&clients->all), *next; each; each = next) {
-        next = LIST_NEXT(each, link);
-        if (each->has_left)
-            dismiss(clients, each);
+    for (uint32_t i = clients->count; i-- > 0;) {
+        if (clients->all[i]->has_left)
+            dismiss(clients, i);
     }
-    LIST_FOREACH (client, &clients->all, link) {
-        if (client->asked_at != NEVER)
-            answer_if_ready(clients, client);
+    for (uint32_t i = 0; i < clients->count; i++) {
+        if (clients->all[i]->asked_at != NEVER)
+            answer_if_ready(clients, clients->all[i]);
     }
-    LIST_FOREACH (client, &clients->all, link)
-        has_more |= send_some(clients, client);
+    for (uint32_t i = 0; i < clients->count; i++)
+        has_more |= send_some(clients, clients->all[i]);
     return has_more;
 }
 
 void clients_close(struct clients *clients)
 {
-    for (struct client *each = LIST_FIRST(&clients->all), *next; each; each = next) {
-        next = LIST_NEXT(each, link);
-        dismiss(clients, each);
-    }
+    while (clients->count > 0)
+        dismiss(clients, clients->count - 1);
 }

@@ -10,12 +10,16 @@
 #include "connection.h"
 #include "helper.h"
 
+enum {
+    MAX_CLIENTS = 1024
+};
+
 struct clients {
     struct helper_port port;
     struct helper *helper;
     struct connections *connections;
     int poller;
-    LIST_HEAD(client_list, client) all;
+    struct client *all[MAX_CLIENTS];
     uint32_t count;
     uint64_t deadline; /* when a question that waits for the kernel has waited long enough */
 };

@@ -218,8 +218,10 @@ bool foreign_note_link(struct foreign *foreign, enum family family,
     const bool are_gone = family == FAMILY_IPV4 ? change->lost[family] : change->went_down;
 
     if (are_gone) {
-        end_source(foreign, find_source(routes, change->index, false));
+        struct foreign_source *imported = find_source(routes, change->index, false);
+
         end_source(foreign, find_source(routes, change->index, true));
+        end_source(foreign, imported);
     }
     if (change->lost[family] && !are_gone)
         return false;

@@ -237,16 +237,21 @@ static void put_links_back(const struct settings *settings, enum setting setting
     }
 }
 
+static bool is_altered(const struct alteration *alteration)
+{
+    return alteration && alteration->wanted != alteration->original;
+}
+
 /* What is as it was found is the administrator's again. */
-static void forget_unaltered(struct settings *settings)
+static void forget_unaltered(struct settings *settings, enum setting setting)
 {
     const struct kernel *kernel = settings->kernel;
 
+    if (is_altered(find(settings, master_of(setting))))
+        return;
     for (struct alteration *each = LIST_FIRST(&settings->alterations), *next; each; each = next) {
-        const struct alteration *master = find(settings, master_of(each->key.setting));
-
         next = LIST_NEXT(each, link);
-        if (each->wanted != each->original || (master && master->wanted != master->original))
+        if (is_altered(each) || master_of(each->key.setting).setting != setting)
             continue;
         change_marker(kernel->socket, kernel->tenure.placement.protocol, REQUEST_DELETE, each);
         LIST_REMOVE(each, link);
@@ -275,7 +280,7 @@ enum helper_status settings_change(struct settings *settings, struct setting_key
                      : refuse(settings, key, value, last_error());
     if (moves_links && value == 0)
         put_links_back(settings, key.setting);
-    forget_unaltered(settings);
+    forget_unaltered(settings, key.setting);
     return status;
 }
 
@@ -289,7 +294,7 @@ void settings_undo(struct settings *settings, struct setting_key key)
         settings_change(settings, key, known->original);
     } else { /* somebody else has put it back */
         known->wanted = known->original;
-        forget_unaltered(settings);
+        forget_unaltered(settings, key.setting);
     }
 }
 

@@ -13,7 +13,9 @@ struct mirror_path view_path(const struct link *link, const struct mirror_path *
 
     const struct prefix gateway = gateway_of(path);
 
-    return link_owns(link, &gateway) ? (struct mirror_path){.interface_index = link->index} : *path;
+    if (link_owns(link, &gateway))
+        return (struct mirror_path){.interface_index = link->index};
+    return *path;
 }
 
 static void describe_link(const struct link *link, struct helper_route *route)

@@ -8,7 +8,8 @@
 
 #include "ask.h"
 #include "convert.h"
-#include "os/os.h"
+#include "os/fifo.h"
+#include "proc_text.h"
 #include "wine.h"
 
 enum {
@@ -112,11 +113,16 @@ static DWORD correct_addresses(const char *call, IP_ADAPTER_ADDRESSES *adapter,
     const struct helper_question question = {.verb = HELPER_LIST_INTERFACES};
     struct rows interfaces = rows_of(HELPER_INTERFACE);
     const DWORD error = ask_only_run(call, &question, &interfaces);
+    const bool has_ipv6 = os_path_exists(PROC_IPV6_ADDRESSES);
 
     rows_sort(&interfaces, interface_order);
     for (; adapter; adapter = adapter->Next) {
         const uint32_t index = adapter->IfIndex ? adapter->IfIndex : adapter->Ipv6IfIndex;
 
+        /* Wine 8 leaves it 0, and programs name an IPv6 route's interface by it. */
+        adapter->Ipv6IfIndex = has_ipv6 ? index : 0;
+        adapter->Ipv4Enabled = TRUE;
+        adapter->Ipv6Enabled = has_ipv6;
         adapter->Ipv4Metric = metric_of(&interfaces, index, IPV4_BYTES);
         adapter->Ipv6Metric = metric_of(&interfaces, index, IPV6_BYTES);
         entry = link_gateways(adapter, index, gateways, entry);

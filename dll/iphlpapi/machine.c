@@ -144,7 +144,7 @@ static void read_ipv6_addresses(struct machine *machine)
     struct text text;
     union item item;
 
-    machine->has_ipv6 = text_open(&text, "/proc/net/if_inet6");
+    machine->has_ipv6 = text_open(&text, PROC_IPV6_ADDRESSES);
     if (!machine->has_ipv6)
         return;
     for (const char *line; (line = text_line(&text)) != NULL;) {

@@ -110,7 +110,13 @@ static DWORD read_table(const char *call, struct rows *rows)
         .kind = HELPER_ROUTE,
         .format = {offsetof(MIB_IPFORWARDTABLE, table), sizeof(MIB_IPFORWARDROW), route_to_old_row},
     };
-    return ask_for_table(call, HELPER_LIST_ROUTES, AF_INET, rows);
+
+    const DWORD error = ask_for_table(call, HELPER_LIST_ROUTES, AF_INET, rows);
+
+    if (error != NO_ERROR || rows->count > 0)
+        return error;
+    rows_free(rows);
+    return ERROR_NO_DATA;
 }
 
 static void copy_table(struct rows *rows, bool sorted, MIB_IPFORWARDTABLE *table)

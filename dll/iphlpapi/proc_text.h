@@ -5,6 +5,9 @@
 
 #include "item.h"
 
+/* It is there only if the kernel has IPv6. */
+#define PROC_IPV6_ADDRESSES "/proc/net/if_inet6"
+
 enum {
     LINK_NAME_BYTES = 16
 };

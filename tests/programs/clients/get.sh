@@ -60,7 +60,7 @@ build_openvpn() {
         CFLAGS=-w CPPFLAGS="-I$SCRATCH/mbedtls/include" MBEDTLS_LIBS="$SCRATCH/mbedtls/mbedtls.a -lws2_32 -lbcrypt"
     make -C src/compat
     make -C src/openvpn -j"$(nproc)"
-    cp src/openvpn/openvpn.exe "$folder/$1"
+    cp src/openvpn/.libs/openvpn.exe "$folder/$1" # the one outside is only libtool's wrapper
 }
 
 # Usage: step RESULT COMMAND... It runs the command unless there is the file RESULT.

@@ -26,7 +26,7 @@ prepare() {
     printf 'address add %s\n' 'fd00:1::2/64 dev eth0' {192.0.2.1,2001:db8::1}' dev lo' | on gateway ip -batch -
     printf 'address add %s\n' 'fd00:8::2/64 dev eth0' {198.51.100.1,2001:db8:8::1}' dev lo' | on office ip -batch -
     start_wine
-    "$ROOT/tools/release/install.sh" --from "$BUILD" --ip-helper >install.log
+    "$ROOT/tools/release/install.sh" --from "$BUILD" --ip-helper >installed
     all_routes >before
 }
 

@@ -62,6 +62,9 @@ void route_to_row(const union item *item, void *row)
         put_address(&to->NextHop, route->path.gateway, route->path.gateway_size);
     else
         to->NextHop.si_family = to->DestinationPrefix.Prefix.si_family;
+    if (route->path.gateway_size == IPV6_BYTES &&
+        IN6_IS_ADDR_LINKLOCAL(&to->NextHop.Ipv6.sin6_addr))
+        to->NextHop.Ipv6.sin6_scope_id = to->InterfaceIndex;
     to->SitePrefixLength = route->site_prefix_length;
     to->ValidLifetime = route->valid_seconds;
     to->PreferredLifetime = route->preferred_seconds;

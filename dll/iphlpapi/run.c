@@ -25,15 +25,19 @@ static struct {
 
 static const atomic_bool never = false;
 
-/* UINT64_MAX if it does not say. */
+/* UINT64_MAX if it does not say. Wine lists a socket, but cannot open one for its attributes. */
 static uint64_t start_of(const char *windows, const char *name)
 {
     char path[3 * MAX_PATH];
-    WIN32_FILE_ATTRIBUTE_DATA file;
+    WIN32_FIND_DATAA file;
 
     snprintf(path, sizeof path, "%s\\" MIRROR_RUNS "\\%s\\" CONTROL_SOCKET, windows, name);
-    if (!GetFileAttributesExA(path, GetFileExInfoStandard, &file))
+
+    HANDLE listing = FindFirstFileA(path, &file);
+
+    if (listing == INVALID_HANDLE_VALUE)
         return UINT64_MAX;
+    FindClose(listing);
     return (uint64_t)file.ftLastWriteTime.dwHighDateTime << 32 | file.ftLastWriteTime.dwLowDateTime;
 }
 

@@ -60,6 +60,12 @@ enum admin_verb {
      */
     ADMIN_GET_INTERFACE = 5,
     ADMIN_SET_INTERFACE = 6,
+
+    /*
+     * For netsh, which asks by itself. The block has one entry of MIB_IPFORWARDROWs: the best IPv4
+     * route of each destination in the table, once for each next hop.
+     */
+    ADMIN_GET_ROUTES = 7,
 };
 
 /* In a set, the block follows, and is the rest of the message. */

@@ -15,6 +15,7 @@ enum keeper_order {
 
 /* A report is a line of UTF-8 that starts with one of these. Other lines are a wrapper's. */
 #define KEEPER_READY "rtm-keeper ready"
+#define KEEPER_NOTE "rtm-keeper note "
 #define KEEPER_WARNING "rtm-keeper warning "
 #define KEEPER_RUNNING "rtm-keeper running " /* the services that have yet to stop, if any */
 #define KEEPER_STOPPED "rtm-keeper stopped"  /* all of them */

@@ -29,3 +29,20 @@ struct prefix without_host_bits(struct prefix prefix)
         prefix.bytes[i++] = 0;
     return prefix;
 }
+
+bool has_host_bits(const struct prefix *prefix)
+{
+    const struct prefix network = without_host_bits(*prefix);
+
+    return !prefix_equal(prefix, &network);
+}
+
+struct prefix mask_of(const struct prefix *prefix)
+{
+    struct prefix mask = *prefix;
+
+    memset(mask.bytes, UINT8_MAX, sizeof mask.bytes);
+    mask = without_host_bits(mask);
+    mask.length = full_length(mask.family);
+    return mask;
+}

@@ -39,5 +39,9 @@ static inline uint8_t full_length(enum family family)
 bool prefix_equal(const struct prefix *a, const struct prefix *b);
 bool prefix_covers(const struct prefix *network, const struct prefix *address);
 struct prefix without_host_bits(struct prefix prefix);
+bool has_host_bits(const struct prefix *prefix);
+
+/* The address that has a one for each bit of the prefix. */
+struct prefix mask_of(const struct prefix *prefix);
 
 #endif

@@ -1,12 +1,13 @@
 /*
  * rtm-keeper.exe is rtm-run's hand inside a prefix, under --all. Wine ends the services soon after
  * the last ordinary program, and without a word. So the keeper is an ordinary program that lives as
- * long as rtm-run, and stops them properly when it is told to.
+ * long as rtm-run, and stops them properly when it is told to. It also adds the stored routes.
  */
 #include <stdlib.h>
 #include <windows.h>
 
 #include "report.h"
+#include "routes.h"
 #include "start.h"
 #include "stop.h"
 
@@ -50,6 +51,7 @@ int wmain(int count, wchar_t **arguments)
     if (!listener)
         return EXIT_FAILURE;
     CloseHandle(listener);
+    add_stored_routes();
     start_services_if_up_before(wcstoull(arguments[1], NULL, 10));
     report(KEEPER_READY, L"");
     WaitForSingleObject(stop_ordered, INFINITE);

@@ -52,11 +52,12 @@ static const char *after(const char *line, const char *start)
 
 static void take_report(struct keeper *keeper, const char *line)
 {
+    const char *note = after(line, KEEPER_NOTE);
     const char *warning = after(line, KEEPER_WARNING);
     const char *running = after(line, KEEPER_RUNNING);
 
-    if (warning)
-        say("%s", warning);
+    if (note || warning)
+        say("%s", note ? note : warning);
     if (running)
         snprintf(keeper->running, sizeof keeper->running, "%s", running);
     if (strcmp(line, KEEPER_STOPPED) == 0)

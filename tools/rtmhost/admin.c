@@ -3,8 +3,11 @@
 
 #include <string.h>
 
+#include <ipinfoid.h>
+
 #include "../../dll/mprapi/admin.h"
 #include "live_blocks.h"
+#include "mib_rows.h"
 #include "pipe.h"
 #include "router.h"
 
@@ -20,7 +23,7 @@ static DWORD read_request(const struct bytes *message, struct admin_request *req
     memcpy(request, message->at, sizeof *request);
     if (request->version != ADMIN_VERSION)
         return ERROR_REVISION_MISMATCH;
-    if (request->verb < ADMIN_GET_GLOBAL || request->verb > ADMIN_SET_INTERFACE)
+    if (request->verb < ADMIN_GET_GLOBAL || request->verb > ADMIN_GET_ROUTES)
         return ERROR_NOT_SUPPORTED;
     if (request->transport != TRANSPORT_IPV4 && request->transport != TRANSPORT_IPV6)
         return ERROR_UNKNOWN_PROTOCOL_ID;
@@ -28,6 +31,18 @@ static DWORD read_request(const struct bytes *message, struct admin_request *req
                    wcsnlen(request->interface_name, ADMIN_NAME_SIZE) < ADMIN_NAME_SIZE
                ? NO_ERROR
                : ERROR_INVALID_PARAMETER;
+}
+
+static DWORD list_routes(struct bytes *block)
+{
+    struct bytes rows = {0};
+    const bool complete = mib_forward_rows(&rows);
+    struct info_entry entry = {IP_ROUTE_INFO, sizeof(MIB_IPFORWARDROW),
+                               (uint32_t)(rows.count / sizeof(MIB_IPFORWARDROW)), rows.at};
+
+    *block = info_block_build(&(struct info_entries){.at = &entry, .count = 1});
+    LIST_CLEAR(&rows);
+    return complete && block->count <= ADMIN_MAX_BLOCK ? NO_ERROR : ERROR_NOT_ENOUGH_MEMORY;
 }
 
 static DWORD serve(const struct admin_request *request, const struct bytes *given,
@@ -38,6 +53,8 @@ static DWORD serve(const struct admin_request *request, const struct bytes *give
                               request->transport == TRANSPORT_IPV4 ? FAMILY_IPV4 : FAMILY_IPV6};
     struct problem problem;
 
+    if (verb == ADMIN_GET_ROUTES)
+        return list_routes(block);
     if (verb == ADMIN_GET_CLIENT || verb == ADMIN_SET_CLIENT)
         place.kind = PLACE_CLIENT;
     if ((verb == ADMIN_GET_INTERFACE || verb == ADMIN_SET_INTERFACE) &&

@@ -29,6 +29,7 @@ usable_by() {
     dll/iphlpapi) echo dll/os dll/wire dll/rtm/debug/{channel,text}.h ;;
     dll/rip | dll/mprapi | dll/rtutils*) echo "$1/include" ;;
     tools/rtmctl) echo tools/common dll/wire/{message,control}.h tools/rtm-run/printable.h ;;
+    tools/route | tools/netsh | tools/rtm-keeper) echo tools/common tools/ip-common dll/mprapi/{admin,block}.h ;;
     tools/*) echo tools/common dll/wire/{message,control,helper}.h dll/mprapi/{admin,block,guid}.h ;;
     *)
         [[ " ${layers[*]} " == *" $1 "* ]] || die "$1 has no place among the layers in $0"

@@ -1,0 +1,132 @@
+/* Wine still lists a link that was deleted, so GetIpInterfaceTable decides which ones there are. */
+#include "links.h"
+
+#include <stdlib.h>
+#include <wchar.h>
+
+#include "../common/wide.h"
+
+static int compare_links(const void *a, const void *b)
+{
+    const uint32_t first = ((const struct link *)a)->index;
+    const uint32_t second = ((const struct link *)b)->index;
+
+    return (first > second) - (first < second);
+}
+
+static bool describe(const MIB_IF_ROW2 *row, const MIB_IPINTERFACE_TABLE *families,
+                     struct link *link)
+{
+    bool exists = false;
+
+    *link = (struct link){.index = row->InterfaceIndex,
+                          .has_mac = row->PhysicalAddressLength == MAC_BYTES};
+    memcpy(link->mac, row->PhysicalAddress, MAC_BYTES);
+    utf16_to_utf8(row->Alias, wcslen(row->Alias), link->name, sizeof link->name - 1);
+    for (size_t i = 0; i < families->NumEntries; i++) {
+        const MIB_IPINTERFACE_ROW *each = families->Table + i;
+        const enum family family = each->Family == AF_INET6 ? FAMILY_IPV6 : FAMILY_IPV4;
+
+        if (each->InterfaceIndex != link->index)
+            continue;
+        exists = true;
+        link->of[family].metric = each->Metric;
+        link->of[family].mtu = each->NlMtu;
+        link->of[family].connected = each->Connected;
+    }
+    return exists;
+}
+
+DWORD links_read(struct links *links)
+{
+    MIB_IF_TABLE2 *names = NULL;
+    MIB_IPINTERFACE_TABLE *families = NULL;
+    DWORD status = GetIfTable2(&names);
+
+    *links = (struct links){0};
+    if (status == NO_ERROR)
+        status = GetIpInterfaceTable(AF_UNSPEC, &families);
+    if (status == NO_ERROR)
+        status = GetUnicastIpAddressTable(AF_UNSPEC, &links->addresses);
+    if (status == NO_ERROR) {
+        links->at = calloc(names->NumEntries + 1, sizeof *links->at);
+        status = links->at ? NO_ERROR : ERROR_NOT_ENOUGH_MEMORY;
+    }
+    if (status == NO_ERROR) {
+        for (size_t i = 0; i < names->NumEntries; i++)
+            links->count += describe(names->Table + i, families, &links->at[links->count]);
+        qsort(links->at, links->count, sizeof *links->at, compare_links);
+    }
+    FreeMibTable(names);
+    FreeMibTable(families);
+    return status;
+}
+
+void links_free(struct links *links)
+{
+    free(links->at);
+    FreeMibTable(links->addresses);
+    *links = (struct links){0};
+}
+
+const struct link *link_at(const struct links *links, uint32_t index)
+{
+    const struct link key = {.index = index};
+
+    return bsearch(&key, links->at, links->count, sizeof key, compare_links);
+}
+
+const struct link *link_named(const struct links *links, const char *name)
+{
+    const struct link *alike = NULL;
+
+    for (size_t i = 0; i < links->count; i++) {
+        if (strcmp(links->at[i].name, name) == 0)
+            return &links->at[i];
+        if (_stricmp(links->at[i].name, name) == 0)
+            alike = &links->at[i];
+    }
+    return alike;
+}
+
+struct prefix address_towards(const struct links *links, const struct ip_route *route)
+{
+    const struct prefix *target = is_on_link(&route->gateway) ? &route->prefix : &route->gateway;
+    struct prefix first = on_link(route->prefix.family);
+
+    for (size_t i = 0; i < links->addresses->NumEntries; i++) {
+        const MIB_UNICASTIPADDRESS_ROW *row = links->addresses->Table + i;
+        const struct prefix address = address_from_socket(&row->Address);
+        struct prefix subnet = address;
+
+        if (row->InterfaceIndex != route->interface_index || address.family != first.family)
+            continue;
+        subnet.length = row->OnLinkPrefixLength;
+        if (prefix_covers(&subnet, target))
+            return address;
+        if (is_on_link(&first))
+            first = address;
+    }
+    return first;
+}
+
+struct prefix plain_gateway(const struct links *links, uint32_t index, const struct prefix *gateway)
+{
+    for (size_t i = 0; i < links->addresses->NumEntries; i++) {
+        const MIB_UNICASTIPADDRESS_ROW *row = links->addresses->Table + i;
+        const struct prefix address = address_from_socket(&row->Address);
+
+        if (row->InterfaceIndex == index && prefix_equal(&address, gateway))
+            return on_link(gateway->family);
+    }
+    return *gateway;
+}
+
+bool route_has_gateway(const struct links *links, const struct ip_route *route,
+                       const struct prefix *gateway)
+{
+    const struct prefix own = plain_gateway(links, route->interface_index, &route->gateway);
+    const struct prefix other = plain_gateway(links, route->interface_index, gateway);
+
+    return prefix_equal(&own, &other);
+}

@@ -1,0 +1,48 @@
+/* The interfaces, with their names and addresses, as they were at one moment. */
+#ifndef IP_COMMON_LINKS_H
+#define IP_COMMON_LINKS_H
+
+#include "routes.h"
+
+enum {
+    LINK_NAME_SIZE = 64, /* Linux allows 15 bytes */
+    MAC_BYTES = 6,
+};
+
+struct link {
+    uint32_t index;
+    char name[LINK_NAME_SIZE];
+    bool has_mac;
+    uint8_t mac[MAC_BYTES];
+    struct {
+        uint32_t metric;
+        uint32_t mtu;
+        bool connected;
+    } of[FAMILY_COUNT];
+};
+
+struct links {
+    struct link *at; /* by index */
+    size_t count;
+    MIB_UNICASTIPADDRESS_TABLE *addresses;
+};
+
+/* Call links_free afterwards, even if this fails. */
+DWORD links_read(struct links *links);
+void links_free(struct links *links);
+
+/* These give NULL if there is none. A name's case matters only if two differ by nothing else. */
+const struct link *link_at(const struct links *links, uint32_t index);
+const struct link *link_named(const struct links *links, const char *name);
+
+/* The interface's address on the gateway's subnet, or else its first of the family, or zero. */
+struct prefix address_towards(const struct links *links, const struct ip_route *route);
+
+/* On-link if `gateway` is the interface's own address, and otherwise `gateway`. */
+struct prefix plain_gateway(const struct links *links, uint32_t index,
+                            const struct prefix *gateway);
+
+bool route_has_gateway(const struct links *links, const struct ip_route *route,
+                       const struct prefix *gateway);
+
+#endif

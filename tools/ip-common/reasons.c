@@ -1,0 +1,28 @@
+/* Any other error is given by its number, and the system's text. */
+#include "reasons.h"
+
+#include <windows.h>
+
+struct narrow reason_for(uint32_t error)
+{
+    switch (error) {
+    case ERROR_OBJECT_ALREADY_EXISTS:
+        return (struct narrow){"The object already exists."};
+    case ERROR_NOT_FOUND:
+        return (struct narrow){"Element not found."};
+    case ERROR_INVALID_PARAMETER:
+        return (struct narrow){"The parameter is incorrect."};
+    case ERROR_ACCESS_DENIED:
+        return (struct narrow){"Access is denied."};
+    case ELEVATION_REQUIRED:
+        return (struct narrow){"The requested operation requires elevation."};
+    default:
+        return error_text(error);
+    }
+}
+
+uint32_t refuse(uint32_t error, struct problem *hint, const char *why)
+{
+    fail(hint, "%s", why);
+    return error;
+}

@@ -1,0 +1,160 @@
+/* Converts to and from MIB_IPFORWARD_ROW2, around one call each. */
+#include "routes.h"
+
+#include <stdlib.h>
+
+enum {
+    LOOPBACK_INDEX = 1 /* on Linux as on Windows */
+};
+
+struct prefix on_link(enum family family)
+{
+    return (struct prefix){.family = (uint8_t)family, .length = full_length(family)};
+}
+
+bool is_on_link(const struct prefix *gateway)
+{
+    const struct prefix none = on_link(gateway->family);
+
+    return prefix_equal(gateway, &none);
+}
+
+struct prefix address_from_socket(const SOCKADDR_INET *address)
+{
+    struct prefix result = on_link(address->si_family == AF_INET6 ? FAMILY_IPV6 : FAMILY_IPV4);
+
+    if (result.family == FAMILY_IPV6)
+        memcpy(result.bytes, &address->Ipv6.sin6_addr, IPV6_BYTES);
+    else
+        memcpy(result.bytes, &address->Ipv4.sin_addr, IPV4_BYTES);
+    return result;
+}
+
+static SOCKADDR_INET to_socket(const struct prefix *address)
+{
+    SOCKADDR_INET result = {.Ipv6 = {0}};
+
+    result.si_family = address->family == FAMILY_IPV6 ? AF_INET6 : AF_INET;
+    if (address->family == FAMILY_IPV6)
+        memcpy(&result.Ipv6.sin6_addr, address->bytes, IPV6_BYTES);
+    else
+        memcpy(&result.Ipv4.sin_addr, address->bytes, IPV4_BYTES);
+    return result;
+}
+
+struct ip_route ip_route_to(const struct prefix *prefix, uint32_t metric)
+{
+    return (struct ip_route){.prefix = *prefix,
+                             .gateway = on_link(prefix->family),
+                             .metric = metric,
+                             .valid_seconds = LIFETIME_INFINITE,
+                             .preferred_seconds = LIFETIME_INFINITE};
+}
+
+static MIB_IPFORWARD_ROW2 to_row(const struct ip_route *route)
+{
+    MIB_IPFORWARD_ROW2 row;
+
+    InitializeIpForwardEntry(&row);
+    row.DestinationPrefix = (IP_ADDRESS_PREFIX){to_socket(&route->prefix), route->prefix.length};
+    row.NextHop = to_socket(&route->gateway);
+    row.InterfaceIndex = route->interface_index;
+    row.Metric = route->metric;
+    row.ValidLifetime = route->valid_seconds;
+    row.PreferredLifetime = route->preferred_seconds;
+    row.SitePrefixLength = route->site_prefix_length;
+    row.Publish = route->publish;
+    row.Loopback = FALSE;
+    return row;
+}
+
+static struct ip_route from_row(const MIB_IPFORWARD_ROW2 *row)
+{
+    struct ip_route route = {
+        .prefix = address_from_socket(&row->DestinationPrefix.Prefix),
+        .gateway = address_from_socket(&row->NextHop),
+        .interface_index = row->InterfaceIndex,
+        .metric = row->Metric,
+        .valid_seconds = row->ValidLifetime,
+        .preferred_seconds = row->PreferredLifetime,
+        .site_prefix_length = row->SitePrefixLength,
+        .publish = row->Publish,
+        .is_local = row->Protocol == MIB_IPPROTO_LOCAL,
+    };
+
+    route.prefix.length = row->DestinationPrefix.PrefixLength;
+    return route;
+}
+
+DWORD ip_route_create(const struct ip_route *route)
+{
+    MIB_IPFORWARD_ROW2 row = to_row(route);
+
+    row.Protocol = MIB_IPPROTO_NETMGMT;
+    return CreateIpForwardEntry2(&row);
+}
+
+DWORD ip_route_set(const struct ip_route *route)
+{
+    const MIB_IPFORWARD_ROW2 row = to_row(route);
+
+    return SetIpForwardEntry2(&row);
+}
+
+DWORD ip_route_delete(const struct ip_route *key)
+{
+    const MIB_IPFORWARD_ROW2 row = to_row(key);
+
+    return DeleteIpForwardEntry2(&row);
+}
+
+DWORD ip_route_get(const struct ip_route *key, struct ip_route *route)
+{
+    MIB_IPFORWARD_ROW2 row = to_row(key);
+    const DWORD status = GetIpForwardEntry2(&row);
+
+    if (status == NO_ERROR)
+        *route = from_row(&row);
+    return status;
+}
+
+DWORD ip_routes_read(enum family family, const struct prefix *only, struct ip_routes *routes)
+{
+    MIB_IPFORWARD_TABLE2 *table = NULL;
+    const DWORD status = GetIpForwardTable2(family == FAMILY_IPV6 ? AF_INET6 : AF_INET, &table);
+
+    *routes = (struct ip_routes){0};
+    /* An empty table, or a kernel without IPv6. */
+    if (status != NO_ERROR)
+        return status == ERROR_NOT_FOUND || status == ERROR_NOT_SUPPORTED ? NO_ERROR : status;
+    routes->at = malloc((table->NumEntries + 1) * sizeof *routes->at);
+    for (size_t i = 0; routes->at && i < table->NumEntries; i++) {
+        const struct ip_route route = from_row(table->Table + i);
+
+        if (!only || prefix_equal(&route.prefix, only))
+            routes->at[routes->count++] = route;
+    }
+    FreeMibTable(table);
+    return routes->at ? NO_ERROR : ERROR_NOT_ENOUGH_MEMORY;
+}
+
+uint32_t interface_reaching(const struct prefix *gateway)
+{
+    SOCKADDR_INET address = to_socket(gateway);
+    DWORD index = 0;
+
+    if (is_on_link(gateway) || GetBestInterfaceEx((SOCKADDR *)&address, &index) != NO_ERROR)
+        return 0;
+    return index;
+}
+
+/* Set never creates, and nobody has a route to 0.0.0.0 through the broadcast address. */
+bool changes_are_allowed(void)
+{
+    const struct prefix nowhere = on_link(FAMILY_IPV4);
+    struct ip_route probe = ip_route_to(&nowhere, 0);
+
+    probe.interface_index = LOOPBACK_INDEX;
+    memset(probe.gateway.bytes, UINT8_MAX, IPV4_BYTES);
+    return ip_route_set(&probe) != ERROR_ACCESS_DENIED;
+}

@@ -1,0 +1,49 @@
+/* IP Helper's routing table, in the tools' own types. Each DWORD is a Windows error code. */
+#ifndef IP_COMMON_ROUTES_H
+#define IP_COMMON_ROUTES_H
+
+#include "../common/prefix.h"
+#include "ip_helper.h"
+
+#define LIFETIME_INFINITE UINT32_MAX
+
+/* The key is the first three fields. */
+struct ip_route {
+    struct prefix prefix;
+    struct prefix gateway; /* all zero is on-link */
+    uint32_t interface_index;
+    uint32_t metric; /* the route's part */
+    uint32_t valid_seconds;
+    uint32_t preferred_seconds;
+    uint8_t site_prefix_length;
+    bool publish;
+    bool is_local; /* the system made it, for a subnet of the interface */
+};
+
+struct ip_routes {
+    struct ip_route *at; /* to be freed */
+    size_t count;
+};
+
+struct prefix address_from_socket(const SOCKADDR_INET *address);
+struct prefix on_link(enum family family);
+bool is_on_link(const struct prefix *gateway);
+
+/* A route that is on-link, has no interface yet, and lasts for ever. */
+struct ip_route ip_route_to(const struct prefix *prefix, uint32_t metric);
+
+DWORD ip_route_create(const struct ip_route *route);
+DWORD ip_route_set(const struct ip_route *route);
+DWORD ip_route_delete(const struct ip_route *key);
+DWORD ip_route_get(const struct ip_route *key, struct ip_route *route);
+
+/* In no order. `only` is NULL for every prefix. */
+DWORD ip_routes_read(enum family family, const struct prefix *only, struct ip_routes *routes);
+
+/* The interface by which the gateway is reached, or 0. */
+uint32_t interface_reaching(const struct prefix *gateway);
+
+/* Whether rtm-run is there to take changes. This changes nothing. */
+bool changes_are_allowed(void);
+
+#endif

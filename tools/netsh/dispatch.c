@@ -1,0 +1,110 @@
+/* Finds what every command needs first: the interfaces, the run, or the router. */
+#include "dispatch.h"
+
+#include <stdlib.h>
+
+#include "../ip-common/program.h"
+#include "../ip-common/reasons.h"
+#include "commands.h"
+#include "router.h"
+
+enum {
+    /* Listing the interfaces costs far more than adding a route, so a script's lines share that. */
+    LINKS_LAST_MS = 1000
+};
+
+static const struct {
+    DWORD (*run)(const struct job *job);
+    bool changes;
+} actions[] = {
+    [NETSH_ADD_ROUTE] = {add_route, true},
+    [NETSH_SET_ROUTE] = {edit_routes, true},
+    [NETSH_DELETE_ROUTE] = {edit_routes, true},
+    [NETSH_SHOW_ROUTE] = {show_routes, false},
+    [NETSH_SET_INTERFACE] = {set_interface, true},
+    [NETSH_SHOW_INTERFACES] = {show_interfaces, false},
+    [NETSH_ADD_PERSISTENT_ROUTE] = {edit_persistent_route, true},
+    [NETSH_SET_PERSISTENT_ROUTE] = {edit_persistent_route, true},
+    [NETSH_DELETE_PERSISTENT_ROUTE] = {edit_persistent_route, true},
+    [NETSH_SHOW_PERSISTENT_ROUTES] = {show_persistent_routes, false},
+    [NETSH_ADD_RTM_ROUTE] = {edit_rtm_route, true},
+    [NETSH_SET_RTM_ROUTE] = {edit_rtm_route, true},
+    [NETSH_DELETE_RTM_ROUTE] = {edit_rtm_route, true},
+    [NETSH_SHOW_RTM_ROUTES] = {show_rtm_table, false},
+    [NETSH_SHOW_RTM_DESTINATIONS] = {show_rtm_table, false},
+    [NETSH_ADD_PREFERENCE] = {edit_preference, true},
+    [NETSH_SET_PREFERENCE] = {edit_preference, true},
+    [NETSH_DELETE_PREFERENCE] = {edit_preference, true},
+    [NETSH_SHOW_PREFERENCES] = {show_preferences, false},
+};
+
+static const struct link *link_meant(const struct links *links, const char *word)
+{
+    const struct link *link = word_is_number(word) && strlen(word) < sizeof "999999999"
+                                  ? link_at(links, (uint32_t)strtoul(word, NULL, 10))
+                                  : NULL;
+
+    return link ? link : link_named(links, word);
+}
+
+/* `name` is the interface that the command names, or NULL. */
+static DWORD find_links(const char *name, struct job *job)
+{
+    static struct links links;
+    static ULONGLONG stale_at;
+
+    if (!actions[job->command->verb].changes || GetTickCount64() >= stale_at ||
+        (name && !link_meant(&links, name))) {
+        links_free(&links);
+
+        const DWORD status = links_read(&links);
+        stale_at = status == NO_ERROR ? GetTickCount64() + LINKS_LAST_MS : 0;
+        if (status != NO_ERROR)
+            return status;
+    }
+    job->links = &links;
+    job->link = name ? link_meant(&links, name) : NULL;
+    job->link_name = job->link ? job->link->name : name;
+    return NO_ERROR;
+}
+
+/* A script may be in the system's code page. */
+static struct narrow in_utf8(const char *word)
+{
+    wchar_t wide[MAX_LINE + 1];
+
+    return to_narrow(word && to_wide(word, wide, COUNT_OF(wide)) ? wide : L"");
+}
+
+static DWORD run(const struct netsh_command *command, struct problem *hint)
+{
+    const struct narrow name = in_utf8(command->given[NETSH_NAME]);
+    const bool is_for_router = command->context == NETSH_ROUTING_IP;
+    struct job job = {.command = command, .hint = hint};
+
+    if (!check_ip_helper(hint))
+        return ERROR_NOT_SUPPORTED;
+    if (actions[command->verb].changes && !is_for_router && !changes_are_allowed())
+        return refuse(ELEVATION_REQUIRED, hint, HINT_NO_RUN);
+
+    DWORD status = find_links(command->given[NETSH_NAME] ? name.text : NULL, &job);
+    if (status == NO_ERROR && is_for_router)
+        status = router_open(hint);
+    if (status != NO_ERROR)
+        return status;
+    status = actions[command->verb].run(&job);
+    if (is_for_router)
+        router_close();
+    return status;
+}
+
+bool dispatch(const struct netsh_command *command, struct problem *hint)
+{
+    const DWORD status = run(command, hint);
+
+    if (status != NO_ERROR)
+        print_line("%s", reason_for(status).text);
+    else if (actions[command->verb].changes)
+        print_line("Ok.");
+    return status == NO_ERROR;
+}

@@ -1,0 +1,10 @@
+/* Runs one parsed command that reads or changes the network, and prints its outcome. */
+#ifndef NETSH_DISPATCH_H
+#define NETSH_DISPATCH_H
+
+#include "syntax.h"
+
+/* `hint` is filled if there is more to say than Windows would, even after a success. */
+bool dispatch(const struct netsh_command *command, struct problem *hint);
+
+#endif

@@ -1,0 +1,89 @@
+/* The lists of `interface ipv4` and `interface ipv6`, in Windows' layout, which programs parse. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "../ip-common/listing.h"
+#include "../ip-common/program.h"
+#include "commands.h"
+
+static void print_route_heading(void)
+{
+    print_empty_line();
+    print_line("Publish  Type      Met  Prefix                    Idx  Gateway/Interface Name");
+    print_line("-------  --------  ---  ------------------------  ---  ------------------------");
+}
+
+static void print_route(const struct ip_route *route, const char *link_name)
+{
+    const struct prefix_text gateway = address_to_text(&route->gateway);
+
+    print_line("%-7s  %-8s  %-3" PRIu32 "  %-24s  %3" PRIu32 "  %s", route->publish ? "Yes" : "No",
+               route->is_local ? "System" : "Manual", route->metric,
+               prefix_to_text(&route->prefix).text, route->interface_index,
+               is_on_link(&route->gateway) ? link_name : gateway.text);
+}
+
+static void warn(const char *complaint)
+{
+    print_error("netsh: %s", complaint);
+}
+
+static DWORD show_stored_routes(const struct job *job)
+{
+    struct stored_routes routes;
+    const DWORD status = stored_read(NULL, warn, &routes);
+
+    if (status == NO_ERROR) {
+        sort_stored_routes(&routes);
+        print_route_heading();
+        for (size_t i = 0; i < routes.count; i++) {
+            if (routes.at[i].route.prefix.family != job->command->family)
+                continue;
+            stored_locate(job->links, &routes.at[i]);
+            print_route(&routes.at[i].route, routes.at[i].link_name);
+        }
+        print_empty_line();
+    }
+    free(routes.at);
+    return status;
+}
+
+DWORD show_routes(const struct job *job)
+{
+    struct ip_routes routes;
+
+    if (job->command->given[NETSH_STORE] && job->command->value[NETSH_STORE] == NETSH_PERSISTENT)
+        return show_stored_routes(job);
+
+    const DWORD status = ip_routes_read(job->command->family, NULL, &routes);
+    if (status != NO_ERROR)
+        return status;
+    sort_routes(job->links, &routes);
+    print_route_heading();
+    for (size_t i = 0; i < routes.count; i++) {
+        const struct link *link = link_at(job->links, routes.at[i].interface_index);
+
+        print_route(&routes.at[i], link ? link->name : "");
+    }
+    print_empty_line();
+    free(routes.at);
+    return NO_ERROR;
+}
+
+DWORD show_interfaces(const struct job *job)
+{
+    const enum family family = job->command->family;
+
+    print_empty_line();
+    print_line("Idx     Met         MTU          State                Name");
+    print_line("---  ----------  ----------  ------------  ---------------------------");
+    for (size_t i = 0; i < job->links->count; i++) {
+        const struct link *link = &job->links->at[i];
+
+        print_line("%3" PRIu32 "  %10" PRIu32 "  %10" PRIu32 "  %-12s  %s", link->index,
+                   link->of[family].metric, link->of[family].mtu,
+                   link->of[family].connected ? "connected" : "disconnected", link->name);
+    }
+    print_empty_line();
+    return NO_ERROR;
+}

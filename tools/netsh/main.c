@@ -1,0 +1,221 @@
+/*
+ * netsh.exe runs one command, a script, or what it reads from standard input. As on Windows, each
+ * outcome goes to standard output. Our own account of a failure goes to standard error.
+ */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "commands.h"
+
+#include "../common/input.h"
+#include "../common/output.h"
+#include "../ip-common/program.h"
+#include "../ip-common/reasons.h"
+#include "dispatch.h"
+
+enum {
+    MAX_NESTED_SCRIPTS = 8
+};
+
+/* Where a command stands. */
+struct origin {
+    const char *file; /* NULL for the command line and the console */
+    uint32_t line;
+    uint32_t depth; /* how many scripts are open */
+};
+
+static struct netsh_script script;
+static bool ending;
+
+static bool run_file(const char *path, const struct origin *caller);
+
+static void explain(const struct origin *origin, const char *text)
+{
+    if (origin->file)
+        print_error("netsh: %s:%" PRIu32 ": %s", origin->file, origin->line, text);
+    else
+        print_error("netsh: %s", text);
+}
+
+/* Returns false. */
+static bool reject(const struct origin *origin, const char *text)
+{
+    print_line("%s", reason_for(ERROR_INVALID_PARAMETER).text);
+    explain(origin, text);
+    return false;
+}
+
+static bool reject_command(const struct origin *origin, const struct netsh_command *command,
+                           const struct problem *problem)
+{
+    if (command->verb == NETSH_UNKNOWN) {
+        print_line("%s", problem->text);
+        explain(origin, "this netsh has only the routing commands, which 'netsh help' lists");
+    } else if (has_host_bits(&command->prefix)) {
+        print_line(REASON_HOST_BITS);
+        explain(origin, problem->text);
+    } else {
+        reject(origin, problem->text);
+    }
+    return false;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): MAX_NESTED_SCRIPTS limits it. */
+static bool run_words(size_t count, const char *const words[], const struct origin *origin)
+{
+    struct netsh_command command;
+    struct problem problem;
+
+    if (!netsh_parse(&script, count, words, &command, &problem))
+        return reject_command(origin, &command, &problem);
+    ending = command.verb == NETSH_EXIT;
+    if (command.verb == NETSH_EXEC)
+        return run_file(command.given[NETSH_FILE], origin);
+    if (command.verb == NETSH_HELP)
+        print_help(command.context);
+    if (command.verb == NETSH_HELP || command.verb == NETSH_NOTHING || ending)
+        return true;
+    if (command.skipped) {
+        fail(&problem, "warning: the unknown option '%.60s' is skipped", command.skipped);
+        explain(origin, problem.text);
+    }
+    problem.text[0] = '\0';
+
+    const bool succeeded = dispatch(&command, &problem);
+    if (problem.text[0] != '\0' || (!succeeded && origin->file))
+        explain(origin, problem.text[0] != '\0' ? problem.text : "this command failed");
+    return succeeded;
+}
+
+static void show_prompt(void)
+{
+    const char *context = netsh_context_name(script.context);
+
+    prompt(*context != '\0' ? "netsh " : "netsh");
+    prompt(context);
+    prompt(">");
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static bool run_input(struct input *input, struct origin origin)
+{
+    struct {
+        struct line_reader reader;
+        struct words words;
+    } *state = malloc(sizeof *state);
+    enum line_status status = LINE_READ;
+    struct problem problem;
+    bool faultless = true;
+
+    if (!state)
+        return reject(&origin, "out of memory");
+    line_reader_start(&state->reader, &input->source);
+    while (!ending && status != LINE_END && status != LINE_UNREADABLE) {
+        if (input->is_console)
+            show_prompt();
+        status = line_reader_next(&state->reader, &problem);
+        origin.line = state->reader.number;
+        if (status == LINE_READ) {
+            netsh_split(state->reader.line, &state->words);
+            faultless &= run_words(state->words.count, state->words.at, &origin);
+        } else if (status != LINE_END) {
+            faultless = reject(&origin, problem.text);
+        }
+    }
+    free(state);
+    return faultless;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static bool run_file(const char *path, const struct origin *caller)
+{
+    struct problem problem;
+    struct problem whole;
+    struct input input;
+
+    /* Going on would let a script that runs itself twice take exponential time. */
+    ending = caller->depth == MAX_NESTED_SCRIPTS;
+    if (ending)
+        fail(&problem, "scripts are nested more than %d deep", MAX_NESTED_SCRIPTS);
+    if (ending || !input_open_named(&input, path, &problem)) {
+        fail(&whole, "%s: %s", path, problem.text);
+        return reject(caller, whole.text);
+    }
+
+    const bool faultless = run_input(&input, (struct origin){path, 0, caller->depth + 1});
+    input_close(&input);
+    return faultless;
+}
+
+/* The context may be one quoted argument, or several. */
+static bool enter_context(const char *name, const struct origin *origin)
+{
+    static struct words words;
+    struct netsh_command command;
+    struct problem problem;
+
+    netsh_split(name, &words);
+    if (!netsh_parse(&script, words.count, words.at, &command, &problem))
+        return reject_command(origin, &command, &problem);
+    return command.verb == NETSH_NOTHING || reject(origin, "-c takes the name of a context");
+}
+
+static bool is_context_word(const char *word)
+{
+    struct netsh_script trial = script;
+    struct netsh_command command;
+    struct problem problem;
+
+    return netsh_parse(&trial, 1, &word, &command, &problem) && trial.context > script.context;
+}
+
+static bool obey(const struct words *words)
+{
+    const struct origin origin = {0};
+    const char *file = NULL;
+    size_t next = 0;
+
+    while (next < words->count && word_is_among(words->at[next], "-c /c -f /f")) {
+        const bool is_file = to_lower(words->at[next++][1]) == 'f';
+
+        if (next == words->count || (is_file && file))
+            return reject(&origin, is_file ? "-f takes one file" : "-c takes a context");
+        if (is_file) {
+            file = words->at[next++];
+            continue;
+        }
+        do {
+            if (!enter_context(words->at[next++], &origin))
+                return false;
+        } while (next < words->count && is_context_word(words->at[next]));
+    }
+    if (file && next < words->count)
+        return reject(&origin, "give a command or -f, and not both");
+    if (file)
+        return run_file(file, &origin);
+    if (next == words->count) {
+        struct input input;
+
+        input_open_standard(&input);
+        return run_input(&input, (struct origin){.file = input.is_console ? NULL : "input"});
+    }
+
+    /* A context's name alone is answered with its commands. */
+    const enum netsh_context before = script.context;
+    const bool succeeded = run_words(words->count - next, &words->at[next], &origin);
+    if (succeeded && script.context != before && !word_is(words->at[next], "exec"))
+        print_help(script.context);
+    return succeeded;
+}
+
+int wmain(int count, wchar_t **arguments);
+
+int wmain(int count, wchar_t **arguments)
+{
+    static struct words words;
+    struct problem problem;
+
+    return finish("netsh", arguments_to_words(count, arguments, &words, &problem)
+                               ? obey(&words)
+                               : reject(&(struct origin){0}, problem.text));
+}

@@ -1,0 +1,250 @@
+/* The verbs that change the table, and the stored routes with it. */
+#include <stdlib.h>
+
+#include "../ip-common/reasons.h"
+#include "commands.h"
+
+/* Every link has fe80::/64, so such a gateway tells the interface only if there is one link. */
+static bool could_be_on_several_links(const struct prefix *gateway)
+{
+    static const struct prefix link_local = {FAMILY_IPV6, 64, {0xFE, 0x80}};
+    struct ip_routes routes;
+
+    if (!prefix_covers(&link_local, gateway))
+        return false;
+    (void)ip_routes_read(FAMILY_IPV6, &link_local, &routes);
+    free(routes.at);
+    return routes.count > 1;
+}
+
+/* Gives the route the command's gateway, and its interface or the gateway's. */
+static DWORD take_path(const struct route_command *command, const struct links *links,
+                       struct ip_route *route, struct problem *hint)
+{
+    if (command->has_gateway)
+        route->gateway = command->gateway;
+    if (command->interface_index != 0) {
+        route->interface_index = command->interface_index;
+        return link_at(links, route->interface_index)
+                   ? NO_ERROR
+                   : refuse(ERROR_NOT_FOUND, hint, "no interface has that number: see route print");
+    }
+    /* A route that is changed to such a gateway stays on its interface. */
+    if (!is_on_link(&route->gateway) && !could_be_on_several_links(&route->gateway))
+        route->interface_index = interface_reaching(&route->gateway);
+    if (route->interface_index != 0)
+        return NO_ERROR;
+    fail(hint, "the gateway %s does not tell the interface: give that as IF NUMBER",
+         address_to_text(&route->gateway).text);
+    return ERROR_INVALID_PARAMETER;
+}
+
+static bool is_stored(const struct links *links, const struct stored_route *wanted)
+{
+    struct stored_routes routes;
+    bool found = false;
+
+    (void)stored_read(&wanted->route.prefix, NULL, &routes);
+    for (size_t i = 0; i < routes.count && !found; i++) {
+        stored_locate(links, &routes.at[i]);
+        found = stored_same_key(links, wanted, &routes.at[i]);
+    }
+    free(routes.at);
+    return found;
+}
+
+DWORD add_route(const struct route_command *command, const struct links *links,
+                struct problem *hint)
+{
+    struct ip_route route = ip_route_to(
+        &command->destination, command->metric != 0 ? command->metric : ROUTE_DEFAULT_METRIC);
+    DWORD status = take_path(command, links, &route, hint);
+
+    if (status != NO_ERROR)
+        return status;
+    if (!command->persistent)
+        return ip_route_create(&route);
+
+    const struct stored_route stored = stored_form_of(links, &route, true);
+    status = stored_create(links, &stored);
+
+    /* People try a route first, and then add it again with -p. */
+    if (status == ERROR_OBJECT_ALREADY_EXISTS && !is_stored(links, &stored) &&
+        ip_route_set(&route) == NO_ERROR)
+        return stored_keep(links, &stored);
+    return status;
+}
+
+/* The new route is there before the old one goes, so that no packet takes a third way. */
+static DWORD change_active(const struct links *links, const struct ip_route *old,
+                           const struct ip_route *changed)
+{
+    if (old->interface_index == changed->interface_index &&
+        route_has_gateway(links, old, &changed->gateway))
+        return ip_route_set(changed);
+    if (old->is_local)
+        return ERROR_ACCESS_DENIED;
+
+    DWORD status = ip_route_create(changed);
+    if (status != NO_ERROR)
+        return status;
+    status = ip_route_delete(old);
+    if (status != NO_ERROR)
+        ip_route_delete(changed);
+    return status;
+}
+
+/* Only a path that the command does not keep is looked up. */
+static DWORD apply_change(const struct route_command *command, const struct links *links,
+                          bool keeps_path, struct ip_route *route, struct problem *hint)
+{
+    if (command->metric != 0)
+        route->metric = command->metric;
+    return keeps_path ? NO_ERROR : take_path(command, links, route, hint);
+}
+
+static DWORD change_stored(const struct route_command *command, const struct links *links,
+                           bool keeps_path, const struct stored_route *old, struct problem *hint)
+{
+    struct stored_route changed = *old;
+    DWORD status = apply_change(command, links, keeps_path, &changed.route, hint);
+
+    if (status == NO_ERROR && !keeps_path)
+        changed = stored_form_of(links, &changed.route, old->link_name[0] == '\0');
+    if (status == NO_ERROR)
+        status = stored_keep(links, &changed);
+    return status != NO_ERROR || stored_same_key(links, old, &changed) ? status : stored_erase(old);
+}
+
+/* Changes the best of the routes that the run may change, and its stored copy. */
+static DWORD change_one(const struct route_command *command, const struct links *links,
+                        bool keeps_path, const struct ip_routes *active,
+                        const struct stored_routes *stored, struct problem *hint)
+{
+    DWORD status = ERROR_NOT_FOUND;
+
+    for (size_t i = 0; i < active->count; i++) {
+        const struct stored_route old = {.route = active->at[i]};
+        struct ip_route changed = old.route;
+
+        status = apply_change(command, links, keeps_path, &changed, hint);
+        if (status == NO_ERROR)
+            status = change_active(links, &old.route, &changed);
+        if (status == ERROR_ACCESS_DENIED)
+            continue;
+        for (size_t j = 0; status == NO_ERROR && j < stored->count; j++) {
+            if (stored_same_key(links, &old, &stored->at[j]))
+                return change_stored(command, links, keeps_path, &stored->at[j], hint);
+        }
+        if (status != NO_ERROR || !command->persistent)
+            return status;
+
+        const struct stored_route first_copy = stored_form_of(links, &changed, true);
+        return stored_keep(links, &first_copy);
+    }
+    if (stored->count > 0)
+        return change_stored(command, links, keeps_path, stored->at, hint);
+    return status == ERROR_ACCESS_DENIED ? refuse(status, hint, HINT_NOT_OF_RUN) : status;
+}
+
+/* It looks for a route with the gateway and interface given, then without one, then without both.
+ */
+DWORD change_route(const struct route_command *command, const struct links *links,
+                   struct problem *hint)
+{
+    struct route_command searches[] = {*command, *command, *command};
+    DWORD status = ERROR_NOT_FOUND;
+    bool found = false;
+
+    searches[1].has_gateway = searches[2].has_gateway = false;
+    searches[2].interface_index = 0;
+    for (size_t i = 0; i < COUNT_OF(searches) && !found; i++) {
+        struct stored_routes stored = {0};
+        struct ip_routes active;
+
+        status = select_active(&searches[i], links, command->destination.family, &active);
+        if (status == NO_ERROR)
+            status = select_stored(&searches[i], links, &stored);
+        found = status != NO_ERROR || active.count + stored.count > 0;
+        if (status == NO_ERROR)
+            status = change_one(command, links, i == 0, &active, &stored, hint);
+        free(active.at);
+        free(stored.at);
+    }
+    return status;
+}
+
+struct tally {
+    size_t deleted;
+    size_t denied;
+};
+
+/* A sweep takes only the run's routes. Deleting a subnet's would succeed, and merely hide it. */
+static DWORD delete_active(const struct ip_route *route, bool sweeps, struct tally *tally)
+{
+    if (sweeps && route->is_local)
+        return NO_ERROR;
+
+    /* A route of the kernel's whose gateway is of the other family has no key to delete it by. */
+    const DWORD status = route->gateway.family == route->prefix.family ? ip_route_delete(route)
+                                                                       : ERROR_ACCESS_DENIED;
+    tally->deleted += status == NO_ERROR;
+    tally->denied += status == ERROR_ACCESS_DENIED && !sweeps;
+    return status == ERROR_ACCESS_DENIED || status == ERROR_NOT_FOUND ? NO_ERROR : status;
+}
+
+DWORD delete_routes(const struct route_command *command, const struct links *links,
+                    struct problem *hint)
+{
+    const bool sweeps = command->destination_pattern || command->gateway_pattern;
+    struct tally tally = {0};
+    struct stored_routes stored;
+    DWORD status = select_stored(command, links, &stored);
+
+    for (enum family family = 0; status == NO_ERROR && family < FAMILY_COUNT; family++) {
+        struct ip_routes active;
+
+        status = select_active(command, links, family, &active);
+        for (size_t i = 0; status == NO_ERROR && i < active.count; i++)
+            status = delete_active(&active.at[i], sweeps, &tally);
+        free(active.at);
+    }
+    for (size_t i = 0; status == NO_ERROR && i < stored.count; i++, tally.deleted++)
+        status = stored_erase(&stored.at[i]);
+    free(stored.at);
+    if (tally.denied > 0)
+        fail(hint, HINT_NOT_OF_RUN);
+    if (status != NO_ERROR || tally.deleted > 0)
+        return status;
+    return tally.denied > 0 ? ERROR_ACCESS_DENIED : ERROR_NOT_FOUND;
+}
+
+static bool survives_flush(const struct prefix *prefix)
+{
+    static const struct prefix spared[] = {
+        {FAMILY_IPV4, 8, {127}}, {FAMILY_IPV4, 4, {224}}, {FAMILY_IPV6, 8, {0xFF}}};
+    bool survives = prefix->length == full_length(prefix->family);
+
+    for (size_t i = 0; i < COUNT_OF(spared); i++)
+        survives |= prefix->length >= spared[i].length && prefix_covers(&spared[i], prefix);
+    return survives;
+}
+
+DWORD flush_routes(const struct route_command *command)
+{
+    struct tally tally = {0};
+    DWORD status = NO_ERROR;
+
+    for (enum family family = 0; status == NO_ERROR && family < FAMILY_COUNT; family++) {
+        struct ip_routes active = {0};
+
+        if (selects_family(command, family))
+            status = ip_routes_read(family, NULL, &active);
+        for (size_t i = 0; status == NO_ERROR && i < active.count; i++) {
+            if (!survives_flush(&active.at[i].prefix))
+                status = delete_active(&active.at[i], true, &tally);
+        }
+        free(active.at);
+    }
+    return status;
+}

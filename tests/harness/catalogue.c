@@ -13,6 +13,7 @@ enum {
 static const char *const basis_names[BASIS_COUNT] = {"documented", "inferred"};
 static struct test tests[MAX_TESTS];
 static size_t count;
+static size_t left_out_count; /* these follow the selected ones */
 static const struct test *running;
 
 static void enrol_for_family(const struct test *test, USHORT test_family)
@@ -52,6 +53,14 @@ static int by_place_in_source(const void *left, const void *right)
     return a->line != b->line ? a->line - b->line : a->family - b->family;
 }
 
+static bool is_option_of_a_test(const char *word)
+{
+    for (size_t i = 0; i < count; i++)
+        if (tests[i].option && strcmp(tests[i].option, word) == 0)
+            return true;
+    return false;
+}
+
 static bool parse_options(int argc, char **argv, struct options *options)
 {
     *options = (struct options){0};
@@ -62,6 +71,8 @@ static bool parse_options(int argc, char **argv, struct options *options)
             options->isolate = true;
         else if (strcmp(argv[i], "--list") == 0)
             options->list = true;
+        else if (is_option_of_a_test(argv[i]))
+            options->asked_for = argv[i];
         else if (argv[i][0] != '-' && !options->filter)
             options->filter = argv[i];
         else
@@ -84,6 +95,26 @@ static void keep_selected(const struct options *options)
     qsort(tests, count, sizeof tests[0], by_place_in_source);
 }
 
+static void leave_out_unasked(const char *asked_for)
+{
+    for (size_t i = 0; i < count;) {
+        const struct test test = tests[i];
+
+        if (!test.option || (asked_for && strcmp(test.option, asked_for) == 0)) {
+            i++;
+            continue;
+        }
+        memmove(&tests[i], &tests[i + 1], (count + left_out_count - i - 1) * sizeof test);
+        tests[--count + left_out_count++] = test;
+    }
+}
+
+void name_tests_left_out(void)
+{
+    for (size_t i = count; i < count + left_out_count; i++)
+        printf("LEFT OUT %s: it takes %s\n", tests[i].name, tests[i].option);
+}
+
 struct options select_tests(int argc, char **argv)
 {
     struct options options;
@@ -103,6 +134,7 @@ struct options select_tests(int argc, char **argv)
             puts(tests[i].name);
         exit(EXIT_SUCCESS);
     }
+    leave_out_unasked(options.asked_for);
     return options;
 }
 
@@ -125,6 +157,11 @@ void run_test(size_t index)
     fixture_teardown();
 }
 
+const struct test *running_test(void)
+{
+    return running;
+}
+
 bool running_inferred_test(void)
 {
     return running->basis == BASIS_INFERRED;
@@ -142,5 +179,5 @@ int report(const struct tally *tally)
         failed += tally->failed[basis];
     }
     printf("%u passed, %u failed\n", passed, failed);
-    return failed == 0 && passed == count ? EXIT_SUCCESS : EXIT_FAILURE;
+    return failed == 0 && passed > 0 && passed == count ? EXIT_SUCCESS : EXIT_FAILURE;
 }

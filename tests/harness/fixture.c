@@ -15,6 +15,8 @@ RTM_REGN_PROFILE profile;
 static _Atomic(RTM_ENTITY_HANDLE) joined[MAX_JOINED];
 static atomic_uint touches;
 
+const struct tested tested = {.dll = "rtm.dll"};
+
 void fixture_setup(USHORT table_family)
 {
     family = table_family;

@@ -55,6 +55,8 @@ void ck_abort_msg(const char *format, ...)
     va_end(arguments);
     puts("");
     (void)fflush(stdout);
+    if (tested.clean_up)
+        tested.clean_up();
     /* Not exit(): the DLL may be in no state to be unloaded. */
     TerminateProcess(GetCurrentProcess(), EXIT_REPORTED_FAILURE);
     abort();
@@ -143,8 +145,9 @@ static int supervise(void)
     (void)snprintf(name, sizeof name, "rtm-conformance-%lu", GetCurrentProcessId());
     share_progress(name);
     set_environment(PROGRESS_VARIABLE, name);
-    GetModuleFileNameA(GetModuleHandleA("rtm.dll"), dll, sizeof dll - 1);
+    GetModuleFileNameA(GetModuleHandleA(tested.dll), dll, sizeof dll - 1);
     printf("Testing %s (%d-bit)\n", dll, (int)(8 * sizeof(void *)));
+    name_tests_left_out();
 
     while (progress->index < test_count() && outcome != WORKER_HUNG) {
         HANDLE worker = start_worker();

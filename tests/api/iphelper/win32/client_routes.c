@@ -1,0 +1,223 @@
+/* The verbs for routes. A row is PREFIX INTERFACE NEXT-HOP [METRIC [LIFETIME]]. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "client.h"
+
+static MIB_IPFORWARD_ROW2 *row_of(const struct words *words)
+{
+    static MIB_IPFORWARD_ROW2 row;
+
+    InitializeIpForwardEntry(&row);
+    row.DestinationPrefix = prefix_of(words->at[0]);
+    row.InterfaceIndex = number_of(words->at[1]);
+    row.NextHop = address_of(words->at[2]);
+    if (*words->at[3])
+        row.Metric = number_of(words->at[3]);
+    if (*words->at[4])
+        row.ValidLifetime = row.PreferredLifetime = number_of(words->at[4]);
+    return &row;
+}
+
+static MIB_IPFORWARDROW *old_row_of(const struct words *words)
+{
+    static MIB_IPFORWARDROW row;
+
+    row = old_key_of(row_of(words));
+    row.dwForwardMetric1 = number_of(words->at[3]);
+    row.dwForwardProto = MIB_IPPROTO_NETMGMT;
+    return &row;
+}
+
+static const char *protocol_name(DWORD protocol)
+{
+    if (protocol == MIB_IPPROTO_LOCAL)
+        return "local";
+    return protocol == MIB_IPPROTO_NETMGMT ? "netmgmt" : "other";
+}
+
+struct spelling spell_row(const MIB_IPFORWARD_ROW2 *row)
+{
+    struct spelling text;
+
+    snprintf(text.chars, sizeof text.chars, "%.120s %lu %s", spell_key(*row).chars, row->Metric,
+             protocol_name(row->Protocol));
+    return text;
+}
+
+static void say_old_row(const MIB_IPFORWARDROW *row)
+{
+    say("%s/%d %lu %s %lu %s", spell_ipv4(row->dwForwardDest).chars,
+        __builtin_popcount(row->dwForwardMask), row->dwForwardIfIndex,
+        spell_ipv4(row->dwForwardNextHop).chars, row->dwForwardMetric1,
+        protocol_name(row->dwForwardProto));
+}
+
+static DWORD create(const struct words *words)
+{
+    return CreateIpForwardEntry2(row_of(words));
+}
+
+static DWORD set(const struct words *words)
+{
+    return SetIpForwardEntry2(row_of(words));
+}
+
+static DWORD delete_row(const struct words *words)
+{
+    return DeleteIpForwardEntry2(row_of(words));
+}
+
+static DWORD get(const struct words *words)
+{
+    MIB_IPFORWARD_ROW2 *row = row_of(words);
+    const DWORD status = GetIpForwardEntry2(row);
+
+    if (status == NO_ERROR)
+        say("%s", spell_row(row).chars);
+    return status;
+}
+
+static DWORD old_create(const struct words *words)
+{
+    return CreateIpForwardEntry(old_row_of(words));
+}
+
+static DWORD old_set(const struct words *words)
+{
+    return SetIpForwardEntry(old_row_of(words));
+}
+
+static DWORD old_delete(const struct words *words)
+{
+    return DeleteIpForwardEntry(old_row_of(words));
+}
+
+/* [FAMILY]. It leaves out fe80::/64, which comes when the kernel pleases. */
+static DWORD table(const struct words *words)
+{
+    MIB_IPFORWARD_TABLE2 *rows;
+    const DWORD status = GetIpForwardTable2(family_of(words->at[0]), &rows);
+
+    if (status != NO_ERROR)
+        return status;
+    for (const MIB_IPFORWARD_ROW2 *row = rows->Table; row < rows->Table + rows->NumEntries; row++)
+        if (strcmp(spell_prefix(&row->DestinationPrefix).chars, "fe80::/64") != 0)
+            say("%s", spell_row(row).chars);
+    FreeMibTable(rows);
+    return NO_ERROR;
+}
+
+static DWORD old_table(const struct words *words)
+{
+    DWORD status;
+    MIB_IPFORWARDTABLE *rows = fetch_old_table(true, &status);
+
+    (void)words;
+    for (DWORD i = 0; rows && i < rows->dwNumEntries; i++)
+        say_old_row(rows->table + i);
+    free(rows);
+    return status;
+}
+
+/* DESTINATION [INTERFACE [SOURCE]] */
+static DWORD best(const struct words *words)
+{
+    const SOCKADDR_INET to = address_of(words->at[0]);
+    const SOCKADDR_INET from = *words->at[2] ? address_of(words->at[2]) : to;
+    MIB_IPFORWARD_ROW2 row;
+    SOCKADDR_INET source;
+    const DWORD status = GetBestRoute2(NULL, number_of(words->at[1]), *words->at[2] ? &from : NULL,
+                                       &to, 0, &row, &source);
+
+    if (status == NO_ERROR)
+        say("%s from %s", spell_row(&row).chars, spell_address(source).chars);
+    return status;
+}
+
+/* DESTINATION [SOURCE] */
+static DWORD old_best(const struct words *words)
+{
+    MIB_IPFORWARDROW row;
+    const DWORD status =
+        GetBestRoute(inet_addr(words->at[0]), *words->at[1] ? inet_addr(words->at[1]) : 0, &row);
+
+    if (status == NO_ERROR)
+        say_old_row(&row);
+    return status;
+}
+
+static DWORD best_interface(const struct words *words)
+{
+    SOCKADDR_INET to = address_of(words->at[0]);
+    DWORD index;
+    const DWORD status = GetBestInterfaceEx((SOCKADDR *)&to, &index);
+
+    if (status == NO_ERROR)
+        say("%lu", index);
+    return status;
+}
+
+/* Tries to delete each NETMGMT row of the old table, and says the results. */
+static DWORD clear_netmgmt(const struct words *words)
+{
+    DWORD status;
+    MIB_IPFORWARDTABLE *rows = fetch_old_table(true, &status);
+
+    (void)words;
+    for (DWORD i = 0; rows && i < rows->dwNumEntries; i++) {
+        MIB_IPFORWARDROW *row = rows->table + i;
+
+        if (row->dwForwardProto == MIB_IPPROTO_NETMGMT)
+            say("%s %lu", spell_ipv4(row->dwForwardDest).chars, DeleteIpForwardEntry(row));
+    }
+    free(rows);
+    return status;
+}
+
+/* INTERFACE. Deletes every row of it, up to the first that fails. */
+static DWORD flush_interface(const struct words *words)
+{
+    MIB_IPFORWARD_TABLE2 *rows;
+    DWORD status = GetIpForwardTable2(AF_UNSPEC, &rows);
+
+    if (status != NO_ERROR)
+        return status;
+    for (const MIB_IPFORWARD_ROW2 *row = rows->Table; row < rows->Table + rows->NumEntries; row++)
+        if (status == NO_ERROR && row->InterfaceIndex == number_of(words->at[0]))
+            status = DeleteIpForwardEntry2(row);
+    FreeMibTable(rows);
+    return status;
+}
+
+/* A row. Creates and deletes it until a call fails, and returns that error. */
+static DWORD churn(const struct words *words)
+{
+    DWORD status;
+
+    do {
+        status = create(words);
+        if (status == NO_ERROR)
+            status = delete_row(words);
+    } while (status == NO_ERROR);
+    return status;
+}
+
+const struct verb route_verbs[] = {
+    {"create", create},
+    {"set", set},
+    {"delete", delete_row},
+    {"get", get},
+    {"table", table},
+    {"best", best},
+    {"best-interface", best_interface},
+    {"old-create", old_create},
+    {"old-set", old_set},
+    {"old-delete", old_delete},
+    {"old-table", old_table},
+    {"old-best", old_best},
+    {"clear-netmgmt", clear_netmgmt},
+    {"flush-interface", flush_interface},
+    {"churn", churn},
+    {NULL, NULL},
+};

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# Usage: [ROUTES=FILE] [ROUNDS=N] kernel.sh
+# Usage: [ROUTES=FILE] [ROUNDS=N] kernel.sh [kernel|ip-helper]
 #
-# Times rtm-run beside bare batched netlink, with a whole IPv4 table in the kernel of a private network
+# Times rtm-run, or iphlpapi.dll under it, with a whole IPv4 table in the kernel of a private network
 # namespace. Each link is one end of a cable whose other end has no address:
 #
 #     table  192.0.2.2/24      carries the table
@@ -9,16 +9,18 @@
 #     spare  198.18.0.2/24     carries nothing, and is down until a trial brings it up
 source "$(dirname -- "$0")/../../tools/scripts/common.sh"
 source "$ROOT/tools/scripts/namespace.sh"
+source "$ROOT/tests/harness/ip-helper.sh"
 
 readonly rounds=${ROUNDS:-5}
 
-# Usage: table TRIAL TITLE INVERTED
+# Usage: table TRIAL TITLE INVERTED [PEER]
 table() {
-    local round
+    local round program=$BUILD/x86_64/bench-kernel.exe
+    [[ $1 != helper-* ]] || program=$BUILD/x86_64/bench-helper.exe
     for ((round = 0; round < rounds; round++)); do
-        "$BUILD/native/bench-kernel" "$1" "$BUILD/native/rtm-run" "$BUILD/x86_64/bench-kernel.exe" "${ROUTES:+/tmp/routes}"
+        "$BUILD/native/bench-kernel" "$1" "$BUILD/native/rtm-run" "$program" "${ROUTES:+/tmp/routes}"
     done >/tmp/figures
-    awk -f "$ROOT/tests/bench/tabulate.awk" -v title="$2" -v base="bare netlink" -v inverted="$3" \
+    awk -f "$ROOT/tests/bench/tabulate.awk" -v title="$2" -v base="${4:-bare netlink}" -v inverted="$3" \
         -v targets="$ROOT/tests/bench/targets.tsv" /tmp/figures
 }
 
@@ -35,6 +37,13 @@ if [[ ${1:-} == --inside ]]; then
     export WINE=/tmp/announced-wine
     printf '%s\n' '#!/bin/sh' 'printf wine' 'exec wine "$@"' >"$WINE"
     chmod +x "$WINE"
+    if [[ $2 == ip-helper ]]; then
+        use_ip_helper
+        table helper-adds "IP Helper's adds" 0 "ip route add"
+        table helper-lookups "IP Helper's lookups" 0 "bare round trip"
+        table helper-table "IP Helper's table" 0
+        exit
+    fi
     table mirror Kernel 1
     table import Import 0
     # The table's routes are refused once its link is down, which is no news.
@@ -46,4 +55,4 @@ reason=$(can_isolate) || die "cannot make network namespaces: $reason"
 prepare_base_prefix
 make_scratch
 select_table
-isolated "$BASH" "$ROOT/tests/bench/kernel.sh" --inside <"${TABLE[0]:-/dev/null}"
+isolated "$BASH" "$ROOT/tests/bench/kernel.sh" --inside "${1:-kernel}" <"${TABLE[0]:-/dev/null}"

@@ -1,6 +1,6 @@
 # The benchmark. One driver is linked with each table that it measures.
 
-ALL_PARTS = ipv4 ipv6 rtmv1 changes timers threads growth kernel
+ALL_PARTS = ipv4 ipv6 rtmv1 changes timers threads growth kernel ip-helper
 PARTS     = $(ALL_PARTS)
 
 BENCH_SHARED = $(addprefix tests/bench/,meters.c report.c work.c) tests/harness/networks.c
@@ -28,10 +28,14 @@ $(BUILD)/native/bench-rib $(BUILD)/native/bench-fib: $(BUILD)/native/bench-%: \
 
 $(BUILD)/x86_64/bench-kernel.exe: $(call objects,x86_64,tests/bench/kernel/win32/program.c tests/bench/work.c $(SUPPORT))
 
+$(BUILD)/x86_64/bench-helper.exe: $(call objects,x86_64,tests/bench/kernel/win32/helper.c $(BENCH_SHARED))
+	$(call step,LINK) $(CC_x86_64) $(CFLAGS) $(WINDOWS_LINK) -o $@ $(INPUTS) -liphlpapi -lpsapi -lws2_32
+
 $(BUILD)/native/bench-kernel: $(call objects,native,$(wildcard tests/bench/kernel/native/*.c) $(BENCH_SHARED))
 	$(call step,LINK) $(CC_native) $(CFLAGS) -o $@ $(INPUTS) -lmnl
 
 PART_NEEDS_kernel = $(BUILD)/x86_64/bench-kernel.exe $(BUILD)/native/bench-kernel $(BUILD)/native/rtm-run
+PART_NEEDS_ip-helper = $(addprefix $(BUILD)/,x86_64/bench-helper.exe x86_64/iphlpapi.dll native/bench-kernel native/rtm-run)
 PART_NEEDS_ipv4 = $(call on_both,bench.exe) $(addprefix $(BUILD)/native/,bench bench-rib bench-fib)
 PART_NEEDS_ipv6 = $(PART_NEEDS_ipv4)
 PART_NEEDS_rtmv1 = $(BUILD)/x86_64/bench.exe $(BUILD)/x86_64/bench-rtmv1.exe

@@ -64,7 +64,7 @@ run_part() {
         table "Growth, on synthetic tables" "900,000 routes" 0 every_shape
         table "A small table" "" 0 under_wine x86_64/bench-loads.exe small
         ;;
-    kernel) "$ROOT/tests/bench/kernel.sh" ;;
+    kernel | ip-helper) "$ROOT/tests/bench/kernel.sh" "$1" ;;
     esac
 }
 

@@ -20,7 +20,7 @@ readonly FILE_NOT_FOUND=2 ACCESS_DENIED=5 NO_DATA=232 IO_INCOMPLETE=996 IO_PENDI
 
 # Makes the network, in which this node does not forward, and a prefix with our DLL.
 prepare() {
-    sysctl -qw net.ipv4.ip_forward=0 net.ipv6.conf.all.forwarding=0
+    echo 0 | tee /proc/sys/net/ipv4/ip_forward >/proc/sys/net/ipv6/conf/all/forwarding
     set_up
     use_ip_helper
 }
@@ -37,7 +37,7 @@ launch_alone() {
 answers() {
     local answer
     echo "$2" >"$1.in"
-    read -r -t 60 answer <"$1.out" || die "$1 did not answer: $2"
+    read -r -t "${DEADLINE:-60}" answer <"$1.out" || die "$1 did not answer: $2"
     diff <(printf '%s\n' "${@:3}" | sort) <(tr ';' '\n' <<<"$answer" | sort) >&2 || die "$1: wrong answer to: $2"
 }
 

@@ -17,7 +17,22 @@ enum order {
     FLAP_UNUSED_HOP = 'f', /* sets its DOWN flag, or clears it again */
     TELL_CPU_MS = 'c',     /* answers how much of the processor it has used */
     SUBSCRIBE = 'w',       /* then answers again whenever a callback hears of the probe */
+    /* bench-helper.exe takes PLAN and these instead. */
+    ADD_FEW = 'a', /* FEW_ROUTES, 10.0.0.0/24 and those after it */
+    LOOK_UP_ONCE = 'o',
+    LOOK_UP = 'l',        /* ROUND_TRIPS times; answers how many were shorter than the table has */
+    ASK_FOR_ECHOES = 'e', /* ROUND_TRIPS times */
+    READ_TABLE = 'g',     /* answers how many rows it has */
 };
+
+enum {
+    FEW_ROUTES = 400,
+    ROUND_TRIPS = 20000,
+    ECHO_BYTES = 128, /* about a question's size, and an answer's */
+};
+
+#define ECHO_UP "/tmp/echo.up"
+#define ECHO_DOWN "/tmp/echo.down"
 
 /* In none of the Internet's tables. */
 #define PROBE_NETWORK ((struct network){{203, 0, 113, 77}, 32})

@@ -142,7 +142,7 @@ test_forwarding_and_the_mtu_are_the_kernels_and_change_only_if_allowed() {
 
 test_forwarding_that_was_on_is_never_turned_off() {
     prepare
-    sysctl -qw net.ipv4.ip_forward=1
+    echo 1 >/proc/sys/net/ipv4/ip_forward
     launch a --allow forwarding
     answers a enable-router $IO_PENDING
     calls a unenable-router

@@ -1,5 +1,5 @@
 /*
- * bench-kernel mirror|import|links RTM-RUN PROGRAM.exe ROUTES: one round of that trial.
+ * bench-kernel TRIAL RTM-RUN PROGRAM.exe ROUTES: one round of that trial.
  *
  * Only for the namespace that kernel.sh makes.
  */
@@ -70,13 +70,19 @@ void time_changes(const char *row, const struct program *maker, const struct pro
 
 static void run_trial(const char *name, const struct paths *paths, const struct networks *networks)
 {
-    printf("%u routes\n", networks->count);
+    printf("%u routes\n", strcmp(name, "helper-adds") == 0 ? FEW_ROUTES : networks->count);
     if (strcmp(name, "mirror") == 0)
         trial_mirror(paths, networks);
     else if (strcmp(name, "import") == 0)
         trial_import(paths, networks);
     else if (strcmp(name, "links") == 0)
         trial_links(paths, networks);
+    else if (strcmp(name, "helper-adds") == 0)
+        trial_helper_adds(paths);
+    else if (strcmp(name, "helper-lookups") == 0)
+        trial_helper_lookups(paths, networks);
+    else if (strcmp(name, "helper-table") == 0)
+        trial_helper_table(paths, networks);
     else
         must_hold(false, "the trial's name");
 }

@@ -10,6 +10,10 @@
 void trial_mirror(const struct paths *paths, const struct networks *networks);
 void trial_import(const struct paths *paths, const struct networks *networks);
 void trial_links(const struct paths *paths, const struct networks *networks);
+/* These are for bench-helper.exe. */
+void trial_helper_adds(const struct paths *paths);
+void trial_helper_lookups(const struct paths *paths, const struct networks *networks);
+void trial_helper_table(const struct paths *paths, const struct networks *networks);
 
 /* Ready to add the table. */
 struct program start_registered(const struct paths *paths, enum way way);

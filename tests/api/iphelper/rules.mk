@@ -2,13 +2,13 @@ IPHELPER_SHARED = tests/api/iphelper/addresses.c
 IPHELPER_TESTS  = $(wildcard tests/api/iphelper/*.c) $(wildcard tests/harness/win32/*.c) \
                   $(patsubst %,tests/harness/%.c,catalogue expect guard)
 IPHELPER_CLIENT = $(wildcard tests/api/iphelper/win32/client*.c) $(IPHELPER_SHARED) tests/harness/thread_count.c
-IPHELPER_PROGRAMS = iphelper.exe iphelper-client.exe iphelper-vpn.exe
+IPHELPER_PROGRAMS = iphelper.exe iph-client.exe iph-vpn.exe
 
 # They are clients of MinGW's stock headers and import library.
 define iphelper_rules
 $(BUILD)/$(1)/iphelper.exe:        $(call objects,$(1),$(IPHELPER_TESTS))
-$(BUILD)/$(1)/iphelper-client.exe: $(call objects,$(1),$(IPHELPER_CLIENT))
-$(BUILD)/$(1)/iphelper-vpn.exe:    $(call objects,$(1),tests/api/iphelper/win32/vpn.c $(IPHELPER_SHARED))
+$(BUILD)/$(1)/iph-client.exe: $(call objects,$(1),$(IPHELPER_CLIENT))
+$(BUILD)/$(1)/iph-vpn.exe:    $(call objects,$(1),tests/api/iphelper/win32/vpn.c $(IPHELPER_SHARED))
 $(addprefix $(BUILD)/$(1)/,$(IPHELPER_PROGRAMS)):
 	$$(call step,LINK) $$(CC_$(1)) $$(CFLAGS) $$(WINDOWS_LINK) -o $$@ $$(INPUTS) -liphlpapi -lws2_32
 

@@ -12,7 +12,7 @@ source "$(dirname -- "$0")/../../harness/netns-harness.sh"
 source "$ROOT/tests/harness/ip-helper.sh"
 source "$ROOT/tests/programs/rtm-run/puppetry.sh"
 
-PUPPET=$BUILD/${ARCH:-}/iphelper-client.exe
+PUPPET=$BUILD/${ARCH:-}/iph-client.exe
 
 # shellcheck disable=SC2034 # the cases read them
 readonly FILE_NOT_FOUND=2 ACCESS_DENIED=5 NO_DATA=232 IO_INCOMPLETE=996 IO_PENDING=997 \

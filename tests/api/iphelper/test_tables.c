@@ -108,6 +108,26 @@ INFERRED_CHANGE_IPV4(sorted_means_by_destination_protocol_and_next_hop_as_number
     free(table);
 }
 
+INFERRED_IPV4(the_table_from_the_stack_is_the_old_one_in_the_callers_heap)
+{
+    typedef DWORD(WINAPI * allocator)(MIB_IPFORWARDTABLE **, BOOL, HANDLE, DWORD);
+    const allocator allocate = (allocator)(void (*)(void))GetProcAddress(
+        GetModuleHandleA(tested.dll), "AllocateAndGetIpForwardTableFromStack");
+    HANDLE heap = HeapCreate(0, 0, 0);
+    DWORD status;
+    MIB_IPFORWARDTABLE *wanted = fetch_old_table(true, &status);
+    MIB_IPFORWARDTABLE *table;
+
+    SUCCEEDS(status);
+    EXPECT_EQ(allocate(NULL, TRUE, heap, 0), ERROR_INVALID_PARAMETER);
+    SUCCEEDS(allocate(&table, TRUE, heap, 0));
+    EXPECT(HeapValidate(heap, 0, table));
+    EXPECT_EQ(table->dwNumEntries, wanted->dwNumEntries);
+    EXPECT(memcmp(table->table, wanted->table, table->dwNumEntries * sizeof *table->table) == 0);
+    HeapDestroy(heap);
+    free(wanted);
+}
+
 DOCUMENTED_IPV4(the_new_tables_refuse_null_and_other_families)
 {
     MIB_IPFORWARD_TABLE2 *routes;

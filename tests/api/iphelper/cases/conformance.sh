@@ -19,7 +19,7 @@ test_conformance_changes_nothing_unless_asked_and_names_what_it_left_out() {
     prepare_for_conformance
     must_pass "$RTM_RUN" --dry-run "$BUILD/$ARCH/iphelper.exe"
     must_contain output 'LEFT OUT documented/routes/a_row_is_created_read_changed_and_deleted/ipv4: it takes --change'
-    must_fail grep -E '^(add|replace|delete) ' output
+    must_fail grep -E '^(add|replace|delete|set) ' output
 }
 
 test_conformance_of_reads_without_rtm_run() {

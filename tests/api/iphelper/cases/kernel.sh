@@ -143,10 +143,13 @@ test_forwarding_and_the_mtu_are_the_kernels_and_change_only_if_allowed() {
 test_forwarding_that_was_on_is_never_turned_off() {
     prepare
     echo 1 >/proc/sys/net/ipv4/ip_forward
+    launch needs_no_option
+    answers needs_no_option enable-router $IO_PENDING
+    finish needs_no_option
     launch a --allow forwarding
     answers a enable-router $IO_PENDING
     calls a unenable-router
-    tell a "set-link $ETH0 4 forwarding 0"
+    answers a "set-link $ETH0 4 forwarding 0" $ACCESS_DENIED
     must_equal /proc/sys/net/ipv4/conf/eth0/forwarding 1
     finish a
     must_equal /proc/sys/net/ipv4/ip_forward 1

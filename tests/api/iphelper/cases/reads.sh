@@ -70,6 +70,25 @@ test_without_rtm_run_a_change_is_denied_and_the_channel_says_why() {
     kernel_state | diff before -
 }
 
+test_without_rtm_run_a_listener_still_hears_the_administrator() {
+    prepare
+    launch_alone a
+    calls a listen
+    answers a 'request routes' $IO_PENDING
+    ip -batch - <<-END
+		route add 172.16.0.0/16 via 10.0.1.2 metric 26
+		route add 2001:db8::/32 via fd00:1::2 metric 26
+		address add 10.0.9.1/24 dev eth0
+		link set eth1 mtu 1400
+	END
+    await_line a.log "added route 172.16.0.0/16 $ETH0 10.0.1.2 26 netmgmt"
+    await_line a.log "added route 2001:db8::/32 $ETH0 fd00:1::2 26 netmgmt"
+    await_line a.log "added address $ETH0 10.0.9.1/24"
+    await_line a.log "changed link $ETH1 4 metric 0 mtu 1400"
+    wait_until answers a poll 0
+    calls a cancel
+}
+
 test_the_best_source_is_the_given_then_the_preferred_then_the_nearest() {
     prepare
     ip -batch - <<-END

@@ -50,7 +50,7 @@ test_a_vpn_client_takes_the_traffic_follows_the_administrator_and_leaves_no_trac
     kernel_state >before
     pings_reach street 198.51.100.1 "${site[@]}"
 
-    "$RTM_RUN" "$BUILD/$ARCH/iphelper-vpn.exe" 198.51.100.1 10.8.0.2 fd00:8::2 >vpn.log 2>&1 &
+    "$RTM_RUN" "$BUILD/$ARCH/iph-vpn.exe" 198.51.100.1 10.8.0.2 fd00:8::2 >vpn.log 2>&1 &
     RUN[vpn]=$!
     await_line vpn.log connected
     kernel_has 198.51.100.1/32 'via 10.0.1.2 dev eth0 metric 100'

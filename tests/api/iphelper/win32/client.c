@@ -1,5 +1,5 @@
 /*
- * iphelper-client.exe NAME: makes the calls that the lines of NAME.in ask for.
+ * iph-client.exe NAME: makes the calls that the lines of NAME.in ask for.
  *
  * Each gets one line in NAME.out: the call's result as a number, and then each line of what it
  * gave after a ";". What the client hears goes to standard output.

@@ -1,4 +1,4 @@
-/* The parts of iphelper-client.exe. client.c describes it. */
+/* The parts of iph-client.exe. client.c describes it. */
 #ifndef IPHELPER_CLIENT_H
 #define IPHELPER_CLIENT_H
 

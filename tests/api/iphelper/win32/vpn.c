@@ -1,5 +1,5 @@
 /*
- * iphelper-vpn.exe SERVER TUNNEL-GATEWAY TUNNEL-GATEWAY6: the routing half of a VPN client.
+ * iph-vpn.exe SERVER TUNNEL-GATEWAY TUNNEL-GATEWAY6: the routing half of a VPN client.
  *
  * It pins a route to its server through the machine's gateway, and sends all else into the tunnel.
  * When the default route changes, it moves the pin. It never cleans up: it expects to be killed.

@@ -40,3 +40,6 @@ NEEDS_rtm-run += $(call on_both,service.exe) $(BUILD)/native/slow_exit.so
 
 # For the case of a router that restarts.
 NEEDS_rtm-run += $(call on_both,rtmhost.exe rtutils.dll mprapi.dll)
+
+# For the cases on IP Helper.
+NEEDS_rtm-run += $(call on_both,iphlpapi.dll route.exe netsh.exe)

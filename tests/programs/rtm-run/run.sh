@@ -11,6 +11,7 @@
 # x86_64 runs under the rtm-run that ships, and i686 under one with sanitizers. The tests named
 # test_table_... run once more with the native library in Wine's place, under the sanitizers too.
 source "$(dirname -- "$0")/../../harness/netns-harness.sh"
+source "$ROOT/tests/harness/ip-helper.sh"
 source "$ROOT/tests/programs/rtm-run/puppetry.sh"
 source_cases
 

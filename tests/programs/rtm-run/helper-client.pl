@@ -1,0 +1,245 @@
+#!/usr/bin/perl
+# Usage: helper-client.pl random SEED STEPS | rude | deaf
+#
+# Speaks dll/wire/helper.h to the run that RTM_RUN_CHANNEL names, to do what iphlpapi.dll cannot, or
+# not as fast. It needs the network of run.sh, and dies if rtm-run answers wrongly.
+use strict;
+use warnings;
+use IO::Select;
+use Socket qw(AF_INET AF_INET6 inet_ntop inet_pton);
+
+use constant {CREATE => 1, SET => 2, DELETE => 3, LIST => 5, BEST => 7, SET_INTERFACE => 9, LISTEN => 13};
+use constant {END_RECORD => 1, LOST => 6, DELETED => 3, OF_RUN => 8, FOREVER => 0xffffffff};
+use constant {DONE => 0, NO_ROW => 4, EXISTS => 6, NOT_OF_RUN => 9, TOO_MANY => 11};
+
+my $ROUTE = 'C C a16 C C L L a16 L L L L L L a4';
+my %ITEM_BYTES = (2 => 72, 3 => 92, 4 => 144, 5 => 24);
+my %INDEX = map { $_ => 0 + `cat /sys/class/net/$_/ifindex` } qw(eth0 eth1);
+my %LINK = reverse %INDEX;
+
+sub pause { select undef, undef, undef, 0.01 }
+
+sub eventually {
+    my ($check) = @_;
+    for (1 .. 2000) { return if eval { $check->(); 1 }; pause }
+    die $@;
+}
+
+sub connect_to_run {
+    my ($folder, $id) = ($ENV{RTM_RUN_CHANNEL}, sprintf '%08x%08x', $$, ++our $connections);
+    open my $door, '>', "$folder/door" or die "door: $!";
+    print $door "$id\n";
+    close $door;
+    eventually(sub { -p "$folder/$id.up" or die "no FIFO\n" });
+    open my $down, '<', "$folder/$id.down" or die $!;
+    open my $up, '>', "$folder/$id.up" or die $!;
+    syswrite $up, pack 'C x3 a32', 1, 'rtm helper 1';
+    return {up => $up, down => $down};
+}
+
+sub bytes_of { inet_pton($_[0] =~ /:/ ? AF_INET6 : AF_INET, $_[0]) }
+sub text_of { $_[0] ? inet_ntop($_[0] == 4 ? AF_INET : AF_INET6, substr $_[1], 0, $_[0]) : '-' }
+
+# A key is "PREFIX LINK GATEWAY", with - for no gateway.
+sub pack_route {
+    my ($key, $metric) = @_;
+    my ($address, $length, $link, $gateway) = split m{[ /]}, $key;
+    ($address, $gateway) = (bytes_of($address), $gateway eq '-' ? '' : bytes_of($gateway));
+    return pack $ROUTE, length $address, $length, $address, 0, 0, $INDEX{$link}, length $gateway, $gateway,
+        $metric // 0, 3, FOREVER, FOREVER, 0, 0, '';
+}
+
+sub unpack_route {
+    my ($size, $length, $address, undef, $flags, $index, $gateway_size, $gateway, $metric) = unpack $ROUTE, $_[0];
+    my $key = join ' ', text_of($size, $address) . "/$length", $LINK{$index}, text_of($gateway_size, $gateway);
+    return ($key, $flags & OF_RUN ? "row $metric" : "kernel $metric");
+}
+
+sub read_bytes {
+    my ($connection, $size) = @_;
+    my $bytes = '';
+    sysread $connection->{down}, $bytes, $size - length $bytes, length $bytes or die "closed\n"
+        while length $bytes < $size;
+    return $bytes;
+}
+
+sub read_record {
+    my ($kind, $change, $count) = unpack 'S S L', read_bytes($_[0], 8);
+    return ($kind, $change, $count, map { read_bytes($_[0], $ITEM_BYTES{$kind}) } 1 .. ($ITEM_BYTES{$kind} ? $count : 0));
+}
+
+sub send_question { syswrite $_[0]{up}, pack 'L a144', $_[1], $_[2] // '' }
+
+# Gives the status, and then the items.
+sub ask {
+    my @all;
+    send_question(@_);
+    for (;;) {
+        my ($kind, undef, $count, @items) = read_record($_[0]);
+        return ($count, @all) if $kind == END_RECORD;
+        push @all, @items;
+    }
+}
+
+sub must {
+    my ($wanted, @question) = @_;
+    my ($status) = ask(@question);
+    $status == $wanted or die "verb $question[1]: status $status, not $wanted\n";
+}
+
+sub list_rows {
+    my (undef, @items) = ask($_[0], LIST);
+    my %rows = map { unpack_route($_) } @items;
+    keys %rows == @items or die "a row is doubled\n";
+    return \%rows;
+}
+
+# Gives [KEY, METRIC, IS OURS] for each path of the main table.
+sub kernel_paths {
+    my @paths;
+    for (`ip -4 -oneline route && ip -6 -oneline route`) {
+        my ($prefix, $metric) = (/^(\S+)/, /metric (\d+)/, 0);
+        my $ours = /proto 160/;
+        push @paths, ["$prefix $2 " . ($1 // '-'), $metric, $ours] while /(?:via (\S+) )?dev (\S+)/g;
+    }
+    return @paths;
+}
+
+sub same {
+    my ($what, $got, $wanted) = @_;
+    my ($left, $right) = map { my $set = $_; join '', map { "$_: $set->{$_}\n" } sort keys %$set } $got, $wanted;
+    $left eq $right or die "$what has\n${left}and not\n$right";
+}
+
+sub pick { $_[rand @_] }
+
+# Rows, an administrator, and links that fail. The table, the kernel and a listener must agree with a model.
+sub random {
+    my ($seed, $steps) = @_;
+    my ($caller, $listener) = (connect_to_run(), connect_to_run());
+    my (%rows, %link_metric, %down, $serial);
+    srand $seed;
+    must(DONE, $listener, LISTEN, pack 'L', 1);
+    my %heard = map { $_ => 1 } keys %{list_rows($caller)};
+    my $complete = sub { $rows{$_[0]}{metric} + ($link_metric{(split ' ', $_[0])[1] . ($_[0] =~ /:/ ? 16 : 4)} // 0) };
+    my $check_kernel = sub {
+        my (%best, %installed);
+        for my $key (sort { $complete->($a) <=> $complete->($b) or $rows{$a}{serial} <=> $rows{$b}{serial} } keys %rows) {
+            my ($prefix, $link) = split ' ', $key;
+            $best{$prefix} //= $key unless $down{$link};
+        }
+        for (grep { $_->[2] } kernel_paths()) {
+            $installed{$_->[0]}++;
+            !$rows{$_->[0]} or $_->[1] >= $complete->($_->[0]) or die "$_->[0] has the metric $_->[1]\n";
+        }
+        same('the kernel', \%installed, {map { $_ => 1 } values %best});
+    };
+
+    for my $step (1 .. $steps) {
+        my ($prefix, $link, $metric) = (pick(qw(10.1.0.0/16 10.2.0.0/16 2001:db8::/32)), pick(qw(eth0 eth1)), int rand 4);
+        my $gateway = pick('-', $prefix =~ /:/ ? qw(fe80::2 fe80::3) : ('10.0.' . ($link eq 'eth0' ? 1 : 2) . '.2', '10.9.9.9'));
+        my ($key, $size) = ("$prefix $link $gateway", $prefix =~ /:/ ? 16 : 4);
+        my $words = "$prefix dev $link" . ($gateway eq '-' ? '' : " via $gateway");
+        my $listed = list_rows($caller)->{$key};
+        my $deed = pick((qw(create set delete)) x 3, qw(metric add add remove remove link));
+
+        print "$step: $deed $key $metric\n";
+        if ($deed eq 'create') {
+            must($listed ? EXISTS : DONE, $caller, CREATE, pack_route($key, $metric));
+            $rows{$key} = {metric => $metric, serial => ++$serial} unless $listed;
+        } elsif ($deed eq 'set') {
+            must(!$listed ? NO_ROW : $rows{$key} || $listed eq "kernel $metric" ? DONE : NOT_OF_RUN, $caller, SET, pack_route($key, $metric));
+            $rows{$key}{metric} = $metric if $rows{$key};
+        } elsif ($deed eq 'delete') {
+            must(!$listed ? NO_ROW : $rows{$key} ? DONE : NOT_OF_RUN, $caller, DELETE, pack_route($key));
+            delete $rows{$key};
+        } elsif ($deed eq 'metric') {
+            must(DONE, $caller, SET_INTERFACE, pack 'L C x C x L', $INDEX{$link}, $size, 1, $link_metric{"$link$size"} = $metric);
+        } elsif ($deed eq 'link') {
+            system 'ip link set ' . $link . (($down{$link} = !$down{$link}) ? ' down' : ' up');
+        } elsif ($deed eq 'add') {
+            system 'ip route ' . pick(qw(add replace)) . " $words metric " . ($metric + 1) . ' 2>/dev/null';
+        } else {
+            system "ip route delete $prefix 2>/dev/null";
+        }
+        eventually($check_kernel);
+
+        my %table = map { $_->[0] => "kernel $_->[1]" } reverse grep { !$_->[2] } kernel_paths();
+        $table{$_} = "row $rows{$_}{metric}" for keys %rows;
+        my $now = list_rows($caller);
+        # A link that has come up gets its IPv6 route in its own time.
+        delete $table{"fe80::/64 $_ -"}, delete $now->{"fe80::/64 $_ -"} for keys %INDEX;
+        same('the table', $now, \%table);
+        eventually(sub {
+            while (IO::Select->new($listener->{down})->can_read(0)) {
+                my (undef, $change, undef, $item) = read_record($listener);
+                my ($changed) = unpack_route($item);
+                $change == DELETED ? delete $heard{$changed} : ($heard{$changed} = 1);
+            }
+            same('the listener', \%heard, {map { $_ => 1 } keys %{list_rows($caller)}});
+        });
+    }
+}
+
+# Each bad question costs its own connection, and no other.
+sub rude {
+    my $polite = connect_to_run();
+    my $route = pack_route('10.1.0.0/16 eth0 10.0.1.2');
+    my $with = sub { my $copy = $route; substr $copy, $_[0], 1, chr $_[1]; $copy };
+    my @questions = map { pack 'L a144', @$_ } [0, ''], [14, ''], [LIST, "\5"], [BEST, $route], [SET_INTERFACE, ''],
+        map { [CREATE, $with->(@$_)] } [0, 5], [1, 33], [5, 1], [17, 1], [24, 0], [24, 16], [43, 1];
+
+    for my $bytes (@questions, 'half') {
+        my $rude = connect_to_run();
+        syswrite $rude->{up}, $bytes;
+        eval { read_record($rude) } and die 'it answered ', unpack 'H*', $bytes;
+    }
+    my $listener = connect_to_run();
+    must(DONE, $listener, LISTEN, pack 'L', 1);
+    eval { ask($listener, LIST); 1 } and die "it answered a listener\n";
+    must($_ <= 256 ? DONE : TOO_MANY, $polite, CREATE, pack_route(sprintf '2001:db8::/32 eth0 fe80::1:%x', $_)) for 1 .. 257;
+}
+
+# Adds so many rows to the kernel, eight to a route.
+sub flood {
+    my ($network, $rows) = @_;
+    my $paths = join ' ', map { "nexthop via 10.0.1.$_" } 2 .. 9;
+    open my $ip, '|-', 'ip -batch -' or die $!;
+    print $ip "route add 11.$network." . ($_ >> 8) . '.' . ($_ & 255) . " $paths\n" for 1 .. $rows / 8;
+    close $ip or die "ip failed\n";
+    return $rows;
+}
+
+# A listener and a reader of the table that stop reading hold up nobody, and lose nothing unawares.
+sub deaf {
+    my ($caller, $listener, $reader) = map { connect_to_run() } 1 .. 3;
+    my ($count, $changes, $heard, $lost) = (5000, 0, 0, 0);
+    my $key = sub { '10.' . (100 + ($_[0] >> 8)) . '.' . ($_[0] & 255) . '.0/24 eth0 -' };
+    flood(0, 13600);    # nearly a FIFO's worth, so that the listing stalls among the run's rows
+    must(DONE, $caller, CREATE, pack_route($key->($_))) for 1 .. $count;
+    must(DONE, $listener, LISTEN, pack 'L', 1);
+    send_question($reader, LIST);
+    IO::Select->new($reader->{down})->can_read(20) or die "no listing\n";
+    must(DONE, $caller, DELETE, pack_route($key->($_))), $changes++ for 2 .. $count - 1;
+
+    my %listed;
+    for (my ($kind, @items) = 0; $kind != END_RECORD;) {
+        ($kind, undef, undef, @items) = read_record($reader);
+        $listed{(unpack_route($_))[0]}++ and die "a row is doubled\n" for @items;
+    }
+    $listed{$key->($_)} or die "a row that stayed is missing\n" for 1, $count;
+
+    $changes += flood(1, 220000);
+    must(DONE, $caller, BEST, pack 'C C a16', 4, 32, bytes_of('10.0.1.9'));
+    while ($heard + $lost < $changes) {
+        my ($kind, undef, $number) = read_record($listener);
+        ($kind == LOST ? $lost : $heard) += $number;
+    }
+    $lost > 0 or die "the listener's backlog has no limit\n";
+}
+
+$| = 1;
+$SIG{PIPE} = 'IGNORE';
+alarm 300;
+my $part = shift;
+main->can($part)->(@ARGV);

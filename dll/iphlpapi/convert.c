@@ -49,10 +49,8 @@ SOCKADDR_INET address_to_socket(const struct helper_prefix *address, uint32_t in
 
 void route_to_row(const union item *item, void *row)
 {
-    /* Copying this is quicker than the string instruction with which the compiler would clear. */
-    static MIB_IPFORWARD_ROW2 blank;
     const struct helper_route *route = &item->route;
-    MIB_IPFORWARD_ROW2 *to = memcpy(row, &blank, sizeof blank);
+    MIB_IPFORWARD_ROW2 *to = memset(row, 0, sizeof *to);
 
     to->InterfaceLuid = luid_of(route->path.interface_index);
     to->InterfaceIndex = route->path.interface_index;

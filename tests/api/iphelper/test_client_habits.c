@@ -142,6 +142,7 @@ INFERRED_CHANGE_IPV6(openvpn_initializes_nothing_and_gives_a_next_hop_with_no_sc
 
     SUCCEEDS(CreateIpForwardEntry2(&row));
     EXPECT_KEY(best_to(inside(1)), row);
+    EXPECT_EQ(best_to(inside(1)).NextHop.Ipv6.sin6_scope_id, home.index);
     SUCCEEDS(DeleteIpForwardEntry2(&row));
 }
 

@@ -1,0 +1,102 @@
+/* Gives iphlpapi.dll any bytes, as a run's answer and as a line of /proc. What it takes is sound.
+ */
+#undef NDEBUG
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "iphlpapi/inbox.h"
+#include "iphlpapi/proc_text.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static struct {
+    const uint8_t *at;
+    size_t left;
+    size_t piece;
+} run;
+
+/* In the place of the system's. */
+bool os_fifo_read(const struct os_fifo *fifo, uint8_t *bytes, uint32_t *size, uint32_t timeout_ms,
+                  const struct os_interrupt *interrupt)
+{
+    (void)fifo, (void)timeout_ms, (void)interrupt;
+    *size = (uint32_t)(run.piece < run.left ? run.piece : run.left);
+    memcpy(bytes, run.at, *size);
+    run.at += *size;
+    run.left -= *size;
+    return *size > 0;
+}
+
+static void check_route(const struct helper_route *route)
+{
+    assert(route->prefix.address_size == IPV4_BYTES || route->prefix.address_size == IPV6_BYTES);
+    assert(route->prefix.length <= route->prefix.address_size * 8);
+    assert(route->path.gateway_size <= sizeof route->path.gateway);
+}
+
+/* Gives how many pieces of news it took. */
+static size_t read_answer(const uint8_t *data, size_t size, size_t piece)
+{
+    static struct inbox inbox;
+    size_t taken = 0;
+
+    run.at = data;
+    run.left = size;
+    run.piece = piece;
+    inbox_clear(&inbox);
+    for (;;) {
+        struct news news;
+        const enum inbox_state state = inbox_take(&inbox, &news);
+
+        if (state == INBOX_BROKEN || (state == INBOX_EMPTY && !inbox_fill(&inbox, NULL)))
+            return taken;
+        if (state == INBOX_EMPTY)
+            continue;
+        taken++;
+        assert(news.change <= HELPER_DELETED);
+        if (news.kind == HELPER_ROUTE || news.kind == HELPER_BEST)
+            check_route(&news.item->route);
+    }
+}
+
+/* The bytes also go into the middle of good lines, since chance would never make one. */
+static void read_lines(const uint8_t *data, size_t size)
+{
+    static const char *const lines[] = {
+        "eth0\t000010AC\t0201000A\t0003\t0\t0\t26\t0000FFFF\t0\t0\t0",
+        ("20010db8000000000000000000000000 20 00000000000000000000000000000000 00 "
+         "fe800000000000000000000000000001 00000400 00000002 00000000 00000003     eth0"),
+        "fd000000000000000000000000000002 04 40 00 82     eth0",
+    };
+
+    for (size_t i = 0; i < sizeof lines / sizeof *lines && size > 0; i++) {
+        const size_t length = strlen(lines[i]);
+        const size_t at = data[0] % length;
+        const size_t count = size - 1 < length - at ? size - 1 : length - at;
+        char *line = malloc(length + 1);
+        struct proc_route parsed;
+        struct helper_address address;
+
+        assert(line);
+        memcpy(line, lines[i], length + 1);
+        memcpy(line + at, data + 1, count);
+        if (proc_parse_ipv4_route(line, &parsed) || proc_parse_ipv6_route(line, &parsed)) {
+            check_route(&parsed.route);
+            assert(memchr(parsed.link, '\0', sizeof parsed.link));
+        }
+        if (proc_parse_ipv6_address(line, &address))
+            assert(address.subnet_length <= IPV6_BYTES * 8);
+        free(line);
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    const size_t taken = read_answer(data, size, 4096);
+    const size_t in_pieces = read_answer(data, size, 1 + size % 23);
+
+    assert(in_pieces == taken);
+    read_lines(data, size);
+    return 0;
+}

@@ -177,7 +177,7 @@ DWORD set_interface(const struct job *job)
     status = command->given[NETSH_MTU] && row.NlMtu == 0 ? ERROR_INVALID_PARAMETER
                                                          : SetIpInterfaceEntry(&row);
     if (status == ERROR_ACCESS_DENIED)
-        fail(job->hint, "changing these takes rtm-run --allow mtu, or --allow forwarding");
+        fail(job->hint, "see rtm-run's log: it may need --allow mtu, or --allow forwarding");
     else if (status == ERROR_INVALID_PARAMETER && command->given[NETSH_MTU])
         fail(job->hint, "an MTU must be at least 1280, and within what the link can do");
     else if (status == NO_ERROR && command->given[NETSH_STORE] && is_persistent(command))

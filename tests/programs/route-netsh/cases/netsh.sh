@@ -1,0 +1,110 @@
+# shellcheck shell=bash
+# netsh.exe's `interface` context, and its scripts.
+
+test_netsh_adds_sets_shows_and_deletes_routes() {
+    set_up
+    serve
+    netsh_ok interface ipv4 add route prefix=10.9.0.0/16 interface=eth0 nexthop=10.0.1.2 publish=yes
+    netsh_ok INT IP a r 10.8.0.0/16 ETH1 0.0.0.0 0 7 no infinite infinite active
+    netsh_ok int ipv6 add route int = 12 2001:db8::/32 next= fd00:2::2
+    netsh_ok int ip set route 10.9.0.0/16 11 metric=5
+    routes_are '10.9.0.0/16 via 10.0.1.2 dev eth0 metric 5' '10.8.0.0/16 dev eth1 metric 7' \
+        '2001:db8::/32 via fd00:2::2 dev eth1 metric 256'
+    exits 0 netsh interface ipv4 show route
+    not grep -qv $'\r$' out
+    must_equal out '' \
+        'Publish  Type      Met  Prefix                    Idx  Gateway/Interface Name' \
+        '-------  --------  ---  ------------------------  ---  ------------------------' \
+        'No       Manual    100  0.0.0.0/0                  11  10.0.1.2' \
+        'No       System    0    10.0.1.0/24                11  eth0' \
+        'No       System    0    10.0.2.0/24                12  eth1' \
+        'No       Manual    7    10.8.0.0/16                12  eth1' \
+        'Yes      Manual    5    10.9.0.0/16                11  10.0.1.2' ''
+
+    netsh_fails 'The object already exists.' int ip add route 10.8.0.0/16 eth1 10.0.2.1
+    netsh_fails 'Element not found.' int ip delete route 10.9.0.0/16 eth1
+    netsh_fails 'Element not found.' int ip add route 10.7.0.0/16 'Local Area Connection'
+    must_contain err "no interface 'Local Area Connection'"
+    netsh_fails 'The parameter is incorrect.' int ip add route 10.7.0.0/16 eth0 publish=Ja
+    netsh_fails 'The parameter is incorrect.' int ipv6 add route 10.7.0.0/16 eth0
+    netsh_fails 'Access is denied.' int ip delete route 0.0.0.0/0 eth0
+
+    netsh_ok int ip delete route 10.9.0.0/16 eth0
+    netsh_ok -c interface ipv6 delete route 2001:db8::/32 eth1 fd00:2::2
+    netsh_ok int ip set route 10.8.0.0/16 eth1 validlifetime=1
+    wait_until routes_are
+    stored_are
+}
+
+test_netsh_sets_an_interface_as_far_as_the_run_allows() {
+    set_up
+    echo 0 >/proc/sys/net/ipv4/ip_forward
+    serve --allow mtu
+    route_ok add 10.9.0.0/16 10.0.2.2
+    netsh_ok interface ipv4 set interface eth1 metric=20
+    netsh_ok interface ipv4 set subinterface eth1 mtu=1400 store=persistent
+    must_contain err 'not stored'
+    routes_are '10.9.0.0/16 via 10.0.2.2 dev eth1 metric 21'
+    exits 0 route print 10.9.0.0
+    must_contain out '10.0.2.1     21'
+    netsh_fails 'The parameter is incorrect.' int ip set subinterface eth1 mtu=576
+    netsh_fails 'Access is denied.' int ip set interface eth1 forwarding=enabled
+    must_contain err '--allow forwarding'
+    netsh_fails 'The parameter is incorrect.' int ip set interface eth1 weakhostsend=enabled
+    ip link set eth0 down
+    exits 0 netsh interface ipv4 show interfaces
+    must_equal out '' \
+        'Idx     Met         MTU          State                Name' \
+        '---  ----------  ----------  ------------  ---------------------------' \
+        '  1           0       65536  connected     lo' \
+        ' 11           0        1500  disconnected  eth0' \
+        ' 12          20        1400  connected     eth1' ''
+    end_run
+
+    serve --allow forwarding
+    netsh_ok int ip set interface 12 forwarding=enabled
+    must_equal /proc/sys/net/ipv4/conf/eth1/forwarding 1
+}
+
+test_a_netsh_script_follows_contexts_and_goes_on_after_a_failure() {
+    set_up
+    serve
+    printf '\xFF\xFE' >'inner script.txt'
+    printf '%s\r\n' 'add route 2001:db8::/32 "eth1" store=active' | iconv -t UTF-16LE >>'inner script.txt'
+    printf '%s\r\n' '# Routes' 'pushd interface ipv4' '' reset \
+        $'add route\xC2\xA0prefix=10.9.0.0/16 interface="eth0"\tnexthop=10.0.1.2 # the lab' \
+        'pushd interface portproxy' 'add route 10.6.0.0/16 eth0' popd 'add route 10.8.0.0/16 eth0' \
+        .. ipv6 'exec "inner script.txt"' popd exit 'int ip add route 10.5.0.0/16 eth0' >script.txt
+    exits 1 netsh -f script.txt
+    must_equal out 'The following command was not found: reset.' Ok. \
+        'The following command was not found: interface portproxy.' \
+        'The following command was not found: add route 10.6.0.0/16 eth0.' Ok. Ok.
+    must_contain err script.txt:4:
+    routes_are '10.9.0.0/16 via 10.0.1.2 dev eth0 metric 256' '10.8.0.0/16 dev eth0 metric 256' \
+        '2001:db8::/32 dev eth1 metric 256'
+
+    printf 'delete route %s eth0\n' 10.8.0.0/16 10.9.0.0/16 | exits 0 netsh -c 'interface ipv4'
+    routes_are '2001:db8::/32 dev eth1 metric 256'
+    printf 'exec loop.txt\nexec loop.txt\n' >loop.txt
+    netsh_fails 'The parameter is incorrect.' exec loop.txt
+    must_contain err nested
+    exits 1 netsh -f absent.txt
+    must_contain err 'absent.txt: no such file'
+    exits 0 netsh interface ipv4 add route '?'
+    must_contain out 'prefix=ADDRESS/LENGTH'
+}
+
+test_an_override_gives_an_installer_wines_netsh_back() {
+    local launch=(wine "$BUILD/$ARCH/bare-launch.exe" netsh.exe 'advfirewall set allprofiles state on')
+    set_up
+    netsh_fails 'The following command was not found: advfirewall reset.' advfirewall reset
+    netsh_fails 'error 50: Request not supported' routing ip show persistentroutes
+    must_contain err 'install.sh --router'
+    printf '%s\r\n' '@netsh advfirewall reset' '@exit %errorlevel%' >setup.bat
+    must_fail wine cmd /c setup.bat
+    WINEDLLOVERRIDES=netsh.exe=b wine cmd /c setup.bat
+
+    must_fail "${launch[@]}"
+    wine reg add 'HKCU\Software\Wine\DllOverrides' /v netsh.exe /d builtin /f
+    "${launch[@]}"
+}

@@ -319,6 +319,8 @@ prefix=${named[0]:-${WINEPREFIX:-$HOME/.wine}}
 windows=$prefix/drive_c/windows
 records=$windows/rtm-installed
 
+[[ -f $prefix/system.reg || ! -f $prefix/.update-timestamp ]] ||
+    die "Wine has not written the registry of the new prefix $prefix yet. Wait for that with: wineserver -w"
 [[ -f $prefix/system.reg && -d $windows/system32 ]] ||
     die "$prefix is not a Wine prefix. Name one with WINEPREFIX=, or make it with wineboot."
 [[ $prefix == /* ]] || prefix=$PWD/$prefix # Wine takes no other

@@ -105,7 +105,8 @@ static void start(struct run *run)
 static void warn_if_no_table_came(struct run *run)
 {
     if (run->end_of_patience != NEVER && !run->connections.has_had_any)
-        say("no routing table has connected%s, so nothing is mirrored. %s",
+        say("no routing table has connected%s, so nothing is mirrored. %s If it uses IP Helper, "
+            "route or netsh, run install.sh --ip-helper.",
             run->program.finished ? "" : " yet",
             run->options.all
                 ? "Does the program use rtm.dll, in instance 0, and run in this WINEPREFIX?"

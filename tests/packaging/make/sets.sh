@@ -77,6 +77,13 @@ test_make_installs_ip_helper_only_when_asked_and_beside_the_router() {
     snapshot 'a prefix' | diff before -
 }
 
+test_a_prefix_whose_first_server_still_runs_is_refused_with_the_remedy() {
+    mock_wine
+    mv 'a prefix/system.reg' 'a prefix/.update-timestamp'
+    must_fail install_script --ip-helper
+    must_contain failure 'wineserver -w'
+}
+
 test_a_vendors_rip_dll_stays_and_a_wine_without_x86_gets_only_x64_files() {
     mock_wine
     echo "a vendor's" >"$system32/RIP.DLL"

@@ -35,5 +35,7 @@ bool filter_accepts(const struct route_filter *filter, const struct route *route
 /* The next live route that passes, from best to worst: pass NULL for the first. */
 struct route *filter_next_route(const struct route_filter *filter, const struct dest *dest,
                                 const struct route *after);
+/* The best that passes. The filter's handles must be valid. */
+struct route *filter_best_route(const struct route_filter *filter, const struct dest *dest);
 
 #endif

@@ -247,6 +247,17 @@ NOINLINE struct route *route_index_find(const struct route_index *index, const s
     return route_of(best);
 }
 
+NOINLINE struct route *route_index_next(struct route_index *index, const struct entity *owner,
+                                        object_id neighbour, uint64_t cost, struct route *after)
+{
+    const struct entry key = {.source = {owner->protocol, owner->slot.id, neighbour},
+                              .rank = {.cost = cost}};
+    const struct entry *next =
+        next_from(index, after ? entry_of(index, after) : &key, owner->slot.id);
+
+    return next && next->source.neighbour == neighbour ? route_of(next) : NULL;
+}
+
 static struct view_summary summarize_view(const struct route_index *index, view_set view,
                                           struct route_selector selector)
 {

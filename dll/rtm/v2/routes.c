@@ -184,7 +184,7 @@ FLATTEN DWORD WINAPI RtmGetExactMatchRoute(RTM_ENTITY_HANDLE RtmRegHandle,
         doubt_search(call.table, DestAddress, TargetViews, true);
 
     const struct dest *dest = dest_find(call.table, &prefix);
-    struct route *route = dest ? filter_next_route(&filter, dest, NULL) : NULL;
+    struct route *route = dest ? filter_best_route(&filter, dest) : NULL;
 
     call_expect(&call, route != NULL, STATUS_NOT_FOUND);
     if (route)

@@ -198,10 +198,11 @@ static enum line_status finish_line(struct line_reader *reader, size_t count,
         length = utf16_to_utf8(reader->units, length, reader->line, sizeof reader->line - 1);
     if (memchr(reader->line, '\0', length)) {
         fail(problem, "the line holds a NUL byte, so this is not text");
-        return LINE_BAD;
+        return LINE_UNREADABLE;
     }
     if (count > MAX_LINE || length > MAX_LINE) {
         fail(problem, "the line is longer than %d bytes", MAX_LINE);
+        reader->line[length < MAX_LINE ? length : MAX_LINE] = '\0';
         return LINE_BAD;
     }
     drop_file_markers(reader->line, length);

@@ -17,8 +17,8 @@ struct byte_source {
 
 enum line_status {
     LINE_READ,
-    LINE_BAD,        /* this line is unusable; the next may be fine */
-    LINE_UNREADABLE, /* so is all the rest */
+    LINE_BAD,        /* this line is too long, and only its start is given */
+    LINE_UNREADABLE, /* nothing more can be read */
     LINE_END,
 };
 

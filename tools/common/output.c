@@ -7,6 +7,8 @@
 #include <string.h>
 #include <windows.h>
 
+#include "wide.h"
+
 enum {
     MESSAGE_SIZE = 3 * MAX_LINE,
     STATUS_SIZE = 64,
@@ -109,9 +111,13 @@ void message(const char *format, ...)
     /* Messages quote their input, which must not be able to drive the terminal. */
     text_make_printable(text);
 
-    size_t size = strlen(text);
-    text[size++] = '\n';
-    write_error_stream(text, size);
+    /* A byte that is not UTF-8, such as 0x9B, may be a control too. This makes it U+FFFD. */
+    wchar_t wide[MESSAGE_SIZE];
+    char valid[UTF8_BYTES_PER_UNIT * MESSAGE_SIZE];
+    const int count = MultiByteToWideChar(CP_UTF8, 0, text, -1, wide, MESSAGE_SIZE);
+
+    wide[count - 1] = L'\n';
+    write_error_stream(valid, utf16_to_utf8(wide, (size_t)count, valid, sizeof valid));
 }
 
 void message_at(const char *file, uint32_t line, const char *text)

@@ -4,6 +4,10 @@
 #include <inttypes.h>
 #include <string.h>
 
+enum {
+    PATH_ATTRIBUTES = ATTRIBUTE_GATEWAY | ATTRIBUTE_INTERFACE
+};
+
 static const struct {
     enum attribute attribute;
     const char *keyword;
@@ -20,6 +24,14 @@ enum attribute attribute_named(const char *word)
             return keywords[i].attribute;
     }
     return ATTRIBUTE_NONE;
+}
+
+enum discard discard_named(const char *word)
+{
+    if (word_is(word, "blackhole"))
+        return DISCARD_BLACKHOLE;
+    return word_is_among(word, "unreachable prohibit reject discard") ? DISCARD_UNREACHABLE
+                                                                      : DISCARD_NONE;
 }
 
 bool protocol_name_parse(const char *word, struct protocol_name *name, struct problem *problem)
@@ -43,12 +55,14 @@ bool protocol_name_parse(const char *word, struct protocol_name *name, struct pr
 bool route_set(struct route *route, enum attribute attribute, const char *value,
                struct problem *problem)
 {
+    struct route_path *path = &route->paths[route->last_path];
+
     route->given |= attribute;
     switch (attribute) {
     case ATTRIBUTE_GATEWAY:
-        return address_parse(value, &route->gateway, problem);
+        return address_parse(value, &path->gateway, problem);
     case ATTRIBUTE_INTERFACE:
-        return parse_number(value, "the interface", UINT32_MAX, &route->interface_index, problem);
+        return parse_number(value, "the interface", UINT32_MAX, &path->interface_index, problem);
     case ATTRIBUTE_METRIC:
         return parse_number(value, "the metric", UINT32_MAX, &route->metric, problem);
     case ATTRIBUTE_PREFERENCE:
@@ -56,6 +70,49 @@ bool route_set(struct route *route, enum attribute attribute, const char *value,
     default:
         return protocol_name_parse(value, &route->protocol, problem);
     }
+}
+
+void route_set_discard(struct route *route, enum discard discard)
+{
+    route->discard = (uint8_t)discard;
+    route->last_path = 0;
+    route->paths[0] = (struct route_path){0};
+    route->given &= ~(uint32_t)PATH_ATTRIBUTES;
+}
+
+static bool path_equal(const struct route_path *a, const struct route_path *b)
+{
+    return prefix_equal(&a->gateway, &b->gateway) && a->interface_index == b->interface_index;
+}
+
+static struct route_path with_gateway(struct route_path path, enum family family)
+{
+    if (path.gateway.length == 0)
+        path.gateway = (struct prefix){.family = (uint8_t)family, .length = full_length(family)};
+    return path;
+}
+
+bool route_add_path(struct route *route, struct route_path path)
+{
+    const enum family family = route->prefix.family;
+
+    if (!path_is_empty(&route->paths[0])) {
+        path = with_gateway(path, family);
+        for (size_t i = 0; i <= route->last_path; i++) {
+            const struct route_path known = with_gateway(route->paths[i], family);
+            if (path_equal(&known, &path))
+                return true;
+        }
+        if (route->last_path == MAX_ROUTE_PATHS - 1)
+            return false;
+        route->paths[0] = with_gateway(route->paths[0], family);
+        route->last_path++;
+    }
+    route->paths[route->last_path] = path;
+    route->given = (route->given & ~(uint32_t)PATH_ATTRIBUTES) |
+                   (path.gateway.length != 0 ? ATTRIBUTE_GATEWAY : 0U) |
+                   (path.interface_index != 0 ? ATTRIBUTE_INTERFACE : 0U);
+    return true;
 }
 
 static bool reject_word(const char *word, struct problem *problem)
@@ -67,23 +124,39 @@ static bool reject_word(const char *word, struct problem *problem)
     return fail(problem, "expected via, if, metric, preference or protocol, not '%.60s'", word);
 }
 
+static bool start_further_path(struct route *route, struct problem *problem)
+{
+    if (route->last_path == MAX_ROUTE_PATHS - 1)
+        return fail(problem, "a route has at most %d paths", MAX_ROUTE_PATHS);
+    route->paths[++route->last_path] = (struct route_path){0};
+    route->given &= ~(uint32_t)PATH_ATTRIBUTES;
+    return true;
+}
+
 bool route_parse_attributes(const struct words *words, size_t first, struct route *route,
                             struct problem *problem)
 {
-    for (size_t i = first; i < words->count; i += 2) {
+    for (size_t i = first; i < words->count; i++) {
         const char *keyword = words->at[i];
         const enum attribute attribute = attribute_named(keyword);
 
-        if (attribute == ATTRIBUTE_NONE)
-            return reject_word(keyword, problem);
+        if (attribute == ATTRIBUTE_NONE) {
+            if (route->discard || !discard_named(keyword))
+                return reject_word(keyword, problem);
+            route->discard = (uint8_t)discard_named(keyword);
+            continue;
+        }
+        if ((route->given & attribute) == ATTRIBUTE_GATEWAY && !start_further_path(route, problem))
+            return false;
         if (route->given & attribute)
             return fail(problem, "'%s' is given twice", keyword);
-        if (i + 1 == words->count)
+        if (++i == words->count)
             return fail(problem, "'%s' needs a value after it", keyword);
-        if (!route_set(route, attribute, words->at[i + 1], problem))
+        if (!route_set(route, attribute, words->at[i], problem))
             return false;
     }
-    return true;
+    return !route->discard || !(route->given & PATH_ATTRIBUTES) ||
+           fail(problem, "a route that drops packets has no 'via' or 'if'");
 }
 
 bool route_parse_prefix(const struct words *words, size_t *next, struct prefix *prefix,
@@ -112,14 +185,44 @@ bool route_parse_prefix(const struct words *words, size_t *next, struct prefix *
 bool route_parse(const struct words *words, size_t first, struct route *route,
                  struct problem *problem)
 {
-    size_t next = first;
-
     *route = (struct route){0};
+    /* `ip route` has the word before the prefix. */
+    if (first < words->count && !is_digit(*words->at[first]))
+        route->discard = (uint8_t)discard_named(words->at[first]);
+    first += route->discard != DISCARD_NONE;
+
+    size_t next = first;
     if (!route_parse_prefix(words, &next, &route->prefix, problem) ||
         !route_parse_attributes(words, next, route, problem))
         return false;
     if (word_is(words->at[first], "default"))
-        route->prefix.family = route->gateway.family;
+        route->prefix.family = route->paths[0].gateway.family;
+    return true;
+}
+
+/* `if 0` counts where it was given for the only path. */
+static bool shows_interface(const struct route *route, size_t path)
+{
+    return route->paths[path].interface_index != 0 ||
+           (route->last_path == 0 && (route->given & ATTRIBUTE_INTERFACE));
+}
+
+static bool paths_match(const struct route *route, const struct route *pattern)
+{
+    if (!(pattern->given & PATH_ATTRIBUTES))
+        return true;
+    if (route->last_path != pattern->last_path)
+        return false;
+    for (size_t i = 0; i <= route->last_path; i++) {
+        struct route_path wanted = pattern->paths[i];
+
+        if (wanted.gateway.length == 0)
+            wanted.gateway = route->paths[i].gateway;
+        if (!shows_interface(pattern, i))
+            wanted.interface_index = route->paths[i].interface_index;
+        if (!path_equal(&wanted, &route->paths[i]))
+            return false;
+    }
     return true;
 }
 
@@ -127,8 +230,8 @@ bool route_matches(const struct route *route, const struct route *pattern)
 {
     const uint32_t given = pattern->given;
 
-    return (!(given & ATTRIBUTE_GATEWAY) || prefix_equal(&route->gateway, &pattern->gateway)) &&
-           (!(given & ATTRIBUTE_INTERFACE) || route->interface_index == pattern->interface_index) &&
+    return paths_match(route, pattern) &&
+           (!pattern->discard || route->discard == pattern->discard) &&
            (!(given & ATTRIBUTE_METRIC) || route->metric == pattern->metric) &&
            (!(given & ATTRIBUTE_PREFERENCE) || route->preference == pattern->preference) &&
            (!(given & ATTRIBUTE_PROTOCOL) ||
@@ -141,10 +244,17 @@ struct route_text route_to_text(const struct route *route)
     const size_t size = sizeof result.text;
 
     memcpy(result.text, prefix_to_text(&route->prefix).text, PREFIX_TEXT_SIZE);
-    if (route->given & ATTRIBUTE_GATEWAY)
-        text_append(result.text, size, " via %s", address_to_text(&route->gateway).text);
-    if (route->given & ATTRIBUTE_INTERFACE)
-        text_append(result.text, size, " if %" PRIu32, route->interface_index);
+    if (route->discard)
+        text_append(result.text, size,
+                    route->discard == DISCARD_BLACKHOLE ? " blackhole" : " unreachable");
+    for (size_t i = 0; i <= route->last_path; i++) {
+        const struct route_path *path = &route->paths[i];
+
+        if (path->gateway.length != 0)
+            text_append(result.text, size, " via %s", address_to_text(&path->gateway).text);
+        if (shows_interface(route, i))
+            text_append(result.text, size, " if %" PRIu32, path->interface_index);
+    }
     if (route->given & ATTRIBUTE_METRIC)
         text_append(result.text, size, " metric %" PRIu32, route->metric);
     if (route->given & ATTRIBUTE_PREFERENCE)

@@ -139,3 +139,12 @@ void text_make_printable(char *text)
             memset(text, '?', control_character_size(text));
     }
 }
+
+bool looks_binary(const char *text)
+{
+    for (; *text != '\0'; text++) {
+        if ((uint8_t)*text < ' ' && !strchr("\b\t\v\f\x1B", *text))
+            return true;
+    }
+    return false;
+}

@@ -58,6 +58,9 @@ void text_append(char *text, size_t size, const char *format, ...) PRINTF_LIKE(3
 /* Turns each control character but the tab into '?', so that the text cannot drive a terminal. */
 void text_make_printable(char *text);
 
+/* Whether it has a control character that no text file has. Colours and backspaces are text. */
+bool looks_binary(const char *text);
+
 /* The size of the control character that `text` begins with, or 0. The tab counts as one. */
 size_t control_character_size(const char *text);
 

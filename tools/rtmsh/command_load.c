@@ -6,7 +6,8 @@
 #include "shell.h"
 
 #include "../common/output.h"
-#include "route_file.h"
+#include "formats/route_file.h"
+#include "interfaces.h"
 
 /* How often lines were of one kind, and the first that was. */
 struct tally {
@@ -58,27 +59,28 @@ static void report_tally(const struct route_file *file, struct tally tally, cons
 }
 
 /* Returns how many of the file's lines went in, which is all of them unless one was refused. */
-static size_t insert_routes(struct shell *shell, struct route_file *file,
+static size_t insert_routes(struct shell *shell, const struct route_file *file,
                             RTM_ROUTE_HANDLE handles[], struct tally tallies[])
 {
-    for (size_t i = 0; i < file->count; i++) {
-        struct route_line *line = &file->routes[i];
+    struct route_line line;
+
+    for (size_t i = 0, at = 0; route_file_next(file, &at, &line); i++) {
         enum comparison comparison;
 
-        shell_default_protocol(shell, &line->route);
+        shell_default_protocol(shell, &line.route);
         if (!progress_adding(&shell->progress, i, file->count, &shell->problem) ||
-            !table_insert(&shell->table, &line->route, &comparison, &handles[i], &shell->problem)) {
-            message_at(file->name, line->number, shell->problem.text);
+            !table_insert(&shell->table, &line.route, &comparison, &handles[i], &shell->problem)) {
+            message_at(file->name, line.number, shell->problem.text);
             return i;
         }
         if (tallies[comparison].count++ == 0)
-            tallies[comparison].first_line = line->number;
+            tallies[comparison].first_line = line.number;
     }
     return file->count;
 }
 
 /* Loading only ever adds routes, so deleting them again puts the table back as it was. */
-static bool add_all_or_none(struct shell *shell, struct route_file *file, uint32_t *added)
+static bool add_all_or_none(struct shell *shell, const struct route_file *file, uint32_t *added)
 {
     struct tally tallies[ROUTE_HAS_TWIN + 1] = {{0}};
     RTM_ROUTE_HANDLE *handles = calloc(file->count + 1, sizeof *handles);
@@ -91,15 +93,16 @@ static bool add_all_or_none(struct shell *shell, struct route_file *file, uint32
     const size_t protocols_before = shell->table.protocol_count;
     const size_t inserted = insert_routes(shell, file, handles, tallies);
     const bool complete = inserted == file->count;
-    for (size_t i = 0; i < inserted; i++) {
-        const struct route_line *line = &file->routes[i];
+    struct route_line line;
 
+    for (size_t i = 0, at = 0; i < inserted && route_file_next(file, &at, &line); i++) {
+        shell_default_protocol(shell, &line.route);
         if (!handles[i])
             continue;
         if (complete)
-            table_keep(&shell->table, line->route.prefix.family, handles[i]);
-        else if (!table_undo_insert(&shell->table, &line->route, handles[i], &shell->problem))
-            message_at(file->name, line->number, shell->problem.text);
+            table_keep(&shell->table, line.route.prefix.family, handles[i]);
+        else if (!table_undo_insert(&shell->table, &line.route, handles[i], &shell->problem))
+            message_at(file->name, line.number, shell->problem.text);
     }
     free(handles);
     if (!complete) {
@@ -118,7 +121,8 @@ bool command_load(struct shell *shell)
 {
     const ULONGLONG started = GetTickCount64();
     char name[MAX_LINE + 1];
-    struct route_file file = {.name = name, .report = message_at};
+    struct route_file file = {
+        .name = name, .report = message_at, .interface_named = interface_named};
     struct problem cause;
     struct input input;
     uint32_t added = 0;
@@ -131,6 +135,7 @@ bool command_load(struct shell *shell)
     const bool loaded = route_file_read(&file, progress_start(&shell->progress, &input)) &&
                         add_all_or_none(shell, &file, &added);
     input_close(&input);
+    interfaces_forget();
     route_file_free(&file);
     if (!loaded)
         return fail(&shell->problem, "nothing was loaded from %s", name);

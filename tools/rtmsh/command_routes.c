@@ -1,7 +1,11 @@
 /* The commands that change and read routes. */
+#include <inttypes.h>
+#include <stdio.h>
+
 #include "shell.h"
 
 #include "../common/output.h"
+#include "interfaces.h"
 #include "interrupt.h"
 
 struct printer {
@@ -20,9 +24,25 @@ static bool print_route(struct route_visitor *visitor, const struct route *route
     return output_failed() ? fail(problem, "the list was cut short") : interrupt_check(problem);
 }
 
+/* `dev NAME` is another way to write `if N`. */
 static bool parse_route(struct shell *shell, struct route *route)
 {
-    if (!route_parse(&shell->words, 1, route, &shell->problem))
+    struct words *words = &shell->words;
+    char indexes[MAX_ROUTE_PATHS][sizeof "4294967295"];
+
+    for (size_t i = 2, used = 0; i + 1 < words->count && used < MAX_ROUTE_PATHS; i++) {
+        if (!word_is(words->at[i], "dev") || word_is(words->at[i - 1], "protocol"))
+            continue;
+
+        const uint32_t index = interface_named(words->at[i + 1]);
+        interfaces_forget();
+        if (index == 0)
+            return fail(&shell->problem, "this machine has no interface '%.60s'", words->at[i + 1]);
+        (void)snprintf(indexes[used], sizeof indexes[used], "%" PRIu32, index);
+        words->at[i] = "if";
+        words->at[i + 1] = indexes[used++];
+    }
+    if (!route_parse(words, 1, route, &shell->problem))
         return false;
     shell_default_protocol(shell, route);
     return true;

@@ -1,6 +1,8 @@
-RTMSH = $(wildcard tools/rtmsh/*.c) $(COMMON)
+RTMSH_FORMATS = $(wildcard tools/rtmsh/formats/*.c) $(ROUTE_SYNTAX) $(NETSH_SYNTAX)
+RTMSH         = $(wildcard tools/rtmsh/*.c) $(RTMSH_FORMATS) $(COMMON)
 
 $(foreach arch,$(ARCHS),$(eval $(BUILD)/$(arch)/rtmsh.exe: $(call objects,$(arch),$(RTMSH))))
 $(call on_both,rtmsh.exe): ENTRY = -municode
+$(call on_both,rtmsh.exe): private WINDOWS_INPUTS += -liphlpapi
 
 PRODUCTS += $(call on_both,rtmsh.exe)

@@ -7,7 +7,7 @@
 #include "interrupt.h"
 #include "line_editor.h"
 
-#define ROUTE_WORDS "default via if metric preference protocol"
+#define ROUTE_WORDS "default via if dev metric preference protocol blackhole unreachable"
 
 static bool command_sleep(struct shell *shell);
 static bool command_help(struct shell *shell);
@@ -95,6 +95,7 @@ void print_command_summary(void)
     output_line("\n"
                 "A ROUTE, here or on a line of a file, is IPv4 or IPv6:\n"
                 "  PREFIX [via GATEWAY] [if N] [metric N] [preference N] [protocol NAME]\n"
+                "Repeat 'via' for more paths. 'blackhole' or 'unreachable' drops the packets.\n"
                 "The lowest preference wins, then the lowest metric; both are 0 unless given.\n"
                 "A TIME is 250ms or 5s. A comment starts with #.\n"
                 "\n"
@@ -186,6 +187,10 @@ static bool run_lines(struct shell *shell, struct byte_source *source, const cha
             break;
         if (status == LINE_READ && run_line(shell, reader.line, echo))
             continue;
+        if (name && status != LINE_UNREADABLE && looks_binary(reader.line)) {
+            fail(&shell->problem, "the line holds control characters, so this is not text");
+            status = LINE_UNREADABLE;
+        }
         if (!name) {
             message("error: %s", shell->problem.text);
         } else {

@@ -15,9 +15,10 @@ static char zero_sets[ATTRIBUTE_PROTOCOL];
 
 void note_given_zeros(RTM_ROUTE_INFO *info, const struct route *route)
 {
-    const uint32_t zeros = (route->interface_index == 0 ? ATTRIBUTE_INTERFACE : 0U) |
-                           (route->metric == 0 ? ATTRIBUTE_METRIC : 0U) |
-                           (route->preference == 0 ? ATTRIBUTE_PREFERENCE : 0U);
+    const uint32_t zeros =
+        (route->last_path == 0 && route->paths[0].interface_index == 0 ? ATTRIBUTE_INTERFACE : 0U) |
+        (route->metric == 0 ? ATTRIBUTE_METRIC : 0U) |
+        (route->preference == 0 ? ATTRIBUTE_PREFERENCE : 0U);
     const uint32_t set = zeros & route->given;
 
     info->EntitySpecificInfo = set ? &zero_sets[set] : NULL;

@@ -17,9 +17,18 @@
 enum {
     MAX_PROTOCOLS = 256,
     MAX_BATCH = 64,
-    /* In a route of the rtm.dll that this comes with. rtmsh gives its own routes only one. */
-    MAX_HOPS = 8,
 };
+
+/* RTM_ROUTE_INFO itself has room for one next hop. */
+union route_info {
+    RTM_ROUTE_INFO info;
+    uint8_t room[sizeof(RTM_ROUTE_INFO) + MAX_ROUTE_PATHS * sizeof(RTM_NEXTHOP_HANDLE)];
+};
+
+static inline RTM_NEXTHOP_HANDLE *hops_of(union route_info *route)
+{
+    return (RTM_NEXTHOP_HANDLE *)&route->room[offsetof(RTM_ROUTE_INFO, NextHopsList.NextHops)];
+}
 
 struct protocol {
     struct protocol_name name;
@@ -90,7 +99,7 @@ bool table_walk_matches(const struct table *table, const struct prefix *target, 
 
 /*
  * How a route compares with those in the table. Two routes are twins if they have the same prefix,
- * protocol and next hop.
+ * protocol and paths.
  */
 enum comparison {
     ROUTE_IS_NEW,

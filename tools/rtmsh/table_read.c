@@ -4,29 +4,30 @@
 
 #include "table.h"
 
-union route_info {
-    RTM_ROUTE_INFO info;
-    uint8_t room[sizeof(RTM_ROUTE_INFO) + MAX_HOPS * sizeof(RTM_NEXTHOP_HANDLE)];
-};
-
-static bool read_next_hop(RTM_ENTITY_HANDLE observer, RTM_NEXTHOP_HANDLE hop, struct route *route,
-                          struct problem *problem)
+static bool read_paths(RTM_ENTITY_HANDLE observer, union route_info *buffer, struct route *route,
+                       struct problem *problem)
 {
-    RTM_NEXTHOP_INFO info;
+    if (buffer->info.Flags & (RTM_ROUTE_FLAGS_BLACKHOLE | RTM_ROUTE_FLAGS_DISCARD)) {
+        route->discard = buffer->info.Flags & RTM_ROUTE_FLAGS_BLACKHOLE ? DISCARD_BLACKHOLE
+                                                                        : DISCARD_UNREACHABLE;
+        return true;
+    }
+    for (size_t i = 0; i < buffer->info.NextHopsList.NumNextHops; i++) {
+        RTM_NEXTHOP_INFO hop;
 
-    if (!succeeded(RtmGetNextHopInfo(observer, hop, &info), "RtmGetNextHopInfo", problem))
-        return false;
-    route->gateway = from_net_address(&info.NextHopAddress);
-    route->interface_index = info.InterfaceIndex;
-    RtmReleaseNextHopInfo(observer, &info);
+        if (!succeeded(RtmGetNextHopInfo(observer, hops_of(buffer)[i], &hop), "RtmGetNextHopInfo",
+                       problem))
+            return false;
+        route_add_path(
+            route, (struct route_path){from_net_address(&hop.NextHopAddress), hop.InterfaceIndex});
+        RtmReleaseNextHopInfo(observer, &hop);
+    }
     return true;
 }
 
 static uint32_t attributes_in_use(const struct route *route)
 {
-    return (route->gateway.length != 0 ? ATTRIBUTE_GATEWAY : 0U) |
-           (route->interface_index != 0 ? ATTRIBUTE_INTERFACE : 0U) |
-           (route->metric != 0 ? ATTRIBUTE_METRIC : 0U) |
+    return (route->metric != 0 ? ATTRIBUTE_METRIC : 0U) |
            (route->preference != 0 ? ATTRIBUTE_PREFERENCE : 0U) |
            (strcmp(route->protocol.text, DEFAULT_PROTOCOL) != 0 ? ATTRIBUTE_PROTOCOL : 0U);
 }
@@ -48,9 +49,8 @@ static bool read_route(const struct table *table, RTM_ENTITY_HANDLE observer,
 
     const bool complete =
         table_owner_name(table, observer, info->RouteOwner, &route->protocol, problem) &&
-        (info->NextHopsList.NumNextHops == 0 ||
-         read_next_hop(observer, info->NextHopsList.NextHops[0], route, problem));
-    route->given = attributes_in_use(route) | given_zeros(info);
+        read_paths(observer, &buffer, route, problem);
+    route->given |= attributes_in_use(route) | given_zeros(info);
     RtmReleaseRouteInfo(observer, info);
     return complete;
 }

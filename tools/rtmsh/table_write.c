@@ -1,72 +1,114 @@
 /*
- * Changing the table. A route's gateway and interface make its one next hop, which is also its
- * Neighbour: that is how the table tells one protocol's routes to a destination apart.
+ * Changing the table. The table tells one protocol's routes to a destination apart by their
+ * Neighbour, so that must stand for all of a route's paths. For one path it is that next hop.
  */
 #include "table.h"
 
-/* A route in the API's terms. It holds a reference to its next hop until draft_end. */
+#include <string.h>
+
+/* A route in the API's terms. It holds references to its next hops until draft_end. */
 struct draft {
     RTM_ENTITY_HANDLE owner;
     RTM_NET_ADDRESS destination;
-    RTM_ROUTE_INFO info;
-    bool hop_is_new;
+    union route_info route;
+    bool neighbour_is_new;
+    UINT held_count;
+    RTM_NEXTHOP_HANDLE held[2 * MAX_ROUTE_PATHS];
 };
+
+/* Finds or adds a next hop, and makes it the Neighbour. */
+static bool take_hop(struct draft *draft, const struct route_path *path, struct problem *problem)
+{
+    RTM_NEXTHOP_INFO info = {.NextHopAddress = to_net_address(&path->gateway),
+                             .InterfaceIndex = path->interface_index};
+    RTM_NEXTHOP_CHANGE_FLAGS change = 0;
+    RTM_NEXTHOP_HANDLE hop = NULL;
+
+    if (!succeeded(RtmAddNextHop(draft->owner, &info, &hop, &change), "RtmAddNextHop", problem))
+        return false;
+    draft->neighbour_is_new = change & RTM_NEXTHOP_CHANGE_NEW;
+    draft->route.info.Neighbour = draft->held[draft->held_count++] = hop;
+    return true;
+}
+
+/*
+ * Makes the Neighbour a next hop that only stands for a pair of values: its address holds them, and
+ * has a length that no gateway has. Hops last as long as their owner, so equal pairs meet again.
+ */
+static bool take_pair(struct draft *draft, uint64_t first, uint64_t second, struct problem *problem)
+{
+    const uint64_t pair[] = {first, second};
+    struct route_path name = {.gateway = {.family = FAMILY_IPV6, .length = 1}};
+
+    memcpy(name.gateway.bytes, pair, sizeof pair);
+    return take_hop(draft, &name, problem);
+}
+
+static bool take_paths(struct draft *draft, const struct route *route, struct problem *problem)
+{
+    RTM_ROUTE_INFO *info = &draft->route.info;
+
+    if (route->discard) {
+        info->Flags = route->discard == DISCARD_BLACKHOLE ? RTM_ROUTE_FLAGS_BLACKHOLE
+                                                          : RTM_ROUTE_FLAGS_DISCARD;
+        return take_pair(draft, 0, route->discard, problem);
+    }
+    for (size_t i = 0; i <= route->last_path && !path_is_empty(&route->paths[i]); i++) {
+        const uintptr_t earlier = (uintptr_t)info->Neighbour;
+        struct route_path path = route->paths[i];
+
+        /* With no gateway the hop's address has no bits, which sets it apart from `via 0.0.0.0`. */
+        if (path.gateway.length == 0)
+            path.gateway.family = route->prefix.family;
+        if (!take_hop(draft, &path, problem))
+            return false;
+        hops_of(&draft->route)[info->NextHopsList.NumNextHops++] = info->Neighbour;
+        if (earlier && !take_pair(draft, earlier, (uintptr_t)info->Neighbour, problem))
+            return false;
+    }
+    return true;
+}
+
+static void draft_end(struct draft *draft)
+{
+    if (draft->held_count > 0)
+        RtmReleaseNextHops(draft->owner, draft->held_count, draft->held);
+}
 
 static bool draft_begin(struct table *table, const struct route *route, struct draft *draft,
                         struct problem *problem)
 {
     *draft = (struct draft){
         .destination = to_net_address(&route->prefix),
-        .info = {.PrefInfo = {.Metric = route->metric, .Preference = route->preference},
-                 .BelongsToViews = RTM_VIEW_MASK_UCAST},
+        .route.info = {.PrefInfo = {.Metric = route->metric, .Preference = route->preference},
+                       .BelongsToViews = RTM_VIEW_MASK_UCAST},
     };
-    note_given_zeros(&draft->info, route);
-    if (!table_owner(table, route, &draft->owner, problem))
-        return false;
-    if (!(route->given & ATTRIBUTE_GATEWAY) && route->interface_index == 0)
+    note_given_zeros(&draft->route.info, route);
+    if (table_owner(table, route, &draft->owner, problem) && take_paths(draft, route, problem))
         return true;
-
-    /* With no gateway the hop's address has no bits, which sets it apart from `via 0.0.0.0`. */
-    const struct prefix no_gateway = {.family = route->prefix.family};
-    RTM_NEXTHOP_INFO hop = {
-        .NextHopAddress =
-            to_net_address(route->given & ATTRIBUTE_GATEWAY ? &route->gateway : &no_gateway),
-        .InterfaceIndex = route->interface_index,
-    };
-    RTM_NEXTHOP_CHANGE_FLAGS change = 0;
-    if (!succeeded(RtmAddNextHop(draft->owner, &hop, &draft->info.Neighbour, &change),
-                   "RtmAddNextHop", problem))
-        return false;
-    draft->hop_is_new = change & RTM_NEXTHOP_CHANGE_NEW;
-    draft->info.NextHopsList = (RTM_NEXTHOP_LIST){1, {draft->info.Neighbour}};
-    return true;
-}
-
-static void draft_end(struct draft *draft)
-{
-    if (draft->info.Neighbour)
-        RtmReleaseNextHops(draft->owner, 1, &draft->info.Neighbour);
+    draft_end(draft);
+    return false;
 }
 
 static bool draft_add(struct draft *draft, RTM_ROUTE_HANDLE *handle, struct problem *problem)
 {
     RTM_ROUTE_CHANGE_FLAGS change = *handle ? 0 : RTM_ROUTE_CHANGE_NEW;
 
-    return succeeded(RtmAddRouteToDest(draft->owner, handle, &draft->destination, &draft->info,
-                                       INFINITE, NULL, 0, NULL, &change),
+    return succeeded(RtmAddRouteToDest(draft->owner, handle, &draft->destination,
+                                       &draft->route.info, INFINITE, NULL, 0, NULL, &change),
                      "RtmAddRouteToDest", problem);
 }
 
 static DWORD find_route(struct draft *draft, RTM_MATCH_FLAGS also, RTM_ROUTE_HANDLE *handle)
 {
-    RTM_ROUTE_INFO criteria = draft->info;
+    union route_info criteria = draft->route;
 
-    criteria.RouteOwner = draft->owner;
+    criteria.info.RouteOwner = draft->owner;
     const DWORD status = RtmGetExactMatchRoute(draft->owner, &draft->destination,
                                                RTM_MATCH_OWNER | RTM_MATCH_NEIGHBOUR | also,
-                                               &criteria, 0, RTM_VIEW_MASK_UCAST, handle);
+                                               &criteria.info, 0, RTM_VIEW_MASK_UCAST, handle);
     if (status == NO_ERROR)
-        RtmReleaseRouteInfo(draft->owner, &criteria);
+        RtmReleaseRouteInfo(draft->owner, &criteria.info);
     return status;
 }
 
@@ -75,7 +117,7 @@ static bool find_twin(struct draft *draft, enum comparison *comparison, RTM_ROUT
                       struct problem *problem)
 {
     RTM_ROUTE_HANDLE repeated = NULL;
-    const DWORD status = draft->hop_is_new ? ERROR_NOT_FOUND : find_route(draft, 0, twin);
+    const DWORD status = draft->neighbour_is_new ? ERROR_NOT_FOUND : find_route(draft, 0, twin);
 
     *comparison = ROUTE_IS_NEW;
     if (status != NO_ERROR)
@@ -237,7 +279,7 @@ bool table_get_destination(const struct table *table, const struct prefix *prefi
          */
         struct draft draft = {.owner = observer,
                               .destination = to_net_address(prefix),
-                              .info = {.BelongsToViews = RTM_VIEW_MASK_MCAST}};
+                              .route.info = {.BelongsToViews = RTM_VIEW_MASK_MCAST}};
         RTM_ROUTE_HANDLE scaffold = NULL;
         RTM_ROUTE_CHANGE_FLAGS change = 0;
         RTM_DEST_INFO found;

@@ -12,12 +12,13 @@ enum {
     BUFFER_SIZE = 256 * 1024,
     /* Once so much is gathered, it is written with the table unlocked. */
     WRITE_SIZE = 64 * 1024,
-    LONGEST_LINE = 512,
+    LONGEST_LINE = 1024,
     /* What rtmsh has room for, less its own and "other". */
     PROTOCOLS_NAMED = 254,
     ROUTES_FINGERPRINTED = 8,
     EXIT_PATIENCE_MS = 5000,
     EXIT_POLL_MS = 1,
+    SILENT_FLAGS = RTM_ROUTE_FLAGS_BLACKHOLE | RTM_ROUTE_FLAGS_MARTIAN,
 };
 
 static struct {
@@ -62,18 +63,31 @@ static void put_protocol(uint32_t protocol)
     put(" protocol p%u", protocol);
 }
 
-static void put_hop(const struct hop *hop)
+/* Where there are several paths, each starts with `via`, even one that is on the link. */
+static void put_hop(const struct hop *hop, bool one_of_several)
 {
     static const uint8_t on_link[IPV6_BYTES];
     const struct address_record *address = &hop->key.address;
 
-    if (memcmp(address->bytes, on_link, sizeof on_link) != 0)
+    if (one_of_several || memcmp(address->bytes, on_link, sizeof on_link) != 0)
         put(" via %s", debug_address(address->bytes, family_address_size(address->family)).chars);
     if (hop->key.interface_index != 0)
         put(" if %u", hop->key.interface_index);
 }
 
-/* rtmsh has one hop to a route, and only the unicast view. */
+static void put_paths(const struct route_value *value)
+{
+    if (value->flags & SILENT_FLAGS) {
+        put(" blackhole");
+    } else if (value->flags & RTM_ROUTE_FLAGS_DISCARD) {
+        put(" unreachable");
+    } else {
+        for (uint32_t i = 0; i < value->hop_count; i++)
+            put_hop(hop_at(value->hops[i]), value->hop_count > 1);
+    }
+}
+
+/* rtmsh has only the unicast view. */
 static void put_route(const char *prefix, const struct route *route)
 {
     struct route_value value;
@@ -82,17 +96,14 @@ static void put_route(const char *prefix, const struct route *route)
 
     const char *excuse = value.views ? "# multicast only: " : "# in no view: ";
 
-    for (uint32_t i = 0; i == 0 || i < value.hop_count; i++) {
-        /* Only a destination with thousands of routes gets written under the lock. */
-        if (gathered() > BUFFER_SIZE - LONGEST_LINE)
-            flush();
-        put("%s%s", value.views & RTM_VIEW_MASK_UCAST ? "" : excuse, prefix);
-        if (i < value.hop_count)
-            put_hop(hop_at(value.hops[i]));
-        put(" metric %u preference %u", value.metric, value.preference);
-        put_protocol(entity_at(route->owner)->protocol);
-        put("%s\n", entity_at(route->owner)->imported ? " # imported" : "");
-    }
+    /* Only a destination with thousands of routes gets written under the lock. */
+    if (gathered() > BUFFER_SIZE - LONGEST_LINE)
+        flush();
+    put("%s%s", value.views & RTM_VIEW_MASK_UCAST ? "" : excuse, prefix);
+    put_paths(&value);
+    put(" metric %u preference %u", value.metric, value.preference);
+    put_protocol(entity_at(route->owner)->protocol);
+    put("%s\n", entity_at(route->owner)->imported ? " # imported" : "");
 }
 
 /* One turn with the lock. False at the end of the table. */
@@ -183,6 +194,7 @@ uint64_t debug_snapshot_fingerprint(const struct dest *dest)
             return 0;
         route_load(route, &value);
         hash = mix(mix(mix(mix(hash, route->owner), value.metric), value.preference), value.views);
+        hash = mix(hash, value.flags & (SILENT_FLAGS | RTM_ROUTE_FLAGS_DISCARD));
         for (uint32_t i = 0; i < value.hop_count; i++)
             hash = mix(hash, value.hops[i]);
     }

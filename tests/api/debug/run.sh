@@ -192,8 +192,10 @@ round_trip() {
     printf '%s\n' "load $file" show | wine_run "$BUILD/x86_64/rtmsh.exe" - >shown
     must_equal shown \
         "0.0.0.0/0 via 192.0.2.1 if 3 metric 1 preference 2 protocol p8" \
-        "10.0.0.0/8 via 192.0.2.1 if 3 metric 4294967295 preference 2 protocol p8" \
-        "10.0.0.0/8 via 192.0.2.2 if 3 metric 4294967295 preference 2 protocol p8" \
+        "10.0.0.0/8 via 192.0.2.1 if 3 via 192.0.2.2 if 3 metric 4294967295 preference 2 protocol p8" \
+        "10.1.0.0/16 blackhole metric 4294967295 preference 2 protocol p8" \
+        "10.2.0.0/16 unreachable metric 4294967295 preference 2 protocol p8" \
+        "10.3.0.0/16 via 0.0.0.0 if 4 via 192.0.2.2 if 3 metric 4294967295 preference 2 protocol p8" \
         "192.0.2.0/24 if 3 metric 1 preference 2 protocol p8" \
         "192.0.2.0/24 metric 1 preference 2 protocol p4294967295" \
         "::/0 via fe80::1 metric 1 preference 2 protocol p14" \

@@ -19,6 +19,13 @@ void varied_tables(void)
     hops[info->NextHopsList.NumNextHops - 1] = add_hop(entities[0], "192.0.2.2/32", 3);
     info->PrefInfo.Metric = UINT32_MAX;
     OK(try_route(entities[0], "10.0.0.0/8", info));
+    info->Flags = RTM_ROUTE_FLAGS_BLACKHOLE;
+    OK(try_route(entities[0], "10.1.0.0/16", info));
+    info->Flags = RTM_ROUTE_FLAGS_DISCARD;
+    OK(try_route(entities[0], "10.2.0.0/16", info));
+    info->Flags = 0;
+    hops[0] = add_hop(entities[0], "0.0.0.0/32", 4);
+    OK(try_route(entities[0], "10.3.0.0/16", info));
     info[0] = route_via(NULL);
     info->BelongsToViews = RTM_VIEW_MASK_MCAST;
     OK(try_route(entities[0], "11.0.0.0/8", info));

@@ -52,7 +52,7 @@ test_each_dll_exports_the_list_undecorated_and_nothing_else() {
 }
 
 test_the_dlls_and_rtmsh_need_only_system_dlls() {
-    local system='(kernel32|ntdll|msvcrt|ucrtbase|ws2_32|api-ms-win-.*|rtm)\.dll'
+    local system='(kernel32|ntdll|msvcrt|ucrtbase|ws2_32|iphlpapi|api-ms-win-.*|rtm)\.dll'
     for arch in x86_64 i686; do
         "$arch-w64-mingw32-objdump" -p "$BUILD/$arch"/{rtm.dll,rtmsh.exe} | sed -n 's/.*DLL Name: //p' >imports
         grep -qi kernel32 imports

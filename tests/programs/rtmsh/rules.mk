@@ -1,5 +1,5 @@
-RTMSH_PARSER = $(filter $(addprefix %/,text.c prefix.c prefix_text.c route.c line_reader.c route_file.c),$(RTMSH)) \
-               $(wildcard tools/rtmsh/foreign*.c)
+RTMSH_PARSER = $(filter $(addprefix %/,text.c prefix.c prefix_text.c route.c line_reader.c),$(COMMON)) \
+               $(RTMSH_FORMATS)
 
 $(BUILD)/fuzz/route_file: $(call objects,fuzz,$(RTMSH_PARSER) tests/programs/rtmsh/native/utf16.c)
 
@@ -10,6 +10,7 @@ $(OBJ)/$(1)/tests/programs/rtmsh/table_write.o: $(OBJ)/$(1)/tools/rtmsh/table_wr
 	    -DRtmAddRouteToDest=refusing_add -c -o $$@ tools/rtmsh/table_write.c
 
 $(BUILD)/$(1)/refusing.exe: ENTRY = -municode
+$(BUILD)/$(1)/refusing.exe: private WINDOWS_INPUTS += -liphlpapi
 $(BUILD)/$(1)/refusing.exe: $(OBJ)/$(1)/tests/programs/rtmsh/table_write.o \
     $(call objects,$(1),$(filter-out %/table_write.c,$(RTMSH)) tests/programs/rtmsh/refusing_add.c)
 endef

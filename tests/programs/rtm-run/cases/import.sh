@@ -128,6 +128,27 @@ test_a_service_joins_the_next_run_for_the_whole_prefix() {
     must_end_with b 0
 }
 
+test_rtmsh_gives_the_kernel_the_paths_and_discards_of_a_route_file() {
+    local script
+    set_up
+    printf '%s\n' '192.0.2.0/24 via 10.0.1.2 dev eth0' 'blackhole 192.0.2.0/25' 'prohibit 10.2.0.0/16' \
+        'unreachable 2001:db8::/32 dev lo' '10.3.0.0/16 dev eth1' 10.4.0.0/16 \
+        $'\tnexthop via 10.0.1.2 dev eth0 weight 1' $'\tnexthop dev eth1 weight 1' \
+        'fd00:9::/48 via fe80::2 dev eth0 via fe80::2 dev eth1' >table
+    mkfifo script
+    "$RTM_RUN" "$BUILD/$ARCH/rtmsh.exe" <script >shell.log 2>&1 &
+    exec {script}>script
+    echo 'load table' >&$script
+    await_routes '192.0.2.0/24 via 10.0.1.2 dev eth0' 'blackhole 192.0.2.0/25' '10.3.0.0/16 dev eth1' \
+        'unreachable '{10.2.0.0/16,2001:db8::/32} '10.4.0.0/16 nexthop via 10.0.1.2 dev eth0 nexthop dev eth1' \
+        'fd00:9::/48 nexthop via fe80::2 dev eth0 nexthop via fe80::2 dev eth1'
+    must_fail ip route get 192.0.2.1
+    echo 'delete 192.0.2.0/25 blackhole' >&$script
+    wait_until ip route get 192.0.2.1
+    echo quit >&$script
+    wait $!
+}
+
 test_rtmsh_shows_imported_routes_and_cannot_delete_them() {
     local status=0
     set_up
@@ -135,7 +156,7 @@ test_rtmsh_shows_imported_routes_and_cannot_delete_them() {
     printf '%s\n' 'add 10.1.0.0/16 preference 20' 'show 10.1.0.0/16' 'delete 10.1.0.0/16 protocol imported' >script
     "$RTM_RUN" --import "$BUILD/$ARCH/rtmsh.exe" script >shown 2>errors.log || status=$?
     ((status == 1))
-    must_equal shown "10.1.0.0/16 via 10.0.1.2 if $ETH0 preference 10 protocol imported" "10.1.0.0/16 preference 20"
+    must_equal shown "10.1.0.0/16$(printf " via 10.0.1.%d if $ETH0" {2..9}) preference 10 protocol imported" "10.1.0.0/16 preference 20"
     must_contain errors.log "script:3: the route to 10.1.0.0/16 is imported"
 }
 

@@ -46,12 +46,12 @@ test_the_output_of_ip_route_loads_in_any_case_and_with_oneline() {
     tr '[:lower:]' '[:upper:]' <"$SAMPLES/ip-route.txt" >upper-case
     sed -z 's/\n\t/\\\t/g' "$SAMPLES/ip-route.txt" >oneline
     commands "load $SAMPLES/ip-route.txt" 'load upper-case' 'load oneline' show
-    expect_err {upper-case,oneline}':1: note: this route is in the table already (9 such lines)'
+    expect_err {upper-case,oneline}':1: note: this route is in the table already (8 such lines)'
     expect_status 0
-    expect_out '0.0.0.0/0 via 192.0.2.1 metric 100' '10.0.0.0/8 via 192.0.2.'{2,3}' metric 32' \
-        '172.16.0.0/12 via fe80::2' 192.0.0.0/24 192.0.2.0/24 '198.51.100.7/32 via 192.0.2.1' \
+    expect_out '0.0.0.0/0 via 192.0.2.1 metric 100' '10.0.0.0/8 via 192.0.2.2 via 192.0.2.3 metric 32' \
+        '172.16.0.0/12 via fe80::2' '192.0.0.0/24 blackhole' 192.0.2.0/24 '198.51.100.7/32 via 192.0.2.1' \
         '::/0 metric 1024' 'fe80::/64 metric 256'
-    expect_err 'ip-route.txt:1: note: not kept, here and below: dev, proto, src'
+    expect_err 'ip-route.txt:1: note: not kept, here and below: interfaces that this machine lacks, proto, src'
 }
 
 test_the_output_of_route_print_loads_in_any_language() {
@@ -60,18 +60,19 @@ test_the_output_of_route_print_loads_in_any_language() {
         "$SAMPLES/route-print.txt" >german
     commands "load $SAMPLES/route-print.txt" 'load german' show
     expect_status 0
-    expect_out '0.0.0.0/0 via 192.0.2.1 metric 25' '10.0.0.0/8 via 192.0.2.2' \
+    expect_out '0.0.0.0/0 via 192.0.2.1 metric 25' \
         '192.0.2.0/24 metric 281' '::/0 via fe80::1 if 12 metric 281' '::1/128 if 1 metric 331' \
         '2001:db8:1111:2222:3333:4444:5555:6666/128 via fe80::2 if 12 metric 281'
-    expect_err 'german:11: note: this route is in the table already (6 such lines)'
+    expect_err 'german:11: note: this route is in the table already (5 such lines)' \
+        'german:16: note: skipped a persistent route that is not active'
 }
 
 test_the_output_of_route_n_loads() {
     cat >table <<'END'
 Kernel IP routing table
 Destination     Gateway         Genmask         Flags Metric Ref    Use Iface
-0.0.0.0         192.0.2.1       0.0.0.0         UG    100    0        0 eth0
-192.0.2.0       0.0.0.0         255.255.255.0   U     0      0        0 eth0
+0.0.0.0         192.0.2.1       0.0.0.0         UG    100    0        0 absent0
+192.0.2.0       0.0.0.0         255.255.255.0   U     0      0        0 absent0
 END
     commands 'load table' show
     expect_out '0.0.0.0/0 via 192.0.2.1 metric 100' '192.0.2.0/24 metric 0'
@@ -79,9 +80,9 @@ END
 
 test_a_first_line_that_may_be_a_mistyped_route_is_no_title() {
     local line n=0 script=() places=()
-    for line in 'l0.0.0.0/8' 'x10.0.0.0/8 is ours' 'defualt dev eth0' 'add 10.0.0.0/8' \
+    for line in 'l0.0.0.0/8' 'x10.0.0.0/8 is ours' 'defualt dev absent0' 'add 10.0.0.0/8' \
         'fe80:/10 ours' 'ten metric 5' 'garbage' '1O.O.O.O ours' '$ 10.0.0.0/8' \
-        'me@lab:~$ default dev eth0' '```10.0.0.0/8'; do
+        'me@lab:~$ default dev absent0' '```10.0.0.0/8'; do
         n=$((n + 1))
         printf '%s\n11.0.0.0/8\n' "$line" >"$n"
         script+=("load $n")
@@ -114,5 +115,5 @@ test_what_is_ambiguous_is_refused() {
 test_a_multipath_default_takes_its_family_from_its_next_hops() {
     printf '%s\n' default 'nexthop via fe80::'{1,2} default 'NEXTHOP VIA INET6 fe80::3' >table
     commands 'load table' show
-    expect_out '0.0.0.0/0 via fe80::3' '::/0 via fe80::'{1,2}
+    expect_out '0.0.0.0/0 via fe80::3' '::/0 via fe80::1 via fe80::2'
 }

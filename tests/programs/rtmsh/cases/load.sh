@@ -10,6 +10,11 @@ test_what_show_prints_loads_back_with_nothing_lost() {
 10.0.0.0/8
 10.0.0.0/8 via 0.0.0.0
 10.0.0.0/8 via fe80::1
+10.0.0.0/8 via 192.0.2.1 via 192.0.2.2
+10.0.0.0/8 via 192.0.2.1 via 192.0.2.3
+10.0.0.0/8 via 192.0.2.1 via 192.0.2.2 if 1 via 0.0.0.0 if 2
+10.0.0.0/8 blackhole
+10.0.0.0/8 unreachable
 10.0.0.0/8 via 192.0.2.1 metric 1
 11.0.0.0/8 if 0 metric 0 preference 0
 255.255.255.255/32 if 4294967295 metric 4294967295 preference 4294967295
@@ -19,8 +24,8 @@ END
     commands 'load table' 'load table' show
     expect_status 0
     expect_out_file table
-    expect_err 'loaded 12 routes' 'table:8: note: added beside' 'loaded 0 routes' \
-        'table:1: note: this route is in the table already (12 such lines)'
+    expect_err 'loaded 17 routes' 'table:13: note: added beside' 'loaded 0 routes' \
+        'table:1: note: this route is in the table already (17 such lines)'
 }
 
 test_a_large_table_with_many_gateways_comes_back_byte_for_byte() {
@@ -34,6 +39,14 @@ test_a_large_table_with_many_gateways_comes_back_byte_for_byte() {
     commands 'load table' show
     expect_status 0
     expect_out_file table
+}
+
+test_many_routes_that_differ_only_in_metric_are_told_from_repeats() {
+    seq -f '10.0.0.0/8 via 192.0.2.1 metric %g' 100000 >table
+    tac table >reversed
+    commands 'load table' 'load reversed' show
+    expect_out_file table
+    expect_err 'table:2: note: added beside' 'in the table already (100000 such lines)'
 }
 
 test_a_bad_line_is_named_and_nothing_is_loaded() {
@@ -71,6 +84,9 @@ test_a_bad_line_is_named_and_nothing_is_loaded() {
 10.0.0.0/8 metric 010|the metric '010' has a leading zero
 10.0.0.0/8 metric 1,000|expected via, if, metric, preference or protocol, not '000'
 10.0.0.0/8 metric 1 METRIC 1|'METRIC' is given twice
+10.0.0.0/8 if 1 if 2|'if' is given twice
+10.0.0.0/8 $(echo via\ 192.0.2.{1..9})|a route has at most 8 paths
+10.0.0.0/8 via 192.0.2.1 blackhole|a route that drops packets has no 'via'
 10.0.0.0/8 via|'via' needs a value
 10.0.0.0/8 pref 5|expected via
 10.0.0.0/8 table 7|Linux's routes with 'table' have no counterpart

@@ -70,3 +70,27 @@ test_a_held_route_is_listed_but_not_used_until_its_time_is_up() {
     expect_status 0
     expect_out '10.0.0.0/8 withdrawn, held' '10.0.0.0/8 metric 1' 'no route' 12.0.0.0/8
 }
+
+test_a_route_may_drop_packets() {
+    commands 'add 10.0.0.0/8 via 192.0.2.1' 'add 10.1.0.0/16 blackhole metric 2' 'add prohibit 10.2.0.0/16' \
+        'add ::/0 unreachable' 'lookup 10.1.0.1' 'delete 10.1.0.0/16 unreachable' \
+        'delete 10.1.0.0/16 blackhole' show
+    expect_out '10.1.0.0/16 blackhole metric 2' '10.0.0.0/8 via 192.0.2.1' '10.2.0.0/16 unreachable' \
+        '::/0 unreachable'
+    expect_err "stdin:6: there is no route '10.1.0.0/16 unreachable"
+}
+
+test_a_multipath_route_is_replaced_and_deleted_only_as_a_whole() {
+    local both='10.0.0.0/8 via 192.0.2.1 via 192.0.2.2'
+    commands "add $both metric 1" 'add 10.0.0.0/8 via 192.0.2.1 metric 2' "add $both metric 3" show \
+        'delete 10.0.0.0/8 via 192.0.2.1' show "delete $both" show
+    expect_status 0
+    expect_out '10.0.0.0/8 via 192.0.2.1 metric 2' "$both metric 3" "$both metric 3"
+}
+
+test_an_interface_may_be_given_by_name() {
+    printf '%s\n' '11.0.0.0/8 via 192.0.2.1 dev lo via 192.0.2.2 dev absent0' >table
+    commands 'add 10.0.0.0/8 dev lo' 'add 12.0.0.0/8 dev absent0' 'load table' show
+    expect_out '10.0.0.0/8 if 1' '11.0.0.0/8 via 192.0.2.1 if 1 via 192.0.2.2'
+    expect_err "stdin:2: this machine has no interface 'absent0'"
+}

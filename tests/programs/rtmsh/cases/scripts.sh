@@ -81,3 +81,21 @@ test_version_prints_that_of_the_header() {
     expect_status 0
     expect_out "rtmsh $(sed -n 's/^#define RTM_WINE_VERSION_[A-Z]* //p' "$ROOT/include/rtmversion.h" | paste -sd.)"
 }
+
+test_a_binary_script_stops_at_the_first_sign() {
+    local script
+    printf 'a\x01b\nmore\nprotocol\n' >controls
+    for script in "$BUILD/$ARCH/rtm.dll" controls; do
+        rtmsh "$script"
+        expect_status 1
+        expect_out
+        expect_err ':1: the line holds'
+        [[ $(wc -l <err) == 1 ]]
+    done
+}
+
+test_no_spelling_of_a_control_character_reaches_the_terminal() {
+    printf 'a\xC2\x9Bb\nc\x9Bd\ne\xE0\x82\x9Bf\n\xC4\x9B\n' | rtmsh --echo
+    expect_err "'a??b' is not" $'\'c\xEF\xBF\xBDd\' is not' "'ě' is not"
+    [[ $(LC_ALL=C grep -c $'[^\xC4]\x9B' err) == 0 ]]
+}

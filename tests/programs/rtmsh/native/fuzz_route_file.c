@@ -8,7 +8,7 @@
 #include <assert.h>
 #include <string.h>
 
-#include "../../../../tools/rtmsh/route_file.h"
+#include "../../../../tools/rtmsh/formats/route_file.h"
 
 struct memory_source {
     struct byte_source source;
@@ -40,6 +40,11 @@ static void check_report(const char *name, uint32_t line, const char *text)
     assert(line > 0 && text[0] != '\0');
 }
 
+static uint32_t interface_named(const char *name)
+{
+    return strcmp(name, "lan0") == 0 ? 7 : 0;
+}
+
 static void check_reads_back(const struct route *route)
 {
     const struct route_text line = route_to_text(route);
@@ -50,6 +55,7 @@ static void check_reads_back(const struct route *route)
     words_split(line.text, &words);
     const bool parsed = route_parse(&words, 0, &again, &problem);
     assert(parsed && prefix_equal(&again.prefix, &route->prefix));
+    assert(again.discard == route->discard && again.last_path == route->last_path);
     assert(again.given == route->given && route_matches(&again, route));
 }
 
@@ -71,11 +77,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     /* Short reads of varying size put the buffer's edge inside characters and line ends. */
     struct memory_source memory = {{read_memory}, bytes, size, 1 + size % 61};
-    struct route_file file = {.name = "fuzz", .report = check_report};
+    struct route_file file = {
+        .name = "fuzz", .report = check_report, .interface_named = interface_named};
+    struct route_line line;
 
     if (route_file_read(&file, &memory.source)) {
-        for (size_t i = 0; i < file.count; i++)
-            check_reads_back(&file.routes[i].route);
+        for (size_t at = 0; route_file_next(&file, &at, &line);)
+            check_reads_back(&line.route);
     }
     route_file_free(&file);
     check_as_address(bytes, size);

@@ -1,22 +1,29 @@
-/*
- * What the readers of other programs' files share: telling a title or a prompt from a mistyped
- * route, and listing the details that a route here cannot keep.
- */
-#include "foreign.h"
-
-#include <stdio.h>
+/* Tells a title or a prompt from a mistyped route, and helps the formats to know their lines. */
 #include <string.h>
 
-void omissions_add(struct omissions *omissions, const char *name)
-{
-    const size_t size = sizeof omissions->names[0];
+#include "listing.h"
 
-    for (size_t i = 0; i < omissions->count; i++) {
-        if (strncmp(omissions->names[i], name, size - 1) == 0)
-            return;
-    }
-    if (omissions->count < COUNT_OF(omissions->names))
-        (void)snprintf(omissions->names[omissions->count++], size, "%s", name);
+size_t find_word(const struct words *words, size_t from, const char *keywords)
+{
+    while (from < words->count && !word_is_among(words->at[from], keywords))
+        from++;
+    return from;
+}
+
+bool has_word(const struct words *words, const char *keywords)
+{
+    return find_word(words, 0, keywords) < words->count;
+}
+
+bool ends_with(const char *word, const char *end)
+{
+    const size_t length = strlen(word);
+    return length >= strlen(end) && strcmp(&word[length - strlen(end)], end) == 0;
+}
+
+bool is_made_of(const char *word, const char *characters)
+{
+    return *word != '\0' && word[strspn(word, characters)] == '\0';
 }
 
 static size_t occurrences(const char *word, char c)
@@ -27,8 +34,7 @@ static size_t occurrences(const char *word, char c)
     return count;
 }
 
-/* Whether the word looks like an address, valid or not. A date or a time of day does not. */
-static bool resembles_address(const char *word)
+bool resembles_address(const char *word)
 {
     const size_t dots = occurrences(word, '.');
     const size_t colons = occurrences(word, ':');
@@ -43,7 +49,7 @@ static bool resembles_address(const char *word)
 /*
  * Whether the word could be "default" mistyped: it has most of the letters, and about the length.
  */
-static bool resembles_default(const char *word)
+bool resembles_default(const char *word)
 {
     char missing[] = "default";
     const size_t length = strlen(word);
@@ -67,19 +73,34 @@ bool names_an_address(const struct words *words)
     return false;
 }
 
-bool is_shell_prompt(const struct words *words)
+static bool is_shell_prompt(const char *line, const struct words *words)
 {
     const char *first = words->at[0];
     const bool of_windows = word_is(first, "ps") || (is_letter(*first) && strstr(first, ":\\"));
     const bool of_unix = word_is(first, "$") || (strchr(first, '@') && strpbrk(first, ":$~"));
+    /* As in edge1# and bird>. The first is cut at its '#'. */
+    const bool of_router = is_letter(*first) && !could_be_route(words) &&
+                           (line[strlen(first)] == '#' || ends_with(first, ">"));
 
-    if ((!of_windows && !of_unix) || names_an_address(words))
+    if (!of_windows && !of_unix && !of_router)
+        return false;
+    if (has_word(words, "show print"))
+        return true;
+    if (names_an_address(words))
         return false;
     for (size_t i = 1; i < words->count; i++) {
         if (resembles_default(words->at[i]))
             return false;
     }
     return true;
+}
+
+bool is_decoration(const char *line, const struct words *words)
+{
+    return !is_digit(*line) &&
+           (is_made_of(line, "-=_*+|~`,; \t") || *line == '!' || strncmp(line, "//", 2) == 0 ||
+            strncmp(line, "sep=", 4) == 0 ||
+            (strncmp(line, "```", 3) == 0 && !strpbrk(line, ".:")) || is_shell_prompt(line, words));
 }
 
 bool could_be_route(const struct words *words)

@@ -1,0 +1,167 @@
+/* Collects the routes that the formats find, and what the user should be told of the rest. */
+#include "listing.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static size_t stored_size(size_t paths)
+{
+    return offsetof(struct route_line, route.paths) + paths * sizeof(struct route_path);
+}
+
+bool route_file_next(const struct route_file *file, size_t *position, struct route_line *line)
+{
+    if (*position == file->size)
+        return false;
+
+    const uint8_t *stored = &file->lines[*position];
+    const size_t size = stored_size(stored[offsetof(struct route_line, route.last_path)] + 1U);
+    memcpy(line, stored, size);
+    *position += size;
+    return true;
+}
+
+static bool note_at(struct listing *listing, const char *text, uint32_t line)
+{
+    size_t i = 0;
+
+    while (i < listing->note_count && strcmp(listing->notes[i].text, text) != 0)
+        i++;
+    if (i == listing->note_count && i < MAX_NOTES)
+        listing->notes[listing->note_count++] = (struct note){.text = text, .first_line = line};
+    if (i < MAX_NOTES)
+        listing->notes[i].count++;
+    return true;
+}
+
+bool listing_note(struct listing *listing, const char *text)
+{
+    return note_at(listing, text, listing->number);
+}
+
+bool listing_flush(struct listing *listing)
+{
+    struct route_file *file = listing->file;
+    const size_t size = stored_size(listing->latest.route.last_path + 1U);
+
+    if (!listing->has_latest)
+        return true;
+    listing->has_latest = false;
+    if (listing->needs_path && !listing->has_path)
+        return note_at(listing, "skipped a route with no usable next hop", listing->latest.number);
+    if (file->capacity - file->size < size) {
+        const size_t capacity = file->capacity * 2 + 64 * sizeof listing->latest;
+        uint8_t *lines = capacity > file->capacity ? realloc(file->lines, capacity) : NULL;
+
+        listing->hopeless = !lines;
+        if (!lines)
+            return fail(&listing->problem, "out of memory");
+        file->lines = lines;
+        file->capacity = capacity;
+    }
+    memcpy(&file->lines[file->size], &listing->latest, size);
+    file->size += size;
+    file->count++;
+    listing->kept[listing->latest.route.prefix.family]++;
+    return true;
+}
+
+bool listing_keep(struct listing *listing, const struct route *route)
+{
+    if (!listing_flush(listing))
+        return false;
+    listing->latest = (struct route_line){listing->number, *route};
+    listing->has_latest = listing->recognised = true;
+    listing->has_path = listing->needs_path = false;
+    return true;
+}
+
+bool listing_begin(struct listing *listing, const struct route *route)
+{
+    listing->needs_path = listing_keep(listing, route);
+    return listing->needs_path;
+}
+
+bool listing_add_path(struct listing *listing, struct route_path path)
+{
+    struct route *route = &listing->latest.route;
+    const enum family family = route->prefix.family;
+
+    if (!listing->has_latest)
+        return true;
+    if (route->discard || !listing->has_path)
+        route_set_discard(route, DISCARD_NONE);
+    else if (path_is_empty(&route->paths[0]))
+        route->paths[0].gateway = (struct prefix){(uint8_t)family, full_length(family), {0}};
+    listing->has_path = true;
+    if (route_add_path(route, path))
+        return true;
+
+    struct route rest = *route;
+    route_set_discard(&rest, DISCARD_NONE);
+    route_add_path(&rest, path);
+    listing->has_path = listing_keep(listing, &rest);
+    return listing->has_path &&
+           listing_note(listing, "a route has at most 8 paths, so here a second route begins");
+}
+
+void listing_set_discard(struct listing *listing, enum discard discard)
+{
+    if (!listing->has_path)
+        route_set_discard(&listing->latest.route, discard);
+    listing->has_path = true;
+}
+
+bool listing_check_table(struct listing *listing, enum family family)
+{
+    char *first = listing->table_of[family];
+
+    if (*first == '\0')
+        memcpy(first, listing->table, sizeof listing->table);
+    listing->hopeless = strcmp(first, listing->table) != 0;
+    return !listing->hopeless ||
+           fail(&listing->problem, "this route is of a second table; list only one");
+}
+
+void listing_omit(struct listing *listing, const char *name)
+{
+    for (size_t i = 0; i < listing->omission_count; i++) {
+        if (strncmp(listing->omissions[i], name, SHORT_NAME_SIZE - 1) == 0)
+            return;
+    }
+    if (listing->omission_count == 0)
+        listing->omission_line = listing->number;
+    if (listing->omission_count < MAX_OMISSIONS)
+        (void)snprintf(listing->omissions[listing->omission_count++], SHORT_NAME_SIZE, "%s", name);
+}
+
+uint32_t listing_interface(struct listing *listing, const char *name)
+{
+    const uint32_t index = listing->file->interface_named(name);
+
+    if (index == 0)
+        listing_omit(listing, "interfaces that this machine lacks");
+    return index;
+}
+
+struct prefix gateway_or_none(struct prefix address)
+{
+    static const struct prefix none;
+    return memcmp(address.bytes, none.bytes, sizeof none.bytes) == 0 ? none : address;
+}
+
+bool listing_gateway(struct listing *listing, const char *word, struct route_path *path)
+{
+    const size_t length = strchr(word, ':') ? strcspn(word, "%") : strlen(word);
+    char address[MAX_LINE + 1];
+
+    memcpy(address, word, length);
+    address[length] = '\0';
+    if (!address_parse(address, &path->gateway, &listing->problem))
+        return false;
+    path->gateway = gateway_or_none(path->gateway);
+    if (word[length] == '%' && path->interface_index == 0)
+        path->interface_index = listing_interface(listing, &word[length + 1]);
+    return true;
+}

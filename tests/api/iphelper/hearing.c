@@ -24,16 +24,19 @@ static bool is_a_change(const void *context, bool has_row, MIB_NOTIFICATION_TYPE
     return has_row;
 }
 
+static const char *name_of(MIB_NOTIFICATION_TYPE type)
+{
+    if (type == MibParameterNotification)
+        return "change";
+    return type == MibAddInstance ? "add" : "delete";
+}
+
 void WINAPI hear_route(void *context, MIB_IPFORWARD_ROW2 *row, MIB_NOTIFICATION_TYPE type)
 {
-    static const char *const names[] = {[MibParameterNotification] = "change",
-                                        [MibAddInstance] = "add",
-                                        [MibDeleteInstance] = "delete"};
-
     if (!is_a_change(context, row != NULL, type) || net_number(&row->DestinationPrefix) < 0)
         return;
     AcquireSRWLockExclusive(&lock);
-    append_word(&heard.routes, "%s:%d", names[type], net_number(&row->DestinationPrefix));
+    append_word(&heard.routes, "%s:%d", name_of(type), net_number(&row->DestinationPrefix));
     heard.route = *row;
     ReleaseSRWLockExclusive(&lock);
 }
@@ -48,6 +51,7 @@ void WINAPI hear_interface(void *context, MIB_IPINTERFACE_ROW *row, MIB_NOTIFICA
     ReleaseSRWLockExclusive(&lock);
 }
 
+/* cppcheck-suppress constParameter ; the callback's type is fixed */
 void WINAPI hear_address(void *context, MIB_UNICASTIPADDRESS_ROW *row, MIB_NOTIFICATION_TYPE type)
 {
     is_a_change(context, row != NULL, type);

@@ -14,9 +14,9 @@ source "$ROOT/tests/programs/rtm-run/puppetry.sh"
 
 PUPPET=$BUILD/${ARCH:-}/iph-client.exe
 
-# shellcheck disable=SC2034 # the cases read them
-readonly FILE_NOT_FOUND=2 ACCESS_DENIED=5 NO_DATA=232 IO_INCOMPLETE=996 IO_PENDING=997 \
-    CAN_NOT_COMPLETE=1003 NOT_FOUND=1168 NETWORK_UNREACHABLE=1231 ALREADY_EXISTS=5010
+declare -rA ERRORS=([0]=0 [FILE_NOT_FOUND]=2 [ACCESS_DENIED]=5 [INVALID_PARAMETER]=87 [ENVVAR_NOT_FOUND]=203
+    [NO_DATA]=232 [IO_INCOMPLETE]=996 [IO_PENDING]=997 [CAN_NOT_COMPLETE]=1003 [NOT_FOUND]=1168
+    [NETWORK_UNREACHABLE]=1231 [ALREADY_EXISTS]=5010)
 
 # Makes the network, in which this node does not forward, and a prefix with our DLL.
 prepare() {
@@ -32,13 +32,13 @@ launch_alone() {
     RUN[$1]=$!
 }
 
-# answers NAME COMMAND RESULT [LINE...] holds that the client's call returns RESULT, and gives those
-# lines in any order.
+# answers NAME COMMAND RESULT [LINE...] holds that the client's call returns RESULT, which is 0 or
+# one of ERRORS, and gives those lines in any order.
 answers() {
     local answer
     echo "$2" >"$1.in"
     read -r -t "${DEADLINE:-60}" answer <"$1.out" || die "$1 did not answer: $2"
-    diff <(printf '%s\n' "${@:3}" | sort) <(tr ';' '\n' <<<"$answer" | sort) >&2 || die "$1: wrong answer to: $2"
+    diff <(printf '%s\n' "${ERRORS[$3]}" "${@:4}" | sort) <(tr ';' '\n' <<<"$answer" | sort) >&2 || die "$1: wrong answer to: $2"
 }
 
 # Holds that each COMMAND of the client NAME succeeds.

@@ -320,8 +320,8 @@ INFERRED_CHANGE(threads_that_call_at_once_get_their_own_answers)
     struct thread *threads[THREADS];
     uint8_t numbers[THREADS];
 
-    for (uint8_t i = 0; i < THREADS; i++) {
-        numbers[i] = i;
+    for (size_t i = 0; i < THREADS; i++) {
+        numbers[i] = (uint8_t)i;
         threads[i] = thread_start(change_own_net, &numbers[i]);
     }
     for (size_t i = 0; i < THREADS; i++)

@@ -203,8 +203,8 @@ DOCUMENTED_CHANGE(hundreds_of_rows_are_each_listed_once)
     uint8_t seen[ROWS] = {0};
     MIB_IPFORWARD_TABLE2 *table;
 
-    for (uint8_t i = 0; i < ROWS; i++)
-        add(i);
+    for (size_t i = 0; i < ROWS; i++)
+        add((uint8_t)i);
     SUCCEEDS(GetIpForwardTable2(AF_UNSPEC, &table));
     for (const MIB_IPFORWARD_ROW2 *row = table->Table; row < table->Table + table->NumEntries;
          row++) {

@@ -6,7 +6,7 @@ test_xorp_deletes_every_netmgmt_row_and_the_hosts_routes_are_kept() {
     ip route add default via 10.0.1.2
     launch a
     calls a "old-create 192.0.2.0/24 $ETH1 10.0.2.2 20"
-    answers a clear-netmgmt 0 "0.0.0.0 $ACCESS_DENIED" '192.0.2.0 0'
+    answers a clear-netmgmt 0 "0.0.0.0 ${ERRORS[ACCESS_DENIED]}" '192.0.2.0 0'
     kernel_has 0.0.0.0/0 'via 10.0.1.2 dev eth0'
     kernel_has 192.0.2.0/24
 }
@@ -16,7 +16,7 @@ test_softether_fails_to_delete_the_other_default_route_and_wins_by_metric() {
     ip route add default via 10.0.1.2 metric 100
     launch a
     calls a "old-create 0.0.0.0/0 $ETH1 10.0.2.2 1"
-    answers a "old-delete 0.0.0.0/0 $ETH0 10.0.1.2 100" $ACCESS_DENIED
+    answers a "old-delete 0.0.0.0/0 $ETH0 10.0.1.2 100" ACCESS_DENIED
     kernel_has 0.0.0.0/0 'via 10.0.2.2 dev eth1 metric 1' 'via 10.0.1.2 dev eth0 metric 100'
     answers a "adapter $ETH1" 0 'metrics 0 0' 'gateway 10.0.2.2' 'old gateway 10.0.2.2'
 }
@@ -37,10 +37,10 @@ test_scapy_gets_no_error_for_an_empty_family() {
     use_ip_helper
     launch_alone a
     calls a 'table 4' 'table 6'
-    answers a old-table $NO_DATA
+    answers a old-table NO_DATA
     launch b
     calls b 'table 4' 'table 6'
-    answers b old-table $NO_DATA
+    answers b old-table NO_DATA
 }
 
 test_openvpn_starts_a_helper_with_an_empty_environment_which_finds_the_run() {
@@ -48,7 +48,7 @@ test_openvpn_starts_a_helper_with_an_empty_environment_which_finds_the_run() {
     launch a
     make_strings b
     calls a 'spawn-bare b'
-    answers b 'variable RTM_RUN_CHANNEL' 203 # ERROR_ENVVAR_NOT_FOUND
+    answers b 'variable RTM_RUN_CHANNEL' ENVVAR_NOT_FOUND
     calls b "create 192.0.2.0/24 $ETH0 10.0.1.2 5"
     echo 'exit 0' >b.in
     wait_until not grep -qsxz b /proc/[0-9]*/cmdline

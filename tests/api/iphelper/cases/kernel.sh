@@ -123,9 +123,9 @@ test_forwarding_and_the_mtu_are_the_kernels_and_change_only_if_allowed() {
     kernel_state >before
     launch a
     answers a "link $ETH0 4" 0 'metric 0 mtu 1400 forwarding 0 connected 1'
-    answers a "set-link $ETH0 4 mtu 1300" $ACCESS_DENIED
-    answers a "set-link $ETH0 4 forwarding 1" $ACCESS_DENIED
-    answers a enable-router $ACCESS_DENIED
+    answers a "set-link $ETH0 4 mtu 1300" ACCESS_DENIED
+    answers a "set-link $ETH0 4 forwarding 1" ACCESS_DENIED
+    answers a enable-router ACCESS_DENIED
     calls a "set-link $ETH0 4 mtu 1400"
     kernel_state | diff before -
     finish a
@@ -144,12 +144,12 @@ test_forwarding_that_was_on_is_never_turned_off() {
     prepare
     echo 1 >/proc/sys/net/ipv4/ip_forward
     launch needs_no_option
-    answers needs_no_option enable-router $IO_PENDING
+    answers needs_no_option enable-router IO_PENDING
     finish needs_no_option
     launch a --allow forwarding
-    answers a enable-router $IO_PENDING
+    answers a enable-router IO_PENDING
     calls a unenable-router
-    answers a "set-link $ETH0 4 forwarding 0" $ACCESS_DENIED
+    answers a "set-link $ETH0 4 forwarding 0" ACCESS_DENIED
     must_equal /proc/sys/net/ipv4/conf/eth0/forwarding 1
     finish a
     must_equal /proc/sys/net/ipv4/ip_forward 1

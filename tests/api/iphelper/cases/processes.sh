@@ -18,7 +18,7 @@ test_a_process_sees_anothers_change_when_the_call_has_returned() {
         calls a "create $row $metric"
         answers b "get $row" 0 "$row $metric netmgmt"
         calls b "delete $row"
-        answers a "get $row" $NOT_FOUND
+        answers a "get $row" NOT_FOUND
     done
     await_line b.log "added route $row 10 netmgmt"
     calls b "create $row 5" "set-link $ETH0 4 metric 30" cancel
@@ -31,9 +31,9 @@ test_a_process_sees_anothers_change_when_the_call_has_returned() {
 test_forwarding_is_on_until_the_last_process_that_enabled_it_has_gone() {
     prepare
     launch_two --allow forwarding
-    answers a enable-router $IO_PENDING
+    answers a enable-router IO_PENDING
     must_equal /proc/sys/net/ipv4/ip_forward 1
-    answers b enable-router $IO_PENDING
+    answers b enable-router IO_PENDING
     calls a unenable-router
     must_equal /proc/sys/net/ipv4/ip_forward 1
     finish b
@@ -55,8 +55,8 @@ test_a_caller_and_a_listener_outlive_rtm_run() {
     await_line a.log 'deleted route 192.0.2.0/24'
     kill -KILL "${RUN[a]}"
     read -r -t 60 answer <a.out
-    [[ $answer == "$ACCESS_DENIED" ]] || die "the call that lost rtm-run returned $answer"
-    answers a "create 172.16.0.0/16 $ETH0 10.0.1.2 5" $ACCESS_DENIED
+    [[ $answer == "${ERRORS[ACCESS_DENIED]}" ]] || die "the call that lost rtm-run returned $answer"
+    answers a "create 172.16.0.0/16 $ETH0 10.0.1.2 5" ACCESS_DENIED
     answers a 'old-best 10.0.2.9' 0 "10.0.2.0/24 $ETH1 10.0.2.1 0 local"
     wait_until hears_a_new_route a
     calls a cancel
@@ -66,14 +66,14 @@ test_a_process_that_was_there_first_finds_each_new_run() {
     local run
     prepare
     launch_alone a
-    answers a "create 192.0.2.0/24 $ETH0 10.0.1.2 5" $ACCESS_DENIED
+    answers a "create 192.0.2.0/24 $ETH0 10.0.1.2 5" ACCESS_DENIED
     for run in first second; do
         launch $run --all
         tell $run threads
         calls a "create 192.0.2.0/24 $ETH0 10.0.1.2 5"
         kernel_has 192.0.2.0/24 'via 10.0.1.2 dev eth0 metric 5'
         finish $run
-        answers a "get 192.0.2.0/24 $ETH0 10.0.1.2" $NOT_FOUND
+        answers a "get 192.0.2.0/24 $ETH0 10.0.1.2" NOT_FOUND
     done
 }
 

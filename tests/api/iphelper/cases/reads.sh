@@ -24,16 +24,16 @@ check_the_administrators_routes() {
     answers a 'best 0.0.0.0' 0 "0.0.0.0/0 $ETH0 10.0.1.2 100 netmgmt from 10.0.1.1"
     answers a 'best 2001:db8::1' 0 "::/0 $ETH0 fe80::2 300 netmgmt from fd00:1::1"
     answers a "best 2001:db8:17::1 $ETH1" 0 "2001:db8:17::/48 $ETH1 fd00:2::2 17 netmgmt from fd00:2::1"
-    answers a "best 192.0.2.1 $ETH1" $NETWORK_UNREACHABLE
+    answers a "best 192.0.2.1 $ETH1" NETWORK_UNREACHABLE
     answers a "adapter $ETH0" 0 'metrics 0 0' 'gateway 10.0.1.2' 'gateway fe80::2' 'old gateway 10.0.1.2'
     answers a "adapter $ETH1" 0 'metrics 0 0'
     answers a "link $ETH0 6" 0 'metric 0 mtu 1500 forwarding 0 connected 1'
-    answers a 'link 99 4' $FILE_NOT_FOUND
+    answers a 'link 99 4' FILE_NOT_FOUND
 
     ip route delete default
-    answers a 'best 192.0.2.1' $NETWORK_UNREACHABLE
-    answers a 'old-best 192.0.2.1' $NETWORK_UNREACHABLE
-    answers a 'best-interface 192.0.2.1' $CAN_NOT_COMPLETE
+    answers a 'best 192.0.2.1' NETWORK_UNREACHABLE
+    answers a 'old-best 192.0.2.1' NETWORK_UNREACHABLE
+    answers a 'best-interface 192.0.2.1' CAN_NOT_COMPLETE
 }
 
 test_the_main_table_is_a_row_for_each_path_that_has_an_interface() {
@@ -60,9 +60,9 @@ test_without_rtm_run_a_change_is_denied_and_the_channel_says_why() {
     WINEDEBUG=warn+rtm launch_alone a
     for command in {,old-}"create 192.0.2.0/24 $ETH0 10.0.1.2 5" "create 2001:db8::/32 $ETH0 fd00:1::2" \
         {,old-}{set,delete}" 172.16.0.0/16 $ETH0 10.0.1.2 5" "set-link $ETH0 4 "{metric,mtu}' 1300' enable-router; do
-        answers a "$command" $ACCESS_DENIED
+        answers a "$command" ACCESS_DENIED
     done
-    answers a "create 192.0.2.1/24 $ETH0 10.0.1.2" 87
+    answers a "create 192.0.2.1/24 $ETH0 10.0.1.2" INVALID_PARAMETER
     finish a
     for command in {Create,Set,Delete}IpForwardEntry{,2} SetIpInterfaceEntry EnableRouter; do
         grep -E ":rtm:$command .*rtm-run.*ERROR_ACCESS_DENIED" a.log
@@ -74,7 +74,7 @@ test_without_rtm_run_a_listener_still_hears_the_administrator() {
     prepare
     launch_alone a
     calls a listen
-    answers a 'request routes' $IO_PENDING
+    answers a 'request routes' IO_PENDING
     ip -batch - <<-END
 		route add 172.16.0.0/16 via 10.0.1.2 metric 26
 		route add 2001:db8::/32 via fd00:1::2 metric 26
@@ -112,13 +112,13 @@ test_other_peoples_rows_are_duplicates_and_cannot_be_changed() {
     kernel_state >before
     launch a
     for row in "0.0.0.0/0 $ETH0 10.0.1.2" "::/0 $ETH0 fd00:1::2"; do
-        answers a "create $row 5" $ALREADY_EXISTS
+        answers a "create $row 5" ALREADY_EXISTS
         calls a "set $row 100" "set $row"
-        answers a "set $row 5" $ACCESS_DENIED
-        answers a "delete $row" $ACCESS_DENIED
+        answers a "set $row 5" ACCESS_DENIED
+        answers a "delete $row" ACCESS_DENIED
     done
     calls a "old-set 0.0.0.0/0 $ETH0 10.0.1.2 100"
-    answers a "old-create 10.0.1.0/24 $ETH0 10.0.1.1 5" $ALREADY_EXISTS
+    answers a "old-create 10.0.1.0/24 $ETH0 10.0.1.1 5" ALREADY_EXISTS
     kernel_state | diff before -
 }
 
@@ -129,8 +129,8 @@ test_deleting_a_local_row_only_hides_it_and_frees_its_key() {
     await_line a.log "deleted route 10.0.2.0/24 $ETH1 0.0.0.0 0 local"
     kernel_has 10.0.2.0/24 'dev eth1 src 10.0.2.1'
     answers a 'table 4' 0 "10.0.1.0/24 $ETH0 0.0.0.0 0 local"
-    answers a "get 10.0.2.0/24 $ETH1 0.0.0.0" $NOT_FOUND
-    answers a "delete 10.0.2.0/24 $ETH1 0.0.0.0" $NOT_FOUND
+    answers a "get 10.0.2.0/24 $ETH1 0.0.0.0" NOT_FOUND
+    answers a "delete 10.0.2.0/24 $ETH1 0.0.0.0" NOT_FOUND
     answers a 'best-interface 10.0.2.2' 0 "$ETH1"
     calls a "create 10.0.2.0/24 $ETH1 0.0.0.0 5"
     answers a old-table 0 "10.0.1.0/24 $ETH0 10.0.1.1 0 local" "10.0.2.0/24 $ETH1 10.0.2.1 5 netmgmt"
@@ -176,13 +176,13 @@ test_an_old_request_ends_with_the_administrators_ipv4_change() {
     prepare
     launch a
     calls a listen
-    answers a 'request addresses' $IO_PENDING
+    answers a 'request addresses' IO_PENDING
     ip address add fd00:9::1/64 dev eth0
     await_line a.log "added route fd00:9::/64"
-    answers a poll $IO_INCOMPLETE
+    answers a poll IO_INCOMPLETE
     ip address add 10.0.9.1/32 dev eth0
     wait_until answers a poll 0
-    answers a 'request routes' $IO_PENDING
+    answers a 'request routes' IO_PENDING
     ip route add 172.16.0.0/16 via 10.0.1.2
     wait_until answers a poll 0
 }

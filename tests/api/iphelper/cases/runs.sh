@@ -44,10 +44,10 @@ test_without_rtm_run_a_listener_hears_only_of_what_has_changed() {
     ip route add 172.17.0.0/16 via 10.0.1.2
     launch_alone a
     calls a listen
-    answers a 'request routes' $IO_PENDING
+    answers a 'request routes' IO_PENDING
     ip route add 2001:db8::/32 via fd00:1::2 metric 26
     await_line a.log "added route 2001:db8::/32 $ETH0 fd00:1::2 26 netmgmt"
-    answers a poll $IO_INCOMPLETE
+    answers a poll IO_INCOMPLETE
     ip route delete 172.17.0.0/16
     await_line a.log "deleted route 172.17.0.0/16 $ETH0 10.0.1.2 0 netmgmt"
     wait_until answers a poll 0
@@ -66,7 +66,7 @@ test_a_listener_follows_its_process_into_each_new_run() {
         calls "run$run" "create 172.16.$run.0/24 $ETH0 10.0.1.2 5"
         # Once its two connections are there, it must hear of a row that the kernel does not have.
         wait_until has_both_connections a
-        answers a 'request routes' $IO_PENDING
+        answers a 'request routes' IO_PENDING
         calls "run$run" "create 172.16.$run.0/24 $ETH1 10.0.2.2 9"
         await_line a.log "added route 172.16.$run.0/24 $ETH1 10.0.2.2 9 netmgmt"
         wait_until answers a poll 0
@@ -98,7 +98,7 @@ test_without_rtm_run_a_link_that_was_made_again_has_its_new_index() {
     connect . eth1 10.0.2.1/24 peer eth1 -
     index=$(</sys/class/net/eth1/ifindex)
     answers a 'old-best 10.0.2.2' 0 "10.0.2.0/24 $index 10.0.2.1 0 local"
-    answers a "link $ETH1 4" $FILE_NOT_FOUND
+    answers a "link $ETH1 4" FILE_NOT_FOUND
 }
 
 test_neither_proc_nor_the_run_needs_a_z_drive() {

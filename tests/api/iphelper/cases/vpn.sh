@@ -51,7 +51,8 @@ test_a_vpn_client_takes_the_traffic_follows_the_administrator_and_leaves_no_trac
     pings_reach street 198.51.100.1 "${site[@]}"
 
     "$RTM_RUN" "$BUILD/$ARCH/iph-vpn.exe" 198.51.100.1 10.8.0.2 fd00:8::2 >vpn.log 2>&1 &
-    RUN[vpn]=$!
+    # shellcheck disable=SC2034 # must_end_with reads it
+    RUN['vpn']=$!
     await_line vpn.log connected
     kernel_has 198.51.100.1/32 'via 10.0.1.2 dev eth0 metric 100'
     pings_reach office "${site[@]}"

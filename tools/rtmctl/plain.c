@@ -28,7 +28,7 @@ static void print_path(const struct control_route *route, const struct control_p
 static void print_source(const struct control_source *source)
 {
     fputs(source_name(source).text, stdout);
-    if (source->pid != 0)
+    if (source->pid != 0 && source->origin <= CONTROL_FROM_ENDED_PROCESS)
         printf("[%u]", source->pid);
     if (source->origin == CONTROL_FROM_ENDED_PROCESS)
         fputs(" (ended)", stdout);

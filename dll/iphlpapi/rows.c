@@ -70,14 +70,11 @@ bool rows_finish(struct rows *rows)
     memset(rows->block, 0, rows->format.header_size);
     memcpy(rows->block, &rows->count, sizeof rows->count);
     /* An empty table keeps room for the one row that its type declares. */
-    if (rows->count == 0)
-        return true;
-
-    uint8_t *trimmed =
+    if (rows->count > 0) {
+        /* cppcheck-suppress leakReturnValNotUsed ; the block stays where it is */
         HeapReAlloc(GetProcessHeap(), HEAP_REALLOC_IN_PLACE_ONLY, rows->block, rows_size(rows));
-
-    rows->block = trimmed ? trimmed : rows->block;
-    rows->capacity = rows->count;
+        rows->capacity = rows->count;
+    }
     return true;
 }
 

@@ -32,6 +32,7 @@ static void require(bool condition, const char *what)
     TerminateProcess(GetCurrentProcess(), 1);
 }
 
+/* cppcheck-suppress constParameter ; the type of the callback is given */
 static void WINAPI hear(void *context, MIB_IPFORWARD_ROW2 *row, MIB_NOTIFICATION_TYPE type)
 {
     const atomic_bool *is_cancelled = context;

@@ -19,7 +19,7 @@ static int order_by_name(const void *a, const void *b)
 
 uint32_t interface_named(const char *name)
 {
-    MIB_IF_ROW2 key;
+    MIB_IF_ROW2 key = {0};
 
     if (!asked && GetIfTable2(&links) == NO_ERROR)
         qsort(links->Table, links->NumEntries, sizeof key, order_by_name);

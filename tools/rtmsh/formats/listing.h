@@ -81,14 +81,13 @@ struct listing {
     struct route_file *file;
     struct line_reader reader;
     char line[MAX_LINE + 1];
-    uint32_t number;
     bool line_is_cut;
+    uint32_t number;
     struct words words;
     struct problem problem;
-    bool hopeless; /* a failure sets this if it is not worth reading on */
-
     const struct format *format; /* of the lines before, or NULL */
     bool recognised;             /* some line was surely in a format that we read */
+    bool hopeless;               /* a failure sets this if it is not worth reading on */
 
     /* The latest route stays here, where later lines can give it paths. */
     struct route_line latest;

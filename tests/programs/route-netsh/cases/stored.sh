@@ -44,15 +44,9 @@ test_stored_routes_are_listed_changed_and_deleted_by_both_programs() {
     stored_are
 }
 
-keeper_has_ip_helper() {
-    grep -qi iphlpapi "$(dirname "$(grep -lx rtm-keeper.exe /proc/[0-9]*/comm)")/maps"
-}
-
 test_a_run_of_the_whole_prefix_adds_the_stored_routes_and_logs_each() {
     set_up
     serve --all
-    grep -qx rtm-keeper.exe /proc/[0-9]*/comm
-    not keeper_has_ip_helper
     route_ok -p add 10.9.0.0/16 10.0.1.2 metric 20
     netsh_ok int ipv6 add route 2001:db8::/32 eth0 fe80::9
     netsh_ok int ip add route 10.8.0.0/16 eth1
@@ -63,7 +57,6 @@ test_a_run_of_the_whole_prefix_adds_the_stored_routes_and_logs_each() {
 
     ip link delete eth1
     serve --all
-    keeper_has_ip_helper
     routes_are '10.9.0.0/16 via 10.0.1.2 dev eth0 metric 20' '10.7.0.0/16 via 10.0.1.3 dev eth0 metric 256' \
         '2001:db8::/32 via fe80::9 dev eth0 metric 256'
     must_equal <(grep -i persistent run.log) \

@@ -141,14 +141,14 @@ static bool read_route(struct listing *listing, size_t *next, struct clause *cla
 {
     struct ip_route_state *state = &listing->ip_route;
     struct route *route = &state->head;
-    const char *type =
-        listing->words.count > 1 && is_letter(*listing->words.at[0]) ? listing->words.at[0] : "-";
-    const enum discard discard = discard_named(type);
+    const char *type = listing->words.at[0];
+    const bool may_have_type = listing->words.count > 1 && is_letter(*type);
+    const enum discard discard = may_have_type ? discard_named(type) : DISCARD_NONE;
 
     state->takes_next_hops = false;
-    if (word_is_among(type, "local broadcast multicast anycast throw nat"))
+    if (may_have_type && word_is_among(type, "local broadcast multicast anycast throw nat"))
         return fail(&listing->problem, "Linux's '%s' routes have no counterpart here", type);
-    *next = discard || word_is(type, "unicast");
+    *next = discard || (may_have_type && word_is(type, "unicast"));
     if (!take_clause(listing, next, clause))
         return false;
     if (clause->default_prefix && word_is(clause->words.at[0], "default"))

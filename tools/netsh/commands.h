@@ -10,6 +10,7 @@
 
 struct job {
     const struct netsh_command *command;
+    bool in_batch; /* it is a change in a script file */
     const struct links *links;
     const struct link *link; /* the one that the command names, if it exists */
     const char *link_name;   /* its own name, or else the word as it was typed; NULL for none */

@@ -1,17 +1,11 @@
 /* Finds what every command needs first: the interfaces, the run, or the router. */
 #include "dispatch.h"
 
-#include <stdlib.h>
-
 #include "../ip-common/program.h"
 #include "../ip-common/reasons.h"
 #include "commands.h"
 #include "router.h"
-
-enum {
-    /* Listing the interfaces costs far more than adding a route, so a script's lines share that. */
-    LINKS_LAST_MS = 1000
-};
+#include "snapshot.h"
 
 static const struct {
     DWORD (*run)(const struct job *job);
@@ -38,36 +32,6 @@ static const struct {
     [NETSH_SHOW_PREFERENCES] = {show_preferences, false},
 };
 
-static const struct link *link_meant(const struct links *links, const char *word)
-{
-    const struct link *link = word_is_number(word) && strlen(word) < sizeof "999999999"
-                                  ? link_at(links, (uint32_t)strtoul(word, NULL, 10))
-                                  : NULL;
-
-    return link ? link : link_named(links, word);
-}
-
-/* `name` is the interface that the command names, or NULL. */
-static DWORD find_links(const char *name, struct job *job)
-{
-    static struct links links;
-    static ULONGLONG stale_at;
-
-    if (!actions[job->command->verb].changes || GetTickCount64() >= stale_at ||
-        (name && !link_meant(&links, name))) {
-        links_free(&links);
-
-        const DWORD status = links_read(&links);
-        stale_at = status == NO_ERROR ? GetTickCount64() + LINKS_LAST_MS : 0;
-        if (status != NO_ERROR)
-            return status;
-    }
-    job->links = &links;
-    job->link = name ? link_meant(&links, name) : NULL;
-    job->link_name = job->link ? job->link->name : name;
-    return NO_ERROR;
-}
-
 /* A script may be in the system's code page. */
 static struct narrow in_utf8(const char *word)
 {
@@ -76,18 +40,19 @@ static struct narrow in_utf8(const char *word)
     return to_narrow(word && to_wide(word, wide, COUNT_OF(wide)) ? wide : L"");
 }
 
-static DWORD run(const struct netsh_command *command, struct problem *hint)
+static DWORD run(const struct netsh_command *command, bool from_file, struct problem *hint)
 {
     const struct narrow name = in_utf8(command->given[NETSH_NAME]);
     const bool is_for_router = command->context == NETSH_ROUTING_IP;
-    struct job job = {.command = command, .hint = hint};
+    struct job job = {
+        .command = command, .in_batch = from_file && actions[command->verb].changes, .hint = hint};
 
     if (!check_ip_helper(hint))
         return ERROR_NOT_SUPPORTED;
     if (actions[command->verb].changes && !is_for_router && !changes_are_allowed())
         return refuse(ELEVATION_REQUIRED, hint, HINT_NO_RUN);
 
-    DWORD status = find_links(command->given[NETSH_NAME] ? name.text : NULL, &job);
+    DWORD status = snapshot_links(command->given[NETSH_NAME] ? name.text : NULL, &job);
     if (status == NO_ERROR && is_for_router)
         status = router_open(hint);
     if (status != NO_ERROR)
@@ -98,9 +63,9 @@ static DWORD run(const struct netsh_command *command, struct problem *hint)
     return status;
 }
 
-bool dispatch(const struct netsh_command *command, struct problem *hint)
+bool dispatch(const struct netsh_command *command, bool from_file, struct problem *hint)
 {
-    const DWORD status = run(command, hint);
+    const DWORD status = run(command, from_file, hint);
 
     if (status != NO_ERROR)
         print_line("%s", reason_for(status).text);

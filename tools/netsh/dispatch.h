@@ -5,6 +5,6 @@
 #include "syntax.h"
 
 /* `hint` is filled if there is more to say than Windows would, even after a success. */
-bool dispatch(const struct netsh_command *command, struct problem *hint);
+bool dispatch(const struct netsh_command *command, bool from_file, struct problem *hint);
 
 #endif

@@ -4,6 +4,7 @@
 #include "../ip-common/reasons.h"
 #include "../ip-common/stored.h"
 #include "commands.h"
+#include "snapshot.h"
 
 DWORD refuse_unknown_link(const struct job *job)
 {
@@ -48,6 +49,7 @@ DWORD add_route(const struct job *job)
 
     if (!job->link)
         return refuse_unknown_link(job);
+    snapshot_forget();
     apply_options(job->command, &route);
     if (!is_persistent(job->command))
         return ip_route_create(&route);
@@ -56,34 +58,50 @@ DWORD add_route(const struct job *job)
     return stored_create(job->links, &stored);
 }
 
-/* Returns the first failure, but goes on past a route that is missing or is not the run's. */
-static DWORD edit_active(const struct job *job, size_t *edited)
+/* Only `store=persistent` in so many words stores a route that was merely active. */
+static DWORD edit_one(const struct job *job, const struct ip_route *key)
 {
     const struct netsh_command *command = job->command;
-    struct ip_route only = key_of(job);
-    struct ip_routes routes = {&only, 1};
-    DWORD status = ip_route_get(&only, &only);
+    struct ip_route route;
+
+    if (command->verb == NETSH_DELETE_ROUTE)
+        return ip_route_delete(key);
+
+    DWORD status = ip_route_get(key, &route);
+    if (status != NO_ERROR)
+        return status;
+    apply_options(command, &route);
+    status = ip_route_set(&route);
+    if (status != NO_ERROR || !command->given[NETSH_STORE] || !is_persistent(command))
+        return status;
+
+    const struct stored_route stored = stored_form_of(job->links, &route, false);
+    return stored_keep(job->links, &stored);
+}
+
+/* With no next hop given, it means the on-link route if there is one, and otherwise all. */
+static DWORD edit_active(const struct job *job, size_t *edited)
+{
+    const struct ip_route key = key_of(job);
+    struct ip_routes routes;
+    DWORD status = edit_one(job, &key);
     bool denied = false;
 
-    /* With no next hop given, it means the on-link route if there is one, and otherwise all. */
-    if (status == ERROR_NOT_FOUND && !command->given[NETSH_NEXT_HOP])
-        status = ip_routes_read(command->family, &command->prefix, &routes);
+    *edited += status == NO_ERROR;
+    if (status != ERROR_NOT_FOUND)
+        return status;
+    if (job->command->given[NETSH_NEXT_HOP])
+        return NO_ERROR;
+    status = snapshot_find(job, &routes);
     for (size_t i = 0; status == NO_ERROR && i < routes.count; i++) {
-        struct ip_route *route = &routes.at[i];
-
-        if (route->interface_index != job->link->index)
+        if (routes.at[i].interface_index != key.interface_index)
             continue;
-        apply_options(command, route);
-        status = command->verb == NETSH_SET_ROUTE ? ip_route_set(route) : ip_route_delete(route);
+        status = edit_one(job, &routes.at[i]);
         *edited += status == NO_ERROR;
         denied |= status == ERROR_ACCESS_DENIED;
         if (status == ERROR_ACCESS_DENIED || status == ERROR_NOT_FOUND)
             status = NO_ERROR;
     }
-    if (routes.at != &only)
-        free(routes.at);
-    if (status == ERROR_NOT_FOUND)
-        status = NO_ERROR;
     return status == NO_ERROR && denied ? ERROR_ACCESS_DENIED : status;
 }
 

@@ -81,7 +81,7 @@ static bool run_words(size_t count, const char *const words[], const struct orig
     }
     problem.text[0] = '\0';
 
-    const bool succeeded = dispatch(&command, &problem);
+    const bool succeeded = dispatch(&command, origin->depth > 0, &problem);
     if (problem.text[0] != '\0' || (!succeeded && origin->file))
         explain(origin, problem.text[0] != '\0' ? problem.text : "this command failed");
     return succeeded;
@@ -115,6 +115,10 @@ static bool run_input(struct input *input, struct origin origin)
             show_prompt();
         status = line_reader_next(&state->reader, &problem);
         origin.line = state->reader.number;
+        if (status == LINE_READ && origin.depth > 0 && looks_binary(state->reader.line)) {
+            fail(&problem, "the line holds control characters, so this is not text");
+            status = LINE_UNREADABLE;
+        }
         if (status == LINE_READ) {
             netsh_split(state->reader.line, &state->words);
             faultless &= run_words(state->words.count, state->words.at, &origin);

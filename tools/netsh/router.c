@@ -252,7 +252,8 @@ static DWORD take_preferences(const struct info_entry *entry, struct preferences
     if (!larger)
         return ERROR_NOT_ENOUGH_MEMORY;
     memcpy(&larger[preferences->count], &entry->data[sizeof count], count * sizeof *larger);
-    *preferences = (struct preferences){larger, preferences->count + count};
+    preferences->at = larger;
+    preferences->count += count;
     return NO_ERROR;
 }
 

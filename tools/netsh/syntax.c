@@ -5,17 +5,17 @@
 
 #include "options.h"
 
-#define NEEDED(word, which)                             \
-    {                                                   \
-        .name = word, .option = which, .required = true \
+#define NEEDED(word, which)                                 \
+    {                                                       \
+        .name = (word), .option = (which), .required = true \
     }
-#define MAYBE(word, which)            \
-    {                                 \
-        .name = word, .option = which \
+#define MAYBE(word, which)                \
+    {                                     \
+        .name = (word), .option = (which) \
     }
-#define TAGGED(word, which)                                \
-    {                                                      \
-        .name = word, .option = which, .tagged_only = true \
+#define TAGGED(word, which)                                    \
+    {                                                          \
+        .name = (word), .option = (which), .tagged_only = true \
     }
 
 #define ROUTE_KEY                                                    \

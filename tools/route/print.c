@@ -38,8 +38,9 @@ static struct prefix_text gateway_text(const struct ip_route *route)
 {
     if (!is_on_link(&route->gateway))
         return address_to_text(&route->gateway);
-    return route->prefix.family == FAMILY_IPV4 ? (struct prefix_text){"On-link "}
-                                               : (struct prefix_text){"On-link"};
+    if (route->prefix.family == FAMILY_IPV4)
+        return (struct prefix_text){"On-link "};
+    return (struct prefix_text){"On-link"};
 }
 
 static struct prefix_text mask_text(const struct ip_route *route)

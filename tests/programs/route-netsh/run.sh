@@ -10,6 +10,7 @@
 source "$(dirname -- "$0")/../../harness/netns-harness.sh"
 source "$ROOT/tests/harness/ip-helper.sh"
 
+# shellcheck disable=SC2034 # the cases read it
 readonly RULE='==========================================================================='
 readonly TCPIP='HKLM\SYSTEM\CurrentControlSet\Services\Tcpip\Parameters'
 

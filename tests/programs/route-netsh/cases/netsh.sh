@@ -31,9 +31,10 @@ test_netsh_adds_sets_shows_and_deletes_routes() {
 
     netsh_ok int ip delete route 10.9.0.0/16 eth0
     netsh_ok -c interface ipv6 delete route 2001:db8::/32 eth1 fd00:2::2
-    netsh_ok int ip set route 10.8.0.0/16 eth1 validlifetime=1
-    wait_until routes_are
     stored_are
+    netsh_ok int ip set route 10.8.0.0/16 eth1 validlifetime=1 store=persistent
+    wait_until routes_are
+    stored_are 'PersistentInterfaceRoutes\10.8.0.0/16: 0.0.0.0,eth1 = 7,0,0,1,1'
 }
 
 test_netsh_sets_an_interface_as_far_as_the_run_allows() {
@@ -85,6 +86,11 @@ test_a_netsh_script_follows_contexts_and_goes_on_after_a_failure() {
 
     printf 'delete route %s eth0\n' 10.8.0.0/16 10.9.0.0/16 | exits 0 netsh -c 'interface ipv4'
     routes_are '2001:db8::/32 dev eth1 metric 256'
+    printf 'int ip %s route 10.%s.0.0/16 eth0 %s\n' add 3 10.0.1.2 delete 3 '' add 4 10.0.1.2 add 4 10.0.1.3 delete 4 '' >script.txt
+    exits 0 netsh -f script.txt
+    routes_are '2001:db8::/32 dev eth1 metric 256'
+    netsh_fails 'The parameter is incorrect.' -f route.exe
+    must_contain err 'not text'
     printf 'exec loop.txt\nexec loop.txt\n' >loop.txt
     netsh_fails 'The parameter is incorrect.' exec loop.txt
     must_contain err nested
@@ -107,4 +113,6 @@ test_an_override_gives_an_installer_wines_netsh_back() {
     must_fail "${launch[@]}"
     wine reg add 'HKCU\Software\Wine\DllOverrides' /v netsh.exe /d builtin /f
     "${launch[@]}"
+    wine reg add 'HKCU\Software\Wine\DllOverrides' /v netsh.exe /d native,builtin /f
+    must_fail "${launch[@]}"
 }

@@ -83,6 +83,18 @@ static const char *why_no_change(enum run_outcome outcome)
                : "rtm-run hung up, and may be older than this DLL: ERROR_ACCESS_DENIED";
 }
 
+/*
+ * route.exe and netsh.exe learn whether there is a run by setting a route to the host 0.0.0.0,
+ * which is no destination. They report the answer themselves.
+ */
+static bool only_tests_for_run(const struct helper_question *question)
+{
+    static const struct helper_prefix nowhere = {.address_size = 4, .length = 32};
+
+    return question->verb == HELPER_SET_ROUTE &&
+           memcmp(&question->route.prefix, &nowhere, sizeof nowhere) == 0;
+}
+
 static DWORD put(const char *call, const struct helper_question *question, struct rows *rows,
                  bool only_run)
 {
@@ -107,7 +119,7 @@ static DWORD put(const char *call, const struct helper_question *question, struc
         class = LOG_CLASS_ERR;
     } else if (is_alone && status == HELPER_NOT_ALLOWED) {
         meaning.words = why_no_change(outcome);
-        class = LOG_CLASS_ERR;
+        class = only_tests_for_run(question) ? LOG_CLASS_WARN : LOG_CLASS_ERR;
     }
     if (debug_shows(class))
         debug_log(class, call, "%s: %s", subject_of(question).chars, meaning.words);

@@ -1,7 +1,7 @@
 /*
  * Wine's lists of adapters, with our metrics and gateways. An adapter's gateways are the next hops
- * of its default routes, best first. Wine fills the front of the caller's buffer, and the entries
- * for the gateways go behind that.
+ * of its default routes, best first, and its prefixes are those of its on-link routes. Wine fills
+ * the front of the caller's buffer, and the entries for those two go behind that.
  */
 #include <stdlib.h>
 #include <string.h>
@@ -16,8 +16,11 @@ enum {
     ALIGNMENT = 8
 };
 
-struct gateway_entry {
-    IP_ADAPTER_GATEWAY_ADDRESS_LH head;
+struct address_entry {
+    union {
+        IP_ADAPTER_GATEWAY_ADDRESS_LH gateway;
+        IP_ADAPTER_PREFIX prefix;
+    };
     SOCKADDR_INET address;
 };
 
@@ -52,6 +55,24 @@ static DWORD add_gateways(const char *call, uint8_t address_size, struct rows *g
     return error == ERROR_NOT_SUPPORTED ? NO_ERROR : error;
 }
 
+/* Wine 10 fails the whole call if it is asked for IPv6 prefixes. */
+static DWORD add_prefixes(const char *call, ULONG family, struct rows *prefixes)
+{
+    struct rows table = rows_of(HELPER_ROUTE);
+    const DWORD error = ask_for_table(call, HELPER_LIST_ROUTES, (ADDRESS_FAMILY)family, &table);
+
+    for (uint32_t i = 0; i < table.count; i++) {
+        const union item *item = rows_at(&table, i);
+
+        if (item->route.path.gateway_size == 0 && item->route.prefix.length > 0)
+            rows_add(prefixes, item);
+    }
+    rows_free(&table);
+    if (prefixes->incomplete)
+        return ERROR_NOT_ENOUGH_MEMORY;
+    return error == ERROR_NOT_SUPPORTED ? NO_ERROR : error;
+}
+
 /* How the caller's buffer is shared. */
 struct split {
     ULONG ours;
@@ -70,9 +91,39 @@ static struct split split_buffer(void *buffer, ULONG size, size_t entries_size)
     return split;
 }
 
-/* Gives the first entry that is still free. */
-static struct gateway_entry *link_gateways(IP_ADAPTER_ADDRESSES *adapter, uint32_t index,
-                                           const struct rows *gateways, struct gateway_entry *entry)
+static SOCKET_ADDRESS fill_entry(struct address_entry *entry, const struct helper_prefix *address,
+                                 uint32_t index)
+{
+    *entry = (struct address_entry){.address = address_to_socket(address, index)};
+    return (SOCKET_ADDRESS){(SOCKADDR *)&entry->address, address->address_size == IPV4_BYTES
+                                                             ? sizeof(SOCKADDR_IN)
+                                                             : sizeof(SOCKADDR_IN6)};
+}
+
+/* These two give the first entry that is still free. */
+static struct address_entry *link_prefixes(IP_ADAPTER_ADDRESSES *adapter, uint32_t index,
+                                           const struct rows *prefixes, struct address_entry *entry)
+{
+    IP_ADAPTER_PREFIX **link = &adapter->FirstPrefix;
+
+    for (uint32_t i = 0; i < prefixes->count; i++) {
+        const struct helper_route *route = rows_at(prefixes, i);
+
+        if (route->path.interface_index != index)
+            continue;
+        entry->prefix.Address = fill_entry(entry, &route->prefix, index);
+        entry->prefix.Length = sizeof entry->prefix;
+        entry->prefix.PrefixLength = route->prefix.length;
+        *link = &entry->prefix;
+        link = &entry->prefix.Next;
+        entry++;
+    }
+    *link = NULL;
+    return entry;
+}
+
+static struct address_entry *link_gateways(IP_ADAPTER_ADDRESSES *adapter, uint32_t index,
+                                           const struct rows *gateways, struct address_entry *entry)
 {
     IP_ADAPTER_GATEWAY_ADDRESS_LH **link = &adapter->FirstGatewayAddress;
 
@@ -82,13 +133,10 @@ static struct gateway_entry *link_gateways(IP_ADAPTER_ADDRESSES *adapter, uint32
 
         if (route->path.interface_index != index)
             continue;
-        *entry = (struct gateway_entry){.address = address_to_socket(&gateway, index)};
-        entry->head.Length = sizeof entry->head;
-        entry->head.Address.lpSockaddr = (SOCKADDR *)&entry->address;
-        entry->head.Address.iSockaddrLength =
-            gateway.address_size == IPV4_BYTES ? sizeof(SOCKADDR_IN) : sizeof(SOCKADDR_IN6);
-        *link = &entry->head;
-        link = &entry->head.Next;
+        entry->gateway.Address = fill_entry(entry, &gateway, index);
+        entry->gateway.Length = sizeof entry->gateway;
+        *link = &entry->gateway;
+        link = &entry->gateway.Next;
         entry++;
     }
     *link = NULL;
@@ -108,7 +156,8 @@ static ULONG metric_of(const struct rows *interfaces, uint32_t index, uint8_t ad
 }
 
 static DWORD correct_addresses(const char *call, IP_ADAPTER_ADDRESSES *adapter,
-                               const struct rows *gateways, struct gateway_entry *entry)
+                               const struct rows *gateways, const struct rows *prefixes,
+                               struct address_entry *entry)
 {
     const struct helper_question question = {.verb = HELPER_LIST_INTERFACES};
     struct rows interfaces = rows_of(HELPER_INTERFACE);
@@ -126,6 +175,7 @@ static DWORD correct_addresses(const char *call, IP_ADAPTER_ADDRESSES *adapter,
         adapter->Ipv4Metric = metric_of(&interfaces, index, IPV4_BYTES);
         adapter->Ipv6Metric = metric_of(&interfaces, index, IPV6_BYTES);
         entry = link_gateways(adapter, index, gateways, entry);
+        entry = link_prefixes(adapter, index, prefixes, entry);
     }
     rows_free(&interfaces);
     return error;
@@ -136,6 +186,7 @@ ULONG WINAPI GetAdaptersAddresses(ULONG family, ULONG flags, void *reserved,
 {
     const struct wine *wine = wine_open();
     struct rows gateways = rows_of(HELPER_ROUTE);
+    struct rows prefixes = rows_of(HELPER_ROUTE);
     DWORD error = wine ? NO_ERROR : ERROR_MOD_NOT_FOUND;
 
     if (!size)
@@ -146,18 +197,22 @@ ULONG WINAPI GetAdaptersAddresses(ULONG family, ULONG flags, void *reserved,
         error = add_gateways(__func__, IPV4_BYTES, &gateways);
     if (error == NO_ERROR && flags & GAA_FLAG_INCLUDE_GATEWAYS && family != AF_INET)
         error = add_gateways(__func__, IPV6_BYTES, &gateways);
+    if (error == NO_ERROR && flags & GAA_FLAG_INCLUDE_PREFIX)
+        error = add_prefixes(__func__, family, &prefixes);
 
-    struct split split =
-        split_buffer(adapters, *size, gateways.count * sizeof(struct gateway_entry));
+    struct split split = split_buffer(
+        adapters, *size, ((size_t)gateways.count + prefixes.count) * sizeof(struct address_entry));
 
     if (error == NO_ERROR)
-        error = wine->get_adapters_addresses(family, flags & ~(ULONG)GAA_FLAG_INCLUDE_GATEWAYS,
-                                             reserved, adapters, &split.wines);
+        error = wine->get_adapters_addresses(
+            family, flags & ~(ULONG)(GAA_FLAG_INCLUDE_GATEWAYS | GAA_FLAG_INCLUDE_PREFIX), reserved,
+            adapters, &split.wines);
     if (error == ERROR_BUFFER_OVERFLOW)
         *size = split.wines + split.ours;
     if (error == NO_ERROR)
-        error =
-            correct_addresses(__func__, adapters, &gateways, (struct gateway_entry *)split.entries);
+        error = correct_addresses(__func__, adapters, &gateways, &prefixes,
+                                  (struct address_entry *)split.entries);
+    rows_free(&prefixes);
     rows_free(&gateways);
     return error;
 }

@@ -305,3 +305,20 @@ DOCUMENTED_CHANGE_IPV4(the_lists_of_adapters_fit_the_room_that_they_ask_for)
     EXPECT_EQ(ours, 5);
     guarded_free(old, room);
 }
+
+DOCUMENTED(an_adapters_prefixes_include_its_subnet)
+{
+    DWORD status;
+    IP_ADAPTER_ADDRESSES *adapters = fetch_adapters(family, GAA_FLAG_INCLUDE_PREFIX, &status);
+    bool is_listed = false;
+
+    SUCCEEDS(status);
+    for (const IP_ADAPTER_ADDRESSES *adapter = adapters; adapter; adapter = adapter->Next) {
+        for (const IP_ADAPTER_PREFIX *each = adapter->FirstPrefix; each; each = each->Next)
+            is_listed |= adapter->Luid.Value == home.luid.Value &&
+                         address_at(each->Address).si_family == family &&
+                         each->PrefixLength == home.subnet_length;
+    }
+    free(adapters);
+    EXPECT_EQ(is_listed, true);
+}

@@ -65,7 +65,7 @@ test_the_running_router_takes_routes_and_preferences_and_refuses_bad_requests() 
     answers 87 $SET_INTERFACE eth0 $routes= cut
     answers 87 $SET_GLOBAL '' {100..400}=01
     answers 905 $GET_INTERFACE eth9
-    answers 50 7 ''
+    answers 50 8 ''
     TRANSPORT=0x2b answers 902 $GET_GLOBAL ''
     TRANSPORT=0x57 answers 0 $GET_GLOBAL ''
     answers 0 $SET_GLOBAL '' $preferences=

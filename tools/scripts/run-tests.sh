@@ -8,7 +8,7 @@ source "$(dirname -- "$0")/common.sh"
 readonly summary='^([a-z0-9_-]+: )?[1-9][0-9]* passed, 0 failed|^100%: Checks: [1-9]'
 readonly all_skipped='^([a-z0-9_-]+: )?0 passed, 0 failed, [1-9][0-9]* skipped'
 # These start first, so that no long one runs alone at the end.
-readonly longest_first=(make rtm-run limits rip rtmhost rtmsh conformance debug races model abi)
+readonly longest_first=(make rtm-run iphelper limits rip rtmhost rtmsh conformance debug races model abi)
 
 # Prints the suite's programs, a line each: the suite, and the platform if it has several.
 programs_of() {

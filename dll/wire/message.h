@@ -5,7 +5,8 @@
  * A run has a private folder under /tmp, which it names in MIRROR_VARIABLE, and a second one in the
  * Wine prefix, in C:\windows\MIRROR_RUNS. That one is called MIRROR_ALL_RUN if the run is for the
  * whole prefix, and otherwise has the name of the first. Each of the two holds the FIFO
- * MIRROR_DOOR, and the file MIRROR_IMPORT_FLAG if the run has routes for its tables.
+ * MIRROR_DOOR, and the file MIRROR_IMPORT_FLAG if the run has routes for its tables. The first gets
+ * the file MIRROR_STOP_FLAG before the program is sent the Ctrl-C that asks it to end.
  *
  * A table knocks by writing an id to a door, in one piece: MIRROR_ID_DIGITS lower-case hexadecimal
  * digits and a newline. rtm-run then makes two FIFOs beside the door, first ID.down and then ID.up.
@@ -31,6 +32,7 @@
 #define MIRROR_ALL_RUN "all"
 #define MIRROR_DOOR "door"
 #define MIRROR_IMPORT_FLAG "import"
+#define MIRROR_STOP_FLAG "stop"
 #define MIRROR_UP_SUFFIX ".up"
 #define MIRROR_DOWN_SUFFIX ".down"
 #define MIRROR_TAKEN_SUFFIX ".taken"

@@ -1,17 +1,21 @@
 /* Follows the program and the keeper through a signalfd, until they and the children have ended. */
 #include "program.h"
 
+#include <limits.h>
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/epoll.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <termios.h>
 #include <unistd.h>
 
 #include "dll_check.h"
 #include "wine.h"
+#include "wire/message.h"
 
 enum {
     /*
@@ -194,6 +198,11 @@ static bool has_yet_to_ask(const struct program *program)
 
 static void ask_to_stop(struct program *program)
 {
+    char flag[PATH_MAX];
+
+    /* By this a shell tells our request from the key. If it fails, the grace still runs out. */
+    snprintf(flag, sizeof flag, "%s/" MIRROR_STOP_FLAG, program->wire_folder);
+    (void)mknod(flag, S_IFREG | 0600, 0);
     program->asked_at = now_ms();
     if (program->running)
         children_signal(&program->children, SIGINT);

@@ -5,12 +5,27 @@
 #include "interrupt.h"
 
 #include <stdatomic.h>
+#include <wchar.h>
 
+#include "../../dll/wire/message.h"
 #include "../common/wide.h"
 
 static atomic_bool at_prompt;
 static atomic_bool interrupted;
 static HANDLE wakeup; /* set with `interrupted`, which is far cheaper to look at */
+
+/* rtm-run passes SIGTERM and the like on as the same event. */
+static bool run_is_stopping(void)
+{
+    static const wchar_t name[] = L"/" MIRROR_STOP_FLAG;
+    wchar_t path[MIRROR_MAX_FOLDER + COUNT_OF(name)];
+    const DWORD length = GetEnvironmentVariableW(L"" MIRROR_VARIABLE, path, MIRROR_MAX_FOLDER + 1);
+
+    if (length == 0 || length > MIRROR_MAX_FOLDER)
+        return false;
+    wmemcpy(&path[length], name, COUNT_OF(name));
+    return GetFileAttributesW(path) != INVALID_FILE_ATTRIBUTES;
+}
 
 static BOOL WINAPI on_control(DWORD event)
 {
@@ -21,7 +36,7 @@ static BOOL WINAPI on_control(DWORD event)
     HANDLE keyboard = GetStdHandle(STD_INPUT_HANDLE);
     DWORD written = 0;
 
-    if (event != CTRL_C_EVENT)
+    if (event != CTRL_C_EVENT || run_is_stopping())
         return FALSE;
     if (at_prompt)
         return WriteConsoleInputW(keyboard, &key, 1, &written);

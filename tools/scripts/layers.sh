@@ -30,7 +30,7 @@ usable_by() {
     dll/rip | dll/mprapi | dll/rtutils*) echo "$1/include" ;;
     tools/rtmctl) echo tools/common dll/wire/{message,control}.h tools/rtm-run/printable.h ;;
     tools/route | tools/netsh | tools/rtm-keeper) echo tools/common tools/ip-common dll/mprapi/{admin,block}.h ;;
-    tools/rtmsh) echo tools/common tools/rtmsh/formats/route_file.h ;;
+    tools/rtmsh) echo tools/common tools/rtmsh/formats/route_file.h dll/wire/message.h ;;
     tools/rtmsh/formats) echo tools/common tools/{route,netsh}/syntax.h ;;
     tools/*) echo tools/common dll/wire/{message,control,helper}.h dll/mprapi/{admin,block,guid}.h ;;
     *)

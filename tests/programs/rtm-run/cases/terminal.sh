@@ -17,6 +17,17 @@ test_ctrl_c_is_only_a_key_to_a_program_that_reads_keys() {
     routes_are
 }
 
+test_sigterm_ends_rtmsh_at_its_prompt_without_the_grace() {
+    set_up
+    open_terminal "(echo \$BASHPID >pid; exec ${RTM_RUN@Q} --grace 600 ${BUILD@Q}/$ARCH/rtmsh.exe)"
+    await_last_row 'rtmsh>'
+    press 'add 10.1.0.0/16 via 10.0.1.2' Enter
+    await_routes '10.1.0.0/16 via 10.0.1.2 dev eth0'
+    kill -TERM "$(<pid)"
+    await_last_row '*exit status 0'
+    routes_are
+}
+
 test_ctrl_c_starts_the_grace_of_a_program_that_reads_no_keys() {
     set_up
     make_strings stubborn

@@ -73,7 +73,9 @@ static bool read_route(struct listing *listing)
 
     if (at == 1 && !prefix_parse(words->at[0], &listing->bird_prefix, &listing->problem))
         return false;
-    if (at == 0 && listing->format != &bird_format)
+    listing->has_bird_prefix =
+        at == 1 || (listing->has_bird_prefix && listing->format == &bird_format);
+    if (!listing->has_bird_prefix)
         return fail(&listing->problem, "the prefix of this route is missing above it");
     if (!has_word(words, "* !"))
         return listing_flush(listing) &&
@@ -93,8 +95,10 @@ static bool read_line(struct listing *listing)
 
     if (is_route(listing))
         return read_route(listing);
-    if (names_table(words))
+    if (names_table(words)) {
         (void)snprintf(listing->table, sizeof listing->table, "%s", words->at[1]);
+        listing->has_bird_prefix = false;
+    }
     return !word_is_among(words->at[0], "via dev") || read_next_hop(listing, 0);
 }
 

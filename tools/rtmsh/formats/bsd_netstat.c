@@ -48,11 +48,14 @@ static bool read_heading(struct listing *listing)
 
     if (words->count == 1) {
         state->knows_family = true;
+        state->has_header = false;
         state->family = word_is(words->at[0], "internet:") ? FAMILY_IPV4 : FAMILY_IPV6;
         return true;
     }
 
     const size_t link = find_word(words, 0, "netif iface interface");
+    state->knows_family &= !state->has_header;
+    state->has_header = true;
     state->has_priority = has_word(words, "prio");
     /* A locked MTU has a letter after it, so where the MTU is shown, count from the end. */
     state->interface_column = link == words->count - 1 && link > 3 ? 0 : link;
@@ -99,8 +102,10 @@ static bool read_row(struct listing *listing)
     if (strchr(flags, 'G') && !listing_gateway(listing, row->at[1], &path))
         return false;
     route.prefix.family = (uint8_t)(state->knows_family ? state->family : path.gateway.family);
-    if (!word_is(row->at[0], "default") &&
-        !read_destination(listing, strchr(flags, 'H'), &route.prefix))
+    if (word_is(row->at[0], "0.0.0.0") && !strchr(flags, 'H'))
+        route.prefix.family = FAMILY_IPV4;
+    else if (!word_is(row->at[0], "default") &&
+             !read_destination(listing, strchr(flags, 'H'), &route.prefix))
         return false;
     if (state->has_priority &&
         !route_set(&route, ATTRIBUTE_PREFERENCE, row->at[link - 1], &listing->problem))

@@ -140,6 +140,8 @@ static bool read_header(struct listing *listing)
     struct words cells;
 
     parse_header(listing->line, &listing->columns, &cells);
+    listing->columns.last_heading =
+        (size_t)(listing->words.at[listing->words.count - 1] - listing->words.storage);
     for (size_t i = 0; i < cells.count; i++) {
         if (listing->columns.roles[i] == COLUMN_UNKNOWN ||
             listing->columns.roles[i] == COLUMN_FLAGS)
@@ -257,6 +259,9 @@ static bool read_row(struct listing *listing)
         return false;
     if (by_role[COLUMN_FLAGS] && word_is_among(by_role[COLUMN_FLAGS], "! !h !n"))
         route.discard = DISCARD_UNREACHABLE;
+    if (by_role[COLUMN_FLAGS] && by_role[COLUMN_INTERFACE_NAME] && !route.discard &&
+        word_is(by_role[COLUMN_INTERFACE_NAME], "*"))
+        route.discard = DISCARD_BLACKHOLE;
     if (route.discard)
         route_set_discard(&route, route.discard);
     return listing_keep(listing, &route);
@@ -311,13 +316,25 @@ bool columns_are_open(const struct listing *listing)
     return quoted;
 }
 
+/* In a narrow window, PowerShell folds the last heading into the lines below it. */
+static bool continues_header(const struct listing *listing)
+{
+    const struct columns *columns = &listing->columns;
+
+    return listing->format == &columns_format && columns->separator == ' ' && columns->count > 1 &&
+           strspn(listing->line, " ") == columns->last_heading && listing->words.count == 1 &&
+           !could_be_route(&listing->words);
+}
+
 static bool claims(const struct listing *listing)
 {
-    return is_header(listing) || is_row(listing);
+    return is_header(listing) || is_row(listing) || continues_header(listing);
 }
 
 static bool read_line(struct listing *listing)
 {
+    if (continues_header(listing))
+        return true;
     return is_header(listing) ? read_header(listing) : read_row(listing);
 }
 

@@ -77,14 +77,18 @@ static bool is_shell_prompt(const char *line, const struct words *words)
 {
     const char *first = words->at[0];
     const bool of_windows = word_is(first, "ps") || (is_letter(*first) && strstr(first, ":\\"));
-    const bool of_unix = word_is(first, "$") || (strchr(first, '@') && strpbrk(first, ":$~"));
+    const bool of_unix = ends_with(first, "$") || strstr(first, ":~") ||
+                         (strchr(first, '@') && (strpbrk(first, ":$~[") || has_word(words, "% $")));
     /* As in edge1# and bird>. The first is cut at its '#'. */
-    const bool of_router = is_letter(*first) && !could_be_route(words) &&
+    const bool of_router = is_letter(*first) && !could_be_route(words) && !strpbrk(line, ",;\t") &&
+                           !strchr(first, '|') &&
                            (line[strlen(first)] == '#' || ends_with(first, ">"));
 
     if (!of_windows && !of_unix && !of_router)
         return false;
-    if (has_word(words, "show print"))
+    /* A command that lists routes may name some. */
+    if (has_word(words, "show print list get-netroute") && !has_word(words, "add") &&
+        !strpbrk(line, ",;"))
         return true;
     if (names_an_address(words))
         return false;

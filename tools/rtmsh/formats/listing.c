@@ -117,8 +117,9 @@ bool listing_check_table(struct listing *listing, enum family family)
 {
     char *first = listing->table_of[family];
 
-    if (*first == '\0')
+    if (!listing->has_table_of[family])
         memcpy(first, listing->table, sizeof listing->table);
+    listing->has_table_of[family] = true;
     listing->hopeless = strcmp(first, listing->table) != 0;
     return !listing->hopeless ||
            fail(&listing->problem, "this route is of a second table; list only one");

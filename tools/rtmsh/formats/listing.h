@@ -36,6 +36,7 @@ extern const struct format bgpdump_format, bird_format, bsd_netstat_format, colu
 
 struct columns {
     size_t count;
+    size_t last_heading;      /* where it begins in its line */
     char separator;           /* a space stands for any run of blanks */
     uint8_t roles[MAX_WORDS]; /* enum column_role */
 };
@@ -57,6 +58,7 @@ struct route_print_state {
     enum route_print_section section;
     bool section_has_body;
     bool after_active_row;
+    bool after_ipv4_row;
     size_t active_start;      /* the active routes' position in the file */
     struct route_key *active; /* sorted; made when the first persistent route needs them */
     size_t active_count;
@@ -67,6 +69,7 @@ struct route_print_state {
 struct bsd_state {
     size_t interface_column; /* 0 for the last */
     bool has_priority;       /* before the interface */
+    bool has_header;         /* since the family was named */
     bool knows_family;
     enum family family;
 };
@@ -97,6 +100,7 @@ struct listing {
     size_t kept[FAMILY_COUNT];
 
     char table[SHORT_NAME_SIZE];
+    bool has_table_of[FAMILY_COUNT];
     char table_of[FAMILY_COUNT][SHORT_NAME_SIZE];
 
     size_t note_count;
@@ -111,6 +115,7 @@ struct listing {
     struct bsd_state bsd;
     struct netsh_script netsh;
     struct prefix bird_prefix;
+    bool has_bird_prefix;
     bool has_no_metrics; /* Linux's netstat has another number in their column */
 };
 

@@ -26,16 +26,24 @@ static bool is_ipv6_row(const struct words *words)
            word_is_number(words->at[4]) && word_is_number(words->at[5]);
 }
 
-static bool is_header(const struct words *words)
+/* A spreadsheet's columns may be empty or in another order, so they are read by their names. */
+static bool is_header(const struct listing *listing)
 {
-    return words->count >= 8 && word_is_among(words->at[7], "iface if") &&
-           (word_is(words->at[2], "genmask") || word_is(words->at[2], "hop"));
+    const struct words *words = &listing->words;
+
+    if (words->count < 8)
+        return false;
+    if (word_is(words->at[4], "mss") && word_is(words->at[6], "irtt"))
+        return true;
+    return word_is_among(words->at[7], "iface if") &&
+           (word_is(words->at[2], "hop") ||
+            (word_is(words->at[2], "genmask") && !strpbrk(listing->line, ",;")));
 }
 
 static bool claims(const struct listing *listing)
 {
     const struct words *words = &listing->words;
-    return is_ipv4_row(words) || is_ipv6_row(words) || is_header(words);
+    return is_ipv4_row(words) || is_ipv6_row(words) || is_header(listing);
 }
 
 static bool read_ipv6_prefix(const char *word, struct prefix *prefix, struct problem *problem)
@@ -91,8 +99,9 @@ static bool read_line(struct listing *listing)
         route_set_discard(&route, *flags == '!' ? DISCARD_UNREACHABLE : DISCARD_BLACKHOLE);
         return listing_keep(listing, &route);
     }
+    /* The gateway of an IPv4 route may be IPv6, which these programs cannot show. */
     if (strpbrk(flags, "Gg") && path_is_empty(&route.paths[0]))
-        return fail(&listing->problem, "this route's gateway is not shown; use 'ip route'");
+        listing_note(listing, "loaded as on-link, since its gateway is not shown; use 'ip route'");
     route.paths[0].interface_index = listing_interface(listing, link);
     return listing_keep(listing, &route) && listing_add_path(listing, route.paths[0]);
 }

@@ -118,6 +118,20 @@ static const struct format *choose_format(const struct listing *listing)
     return formats[i];
 }
 
+/* Such a line has no words, but it is a row and no comment. */
+static bool check_comment(struct listing *listing)
+{
+    const char *comment = strchr(listing->line, '#');
+    char cell[sizeof "#DIV/0!"] = {0};
+    const size_t length = comment ? strcspn(comment, ",;|\" \t") : 0;
+
+    if (length > 0 && length < sizeof cell)
+        memcpy(cell, comment, length);
+    return !word_is_among(cell, "#n/a #ref! #value! #name? #div/0! #num! #null! #spill! #error! "
+                                "#nv #bezug! #wert! #n/d") ||
+           fail(&listing->problem, "'%s' is a spreadsheet's error; mend or remove this row", cell);
+}
+
 static bool read_line(struct listing *listing)
 {
     copy_plain(listing->line, listing->reader.line);
@@ -128,7 +142,7 @@ static bool read_line(struct listing *listing)
     if (listing->line_is_cut && (listing->words.count == 0 || !bgpdump_format.claims(listing)))
         return false;
     if (listing->words.count == 0)
-        return true;
+        return check_comment(listing);
 
     const struct format *format = choose_format(listing);
     const bool may_be_title = format == &ip_route_format && is_at_top(listing);
@@ -183,10 +197,14 @@ static bool finish(struct listing *listing)
     }
     if (listing->file->count > 0 || listing->note_count == 0 || listing->format == &columns_format)
         return true;
-    listing->number = listing->notes[0].first_line;
+
+    /* A title's note comes first, and says least. */
+    const struct note *note = &listing->notes[listing->note_count - 1];
+
+    listing->number = note->first_line;
     if (!listing->recognised)
         return fail(&listing->problem, "this is not a route, and none follows it");
-    return fail(&listing->problem, "%s, and found no route to add", listing->notes[0].text);
+    return fail(&listing->problem, "%s, and found no route to add", note->text);
 }
 
 static void report_bad_lines(const struct listing *listing, struct bad_lines *bad)

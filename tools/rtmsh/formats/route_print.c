@@ -97,6 +97,7 @@ static bool enter(struct listing *listing, enum route_print_section section)
     if (section != SECTION_PERSISTENT) {
         free(state->active);
         state->active = NULL;
+        state->after_ipv4_row = false;
         state->active_start = listing->file->size;
     }
     state->section = section;
@@ -169,6 +170,8 @@ static bool read_ipv6_gateway(struct listing *listing, size_t first)
     struct route_path path = listing->route_print.row.paths[0];
 
     listing->route_print.wrapped_line = 0;
+    if (*words->at[first] == '=')
+        return fail(&listing->problem, "expected the gateway of the route above");
     for (size_t i = first; i < words->count; i++) {
         if (!strpbrk(words->at[i], "0123456789:"))
             continue;
@@ -183,8 +186,11 @@ static bool read_ipv6_gateway(struct listing *listing, size_t first)
 static bool read_ipv6_row(struct listing *listing, struct route *row)
 {
     const struct words *words = &listing->words;
+    const struct route_print_state *state = &listing->route_print;
+    /* In a part of a listing, nothing else may tell where this family begins. */
+    const bool is_first = state->section == SECTION_UNKNOWN || state->after_ipv4_row;
 
-    if ((listing->route_print.section == SECTION_UNKNOWN && !enter(listing, SECTION_ACTIVE)) ||
+    if ((is_first && !enter(listing, SECTION_ACTIVE)) ||
         !route_set(row, ATTRIBUTE_INTERFACE, words->at[0], &listing->problem) ||
         !route_set(row, ATTRIBUTE_METRIC, words->at[1], &listing->problem) ||
         !prefix_parse(words->at[2], &row->prefix, &listing->problem))
@@ -217,6 +223,7 @@ static bool read_ipv4_row(struct listing *listing, struct route *row)
     if (!active && state->after_active_row && !enter(listing, SECTION_PERSISTENT))
         return false;
     state->after_active_row = active;
+    state->after_ipv4_row = true;
     return prefix_parse_masked(words->at[0], words->at[1], &row->prefix, &listing->problem) &&
            (on_link || listing_gateway(listing, words->at[2], &path)) &&
            ((!active && !has_digit(words->at[last])) ||

@@ -11,6 +11,7 @@
 static const char route_names[] = "route route.exe";
 static const char netsh_names[] = "netsh netsh.exe";
 static const char netsh_routes[] = "route persistentroute rtmroute";
+static const char netsh_starts[] = "add int interface routing";
 static const char no_route[] = "skipped a command that adds no route";
 
 /* Without its folder, and the @ that hides a command. */
@@ -32,18 +33,21 @@ static bool is_colon_comment(const struct words *words)
            !discard_named(words->at[1]) && !word_is_among(words->at[1], "dev mask netmask");
 }
 
-static bool starts_script(const struct words *words)
+static bool starts_script(const struct listing *listing)
 {
+    const struct words *words = &listing->words;
     const char *name = program_name(words->at[0]);
     const char *second = words->count > 1 ? words->at[1] : "";
+    /* "Route change log" is a title. */
+    const bool has_operand = strpbrk(listing->line, "0123456789%*:");
 
     return *words->at[0] == '@' || is_colon_comment(words) || word_is_among(name, netsh_names) ||
-           word_is_among(name, "rem cls setlocal pushd chcp") ||
-           (word_is(name, "echo") && word_is_among(second, "on off")) ||
+           word_is_among(name, "rem cls echo setlocal pushd chcp") ||
            (word_is(name, "set") && strchr(second, '=')) ||
            (word_is_among(name, route_names) &&
-            (*second == '-' || *second == '/' || word_is_among(second, "add delete change"))) ||
-           (word_is_among(name, "add int interface routing") && has_word(words, "add") &&
+            (*second == '-' || *second == '/' ||
+             (has_operand && word_is_among(second, "add delete change")))) ||
+           (has_operand && word_is_among(name, netsh_starts) && has_word(words, "add") &&
             has_word(words, netsh_routes));
 }
 
@@ -54,20 +58,20 @@ static bool claims(const struct listing *listing)
     if (is_digit(*first))
         return false;
     if (listing->format != &script_format)
-        return starts_script(&listing->words);
+        return starts_script(listing);
     return *first == ':' || strchr(first, '\\') ||
            !(resembles_address(first) || word_is_among(first, "default nexthop") ||
              discard_named(first));
 }
 
-/* Whether words from `from` on would add a route, were they run. */
-static bool mentions_adding(const struct words *words, size_t from)
+/* Whether the words would add a route, were they run. */
+static bool mentions_adding(const struct words *words)
 {
-    const size_t add = find_word(words, from, "add");
+    const size_t add = find_word(words, 0, "add");
 
-    for (size_t i = from; add < words->count && i < words->count && i <= add + 1; i++) {
+    for (size_t i = 0; add < words->count && i < words->count && i <= add + 1; i++) {
         const char *word = words->at[i];
-        const char *name = program_name(word + strspn(word, "(&|"));
+        const char *name = program_name(word + strspn(word, "("));
 
         if (word_is_among(name, route_names) || word_is_among(name, netsh_routes))
             return true;
@@ -75,12 +79,11 @@ static bool mentions_adding(const struct words *words, size_t from)
     return false;
 }
 
-static bool skip_command(struct listing *listing, size_t from)
+static bool check_adds_nothing(struct listing *listing)
 {
-    if (mentions_adding(&listing->words, from))
-        return fail(&listing->problem, "only a plain 'route add' or 'netsh' on a line of its own "
-                                       "can be read, since the script is not run");
-    return from > 0 || listing_note(listing, no_route);
+    return !mentions_adding(&listing->words) ||
+           fail(&listing->problem, "only a plain 'route add' or 'netsh' on a line of its own "
+                                   "can be read, since the script is not run");
 }
 
 static bool keep(struct listing *listing, struct route *route, struct route_path path)
@@ -90,11 +93,11 @@ static bool keep(struct listing *listing, struct route *route, struct route_path
     return listing_keep(listing, route) && listing_add_path(listing, path);
 }
 
-static bool read_route_exe(struct listing *listing, size_t end)
+static bool read_route_exe(struct listing *listing)
 {
     struct route_command command;
-    const bool parsed =
-        route_command_parse(end - 1, &listing->words.at[1], &command, &listing->problem);
+    const bool parsed = route_command_parse(listing->words.count - 1, &listing->words.at[1],
+                                            &command, &listing->problem);
 
     if (!parsed && (command.verb == ROUTE_ADD || command.verb == ROUTE_NO_VERB))
         return false;
@@ -106,20 +109,19 @@ static bool read_route_exe(struct listing *listing, size_t end)
     return keep(listing, &route, (struct route_path){command.gateway, command.interface_index});
 }
 
-static bool read_netsh(struct listing *listing, struct netsh_script *script, size_t first,
-                       size_t end)
+static bool read_netsh(struct listing *listing, struct netsh_script *script, size_t first)
 {
     struct netsh_command command;
 
     script->lenient = true;
 
-    const bool parsed =
-        netsh_parse(script, end - first, &listing->words.at[first], &command, &listing->problem);
+    const bool parsed = netsh_parse(script, listing->words.count - first, &listing->words.at[first],
+                                    &command, &listing->problem);
     if (parsed && command.verb == NETSH_NOTHING)
         return true;
     if (command.verb != NETSH_ADD_ROUTE && command.verb != NETSH_ADD_PERSISTENT_ROUTE &&
         command.verb != NETSH_ADD_RTM_ROUTE)
-        return skip_command(listing, 0);
+        return check_adds_nothing(listing) && listing_note(listing, no_route);
     if (!parsed)
         return false;
     if (command.value[NETSH_VIEW] == NETSH_MULTICAST)
@@ -146,17 +148,23 @@ static bool read_netsh(struct listing *listing, struct netsh_script *script, siz
     return keep(listing, &route, path);
 }
 
-/* Where a redirection or a second command begins. */
-static size_t end_of_command(const struct words *words)
+/* Ends the line before a redirection or a second command. Returns the rest, without operators. */
+static const char *cut_command(char *line)
 {
-    size_t end = 1;
+    char *rest = NULL;
+    bool quoted = false;
 
-    for (; end < words->count; end++) {
-        const char *word = words->at[end];
-        if (strspn(word + is_digit(*word), "<>&|") > 0)
-            break;
+    for (char *at = line; *at != '\0'; at++) {
+        quoted ^= *at == '"';
+        if (quoted || !strchr("<>&|", *at))
+            continue;
+        /* The number of a stream, as in 2>nul. */
+        if (!rest && *at == '>' && at - line >= 2 && is_digit(at[-1]) && is_blank(at[-2]))
+            at[-1] = ' ';
+        *at = rest ? ' ' : '\0';
+        rest = rest ? rest : at + 1;
     }
-    return end;
+    return rest ? rest : "";
 }
 
 static bool read_line(struct listing *listing)
@@ -168,29 +176,31 @@ static bool read_line(struct listing *listing)
     if (listing->format != &script_format && listing->has_latest && listing->file->count == 0 &&
         strcmp(route_to_text(latest).text, "::/128") == 0)
         listing->has_latest = false;
-    netsh_split(listing->line, words);
-    if (words->count == 0)
-        return true;
 
-    const char *name = program_name(words->at[0]);
-    const size_t end = end_of_command(words);
+    /* A line of netsh's own scripts has no operators. */
+    const char *rest = word_is_among(words->at[0], netsh_starts) ? "" : cut_command(listing->line);
+
+    netsh_split(listing->line, words);
+
+    const char *name = words->count > 0 ? program_name(words->at[0]) : "";
     struct netsh_script fresh = {0};
     bool is_read = true;
 
-    if (*words->at[0] == ':' || word_is(name, "rem"))
+    if (*skip_blanks(listing->line) == ':' || word_is(name, "rem"))
         return true;
     if (word_is_among(name, route_names))
-        is_read = read_route_exe(listing, end);
+        is_read = read_route_exe(listing);
     else if (word_is_among(name, netsh_names))
-        is_read = read_netsh(listing, &fresh, 1, end);
-    else if (word_is_among(name, "echo title"))
+        is_read = read_netsh(listing, &fresh, 1);
+    else if (words->count == 0 || word_is_among(name, "echo title"))
         listing_note(listing, no_route);
     else
-        is_read = read_netsh(listing, &listing->netsh, 0, end);
+        is_read = read_netsh(listing, &listing->netsh, 0);
     if (!is_read && strchr(listing->line, '%'))
         text_append(listing->problem.text, sizeof listing->problem.text,
                     "; variables are not expanded");
-    return is_read && skip_command(listing, end);
+    netsh_split(rest, words);
+    return is_read && check_adds_nothing(listing);
 }
 
 const struct format script_format = {.name = "scripts of route add or netsh",

@@ -59,7 +59,13 @@ Table a:\n::/0 blackhole [s 1] * (1)\nTable b:\n::/1 blackhole [s 1] * (1)~4: th
 BGP4MP|1|W|192.0.2.1|64496|10.0.0.0/8~1: these are BGP updates
 TABLE_DUMP2|11/14/23 22:13:20|B|192.0.2.1|1|10.0.0.0/8|1|IGP~1: the next hop is missing
 default _gateway 0.0.0.0 UG 0 0 0 lo~1: '_gateway' is not an IPv4 or IPv6 address; list the routes with -n
-10.0.0.0 0.0.0.0 255.0.0.0 UG 0 0 0 lo~1: this route's gateway is not shown
+::/0\n#N/A,192.0.2.1~2: '#N/A' is a spreadsheet's error
+name;prefix\n"#REF!";10.0.0.0/8~2: '#REF!' is a spreadsheet's error
+@echo off\necho adding&route add 10.0.0.1 192.0.2.1~2: only a plain 'route add'
+ 12 281 2001:db8::/32\n=====~2: expected the gateway of the route above
+Table a:\n  unicast [s 1] * (1)\n via 192.0.2.1 on lo~2: the prefix of this route is missing
+C>* 10.0.0.0/8 is directly connected, lo\nVRF red:\nC>* 11.0.0.0/8 is directly connected, lo~3: this route is of a second table
+Route Table\nActive Routes:\nNone\nPersistent Routes:\n10.0.0.0 255.0.0.0 192.0.2.1 1~5: skipped a persistent route that is not active, and
 Destination Gateway Flags Ref Use Interface\n10.0.0.0 192.0.2.1 UG 1 0 e0~2: '10.0.0.0' is a network, but
 prefix,remark\n10.0.0.0/8,"open\n11.0.0.0/8,x~2: a quote opens here
  12 281 2001:db8::/32~1: the file ends before this route's gateway
@@ -81,4 +87,61 @@ test_a_file_that_we_do_not_read_gets_one_message_with_those_that_we_do() {
         [[ $(grep -c "^$file:" err) == 1 ]]
         expect_err "'load' reads lines such as" 'route print;' 'bgpdump -m;'
     done
+}
+
+# Each line of the input is a file, a ~, and its table. \n ends a line in both.
+each_file_gives_its_table() {
+    local text table n=0 script=()
+    while IFS='~' read -r text table; do
+        n=$((n + 1))
+        printf '%b\n' "$text" >"$n"
+        printf '%b\n' "$table" | tee -a tables >table
+        script+=("load $n" show)
+        mapfile -t -O ${#script[@]} script < <(awk '!seen[$1]++ { print "delete", $1 }' table)
+    done
+    commands "${script[@]}"
+    expect_out_file tables
+    expect_status 0
+}
+
+test_titles_and_tables_that_resemble_a_listing_still_load() {
+    each_file_gives_its_table <<'END'
+Add route to the list below\n10.0.0.0/8~10.0.0.0/8
+Route change log\n10.0.0.0/8~10.0.0.0/8
+Destination,Gateway,Genmask,Flags,Metric,Ref,Use,Iface\n10.0.0.0,192.0.2.1,255.0.0.0,UG,,0,0,absent0\n11.0.0.0,0.0.0.0,255.0.0.0,U,1,0,0,*~10.0.0.0/8 via 192.0.2.1\n11.0.0.0/8 blackhole metric 1
+Destination,Gateway,Genmask,Flags,Preference,Ref,Metric,Iface\n10.0.0.0,192.0.2.1,255.0.0.0,UG,9,0,7,absent0~10.0.0.0/8 via 192.0.2.1 metric 7 preference 9
+name,prefix\nops@lab: print room,10.0.0.0/8~10.0.0.0/8
+10.0.0.0 0.0.0.0 255.0.0.0 UG 0 0 0 absent0~10.0.0.0/8 metric 0
+name,prefix\nlab#1,10.0.0.0/8~10.0.0.0/8
+TABLE_DUMP2|#DIV/0!|B|192.0.2.1|1|10.0.0.0/8|1|IGP|192.0.2.1|0|0||NAG||~10.0.0.0/8 via 192.0.2.1 metric 1
+END
+    expect_err "6:1: note: loaded as on-link, since its gateway is not shown"
+}
+
+test_prompts_around_a_listing_are_skipped() {
+    each_file_gives_its_table <<'END'
+10.0.0.0/8\n[root@host etc]# ip -6 route\n::/0\n[me@host etc]$ ~10.0.0.0/8\n::/0
+10.0.0.0/8\nme@mac etc % netstat -rn\nbash-5.1$ exit\nhost:\x7E # exit~10.0.0.0/8
+me@host:/$ ip route list 10.0.0.0/8\n10.0.0.0/8~10.0.0.0/8
+PS C:\\> Get-NetRoute -DestinationPrefix ::/0\nDestinationPrefix NextHop\n::/0 fe80::1~::/0 via fe80::1
+END
+}
+
+test_a_listing_may_be_of_another_version_or_in_part() {
+    each_file_gives_its_table <<'END'
+Destino Pasarela Genmask Indic MSS Ventana irtt Interfaz\n10.0.0.0 0.0.0.0 255.0.0.0 U 1400 0 0 absent0~10.0.0.0/8
+Active Routes:\n0.0.0.0 0.0.0.0 192.0.2.1 192.0.2.9 25\nActive Routes:\n12 281 ::/0 fe80::1~0.0.0.0/0 via 192.0.2.1 metric 25\n::/0 via fe80::1 if 12 metric 281
+Internet:\nDestination Gateway Flags Netif\n0.0.0.0 192.0.2.1 UGS absent0~0.0.0.0/0 via 192.0.2.1
+Internet:\nDestination Gateway Flags Netif\nDestination Gateway Flags Netif\ndefault fe80::1 UGS absent0~::/0 via fe80::1
+DestinationPrefix ifMetric Po\n                           li\n                           cy\n----- ---- --\n::/0 25 Ac~::/0 metric 25
+END
+}
+
+test_a_command_in_a_batch_file_ends_at_an_operator() {
+    each_file_gives_its_table <<'END'
+echo Adding 10.0.0.0/8\nroute add 10.0.0.0/8 192.0.2.1>nul\nroute add 11.0.0.0/8 192.0.2.1 2>&1~10.0.0.0/8 via 192.0.2.1 metric 1\n11.0.0.0/8 via 192.0.2.1 metric 1
+C:\\Windows\\route.exe add 10.0.0.0/8 192.0.2.1 & route print~10.0.0.0/8 via 192.0.2.1 metric 1
+netsh interface ipv4 add route 10.0.0.0/8 "R&D" 192.0.2.1&pause~10.0.0.0/8 via 192.0.2.1 metric 256
+pushd interface ipv4\nadd route 10.0.0.0/8 R&D 192.0.2.1~10.0.0.0/8 via 192.0.2.1 metric 256
+END
 }

@@ -90,10 +90,12 @@ bool listing_add_path(struct listing *listing, struct route_path path)
 
     if (!listing->has_latest)
         return true;
-    if (route->discard || !listing->has_path)
+    if (route->discard || !listing->has_path) {
         route_set_discard(route, DISCARD_NONE);
-    else if (path_is_empty(&route->paths[0]))
+    } else if (path_is_empty(&route->paths[0])) {
         route->paths[0].gateway = (struct prefix){(uint8_t)family, full_length(family), {0}};
+        route->given |= ATTRIBUTE_GATEWAY;
+    }
     listing->has_path = true;
     if (route_add_path(route, path))
         return true;

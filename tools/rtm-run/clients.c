@@ -193,6 +193,14 @@ bool clients_answer(struct clients *clients)
 
 void clients_close(struct clients *clients)
 {
-    while (clients->count > 0)
+    while (clients->count > 0) {
+        struct client *client = clients->all[clients->count - 1];
+
+        /* It can read the FIFO after we have gone. What does not fit there is lost. */
+        if (client->asker.listens && outbox_unsent(&client->asker.outbox) > 0) {
+            fcntl(client->down, F_SETPIPE_SZ, FIFO_BYTES);
+            outbox_send(&client->asker.outbox, client->down);
+        }
         dismiss(clients, clients->count - 1);
+    }
 }

@@ -21,7 +21,6 @@ void helper_open(struct helper *helper, struct kernel *kernel, struct offers *of
 
 void helper_close(struct helper *helper)
 {
-    news_stop(helper);
     rows_close(&helper->rows);
     settings_undo_all(&helper->settings);
 }
@@ -139,6 +138,7 @@ static enum helper_status carry_out(struct helper *helper, struct asker *asker,
         return HELPER_NO_FAMILY;
     switch ((enum helper_verb)question->verb) {
     case HELPER_CREATE_ROUTE:
+        news_follow_routes(helper);
         return rows_create(&helper->rows, question->route);
     case HELPER_SET_ROUTE:
         return rows_set(&helper->rows, question->route);

@@ -200,10 +200,11 @@ static void end(struct run *run)
     if (run->program.process != 0 && run->program.exit_status != EXIT_NO_WINE &&
         run->program.exit_status != EXIT_TROUBLE)
         warn_if_no_table_came(run);
-    clients_close(&run->clients);
     connections_close(&run->connections);
     helper_close(&run->helper);
     kernel_close(&run->kernel, &run->sources);
+    /* Only now, so that listeners hear what has gone, and find none of it in /proc. */
+    clients_close(&run->clients);
     control_close(&run->control);
 }
 

@@ -26,20 +26,25 @@ static void take_link(struct links_observer *observer, struct link *link, enum h
 static void take_address(struct links_observer *observer, const struct link *link,
                          const struct link_address *address, enum helper_change change)
 {
+    struct helper *helper = OWNER_OF(observer, struct helper, links_observer);
     const struct helper_address item = {prefix_to_helper(&address->own), address->subnet.length,
                                         address->tentative, link->index};
 
-    listeners_tell(&OWNER_OF(observer, struct helper, links_observer)->listeners, HELPER_ADDRESS,
-                   change, AS_ITEM(&item));
+    listeners_tell(&helper->listeners, HELPER_ADDRESS, change, AS_ITEM(&item));
+    if (change == HELPER_ADDED)
+        rows_follow_address(&helper->rows, link, &address->own);
 }
 
 static void take_candidate(struct rib_observer *observer, enum control_event event,
                            const struct entry *entry, const struct candidate *candidate)
 {
-    const struct helper *helper = OWNER_OF(observer, struct helper, rib_observer);
+    struct helper *helper = OWNER_OF(observer, struct helper, rib_observer);
     struct helper_route route;
 
-    if (!candidate || !is_foreign(candidate) || candidate->kernel_table != RT_TABLE_MAIN ||
+    if (!candidate || !is_foreign(candidate))
+        return;
+    rows_follow_others(&helper->rows, entry);
+    if (LIST_EMPTY(&helper->listeners) || candidate->kernel_table != RT_TABLE_MAIN ||
         candidate->hidden)
         return;
     for (uint32_t i = 0; i < candidate->action->path_count; i++) {
@@ -75,6 +80,8 @@ static void take_installed(struct rib_observer *observer, const struct entry *en
 {
     const struct helper *helper = OWNER_OF(observer, struct helper, rib_observer);
 
+    if (LIST_EMPTY(&helper->listeners))
+        return;
     tell_difference(helper, entry, before, entry->installed, HELPER_DELETED);
     tell_difference(helper, entry, entry->installed, before, HELPER_ADDED);
 }
@@ -93,12 +100,4 @@ void news_follow_routes(struct helper *helper)
         (struct rib_observer){.notice = take_candidate, .installed = take_installed};
     LIST_INSERT_HEAD(&helper->kernel->rib->observers, &helper->rib_observer, link);
     helper->observes_rib = true;
-}
-
-void news_stop(struct helper *helper)
-{
-    helper->kernel->links.observer = NULL;
-    if (helper->observes_rib)
-        LIST_REMOVE(&helper->rib_observer, link);
-    helper->observes_rib = false;
 }

@@ -5,8 +5,7 @@
 #include "helper.h"
 
 void news_follow_links(struct helper *helper);
-/* Until somebody listens for routes, their changes cost nothing here. */
+/* Until somebody makes a row or listens for routes, their changes cost nothing here. */
 void news_follow_routes(struct helper *helper);
-void news_stop(struct helper *helper);
 
 #endif

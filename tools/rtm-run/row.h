@@ -3,6 +3,7 @@
 #define RTM_RUN_ROW_H
 
 #include "entry.h"
+#include "options.h"
 #include "wire/helper.h"
 
 struct row {
@@ -28,5 +29,14 @@ struct interface {
         uint8_t stored[HELPER_STORED_BYTES];
     } families[FAMILY_COUNT];
 };
+
+uint32_t row_complete_metric(const struct row *row);
+/* At its own metric. If another's route has that, requests.c raises the candidate's. */
+struct action row_action(const struct row *row, const struct options *options);
+/*
+ * Whether it gave way to a route that has gone, and so stands behind one that it should beat. Only
+ * then does it move back: the owner of the route that went may be about to add it again.
+ */
+bool row_is_overtaken(const struct row *row, const struct options *options);
 
 #endif

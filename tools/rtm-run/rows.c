@@ -58,6 +58,8 @@ void rows_tell_of_key(const struct rows *rows, const struct helper_route *route,
 {
     struct sighting shown;
 
+    if (LIST_EMPTY(rows->listeners))
+        return;
     if (!view_find(rows->kernel, route, &shown))
         listeners_tell(rows->listeners, HELPER_ROUTE, HELPER_DELETED, AS_ITEM(route));
     else if (!shown.row)
@@ -66,38 +68,9 @@ void rows_tell_of_key(const struct rows *rows, const struct helper_route *route,
                        AS_ITEM(&shown.route));
 }
 
-static uint32_t complete_metric(const struct row *row)
-{
-    return helper_complete_metric(row->given.metric,
-                                  row->interface->families[family_of(&row->given)].metric);
-}
-
-static struct action action_for(const struct rows *rows, const struct row *row)
-{
-    const struct options *options = rows->offers->options;
-    const struct prefix prefix = prefix_from_helper(&row->given.prefix);
-    const uint32_t metric =
-        helper_complete_metric(complete_metric(row), options->metric_given ? options->metric : 0);
-    struct action action = {.verb = MIRROR_FORWARD,
-                            .path_count = 1,
-                            .has_metric = true,
-                            .metric = metric_in_kernel(metric, &prefix),
-                            .paths = {row->given.path}};
-
-    if (action_has_gateway(&action)) {
-        const struct prefix gateway = gateway_of(&action.paths[0]);
-
-        /* Linux refuses a host that is its own gateway. */
-        if (prefix_equal(&gateway, &prefix))
-            action.paths[0] =
-                (struct mirror_path){.interface_index = row->given.path.interface_index};
-    }
-    return action;
-}
-
 static void place(struct rows *rows, struct row *row)
 {
-    const struct action action = action_for(rows, row);
+    const struct action action = row_action(row, rows->offers->options);
 
     if (!row->candidate) {
         const struct prefix prefix = prefix_from_helper(&row->given.prefix);
@@ -106,7 +79,7 @@ static void place(struct rows *rows, struct row *row)
                                           rib_obtain(rows->kernel->rib, &prefix), &action);
         row->candidate->row = row;
     }
-    row->candidate->metric = complete_metric(row);
+    row->candidate->metric = row_complete_metric(row);
     offers_place_row(rows->offers, row->candidate, &action);
 }
 
@@ -266,7 +239,7 @@ enum helper_status rows_set(struct rows *rows, struct helper_route route)
     if (!found.row)
         return would_change(&found.route, &route) ? HELPER_NOT_OF_RUN : HELPER_DONE;
     assign(rows, found.row, &route);
-    if (found.row->candidate->metric != complete_metric(found.row))
+    if (found.row->candidate->metric != row_complete_metric(found.row))
         place(rows, found.row);
     tell(rows, found.row, HELPER_ALTERED);
     return HELPER_DONE;
@@ -333,11 +306,43 @@ void rows_follow_link(struct rows *rows, const struct link *link)
     for (struct row *row = link->interface ? LIST_FIRST(&link->interface->rows) : NULL; row;
          row = LIST_NEXT(row, on_interface)) {
         if (row->connected == link_is_connected(link) &&
-            row->candidate->metric == complete_metric(row))
+            row->candidate->metric == row_complete_metric(row))
             continue;
         row->connected = link_is_connected(link);
         place(rows, row);
     }
+}
+
+void rows_follow_address(struct rows *rows, const struct link *link, const struct prefix *address)
+{
+    for (struct row *row = link->interface ? LIST_FIRST(&link->interface->rows) : NULL, *next; row;
+         row = next) {
+        const struct helper_route key = {.prefix = row->given.prefix,
+                                         .path.interface_index = link->index};
+        const struct prefix gateway = gateway_of(&row->given.path);
+        struct row *twin = NULL;
+
+        next = LIST_NEXT(row, on_interface);
+        if (row->given.path.gateway_size == 0 || !prefix_equal(&gateway, address))
+            continue;
+        tell(rows, row, HELPER_DELETED);
+        survey_prefix(rows, &key, &twin);
+        if (twin) {
+            destroy(rows, row);
+        } else {
+            row->given.path = key.path;
+            place(rows, row);
+            tell(rows, row, HELPER_ADDED);
+        }
+    }
+}
+
+void rows_follow_others(struct rows *rows, const struct entry *entry)
+{
+    const struct candidate *best = entry->candidates;
+
+    if (best && is_row(best) && row_is_overtaken(best->row, rows->offers->options))
+        place(rows, best->row);
 }
 
 void rows_forget_link(struct rows *rows, struct link *link)
@@ -357,7 +362,7 @@ void rows_close(struct rows *rows)
     for (enum family family = 0; family < FAMILY_COUNT && !rows->offers->options->keep; family++) {
         for (struct row *row = TAILQ_FIRST(&rows->families[family]), *next; row; row = next) {
             next = TAILQ_NEXT(row, in_family);
-            destroy(rows, row);
+            retire(rows, row);
         }
     }
 }

@@ -55,6 +55,10 @@ void rows_tell_of_key(const struct rows *rows, const struct helper_route *route,
 struct interface *interface_of(struct link *link);
 /* The link's state or its metric may have changed. */
 void rows_follow_link(struct rows *rows, const struct link *link);
+/* The link has gained that address, so a next hop that names it now means on-link. */
+void rows_follow_address(struct rows *rows, const struct link *link, const struct prefix *address);
+/* Somebody else's route to the prefix has come or gone. */
+void rows_follow_others(struct rows *rows, const struct entry *entry);
 void rows_forget_link(struct rows *rows, struct link *link);
 
 void row_cursor_open(struct rows *rows, struct row_cursor *cursor, enum family family);

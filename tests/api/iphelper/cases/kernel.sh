@@ -154,3 +154,37 @@ test_forwarding_that_was_on_is_never_turned_off() {
     finish a
     must_equal /proc/sys/net/ipv4/ip_forward 1
 }
+
+test_a_row_that_gave_way_is_not_left_behind_a_route_of_a_higher_metric() {
+    prepare
+    ip -batch - <<-END
+		route add 192.0.2.0/24 via 10.0.2.2 metric 5
+		route add 192.0.2.0/24 via 10.0.1.3 metric 6
+		route add 2001:db8::/32 via fd00:2::2 metric 5
+	END
+    launch a
+    calls a "create 192.0.2.0/24 $ETH0 10.0.1.2 5" "create 2001:db8::/32 $ETH0 fd00:1::2 5"
+    ip link set eth1 down
+    wait_until kernel_has 192.0.2.0/24 'via 10.0.1.2 dev eth0 metric 5' 'via 10.0.1.3 dev eth0 metric 6'
+    # A place that was given up stays free for its owner, while that changes no order.
+    answers a 'best-interface 2001:db8::1' 0 "$ETH0"
+    kernel_has 2001:db8::/32 'via fd00:1::2 dev eth0 metric 6'
+    ip route append 2001:db8::/32 via fd00:1::3 metric 6
+    wait_until kernel_has 2001:db8::/32 'via fd00:1::2 dev eth0 metric 5' 'via fd00:1::3 dev eth0 metric 6'
+}
+
+test_a_next_hop_that_becomes_the_interfaces_own_address_is_on_link() {
+    prepare
+    launch a
+    calls a listen "create 172.16.0.0/16 $ETH0 10.8.0.6 5" "create 2001:db8::/32 $ETH0 fd00:8::6 5" \
+        "create 172.17.0.0/16 $ETH0 10.8.0.6 5" "create 172.17.0.0/16 $ETH0 0.0.0.0 9"
+    ip address add 10.8.0.6/32 dev eth0
+    ip address add fd00:8::6/128 dev eth0
+    answers a "get 172.16.0.0/16 $ETH0 10.8.0.6" 0 "172.16.0.0/16 $ETH0 0.0.0.0 5 netmgmt"
+    wait_until kernel_has 172.16.0.0/16 'dev eth0 metric 5'
+    await_line a.log "deleted route 172.16.0.0/16 $ETH0 10.8.0.6 5"
+    await_line a.log "added route 172.16.0.0/16 $ETH0 0.0.0.0 5"
+    calls a "delete 172.16.0.0/16 $ETH0 10.8.0.6" "delete 2001:db8::/32 $ETH0 fd00:8::6" \
+        "delete 172.17.0.0/16 $ETH0 10.8.0.6"
+    routes_are
+}

@@ -75,6 +75,20 @@ test_a_listener_follows_its_process_into_each_new_run() {
     done
 }
 
+test_a_listener_hears_that_the_rows_go_with_their_run() {
+    prepare
+    launch run --all
+    calls run "create 172.16.0.0/16 $ETH0 10.0.1.2 5" "create 172.16.0.0/16 $ETH1 10.0.2.2 9"
+    launch_alone a
+    calls a listen
+    answers a 'request routes' IO_PENDING
+    finish run
+    wait_until answers a poll 0
+    wait_until hears_a_new_route a
+    must_equal <(grep -F 172.16.0.0 a.log | tr -d '\r') "deleted route 172.16.0.0/16 $ETH0 10.0.1.2 5 netmgmt" \
+        "deleted route 172.16.0.0/16 $ETH1 10.0.2.2 9 netmgmt"
+}
+
 has_both_connections() {
     (($(count_connections "$1") == 4))
 }

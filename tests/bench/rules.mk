@@ -1,6 +1,6 @@
 # The benchmark. One driver is linked with each table that it measures.
 
-ALL_PARTS = ipv4 ipv6 rtmv1 changes timers threads growth kernel ip-helper
+ALL_PARTS = ipv4 ipv6 instructions rtmv1 changes timers threads growth kernel ip-helper
 PARTS     = $(ALL_PARTS)
 
 BENCH_SHARED = $(addprefix tests/bench/,meters.c report.c work.c) tests/harness/networks.c
@@ -11,6 +11,7 @@ BENCH_LOADS  = $(wildcard tests/bench/loads/*.c) $(BENCH_SHARED) tests/harness/c
 $(foreach arch,$(ARCHS),$(eval $(BUILD)/$(arch)/bench.exe: $(call objects,$(arch),$(BENCH))))
 
 $(BUILD)/x86_64/bench-rtmv1.exe: $(call objects,x86_64,$(BENCH:%_rtm.c=%_rtmv1.c))
+$(BUILD)/x86_64/bench-instructions.exe: $(call objects,x86_64,$(BENCH:%/main.c=%/win32/instructions.c))
 $(BUILD)/x86_64/bench-loads.exe: $(call objects,x86_64,$(BENCH_LOADS))
 $(BUILD)/x86_64/bench-loads.exe: ENTRY = -pthread
 
@@ -38,6 +39,7 @@ PART_NEEDS_kernel = $(BUILD)/x86_64/bench-kernel.exe $(BUILD)/native/bench-kerne
 PART_NEEDS_ip-helper = $(addprefix $(BUILD)/,x86_64/bench-helper.exe x86_64/iphlpapi.dll native/bench-kernel native/rtm-run)
 PART_NEEDS_ipv4 = $(call on_both,bench.exe) $(addprefix $(BUILD)/native/,bench bench-rib bench-fib)
 PART_NEEDS_ipv6 = $(PART_NEEDS_ipv4)
+PART_NEEDS_instructions = $(BUILD)/x86_64/bench-instructions.exe
 PART_NEEDS_rtmv1 = $(BUILD)/x86_64/bench.exe $(BUILD)/x86_64/bench-rtmv1.exe
 $(foreach part,changes timers threads growth,$(eval PART_NEEDS_$(part) = $(BUILD)/x86_64/bench-loads.exe))
 

@@ -5,7 +5,7 @@
 # file or on a generated table, and prints the figures, their ratios and the targets.
 source "$(dirname -- "$0")/../../tools/scripts/common.sh"
 
-readonly rounds=${ROUNDS:-5}
+rounds=${ROUNDS:-5}
 
 under_wine() {
     "$ROOT/tools/scripts/wine-run.sh" "$BUILD/$1" "${@:2}"
@@ -34,6 +34,11 @@ beside_rtmv2() {
     under_wine x86_64/bench-rtmv1.exe 4 "${TABLE[@]}"
 }
 
+count_instructions() {
+    under_wine x86_64/bench-instructions.exe 4 "${TABLE[@]}"
+    under_wine x86_64/bench-instructions.exe 6 "${TABLE[@]}"
+}
+
 load() {
     under_wine x86_64/bench-loads.exe "$1" "${TABLE[@]}"
 }
@@ -49,6 +54,7 @@ run_part() {
     case $1 in
     ipv4) table IPv4 "DPDK rte_rib" 1 beside_dpdk 4 ;;
     ipv6) table IPv6 "DPDK rte_rib" 1 beside_dpdk 6 ;;
+    instructions) rounds=1 table Instructions "" 0 count_instructions ;; # every round would be the same
     rtmv1) table RTMv1 "rtm.dll, x64" 0 beside_rtmv2 ;;
     changes)
         table Subscribers "no subscriber" 0 load subscribers
@@ -71,7 +77,8 @@ run_part() {
 make_scratch
 select_table
 export RUNTIME_DIRECTORY=$SCRATCH # where DPDK keeps its files
-echo "${ROUTES:-A synthetic table}: median (least-most) of $rounds rounds"
+processor=$(LC_ALL=C lscpu | sed -n 's/^Model name: *//p' | paste -sd/)
+echo "${ROUTES:-A synthetic table}, on ${processor:-an unnamed processor} with $(nproc) cores: median (least-most) of $rounds rounds"
 for part in "$@"; do
     run_part "$part"
 done

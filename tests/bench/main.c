@@ -17,12 +17,14 @@ static void measure_changes_and_walk(const struct work *work)
 {
     double start = seconds_now();
 
-    must_hold(subject_walk() == work->total_length, "the walk");
+    must_hold(subject_walk(WALK_BATCH) == work->total_length, "the walk");
     report("walk ns", lap(&start, work->count));
+    must_hold(subject_walk(32) == work->total_length, "the walk in batches of 32");
+    report("walk by 32 ns", lap(&start, work->count));
     for (uint32_t i = 0; i < work->count; i++)
         subject_delete(work->deletions[i].added_as, &work->deletions[i].network);
     report("delete ns", lap(&start, work->count));
-    must_hold(subject_walk() == 0, "the emptied table");
+    must_hold(subject_walk(WALK_BATCH) == 0, "the emptied table");
 }
 
 static void measure(const struct work *work)

@@ -1,6 +1,6 @@
 # The benchmark. One driver is linked with each table that it measures.
 
-ALL_PARTS = ipv4 ipv6 instructions rtmv1 changes timers threads growth kernel ip-helper
+ALL_PARTS = ipv4 ipv6 instructions rtmv1 changes timers threads growth cliffs kernel ip-helper
 PARTS     = $(ALL_PARTS)
 
 BENCH_SHARED = $(addprefix tests/bench/,meters.c report.c work.c) tests/harness/networks.c
@@ -41,7 +41,7 @@ PART_NEEDS_ipv4 = $(call on_both,bench.exe) $(addprefix $(BUILD)/native/,bench b
 PART_NEEDS_ipv6 = $(PART_NEEDS_ipv4)
 PART_NEEDS_instructions = $(BUILD)/x86_64/bench-instructions.exe
 PART_NEEDS_rtmv1 = $(BUILD)/x86_64/bench.exe $(BUILD)/x86_64/bench-rtmv1.exe
-$(foreach part,changes timers threads growth,$(eval PART_NEEDS_$(part) = $(BUILD)/x86_64/bench-loads.exe))
+$(foreach part,changes timers threads growth cliffs,$(eval PART_NEEDS_$(part) = $(BUILD)/x86_64/bench-loads.exe))
 
 ifneq ($(filter-out $(ALL_PARTS),$(PARTS)),)
 $(error PARTS must be among: $(ALL_PARTS))

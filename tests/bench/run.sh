@@ -50,6 +50,14 @@ every_shape() {
     done
 }
 
+# Usage: at_both_sizes CLIFF SIZE...: a size is written with commas, and names its row.
+at_both_sizes() {
+    local size
+    for size in "${@:2}"; do
+        under_wine x86_64/bench-loads.exe "$1" "$size routes" "${size//,/}"
+    done
+}
+
 run_part() {
     case $1 in
     ipv4) table IPv4 "DPDK rte_rib" 1 beside_dpdk 4 ;;
@@ -58,7 +66,7 @@ run_part() {
     rtmv1) table RTMv1 "rtm.dll, x64" 0 beside_rtmv2 ;;
     changes)
         table Subscribers "no subscriber" 0 load subscribers
-        table Churn "" 0 load churn
+        table Churn "no subscriber" 0 load churn
         table Marks "1,000 marked and pending" 0 load marks
         ;;
     timers) table Timers "no timers" 0 load timers ;;
@@ -69,6 +77,11 @@ run_part() {
     growth)
         table "Growth, on synthetic tables" "900,000 routes" 0 every_shape
         table "A small table" "" 0 under_wine x86_64/bench-loads.exe small
+        ;;
+    cliffs)
+        table "Routes to one destination" "10,000 routes" 0 at_both_sizes crowded 10,000 100,000
+        table "One's own 10 routes" "100,000 routes" 0 at_both_sizes own 100,000 1,000,000
+        table "Deleting a route list" "100,000 routes" 0 at_both_sizes list 100,000 1,000,000
         ;;
     kernel | ip-helper) "$ROOT/tests/bench/kernel.sh" "$1" ;;
     esac

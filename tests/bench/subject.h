@@ -4,6 +4,10 @@
 
 #include "harness/networks.h"
 
+enum {
+    WALK_BATCH = 64,
+};
+
 struct subject_traits {
     const char *name;
     bool only_looks_up; /* it is neither walked nor emptied */
@@ -19,8 +23,9 @@ void subject_add(uint32_t index, const struct network *network);
 void subject_delete(uint32_t index, const struct network *network);
 /* The length of the longest match. */
 uint32_t subject_lookup(const struct network *address);
-/* Visits every prefix in the table's own order, and gives the sum of their lengths. */
-uint64_t subject_walk(void);
+/* Visits every prefix in the table's own order, and gives the sum of their lengths. A table that
+ * hands out batches is asked for `batch_size` at a time, which is at most WALK_BATCH. */
+uint64_t subject_walk(uint32_t batch_size);
 void subject_close(void);
 
 #endif

@@ -5,10 +5,6 @@
 #include "bench/subject.h"
 #include "harness/client.h"
 
-enum {
-    BATCH = 64,
-};
-
 #if defined(_WIN64)
 const struct subject_traits subject_traits = {.name = "rtm.dll, x64"};
 #elif defined(_WIN32)
@@ -57,17 +53,17 @@ uint32_t subject_lookup(const struct network *address)
     return found.DestAddress.NumBits;
 }
 
-uint64_t subject_walk(void)
+uint64_t subject_walk(uint32_t batch_size)
 {
-    RTM_DEST_INFO batch[BATCH];
+    RTM_DEST_INFO batch[WALK_BATCH];
     RTM_ENUM_HANDLE cursor;
     uint64_t lengths = 0;
 
     must_succeed(RtmCreateDestEnum(client.entity, RTM_VIEW_MASK_UCAST, RTM_ENUM_START, NULL,
                                    RTM_BEST_PROTOCOL, &cursor),
                  "RtmCreateDestEnum");
-    for (UINT count = BATCH; RtmGetEnumDests(client.entity, cursor, &count, batch) == NO_ERROR;
-         count = BATCH) {
+    for (UINT count = batch_size; RtmGetEnumDests(client.entity, cursor, &count, batch) == NO_ERROR;
+         count = batch_size) {
         for (UINT i = 0; i < count; i++)
             lengths += batch[i].DestAddress.NumBits;
         must_succeed(RtmReleaseDests(client.entity, count, batch), "RtmReleaseDests");

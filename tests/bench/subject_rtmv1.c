@@ -81,12 +81,13 @@ uint32_t subject_lookup(const struct network *address)
     return length_of(&found);
 }
 
-uint64_t subject_walk(void)
+uint64_t subject_walk(uint32_t batch_size)
 {
     HANDLE enumeration = RtmCreateEnumerationHandle(RTM_PROTOCOL_FAMILY_IP, 0, NULL);
     RTM_IP_ROUTE route;
     uint64_t lengths = 0;
 
+    (void)batch_size;
     require(enumeration || GetLastError() == ERROR_NO_ROUTES, "RtmCreateEnumerationHandle");
     if (!enumeration)
         return 0;

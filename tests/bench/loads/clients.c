@@ -1,3 +1,5 @@
+#include <stdlib.h>
+
 #include "bench/loads/loads.h"
 
 RTM_NEXTHOP_HANDLE add_hop(const struct client *client, uint32_t number)
@@ -25,19 +27,25 @@ struct client client_of(ULONG protocol, RTM_EVENT_CALLBACK callback)
     return client;
 }
 
-void add_route(const struct client *client, const struct network *network,
-               struct route_options options, RTM_ROUTE_HANDLE *route)
+void add_route_with(const struct client *client, const struct network *network,
+                    struct route_options options, RTM_ROUTE_CHANGE_FLAGS flags,
+                    RTM_ROUTE_HANDLE *route)
 {
     RTM_NET_ADDRESS address = client_address(client, network);
     RTM_ROUTE_INFO info = {.Neighbour = client->hop,
                            .PrefInfo = {.Metric = options.metric, .Preference = options.preference},
                            .BelongsToViews = RTM_VIEW_MASK_UCAST,
                            .NextHopsList = {1, {client->hop}}};
-    RTM_ROUTE_CHANGE_FLAGS flags = 0;
 
     must_succeed(RtmAddRouteToDest(client->entity, route, &address, &info, options.lifetime_ms,
                                    NULL, 0, NULL, &flags),
                  "RtmAddRouteToDest");
+}
+
+void add_route(const struct client *client, const struct network *network,
+               struct route_options options, RTM_ROUTE_HANDLE *route)
+{
+    add_route_with(client, network, options, 0, route);
 }
 
 double add_all(const struct client *client, const struct work *work, ULONG lifetime_ms)
@@ -47,6 +55,20 @@ double add_all(const struct client *client, const struct work *work, ULONG lifet
     for (uint32_t i = 0; i < work->count; i++)
         add_route(client, &work->adds[i], (struct route_options){20, 1, lifetime_ms}, NULL);
     return lap(&start, work->count);
+}
+
+void add_numbered(const struct client *client, uint32_t count, RTM_ROUTE_HANDLE *routes)
+{
+    struct random random = {7};
+    uint32_t *order = shuffled_indexes(count, &random);
+
+    for (uint32_t i = 0; i < count; i++) {
+        const struct network network = network_numbered(order[i]);
+
+        add_route(client, &network, (struct route_options){20, 1, INFINITE},
+                  routes ? &routes[order[i]] : NULL);
+    }
+    free(order);
 }
 
 void leave(const struct client *client)

@@ -26,14 +26,6 @@ struct placed_route {
     RTM_ROUTE_HANDLE handle;
 };
 
-/* Four /24s in every seven, from the lowest: the trie is as dense at any size. */
-static struct network network_numbered(uint32_t number)
-{
-    const uint32_t block = number + number / 4 * 3;
-
-    return (struct network){{(uint8_t)(block >> 16), (uint8_t)(block >> 8), (uint8_t)block}, 24};
-}
-
 /* One for each hop. The first ones are the entities. */
 static struct client *make_clients(const struct shape *shape)
 {

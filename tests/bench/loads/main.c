@@ -1,4 +1,4 @@
-/* Runs one load: bench-loads NAME [ROUTE-FILE], or bench-loads growth SHAPE. */
+/* Runs one load: bench-loads NAME [ROUTE-FILE], growth SHAPE, small, or CLIFF ROW COUNT. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,8 +13,23 @@ static const struct {
     {"timers", load_timers},           {"readers", load_readers}, {"stalls", load_stalls},
 };
 
+static const struct {
+    const char *name;
+    void (*run)(const char *row, uint32_t count);
+} cliffs[] = {
+    {"crowded", load_crowded_destination},
+    {"own", load_own_routes},
+    {"list", load_list_deletion},
+};
+
 int main(int argc, char **argv)
 {
+    for (size_t i = 0; i < sizeof cliffs / sizeof cliffs[0] && argc == 4; i++) {
+        if (strcmp(argv[1], cliffs[i].name) == 0) {
+            cliffs[i].run(argv[2], (uint32_t)strtoul(argv[3], NULL, 10));
+            return EXIT_SUCCESS;
+        }
+    }
     if (argc == 3 && strcmp(argv[1], "growth") == 0) {
         load_growth((uint32_t)strtoul(argv[2], NULL, 10));
         return EXIT_SUCCESS;
@@ -34,6 +49,7 @@ int main(int argc, char **argv)
         work_free(&work);
         return EXIT_SUCCESS;
     }
-    fputs("usage: bench-loads NAME [ROUTE-FILE] | growth SHAPE | small\n", stderr);
+    fputs("usage: bench-loads NAME [ROUTE-FILE] | growth SHAPE | small | CLIFF ROW COUNT\n",
+          stderr);
     return EXIT_FAILURE;
 }

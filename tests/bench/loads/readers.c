@@ -1,6 +1,8 @@
-/* Threads that look addresses up: beside each other, and beside a removal of the whole table. */
+/* Threads that look addresses up: beside each other, and beside work on the whole table. */
 #define _POSIX_C_SOURCE 200809L
+#include <sched.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <time.h>
 
 #include "bench/loads/loads.h"
@@ -15,6 +17,7 @@ struct reader {
     struct client client;
     const struct lookup *lookups;
     uint32_t count;
+    atomic_bool started;
     atomic_bool stop;
     double longest_wait;
 };
@@ -79,6 +82,7 @@ static void *read_until_stopped(void *argument)
 {
     struct reader *reader = argument;
 
+    atomic_store(&reader->started, true);
     for (uint32_t i = 0; !atomic_load(&reader->stop); i = (i + 1) % reader->count) {
         const double start = seconds_now();
 
@@ -114,7 +118,8 @@ static bool has_routes(const struct client *client)
 
 static void measure_stall(const struct work *work, const char *row, bool by_expiry)
 {
-    struct reader reader = {client_of(10, NULL), work->lookups, LOOKUPS, false, 0};
+    struct reader reader = {
+        .client = client_of(10, NULL), .lookups = work->lookups, .count = LOOKUPS};
     const struct client owner = client_of(1, NULL);
     const double due = seconds_now() + EXPIRY_AFTER_MS / 1e3;
 
@@ -145,4 +150,42 @@ void load_stalls(struct work *work)
     work_plan_lookups(work);
     measure_stall(work, "deregistration", false);
     measure_stall(work, "expiry", true);
+}
+
+void load_list_deletion(const char *row, uint32_t count)
+{
+    const struct lookup lookup = {.address = network_numbered(0)};
+    struct reader reader = {.client = client_of(10, NULL), .lookups = &lookup, .count = 1};
+    const struct client owner = client_of(1, NULL);
+    RTM_ROUTE_HANDLE *routes = must_allocate(count, sizeof *routes);
+    RTM_ROUTE_LIST_HANDLE list;
+
+    add_numbered(&owner, count, routes);
+    must_succeed(RtmCreateRouteList(owner.entity, &list), "RtmCreateRouteList");
+    must_succeed(RtmInsertInRouteList(owner.entity, list, count, routes), "RtmInsertInRouteList");
+    must_succeed(RtmReleaseRoutes(owner.entity, count, routes), "RtmReleaseRoutes");
+
+    const pthread_t thread = start_thread(read_until_stopped, &reader);
+
+    while (!atomic_load(&reader.started))
+        sched_yield();
+
+    double start = seconds_now();
+
+    must_succeed(RtmDeleteRouteList(owner.entity, list), "RtmDeleteRouteList");
+
+    const double call_ns = lap(&start, 1);
+
+    atomic_store(&reader.stop, true);
+    pthread_join(thread, NULL);
+    print_figure(row, "longest lookup ms", reader.longest_wait * 1e3);
+    print_figure(row, "whole call ms", call_ns / 1e6);
+    for (uint32_t i = 0; i < count; i++) {
+        const struct network network = network_numbered(i);
+
+        must_hold(look_up(&owner, &network) == network.length, "a route of the deleted list");
+    }
+    leave(&owner);
+    leave(&reader.client);
+    free(routes);
 }

@@ -66,8 +66,9 @@ void subject_delete(uint32_t index, const struct network *network)
             "delete");
 }
 
-uint64_t subject_walk(void)
+uint64_t subject_walk(uint32_t batch_size)
 {
+    (void)batch_size;
     require(false, "walking, which rte_fib cannot do,");
     return 0;
 }

@@ -55,7 +55,7 @@ uint32_t subject_lookup(const struct network *address)
     return length;
 }
 
-uint64_t subject_walk(void)
+uint64_t subject_walk(uint32_t batch_size)
 {
     static const uint8_t everything[16];
     struct rte_rib_node *node4 = NULL;
@@ -63,6 +63,7 @@ uint64_t subject_walk(void)
     uint64_t lengths = 0;
     uint8_t length = 0;
 
+    (void)batch_size;
     while (rib4 && (node4 = rte_rib_get_nxt(rib4, 0, 0, node4, RTE_RIB_GET_NXT_ALL)) != NULL) {
         rte_rib_get_depth(node4, &length);
         lengths += length;

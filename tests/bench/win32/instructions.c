@@ -17,6 +17,7 @@ enum {
     /* A step costs microseconds, so only samples are counted. */
     SAMPLED_LOOKUPS = 1000,
     SAMPLED_CHANGES = 200,
+    SAMPLED_WALK = 1024,
 };
 
 static MODULEINFO program;
@@ -84,6 +85,28 @@ static void measure(const struct work *work, const char *row)
     subject_close();
 }
 
+/* A table of neighbouring prefixes from the middle of the real one is as dense, and short. */
+static void measure_walk(const struct networks *networks, const char *row)
+{
+    const uint32_t count = networks->count < SAMPLED_WALK ? networks->count : SAMPLED_WALK;
+    const struct network *sample = &networks->items[(networks->count - count) / 2];
+    uint64_t total_length = 0;
+
+    subject_start(networks);
+    subject_open(networks);
+    for (uint32_t i = 0; i < count; i++) {
+        subject_add(i, &sample[i]);
+        total_length += sample[i].length;
+    }
+    start_counting();
+
+    const uint64_t walked = subject_walk(WALK_BATCH);
+
+    report_count(row, "walk", count);
+    must_hold(walked == total_length, "the walk");
+    subject_close();
+}
+
 int main(int argc, char **argv)
 {
     if (argc < 2 || argc > 3 || (strcmp(argv[1], "4") != 0 && strcmp(argv[1], "6") != 0)) {
@@ -96,11 +119,13 @@ int main(int argc, char **argv)
               "preparing to step");
 
     const bool is_ipv4 = argv[1][0] == '4';
+    const char *row = is_ipv4 ? "IPv4" : "IPv6";
     struct work work = work_plan(is_ipv4 ? 32 : 128, argc == 3 ? argv[2] : NULL);
 
     if (work.count > 0) {
         work_plan_lookups(&work);
-        measure(&work, is_ipv4 ? "IPv4" : "IPv6");
+        measure(&work, row);
+        measure_walk(&work.networks, row);
     }
     work_free(&work);
     return EXIT_SUCCESS;

@@ -57,10 +57,15 @@ static void report_count(const char *row, const char *column, uint32_t operation
     print_figure(row, column, (double)steps / operations);
 }
 
+static uint32_t at_most(uint32_t limit, uint32_t count)
+{
+    return count < limit ? count : limit;
+}
+
 /* The last adds and the first deletions are counted, since they meet a full table. */
 static void measure(const struct work *work, const char *row)
 {
-    const uint32_t changes = work->count < SAMPLED_CHANGES ? work->count : SAMPLED_CHANGES;
+    const uint32_t changes = at_most(SAMPLED_CHANGES, work->count);
     uint32_t wrong = 0;
 
     subject_start(&work->networks);
@@ -88,7 +93,7 @@ static void measure(const struct work *work, const char *row)
 /* A table of neighbouring prefixes from the middle of the real one is as dense, and short. */
 static void measure_walk(const struct networks *networks, const char *row)
 {
-    const uint32_t count = networks->count < SAMPLED_WALK ? networks->count : SAMPLED_WALK;
+    const uint32_t count = at_most(SAMPLED_WALK, networks->count);
     const struct network *sample = &networks->items[(networks->count - count) / 2];
     uint64_t total_length = 0;
 

@@ -116,7 +116,9 @@ static void fetch_dests(const struct table *table, struct dest_cursor *cursor, s
 {
     struct dest_walk walk;
 
-    dest_walk_start(&walk, table, &cursor->span);
+    dest_walk_start_for(&walk, table, &cursor->span,
+                        cursor->only_winner ? entity_at(cursor->only_winner) : NULL,
+                        batch->capacity);
     for (struct dest *dest; has_room(batch) && (dest = dest_walk_next(&walk)) != NULL;) {
         if (is_listed(cursor, dest))
             batch->dests[batch->count++] = dest;
@@ -195,6 +197,17 @@ static bool reach_dest(struct route_cursor *cursor, const struct dest *dest, str
     return false;
 }
 
+/* The entity whose routes alone can pass, or NULL. One that is leaving no longer lists its held
+ * ones. */
+static const struct entity *owner_in(const struct table *table, const struct route_filter *filter)
+{
+    const struct entity *owner = filter->only_owner
+                                     ? entity_at(filter->only_owner)
+                                     : table_resolve(table, KIND_ENTITY, filter->owner);
+
+    return owner && owner->state != ENTITY_GONE ? owner : NULL;
+}
+
 /* False if memory ran out before the batch was full. */
 static bool fetch_routes(const struct table *table, struct route_cursor *cursor,
                          struct batch *batch)
@@ -208,7 +221,8 @@ static bool fetch_routes(const struct table *table, struct route_cursor *cursor,
 
     struct dest_walk walk;
 
-    dest_walk_start(&walk, table, &cursor->span);
+    dest_walk_start_for(&walk, table, &cursor->span, owner_in(table, &cursor->filter),
+                        batch->capacity);
     for (const struct dest *dest; has_room(batch) && (dest = dest_walk_next(&walk)) != NULL;) {
         const uint32_t count_before = batch->count;
 

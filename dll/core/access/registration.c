@@ -167,8 +167,10 @@ struct route *route_drain_next(struct table *table, const struct entity *owner,
     ASSERT_LOCKED(table);
     table_pace(table, &drain->steps);
     for (object_id id; (id = id_set_pick(&owner->routes, &drain->position)) != 0;) {
+        if (route_at(id)->state == ROUTE_HELD)
+            drain->position++;
         /* Leaving cannot fail, so it goes ahead where waiting would deadlock. */
-        if (lock_await_dest(table, route_dest(route_at(id))) != STATUS_AGAIN)
+        else if (lock_await_dest(table, route_dest(route_at(id))) != STATUS_AGAIN)
             return route_at(id);
     }
     return NULL;

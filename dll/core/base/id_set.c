@@ -30,7 +30,7 @@ static struct id_block *probe(const struct id_set *set, uint32_t number)
 
 NOINLINE static bool rebuild(struct id_set *set)
 {
-    struct id_set rebuilt = {.capacity = MIN_CAPACITY};
+    struct id_set rebuilt = {.capacity = MIN_CAPACITY, .size = set->size};
 
     for (uint32_t i = 0; i < set->capacity; i++)
         rebuilt.occupied += set->blocks[i].members != 0;
@@ -57,14 +57,20 @@ bool id_set_add(struct id_set *set, object_id id)
 
     set->occupied += block->number == 0;
     block->number = id >> BLOCK_SHIFT;
+    set->size += (block->members & member_bit(id)) == 0;
     block->members |= member_bit(id);
     return true;
 }
 
 void id_set_remove(struct id_set *set, object_id id)
 {
-    if (set->capacity > 0)
-        probe(set, id >> BLOCK_SHIFT)->members &= ~member_bit(id);
+    if (set->capacity == 0)
+        return;
+
+    struct id_block *block = probe(set, id >> BLOCK_SHIFT);
+
+    set->size -= (block->members & member_bit(id)) != 0;
+    block->members &= ~member_bit(id);
 }
 
 bool id_set_contains(const struct id_set *set, object_id id)
@@ -72,23 +78,17 @@ bool id_set_contains(const struct id_set *set, object_id id)
     return set->capacity > 0 && (probe(set, id >> BLOCK_SHIFT)->members & member_bit(id)) != 0;
 }
 
-uint32_t id_set_size(const struct id_set *set)
-{
-    uint32_t size = 0;
-
-    for (uint32_t i = 0; i < set->capacity; i++)
-        size += (uint32_t)__builtin_popcount(set->blocks[i].members);
-    return size;
-}
-
 object_id id_set_pick(const struct id_set *set, uint32_t *position)
 {
-    for (; *position < set->capacity; ++*position) {
-        const struct id_block *block = &set->blocks[*position];
+    for (; *position / BLOCK_MEMBERS < set->capacity;
+         *position = (*position | (BLOCK_MEMBERS - 1)) + 1) {
+        const struct id_block *block = &set->blocks[*position / BLOCK_MEMBERS];
+        const uint32_t rest = block->members >> *position % BLOCK_MEMBERS;
 
-        if (block->members != 0)
-            return block->number << BLOCK_SHIFT | (uint32_t)__builtin_ctz(block->members)
-                                                      << ID_SLOT_SHIFT;
+        if (rest != 0) {
+            *position += (uint32_t)__builtin_ctz(rest);
+            return block->number << BLOCK_SHIFT | *position % BLOCK_MEMBERS << ID_SLOT_SHIFT;
+        }
     }
     return 0;
 }

@@ -12,17 +12,17 @@ struct id_set {
     struct id_block *blocks;
     uint32_t capacity; /* 0, or a power of two */
     uint32_t occupied;
+    uint32_t size;
 };
 
 /* False if memory ran out. Nothing else here allocates. */
 bool id_set_add(struct id_set *set, object_id id);
 void id_set_remove(struct id_set *set, object_id id);
 bool id_set_contains(const struct id_set *set, object_id id);
-/* Takes time in proportion to the capacity. */
-uint32_t id_set_size(const struct id_set *set);
 /*
- * Some member, without its generation, or 0 when there is none. For emptying a set in linear time:
- * start *position at 0, remove each member returned, and add none meanwhile.
+ * The first member at *position or after it, without its generation; or 0 when there is none. To
+ * visit them all, start *position at 0, remove each member or add 1 to *position, and add none
+ * meanwhile.
  */
 object_id id_set_pick(const struct id_set *set, uint32_t *position);
 void id_set_clear(struct id_set *set);

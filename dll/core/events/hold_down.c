@@ -68,6 +68,7 @@ static void end_hold(struct table *table, struct timer *timer)
         /* One route may be held in both views; it goes with the last. */
         if (route && (view + 1 == VIEW_COUNT || hold->routes[view + 1] != hold->routes[view])) {
             route->state = ROUTE_DELETED;
+            id_set_remove(&entity_at(route->owner)->routes, route_id(route));
             route_collect(table, route);
         }
     }

@@ -59,7 +59,7 @@ bool route_commit(struct table *table, struct route *route, const struct route_v
     observe_before(table, dest);
     route_load(route, &before);
     route_store(table, route, value);
-    dest_relink_route(dest, route, !same_cost(&before, value));
+    dest_relink_route(dest, route, !same_cost(&before, value), before.views);
 
     const view_set won_after = dest_views_won(dest, route);
     const struct change change = classify(&before, won_before, value, won_after);
@@ -181,10 +181,11 @@ bool route_delete(struct table *table, struct route *route)
     route->state = ROUTE_DELETED;
     if (exposed)
         exposed->record.state = ROUTE_RECORD_DELETED;
-    id_set_remove(&entity_at(route->owner)->routes, route_id(route));
     expiry_cancel(route);
     route_list_move(table, NULL, route);
     hold_down_offer(table, dest, route);
+    if (route->state != ROUTE_HELD)
+        id_set_remove(&entity_at(route->owner)->routes, route_id(route));
     dest_touch(table, dest);
     subscriptions_publish(table, dest, arrival_or_departure(route, won));
     observe_after(table, dest, route);

@@ -105,7 +105,8 @@ bool dest_make_room(struct table *table, struct dest *dest, struct route *route)
 /* Puts a route after all that are as good or better. */
 void dest_link_route(struct dest *dest, struct route *route);
 /* After a new value was stored. At an unchanged cost the route keeps its place among equals. */
-void dest_relink_route(struct dest *dest, struct route *route, bool cost_changed);
+void dest_relink_route(struct dest *dest, struct route *route, bool cost_changed,
+                       view_set views_before);
 void dest_unlink_route(struct table *table, struct dest *dest, struct route *route);
 /* Live routes from best to worst: pass NULL for the first. */
 struct route *dest_next_route(const struct dest *dest, const struct route *after);

@@ -1,4 +1,11 @@
-/* A destination's live routes: a list from best to worst, with an index once it is long. */
+/*
+ * A destination's live routes: a list from best to worst, with an index once it is long.
+ *
+ * Describing a destination must not read every route, and the destination has no room for their
+ * number. So the first route of the list that lies outside it keeps a byte for each view, with the
+ * number of routes in that view. A long list makes the bytes overflow, which does no harm: its
+ * index has the numbers, and the bytes are right again when it has shrunk.
+ */
 #include "core/table/dest.h"
 #include "core/table/route_index.h"
 
@@ -13,6 +20,35 @@ static struct route *listed_route(const struct dest *dest, object_id id)
 struct route *dest_next_route(const struct dest *dest, const struct route *after)
 {
     return listed_route(dest, after ? after->next : dest->first_route);
+}
+
+static uint16_t counts_for(view_set views)
+{
+    return (uint16_t)((views & 1) | (views & 2) << 7);
+}
+
+static struct further_route *keeper_of_counts(const struct dest *dest)
+{
+    const object_id id = dest->first_route & ID_TWIN ? dest->inner_route.next : dest->first_route;
+
+    return id ? object_at(id) : NULL;
+}
+
+static uint16_t view_counts(const struct dest *dest)
+{
+    const struct further_route *keeper = keeper_of_counts(dest);
+
+    if (keeper)
+        return keeper->view_counts;
+    return dest->first_route ? counts_for(dest->inner_route.views) : 0;
+}
+
+static void set_view_counts(const struct dest *dest, int32_t counts)
+{
+    struct further_route *keeper = keeper_of_counts(dest);
+
+    if (keeper)
+        keeper->view_counts = (uint16_t)counts;
 }
 
 bool dest_make_room(struct table *table, struct dest *dest, struct route *route)
@@ -32,7 +68,7 @@ static object_id *place_after(struct dest *dest, struct route *route)
     return route ? &route->next : &dest->first_route;
 }
 
-void dest_link_route(struct dest *dest, struct route *route)
+static void put_in(struct dest *dest, struct route *route)
 {
     struct route_index *index = route_index_of(dest);
     object_id *place = &dest->first_route;
@@ -63,23 +99,37 @@ static void take_out(struct dest *dest, struct route *route)
     *place = route->next;
 }
 
-void dest_relink_route(struct dest *dest, struct route *route, bool cost_changed)
+void dest_link_route(struct dest *dest, struct route *route)
 {
+    const int32_t counts = view_counts(dest) + counts_for(route->views);
+
+    put_in(dest, route);
+    set_view_counts(dest, counts);
+}
+
+void dest_relink_route(struct dest *dest, struct route *route, bool cost_changed,
+                       view_set views_before)
+{
+    const int32_t counts = view_counts(dest) + counts_for(route->views) - counts_for(views_before);
     struct route_index *index = route_index_of(dest);
 
     if (cost_changed) {
         take_out(dest, route);
-        dest_link_route(dest, route);
+        put_in(dest, route);
     } else if (index) {
         route_index_remove(index, route);
         route_index_insert(index, route, true);
     }
+    set_view_counts(dest, counts);
 }
 
 void dest_unlink_route(struct table *table, struct dest *dest, struct route *route)
 {
+    const int32_t counts = view_counts(dest) - counts_for(route->views);
+
     ASSERT_LOCKED(table);
     take_out(dest, route);
+    set_view_counts(dest, counts);
     if (route_index_of(dest))
         route_index_release(table, dest, route);
 }
@@ -106,10 +156,10 @@ struct route *dest_best_route(const struct dest *dest, view_set filter)
 struct route *dest_owned_route(const struct dest *dest, const struct entity *owner,
                                const object_id *neighbour)
 {
-    const struct route_index *index = route_index_of(dest);
+    struct route_index *index = route_index_of(dest);
 
     if (index)
-        return route_index_find(index, owner, neighbour);
+        return route_index_next(index, owner, neighbour, 0, NULL);
     for (struct route *route = NULL; (route = dest_next_route(dest, route)) != NULL;) {
         if (route->owner == owner->slot.id && (!neighbour || route_neighbour(route) == *neighbour))
             return route;
@@ -134,7 +184,24 @@ static bool is_selected(const struct route *route, struct route_selector selecto
 {
     if (selector.entity)
         return route->owner == selector.entity;
-    return selector.protocol == 0 || entity_at(route->owner)->protocol == selector.protocol;
+    return entity_at(route->owner)->protocol == selector.protocol;
+}
+
+static struct dest_summary summarize_all(const struct dest *dest)
+{
+    const uint32_t counts = view_counts(dest);
+    struct dest_summary summary = {0};
+
+    for (uint32_t view = 0; view < VIEW_COUNT; view++) {
+        const uint8_t count = (uint8_t)(counts >> 8 * view);
+
+        if (count > 0) {
+            summary.views |= view_bit(view);
+            summary.view[view] =
+                (struct view_summary){dest_best_route(dest, view_bit(view)), count};
+        }
+    }
+    return summary;
 }
 
 struct dest_summary dest_summarize(const struct dest *dest, struct route_selector selector)
@@ -144,6 +211,8 @@ struct dest_summary dest_summarize(const struct dest *dest, struct route_selecto
 
     if (index)
         return route_index_summarize(index, selector);
+    if (selects_everyone(selector))
+        return summarize_all(dest);
     for (struct route *route = NULL; (route = dest_next_route(dest, route)) != NULL;) {
         summary.views |= route->views;
         if (!is_selected(route, selector))

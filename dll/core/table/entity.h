@@ -67,8 +67,8 @@ struct entity {
     uint32_t method_count;
     client_function *methods;
 
-    struct id_set routes;     /* the live ones */
-    uint32_t imported_routes; /* their number, which the importer keeps */
+    struct id_set routes;     /* the live ones and the held ones */
+    uint32_t imported_routes; /* the number of live ones, which the importer keeps */
     struct tree hops;
     struct link cursors;
     struct link route_lists;

@@ -60,21 +60,23 @@ struct route *filter_next_route(const struct route_filter *filter, const struct 
     return route;
 }
 
-/* The index has an owner's routes from one neighbour side by side, in the order of their cost. */
+/* The index has an owner's routes side by side, and those from one neighbour, in the order of their
+ * cost. */
 struct route *filter_best_route(const struct route_filter *filter, const struct dest *dest)
 {
-    const bool by_source = (filter->tests & MATCH_OWNER) && (filter->tests & MATCH_NEIGHBOUR);
-    struct route_index *index = by_source ? route_index_of(dest) : NULL;
+    struct route_index *index = filter->tests & MATCH_OWNER ? route_index_of(dest) : NULL;
 
     if (!index)
         return filter_next_route(filter, dest, NULL);
 
     const struct entity *owner = entity_at((object_id)filter->owner);
+    const object_id hop = (object_id)filter->neighbour;
+    const object_id *neighbour = filter->tests & MATCH_NEIGHBOUR ? &hop : NULL;
     const bool by_cost = filter->tests & MATCH_COST;
     const uint64_t cost = by_cost ? (uint64_t)filter->preference << 32 | filter->metric : 0;
     struct route *route = NULL;
 
-    while ((route = route_index_next(index, owner, (object_id)filter->neighbour, cost, route)) &&
+    while ((route = route_index_next(index, owner, neighbour, cost, route)) &&
            (!by_cost || route_cost(route) == cost)) {
         if (filter_accepts(filter, route))
             return route;

@@ -42,6 +42,7 @@ struct route {
 
 struct further_route {
     struct slot slot;
+    uint16_t view_counts; /* see dest_routes.c */
     object_id dest;
     object_id index_entry;
     struct route route;

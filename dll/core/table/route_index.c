@@ -23,6 +23,7 @@ struct entry {
     struct rank rank;
     struct tree_node in_views;
     struct tree_node in_sources;
+    struct tree_node in_owners;
 };
 
 struct route_index {
@@ -33,6 +34,7 @@ struct route_index {
     uint64_t arrivals;
     struct tree by_views;  /* and then by rank */
     struct tree by_source; /* likewise */
+    struct tree by_owner;  /* likewise */
 };
 
 static int32_t order_ranks(const struct entry *a, const struct entry *b)
@@ -60,6 +62,15 @@ static int32_t order_by_source(const struct tree_node *a, const struct tree_node
         order = order_numbers(x->source.owner, y->source.owner);
     if (order == 0)
         order = order_numbers(x->source.neighbour, y->source.neighbour);
+    return order ? order : order_ranks(x, y);
+}
+
+static int32_t order_by_owner(const struct tree_node *a, const struct tree_node *b)
+{
+    const struct entry *x = CONST_CONTAINER_OF(a, struct entry, in_owners);
+    const struct entry *y = CONST_CONTAINER_OF(b, struct entry, in_owners);
+    const int32_t order = order_numbers(x->source.owner, y->source.owner);
+
     return order ? order : order_ranks(x, y);
 }
 
@@ -105,6 +116,7 @@ NOINLINE void route_index_insert(struct route_index *index, struct route *route,
         entry->rank = (struct rank){route_cost(route), ++index->arrivals};
     tree_insert(&index->by_views, &entry->in_views);
     tree_insert(&index->by_source, &entry->in_sources);
+    tree_insert(&index->by_owner, &entry->in_owners);
     index->sizes[entry->views]++;
     index->size++;
 }
@@ -115,6 +127,7 @@ NOINLINE void route_index_remove(struct route_index *index, struct route *route)
 
     tree_remove(&index->by_views, &entry->in_views);
     tree_remove(&index->by_source, &entry->in_sources);
+    tree_remove(&index->by_owner, &entry->in_owners);
     index->sizes[entry->views]--;
     index->size--;
 }
@@ -148,6 +161,7 @@ static struct route_index *build(struct table *table, struct dest *dest)
         return NULL;
     index->by_views.order = order_by_views;
     index->by_source.order = order_by_source;
+    index->by_owner.order = order_by_owner;
     for (struct route *route = NULL; (route = dest_next_route(dest, route)) != NULL;) {
         if (!make_entry(table, index, route))
             return NULL;
@@ -233,29 +247,25 @@ static const struct entry *next_from(const struct route_index *index, const stru
     return !owner || next->source.owner == owner ? next : NULL;
 }
 
-NOINLINE struct route *route_index_find(const struct route_index *index, const struct entity *owner,
-                                        const object_id *neighbour)
+NOINLINE struct route *route_index_next(struct route_index *index, const struct entity *owner,
+                                        const object_id *neighbour, uint64_t cost,
+                                        struct route *after)
 {
     const object_id id = owner->slot.id;
-    const struct entry key = {.source = {owner->protocol, id, neighbour ? *neighbour : 0}};
-    const struct entry *best = next_from(index, &key, id);
+    const struct entry first = {.source = {owner->protocol, id, neighbour ? *neighbour : 0},
+                                .rank = {.cost = cost}};
+    const struct entry *key = after ? entry_of(index, after) : &first;
 
-    if (neighbour)
-        return best && best->source.neighbour == *neighbour ? route_of(best) : NULL;
-    for (const struct entry *each = best; each; each = next_from(index, each, id))
-        best = better_of(best, each);
-    return route_of(best);
-}
+    if (neighbour) {
+        const struct entry *next = next_from(index, key, id);
 
-NOINLINE struct route *route_index_next(struct route_index *index, const struct entity *owner,
-                                        object_id neighbour, uint64_t cost, struct route *after)
-{
-    const struct entry key = {.source = {owner->protocol, owner->slot.id, neighbour},
-                              .rank = {.cost = cost}};
-    const struct entry *next =
-        next_from(index, after ? entry_of(index, after) : &key, owner->slot.id);
+        return next && next->source.neighbour == *neighbour ? route_of(next) : NULL;
+    }
 
-    return next && next->source.neighbour == neighbour ? route_of(next) : NULL;
+    const struct tree_node *node = tree_next(&index->by_owner, &key->in_owners, false);
+    const struct entry *next = node ? CONST_CONTAINER_OF(node, struct entry, in_owners) : NULL;
+
+    return next && next->source.owner == id ? route_of(next) : NULL;
 }
 
 static struct view_summary summarize_view(const struct route_index *index, view_set view,

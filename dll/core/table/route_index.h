@@ -32,12 +32,10 @@ void route_index_remove(struct route_index *index, struct route *route);
 struct route *route_index_previous(struct route_index *index, struct route *route);
 
 struct route *route_index_best(const struct route_index *index, view_set filter);
-/* The owner's best route; with `neighbour`, the best that has it. */
-struct route *route_index_find(const struct route_index *index, const struct entity *owner,
-                               const object_id *neighbour);
-/* Of the owner's routes with this neighbour and at least this cost, the next after `after`. */
+/* Of the owner's routes of at least this cost, and of the neighbour if one is given, the next after
+ * `after`, or the first. */
 struct route *route_index_next(struct route_index *index, const struct entity *owner,
-                               object_id neighbour, uint64_t cost, struct route *after);
+                               const object_id *neighbour, uint64_t cost, struct route *after);
 struct dest_summary route_index_summarize(const struct route_index *index,
                                           struct route_selector selector);
 

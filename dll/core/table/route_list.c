@@ -20,8 +20,15 @@ struct route_list *route_list_create(struct table *table, struct entity *owner)
 
 void route_list_delete(struct table *table, struct route_list *list)
 {
+    struct entity *owner = entity_at(list->owner);
+    uint32_t steps = 0;
+
     ASSERT_LOCKED(table);
-    while (!list_is_empty(&list->entries)) {
+    /* Nothing can name it or add to it from now on, so other threads may have their turns. */
+    list_remove(&list->in_owner);
+    list->ending = true;
+    owner->pins++;
+    for (; !list_is_empty(&list->entries); table_pace(table, &steps)) {
         struct list_entry *entry = CONTAINER_OF(list->entries.next, struct list_entry, link);
 
         if (entry->route)
@@ -29,8 +36,8 @@ void route_list_delete(struct table *table, struct route_list *list)
         else
             list_remove(&entry->link);
     }
-    list_remove(&list->in_owner);
     slab_free(&table->slabs[KIND_ROUTE_LIST], &list->slot);
+    entity_unpin(table, owner);
 }
 
 void route_lists_delete_all(struct table *table, struct entity *owner)
@@ -85,7 +92,8 @@ struct route *route_list_advance(struct list_entry *bookmark)
 
     const struct route_list *list = object_at(bookmark->list);
 
-    for (struct link *at = bookmark->link.next; at != &list->entries; at = at->next) {
+    for (struct link *at = bookmark->link.next; at != &list->entries && !list->ending;
+         at = at->next) {
         const object_id route = CONTAINER_OF(at, struct list_entry, link)->route;
 
         if (route) {

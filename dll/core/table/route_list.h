@@ -9,6 +9,7 @@
 
 struct route_list {
     struct slot slot;
+    bool ending; /* it is being deleted */
     object_id owner;
     struct link in_owner;
     struct link entries;
@@ -23,6 +24,7 @@ struct list_entry {
 
 /* NULL if memory ran out. */
 struct route_list *route_list_create(struct table *table, struct entity *owner);
+/* Both step out. */
 void route_list_delete(struct table *table, struct route_list *list);
 void route_lists_delete_all(struct table *table, struct entity *owner);
 

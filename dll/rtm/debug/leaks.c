@@ -33,6 +33,16 @@ static uint32_t count_links(const struct link *list)
     return count;
 }
 
+static uint32_t count_live_routes(const struct entity *owner)
+{
+    uint32_t position = 0;
+    uint32_t count = 0;
+
+    for (object_id id; (id = id_set_pick(&owner->routes, &position)) != 0; position++)
+        count += route_at(id)->state == ROUTE_LIVE;
+    return count;
+}
+
 static uint32_t count_hops(const struct entity *owner)
 {
     static const struct hop_key lowest;
@@ -58,7 +68,7 @@ void debug_report_possessions(const struct table *table, const struct entity *en
     struct debug_text list = {0};
 
     ASSERT_LOCKED(table);
-    add_count(&list, id_set_size(&entity->routes), debug_kind_name(KIND_ROUTE));
+    add_count(&list, count_live_routes(entity), debug_kind_name(KIND_ROUTE));
     add_count(&list, count_hops(entity), debug_kind_name(KIND_HOP));
     add_count(&list, count_links(&entity->cursors), debug_kind_name(KIND_CURSOR));
     add_count(&list, count_links(&entity->route_lists), debug_kind_name(KIND_ROUTE_LIST));

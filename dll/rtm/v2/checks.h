@@ -69,6 +69,8 @@ static inline struct route_list *call_list(struct call *call, RTM_ROUTE_LIST_HAN
 
     if (call_ok(call))
         call_check_owner(call, NAMED(RouteListHandle), list->owner, STATUS_BAD_HANDLE);
+    CALL_CHECK(call, !list->ending, STATUS_BAD_HANDLE,
+               "RouteListHandle is being deleted by another call");
     return list;
 }
 

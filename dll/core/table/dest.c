@@ -103,8 +103,7 @@ NOINLINE static struct dest *longest_above(const struct table *table, struct des
     return dest;
 }
 
-struct dest *dest_longest(const struct table *table, const uint8_t *address, uint32_t length,
-                          view_set filter)
+struct dest *dest_covering(const struct table *table, const uint8_t *address, uint32_t length)
 {
     const object_id id = trie_longest(&table->index, address, length);
 
@@ -116,7 +115,20 @@ struct dest *dest_longest(const struct table *table, const uint8_t *address, uin
 
     /* An IPv6 destination lies across two cache lines. */
     __builtin_prefetch(dest->address);
-    return likely(dest_best_route(dest, filter)) ? dest : longest_above(table, dest, filter);
+    return dest;
+}
+
+struct dest *dest_longest_from(const struct table *table, struct dest *covering, view_set filter)
+{
+    return likely(!covering || dest_best_route(covering, filter))
+               ? covering
+               : longest_above(table, covering, filter);
+}
+
+struct dest *dest_longest(const struct table *table, const uint8_t *address, uint32_t length,
+                          view_set filter)
+{
+    return dest_longest_from(table, dest_covering(table, address, length), filter);
 }
 
 void dest_copy_address(const struct table *table, const struct dest *dest, uint8_t to[IPV6_BYTES])

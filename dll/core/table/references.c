@@ -70,11 +70,21 @@ bool references_release_usual(const struct table *table, object_handle dest_hand
     struct dest *dest = table_resolve(table, KIND_DEST, dest_handle);
 
     ASSERT_LOCKED(table);
-    if (unlikely(!dest || route_handle != (dest_handle | ID_TWIN) ||
-                 dest->inner_route.state != ROUTE_LIVE))
+    if (unlikely(!dest))
         return false;
 
     struct route *route = &dest->inner_route;
+
+    if (unlikely(route_handle != (dest_handle | ID_TWIN))) {
+        struct further_route *further = table_resolve(table, KIND_ROUTE, route_handle);
+
+        if (!further || further->dest != dest->slot.id)
+            return false;
+        route = &further->route;
+    }
+    if (unlikely(route->state != ROUTE_LIVE))
+        return false;
+
     struct entity *owner = entity_at(route->owner);
 
     if (unlikely(slot_handle(&owner->slot) != owner_handle ||

@@ -23,7 +23,7 @@ bool reference_release(struct table *table, enum object_kind kind, object_handle
 /* Frees the object, of whatever kind, if it exists and nothing keeps it. */
 void reference_collect(struct table *table, object_handle handle);
 /*
- * A short cut for releasing a destination, its live inner route and that route's owner. False, with
+ * A short cut for releasing a destination, a live route of it and that route's owner. False, with
  * nothing done, for any other three handles.
  */
 bool references_release_usual(const struct table *table, object_handle dest, object_handle route,

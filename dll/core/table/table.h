@@ -44,6 +44,9 @@ struct table_name {
 struct table {
     struct monitor monitor;
     _Atomic enum table_state state;
+    /* The last entity to call, while it is an active client; else 0. It saves resolving that
+     * handle. */
+    object_handle recent_caller;
     struct table_name name; /* written under this lock and the registry's */
     struct trie index;      /* from prefix to destination */
     struct slab slabs[KIND_COUNT];
@@ -99,11 +102,8 @@ static inline bool table_has_clients(const struct table *table)
 bool table_wait_for_lock(struct table *table);
 void table_clear(struct table *table);
 
-/*
- * Locks the table that an entity handle would belong to. NULL if the value is of another kind, or
- * if the process is exiting and killed a thread that had the lock.
- */
-static inline struct table *table_lock_by_entity(object_handle handle)
+/* The table that an entity handle would belong to. NULL if the value is of another kind. */
+static ALWAYS_INLINE struct table *table_of_entity(object_handle handle)
 {
     struct slab *slab = slab_of(handle);
 
@@ -112,6 +112,18 @@ static inline struct table *table_lock_by_entity(object_handle handle)
 
     struct table *table = CONTAINER_OF(slab, struct table, slabs[KIND_ENTITY]);
 
+    if (!table)
+        __builtin_unreachable();
+    return table;
+}
+
+/* Locks that table. Also NULL if the process is exiting, and killed a thread that had the lock. */
+static inline struct table *table_lock_by_entity(object_handle handle)
+{
+    struct table *table = table_of_entity(handle);
+
+    if (unlikely(!table))
+        return NULL;
     return likely(os_lock_try(&table->monitor.lock)) || table_wait_for_lock(table) ? table : NULL;
 }
 
@@ -142,7 +154,8 @@ static ALWAYS_INLINE void *table_resolve(const struct table *table, enum object_
 /* A count that a leaking client has run up to the top stays there. */
 static inline void refs_add(uint32_t *refs)
 {
-    *refs += *refs != UINT32_MAX;
+    if (unlikely(++*refs == 0))
+        *refs = UINT32_MAX;
 }
 
 /* False if there is none to drop. */

@@ -85,6 +85,7 @@ static ALWAYS_INLINE void prefetch_values(struct sparse_node node)
 {
     const uint32_t last_line = node.capacity * ENTRY_BYTES / CACHE_LINE;
 
+#pragma GCC unroll 3
     for (uint32_t line = 1; line < 4; line++)
         __builtin_prefetch((uint8_t *)node.count + (size_t)(line & last_line) * CACHE_LINE);
 }

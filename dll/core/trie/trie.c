@@ -254,16 +254,28 @@ uint32_t trie_find(const struct trie *trie, const struct prefix *prefix)
 
 uint32_t trie_longest(const struct trie *trie, const uint8_t *address, uint32_t length)
 {
-    struct node_match match = {0, trie->root};
+    const uint8_t *last = address + (length > 0 ? last_depth(length) : 0);
     uint32_t longest = trie->default_value;
+    node_link node = length > 0 ? trie->root : 0;
 
-    for (; match.child && length > 8; length -= 8) {
-        match = node_match(&trie->pool, match.child, key_make(*address++, KEY_CHILD));
+    /* The top of a large table is all of one form, and has a loop of its own. */
+    for (; node_form(node) == FORM_DENSE_BRANCH && address != last; address++) {
+        const struct node_match match =
+            dense_match(as_dense(&trie->pool, node), key_make(*address, KEY_CHILD));
+
         longest = match.longest ? match.longest : longest;
+        node = match.child;
     }
-    if (match.child && length > 0)
-        match = node_match(&trie->pool, match.child, key_make(*address, length));
-    return match.longest ? match.longest : longest;
+    for (; node; address++) {
+        const uint32_t bits = likely(address != last) ? KEY_CHILD : (length - 1) % 8 + 1;
+        const struct node_match match =
+            likely(bits == KEY_CHILD) ? node_match(&trie->pool, node, key_make(*address, KEY_CHILD))
+                                      : node_match(&trie->pool, node, key_make(*address, bits));
+
+        longest = match.longest ? match.longest : longest;
+        node = match.child;
+    }
+    return longest;
 }
 
 /* Takes the prefix out of the subtrie at *top, with every node that this empties. */

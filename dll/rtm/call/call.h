@@ -111,6 +111,37 @@ static inline struct call call_begin(RTM_ENTITY_HANDLE registration)
     return call;
 }
 
+/*
+ * A lookup and its release are so short that the frame would be half of their cost. So they first
+ * try a short cut, which explains nothing and only ever takes a call that is plainly right. This
+ * gives the locked table for that, or NULL. Whatever else turns out wrong, the export unlocks it
+ * again, and makes the call in its frame.
+ */
+static ALWAYS_INLINE struct table *shortcut_begin(RTM_ENTITY_HANDLE registration)
+{
+    struct table *table = table_of_entity(from_handle(registration));
+
+    if (DEBUG_IS_ON() || unlikely(!table || !os_lock_try(&table->monitor.lock)))
+        return NULL;
+    if (likely(table->recent_caller == from_handle(registration)))
+        return table;
+    table_unlock(table);
+    return NULL;
+}
+
+/* A table with an active client is open. */
+static ALWAYS_INLINE void shortcut_end(struct table *table)
+{
+    os_lock_release(&table->monitor.lock);
+}
+
+/* Lets the caller's next call take a short cut. */
+static inline void shortcut_allow(const struct call *call)
+{
+    if (call_ok(call) && call->caller->state == ENTITY_ACTIVE)
+        call->table->recent_caller = from_handle(call->registration);
+}
+
 /* Takes a layer's own lock, which fails only as the process exits. */
 static inline void call_lock(struct call *call, struct monitor *monitor, const char *layer,
                              enum status otherwise)

@@ -40,5 +40,8 @@ void write_dest_address(const struct table *table, const struct dest *dest,
 RTM_DEST_INFO *write_dest_info(const struct table *table, struct dest *dest,
                                struct route_selector selector, view_set filter,
                                RTM_DEST_INFO *info);
+/* The same for everyone's routes, at a destination that dest_is_plain. */
+RTM_DEST_INFO *write_plain_dest_info(const struct table *table, struct dest *dest, view_set filter,
+                                     RTM_DEST_INFO *info);
 
 #endif

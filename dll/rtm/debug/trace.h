@@ -53,9 +53,10 @@ struct debug_call {
     struct debug_text doubts; /* a line each */
 };
 
-#define TRACE_CALL(...)                                                                        \
+#define TRACE_CALL(...) TRACE_CALL_OF(__func__, __VA_ARGS__)
+#define TRACE_CALL_OF(export, ...)                                                             \
     (DEBUG_IS_ON()                                                                             \
-         ? debug_enter(&(struct debug_call){.function = __func__, .arguments = {__VA_ARGS__}}) \
+         ? debug_enter(&(struct debug_call){.function = (export), .arguments = {__VA_ARGS__}}) \
          : (void)0)
 
 #define DEBUG_ARGUMENT(...) \

@@ -51,13 +51,14 @@ FLATTEN DWORD WINAPI RtmGetExactMatchDestination(RTM_ENTITY_HANDLE RtmRegHandle,
     return call_end(&call);
 }
 
-FLATTEN DWORD WINAPI RtmGetMostSpecificDestination(RTM_ENTITY_HANDLE RtmRegHandle,
-                                                   PRTM_NET_ADDRESS DestAddress, ULONG ProtocolId,
-                                                   RTM_VIEW_SET TargetViews,
-                                                   PRTM_DEST_INFO DestInfo)
+NOINLINE FLATTEN static DWORD WINAPI find_most_specific(RTM_ENTITY_HANDLE RtmRegHandle,
+                                                        PRTM_NET_ADDRESS DestAddress,
+                                                        ULONG ProtocolId, RTM_VIEW_SET TargetViews,
+                                                        PRTM_DEST_INFO DestInfo)
 {
-    TRACE_CALL(ARG(caller, RtmRegHandle), ARG(address, DestAddress), ARG(protocol, ProtocolId),
-               ARG(views, TargetViews), OUT_ARG(dest_info, DestInfo));
+    TRACE_CALL_OF("RtmGetMostSpecificDestination", ARG(caller, RtmRegHandle),
+                  ARG(address, DestAddress), ARG(protocol, ProtocolId), ARG(views, TargetViews),
+                  OUT_ARG(dest_info, DestInfo));
     struct call call = call_begin(RtmRegHandle);
     const view_set filter = views_filter(TargetViews);
     const uint32_t length = call_address(&call, NAMED(DestAddress));
@@ -68,7 +69,47 @@ FLATTEN DWORD WINAPI RtmGetMostSpecificDestination(RTM_ENTITY_HANDLE RtmRegHandl
     if (call_ok(&call))
         answer(&call, dest_longest(call.table, DestAddress->AddrBits, length, filter), ProtocolId,
                filter, DestInfo);
+    shortcut_allow(&call);
     return call_end(&call);
+}
+
+/* Ends a short cut that has found something other than a plain destination in the view. */
+NOINLINE FLATTEN static DWORD answer_in_full(struct table *table, struct dest *longest,
+                                             RTM_DEST_INFO *info)
+{
+    struct call call = {.table = table};
+
+    answer(&call, dest_longest_from(table, longest, RTM_VIEW_MASK_UCAST), RTM_BEST_PROTOCOL,
+           RTM_VIEW_MASK_UCAST, info);
+    return call_end(&call);
+}
+
+FLATTEN DWORD WINAPI RtmGetMostSpecificDestination(RTM_ENTITY_HANDLE RtmRegHandle,
+                                                   PRTM_NET_ADDRESS DestAddress, ULONG ProtocolId,
+                                                   RTM_VIEW_SET TargetViews,
+                                                   PRTM_DEST_INFO DestInfo)
+{
+    const bool is_usual = ProtocolId == RTM_BEST_PROTOCOL && TargetViews == RTM_VIEW_MASK_UCAST &&
+                          DestAddress && DestInfo;
+    struct table *table = likely(is_usual) ? shortcut_begin(RtmRegHandle) : NULL;
+
+    if (likely(table)) {
+        const uint32_t length = DestAddress->NumBits;
+
+        if (likely(DestAddress->AddressFamily == table->name.family &&
+                   length <= table->name.address_size * 8)) {
+            struct dest *dest = dest_covering(table, DestAddress->AddrBits, length);
+
+            if (unlikely(!dest || !dest_is_plain(dest) ||
+                         !route_is_in(&dest->inner_route, RTM_VIEW_MASK_UCAST)))
+                return answer_in_full(table, dest, DestInfo);
+            write_plain_dest_info(table, dest, RTM_VIEW_MASK_UCAST, DestInfo);
+            shortcut_end(table);
+            return NO_ERROR;
+        }
+        shortcut_end(table);
+    }
+    return find_most_specific(RtmRegHandle, DestAddress, ProtocolId, TargetViews, DestInfo);
 }
 
 FLATTEN DWORD WINAPI RtmGetLessSpecificDestination(RTM_ENTITY_HANDLE RtmRegHandle,

@@ -139,14 +139,30 @@ static void release_dest_infos(struct call *call, UINT count, const char *array,
     }
 }
 
-FLATTEN DWORD WINAPI RtmReleaseDestInfo(RTM_ENTITY_HANDLE RtmRegHandle, PRTM_DEST_INFO DestInfo)
+NOINLINE FLATTEN static DWORD WINAPI release_dest_info(RTM_ENTITY_HANDLE RtmRegHandle,
+                                                       PRTM_DEST_INFO DestInfo)
 {
-    TRACE_CALL(ARG(caller, RtmRegHandle), ARG(dest_info, DestInfo));
+    TRACE_CALL_OF("RtmReleaseDestInfo", ARG(caller, RtmRegHandle), ARG(dest_info, DestInfo));
     struct call call = call_begin(RtmRegHandle);
 
     call_require(&call, NAMED(DestInfo));
     release_dest_infos(&call, 1, NULL, DestInfo);
+    shortcut_allow(&call);
     return call_end(&call);
+}
+
+FLATTEN DWORD WINAPI RtmReleaseDestInfo(RTM_ENTITY_HANDLE RtmRegHandle, PRTM_DEST_INFO DestInfo)
+{
+    struct table *table = likely(DestInfo) ? shortcut_begin(RtmRegHandle) : NULL;
+
+    if (likely(table)) {
+        const bool released = release_usual_dest_info(table, DestInfo);
+
+        shortcut_end(table);
+        if (likely(released))
+            return NO_ERROR;
+    }
+    return release_dest_info(RtmRegHandle, DestInfo);
 }
 
 FLATTEN DWORD WINAPI RtmReleaseDests(RTM_ENTITY_HANDLE RtmRegHandle, UINT NumDests,

@@ -18,6 +18,9 @@ void *os_alloc(size_t size);
 void os_free(void *memory);
 void *os_pages_alloc(size_t size);
 void os_pages_free(void *pages, size_t size); /* the size that they were allocated with */
+/* Pages of just this size are placed to be one huge page, which costs all of it at the first touch.
+ */
+#define OS_HUGE_PAGE_BYTES (2 << 20)
 
 /* Shows AddressSanitizer which parts of our own pages are in use. */
 #ifdef __SANITIZE_ADDRESS__

@@ -37,12 +37,29 @@ void os_free(void *memory)
     free(memory);
 }
 
+/* Cuts one out of twice as much. */
+static uint8_t *keep_huge_page(uint8_t *mapped)
+{
+    const size_t before = -(uintptr_t)mapped % OS_HUGE_PAGE_BYTES;
+    uint8_t *page = mapped + before;
+
+    if (before > 0)
+        munmap(mapped, before);
+    munmap(page + OS_HUGE_PAGE_BYTES, OS_HUGE_PAGE_BYTES - before);
+    madvise(page, OS_HUGE_PAGE_BYTES, MADV_HUGEPAGE);
+    return page;
+}
+
 void *os_pages_alloc(size_t size)
 {
-    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    const bool is_huge = size == OS_HUGE_PAGE_BYTES;
+    void *pages = mmap(NULL, is_huge ? 2 * size : size, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
     if (pages == MAP_FAILED)
         return NULL;
+    if (is_huge)
+        pages = keep_huge_page(pages);
     if (__lsan_register_root_region)
         __lsan_register_root_region(pages, size);
     return pages;

@@ -26,11 +26,30 @@ void os_free(void *memory)
         HeapFree(GetProcessHeap(), 0, memory);
 }
 
+/*
+ * Wine cannot ask for a huge page, but a Linux that gives them unasked does so only for an aligned
+ * place. NULL if there is none, or if another thread takes it first.
+ */
+static void *alloc_aligned(size_t size)
+{
+    uint8_t *room = VirtualAlloc(NULL, 2 * size, MEM_RESERVE, PAGE_NOACCESS);
+
+    if (!room)
+        return NULL;
+
+    uint8_t *place = room + -(uintptr_t)room % size;
+
+    VirtualFree(room, 0, MEM_RELEASE);
+    return VirtualAlloc(place, size, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
+}
+
 void *os_pages_alloc(size_t size)
 {
     const DWORD error = GetLastError();
-    void *pages = VirtualAlloc(NULL, size, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
+    void *pages = size == OS_HUGE_PAGE_BYTES ? alloc_aligned(size) : NULL;
 
+    if (!pages)
+        pages = VirtualAlloc(NULL, size, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
     SetLastError(error);
     return pages;
 }

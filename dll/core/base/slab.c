@@ -7,8 +7,9 @@
 
 #include <string.h>
 
+#include "core/base/pages.h"
+
 enum {
-    CHUNK_BYTES = 64 * 1024,
     ID_GENERATIONS = 1 << ID_SLOT_SHIFT,
     NARROW_QUARANTINE = 18000,
     WIDE_QUARANTINE = 1024,
@@ -38,7 +39,7 @@ static uint32_t quarantine(const struct slab *slab)
 
 static uint32_t chunk_capacity(const struct chunk *chunk)
 {
-    const uint32_t fitting = (uint32_t)CHUNK_BYTES / chunk->slot_size;
+    const uint32_t fitting = (uint32_t)PAGE_BYTES / chunk->slot_size;
 
     return fitting < CHUNK_MAX_SLOTS ? fitting : CHUNK_MAX_SLOTS;
 }
@@ -90,10 +91,12 @@ NOINLINE static bool grow(struct slab *slab, size_t slot_size)
         chunk_directory[*next].slot_size = (uint16_t)slot_size;
         atomic_store_explicit(&chunk_directory[*next].slab, slab, memory_order_release);
     }
-    chunk_directory[*next].memory = os_pages_alloc(CHUNK_BYTES);
+    chunk_directory[*next].memory =
+        page_alloc(slab->page_count, chunk_directory[slab->fresh_chunk].memory);
     if (!chunk_directory[*next].memory)
         return false;
     slab->fresh_chunk = *next;
+    slab->page_count++;
     return true;
 }
 
@@ -218,14 +221,17 @@ static bool save_generations(const struct slab *slab)
 
 static void return_memory(struct slab *slab)
 {
+    uint32_t page = 0;
+
     for (uint32_t number = slab->first_chunk; number != 0; number = chunk_directory[number].next) {
         struct chunk *chunk = &chunk_directory[number];
 
-        os_pages_free(chunk->memory, CHUNK_BYTES);
+        page_free(page++, chunk->memory);
         chunk->memory = NULL;
         chunk->slots_used = 0;
     }
     slab->fresh_chunk = 0;
+    slab->page_count = 0;
     slab->free_count = 0;
 }
 

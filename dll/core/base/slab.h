@@ -71,6 +71,7 @@ struct slab {
     uint32_t live;
     uint16_t first_chunk;
     uint16_t fresh_chunk; /* where never-used slots come from; later chunks have no memory */
+    uint32_t page_count;  /* of the chunks that have memory */
     object_id oldest_free;
     object_id newest_free;
     uint32_t free_count;

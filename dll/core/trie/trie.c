@@ -4,6 +4,7 @@
  */
 #include "core/trie/trie.h"
 
+#include "core/base/pages.h"
 #include "core/trie/dense.h"
 #include "core/trie/sparse.h"
 #include "os/os.h"
@@ -11,6 +12,8 @@
 enum {
     MAX_PAGES = 1 << (32 - NODE_PAGE_SHIFT),
 };
+
+static_assert((uint32_t)NODE_PAGE_BYTES == PAGE_BYTES, "a link has the place in a page");
 
 static const uint16_t form_bytes[NODE_FORMS] = {0, 32, 64, 128, 256, 2048, 3072};
 
@@ -30,7 +33,8 @@ static bool add_page(struct node_pool *pool)
         pool->pages = pages;
         pool->page_capacity = capacity;
     }
-    pool->pages[pool->page_count] = os_pages_alloc(NODE_PAGE_BYTES);
+    pool->pages[pool->page_count] = page_alloc(
+        pool->page_count, pool->page_count > 0 ? pool->pages[pool->page_count - 1] : NULL);
     if (!pool->pages[pool->page_count])
         return false;
     pool->page_count++;
@@ -73,7 +77,7 @@ static void node_release(struct node_pool *pool, node_link node)
 static void node_pool_clear(struct node_pool *pool)
 {
     for (uint32_t i = 0; i < pool->page_count; i++)
-        os_pages_free(pool->pages[i], NODE_PAGE_BYTES);
+        page_free(i, pool->pages[i]);
     os_free(pool->pages);
     *pool = (struct node_pool){0};
 }

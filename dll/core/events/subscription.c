@@ -41,10 +41,8 @@ static void destroy(struct table *table, struct subscription *subscription)
     slab_free(&table->slabs[KIND_SUBSCRIPTION], &subscription->slot);
 
     /* Nobody else can reach the queue and the marks now, so other threads may have their turns. */
-    for (object_id id; (id = pending.oldest) != 0; table_pace(table, &steps)) {
-        id_queue_remove(&pending, id);
+    for (object_id id; (id = id_queue_take(&pending)) != 0; table_pace(table, &steps))
         dest_unpin(table, dest_at(id));
-    }
     for (object_id id; (id = id_set_pick(&marks, &position)) != 0; table_pace(table, &steps)) {
         id_set_remove(&marks, id);
         dest_unpin(table, dest_at(id));
@@ -116,13 +114,15 @@ uint32_t subscription_take(struct subscription *subscription, struct dest **dest
 {
     uint32_t count = 0;
 
-    for (object_id oldest; count < room && (oldest = subscription->pending.oldest) != 0; count++) {
+    for (object_id oldest; count < room && (oldest = id_queue_take(&subscription->pending)) != 0;
+         count++) {
         dests[count] = dest_at(oldest);
         __builtin_prefetch(dests[count]);
-        id_queue_remove(&subscription->pending, oldest);
         subscription->records_taken++;
     }
-    subscription->caught_up |= !subscription->pending.oldest;
+    for (uint32_t i = 0; i < count; i++)
+        dest_prefetch_routes(dests[i]);
+    subscription->caught_up |= id_queue_is_empty(&subscription->pending);
     return count;
 }
 
@@ -211,7 +211,7 @@ static bool call_back(struct table *table, struct timer *timer)
     subscription = table_resolve(table, KIND_SUBSCRIPTION, handle);
     if (!subscription || subscription->records_taken == 0)
         return false;
-    if (subscription->pending.oldest)
+    if (!id_queue_is_empty(&subscription->pending))
         schedule_callback(table, subscription);
     return subscription->caught_up && subscription->records_taken >= STREAM_RECORDS;
 }

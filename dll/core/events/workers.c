@@ -7,6 +7,7 @@ enum {
     /* One for a callback and one for the timers; any more end after idling this long. */
     THREADS_KEPT = 2,
     SURPLUS_IDLE_MS = 2000,
+    TURN_MS = 1,
 };
 
 void workers_arm(struct table *table, struct timer *timer, uint32_t delay_ms)
@@ -16,7 +17,7 @@ void workers_arm(struct table *table, struct timer *timer, uint32_t delay_ms)
     const uint64_t deadline = os_monotonic_ms_ceiling(&workers->clock) + delay_ms + 1;
 
     ASSERT_LOCKED(table);
-    assert(workers->jobs[timer->purpose]);
+    assert(timer == &workers->turn || workers->jobs[timer->purpose]);
     wheel_arm(&workers->wheel, timer, deadline);
     if (deadline < workers->latest_wakeup) {
         workers->latest_wakeup = 0;
@@ -27,6 +28,25 @@ void workers_arm(struct table *table, struct timer *timer, uint32_t delay_ms)
 void workers_retry(struct table *table, struct timer *timer)
 {
     workers_arm(table, timer, RETRY_MS);
+}
+
+static struct entity *first_ready(const struct workers *workers)
+{
+    return list_is_empty(&workers->ready)
+               ? NULL
+               : CONTAINER_OF(workers->ready.next, struct entity, in_ready);
+}
+
+/*
+ * The entity that a free thread should call now, or NULL. Followers of a stream are called in turn,
+ * by one thread: side by side they would only fight the writer and each other for the lock. One
+ * that takes longer than a turn holds nobody up.
+ */
+static struct entity *next_to_call(const struct workers *workers)
+{
+    struct entity *first = first_ready(workers);
+
+    return first && first->follows_stream && workers->turn.state == TIMER_ARMED ? NULL : first;
 }
 
 /* True if the entity was not ready before, and now is. */
@@ -47,7 +67,8 @@ void workers_post(struct table *table, struct entity *entity, struct timer *time
     assert(workers->jobs[timer->purpose] && timer->state == TIMER_IDLE);
     timer->state = TIMER_QUEUED;
     list_append(&entity->due_callbacks, &timer->link);
-    if (make_ready(workers, entity) && workers->threads.work.sleepers >= workers->threads.running)
+    if (make_ready(workers, entity) && next_to_call(workers) &&
+        workers->threads.work.sleepers >= workers->threads.running)
         os_condition_wake_one(&workers->threads.work);
 }
 
@@ -58,7 +79,7 @@ static bool run_timers(struct table *table, uint64_t now)
     uint32_t steps = 0;
 
     while (steps < STEPS_PER_TURN && wheel_step(&table->workers->wheel, now, &due)) {
-        if (due)
+        if (due && due != &table->workers->turn)
             table->workers->jobs[due->purpose]->due(table, due);
         table_pace(table, &steps);
     }
@@ -79,17 +100,22 @@ static void run_callback(struct table *table, struct entity *entity)
     entity->pins++;
     entity->in_callback = true;
     workers->threads.running--;
-    if (!list_is_empty(&workers->ready))
+    if (entity->follows_stream && first_ready(workers)) {
+        workers->turn.subject = entity->slot.id;
+        workers_arm(table, &workers->turn, TURN_MS);
+    }
+    if (next_to_call(workers))
         os_condition_wake_one(&workers->threads.work);
-
-    const bool follows_stream = workers->jobs[timer->purpose]->call_back(table, timer);
+    entity->follows_stream = workers->jobs[timer->purpose]->call_back(table, timer);
 
     /* Let the next changes gather: small batches would hold the writer up for longer. */
-    if (follows_stream && list_is_empty(&workers->ready)) {
+    if (entity->follows_stream && (!first_ready(workers) || first_ready(workers)->follows_stream)) {
         table_step_out(table);
         os_thread_linger();
         table_step_in(table);
     }
+    if (workers->turn.subject == entity->slot.id)
+        timer_cancel(&workers->turn);
     workers->threads.running++;
     entity->in_callback = false;
     make_ready(workers, entity);
@@ -101,15 +127,15 @@ static bool run_next_callback(struct table *table)
 {
     struct workers *workers = table->workers;
 
-    if (list_is_empty(&workers->ready))
+    if (!next_to_call(workers))
         return false;
     /* A new spare may take a callback itself before we are back. With none to be had, go on. */
-    while (!list_is_empty(&workers->ready) && workers->threads.running == 1) {
+    while (next_to_call(workers) && workers->threads.running == 1) {
         if (!thread_group_start(&workers->threads, &table->monitor))
             break;
     }
-    if (!list_is_empty(&workers->ready))
-        run_callback(table, CONTAINER_OF(workers->ready.next, struct entity, in_ready));
+    if (next_to_call(workers))
+        run_callback(table, next_to_call(workers));
     return true;
 }
 
@@ -185,6 +211,7 @@ NOINLINE static enum status take_job(struct table *table, const struct timer_job
     }
     if (!link_is_listed(&workers->observer.link)) {
         wheel_init(&workers->wheel);
+        workers->turn = (struct timer){0};
         observer_attach(table, &workers->observer, &calls);
     }
 

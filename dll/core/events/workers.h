@@ -34,7 +34,8 @@ struct workers {
     const struct timer_job *jobs[TIMER_PURPOSES];
     uint64_t latest_wakeup; /* no thread sleeps past this */
     struct os_recent_time clock;
-    struct link ready;           /* entities with callbacks due and none running */
+    struct timer turn; /* armed while one follower of a stream is called, and the others wait */
+    struct link ready; /* entities with callbacks due and none running */
     struct thread_group threads; /* one that is in a callback does not count as running */
     struct observer observer;
     bool started; /* since the table was opened */

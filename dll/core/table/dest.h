@@ -119,6 +119,8 @@ struct route *dest_owned_route(const struct dest *dest, const struct entity *own
                                const object_id *neighbour);
 /* The views in which this route is the best. */
 view_set dest_views_won(const struct dest *dest, const struct route *route);
+/* Starts to fetch from memory what a summary will need. */
+void dest_prefetch_routes(const struct dest *dest);
 struct dest_summary dest_summarize(const struct dest *dest, struct route_selector selector);
 
 #endif

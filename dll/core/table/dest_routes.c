@@ -34,6 +34,16 @@ static struct further_route *keeper_of_counts(const struct dest *dest)
     return id ? object_at(id) : NULL;
 }
 
+void dest_prefetch_routes(const struct dest *dest)
+{
+    const struct further_route *keeper = keeper_of_counts(dest);
+
+    if (keeper) {
+        __builtin_prefetch(keeper);
+        __builtin_prefetch(&keeper->route.flags);
+    }
+}
+
 static uint16_t view_counts(const struct dest *dest)
 {
     const struct further_route *keeper = keeper_of_counts(dest);

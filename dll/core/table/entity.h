@@ -74,7 +74,8 @@ struct entity {
     struct link route_lists;
     struct link locks;
 
-    bool in_callback; /* on one of the table's threads */
+    bool in_callback;    /* on one of the table's threads */
+    bool follows_stream; /* its last callback caught up with a stream of changes */
     struct link in_ready;
     struct link due_callbacks;
     /* The route whose expiry callback runs, until that callback deletes it. */

@@ -58,7 +58,8 @@ START_TEST(a_set_does_not_grow_with_members_that_have_left)
 }
 END_TEST
 
-static object_id oldest_of(const uint32_t queued_at[ITEMS])
+/* ITEMS if there is none. */
+static uint32_t oldest_of(const uint32_t queued_at[ITEMS])
 {
     uint32_t oldest = ITEMS;
 
@@ -66,7 +67,7 @@ static object_id oldest_of(const uint32_t queued_at[ITEMS])
         if (queued_at[i] && (oldest == ITEMS || queued_at[i] < queued_at[oldest]))
             oldest = i;
     }
-    return oldest < ITEMS ? nth_id(oldest) : 0;
+    return oldest;
 }
 
 START_TEST(a_queue_keeps_its_order_through_removals_anywhere)
@@ -83,7 +84,14 @@ START_TEST(a_queue_keeps_its_order_through_removals_anywhere)
         ck_assert(id_queue_contains(&queue, nth_id(index)) == (queued_at[index] != 0));
         (queued_at[index] ? id_queue_remove : id_queue_append)(&queue, nth_id(index));
         queued_at[index] = queued_at[index] ? 0 : step;
-        ck_assert_uint_eq(queue.oldest, oldest_of(queued_at));
+        if (random_below(&random, 4) > 0)
+            continue;
+
+        const uint32_t oldest = oldest_of(queued_at);
+
+        ck_assert_uint_eq(id_queue_take(&queue), oldest < ITEMS ? nth_id(oldest) : 0);
+        if (oldest < ITEMS)
+            queued_at[oldest] = 0;
     }
     id_queue_clear(&queue);
 }

@@ -2,6 +2,7 @@
 #include <fcntl.h>
 #include <io.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "bench/kernel/orders.h"
@@ -164,6 +165,8 @@ static uint32_t obey(enum order order, const char *routes)
     case SUBSCRIBE:
         subscribe();
         break;
+    default: /* those of IP Helper's program */
+        exit(EXIT_FAILURE);
     }
     return 0;
 }

@@ -35,6 +35,23 @@ INFERRED(few_own_routes_among_many_come_in_order_and_once_each)
     expect_own_routes(RTM_VIEW_MASK_ANY, 33);
 }
 
+INFERRED(few_own_destinations_are_found_past_hundreds_of_own_routes_that_lose)
+{
+    const unsigned own_every = 16;
+    const unsigned win_every = 50 * own_every;
+    union dest_batch batch;
+    UINT count = MAX_BATCH;
+
+    for (unsigned i = 0; i < MANY; i++)
+        ADD(numbered_prefix(i).chars, .owner = peer, .metric = 2);
+    for (unsigned i = 0; i < MANY; i += own_every)
+        ADD(numbered_prefix(i).chars, .metric = i % win_every ? 3 : 1);
+    OK(RtmGetEnumDests(self, open_dests(UCAST, RTM_ENUM_OWN_DESTS, NULL), &count, &batch.first));
+    EXPECT_EQ(count, MANY / win_every);
+    for (UINT i = 0; i < count; i++)
+        EXPECT_EQ(number_of_prefix(&record_in(&batch, i, 1)->DestAddress), i * win_every);
+}
+
 INFERRED(few_own_routes_among_many_include_a_held_one)
 {
     for (unsigned i = 1; i < 500; i++)
@@ -46,6 +63,19 @@ INFERRED(few_own_routes_among_many_include_a_held_one)
     delete_route(self, route);
     EXPECT_TEXT(list_routes(NULL, RTM_VIEW_MASK_ANY, RTM_ENUM_OWN_ROUTES, NULL), "7");
     EXPECT_TEXT(list_routes(NULL, UCAST, RTM_ENUM_OWN_ROUTES, NULL), "");
+}
+
+INFERRED(a_held_route_is_still_matched_by_its_owner_when_that_has_left)
+{
+    RTM_ROUTE_HANDLE route = ADD(HERE, .owner = peer, .metric = 7);
+    RTM_ROUTE_INFO criteria = {.RouteOwner = peer};
+    RTM_ENUM_HANDLE cursor;
+
+    OK(RtmHoldDestination(self, dest_of(route), UCAST, AN_HOUR));
+    OK(leave(peer));
+    OK(RtmCreateRouteEnum(self, NULL, RTM_VIEW_MASK_ANY, RTM_ENUM_START, NULL, RTM_MATCH_OWNER,
+                          &criteria, 0, &cursor));
+    EXPECT_TEXT(next_routes(cursor, TO_THE_END), "7");
 }
 
 INFERRED(a_destination_counts_its_routes_as_they_grow_to_hundreds_and_shrink_again)

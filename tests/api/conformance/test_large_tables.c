@@ -45,7 +45,7 @@ INFERRED(few_own_destinations_are_found_past_hundreds_of_own_routes_that_lose)
     for (unsigned i = 0; i < MANY; i++)
         ADD(numbered_prefix(i).chars, .owner = peer, .metric = 2);
     for (unsigned i = 0; i < MANY; i += own_every)
-        ADD(numbered_prefix(i).chars, .metric = i % win_every ? 3 : 1);
+        ADD(numbered_prefix(i).chars, .metric = i % win_every == 0 ? 1 : 3);
     OK(RtmGetEnumDests(self, open_dests(UCAST, RTM_ENUM_OWN_DESTS, NULL), &count, &batch.first));
     EXPECT_EQ(count, MANY / win_every);
     for (UINT i = 0; i < count; i++)
@@ -87,10 +87,16 @@ INFERRED(a_destination_counts_its_routes_as_they_grow_to_hundreds_and_shrink_aga
         routes[i] = ADD_ANOTHER(HERE, .metric = most - i, .views = i % 2 ? UCAST : UCAST | MCAST);
 
     RTM_DEST_HANDLE dest = dest_of(routes[0]);
+    unsigned in_both = most / 2;
 
-    for (unsigned count = most; count > 0; delete_route(self, routes[--count])) {
-        EXPECT_EQ(view_of(dest, RTM_BEST_PROTOCOL, UCAST).route_count, count);
-        EXPECT_EQ(view_of(dest, RTM_BEST_PROTOCOL, MCAST).route_count, (count + 1) / 2);
+    /* Not in the reverse order, in which counts that were left behind would be right again. */
+    for (unsigned gone = 0; gone < most; gone++) {
+        const unsigned next = gone * 7 % most;
+
+        EXPECT_EQ(view_of(dest, RTM_BEST_PROTOCOL, UCAST).route_count, most - gone);
+        EXPECT_EQ(view_of(dest, RTM_BEST_PROTOCOL, MCAST).route_count, in_both);
+        delete_route(self, routes[next]);
+        in_both -= next % 2 == 0;
     }
 }
 
@@ -148,6 +154,8 @@ INFERRED(a_follower_of_a_stream_that_blocks_stalls_no_other_follower)
     add_numbered_routes(BURST, NULL);
     burst_is_over = true;
     AWAIT(stage.done >= FOLLOWERS);
+    /* Only followers that are due together take turns, so all must have returned. */
+    settle();
     touch(HERE);
     AWAIT(stage.arrived == FOLLOWERS);
 }
@@ -156,19 +164,26 @@ static RTM_ROUTE_LIST_HANDLE long_list;
 
 static DWORD delete_long_list(void)
 {
+    /* A sleep here would outlast the other thread's call. */
+    stage.arrived++;
+    while (stage.arrived % 2 != 0) {
+    }
     return RtmDeleteRouteList(self, long_list);
 }
 
 INFERRED(of_two_threads_that_delete_a_long_list_one_succeeds)
 {
-    long_list = create_list(self);
-    add_numbered_routes(MANY, long_list);
+    /* The two calls do not overlap every time. */
+    for (unsigned round = 0; round < 8; round++) {
+        long_list = create_list(self);
+        add_numbered_routes(MANY, long_list);
 
-    RTM_ENUM_HANDLE cursor = open_list(long_list);
-    struct task *first = start_task(delete_long_list);
-    struct task *second = start_task(delete_long_list);
-    const DWORD result = finish_task(first);
+        RTM_ENUM_HANDLE cursor = open_list(long_list);
+        struct task *first = start_task(delete_long_list);
+        struct task *second = start_task(delete_long_list);
+        const DWORD result = finish_task(first);
 
-    EXPECT_EQ(result + finish_task(second), NO_ERROR + ERROR_INVALID_HANDLE);
-    EXPECT_TEXT(next_members(cursor, TO_THE_END), "");
+        EXPECT_EQ(result + finish_task(second), NO_ERROR + ERROR_INVALID_HANDLE);
+        EXPECT_TEXT(next_members(cursor, TO_THE_END), "");
+    }
 }

@@ -29,7 +29,7 @@ static uint16_t counts_for(view_set views)
 
 static struct further_route *keeper_of_counts(const struct dest *dest)
 {
-    const object_id id = dest->first_route & ID_TWIN ? dest->inner_route.next : dest->first_route;
+    const object_id id = (dest->first_route & ID_TWIN) ? dest->inner_route.next : dest->first_route;
 
     return id ? object_at(id) : NULL;
 }

@@ -62,7 +62,7 @@ RTM_DEST_INFO *write_plain_dest_info(const struct table *table, struct dest *des
     struct route *route = &dest->inner_route;
     const view_set in_views = route->views;
     const uint32_t count = (filter & view_bit(0)) + (filter & view_bit(1)) / 2;
-    HANDLE route_handle = to_handle(slot_handle(&dest->slot) | ID_TWIN);
+    HANDLE handle = to_handle(slot_handle(&dest->slot) | ID_TWIN);
     RTM_DEST_INFO *end = write_head(table, dest, in_views, count, info);
     view_info *next = info->ViewInfo;
 
@@ -70,9 +70,9 @@ RTM_DEST_INFO *write_plain_dest_info(const struct table *table, struct dest *des
     for (uint32_t view = 0; view < VIEW_COUNT; view++) {
         if (likely(filter & in_views & view_bit(view))) {
             refs_add(&route->refs);
-            *next++ = (view_info){(RTM_VIEW_ID)view, 1,
-                                  route_handle,      hand_out_entity(entity_at(route->owner)),
-                                  route->flags,      NULL};
+            *next++ = (view_info){
+                (RTM_VIEW_ID)view, 1,   handle, hand_out_entity(entity_at(route->owner)),
+                route->flags,      NULL};
         } else if (filter & view_bit(view)) {
             *next++ = (view_info){.ViewId = (RTM_VIEW_ID)view};
         }

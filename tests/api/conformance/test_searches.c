@@ -230,16 +230,16 @@ INFERRED(a_caller_that_has_just_searched_cannot_once_it_has_left)
 INFERRED(a_repeated_search_checks_its_arguments_and_its_release_as_the_first_did)
 {
     RTM_NET_ADDRESS too_long = *NET(HERE);
-    RTM_NET_ADDRESS other_family = too_long;
+    RTM_NET_ADDRESS foreign = too_long;
     union dest_buffer found;
 
     too_long.NumBits = family == AF_INET ? 33 : 129;
-    other_family.AddressFamily = family == AF_INET ? AF_INET6 : AF_INET;
+    foreign.AddressFamily = family == AF_INET ? AF_INET6 : AF_INET;
     ADD(HERE);
     OK(RtmGetMostSpecificDestination(self, NET(HERE), RTM_BEST_PROTOCOL, UCAST, &found.info));
     FAILS(RtmGetMostSpecificDestination(self, &too_long, RTM_BEST_PROTOCOL, UCAST, &found.info),
           ERROR_INVALID_PARAMETER);
-    FAILS(RtmGetMostSpecificDestination(self, &other_family, RTM_BEST_PROTOCOL, UCAST, &found.info),
+    FAILS(RtmGetMostSpecificDestination(self, &foreign, RTM_BEST_PROTOCOL, UCAST, &found.info),
           ERROR_INVALID_PARAMETER);
     FAILS(RtmGetMostSpecificDestination(self, NET(THERE), RTM_BEST_PROTOCOL, UCAST, &found.info),
           ERROR_NOT_FOUND);

@@ -18,11 +18,6 @@ size_t item_size(enum helper_kind kind)
     }
 }
 
-static bool is_address_size(uint32_t size)
-{
-    return size == IPV4_BYTES || size == IPV6_BYTES;
-}
-
 static bool fits(const struct helper_prefix *prefix)
 {
     return is_address_size(prefix->address_size) && prefix->length <= prefix->address_size * 8;

@@ -24,6 +24,7 @@
 #ifndef WIRE_MESSAGE_H
 #define WIRE_MESSAGE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -112,6 +113,12 @@ struct mirror_message {
     struct mirror_rank rank;
     struct mirror_path paths[MIRROR_MAX_PATHS];
 };
+
+/* The wire tells the two families apart by it. */
+static inline bool is_address_size(uint32_t size)
+{
+    return size == 4 || size == MIRROR_ADDRESS_BYTES;
+}
 
 static inline size_t mirror_message_size(const struct mirror_head *head)
 {

@@ -3,10 +3,10 @@
 
 #include <string.h>
 
+#include "wire/helper.h"
+
 enum {
-    /* As in nldef.h and rtmpref.h. */
-    PROTOCOL_LOCAL = 2,
-    PROTOCOL_NETMGMT = 3,
+    /* As in rtmpref.h. */
     PREFERENCE_LOCAL = 1,
     PREFERENCE_NETMGMT = 10,
     STEPS_PER_FILL = 8192,
@@ -17,10 +17,10 @@ struct mirror_rank rank_of(const struct candidate *candidate)
     struct mirror_rank rank = {.metric = candidate->metric, .source = candidate->source->number};
 
     if (is_foreign(candidate)) {
-        rank.protocol = candidate->connected ? PROTOCOL_LOCAL : PROTOCOL_NETMGMT;
+        rank.protocol = candidate->connected ? HELPER_PROTOCOL_LOCAL : HELPER_PROTOCOL_NETMGMT;
         rank.preference = candidate->connected ? PREFERENCE_LOCAL : PREFERENCE_NETMGMT;
     } else if (is_row(candidate)) {
-        rank.protocol = PROTOCOL_NETMGMT;
+        rank.protocol = HELPER_PROTOCOL_NETMGMT;
         rank.preference = PREFERENCE_NETMGMT;
     } else {
         rank.protocol = candidate->protocol;

@@ -6,11 +6,6 @@
 /* Version 1 tells nothing of a route's owner, which counts as PROTO_IP_OTHER and comes last. */
 static const struct mirror_rank rank_of_version_1 = {.protocol = 1, .preference = 255};
 
-static bool is_address_size(uint32_t size)
-{
-    return size == 4 || size == MIRROR_ADDRESS_BYTES;
-}
-
 static bool is_zero_from(const uint8_t address[MIRROR_ADDRESS_BYTES], uint32_t bit)
 {
     uint32_t found = 0;

@@ -29,16 +29,11 @@ struct helper_prefix prefix_to_helper(const struct prefix *prefix)
     return result;
 }
 
-static bool is_size(uint32_t size)
-{
-    return size == IPV4_BYTES || size == IPV6_BYTES;
-}
-
 static bool is_prefix(const struct helper_prefix *given)
 {
     const struct prefix prefix = prefix_from_helper(given);
 
-    if (!is_size(given->address_size) || given->length > given->address_size * 8)
+    if (!is_address_size(given->address_size) || given->length > given->address_size * 8)
         return false;
 
     const struct prefix network = without_host_bits(prefix);
@@ -79,7 +74,7 @@ const char *question_check(const struct helper_question *question)
         return is_key(&question->route) ? NULL : "a bad route";
     case HELPER_LIST_ROUTES:
     case HELPER_LIST_INTERFACES:
-        return question->prefix.address_size == 0 || is_size(question->prefix.address_size)
+        return question->prefix.address_size == 0 || is_address_size(question->prefix.address_size)
                    ? NULL
                    : "a bad address family";
     case HELPER_LIST_PREFIX:
@@ -88,7 +83,7 @@ const char *question_check(const struct helper_question *question)
         return is_lookup(&question->lookup) ? NULL : "a bad address";
     case HELPER_GET_INTERFACE:
     case HELPER_SET_INTERFACE:
-        return is_size(question->interface.address_size) ? NULL : "a bad address family";
+        return is_address_size(question->interface.address_size) ? NULL : "a bad address family";
     case HELPER_HOLD_FORWARDING:
     case HELPER_RELEASE_FORWARDING:
     case HELPER_LISTEN:

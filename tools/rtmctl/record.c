@@ -34,11 +34,6 @@ static bool is_within(uint32_t value, uint32_t first, uint32_t last)
     return value >= first && value <= last;
 }
 
-static bool is_address_size(uint32_t size)
-{
-    return size == IPV4_BYTES || size == IPV6_BYTES;
-}
-
 static bool is_prefix(const struct control_prefix *prefix)
 {
     if (!is_address_size(prefix->address_size) || prefix->length > prefix->address_size * 8)

@@ -8,7 +8,7 @@
 
 #include "ask.h"
 #include "convert.h"
-#include "os/fifo.h"
+#include "lib/os/fifo.h"
 #include "proc_text.h"
 #include "wine.h"
 

@@ -4,7 +4,7 @@
 
 #include "alone.h"
 #include "convert.h"
-#include "rtm/debug/channel.h"
+#include "lib/debug/channel.h"
 #include "run.h"
 #include "wine.h"
 

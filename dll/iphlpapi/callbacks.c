@@ -6,7 +6,7 @@
 
 #include "ask.h"
 #include "convert.h"
-#include "rtm/debug/channel.h"
+#include "lib/debug/channel.h"
 #include "watch.h"
 
 enum {

@@ -3,7 +3,7 @@
 #define IPHLPAPI_INBOX_H
 
 #include "item.h"
-#include "os/fifo.h"
+#include "lib/os/fifo.h"
 
 enum {
     INBOX_BYTES = 128 << 10

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "wire/helper.h"
+#include "lib/wire/helper.h"
 
 enum {
     IPV4_BYTES = 4,

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "convert.h"
-#include "os/fifo.h"
+#include "lib/os/fifo.h"
 #include "wine.h"
 
 enum {

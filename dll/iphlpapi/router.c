@@ -1,6 +1,6 @@
 /* References on IPv4 forwarding. The process's connection holds it while there are any. */
 #include "ask.h"
-#include "os/os.h"
+#include "lib/os/os.h"
 #include "wine.h"
 
 struct reference {

@@ -3,7 +3,7 @@
 
 #include "ask.h"
 #include "convert.h"
-#include "os/os.h"
+#include "lib/os/os.h"
 #include "wine.h"
 
 /* These two give NULL, or what is wrong with the row. */

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "api.h"
-#include "os/os.h"
+#include "lib/os/os.h"
 
 enum {
     /* Untouched pages cost nothing, whereas copying a large table costs as much as making it. */

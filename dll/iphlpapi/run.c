@@ -5,8 +5,8 @@
 
 #include "api.h"
 #include "inbox.h"
-#include "rtm/debug/channel.h"
-#include "wire/control.h"
+#include "lib/debug/channel.h"
+#include "lib/wire/control.h"
 
 enum {
     /* How long it takes to notice that a run died during the handshake. */

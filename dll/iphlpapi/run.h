@@ -5,8 +5,8 @@
 #ifndef IPHLPAPI_RUN_H
 #define IPHLPAPI_RUN_H
 
+#include "lib/wire/connect.h"
 #include "rows.h"
-#include "wire/connect.h"
 
 enum run_outcome {
     RUN_REACHED,

@@ -6,7 +6,7 @@
 #include "watch.h"
 
 #include "ask.h"
-#include "rtm/debug/channel.h"
+#include "lib/debug/channel.h"
 #include "run.h"
 #include "survey.h"
 #include "wine.h"

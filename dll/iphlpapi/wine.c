@@ -1,7 +1,7 @@
 #include "wine.h"
 
-#include "os/os.h"
-#include "rtm/debug/channel.h"
+#include "lib/debug/channel.h"
+#include "lib/os/os.h"
 
 enum {
     BUCKETS = 1024,

@@ -1,6 +1,6 @@
 /* The memory that callers are given, and free. */
-#include "block.h"
 #include "common.h"
+#include "lib/router/block.h"
 
 void *buffer_allocate(size_t size)
 {

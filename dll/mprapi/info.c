@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "block.h"
 #include "common.h"
+#include "lib/router/block.h"
 
 #include <rtinfo.h>
 

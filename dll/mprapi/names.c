@@ -3,7 +3,7 @@
 
 #include <iphlpapi.h>
 
-#include "guid.h"
+#include "lib/router/guid.h"
 
 /* Its address is the handle: there is one configuration, and a connection has no state. */
 static char local_configuration;

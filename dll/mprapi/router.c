@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "block.h"
+#include "lib/router/block.h"
 
 struct connection {
     HANDLE pipe;

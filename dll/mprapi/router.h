@@ -3,8 +3,8 @@
 #ifndef MPRAPI_ROUTER_H
 #define MPRAPI_ROUTER_H
 
-#include "admin.h"
 #include "common.h"
+#include "lib/router/admin.h"
 
 /* What a request is about. */
 struct subject {

@@ -1,11 +1,11 @@
 # rtutils.dll and mprapi.dll, which stand beside rtmhost.exe in place of Wine's.
 
-# $(call companion_rules,ARCH,NAME,LIBRARIES)
+# $(call companion_rules,ARCH,NAME,LIBRARIES,SOURCES)
 define companion_rules
 $(OBJ)/$(1)/$(2).def: def/$(2).def $(call objects,$(1),$(wildcard dll/$(2)/*.c)) dll/rtutils/decorate.awk
 	$$(call step,DEF) $(1)-w64-mingw32-nm $$(filter %.o,$$^) | awk -f dll/rtutils/decorate.awk - $$< >$$@
 
-$(BUILD)/$(1)/$(2).dll: $(call objects,$(1),$(wildcard dll/$(2)/*.c)) $(OBJ)/$(1)/$(2).def
+$(BUILD)/$(1)/$(2).dll: $(call objects,$(1),$(wildcard dll/$(2)/*.c) $(4)) $(OBJ)/$(1)/$(2).def
 	$$(call step,LINK) $$(CC_$(1)) -shared $$(CFLAGS) $$(WINDOWS_LINK) -Wl,--kill-at -o $$@ $$(INPUTS) $(3)
 
 $(BUILD)/$(1)/lib$(2).a: $(OBJ)/$(1)/$(2).def $(SCRIPTS)/import-names.sh
@@ -15,6 +15,6 @@ $(OBJ)/$(1)/dll/$(2)/%.o: INCLUDES = -Idll/rtutils/include
 $(OBJ)/$(1)/dll/$(2)/%.o: LANGUAGE += -municode
 endef
 $(foreach arch,$(ARCHS),$(eval $(call companion_rules,$(arch),rtutils,-lntdll)))
-$(foreach arch,$(ARCHS),$(eval $(call companion_rules,$(arch),mprapi,-liphlpapi)))
+$(foreach arch,$(ARCHS),$(eval $(call companion_rules,$(arch),mprapi,-liphlpapi,$(call lib,router/block))))
 
 PRODUCTS += $(call on_both,rtutils.dll librtutils.a mprapi.dll libmprapi.a)

@@ -5,7 +5,7 @@
 #include "harness/faults.h"
 
 #include "core/base/slab.h"
-#include "os/os.h"
+#include "lib/os/os.h"
 
 static _Thread_local struct {
     uint32_t until_failure;

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <wchar.h>
 
-#include "wide.h"
+#include "lib/text/wide.h"
 
 bool command_line_open(struct command_line *line, int count, wchar_t *const arguments[],
                        const struct option known[], struct problem *problem)

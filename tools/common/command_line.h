@@ -10,7 +10,7 @@
 
 #include <getopt.h>
 
-#include "text.h"
+#include "lib/text/text.h"
 
 enum {
     EXIT_USAGE = 2

@@ -1,8 +1,8 @@
 /* Reading files and the console through Win32, and naming the cause when that fails. */
 #include "input.h"
 
+#include "lib/text/wide.h"
 #include "output.h"
-#include "wide.h"
 
 static bool fail_with_system_error(DWORD error, struct problem *problem)
 {

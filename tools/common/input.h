@@ -7,7 +7,7 @@
 
 #include <windows.h>
 
-#include "line_reader.h"
+#include "lib/text/line_reader.h"
 
 struct input {
     struct byte_source source;

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <windows.h>
 
-#include "wide.h"
+#include "lib/text/wide.h"
 
 enum {
     MESSAGE_SIZE = 3 * MAX_LINE,

@@ -5,7 +5,7 @@
 #ifndef COMMON_OUTPUT_H
 #define COMMON_OUTPUT_H
 
-#include "text.h"
+#include "lib/text/text.h"
 
 void output_line(const char *line);
 void output_format(const char *format, ...) PRINTF_LIKE(1, 2); /* also one line */

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <wchar.h>
 
-#include "../common/wide.h"
+#include "lib/text/wide.h"
 
 static int compare_links(const void *a, const void *b)
 {

@@ -5,9 +5,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "../common/output.h"
-#include "../common/wide.h"
+#include "common/output.h"
 #include "ip_helper.h"
+#include "lib/text/wide.h"
 
 enum {
     LINE_SIZE = 2 * MAX_LINE

@@ -4,7 +4,7 @@
 
 #include <wchar.h>
 
-#include "../common/text.h"
+#include "lib/text/text.h"
 
 /* These write one line, to standard output and to standard error. */
 void print_line(const char *format, ...) PRINTF_LIKE(1, 2);

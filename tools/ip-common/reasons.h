@@ -2,7 +2,7 @@
 #ifndef IP_COMMON_REASONS_H
 #define IP_COMMON_REASONS_H
 
-#include "../common/wide.h"
+#include "lib/text/wide.h"
 
 #define ELEVATION_REQUIRED 740 /* MinGW 10 has no name for this error */
 

@@ -2,8 +2,8 @@
 #ifndef IP_COMMON_ROUTES_H
 #define IP_COMMON_ROUTES_H
 
-#include "../common/prefix.h"
 #include "ip_helper.h"
+#include "lib/net/prefix.h"
 
 #define LIFETIME_INFINITE UINT32_MAX
 

@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "../common/prefix_text.h"
-#include "../common/wide.h"
+#include "lib/net/prefix_text.h"
+#include "lib/text/wide.h"
 
 #define TCPIP_KEY "SYSTEM\\CurrentControlSet\\Services\\Tcpip\\Parameters\\"
 #define WINDOWS_KEY TCPIP_KEY "PersistentRoutes"

@@ -5,8 +5,8 @@
 #ifndef NETSH_COMMANDS_H
 #define NETSH_COMMANDS_H
 
-#include "../ip-common/links.h"
-#include "syntax.h"
+#include "ip-common/links.h"
+#include "ip-common/netsh_syntax.h"
 
 struct job {
     const struct netsh_command *command;

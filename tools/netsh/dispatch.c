@@ -1,9 +1,9 @@
 /* Finds what every command needs first: the interfaces, the run, or the router. */
 #include "dispatch.h"
 
-#include "../ip-common/program.h"
-#include "../ip-common/reasons.h"
 #include "commands.h"
+#include "ip-common/program.h"
+#include "ip-common/reasons.h"
 #include "router.h"
 #include "snapshot.h"
 

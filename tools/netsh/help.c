@@ -1,6 +1,6 @@
 /* Help names every command that there is in a context, and in those below it. */
-#include "../ip-common/program.h"
 #include "commands.h"
+#include "ip-common/program.h"
 
 static const char *const general[] = {
     "netsh [-c CONTEXT] [COMMAND | -f FILE]",

@@ -1,9 +1,9 @@
 /* The commands of `interface ipv4` and `interface ipv6` that change something. */
 #include <stdlib.h>
 
-#include "../ip-common/reasons.h"
-#include "../ip-common/stored.h"
 #include "commands.h"
+#include "ip-common/reasons.h"
+#include "ip-common/stored.h"
 #include "snapshot.h"
 
 DWORD refuse_unknown_link(const struct job *job)

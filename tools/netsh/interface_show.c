@@ -2,9 +2,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "../ip-common/listing.h"
-#include "../ip-common/program.h"
 #include "commands.h"
+#include "ip-common/listing.h"
+#include "ip-common/program.h"
 
 static void print_route_heading(void)
 {

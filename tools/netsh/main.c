@@ -7,11 +7,11 @@
 
 #include "commands.h"
 
-#include "../common/input.h"
-#include "../common/output.h"
-#include "../ip-common/program.h"
-#include "../ip-common/reasons.h"
+#include "common/input.h"
+#include "common/output.h"
 #include "dispatch.h"
+#include "ip-common/program.h"
+#include "ip-common/reasons.h"
 
 enum {
     MAX_NESTED_SCRIPTS = 8

@@ -7,9 +7,9 @@
 #include <stdlib.h>
 #include <wchar.h>
 
-#include "../../dll/mprapi/admin.h"
-#include "../../dll/mprapi/block.h"
-#include "../ip-common/reasons.h"
+#include "ip-common/reasons.h"
+#include "lib/router/admin.h"
+#include "lib/router/block.h"
 
 #define MPRAPI_CALLS(EACH)                     \
     EACH(MprAdminBufferFree)                   \

@@ -5,9 +5,9 @@
 #ifndef NETSH_ROUTER_H
 #define NETSH_ROUTER_H
 
-#include "../common/prefix.h"
-#include "../common/text.h"
-#include "../ip-common/ip_helper.h"
+#include "ip-common/ip_helper.h"
+#include "lib/net/prefix.h"
+#include "lib/text/text.h"
 
 enum router_copy {
     ROUTER_STORED,

@@ -4,8 +4,8 @@
  */
 #include <stdlib.h>
 
-#include "../ip-common/reasons.h"
 #include "commands.h"
+#include "ip-common/reasons.h"
 #include "router.h"
 
 static MIB_IPFORWARDROW new_row(const struct job *job, DWORD protocol)

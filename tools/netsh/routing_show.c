@@ -4,9 +4,9 @@
 
 #include <rtmpref.h>
 
-#include "../ip-common/program.h"
-#include "../ip-common/reasons.h"
 #include "commands.h"
+#include "ip-common/program.h"
+#include "ip-common/reasons.h"
 #include "router.h"
 
 #define ROUTE_FORMAT(number) "%-18s  %-10s  %10" number "  %-15s  %s"

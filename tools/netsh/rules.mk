@@ -1,7 +1,4 @@
-# rtmsh links the parser too.
-NETSH_SYNTAX = tools/netsh/syntax.c tools/netsh/options.c
-
-NETSH_SHARED = dll/mprapi/block.c tools/common/input.c tools/common/line_reader.c
+NETSH_SHARED = $(NETSH_SYNTAX) tools/common/input.c $(call lib,router/block text/line_reader)
 
 $(foreach arch,$(ARCHS),$(eval $(call ip_program_rules,$(arch),netsh,$(NETSH_SHARED))))
 

@@ -2,8 +2,8 @@
 #ifndef ROUTE_COMMANDS_H
 #define ROUTE_COMMANDS_H
 
-#include "../ip-common/stored.h"
-#include "syntax.h"
+#include "ip-common/route_syntax.h"
+#include "ip-common/stored.h"
 
 /* selection.c */
 bool selects_family(const struct route_command *command, enum family family);

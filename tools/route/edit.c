@@ -1,8 +1,8 @@
 /* The verbs that change the table, and the stored routes with it. */
 #include <stdlib.h>
 
-#include "../ip-common/reasons.h"
 #include "commands.h"
+#include "ip-common/reasons.h"
 
 /* Every link has fe80::/64, so such a gateway tells the interface only if there is one link. */
 static bool could_be_on_several_links(const struct prefix *gateway)

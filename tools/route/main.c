@@ -2,9 +2,9 @@
  * route.exe lists and changes routes through IP Helper, with the syntax and the output of Windows'.
  * A failure gets Windows' sentence first, for programs, and then our own account, for people.
  */
-#include "../ip-common/program.h"
-#include "../ip-common/reasons.h"
 #include "commands.h"
+#include "ip-common/program.h"
+#include "ip-common/reasons.h"
 
 static const char *const usage[] = {
     "Lists and changes routes.",

@@ -5,9 +5,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "../ip-common/listing.h"
-#include "../ip-common/program.h"
 #include "commands.h"
+#include "ip-common/listing.h"
+#include "ip-common/program.h"
 
 #define RULE "==========================================================================="
 #define IPV6_HEADING " If Metric Network Destination      Gateway"

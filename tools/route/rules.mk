@@ -1,6 +1,3 @@
-# rtmsh links the parser too.
-ROUTE_SYNTAX = tools/route/syntax.c
-
-$(foreach arch,$(ARCHS),$(eval $(call ip_program_rules,$(arch),route)))
+$(foreach arch,$(ARCHS),$(eval $(call ip_program_rules,$(arch),route,$(ROUTE_SYNTAX))))
 
 PRODUCTS += $(call on_both,route.exe)

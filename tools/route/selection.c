@@ -1,9 +1,9 @@
 /* Which routes a command means. What it leaves out matches anything. */
 #include <stdlib.h>
 
-#include "../ip-common/listing.h"
-#include "../ip-common/program.h"
 #include "commands.h"
+#include "ip-common/listing.h"
+#include "ip-common/program.h"
 
 bool selects_family(const struct route_command *command, enum family family)
 {

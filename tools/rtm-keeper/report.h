@@ -4,7 +4,7 @@
 
 #include <wchar.h>
 
-#include "../common/keeper_protocol.h"
+#include "lib/wire/keeper.h"
 
 /* `kind` is one of the protocol's. A text that is too long for a line is cut. */
 void report(const char *kind, const wchar_t *text);

@@ -4,9 +4,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "../common/prefix_text.h"
-#include "../ip-common/reasons.h"
-#include "../ip-common/stored.h"
+#include "ip-common/reasons.h"
+#include "ip-common/stored.h"
+#include "lib/net/prefix_text.h"
 #include "report.h"
 
 static void report_text(const char *kind, const char *text)

@@ -15,15 +15,15 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "clients.h"
-#include "control.h"
-#include "dll_check.h"
-#include "dll_links.h"
-#include "door.h"
-#include "folder.h"
-#include "privilege.h"
-#include "program.h"
-#include "spares.h"
+#include "rtm-run/control/control.h"
+#include "rtm-run/ipc/door.h"
+#include "rtm-run/ipc/spares.h"
+#include "rtm-run/iphelper/clients.h"
+#include "rtm-run/wine/dll_check.h"
+#include "rtm-run/wine/dll_links.h"
+#include "rtm-run/wine/folder.h"
+#include "rtm-run/wine/privilege.h"
+#include "rtm-run/wine/program.h"
 
 enum {
     /* With more than these waiting for the kernel, the tables' FIFOs are left to fill. */

@@ -1,7 +1,7 @@
-RTM_RUN = $(wildcard tools/rtm-run/*.c) tools/common/prefix.c
+RTM_RUN = $(wildcard tools/rtm-run/*.c tools/rtm-run/*/*.c) $(call lib,net/prefix text/printable)
 
 $(foreach variant,native sanitize fuzz,\
-    $(eval $(OBJ)/$(variant)/tools/rtm-run/%.o: INCLUDES = -Iinclude -Idll -D_GNU_SOURCE))
+    $(eval $(OBJ)/$(variant)/tools/rtm-run/%.o: INCLUDES = -Iinclude -D_GNU_SOURCE))
 
 $(BUILD)/native/rtm-run: $(call objects,native,$(RTM_RUN))
 	$(call step,LINK) $(CC_native) $(CFLAGS) -o $@ $(INPUTS) -lmnl

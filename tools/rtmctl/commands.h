@@ -2,7 +2,7 @@
 #ifndef RTMCTL_COMMANDS_H
 #define RTMCTL_COMMANDS_H
 
-#include "../common/prefix.h"
+#include "lib/net/prefix.h"
 
 enum format {
     FORMAT_PLAIN,

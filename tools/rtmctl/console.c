@@ -10,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "../rtm-run/printable.h"
+#include "lib/text/printable.h"
 
 PRINTF_LIKE(1, 0) static void say_list(const char *format, va_list arguments)
 {

@@ -2,7 +2,7 @@
 #ifndef RTMCTL_CONSOLE_H
 #define RTMCTL_CONSOLE_H
 
-#include "../common/text.h"
+#include "lib/text/text.h"
 
 /* Each writes one line to standard error, with whatever is not printable escaped. */
 PRINTF_LIKE(1, 2) void say(const char *format, ...);

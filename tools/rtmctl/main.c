@@ -8,9 +8,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "../common/prefix_text.h"
 #include "commands.h"
 #include "console.h"
+#include "lib/net/prefix_text.h"
 
 enum {
     EXIT_USAGE = 2

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "../rtm-run/printable.h"
+#include "lib/text/printable.h"
 
 struct named_number {
     uint32_t number;

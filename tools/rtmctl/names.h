@@ -2,7 +2,7 @@
 #ifndef RTMCTL_NAMES_H
 #define RTMCTL_NAMES_H
 
-#include "../common/prefix_text.h"
+#include "lib/net/prefix_text.h"
 #include "record.h"
 
 /* Room for a file's name with every byte escaped. */

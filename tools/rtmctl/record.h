@@ -2,8 +2,8 @@
 #ifndef RTMCTL_RECORD_H
 #define RTMCTL_RECORD_H
 
-#include "../common/prefix.h"
-#include "wire/control.h"
+#include "lib/net/prefix.h"
+#include "lib/wire/control.h"
 
 /* What lies past the last path of a route is zero. */
 struct record {

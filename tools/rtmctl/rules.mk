@@ -1,8 +1,8 @@
-RTMCTL_SHARED = tools/rtm-run/printable.c $(addprefix tools/common/,prefix.c prefix_text.c text.c)
+RTMCTL_SHARED = $(call lib,net/prefix net/prefix_text text/printable text/text)
 RTMCTL        = $(wildcard tools/rtmctl/*.c) $(RTMCTL_SHARED)
 
 $(foreach variant,native sanitize fuzz,\
-    $(eval $(OBJ)/$(variant)/tools/rtmctl/%.o: INCLUDES = -Iinclude -Idll -D_GNU_SOURCE))
+    $(eval $(OBJ)/$(variant)/tools/rtmctl/%.o: INCLUDES = -Iinclude -D_GNU_SOURCE))
 
 $(BUILD)/native/rtmctl: $(call objects,native,$(RTMCTL))
 	$(call step,LINK) $(CC_native) $(CFLAGS) -o $@ $(INPUTS) -ljson-c

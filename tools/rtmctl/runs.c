@@ -17,7 +17,7 @@
 #include <unistd.h>
 
 #include "console.h"
-#include "wire/control.h"
+#include "lib/wire/control.h"
 
 static const char *variable(const char *name)
 {

@@ -6,19 +6,19 @@
 #include <string.h>
 #include <wchar.h>
 
-#include "manager.h"
+#include "rtmhost/manager.h"
 
-#include "../common/command_line.h"
-#include "../common/output.h"
-#include "../common/wide.h"
-#include "config_print.h"
-#include "instance.h"
-#include "loader.h"
-#include "log.h"
-#include "service.h"
-#include "service_setup.h"
-#include "settings.h"
-#include "signals.h"
+#include "common/command_line.h"
+#include "common/output.h"
+#include "lib/text/wide.h"
+#include "rtmhost/admin/instance.h"
+#include "rtmhost/base/log.h"
+#include "rtmhost/base/signals.h"
+#include "rtmhost/config/config_print.h"
+#include "rtmhost/config/loader.h"
+#include "rtmhost/config/settings.h"
+#include "rtmhost/service.h"
+#include "rtmhost/service_setup.h"
 
 #define USAGE "usage: rtmhost.exe [--protocol ID[=DLL]]... [--config FILE] [OPTION]..."
 

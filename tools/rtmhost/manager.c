@@ -1,19 +1,19 @@
 /* Brings the router's parts up in order, waits for the order to stop, and takes them down. */
-#include "manager.h"
+#include "rtmhost/manager.h"
 
-#include "../common/command_line.h"
-#include "addresses.h"
-#include "admin.h"
-#include "instance.h"
-#include "own_routes.h"
-#include "poller.h"
-#include "registry.h"
-#include "router.h"
-#include "service_setup.h"
-#include "settings.h"
-#include "signals.h"
-#include "state.h"
-#include "table.h"
+#include "common/command_line.h"
+#include "rtmhost/admin/admin.h"
+#include "rtmhost/admin/instance.h"
+#include "rtmhost/base/addresses.h"
+#include "rtmhost/base/signals.h"
+#include "rtmhost/config/registry.h"
+#include "rtmhost/config/settings.h"
+#include "rtmhost/router/poller.h"
+#include "rtmhost/router/router.h"
+#include "rtmhost/routes/own_routes.h"
+#include "rtmhost/routes/state.h"
+#include "rtmhost/routes/table.h"
+#include "rtmhost/service_setup.h"
 
 enum {
     BOOT_SECONDS = 60 /* that Wine's network driver may start after the service */

@@ -2,7 +2,7 @@
 #ifndef RTMHOST_MANAGER_H
 #define RTMHOST_MANAGER_H
 
-#include "config.h"
+#include "rtmhost/config/config.h"
 
 struct run_options {
     struct config_sources sources;

@@ -1,13 +1,13 @@
 /* Runs the manager on the service's thread, and reports its states. */
-#include "service.h"
+#include "rtmhost/service.h"
 
 #include <wchar.h>
 
-#include "../common/command_line.h"
-#include "../common/output.h"
-#include "log.h"
-#include "signals.h"
-#include "watch.h"
+#include "common/command_line.h"
+#include "common/output.h"
+#include "rtmhost/base/log.h"
+#include "rtmhost/base/signals.h"
+#include "rtmhost/base/watch.h"
 
 static struct run_options service_options;
 static SERVICE_STATUS_HANDLE status_handle;

@@ -2,7 +2,7 @@
 #ifndef RTMHOST_SERVICE_H
 #define RTMHOST_SERVICE_H
 
-#include "manager.h"
+#include "rtmhost/manager.h"
 
 #define SERVICE_NAME L"RemoteAccess"
 

@@ -2,16 +2,16 @@
  * Deleting a service deletes its key, and this one's also holds the router's configuration. So that
  * is copied to another key first, and stays there until it has been put back.
  */
-#include "service_setup.h"
+#include "rtmhost/service_setup.h"
 
 #include <inttypes.h>
 #include <wchar.h>
 
-#include "../common/wide.h"
-#include "log.h"
-#include "registry.h"
-#include "service.h"
-#include "watch.h"
+#include "lib/text/wide.h"
+#include "rtmhost/base/log.h"
+#include "rtmhost/base/watch.h"
+#include "rtmhost/config/registry.h"
+#include "rtmhost/service.h"
 
 #define KEPT_KEY L"System\\CurrentControlSet\\Control\\RemoteAccessKept"
 

@@ -2,7 +2,7 @@
 #ifndef RTMHOST_SERVICE_SETUP_H
 #define RTMHOST_SERVICE_SETUP_H
 
-#include "manager.h"
+#include "rtmhost/manager.h"
 
 /* The service will run this exe with these options. It takes the place of one that exists. */
 bool service_install(const struct run_options *options);

@@ -5,7 +5,7 @@
 
 #include "shell.h"
 
-#include "../common/output.h"
+#include "common/output.h"
 #include "formats/route_file.h"
 #include "interfaces.h"
 

@@ -4,7 +4,7 @@
 
 #include "shell.h"
 
-#include "../common/output.h"
+#include "common/output.h"
 #include "interfaces.h"
 #include "interrupt.h"
 

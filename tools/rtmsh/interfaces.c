@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <wchar.h>
 
-#include "../common/wide.h"
+#include "lib/text/wide.h"
 
 static MIB_IF_TABLE2 *links;
 static bool asked;

@@ -7,8 +7,8 @@
 #include <stdatomic.h>
 #include <wchar.h>
 
-#include "../../dll/wire/message.h"
-#include "../common/wide.h"
+#include "lib/text/wide.h"
+#include "lib/wire/message.h"
 
 static atomic_bool at_prompt;
 static atomic_bool interrupted;

@@ -7,7 +7,7 @@
 
 #include <windows.h>
 
-#include "../common/text.h"
+#include "lib/text/text.h"
 
 bool interrupt_catch(struct problem *problem);
 

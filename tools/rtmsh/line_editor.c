@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../common/output.h"
+#include "common/output.h"
 #include "completion.h"
 #include "interrupt.h"
 

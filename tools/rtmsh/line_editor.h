@@ -7,7 +7,7 @@
 
 #include <windows.h>
 
-#include "../common/line_reader.h"
+#include "lib/text/line_reader.h"
 #include "typed_line.h"
 
 enum {

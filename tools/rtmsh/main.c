@@ -5,9 +5,9 @@
 
 #include "shell.h"
 
-#include "../common/command_line.h"
-#include "../common/output.h"
-#include "../common/wide.h"
+#include "common/command_line.h"
+#include "common/output.h"
+#include "lib/text/wide.h"
 
 #define USAGE "usage: rtmsh.exe [--echo] [SCRIPT]"
 

@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "../common/output.h"
+#include "common/output.h"
 #include "interrupt.h"
 
 enum {

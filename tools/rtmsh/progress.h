@@ -5,7 +5,7 @@
 #ifndef RTMSH_PROGRESS_H
 #define RTMSH_PROGRESS_H
 
-#include "../common/input.h"
+#include "common/input.h"
 
 struct progress {
     struct byte_source source;

@@ -1,4 +1,4 @@
-RTMSH_FORMATS = $(wildcard tools/rtmsh/formats/*.c) $(ROUTE_SYNTAX) $(NETSH_SYNTAX)
+RTMSH_FORMATS = $(wildcard tools/rtmsh/formats/*.c) $(IP_SYNTAX)
 RTMSH         = $(wildcard tools/rtmsh/*.c) $(RTMSH_FORMATS) $(COMMON)
 
 $(foreach arch,$(ARCHS),$(eval $(BUILD)/$(arch)/rtmsh.exe: $(call objects,$(arch),$(RTMSH))))

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "../common/output.h"
+#include "common/output.h"
 #include "interrupt.h"
 #include "line_editor.h"
 

@@ -7,7 +7,7 @@
 
 #include "watcher.h"
 
-#include "../common/input.h"
+#include "common/input.h"
 #include "progress.h"
 
 struct shell {

@@ -9,8 +9,8 @@
 
 #include <rtmv2.h>
 
-#include "../common/net_address.h"
-#include "../common/route.h"
+#include "lib/net/net_address.h"
+#include "lib/net/route.h"
 
 #define IMPORTED_PROTOCOL "imported"
 

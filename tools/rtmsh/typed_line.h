@@ -4,7 +4,7 @@
 
 #include <wchar.h>
 
-#include "../common/text.h"
+#include "lib/text/text.h"
 
 struct typed_line {
     size_t length;

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "../common/output.h"
+#include "common/output.h"
 
 /* This runs on the DLL's thread. Fetching changes is left to the user, who may ignore them. */
 DWORD WINAPI watcher_callback(RTM_ENTITY_HANDLE observer, RTM_EVENT_TYPE event, PVOID subscription,

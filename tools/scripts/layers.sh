@@ -28,9 +28,9 @@ usable_by() {
     dll/wire) echo dll/os ;;
     dll/iphlpapi) echo dll/os dll/wire dll/rtm/debug/{channel,text}.h ;;
     dll/rip | dll/mprapi | dll/rtutils*) echo "$1/include" ;;
-    tools/rtmctl) echo tools/common dll/wire/{message,control}.h tools/rtm-run/printable.h ;;
+    tools/rtmctl) echo tools/common dll/wire/{message,control}.h dll/lib/text/printable.h ;;
     tools/route | tools/netsh | tools/rtm-keeper) echo tools/common tools/ip-common dll/mprapi/{admin,block}.h ;;
-    tools/rtmsh) echo tools/common tools/rtmsh/formats/route_file.h dll/wire/message.h ;;
+    tools/rtmsh) echo tools/common tools/rtmsh/formats/route_file.h dll/lib/wire/message.h ;;
     tools/rtmsh/formats) echo tools/common tools/{route,netsh}/syntax.h ;;
     tools/*) echo tools/common dll/wire/{message,control,helper}.h dll/mprapi/{admin,block,guid}.h ;;
     *)

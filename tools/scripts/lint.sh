@@ -26,21 +26,22 @@ folder_setting() {
 targets_of() {
     folder_setting targets "$1" || case $1 in
     dll/*/posix* | dll/*/native_* | tests/internals/* | tests/harness/faults.* | */native/*) echo native ;;
-    dll/*/win32* | dll/rip/* | dll/rtutils/* | dll/mprapi/* | tools/* | tests/programs/rtmsh/* | */win32/*) echo x86_64 i686 ;;
+    dll/*/win32* | dll/lib/text/* | dll/lib/net/* | dll/lib/router/* | dll/rip/* | dll/rtutils/* | dll/mprapi/* |\
+        tools/* | tests/programs/rtmsh/* | */win32/*) echo x86_64 i686 ;;
     *) echo native x86_64 i686 ;;
     esac
 }
 
 # Sets "flags" to what FILE is preprocessed with.
 select_flags() {
-    read -ra flags < <(folder_setting flags "$1") && return
-    case $1 in
-    dll/*) flags=(-Iinclude -Idll) ;;
-    tools/*) flags=(-Iinclude -DUNICODE) ;;
+    read -ra flags < <(folder_setting flags "$1") || case $1 in
+    tools/* | dll/lib/text/* | dll/lib/router/*) flags=(-Iinclude -DUNICODE) ;;
+    dll/*) flags=(-Iinclude) ;;
     tests/harness/win32/*) flags=(-Itests -Itests/harness/win32) ;;
     tests/api/conformance/*) flags=(-Iinclude -Itests -Itests/harness/native) ;;
-    *) flags=(-Iinclude -Itests -Idll) ;;
+    *) flags=(-Iinclude -Itests) ;;
     esac
+    flags+=(-Idll -Itools)
 }
 
 check_format() {

@@ -11,7 +11,7 @@
 #define CORE_BASE_MONITOR_H
 
 #include "core/base/list.h"
-#include "os/os.h"
+#include "lib/os/os.h"
 
 struct monitor {
     struct os_lock lock;

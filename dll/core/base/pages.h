@@ -8,7 +8,7 @@
 #ifndef CORE_BASE_PAGES_H
 #define CORE_BASE_PAGES_H
 
-#include "os/os.h"
+#include "lib/os/os.h"
 
 enum {
     PAGE_BYTES = 64 << 10

@@ -20,7 +20,7 @@
 #define CORE_BASE_SLAB_H
 
 #include "core/base/hints.h"
-#include "os/os.h"
+#include "lib/os/os.h"
 
 /* In both, 0 names nothing. */
 typedef uint32_t object_id;

@@ -7,7 +7,7 @@
 #include "core/base/pages.h"
 #include "core/trie/dense.h"
 #include "core/trie/sparse.h"
-#include "os/os.h"
+#include "lib/os/os.h"
 
 enum {
     MAX_PAGES = 1 << (32 - NODE_PAGE_SHIFT),

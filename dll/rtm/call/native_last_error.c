@@ -1,7 +1,7 @@
 /* What stands behind GetLastError where there is no Windows. */
 #include <rtmv2.h>
 
-#include "os/posix.h"
+#include "lib/os/posix.h"
 
 DWORD *RtmLastErrorLocation(void)
 {

@@ -1,6 +1,6 @@
 #include "rtm/debug/dump.h"
 
-#include "rtm/debug/channel.h"
+#include "lib/debug/channel.h"
 #include "rtm/debug/snapshot.h"
 #include "rtm/debug/tables.h"
 

@@ -5,7 +5,7 @@
 #include <rtmv2.h>
 
 #include "core/access/lock.h"
-#include "rtm/debug/text.h"
+#include "lib/debug/text.h"
 
 /* In place of a kind: any of the four that have references. */
 #define KIND_COUNTED KIND_COUNT

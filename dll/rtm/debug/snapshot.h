@@ -3,7 +3,7 @@
 #define RTM_DEBUG_SNAPSHOT_H
 
 #include "core/table/dest.h"
-#include "os/atomic_file.h"
+#include "lib/os/atomic_file.h"
 
 /*
  * For one thread at a time, with no table locked. The tables stay in use meanwhile, so each

@@ -12,8 +12,8 @@
 #define RTM_DEBUG_TRACE_H
 
 #include "core/base/status.h"
-#include "os/inspect.h"
-#include "rtm/debug/channel.h"
+#include "lib/debug/channel.h"
+#include "lib/os/inspect.h"
 #include "rtm/debug/objects.h"
 #include "rtm/debug/watchdog.h"
 

@@ -1,7 +1,7 @@
 #include "rtm/debug/watchdog.h"
 
 #include "core/base/thread_group.h"
-#include "rtm/debug/channel.h"
+#include "lib/debug/channel.h"
 #include "rtm/debug/dump.h"
 #include "rtm/debug/tables.h"
 

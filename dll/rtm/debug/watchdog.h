@@ -10,7 +10,7 @@
 #define RTM_DEBUG_WATCHDOG_H
 
 #include "core/base/list.h"
-#include "rtm/debug/text.h"
+#include "lib/debug/text.h"
 
 /* Lives on the stack of the thread that it watches. */
 struct debug_watch {

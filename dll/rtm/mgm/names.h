@@ -6,7 +6,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "rtm/debug/text.h"
+#include "lib/debug/text.h"
 
 /* A source and a group. 0 is the wildcard, and a source needs a group. */
 struct flow {

@@ -6,8 +6,8 @@
 #ifndef RTM_MIRROR_FORWARDING_H
 #define RTM_MIRROR_FORWARDING_H
 
+#include "lib/wire/message.h"
 #include "rtm/mirror/dependents.h"
-#include "wire/message.h"
 
 enum {
     PROTOCOL_LOCAL = 2

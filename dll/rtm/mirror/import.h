@@ -10,7 +10,7 @@
 #define RTM_MIRROR_IMPORT_H
 
 #include "core/table/entity.h"
-#include "wire/inbox.h"
+#include "lib/wire/inbox.h"
 
 /* Ready when zeroed. */
 struct import {

@@ -1,6 +1,6 @@
 #include "rtm/mirror/session.h"
 
-#include "rtm/debug/channel.h"
+#include "lib/debug/channel.h"
 
 enum {
     THREAD_COUNT = 2,

@@ -11,9 +11,9 @@
 
 #include "core/base/thread_group.h"
 #include "core/table/observer.h"
+#include "lib/wire/connect.h"
 #include "rtm/mirror/import.h"
 #include "rtm/mirror/outbox.h"
-#include "wire/connect.h"
 
 enum session_phase {
     SESSION_NEW,

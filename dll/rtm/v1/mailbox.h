@@ -10,7 +10,7 @@
 #define RTM_V1_MAILBOX_H
 
 #include "core/events/workers.h"
-#include "os/event.h"
+#include "lib/os/event.h"
 #include "rtm/v1/fifo.h"
 
 enum {

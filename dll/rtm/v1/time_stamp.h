@@ -5,7 +5,7 @@
 #include <rtm.h>
 #include <stdint.h>
 
-#include "os/os.h"
+#include "lib/os/os.h"
 
 #define V1_TICKS_PER_SECOND UINT64_C(10000000)
 

@@ -21,4 +21,3 @@ ALL_SUITES    += iphelper
 NEEDS_iphelper = $(call on_both,iphlpapi.dll $(IPHELPER_PROGRAMS)) $(BUILD)/native/rtm-run $(BUILD)/sanitize/rtm-run
 
 $(BUILD)/fuzz/helper_input: $(call objects,fuzz,$(patsubst %,dll/iphlpapi/%.c,inbox item proc_text))
-$(OBJ)/fuzz/tests/api/iphelper/%.o: INCLUDES = -Idll

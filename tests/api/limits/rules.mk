@@ -2,8 +2,6 @@ LIMITS        = $(wildcard tests/api/limits/*.c)
 LIMITS_NATIVE = $(LIMITS) $(wildcard tests/api/limits/native/*.c) tests/harness/faults.c tests/harness/thread_count.c
 CAPPED        = $(wildcard tests/api/limits/capped/*.c) tests/harness/client.c
 
-$(OBJ)/sanitize/tests/api/limits/native/%.o: INCLUDES = -Iinclude -Itests -Idll
-
 $(BUILD)/sanitize/limits: $(call objects,sanitize,$(LIMITS_NATIVE) $(FRAMEWORK_NATIVE) $(DLL_NATIVE))
 	$(LINK_CHECKED)
 

@@ -6,7 +6,7 @@
 #include <time.h>
 
 #include "api/model/trace.h"
-#include "os/os.h"
+#include "lib/os/os.h"
 
 #define NEVER UINT64_MAX
 #define UTC_AT_ZERO_MS UINT64_C(1700000000000)

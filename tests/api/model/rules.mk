@@ -4,8 +4,6 @@ COVERAGE_SUITES += model
 
 NEEDS_model = $(BUILD)/sanitize/model
 
-$(OBJ)/sanitize/tests/api/model/%.o: INCLUDES = -Iinclude -Itests -Idll
-
 # The model has its own route_delete and the like, so its names are kept from the library's.
 $(OBJ)/sanitize/model.o: $(call objects,sanitize,$(wildcard tests/api/model/*.c))
 	$(call step,LINK) ld -r -o $@ $(INPUTS)

@@ -54,7 +54,7 @@ tested=true
 if [[ -d $counted/wine ]]; then
     (select_prefix "$counted/wine" && stop_prefix)
 fi
-compgen -G "$counted/obj/*/dll/os/*.gcda" >/dev/null || die "coverage: no test ran"
+compgen -G "$counted/obj/*/dll/lib/os/*.gcda" >/dev/null || die "coverage: no test ran"
 
 write_report
 printf '\nEach file: %s\n\n' "$report/index.html"

@@ -3,7 +3,7 @@
 #
 # Stands in for rtm-run's control socket, in the current folder, to give rtmctl the answers that a
 # real run cannot be made to give on cue. Each caller gets the bytes of the expression, which is
-# written with the functions below. They follow dll/wire/control.h.
+# written with the functions below. They follow dll/lib/wire/control.h.
 use strict;
 use warnings;
 use IO::Socket::UNIX;

@@ -1,7 +1,7 @@
 #!/usr/bin/perl
 # Usage: helper-client.pl random SEED STEPS | rude | deaf
 #
-# Speaks dll/wire/helper.h to the run that RTM_RUN_CHANNEL names, to do what iphlpapi.dll cannot, or
+# Speaks dll/lib/wire/helper.h to the run that RTM_RUN_CHANNEL names, to do what iphlpapi.dll cannot, or
 # not as fast. It needs the network of run.sh, and dies if rtm-run answers wrongly.
 use strict;
 use warnings;

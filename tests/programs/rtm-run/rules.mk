@@ -7,17 +7,15 @@ $(BUILD)/$(1)/early-bird.dll: $(call objects,$(1),tests/programs/rtm-run/win32/e
 endef
 $(foreach arch,$(ARCHS),$(eval $(call rtm_run_rules,$(arch))))
 
-$(OBJ)/sanitize/tests/programs/rtm-run/%.o $(OBJ)/fuzz/tests/programs/rtm-run/%.o: INCLUDES = -Iinclude -Itests -Idll -Itools
-
 $(BUILD)/sanitize/puppet: $(call objects,sanitize,tests/programs/rtm-run/reports.c)
 $(BUILD)/sanitize/puppet: $(call objects,sanitize,tests/programs/rtm-run/puppet.c tests/programs/rtm-run/native/platform.c \
                                                   tests/harness/faults.c $(SUPPORT) $(DLL_NATIVE))
 	$(call step,LINK) $(CC_sanitize) $(CFLAGS) -o $@ $(INPUTS) $(WRAPS)
 
-$(BUILD)/fuzz/mirror_messages: $(call objects,fuzz,$(patsubst %,tools/rtm-run/%.c,common feed journal knock offer parser pool \
-                                                                   printable rib route source))
-$(BUILD)/fuzz/imported_messages: $(call objects,fuzz,dll/wire/inbox.c)
-$(BUILD)/fuzz/program_imports: $(call objects,fuzz,tools/rtm-run/imports.c)
+$(BUILD)/fuzz/mirror_messages: $(call objects,fuzz,$(patsubst %,tools/rtm-run/%.c,base/common base/pool \
+    ipc/feed ipc/knock ipc/parser rib/journal rib/offer rib/rib rib/route rib/source) $(call lib,text/printable))
+$(BUILD)/fuzz/imported_messages: $(call objects,fuzz,dll/lib/wire/inbox.c)
+$(BUILD)/fuzz/program_imports: $(call objects,fuzz,tools/rtm-run/wine/imports.c)
 
 ALL_SUITES      += rtm-run
 SOAK_SUITES     += rtm-run

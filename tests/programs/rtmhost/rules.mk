@@ -18,7 +18,7 @@ $(BUILD)/$(1)/rtmhost-tests/neighbour.dll: $(OBJ)/$(1)/tests/programs/rtmhost/wi
 $(BUILD)/$(1)/rtmhost-tests/recorder.dll: $(call objects,$(1),$(wildcard tests/programs/rtmhost/win32/recorder*.c)) $(BUILD)/$(1)/librtm.a
 	$$(call step,LINK) $$(CC_$(1)) -shared $$(CFLAGS) $$(WINDOWS_LINK) -Wl,--kill-at -o $$@ $$(INPUTS) -lws2_32
 
-$(BUILD)/$(1)/rtmhost-tests/admin.exe: $(call objects,$(1),tests/programs/rtmhost/win32/admin.c dll/mprapi/block.c)
+$(BUILD)/$(1)/rtmhost-tests/admin.exe: $(call objects,$(1),tests/programs/rtmhost/win32/admin.c dll/lib/router/block.c)
 	$$(call step,LINK) $$(CC_$(1)) $$(CFLAGS) $$(WINDOWS_LINK) -o $$@ $$(INPUTS)
 
 # With no --kill-at, as a careless author would. MinGW's libraries supply the names that ours lack.
@@ -43,4 +43,4 @@ endef
 $(foreach arch,$(ARCHS),$(foreach client,installer administer mpr_checks,\
     $(eval $(call mprapi_client_rules,$(arch),$(client)))))
 
-$(BUILD)/fuzz/info_block: $(call objects,fuzz,dll/mprapi/block.c)
+$(BUILD)/fuzz/info_block: $(call objects,fuzz,dll/lib/router/block.c)

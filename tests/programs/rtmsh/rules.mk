@@ -6,7 +6,7 @@ $(BUILD)/fuzz/route_file: $(call objects,fuzz,$(RTMSH_PARSER) tests/programs/rtm
 # rtmsh as it is built, but that its adds go through refusing_add.c.
 define refusing_rules
 $(OBJ)/$(1)/tests/programs/rtmsh/table_write.o: $(OBJ)/$(1)/tools/rtmsh/table_write.o
-	$$(call step,CC) $$(CC_$(1)) $$(LANGUAGE) -municode -Iinclude $$(CFLAGS) \
+	$$(call step,CC) $$(CC_$(1)) $$(LANGUAGE) -municode -Iinclude $(ROOTS) $$(CFLAGS) \
 	    -DRtmAddRouteToDest=refusing_add -c -o $$@ tools/rtmsh/table_write.c
 
 $(BUILD)/$(1)/refusing.exe: ENTRY = -municode

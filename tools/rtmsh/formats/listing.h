@@ -6,7 +6,7 @@
 #ifndef RTMSH_FORMATS_LISTING_H
 #define RTMSH_FORMATS_LISTING_H
 
-#include "../../netsh/syntax.h"
+#include "ip-common/netsh_syntax.h"
 #include "route_file.h"
 
 enum {

@@ -2,8 +2,8 @@
 #ifndef RTMSH_FORMATS_ROUTE_FILE_H
 #define RTMSH_FORMATS_ROUTE_FILE_H
 
-#include "../../common/line_reader.h"
-#include "../../common/route.h"
+#include "lib/net/route.h"
+#include "lib/text/line_reader.h"
 
 struct route_line {
     uint32_t number;

@@ -5,7 +5,7 @@
  */
 #include <string.h>
 
-#include "../../route/syntax.h"
+#include "ip-common/route_syntax.h"
 #include "listing.h"
 
 static const char route_names[] = "route route.exe";

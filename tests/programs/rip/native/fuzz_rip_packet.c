@@ -1,5 +1,5 @@
 /* Whatever a datagram holds, the parser stays inside it, and what it lets through is sound. */
-#include "../../../../dll/rip/packet.h"
+#include "rip/packet.h"
 
 #include <assert.h>
 #include <string.h>

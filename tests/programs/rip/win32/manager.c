@@ -5,7 +5,7 @@
  * input is a call's name and numbers, and is echoed with the result. Trailing numbers are the info
  * block; addresses are in host order.
  */
-#include "../../../../dll/rip/system.h"
+#include "rip/system.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #include <assert.h>
 #include <string.h>
 
-#include "../../../../tools/netsh/syntax.h"
-#include "../../../../tools/route/syntax.h"
+#include "ip-common/netsh_syntax.h"
+#include "ip-common/route_syntax.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

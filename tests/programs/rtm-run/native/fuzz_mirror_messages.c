@@ -8,10 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "rtm-run/feed.h"
-#include "rtm-run/knock.h"
-#include "rtm-run/offer.h"
-#include "rtm-run/parser.h"
+#include "rtm-run/ipc/feed.h"
+#include "rtm-run/ipc/knock.h"
+#include "rtm-run/ipc/parser.h"
+#include "rtm-run/rib/offer.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "rtm-run/imports.h"
+#include "rtm-run/wine/imports.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

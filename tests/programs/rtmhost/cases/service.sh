@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The service RemoteAccess, and the requests of dll/mprapi/admin.h. win32/admin.c sends those.
+# The service RemoteAccess, and the requests of dll/lib/router/admin.h. win32/admin.c sends those.
 
 readonly GET_GLOBAL=1 SET_GLOBAL=2 GET_CLIENT=3 SET_CLIENT=4 GET_INTERFACE=5 SET_INTERFACE=6
 readonly SERVICE_KEY='HKLM\System\CurrentControlSet\Services\RemoteAccess'

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../../../../dll/mprapi/block.h"
+#include "lib/router/block.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *input, size_t size);
 

@@ -12,8 +12,8 @@
 #include <string.h>
 #include <windows.h>
 
-#include "../../../../dll/mprapi/admin.h"
-#include "../../../../dll/mprapi/block.h"
+#include "lib/router/admin.h"
+#include "lib/router/block.h"
 
 enum {
     ROOM = 1024 * 1024,

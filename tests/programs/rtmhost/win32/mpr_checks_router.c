@@ -1,7 +1,7 @@
 /* The MprAdmin calls with no router, and then with a mock whose replies are good and bad. */
 #include "mpr_checks.h"
 
-#include "../../../../dll/mprapi/admin.h"
+#include "lib/router/admin.h"
 
 /* What the mock says next. With a size of 0 it hangs up instead. */
 static struct {

@@ -8,7 +8,7 @@
 #include <assert.h>
 #include <string.h>
 
-#include "../../../../tools/rtmsh/formats/route_file.h"
+#include "rtmsh/formats/route_file.h"
 
 struct memory_source {
     struct byte_source source;

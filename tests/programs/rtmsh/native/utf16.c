@@ -1,9 +1,9 @@
-/* The fuzzer runs natively, so iconv takes the place of the Windows call in tools/common/wide.c. */
+/* The fuzzer runs natively, so iconv takes the place of the Windows call in dll/lib/text/wide.c. */
 #include <assert.h>
 #include <iconv.h>
 #include <string.h>
 
-#include "../../../../tools/common/wide.h"
+#include "lib/text/wide.h"
 
 size_t utf16_to_utf8(const uint16_t *units, size_t count, char *text, size_t capacity)
 {

@@ -1,0 +1,183 @@
+#include "lib/wire/connect.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    LONGEST_PAUSE_MS = 32,
+    QUICK_HANDSHAKE_MS = 250,
+    ID_SERIAL_BITS = 12,
+};
+
+#define ALL_RUN_FOLDER MIRROR_RUNS "/" MIRROR_ALL_RUN
+
+static_assert(WIRE_FOLDER_BYTES + 1 + MIRROR_ID_DIGITS + sizeof MIRROR_DOWN_SUFFIX <= OS_MAX_PATH,
+              "every path fits");
+
+struct path {
+    char text[OS_MAX_PATH];
+};
+
+struct id_text {
+    char text[MIRROR_ID_DIGITS + sizeof MIRROR_DOWN_SUFFIX];
+};
+
+/* Neither a door nor a new FIFO is full, unless its run has long been stopped. */
+static const atomic_bool never_wait = true;
+
+static struct path path_in(const struct wire_search *search, uint32_t folder, const char *name)
+{
+    struct path path;
+
+    snprintf(path.text, sizeof path.text, "%s/%s", search->folders[folder], name);
+    return path;
+}
+
+static struct id_text id_with(const struct wire_search *search, const char *suffix)
+{
+    struct id_text id;
+
+    snprintf(id.text, sizeof id.text, "%08x%08x%s", (uint32_t)(search->id >> 32),
+             (uint32_t)search->id, suffix);
+    return id;
+}
+
+static void add_folder(struct wire_search *search, const char *parent, const char *name)
+{
+    snprintf(search->folders[search->folder_count++], WIRE_FOLDER_BYTES, "%s%s", parent, name);
+}
+
+bool wire_search_begin(struct wire_search *search)
+{
+    char channel[MIRROR_MAX_FOLDER];
+
+    *search = (struct wire_search){0};
+    search->has_variable = os_environment(MIRROR_VARIABLE, channel, sizeof channel) && channel[0];
+    if (search->has_variable) {
+        const char *last_slash = strrchr(channel, '/');
+
+        add_folder(search, "", channel);
+        add_folder(search, MIRROR_RUNS "/", last_slash ? last_slash + 1 : channel);
+    }
+    add_folder(search, "", ALL_RUN_FOLDER);
+    return search->has_variable || os_path_exists(ALL_RUN_FOLDER);
+}
+
+void wire_search_in(struct wire_search *search, const char *parent, const char *name)
+{
+    *search = (struct wire_search){0};
+    add_folder(search, parent, name);
+}
+
+static bool open_door(struct wire_search *search, struct os_fifo *door)
+{
+    for (uint32_t folder = 0; folder < search->folder_count; folder++) {
+        if (os_fifo_open(path_in(search, folder, MIRROR_DOOR).text, OS_FIFO_WRITING, door)) {
+            search->found = folder;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool wire_run_listens(struct wire_search *search)
+{
+    struct os_fifo door;
+
+    if (!open_door(search, &door))
+        return false;
+    os_fifo_close(&door);
+    return true;
+}
+
+static bool found_run_imports(const struct wire_search *search)
+{
+    return os_path_exists(path_in(search, search->found, MIRROR_IMPORT_FLAG).text);
+}
+
+bool wire_run_imports(struct wire_search *search)
+{
+    return wire_run_listens(search) && found_run_imports(search);
+}
+
+bool wire_run_seems_old(const struct wire_search *search)
+{
+    return search->has_variable && os_path_exists(search->folders[0]) &&
+           !os_path_exists(path_in(search, 0, MIRROR_DOOR).text);
+}
+
+/* The time is in it because Wine's processes and native ones are numbered apart. */
+static uint64_t new_id(void)
+{
+    static atomic_uint serial;
+
+    return (uint64_t)os_process_id() << 32 | (uint32_t)os_utc_time() << ID_SERIAL_BITS |
+           atomic_fetch_add(&serial, 1) % (1U << ID_SERIAL_BITS);
+}
+
+/* False if no run listens. A knock that is lost is made up for by the next. */
+static bool knock(struct wire_search *search)
+{
+    struct os_fifo door;
+
+    if (!open_door(search, &door))
+        return false;
+    if (search->id == 0) {
+        search->id = new_id();
+        search->began_ms = os_monotonic_ms();
+    }
+    os_fifo_write(&door, (const uint8_t *)id_with(search, "\n").text, MIRROR_ID_DIGITS + 1,
+                  &never_wait);
+    os_fifo_close(&door);
+    return true;
+}
+
+static bool open_end(const struct wire_search *search, const char *suffix, enum os_fifo_end end,
+                     struct os_fifo *fifo)
+{
+    return os_fifo_open(path_in(search, search->found, id_with(search, suffix).text).text, end,
+                        fifo);
+}
+
+static bool greet(const struct wire_search *search, const struct mirror_message *greeting,
+                  struct wire_connection *connection)
+{
+    const enum os_fifo_end writing = search->blocking ? OS_FIFO_BLOCKING_WRITING : OS_FIFO_WRITING;
+    const enum os_fifo_end reading = search->blocking ? OS_FIFO_BLOCKING_READING : OS_FIFO_READING;
+
+    if (!open_end(search, MIRROR_UP_SUFFIX, writing, &connection->up))
+        return false;
+    if (open_end(search, MIRROR_DOWN_SUFFIX, reading, &connection->down)) {
+        connection->imports = found_run_imports(search);
+        if (os_fifo_write(&connection->up, (const uint8_t *)greeting,
+                          (uint32_t)mirror_message_size(&greeting->head), &never_wait))
+            return true;
+        os_fifo_close(&connection->down);
+    }
+    os_fifo_close(&connection->up);
+    return false;
+}
+
+enum wire_outcome wire_connect(struct wire_search *search, const struct mirror_message *greeting,
+                               uint32_t patience_ms, const atomic_bool *hurry,
+                               struct wire_connection *connection)
+{
+    const uint64_t deadline = os_monotonic_ms() + patience_ms;
+    atomic_uint never_woken = 0;
+
+    if (!knock(search)) {
+        search->id = 0;
+        return WIRE_NO_RUN;
+    }
+    for (uint32_t pause_ms = 1; !greet(search, greeting, connection);) {
+        const uint64_t now = os_monotonic_ms();
+
+        if (now >= deadline || (*hurry && now >= search->began_ms + QUICK_HANDSHAKE_MS))
+            return WIRE_UNANSWERED;
+        os_word_wait(&never_woken, 0, pause_ms);
+        if (pause_ms < LONGEST_PAUSE_MS)
+            pause_ms *= 2;
+    }
+    search->id = 0;
+    return WIRE_CONNECTED;
+}

@@ -1,0 +1,280 @@
+/* Finds a line's context and command. Where a short word fits several names, the first wins. */
+#include "netsh_syntax.h"
+
+#include <string.h>
+
+#include "netsh_options.h"
+
+#define NEEDED(word, which)                                 \
+    {                                                       \
+        .name = (word), .option = (which), .required = true \
+    }
+#define MAYBE(word, which)                \
+    {                                     \
+        .name = (word), .option = (which) \
+    }
+#define TAGGED(word, which)                                    \
+    {                                                          \
+        .name = (word), .option = (which), .tagged_only = true \
+    }
+
+#define ROUTE_KEY                                                    \
+    NEEDED("prefix", NETSH_PREFIX), NEEDED("interface", NETSH_NAME), \
+        MAYBE("nexthop", NETSH_NEXT_HOP)
+
+/* The tag of the interface is `name` for some commands and `nameorindex` for others. */
+#define STATIC_ROUTE_KEY                                           \
+    NEEDED("dest", NETSH_DESTINATION), NEEDED("mask", NETSH_MASK), \
+        NEEDED("nameorindex", NETSH_NAME), MAYBE("nhop", NETSH_NEXT_HOP)
+
+#define STATIC_ROUTE_SETTINGS \
+    MAYBE("preference", NETSH_PREFERENCE), MAYBE("metric", NETSH_METRIC), MAYBE("view", NETSH_VIEW)
+
+static const struct netsh_tag no_tags[] = {{0}};
+static const struct netsh_tag route_tags[] = {ROUTE_KEY,
+                                              MAYBE("siteprefixlength", NETSH_SITE_PREFIX_LENGTH),
+                                              MAYBE("metric", NETSH_METRIC),
+                                              MAYBE("publish", NETSH_PUBLISH),
+                                              MAYBE("validlifetime", NETSH_VALID_LIFETIME),
+                                              MAYBE("preferredlifetime", NETSH_PREFERRED_LIFETIME),
+                                              MAYBE("store", NETSH_STORE),
+                                              {0}};
+static const struct netsh_tag route_key_tags[] = {ROUTE_KEY, MAYBE("store", NETSH_STORE), {0}};
+static const struct netsh_tag show_route_tags[] = {
+    MAYBE("level", NETSH_LEVEL), MAYBE("store", NETSH_STORE), {0}};
+static const struct netsh_tag interface_tags[] = {
+    NEEDED("interface", NETSH_NAME), MAYBE("forwarding", NETSH_FORWARDING),
+    TAGGED("mtu", NETSH_MTU),        TAGGED("metric", NETSH_INTERFACE_METRIC),
+    TAGGED("store", NETSH_STORE),    {0}};
+static const struct netsh_tag subinterface_tags[] = {
+    NEEDED("interface", NETSH_NAME), NEEDED("mtu", NETSH_MTU), TAGGED("store", NETSH_STORE), {0}};
+static const struct netsh_tag persistent_route_tags[] = {
+    STATIC_ROUTE_KEY, MAYBE("proto", NETSH_STATIC_PROTOCOL), STATIC_ROUTE_SETTINGS, {0}};
+static const struct netsh_tag rtm_route_tags[] = {STATIC_ROUTE_KEY, STATIC_ROUTE_SETTINGS, {0}};
+static const struct netsh_tag static_route_key_tags[] = {STATIC_ROUTE_KEY, {0}};
+static const struct netsh_tag name_tags[] = {MAYBE("nameorindex", NETSH_NAME), {0}};
+static const struct netsh_tag preference_tags[] = {
+    NEEDED("protocol", NETSH_PROTOCOL), NEEDED("preflevel", NETSH_PREFERENCE), {0}};
+static const struct netsh_tag protocol_tags[] = {NEEDED("protocol", NETSH_PROTOCOL), {0}};
+
+struct form {
+    const char *action; /* NULL ends a list */
+    const char *object;
+    enum netsh_verb verb;
+    const struct netsh_tag *tags;
+};
+
+static const struct form no_forms[] = {{0}};
+
+static const struct form interface_forms[] = {
+    {"add", "route", NETSH_ADD_ROUTE, route_tags},
+    {"delete", "route", NETSH_DELETE_ROUTE, route_key_tags},
+    {"set", "route", NETSH_SET_ROUTE, route_tags},
+    {"set", "interface", NETSH_SET_INTERFACE, interface_tags},
+    {"set", "subinterface", NETSH_SET_INTERFACE, subinterface_tags},
+    {"show", "route", NETSH_SHOW_ROUTE, show_route_tags},
+    {"show", "interfaces", NETSH_SHOW_INTERFACES, no_tags},
+    {0}};
+
+static const struct form routing_forms[] = {
+    {"add", "persistentroute", NETSH_ADD_PERSISTENT_ROUTE, persistent_route_tags},
+    {"add", "rtmroute", NETSH_ADD_RTM_ROUTE, rtm_route_tags},
+    {"add", "preferenceforprotocol", NETSH_ADD_PREFERENCE, preference_tags},
+    {"delete", "persistentroute", NETSH_DELETE_PERSISTENT_ROUTE, static_route_key_tags},
+    {"delete", "rtmroute", NETSH_DELETE_RTM_ROUTE, static_route_key_tags},
+    {"delete", "preferenceforprotocol", NETSH_DELETE_PREFERENCE, protocol_tags},
+    {"set", "persistentroute", NETSH_SET_PERSISTENT_ROUTE, persistent_route_tags},
+    {"set", "rtmroute", NETSH_SET_RTM_ROUTE, rtm_route_tags},
+    {"set", "preferenceforprotocol", NETSH_SET_PREFERENCE, preference_tags},
+    {"show", "persistentroutes", NETSH_SHOW_PERSISTENT_ROUTES, name_tags},
+    {"show", "rtmroutes", NETSH_SHOW_RTM_ROUTES, no_tags},
+    {"show", "rtmdestinations", NETSH_SHOW_RTM_DESTINATIONS, no_tags},
+    {"show", "preferenceforprotocol", NETSH_SHOW_PREFERENCES, no_tags},
+    {0}};
+
+static const struct {
+    const char *name;
+    const char *word;
+    enum netsh_context parent;
+    const struct form *forms;
+} contexts[] = {
+    [NETSH_ROOT] = {"", "", NETSH_ROOT, no_forms},
+    [NETSH_INTERFACE] = {"interface", "interface", NETSH_ROOT, no_forms},
+    [NETSH_IPV4] = {"interface ipv4", "ipv4", NETSH_INTERFACE, interface_forms},
+    [NETSH_IPV6] = {"interface ipv6", "ipv6", NETSH_INTERFACE, interface_forms},
+    [NETSH_ROUTING] = {"routing", "routing", NETSH_ROOT, no_forms},
+    [NETSH_ROUTING_IP] = {"routing ip", "ip", NETSH_ROUTING, routing_forms},
+    [NETSH_ELSEWHERE] = {"", "", NETSH_ROOT, no_forms},
+};
+
+const char *netsh_context_name(enum netsh_context context)
+{
+    return contexts[context].name;
+}
+
+/* Text pasted from a web page has no-break spaces. */
+static size_t blank_size(const char *text)
+{
+    return text[0] == '\xC2' && text[1] == '\xA0' ? 2 : is_blank(*text);
+}
+
+void netsh_split(const char *line, struct words *words)
+{
+    bool in_word = false;
+    bool in_quotes = false;
+    size_t used = 0;
+
+    words->count = 0;
+    for (size_t i = 0; i < MAX_LINE && line[i] != '\0'; i++) {
+        if (!in_quotes && blank_size(&line[i]) > 0) {
+            i += blank_size(&line[i]) - 1;
+            words->storage[used++] = '\0';
+            in_word = false;
+            continue;
+        }
+        if (!in_word && line[i] == '#')
+            break;
+        if (!in_word)
+            words->at[words->count++] = &words->storage[used];
+        in_word = true;
+        if (line[i] == '"')
+            in_quotes = !in_quotes;
+        else
+            words->storage[used++] = line[i];
+    }
+    words->storage[used] = '\0';
+}
+
+static bool names(const char *word, const char *keyword)
+{
+    return is_short_for(word, strlen(word), keyword);
+}
+
+/* Returns the root if there is none. */
+static enum netsh_context child_named(enum netsh_context parent, const char *word)
+{
+    for (enum netsh_context child = NETSH_INTERFACE; child < NETSH_ELSEWHERE; child++) {
+        if (contexts[child].parent == parent && names(word, contexts[child].word))
+            return child;
+    }
+    return NETSH_ROOT;
+}
+
+/*
+ * Follows the names of contexts at the start of `words`, and returns how many there were. The first
+ * may also be known to a context above.
+ */
+static size_t follow_path(size_t count, const char *const words[], enum netsh_context *context)
+{
+    enum netsh_context from = *context;
+    size_t used = 0;
+
+    while (count > 0 && from != NETSH_ROOT && child_named(from, words[0]) == NETSH_ROOT)
+        from = contexts[from].parent;
+    for (; used < count && child_named(from, words[used]) != NETSH_ROOT; used++)
+        from = child_named(from, words[used]);
+    if (used > 0)
+        *context = from;
+    return used;
+}
+
+static bool fail_for_lack(size_t count, const char *const words[], struct netsh_command *command,
+                          struct problem *problem)
+{
+    command->verb = NETSH_UNKNOWN;
+    fail(problem, "The following command was not found:");
+    for (size_t i = 0; i < count && i < MAX_WORDS; i++)
+        text_append(problem->text, sizeof problem->text, " %s", words[i]);
+    text_append(problem->text, sizeof problem->text, ".");
+    return false;
+}
+
+/* A context that we lack is entered too, so that its commands are not taken for another's. */
+static bool push(struct netsh_script *script, size_t count, const char *const words[],
+                 struct netsh_command *command, struct problem *problem)
+{
+    if (script->pushed_count == NETSH_MAX_PUSHED)
+        return fail(problem, "pushd is nested more than %d deep", NETSH_MAX_PUSHED);
+    script->pushed[script->pushed_count++] = script->context;
+    if (follow_path(count, words, &script->context) == count)
+        return true;
+    script->context = NETSH_ELSEWHERE;
+    return fail_for_lack(count, words, command, problem);
+}
+
+static bool pop(struct netsh_script *script, struct problem *problem)
+{
+    if (script->pushed_count == 0)
+        return fail(problem, "popd has no pushd before it");
+    script->context = script->pushed[--script->pushed_count];
+    return true;
+}
+
+static const struct form *form_named(enum netsh_context context, const char *action,
+                                     const char *object)
+{
+    for (const struct form *form = contexts[context].forms; form->action; form++) {
+        if (names(action, form->action) && names(object, form->object))
+            return form;
+    }
+    return NULL;
+}
+
+static bool is_help(const char *word)
+{
+    return word_is_among(word, "? /? -? -h --help help");
+}
+
+static bool parse_in_context(struct netsh_script *script, size_t count, const char *const words[],
+                             struct netsh_command *command, struct problem *problem)
+{
+    const size_t used = follow_path(count, words, &command->context);
+    const size_t left = count - used;
+
+    if (left == 0) {
+        script->context = command->context;
+        return true;
+    }
+
+    const struct form *form =
+        left >= 2 ? form_named(command->context, words[used], words[used + 1]) : NULL;
+    if (is_help(words[count - 1]) && left <= 3 &&
+        (left == 1 || form || word_is_among(words[used], "add delete set show"))) {
+        command->verb = NETSH_HELP;
+        return true;
+    }
+    if (!form)
+        return fail_for_lack(count, words, command, problem);
+    command->verb = form->verb;
+    command->family = command->context == NETSH_IPV6 ? FAMILY_IPV6 : FAMILY_IPV4;
+    command->next_hop =
+        (struct prefix){.family = (uint8_t)command->family, .length = full_length(command->family)};
+    return netsh_read_options(form->tags, script->lenient, left - 2, &words[used + 2], command,
+                              problem);
+}
+
+bool netsh_parse(struct netsh_script *script, size_t count, const char *const words[],
+                 struct netsh_command *command, struct problem *problem)
+{
+    *command = (struct netsh_command){.verb = NETSH_NOTHING, .context = script->context};
+    if (count == 0)
+        return true;
+    if (word_is(words[0], "pushd"))
+        return push(script, count - 1, &words[1], command, problem);
+    if (word_is(words[0], "exec")) {
+        command->verb = NETSH_EXEC;
+        command->given[NETSH_FILE] = count == 2 ? words[1] : NULL;
+        return count == 2 || fail(problem, "exec takes one file; quote a name that has spaces");
+    }
+    if (count == 1 && word_is(words[0], "popd"))
+        return pop(script, problem);
+    if (count == 1 && word_is(words[0], "..")) {
+        script->context = contexts[script->context].parent;
+        return true;
+    }
+    if (count == 1 && word_is_among(words[0], "exit quit bye")) {
+        command->verb = NETSH_EXIT;
+        return true;
+    }
+    return parse_in_context(script, count, words, command, problem);
+}

@@ -1,0 +1,23 @@
+/*
+ * Limits how many messages are written in a period, and counts the rest. Without it, losing a link
+ * under a full table would write a million lines.
+ */
+#ifndef RTM_RUN_BASE_RATE_LIMIT_H
+#define RTM_RUN_BASE_RATE_LIMIT_H
+
+#include "rtm-run/base/common.h"
+
+/* Ready when zeroed. */
+struct rate_limit {
+    uint64_t period_end;
+    uint32_t shown;
+    uint32_t withheld;
+};
+
+/* Whether there is room for one more. If not, it is counted. */
+bool rate_limit_admit(struct rate_limit *rate_limit);
+/* Says how many were withheld, if any. */
+void rate_limit_summarize(struct rate_limit *rate_limit);
+uint64_t rate_limit_deadline(const struct rate_limit *rate_limit);
+
+#endif

@@ -1,0 +1,228 @@
+/* Reads the command line with getopt_long, and prints the help. */
+#include "rtm-run/conf/options.h"
+
+#include <arpa/inet.h>
+#include <getopt.h>
+#include <linux/rtnetlink.h>
+#include <rtmversion.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "rtm-run/conf/table_names.h"
+
+/* Longer than rtmhost waits for a stuck protocol, so that it lives to name it. */
+enum {
+    DEFAULT_GRACE_SECONDS = 15
+};
+
+static void print_help(void)
+{
+    printf("Usage: rtm-run [OPTION...] PROGRAM.exe [ARGUMENT...]\n"
+           "       rtm-run --all [OPTION...]\n"
+           "       rtm-run --flush [--table TABLE]\n"
+           "Runs a Windows program under Wine, in WINEPREFIX, and keeps the routes that it makes\n"
+           "with rtm.dll, IP Helper, route.exe or netsh.exe in the kernel for as long as it runs.\n"
+           "Needs CAP_NET_ADMIN, which the program does not get. Under sudo, the program runs as\n"
+           "the user who called sudo.\n"
+           "\n"
+           "  --all             serve every process of the prefix, its services too; with no\n"
+           "                    PROGRAM, keep the prefix up and serve until a signal comes\n"
+           "  --import          give each table the kernel's routes and other processes'\n"
+           "  --keep SECONDS    leave the routes in the kernel at the end; the next run with\n"
+           "                    --keep removes those that have not come back after SECONDS\n"
+           "  --flush           remove the routes that this prefix kept in --table, and run\n"
+           "                    nothing\n"
+           "  --table TABLE     the kernel's table, by number or from rt_tables (default: main)\n"
+           "  --metric N        the metric of rtm.dll's routes; the lowest wins (default: %d).\n"
+           "                    If given, it is added to the metrics of IP Helper's routes\n"
+           "  --allow SETTING   let IP Helper change 'forwarding', or an 'mtu', until the end\n"
+           "  --source ADDRESS  the routes' preferred source; once for IPv4, once for IPv6\n"
+           "  --dry-run         print the changes instead of making them; needs no privilege\n"
+           "  --grace SECONDS   how long the program and services have to stop (default: %d)\n"
+           "  --help            print this\n"
+           "  --version         print the version\n"
+           "\n"
+           "The exit status is the program's, or 125 if rtm-run itself fails.\n",
+           DEFAULT_METRIC, DEFAULT_GRACE_SECONDS);
+}
+
+static _Noreturn void exit_with_hint(void)
+{
+    fputs("Try 'rtm-run --help'.\n", stderr);
+    exit(EXIT_USAGE);
+}
+
+static uint32_t number_of(const char *option, uint32_t least)
+{
+    uint32_t number;
+
+    if (parse_number(optarg, &number) && number >= least)
+        return number;
+    say("%s takes a number from %u to %u, not '%s'", option, least, UINT32_MAX, optarg);
+    exit_with_hint();
+}
+
+static uint32_t table_of(const char *word)
+{
+    uint32_t table;
+
+    if (!word[strspn(word, "0123456789")])
+        return number_of("--table", 1);
+    if (!table_by_name(word, &table))
+        exit_with_hint();
+    return table;
+}
+
+static bool is_unicast(const struct prefix *address)
+{
+    static const uint8_t unspecified[IPV6_BYTES];
+    static const uint8_t broadcast[IPV4_BYTES] = {255, 255, 255, 255};
+
+    if (memcmp(address->bytes, unspecified, sizeof unspecified) == 0)
+        return false;
+    if (address->family == FAMILY_IPV6)
+        return address->bytes[0] != 0xff;
+    return address->bytes[0] >> 4 != 0xe && memcmp(address->bytes, broadcast, IPV4_BYTES) != 0;
+}
+
+static void add_source(struct options *options, const char *word)
+{
+    const enum family family = strchr(word, ':') ? FAMILY_IPV6 : FAMILY_IPV4;
+    struct prefix address = {.family = (uint8_t)family, .length = full_length(family)};
+
+    if (inet_pton(family == FAMILY_IPV4 ? AF_INET : AF_INET6, word, address.bytes) != 1 ||
+        !is_unicast(&address)) {
+        say("--source takes a unicast IPv4 or IPv6 address, not '%s'", word);
+        exit_with_hint();
+    }
+    if (options->sources[family].length != 0) {
+        say("--source may be given once for each family, and '%s' is the second for %s", word,
+            family == FAMILY_IPV4 ? "IPv4" : "IPv6");
+        exit_with_hint();
+    }
+    options->sources[family] = address;
+}
+
+static void allow(struct options *options, char *words)
+{
+    for (const char *word; (word = strsep(&words, ",")) != NULL;) {
+        if (strcmp(word, "forwarding") == 0) {
+            options->allows_forwarding = true;
+        } else if (strcmp(word, "mtu") == 0) {
+            options->allows_mtu = true;
+        } else {
+            say("--allow takes 'forwarding' or 'mtu', not '%s'", word);
+            exit_with_hint();
+        }
+    }
+}
+
+/* In place of getopt's own messages, which would print the word raw. */
+static _Noreturn void refuse_option(int letter, const char *word)
+{
+    if (letter == ':')
+        say("option '%s' requires an argument", word);
+    else if (optopt != 0 && strncmp(word, "--", 2) == 0)
+        say("option '%.*s' takes no argument", (int)strcspn(word, "="), word);
+    else
+        say("unrecognized option '%s'", word);
+    exit_with_hint();
+}
+
+static const char *at_odds_with_flush(const struct options *options)
+{
+    if (options->all)
+        return "--all";
+    if (options->import)
+        return "--import";
+    if (options->keep)
+        return "--keep";
+    if (options->allows_forwarding || options->allows_mtu)
+        return "--allow";
+    return options->dry_run ? "--dry-run" : options->command[0];
+}
+
+static void check_together(const struct options *options)
+{
+    if (options->flush && at_odds_with_flush(options)) {
+        say("--flush only removes kept routes, and cannot be given with '%s'",
+            at_odds_with_flush(options));
+        exit_with_hint();
+    }
+    if (!options->command[0] && !options->all && !options->flush) {
+        say("no program to run");
+        exit_with_hint();
+    }
+}
+
+struct options options_parse(int count, char **arguments)
+{
+    static const struct option known[] = {
+        {"table", required_argument, NULL, 't'},
+        {"metric", required_argument, NULL, 'm'},
+        {"grace", required_argument, NULL, 'g'},
+        {"dry-run", no_argument, NULL, 'n'},
+        {"all", no_argument, NULL, 'a'},
+        {"import", no_argument, NULL, 'i'},
+        {"keep", required_argument, NULL, 'k'},
+        {"flush", no_argument, NULL, 'f'},
+        {"source", required_argument, NULL, 's'},
+        {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'V'},
+        {"allow", required_argument, NULL, 'l'},
+        {0},
+    };
+    struct options options = {
+        .table = RT_TABLE_MAIN, .metric = DEFAULT_METRIC, .grace_seconds = DEFAULT_GRACE_SECONDS};
+
+    /* The plus leaves the program's own options alone, and the colon keeps getopt quiet. */
+    for (int letter, word = optind;
+         (letter = getopt_long(count, arguments, "+:h", known, NULL)) != -1; word = optind) {
+        switch (letter) {
+        case 't':
+            options.table = table_of(optarg);
+            break;
+        case 'm':
+            options.metric = number_of("--metric", 0);
+            options.metric_given = true;
+            break;
+        case 'g':
+            options.grace_seconds = number_of("--grace", 0);
+            break;
+        case 'n':
+            options.dry_run = true;
+            break;
+        case 'a':
+            options.all = true;
+            break;
+        case 'i':
+            options.import = true;
+            break;
+        case 'k':
+            options.keep_seconds = number_of("--keep", 0);
+            options.keep = true;
+            break;
+        case 'f':
+            options.flush = true;
+            break;
+        case 's':
+            add_source(&options, optarg);
+            break;
+        case 'l':
+            allow(&options, optarg);
+            break;
+        case 'h':
+            print_help();
+            exit(EXIT_SUCCESS);
+        case 'V':
+            puts("rtm-run " RTM_WINE_VERSION);
+            exit(EXIT_SUCCESS);
+        default:
+            refuse_option(letter, arguments[word]);
+        }
+    }
+    options.command = arguments + (optind < count ? optind : count);
+    check_together(&options);
+    return options;
+}

@@ -1,0 +1,33 @@
+/* rtm-run's options. They end at the program's name, and the rest belongs to the program. */
+#ifndef RTM_RUN_CONF_OPTIONS_H
+#define RTM_RUN_CONF_OPTIONS_H
+
+#include "lib/net/prefix.h"
+#include "rtm-run/base/common.h"
+
+/* Above what DHCP clients use, even with NetworkManager's penalty of 20,000. */
+enum {
+    DEFAULT_METRIC = 50000
+};
+
+struct options {
+    uint32_t table;
+    uint32_t metric;
+    bool metric_given;
+    bool dry_run;
+    bool all;
+    bool import;
+    bool keep;
+    bool allows_forwarding;
+    bool allows_mtu;
+    bool flush; /* remove what was kept, and run nothing */
+    uint32_t keep_seconds;
+    uint32_t grace_seconds;
+    struct prefix sources[FAMILY_COUNT]; /* of length 0 if none was given */
+    char **command; /* the program and its arguments, ending with NULL; the first may be NULL */
+};
+
+/* Exits after --help, --version or a mistake. */
+struct options options_parse(int count, char **arguments);
+
+#endif

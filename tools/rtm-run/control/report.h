@@ -1,0 +1,36 @@
+/* What rtm-run tells rtmctl of the run and its routes, in the records of wire/control.h. */
+#ifndef RTM_RUN_CONTROL_REPORT_H
+#define RTM_RUN_CONTROL_REPORT_H
+
+#include "rtm-run/krt/kernel.h"
+
+struct reporter {
+    const struct kernel *kernel;
+    const struct offers *offers;
+    uint64_t started_at;
+    bool stopping;
+};
+
+/* The route by which the kernel sends to an address. */
+struct carrier {
+    struct control_verdict verdict;
+    bool is_known;
+    struct kernel_route route;
+};
+
+void report_run(const struct reporter *reporter, struct control_run *run);
+/* False for a source that is not to be shown. */
+bool report_table(const struct source *source, struct control_table *table);
+/* Without a candidate, it has only the prefix. */
+void report_route(const struct reporter *reporter, const struct entry *entry,
+                  const struct candidate *candidate, struct control_route *route);
+
+void report_find_carrier(const struct reporter *reporter, const struct prefix *address,
+                         struct carrier *carrier);
+bool report_is_carrier(const struct reporter *reporter, const struct carrier *carrier,
+                       const struct candidate *candidate);
+/* For one that is in no entry. */
+void report_carrier(const struct reporter *reporter, const struct carrier *carrier,
+                    struct control_route *route);
+
+#endif

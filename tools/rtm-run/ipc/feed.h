@@ -1,0 +1,34 @@
+/*
+ * What a table imports: the kernel's routes, and those of the other processes. Its feed follows the
+ * journal, and writes down all the routes of each prefix that it comes to.
+ */
+#ifndef RTM_RUN_IPC_FEED_H
+#define RTM_RUN_IPC_FEED_H
+
+#include "rtm-run/rib/source.h"
+
+enum {
+    /* The least room in which feed_fill gets anywhere. */
+    FEED_LEAST_BYTES = (MIRROR_MAX_ROUTES + 2) * sizeof(struct mirror_message)
+};
+
+struct feed {
+    struct journal *journal;
+    struct cursor cursor;
+    const struct source *table;
+    bool without_connected;
+    bool must_begin;
+    uint64_t resync_steps; /* the most that are left of it; 0 if there is none */
+};
+
+void feed_open(struct feed *feed, struct rib *rib, const struct source *table,
+               const struct mirror_message *greeting);
+void feed_close(struct feed *feed);
+bool feed_has_more(const struct feed *feed);
+/* Writes whole messages, and returns their size. It may be 0 although there is more. */
+size_t feed_fill(struct feed *feed, uint8_t *bytes, size_t room);
+
+/* How RTMv2 ranks a candidate, a foreign one too. */
+struct mirror_rank rank_of(const struct candidate *candidate);
+
+#endif

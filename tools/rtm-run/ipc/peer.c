@@ -1,0 +1,86 @@
+/* Searches /proc. Both the program and Wine's server, which opened it, hold the FIFO. */
+#include "rtm-run/ipc/peer.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "rtm-run/base/procfs.h"
+
+enum {
+    PATH_BYTES = 64
+};
+
+static bool holds(pid_t process, const struct stat *fifo)
+{
+    char path[PATH_BYTES];
+    bool found = false;
+    struct stat status;
+
+    snprintf(path, sizeof path, "/proc/%d/fd", process);
+
+    DIR *descriptors = opendir(path);
+
+    if (!descriptors)
+        return false;
+    for (const struct dirent *each; !found && (each = readdir(descriptors)) != NULL;)
+        found = fstatat(dirfd(descriptors), each->d_name, &status, 0) == 0 &&
+                status.st_dev == fifo->st_dev && status.st_ino == fifo->st_ino;
+    closedir(descriptors);
+    return found;
+}
+
+/* Wine puts the program's Windows path in the place of its own first argument. */
+static void read_name(pid_t process, char name[CONTROL_NAME_BYTES])
+{
+    char command[PROCFS_TEXT_BYTES];
+    const char *base = command;
+
+    procfs_read(process, "cmdline", command);
+    for (const char *slash; (slash = strpbrk(base, "/\\")) != NULL;)
+        base = slash + 1;
+    snprintf(name, CONTROL_NAME_BYTES, "%.*s", CONTROL_NAME_BYTES - 1, base);
+}
+
+static bool starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+static void examine(pid_t process, const struct stat *fifo, pid_t session,
+                    struct control_table *table)
+{
+    char path[PATH_BYTES];
+    char file[PATH_MAX] = "";
+    struct stat network;
+
+    snprintf(path, sizeof path, "/proc/%d/exe", process);
+    if (readlink(path, file, sizeof file - 1) < 0)
+        return;
+
+    const char *name = basename(file);
+
+    if (!(starts_with(name, "wine") || getsid(process) == session) || !holds(process, fifo))
+        return;
+    /* A program's sockets are made by the server, so the server's namespace counts too. */
+    if (stat("/proc/self/ns/net", &network) == 0 && !procfs_leads_to(process, "ns/net", &network))
+        table->other_namespace |= holds(process, fifo); /* unless it has just ended */
+    if (table->source.pid == 0 && !starts_with(name, "wineserver")) {
+        table->source.pid = (uint32_t)process;
+        read_name(process, table->source.name);
+    }
+}
+
+void peer_identify(int fifo, pid_t session, struct control_table *table)
+{
+    struct stat status;
+    DIR *walk = NULL;
+
+    if (fstat(fifo, &status) != 0)
+        return;
+    for (pid_t process; (process = procfs_next(&walk)) != 0;) {
+        if (process != getpid())
+            examine(process, &status, session ? session : -1, table);
+    }
+}

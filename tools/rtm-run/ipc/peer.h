@@ -1,0 +1,18 @@
+/*
+ * Who is at the other end of a FIFO. It carries no credentials, and a Windows program knows neither
+ * its Linux process nor its namespace, so this looks for the processes that have it open.
+ */
+#ifndef RTM_RUN_IPC_PEER_H
+#define RTM_RUN_IPC_PEER_H
+
+#include <sys/types.h>
+
+#include "lib/wire/control.h"
+
+/*
+ * Fills in the name, the pid and `other_namespace`, as far as it can find them. It looks at Wine's
+ * processes, and at those of the session.
+ */
+void peer_identify(int fifo, pid_t session, struct control_table *table);
+
+#endif

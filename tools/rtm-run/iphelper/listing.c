@@ -1,0 +1,180 @@
+/* For each family: the kernel's rows, and then the run's. */
+#include "rtm-run/iphelper/listing.h"
+
+#include <linux/rtnetlink.h>
+#include <string.h>
+
+#include "rtm-run/netlink/kernel_route.h"
+
+enum {
+    PIECES_PER_TURN = 4,
+    ROWS_PER_TURN = 2048,
+};
+
+/* A prefix's routes come one after another. */
+static bool sieve_admits(struct sieve *sieve, const struct helper_route *route)
+{
+    if (memcmp(&sieve->prefix, &route->prefix, sizeof route->prefix) != 0) {
+        sieve->prefix = route->prefix;
+        sieve->count = 0;
+    }
+    for (uint32_t i = 0; i < sieve->count; i++) {
+        if (memcmp(&sieve->paths[i], &route->path, sizeof route->path) == 0)
+            return false;
+    }
+    if (sieve->count < MAX_SIEVED_PATHS)
+        sieve->paths[sieve->count++] = route->path;
+    return true;
+}
+
+struct cover_search {
+    struct view_visitor visitor;
+    const struct helper_route *route;
+    bool is_covered;
+};
+
+static void note_cover(struct view_visitor *visitor, const struct sighting *sighting)
+{
+    struct cover_search *search = (struct cover_search *)visitor;
+    const bool hides = sighting->foreign && sighting->foreign->hidden &&
+                       search->route->protocol == HELPER_PROTOCOL_LOCAL;
+
+    search->is_covered |=
+        (sighting->row || hides) &&
+        memcmp(&sighting->route.path, &search->route->path, sizeof sighting->route.path) == 0;
+}
+
+/* Unless it is hidden, or the run has a row of its key. */
+static void put_kernel_row(struct listing *listing, const struct prefix *prefix,
+                           const struct helper_route *route)
+{
+    const struct kernel *kernel = listing->rows->kernel;
+    struct cover_search search = {{note_cover}, route, false};
+
+    if (!sieve_admits(&listing->sieve, route))
+        return;
+
+    const struct entry *entry =
+        listing->rows->may_hide_others ? rib_find(kernel->rib, prefix) : NULL;
+
+    if (entry && (entry->candidates || route->protocol == HELPER_PROTOCOL_LOCAL))
+        view_visit(kernel, entry, &search.visitor);
+    if (!search.is_covered)
+        outbox_put(listing->outbox, HELPER_ROUTE, AS_ITEM(route));
+}
+
+static void take_route(struct message_visitor *visitor, const struct nlmsghdr *message)
+{
+    struct listing *listing = (struct listing *)visitor;
+    const struct kernel *kernel = listing->rows->kernel;
+    struct kernel_route found;
+    struct helper_route route;
+
+    if (!kernel_route_parse(message, &found) || found.table != RT_TABLE_MAIN ||
+        found.prefix.family != listing->family)
+        return;
+    if (is_protocol_of(&kernel->tenure.placement, found.protocol)) {
+        const struct entry *entry =
+            kernel_route_entry(&found, &kernel->tenure.placement, kernel->rib);
+
+        if (!entry || !view_shows_installed(kernel, entry, entry->installed))
+            return;
+    }
+    for (uint32_t i = 0; i < found.action.path_count; i++) {
+        if (view_describe_path(&kernel->links, &found.prefix, &found.action.paths[i], found.metric,
+                               found.protocol, &route))
+            put_kernel_row(listing, &found.prefix, &route);
+    }
+}
+
+static void begin_family(struct listing *listing, enum family family)
+{
+    listing->family = family;
+    listing->phase = LISTING_KERNEL;
+    dump_start(&listing->dump,
+               (struct dump_subject){RTM_GETROUTE, socket_family(family), RT_TABLE_MAIN});
+}
+
+void listing_begin(struct listing *listing, struct rows *rows, struct outbox *outbox,
+                   enum family first, enum family last)
+{
+    *listing = (struct listing){
+        .visitor = {take_route}, .rows = rows, .outbox = outbox, .last_family = last};
+    begin_family(listing, first);
+}
+
+void listing_cancel(struct listing *listing)
+{
+    if (listing->phase == LISTING_ROWS)
+        row_cursor_close(&listing->cursor);
+    dump_cancel(&listing->dump);
+    listing->phase = LISTING_IDLE;
+}
+
+static void continue_with_kernel(struct listing *listing)
+{
+    for (uint32_t count = 0; count < PIECES_PER_TURN; count++) {
+        if (dump_step(&listing->dump, &listing->visitor))
+            continue;
+        if (listing->dump.error != 0) {
+            listing->phase = LISTING_IDLE;
+            outbox_put_end(listing->outbox, HELPER_UNREADABLE);
+        } else {
+            listing->phase = LISTING_ROWS;
+            row_cursor_open(listing->rows, &listing->cursor, listing->family);
+        }
+        return;
+    }
+}
+
+static void continue_with_rows(struct listing *listing)
+{
+    for (uint32_t count = 0; count < ROWS_PER_TURN; count++) {
+        const struct row *row = row_cursor_next(&listing->cursor);
+
+        if (!row) {
+            listing_cancel(listing);
+            if (listing->family == listing->last_family)
+                outbox_put_end(listing->outbox, HELPER_DONE);
+            else
+                begin_family(listing, listing->last_family);
+            return;
+        }
+
+        const struct helper_route route = view_describe_row(&listing->rows->kernel->links, row);
+
+        if (!row->withdrawn)
+            outbox_put(listing->outbox, HELPER_ROUTE, AS_ITEM(&route));
+    }
+}
+
+void listing_continue(struct listing *listing)
+{
+    if (listing->phase == LISTING_KERNEL)
+        continue_with_kernel(listing);
+    if (listing->phase == LISTING_ROWS)
+        continue_with_rows(listing);
+}
+
+struct prefix_listing {
+    struct view_visitor visitor;
+    const struct prefix *prefix;
+    struct listing listing;
+};
+
+static void take_sighting(struct view_visitor *visitor, const struct sighting *sighting)
+{
+    struct prefix_listing *each = (struct prefix_listing *)visitor;
+
+    if (sighting->row)
+        outbox_put(each->listing.outbox, HELPER_ROUTE, AS_ITEM(&sighting->route));
+    else
+        put_kernel_row(&each->listing, each->prefix, &sighting->route);
+}
+
+void listing_put_prefix(struct rows *rows, const struct prefix *prefix, struct outbox *outbox)
+{
+    struct prefix_listing listing = {{take_sighting}, prefix, {.rows = rows, .outbox = outbox}};
+
+    view_visit(rows->kernel, rib_find(rows->kernel->rib, prefix), &listing.visitor);
+}

@@ -1,0 +1,48 @@
+/*
+ * Lists IP Helper's table for one client, a part at a time as it reads. The kernel's rows come
+ * straight from a dump, so a program that only reads the table does not make rtm-run keep a copy.
+ */
+#ifndef RTM_RUN_IPHELPER_LISTING_H
+#define RTM_RUN_IPHELPER_LISTING_H
+
+#include "rtm-run/iphelper/rows.h"
+#include "rtm-run/netlink/dump.h"
+
+enum {
+    MAX_SIEVED_PATHS = 64
+};
+
+/* The kernel can have one key at several metrics. Only the first, which is the best, is listed. */
+struct sieve {
+    struct helper_prefix prefix;
+    uint32_t count;
+    struct mirror_path paths[MAX_SIEVED_PATHS];
+};
+
+/* Idle when zeroed. */
+struct listing {
+    struct message_visitor visitor;
+    struct rows *rows;
+    struct outbox *outbox;
+    enum listing_phase {
+        LISTING_IDLE,
+        LISTING_KERNEL,
+        LISTING_ROWS,
+    } phase;
+    enum family family;
+    enum family last_family;
+    struct dump dump;
+    struct row_cursor cursor;
+    struct sieve sieve;
+};
+
+void listing_begin(struct listing *listing, struct rows *rows, struct outbox *outbox,
+                   enum family first, enum family last);
+/* Puts a bounded amount more in the outbox, and in the end HELPER_END. */
+void listing_continue(struct listing *listing);
+void listing_cancel(struct listing *listing);
+
+/* Puts the rows of one prefix, from the RIB. */
+void listing_put_prefix(struct rows *rows, const struct prefix *prefix, struct outbox *outbox);
+
+#endif

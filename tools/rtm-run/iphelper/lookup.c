@@ -1,0 +1,140 @@
+/* Tries each length of prefix in the RIB's hash table, so the table's size does not matter. */
+#include "rtm-run/iphelper/lookup.h"
+
+#include <linux/rtnetlink.h>
+
+#include "rtm-run/iphelper/question.h"
+
+enum {
+    LOOPBACK_INDEX = 1
+};
+
+struct search {
+    struct view_visitor visitor;
+    const struct links *links;
+    uint32_t interface_index; /* 0 for any */
+    bool has_found;
+    uint64_t cost;
+    struct sighting best;
+};
+
+/* The kernel has no route over a link that is down, and has the run's last if it has no carrier. */
+static void compare(struct view_visitor *visitor, const struct sighting *sighting)
+{
+    struct search *search = (struct search *)visitor;
+    const struct helper_route *route = &sighting->route;
+    const struct link *link = links_find(search->links, route->path.interface_index);
+    const uint64_t cost = helper_complete_metric(route->metric, route->interface_metric);
+
+    if (!link || !link->up ||
+        (search->interface_index != 0 && link->index != search->interface_index))
+        return;
+    /* The run's rows come best first, and only the first of them is in the kernel. */
+    if (search->has_found && (search->best.row || search->cost <= cost))
+        return;
+    search->has_found = true;
+    search->cost = cost;
+    search->best = *sighting;
+}
+
+static void search_prefix(const struct kernel *kernel, const struct prefix *prefix,
+                          struct search *search)
+{
+    if (!search->has_found)
+        view_visit(kernel, rib_find(kernel->rib, prefix), &search->visitor);
+}
+
+static void search_table(const struct kernel *kernel, struct prefix prefix, struct search *search)
+{
+    const struct prefix everything = {.family = prefix.family};
+    const struct prefix unspecified = {.family = prefix.family, .length = prefix.length};
+
+    /* That is how programs ask for the default route. */
+    if (prefix_equal(&prefix, &unspecified))
+        search_prefix(kernel, &everything, search);
+    search_prefix(kernel, &prefix, search);
+    while (!search->has_found && prefix.length > 0) {
+        prefix.length--;
+        prefix = without_host_bits(prefix);
+        search_prefix(kernel, &prefix, search);
+    }
+}
+
+/* Linux keeps these routes in a table of their own. */
+static bool find_own(const struct links *links, const struct prefix *destination,
+                     uint32_t interface_index, struct helper_route *route)
+{
+    static const struct prefix loopback[FAMILY_COUNT] = {{FAMILY_IPV4, 8, {127}},
+                                                         {FAMILY_IPV6, 128, {[15] = 1}}};
+    const struct link *owner =
+        interface_index ? links_find(links, interface_index) : links_find_owner(links, destination);
+    const bool is_own = owner && link_owns(owner, destination);
+    const struct mirror_path path = {.interface_index = is_own ? owner->index : LOOPBACK_INDEX};
+
+    return (is_own || prefix_covers(&loopback[destination->family], destination)) &&
+           (interface_index == 0 || interface_index == path.interface_index) &&
+           view_describe_path(links, is_own ? destination : &loopback[destination->family], &path,
+                              HELPER_DEFAULT_METRIC, RTPROT_KERNEL, route);
+}
+
+/* Scope counts before the subnet, because an IPv6 gateway is usually link-local. */
+static struct helper_prefix source_on_link(const struct link *link,
+                                           const struct prefix *destination,
+                                           const struct mirror_path *path)
+{
+    const struct prefix next_hop = path->gateway_size > 0 ? gateway_of(path) : *destination;
+    struct helper_prefix best = {0};
+    uint32_t best_merit = 0;
+
+    for (uint32_t i = 0; link && i < link->address_count; i++) {
+        const struct link_address *each = &link->addresses[i];
+        const uint32_t merit = 1U + (prefix_equal(&each->own, destination) ? 4U : 0U) +
+                               (is_link_local(&each->own) == is_link_local(destination) ? 2U : 0U) +
+                               prefix_covers(&each->subnet, &next_hop);
+
+        if (each->own.family == destination->family && !each->tentative && merit > best_merit) {
+            best = prefix_to_helper(&each->own);
+            best_merit = merit;
+        }
+    }
+    return best;
+}
+
+enum helper_status lookup_best(const struct kernel *kernel, const struct helper_lookup *lookup,
+                               struct helper_best *best)
+{
+    const struct links *links = &kernel->links;
+    const struct prefix destination = prefix_from_helper(&lookup->destination);
+    const struct link *link = links_find(links, lookup->interface_index);
+    const struct prefix *preferred = NULL;
+
+    if (lookup->interface_index != 0 && !link)
+        return HELPER_NO_INTERFACE;
+    if (lookup->source.address_size != 0) {
+        const struct prefix source = prefix_from_helper(&lookup->source);
+
+        link = link ? link : links_find_owner(links, &source);
+        if (!link || !link_owns(link, &source))
+            return HELPER_NO_SOURCE;
+    }
+
+    struct search search = {
+        .visitor = {compare}, .links = links, .interface_index = link ? link->index : 0};
+
+    if (!find_own(links, &destination, search.interface_index, &search.best.route)) {
+        search_table(kernel, destination, &search);
+        if (!search.has_found)
+            return HELPER_NO_ROUTE;
+        preferred = search.best.foreign ? &search.best.foreign->action->source
+                                        : &kernel->tenure.placement.sources[destination.family];
+    }
+    *best = (struct helper_best){.route = search.best.route};
+    if (lookup->source.address_size != 0)
+        best->source = lookup->source;
+    else if (preferred && preferred->length > 0)
+        best->source = prefix_to_helper(preferred);
+    else
+        best->source = source_on_link(links_find(links, best->route.path.interface_index),
+                                      &destination, &best->route.path);
+    return HELPER_DONE;
+}

@@ -1,0 +1,390 @@
+/* Keeps the rows, and their candidates in step with them. */
+#include "rtm-run/iphelper/rows.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "rtm-run/iphelper/question.h"
+
+enum {
+    /* Each search for rows that have expired passes all that can, so there are few searches. */
+    EXPIRY_STEP_MS = 100,
+    STORED_FLAGS = HELPER_AUTOCONFIGURE_ADDRESS | HELPER_PUBLISH | HELPER_IMMORTAL,
+};
+
+void rows_init(struct rows *rows, struct kernel *kernel, struct offers *offers,
+               const struct listeners *listeners)
+{
+    *rows = (struct rows){
+        .kernel = kernel, .offers = offers, .listeners = listeners, .next_expiry = NEVER};
+    for (enum family family = 0; family < FAMILY_COUNT; family++)
+        TAILQ_INIT(&rows->families[family]);
+}
+
+struct interface *interface_of(struct link *link)
+{
+    if (!link->interface)
+        link->interface = allocate(sizeof *link->interface);
+    return link->interface;
+}
+
+static enum family family_of(const struct helper_route *route)
+{
+    return family_of_size(route->prefix.address_size);
+}
+
+static bool is_mortal(const struct helper_route *route)
+{
+    return route->valid_seconds != 0 && route->valid_seconds != HELPER_FOREVER;
+}
+
+static uint64_t expiry_of(const struct row *row)
+{
+    return row->changed_at + row->given.valid_seconds * UINT64_C(1000);
+}
+
+static void tell(const struct rows *rows, const struct row *row, enum helper_change change)
+{
+    if (LIST_EMPTY(rows->listeners) || row->withdrawn)
+        return;
+
+    const struct helper_route route = view_describe_row(&rows->kernel->links, row);
+
+    listeners_tell(rows->listeners, HELPER_ROUTE, change, AS_ITEM(&route));
+}
+
+void rows_tell_of_key(const struct rows *rows, const struct helper_route *route,
+                      enum helper_change change)
+{
+    struct sighting shown;
+
+    if (LIST_EMPTY(rows->listeners))
+        return;
+    if (!view_find(rows->kernel, route, &shown))
+        listeners_tell(rows->listeners, HELPER_ROUTE, HELPER_DELETED, AS_ITEM(route));
+    else if (!shown.row)
+        listeners_tell(rows->listeners, HELPER_ROUTE,
+                       change == HELPER_ADDED ? HELPER_ADDED : HELPER_ALTERED,
+                       AS_ITEM(&shown.route));
+}
+
+static void place(struct rows *rows, struct row *row)
+{
+    const struct action action = row_action(row, rows->offers->options);
+
+    if (!row->candidate) {
+        const struct prefix prefix = prefix_from_helper(&row->given.prefix);
+
+        row->candidate = candidate_create(rows->offers->sources, rows->source,
+                                          rib_obtain(rows->kernel->rib, &prefix), &action);
+        row->candidate->row = row;
+    }
+    row->candidate->metric = row_complete_metric(row);
+    offers_place_row(rows->offers, row->candidate, &action);
+}
+
+static void destroy(struct rows *rows, struct row *row)
+{
+    struct row_cursor *cursor;
+
+    LIST_FOREACH (cursor, &rows->cursors, link) {
+        if (cursor->next == row)
+            cursor->next = TAILQ_NEXT(row, in_family);
+    }
+    TAILQ_REMOVE(&rows->families[family_of(&row->given)], row, in_family);
+    LIST_REMOVE(row, on_interface);
+    if (is_mortal(&row->given))
+        LIST_REMOVE(row, in_mortal);
+    candidate_drop(rows->offers->sources, row->candidate, QUEUE_CHANGES);
+    free(row);
+}
+
+/* Puts in the row all that the route specifies, and starts its lifetime anew. */
+static void assign(struct rows *rows, struct row *row, const struct helper_route *route)
+{
+    struct helper_route *given = &row->given;
+
+    if (is_mortal(given))
+        LIST_REMOVE(row, in_mortal);
+    if (route->metric != HELPER_UNSPECIFIED)
+        given->metric = route->metric;
+    if (route->protocol != HELPER_UNSPECIFIED && route->protocol != 0)
+        given->protocol = route->protocol;
+    if (route->site_prefix_length != HELPER_UNSPECIFIED_LENGTH)
+        given->site_prefix_length = route->site_prefix_length;
+    given->flags = route->flags & STORED_FLAGS;
+    given->valid_seconds = route->valid_seconds;
+    given->preferred_seconds = route->preferred_seconds;
+    row->changed_at = now_ms();
+    if (is_mortal(given)) {
+        LIST_INSERT_HEAD(&rows->mortal, row, in_mortal);
+        rows->next_expiry = earlier(rows->next_expiry, expiry_of(row));
+    }
+}
+
+static void retire(struct rows *rows, struct row *row)
+{
+    const struct helper_route route = view_describe_row(&rows->kernel->links, row);
+
+    if (row->withdrawn)
+        return;
+    if (rows->offers->frozen)
+        row->withdrawn = true;
+    else
+        destroy(rows, row);
+    rows_tell_of_key(rows, &route, HELPER_DELETED);
+}
+
+/* Puts the key in its one form, and leaves only the route's part in the metric. */
+static enum helper_status normalize(const struct rows *rows, struct helper_route *route,
+                                    bool reads_metric)
+{
+    const struct link *link = links_find(&rows->kernel->links, route->path.interface_index);
+
+    if (!link)
+        return HELPER_NO_INTERFACE;
+    route->path = view_path(link, &route->path);
+    if (reads_metric && (route->flags & HELPER_COMPLETE_METRIC) &&
+        route->metric != HELPER_UNSPECIFIED && link->interface) {
+        const uint32_t least = link->interface->families[family_of(route)].metric;
+
+        if (route->metric < least)
+            return HELPER_METRIC_TOO_LOW;
+        route->metric -= least;
+    }
+    return HELPER_DONE;
+}
+
+/* Gives how many rows the prefix has. `twin` becomes a withdrawn one of the key, if there is any.
+ */
+static uint32_t survey_prefix(const struct rows *rows, const struct helper_route *key,
+                              struct row **twin)
+{
+    const struct prefix prefix = prefix_from_helper(&key->prefix);
+    const struct entry *entry = rib_find(rows->kernel->rib, &prefix);
+    uint32_t count = 0;
+
+    for (const struct candidate *each = entry ? entry->candidates : NULL; each; each = each->next) {
+        count += is_row(each);
+        if (is_row(each) && memcmp(&each->row->given.path, &key->path, sizeof key->path) == 0)
+            *twin = each->row;
+    }
+    return count;
+}
+
+enum helper_status rows_create(struct rows *rows, struct helper_route route)
+{
+    const enum helper_status status = normalize(rows, &route, true);
+    struct sighting found;
+    struct row *twin = NULL;
+
+    if (status != HELPER_DONE)
+        return status;
+    if (view_find(rows->kernel, &route, &found))
+        return HELPER_EXISTS;
+    if (!rows->source)
+        rows->source = source_open(rows->offers->sources, CONTROL_FROM_IP_HELPER);
+    if (survey_prefix(rows, &route, &twin) >= MAX_ROWS_PER_PREFIX ||
+        rows->source->about.routes >= MAX_ROWS)
+        return HELPER_TOO_MANY;
+    if (twin)
+        destroy(rows, twin);
+
+    struct link *link = links_find(&rows->kernel->links, route.path.interface_index);
+    struct row *row = allocate(sizeof *row);
+
+    *row = (struct row){
+        .interface = interface_of(link),
+        .serial = ++rows->last_serial,
+        .given = {.prefix = route.prefix,
+                  .path = route.path,
+                  .metric = HELPER_DEFAULT_METRIC,
+                  .protocol = HELPER_PROTOCOL_NETMGMT},
+        .connected = link_is_connected(link),
+    };
+    TAILQ_INSERT_TAIL(&rows->families[family_of(&route)], row, in_family);
+    LIST_INSERT_HEAD(&row->interface->rows, row, on_interface);
+    rows->may_hide_others = true;
+    assign(rows, row, &route);
+    place(rows, row);
+    tell(rows, row, HELPER_ADDED);
+    return HELPER_DONE;
+}
+
+static enum helper_status find(const struct rows *rows, struct helper_route *route,
+                               bool reads_metric, struct sighting *found)
+{
+    const enum helper_status status = normalize(rows, route, reads_metric);
+
+    return status != HELPER_DONE || view_find(rows->kernel, route, found) ? status : HELPER_NO_ROW;
+}
+
+/* The old calls must give the protocol as NETMGMT, whatever the row has. */
+static bool would_change(const struct helper_route *present, const struct helper_route *route)
+{
+    const bool names_protocol = route->protocol != HELPER_UNSPECIFIED && route->protocol != 0 &&
+                                !(route->flags & HELPER_COMPLETE_METRIC);
+
+    return (route->metric != HELPER_UNSPECIFIED && route->metric != present->metric) ||
+           (names_protocol && route->protocol != present->protocol) || is_mortal(route);
+}
+
+enum helper_status rows_set(struct rows *rows, struct helper_route route)
+{
+    struct sighting found;
+    const enum helper_status status = find(rows, &route, true, &found);
+
+    if (status != HELPER_DONE)
+        return status;
+    if (!found.row)
+        return would_change(&found.route, &route) ? HELPER_NOT_OF_RUN : HELPER_DONE;
+    assign(rows, found.row, &route);
+    if (found.row->candidate->metric != row_complete_metric(found.row))
+        place(rows, found.row);
+    tell(rows, found.row, HELPER_ALTERED);
+    return HELPER_DONE;
+}
+
+/* The kernel has a subnet's route once for each address there. */
+static void hide(struct rows *rows, struct sighting *found)
+{
+    const struct helper_route key = found->route;
+
+    rows->may_hide_others = true;
+    do
+        found->foreign->hidden = true;
+    while (view_find(rows->kernel, &key, found) && found->route.protocol == HELPER_PROTOCOL_LOCAL);
+    rows_tell_of_key(rows, &key, HELPER_DELETED);
+}
+
+enum helper_status rows_delete(struct rows *rows, struct helper_route key)
+{
+    struct sighting found;
+    const enum helper_status status = find(rows, &key, false, &found);
+
+    if (status != HELPER_DONE)
+        return status;
+    if (found.row)
+        retire(rows, found.row);
+    else if (found.route.protocol == HELPER_PROTOCOL_LOCAL)
+        hide(rows, &found);
+    else
+        return HELPER_NOT_OF_RUN;
+    return HELPER_DONE;
+}
+
+enum helper_status rows_get(const struct rows *rows, struct helper_route *route)
+{
+    struct sighting found;
+    const enum helper_status status = find(rows, route, false, &found);
+
+    if (status == HELPER_DONE)
+        *route = found.route;
+    return status;
+}
+
+void rows_expire(struct rows *rows)
+{
+    const uint64_t now = now_ms();
+
+    if (rows->next_expiry > now)
+        return;
+    rows->next_expiry = NEVER;
+    for (struct row *row = LIST_FIRST(&rows->mortal), *next; row; row = next) {
+        next = LIST_NEXT(row, in_mortal);
+        if (expiry_of(row) <= now)
+            retire(rows, row);
+        else
+            rows->next_expiry = earlier(rows->next_expiry, expiry_of(row));
+    }
+    if (rows->next_expiry < now + EXPIRY_STEP_MS)
+        rows->next_expiry = now + EXPIRY_STEP_MS;
+}
+
+void rows_follow_link(struct rows *rows, const struct link *link)
+{
+    for (struct row *row = link->interface ? LIST_FIRST(&link->interface->rows) : NULL; row;
+         row = LIST_NEXT(row, on_interface)) {
+        if (row->connected == link_is_connected(link) &&
+            row->candidate->metric == row_complete_metric(row))
+            continue;
+        row->connected = link_is_connected(link);
+        place(rows, row);
+    }
+}
+
+void rows_follow_address(struct rows *rows, const struct link *link, const struct prefix *address)
+{
+    for (struct row *row = link->interface ? LIST_FIRST(&link->interface->rows) : NULL, *next; row;
+         row = next) {
+        const struct helper_route key = {.prefix = row->given.prefix,
+                                         .path.interface_index = link->index};
+        const struct prefix gateway = gateway_of(&row->given.path);
+        struct row *twin = NULL;
+
+        next = LIST_NEXT(row, on_interface);
+        if (row->given.path.gateway_size == 0 || !prefix_equal(&gateway, address))
+            continue;
+        tell(rows, row, HELPER_DELETED);
+        survey_prefix(rows, &key, &twin);
+        if (twin) {
+            destroy(rows, row);
+        } else {
+            row->given.path = key.path;
+            place(rows, row);
+            tell(rows, row, HELPER_ADDED);
+        }
+    }
+}
+
+void rows_follow_others(struct rows *rows, const struct entry *entry)
+{
+    const struct candidate *best = entry->candidates;
+
+    if (best && is_row(best) && row_is_overtaken(best->row, rows->offers->options))
+        place(rows, best->row);
+}
+
+void rows_forget_link(struct rows *rows, struct link *link)
+{
+    for (struct row *row = link->interface ? LIST_FIRST(&link->interface->rows) : NULL, *next; row;
+         row = next) {
+        next = LIST_NEXT(row, on_interface);
+        tell(rows, row, HELPER_DELETED);
+        destroy(rows, row);
+    }
+    free(link->interface);
+    link->interface = NULL;
+}
+
+void rows_close(struct rows *rows)
+{
+    for (enum family family = 0; family < FAMILY_COUNT && !rows->offers->options->keep; family++) {
+        for (struct row *row = TAILQ_FIRST(&rows->families[family]), *next; row; row = next) {
+            next = TAILQ_NEXT(row, in_family);
+            retire(rows, row);
+        }
+    }
+}
+
+void row_cursor_open(struct rows *rows, struct row_cursor *cursor, enum family family)
+{
+    *cursor = (struct row_cursor){.next = TAILQ_FIRST(&rows->families[family]),
+                                  .last_serial = rows->last_serial};
+    LIST_INSERT_HEAD(&rows->cursors, cursor, link);
+}
+
+const struct row *row_cursor_next(struct row_cursor *cursor)
+{
+    const struct row *row = cursor->next;
+
+    if (!row || row->serial > cursor->last_serial)
+        return NULL;
+    cursor->next = TAILQ_NEXT(row, in_family);
+    return row;
+}
+
+void row_cursor_close(struct row_cursor *cursor)
+{
+    LIST_REMOVE(cursor, link);
+}

@@ -1,0 +1,43 @@
+/*
+ * Forwarding and MTUs, which a run changes only under --allow, and always restores.
+ *
+ * What a setting was is written down before it changes, as a marker like those of claim.h: a route
+ * in SETTINGS_TABLE, with the run's protocol number. Its address is the link's index, and its
+ * metric has the setting in its top byte and the old value below. So the next run in the network
+ * namespace can restore what a killed one has left.
+ */
+#ifndef RTM_RUN_IPHELPER_SETTINGS_H
+#define RTM_RUN_IPHELPER_SETTINGS_H
+
+#include "rtm-run/krt/kernel.h"
+#include "rtm-run/netlink/sysctl.h"
+
+struct alteration {
+    LIST_ENTRY(alteration) link;
+    struct setting_key key;
+    uint32_t original;
+    uint32_t wanted;
+};
+
+struct settings {
+    struct kernel *kernel;
+    const struct options *options;
+    LIST_HEAD(alteration_list, alteration) alterations;
+};
+
+/* Restores what runs that are gone have left. `own` is a number that the caller has claimed, or 0.
+ */
+void settings_recover(struct mnl_socket *socket, uint8_t own);
+
+/* A dry run reads what it would have set. */
+uint32_t settings_read(const struct settings *settings, struct setting_key key);
+/* HELPER_DONE if it may be given that value, or has it. Else it says why not. */
+enum helper_status settings_check(const struct settings *settings, struct setting_key key,
+                                  uint32_t value);
+enum helper_status settings_change(struct settings *settings, struct setting_key key,
+                                   uint32_t value);
+/* Does nothing unless the run has changed it. */
+void settings_undo(struct settings *settings, struct setting_key key);
+void settings_undo_all(struct settings *settings);
+
+#endif

@@ -1,0 +1,134 @@
+/* Turns the RIB's entries into rows. */
+#include "rtm-run/iphelper/view.h"
+
+#include <linux/rtnetlink.h>
+#include <string.h>
+
+#include "rtm-run/iphelper/question.h"
+
+struct mirror_path view_path(const struct link *link, const struct mirror_path *path)
+{
+    if (path->gateway_size == 0)
+        return *path;
+
+    const struct prefix gateway = gateway_of(path);
+
+    if (link_owns(link, &gateway))
+        return (struct mirror_path){.interface_index = link->index};
+    return *path;
+}
+
+static void describe_link(const struct link *link, struct helper_route *route)
+{
+    const enum family family = family_of_size(route->prefix.address_size);
+
+    route->interface_metric = link->interface ? link->interface->families[family].metric : 0;
+    for (uint32_t i = 0; family == FAMILY_IPV4 && i < link->address_count; i++) {
+        if (link->addresses[i].own.family == FAMILY_IPV4) {
+            memcpy(route->link_address, link->addresses[i].own.bytes, sizeof route->link_address);
+            break;
+        }
+    }
+}
+
+bool view_describe_path(const struct links *links, const struct prefix *prefix,
+                        const struct mirror_path *path, uint32_t metric, uint8_t protocol,
+                        struct helper_route *route)
+{
+    const struct link *link = links_find(links, path->interface_index);
+    const struct link gone = {.index = path->interface_index};
+
+    *route = (struct helper_route){
+        .prefix = prefix_to_helper(prefix),
+        .path = view_path(link ? link : &gone, path),
+        .metric = helper_complete_metric(metric, 0),
+        .protocol = protocol == RTPROT_KERNEL ? HELPER_PROTOCOL_LOCAL : HELPER_PROTOCOL_NETMGMT,
+        .valid_seconds = HELPER_FOREVER,
+        .preferred_seconds = HELPER_FOREVER,
+    };
+    describe_link(link ? link : &gone, route);
+    return path->interface_index != 0;
+}
+
+struct helper_route view_describe_row(const struct links *links, const struct row *row)
+{
+    struct helper_route route = row->given;
+
+    route.flags |= HELPER_OF_RUN;
+    route.age_seconds = (uint32_t)((now_ms() - row->changed_at) / 1000);
+    describe_link(links_find(links, route.path.interface_index), &route);
+    return route;
+}
+
+/* A program that saw a kept route would not add it again, and would lose it when its time is up. */
+bool view_shows_installed(const struct kernel *kernel, const struct entry *entry,
+                          const struct action *action)
+{
+    const struct candidate *best = entry->candidates;
+
+    return action && !action->has_metric && !kernel->dry_run &&
+           kernel->tenure.placement.table == RT_TABLE_MAIN &&
+           !(best && best->source->about.source.origin == CONTROL_FROM_EARLIER_RUN);
+}
+
+static void visit_paths(const struct kernel *kernel, const struct entry *entry,
+                        struct candidate *foreign, struct view_visitor *visitor)
+{
+    const struct placement *placement = &kernel->tenure.placement;
+    const struct action *action = foreign ? foreign->action : entry->installed;
+    const uint32_t metric =
+        foreign ? foreign->metric : metric_of(placement, &entry->prefix, action);
+    const uint8_t protocol = foreign ? foreign->kernel_protocol : placement->protocol;
+    struct sighting sighting = {.foreign = foreign};
+
+    for (uint32_t i = 0; i < action->path_count; i++) {
+        if (view_describe_path(&kernel->links, &entry->prefix, &action->paths[i], metric, protocol,
+                               &sighting.route))
+            visitor->visit(visitor, &sighting);
+    }
+}
+
+void view_visit(const struct kernel *kernel, const struct entry *entry,
+                struct view_visitor *visitor)
+{
+    if (!entry)
+        return;
+    for (struct candidate *each = entry->foreign; each; each = each->next) {
+        if (each->kernel_table == RT_TABLE_MAIN)
+            visit_paths(kernel, entry, each, visitor);
+    }
+    if (view_shows_installed(kernel, entry, entry->installed))
+        visit_paths(kernel, entry, NULL, visitor);
+    for (const struct candidate *each = entry->candidates; each; each = each->next) {
+        if (is_row(each) && !each->row->withdrawn)
+            visitor->visit(visitor, &(struct sighting){view_describe_row(&kernel->links, each->row),
+                                                       each->row, NULL});
+    }
+}
+
+struct search {
+    struct view_visitor visitor;
+    const struct mirror_path *path;
+    struct sighting *found;
+    bool has_found;
+};
+
+static void compare_key(struct view_visitor *visitor, const struct sighting *sighting)
+{
+    struct search *search = (struct search *)visitor;
+
+    if (memcmp(&sighting->route.path, search->path, sizeof *search->path) != 0 ||
+        (sighting->foreign && sighting->foreign->hidden) || (search->has_found && !sighting->row))
+        return;
+    *search->found = *sighting;
+    search->has_found = true;
+}
+
+bool view_find(const struct kernel *kernel, const struct helper_route *key, struct sighting *found)
+{
+    const struct prefix prefix = prefix_from_helper(&key->prefix);
+    struct search search = {{compare_key}, &key->path, found, false};
+
+    view_visit(kernel, rib_find(kernel->rib, &prefix), &search.visitor);
+    return search.has_found;
+}

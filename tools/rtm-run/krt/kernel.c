@@ -1,0 +1,216 @@
+/* Starts and ends the run's dealings with the kernel, and shares the time among them. */
+#include "rtm-run/krt/kernel.h"
+
+#include <linux/rtnetlink.h>
+
+#include "rtm-run/krt/dry_run.h"
+#include "rtm-run/krt/requests.h"
+
+enum {
+    /* Enough for all that one read from a connection brings, and few enough to keep signals prompt.
+     */
+    CHANGE_BATCHES_PER_TURN = 32,
+    /* A new change waits for no more than these. */
+    REPAIR_BATCHES_PER_TURN = 4,
+};
+
+static bool has_work(const struct kernel *kernel, enum queue queue)
+{
+    return rib_first(kernel->rib, queue) ||
+           (queue == QUEUE_REPAIRS && plans_have_work(&kernel->plans));
+}
+
+static bool has_any_work(const struct kernel *kernel)
+{
+    return has_work(kernel, QUEUE_CHANGES) || has_work(kernel, QUEUE_REPAIRS);
+}
+
+/* Others' changes are read just before each batch, to keep the window for a conflict small. */
+static void send_batches(struct kernel *kernel, enum queue queue, uint32_t most)
+{
+    for (uint32_t count = 0; count < most && has_work(kernel, queue); count++) {
+        if (count > 0 || queue == QUEUE_REPAIRS)
+            watch_update(&kernel->watch);
+        if (queue == QUEUE_REPAIRS && count == 0)
+            plans_take_subnets(&kernel->plans);
+        requests_send(kernel, queue);
+    }
+}
+
+void kernel_work(struct kernel *kernel)
+{
+    watch_update(&kernel->watch);
+    if (kernel->dry_run) {
+        plans_take_subnets(&kernel->plans);
+        dry_run_print(kernel->rib);
+        return;
+    }
+    if (kernel->watch.marker_in_doubt)
+        tenure_confirm(&kernel->tenure);
+    kernel->watch.marker_in_doubt = false;
+    if (has_any_work(kernel))
+        kernel->behind_since = earlier(kernel->behind_since, now_ms());
+    send_batches(kernel, QUEUE_CHANGES, CHANGE_BATCHES_PER_TURN);
+    send_batches(kernel, QUEUE_REPAIRS, REPAIR_BATCHES_PER_TURN);
+    if (!has_any_work(kernel))
+        kernel->behind_since = NEVER;
+    if (rate_limit_deadline(&kernel->rate_limit) <= now_ms())
+        rate_limit_summarize(&kernel->rate_limit);
+}
+
+void kernel_send_changes(struct kernel *kernel)
+{
+    if (kernel->dry_run)
+        dry_run_print(kernel->rib);
+    while (has_work(kernel, QUEUE_CHANGES))
+        requests_send(kernel, QUEUE_CHANGES);
+}
+
+bool kernel_follow_main_table(struct kernel *kernel)
+{
+    struct foreign *foreign = &kernel->foreign;
+    bool is_there = true;
+
+    for (enum family family = 0; family < FAMILY_COUNT; family++) {
+        struct scan *scan = &kernel->watch.scans[family];
+
+        if (!foreign->follows_main) {
+            kernel->main_wanted_after[family] = foreign->families[family].generation;
+            scan->foreign = foreign;
+            scan->due = true;
+        }
+        is_there &= scan->generations[0] > kernel->main_wanted_after[family];
+    }
+    foreign->follows_main = true;
+    kernel->watch.foreign = foreign;
+    return is_there;
+}
+
+int kernel_descriptor(const struct kernel *kernel)
+{
+    return mnl_socket_get_fd(kernel->watch.events);
+}
+
+uint64_t kernel_deadline(const struct kernel *kernel)
+{
+    if (has_any_work(kernel))
+        return 0;
+    return earlier(watch_deadline(&kernel->watch), rate_limit_deadline(&kernel->rate_limit));
+}
+
+struct mnl_socket *kernel_open_privileged(void)
+{
+    struct mnl_socket *socket = netlink_open(0);
+
+    if (!netlink_may_change(socket))
+        fail("changing routes takes CAP_NET_ADMIN. Use sudo, or a network namespace of your own "
+             "(unshare -rn); or --dry-run, to see the changes without making them.");
+    return socket;
+}
+
+/* Scans both families once, to the end. True if that showed that no run has left any route. */
+static bool import_routes(struct kernel *kernel, struct sources *sources)
+{
+    struct scan *scans = kernel->watch.scans;
+    const uint32_t before[] = {scans[FAMILY_IPV4].generation, scans[FAMILY_IPV6].generation};
+    bool is_clean = true;
+
+    for (enum family family = 0; family < FAMILY_COUNT; family++) {
+        scans[family].due = true;
+        scans[family].resting_until = 0;
+    }
+    for (enum family family = 0; family < FAMILY_COUNT; family++) {
+        while (scans[family].generation == before[family] || scans[family].phase != SCAN_IDLE)
+            watch_update(&kernel->watch);
+        is_clean &= !scans[family].saw_runs_routes && scans[family].repeats == 0;
+    }
+    while (sources->next_work == 0)
+        sources_work(sources);
+    return is_clean;
+}
+
+static void warn_of_missing_sources(const struct kernel *kernel)
+{
+    for (enum family family = 0; family < FAMILY_COUNT; family++) {
+        const struct prefix *source = &kernel->tenure.placement.sources[family];
+
+        if (source->length > 0 && !links_find_owner(&kernel->links, source))
+            say("no link has the address %s of --source, so the kernel refuses routes until one "
+                "has",
+                route_text(source, NULL).chars);
+    }
+}
+
+static void inherit(struct kernel *kernel, struct offers *offers)
+{
+    bool must_import = offers->options->import;
+
+    if (kernel->tenure.inherits) {
+        tenure_adopt(&kernel->tenure, offers);
+    } else if (must_import) {
+        /* One dump serves both purposes, if nothing was left. */
+        if (import_routes(kernel, offers->sources))
+            return;
+        must_import = false;
+    }
+    must_import |= tenure_remove_leftovers(&kernel->tenure, kernel->rib) && offers->options->import;
+    while (has_any_work(kernel))
+        kernel_work(kernel);
+    if (must_import)
+        import_routes(kernel, offers->sources);
+}
+
+void kernel_open(struct kernel *kernel, struct mnl_socket *socket, struct offers *offers)
+{
+    const struct options *options = offers->options;
+    struct watch *watch = &kernel->watch;
+
+    kernel->rib = offers->sources->rib;
+    kernel->dry_run = options->dry_run;
+    kernel->socket = socket;
+    kernel->behind_since = NEVER;
+    kernel->foreign =
+        (struct foreign){.sources = offers->sources,
+                         .table = options->table,
+                         .imports = options->import,
+                         .follows_main = options->import && options->table == RT_TABLE_MAIN};
+    requests_init(kernel);
+    plans_init(&kernel->plans, kernel->rib, &kernel->links, socket);
+    if (options->dry_run)
+        kernel->tenure.placement =
+            (struct placement){.table = options->table, .metric = options->metric};
+    else
+        tenure_begin(&kernel->tenure, socket, options);
+    watch->rib = kernel->rib;
+    watch->plans = &kernel->plans;
+    watch->links = &kernel->links;
+    watch->foreign = options->import ? &kernel->foreign : NULL;
+    watch->placement = &kernel->tenure.placement;
+    watch_start(watch, socket);
+    warn_of_missing_sources(kernel);
+    if (!options->dry_run)
+        inherit(kernel, offers);
+    else if (options->import)
+        import_routes(kernel, offers->sources);
+}
+
+void kernel_close(struct kernel *kernel, struct sources *sources)
+{
+    /* The foreign routes are left to the exit, which frees a million of them faster. */
+    kernel->watch.foreign = NULL;
+    for (enum family family = 0; family < FAMILY_COUNT; family++) {
+        struct scan *scan = &kernel->watch.scans[family];
+        const uint8_t number = (uint8_t)(scan->number + scan->ours_due);
+
+        scan_cancel(scan);
+        scan_init(scan, family, kernel->rib, NULL, kernel->watch.placement);
+        scan->number = number;
+    }
+    while (sources->next_work == 0)
+        sources_work(sources);
+    while (has_any_work(kernel))
+        kernel_work(kernel);
+    rate_limit_summarize(&kernel->rate_limit);
+    if (!kernel->dry_run)
+        tenure_end(&kernel->tenure, kernel->rib->installed_count > 0);
+}

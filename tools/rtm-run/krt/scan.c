@@ -1,0 +1,155 @@
+/* Compares each route of a dump with the RIB, and then sweeps the RIB for what the dump lacked. */
+#include "rtm-run/krt/scan.h"
+
+#include <linux/rtnetlink.h>
+#include <string.h>
+
+#include "rtm-run/owner/claim.h"
+
+enum {
+    SWEPT_PER_STEP = 4096,
+    LEAST_REST_MS = 20,
+    /* The rest doubles with each repeat, up to this many times. */
+    MAX_DOUBLINGS = 4,
+};
+
+static void check_ours(const struct scan *scan, const struct kernel_route *route)
+{
+    struct entry *entry = kernel_route_entry(route, scan->placement, scan->rib);
+
+    if (!entry || !entry->installed)
+        return;
+    /* IPv6 shows the paths that others have appended as if they were ours. */
+    if (route->protocol != scan->placement->protocol ||
+        (entry->scan != scan->number && route->action.path_count > entry->installed->path_count)) {
+        entry->in_conflict = true;
+        rib_enqueue(scan->rib, entry, QUEUE_CHANGES);
+    } else if (entry->scan != scan->number && (!action_fulfils(&route->action, entry->installed) ||
+                                               !kernel_route_has_source(route, scan->placement))) {
+        entry->must_replace = true;
+        rib_enqueue(scan->rib, entry, QUEUE_REPAIRS);
+    }
+    entry->scan = scan->number;
+}
+
+static void visit(struct message_visitor *visitor, const struct nlmsghdr *message)
+{
+    struct scan *scan = (struct scan *)visitor;
+    struct kernel_route route;
+
+    if (!kernel_route_parse(message, &route) || route.prefix.family != scan->family)
+        return;
+    scan->saw_runs_routes |= is_protocol_of_runs(route.protocol);
+    if (scan->checks_ours)
+        check_ours(scan, &route);
+    if (scan->foreign && !is_protocol_of(scan->placement, route.protocol))
+        foreign_add(scan->foreign, &route, 0);
+}
+
+void scan_init(struct scan *scan, enum family family, struct rib *rib, struct foreign *foreign,
+               const struct placement *placement)
+{
+    *scan = (struct scan){.visitor = {visit},
+                          .rib = rib,
+                          .foreign = foreign,
+                          .placement = placement,
+                          .family = family,
+                          .due = foreign != NULL};
+}
+
+void scan_begin(struct scan *scan)
+{
+    if (scan->phase != SCAN_IDLE || !scan->due || scan->resting_until > now_ms())
+        return;
+    netlink_await_changes();
+    scan->phase = SCAN_DUMPING;
+    scan->checks_ours = scan->ours_due || scan->skipped_due;
+    scan->number += scan->ours_due;
+    scan->due = false;
+    scan->ours_due = false;
+    scan->skipped_due = false;
+    scan->disturbed = false;
+    scan->began_at = now_ms();
+    if (scan->foreign)
+        scan->generation = foreign_advance(scan->foreign, scan->family);
+    dump_start(&scan->dump, (struct dump_subject){RTM_GETROUTE, socket_family(scan->family), 0});
+}
+
+static void finish(struct scan *scan)
+{
+    const uint64_t now = now_ms();
+    const uint32_t doublings = scan->repeats < MAX_DOUBLINGS ? scan->repeats : MAX_DOUBLINGS;
+
+    scan->phase = SCAN_IDLE;
+    scan->resting_until = now + ((LEAST_REST_MS + now - scan->began_at) << doublings);
+}
+
+static void drop_unseen_foreign(struct scan *scan)
+{
+    memmove(scan->generations + 1, scan->generations, (SCAN_STRIKES - 1) * sizeof(uint32_t));
+    scan->generations[0] = scan->generation;
+    foreign_drop_before(scan->foreign, scan->family,
+                        scan->generations[scan->disturbed ? SCAN_STRIKES - 1 : 0]);
+}
+
+static void end_dump(struct scan *scan)
+{
+    const bool failed = scan->dump.error != 0;
+    const bool repeats = failed || (scan->foreign && scan->disturbed);
+
+    if (failed && !scan->has_failed)
+        say("cannot read all of the kernel's routes, and will try again: %s",
+            strerror(scan->dump.error));
+    scan->has_failed = failed;
+    scan->due |= repeats;
+    scan->ours_due |= failed && scan->checks_ours;
+    scan->repeats = repeats ? scan->repeats + 1 : 0;
+    if (scan->foreign && !failed)
+        drop_unseen_foreign(scan);
+    if (!scan->checks_ours) {
+        finish(scan);
+        return;
+    }
+    scan->phase = SCAN_SWEEPING;
+    scan->steps_left = journal_steps_for_a_pass(&scan->rib->journals[scan->family]);
+    cursor_open(&scan->rib->journals[scan->family], &scan->cursor, false);
+}
+
+static void sweep(struct scan *scan)
+{
+    for (uint32_t count = 0; count < SWEPT_PER_STEP; count++) {
+        struct entry *entry = scan->steps_left-- > 0 ? cursor_next(&scan->cursor) : NULL;
+
+        if (!entry) {
+            scan_cancel(scan);
+            return;
+        }
+        if (entry->installed && entry->scan != scan->number) {
+            entry->unseen = true;
+            rib_enqueue(scan->rib, entry, QUEUE_REPAIRS);
+        }
+    }
+}
+
+void scan_step(struct scan *scan)
+{
+    if (scan->phase == SCAN_SWEEPING)
+        sweep(scan);
+    else if (scan->phase == SCAN_DUMPING && !dump_step(&scan->dump, &scan->visitor))
+        end_dump(scan);
+}
+
+void scan_cancel(struct scan *scan)
+{
+    if (scan->phase == SCAN_SWEEPING)
+        cursor_close(&scan->rib->journals[scan->family], &scan->cursor);
+    dump_cancel(&scan->dump);
+    finish(scan);
+}
+
+uint64_t scan_deadline(const struct scan *scan)
+{
+    if (scan->phase != SCAN_IDLE)
+        return 0;
+    return scan->due ? scan->resting_until : NEVER;
+}

@@ -1,0 +1,338 @@
+/* A sorted array of links, each with an array of addresses. */
+#include "rtm-run/netlink/links.h"
+
+#include <errno.h>
+#include <linux/if.h>
+#include <linux/netconf.h>
+#include <linux/rtnetlink.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "rtm-run/netlink/dump.h"
+
+enum {
+    /* A dump is interrupted if its subject changes meanwhile. */
+    MAX_DUMPS = 10,
+};
+
+/* The place of the first link whose index is not below this one. */
+static uint32_t place_of(const struct links *links, uint32_t index)
+{
+    uint32_t low = 0;
+
+    for (uint32_t high = links->count; low < high;) {
+        const uint32_t middle = (low + high) / 2;
+
+        if (links->at[middle].index < index)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+struct link *links_find(const struct links *links, uint32_t index)
+{
+    const uint32_t place = place_of(links, index);
+
+    return place < links->count && links->at[place].index == index ? &links->at[place] : NULL;
+}
+
+static void tell_of_link(const struct links *links, struct link *link, enum helper_change change)
+{
+    if (links->observer)
+        links->observer->link(links->observer, link, change);
+}
+
+static void tell_of_address(const struct links *links, const struct link *link,
+                            const struct link_address *address, enum helper_change change)
+{
+    if (links->observer)
+        links->observer->address(links->observer, link, address, change);
+}
+
+static struct link *add_link(struct links *links, uint32_t index)
+{
+    const uint32_t place = place_of(links, index);
+
+    links->at = reallocate(links->at, links->count + 1, sizeof *links->at);
+    memmove(links->at + place + 1, links->at + place, (links->count++ - place) * sizeof *links->at);
+    links->at[place] = (struct link){.index = index, .mtu = LEAST_IPV6_MTU};
+    return &links->at[place];
+}
+
+static void remove_link(struct links *links, struct link *link)
+{
+    tell_of_link(links, link, HELPER_DELETED);
+    free(link->addresses);
+    memmove(link, link + 1, (size_t)(links->at + --links->count - link) * sizeof *link);
+}
+
+bool link_has_family(const struct link *link, enum family family)
+{
+    for (uint32_t i = 0; i < link->address_count; i++) {
+        if (link->addresses[i].own.family == family)
+            return true;
+    }
+    return false;
+}
+
+bool link_owns(const struct link *link, const struct prefix *address)
+{
+    for (uint32_t i = 0; i < link->address_count; i++) {
+        if (prefix_equal(&link->addresses[i].own, address))
+            return true;
+    }
+    return false;
+}
+
+bool link_has_on_subnet(const struct link *link, const struct prefix *address)
+{
+    for (uint32_t i = 0; i < link->address_count; i++) {
+        if (prefix_covers(&link->addresses[i].subnet, address))
+            return true;
+    }
+    return false;
+}
+
+const struct link *links_find_owner(const struct links *links, const struct prefix *address)
+{
+    for (uint32_t i = 0; i < links->count; i++) {
+        if (link_owns(&links->at[i], address))
+            return &links->at[i];
+    }
+    return NULL;
+}
+
+bool links_table_may_cover(const struct links *links, const struct prefix *prefix)
+{
+    if (links->table_subnet_count > MAX_TABLE_SUBNETS)
+        return true;
+    for (uint32_t i = 0; i < links->table_subnet_count; i++) {
+        if (links->table_subnets[i].length <= prefix->length &&
+            prefix_covers(&links->table_subnets[i], prefix))
+            return true;
+    }
+    return false;
+}
+
+void links_note_table_subnet(struct links *links, uint32_t table, const struct prefix *subnet)
+{
+    if (table == RT_TABLE_MAIN || links_table_may_cover(links, subnet))
+        return;
+    if (links->table_subnet_count < MAX_TABLE_SUBNETS)
+        links->table_subnets[links->table_subnet_count] = *subnet;
+    links->table_subnet_count++;
+}
+
+static int take_link_attribute(const struct nlattr *attribute, void *context)
+{
+    struct link *link = context;
+
+    if (mnl_attr_get_type(attribute) == IFLA_IFNAME)
+        snprintf(link->name, sizeof link->name, "%s", mnl_attr_get_str(attribute));
+    else if (mnl_attr_get_type(attribute) == IFLA_MTU)
+        link->mtu = mnl_attr_get_u32(attribute);
+    return MNL_CB_OK;
+}
+
+static struct link_change apply_link(struct links *links, const struct nlmsghdr *message)
+{
+    const struct ifinfomsg *head = mnl_nlmsg_get_payload(message);
+    const bool exists = message->nlmsg_type == RTM_NEWLINK;
+    struct link_change change = {.index = (uint32_t)head->ifi_index};
+
+    /* Other families say that IPv6 has started on the link, or speak of a bridge's port. */
+    if (head->ifi_family != AF_UNSPEC) {
+        change.changed[FAMILY_IPV6] = head->ifi_family == AF_INET6;
+        return change;
+    }
+
+    struct link *known = links_find(links, change.index);
+    struct link *link = known ? known : add_link(links, change.index);
+    const struct link before = *link;
+
+    mnl_attr_parse(message, sizeof *head, take_link_attribute, link);
+
+    const bool is_small = link_is_too_small_for_ipv6(link);
+    const bool was_small = link_is_too_small_for_ipv6(&before);
+
+    link->up = exists && (head->ifi_flags & IFF_UP);
+    link->carrier = (head->ifi_flags & (IFF_LOWER_UP | IFF_DORMANT)) == IFF_LOWER_UP;
+    link->lost_its_ipv4 &= link->up;
+    link->confirmed = true;
+    change.went_down = before.up && !link->up;
+    change.removes_objects = before.carrier && !link->carrier;
+    change.lost[FAMILY_IPV4] = change.went_down;
+    change.lost[FAMILY_IPV6] = change.went_down || (is_small && !was_small);
+    change.changed[FAMILY_IPV4] =
+        !known || !exists || link->up != before.up || link->carrier != before.carrier;
+    change.changed[FAMILY_IPV6] = change.changed[FAMILY_IPV4] || is_small != was_small;
+    if (!exists)
+        remove_link(links, link);
+    else if (change.changed[FAMILY_IPV4] || link->mtu != before.mtu)
+        tell_of_link(links, link, known ? HELPER_ALTERED : HELPER_ADDED);
+    return change;
+}
+
+/* An address with a peer has the peer for its subnet, and itself as the local one. */
+static int take_address_attribute(const struct nlattr *attribute, void *context)
+{
+    struct link_address *address = context;
+    const uint16_t type = mnl_attr_get_type(attribute);
+    const size_t size = address_size(address->own.family);
+
+    if (mnl_attr_get_payload_len(attribute) != size)
+        return MNL_CB_OK;
+    if (type == IFA_ADDRESS)
+        memcpy(address->subnet.bytes, mnl_attr_get_payload(attribute), size);
+    if (type == IFA_LOCAL || (type == IFA_ADDRESS && address->own.length == 0)) {
+        memcpy(address->own.bytes, mnl_attr_get_payload(attribute), size);
+        address->own.length = full_length(address->own.family);
+    }
+    return MNL_CB_OK;
+}
+
+static struct link_address *find_address(const struct link *link, const struct link_address *sought)
+{
+    for (uint32_t i = 0; i < link->address_count; i++) {
+        if (prefix_equal(&link->addresses[i].own, &sought->own) &&
+            prefix_equal(&link->addresses[i].subnet, &sought->subnet))
+            return &link->addresses[i];
+    }
+    return NULL;
+}
+
+/* True if it was the last of its family. */
+static bool remove_address(const struct links *links, struct link *link,
+                           struct link_address *address)
+{
+    const enum family family = address->own.family;
+
+    tell_of_address(links, link, address, HELPER_DELETED);
+    memmove(address, address + 1,
+            (size_t)(link->addresses + --link->address_count - address) * sizeof *address);
+    if (link_has_family(link, family))
+        return false;
+    link->lost_its_ipv4 |= family == FAMILY_IPV4 && link->up;
+    return true;
+}
+
+static struct link_change apply_address(struct links *links, const struct nlmsghdr *message)
+{
+    const struct ifaddrmsg *head = mnl_nlmsg_get_payload(message);
+    const uint8_t family = head->ifa_family == AF_INET ? FAMILY_IPV4 : FAMILY_IPV6;
+    struct link_change change = {.index = head->ifa_index,
+                                 .removes_address = message->nlmsg_type == RTM_DELADDR};
+    struct link *link = links_find(links, change.index);
+    struct link_address address = {.own.family = family,
+                                   .subnet = {family, head->ifa_prefixlen, {0}},
+                                   .tentative = (head->ifa_flags & IFA_F_TENTATIVE) != 0,
+                                   .confirmed = true};
+
+    if (!link || head->ifa_family != socket_family(family))
+        return (struct link_change){0};
+    mnl_attr_parse(message, sizeof *head, take_address_attribute, &address);
+
+    struct link_address *known = find_address(link, &address);
+    const bool is_news = change.removes_address || !known || known->tentative != address.tentative;
+
+    if (change.removes_address) {
+        change.lost[family] = known && remove_address(links, link, known);
+    } else {
+        if (is_news)
+            tell_of_address(links, link, &address, known ? HELPER_ALTERED : HELPER_ADDED);
+        if (!known) {
+            link->addresses = reallocate(link->addresses, link->address_count + 1, sizeof address);
+            known = &link->addresses[link->address_count++];
+        }
+        *known = address;
+        link->lost_its_ipv4 &= family != FAMILY_IPV4;
+    }
+    if (is_news) {
+        /* An IPv4 route may have an IPv6 gateway. */
+        change.changed[FAMILY_IPV4] = true;
+        change.changed[family] = true;
+        change.address = address.own;
+    }
+    return change;
+}
+
+struct link_change links_apply(struct links *links, const struct nlmsghdr *message)
+{
+    const bool is_link = message->nlmsg_type == RTM_NEWLINK || message->nlmsg_type == RTM_DELLINK;
+
+    return is_link ? apply_link(links, message) : apply_address(links, message);
+}
+
+struct settings_event {
+    uint32_t index; /* that of no link, if it is about all of them; each then has its own event */
+    bool has_forwarding;
+};
+
+static int take_settings_attribute(const struct nlattr *attribute, void *context)
+{
+    struct settings_event *event = context;
+
+    if (mnl_attr_get_type(attribute) == NETCONFA_IFINDEX)
+        event->index = mnl_attr_get_u32(attribute);
+    event->has_forwarding |= mnl_attr_get_type(attribute) == NETCONFA_FORWARDING;
+    return MNL_CB_OK;
+}
+
+void links_note_settings(struct links *links, const struct nlmsghdr *message)
+{
+    struct settings_event event = {0};
+
+    mnl_attr_parse(message, sizeof(struct netconfmsg), take_settings_attribute, &event);
+
+    struct link *link = links_find(links, event.index);
+
+    if (link && event.has_forwarding)
+        tell_of_link(links, link, HELPER_ALTERED);
+}
+
+struct loader {
+    struct message_visitor visitor;
+    struct links *links;
+};
+
+static void load_message(struct message_visitor *visitor, const struct nlmsghdr *message)
+{
+    links_apply(((struct loader *)visitor)->links, message);
+}
+
+static void load(struct links *links, uint16_t type)
+{
+    struct loader loader = {{load_message}, links};
+    int32_t error = EINTR;
+
+    for (uint32_t dumps = 0; error == EINTR && dumps < MAX_DUMPS; dumps++)
+        error = dump_whole((struct dump_subject){.type = type}, &loader.visitor);
+    if (error != 0 && error != EINTR)
+        say("cannot read all of the kernel's links and addresses: %s", strerror(error));
+}
+
+static void forget_unconfirmed(struct links *links, struct link *link)
+{
+    for (uint32_t i = link->address_count; i-- > 0;) {
+        if (!link->addresses[i].confirmed)
+            remove_address(links, link, &link->addresses[i]);
+    }
+    if (!link->confirmed)
+        remove_link(links, link);
+}
+
+void links_load(struct links *links)
+{
+    for (uint32_t i = 0; i < links->count; i++) {
+        links->at[i].confirmed = false;
+        for (uint32_t j = 0; j < links->at[i].address_count; j++)
+            links->at[i].addresses[j].confirmed = false;
+    }
+    load(links, RTM_GETLINK);
+    load(links, RTM_GETADDR);
+    for (uint32_t i = links->count; i-- > 0;)
+        forget_unconfirmed(links, &links->at[i]);
+}

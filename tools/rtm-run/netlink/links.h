@@ -1,0 +1,96 @@
+/* The machine's links and their addresses, as the kernel's messages have told them. */
+#ifndef RTM_RUN_NETLINK_LINKS_H
+#define RTM_RUN_NETLINK_LINKS_H
+
+#include <libmnl/libmnl.h>
+#include <net/if.h>
+
+#include "lib/wire/helper.h"
+#include "rtm-run/rib/route.h"
+
+struct link_address {
+    struct prefix own;
+    struct prefix subnet;
+    bool tentative;
+    bool confirmed; /* by the dump that is under way */
+};
+
+struct link {
+    uint32_t index;
+    char name[IF_NAMESIZE];
+    bool up;
+    bool carrier;
+    uint32_t mtu;
+    /* The kernel leaves the paths over such a link dead until it gets an address or restarts. */
+    bool lost_its_ipv4;
+    bool confirmed;
+    uint32_t address_count;
+    struct link_address *addresses; /* oldest first */
+    struct interface *interface;    /* the observer's; NULL until it sets one */
+};
+
+/* Whoever follows the links embeds this, and gets it back. What is deleted is still there. */
+struct links_observer {
+    void (*link)(struct links_observer *observer, struct link *link, enum helper_change change);
+    void (*address)(struct links_observer *observer, const struct link *link,
+                    const struct link_address *address, enum helper_change change);
+};
+
+enum {
+    MAX_TABLE_SUBNETS = 64,
+    LEAST_IPV6_MTU = 1280,
+};
+
+/* Empty when zeroed. */
+struct links {
+    uint32_t count;
+    struct link *at;                 /* by index */
+    struct links_observer *observer; /* or NULL */
+    /*
+     * Where the run's table, unless it is the main one, has ever had an on-link route. The kernel
+     * seeks a gateway there first, but answers questions only by its rules.
+     */
+    uint32_t table_subnet_count; /* more than fit stand for all */
+    struct prefix table_subnets[MAX_TABLE_SUBNETS];
+};
+
+/* What a message meant for the routes. */
+struct link_change {
+    uint32_t index;
+    bool went_down;
+    bool lost[FAMILY_COUNT];    /* the kernel may have dropped that family's paths over the link */
+    bool changed[FAMILY_COUNT]; /* they may be able to carry more, or less */
+    bool removes_address;
+    bool removes_objects;  /* nexthop objects may have gone, and others' routes with them */
+    struct prefix address; /* that came or went; of length 0 if none did */
+};
+
+/* Reads them all anew. */
+void links_load(struct links *links);
+/* Takes a message about a link or an address. */
+struct link_change links_apply(struct links *links, const struct nlmsghdr *message);
+/* Takes a message about forwarding and the like, which only the observer cares for. */
+void links_note_settings(struct links *links, const struct nlmsghdr *message);
+
+void links_note_table_subnet(struct links *links, uint32_t table, const struct prefix *subnet);
+bool links_table_may_cover(const struct links *links, const struct prefix *prefix);
+
+/* These give NULL if there is none. The result lasts until the next change. */
+struct link *links_find(const struct links *links, uint32_t index);
+const struct link *links_find_owner(const struct links *links, const struct prefix *address);
+
+bool link_has_family(const struct link *link, enum family family);
+bool link_owns(const struct link *link, const struct prefix *address);
+bool link_has_on_subnet(const struct link *link, const struct prefix *address);
+
+static inline bool link_is_connected(const struct link *link)
+{
+    return link->up && link->carrier;
+}
+
+static inline bool link_is_too_small_for_ipv6(const struct link *link)
+{
+    return link->mtu < LEAST_IPV6_MTU;
+}
+
+#endif

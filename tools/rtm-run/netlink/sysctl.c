@@ -1,0 +1,93 @@
+/* An MTU is reached by an ioctl, and the others through /proc/sys. */
+#include "rtm-run/netlink/sysctl.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#define SYSCTLS "/proc/sys/"
+
+static bool name_link(uint32_t index, char name[IF_NAMESIZE])
+{
+    if (index != ALL_LINKS && index != NEW_LINKS)
+        return if_indextoname(index, name) != NULL;
+    snprintf(name, IF_NAMESIZE, "%s", index == ALL_LINKS ? "all" : "default");
+    return true;
+}
+
+static struct setting_name name_on(enum setting setting, const char *link)
+{
+    struct setting_name name;
+
+    if (setting == SETTING_MTU)
+        snprintf(name.chars, sizeof name.chars, "the MTU of %s", link);
+    else
+        snprintf(name.chars, sizeof name.chars, "net/ipv%c/conf/%s/%s",
+                 setting == SETTING_IPV6_FORWARDING ? '6' : '4', link,
+                 setting == SETTING_REDIRECTS ? "accept_redirects" : "forwarding");
+    return name;
+}
+
+struct setting_name setting_name(struct setting_key key)
+{
+    char link[IF_NAMESIZE];
+
+    return name_on(key.setting, name_link(key.index, link) ? link : "a link that has gone");
+}
+
+/* A socket for an MTU, else the setting's file. -1 with errno. */
+static int open_setting(struct setting_key key, int access, struct ifreq *request)
+{
+    char path[sizeof SYSCTLS + sizeof(struct setting_name)];
+
+    if (!name_link(key.index, request->ifr_name))
+        return -1;
+    if (key.setting == SETTING_MTU)
+        return socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+    snprintf(path, sizeof path, SYSCTLS "%s", name_on(key.setting, request->ifr_name).chars);
+    return open(path, access | O_CLOEXEC);
+}
+
+uint32_t setting_read(struct setting_key key)
+{
+    struct ifreq request = {0};
+    char text[16] = "";
+    uint32_t value = 0;
+    const int descriptor = open_setting(key, O_RDONLY, &request);
+
+    if (descriptor < 0)
+        return 0;
+    if (key.setting == SETTING_MTU)
+        value = ioctl(descriptor, SIOCGIFMTU, &request) == 0 ? (uint32_t)request.ifr_mtu : 0;
+    else if (read(descriptor, text, sizeof text - 1) > 0)
+        value = strtol(text, NULL, 10) != 0;
+    close(descriptor);
+    return value;
+}
+
+bool setting_write(struct setting_key key, uint32_t value)
+{
+    struct ifreq request = {.ifr_mtu = (int)value};
+    const int descriptor = open_setting(key, O_WRONLY, &request);
+
+    if (descriptor < 0)
+        return false;
+
+    const bool done = key.setting == SETTING_MTU ? ioctl(descriptor, SIOCSIFMTU, &request) == 0
+                                                 : dprintf(descriptor, "%u\n", value) > 0;
+    const int error = errno;
+
+    close(descriptor);
+    errno = error;
+    return done;
+}
+
+bool kernel_has_ipv6(void)
+{
+    return access(SYSCTLS "net/ipv6", F_OK) == 0;
+}

@@ -1,0 +1,39 @@
+/* Reading and writing one setting of a link in the kernel. */
+#ifndef RTM_RUN_NETLINK_SYSCTL_H
+#define RTM_RUN_NETLINK_SYSCTL_H
+
+#include <net/if.h>
+
+#include "rtm-run/base/common.h"
+
+/* The markers of settings.h outlast upgrades, so these numbers cannot change. */
+enum setting {
+    SETTING_MTU = 1,
+    SETTING_IPV4_FORWARDING = 2,
+    SETTING_IPV6_FORWARDING = 3,
+    SETTING_REDIRECTS = 4, /* accept_redirects, which Linux changes along with IPv4 forwarding */
+};
+
+/* In place of a link's index: the kernel's "all" and "default". */
+#define ALL_LINKS UINT32_C(0)
+#define NEW_LINKS UINT32_MAX
+
+struct setting_key {
+    enum setting setting;
+    uint32_t index;
+};
+
+struct setting_name {
+    char chars[64 + IF_NAMESIZE];
+};
+
+/* As sysctl or ip would call it. */
+struct setting_name setting_name(struct setting_key key);
+/* 0 if the kernel has no such setting. */
+uint32_t setting_read(struct setting_key key);
+/* False with errno, which is ENXIO if the link has gone. */
+bool setting_write(struct setting_key key, uint32_t value);
+
+bool kernel_has_ipv6(void);
+
+#endif

@@ -1,0 +1,162 @@
+/* Makes claims and finds those of others; reads and writes markers. */
+#include "rtm-run/owner/claim.h"
+
+#include <errno.h>
+#include <linux/rtnetlink.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include "rtm-run/netlink/dump.h"
+#include "rtm-run/netlink/kernel_route.h"
+
+/* A claim's port is a mark, the number's place and random bits, so that nobody can bind it first.
+ */
+#define PORT_MARK UINT32_C(0x40000000)
+#define RANDOM_BITS 26
+#define PRIVILEGED_GROUP (UINT32_C(1) << (RTNLGRP_IPV4_MROUTE_R - 1))
+
+/* A socket that holds the name, or -1 if someone else does. */
+static int bind_name(uint8_t protocol)
+{
+    struct sockaddr_un name = {.sun_family = AF_UNIX};
+    const int length = sprintf(name.sun_path + 1, "rtm-run/%u", protocol);
+    const size_t size = offsetof(struct sockaddr_un, sun_path) + 1 + (size_t)length;
+    const int holder = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+
+    if (holder >= 0 && bind(holder, (const struct sockaddr *)&name, (socklen_t)size) == 0)
+        return holder;
+    if (errno != EADDRINUSE)
+        fail("cannot reserve a protocol number: %s", last_error());
+    close(holder);
+    return -1;
+}
+
+static struct mnl_socket *bind_port(uint8_t protocol)
+{
+    struct mnl_socket *socket = mnl_socket_open2(NETLINK_ROUTE, SOCK_CLOEXEC);
+    uint32_t random;
+
+    while (socket && getrandom(&random, sizeof random, 0) > 0) {
+        const uint32_t port = PORT_MARK | (uint32_t)(protocol - FIRST_PROTOCOL) << RANDOM_BITS |
+                              random >> (32 - RANDOM_BITS);
+
+        if (mnl_socket_bind(socket, PRIVILEGED_GROUP, (pid_t)port) == 0)
+            return socket;
+        if (errno != EADDRINUSE)
+            break;
+    }
+    fail("cannot reserve a protocol number: %s", last_error());
+}
+
+/* A line has a socket's address, its netlink protocol, its port and its groups. */
+static bool is_rival(char *line, uint32_t own_port)
+{
+    char *at = line + strcspn(line, " ");
+    const unsigned long protocol = strtoul(at, &at, 10);
+    const unsigned long port = strtoul(at, &at, 10);
+    const unsigned long groups = strtoul(at, &at, 16);
+
+    return protocol == NETLINK_ROUTE && groups == PRIVILEGED_GROUP && port != own_port &&
+           port >> RANDOM_BITS == own_port >> RANDOM_BITS;
+}
+
+static bool has_rival(uint32_t own_port)
+{
+    FILE *sockets = fopen("/proc/net/netlink", "re");
+
+    if (sockets) {
+        char line[256];
+        bool found = false;
+
+        while (!found && fgets(line, sizeof line, sockets))
+            found = is_rival(line, own_port);
+        fclose(sockets);
+        return found;
+    }
+    fail("cannot read /proc/net/netlink, which lists the other runs: %s", last_error());
+}
+
+/* Of two that claim at once, at least one sees the other. */
+bool claim_take(struct claim *claim, uint8_t protocol, bool needs_name)
+{
+    *claim = (struct claim){.protocol = protocol, .name = bind_name(protocol)};
+    if (claim->name < 0 && needs_name)
+        return false;
+    claim->socket = bind_port(protocol);
+    if (has_rival(mnl_socket_get_portid(claim->socket)))
+        claim_release(claim);
+    return claim->socket != NULL;
+}
+
+void claim_release(struct claim *claim)
+{
+    if (!claim->socket)
+        return;
+    mnl_socket_close(claim->socket);
+    claim->socket = NULL;
+    if (claim->name >= 0)
+        close(claim->name);
+}
+
+struct marker_reader {
+    struct message_visitor visitor;
+    struct marker *markers;
+};
+
+static void take_marker(struct message_visitor *visitor, const struct nlmsghdr *message)
+{
+    struct kernel_route route;
+
+    if (!kernel_route_parse(message, &route) || route.table != MARKER_TABLE ||
+        route.type != RTN_THROW || !is_protocol_of_runs(route.protocol))
+        return;
+
+    struct marker *marker =
+        &((struct marker_reader *)visitor)->markers[route.protocol - FIRST_PROTOCOL];
+
+    *marker = (struct marker){.exists = true, .metric = route.metric};
+    memcpy(&marker->owner, route.prefix.bytes, sizeof marker->owner);
+}
+
+void markers_read(struct marker markers[PROTOCOL_COUNT])
+{
+    struct marker_reader reader = {{take_marker}, markers};
+
+    memset(markers, 0, PROTOCOL_COUNT * sizeof *markers);
+
+    const int32_t error =
+        dump_whole((struct dump_subject){RTM_GETROUTE, AF_INET, MARKER_TABLE}, &reader.visitor);
+
+    if (error != 0)
+        fail("cannot read which routes are kept: %s", strerror(error));
+}
+
+static int32_t change_marker(struct mnl_socket *socket, enum request_kind kind, uint8_t protocol,
+                             const struct marker *marker)
+{
+    const struct placement placement = {
+        .table = MARKER_TABLE, .metric = marker->metric, .protocol = protocol};
+    struct prefix address = {FAMILY_IPV4, 32, {0}};
+
+    memcpy(address.bytes, &marker->owner, sizeof marker->owner);
+    return netlink_change(socket, kind, &placement, &address, &(struct action){.verb = VERB_THROW});
+}
+
+void marker_write(struct mnl_socket *socket, uint8_t protocol, const struct marker *marker)
+{
+    const int32_t error = change_marker(socket, REQUEST_ADD, protocol, marker);
+
+    if (error != 0 && error != EEXIST)
+        say("cannot mark the routes as ours in table %u, so another run may remove them once this "
+            "one has ended: %s",
+            MARKER_TABLE, strerror(error));
+}
+
+void marker_remove(struct mnl_socket *socket, uint8_t protocol, const struct marker *marker)
+{
+    change_marker(socket, REQUEST_DELETE, protocol, marker);
+}

@@ -1,0 +1,49 @@
+/*
+ * The routes that processes offer, and which of them wins.
+ *
+ * In a run that shares routes among processes, the lowest preference wins and then the lowest
+ * metric. In any other run, and in a tie, the oldest does.
+ *
+ * The rows of IP Helper go before all those, by their complete metric and then by age. A row whose
+ * link is not connected comes after all others.
+ *
+ * Under --keep the routes of a table that dies are held for a while, and so are those of an earlier
+ * run. A held route goes as soon as its protocol offers one to that prefix again.
+ */
+#ifndef RTM_RUN_RIB_OFFER_H
+#define RTM_RUN_RIB_OFFER_H
+
+#include "rtm-run/conf/options.h"
+#include "rtm-run/rib/source.h"
+
+enum {
+    MAX_ROUTES_PER_TABLE = 1 << 22
+};
+
+struct offers {
+    struct sources *sources;
+    const struct options *options;
+    bool frozen;
+};
+
+/* The message must have passed the parser. */
+void offers_apply(struct offers *offers, struct source *source,
+                  const struct mirror_message *message);
+void offers_end_table(struct offers *offers, struct source *source, bool said_goodbye);
+/* From now on routes can only be added or improved: the run is stopping, and is to keep them. */
+void offers_freeze(struct offers *offers);
+
+/* Lists a new candidate that is a row, or moves one whose metric or link has changed. */
+void offers_place_row(struct offers *offers, struct candidate *candidate,
+                      const struct action *pattern);
+
+/* The entry must have no candidate. */
+void offers_adopt(struct offers *offers, struct source *earlier_run, struct entry *entry,
+                  const struct action *pattern);
+
+static inline bool offers_go_by_rank(const struct offers *offers)
+{
+    return offers->options->import || offers->options->all;
+}
+
+#endif

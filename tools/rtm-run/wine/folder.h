@@ -1,0 +1,38 @@
+/*
+ * A run's two folders, which wire/message.h describes. Only the user can enter them. Each is locked
+ * for as long as rtm-run runs, which is how a later run tells that one was left behind.
+ *
+ * Windows programs can write anywhere in the prefix. So no link is followed on the way from it to
+ * the folder, nothing that lies there is ever read, and all files are reached through a descriptor.
+ */
+#ifndef RTM_RUN_WINE_FOLDER_H
+#define RTM_RUN_WINE_FOLDER_H
+
+#include "lib/wire/message.h"
+#include "rtm-run/conf/options.h"
+
+enum folder_place {
+    FOLDER_IN_TMP,
+    FOLDER_IN_PREFIX,
+    FOLDER_COUNT,
+};
+
+struct folders {
+    char path[MIRROR_MAX_FOLDER];  /* of the first */
+    int descriptors[FOLDER_COUNT]; /* the second is -1 if the prefix cannot have one */
+    const char *name_in_prefix;
+};
+
+/*
+ * They are removed when the process exits, and so are now those that killed runs left. Under --all
+ * it fails without the second, or if another run has that.
+ */
+const struct folders *folders_create(const struct options *options);
+
+/* Opens a folder of C:\windows, after folders_create. -1 if it is missing, or behind a link. */
+int folder_open_in_windows(const char *name);
+
+/* A new FIFO that is open for reading, or also for writing, without blocking. -1 with errno. */
+int folder_make_fifo(int folder, const char *name, int access);
+
+#endif

@@ -1,0 +1,17 @@
+/* What a Windows program imports, read from a file that anybody may have written. */
+#ifndef RTM_RUN_WINE_IMPORTS_H
+#define RTM_RUN_WINE_IMPORTS_H
+
+#include <stdbool.h>
+
+/* Delayed imports count too. Nothing is known of what it finds with GetProcAddress. */
+struct imports {
+    bool rtm;
+    bool ip_helper;
+    const char *route_change; /* the name of an IP Helper call that changes routes, or NULL */
+};
+
+/* Of a file that is damaged, or is no program, it gives what could be read: maybe nothing. */
+struct imports imports_read(int file);
+
+#endif

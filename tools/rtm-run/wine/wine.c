@@ -1,0 +1,111 @@
+/* Makes Wine's command line from WINE and the program's, and runs it in a child. */
+#include "rtm-run/wine/wine.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <wordexp.h>
+
+#include "lib/wire/message.h"
+#include "rtm-run/base/common.h"
+#include "rtm-run/wine/privilege.h"
+
+/* Returns only if it fails, with errno set. */
+static void execute(char *const *wine, size_t wine_count, char *const *command)
+{
+    size_t count = 1;
+
+    while (command[count])
+        count++;
+
+    char **words = allocate((wine_count + count + 1) * sizeof *words);
+
+    memcpy(words, wine, wine_count * sizeof *words);
+    memcpy(words + wine_count, command, count * sizeof *words);
+    /* Wine looks a bare name up in its own folders first. */
+    if (strchr(command[0], '/') || access(command[0], F_OK) != 0 ||
+        asprintf(&words[wine_count], "./%s", command[0]) >= 0)
+        execvp(words[0], words);
+    free(words);
+}
+
+static _Noreturn void give_up(const char *wine, const char *reason)
+{
+    say("cannot run %s: %s. Install Wine, or name its command in WINE.", wine, reason);
+    _exit(EXIT_NO_WINE);
+}
+
+static _Noreturn void execute_wine(char *const *command)
+{
+    static char default_wine[] = "wine";
+    char *named = getenv("WINE");
+    char *wine = named && *named ? named : default_wine;
+    wordexp_t split;
+
+    /* The whole may name a file, also on the PATH, with spaces or quotes in its name. */
+    execute(&wine, 1, command);
+
+    const int error = errno;
+
+    if (strchr(wine, '/') && access(wine, F_OK) == 0)
+        give_up(wine, strerror(error));
+    if (wordexp(wine, &split, WRDE_NOCMD) != 0 || split.we_wordc == 0) {
+        say("WINE must be a file, or words with closed quotes and none of | & ; < > ( ) { } ` "
+            "outside them, not: %s",
+            wine);
+        _exit(EXIT_NO_WINE);
+    }
+    execute(split.we_wordv, split.we_wordc, command);
+    give_up(split.we_wordv[0], last_error());
+}
+
+static bool prevent_boot(void)
+{
+    return setenv("WINEDLLOVERRIDES", "wineboot.exe=d", true) == 0 &&
+           setenv("WINEDEBUG", "-all", true) == 0;
+}
+
+static _Noreturn void become_wine(const struct wine_job *job)
+{
+    sigset_t none;
+
+    if (setsid() < 0 || dup2(job->input, STDIN_FILENO) < 0 ||
+        dup2(job->output, STDOUT_FILENO) < 0 ||
+        (job->wire_folder && setenv(MIRROR_VARIABLE, job->wire_folder, true) != 0) ||
+        (job->without_boot && !prevent_boot()) || !privilege_drop()) {
+        say("cannot prepare to run Wine: %s", last_error());
+        _exit(EXIT_TROUBLE);
+    }
+    /* A shell starts its background jobs with SIGINT ignored. */
+    signal(SIGINT, SIG_DFL);
+    signal(SIGPIPE, SIG_DFL);
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    execute_wine(job->command);
+}
+
+pid_t wine_start(const struct wine_job *job)
+{
+    int gate[2];
+    char nothing;
+
+    if (pipe2(gate, O_CLOEXEC) != 0)
+        fail("cannot start a process: %s", last_error());
+
+    const pid_t process = fork();
+
+    if (process < 0)
+        fail("cannot start a process: %s", last_error());
+    if (process == 0)
+        become_wine(job);
+    /* The gate closes when it runs Wine. */
+    close(gate[1]);
+    if (read(gate[0], &nothing, 1) < 0)
+        say("cannot wait for Wine to start: %s", last_error());
+    close(gate[0]);
+    return process;
+}

@@ -1,0 +1,22 @@
+/* Starting Wine: in a session of its own, and without the capability. */
+#ifndef RTM_RUN_WINE_WINE_H
+#define RTM_RUN_WINE_WINE_H
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+struct wine_job {
+    char *const *command;    /* the program and its arguments, ending with NULL */
+    const char *wire_folder; /* to name in its environment, or NULL */
+    int input;               /* the descriptors for its standard input and output */
+    int output;
+    bool without_boot; /* starts none of the prefix's drivers and services, and logs nothing */
+};
+
+/*
+ * Returns the session's leader once there is a group to signal. If Wine cannot be run, that process
+ * says why, and exits with EXIT_NO_WINE.
+ */
+pid_t wine_start(const struct wine_job *job);
+
+#endif

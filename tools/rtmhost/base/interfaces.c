@@ -1,0 +1,314 @@
+/* Reads the interfaces and their addresses from IP Helper, and corrects what Wine gets wrong. */
+#include "rtmhost/base/interfaces.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <wchar.h>
+
+#include "lib/text/wide.h"
+#include "rtmhost/base/addresses.h"
+
+/* How many bytes at the start of `text` cannot stand in a word. */
+static size_t awkward_size(const char *text)
+{
+    if (text[0] == '\xC2' && text[1] == '\xA0') /* a no-break space */
+        return 2;
+    return *text != '\0' && strchr(" ,;\"#\\", *text) ? 1 : control_character_size(text);
+}
+
+struct interface_word interface_name_to_word(const struct interface_name *name)
+{
+    struct interface_word word = {{0}};
+    size_t awkward = 0;
+
+    for (const char *at = name->text; *at != '\0'; at++) {
+        awkward = awkward > 1 ? awkward - 1 : awkward_size(at);
+        if (awkward > 0)
+            text_append(word.text, sizeof word.text, "\\x%02x", (uint8_t)*at);
+        else
+            text_append(word.text, sizeof word.text, "%c", *at);
+    }
+    return word;
+}
+
+/* Returns 0 unless `text` begins with \xNN. */
+static char escaped_byte(const char *text)
+{
+    if (strncmp(text, "\\x", 2) != 0 || strspn(&text[2], "0123456789abcdefABCDEF") < 2)
+        return 0;
+    return (char)strtoul((const char[]){text[2], text[3], '\0'}, NULL, 16);
+}
+
+bool interface_name_parse(const char *word, struct interface_name *name, struct problem *problem)
+{
+    size_t length = 0;
+
+    *name = (struct interface_name){{0}};
+    for (const char *at = word; *at != '\0'; at++) {
+        const char escaped = escaped_byte(at);
+
+        if (length == sizeof name->text - 1)
+            return fail(problem, "'%.60s...' is too long for an interface's name", word);
+        name->text[length++] = (char)(escaped ? escaped : *at);
+        at += escaped ? strlen("xNN") : 0;
+    }
+    return true;
+}
+
+struct interface_name interface_name_of(const wchar_t *text)
+{
+    struct interface_name name = {{0}};
+    utf16_to_utf8(text, wcslen(text), name.text, sizeof name.text - 1);
+    return name;
+}
+
+bool interface_is_named(const struct interface *interface, const struct interface_name *name)
+{
+    char index[sizeof "4294967295"];
+    struct interface_name as_read;
+    struct problem none;
+
+    (void)snprintf(index, sizeof index, "%" PRIu32, interface->index);
+    /* Files of 0.2.0 have no escapes, so they spell a name that looks like one as it is. */
+    interface_name_parse(interface->name.text, &as_read, &none);
+    return strcmp(name->text, interface->name.text) == 0 || strcmp(name->text, as_read.text) == 0 ||
+           strcmp(name->text, index) == 0 || _stricmp(name->text, interface->guid) == 0;
+}
+
+bool interface_is_up(const struct interface *interface)
+{
+    return interface->enabled && interface->has_media;
+}
+
+const struct interface *interfaces_find(const struct interfaces *interfaces, uint32_t index)
+{
+    for (size_t i = 0; i < interfaces->count; i++) {
+        if (interfaces->at[i].index == index)
+            return &interfaces->at[i];
+    }
+    return NULL;
+}
+
+const struct interface *interfaces_find_named(const struct interfaces *interfaces,
+                                              const struct interface_name *name)
+{
+    for (size_t i = 0; i < interfaces->count; i++) {
+        if (interface_is_named(&interfaces->at[i], name))
+            return &interfaces->at[i];
+    }
+    return NULL;
+}
+
+static bool addresses_equal(const struct addresses *a, const struct addresses *b)
+{
+    return a->count == b->count &&
+           (a->count == 0 || memcmp(a->at, b->at, a->count * sizeof *a->at) == 0);
+}
+
+bool interface_equal(const struct interface *a, const struct interface *b)
+{
+    return a->enabled == b->enabled && a->has_media == b->has_media && a->far_end == b->far_end &&
+           addresses_equal(&a->addresses[FAMILY_IPV4], &b->addresses[FAMILY_IPV4]) &&
+           addresses_equal(&a->addresses[FAMILY_IPV6], &b->addresses[FAMILY_IPV6]);
+}
+
+/*
+ * Wine never forgets a link, and looks each up by name. So a deleted one stays listed, with no MTU;
+ * and if its name is used again, the old entry shows the new link's state and takes its addresses.
+ */
+static bool is_deleted(const MIB_IF_TABLE2 *table, size_t position)
+{
+    const MIB_IF_ROW2 *rows = table->Table;
+
+    for (size_t i = position + 1; i < table->NumEntries; i++) {
+        if (wcscmp(rows[i].Alias, rows[position].Alias) == 0)
+            return true;
+    }
+    return rows[position].OperStatus == IfOperStatusUnknown && rows[position].Mtu == 0;
+}
+
+static bool belongs_to(const MIB_IF_TABLE2 *table, const MIB_UNICASTIPADDRESS_ROW *address,
+                       const MIB_IF_ROW2 *link)
+{
+    const MIB_IF_ROW2 *rows = table->Table;
+
+    for (size_t i = 0; i < table->NumEntries; i++) {
+        if (rows[i].InterfaceLuid.Value == address->InterfaceLuid.Value)
+            return wcscmp(rows[i].Alias, link->Alias) == 0;
+    }
+    return false;
+}
+
+/* Wine lists an IPv6 address even during duplicate detection, when it cannot yet be bound. */
+static bool is_tentative(SOCKADDR_IN6 address, uint32_t index)
+{
+    const SOCKET probe = socket(AF_INET6, SOCK_DGRAM, 0);
+
+    if (probe == INVALID_SOCKET)
+        return false;
+    address.sin6_port = 0;
+    address.sin6_scope_id = index;
+
+    const bool refused = bind(probe, (const SOCKADDR *)&address, sizeof address) != 0 &&
+                         WSAGetLastError() == WSAEADDRNOTAVAIL;
+    closesocket(probe);
+    return refused;
+}
+
+static bool has_address(const struct interface *interface, const struct prefix *address)
+{
+    for (size_t i = 0; interface && i < interface->addresses[address->family].count; i++) {
+        if (prefix_equal(&interface->addresses[address->family].at[i], address))
+            return true;
+    }
+    return false;
+}
+
+static void add_address(struct interface *interface, const struct interface *before,
+                        const MIB_UNICASTIPADDRESS_ROW *row)
+{
+    struct prefix address = ipv4_address(row->Address.Ipv4.sin_addr.s_addr);
+
+    if (row->Address.si_family == AF_INET6) {
+        address = unspecified_address(FAMILY_IPV6);
+        memcpy(address.bytes, &row->Address.Ipv6.sin6_addr, IPV6_BYTES);
+    }
+    if (row->OnLinkPrefixLength < address.length)
+        address.length = row->OnLinkPrefixLength;
+    if (address.family == FAMILY_IPV4 || has_address(before, &address) ||
+        !is_tentative(row->Address.Ipv6, interface->index))
+        *LIST_ADD(&interface->addresses[address.family]) = address;
+}
+
+/* Whether the kernel sends to `peer` from a /32 address of the link. Connecting sends nothing. */
+static bool is_peer(const struct interface *interface, uint32_t peer)
+{
+    const SOCKET probe = socket(AF_INET, SOCK_DGRAM, 0);
+    SOCKADDR_IN address = {.sin_family = AF_INET, .sin_port = 1, .sin_addr.s_addr = peer};
+    int size = sizeof address;
+
+    if (probe == INVALID_SOCKET)
+        return true; /* the route alone must do */
+
+    const bool connected = connect(probe, (const SOCKADDR *)&address, size) == 0 &&
+                           getsockname(probe, (SOCKADDR *)&address, &size) == 0;
+    const struct prefix source = ipv4_address(address.sin_addr.s_addr);
+    closesocket(probe);
+    return connected && has_address(interface, &source);
+}
+
+/* Wine shows the far end only as the host route that Linux makes for it, with metric 0. */
+static uint32_t find_far_end(const struct interface *interface)
+{
+    MIB_IPFORWARD_TABLE2 *table = NULL;
+    uint32_t far_end = 0;
+
+    if (GetIpForwardTable2(AF_INET, &table) != NO_ERROR)
+        return 0;
+    for (size_t i = 0; i < table->NumEntries && far_end == 0; i++) {
+        const MIB_IPFORWARD_ROW2 *row = table->Table + i;
+        const uint32_t dest = row->DestinationPrefix.Prefix.Ipv4.sin_addr.s_addr;
+
+        if (row->InterfaceIndex == interface->index && row->DestinationPrefix.PrefixLength == 32 &&
+            row->Metric == 0 && row->NextHop.Ipv4.sin_addr.s_addr == 0 && is_peer(interface, dest))
+            far_end = dest;
+    }
+    FreeMibTable(table);
+    return far_end;
+}
+
+/* The kernel's table may be huge, so it is read only when the addresses change or the peer goes. */
+static void set_far_end(struct interface *interface, const struct interface *before)
+{
+    const struct addresses *ipv4 = &interface->addresses[FAMILY_IPV4];
+    bool has_host_address = false;
+
+    for (size_t i = 0; i < ipv4->count; i++)
+        has_host_address |= ipv4->at[i].length == 32;
+    if (!has_host_address || interface->type == IF_TYPE_SOFTWARE_LOOPBACK)
+        return;
+    if (before && addresses_equal(ipv4, &before->addresses[FAMILY_IPV4]) &&
+        (before->far_end == 0 || is_peer(interface, before->far_end)))
+        interface->far_end = before->far_end;
+    else
+        interface->far_end = find_far_end(interface);
+}
+
+static struct interface from_row(const MIB_IF_ROW2 *row)
+{
+    struct interface interface = {
+        .index = row->InterfaceIndex,
+        .name = interface_name_of(row->Alias),
+        .type = row->Type,
+        .access_type =
+            (uint16_t)(row->Type == IF_TYPE_PPP ? NET_IF_ACCESS_POINT_TO_POINT : row->AccessType),
+        .connection_type = (uint16_t)row->ConnectionType,
+        .mtu = row->Mtu,
+        .speed = row->TransmitLinkSpeed,
+        .enabled = row->OperStatus == IfOperStatusUp,
+    };
+
+    /* A disabled link cannot report its carrier, and must not seem to have lost it. */
+    interface.has_media =
+        !interface.enabled || row->MediaConnectState != MediaConnectStateDisconnected;
+    guid_to_text(&row->InterfaceGuid, interface.guid);
+    return interface;
+}
+
+DWORD interfaces_read(const struct interfaces *previous, struct interfaces *interfaces)
+{
+    MIB_IF_TABLE2 *links = NULL;
+    MIB_UNICASTIPADDRESS_TABLE *addresses = NULL;
+
+    /*
+     * Addresses are read before links. Otherwise a link that is made between the two reads could
+     * have its addresses given to a deleted link of the same name.
+     */
+    DWORD status = GetUnicastIpAddressTable(AF_UNSPEC, &addresses);
+
+    *interfaces = (struct interfaces){0};
+    if (status != NO_ERROR)
+        return status;
+    status = GetIfTable2(&links);
+    for (size_t i = 0; status == NO_ERROR && i < links->NumEntries; i++) {
+        if (is_deleted(links, i))
+            continue;
+
+        const MIB_IF_ROW2 *link = links->Table + i;
+        const struct interface *before = interfaces_find(previous, link->InterfaceIndex);
+        struct interface interface = from_row(link);
+
+        for (size_t j = 0; interface_is_up(&interface) && j < addresses->NumEntries; j++) {
+            if (belongs_to(links, addresses->Table + j, link))
+                add_address(&interface, before, addresses->Table + j);
+        }
+        set_far_end(&interface, before);
+        *LIST_ADD(interfaces) = interface;
+    }
+    if (status == NO_ERROR)
+        FreeMibTable(links);
+    FreeMibTable(addresses);
+    return status;
+}
+
+struct interfaces interfaces_copy(const struct interfaces *interfaces)
+{
+    struct interfaces copy;
+
+    LIST_COPY(&copy, interfaces);
+    for (size_t i = 0; i < copy.count; i++) {
+        for (size_t family = 0; family < FAMILY_COUNT; family++)
+            LIST_COPY(&copy.at[i].addresses[family], &interfaces->at[i].addresses[family]);
+    }
+    return copy;
+}
+
+void interfaces_free(struct interfaces *interfaces)
+{
+    for (size_t i = 0; i < interfaces->count; i++) {
+        for (size_t family = 0; family < FAMILY_COUNT; family++)
+            LIST_CLEAR(&interfaces->at[i].addresses[family]);
+    }
+    LIST_CLEAR(interfaces);
+}

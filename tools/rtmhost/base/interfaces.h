@@ -1,0 +1,69 @@
+/* The machine's interfaces at one moment. Wine sends no news of changes, so they are polled. */
+#ifndef RTMHOST_BASE_INTERFACES_H
+#define RTMHOST_BASE_INTERFACES_H
+
+#include "rtmhost/base/routing.h"
+
+#include "lib/net/prefix_text.h"
+#include "lib/router/guid.h"
+#include "rtmhost/base/list.h"
+
+enum {
+    INTERFACE_NAME_SIZE = 128,
+};
+
+/* A friendly name, which under Wine is Linux's; in a configuration, also an index or a GUID. */
+struct interface_name {
+    char text[INTERFACE_NAME_SIZE];
+};
+
+/* A name as one word of a configuration file. */
+struct interface_word {
+    char text[INTERFACE_NAME_SIZE * sizeof "x1b"];
+};
+
+/* Addresses, each with the length of its subnet. */
+struct addresses {
+    LIST_OF(struct prefix);
+};
+
+struct interface {
+    uint32_t index;
+    struct interface_name name;
+    char guid[GUID_TEXT_SIZE];
+    uint32_t type;
+    uint16_t access_type;
+    uint16_t connection_type;
+    uint32_t mtu;
+    uint64_t speed;
+    bool enabled;
+    bool has_media;
+    struct addresses addresses[FAMILY_COUNT]; /* none unless it is enabled and has media */
+    uint32_t far_end;                         /* the peer of a /32 address, or 0 */
+};
+
+struct interfaces {
+    LIST_OF(struct interface);
+};
+
+/* `previous` saves asking again about what has not changed. Returns a Windows error code. */
+DWORD interfaces_read(const struct interfaces *previous, struct interfaces *interfaces);
+struct interfaces interfaces_copy(const struct interfaces *interfaces);
+void interfaces_free(struct interfaces *interfaces);
+
+const struct interface *interfaces_find(const struct interfaces *interfaces, uint32_t index);
+const struct interface *interfaces_find_named(const struct interfaces *interfaces,
+                                              const struct interface_name *name);
+
+bool interface_is_named(const struct interface *interface, const struct interface_name *name);
+bool interface_is_up(const struct interface *interface);
+
+/* Whether the two agree in all that protocols and routes depend on. */
+bool interface_equal(const struct interface *a, const struct interface *b);
+
+/* A byte that would end the word, or is a control character, is written as \xNN. */
+struct interface_word interface_name_to_word(const struct interface_name *name);
+bool interface_name_parse(const char *word, struct interface_name *name, struct problem *problem);
+struct interface_name interface_name_of(const wchar_t *text);
+
+#endif

@@ -1,0 +1,391 @@
+/* Reads the configuration file a line at a time. A line's first word chooses its parser. */
+#include "rtmhost/config/config_file.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <wchar.h>
+
+#include "common/input.h"
+#include "lib/net/route.h"
+#include "lib/text/wide.h"
+#include "rtmhost/base/addresses.h"
+#include "rtmhost/base/log.h"
+#include "rtmhost/config/loader.h"
+
+enum {
+    MAX_COMPLAINTS = 20
+};
+
+struct parser {
+    struct config *config;
+    wchar_t folder[PATH_SIZE];
+    struct line_reader reader;
+    struct words words;
+    struct problem problem;
+
+    /* What data lines belong to: the interface if there is one, else the protocol. */
+    struct protocol_config *protocol;
+    struct interface_config *interface;
+    struct protocol_config rejected; /* takes the lines under a bad `protocol` line */
+};
+
+static bool has_words(struct parser *parser, size_t count, const char *form)
+{
+    return parser->words.count == count || fail(&parser->problem, "expected '%s'", form);
+}
+
+static bool is_in_protocol(struct parser *parser)
+{
+    return parser->protocol ||
+           fail(&parser->problem, "'%s' belongs under a 'protocol' line", parser->words.at[0]);
+}
+
+/* A path may hold spaces and commas, so it runs to its closing quote or to the comment. */
+static bool read_path(struct parser *parser, char path[MAX_LINE + 1])
+{
+    const char *start = &parser->reader.line[parser->words.at[2] - parser->words.storage];
+    const bool quoted = start[-1] == '"';
+    size_t length = strcspn(start, quoted ? "\"" : "#");
+
+    if (quoted) {
+        if (start[length] != '"')
+            return fail(&parser->problem, "the DLL's name has no closing quote");
+
+        const char *rest = skip_blanks(&start[length + 1]);
+        if (*rest != '\0' && *rest != '#')
+            return fail(&parser->problem, "unexpected '%.60s' after the DLL's name", rest);
+    }
+    while (!quoted && (is_blank(start[length - 1]) || strchr(";,", start[length - 1])))
+        length--;
+    memcpy(path, start, length);
+    path[length] = '\0';
+    return true;
+}
+
+static bool parse_protocol(struct parser *parser)
+{
+    const struct words *words = &parser->words;
+    const enum family family = word_is(words->at[0], "protocol6") ? FAMILY_IPV6 : FAMILY_IPV4;
+    char path[MAX_LINE + 1];
+    uint32_t id = 0;
+
+    parser->protocol = &parser->rejected;
+    parser->interface = NULL;
+    if (words->count < 2)
+        return fail(&parser->problem, "expected '%s ID [DLL]'", words->at[0]);
+    if (!parse_protocol_id(words->at[1], &id, &parser->problem))
+        return false;
+
+    struct protocol_config *protocol =
+        config_add_protocol(parser->config, family, id, &parser->problem);
+    if (!protocol)
+        return false;
+    if (protocol->line != 0)
+        return fail(&parser->problem, "%s %s is given twice", words->at[0], words->at[1]);
+    protocol->line = parser->reader.number;
+    parser->protocol = protocol;
+    if (words->count == 2 || protocol->dll[0] != L'\0')
+        return true;
+    return read_path(parser, path) &&
+           loader_locate(path, parser->folder, protocol->dll, &parser->problem);
+}
+
+static bool parse_interface(struct parser *parser)
+{
+    struct interface_name name;
+
+    if (!is_in_protocol(parser) || !has_words(parser, 2, "interface NAME") ||
+        !interface_name_parse(parser->words.at[1], &name, &parser->problem))
+        return false;
+    for (size_t i = 0; i < parser->protocol->interfaces.count; i++) {
+        if (strcmp(parser->protocol->interfaces.at[i].name.text, name.text) == 0 &&
+            parser->protocol != &parser->rejected)
+            return fail(&parser->problem, "interface %s is given twice", name.text);
+    }
+    parser->interface = LIST_ADD(&parser->protocol->interfaces);
+    parser->interface->name = name;
+    parser->interface->origin = word_is(name.text, "*") ? ORIGIN_WILDCARD : ORIGIN_FILE;
+    return true;
+}
+
+static bool parse_autostatic(struct parser *parser)
+{
+    if (!parser->interface)
+        return fail(&parser->problem, "'autostatic' belongs under an 'interface' line");
+    parser->interface->autostatic = true;
+    return has_words(parser, 1, "autostatic");
+}
+
+static bool append_hex(const char *word, struct bytes *block)
+{
+    const size_t digits = strspn(word, "0123456789abcdefABCDEF");
+
+    if (word[digits] != '\0' || digits % 2 != 0)
+        return false;
+    for (; *word != '\0'; word += 2) {
+        const char pair[] = {word[0], word[1], '\0'};
+        *LIST_ADD(block) = (uint8_t)strtoul(pair, NULL, 16);
+    }
+    return true;
+}
+
+static bool append_dword(const char *word, struct bytes *block)
+{
+    struct problem unused;
+    struct prefix address;
+    uint32_t value = 0;
+
+    if (strchr(word, '.') && !strchr(word, ':')) {
+        if (!address_parse(word, &address, &unused))
+            return false;
+        value = ipv4_bits(&address);
+    } else if (!parse_dword(word, "a DWORD", &value, &unused)) {
+        return false;
+    }
+    bytes_append(block, &value, sizeof value);
+    return true;
+}
+
+/* The data that this line adds to, or NULL. */
+static struct data *data_for_line(struct parser *parser, bool is_named)
+{
+    struct data *data = parser->interface ? &parser->interface->data : &parser->protocol->data;
+
+    if ((is_named ? data->block.count : data->settings.count) > 0 &&
+        parser->protocol != &parser->rejected) {
+        fail(&parser->problem,
+             "named settings cannot be mixed with 'bytes' or 'dwords': see line %" PRIu32,
+             data->line);
+        return NULL;
+    }
+    if (data->line == 0)
+        data->line = parser->reader.number;
+    return data;
+}
+
+/* A bad value is counted, not shown: it may be part of a password. */
+static bool parse_data(struct parser *parser)
+{
+    const struct words *words = &parser->words;
+    const bool is_hex = word_is(words->at[0], "bytes");
+
+    if (!is_in_protocol(parser))
+        return false;
+    if (words->count == 1)
+        return fail(&parser->problem, "'%s' needs values after it", words->at[0]);
+
+    struct data *data = data_for_line(parser, false);
+    for (size_t i = 1; data && i < words->count; i++) {
+        if (!(is_hex ? append_hex : append_dword)(words->at[i], &data->block))
+            return fail(&parser->problem, "value %zu is not %s", i,
+                        is_hex ? "pairs of hex digits, such as 01 or 01ff"
+                               : "a 32-bit number or an address, such as 30, 0x1e or 192.0.2.1");
+    }
+    return data != NULL;
+}
+
+static bool parse_setting(struct parser *parser)
+{
+    if (!parser->protocol)
+        return fail(&parser->problem, "expected " STATEMENT_NAMES ", not '%.60s'",
+                    parser->words.at[0]);
+
+    struct data *data = data_for_line(parser, true);
+    return data &&
+           data_add_setting(data, parser->reader.line, parser->reader.number, &parser->problem);
+}
+
+/* The first path also holds what all of them share. */
+struct route_line {
+    struct static_route paths[MAX_PATHS];
+    size_t count;
+    uint32_t given; /* attributes; the gateway and the interface are those of the last path */
+};
+
+static bool set_route_attribute(struct route_line *line, enum attribute attribute,
+                                const char *value, struct problem *problem)
+{
+    struct static_route *route = line->paths;
+
+    line->given |= attribute;
+    switch (attribute) {
+    case ATTRIBUTE_GATEWAY:
+        return address_parse(value, &line->paths[line->count - 1].gateway, problem);
+    case ATTRIBUTE_INTERFACE:
+        return interface_name_parse(value, &line->paths[line->count - 1].interface, problem);
+    case ATTRIBUTE_METRIC:
+        return parse_number(value, "the metric", UINT32_MAX, &route->metric, problem);
+    case ATTRIBUTE_PREFERENCE:
+        route->has_preference = true;
+        return parse_number(value, "the preference", UINT32_MAX, &route->preference, problem);
+    default:
+        return parse_protocol_id(value, &route->protocol, problem) &&
+               (is_static_protocol(route->protocol) ||
+                fail(problem,
+                     "a route's protocol is static, static-non-dod, autostatic or netmgmt"));
+    }
+}
+
+static bool parse_route_attributes(struct parser *parser, size_t next, struct route_line *line)
+{
+    const struct words *words = &parser->words;
+
+    while (next < words->count) {
+        const char *keyword = words->at[next++];
+        const enum attribute attribute =
+            word_is(keyword, "dev") ? ATTRIBUTE_INTERFACE : attribute_named(keyword);
+
+        if (word_is(keyword, "blackhole")) {
+            line->paths->blackhole = true;
+            continue;
+        }
+        if (attribute == ATTRIBUTE_NONE)
+            return fail(&parser->problem,
+                        "expected via, if, metric, preference, protocol or blackhole, not '%.60s'",
+                        keyword);
+        if (attribute == ATTRIBUTE_GATEWAY && (line->given & attribute)) {
+            if (line->count == MAX_PATHS)
+                return fail(&parser->problem, "a route has at most %d paths", MAX_PATHS);
+            line->count++;
+            line->given &= ~(uint32_t)(ATTRIBUTE_GATEWAY | ATTRIBUTE_INTERFACE);
+        }
+        if (line->given & attribute)
+            return fail(&parser->problem, "'%s' is given twice", keyword);
+        if (next == words->count)
+            return fail(&parser->problem, "'%s' needs a value after it", keyword);
+        if (!set_route_attribute(line, attribute, words->at[next++], &parser->problem))
+            return false;
+    }
+    if (!(line->given & ATTRIBUTE_GATEWAY))
+        line->paths->gateway = unspecified_address(line->paths->dest.family);
+    return true;
+}
+
+static bool check_path(const struct static_route *path, struct problem *problem)
+{
+    const bool has_interface = path->interface.text[0] != '\0';
+
+    if (path->gateway.family != path->dest.family)
+        return fail(problem, "the prefix and the gateway must be both IPv4 or both IPv6");
+    if (path->blackhole == (has_interface || !is_unspecified(&path->gateway)))
+        return fail(problem, "a route needs 'via' or 'if', or else 'blackhole' alone");
+    if (is_ipv6_link_local(&path->gateway) && !has_interface)
+        return fail(problem, "a link-local gateway needs 'if NAME'");
+    return true;
+}
+
+static bool parse_route(struct parser *parser)
+{
+    struct route_line line = {.paths = {{.protocol = PROTO_IP_NT_STATIC, .metric = 1}}, .count = 1};
+    struct static_route *first = line.paths;
+    size_t next = 1;
+
+    if (!route_parse_prefix(&parser->words, &next, &first->dest, &parser->problem) ||
+        !parse_route_attributes(parser, next, &line))
+        return false;
+    if (word_is(parser->words.at[1], "default"))
+        first->dest.family = first->gateway.family;
+    for (size_t i = 0; i < line.count; i++) {
+        struct static_route path = *first;
+
+        path.gateway = line.paths[i].gateway;
+        path.interface = line.paths[i].interface;
+        path.continues = i > 0;
+        if (!check_path(&path, &parser->problem))
+            return false;
+        *LIST_ADD(&parser->config->routes) = path;
+    }
+    return true;
+}
+
+static bool parse_preference(struct parser *parser)
+{
+    struct preference *preference = LIST_ADD(&parser->config->preferences);
+
+    return has_words(parser, 3, "preference ID NUMBER") &&
+           parse_protocol_id(parser->words.at[1], &preference->protocol, &parser->problem) &&
+           parse_number(parser->words.at[2], "the preference", UINT32_MAX, &preference->value,
+                        &parser->problem);
+}
+
+static bool parse_router_id(struct parser *parser)
+{
+    struct prefix address;
+
+    if (!has_words(parser, 2, "router-id ADDRESS") ||
+        !address_parse(parser->words.at[1], &address, &parser->problem))
+        return false;
+    if (address.family != FAMILY_IPV4 || is_unspecified(&address))
+        return fail(&parser->problem, "a router id is an IPv4 address other than 0.0.0.0");
+    if (parser->config->router_id != 0)
+        return fail(&parser->problem, "'router-id' is given twice");
+    parser->config->router_id = ipv4_bits(&address);
+    return true;
+}
+
+static bool parse_line(struct parser *parser)
+{
+    static const struct {
+        const char *keywords;
+        bool (*parse)(struct parser *parser);
+    } statements[] = {
+        {"protocol protocol6", parse_protocol},
+        {"interface", parse_interface},
+        {"bytes dwords", parse_data},
+        {"autostatic", parse_autostatic},
+        {"route", parse_route},
+        {"preference", parse_preference},
+        {"router-id", parse_router_id},
+    };
+
+    words_split(parser->reader.line, &parser->words);
+    if (parser->words.count == 0)
+        return true;
+    for (size_t i = 0; i < COUNT_OF(statements); i++) {
+        if (word_is_among(parser->words.at[0], statements[i].keywords))
+            return statements[i].parse(parser);
+    }
+    return parse_setting(parser);
+}
+
+static bool parse_lines(struct parser *parser, const char *name)
+{
+    size_t complaints = 0;
+    enum line_status status = LINE_READ;
+
+    while (status != LINE_UNREADABLE &&
+           (status = line_reader_next(&parser->reader, &parser->problem)) != LINE_END) {
+        if (status == LINE_READ && parse_line(parser))
+            continue;
+        if (complaints++ == MAX_COMPLAINTS) {
+            log_line(LOG_ERROR, "%s: giving up after %d bad lines", name, MAX_COMPLAINTS);
+            break;
+        }
+        log_line(LOG_ERROR, "%s:%" PRIu32 ": %s", name, parser->reader.number,
+                 parser->problem.text);
+    }
+    return complaints == 0;
+}
+
+bool config_file_read(const wchar_t *path, struct config *config)
+{
+    static struct parser parser;
+    const struct narrow name = to_narrow(path);
+    struct input input;
+    wchar_t *last_part = NULL;
+
+    memset(&parser, 0, sizeof parser);
+    parser.config = config;
+    if (!input_open(&input, path, &parser.problem)) {
+        log_error("%s: %s", name.text, parser.problem.text);
+        return false;
+    }
+    if (GetFullPathNameW(path, PATH_SIZE, parser.folder, &last_part) < PATH_SIZE && last_part)
+        *last_part = L'\0';
+    line_reader_start(&parser.reader, &input.source);
+
+    const bool faultless = parse_lines(&parser, name.text);
+    input_close(&input);
+    protocol_config_free(&parser.rejected);
+    return faultless;
+}

@@ -1,0 +1,39 @@
+/*
+ * A protocol's data, for itself or for one interface: a block of bytes that only it understands, or
+ * named settings from which it makes that block.
+ */
+#ifndef RTMHOST_CONFIG_DATA_H
+#define RTMHOST_CONFIG_DATA_H
+
+#include "lib/text/text.h"
+#include "rtmhost/base/list.h"
+
+/* What --check prints for a secret. It is refused as a word, unless it is quoted. */
+#define HIDDEN_WORD "<hidden>"
+
+struct setting {
+    uint32_t line;
+    uint32_t word_count;
+    struct bytes words; /* end to end, each with its NUL */
+};
+
+struct data {
+    struct bytes block;
+    struct {
+        LIST_OF(struct setting);
+    } settings;
+    uint32_t line;     /* where it begins in the file, or 0 if it is from elsewhere */
+    uint32_t revision; /* a higher one is passed on even if the bytes are the same */
+};
+
+bool data_is_given(const struct data *data);
+struct data data_copy(const struct data *data);
+void data_free(struct data *data);
+
+/* Cuts the text into words, which may be quoted. A fault never shows one: it may be a secret. */
+bool data_add_setting(struct data *data, const char *text, uint32_t line, struct problem *problem);
+
+/* Appends a word so that data_add_setting reads it back, but for control characters. */
+void setting_word_append(char *text, size_t size, const char *word);
+
+#endif

@@ -1,0 +1,25 @@
+/*
+ * Has each protocol that exports RtmGetProtocolSettings (rtmsettings.h) make its blocks from its
+ * named settings, and check every block, before any of them is used.
+ */
+#ifndef RTMHOST_CONFIG_SETTINGS_H
+#define RTMHOST_CONFIG_SETTINGS_H
+
+#include <rtmsettings.h>
+
+#include "rtmhost/config/config.h"
+
+enum purpose {
+    PURPOSE_RUN,
+    PURPOSE_CHECK, /* a DLL that cannot be loaded only draws a note */
+};
+
+/* These name each fault, by its line in the file if it has one. They load the DLLs. */
+bool settings_settle(struct config *config, enum purpose purpose);
+bool settings_settle_protocol(struct protocol_config *protocol, const wchar_t *file,
+                              enum purpose purpose);
+
+/* The scope of `data`, which is the protocol's own or that of one of its interfaces. */
+RTM_SETTINGS_SCOPE settings_scope(const struct protocol_config *protocol, const struct data *data);
+
+#endif

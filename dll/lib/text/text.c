@@ -82,17 +82,27 @@ bool word_is_number(const char *word)
     return is_digit(*word) && *read_digits(word, &value) == '\0';
 }
 
-bool parse_number(const char *word, const char *what, uint32_t most, uint32_t *number,
-                  struct problem *problem)
+bool parse_decimal(const char *word, uint32_t *number)
 {
     uint64_t value;
 
-    if (*read_digits(word, &value) != '\0' || !is_digit(*word) || value > most)
+    if (!is_digit(*word) || *read_digits(word, &value) != '\0' || value > UINT32_MAX)
+        return false;
+    *number = (uint32_t)value;
+    return true;
+}
+
+bool parse_number(const char *word, const char *what, uint32_t most, uint32_t *number,
+                  struct problem *problem)
+{
+    uint32_t value;
+
+    if (!parse_decimal(word, &value) || value > most)
         return fail(problem, "%s must be a whole number from 0 to %" PRIu32 ", not '%.60s'", what,
                     most, word);
     if (word[0] == '0' && word[1] != '\0')
         return fail(problem, "%s '%.60s' has a leading zero, which could mean octal", what, word);
-    *number = (uint32_t)value;
+    *number = value;
     return true;
 }
 

@@ -45,7 +45,10 @@ bool word_is_among(const char *word, const char *keywords);
 
 bool word_is_number(const char *word);
 
-/* `what` names the value in the message. */
+/* Reads decimal digits and nothing else. False if the number needs more than 32 bits. */
+bool parse_decimal(const char *word, uint32_t *number);
+
+/* The same with a limit and a message, in which `what` names the value. It refuses 010. */
 bool parse_number(const char *word, const char *what, uint32_t most, uint32_t *number,
                   struct problem *problem);
 

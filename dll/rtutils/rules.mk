@@ -1,12 +1,12 @@
 # rtutils.dll and mprapi.dll, which stand beside rtmhost.exe in place of Wine's.
 
-# $(call companion_rules,ARCH,NAME,LIBRARIES,SOURCES)
+# $(call companion_rules,ARCH,NAME,SOURCES,LIBRARIES)
 define companion_rules
-$(OBJ)/$(1)/$(2).def: def/$(2).def $(call objects,$(1),$(wildcard dll/$(2)/*.c)) dll/rtutils/decorate.awk
+$(OBJ)/$(1)/$(2).def: def/$(2).def $(call objects,$(1),$(3)) dll/rtutils/decorate.awk
 	$$(call step,DEF) $(1)-w64-mingw32-nm $$(filter %.o,$$^) | awk -f dll/rtutils/decorate.awk - $$< >$$@
 
-$(BUILD)/$(1)/$(2).dll: $(call objects,$(1),$(wildcard dll/$(2)/*.c) $(4)) $(OBJ)/$(1)/$(2).def
-	$$(call step,LINK) $$(CC_$(1)) -shared $$(CFLAGS) $$(WINDOWS_LINK) -Wl,--kill-at -o $$@ $$(INPUTS) $(3)
+$(BUILD)/$(1)/$(2).dll: $(call objects,$(1),$(3)) $(OBJ)/$(1)/$(2).def
+	$$(call step,LINK) $$(CC_$(1)) -shared $$(CFLAGS) $$(WINDOWS_LINK) -Wl,--kill-at -o $$@ $$(INPUTS) $(4)
 
 $(BUILD)/$(1)/lib$(2).a: $(OBJ)/$(1)/$(2).def $(SCRIPTS)/import-names.sh
 	$$(call step,IMPLIB) $$(call import_library,$(1))
@@ -14,7 +14,7 @@ $(BUILD)/$(1)/lib$(2).a: $(OBJ)/$(1)/$(2).def $(SCRIPTS)/import-names.sh
 $(OBJ)/$(1)/dll/$(2)/%.o: INCLUDES = -Idll/rtutils/include
 $(OBJ)/$(1)/dll/$(2)/%.o: LANGUAGE += -municode
 endef
-$(foreach arch,$(ARCHS),$(eval $(call companion_rules,$(arch),rtutils,-lntdll)))
-$(foreach arch,$(ARCHS),$(eval $(call companion_rules,$(arch),mprapi,-liphlpapi,$(call lib,router/block))))
+$(foreach arch,$(ARCHS),$(eval $(call companion_rules,$(arch),rtutils,$(wildcard dll/rtutils/*.c),-lntdll)))
+$(foreach arch,$(ARCHS),$(eval $(call companion_rules,$(arch),mprapi,$(MPRAPI_SOURCES),$(MPRAPI_LIBRARIES))))
 
 PRODUCTS += $(call on_both,rtutils.dll librtutils.a mprapi.dll libmprapi.a)

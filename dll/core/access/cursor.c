@@ -240,7 +240,7 @@ static void fetch_hops(const struct entity *owner, struct hop_cursor *cursor, st
     struct hop *hop = hop_next(owner, &cursor->from, !cursor->past_from);
 
     for (; hop && has_room(batch); hop = hop_next(owner, &hop->key, false)) {
-        if (!prefix_covers(&cursor->within, hop->key.address.bytes))
+        if (!trie_prefix_covers(&cursor->within, hop->key.address.bytes))
             break;
         if (cursor->only_family && hop->key.address.family != cursor->only_family)
             continue;

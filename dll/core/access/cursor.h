@@ -46,7 +46,7 @@ struct route_cursor {
 struct hop_cursor {
     struct hop_key from;
     bool past_from;
-    struct prefix within;
+    struct trie_prefix within;
     uint16_t only_family; /* 0 for either */
 };
 

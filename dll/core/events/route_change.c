@@ -113,7 +113,7 @@ enum status route_update(struct table *table, struct route *route, const struct 
 
 /* Makes the route, and its destination if that is NULL. */
 static struct route *create(struct table *table, struct entity *owner, struct dest *dest,
-                            const struct prefix *prefix)
+                            const struct trie_prefix *prefix)
 {
     if (dest)
         return route_create(table, dest, false, owner);
@@ -144,7 +144,7 @@ static bool bring_to_life(struct table *table, struct route *route, const struct
 }
 
 enum status route_add(struct table *table, struct entity *owner, struct dest *dest,
-                      const struct prefix *prefix, const struct route_value *value,
+                      const struct trie_prefix *prefix, const struct route_value *value,
                       const struct route_terms *terms, struct route_outcome *outcome)
 {
     const enum status status = prepare(table, terms);

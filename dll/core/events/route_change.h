@@ -28,7 +28,7 @@ struct route_outcome {
 
 /* These two may step out, with STATUS_AGAIN. `dest` is the prefix's, or NULL if it has none. */
 enum status route_add(struct table *table, struct entity *owner, struct dest *dest,
-                      const struct prefix *prefix, const struct route_value *value,
+                      const struct trie_prefix *prefix, const struct route_value *value,
                       const struct route_terms *terms, struct route_outcome *outcome);
 enum status route_update(struct table *table, struct route *route, const struct route_value *value,
                          const struct route_terms *terms, struct route_outcome *outcome);

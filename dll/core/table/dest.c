@@ -18,7 +18,7 @@ struct dest *dest_allocate(struct table *table)
     return slab_alloc(&table->slabs[KIND_DEST], sizeof(struct dest) + table->name.address_size);
 }
 
-bool dest_insert(struct table *table, struct dest *dest, const struct prefix *prefix)
+bool dest_insert(struct table *table, struct dest *dest, const struct trie_prefix *prefix)
 {
     ASSERT_LOCKED(table);
     if (!trie_insert(&table->index, prefix, dest->slot.id)) {
@@ -33,7 +33,7 @@ bool dest_insert(struct table *table, struct dest *dest, const struct prefix *pr
 NOINLINE FLATTEN static void destroy(struct table *table, struct dest *dest)
 {
     struct dest_extra *extra = dest_extra(dest);
-    struct prefix prefix;
+    struct trie_prefix prefix;
 
     if (extra) {
         assert(!link_is_listed(&extra->hold_down.timer.link) && list_is_empty(&extra->holders));
@@ -82,7 +82,7 @@ void dest_trim_extra(struct table *table, struct dest *dest)
         slab_free_part(&table->slabs[KIND_DEST_EXTRA], &dest->extra);
 }
 
-struct dest *dest_find(const struct table *table, const struct prefix *prefix)
+struct dest *dest_find(const struct table *table, const struct trie_prefix *prefix)
 {
     const object_id id = trie_find(&table->index, prefix);
 
@@ -137,7 +137,7 @@ void dest_copy_address(const struct table *table, const struct dest *dest, uint8
     copy_address(table, to, dest->address);
 }
 
-void dest_prefix(const struct table *table, const struct dest *dest, struct prefix *prefix)
+void dest_prefix(const struct table *table, const struct dest *dest, struct trie_prefix *prefix)
 {
     prefix->length = dest->length;
     dest_copy_address(table, dest, prefix->bytes);

@@ -79,7 +79,7 @@ static inline bool dest_is_plain(const struct dest *dest)
 /* A new destination is made in two steps, so that others can reserve room for its id in between. */
 struct dest *dest_allocate(struct table *table);
 /* The prefix must be absent. Without memory this frees the destination, and is false. */
-bool dest_insert(struct table *table, struct dest *dest, const struct prefix *prefix);
+bool dest_insert(struct table *table, struct dest *dest, const struct trie_prefix *prefix);
 /* Frees the destination if nothing keeps it. */
 void dest_collect(struct table *table, struct dest *dest);
 void dest_unpin(struct table *table, struct dest *dest);
@@ -89,7 +89,7 @@ struct dest_extra *dest_make_extra(struct table *table, struct dest *dest);
 void dest_trim_extra(struct table *table, struct dest *dest);
 
 /* Whatever routes it has. */
-struct dest *dest_find(const struct table *table, const struct prefix *prefix);
+struct dest *dest_find(const struct table *table, const struct trie_prefix *prefix);
 /* The longest one of at most `length` bits that covers the address and has a live route there. */
 struct dest *dest_longest(const struct table *table, const uint8_t *address, uint32_t length,
                           view_set filter);
@@ -98,7 +98,7 @@ struct dest *dest_covering(const struct table *table, const uint8_t *address, ui
 struct dest *dest_longest_from(const struct table *table, struct dest *covering, view_set filter);
 
 void dest_copy_address(const struct table *table, const struct dest *dest, uint8_t to[IPV6_BYTES]);
-void dest_prefix(const struct table *table, const struct dest *dest, struct prefix *prefix);
+void dest_prefix(const struct table *table, const struct dest *dest, struct trie_prefix *prefix);
 void dest_touch(struct table *table, struct dest *dest);
 /* In the units of os_utc_time. */
 uint64_t dest_changed_time(const struct dest *dest);

@@ -119,7 +119,7 @@ struct dest *dest_walk_next(struct dest_walk *walk)
     struct dest *dest = walk->ahead[walk->next++];
 
     /* What lies inside a prefix follows it without a gap, so the first outsider is the end. */
-    return prefix_covers(&walk->span->within, dest->address) ? dest : NULL;
+    return trie_prefix_covers(&walk->span->within, dest->address) ? dest : NULL;
 }
 
 void span_move_past(struct span *span, const struct table *table, const struct dest *dest)

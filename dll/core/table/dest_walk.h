@@ -19,9 +19,9 @@ enum {
 
 /* What is left of a stretch. Being only a place in the order, it survives any change. */
 struct span {
-    struct prefix from;
+    struct trie_prefix from;
     bool past_from;
-    struct prefix within; /* covers `from`; 0/0 to run to the end */
+    struct trie_prefix within; /* covers `from`; 0/0 to run to the end */
 };
 
 /* Valid while the table stays locked and unchanged. */

@@ -15,10 +15,11 @@ static uint32_t word_mask(uint32_t bits)
     return mask;
 }
 
-void prefix_make(struct prefix *prefix, const uint8_t *address, uint32_t size, uint32_t length)
+void trie_prefix_make(struct trie_prefix *prefix, const uint8_t *address, uint32_t size,
+                      uint32_t length)
 {
     assert(length <= size * 8);
-    *prefix = (struct prefix){.length = (uint8_t)length};
+    *prefix = (struct trie_prefix){.length = (uint8_t)length};
     for (uint32_t offset = 0; offset < size; offset += sizeof(uint32_t)) {
         const uint32_t bits = length < 32 ? length : 32;
         uint32_t word;
@@ -30,7 +31,7 @@ void prefix_make(struct prefix *prefix, const uint8_t *address, uint32_t size, u
     }
 }
 
-bool prefix_covers(const struct prefix *prefix, const uint8_t *address)
+bool trie_prefix_covers(const struct trie_prefix *prefix, const uint8_t *address)
 {
     const uint32_t whole = prefix->length / 8U;
     const uint32_t rest = prefix->length % 8U;
@@ -42,7 +43,7 @@ bool prefix_covers(const struct prefix *prefix, const uint8_t *address)
     return rest == 0 || (prefix->bytes[whole] ^ address[whole]) >> (8 - rest) == 0;
 }
 
-bool prefix_equal(const struct prefix *a, const struct prefix *b)
+bool trie_prefix_equal(const struct trie_prefix *a, const struct trie_prefix *b)
 {
     return a->length == b->length && memcmp(a->bytes, b->bytes, sizeof a->bytes) == 0;
 }

@@ -1,24 +1,19 @@
-/* A prefix is an address and the number of its bits that count. One type serves both families. */
+/* The key of a trie. Its table knows the family, so unlike `struct prefix` it does not hold one. */
 #ifndef CORE_TRIE_PREFIX_H
 #define CORE_TRIE_PREFIX_H
 
-#include <stdbool.h>
-#include <stdint.h>
-
-enum {
-    IPV4_BYTES = 4,
-    IPV6_BYTES = 16,
-};
+#include "lib/net/prefix.h"
 
 /* In network order. Every bit past `length` is zero. */
-struct prefix {
+struct trie_prefix {
     uint8_t bytes[IPV6_BYTES];
     uint8_t length;
 };
 
 /* Reads `size` bytes, and clears the bits past `length`. */
-void prefix_make(struct prefix *prefix, const uint8_t *address, uint32_t size, uint32_t length);
-bool prefix_covers(const struct prefix *prefix, const uint8_t *address);
-bool prefix_equal(const struct prefix *a, const struct prefix *b);
+void trie_prefix_make(struct trie_prefix *prefix, const uint8_t *address, uint32_t size,
+                      uint32_t length);
+bool trie_prefix_covers(const struct trie_prefix *prefix, const uint8_t *address);
+bool trie_prefix_equal(const struct trie_prefix *a, const struct trie_prefix *b);
 
 #endif

@@ -224,14 +224,14 @@ static uint32_t last_depth(uint32_t length)
 }
 
 /* The key by which a prefix leaves the node at `depth`, or ends in it. */
-static node_key key_at(const struct prefix *prefix, uint32_t depth)
+static node_key key_at(const struct trie_prefix *prefix, uint32_t depth)
 {
     const uint32_t bits = prefix->length - depth * 8;
 
     return key_make(prefix->bytes[depth], bits <= 8 ? bits : KEY_CHILD);
 }
 
-static node_key last_key(const struct prefix *prefix)
+static node_key last_key(const struct trie_prefix *prefix)
 {
     return key_make(prefix->bytes[last_depth(prefix->length)], (prefix->length - 1U) % 8 + 1);
 }
@@ -241,7 +241,7 @@ static node_link *child_at(const struct trie *trie, node_link node, uint32_t oct
     return node_find(&trie->pool, node, key_make(octet, KEY_CHILD));
 }
 
-uint32_t trie_find(const struct trie *trie, const struct prefix *prefix)
+uint32_t trie_find(const struct trie *trie, const struct trie_prefix *prefix)
 {
     if (prefix->length == 0)
         return trie->default_value;
@@ -284,7 +284,7 @@ uint32_t trie_longest(const struct trie *trie, const uint8_t *address, uint32_t 
 
 /* Takes the prefix out of the subtrie at *top, with every node that this empties. */
 static void remove_below(struct trie *trie, node_link *top, uint32_t top_depth,
-                         const struct prefix *prefix)
+                         const struct trie_prefix *prefix)
 {
     const uint32_t last = last_depth(prefix->length);
     node_link *path[IPV6_BYTES];
@@ -313,7 +313,7 @@ static void remove_below(struct trie *trie, node_link *top, uint32_t top_depth,
 
 /* The missing nodes are made from the bottom up, and join the trie at *top in the last step. */
 NOINLINE static bool insert_chain(struct trie *trie, node_link *top, uint32_t top_depth,
-                                  const struct prefix *prefix, uint32_t value)
+                                  const struct trie_prefix *prefix, uint32_t value)
 {
     const uint32_t last = last_depth(prefix->length);
 
@@ -332,7 +332,7 @@ NOINLINE static bool insert_chain(struct trie *trie, node_link *top, uint32_t to
     }
 }
 
-bool trie_insert(struct trie *trie, const struct prefix *prefix, uint32_t value)
+bool trie_insert(struct trie *trie, const struct trie_prefix *prefix, uint32_t value)
 {
     if (prefix->length == 0) {
         trie->default_value = value;
@@ -352,7 +352,7 @@ bool trie_insert(struct trie *trie, const struct prefix *prefix, uint32_t value)
     return node_add(&trie->pool, link, last_key(prefix), value);
 }
 
-void trie_remove(struct trie *trie, const struct prefix *prefix)
+void trie_remove(struct trie *trie, const struct trie_prefix *prefix)
 {
     if (prefix->length == 0)
         trie->default_value = 0;
@@ -373,8 +373,8 @@ static void walk_enter(struct trie_walk *walk, node_link node, node_key key, boo
     walk->depth++;
 }
 
-void trie_walk_start(struct trie_walk *walk, const struct trie *trie, const struct prefix *from,
-                     bool inclusive)
+void trie_walk_start(struct trie_walk *walk, const struct trie *trie,
+                     const struct trie_prefix *from, bool inclusive)
 {
     walk->trie = trie;
     walk->at_default = from->length == 0 && inclusive && trie->default_value;

@@ -25,19 +25,19 @@ struct trie_walk {
 };
 
 /* Searches give 0 when they find nothing. */
-uint32_t trie_find(const struct trie *trie, const struct prefix *prefix);
+uint32_t trie_find(const struct trie *trie, const struct trie_prefix *prefix);
 /* The longest prefix of at most `length` bits that covers the address. */
 uint32_t trie_longest(const struct trie *trie, const uint8_t *address, uint32_t length);
 
 /* The prefix must be absent. False, with nothing changed, if memory ran out. */
-bool trie_insert(struct trie *trie, const struct prefix *prefix, uint32_t value);
+bool trie_insert(struct trie *trie, const struct trie_prefix *prefix, uint32_t value);
 /* The prefix must be present. */
-void trie_remove(struct trie *trie, const struct prefix *prefix);
+void trie_remove(struct trie *trie, const struct trie_prefix *prefix);
 void trie_clear(struct trie *trie);
 
 /* Starts after `from`, or at it if `inclusive`. It need not be present. */
-void trie_walk_start(struct trie_walk *walk, const struct trie *trie, const struct prefix *from,
-                     bool inclusive);
+void trie_walk_start(struct trie_walk *walk, const struct trie *trie,
+                     const struct trie_prefix *from, bool inclusive);
 /* Gives the next values, and how many: less than `room`, which is not 0, only at the end. */
 uint32_t trie_walk_read(struct trie_walk *walk, uint32_t *values, uint32_t room);
 

@@ -44,7 +44,7 @@ struct debug_word debug_entity(object_id entity)
 
 struct debug_word debug_dest(const struct table *table, const struct dest *dest)
 {
-    struct prefix prefix;
+    struct trie_prefix prefix;
 
     dest_prefix(table, dest, &prefix);
     return debug_prefix(prefix.bytes, table->name.address_size, prefix.length);

@@ -37,9 +37,9 @@ static struct path find_path(uint32_t source)
     static const struct table_name name = {.family = AF_INET, .address_size = IPV4_BYTES};
     struct path path = {.table = table_lock_by_name(&name)};
     struct route_value route;
-    struct prefix host;
+    struct trie_prefix host;
 
-    prefix_make(&host, (const uint8_t *)&source, IPV4_BYTES, IPV4_BITS);
+    trie_prefix_make(&host, (const uint8_t *)&source, IPV4_BYTES, IPV4_BITS);
     if (path.table)
         path.dest = dest_longest(path.table, host.bytes, host.length, RTM_VIEW_MASK_MCAST);
     if (!path.dest) {
@@ -76,13 +76,13 @@ static void read_route(const struct table *table, const RTM_DEST_INFO *info,
     const struct entity *owner =
         table_resolve(table, KIND_ENTITY, from_handle(info->ViewInfo[0].Owner));
     static const uint8_t all_ones[IPV4_BYTES] = {0xff, 0xff, 0xff, 0xff};
-    struct prefix mask;
+    struct trie_prefix mask;
 
     if (owner)
         upstream->route_protocol = owner->protocol;
     if (address->AddressFamily != AF_INET || address->NumBits > IPV4_BITS)
         return;
-    prefix_make(&mask, all_ones, IPV4_BYTES, address->NumBits);
+    trie_prefix_make(&mask, all_ones, IPV4_BYTES, address->NumBits);
     memcpy(&upstream->route_mask, mask.bytes, IPV4_BYTES);
     memcpy(&upstream->route_network, address->AddrBits, IPV4_BYTES);
     upstream->route_network &= upstream->route_mask;

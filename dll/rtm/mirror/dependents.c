@@ -139,7 +139,7 @@ void dependents_hop_changed(struct dependents *dependents, object_id hop)
         enqueue(dependents, &dependents->by_hop, reliance);
 }
 
-void dependents_prefix_changed(struct dependents *dependents, const struct prefix *prefix)
+void dependents_prefix_changed(struct dependents *dependents, const struct trie_prefix *prefix)
 {
     struct key first = {0};
 
@@ -150,7 +150,7 @@ void dependents_prefix_changed(struct dependents *dependents, const struct prefi
                 reliance_of(tree_next(&dependents->by_lookup, &first.node, true));
 
             if (!next || next->key.number != first.number ||
-                !prefix_covers(prefix, next->key.address))
+                !trie_prefix_covers(prefix, next->key.address))
                 break;
             enqueue(dependents, &dependents->by_lookup, next);
             dependents->lookup_count--;

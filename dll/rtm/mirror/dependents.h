@@ -37,7 +37,7 @@ void dependents_add_lookup(struct dependents *dependents, const uint8_t address[
 
 /* These two queue the destinations concerned. */
 void dependents_hop_changed(struct dependents *dependents, object_id hop);
-void dependents_prefix_changed(struct dependents *dependents, const struct prefix *prefix);
+void dependents_prefix_changed(struct dependents *dependents, const struct trie_prefix *prefix);
 /* Takes one step through a queue that is not empty. NULL if that yields no destination. */
 const struct dest *dependents_take(struct dependents *dependents);
 

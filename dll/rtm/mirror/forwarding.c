@@ -11,7 +11,7 @@
 
 /* Numbers of the API that mean nothing to the core. */
 enum {
-    FAMILY_IPV4 = 2,
+    API_FAMILY_IPV4 = 2,
     VIEWS_UNICAST = 0x1,
     HOP_FLAG_DOWN = 0x2,
     ROUTE_FLAG_MARTIAN = 0x1,
@@ -20,7 +20,7 @@ enum {
     ROUTE_FLAG_INACTIVE = 0x8,
 };
 
-static_assert(FAMILY_IPV4 == AF_INET && VIEWS_UNICAST == RTM_VIEW_MASK_UCAST, "as in rtmv2.h");
+static_assert(API_FAMILY_IPV4 == AF_INET && VIEWS_UNICAST == RTM_VIEW_MASK_UCAST, "as in rtmv2.h");
 static_assert(HOP_FLAG_DOWN == RTM_NEXTHOP_FLAGS_DOWN, "as in rtmv2.h");
 static_assert(ROUTE_FLAG_MARTIAN == RTM_ROUTE_FLAGS_MARTIAN, "as in rtmv2.h");
 static_assert(ROUTE_FLAG_BLACKHOLE == RTM_ROUTE_FLAGS_BLACKHOLE, "as in rtmv2.h");
@@ -113,9 +113,9 @@ static struct mirror_path path_of(const struct table *table, const struct dest *
 {
     static const uint8_t unspecified[IPV6_BYTES];
     const struct address_record *gateway = &hop->key.address;
-    const uint32_t size = gateway->family == FAMILY_IPV4 ? IPV4_BYTES : IPV6_BYTES;
+    const uint32_t size = gateway->family == API_FAMILY_IPV4 ? IPV4_BYTES : IPV6_BYTES;
     struct mirror_path path = {.interface_index = hop->key.interface_index};
-    struct prefix prefix;
+    struct trie_prefix prefix;
 
     dest_prefix(table, dest, &prefix);
 

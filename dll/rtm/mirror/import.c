@@ -28,7 +28,7 @@ struct wanted {
 
 /* A prefix's imported routes, as they should be and as they were. */
 struct replacement {
-    struct prefix prefix;
+    struct trie_prefix prefix;
     uint32_t wanted_count;
     uint32_t held_count;
     uint32_t former_count;
@@ -133,7 +133,7 @@ static struct route *claim(struct replacement *replacement, const struct wanted 
 }
 
 /* The destination, if there is one, once no client has it locked. May step out. */
-static struct dest *await_dest(struct table *table, const struct prefix *prefix)
+static struct dest *await_dest(struct table *table, const struct trie_prefix *prefix)
 {
     struct dest *dest;
 
@@ -226,7 +226,7 @@ static bool change_routes(struct import *import, struct table *table,
  * With no group, the prefix is to have no imported route. An owner that is new stays if memory runs
  * out, ready for the next try.
  */
-static bool replace(struct import *import, struct table *table, const struct prefix *prefix,
+static bool replace(struct import *import, struct table *table, const struct trie_prefix *prefix,
                     const struct wire_group *group)
 {
     struct replacement replacement; /* too large to zero for every route */
@@ -266,7 +266,7 @@ static void sweep(struct import *import, struct table *table)
     struct span span = {0};
 
     for (bool more = true; more && is_open(table) && table->imported_by_id.root;) {
-        struct prefix stale[SWEEP_BATCH];
+        struct trie_prefix stale[SWEEP_BATCH];
         uint32_t count = 0;
         const struct dest *dest = NULL;
         struct dest_walk walk;
@@ -294,7 +294,7 @@ static void stop_marking(struct import *import)
 bool import_apply(struct import *import, struct table *table, const struct wire_group *group)
 {
     const struct mirror_head *head = &group->messages[0]->head;
-    struct prefix prefix = {.length = head->length};
+    struct trie_prefix prefix = {.length = head->length};
 
     ASSERT_LOCKED(table);
     switch (head->verb) {

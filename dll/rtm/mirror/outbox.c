@@ -81,7 +81,7 @@ static void follow_best_route(struct outbox *outbox, const struct table *table,
                               const struct dest *dest)
 {
     struct forwarding best;
-    struct prefix prefix;
+    struct trie_prefix prefix;
 
     forwarding_load_best(dest, &best);
     if (forwarding_leads_alike(&outbox->best_before, &best))

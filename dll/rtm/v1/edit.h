@@ -11,7 +11,7 @@
 /* A caller's route, with the client's protocol and a valid network. */
 struct v1_request {
     union v1_route route;
-    struct prefix network;
+    struct trie_prefix network;
 };
 
 /* On success these two leave in `clients->message` what became of the best route. */

@@ -61,7 +61,7 @@ void v1_copy_out(const struct v1_family *family, const char *role, const union v
 }
 
 enum status v1_network_of(const struct v1_family *family, const union v1_route *route,
-                          struct prefix *prefix)
+                          struct trie_prefix *prefix)
 {
     return family->read_network(from_network_on(route), prefix);
 }

@@ -41,7 +41,7 @@ struct v1_family {
     uint32_t next_hop_size; /* of the address alone */
 
     /* Reads an IP_NETWORK or IPX_NETWORK. Refuses what is no network. */
-    enum status (*read_network)(const uint8_t *network, struct prefix *prefix);
+    enum status (*read_network)(const uint8_t *network, struct trie_prefix *prefix);
     /* The cost of a route that is new to `dest` (which may be NULL), or that replaces `old`. */
     void (*rank)(const union v1_route *route, const struct dest *dest, const struct route *old,
                  struct route_value *value);
@@ -75,7 +75,7 @@ void v1_copy_out(const struct v1_family *family, const char *role, const union v
                  void *to);
 
 enum status v1_network_of(const struct v1_family *family, const union v1_route *route,
-                          struct prefix *prefix);
+                          struct trie_prefix *prefix);
 struct v1_key v1_key_of(const struct v1_family *family, const union v1_route *route);
 int32_t v1_key_order(const struct v1_key *a, const struct v1_key *b);
 /* Whether two routes to one network differ in anything that makes a change of best route. */

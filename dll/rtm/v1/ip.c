@@ -16,7 +16,7 @@ static uint32_t mask_of_length(uint32_t length)
     return swapped((uint32_t)(UINT64_C(0xffffffff00000000) >> length));
 }
 
-static enum status read_network(const uint8_t *network, struct prefix *prefix)
+static enum status read_network(const uint8_t *network, struct trie_prefix *prefix)
 {
     IP_NETWORK given;
 
@@ -32,7 +32,7 @@ static enum status read_network(const uint8_t *network, struct prefix *prefix)
     if (given.N_NetNumber & ~given.N_NetMask)
         return REFUSE(STATUS_BAD_VALUE, "the network %s has bits outside its mask %s",
                       debug_ipv4(given.N_NetNumber).chars, debug_ipv4(given.N_NetMask).chars);
-    prefix_make(prefix, network, IPV4_BYTES, length);
+    trie_prefix_make(prefix, network, IPV4_BYTES, length);
     return STATUS_OK;
 }
 

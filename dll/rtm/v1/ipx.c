@@ -13,13 +13,13 @@ enum {
     TICKS_SHIFT = 16,
 };
 
-static enum status read_network(const uint8_t *network, struct prefix *prefix)
+static enum status read_network(const uint8_t *network, struct trie_prefix *prefix)
 {
     uint32_t number;
 
     memcpy(&number, network, sizeof number);
     number = __builtin_bswap32(number);
-    prefix_make(prefix, (const uint8_t *)&number, sizeof number, 32);
+    trie_prefix_make(prefix, (const uint8_t *)&number, sizeof number, 32);
     return STATUS_OK;
 }
 

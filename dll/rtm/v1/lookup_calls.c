@@ -12,7 +12,7 @@ enum {
 };
 
 struct position {
-    struct prefix network;
+    struct trie_prefix network;
     struct v1_key key;
 };
 
@@ -39,10 +39,10 @@ static const struct route *least_route(const struct v1_scan *scan, struct v1_vie
 static bool is_at(const struct table *table, const struct dest *dest,
                   const struct position *position)
 {
-    struct prefix network;
+    struct trie_prefix network;
 
     dest_prefix(table, dest, &network);
-    return prefix_equal(&network, &position->network);
+    return trie_prefix_equal(&network, &position->network);
 }
 
 /* Steps out. `after` may be NULL. */
@@ -132,7 +132,7 @@ BOOL WINAPI RtmIsRoute(DWORD ProtocolFamily, PVOID Network, PVOID BestRoute)
     TRACE_CALL(ARG(family, ProtocolFamily), ARG(pointer, Network), ARG(pointer, BestRoute));
     struct call call = {0};
     const struct v1_family *family = call_family(&call, ProtocolFamily);
-    struct prefix network;
+    struct trie_prefix network;
 
     call_require(&call, NAMED(Network));
     if (call_ok(&call))

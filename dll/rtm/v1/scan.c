@@ -70,7 +70,7 @@ bool v1_scan_has_passed(const struct v1_scan *scan, const struct table *table,
     if (scan->finished || !scan->rest.past_from)
         return scan->finished;
 
-    struct prefix network;
+    struct trie_prefix network;
 
     dest_prefix(table, dest, &network);
 

@@ -39,12 +39,12 @@ uint32_t call_address(struct call *call, const char *name, const RTM_NET_ADDRESS
 }
 
 void call_prefix(struct call *call, const char *name, const RTM_NET_ADDRESS *address,
-                 struct prefix *prefix)
+                 struct trie_prefix *prefix)
 {
     const uint32_t length = call_address(call, name, address);
 
     if (call_ok(call))
-        prefix_make(prefix, address->AddrBits, call->table->name.address_size, length);
+        trie_prefix_make(prefix, address->AddrBits, call->table->name.address_size, length);
 }
 
 void call_hop_address(struct call *call, const char *name, const RTM_NET_ADDRESS *address,

@@ -112,7 +112,7 @@ static inline DWORD call_end_batch(const struct call *call, UINT *count, uint32_
 uint32_t call_address(struct call *call, const char *name, const RTM_NET_ADDRESS *address);
 /* The same as a prefix, masked to its length. */
 void call_prefix(struct call *call, const char *name, const RTM_NET_ADDRESS *address,
-                 struct prefix *prefix);
+                 struct trie_prefix *prefix);
 /* An address of either family, unmasked, with whatever lay past its size cleared. */
 void call_hop_address(struct call *call, const char *name, const RTM_NET_ADDRESS *address,
                       struct address_record *record);

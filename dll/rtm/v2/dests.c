@@ -36,7 +36,7 @@ FLATTEN DWORD WINAPI RtmGetExactMatchDestination(RTM_ENTITY_HANDLE RtmRegHandle,
                ARG(views, TargetViews), OUT_ARG(dest_info, DestInfo));
     struct call call = call_begin(RtmRegHandle);
     const view_set filter = views_filter(TargetViews);
-    struct prefix prefix;
+    struct trie_prefix prefix;
 
     call_prefix(&call, NAMED(DestAddress), &prefix);
     call_require(&call, NAMED(DestInfo));

@@ -11,9 +11,9 @@ enum {
 };
 
 static bool has_host_bits(const uint8_t *bytes, uint32_t size, uint32_t length,
-                          struct prefix *masked)
+                          struct trie_prefix *masked)
 {
-    prefix_make(masked, bytes, size, length);
+    trie_prefix_make(masked, bytes, size, length);
     return memcmp(masked->bytes, bytes, size) != 0;
 }
 
@@ -21,8 +21,8 @@ void doubt_address(const char *name, const RTM_NET_ADDRESS *address, bool is_pre
 {
     static const uint8_t zeros[MAPPED_MARKER];
     RTM_NET_ADDRESS given;
-    struct prefix masked;
-    struct prefix unused;
+    struct trie_prefix masked;
+    struct trie_prefix unused;
 
     if (!peek_address(&given, (uintptr_t)address))
         return;

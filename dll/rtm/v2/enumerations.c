@@ -48,14 +48,14 @@ static void call_hop_span(struct call *call, RTM_ENUM_FLAGS flags,
 {
     const RTM_ENUM_FLAGS extent = call_extent(call, flags, NAMED(NetAddress));
     struct address_record *from = &hops->from.address;
-    struct prefix masked;
+    struct trie_prefix masked;
 
     if (extent == RTM_ENUM_START)
         return;
     call_hop_address(call, NAMED(NetAddress), from);
     if (!call_ok(call))
         return;
-    prefix_make(&masked, from->bytes, IPV6_BYTES, from->length);
+    trie_prefix_make(&masked, from->bytes, IPV6_BYTES, from->length);
     memcpy(from->bytes, masked.bytes, IPV6_BYTES);
     if (extent == RTM_ENUM_RANGE) {
         hops->within = masked;

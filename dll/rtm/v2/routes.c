@@ -15,12 +15,12 @@ static struct route *find_replaced(const struct dest *dest, const struct entity 
 }
 
 static bool leads_to(const struct table *table, const struct route *route,
-                     const struct prefix *prefix)
+                     const struct trie_prefix *prefix)
 {
-    struct prefix actual;
+    struct trie_prefix actual;
 
     dest_prefix(table, route_dest(route), &actual);
-    return prefix_equal(&actual, prefix);
+    return trie_prefix_equal(&actual, prefix);
 }
 
 /*
@@ -29,7 +29,7 @@ static bool leads_to(const struct table *table, const struct route *route,
  */
 static struct route *check_add(struct call *call, const RTM_ROUTE_HANDLE *variable,
                                const RTM_NET_ADDRESS *DestAddress, RTM_ROUTE_INFO *RouteInfo,
-                               struct prefix *prefix, struct route_value *value)
+                               struct trie_prefix *prefix, struct route_value *value)
 {
     if (!call_ok(call))
         return NULL;
@@ -71,7 +71,7 @@ FLATTEN DWORD WINAPI RtmAddRouteToDest(RTM_ENTITY_HANDLE RtmRegHandle,
     do {
         const struct route_terms terms = {TimeToLive, call_optional_list(&call, RouteListHandle)};
         struct route_value value = {0};
-        struct prefix prefix = {0};
+        struct trie_prefix prefix = {0};
 
         named = check_add(&call, RouteHandle, DestAddress, RouteInfo, &prefix, &value);
         if (!call_ok(&call))
@@ -173,7 +173,7 @@ FLATTEN DWORD WINAPI RtmGetExactMatchRoute(RTM_ENTITY_HANDLE RtmRegHandle,
     struct route_filter filter = {.views = views_filter(TargetViews),
                                   .tests = MatchingFlags,
                                   .interface_index = InterfaceIndex};
-    struct prefix prefix;
+    struct trie_prefix prefix;
 
     call_require(&call, NAMED(RouteInfo));
     read_criteria(&call, "RouteInfo->", as_route_record(RouteInfo), &filter);

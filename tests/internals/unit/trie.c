@@ -27,11 +27,11 @@ static const struct {
 
 static struct model model;
 
-static struct prefix as_prefix(const struct network *network)
+static struct trie_prefix as_prefix(const struct network *network)
 {
-    struct prefix prefix;
+    struct trie_prefix prefix;
 
-    prefix_make(&prefix, network->bytes, model.address_bits / 8, network->length);
+    trie_prefix_make(&prefix, network->bytes, model.address_bits / 8, network->length);
     return prefix;
 }
 
@@ -98,7 +98,7 @@ static uint32_t naive_next(const struct network *from, bool inclusive)
 
 static void check_walk(struct network from, bool inclusive, uint32_t steps)
 {
-    const struct prefix start = as_prefix(&from);
+    const struct trie_prefix start = as_prefix(&from);
     struct trie_walk walk;
     uint32_t values[7];
     uint32_t count = 0;
@@ -127,7 +127,7 @@ static void check_searches(void)
     const struct network address =
         network_random_address(&network, model.address_bits, &model.random);
     const uint32_t length = random_below(&model.random, model.address_bits + 1);
-    const struct prefix prefix = as_prefix(&network);
+    const struct trie_prefix prefix = as_prefix(&network);
 
     ck_assert_uint_eq(trie_find(&model.trie, &prefix), naive_find(&network));
     ck_assert_uint_eq(trie_longest(&model.trie, address.bytes, length),
@@ -139,7 +139,7 @@ static void insert_random(void)
 {
     static uint32_t latest_value;
     const struct network network = random_network();
-    const struct prefix prefix = as_prefix(&network);
+    const struct trie_prefix prefix = as_prefix(&network);
 
     if (model.count == CAPACITY || naive_find(&network))
         return;
@@ -154,7 +154,7 @@ static void remove_random(void)
         return;
 
     const uint32_t index = random_below(&model.random, model.count--);
-    const struct prefix prefix = as_prefix(&model.networks[index]);
+    const struct trie_prefix prefix = as_prefix(&model.networks[index]);
 
     trie_remove(&model.trie, &prefix);
     model.networks[index] = model.networks[model.count];
@@ -214,7 +214,7 @@ START_TEST(is_unchanged_by_an_insert_that_finds_no_memory)
     for (uint32_t value = 1; value <= 1000; value++) {
         memcpy(&network.bytes[1], &value, 2);
 
-        const struct prefix prefix = as_prefix(&network);
+        const struct trie_prefix prefix = as_prefix(&network);
 
         faults_begin(1);
         const bool inserted = trie_insert(&model.trie, &prefix, value);

@@ -61,13 +61,6 @@ static inline uint8_t socket_family(enum family family)
     return family == FAMILY_IPV4 ? AF_INET : AF_INET6;
 }
 
-static inline bool is_link_local(const struct prefix *address)
-{
-    static const struct prefix link_local = {FAMILY_IPV6, 10, {0xfe, 0x80}};
-
-    return prefix_covers(&link_local, address);
-}
-
 /* The wire tells the families apart by the size of an address. */
 static inline enum family family_of_size(uint32_t size)
 {

@@ -18,7 +18,7 @@ struct input {
 void input_open_standard(struct input *input);
 bool input_open(struct input *input, const wchar_t *path, struct problem *problem);
 
-/* `path` is a name from a script: UTF-8, or failing that in the system's code page. */
+/* `path` is a name from a script. */
 bool input_open_named(struct input *input, const char *path, struct problem *problem);
 
 void input_close(struct input *input);

@@ -113,7 +113,7 @@ void message(const char *format, ...)
 
     /* A byte that is not UTF-8, such as 0x9B, may be a control too. This makes it U+FFFD. */
     wchar_t wide[MESSAGE_SIZE];
-    char valid[UTF8_BYTES_PER_UNIT * MESSAGE_SIZE];
+    char valid[3 * MESSAGE_SIZE];
     const int count = MultiByteToWideChar(CP_UTF8, 0, text, -1, wide, MESSAGE_SIZE);
 
     wide[count - 1] = L'\n';

@@ -1,7 +1,6 @@
 /* First gives each word to its option, and then reads the values. */
 #include "netsh_options.h"
 
-#include <stdio.h>
 #include <string.h>
 
 struct keyword {
@@ -143,17 +142,6 @@ static bool check_family(const char *word, const struct prefix *address, enum fa
            fail(problem, "'%.60s' is not IPv%c", word, family == FAMILY_IPV4 ? '4' : '6');
 }
 
-/* A zone, as in fe80::1%12, adds nothing to the interface that the command names. */
-static bool read_next_hop(const char *word, struct netsh_command *command, struct problem *problem)
-{
-    const size_t length = command->family == FAMILY_IPV6 ? strcspn(word, "%") : strlen(word);
-    char address[MAX_LINE];
-
-    (void)snprintf(address, sizeof address, "%.*s", (int)length, word);
-    return address_parse(address, &command->next_hop, problem) &&
-           check_family(word, &command->next_hop, command->family, problem);
-}
-
 static bool read_option(const struct netsh_tag *tag, struct netsh_command *command,
                         struct problem *problem)
 {
@@ -170,8 +158,12 @@ static bool read_option(const struct netsh_tag *tag, struct netsh_command *comma
                      : prefix_parse(word, &command->prefix, problem)) &&
                check_family(word, &command->prefix, command->family, problem);
     }
-    if (tag->option == NETSH_NEXT_HOP)
-        return read_next_hop(word, command, problem);
+    if (tag->option == NETSH_NEXT_HOP) {
+        const char *zone; /* it adds nothing to the interface that the command names */
+
+        return address_parse_zoned(word, &command->next_hop, &zone, problem) &&
+               check_family(word, &command->next_hop, command->family, problem);
+    }
     return (!values->keywords && values->most == 0) ||
            read_value(tag->name, word, values, &command->value[tag->option], problem);
 }

@@ -112,39 +112,6 @@ const char *netsh_context_name(enum netsh_context context)
     return contexts[context].name;
 }
 
-/* Text pasted from a web page has no-break spaces. */
-static size_t blank_size(const char *text)
-{
-    return text[0] == '\xC2' && text[1] == '\xA0' ? 2 : is_blank(*text);
-}
-
-void netsh_split(const char *line, struct words *words)
-{
-    bool in_word = false;
-    bool in_quotes = false;
-    size_t used = 0;
-
-    words->count = 0;
-    for (size_t i = 0; i < MAX_LINE && line[i] != '\0'; i++) {
-        if (!in_quotes && blank_size(&line[i]) > 0) {
-            i += blank_size(&line[i]) - 1;
-            words->storage[used++] = '\0';
-            in_word = false;
-            continue;
-        }
-        if (!in_word && line[i] == '#')
-            break;
-        if (!in_word)
-            words->at[words->count++] = &words->storage[used];
-        in_word = true;
-        if (line[i] == '"')
-            in_quotes = !in_quotes;
-        else
-            words->storage[used++] = line[i];
-    }
-    words->storage[used] = '\0';
-}
-
 static bool names(const char *word, const char *keyword)
 {
     return is_short_for(word, strlen(word), keyword);

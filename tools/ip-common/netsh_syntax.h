@@ -115,12 +115,6 @@ struct netsh_command {
 };
 
 /*
- * Blanks separate words. Double quotes keep a word together, and are left out of it. A word that
- * starts with `#` starts a comment. This also suits a simple command of a batch file.
- */
-void netsh_split(const char *line, struct words *words);
-
-/*
  * `words` are those after the program's name. This follows pushd, popd and a context's name itself.
  * A failure still sets the verb. If the fault is that the prefix has host bits, they are left in
  * it.

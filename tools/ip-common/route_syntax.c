@@ -1,8 +1,6 @@
 /* Options may stand anywhere. The other words are the verb, the destination, and what follows. */
 #include "route_syntax.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* The words of a command, sorted out but not yet read. */
@@ -115,34 +113,26 @@ static bool read_destination(const struct parts *parts, struct route_command *co
 
 static bool read_interface(const char *word, struct route_command *command, struct problem *problem)
 {
-    const bool is_hex = word[0] == '0' && to_lower(word[1]) == 'x';
-    const char *digits = is_hex ? &word[2] : word;
-    const size_t count = strspn(digits, is_hex ? "0123456789abcdefABCDEF" : "0123456789");
-    const uint64_t index = strtoull(digits, NULL, is_hex ? 16 : 10);
-
-    if (count == 0 || digits[count] != '\0' || index > UINT32_MAX)
-        return fail(problem, "'%.60s' is not an interface's number, such as 12 or 0xc", word);
-    command->interface_index = (uint32_t)index;
-    return true;
+    return parse_decimal(word, &command->interface_index) ||
+           parse_number_or_hex(word, "", &command->interface_index, problem) ||
+           fail(problem, "'%.60s' is not an interface's number, such as 12 or 0xc", word);
 }
 
 /* An IPv6 gateway may name its interface, as in fe80::1%12. */
 static bool read_gateway(const char *word, struct route_command *command, struct problem *problem)
 {
-    const char *zone = strchr(word, ':') ? strchr(word, '%') : NULL;
-    char address[MAX_LINE];
+    const char *zone;
 
     command->has_gateway = true;
     if (is_pattern(word, command)) {
         command->gateway_pattern = word;
         return true;
     }
-    (void)snprintf(address, sizeof address, "%.*s", zone ? (int)(zone - word) : MAX_LINE - 1, word);
-    if (!address_parse(address, &command->gateway, problem) ||
-        (zone && !read_interface(&zone[1], command, problem)))
+    if (!address_parse_zoned(word, &command->gateway, &zone, problem) ||
+        (zone && !read_interface(zone, command, problem)))
         return false;
     return command->destination_pattern || command->gateway.family == command->destination.family ||
-           fail(problem, "the gateway %s is not of the destination's family", address);
+           fail(problem, "the gateway %s is not of the destination's family", word);
 }
 
 static bool read_metric(const char *word, struct route_command *command, struct problem *problem)

@@ -32,17 +32,8 @@ static const struct {
     [NETSH_SHOW_PREFERENCES] = {show_preferences, false},
 };
 
-/* A script may be in the system's code page. */
-static struct narrow in_utf8(const char *word)
-{
-    wchar_t wide[MAX_LINE + 1];
-
-    return to_narrow(word && to_wide(word, wide, COUNT_OF(wide)) ? wide : L"");
-}
-
 static DWORD run(const struct netsh_command *command, bool from_file, struct problem *hint)
 {
-    const struct narrow name = in_utf8(command->given[NETSH_NAME]);
     const bool is_for_router = command->context == NETSH_ROUTING_IP;
     struct job job = {
         .command = command, .in_batch = from_file && actions[command->verb].changes, .hint = hint};
@@ -52,7 +43,7 @@ static DWORD run(const struct netsh_command *command, bool from_file, struct pro
     if (actions[command->verb].changes && !is_for_router && !changes_are_allowed())
         return refuse(ELEVATION_REQUIRED, hint, HINT_NO_RUN);
 
-    DWORD status = snapshot_links(command->given[NETSH_NAME] ? name.text : NULL, &job);
+    DWORD status = snapshot_links(command->given[NETSH_NAME], &job);
     if (status == NO_ERROR && is_for_router)
         status = router_open(hint);
     if (status != NO_ERROR)

@@ -120,7 +120,7 @@ static bool run_input(struct input *input, struct origin origin)
             status = LINE_UNREADABLE;
         }
         if (status == LINE_READ) {
-            netsh_split(state->reader.line, &state->words);
+            words_split(state->reader.line, DIALECT_WINDOWS, &state->words);
             faultless &= run_words(state->words.count, state->words.at, &origin);
         } else if (status != LINE_END) {
             faultless = reject(&origin, problem.text);
@@ -158,7 +158,7 @@ static bool enter_context(const char *name, const struct origin *origin)
     struct netsh_command command;
     struct problem problem;
 
-    netsh_split(name, &words);
+    words_split(name, DIALECT_WINDOWS, &words);
     if (!netsh_parse(&script, words.count, words.at, &command, &problem))
         return reject_command(origin, &command, &problem);
     return command.verb == NETSH_NOTHING || reject(origin, "-c takes the name of a context");

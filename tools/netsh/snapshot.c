@@ -19,8 +19,8 @@ static bool is_usable(const struct job *job, ULONGLONG stale_at)
 
 static const struct link *link_meant(const struct links *links, const char *word)
 {
-    const bool is_index = word_is_number(word) && strlen(word) < sizeof "999999999";
-    const struct link *link = is_index ? link_at(links, (uint32_t)strtoul(word, NULL, 10)) : NULL;
+    uint32_t index;
+    const struct link *link = parse_decimal(word, &index) ? link_at(links, index) : NULL;
 
     return link ? link : link_named(links, word);
 }

@@ -21,31 +21,21 @@ static bool starts_comment(const char *text)
 }
 
 /* The name is the rest of the line. Backslashes are a path's, so they escape nothing. */
-static bool parse_file_name(const char *line, char name[MAX_LINE + 1], struct problem *problem)
+static bool parse_file_name(const char *line, char name[UTF8_LINE_SIZE], struct problem *problem)
 {
     const char *start = skip_blanks(line);
 
     start = skip_blanks(start + strcspn(start + 1, " \t\"") + 1);
-    const char *end = start;
-    if (*start == '"' || *start == '\'') {
-        end = strchr(start + 1, *start);
-        start++;
-        if (!end)
-            return fail(problem, "the file name has no closing quote");
+    if (*start == '"' || *start == '\'')
+        return parse_quoted(start, "the file name", name, problem);
 
-        const char *rest = skip_blanks(end + 1);
-        if (*rest != '\0' && *rest != '#')
-            return fail(problem, "unexpected '%.60s' after the file name", rest);
-    } else {
-        while (*end != '\0' && !starts_comment(end))
-            end++;
-        while (end > start && is_blank(end[-1]))
-            end--;
-    }
-    if (end == start)
-        return fail(problem, "usage: load FILE");
-    memcpy(name, start, (size_t)(end - start));
-    name[end - start] = '\0';
+    size_t length = 0;
+    while (start[length] != '\0' && !starts_comment(&start[length]))
+        length++;
+    while (length > 0 && is_blank(start[length - 1]))
+        length--;
+    memcpy(name, start, length);
+    name[length] = '\0';
     return true;
 }
 
@@ -120,7 +110,7 @@ static bool add_all_or_none(struct shell *shell, const struct route_file *file, 
 bool command_load(struct shell *shell)
 {
     const ULONGLONG started = GetTickCount64();
-    char name[MAX_LINE + 1];
+    char name[UTF8_LINE_SIZE];
     struct route_file file = {
         .name = name, .report = message_at, .interface_named = interface_named};
     struct problem cause;
@@ -129,6 +119,8 @@ bool command_load(struct shell *shell)
 
     if (!parse_file_name(shell->line, name, &shell->problem))
         return false;
+    if (name[0] == '\0')
+        return fail(&shell->problem, "usage: load FILE");
     if (!input_open_named(&input, name, &cause))
         return fail(&shell->problem, "%s: %s", name, cause.text);
 

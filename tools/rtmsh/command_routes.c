@@ -1,7 +1,4 @@
 /* The commands that change and read routes. */
-#include <inttypes.h>
-#include <stdio.h>
-
 #include "shell.h"
 
 #include "common/output.h"
@@ -27,23 +24,20 @@ static bool print_route(struct route_visitor *visitor, const struct route *route
 /* `dev NAME` is another way to write `if N`. */
 static bool parse_route(struct shell *shell, struct route *route)
 {
-    struct words *words = &shell->words;
-    char indexes[MAX_ROUTE_PATHS][sizeof "4294967295"];
+    struct route_names names = {0};
 
-    for (size_t i = 2, used = 0; i + 1 < words->count && used < MAX_ROUTE_PATHS; i++) {
-        if (!word_is(words->at[i], "dev") || word_is(words->at[i - 1], "protocol"))
-            continue;
-
-        const uint32_t index = interface_named(words->at[i + 1]);
-        interfaces_forget();
-        if (index == 0)
-            return fail(&shell->problem, "this machine has no interface '%.60s'", words->at[i + 1]);
-        (void)snprintf(indexes[used], sizeof indexes[used], "%" PRIu32, index);
-        words->at[i] = "if";
-        words->at[i + 1] = indexes[used++];
-    }
-    if (!route_parse(words, 1, route, &shell->problem))
+    if (!route_parse(&shell->words, 1, route, &names, &shell->problem))
         return false;
+    for (size_t i = 0; i <= route->last_path; i++) {
+        const char *name = names.interfaces[i];
+
+        if (!name)
+            continue;
+        route->paths[i].interface_index = interface_named(name);
+        interfaces_forget();
+        if (route->paths[i].interface_index == 0)
+            return fail(&shell->problem, "this machine has no interface '%.60s'", name);
+    }
     shell_default_protocol(shell, route);
     return true;
 }

@@ -156,7 +156,7 @@ static bool command_quit(struct shell *shell)
 static bool run_line(struct shell *shell, const char *line, bool echo)
 {
     shell->line = line;
-    words_split(line, &shell->words);
+    words_split(line, DIALECT_PLAIN, &shell->words);
     if (echo)
         message("%s%s", shell->words.count > 0 ? "rtmsh> " : "", line);
     if (shell->words.count == 0)

@@ -22,7 +22,7 @@ enum {
 /* RTM_ROUTE_INFO itself has room for one next hop. */
 union route_info {
     RTM_ROUTE_INFO info;
-    uint8_t room[sizeof(RTM_ROUTE_INFO) + MAX_ROUTE_PATHS * sizeof(RTM_NEXTHOP_HANDLE)];
+    uint8_t room[sizeof(RTM_ROUTE_INFO) + MAX_NEXTHOPS * sizeof(RTM_NEXTHOP_HANDLE)];
 };
 
 static inline RTM_NEXTHOP_HANDLE *hops_of(union route_info *route)

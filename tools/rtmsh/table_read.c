@@ -18,8 +18,8 @@ static bool read_paths(RTM_ENTITY_HANDLE observer, union route_info *buffer, str
         if (!succeeded(RtmGetNextHopInfo(observer, hops_of(buffer)[i], &hop), "RtmGetNextHopInfo",
                        problem))
             return false;
-        route_add_path(
-            route, (struct route_path){from_net_address(&hop.NextHopAddress), hop.InterfaceIndex});
+        route_add_path(route, (struct nexthop){.interface_index = hop.InterfaceIndex,
+                                               .gateway = from_net_address(&hop.NextHopAddress)});
         RtmReleaseNextHopInfo(observer, &hop);
     }
     return true;

@@ -13,11 +13,11 @@ struct draft {
     union route_info route;
     bool neighbour_is_new;
     UINT held_count;
-    RTM_NEXTHOP_HANDLE held[2 * MAX_ROUTE_PATHS];
+    RTM_NEXTHOP_HANDLE held[2 * MAX_NEXTHOPS];
 };
 
 /* Finds or adds a next hop, and makes it the Neighbour. */
-static bool take_hop(struct draft *draft, const struct route_path *path, struct problem *problem)
+static bool take_hop(struct draft *draft, const struct nexthop *path, struct problem *problem)
 {
     RTM_NEXTHOP_INFO info = {.NextHopAddress = to_net_address(&path->gateway),
                              .InterfaceIndex = path->interface_index};
@@ -38,7 +38,7 @@ static bool take_hop(struct draft *draft, const struct route_path *path, struct 
 static bool take_pair(struct draft *draft, uint64_t first, uint64_t second, struct problem *problem)
 {
     const uint64_t pair[] = {first, second};
-    struct route_path name = {.gateway = {.family = FAMILY_IPV6, .length = 1}};
+    struct nexthop name = {.gateway = {.family = FAMILY_IPV6, .length = 1}};
 
     memcpy(name.gateway.bytes, pair, sizeof pair);
     return take_hop(draft, &name, problem);
@@ -55,7 +55,7 @@ static bool take_paths(struct draft *draft, const struct route *route, struct pr
     }
     for (size_t i = 0; i <= route->last_path && !path_is_empty(&route->paths[i]); i++) {
         const uintptr_t earlier = (uintptr_t)info->Neighbour;
-        struct route_path path = route->paths[i];
+        struct nexthop path = route->paths[i];
 
         /* With no gateway the hop's address has no bits, which sets it apart from `via 0.0.0.0`. */
         if (path.gateway.length == 0)

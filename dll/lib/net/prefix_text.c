@@ -1,4 +1,4 @@
-/* Reading and printing addresses, prefixes and masks. The fuzzer builds this file natively too. */
+/* Reads and prints addresses, prefixes and masks, on Windows and on Linux. */
 #include "lib/net/prefix_text.h"
 
 #include <stdio.h>
@@ -34,8 +34,7 @@ static char *dotted_tail(const char *ipv6)
     return strchr(tail, '.') ? tail : NULL;
 }
 
-/* These two say why an address was refused. */
-
+/* inet_pton gives no reason for refusing an address, so ipv4_fault and ipv6_fault look for one. */
 static const char *ipv4_fault(const char *text)
 {
     const char *fault = dotted_number_fault(text);
@@ -106,6 +105,25 @@ bool address_parse(const char *word, struct prefix *address, struct problem *pro
     return parse_part(word, word, address, problem);
 }
 
+/* Copies the part of `word` that comes before `end`. */
+static const char *cut_at(const char *word, const char *end, char copy[MAX_LINE + 1])
+{
+    const size_t length = end - word < MAX_LINE ? (size_t)(end - word) : MAX_LINE;
+
+    copy[length] = '\0';
+    return memcpy(copy, word, length);
+}
+
+bool address_parse_zoned(const char *word, struct prefix *address, const char **zone,
+                         struct problem *problem)
+{
+    const char *percent = strchr(word, ':') ? strchr(word, '%') : NULL;
+    char copy[MAX_LINE + 1];
+
+    *zone = percent ? percent + 1 : NULL;
+    return address_parse(percent ? cut_at(word, percent, copy) : word, address, problem);
+}
+
 bool is_address(const char *word)
 {
     struct prefix address;
@@ -145,26 +163,20 @@ static bool apply_mask(const char *mask, struct prefix *prefix, struct problem *
     prefix->length = (uint8_t)length;
 
     const struct prefix network = without_host_bits(*prefix);
-    if (prefix_equal(prefix, &network))
-        return true;
-
-    const struct prefix_text given = prefix_to_text(prefix);
-    const struct prefix_text meant = prefix_to_text(&network);
-    return fail(problem, "%s has host bits set: its network is %s", given.text, meant.text);
+    return prefix_equal(prefix, &network) ||
+           fail(problem, "%s has host bits set: its network is %s", prefix_to_text(prefix).text,
+                prefix_to_text(&network).text);
 }
 
 bool prefix_parse(const char *word, struct prefix *prefix, struct problem *problem)
 {
     const char *slash = strchr(word, '/');
-    char address[MAX_LINE + 1];
+    char copy[MAX_LINE + 1];
 
     if (!slash)
         return address_parse(word, prefix, problem);
-
-    const size_t length = slash - word < MAX_LINE ? (size_t)(slash - word) : MAX_LINE;
-    memcpy(address, word, length);
-    address[length] = '\0';
-    return parse_part(address, word, prefix, problem) && apply_mask(slash + 1, prefix, problem);
+    return parse_part(cut_at(word, slash, copy), word, prefix, problem) &&
+           apply_mask(slash + 1, prefix, problem);
 }
 
 bool prefix_parse_masked(const char *address, const char *mask, struct prefix *prefix,

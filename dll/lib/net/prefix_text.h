@@ -18,6 +18,10 @@ struct prefix_text {
 
 bool address_parse(const char *word, struct prefix *address, struct problem *problem);
 
+/* An IPv6 address may have a zone, as in fe80::1%eth0. `*zone` becomes "eth0", or else NULL. */
+bool address_parse_zoned(const char *word, struct prefix *address, const char **zone,
+                         struct problem *problem);
+
 /* Reads ADDRESS, ADDRESS/LENGTH or ADDRESS/DOTTED-MASK. Host bits must be clear. */
 bool prefix_parse(const char *word, struct prefix *prefix, struct problem *problem);
 

@@ -55,7 +55,7 @@ bool protocol_name_parse(const char *word, struct protocol_name *name, struct pr
 bool route_set(struct route *route, enum attribute attribute, const char *value,
                struct problem *problem)
 {
-    struct route_path *path = &route->paths[route->last_path];
+    struct nexthop *path = &route->paths[route->last_path];
 
     route->given |= attribute;
     switch (attribute) {
@@ -76,34 +76,29 @@ void route_set_discard(struct route *route, enum discard discard)
 {
     route->discard = (uint8_t)discard;
     route->last_path = 0;
-    route->paths[0] = (struct route_path){0};
+    route->paths[0] = (struct nexthop){0};
     route->given &= ~(uint32_t)PATH_ATTRIBUTES;
 }
 
-static bool path_equal(const struct route_path *a, const struct route_path *b)
-{
-    return prefix_equal(&a->gateway, &b->gateway) && a->interface_index == b->interface_index;
-}
-
-static struct route_path with_gateway(struct route_path path, enum family family)
+static struct nexthop with_gateway(struct nexthop path, enum family family)
 {
     if (path.gateway.length == 0)
         path.gateway = (struct prefix){.family = (uint8_t)family, .length = full_length(family)};
     return path;
 }
 
-bool route_add_path(struct route *route, struct route_path path)
+bool route_add_path(struct route *route, struct nexthop path)
 {
     const enum family family = route->prefix.family;
 
     if (!path_is_empty(&route->paths[0])) {
         path = with_gateway(path, family);
         for (size_t i = 0; i <= route->last_path; i++) {
-            const struct route_path known = with_gateway(route->paths[i], family);
-            if (path_equal(&known, &path))
+            const struct nexthop known = with_gateway(route->paths[i], family);
+            if (nexthop_equal(&known, &path))
                 return true;
         }
-        if (route->last_path == MAX_ROUTE_PATHS - 1)
+        if (route->last_path == MAX_NEXTHOPS - 1)
             return false;
         route->paths[0] = with_gateway(route->paths[0], family);
         route->last_path++;
@@ -126,24 +121,29 @@ static bool reject_word(const char *word, struct problem *problem)
 
 static bool start_further_path(struct route *route, struct problem *problem)
 {
-    if (route->last_path == MAX_ROUTE_PATHS - 1)
-        return fail(problem, "a route has at most %d paths", MAX_ROUTE_PATHS);
-    route->paths[++route->last_path] = (struct route_path){0};
+    if (route->last_path == MAX_NEXTHOPS - 1)
+        return fail(problem, "a route has at most %d paths", MAX_NEXTHOPS);
+    route->paths[++route->last_path] = (struct nexthop){0};
     route->given &= ~(uint32_t)PATH_ATTRIBUTES;
     return true;
 }
 
 bool route_parse_attributes(const struct words *words, size_t first, struct route *route,
-                            struct problem *problem)
+                            struct route_names *names, struct problem *problem)
 {
+    const bool leaves_all = names && names->all;
+
     for (size_t i = first; i < words->count; i++) {
         const char *keyword = words->at[i];
-        const enum attribute attribute = attribute_named(keyword);
+        const bool is_dev = names && word_is(keyword, "dev");
+        const enum attribute attribute = is_dev ? ATTRIBUTE_INTERFACE : attribute_named(keyword);
 
         if (attribute == ATTRIBUTE_NONE) {
-            if (route->discard || !discard_named(keyword))
+            const enum discard discard = discard_named(keyword);
+
+            if (!discard || (route->discard && route->discard != discard))
                 return reject_word(keyword, problem);
-            route->discard = (uint8_t)discard_named(keyword);
+            route->discard = (uint8_t)discard;
             continue;
         }
         if ((route->given & attribute) == ATTRIBUTE_GATEWAY && !start_further_path(route, problem))
@@ -152,10 +152,15 @@ bool route_parse_attributes(const struct words *words, size_t first, struct rout
             return fail(problem, "'%s' is given twice", keyword);
         if (++i == words->count)
             return fail(problem, "'%s' needs a value after it", keyword);
-        if (!route_set(route, attribute, words->at[i], problem))
+        route->given |= attribute;
+        if (is_dev || (leaves_all && attribute == ATTRIBUTE_INTERFACE))
+            names->interfaces[route->last_path] = words->at[i];
+        else if (leaves_all && attribute == ATTRIBUTE_PROTOCOL)
+            names->protocol = words->at[i];
+        else if (!route_set(route, attribute, words->at[i], problem))
             return false;
     }
-    return !route->discard || !(route->given & PATH_ATTRIBUTES) ||
+    return leaves_all || !route->discard || !(route->given & PATH_ATTRIBUTES) ||
            fail(problem, "a route that drops packets has no 'via' or 'if'");
 }
 
@@ -183,7 +188,7 @@ bool route_parse_prefix(const struct words *words, size_t *next, struct prefix *
 }
 
 bool route_parse(const struct words *words, size_t first, struct route *route,
-                 struct problem *problem)
+                 struct route_names *names, struct problem *problem)
 {
     *route = (struct route){0};
     /* `ip route` has the word before the prefix. */
@@ -193,7 +198,7 @@ bool route_parse(const struct words *words, size_t first, struct route *route,
 
     size_t next = first;
     if (!route_parse_prefix(words, &next, &route->prefix, problem) ||
-        !route_parse_attributes(words, next, route, problem))
+        !route_parse_attributes(words, next, route, names, problem))
         return false;
     if (word_is(words->at[first], "default"))
         route->prefix.family = route->paths[0].gateway.family;
@@ -214,13 +219,13 @@ static bool paths_match(const struct route *route, const struct route *pattern)
     if (route->last_path != pattern->last_path)
         return false;
     for (size_t i = 0; i <= route->last_path; i++) {
-        struct route_path wanted = pattern->paths[i];
+        struct nexthop wanted = pattern->paths[i];
 
         if (wanted.gateway.length == 0)
             wanted.gateway = route->paths[i].gateway;
         if (!shows_interface(pattern, i))
             wanted.interface_index = route->paths[i].interface_index;
-        if (!path_equal(&wanted, &route->paths[i]))
+        if (!nexthop_equal(&wanted, &route->paths[i]))
             return false;
     }
     return true;
@@ -248,7 +253,7 @@ struct route_text route_to_text(const struct route *route)
         text_append(result.text, size,
                     route->discard == DISCARD_BLACKHOLE ? " blackhole" : " unreachable");
     for (size_t i = 0; i <= route->last_path; i++) {
-        const struct route_path *path = &route->paths[i];
+        const struct nexthop *path = &route->paths[i];
 
         if (path->gateway.length != 0)
             text_append(result.text, size, " via %s", address_to_text(&path->gateway).text);

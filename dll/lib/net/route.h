@@ -1,4 +1,8 @@
-/* A route, and the form in which `add`, `delete`, `show` and route files all spell it. */
+/*
+ * A route, and the one grammar in which rtmsh, route files and rtmhost's configuration spell it:
+ *
+ *     PREFIX [via GATEWAY] [if N]... [blackhole] [metric N] [preference N] [protocol NAME]
+ */
 #ifndef LIB_NET_ROUTE_H
 #define LIB_NET_ROUTE_H
 
@@ -16,8 +20,7 @@ enum attribute {
 };
 
 enum {
-    PROTOCOL_NAME_SIZE = 16,
-    MAX_ROUTE_PATHS = 8, /* as in the rtm.dll that this comes with */
+    PROTOCOL_NAME_SIZE = 16
 };
 
 struct protocol_name {
@@ -28,11 +31,6 @@ enum discard {
     DISCARD_NONE,
     DISCARD_BLACKHOLE,
     DISCARD_UNREACHABLE, /* the sender is told */
-};
-
-struct route_path {
-    struct prefix gateway; /* of length 0 if there is none */
-    uint32_t interface_index;
 };
 
 /*
@@ -47,16 +45,26 @@ struct route {
     uint32_t metric;
     uint32_t preference;
     struct protocol_name protocol;
-    struct route_path paths[MAX_ROUTE_PATHS];
+    struct nexthop paths[MAX_NEXTHOPS];
+};
+
+/* Values that the grammar leaves as words, for a caller that can look them up. */
+struct route_names {
+    /*
+     * Without this, only `dev NAME` is left. With it, so are the values of `if` and `protocol`, and
+     * the caller judges whether a route that drops packets may have next hops.
+     */
+    bool all;
+    const char *interfaces[MAX_NEXTHOPS];
+    const char *protocol;
 };
 
 struct route_text {
-    char text[PREFIX_TEXT_SIZE +
-              MAX_ROUTE_PATHS * (PREFIX_TEXT_SIZE + sizeof " via  if 4294967295") +
+    char text[PREFIX_TEXT_SIZE + MAX_NEXTHOPS * (PREFIX_TEXT_SIZE + sizeof " via  if 4294967295") +
               sizeof " metric 4294967295 preference 4294967295 protocol " + PROTOCOL_NAME_SIZE];
 };
 
-static inline bool path_is_empty(const struct route_path *path)
+static inline bool path_is_empty(const struct nexthop *path)
 {
     return path->gateway.length == 0 && path->interface_index == 0;
 }
@@ -69,21 +77,21 @@ bool protocol_name_parse(const char *word, struct protocol_name *name, struct pr
 bool route_parse_prefix(const struct words *words, size_t *next, struct prefix *prefix,
                         struct problem *problem);
 
-/* These read from words->at[first] to the end of the line. */
+/* These read from words->at[first] to the end of the line. With no `names`, `dev` is refused. */
 bool route_parse(const struct words *words, size_t first, struct route *route,
-                 struct problem *problem);
+                 struct route_names *names, struct problem *problem);
 bool route_parse_attributes(const struct words *words, size_t first, struct route *route,
-                            struct problem *problem);
+                            struct route_names *names, struct problem *problem);
 
 /* A gateway or an interface goes to the last path. */
 bool route_set(struct route *route, enum attribute attribute, const char *value,
                struct problem *problem);
 
-/* Takes the paths of a route that has some. */
+/* Also removes the paths that the route had. */
 void route_set_discard(struct route *route, enum discard discard);
 
 /* Makes `path` the first or a further path, unless it is one already. False if there is no room. */
-bool route_add_path(struct route *route, struct route_path path);
+bool route_add_path(struct route *route, struct nexthop path);
 
 /* Whether `route` agrees with each attribute that `pattern` gives. */
 bool route_matches(const struct route *route, const struct route *pattern);

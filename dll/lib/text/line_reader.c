@@ -1,6 +1,6 @@
 /*
- * The first bytes of the stream decide its encoding. A line of narrow text is passed on as it is. A
- * line of wide text is collected as UTF-16, and the system converts it when it is complete.
+ * The first bytes of a stream tell the size of its code units. A line of 16-bit or 32-bit units is
+ * collected as UTF-16, and a line of bytes as it is. The system converts each once it is complete.
  */
 #include "lib/text/line_reader.h"
 
@@ -13,19 +13,29 @@ enum {
     REPLACEMENT_CHARACTER = 0xFFFD,
 };
 
-struct signature {
+/* How a file may begin: with a byte-order mark, or as an archive, which is named in the refusal. */
+static const struct signature {
     const char *bytes;
-    size_t size;
+    uint8_t size;
+    uint8_t unit_size;
+    bool big_endian;
+    const char *archive;
+} signatures[] = {
+    {"\xFF\xFE\0\0", 4, .unit_size = 4},
+    {"\0\0\xFE\xFF", 4, .unit_size = 4, .big_endian = true},
+    {"\xFF\xFE", 2, .unit_size = 2},
+    {"\xFE\xFF", 2, .unit_size = 2, .big_endian = true},
+    {"\x1F\x8B", 2, .archive = "gzip"},
+    {"\xFD\x37zXZ", 5, .archive = "xz"},
+    {"\x28\xB5\x2F\xFD", 4, .archive = "zstd"},
+    {"BZh", 3, .archive = "bzip2"},
+    {"PK\x03\x04", 4, .archive = "zip"},
+    {"7z\xBC\xAF", 4, .archive = "7-Zip"},
 };
-
-#define SIGNATURE(literal)           \
-    {                                \
-        literal, sizeof(literal) - 1 \
-    }
 
 void line_reader_start(struct line_reader *reader, struct byte_source *source)
 {
-    memset(reader, 0, offsetof(struct line_reader, buffer));
+    memset(reader, 0, offsetof(struct line_reader, units));
     reader->source = source;
 }
 
@@ -48,86 +58,34 @@ static bool fill(struct line_reader *reader, size_t wanted, struct problem *prob
     return true;
 }
 
-static bool begins_with(const struct line_reader *reader, struct signature signature)
+static bool detect_encoding(struct line_reader *reader, struct problem *problem)
 {
-    return reader->end >= signature.size &&
-           memcmp(reader->buffer, signature.bytes, signature.size) == 0;
-}
-
-static const char *archive_format(const struct line_reader *reader)
-{
-    static const struct {
-        struct signature signature;
-        const char *name;
-    } formats[] = {
-        {SIGNATURE("\x1F\x8B"), "gzip"},         {SIGNATURE("\xFD\x37zXZ"), "xz"},
-        {SIGNATURE("\x28\xB5\x2F\xFD"), "zstd"}, {SIGNATURE("BZh"), "bzip2"},
-        {SIGNATURE("PK\x03\x04"), "zip"},        {SIGNATURE("7z\xBC\xAF"), "7-Zip"},
-    };
-
-    for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        if (begins_with(reader, formats[i].signature))
-            return formats[i].name;
-    }
-    return NULL;
-}
-
-static void detect_encoding(struct line_reader *reader)
-{
-    static const struct {
-        struct signature mark;
-        size_t unit_size;
-        bool big_endian;
-    } encodings[] = {
-        {SIGNATURE("\xFF\xFE\0\0"), 4, false},
-        {SIGNATURE("\0\0\xFE\xFF"), 4, true},
-        {SIGNATURE("\xFF\xFE"), 2, false},
-        {SIGNATURE("\xFE\xFF"), 2, true},
-    };
     const uint8_t *bytes = reader->buffer;
 
-    for (size_t i = 0; i < COUNT_OF(encodings); i++) {
-        if (begins_with(reader, encodings[i].mark)) {
-            reader->unit_size = encodings[i].unit_size;
-            reader->big_endian = encodings[i].big_endian;
-            return;
-        }
+    /* Once a whole short line has come, waiting for more bytes could block a prompt. */
+    while (reader->end < SIGNATURE_SIZE && (reader->end == 0 || bytes[reader->end - 1] != '\n')) {
+        if (!fill(reader, reader->end + 1, problem))
+            break;
     }
+    for (size_t i = 0; i < COUNT_OF(signatures); i++) {
+        const struct signature *known = &signatures[i];
+
+        if (reader->end < known->size || memcmp(bytes, known->bytes, known->size) != 0)
+            continue;
+        if (known->archive)
+            return fail(problem, "this is %s-compressed data, not text: unpack it first",
+                        known->archive);
+        reader->unit_size = known->unit_size;
+        reader->big_endian = known->big_endian;
+        return !reader->failed;
+    }
+
     /* With no mark, UTF-16 shows as ASCII with every other byte zero. */
     const bool alternates = reader->end >= 4 && !bytes[0] != !bytes[1] && !bytes[0] == !bytes[2] &&
                             !bytes[1] == !bytes[3];
     reader->unit_size = alternates ? 2 : 1;
     reader->big_endian = alternates && bytes[0] == 0;
-}
-
-/* Whether a whole short line has come. Waiting for more bytes then could block a prompt. */
-static bool holds_short_line(const struct line_reader *reader)
-{
-    return reader->end > 0 && reader->buffer[reader->end - 1] == '\n';
-}
-
-static bool identify(struct line_reader *reader, struct problem *problem)
-{
-    while (reader->end < SIGNATURE_SIZE && !holds_short_line(reader)) {
-        if (!fill(reader, reader->end + 1, problem))
-            break;
-    }
-    detect_encoding(reader);
-
-    const char *format = archive_format(reader);
-    if (format)
-        return fail(problem, "this is %s-compressed data, not text: unpack it first", format);
     return !reader->failed;
-}
-
-static uint32_t peek_unit(const struct line_reader *reader)
-{
-    const uint8_t *bytes = &reader->buffer[reader->start];
-    uint32_t unit = 0;
-
-    for (size_t i = 0; i < reader->unit_size; i++)
-        unit = unit << 8 | bytes[reader->big_endian ? i : reader->unit_size - 1 - i];
-    return unit;
 }
 
 /* Takes one code unit: a byte, or two or four of them in the wide encodings. */
@@ -142,7 +100,11 @@ static bool take(struct line_reader *reader, uint32_t *code, struct problem *pro
             reader->failed = !fail(problem, "the text ends in the middle of a character");
         return false;
     }
-    *code = peek_unit(reader);
+
+    const uint8_t *bytes = &reader->buffer[reader->start];
+    *code = 0;
+    for (size_t i = 0; i < reader->unit_size; i++)
+        *code = *code << 8 | bytes[reader->big_endian ? i : reader->unit_size - 1 - i];
     reader->start += reader->unit_size;
     return true;
 }
@@ -155,7 +117,7 @@ static void store(struct line_reader *reader, size_t *length, uint32_t unit)
     if (at >= MAX_LINE)
         return;
     if (reader->unit_size == 1)
-        reader->line[at] = (char)unit;
+        reader->verbatim[at] = (char)unit;
     else
         reader->units[at] = (uint16_t)unit;
 }
@@ -163,14 +125,13 @@ static void store(struct line_reader *reader, size_t *length, uint32_t unit)
 /* Windows has no converter for UTF-32, so its characters are stored as UTF-16. */
 static void store_code(struct line_reader *reader, size_t *length, uint32_t code)
 {
-    if (code <= 0xFFFF) {
-        store(reader, length, code);
-    } else if (code <= 0x10FFFF) {
+    if (code > 0x10FFFF) {
+        code = REPLACEMENT_CHARACTER;
+    } else if (code > 0xFFFF) {
         store(reader, length, 0xD800 + ((code - 0x10000) >> 10));
-        store(reader, length, 0xDC00 + (code & 0x3FF));
-    } else {
-        store(reader, length, REPLACEMENT_CHARACTER);
+        code = 0xDC00 + (code & 0x3FF);
     }
+    store(reader, length, code);
 }
 
 /* Joined files leave byte-order marks on any line, and DOS leaves Ctrl-Z at the end. */
@@ -188,25 +149,33 @@ static void drop_file_markers(char *line, size_t length)
         memmove(line, &line[skipped], length - skipped + 1);
 }
 
+static bool is_ascii(const char *text)
+{
+    while (*text != '\0' && (uint8_t)*text < 0x80)
+        text++;
+    return *text == '\0';
+}
+
 /* `count` is the number of units that the line had, of which no more than MAX_LINE were stored. */
 static enum line_status finish_line(struct line_reader *reader, size_t count,
                                     struct problem *problem)
 {
+    char *text = reader->verbatim;
     size_t length = count < MAX_LINE ? count : MAX_LINE;
 
     if (reader->unit_size > 1)
-        length = utf16_to_utf8(reader->units, length, reader->line, sizeof reader->line - 1);
-    if (memchr(reader->line, '\0', length)) {
+        length = utf16_to_utf8(reader->units, length, text, sizeof reader->verbatim - 1);
+    if (memchr(text, '\0', length)) {
         fail(problem, "the line holds a NUL byte, so this is not text");
         return LINE_UNREADABLE;
     }
-    if (count > MAX_LINE || length > MAX_LINE) {
-        fail(problem, "the line is longer than %d bytes", MAX_LINE);
-        reader->line[length < MAX_LINE ? length : MAX_LINE] = '\0';
-        return LINE_BAD;
-    }
-    drop_file_markers(reader->line, length);
-    return LINE_READ;
+    drop_file_markers(text, length < MAX_LINE ? length : MAX_LINE);
+    /* Most lines are ASCII, and a million of them would feel the cost of a call to the system. */
+    reader->line = is_ascii(text) ? text : line_to_utf8(text, reader->converted);
+    if (count <= MAX_LINE && length <= MAX_LINE)
+        return LINE_READ;
+    fail(problem, "the line is longer than %d bytes", MAX_LINE);
+    return LINE_BAD;
 }
 
 enum line_status line_reader_next(struct line_reader *reader, struct problem *problem)
@@ -215,7 +184,7 @@ enum line_status line_reader_next(struct line_reader *reader, struct problem *pr
     uint32_t code = 0;
 
     reader->number++;
-    if (reader->unit_size == 0 && !identify(reader, problem))
+    if (reader->unit_size == 0 && !detect_encoding(reader, problem))
         return LINE_UNREADABLE;
 
     while (take(reader, &code, problem)) {

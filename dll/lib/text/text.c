@@ -1,4 +1,4 @@
-/* Cuts a line into words, and reads keywords, numbers and times. None of it uses the locale. */
+/* Cuts a line into words, and reads keywords, numbers and times. */
 #include "lib/text/text.h"
 
 #include <inttypes.h>
@@ -15,31 +15,76 @@ bool fail(struct problem *problem, const char *format, ...)
     return false;
 }
 
-static bool is_no_break_space(const char *text)
+size_t delimiter_size(const char *text, enum dialect dialect)
 {
-    return text[0] == '\xC2' && text[1] == '\xA0';
+    switch (*text) {
+    case '"':
+        return dialect == DIALECT_PLAIN;
+    case ',':
+    case ';':
+    case '#':
+        return dialect != DIALECT_WINDOWS;
+    case '\xC2': /* text that is pasted from a web page has no-break spaces */
+        return text[1] == '\xA0' ? 2 : 0;
+    default:
+        return is_blank(*text);
+    }
 }
 
-static bool parts_words(const char *line, size_t i)
+/* Copies the word at `*text` without its quotes, and moves `*text` past it. */
+static enum quoting take_word(const char **text, enum dialect dialect, char *word)
 {
-    return is_blank(line[i]) || line[i] == ',' || line[i] == ';' || line[i] == '"' ||
-           is_no_break_space(&line[i]) || (i > 0 && is_no_break_space(&line[i - 1]));
+    const bool opens_quote = **text == '"';
+    const char *at = *text;
+    size_t quotes = 0;
+
+    for (; *at != '\0' && (quotes % 2 == 1 || delimiter_size(at, dialect) == 0); at++) {
+        if (*at != '"')
+            *word++ = *at;
+        else if (dialect == DIALECT_SETTINGS && quotes % 2 == 1 && at[1] == '"')
+            *word++ = *at++;
+        else
+            quotes++;
+    }
+    *word = '\0';
+    *text = at;
+    if (!opens_quote)
+        return quotes == 0 && *at != '#' ? QUOTING_WHOLE : QUOTING_PARTIAL;
+    if (quotes == 1)
+        return QUOTING_UNCLOSED;
+    return quotes == 2 && at[-1] == '"' ? QUOTING_WHOLE : QUOTING_PARTIAL;
 }
 
-void words_split(const char *line, struct words *words)
+enum quoting words_split(const char *line, enum dialect dialect, struct words *words)
 {
-    bool in_word = false;
-    size_t i = 0;
+    enum quoting worst = QUOTING_WHOLE;
 
     words->count = 0;
-    for (; i < MAX_LINE && line[i] != '\0' && line[i] != '#'; i++) {
-        const bool was_in_word = in_word;
-        in_word = !parts_words(line, i);
-        words->storage[i] = (char)(in_word ? line[i] : '\0');
-        if (in_word && !was_in_word)
-            words->at[words->count++] = &words->storage[i];
+    for (const char *at = line; *at != '\0' && *at != '#' && words->count < MAX_WORDS;) {
+        char *word = &words->storage[at - line];
+        const size_t gap = delimiter_size(at, dialect);
+
+        at += gap;
+        if (gap > 0)
+            continue;
+        words->at[words->count++] = word;
+
+        const enum quoting quoting = take_word(&at, dialect, word);
+        worst = quoting > worst ? quoting : worst;
     }
-    words->storage[i] = '\0';
+    return worst;
+}
+
+bool parse_quoted(const char *text, const char *what, char name[UTF8_LINE_SIZE],
+                  struct problem *problem)
+{
+    const char *end = strchr(&text[1], text[0]);
+
+    if (!end)
+        return fail(problem, "%s has no closing quote", what);
+    (void)snprintf(name, UTF8_LINE_SIZE, "%.*s", (int)(end - &text[1]), &text[1]);
+    end = skip_blanks(&end[1]);
+    return *end == '\0' || *end == '#' || fail(problem, "unexpected '%.60s' after %s", end, what);
 }
 
 /* Whether `word` is the keyword that runs to the next space, or to the end. */
@@ -66,30 +111,43 @@ bool word_is_among(const char *word, const char *keywords)
     return false;
 }
 
-/* Stops growing past 32 bits, so that no run of digits can wrap round into range. */
-static const char *read_digits(const char *text, uint64_t *value)
+/* Returns 16 for a character that is no hex digit. */
+static uint32_t digit_value(char c)
 {
-    for (*value = 0; is_digit(*text); text++) {
+    if (is_digit(c))
+        return (uint32_t)(c - '0');
+    return to_lower(c) >= 'a' && to_lower(c) <= 'f' ? (uint32_t)(to_lower(c) - 'a' + 10) : 16;
+}
+
+/* The value stops growing past 32 bits, so that no run of digits can wrap round into range. */
+static const char *read_digits(const char *text, uint32_t base, uint64_t *value)
+{
+    for (*value = 0; digit_value(*text) < base; text++) {
         if (*value <= UINT32_MAX)
-            *value = *value * 10 + (uint64_t)(*text - '0');
+            *value = *value * base + digit_value(*text);
     }
     return text;
+}
+
+static bool parse_digits(const char *word, uint32_t base, uint32_t *number)
+{
+    uint64_t value;
+
+    if (*word == '\0' || *read_digits(word, base, &value) != '\0' || value > UINT32_MAX)
+        return false;
+    *number = (uint32_t)value;
+    return true;
 }
 
 bool word_is_number(const char *word)
 {
     uint64_t value;
-    return is_digit(*word) && *read_digits(word, &value) == '\0';
+    return is_digit(*word) && *read_digits(word, 10, &value) == '\0';
 }
 
 bool parse_decimal(const char *word, uint32_t *number)
 {
-    uint64_t value;
-
-    if (!is_digit(*word) || *read_digits(word, &value) != '\0' || value > UINT32_MAX)
-        return false;
-    *number = (uint32_t)value;
-    return true;
+    return parse_digits(word, 10, number);
 }
 
 bool parse_number(const char *word, const char *what, uint32_t most, uint32_t *number,
@@ -106,10 +164,27 @@ bool parse_number(const char *word, const char *what, uint32_t most, uint32_t *n
     return true;
 }
 
+bool parse_number_or_hex(const char *word, const char *what, uint32_t *number,
+                         struct problem *problem)
+{
+    if (word[0] != '0' || to_lower(word[1]) != 'x')
+        return parse_number(word, what, UINT32_MAX, number, problem);
+    return parse_digits(&word[2], 16, number) ||
+           fail(problem, "%s needs one to eight hex digits after 0x, not '%.60s'", what, word);
+}
+
+bool parse_hex_byte(const char *text, uint8_t *byte)
+{
+    if (digit_value(text[0]) == 16 || digit_value(text[1]) == 16)
+        return false;
+    *byte = (uint8_t)(digit_value(text[0]) * 16 + digit_value(text[1]));
+    return true;
+}
+
 bool parse_milliseconds(const char *word, uint32_t *milliseconds, struct problem *problem)
 {
     uint64_t value;
-    const char *unit = read_digits(word, &value);
+    const char *unit = read_digits(word, 10, &value);
 
     if (unit == word || (*unit != '\0' && !word_is_among(unit, "ms s")))
         return fail(problem, "'%.60s' is not a time such as 250ms or 5s", word);

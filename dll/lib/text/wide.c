@@ -21,8 +21,19 @@ struct narrow to_narrow(const wchar_t *text)
 
 bool to_wide(const char *text, wchar_t *wide, size_t capacity)
 {
-    return MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, text, -1, wide, (int)capacity) ||
-           MultiByteToWideChar(CP_ACP, 0, text, -1, wide, (int)capacity);
+    return MultiByteToWideChar(CP_UTF8, 0, text, -1, wide, (int)capacity) > 0;
+}
+
+const char *line_to_utf8(const char *line, char converted[UTF8_LINE_SIZE])
+{
+    wchar_t wide[MAX_LINE + 1];
+
+    if (MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, line, -1, wide, COUNT_OF(wide)) > 0)
+        return line;
+
+    const int count = MultiByteToWideChar(CP_ACP, 0, line, -1, wide, COUNT_OF(wide));
+    utf16_to_utf8(wide, (size_t)count, converted, UTF8_LINE_SIZE);
+    return converted;
 }
 
 struct narrow error_text(uint32_t error)

@@ -41,21 +41,14 @@ static bool is_in_protocol(struct parser *parser)
 }
 
 /* A path may hold spaces and commas, so it runs to its closing quote or to the comment. */
-static bool read_path(struct parser *parser, char path[MAX_LINE + 1])
+static bool read_path(struct parser *parser, char path[UTF8_LINE_SIZE])
 {
     const char *start = &parser->reader.line[parser->words.at[2] - parser->words.storage];
-    const bool quoted = start[-1] == '"';
-    size_t length = strcspn(start, quoted ? "\"" : "#");
+    size_t length = strcspn(start, "#");
 
-    if (quoted) {
-        if (start[length] != '"')
-            return fail(&parser->problem, "the DLL's name has no closing quote");
-
-        const char *rest = skip_blanks(&start[length + 1]);
-        if (*rest != '\0' && *rest != '#')
-            return fail(&parser->problem, "unexpected '%.60s' after the DLL's name", rest);
-    }
-    while (!quoted && (is_blank(start[length - 1]) || strchr(";,", start[length - 1])))
+    if (start[-1] == '"')
+        return parse_quoted(&start[-1], "the DLL's name", path, &parser->problem);
+    while (is_blank(start[length - 1]) || strchr(";,", start[length - 1]))
         length--;
     memcpy(path, start, length);
     path[length] = '\0';
@@ -66,7 +59,7 @@ static bool parse_protocol(struct parser *parser)
 {
     const struct words *words = &parser->words;
     const enum family family = word_is(words->at[0], "protocol6") ? FAMILY_IPV6 : FAMILY_IPV4;
-    char path[MAX_LINE + 1];
+    char path[UTF8_LINE_SIZE];
     uint32_t id = 0;
 
     parser->protocol = &parser->rejected;
@@ -118,13 +111,9 @@ static bool parse_autostatic(struct parser *parser)
 
 static bool append_hex(const char *word, struct bytes *block)
 {
-    const size_t digits = strspn(word, "0123456789abcdefABCDEF");
-
-    if (word[digits] != '\0' || digits % 2 != 0)
-        return false;
     for (; *word != '\0'; word += 2) {
-        const char pair[] = {word[0], word[1], '\0'};
-        *LIST_ADD(block) = (uint8_t)strtoul(pair, NULL, 16);
+        if (!parse_hex_byte(word, LIST_ADD(block)))
+            return false;
     }
     return true;
 }
@@ -139,7 +128,7 @@ static bool append_dword(const char *word, struct bytes *block)
         if (!address_parse(word, &address, &unused))
             return false;
         value = ipv4_bits(&address);
-    } else if (!parse_dword(word, "a DWORD", &value, &unused)) {
+    } else if (!parse_number_or_hex(word, "a DWORD", &value, &unused)) {
         return false;
     }
     bytes_append(block, &value, sizeof value);
@@ -192,73 +181,7 @@ static bool parse_setting(struct parser *parser)
 
     struct data *data = data_for_line(parser, true);
     return data &&
-           data_add_setting(data, parser->reader.line, parser->reader.number, &parser->problem);
-}
-
-/* The first path also holds what all of them share. */
-struct route_line {
-    struct static_route paths[MAX_PATHS];
-    size_t count;
-    uint32_t given; /* attributes; the gateway and the interface are those of the last path */
-};
-
-static bool set_route_attribute(struct route_line *line, enum attribute attribute,
-                                const char *value, struct problem *problem)
-{
-    struct static_route *route = line->paths;
-
-    line->given |= attribute;
-    switch (attribute) {
-    case ATTRIBUTE_GATEWAY:
-        return address_parse(value, &line->paths[line->count - 1].gateway, problem);
-    case ATTRIBUTE_INTERFACE:
-        return interface_name_parse(value, &line->paths[line->count - 1].interface, problem);
-    case ATTRIBUTE_METRIC:
-        return parse_number(value, "the metric", UINT32_MAX, &route->metric, problem);
-    case ATTRIBUTE_PREFERENCE:
-        route->has_preference = true;
-        return parse_number(value, "the preference", UINT32_MAX, &route->preference, problem);
-    default:
-        return parse_protocol_id(value, &route->protocol, problem) &&
-               (is_static_protocol(route->protocol) ||
-                fail(problem,
-                     "a route's protocol is static, static-non-dod, autostatic or netmgmt"));
-    }
-}
-
-static bool parse_route_attributes(struct parser *parser, size_t next, struct route_line *line)
-{
-    const struct words *words = &parser->words;
-
-    while (next < words->count) {
-        const char *keyword = words->at[next++];
-        const enum attribute attribute =
-            word_is(keyword, "dev") ? ATTRIBUTE_INTERFACE : attribute_named(keyword);
-
-        if (word_is(keyword, "blackhole")) {
-            line->paths->blackhole = true;
-            continue;
-        }
-        if (attribute == ATTRIBUTE_NONE)
-            return fail(&parser->problem,
-                        "expected via, if, metric, preference, protocol or blackhole, not '%.60s'",
-                        keyword);
-        if (attribute == ATTRIBUTE_GATEWAY && (line->given & attribute)) {
-            if (line->count == MAX_PATHS)
-                return fail(&parser->problem, "a route has at most %d paths", MAX_PATHS);
-            line->count++;
-            line->given &= ~(uint32_t)(ATTRIBUTE_GATEWAY | ATTRIBUTE_INTERFACE);
-        }
-        if (line->given & attribute)
-            return fail(&parser->problem, "'%s' is given twice", keyword);
-        if (next == words->count)
-            return fail(&parser->problem, "'%s' needs a value after it", keyword);
-        if (!set_route_attribute(line, attribute, words->at[next++], &parser->problem))
-            return false;
-    }
-    if (!(line->given & ATTRIBUTE_GATEWAY))
-        line->paths->gateway = unspecified_address(line->paths->dest.family);
-    return true;
+           data_add_setting(data, parser->reader.verbatim, parser->reader.number, &parser->problem);
 }
 
 static bool check_path(const struct static_route *path, struct problem *problem)
@@ -276,22 +199,34 @@ static bool check_path(const struct static_route *path, struct problem *problem)
 
 static bool parse_route(struct parser *parser)
 {
-    struct route_line line = {.paths = {{.protocol = PROTO_IP_NT_STATIC, .metric = 1}}, .count = 1};
-    struct static_route *first = line.paths;
-    size_t next = 1;
+    struct problem *problem = &parser->problem;
+    struct route_names names = {.all = true, .protocol = "static"};
+    struct route route;
+    uint32_t protocol = 0;
 
-    if (!route_parse_prefix(&parser->words, &next, &first->dest, &parser->problem) ||
-        !parse_route_attributes(parser, next, &line))
+    if (!route_parse(&parser->words, 1, &route, &names, problem) ||
+        !parse_protocol_id(names.protocol, &protocol, problem))
         return false;
-    if (word_is(parser->words.at[1], "default"))
-        first->dest.family = first->gateway.family;
-    for (size_t i = 0; i < line.count; i++) {
-        struct static_route path = *first;
+    if (!is_static_protocol(protocol))
+        return fail(problem, "a route's protocol is static, static-non-dod, autostatic or netmgmt");
+    if (route.discard == DISCARD_UNREACHABLE)
+        return fail(problem, "a static route can drop packets only as a 'blackhole'");
+    if (!(route.given & ATTRIBUTE_GATEWAY))
+        route.paths[0].gateway = unspecified_address(route.prefix.family);
+    for (size_t i = 0; i <= route.last_path; i++) {
+        struct static_route path = {.dest = route.prefix,
+                                    .gateway = route.paths[i].gateway,
+                                    .protocol = protocol,
+                                    .metric = route.given & ATTRIBUTE_METRIC ? route.metric : 1,
+                                    .preference = route.preference,
+                                    .has_preference = route.given & ATTRIBUTE_PREFERENCE,
+                                    .blackhole = route.discard == DISCARD_BLACKHOLE,
+                                    .continues = i > 0};
 
-        path.gateway = line.paths[i].gateway;
-        path.interface = line.paths[i].interface;
-        path.continues = i > 0;
-        if (!check_path(&path, &parser->problem))
+        if (names.interfaces[i] &&
+            !interface_name_parse(names.interfaces[i], &path.interface, problem))
+            return false;
+        if (!check_path(&path, problem))
             return false;
         *LIST_ADD(&parser->config->routes) = path;
     }
@@ -338,7 +273,7 @@ static bool parse_line(struct parser *parser)
         {"router-id", parse_router_id},
     };
 
-    words_split(parser->reader.line, &parser->words);
+    words_split(parser->reader.line, DIALECT_PLAIN, &parser->words);
     if (parser->words.count == 0)
         return true;
     for (size_t i = 0; i < COUNT_OF(statements); i++) {

@@ -1,5 +1,4 @@
-/* Prints a configuration for --check. But for secrets, what it prints can be read back as a file.
- */
+/* Prints a configuration for --check. Apart from secrets, the output reads back as a file. */
 #include "rtmhost/config/config_print.h"
 
 #include <inttypes.h>

@@ -30,7 +30,7 @@ bool data_is_given(const struct data *data);
 struct data data_copy(const struct data *data);
 void data_free(struct data *data);
 
-/* Cuts the text into words, which may be quoted. A fault never shows one: it may be a secret. */
+/* Adds a line as a setting. A problem never shows a word of the line, which may be a secret. */
 bool data_add_setting(struct data *data, const char *text, uint32_t line, struct problem *problem);
 
 /* Appends a word so that data_add_setting reads it back, but for control characters. */

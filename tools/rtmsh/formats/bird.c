@@ -49,7 +49,7 @@ static bool read_next_hop(struct listing *listing, size_t at)
 {
     const struct words *words = &listing->words;
     const size_t on = find_word(words, at, "on dev");
-    struct route_path path = {0};
+    struct nexthop path = {0};
 
     if (at + 1 == words->count)
         return fail(&listing->problem, "'%s' needs a value after it", words->at[at]);

@@ -21,10 +21,10 @@ static bool is_header(const struct listing *listing)
            !has_word(words, "metric mask netmask genmask") && !strpbrk(listing->line, ",;");
 }
 
-/* To words_split the '#' of link#4 would start a comment. */
+/* In the plain dialect the '#' of link#4 would start a comment. */
 static bool split_row(const struct listing *listing, struct words *row)
 {
-    netsh_split(listing->line, row);
+    words_split(listing->line, DIALECT_WINDOWS, row);
     return row->count >= 4 && could_be_route(row) && is_letter(*row->at[2]) &&
            !strpbrk(row->at[2], ".:") && !word_is_among(row->at[1], "via dev proto protocol");
 }
@@ -89,7 +89,7 @@ static bool read_row(struct listing *listing)
     const struct bsd_state *state = &listing->bsd;
     const char *flags = row->at[2];
     const size_t link = state->interface_column ? state->interface_column : row->count - 1;
-    struct route_path path = {0};
+    struct nexthop path = {0};
     struct route route = {0};
 
     if (!strchr(flags, 'U'))

@@ -61,7 +61,7 @@ static bool read_next_hop(struct listing *listing)
 {
     const struct words *words = &listing->words;
     size_t at = find_word(words, 0, hop_words);
-    struct route_path path = {0};
+    struct nexthop path = {0};
 
     if (!listing->has_latest || has_word(words, "inactive (recursive)") ||
         has_mark(words, at, "rb"))

@@ -14,7 +14,7 @@ struct clause {
     bool is_dead;
     const char *default_prefix; /* what `default` stands for, if the line tells */
     size_t index_count;
-    char indexes[MAX_ROUTE_PATHS][sizeof "4294967295"];
+    char indexes[MAX_NEXTHOPS][sizeof "4294967295"];
 };
 
 static const char details_with_value[] =
@@ -63,7 +63,7 @@ static void add_device(struct listing *listing, struct clause *clause, const cha
 {
     const uint32_t index = has_word(&listing->words, "if") ? 0 : listing_interface(listing, name);
 
-    if (index == 0 || clause->index_count == MAX_ROUTE_PATHS)
+    if (index == 0 || clause->index_count == MAX_NEXTHOPS)
         return;
 
     char *text = clause->indexes[clause->index_count++];
@@ -154,7 +154,7 @@ static bool read_route(struct listing *listing, size_t *next, struct clause *cla
     if (clause->default_prefix && word_is(clause->words.at[0], "default"))
         clause->words.at[0] = clause->default_prefix;
     name_bare_gateway(&clause->words);
-    if (!route_parse(&clause->words, 0, route, &listing->problem))
+    if (!route_parse(&clause->words, 0, route, NULL, &listing->problem))
         return false;
     if (discard)
         route_set_discard(route, discard);
@@ -176,7 +176,7 @@ static bool read_next_hop(struct listing *listing, size_t *next, struct clause *
         return fail(&listing->problem, "'nexthop' must follow a route that has no gateway");
     route_set_discard(&hop, DISCARD_NONE);
     if (!take_clause(listing, next, clause) ||
-        !route_parse_attributes(&clause->words, 1, &hop, &listing->problem))
+        !route_parse_attributes(&clause->words, 1, &hop, NULL, &listing->problem))
         return false;
     if (state->family_is_open && !clause->default_prefix)
         hop.prefix.family = hop.paths[0].gateway.family;

@@ -7,7 +7,7 @@
 
 static size_t stored_size(size_t paths)
 {
-    return offsetof(struct route_line, route.paths) + paths * sizeof(struct route_path);
+    return offsetof(struct route_line, route.paths) + paths * sizeof(struct nexthop);
 }
 
 bool route_file_next(const struct route_file *file, size_t *position, struct route_line *line)
@@ -83,7 +83,7 @@ bool listing_begin(struct listing *listing, const struct route *route)
     return listing->needs_path;
 }
 
-bool listing_add_path(struct listing *listing, struct route_path path)
+bool listing_add_path(struct listing *listing, struct nexthop path)
 {
     struct route *route = &listing->latest.route;
     const enum family family = route->prefix.family;
@@ -148,23 +148,14 @@ uint32_t listing_interface(struct listing *listing, const char *name)
     return index;
 }
 
-struct prefix gateway_or_none(struct prefix address)
+bool listing_gateway(struct listing *listing, const char *word, struct nexthop *path)
 {
-    static const struct prefix none;
-    return memcmp(address.bytes, none.bytes, sizeof none.bytes) == 0 ? none : address;
-}
+    const char *zone;
 
-bool listing_gateway(struct listing *listing, const char *word, struct route_path *path)
-{
-    const size_t length = strchr(word, ':') ? strcspn(word, "%") : strlen(word);
-    char address[MAX_LINE + 1];
-
-    memcpy(address, word, length);
-    address[length] = '\0';
-    if (!address_parse(address, &path->gateway, &listing->problem))
+    if (!address_parse_zoned(word, &path->gateway, &zone, &listing->problem))
         return false;
-    path->gateway = gateway_or_none(path->gateway);
-    if (word[length] == '%' && path->interface_index == 0)
-        path->interface_index = listing_interface(listing, &word[length + 1]);
+    *path = nexthop_via(&path->gateway, path->interface_index);
+    if (zone && path->interface_index == 0)
+        path->interface_index = listing_interface(listing, zone);
     return true;
 }

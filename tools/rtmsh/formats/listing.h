@@ -83,7 +83,7 @@ struct note {
 struct listing {
     struct route_file *file;
     struct line_reader reader;
-    char line[MAX_LINE + 1];
+    char line[UTF8_LINE_SIZE];
     bool line_is_cut;
     uint32_t number;
     struct words words;
@@ -126,7 +126,7 @@ bool listing_keep(struct listing *listing, const struct route *route);
 /* The same, for a route that is left out unless listing_add_path follows. */
 bool listing_begin(struct listing *listing, const struct route *route);
 /* Does nothing if there is no latest route. */
-bool listing_add_path(struct listing *listing, struct route_path path);
+bool listing_add_path(struct listing *listing, struct nexthop path);
 void listing_set_discard(struct listing *listing, enum discard discard);
 /* Puts the latest route into the file, so that there is none. */
 bool listing_flush(struct listing *listing);
@@ -141,10 +141,8 @@ void listing_omit(struct listing *listing, const char *name);
 
 /* The index of the interface, or 0 if this machine has none of that name. */
 uint32_t listing_interface(struct listing *listing, const char *name);
-/* To other programs an address of all zeros is no gateway. */
-struct prefix gateway_or_none(struct prefix address);
-/* Reads such an address. A zone, as in fe80::1%eth0, gives the interface. */
-bool listing_gateway(struct listing *listing, const char *word, struct route_path *path);
+/* To other programs a gateway of all zeros is none. A zone, as in ::1%lo, gives the interface. */
+bool listing_gateway(struct listing *listing, const char *word, struct nexthop *path);
 
 /* --- guess.c: telling a title or a prompt from a mistyped route --- */
 

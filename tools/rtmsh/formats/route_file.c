@@ -69,8 +69,8 @@ static const struct format *const formats[] = {
 };
 
 /*
- * Takes out a terminal's colours, the backslashes at which `ip -oneline` has joined lines, and a
- * web page's no-break spaces.
+ * Takes out a terminal's colours, and the backslashes at which `ip -oneline` has joined lines. The
+ * formats look at the line byte by byte, so a blank of several bytes becomes a space.
  */
 static void copy_plain(char *out, const char *in)
 {
@@ -81,9 +81,9 @@ static void copy_plain(char *out, const char *in)
             in += end + 1;
         } else if (in[0] == '\\' && in[1] == '\t') {
             in++;
-        } else if (in[0] == '\xC2' && in[1] == '\xA0') {
+        } else if ((uint8_t)*in >= 0x80 && delimiter_size(in, DIALECT_WINDOWS) > 0) {
             *out++ = ' ';
-            in += 2;
+            in += delimiter_size(in, DIALECT_WINDOWS);
         } else {
             *out++ = *in++;
         }
@@ -93,11 +93,12 @@ static void copy_plain(char *out, const char *in)
 
 static bool join_quoted_lines(struct listing *listing)
 {
-    while (columns_are_open(listing)) {
+    for (size_t size = 0; columns_are_open(listing);) {
         const size_t used = strlen(listing->line);
 
+        size += strlen(listing->reader.verbatim) + 1;
         listing->hopeless = line_reader_next(&listing->reader, &listing->problem) != LINE_READ ||
-                            used + 1 + strlen(listing->reader.line) > MAX_LINE;
+                            size + strlen(listing->reader.verbatim) > MAX_LINE;
         if (listing->hopeless)
             return fail(&listing->problem, "a quote opens here, and is not closed within %d bytes",
                         MAX_LINE);
@@ -137,7 +138,7 @@ static bool read_line(struct listing *listing)
     copy_plain(listing->line, listing->reader.line);
     if (!listing->line_is_cut && !join_quoted_lines(listing))
         return false;
-    words_split(listing->line, &listing->words);
+    words_split(listing->line, DIALECT_PLAIN, &listing->words);
     /* What a long line of bgpdump's loses is its communities. */
     if (listing->line_is_cut && (listing->words.count == 0 || !bgpdump_format.claims(listing)))
         return false;

@@ -145,7 +145,7 @@ static bool sort_active_routes(struct listing *listing)
 }
 
 /* If a persistent route is active, its row among those has the metric that counts. */
-static bool keep_row(struct listing *listing, struct route_path path)
+static bool keep_row(struct listing *listing, struct nexthop path)
 {
     struct route_print_state *state = &listing->route_print;
     /* A gateway that is the interface's own address is shown there as on-link. */
@@ -167,7 +167,7 @@ static bool keep_row(struct listing *listing, struct route_path path)
 static bool read_ipv6_gateway(struct listing *listing, size_t first)
 {
     const struct words *words = &listing->words;
-    struct route_path path = listing->route_print.row.paths[0];
+    struct nexthop path = listing->route_print.row.paths[0];
 
     listing->route_print.wrapped_line = 0;
     if (*words->at[first] == '=')
@@ -209,7 +209,7 @@ static bool read_ipv4_row(struct listing *listing, struct route *row)
         last > 3 && (has_digit(words->at[last - 1]) || word_is(words->at[last - 1], "ffffffff"));
     const bool on_link =
         !has_digit(words->at[2]) || (active && strcmp(words->at[2], words->at[last - 1]) == 0);
-    struct route_path path = {0};
+    struct nexthop path = {0};
 
     for (size_t i = 3; i < last - active; i++) {
         if (has_digit(words->at[i]))

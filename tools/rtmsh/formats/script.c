@@ -86,9 +86,8 @@ static bool check_adds_nothing(struct listing *listing)
                                    "can be read, since the script is not run");
 }
 
-static bool keep(struct listing *listing, struct route *route, struct route_path path)
+static bool keep(struct listing *listing, struct route *route, struct nexthop path)
 {
-    path.gateway = gateway_or_none(path.gateway);
     route->given |= ATTRIBUTE_METRIC;
     return listing_keep(listing, route) && listing_add_path(listing, path);
 }
@@ -106,7 +105,7 @@ static bool read_route_exe(struct listing *listing)
 
     struct route route = {.prefix = command.destination,
                           .metric = command.metric ? command.metric : ROUTE_DEFAULT_METRIC};
-    return keep(listing, &route, (struct route_path){command.gateway, command.interface_index});
+    return keep(listing, &route, nexthop_via(&command.gateway, command.interface_index));
 }
 
 static bool read_netsh(struct listing *listing, struct netsh_script *script, size_t first)
@@ -130,7 +129,7 @@ static bool read_netsh(struct listing *listing, struct netsh_script *script, siz
         listing_omit(listing, command.skipped);
 
     const char *name = command.given[NETSH_NAME];
-    struct route_path path = {.gateway = command.next_hop};
+    struct nexthop path = nexthop_via(&command.next_hop, 0);
     struct route route = {.prefix = command.prefix,
                           .metric = command.value[NETSH_METRIC],
                           .preference = command.value[NETSH_PREFERENCE]};
@@ -180,7 +179,7 @@ static bool read_line(struct listing *listing)
     /* A line of netsh's own scripts has no operators. */
     const char *rest = word_is_among(words->at[0], netsh_starts) ? "" : cut_command(listing->line);
 
-    netsh_split(listing->line, words);
+    words_split(listing->line, DIALECT_WINDOWS, words);
 
     const char *name = words->count > 0 ? program_name(words->at[0]) : "";
     struct netsh_script fresh = {0};
@@ -199,7 +198,7 @@ static bool read_line(struct listing *listing)
     if (!is_read && strchr(listing->line, '%'))
         text_append(listing->problem.text, sizeof listing->problem.text,
                     "; variables are not expanded");
-    netsh_split(rest, words);
+    words_split(rest, DIALECT_WINDOWS, words);
     return is_read && check_adds_nothing(listing);
 }
 

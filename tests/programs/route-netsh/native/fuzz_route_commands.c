@@ -58,7 +58,7 @@ static void check_line(struct netsh_script *script, const uint8_t *bytes, size_t
 
     text_append(line, sizeof line, "%s%.*s", openings[bytes[0] % COUNT_OF(openings)], (int)size - 1,
                 (const char *)&bytes[1]);
-    netsh_split(line, &words);
+    words_split(line, DIALECT_WINDOWS, &words);
     check_route(&words);
     check_netsh(script, &words);
     if (words.count > 0) {

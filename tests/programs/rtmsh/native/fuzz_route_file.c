@@ -52,8 +52,8 @@ static void check_reads_back(const struct route *route)
     struct words words;
     struct route again;
 
-    words_split(line.text, &words);
-    const bool parsed = route_parse(&words, 0, &again, &problem);
+    words_split(line.text, DIALECT_PLAIN, &words);
+    const bool parsed = route_parse(&words, 0, &again, NULL, &problem);
     assert(parsed && prefix_equal(&again.prefix, &route->prefix));
     assert(again.discard == route->discard && again.last_path == route->last_path);
     assert(again.given == route->given && route_matches(&again, route));

@@ -4,7 +4,7 @@
 #include "commands.h"
 #include "ip-common/program.h"
 #include "ip-common/reasons.h"
-#include "router.h"
+#include "routing_store.h"
 #include "snapshot.h"
 
 static const struct {

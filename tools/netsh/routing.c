@@ -6,7 +6,7 @@
 
 #include "commands.h"
 #include "ip-common/reasons.h"
-#include "router.h"
+#include "routing_store.h"
 
 static MIB_IPFORWARDROW new_row(const struct job *job, DWORD protocol)
 {

@@ -7,7 +7,7 @@
 #include "commands.h"
 #include "ip-common/program.h"
 #include "ip-common/reasons.h"
-#include "router.h"
+#include "routing_store.h"
 
 #define ROUTE_FORMAT(number) "%-18s  %-10s  %10" number "  %-15s  %s"
 

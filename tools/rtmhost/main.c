@@ -16,7 +16,7 @@
 #include "rtmhost/base/signals.h"
 #include "rtmhost/config/config_print.h"
 #include "rtmhost/config/loader.h"
-#include "rtmhost/config/settings.h"
+#include "rtmhost/config/validate.h"
 #include "rtmhost/service.h"
 #include "rtmhost/service_setup.h"
 

@@ -7,7 +7,7 @@
 #include "common/output.h"
 #include "rtmhost/base/log.h"
 #include "rtmhost/base/signals.h"
-#include "rtmhost/base/watch.h"
+#include "rtmhost/base/watchdog.h"
 
 static struct run_options service_options;
 static SERVICE_STATUS_HANDLE status_handle;

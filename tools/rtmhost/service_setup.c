@@ -9,7 +9,7 @@
 
 #include "lib/text/wide.h"
 #include "rtmhost/base/log.h"
-#include "rtmhost/base/watch.h"
+#include "rtmhost/base/watchdog.h"
 #include "rtmhost/config/registry.h"
 #include "rtmhost/service.h"
 

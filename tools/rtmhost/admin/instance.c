@@ -9,9 +9,9 @@
 
 #include "common/output.h"
 #include "lib/text/wide.h"
-#include "rtmhost/base/pipe.h"
+#include "rtmhost/admin/listener.h"
 #include "rtmhost/base/signals.h"
-#include "rtmhost/router/reload.h"
+#include "rtmhost/router/reconfigure.h"
 #include "rtmhost/router/router.h"
 
 enum request {

@@ -8,8 +8,8 @@
 
 #include "lib/router/admin.h"
 #include "rtmhost/config/registry.h"
-#include "rtmhost/config/settings.h"
-#include "rtmhost/proto/driver.h"
+#include "rtmhost/config/validate.h"
+#include "rtmhost/proto/thread.h"
 #include "rtmhost/router/router.h"
 #include "rtmhost/routes/state.h"
 

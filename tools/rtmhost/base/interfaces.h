@@ -6,7 +6,7 @@
 
 #include "lib/net/prefix_text.h"
 #include "lib/router/guid.h"
-#include "rtmhost/base/list.h"
+#include "lib/base/array.h"
 
 enum {
     INTERFACE_NAME_SIZE = 128,

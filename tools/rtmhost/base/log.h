@@ -8,7 +8,7 @@
 #include <wchar.h>
 
 #include "lib/text/text.h"
-#include "rtmhost/base/list.h"
+#include "lib/base/array.h"
 
 enum severity {
     LOG_INFO,

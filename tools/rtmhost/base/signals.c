@@ -4,7 +4,7 @@
 #include <stdatomic.h>
 
 #include "rtmhost/base/log.h"
-#include "rtmhost/base/watch.h"
+#include "rtmhost/base/watchdog.h"
 
 enum {
     STUCK_SECONDS = STOP_SECONDS + 2

@@ -10,7 +10,7 @@
 #include "lib/net/prefix_text.h"
 #include "rtmhost/base/interfaces.h"
 #include "rtmhost/config/data.h"
-#include "rtmhost/config/stored.h"
+#include "rtmhost/config/sources.h"
 
 #define STATEMENT_NAMES \
     "protocol, protocol6, interface, bytes, dwords, autostatic, route, preference or router-id"

@@ -7,7 +7,7 @@
 #include "common/output.h"
 #include "lib/text/wide.h"
 #include "rtmhost/base/addresses.h"
-#include "rtmhost/config/settings.h"
+#include "rtmhost/config/validate.h"
 
 enum {
     BYTES_PER_LINE = 16

@@ -6,7 +6,7 @@
 #define RTMHOST_CONFIG_DATA_H
 
 #include "lib/text/text.h"
-#include "rtmhost/base/list.h"
+#include "lib/base/array.h"
 
 /* What --check prints for a secret. It is refused as a word, unless it is quoted. */
 #define HIDDEN_WORD "<hidden>"

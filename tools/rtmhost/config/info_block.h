@@ -4,7 +4,7 @@
 
 #include "lib/router/block.h"
 #include "lib/text/text.h"
-#include "rtmhost/base/list.h"
+#include "lib/base/array.h"
 
 struct info_entries {
     LIST_OF(struct info_entry);

@@ -2,7 +2,7 @@
 #ifndef RTMHOST_MIB_MIB_ROWS_H
 #define RTMHOST_MIB_MIB_ROWS_H
 
-#include "rtmhost/base/list.h"
+#include "lib/base/array.h"
 
 bool mib_interface_rows(struct bytes *rows);  /* MIB_IFROW */
 bool mib_status_rows(struct bytes *rows);     /* MIB_IFSTATUS */

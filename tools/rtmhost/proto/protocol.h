@@ -8,7 +8,7 @@
 #include <stdatomic.h>
 
 #include "rtmhost/base/log.h"
-#include "rtmhost/base/watch.h"
+#include "rtmhost/base/watchdog.h"
 #include "rtmhost/config/config.h"
 
 enum protocol_phase {

@@ -1,7 +1,7 @@
 /* Keeps state.protocols, and sends each protocol a new plan whenever the state changes. */
 #include "rtmhost/router/router.h"
 
-#include "rtmhost/proto/driver.h"
+#include "rtmhost/proto/thread.h"
 #include "rtmhost/routes/own_routes.h"
 #include "rtmhost/routes/state.h"
 

@@ -5,7 +5,7 @@
 #include "rtmhost/routes/own_routes.h"
 
 #include "rtmhost/base/addresses.h"
-#include "rtmhost/routes/gateways.h"
+#include "rtmhost/routes/lookup.h"
 #include "rtmhost/routes/state.h"
 #include "rtmhost/routes/table.h"
 

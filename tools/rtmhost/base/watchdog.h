@@ -1,6 +1,6 @@
 /* The calls into protocols that are under way. One that takes too long is named in the log. */
-#ifndef RTMHOST_BASE_WATCH_H
-#define RTMHOST_BASE_WATCH_H
+#ifndef RTMHOST_BASE_WATCHDOG_H
+#define RTMHOST_BASE_WATCHDOG_H
 
 #include "rtmhost/base/routing.h"
 

@@ -1,6 +1,6 @@
 /* The static routes' gateways that are on no link, and the hops that learned routes give them. */
-#ifndef RTMHOST_ROUTES_GATEWAYS_H
-#define RTMHOST_ROUTES_GATEWAYS_H
+#ifndef RTMHOST_ROUTES_LOOKUP_H
+#define RTMHOST_ROUTES_LOOKUP_H
 
 #include "rtmhost/routes/table.h"
 

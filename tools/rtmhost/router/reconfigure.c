@@ -1,9 +1,9 @@
 /* Nothing changes until the whole new configuration has been read and checked. */
-#include "rtmhost/router/reload.h"
+#include "rtmhost/router/reconfigure.h"
 
 #include <wchar.h>
 
-#include "rtmhost/config/settings.h"
+#include "rtmhost/config/validate.h"
 #include "rtmhost/router/router.h"
 #include "rtmhost/routes/state.h"
 

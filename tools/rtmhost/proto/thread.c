@@ -1,5 +1,5 @@
 /* A protocol's thread, and the orders that wait for it. */
-#include "rtmhost/proto/driver.h"
+#include "rtmhost/proto/thread.h"
 
 #include "rtmhost/base/signals.h"
 #include "rtmhost/proto/bindings.h"

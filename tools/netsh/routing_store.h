@@ -2,8 +2,8 @@
  * The static routes and the preferences of rtmhost: those that are stored, and those of the one
  * that runs. mprapi.dll is loaded only here, so that the rest of netsh works without it.
  */
-#ifndef NETSH_ROUTER_H
-#define NETSH_ROUTER_H
+#ifndef NETSH_ROUTING_STORE_H
+#define NETSH_ROUTING_STORE_H
 
 #include "ip-common/ip_helper.h"
 #include "lib/net/prefix.h"

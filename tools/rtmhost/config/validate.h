@@ -2,8 +2,8 @@
  * Has each protocol that exports RtmGetProtocolSettings (rtmsettings.h) make its blocks from its
  * named settings, and check every block, before any of them is used.
  */
-#ifndef RTMHOST_CONFIG_SETTINGS_H
-#define RTMHOST_CONFIG_SETTINGS_H
+#ifndef RTMHOST_CONFIG_VALIDATE_H
+#define RTMHOST_CONFIG_VALIDATE_H
 
 #include <rtmsettings.h>
 

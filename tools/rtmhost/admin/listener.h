@@ -1,10 +1,10 @@
 /* A named pipe on which each connection carries one message and then its reply. */
-#ifndef RTMHOST_BASE_PIPE_H
-#define RTMHOST_BASE_PIPE_H
+#ifndef RTMHOST_ADMIN_LISTENER_H
+#define RTMHOST_ADMIN_LISTENER_H
 
 #include "rtmhost/base/routing.h"
 
-#include "rtmhost/base/list.h"
+#include "lib/base/array.h"
 
 /* Runs on a thread of the connection's own. A request that is too long comes as an empty one. */
 typedef void (*pipe_handler)(const struct bytes *request, struct bytes *reply);

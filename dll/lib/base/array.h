@@ -1,6 +1,6 @@
 /* Growing arrays. rtmhost's own data is small, so running out of memory for it ends the program. */
-#ifndef RTMHOST_BASE_LIST_H
-#define RTMHOST_BASE_LIST_H
+#ifndef LIB_BASE_ARRAY_H
+#define LIB_BASE_ARRAY_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,5 +1,5 @@
 /* Each list is one type of entry in an info block. The block's other entries are left alone. */
-#include "router.h"
+#include "routing_store.h"
 
 #include <ipinfoid.h>
 #include <mprapi.h>

@@ -1,5 +1,5 @@
 /* Checks a request, finds the block that it is about, and frames the reply. */
-#include "rtmhost/admin/admin.h"
+#include "rtmhost/admin/requests.h"
 
 #include <string.h>
 
@@ -7,7 +7,7 @@
 
 #include "lib/router/admin.h"
 #include "rtmhost/admin/live_blocks.h"
-#include "rtmhost/base/pipe.h"
+#include "rtmhost/admin/listener.h"
 #include "rtmhost/mib/mib_rows.h"
 #include "rtmhost/router/router.h"
 

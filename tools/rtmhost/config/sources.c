@@ -1,5 +1,5 @@
 /* Reads protocols, their data, static routes and preferences out of info blocks. */
-#include "rtmhost/config/stored.h"
+#include "rtmhost/config/sources.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* The router's end of mprapi.dll's MprAdmin calls. dll/lib/router/admin.h has the messages. */
-#ifndef RTMHOST_ADMIN_ADMIN_H
-#define RTMHOST_ADMIN_ADMIN_H
+#ifndef RTMHOST_ADMIN_REQUESTS_H
+#define RTMHOST_ADMIN_REQUESTS_H
 
 #include <stdbool.h>
 

@@ -1,6 +1,6 @@
 /* The info blocks that the registry held at the start, with what MprAdmin calls have set since. */
-#ifndef RTMHOST_CONFIG_STORED_H
-#define RTMHOST_CONFIG_STORED_H
+#ifndef RTMHOST_CONFIG_SOURCES_H
+#define RTMHOST_CONFIG_SOURCES_H
 
 #include "rtmhost/base/interfaces.h"
 #include "rtmhost/config/info_block.h"

@@ -1,5 +1,5 @@
 /* The manager's own routes never resolve a gateway, so no route can come to rely on itself. */
-#include "rtmhost/routes/gateways.h"
+#include "rtmhost/routes/lookup.h"
 
 #include <string.h>
 

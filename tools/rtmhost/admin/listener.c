@@ -1,5 +1,5 @@
 /* Both ends of such a pipe. No client can keep another waiting, or hold a thread for long. */
-#include "rtmhost/base/pipe.h"
+#include "rtmhost/admin/listener.h"
 
 #include <wchar.h>
 

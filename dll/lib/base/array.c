@@ -1,5 +1,5 @@
 /* Allocation for the growing arrays of list.h. */
-#include "rtmhost/base/list.h"
+#include "lib/base/array.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Reading the configuration again while the router runs. */
-#ifndef RTMHOST_ROUTER_RELOAD_H
-#define RTMHOST_ROUTER_RELOAD_H
+#ifndef RTMHOST_ROUTER_RECONFIGURE_H
+#define RTMHOST_ROUTER_RECONFIGURE_H
 
 #include "rtmhost/config/config.h"
 

@@ -3,8 +3,8 @@
  * router only tells it how things should be, and each such order replaces the last. So nothing
  * piles up while the protocol is blocked, and afterwards it hears only of the net change.
  */
-#ifndef RTMHOST_PROTO_DRIVER_H
-#define RTMHOST_PROTO_DRIVER_H
+#ifndef RTMHOST_PROTO_THREAD_H
+#define RTMHOST_PROTO_THREAD_H
 
 #include "rtmhost/proto/protocol.h"
 

@@ -2,7 +2,7 @@
  * A DLL's code may never return, so it runs on a thread of its own, with a copy of the protocol's
  * configuration that can be left to it.
  */
-#include "rtmhost/config/settings.h"
+#include "rtmhost/config/validate.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -10,7 +10,7 @@
 
 #include "lib/text/wide.h"
 #include "rtmhost/base/log.h"
-#include "rtmhost/base/watch.h"
+#include "rtmhost/base/watchdog.h"
 #include "rtmhost/config/loader.h"
 
 struct job {

@@ -1,5 +1,5 @@
 /* A list of the calls under way, and a thread that looks through it. */
-#include "rtmhost/base/watch.h"
+#include "rtmhost/base/watchdog.h"
 
 #include <stdio.h>
 

@@ -1,21 +1,15 @@
-/* Allocation for the growing arrays of list.h. */
+/* Allocation for the growing arrays of array.h. */
 #include "lib/base/array.h"
 
+#include <stdio.h>
 #include <string.h>
 
-#include "common/output.h"
-
-/* The log itself may need memory, so this writes to standard error. */
-void exit_for_lack_of_memory(void)
+void *or_exit(void *memory)
 {
-    message("rtmhost: out of memory");
-    exit(EXIT_FAILURE);
-}
-
-static void *or_exit(void *memory)
-{
-    if (!memory)
-        exit_for_lack_of_memory();
+    if (!memory) {
+        (void)fputs("out of memory\n", stderr);
+        exit(EXIT_FAILURE);
+    }
     return memory;
 }
 
@@ -24,8 +18,8 @@ void *allocate_zeroed(size_t size)
     return or_exit(calloc(1, size));
 }
 
-/* A list always has room up to the next power of two, so it need not store its capacity. */
-void *list_grow(void *items, size_t count, size_t item_size)
+/* An array always has room up to the next power of two, so it need not store its capacity. */
+void *array_grow(void *items, size_t count, size_t item_size)
 {
     if (count == 0)
         items = or_exit(realloc(items, item_size));
@@ -45,7 +39,7 @@ static size_t room_for(size_t count)
     return room;
 }
 
-void *list_copy(const void *items, size_t count, size_t item_size)
+void *array_copy(const void *items, size_t count, size_t item_size)
 {
     return count > 0 ? memcpy(or_exit(calloc(room_for(count), item_size)), items, count * item_size)
                      : NULL;
@@ -56,7 +50,7 @@ uint8_t *bytes_extend(struct bytes *bytes, size_t size)
     const size_t start = bytes->count;
 
     if (size > SIZE_MAX / 2 - start)
-        exit_for_lack_of_memory();
+        or_exit(NULL);
     bytes->count += size;
 
     const size_t room = room_for(bytes->count);

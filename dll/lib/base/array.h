@@ -1,4 +1,7 @@
-/* Growing arrays. rtmhost's own data is small, so running out of memory for it ends the program. */
+/*
+ * Growing arrays of any type. A struct gets its members `at` and `count` from ARRAY_OF. Running out
+ * of memory ends the process, so these are for programs: a DLL must report that to its caller.
+ */
 #ifndef LIB_BASE_ARRAY_H
 #define LIB_BASE_ARRAY_H
 
@@ -7,32 +10,33 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-/* The members of a list, which is empty when zeroed. */
-#define LIST_OF(type)                                  \
+/* The members of an array, which is empty when zeroed. */
+#define ARRAY_OF(type)                                 \
     type *at; /* NOLINT(bugprone-macro-parentheses) */ \
     size_t count
 
 /* Appends a zeroed item and points at it. Earlier items may move. */
-#define LIST_ADD(list)                                                      \
-    ((list)->at = list_grow((list)->at, (list)->count, sizeof *(list)->at), \
-     &(list)->at[(list)->count++])
+#define ARRAY_ADD(array)                                                         \
+    ((array)->at = array_grow((array)->at, (array)->count, sizeof *(array)->at), \
+     &(array)->at[(array)->count++])
 
-/* Makes `list` a new list with the items of `source`, which are copied as they are. */
-#define LIST_COPY(list, source)                                                 \
-    ((list)->at = list_copy((source)->at, (source)->count, sizeof *(list)->at), \
-     (list)->count = (source)->count)
+/* Makes `array` a new array with the items of `source`, which are copied as they are. */
+#define ARRAY_COPY(array, source)                                                  \
+    ((array)->at = array_copy((source)->at, (source)->count, sizeof *(array)->at), \
+     (array)->count = (source)->count)
 
-#define LIST_CLEAR(list) (free((list)->at), (list)->at = NULL, (list)->count = 0)
+#define ARRAY_CLEAR(array) (free((array)->at), (array)->at = NULL, (array)->count = 0)
 
 struct bytes {
-    LIST_OF(uint8_t);
+    ARRAY_OF(uint8_t);
 };
 
-void *list_grow(void *items, size_t count, size_t item_size);
-void *list_copy(const void *items, size_t count, size_t item_size);
-void *allocate_zeroed(size_t size);
+void *array_grow(void *items, size_t count, size_t item_size);
+void *array_copy(const void *items, size_t count, size_t item_size);
 
-_Noreturn void exit_for_lack_of_memory(void);
+/* Returns what an allocation gave, or ends the process if that is NULL. */
+void *or_exit(void *memory);
+void *allocate_zeroed(size_t size);
 
 /* Appends `size` bytes for the caller to fill, and points at them. */
 uint8_t *bytes_extend(struct bytes *bytes, size_t size);

@@ -84,7 +84,7 @@ static void answer(const struct bytes *request, struct bytes *reply)
 {
     const uint8_t verb = request->count == 1 ? request->at[0] : 0;
 
-    *LIST_ADD(reply) = verb == REQUEST_STOP;
+    *ARRAY_ADD(reply) = verb == REQUEST_STOP;
     if (verb == REQUEST_STOP) {
         signals_order_stop();
     } else if (verb == REQUEST_RELOAD) {
@@ -138,12 +138,12 @@ bool instance_reload(const struct config_sources *sources)
     const DWORD status = ask(sources, REQUEST_RELOAD, &reply, &server);
     const size_t size = reply.count;
 
-    *LIST_ADD(&reply) = '\0';
+    *ARRAY_ADD(&reply) = '\0';
     for (size_t at = 1; at < size; at += strlen((const char *)&reply.at[at]) + 1)
         message("%s", (const char *)&reply.at[at]);
 
     const bool reloaded = status == NO_ERROR ? reply.at[0] != 0 : report_silence(status);
-    LIST_CLEAR(&reply);
+    ARRAY_CLEAR(&reply);
     return reloaded;
 }
 
@@ -155,7 +155,7 @@ bool instance_stop(const struct config_sources *sources)
     const DWORD status = ask(sources, REQUEST_STOP, &reply, &server);
     DWORD exit_status = 0;
 
-    LIST_CLEAR(&reply);
+    ARRAY_CLEAR(&reply);
     if (!server)
         return report_silence(status);
     if (WaitForSingleObject(server, STOP_WAIT_SECONDS * 1000) != WAIT_OBJECT_0) {

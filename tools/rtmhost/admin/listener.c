@@ -81,15 +81,15 @@ static DWORD WINAPI converse(void *argument)
 
     if (status == NO_ERROR || status == ERROR_MORE_DATA) {
         server->handler(status == NO_ERROR ? &request : &(struct bytes){0}, &reply);
-        LIST_CLEAR(&request);
+        ARRAY_CLEAR(&request);
 
         /* The read ends when the client closes, and so has the reply. */
         if (write_message(connection->pipe, &reply) == NO_ERROR)
             read_message(connection->pipe, server->max_request, ADMIN_CLIENT_MILLISECONDS,
                          &request);
     }
-    LIST_CLEAR(&request);
-    LIST_CLEAR(&reply);
+    ARRAY_CLEAR(&request);
+    ARRAY_CLEAR(&reply);
     CloseHandle(connection->pipe);
     ReleaseSemaphore(server->vacancies, 1, NULL);
     free(connection);

@@ -107,7 +107,7 @@ struct bytes live_block_get(const struct place *place)
             info_block_replace(&block, config->id,
                                &(struct info_entry){config->id, (uint32_t)data.count, 1, data.at},
                                1);
-        LIST_CLEAR(&data);
+        ARRAY_CLEAR(&data);
     }
     return block;
 }
@@ -123,7 +123,7 @@ static DWORD apply(struct config *config)
 static struct stored_block *block_to_edit(struct stored *stored, const struct place *place)
 {
     if (!find_block(stored, place))
-        LIST_ADD(&stored->interfaces)->name = place->interface.name;
+        ARRAY_ADD(&stored->interfaces)->name = place->interface.name;
     return find_block(stored, place);
 }
 
@@ -172,7 +172,7 @@ static void set_data(struct protocol_config *protocol, const struct place *place
                 is_place_of(place, &protocol->interfaces.at[i].name))
                 own = &protocol->interfaces.at[i];
         }
-        own = own ? own : LIST_ADD(&protocol->interfaces);
+        own = own ? own : ARRAY_ADD(&protocol->interfaces);
         own->name = place->interface.name;
         own->origin = ORIGIN_ADMIN;
         own->withheld = !entry;
@@ -313,7 +313,7 @@ static DWORD set_type(const struct place *place, const struct info_entries *all,
 
     for (const struct info_entry *entry = first; entry < all->at + all->count; entry++) {
         if (entry->type == first->type && info_entry_size(entry) > 0)
-            *LIST_ADD(&filled) = *entry;
+            *ARRAY_ADD(&filled) = *entry;
     }
     if (is_manager_type(first->type))
         status = set_manager_entries(place, first->type, &filled);
@@ -322,7 +322,7 @@ static DWORD set_type(const struct place *place, const struct info_entries *all,
     else if (!is_echo_of_nothing(place, first))
         status = place->kind == PLACE_GLOBAL ? stop_protocol(place, first->type)
                                              : set_protocol_entry(place, first->type, NULL);
-    LIST_CLEAR(&filled);
+    ARRAY_CLEAR(&filled);
     return status;
 }
 
@@ -353,12 +353,12 @@ static bool fits(const struct place *place, const struct info_entries *entries)
     all.count = kept;
     for (size_t i = 0; i < entries->count; i++) {
         if (info_entry_size(&entries->at[i]) > 0)
-            *LIST_ADD(&all) = entries->at[i];
+            *ARRAY_ADD(&all) = entries->at[i];
     }
 
     const bool result =
         all.count <= MAX_ENTRIES && block_measure(all.at, all.count) - 1 < ADMIN_MAX_BLOCK;
-    LIST_CLEAR(&all);
+    ARRAY_CLEAR(&all);
     return result;
 }
 
@@ -368,7 +368,7 @@ DWORD live_block_set(const struct place *place, const struct bytes *block)
         struct config config = config_copy(&state.config);
         struct stored_block *client = find_block(&config.stored, place);
 
-        LIST_CLEAR(&client->bytes);
+        ARRAY_CLEAR(&client->bytes);
         client->bytes = bytes_copy(block);
         return apply(&config);
     }
@@ -387,6 +387,6 @@ DWORD live_block_set(const struct place *place, const struct bytes *block)
         if (status == NO_ERROR)
             status = result;
     }
-    LIST_CLEAR(&entries);
+    ARRAY_CLEAR(&entries);
     return status;
 }

@@ -6,8 +6,8 @@
 #include <ipinfoid.h>
 
 #include "lib/router/admin.h"
-#include "rtmhost/admin/live_blocks.h"
 #include "rtmhost/admin/listener.h"
+#include "rtmhost/admin/live_blocks.h"
 #include "rtmhost/mib/mib_rows.h"
 #include "rtmhost/router/router.h"
 
@@ -41,7 +41,7 @@ static DWORD list_routes(struct bytes *block)
                                (uint32_t)(rows.count / sizeof(MIB_IPFORWARDROW)), rows.at};
 
     *block = info_block_build(&(struct info_entries){.at = &entry, .count = 1});
-    LIST_CLEAR(&rows);
+    ARRAY_CLEAR(&rows);
     return complete && block->count <= ADMIN_MAX_BLOCK ? NO_ERROR : ERROR_NOT_ENOUGH_MEMORY;
 }
 
@@ -89,7 +89,7 @@ static void answer(const struct bytes *message, struct bytes *reply)
     const struct admin_reply head = {status, status == NO_ERROR ? (uint32_t)block.count : 0};
     bytes_append(reply, &head, sizeof head);
     bytes_append(reply, block.at, head.block_size);
-    LIST_CLEAR(&block);
+    ARRAY_CLEAR(&block);
 }
 
 bool admin_listen(void)

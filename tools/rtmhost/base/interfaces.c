@@ -178,7 +178,7 @@ static void add_address(struct interface *interface, const struct interface *bef
         address.length = row->OnLinkPrefixLength;
     if (address.family == FAMILY_IPV4 || has_address(before, &address) ||
         !is_tentative(row->Address.Ipv6, interface->index))
-        *LIST_ADD(&interface->addresses[address.family]) = address;
+        *ARRAY_ADD(&interface->addresses[address.family]) = address;
 }
 
 /* Whether the kernel sends to `peer` from a /32 address of the link. Connecting sends nothing. */
@@ -284,7 +284,7 @@ DWORD interfaces_read(const struct interfaces *previous, struct interfaces *inte
                 add_address(&interface, before, addresses->Table + j);
         }
         set_far_end(&interface, before);
-        *LIST_ADD(interfaces) = interface;
+        *ARRAY_ADD(interfaces) = interface;
     }
     if (status == NO_ERROR)
         FreeMibTable(links);
@@ -296,10 +296,10 @@ struct interfaces interfaces_copy(const struct interfaces *interfaces)
 {
     struct interfaces copy;
 
-    LIST_COPY(&copy, interfaces);
+    ARRAY_COPY(&copy, interfaces);
     for (size_t i = 0; i < copy.count; i++) {
         for (size_t family = 0; family < FAMILY_COUNT; family++)
-            LIST_COPY(&copy.at[i].addresses[family], &interfaces->at[i].addresses[family]);
+            ARRAY_COPY(&copy.at[i].addresses[family], &interfaces->at[i].addresses[family]);
     }
     return copy;
 }
@@ -308,7 +308,7 @@ void interfaces_free(struct interfaces *interfaces)
 {
     for (size_t i = 0; i < interfaces->count; i++) {
         for (size_t family = 0; family < FAMILY_COUNT; family++)
-            LIST_CLEAR(&interfaces->at[i].addresses[family]);
+            ARRAY_CLEAR(&interfaces->at[i].addresses[family]);
     }
-    LIST_CLEAR(interfaces);
+    ARRAY_CLEAR(interfaces);
 }

@@ -4,9 +4,9 @@
 
 #include "rtmhost/base/routing.h"
 
+#include "lib/base/array.h"
 #include "lib/net/prefix_text.h"
 #include "lib/router/guid.h"
-#include "lib/base/array.h"
 
 enum {
     INTERFACE_NAME_SIZE = 128,
@@ -24,7 +24,7 @@ struct interface_word {
 
 /* Addresses, each with the length of its subnet. */
 struct addresses {
-    LIST_OF(struct prefix);
+    ARRAY_OF(struct prefix);
 };
 
 struct interface {
@@ -43,7 +43,7 @@ struct interface {
 };
 
 struct interfaces {
-    LIST_OF(struct interface);
+    ARRAY_OF(struct interface);
 };
 
 /* `previous` saves asking again about what has not changed. Returns a Windows error code. */

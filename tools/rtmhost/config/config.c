@@ -103,7 +103,7 @@ struct protocol_config *config_add_protocol(struct config *config, enum family f
         fail(problem, "there are more than %d protocols", MAX_PROTOCOLS);
         return NULL;
     }
-    protocol = LIST_ADD(&config->protocols);
+    protocol = ARRAY_ADD(&config->protocols);
     protocol->family = family;
     protocol->id = id;
     return protocol;
@@ -175,7 +175,7 @@ bool config_load(const struct config_sources *sources, struct config *config)
 {
     *config = (struct config){.file = sources->file};
     for (size_t i = 0; i < sources->command_line.protocols.count; i++)
-        *LIST_ADD(&config->protocols) = sources->command_line.protocols.at[i];
+        *ARRAY_ADD(&config->protocols) = sources->command_line.protocols.at[i];
     if (sources->file && !config_file_read(sources->file, config))
         return false;
     config->file_route_count = config->routes.count;
@@ -216,7 +216,7 @@ struct protocol_config protocol_config_copy(const struct protocol_config *protoc
     struct protocol_config copy = *protocol;
 
     copy.data = data_copy(&protocol->data);
-    LIST_COPY(&copy.interfaces, &protocol->interfaces);
+    ARRAY_COPY(&copy.interfaces, &protocol->interfaces);
     for (size_t i = 0; i < copy.interfaces.count; i++)
         copy.interfaces.at[i].data = data_copy(&protocol->interfaces.at[i].data);
     return copy;
@@ -226,7 +226,7 @@ void protocol_config_free(struct protocol_config *protocol)
 {
     for (size_t i = 0; i < protocol->interfaces.count; i++)
         data_free(&protocol->interfaces.at[i].data);
-    LIST_CLEAR(&protocol->interfaces);
+    ARRAY_CLEAR(&protocol->interfaces);
     data_free(&protocol->data);
 }
 
@@ -238,11 +238,11 @@ struct config config_copy(const struct config *config)
                           .stored = stored_copy(&config->stored)};
 
     for (size_t i = 0; i < config->protocols.count; i++)
-        *LIST_ADD(&copy.protocols) = protocol_config_copy(&config->protocols.at[i]);
-    LIST_COPY(&copy.routes, &config->routes);
-    LIST_COPY(&copy.preferences, &config->preferences);
+        *ARRAY_ADD(&copy.protocols) = protocol_config_copy(&config->protocols.at[i]);
+    ARRAY_COPY(&copy.routes, &config->routes);
+    ARRAY_COPY(&copy.preferences, &config->preferences);
     for (size_t family = 0; family < FAMILY_COUNT; family++)
-        LIST_COPY(&copy.stored_preferences[family], &config->stored_preferences[family]);
+        ARRAY_COPY(&copy.stored_preferences[family], &config->stored_preferences[family]);
     return copy;
 }
 
@@ -250,10 +250,10 @@ void config_free(struct config *config)
 {
     for (size_t i = 0; i < config->protocols.count; i++)
         protocol_config_free(&config->protocols.at[i]);
-    LIST_CLEAR(&config->protocols);
-    LIST_CLEAR(&config->routes);
-    LIST_CLEAR(&config->preferences);
+    ARRAY_CLEAR(&config->protocols);
+    ARRAY_CLEAR(&config->routes);
+    ARRAY_CLEAR(&config->preferences);
     for (size_t family = 0; family < FAMILY_COUNT; family++)
-        LIST_CLEAR(&config->stored_preferences[family]);
+        ARRAY_CLEAR(&config->stored_preferences[family]);
     stored_free(&config->stored);
 }

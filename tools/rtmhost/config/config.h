@@ -46,7 +46,7 @@ struct protocol_config {
     uint32_t line;          /* in the file, or 0 */
     struct data data;
     struct {
-        LIST_OF(struct interface_config);
+        ARRAY_OF(struct interface_config);
     } interfaces;
 
     /* These are set when the data is settled, so that no DLL runs that has not checked it. */
@@ -73,7 +73,7 @@ struct static_route {
 };
 
 struct static_routes {
-    LIST_OF(struct static_route);
+    ARRAY_OF(struct static_route);
 };
 
 struct preference {
@@ -82,14 +82,14 @@ struct preference {
 };
 
 struct preferences {
-    LIST_OF(struct preference);
+    ARRAY_OF(struct preference);
 };
 
 struct config {
     const wchar_t *file; /* which its line numbers count in, or NULL */
     uint32_t router_id;  /* in network order; 0 if not given */
     struct {
-        LIST_OF(struct protocol_config);
+        ARRAY_OF(struct protocol_config);
     } protocols;
     struct static_routes routes; /* the file's, and then the stored ones */
     size_t file_route_count;

@@ -95,7 +95,7 @@ static bool parse_interface(struct parser *parser)
             parser->protocol != &parser->rejected)
             return fail(&parser->problem, "interface %s is given twice", name.text);
     }
-    parser->interface = LIST_ADD(&parser->protocol->interfaces);
+    parser->interface = ARRAY_ADD(&parser->protocol->interfaces);
     parser->interface->name = name;
     parser->interface->origin = word_is(name.text, "*") ? ORIGIN_WILDCARD : ORIGIN_FILE;
     return true;
@@ -112,7 +112,7 @@ static bool parse_autostatic(struct parser *parser)
 static bool append_hex(const char *word, struct bytes *block)
 {
     for (; *word != '\0'; word += 2) {
-        if (!parse_hex_byte(word, LIST_ADD(block)))
+        if (!parse_hex_byte(word, ARRAY_ADD(block)))
             return false;
     }
     return true;
@@ -228,14 +228,14 @@ static bool parse_route(struct parser *parser)
             return false;
         if (!check_path(&path, problem))
             return false;
-        *LIST_ADD(&parser->config->routes) = path;
+        *ARRAY_ADD(&parser->config->routes) = path;
     }
     return true;
 }
 
 static bool parse_preference(struct parser *parser)
 {
-    struct preference *preference = LIST_ADD(&parser->config->preferences);
+    struct preference *preference = ARRAY_ADD(&parser->config->preferences);
 
     return has_words(parser, 3, "preference ID NUMBER") &&
            parse_protocol_id(parser->words.at[1], &preference->protocol, &parser->problem) &&

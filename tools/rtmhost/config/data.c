@@ -17,7 +17,7 @@ struct data data_copy(const struct data *data)
         struct setting setting = data->settings.at[i];
 
         setting.words = bytes_copy(&setting.words);
-        *LIST_ADD(&copy.settings) = setting;
+        *ARRAY_ADD(&copy.settings) = setting;
     }
     return copy;
 }
@@ -25,9 +25,9 @@ struct data data_copy(const struct data *data)
 void data_free(struct data *data)
 {
     for (size_t i = 0; i < data->settings.count; i++)
-        LIST_CLEAR(&data->settings.at[i].words);
-    LIST_CLEAR(&data->settings);
-    LIST_CLEAR(&data->block);
+        ARRAY_CLEAR(&data->settings.at[i].words);
+    ARRAY_CLEAR(&data->settings);
+    ARRAY_CLEAR(&data->block);
 }
 
 /* Taken as part of a password, a single or a curly quote would give one that nobody meant. */
@@ -39,7 +39,7 @@ static bool begins_with_other_quote(const char *text)
 
 bool data_add_setting(struct data *data, const char *text, uint32_t line, struct problem *problem)
 {
-    struct setting *setting = LIST_ADD(&data->settings);
+    struct setting *setting = ARRAY_ADD(&data->settings);
     struct words words;
     const enum quoting quoting = words_split(text, DIALECT_SETTINGS, &words);
 

@@ -5,8 +5,8 @@
 #ifndef RTMHOST_CONFIG_DATA_H
 #define RTMHOST_CONFIG_DATA_H
 
-#include "lib/text/text.h"
 #include "lib/base/array.h"
+#include "lib/text/text.h"
 
 /* What --check prints for a secret. It is refused as a word, unless it is quoted. */
 #define HIDDEN_WORD "<hidden>"
@@ -20,7 +20,7 @@ struct setting {
 struct data {
     struct bytes block;
     struct {
-        LIST_OF(struct setting);
+        ARRAY_OF(struct setting);
     } settings;
     uint32_t line;     /* where it begins in the file, or 0 if it is from elsewhere */
     uint32_t revision; /* a higher one is passed on even if the bytes are the same */

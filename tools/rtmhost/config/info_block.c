@@ -39,7 +39,7 @@ struct info_entries info_block_entries(const struct bytes *block)
     struct info_entries entries = {0};
 
     for (uint32_t i = 0; block->count > 0 && i < block_entry_count(block->at); i++)
-        *LIST_ADD(&entries) = block_entry(block->at, i);
+        *ARRAY_ADD(&entries) = block_entry(block->at, i);
     return entries;
 }
 
@@ -50,7 +50,7 @@ struct bytes info_block_build(const struct info_entries *entries)
 
     /* Entries that overlap can add up to more than a block can hold. */
     if (size == 0)
-        exit_for_lack_of_memory();
+        or_exit(NULL);
     block_write(entries->at, entries->count, bytes_extend(&block, size));
     return block;
 }
@@ -64,16 +64,16 @@ void info_block_replace(struct bytes *block, uint32_t type, const struct info_en
 
     for (size_t i = 0; i <= before.count; i++) {
         if (i < before.count && before.at[i].type != type) {
-            *LIST_ADD(&after) = before.at[i];
+            *ARRAY_ADD(&after) = before.at[i];
             continue;
         }
         while (placed < count)
-            *LIST_ADD(&after) = entries[placed++];
+            *ARRAY_ADD(&after) = entries[placed++];
     }
 
     const struct bytes built = info_block_build(&after);
-    LIST_CLEAR(&before);
-    LIST_CLEAR(&after);
-    LIST_CLEAR(block);
+    ARRAY_CLEAR(&before);
+    ARRAY_CLEAR(&after);
+    ARRAY_CLEAR(block);
     *block = built;
 }

@@ -2,12 +2,12 @@
 #ifndef RTMHOST_CONFIG_INFO_BLOCK_H
 #define RTMHOST_CONFIG_INFO_BLOCK_H
 
+#include "lib/base/array.h"
 #include "lib/router/block.h"
 #include "lib/text/text.h"
-#include "lib/base/array.h"
 
 struct info_entries {
-    LIST_OF(struct info_entry);
+    ARRAY_OF(struct info_entry);
 };
 
 /* An empty `block` is sound. */

@@ -30,7 +30,7 @@ struct installed_protocol {
 };
 
 struct installed_protocols {
-    LIST_OF(struct installed_protocol);
+    ARRAY_OF(struct installed_protocol);
 };
 
 struct interface_key {
@@ -39,7 +39,7 @@ struct interface_key {
 };
 
 struct interface_keys {
-    LIST_OF(struct interface_key);
+    ARRAY_OF(struct interface_key);
 };
 
 static struct key subkey(const wchar_t *parent, const wchar_t *name)
@@ -83,7 +83,7 @@ static void list_installed_in(REGSAM view, enum family family, struct installed_
         if (RegGetValueW(entry, NULL, L"ProtocolId", RRF_RT_REG_DWORD, NULL, &found.id, &size) ==
                 NO_ERROR &&
             read_string(entry, NULL, L"DllName", found.dll))
-            *LIST_ADD(list) = found;
+            *ARRAY_ADD(list) = found;
         RegCloseKey(entry);
     }
     RegCloseKey(key);
@@ -117,7 +117,7 @@ bool registry_find_installed(enum family family, uint32_t id, wchar_t dll[PATH_S
 
     if (found)
         memcpy(dll, protocol->dll, sizeof protocol->dll);
-    LIST_CLEAR(&installed);
+    ARRAY_CLEAR(&installed);
     return found;
 }
 
@@ -132,7 +132,7 @@ static struct interface_keys list_interfaces(void)
         return list;
     for (DWORD i = 0; RegEnumKeyW(key, i, number, COUNT_OF(number)) == NO_ERROR; i++) {
         if (read_string(key, number, L"InterfaceName", name))
-            *LIST_ADD(&list) =
+            *ARRAY_ADD(&list) =
                 (struct interface_key){subkey(INTERFACES_KEY, number), interface_name_of(name)};
     }
     RegCloseKey(key);
@@ -166,7 +166,7 @@ static struct stored_block read_stored(struct block_place place)
 
     if (!read_block(&place, &block.bytes, &problem)) {
         log_error("HKLM\\%s, %ls: %s", to_narrow(place.key.path).text, place.value, problem.text);
-        LIST_CLEAR(&block.bytes);
+        ARRAY_CLEAR(&block.bytes);
         block.unreadable = true;
     }
     return block;
@@ -188,12 +188,12 @@ struct stored registry_read(void)
         if (keys.at[i].name.text[0] == '\0')
             continue;
 
-        struct stored_interface *interface = LIST_ADD(&stored.interfaces);
+        struct stored_interface *interface = ARRAY_ADD(&stored.interfaces);
         interface->name = keys.at[i].name;
         for (enum family family = 0; family < FAMILY_COUNT; family++)
             interface->blocks[family] = read_stored(interface_place(&keys.at[i].key, family));
     }
-    LIST_CLEAR(&keys);
+    ARRAY_CLEAR(&keys);
     return stored;
 }
 
@@ -211,7 +211,7 @@ void registry_report_idle_protocols(const struct config *config)
                 log_info("%s is installed but not started: --protocol%s %" PRIu32 " starts it",
                          dll.text, family == FAMILY_IPV6 ? "6" : "", protocol->id);
         }
-        LIST_CLEAR(&installed);
+        ARRAY_CLEAR(&installed);
     }
 }
 
@@ -227,7 +227,7 @@ static struct key key_for_interface(const struct interface *interface)
         if (interface_is_named(interface, &stored.at[i].name))
             key = stored.at[i].key;
     }
-    LIST_CLEAR(&stored);
+    ARRAY_CLEAR(&stored);
     if (key.path[0] != L'\0')
         return key;
 
@@ -249,7 +249,7 @@ static bool write_entry(const struct block_place *place, const struct info_entry
     struct bytes block;
 
     if (!read_block(place, &block, problem)) {
-        LIST_CLEAR(&block);
+        ARRAY_CLEAR(&block);
         return fail(problem, "the registry's %ls is malformed, and was left as it is",
                     place->value);
     }
@@ -258,7 +258,7 @@ static bool write_entry(const struct block_place *place, const struct info_entry
     const LSTATUS status = RegSetKeyValueW(HKEY_LOCAL_MACHINE, place->key.path, place->value,
                                            REG_BINARY, block.at, (DWORD)block.count);
     const struct narrow reason = error_text((uint32_t)status);
-    LIST_CLEAR(&block);
+    ARRAY_CLEAR(&block);
     return status == NO_ERROR || fail(problem, "the registry refused it (%s)", reason.text);
 }
 

@@ -20,7 +20,7 @@ struct stored stored_copy(const struct stored *stored)
     struct stored copy = {0};
 
     for (size_t i = 0; i < stored->interfaces.count; i++)
-        LIST_ADD(&copy.interfaces)->name = stored->interfaces.at[i].name;
+        ARRAY_ADD(&copy.interfaces)->name = stored->interfaces.at[i].name;
     for (size_t family = 0; family < FAMILY_COUNT; family++) {
         copy.global[family] = block_copy(&stored->global[family]);
         copy.client[family] = block_copy(&stored->client[family]);
@@ -34,12 +34,12 @@ struct stored stored_copy(const struct stored *stored)
 void stored_free(struct stored *stored)
 {
     for (size_t family = 0; family < FAMILY_COUNT; family++) {
-        LIST_CLEAR(&stored->global[family].bytes);
-        LIST_CLEAR(&stored->client[family].bytes);
+        ARRAY_CLEAR(&stored->global[family].bytes);
+        ARRAY_CLEAR(&stored->client[family].bytes);
         for (size_t i = 0; i < stored->interfaces.count; i++)
-            LIST_CLEAR(&stored->interfaces.at[i].blocks[family].bytes);
+            ARRAY_CLEAR(&stored->interfaces.at[i].blocks[family].bytes);
     }
-    LIST_CLEAR(&stored->interfaces);
+    ARRAY_CLEAR(&stored->interfaces);
 }
 
 static bool take_preferences(const struct info_entry *entry, struct preferences *preferences,
@@ -53,7 +53,7 @@ static bool take_preferences(const struct info_entry *entry, struct preferences 
     if (sizeof count + (uint64_t)count * sizeof(struct preference) > size)
         return fail(problem, "its list of preferences is cut short");
     for (size_t i = 0; i < count; i++)
-        memcpy(LIST_ADD(preferences), &entry->data[sizeof count + i * sizeof(struct preference)],
+        memcpy(ARRAY_ADD(preferences), &entry->data[sizeof count + i * sizeof(struct preference)],
                sizeof(struct preference));
     return true;
 }
@@ -74,7 +74,7 @@ static bool take_routes(const struct info_entry *entry, enum family family,
         memcpy(&row, &entry->data[i * sizeof row], sizeof row);
         if (static_route_from_row(&row, &route)) {
             route.interface = *interface;
-            *LIST_ADD(routes) = route;
+            *ARRAY_ADD(routes) = route;
         } else {
             faultless = fail(problem, "a static route's mask does not fit its address");
         }
@@ -123,7 +123,7 @@ static void take_manager_entries(struct config *config, enum family family,
                       interface->text[0] != '\0' ? "InterfaceInfo of " : "GlobalInfo",
                       interface->text, problem.text);
     }
-    LIST_CLEAR(&entries);
+    ARRAY_CLEAR(&entries);
 }
 
 void stored_retake_manager_entries(struct config *config)
@@ -132,7 +132,7 @@ void stored_retake_manager_entries(struct config *config)
 
     config->routes.count = config->file_route_count;
     for (enum family family = 0; family < FAMILY_COUNT; family++) {
-        LIST_CLEAR(&config->stored_preferences[family]);
+        ARRAY_CLEAR(&config->stored_preferences[family]);
         take_manager_entries(config, family, &(struct interface_name){{0}},
                              &stored->global[family].bytes);
         for (size_t i = 0; i < stored->interfaces.count; i++)
@@ -150,14 +150,14 @@ void stored_take_interfaces(const struct stored *stored, struct protocol_config 
 
         /* What could not be read may have been a password, or an order to keep off the link. */
         if (block->unreadable)
-            *LIST_ADD(&protocol->interfaces) =
+            *ARRAY_ADD(&protocol->interfaces) =
                 (struct interface_config){.name = interface->name, .withheld = true};
         for (size_t j = 0; j < entries.count; j++) {
             if (entries.at[j].type == protocol->id)
-                *LIST_ADD(&protocol->interfaces) = (struct interface_config){
+                *ARRAY_ADD(&protocol->interfaces) = (struct interface_config){
                     .name = interface->name, .data.block = info_entry_data(&entries.at[j])};
         }
-        LIST_CLEAR(&entries);
+        ARRAY_CLEAR(&entries);
     }
 }
 
@@ -192,7 +192,7 @@ bool stored_take_all(struct config *config)
             if (!is_manager_type(entries.at[i].type))
                 take_protocol(config, family, &entries.at[i]);
         }
-        LIST_CLEAR(&entries);
+        ARRAY_CLEAR(&entries);
     }
     for (size_t i = 0; i < config->protocols.count; i++) {
         struct protocol_config *protocol = &config->protocols.at[i];

@@ -19,7 +19,7 @@ struct stored {
     struct stored_block global[FAMILY_COUNT];
     struct stored_block client[FAMILY_COUNT]; /* for dial-in clients, and so only kept */
     struct {
-        LIST_OF(struct stored_interface);
+        ARRAY_OF(struct stored_interface);
     } interfaces;
 };
 

@@ -70,7 +70,7 @@ static bool parse(struct job *job, const RTM_SETTINGS_SCOPE *scope, struct data 
         WATCHED(&job->watch, "Parse", NULL,
                 (DWORD)job->protocol.offer->Parse(scope, lines, count, block, &size, fault)) &&
         size <= RTM_SETTINGS_MAX_BLOCK;
-    LIST_CLEAR(&data->block);
+    ARRAY_CLEAR(&data->block);
     bytes_append(&data->block, block, parsed ? size : 0);
     free(words);
     free(lines);

@@ -210,8 +210,8 @@ static DWORD get(enum access access, ULONG size, const void *input, PULONG out_s
             status = ERROR_INSUFFICIENT_BUFFER;
         *out_size = (ULONG)answer.count;
     }
-    LIST_CLEAR(&rows);
-    LIST_CLEAR(&answer);
+    ARRAY_CLEAR(&rows);
+    ARRAY_CLEAR(&answer);
     return status;
 }
 

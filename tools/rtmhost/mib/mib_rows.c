@@ -99,7 +99,7 @@ static void append_routes(struct table_routes *routes, struct bytes *rows)
         };
         bytes_append(rows, &row, sizeof row);
     }
-    LIST_CLEAR(routes);
+    ARRAY_CLEAR(routes);
 }
 
 bool mib_forward_rows(struct bytes *rows)

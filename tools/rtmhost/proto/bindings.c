@@ -95,11 +95,11 @@ static void report_changes(struct protocol *protocol, struct binding *binding,
     struct bytes list =
         protocol->family == FAMILY_IPV4 ? ipv4_list(interface) : ipv6_list(interface);
     if (binding->addresses.copy && bytes_equal(&list, &binding->addresses.original)) {
-        LIST_CLEAR(&list);
+        ARRAY_CLEAR(&list);
         return;
     }
     lent_info_set(&sent, &(struct data){.block = list});
-    LIST_CLEAR(&list);
+    ARRAY_CLEAR(&list);
     binding->active = interface->addresses[protocol->family].count > 0;
     report(protocol, binding, RIS_INTERFACE_ADDRESS_CHANGE, sent.copy);
     lent_info_settle(&binding->addresses, &sent, true);
@@ -123,7 +123,7 @@ bool bindings_include(const struct protocol *protocol, uint32_t index)
 static DWORD add(struct protocol *protocol, const struct interface *interface,
                  const struct data *data)
 {
-    struct binding *binding = LIST_ADD(&protocol->bindings);
+    struct binding *binding = ARRAY_ADD(&protocol->bindings);
     DWORD status = NO_ERROR;
 
     binding->index = interface->index;

@@ -28,7 +28,7 @@ static void save(struct protocol *protocol, const struct interface *interface)
     else
         protocol_say(protocol, LOG_INFO, "saved its %s data in the registry",
                      interface ? interface->name.text : "global");
-    LIST_CLEAR(&info);
+    ARRAY_CLEAR(&info);
 }
 
 static const struct interface *interface_in_message(const struct protocol *protocol, uint32_t index)

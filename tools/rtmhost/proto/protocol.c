@@ -42,7 +42,7 @@ bool lent_info_is_current(const struct lent_info *lent, const struct data *data)
 
 void lent_info_free(struct lent_info *lent)
 {
-    LIST_CLEAR(&lent->original);
+    ARRAY_CLEAR(&lent->original);
     free(lent->copy);
     lent->copy = NULL;
 }

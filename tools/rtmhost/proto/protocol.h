@@ -58,7 +58,7 @@ struct protocol {
     struct lent_info info;
     struct lent_info refused; /* global data; while there is any, it has no interfaces */
     struct {
-        LIST_OF(struct binding);
+        ARRAY_OF(struct binding);
     } bindings;
 };
 

@@ -135,7 +135,7 @@ static void carry_out_orders(struct protocol *protocol)
 
     AcquireSRWLockExclusive(&driver->lock);
     if (orders.wants_info) {
-        LIST_CLEAR(&driver->info);
+        ARRAY_CLEAR(&driver->info);
         driver->info = info;
         driver->info_status = status;
     }

@@ -28,7 +28,7 @@ static struct table_hops resolve(const struct prefix *address)
             hop.gateway = *address;
         table_hops_add(&hops, &hop);
     }
-    LIST_CLEAR(&routes);
+    ARRAY_CLEAR(&routes);
     return hops;
 }
 
@@ -47,12 +47,12 @@ bool gateways_resolve(struct gateways *gateways)
 
 void gateways_set(struct gateways *gateways, struct addresses *addresses)
 {
-    LIST_CLEAR(gateways);
+    ARRAY_CLEAR(gateways);
     if (addresses->count > 0)
         qsort(addresses->at, addresses->count, sizeof *addresses->at, compare_addresses);
     for (size_t i = 0; i < addresses->count; i++) {
         if (i == 0 || !prefix_equal(&addresses->at[i - 1], &addresses->at[i]))
-            LIST_ADD(gateways)->address = addresses->at[i];
+            ARRAY_ADD(gateways)->address = addresses->at[i];
     }
     gateways_resolve(gateways);
 }

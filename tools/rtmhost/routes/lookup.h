@@ -10,7 +10,7 @@ struct gateway {
 };
 
 struct gateways {
-    LIST_OF(struct gateway); /* sorted */
+    ARRAY_OF(struct gateway); /* sorted */
 };
 
 /* Makes these the gateways, and resolves them. It sorts `addresses`, which may have repeats. */

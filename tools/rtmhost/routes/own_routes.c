@@ -21,14 +21,14 @@ struct added_route {
 
 static SRWLOCK lock = SRWLOCK_INIT; /* guards these two and the table; taken before state.lock */
 static struct {
-    LIST_OF(struct added_route);
+    ARRAY_OF(struct added_route);
 } added;
 static struct gateways gateways;
 
 static void want_local(struct own_routes *wanted, uint32_t interface_index,
                        const struct prefix *address, struct prefix dest, uint16_t flags)
 {
-    *LIST_ADD(wanted) = (struct own_route){
+    *ARRAY_ADD(wanted) = (struct own_route){
         .protocol = PROTO_IP_LOCAL,
         .hops = {1, {{.gateway = host_of(*address), .interface_index = interface_index}}},
         .dest = without_host_bits(dest),
@@ -166,7 +166,7 @@ static void want_static(struct own_routes *wanted, const struct static_route *ro
 
     if (hops->count == 0)
         return;
-    *LIST_ADD(wanted) = (struct own_route){
+    *ARRAY_ADD(wanted) = (struct own_route){
         .protocol = route->protocol,
         .hops = *hops,
         .dest = route->dest,
@@ -199,11 +199,11 @@ static void resolve_gateways(void)
     AcquireSRWLockShared(&state.lock);
     for (size_t i = 0; i < state.routing->routes.count; i++) {
         if (relies_on_learned_route(&state.routing->routes.at[i]))
-            *LIST_ADD(&remote) = state.routing->routes.at[i].gateway;
+            *ARRAY_ADD(&remote) = state.routing->routes.at[i].gateway;
     }
     ReleaseSRWLockShared(&state.lock);
     gateways_set(&gateways, &remote);
-    LIST_CLEAR(&remote);
+    ARRAY_CLEAR(&remote);
 }
 
 static void update_and_unlock(void)
@@ -282,7 +282,7 @@ bool own_routes_make_autostatic(enum family family, uint32_t protocol, uint32_t 
     struct table_routes learned;
 
     if (!table_read(family, protocol, &learned)) {
-        LIST_CLEAR(&learned);
+        ARRAY_CLEAR(&learned);
         return false;
     }
     AcquireSRWLockExclusive(&lock);
@@ -298,15 +298,15 @@ bool own_routes_make_autostatic(enum family family, uint32_t protocol, uint32_t 
 
         if (route->hop.interface_index == interface_index &&
             !(route->flags & RTM_ROUTE_FLAGS_FORWARDING))
-            *LIST_ADD(&added) = (struct added_route){{.dest = route->dest,
-                                                      .gateway = route->hop.gateway,
-                                                      .protocol = PROTO_IP_NT_AUTOSTATIC,
-                                                      .metric = route->metric},
-                                                     interface_index,
-                                                     protocol};
+            *ARRAY_ADD(&added) = (struct added_route){{.dest = route->dest,
+                                                       .gateway = route->hop.gateway,
+                                                       .protocol = PROTO_IP_NT_AUTOSTATIC,
+                                                       .metric = route->metric},
+                                                      interface_index,
+                                                      protocol};
     }
     update_and_unlock();
-    LIST_CLEAR(&learned);
+    ARRAY_CLEAR(&learned);
     return true;
 }
 
@@ -332,7 +332,7 @@ void own_routes_set_managed(const struct static_route *route, uint32_t interface
     managed.route.protocol = PROTO_IP_NETMGMT;
     AcquireSRWLockExclusive(&lock);
     forget_managed(route, interface_index);
-    *LIST_ADD(&added) = managed;
+    *ARRAY_ADD(&added) = managed;
     update_and_unlock();
 }
 

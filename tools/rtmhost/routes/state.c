@@ -38,7 +38,7 @@ const struct protocol *state_find_protocol(uint32_t id)
 void state_add_protocol(struct protocol *protocol)
 {
     AcquireSRWLockExclusive(&state.lock);
-    *LIST_ADD(&state.protocols) = protocol; /* NOLINT(bugprone-sizeof-expression) */
+    *ARRAY_ADD(&state.protocols) = protocol; /* NOLINT(bugprone-sizeof-expression) */
     ReleaseSRWLockExclusive(&state.lock);
 }
 

@@ -14,7 +14,7 @@ struct state {
     const struct config *routing; /* whose routes are in force: `config`, unless that is on trial */
     struct interfaces interfaces;
     struct {
-        LIST_OF(struct protocol *);
+        ARRAY_OF(struct protocol *);
     } protocols;        /* in the order in which they were started */
     uint32_t router_id; /* fixed before any protocol starts */
 };

@@ -23,7 +23,7 @@ struct owned_hop {
 };
 
 struct owned_hops {
-    LIST_OF(struct owned_hop);
+    ARRAY_OF(struct owned_hop);
 };
 
 static const uint32_t own_protocols[] = {PROTO_IP_LOCAL, PROTO_IP_NETMGMT, PROTO_IP_NT_AUTOSTATIC,
@@ -162,7 +162,7 @@ static struct owned_hops hops_of(const struct own_routes *routes)
             struct owned_hop owned = {route->protocol, route->dest.family, route->hops.at[j]};
 
             owned.hop.flags = 0;
-            *LIST_ADD(&hops) = owned;
+            *ARRAY_ADD(&hops) = owned;
         }
     }
     if (hops.count > 0)
@@ -183,8 +183,8 @@ static void delete_unused_hops(const struct own_routes *before, const struct own
             (used.count == 0 || !bsearch(owned, used.at, used.count, sizeof *owned, compare_hops)))
             RtmDeleteNextHop(entity_of(owned->family, owned->protocol), NULL, &hop);
     }
-    LIST_CLEAR(&old);
-    LIST_CLEAR(&used);
+    ARRAY_CLEAR(&old);
+    ARRAY_CLEAR(&used);
 }
 
 void table_replace(struct own_routes *wanted)
@@ -202,7 +202,7 @@ void table_replace(struct own_routes *wanted)
 
         const DWORD status = existing ? NO_ERROR : install(&route);
         if (status == NO_ERROR)
-            *LIST_ADD(&kept) = existing ? *existing : route;
+            *ARRAY_ADD(&kept) = existing ? *existing : route;
         else
             log_error("rtm.dll refused the route to %s (%s)", prefix_to_text(&route.dest).text,
                       error_text(status).text);
@@ -216,8 +216,8 @@ void table_replace(struct own_routes *wanted)
                                  &change);
     }
     delete_unused_hops(&installed, &kept);
-    LIST_CLEAR(&installed);
-    LIST_CLEAR(wanted);
+    ARRAY_CLEAR(&installed);
+    ARRAY_CLEAR(wanted);
     installed = kept;
 }
 
@@ -227,7 +227,7 @@ static void append_hops(RTM_ENTITY_HANDLE entity, const RTM_ROUTE_INFO *info,
     const RTM_NEXTHOP_HANDLE *hops = info->NextHopsList.NextHops;
 
     if (info->NextHopsList.NumNextHops == 0)
-        *LIST_ADD(routes) = route;
+        *ARRAY_ADD(routes) = route;
     for (size_t i = 0; i < info->NextHopsList.NumNextHops; i++) {
         RTM_NEXTHOP_INFO hop;
 
@@ -235,7 +235,7 @@ static void append_hops(RTM_ENTITY_HANDLE entity, const RTM_ROUTE_INFO *info,
             continue;
         route.hop = (struct table_hop){host_of(from_net_address(&hop.NextHopAddress)), hop.Flags,
                                        hop.InterfaceIndex};
-        *LIST_ADD(routes) = route;
+        *ARRAY_ADD(routes) = route;
         RtmReleaseNextHopInfo(entity, &hop);
     }
 }

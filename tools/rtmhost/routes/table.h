@@ -33,7 +33,7 @@ struct own_route {
 };
 
 struct own_routes {
-    LIST_OF(struct own_route);
+    ARRAY_OF(struct own_route);
 };
 
 /* A route that was read, with one of its next hops. For a route with none, that is all zero. */
@@ -46,7 +46,7 @@ struct table_route {
 };
 
 struct table_routes {
-    LIST_OF(struct table_route);
+    ARRAY_OF(struct table_route);
 };
 
 /* Adds a hop, unless it is there already or there is no room. */

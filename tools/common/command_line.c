@@ -36,8 +36,7 @@ bool reject_argument(const wchar_t *argument, struct problem *problem)
     return fail(problem, "unexpected '%.200s'", to_narrow(argument).text);
 }
 
-/* Whether `word` has the whole name, and a value only if it may. getopt_long takes abbreviations.
- */
+/* getopt_long takes abbreviations. This demands the whole name, and a value only where one fits. */
 static bool is_spelt_out(const char *word, const struct option *option)
 {
     const size_t length = strlen(option->name);
@@ -79,4 +78,22 @@ int command_line_next(const struct command_line *line, const wchar_t **value,
     }
     *value = optind == at + 2 ? line->arguments[at + 1] : wcschr(*value, L'=') + 1;
     return found;
+}
+
+bool arguments_to_words(int count, wchar_t *const arguments[], struct words *words,
+                        struct problem *problem)
+{
+    size_t used = 0;
+
+    words->count = 0;
+    for (int i = 1; i < count; i++) {
+        const struct narrow word = to_narrow(arguments[i]);
+        const size_t size = strlen(word.text) + 1;
+
+        if (used + size >= MAX_LINE || words->count == MAX_WORDS)
+            return fail(problem, "the command is longer than %d bytes", MAX_LINE);
+        words->at[words->count++] = memcpy(&words->storage[used], word.text, size);
+        used += size;
+    }
+    return true;
 }

@@ -46,4 +46,8 @@ int command_line_next(const struct command_line *line, const wchar_t **value,
 /* Fills `problem` for an argument that the tool has no use for, and returns false. */
 bool reject_argument(const wchar_t *argument, struct problem *problem);
 
+/* For a program with a syntax of its own: the arguments after its name, in UTF-8. */
+bool arguments_to_words(int count, wchar_t *const arguments[], struct words *words,
+                        struct problem *problem);
+
 #endif

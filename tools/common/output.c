@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <windows.h>
 
@@ -20,7 +21,13 @@ static struct {
     bool failed;
 } results;
 
+static const char *line_end = "\n";
 static size_t status_width; /* 0 unless a status line is showing */
+
+void output_use_crlf(void)
+{
+    line_end = "\r\n";
+}
 
 static bool write_all(HANDLE file, const char *bytes, size_t size)
 {
@@ -56,13 +63,14 @@ void output_flush(void)
 
 void output_line(const char *line)
 {
-    const size_t length = strnlen(line, sizeof results.bytes - 1);
+    const size_t end_length = strlen(line_end);
+    const size_t length = strnlen(line, sizeof results.bytes - end_length);
 
-    if (results.size + length >= sizeof results.bytes)
+    if (results.size + length + end_length > sizeof results.bytes)
         output_flush();
     memcpy(&results.bytes[results.size], line, length);
-    results.size += length;
-    results.bytes[results.size++] = '\n';
+    memcpy(&results.bytes[results.size + length], line_end, end_length);
+    results.size += length + end_length;
 }
 
 void output_format(const char *format, ...)
@@ -73,6 +81,7 @@ void output_format(const char *format, ...)
     va_start(arguments, format);
     (void)vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
+    text_make_printable(line);
     output_line(line);
 }
 
@@ -81,22 +90,31 @@ bool output_failed(void)
     return results.failed;
 }
 
-static void write_error_stream(const char *text, size_t size)
+int output_finish(const char *program, bool succeeded)
+{
+    output_flush();
+    if (results.failed)
+        message("%s: cannot write to standard output", program);
+    return succeeded && !results.failed ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+/* A byte that is not UTF-8, such as 0x9B, may be a control character. Widening makes it U+FFFD. */
+void prompt(const char *text)
 {
     HANDLE stream = GetStdHandle(STD_ERROR_HANDLE);
+    wchar_t wide[MESSAGE_SIZE];
+    char valid[3 * MESSAGE_SIZE];
+    const size_t count = to_wide(text, wide, COUNT_OF(wide)) ? wcslen(wide) : 0;
     DWORD ignored = 0;
 
     /* With no results waiting this writes no variable, so several threads may give messages. */
     if (results.size > 0)
         output_flush();
     erase_status();
-    if (GetConsoleMode(stream, &ignored)) {
-        wchar_t wide[MESSAGE_SIZE];
-        const int count = MultiByteToWideChar(CP_UTF8, 0, text, (int)size, wide, MESSAGE_SIZE);
+    if (GetConsoleMode(stream, &ignored))
         WriteConsoleW(stream, wide, (DWORD)count, &ignored, NULL);
-    } else {
-        write_all(stream, text, size);
-    }
+    else
+        write_all(stream, valid, utf16_to_utf8(wide, count, valid, sizeof valid));
 }
 
 void message(const char *format, ...)
@@ -105,29 +123,16 @@ void message(const char *format, ...)
     va_list arguments;
 
     va_start(arguments, format);
-    (void)vsnprintf(text, sizeof text, format, arguments);
+    (void)vsnprintf(text, sizeof text - strlen(line_end), format, arguments);
     va_end(arguments);
-
-    /* Messages quote their input, which must not be able to drive the terminal. */
     text_make_printable(text);
-
-    /* A byte that is not UTF-8, such as 0x9B, may be a control too. This makes it U+FFFD. */
-    wchar_t wide[MESSAGE_SIZE];
-    char valid[3 * MESSAGE_SIZE];
-    const int count = MultiByteToWideChar(CP_UTF8, 0, text, -1, wide, MESSAGE_SIZE);
-
-    wide[count - 1] = L'\n';
-    write_error_stream(valid, utf16_to_utf8(wide, (size_t)count, valid, sizeof valid));
+    text_append(text, sizeof text, "%s", line_end);
+    prompt(text);
 }
 
 void message_at(const char *file, uint32_t line, const char *text)
 {
     message("%s:%" PRIu32 ": %s", file, line, text);
-}
-
-void prompt(const char *text)
-{
-    write_error_stream(text, strlen(text));
 }
 
 void status_line(const char *format, ...)
@@ -141,6 +146,6 @@ void status_line(const char *format, ...)
     va_start(arguments, format);
     (void)vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    write_error_stream(text, strlen(text));
+    prompt(text);
     status_width = strlen(text);
 }

@@ -1,7 +1,10 @@
-/* Any other error is given by its number, and the system's text. */
-#include "reasons.h"
+/* Checks whose iphlpapi.dll is loaded, and words its errors as Windows' programs do. */
+#include "ip_helper.h"
 
-#include <windows.h>
+bool check_ip_helper(struct problem *problem)
+{
+    return !is_wines_own(GetModuleHandleW(L"iphlpapi.dll")) || fail(problem, IP_HELPER_MISSING);
+}
 
 struct narrow reason_for(uint32_t error)
 {

@@ -1,4 +1,15 @@
-/* IP Helper's headers, in the order that declares all of its calls, and whose DLL is loaded. */
+/*
+ * What route.exe and netsh.exe share. Both are thin clients of IP Helper.
+ *
+ * A command's words become a `struct route_command` (route_syntax.h) or a `struct netsh_command`
+ * (netsh_syntax.h). Those parsers call nothing of Windows, and rtmsh reads scripts with them too.
+ * The program finds the command's interface among the `struct links` (links.h), and gives IP Helper
+ * a `struct ip_route` (routes.h). A persistent route also goes into the registry, as a `struct
+ * stored_route` (stored.h), and the keeper adds it again at the start of each run.
+ *
+ * This header includes IP Helper's own, in the order that declares all its calls. It also tells
+ * whether IP Helper can be used, and words its errors.
+ */
 #ifndef IP_COMMON_IP_HELPER_H
 #define IP_COMMON_IP_HELPER_H
 
@@ -6,20 +17,30 @@
 #include <ws2tcpip.h>
 
 #include <iphlpapi.h>
-#include <stdbool.h>
-#include <string.h>
+
+#include "lib/base/wine_module.h"
+#include "lib/text/wide.h"
 
 #undef interface /* COM makes it a keyword */
 
+#define ELEVATION_REQUIRED 740 /* MinGW 10 has no name for this error */
+
+#define REASON_HOST_BITS \
+    "The specified mask parameter is invalid. (Destination & Mask) != Destination."
+
+/* A hint is what a user needs to know besides Windows' sentence. */
+#define HINT_NO_RUN "no rtm-run serves this Wine prefix, and only it can change routes"
+#define HINT_NOT_OF_RUN "a route that was not added in this run cannot be changed or deleted"
 #define IP_HELPER_MISSING \
     "the iphlpapi.dll in use is Wine's, which cannot change routes: run install.sh --ip-helper"
 
-/* Wine marks each of its own DLLs after the DOS header. */
-static inline bool is_wines_own(HMODULE module)
-{
-    static const char mark[] = "Wine builtin DLL";
+/* False if the iphlpapi.dll that is loaded is Wine's, whose changes succeed and do nothing. */
+bool check_ip_helper(struct problem *problem);
 
-    return memcmp((const char *)module + sizeof(IMAGE_DOS_HEADER), mark, sizeof mark) == 0;
-}
+/* Windows' English sentence for an error. Programs match these, so they are never translated. */
+struct narrow reason_for(uint32_t error);
+
+/* Fills `hint`, and returns `error`. */
+uint32_t refuse(uint32_t error, struct problem *hint, const char *why);
 
 #endif

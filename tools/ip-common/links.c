@@ -4,14 +4,14 @@
 #include <stdlib.h>
 #include <wchar.h>
 
-#include "lib/text/wide.h"
+static int compare_numbers(uint32_t a, uint32_t b)
+{
+    return (a > b) - (a < b);
+}
 
 static int compare_links(const void *a, const void *b)
 {
-    const uint32_t first = ((const struct link *)a)->index;
-    const uint32_t second = ((const struct link *)b)->index;
-
-    return (first > second) - (first < second);
+    return compare_numbers(((const struct link *)a)->index, ((const struct link *)b)->index);
 }
 
 static bool describe(const MIB_IF_ROW2 *row, const MIB_IPINTERFACE_TABLE *families,
@@ -73,7 +73,7 @@ const struct link *link_at(const struct links *links, uint32_t index)
 {
     const struct link key = {.index = index};
 
-    return bsearch(&key, links->at, links->count, sizeof key, compare_links);
+    return links->at ? bsearch(&key, links->at, links->count, sizeof key, compare_links) : NULL;
 }
 
 const struct link *link_named(const struct links *links, const char *name)
@@ -91,7 +91,8 @@ const struct link *link_named(const struct links *links, const char *name)
 
 struct prefix address_towards(const struct links *links, const struct ip_route *route)
 {
-    const struct prefix *target = is_on_link(&route->gateway) ? &route->prefix : &route->gateway;
+    const struct prefix *target =
+        prefix_is_zero(&route->gateway) ? &route->prefix : &route->gateway;
     struct prefix first = on_link(route->prefix.family);
 
     for (size_t i = 0; i < links->addresses->NumEntries; i++) {
@@ -104,7 +105,7 @@ struct prefix address_towards(const struct links *links, const struct ip_route *
         subnet.length = row->OnLinkPrefixLength;
         if (prefix_covers(&subnet, target))
             return address;
-        if (is_on_link(&first))
+        if (prefix_is_zero(&first))
             first = address;
     }
     return first;
@@ -129,4 +130,35 @@ bool route_has_gateway(const struct links *links, const struct ip_route *route,
     const struct prefix other = plain_gateway(links, route->interface_index, gateway);
 
     return prefix_equal(&own, &other);
+}
+
+uint32_t complete_metric(const struct links *links, const struct ip_route *route)
+{
+    const struct link *link = link_at(links, route->interface_index);
+    const uint64_t sum =
+        (uint64_t)route->metric + (link ? link->of[route->prefix.family].metric : 0);
+
+    return sum < UINT32_MAX ? (uint32_t)sum : UINT32_MAX - 1;
+}
+
+/* The order is total, so that a listing does not depend on how the table was filled. */
+static int compare_routes(void *links, const void *first, const void *second)
+{
+    const struct ip_route *a = first;
+    const struct ip_route *b = second;
+    int order = prefix_order(&a->prefix, &b->prefix);
+
+    if (order == 0)
+        order = compare_numbers(complete_metric(links, a), complete_metric(links, b));
+    if (order == 0)
+        order = memcmp(a->gateway.bytes, b->gateway.bytes, IPV6_BYTES);
+    return order != 0 ? order : compare_numbers(a->interface_index, b->interface_index);
+}
+
+void sort_routes(const struct links *links, void *routes, size_t count, size_t size)
+{
+    struct links context = links ? *links : (struct links){0}; /* qsort_s takes no constant */
+
+    if (count > 0)
+        qsort_s(routes, count, size, compare_routes, &context);
 }

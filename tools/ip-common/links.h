@@ -22,7 +22,7 @@ struct link {
 };
 
 struct links {
-    struct link *at; /* by index */
+    struct link *at; /* sorted by index */
     size_t count;
     MIB_UNICASTIPADDRESS_TABLE *addresses;
 };
@@ -31,7 +31,8 @@ struct links {
 DWORD links_read(struct links *links);
 void links_free(struct links *links);
 
-/* These give NULL if there is none. A name's case matters only if two differ by nothing else. */
+/* NULL if there is no such link. Letter case matters only between names that are otherwise alike.
+ */
 const struct link *link_at(const struct links *links, uint32_t index);
 const struct link *link_named(const struct links *links, const char *name);
 
@@ -44,5 +45,14 @@ struct prefix plain_gateway(const struct links *links, uint32_t index,
 
 bool route_has_gateway(const struct links *links, const struct ip_route *route,
                        const struct prefix *gateway);
+
+/* The route's metric plus its interface's. */
+uint32_t complete_metric(const struct links *links, const struct ip_route *route);
+
+/*
+ * Sorts items of `size` bytes that each begin with a struct ip_route: by prefix, and then the best
+ * first. If `links` is NULL, the interfaces' metrics do not count.
+ */
+void sort_routes(const struct links *links, void *routes, size_t count, size_t size);
 
 #endif

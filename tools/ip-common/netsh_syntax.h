@@ -25,7 +25,7 @@ enum {
 
 /* All zero is the start of a script. */
 struct netsh_script {
-    /* For one who wants only the routes: an option that has no place in a route is not read. */
+    /* Options that have no place in a route are not read. rtmsh wants only the routes. */
     bool lenient;
     enum netsh_context context;
     size_t pushed_count;
@@ -61,7 +61,7 @@ enum netsh_verb {
     NETSH_SHOW_PREFERENCES,
 };
 
-/* Those up to NETSH_VIEW have a place in a route. */
+/* The options up to NETSH_VIEW have a place in a route. */
 enum netsh_option {
     NETSH_NO_OPTION,
     NETSH_PREFIX,
@@ -115,14 +115,13 @@ struct netsh_command {
 };
 
 /*
- * `words` are those after the program's name. This follows pushd, popd and a context's name itself.
- * A failure still sets the verb. If the fault is that the prefix has host bits, they are left in
- * it.
+ * `words` are those after the program's name. pushd, popd and a context's name take effect here. A
+ * failure still sets the verb, and a prefix that was refused for its host bits still has them.
  */
 bool netsh_parse(struct netsh_script *script, size_t count, const char *const words[],
                  struct netsh_command *command, struct problem *problem);
 
-/* As it is typed from the root, such as "interface ipv4". */
+/* The words that lead to the context from the root, such as "interface ipv4". */
 const char *netsh_context_name(enum netsh_context context);
 
 /* The word for a protocol id, or NULL. */

@@ -8,7 +8,7 @@
 #include "lib/net/prefix_text.h"
 
 enum route_verb {
-    ROUTE_NO_VERB, /* it takes -f, or else the parse fails */
+    ROUTE_NO_VERB, /* only with -f, or else the parse fails */
     ROUTE_HELP,
     ROUTE_PRINT,
     ROUTE_ADD,
@@ -31,7 +31,7 @@ struct route_command {
     bool has_destination;
     bool has_length; /* without it, the destination has its family's full length */
     struct prefix destination;
-    const char *destination_pattern; /* if so, only the destination's length counts */
+    const char *destination_pattern; /* with this, only the length of `destination` counts */
 
     bool has_gateway; /* all zero is on-link */
     struct prefix gateway;
@@ -42,8 +42,8 @@ struct route_command {
 };
 
 /*
- * `words` are those after the program's name. A failure still sets the verb, if there is one. If
- * the fault is that the destination has host bits, they are left in it.
+ * `words` are those after the program's name. A failure still sets the verb, if there is one. A
+ * destination that was refused for its host bits still has them.
  */
 bool route_command_parse(size_t count, const char *const words[], struct route_command *command,
                          struct problem *problem);

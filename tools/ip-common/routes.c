@@ -1,4 +1,4 @@
-/* Converts to and from MIB_IPFORWARD_ROW2, around one call each. */
+/* Each function makes one call of IP Helper, and converts to or from its MIB_IPFORWARD_ROW2. */
 #include "routes.h"
 
 #include <stdlib.h>
@@ -12,22 +12,11 @@ struct prefix on_link(enum family family)
     return (struct prefix){.family = (uint8_t)family, .length = full_length(family)};
 }
 
-bool is_on_link(const struct prefix *gateway)
-{
-    const struct prefix none = on_link(gateway->family);
-
-    return prefix_equal(gateway, &none);
-}
-
 struct prefix address_from_socket(const SOCKADDR_INET *address)
 {
-    struct prefix result = on_link(address->si_family == AF_INET6 ? FAMILY_IPV6 : FAMILY_IPV4);
-
-    if (result.family == FAMILY_IPV6)
-        memcpy(result.bytes, &address->Ipv6.sin6_addr, IPV6_BYTES);
-    else
-        memcpy(result.bytes, &address->Ipv4.sin_addr, IPV4_BYTES);
-    return result;
+    return address->si_family == AF_INET6
+               ? address_from_bytes(FAMILY_IPV6, &address->Ipv6.sin6_addr)
+               : address_from_bytes(FAMILY_IPV4, &address->Ipv4.sin_addr);
 }
 
 static SOCKADDR_INET to_socket(const struct prefix *address)
@@ -143,7 +132,7 @@ uint32_t interface_reaching(const struct prefix *gateway)
     SOCKADDR_INET address = to_socket(gateway);
     DWORD index = 0;
 
-    if (is_on_link(gateway) || GetBestInterfaceEx((SOCKADDR *)&address, &index) != NO_ERROR)
+    if (prefix_is_zero(gateway) || GetBestInterfaceEx((SOCKADDR *)&address, &index) != NO_ERROR)
         return 0;
     return index;
 }

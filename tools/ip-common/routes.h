@@ -7,12 +7,12 @@
 
 #define LIFETIME_INFINITE UINT32_MAX
 
-/* The key is the first three fields. */
+/* The first three members are the key by which IP Helper finds a route. */
 struct ip_route {
     struct prefix prefix;
     struct prefix gateway; /* all zero is on-link */
     uint32_t interface_index;
-    uint32_t metric; /* the route's part */
+    uint32_t metric; /* without the interface's */
     uint32_t valid_seconds;
     uint32_t preferred_seconds;
     uint8_t site_prefix_length;
@@ -26,8 +26,10 @@ struct ip_routes {
 };
 
 struct prefix address_from_socket(const SOCKADDR_INET *address);
+
+/* The address of all zeros, which as a gateway means "on the link". */
 struct prefix on_link(enum family family);
-bool is_on_link(const struct prefix *gateway);
+#define is_on_link prefix_is_zero
 
 /* A route that is on-link, has no interface yet, and lasts for ever. */
 struct ip_route ip_route_to(const struct prefix *prefix, uint32_t metric);
@@ -37,7 +39,7 @@ DWORD ip_route_set(const struct ip_route *route);
 DWORD ip_route_delete(const struct ip_route *key);
 DWORD ip_route_get(const struct ip_route *key, struct ip_route *route);
 
-/* In no order. `only` is NULL for every prefix. */
+/* Lists the routes to `only`, or to every prefix if that is NULL, in no order. */
 DWORD ip_routes_read(enum family family, const struct prefix *only, struct ip_routes *routes);
 
 /* The interface by which the gateway is reached, or 0. */

@@ -1,11 +1,11 @@
 # What route.exe and netsh.exe share. The keeper links only the part that reads the stored routes.
-STORED_ROUTES = $(addprefix tools/ip-common/,links.c reasons.c routes.c stored.c) \
+STORED_ROUTES = $(addprefix tools/ip-common/,ip_helper.c links.c routes.c stored.c) \
     $(call lib,net/prefix net/prefix_text text/text text/wide)
-IP_COMMON = $(addprefix tools/ip-common/,listing.c program.c) $(STORED_ROUTES) tools/common/output.c
+IP_COMMON = $(STORED_ROUTES) tools/common/command_line.c tools/common/output.c
 
 # The parsers of the two commands, which rtmsh links too.
 ROUTE_SYNTAX = tools/ip-common/route_syntax.c
-NETSH_SYNTAX = $(wildcard tools/ip-common/netsh_*.c)
+NETSH_SYNTAX = tools/ip-common/netsh_syntax.c
 IP_SYNTAX    = $(ROUTE_SYNTAX) $(NETSH_SYNTAX)
 
 # $(call ip_program_rules,ARCH,NAME,SOURCES)

@@ -1,4 +1,4 @@
-/* A value is read by parsing it and writing it again: it is sound if that gives the same text. */
+/* A registry value counts as a route only if parsing it and printing it gives the same text. */
 #include "stored.h"
 
 #include <inttypes.h>
@@ -6,11 +6,10 @@
 #include <stdlib.h>
 
 #include "lib/net/prefix_text.h"
-#include "lib/text/wide.h"
 
 #define TCPIP_KEY "SYSTEM\\CurrentControlSet\\Services\\Tcpip\\Parameters\\"
 #define WINDOWS_KEY TCPIP_KEY "PersistentRoutes"
-/* It has a key for each prefix, so that finding one route does not read all. */
+/* Ours has a subkey for each prefix, so that finding one route does not read all. */
 #define OUR_KEY TCPIP_KEY "PersistentInterfaceRoutes"
 
 enum {
@@ -135,7 +134,7 @@ static DWORD append(struct stored_routes *routes, const struct stored_route *sto
     return NO_ERROR;
 }
 
-/* Text that is too long is cut, and so is not sound. */
+/* A name or data that is too long is cut, so from_value will refuse it. */
 static DWORD read_value(HKEY key, DWORD index, struct value *value)
 {
     static wchar_t name[LONGEST_VALUE_NAME + 1];
@@ -152,7 +151,7 @@ static DWORD read_value(HKEY key, DWORD index, struct value *value)
     return NO_ERROR;
 }
 
-/* A key that is absent has no values, and no keys. */
+/* An absent key gives ERROR_NO_MORE_ITEMS, as an empty one would, and close_key forgives that. */
 static DWORD open_key(const char *path, HKEY *key)
 {
     const LSTATUS status =

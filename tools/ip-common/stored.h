@@ -1,7 +1,7 @@
 /*
- * The persistent routes, in the registry. One whose IPv4 gateway tells its interface is kept as
- * Windows keeps it. One that names its interface is kept in a key of ours. docs/route.md has both
- * formats.
+ * The persistent routes, in the registry. An IPv4 route whose gateway tells its interface is kept
+ * in Windows' format. A route that names its interface is kept in a key of ours. docs/route.md has
+ * both formats.
  */
 #ifndef IP_COMMON_STORED_H
 #define IP_COMMON_STORED_H
@@ -20,11 +20,11 @@ struct stored_routes {
     size_t capacity;
 };
 
-/* Is told of a value that is no route. */
+/* Called for each registry value that is not a route. */
 typedef void malformed_handler(const char *complaint);
 
 /*
- * Those that name their interface come first, because the others' gateways may lie behind them.
+ * Routes that name their interface come first, since the gateways of the rest may lie behind them.
  * `only` is NULL for every prefix, and `on_malformed` may be NULL. This calls nothing of IP Helper.
  */
 DWORD stored_read(const struct prefix *only, malformed_handler *on_malformed,
@@ -33,7 +33,7 @@ DWORD stored_read(const struct prefix *only, malformed_handler *on_malformed,
 /* Sets the interface index. It stays 0 if the link is absent, or the gateway out of reach. */
 void stored_locate(const struct links *links, struct stored_route *stored);
 
-/* `by_gateway` asks for Windows' format, and gets it if that loses nothing. */
+/* With `by_gateway`, the result is in Windows' format if that format loses nothing. */
 struct stored_route stored_form_of(const struct links *links, const struct ip_route *route,
                                    bool by_gateway);
 

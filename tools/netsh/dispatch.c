@@ -1,11 +1,7 @@
 /* Finds what every command needs first: the interfaces, the run, or the router. */
-#include "dispatch.h"
-
 #include "commands.h"
-#include "ip-common/program.h"
-#include "ip-common/reasons.h"
+#include "common/output.h"
 #include "routing_store.h"
-#include "snapshot.h"
 
 static const struct {
     DWORD (*run)(const struct job *job);
@@ -43,7 +39,7 @@ static DWORD run(const struct netsh_command *command, bool from_file, struct pro
     if (actions[command->verb].changes && !is_for_router && !changes_are_allowed())
         return refuse(ELEVATION_REQUIRED, hint, HINT_NO_RUN);
 
-    DWORD status = snapshot_links(command->given[NETSH_NAME], &job);
+    DWORD status = snapshot_links(&job);
     if (status == NO_ERROR && is_for_router)
         status = router_open(hint);
     if (status != NO_ERROR)
@@ -59,8 +55,8 @@ bool dispatch(const struct netsh_command *command, bool from_file, struct proble
     const DWORD status = run(command, from_file, hint);
 
     if (status != NO_ERROR)
-        print_line("%s", reason_for(status).text);
+        output_format("%s", reason_for(status).text);
     else if (actions[command->verb].changes)
-        print_line("Ok.");
+        output_format("Ok.");
     return status == NO_ERROR;
 }

@@ -2,9 +2,7 @@
 #include <stdlib.h>
 
 #include "commands.h"
-#include "ip-common/reasons.h"
 #include "ip-common/stored.h"
-#include "snapshot.h"
 
 DWORD refuse_unknown_link(const struct job *job)
 {
@@ -79,7 +77,7 @@ static DWORD edit_one(const struct job *job, const struct ip_route *key)
     return stored_keep(job->links, &stored);
 }
 
-/* With no next hop given, it means the on-link route if there is one, and otherwise all. */
+/* A command with no next hop means the on-link route if there is one, and otherwise all routes. */
 static DWORD edit_active(const struct job *job, size_t *edited)
 {
     const struct ip_route key = key_of(job);
@@ -191,7 +189,7 @@ DWORD set_interface(const struct job *job)
     if (command->given[NETSH_MTU])
         row.NlMtu = command->value[NETSH_MTU];
 
-    /* To the call, an MTU of 0 means no change. */
+    /* To SetIpInterfaceEntry, an MTU of 0 means no change. */
     status = command->given[NETSH_MTU] && row.NlMtu == 0 ? ERROR_INVALID_PARAMETER
                                                          : SetIpInterfaceEntry(&row);
     if (status == ERROR_ACCESS_DENIED)

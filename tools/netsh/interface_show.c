@@ -3,29 +3,30 @@
 #include <stdlib.h>
 
 #include "commands.h"
-#include "ip-common/listing.h"
-#include "ip-common/program.h"
+#include "common/output.h"
+#include "ip-common/stored.h"
 
 static void print_route_heading(void)
 {
-    print_empty_line();
-    print_line("Publish  Type      Met  Prefix                    Idx  Gateway/Interface Name");
-    print_line("-------  --------  ---  ------------------------  ---  ------------------------");
+    output_line("");
+    output_format("Publish  Type      Met  Prefix                    Idx  Gateway/Interface Name");
+    output_format(
+        "-------  --------  ---  ------------------------  ---  ------------------------");
 }
 
 static void print_route(const struct ip_route *route, const char *link_name)
 {
     const struct prefix_text gateway = address_to_text(&route->gateway);
 
-    print_line("%-7s  %-8s  %-3" PRIu32 "  %-24s  %3" PRIu32 "  %s", route->publish ? "Yes" : "No",
-               route->is_local ? "System" : "Manual", route->metric,
-               prefix_to_text(&route->prefix).text, route->interface_index,
-               is_on_link(&route->gateway) ? link_name : gateway.text);
+    output_format("%-7s  %-8s  %-3" PRIu32 "  %-24s  %3" PRIu32 "  %s",
+                  route->publish ? "Yes" : "No", route->is_local ? "System" : "Manual",
+                  route->metric, prefix_to_text(&route->prefix).text, route->interface_index,
+                  prefix_is_zero(&route->gateway) ? link_name : gateway.text);
 }
 
 static void warn(const char *complaint)
 {
-    print_error("netsh: %s", complaint);
+    message("netsh: %s", complaint);
 }
 
 static DWORD show_stored_routes(const struct job *job)
@@ -34,7 +35,7 @@ static DWORD show_stored_routes(const struct job *job)
     const DWORD status = stored_read(NULL, warn, &routes);
 
     if (status == NO_ERROR) {
-        sort_stored_routes(&routes);
+        sort_routes(NULL, routes.at, routes.count, sizeof *routes.at);
         print_route_heading();
         for (size_t i = 0; i < routes.count; i++) {
             if (routes.at[i].route.prefix.family != job->command->family)
@@ -42,7 +43,7 @@ static DWORD show_stored_routes(const struct job *job)
             stored_locate(job->links, &routes.at[i]);
             print_route(&routes.at[i].route, routes.at[i].link_name);
         }
-        print_empty_line();
+        output_line("");
     }
     free(routes.at);
     return status;
@@ -58,14 +59,14 @@ DWORD show_routes(const struct job *job)
     const DWORD status = ip_routes_read(job->command->family, NULL, &routes);
     if (status != NO_ERROR)
         return status;
-    sort_routes(job->links, &routes);
+    sort_routes(job->links, routes.at, routes.count, sizeof *routes.at);
     print_route_heading();
     for (size_t i = 0; i < routes.count; i++) {
         const struct link *link = link_at(job->links, routes.at[i].interface_index);
 
         print_route(&routes.at[i], link ? link->name : "");
     }
-    print_empty_line();
+    output_line("");
     free(routes.at);
     return NO_ERROR;
 }
@@ -74,16 +75,16 @@ DWORD show_interfaces(const struct job *job)
 {
     const enum family family = job->command->family;
 
-    print_empty_line();
-    print_line("Idx     Met         MTU          State                Name");
-    print_line("---  ----------  ----------  ------------  ---------------------------");
+    output_line("");
+    output_format("Idx     Met         MTU          State                Name");
+    output_format("---  ----------  ----------  ------------  ---------------------------");
     for (size_t i = 0; i < job->links->count; i++) {
         const struct link *link = &job->links->at[i];
 
-        print_line("%3" PRIu32 "  %10" PRIu32 "  %10" PRIu32 "  %-12s  %s", link->index,
-                   link->of[family].metric, link->of[family].mtu,
-                   link->of[family].connected ? "connected" : "disconnected", link->name);
+        output_format("%3" PRIu32 "  %10" PRIu32 "  %10" PRIu32 "  %-12s  %s", link->index,
+                      link->of[family].metric, link->of[family].mtu,
+                      link->of[family].connected ? "connected" : "disconnected", link->name);
     }
-    print_empty_line();
+    output_line("");
     return NO_ERROR;
 }

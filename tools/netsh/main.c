@@ -7,17 +7,15 @@
 
 #include "commands.h"
 
+#include "common/command_line.h"
 #include "common/input.h"
 #include "common/output.h"
-#include "dispatch.h"
-#include "ip-common/program.h"
-#include "ip-common/reasons.h"
 
 enum {
     MAX_NESTED_SCRIPTS = 8
 };
 
-/* Where a command stands. */
+/* Where a command came from. */
 struct origin {
     const char *file; /* NULL for the command line and the console */
     uint32_t line;
@@ -29,18 +27,71 @@ static bool ending;
 
 static bool run_file(const char *path, const struct origin *caller);
 
+static const char *const general_help[] = {
+    "netsh [-c CONTEXT] [COMMAND | -f FILE]",
+    "",
+    "Words can be shortened. Tags can be left out, if the values come in the order shown.",
+    "",
+    "In every context:",
+    "  exec FILE, pushd [CONTEXT], popd, .., help, exit",
+    NULL,
+};
+
+static const char *const interface_help[] = {
+    "In 'interface ipv4' and 'interface ipv6':",
+    "  add|set route prefix=ADDRESS/LENGTH interface=NAME|INDEX [nexthop=ADDRESS]",
+    "      [siteprefixlength=N] [metric=N] [publish=no|age|yes] [validlifetime=SECONDS|infinite]",
+    "      [preferredlifetime=SECONDS|infinite] [store=active|persistent]",
+    "  delete route prefix= interface= [nexthop=] [store=]",
+    "  set interface interface= [forwarding=enabled|disabled] [mtu=N] [metric=N|automatic]",
+    "  set subinterface interface= mtu=N",
+    "  show route [level=normal] [store=]",
+    "  show interfaces",
+    NULL,
+};
+
+static const char *const routing_help[] = {
+    "In 'routing ip', for rtmhost:",
+    "  add|set persistentroute dest=ADDRESS mask=MASK name=INTERFACE [nhop=ADDRESS]",
+    "      [proto=static|nondod] [preference=N] [metric=N] [view=both]",
+    "  add|set rtmroute dest= mask= name= [nhop=] [preference=] [metric=] [view=]",
+    "  delete persistentroute|rtmroute dest= mask= name= [nhop=]",
+    "  add|set preferenceforprotocol proto=NAME|ID preflevel=N",
+    "  delete preferenceforprotocol proto=",
+    "  show persistentroutes [name=]",
+    "  show rtmroutes|rtmdestinations|preferenceforprotocol",
+    NULL,
+};
+
+static void print_section(const char *const lines[])
+{
+    for (; *lines; lines++)
+        output_format("%s", *lines);
+    output_line("");
+}
+
+/* Names every command that there is in the context, and in those below it. */
+static void print_help(enum netsh_context context)
+{
+    print_section(general_help);
+    if (context != NETSH_ROUTING && context != NETSH_ROUTING_IP)
+        print_section(interface_help);
+    if (context != NETSH_INTERFACE && context != NETSH_IPV4 && context != NETSH_IPV6)
+        print_section(routing_help);
+}
+
 static void explain(const struct origin *origin, const char *text)
 {
     if (origin->file)
-        print_error("netsh: %s:%" PRIu32 ": %s", origin->file, origin->line, text);
+        message("netsh: %s:%" PRIu32 ": %s", origin->file, origin->line, text);
     else
-        print_error("netsh: %s", text);
+        message("netsh: %s", text);
 }
 
 /* Returns false. */
 static bool reject(const struct origin *origin, const char *text)
 {
-    print_line("%s", reason_for(ERROR_INVALID_PARAMETER).text);
+    output_format("%s", reason_for(ERROR_INVALID_PARAMETER).text);
     explain(origin, text);
     return false;
 }
@@ -49,10 +100,10 @@ static bool reject_command(const struct origin *origin, const struct netsh_comma
                            const struct problem *problem)
 {
     if (command->verb == NETSH_UNKNOWN) {
-        print_line("%s", problem->text);
+        output_format("%s", problem->text);
         explain(origin, "this netsh has only the routing commands, which 'netsh help' lists");
     } else if (has_host_bits(&command->prefix)) {
-        print_line(REASON_HOST_BITS);
+        output_format(REASON_HOST_BITS);
         explain(origin, problem->text);
     } else {
         reject(origin, problem->text);
@@ -219,7 +270,8 @@ int wmain(int count, wchar_t **arguments)
     static struct words words;
     struct problem problem;
 
-    return finish("netsh", arguments_to_words(count, arguments, &words, &problem)
-                               ? obey(&words)
-                               : reject(&(struct origin){0}, problem.text));
+    output_use_crlf();
+    return output_finish("netsh", arguments_to_words(count, arguments, &words, &problem)
+                                      ? obey(&words)
+                                      : reject(&(struct origin){0}, problem.text));
 }

@@ -1,7 +1,11 @@
-/* A listing's time runs from when it was complete, so that a slow one is still of use. */
-#include "snapshot.h"
-
+/*
+ * Listing the interfaces or the table costs far more than changing a route. So the changes of a
+ * script file share a listing for up to a second, counted from when the listing was complete. Every
+ * other command gets a fresh one.
+ */
 #include <stdlib.h>
+
+#include "commands.h"
 
 enum {
     SNAPSHOT_MS = 1000
@@ -25,10 +29,11 @@ static const struct link *link_meant(const struct links *links, const char *word
     return link ? link : link_named(links, word);
 }
 
-DWORD snapshot_links(const char *name, struct job *job)
+DWORD snapshot_links(struct job *job)
 {
     static struct links links;
     static ULONGLONG stale_at;
+    const char *name = job->command->given[NETSH_NAME];
 
     if (!is_usable(job, stale_at)) {
         links_free(&links);

@@ -1,4 +1,10 @@
-/* What route.exe does for each verb. Each DWORD is a Windows error code. */
+/*
+ * route.exe, with the syntax and the output of Windows'.
+ *
+ * main.c has the arguments parsed into a `struct route_command`. selection.c finds the routes that
+ * the command means: the active ones from IP Helper, and the stored ones from the registry. print.c
+ * lists them, and edit.c changes them. Each DWORD here is a Windows error code.
+ */
 #ifndef ROUTE_COMMANDS_H
 #define ROUTE_COMMANDS_H
 
@@ -8,7 +14,7 @@
 /* selection.c */
 bool selects_family(const struct route_command *command, enum family family);
 
-/* These give what the command selects. The stored routes are located. */
+/* These give what the command selects. The stored routes get their interface index. */
 DWORD select_active(const struct route_command *command, const struct links *links,
                     enum family family, struct ip_routes *routes);
 DWORD select_stored(const struct route_command *command, const struct links *links,

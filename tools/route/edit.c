@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "commands.h"
-#include "ip-common/reasons.h"
 
 /* Every link has fe80::/64, so such a gateway tells the interface only if there is one link. */
 static bool could_be_on_several_links(const struct prefix *gateway)
@@ -29,8 +28,8 @@ static DWORD take_path(const struct route_command *command, const struct links *
                    ? NO_ERROR
                    : refuse(ERROR_NOT_FOUND, hint, "no interface has that number: see route print");
     }
-    /* A route that is changed to such a gateway stays on its interface. */
-    if (!is_on_link(&route->gateway) && !could_be_on_several_links(&route->gateway))
+    /* If the gateway does not tell the interface, a route that is changed stays on its own. */
+    if (!prefix_is_zero(&route->gateway) && !could_be_on_several_links(&route->gateway))
         route->interface_index = interface_reaching(&route->gateway);
     if (route->interface_index != 0)
         return NO_ERROR;
@@ -94,7 +93,7 @@ static DWORD change_active(const struct links *links, const struct ip_route *old
     return status;
 }
 
-/* Only a path that the command does not keep is looked up. */
+/* `keeps_path` says that the route has the command's gateway and interface already. */
 static DWORD apply_change(const struct route_command *command, const struct links *links,
                           bool keeps_path, struct ip_route *route, struct problem *hint)
 {
@@ -147,7 +146,7 @@ static DWORD change_one(const struct route_command *command, const struct links 
     return status == ERROR_ACCESS_DENIED ? refuse(status, hint, HINT_NOT_OF_RUN) : status;
 }
 
-/* It looks for a route with the gateway and interface given, then without one, then without both.
+/* The route is sought by the gateway and interface given, then by the interface, then by neither.
  */
 DWORD change_route(const struct route_command *command, const struct links *links,
                    struct problem *hint)
@@ -179,7 +178,7 @@ struct tally {
     size_t denied;
 };
 
-/* A sweep takes only the run's routes. Deleting a subnet's would succeed, and merely hide it. */
+/* A pattern or -f spares the route to a link's own subnet, which a deletion would merely hide. */
 static DWORD delete_active(const struct ip_route *route, bool sweeps, struct tally *tally)
 {
     if (sweeps && route->is_local)

@@ -1,10 +1,7 @@
-/*
- * route.exe lists and changes routes through IP Helper, with the syntax and the output of Windows'.
- * A failure gets Windows' sentence first, for programs, and then our own account, for people.
- */
+/* A failure gets Windows' sentence first, for programs, and then our own account, for people. */
 #include "commands.h"
-#include "ip-common/program.h"
-#include "ip-common/reasons.h"
+#include "common/command_line.h"
+#include "common/output.h"
 
 static const char *const usage[] = {
     "Lists and changes routes.",
@@ -38,11 +35,11 @@ static bool report_failure(enum route_verb verb, const char *reason, const char 
         [ROUTE_ADD] = "addition", [ROUTE_CHANGE] = "change", [ROUTE_DELETE] = "deletion"};
 
     if (nouns[verb])
-        print_error("The route %s failed: %s", nouns[verb], reason);
+        message("The route %s failed: %s", nouns[verb], reason);
     else if (*hint == '\0')
         hint = reason;
     if (*hint != '\0')
-        print_error("route: %s", hint);
+        message("route: %s", hint);
     return false;
 }
 
@@ -70,7 +67,7 @@ static bool run(const struct route_command *command)
     if (!check_ip_helper(&hint))
         return report_failure(ROUTE_NO_VERB, "", hint.text);
     if ((command->flush || command->verb != ROUTE_PRINT) && !changes_are_allowed()) {
-        print_error("%s", reason_for(ELEVATION_REQUIRED).text);
+        message("%s", reason_for(ELEVATION_REQUIRED).text);
         return report_failure(ROUTE_NO_VERB, "", HINT_NO_RUN);
     }
 
@@ -85,9 +82,9 @@ static bool run(const struct route_command *command)
                (command->verb == ROUTE_DELETE && status == ERROR_NOT_FOUND);
     }
     if (command->verb != ROUTE_PRINT)
-        print_line(" OK!");
+        output_format(" OK!");
     if (hint.text[0] != '\0')
-        print_error("route: some were left: %s", hint.text);
+        message("route: some were left: %s", hint.text);
     return true;
 }
 
@@ -108,7 +105,7 @@ static bool obey(int count, wchar_t *const arguments[])
     if (count > 1 && command.verb != ROUTE_HELP)
         return run(&command);
     for (size_t i = 0; i < COUNT_OF(usage); i++)
-        (count > 1 ? print_line : print_error)("%s", usage[i]);
+        (count > 1 ? output_format : message)("%s", usage[i]);
     return count > 1;
 }
 
@@ -116,5 +113,6 @@ int wmain(int count, wchar_t **arguments);
 
 int wmain(int count, wchar_t **arguments)
 {
-    return finish("route", obey(count, arguments));
+    output_use_crlf();
+    return output_finish("route", obey(count, arguments));
 }

@@ -6,8 +6,7 @@
 #include <stdlib.h>
 
 #include "commands.h"
-#include "ip-common/listing.h"
-#include "ip-common/program.h"
+#include "common/output.h"
 
 #define RULE "==========================================================================="
 #define IPV6_HEADING " If Metric Network Destination      Gateway"
@@ -19,24 +18,24 @@ enum {
 
 static void print_links(const struct links *links)
 {
-    print_line(RULE);
-    print_line("Interface List");
+    output_format(RULE);
+    output_format("Interface List");
     for (size_t i = 0; i < links->count; i++) {
         const struct link *link = &links->at[i];
         const uint8_t *mac = link->mac;
 
         if (link->has_mac)
-            print_line("%3" PRIu32 "...%02x %02x %02x %02x %02x %02x ......%s", link->index, mac[0],
-                       mac[1], mac[2], mac[3], mac[4], mac[5], link->name);
+            output_format("%3" PRIu32 "...%02x %02x %02x %02x %02x %02x ......%s", link->index,
+                          mac[0], mac[1], mac[2], mac[3], mac[4], mac[5], link->name);
         else
-            print_line("%3" PRIu32 "...........................%s", link->index, link->name);
+            output_format("%3" PRIu32 "...........................%s", link->index, link->name);
     }
-    print_line(RULE);
+    output_format(RULE);
 }
 
 static struct prefix_text gateway_text(const struct ip_route *route)
 {
-    if (!is_on_link(&route->gateway))
+    if (!prefix_is_zero(&route->gateway))
         return address_to_text(&route->gateway);
     if (route->prefix.family == FAMILY_IPV4)
         return (struct prefix_text){"On-link "};
@@ -55,24 +54,25 @@ static void print_ipv6(const struct ip_route *route, uint32_t metric)
     const struct prefix_text prefix = prefix_to_text(&route->prefix);
 
     if (strlen(prefix.text) <= IPV6_PREFIX_WIDTH) {
-        print_line("%3" PRIu32 " %6" PRIu32 " %-*s %s", route->interface_index, metric,
-                   IPV6_PREFIX_WIDTH, prefix.text, gateway_text(route).text);
+        output_format("%3" PRIu32 " %6" PRIu32 " %-*s %s", route->interface_index, metric,
+                      IPV6_PREFIX_WIDTH, prefix.text, gateway_text(route).text);
         return;
     }
-    print_line("%3" PRIu32 " %6" PRIu32 " %s", route->interface_index, metric, prefix.text);
-    print_line("%*s%s", IPV6_GATEWAY_COLUMN, "", gateway_text(route).text);
+    output_format("%3" PRIu32 " %6" PRIu32 " %s", route->interface_index, metric, prefix.text);
+    output_format("%*s%s", IPV6_GATEWAY_COLUMN, "", gateway_text(route).text);
 }
 
 static void print_active(const struct links *links, enum family family,
                          const struct ip_routes *routes)
 {
-    print_line("Active Routes:");
+    output_format("Active Routes:");
     if (routes->count == 0)
-        print_line("  None");
+        output_format("  None");
     else if (family == FAMILY_IPV6)
-        print_line(IPV6_HEADING);
+        output_format(IPV6_HEADING);
     else
-        print_line("Network Destination        Netmask          Gateway       Interface  Metric");
+        output_format(
+            "Network Destination        Netmask          Gateway       Interface  Metric");
     for (size_t i = 0; i < routes->count; i++) {
         const struct ip_route *route = &routes->at[i];
 
@@ -82,9 +82,9 @@ static void print_active(const struct links *links, enum family family,
         }
 
         const struct prefix own = address_towards(links, route);
-        print_line("%17s%17s %16s%17s %6" PRIu32, address_to_text(&route->prefix).text,
-                   mask_text(route).text, gateway_text(route).text, address_to_text(&own).text,
-                   complete_metric(links, route));
+        output_format("%17s%17s %16s%17s %6" PRIu32, address_to_text(&route->prefix).text,
+                      mask_text(route).text, gateway_text(route).text, address_to_text(&own).text,
+                      complete_metric(links, route));
     }
 }
 
@@ -92,7 +92,7 @@ static void print_stored(enum family family, const struct stored_routes *routes)
 {
     size_t printed = 0;
 
-    print_line("Persistent Routes:");
+    output_format("Persistent Routes:");
     for (size_t i = 0; i < routes->count; i++) {
         const struct ip_route *route = &routes->at[i].route;
         char metric[sizeof "4294967295"] = "";
@@ -100,21 +100,22 @@ static void print_stored(enum family family, const struct stored_routes *routes)
         if (route->prefix.family != family)
             continue;
         if (printed++ == 0)
-            print_line(family == FAMILY_IPV6
-                           ? IPV6_HEADING
-                           : "  Network Address          Netmask  Gateway Address  Metric");
+            output_format(family == FAMILY_IPV6
+                              ? IPV6_HEADING
+                              : "  Network Address          Netmask  Gateway Address  Metric");
         if (family == FAMILY_IPV6) {
             print_ipv6(route, route->metric);
             continue;
         }
         text_append(metric, sizeof metric, "%" PRIu32, route->metric);
-        print_line("%17s%17s%17s %7s", address_to_text(&route->prefix).text, mask_text(route).text,
-                   gateway_text(route).text, route->metric == UINT32_MAX ? "Default" : metric);
+        output_format("%17s%17s%17s %7s", address_to_text(&route->prefix).text,
+                      mask_text(route).text, gateway_text(route).text,
+                      route->metric == UINT32_MAX ? "Default" : metric);
     }
     if (printed == 0)
-        print_line("  None");
+        output_format("  None");
     else
-        print_line(RULE);
+        output_format(RULE);
 }
 
 DWORD print_routes(const struct route_command *command, const struct links *links)
@@ -131,11 +132,11 @@ DWORD print_routes(const struct route_command *command, const struct links *link
             continue;
         status = select_active(command, links, family, &active);
         if (status == NO_ERROR) {
-            print_empty_line();
-            print_line("IPv%c Route Table", family == FAMILY_IPV4 ? '4' : '6');
-            print_line(RULE);
+            output_line("");
+            output_format("IPv%c Route Table", family == FAMILY_IPV4 ? '4' : '6');
+            output_format(RULE);
             print_active(links, family, &active);
-            print_line(RULE);
+            output_format(RULE);
             print_stored(family, &stored);
         }
         free(active.at);

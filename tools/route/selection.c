@@ -1,9 +1,8 @@
-/* Which routes a command means. What it leaves out matches anything. */
+/* Finds the routes that a command means. Whatever the command leaves out matches anything. */
 #include <stdlib.h>
 
 #include "commands.h"
-#include "ip-common/listing.h"
-#include "ip-common/program.h"
+#include "common/output.h"
 
 bool selects_family(const struct route_command *command, enum family family)
 {
@@ -58,13 +57,13 @@ DWORD select_active(const struct route_command *command, const struct links *lin
             routes->at[kept++] = routes->at[i];
     }
     routes->count = kept;
-    sort_routes(links, routes);
+    sort_routes(links, routes->at, routes->count, sizeof *routes->at);
     return status;
 }
 
 static void warn(const char *complaint)
 {
-    print_error("route: %s", complaint);
+    message("route: %s", complaint);
 }
 
 DWORD select_stored(const struct route_command *command, const struct links *links,
@@ -88,6 +87,6 @@ DWORD select_stored(const struct route_command *command, const struct links *lin
             routes->at[kept++] = *stored;
     }
     routes->count = kept;
-    sort_stored_routes(routes);
+    sort_routes(NULL, routes->at, routes->count, sizeof *routes->at);
     return status;
 }

@@ -1,19 +1,72 @@
-/* `load`: a file's routes go into the table together, or not at all. */
+/*
+ * `load`: a file's routes go into the table together, or not at all. The whole file is read first,
+ * and then its routes are added. Both steps show their progress, and stop at Ctrl-C.
+ */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "shell.h"
 
+#include "common/input.h"
 #include "common/output.h"
 #include "formats/route_file.h"
 #include "interfaces.h"
+#include "interrupt.h"
 
-/* How often lines were of one kind, and the first that was. */
+enum {
+    FIRST_REPORT_MS = 1000,
+    REPORT_INTERVAL_MS = 200,
+};
+
+/* A source of bytes that passes on those of `input`, and counts them. */
+struct progress {
+    struct byte_source source;
+    struct input input;
+    uint64_t bytes_read;
+    uint64_t next_report_ms;
+};
+
+/* The number of lines of one kind, and the first of them. */
 struct tally {
     uint32_t count;
     uint32_t first_line;
 };
+
+static bool report_is_due(struct progress *progress)
+{
+    const uint64_t now = GetTickCount64();
+
+    if (now < progress->next_report_ms)
+        return false;
+    progress->next_report_ms = now + REPORT_INTERVAL_MS;
+    return true;
+}
+
+static void report_reading(const struct progress *progress)
+{
+    LARGE_INTEGER size;
+
+    /* A pipe has no size. */
+    if (GetFileSizeEx(progress->input.handle, &size) && size.QuadPart > 0)
+        status_line("reading: %" PRIu64 "%%", 100 * progress->bytes_read / (uint64_t)size.QuadPart);
+    else
+        status_line("reading: %" PRIu64 " kB", progress->bytes_read / 1000);
+}
+
+static bool read_counting(struct byte_source *source, uint8_t *buffer, size_t capacity,
+                          size_t *size, struct problem *problem)
+{
+    struct progress *progress = (struct progress *)source;
+    struct byte_source *file = &progress->input.source;
+
+    if (!file->read(file, buffer, capacity, size, problem))
+        return false;
+    progress->bytes_read += *size;
+    if (report_is_due(progress))
+        report_reading(progress);
+    return interrupt_check(problem);
+}
 
 static bool starts_comment(const char *text)
 {
@@ -50,7 +103,8 @@ static void report_tally(const struct route_file *file, struct tally tally, cons
 
 /* Returns how many of the file's lines went in, which is all of them unless one was refused. */
 static size_t insert_routes(struct shell *shell, const struct route_file *file,
-                            RTM_ROUTE_HANDLE handles[], struct tally tallies[])
+                            struct progress *progress, RTM_ROUTE_HANDLE handles[],
+                            struct tally tallies[])
 {
     struct route_line line;
 
@@ -58,7 +112,10 @@ static size_t insert_routes(struct shell *shell, const struct route_file *file,
         enum comparison comparison;
 
         shell_default_protocol(shell, &line.route);
-        if (!progress_adding(&shell->progress, i, file->count, &shell->problem) ||
+        if (report_is_due(progress))
+            status_line("adding: %" PRIu64 " of %" PRIu64 " routes", (uint64_t)i,
+                        (uint64_t)file->count);
+        if (!interrupt_check(&shell->problem) ||
             !table_insert(&shell->table, &line.route, &comparison, &handles[i], &shell->problem)) {
             message_at(file->name, line.number, shell->problem.text);
             return i;
@@ -70,7 +127,8 @@ static size_t insert_routes(struct shell *shell, const struct route_file *file,
 }
 
 /* Loading only ever adds routes, so deleting them again puts the table back as it was. */
-static bool add_all_or_none(struct shell *shell, const struct route_file *file, uint32_t *added)
+static bool add_all_or_none(struct shell *shell, const struct route_file *file,
+                            struct progress *progress, uint32_t *added)
 {
     struct tally tallies[ROUTE_HAS_TWIN + 1] = {{0}};
     RTM_ROUTE_HANDLE *handles = calloc(file->count + 1, sizeof *handles);
@@ -81,7 +139,7 @@ static bool add_all_or_none(struct shell *shell, const struct route_file *file, 
     }
 
     const size_t protocols_before = shell->table.protocol_count;
-    const size_t inserted = insert_routes(shell, file, handles, tallies);
+    const size_t inserted = insert_routes(shell, file, progress, handles, tallies);
     const bool complete = inserted == file->count;
     struct route_line line;
 
@@ -114,19 +172,20 @@ bool command_load(struct shell *shell)
     struct route_file file = {
         .name = name, .report = message_at, .interface_named = interface_named};
     struct problem cause;
-    struct input input;
+    struct progress progress = {.source = {read_counting},
+                                .next_report_ms = started + FIRST_REPORT_MS};
     uint32_t added = 0;
 
     if (!parse_file_name(shell->line, name, &shell->problem))
         return false;
     if (name[0] == '\0')
         return fail(&shell->problem, "usage: load FILE");
-    if (!input_open_named(&input, name, &cause))
+    if (!input_open_named(&progress.input, name, &cause))
         return fail(&shell->problem, "%s: %s", name, cause.text);
 
-    const bool loaded = route_file_read(&file, progress_start(&shell->progress, &input)) &&
-                        add_all_or_none(shell, &file, &added);
-    input_close(&input);
+    const bool loaded = route_file_read(&file, &progress.source) &&
+                        add_all_or_none(shell, &file, &progress, &added);
+    input_close(&progress.input);
     interfaces_forget();
     route_file_free(&file);
     if (!loaded)

@@ -13,11 +13,9 @@ struct printer {
 static bool print_route(struct route_visitor *visitor, const struct route *route,
                         RTM_ROUTE_HANDLE handle, struct problem *problem)
 {
-    const struct route_text line = route_to_text(route);
-
     (void)handle;
     ((struct printer *)visitor)->printed_any = true;
-    output_line(line.text);
+    output_line(route_to_text(route).text);
     return output_failed() ? fail(problem, "the list was cut short") : interrupt_check(problem);
 }
 
@@ -51,10 +49,8 @@ bool command_add(struct shell *shell)
     if (!parse_route(shell, &route) ||
         !table_set(&shell->table, &route, &comparison, &replaced, &shell->problem))
         return false;
-    if (comparison == ROUTE_HAS_TWIN) {
-        const struct route_text text = route_to_text(&replaced);
-        message("replaced %s", text.text);
-    }
+    if (comparison == ROUTE_HAS_TWIN)
+        message("replaced %s", route_to_text(&replaced).text);
     return true;
 }
 

@@ -78,10 +78,8 @@ bool command_mark(struct shell *shell)
         return false;
     if (!watcher_mark(watcher, &prefix, &has_route, &shell->problem))
         return false;
-
-    const struct prefix_text text = prefix_to_text(&prefix);
     if (!has_route)
-        message("marked %s, which has no route yet", text.text);
+        message("marked %s, which has no route yet", prefix_to_text(&prefix).text);
     if (!(watcher->flags & RTM_NOTIFY_ONLY_MARKED_DESTS) && watcher->mark_count == 1)
         message("every destination is watched; marks count only after 'watch marked'");
     return true;
@@ -142,9 +140,8 @@ bool command_ignore(struct shell *shell)
     if (!parse_sole_prefix(shell, &prefix) || !expect_watching(shell) ||
         !watcher_ignore(&shell->watcher, &prefix, &was_pending, &shell->problem))
         return false;
-
-    const struct prefix_text text = prefix_to_text(&prefix);
     if (!was_pending)
-        message("no change to %s was pending; a later one will be reported", text.text);
+        message("no change to %s was pending; a later one will be reported",
+                prefix_to_text(&prefix).text);
     return true;
 }

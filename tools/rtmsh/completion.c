@@ -1,4 +1,4 @@
-/* Letter case does not matter in words, nor to Wine in the names of files. */
+/* Completion ignores letter case, as commands do, and as Wine does in the names of files. */
 #include "completion.h"
 
 #include <string.h>
@@ -147,8 +147,7 @@ bool complete(struct typed_line *line, struct choices *choices)
         return true;
     if (choices->count > 0)
         typed_replace(line, line->cursor - search.stem_length, search.common, length);
-    /* An address or a number is ended too, so that a pasted line may have tabs between its words.
-     */
+    /* Tab also ends an address or a number, so a pasted line may have tabs between its words. */
     if (choices->count > 1 || (choices->count == 0 && search.stem_length == 0))
         return false;
     if (*ending != L'\0' && line->text[line->cursor] == *ending)

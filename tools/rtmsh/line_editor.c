@@ -45,7 +45,7 @@ static void put_string(const struct line_editor *editor, const wchar_t *text)
     put(editor, text, wcslen(text));
 }
 
-/* All but the last, because writing there would move the cursor to the next row. */
+/* The last column is left free, because writing there would move the cursor to the next row. */
 static size_t usable_columns(const struct line_editor *editor)
 {
     const SHORT fewest = 2 * COUNT_OF(PROMPT);
@@ -216,7 +216,7 @@ static uint32_t key_of(const KEY_EVENT_RECORD *event)
     default:
         break;
     }
-    /* Both together are AltGr, which types characters. */
+    /* Ctrl and Alt together are AltGr, which types characters. */
     if (!alt || control)
         return event->uChar.UnicodeChar;
     switch (event->uChar.UnicodeChar) {
@@ -323,7 +323,7 @@ static enum outcome type_line(struct line_editor *editor)
         /* Pasted text is drawn once, and not after each character. */
         if (GetNumberOfConsoleInputEvents(editor->keyboard, &count) && count == 0)
             draw(editor);
-        /* It fails when the terminal has gone. */
+        /* The read fails when the terminal has gone. */
         if (!ReadConsoleInputW(editor->keyboard, &record, 1, &count) || count == 0)
             return INPUT_ENDED;
         if (record.EventType == KEY_EVENT && record.Event.KeyEvent.bKeyDown)

@@ -1,13 +1,13 @@
-/* rtmsh: a shell over rtm.dll's public API. See docs/rtmsh.md. */
+/* rtmsh's command line, and the choice between a script and the console. */
 #include <rtmversion.h>
-#include <stdlib.h>
 #include <wchar.h>
 
 #include "shell.h"
 
 #include "common/command_line.h"
+#include "common/input.h"
 #include "common/output.h"
-#include "lib/text/wide.h"
+#include "line_editor.h"
 
 #define USAGE "usage: rtmsh.exe [--echo] [SCRIPT]"
 
@@ -77,13 +77,28 @@ static void print_help(void)
     print_command_summary();
 }
 
+static bool run_console(struct shell *shell, HANDLE keyboard)
+{
+    struct line_editor editor;
+
+    if (!line_editor_open(&editor, keyboard, &shell->problem)) {
+        message("rtmsh: %s", shell->problem.text);
+        return false;
+    }
+    message("The routing table of this process starts empty. Type 'help', or 'quit'.");
+    shell_run(shell, &editor.source, NULL, false);
+    line_editor_close(&editor);
+    return true;
+}
+
 static bool run_commands(struct shell *shell, const struct options *options)
 {
     struct input input;
 
     if (!options->script || wcscmp(options->script, L"-") == 0) {
         input_open_standard(&input);
-        return shell_run(shell, &input, "stdin", options->echo);
+        return input.is_console ? run_console(shell, input.handle)
+                                : shell_run(shell, &input.source, "stdin", options->echo);
     }
 
     const struct narrow name = to_narrow(options->script);
@@ -92,7 +107,7 @@ static bool run_commands(struct shell *shell, const struct options *options)
         return false;
     }
 
-    const bool faultless = shell_run(shell, &input, name.text, options->echo);
+    const bool faultless = shell_run(shell, &input.source, name.text, options->echo);
     input_close(&input);
     return faultless;
 }
@@ -125,11 +140,5 @@ int wmain(int count, wchar_t *arguments[])
         output_line("rtmsh " RTM_WINE_VERSION);
     else
         faultless = run_shell(&options);
-
-    output_flush();
-    if (output_failed()) {
-        message("rtmsh: cannot write to standard output");
-        return EXIT_FAILURE;
-    }
-    return faultless ? EXIT_SUCCESS : EXIT_FAILURE;
+    return output_finish("rtmsh", faultless);
 }

@@ -5,7 +5,6 @@
 
 #include "common/output.h"
 #include "interrupt.h"
-#include "line_editor.h"
 
 #define ROUTE_WORDS "default via if dev metric preference protocol blackhole unreachable"
 
@@ -161,7 +160,7 @@ static bool run_line(struct shell *shell, const char *line, bool echo)
         message("%s%s", shell->words.count > 0 ? "rtmsh> " : "", line);
     if (shell->words.count == 0)
         return true;
-    /* To many this starts a comment, and the command after it must not run. */
+    /* Many people take ';' to start a comment, so the command after it must not run. */
     if (*skip_blanks(line) == ';')
         return fail(&shell->problem, "a comment starts with '#', not ';'");
 
@@ -173,8 +172,7 @@ static bool run_line(struct shell *shell, const char *line, bool echo)
     return command->run(shell);
 }
 
-/* `name` is NULL for lines that a person types. */
-static bool run_lines(struct shell *shell, struct byte_source *source, const char *name, bool echo)
+bool shell_run(struct shell *shell, struct byte_source *source, const char *name, bool echo)
 {
     struct line_reader reader;
     enum line_status status = LINE_READ;
@@ -199,20 +197,4 @@ static bool run_lines(struct shell *shell, struct byte_source *source, const cha
         }
     }
     return faultless;
-}
-
-bool shell_run(struct shell *shell, struct input *input, const char *name, bool echo)
-{
-    struct line_editor editor;
-
-    if (!input->is_console)
-        return run_lines(shell, &input->source, name, echo);
-    if (!line_editor_open(&editor, input->handle, &shell->problem)) {
-        message("rtmsh: %s", shell->problem.text);
-        return false;
-    }
-    message("The routing table of this process starts empty. Type 'help', or 'quit'.");
-    run_lines(shell, &editor.source, NULL, false);
-    line_editor_close(&editor);
-    return true;
 }

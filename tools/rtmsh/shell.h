@@ -1,21 +1,26 @@
 /*
- * The shell reads a line, cuts it into words and runs the command that the first word names. This
- * is the state that the commands share, and the commands themselves.
+ * rtmsh, a shell over rtm.dll's public API.
+ *
+ * The `struct shell` reads a line from a script or from the line editor (line_editor.h), cuts it
+ * into words, and runs the command that the first word names. `add` parses the rest into a `struct
+ * route`. `load` gets many of those from a `struct route_file` (formats/route_file.h).
+ *
+ * The `struct table` (table.h) holds rtmsh's registrations with rtm.dll. It turns a route into the
+ * API's calls, and reads routes back for `show` and `lookup`. The `struct watcher` (watcher.h) is
+ * told by rtm.dll when a destination has changed, for `wait` and `changes`.
  */
 #ifndef RTMSH_SHELL_H
 #define RTMSH_SHELL_H
 
 #include "watcher.h"
 
-#include "common/input.h"
-#include "progress.h"
+#include "lib/text/line_reader.h"
 
 struct shell {
     struct table table;
     struct watcher watcher;
     struct protocol_name protocol; /* of routes that name none */
     bool quitting;
-    struct progress progress; /* of the latest load */
 
     /* The command being run. A command that returns false has filled `problem`. */
     const char *line;
@@ -23,8 +28,11 @@ struct shell {
     struct problem problem;
 };
 
-/* Runs every command of `input`, which messages call `name`. False if a script had an error. */
-bool shell_run(struct shell *shell, struct input *input, const char *name, bool echo);
+/*
+ * Runs every command of `source`. `name` is the script's, for messages, or NULL if a person is
+ * typing. False if a script had an error.
+ */
+bool shell_run(struct shell *shell, struct byte_source *source, const char *name, bool echo);
 
 void print_command_summary(void);
 
@@ -33,7 +41,7 @@ const char *shell_completions(const char *name);
 #define COMPLETES_FILE "FILE"
 #define COMPLETES_COMMAND "COMMAND"
 
-/* Each is followed by a space. */
+/* Every command's name, each followed by a space. */
 struct narrow shell_command_names(void);
 
 /* Checks that the command has no words from number `count` on. */

@@ -48,7 +48,7 @@ struct route_visitor {
                   struct problem *problem);
 };
 
-/* --- table.c: registration, and what the other two share --- */
+/* --- table.c: registration, and what reading and writing share --- */
 
 bool table_open(struct table *table, RTM_EVENT_CALLBACK observer_callback, struct problem *problem);
 void table_close(struct table *table);
@@ -74,7 +74,7 @@ uint32_t given_zeros(const RTM_ROUTE_INFO *info);
 bool table_read_route(const struct table *table, enum family family, RTM_ROUTE_HANDLE handle,
                       struct route *route, struct problem *problem);
 
-/* Such a route is shown with the protocol IMPORTED_PROTOCOL, and cannot be changed. */
+/* An imported route is shown with the protocol IMPORTED_PROTOCOL, and cannot be changed. */
 bool table_route_is_imported(const struct table *table, enum family family,
                              RTM_ROUTE_HANDLE handle);
 

@@ -33,7 +33,7 @@ static bool take_hop(struct draft *draft, const struct nexthop *path, struct pro
 
 /*
  * Makes the Neighbour a next hop that only stands for a pair of values: its address holds them, and
- * has a length that no gateway has. Hops last as long as their owner, so equal pairs meet again.
+ * has a length that no gateway has. A hop lasts as long as its owner, so equal pairs find it again.
  */
 static bool take_pair(struct draft *draft, uint64_t first, uint64_t second, struct problem *problem)
 {
@@ -227,7 +227,6 @@ bool table_delete(struct table *table, const struct route *pattern, struct probl
     if (deletion.deleted_any)
         return true;
 
-    const struct route_text wanted = route_to_text(pattern);
     const struct prefix_text prefix = prefix_to_text(&pattern->prefix);
     if (deletion.spared_imported)
         return fail(problem, "the route to %s is imported, and only its source can delete it",
@@ -236,8 +235,8 @@ bool table_delete(struct table *table, const struct route *pattern, struct probl
         return fail(problem, "there is no route to %s", prefix.text);
 
     deletion.near_miss.given |= ATTRIBUTE_PROTOCOL;
-    const struct route_text best = route_to_text(&deletion.near_miss);
-    return fail(problem, "there is no route '%s'; the best there is '%s'", wanted.text, best.text);
+    return fail(problem, "there is no route '%s'; the best there is '%s'",
+                route_to_text(pattern).text, route_to_text(&deletion.near_miss).text);
 }
 
 static DWORD find_destination(RTM_ENTITY_HANDLE observer, const struct prefix *prefix,
@@ -254,10 +253,8 @@ bool table_hold(const struct table *table, const struct prefix *prefix, uint32_t
     RTM_DEST_INFO destination;
 
     DWORD status = find_destination(observer, prefix, RTM_VIEW_MASK_UCAST, &destination);
-    if (status == ERROR_NOT_FOUND) {
-        const struct prefix_text text = prefix_to_text(prefix);
-        return fail(problem, "there is no route to %s to hold", text.text);
-    }
+    if (status == ERROR_NOT_FOUND)
+        return fail(problem, "there is no route to %s to hold", prefix_to_text(prefix).text);
     if (!succeeded(status, "RtmGetExactMatchDestination", problem))
         return false;
     status =

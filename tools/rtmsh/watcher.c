@@ -128,9 +128,7 @@ bool watcher_unmark(struct watcher *watcher, const struct prefix *prefix, struct
         watcher->marks[i] = watcher->marks[--watcher->mark_count];
         return true;
     }
-
-    const struct prefix_text text = prefix_to_text(prefix);
-    return fail(problem, "%s is not marked", text.text);
+    return fail(problem, "%s is not marked", prefix_to_text(prefix).text);
 }
 
 bool watcher_ignore(const struct watcher *watcher, const struct prefix *prefix, bool *was_pending,
@@ -167,9 +165,7 @@ static bool print_change(const struct table *table, const RTM_DEST_INFO *change,
     }
     if (!table_read_route(table, prefix.family, change->ViewInfo[0].Route, &best, problem))
         return false;
-
-    const struct route_text line = route_to_text(&best);
-    output_line(line.text);
+    output_line(route_to_text(&best).text);
     return true;
 }
 

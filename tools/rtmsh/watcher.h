@@ -23,11 +23,11 @@ struct watcher {
 DWORD WINAPI watcher_callback(RTM_ENTITY_HANDLE observer, RTM_EVENT_TYPE event, PVOID subscription,
                               PVOID context);
 
-/* Watching already with other flags, this keeps the marks and drops the pending changes. */
+/* A watcher that had other flags keeps its marks, and drops its pending changes. */
 bool watcher_start(struct watcher *watcher, RTM_NOTIFY_FLAGS flags, struct problem *problem);
 void watcher_stop(struct watcher *watcher);
 
-/* The rest need a watcher that has started. */
+/* The functions below need a watcher that has started. */
 
 bool watcher_mark(struct watcher *watcher, const struct prefix *prefix, bool *has_route,
                   struct problem *problem);

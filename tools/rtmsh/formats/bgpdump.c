@@ -58,8 +58,7 @@ static bool read_prefix(const char *text, struct prefix *prefix, struct problem 
     if (!address_parse(address, prefix, problem) ||
         !parse_number(slash + 1, "the prefix length", prefix->length, &length, problem))
         return false;
-    prefix->length = (uint8_t)length;
-    *prefix = without_host_bits(*prefix);
+    *prefix = prefix_cut(*prefix, (uint8_t)length);
     return true;
 }
 
@@ -97,7 +96,7 @@ static bool read_line(struct listing *listing)
         return fail(&listing->problem, "the next hop is missing; use 'bgpdump -m', not -M");
     }
 
-    /* That is how bgpdump says that there is none, as in a route that the peer itself made. */
+    /* With these addresses bgpdump says that there is no next hop, as in a peer's own route. */
     const char *next_hop = fields[FIELD_NEXT_HOP + later];
     if (word_is_among(next_hop, "255.255.255.255 0.0.0.0 ::"))
         next_hop = fields[FIELD_PEER + shift];

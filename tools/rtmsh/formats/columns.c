@@ -6,12 +6,12 @@
 enum column_role {
     COLUMN_UNNAMED,
     COLUMN_UNKNOWN,
-    /* A header may have these twice, as PowerShell's Export-Csv does. */
+    /* A header may repeat the next four, as PowerShell's Export-Csv does. */
     COLUMN_FLAGS,
     COLUMN_INTERFACE_NAME,
     COLUMN_INTERFACE_METRIC,
     COLUMN_INTERFACE,
-    /* But not these. */
+    /* The rest may stand only once. */
     COLUMN_PREFIX,
     COLUMN_MASK,
     COLUMN_GATEWAY,

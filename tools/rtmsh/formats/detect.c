@@ -1,6 +1,4 @@
 /* Hands each line of a route file to its format, and tells the user how that went. */
-#include "route_file.h"
-
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +9,7 @@ enum {
     MAX_BAD_LINES = 10 /* reading stops after so many */
 };
 
-/* They are held back, because a file that we do not read at all gets only one message. */
+/* Complaints are held back, because a file that we do not read at all gets only one message. */
 struct bad_lines {
     size_t count;
     uint32_t numbers[MAX_BAD_LINES];
@@ -60,7 +58,7 @@ static const struct format decoration = {.claims = claims_decoration, .read = sk
 static const struct format heading = {.claims = claims_heading, .read = skip};
 static const struct format title = {.claims = claims_title, .read = read_title};
 
-/* The first that claims a line gets it, and the last claims any. */
+/* The first format that claims a line gets it, and the last format claims every line. */
 static const struct format *const formats[] = {
     &route_print_format, &decoration,    &netsh_show_format, &net_tools_format,
     &bsd_netstat_format, &bird_format,   &frr_format,        &bgpdump_format,
@@ -119,7 +117,7 @@ static const struct format *choose_format(const struct listing *listing)
     return formats[i];
 }
 
-/* Such a line has no words, but it is a row and no comment. */
+/* A row that begins with a spreadsheet's error, such as #N/A, must not pass for a comment. */
 static bool check_comment(struct listing *listing)
 {
     const char *comment = strchr(listing->line, '#');
@@ -139,7 +137,7 @@ static bool read_line(struct listing *listing)
     if (!listing->line_is_cut && !join_quoted_lines(listing))
         return false;
     words_split(listing->line, DIALECT_PLAIN, &listing->words);
-    /* What a long line of bgpdump's loses is its communities. */
+    /* Only a line of bgpdump's may be too long, since it loses no more than its communities. */
     if (listing->line_is_cut && (listing->words.count == 0 || !bgpdump_format.claims(listing)))
         return false;
     if (listing->words.count == 0)
@@ -187,7 +185,7 @@ static void read_lines(struct listing *listing, struct bad_lines *bad)
     }
 }
 
-/* What can be judged only when every line has been seen. */
+/* Makes the checks that need every line to have been seen. */
 static bool finish(struct listing *listing)
 {
     if (!listing_flush(listing))
@@ -199,7 +197,7 @@ static bool finish(struct listing *listing)
     if (listing->file->count > 0 || listing->note_count == 0 || listing->format == &columns_format)
         return true;
 
-    /* A title's note comes first, and says least. */
+    /* The last note is quoted, because the first may be only that of a title. */
     const struct note *note = &listing->notes[listing->note_count - 1];
 
     listing->number = note->first_line;
@@ -260,11 +258,4 @@ bool route_file_read(struct route_file *file, struct byte_source *source)
     else
         report_notes(&listing);
     return bad.count == 0;
-}
-
-void route_file_free(struct route_file *file)
-{
-    free(file->lines);
-    file->lines = NULL;
-    file->count = file->size = file->capacity = 0;
 }

@@ -44,7 +44,7 @@ static bool claims(const struct listing *listing)
 
     if (listing->format == &frr_format)
         return find_prefix(words) || is_further_hop(words) || names_table(words);
-    /* Cisco's listing looks much the same, but has none of these. */
+    /* Cisco's listing looks much the same, but has no '>', no weight and no code for the kernel. */
     if (find_prefix(words))
         return strchr(words->at[0], '>') || has_word(words, "weight");
     return word_is(words->at[0], "codes:") && has_word(words, "kernel");

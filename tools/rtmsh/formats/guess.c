@@ -46,9 +46,7 @@ bool resembles_address(const char *word)
     return dots >= 3 || colons > 3 || (dots + colons > 0 && occurrences(word, '/') == 1);
 }
 
-/*
- * Whether the word could be "default" mistyped: it has most of the letters, and about the length.
- */
+/* A mistyped "default" has most of its letters, and about its length. */
 bool resembles_default(const char *word)
 {
     char missing[] = "default";
@@ -79,7 +77,7 @@ static bool is_shell_prompt(const char *line, const struct words *words)
     const bool of_windows = word_is(first, "ps") || (is_letter(*first) && strstr(first, ":\\"));
     const bool of_unix = ends_with(first, "$") || strstr(first, ":~") ||
                          (strchr(first, '@') && (strpbrk(first, ":$~[") || has_word(words, "% $")));
-    /* As in edge1# and bird>. The first is cut at its '#'. */
+    /* As in edge1# and bird>. The word edge1 ends at the '#'. */
     const bool of_router = is_letter(*first) && !could_be_route(words) && !strpbrk(line, ",;\t") &&
                            !strchr(first, '|') &&
                            (line[strlen(first)] == '#' || ends_with(first, ">"));

@@ -22,8 +22,8 @@ static const char details_with_value[] =
     "rto_min ssthresh cwnd initcwnd initrwnd window reordering features quickack congctl "
     "fastopen_no_cookie ttl-propagate";
 /*
- * These decide which packets take a route, or what is done to them. Dropping one would change what
- * the route means, so they are errors.
+ * These words decide which packets take a route, or what is done to them. Dropping one would change
+ * what the route means, so they are errors.
  */
 static const char essentials[] = "tos dsfield from encap as table";
 static const char details_alone[] =
@@ -208,7 +208,7 @@ static bool read_line(struct listing *listing)
     if (*skip_blanks(listing->line) == ';')
         return fail(&listing->problem,
                     "a leading ';' could be a comment or an empty cell: use '#', or remove it");
-    /* Even if it has an error, such a line shows what the file is. */
+    /* A line that begins like a route shows that this is a route file, even if it has an error. */
     if (!listing->recognised && is_digit(*words->at[0]) && resembles_address(words->at[0]))
         listing->recognised = words->count == 1 || attribute_named(words->at[1]);
     if (!word_is_among(words->at[0], "nexthop nh_info") && !read_route(listing, &next, &clause))

@@ -2,25 +2,7 @@
 #include "listing.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-
-static size_t stored_size(size_t paths)
-{
-    return offsetof(struct route_line, route.paths) + paths * sizeof(struct nexthop);
-}
-
-bool route_file_next(const struct route_file *file, size_t *position, struct route_line *line)
-{
-    if (*position == file->size)
-        return false;
-
-    const uint8_t *stored = &file->lines[*position];
-    const size_t size = stored_size(stored[offsetof(struct route_line, route.last_path)] + 1U);
-    memcpy(line, stored, size);
-    *position += size;
-    return true;
-}
 
 static bool note_at(struct listing *listing, const char *text, uint32_t line)
 {
@@ -42,27 +24,15 @@ bool listing_note(struct listing *listing, const char *text)
 
 bool listing_flush(struct listing *listing)
 {
-    struct route_file *file = listing->file;
-    const size_t size = stored_size(listing->latest.route.last_path + 1U);
-
     if (!listing->has_latest)
         return true;
     listing->has_latest = false;
     if (listing->needs_path && !listing->has_path)
         return note_at(listing, "skipped a route with no usable next hop", listing->latest.number);
-    if (file->capacity - file->size < size) {
-        const size_t capacity = file->capacity * 2 + 64 * sizeof listing->latest;
-        uint8_t *lines = capacity > file->capacity ? realloc(file->lines, capacity) : NULL;
-
-        listing->hopeless = !lines;
-        if (!lines)
-            return fail(&listing->problem, "out of memory");
-        file->lines = lines;
-        file->capacity = capacity;
+    if (!route_file_append(listing->file, &listing->latest)) {
+        listing->hopeless = true;
+        return fail(&listing->problem, "out of memory");
     }
-    memcpy(&file->lines[file->size], &listing->latest, size);
-    file->size += size;
-    file->count++;
     listing->kept[listing->latest.route.prefix.family]++;
     return true;
 }

@@ -18,14 +18,14 @@ enum {
 struct listing;
 
 struct format {
-    /* As the user is told. A line of a format with no name is not a sign of what the file is. */
+    /* For messages. A line of a format with no name does not tell what kind of file this is. */
     const char *name;
     bool (*claims)(const struct listing *listing);
     /* These two fill listing->problem if they fail. */
     bool (*read)(struct listing *listing);
     bool (*finish)(struct listing *listing); /* optional; it sets listing->number if it fails */
-    bool has_headings;                       /* in any language, between its routes */
-    bool outlasts_own_form;                  /* its lines may go on after one in rtmsh's form */
+    bool has_headings;      /* its routes have headings between them, in any language */
+    bool outlasts_own_form; /* a line in rtmsh's own form does not end the listing */
 };
 
 extern const struct format bgpdump_format, bird_format, bsd_netstat_format, columns_format,
@@ -36,7 +36,7 @@ extern const struct format bgpdump_format, bird_format, bsd_netstat_format, colu
 
 struct columns {
     size_t count;
-    size_t last_heading;      /* where it begins in its line */
+    size_t last_heading;      /* the offset of that heading in its line */
     char separator;           /* a space stands for any run of blanks */
     uint8_t roles[MAX_WORDS]; /* enum column_role */
 };
@@ -68,8 +68,8 @@ struct route_print_state {
 
 struct bsd_state {
     size_t interface_column; /* 0 for the last */
-    bool has_priority;       /* before the interface */
-    bool has_header;         /* since the family was named */
+    bool has_priority;       /* in the column before the interface */
+    bool has_header;         /* a header has come since the family was named */
     bool knows_family;
     enum family family;
 };

@@ -1,4 +1,12 @@
-/* Reads a whole route file into memory, so that a bad line is known before any route is added. */
+/*
+ * Reads a whole route file into memory, so that a bad line is known before any route is added.
+ *
+ * While a file is read, its state is a `struct listing` (listing.h). detect.c offers each line to
+ * each `struct format`: rtmsh's own, and the output of other programs, with one source file each.
+ * The format that claims the line makes a `struct route` of it, which stays the listing's latest
+ * for as long as later lines may add paths. Then the route is appended to the `struct route_file`,
+ * as a `struct route_line`, and `load` takes it from there.
+ */
 #ifndef RTMSH_FORMATS_ROUTE_FILE_H
 #define RTMSH_FORMATS_ROUTE_FILE_H
 
@@ -13,7 +21,7 @@ struct route_line {
 /* The caller sets the first three members, and zeroes the rest. */
 struct route_file {
     const char *name;
-    /* Hears of each bad line, and of what was skipped, whose text starts with "note: ". */
+    /* Called for each bad line, and with a text that starts "note: " for what was skipped. */
     void (*report)(const char *name, uint32_t line, const char *text);
     /* The index of this machine's interface of that name, or 0. */
     uint32_t (*interface_named)(const char *name);
@@ -24,8 +32,11 @@ struct route_file {
     size_t capacity;
 };
 
-/* False if any line was bad. Either way, call route_file_free afterwards. */
+/* In detect.c. False if any line was bad. Either way, call route_file_free afterwards. */
 bool route_file_read(struct route_file *file, struct byte_source *source);
+
+/* False if memory has run out. */
+bool route_file_append(struct route_file *file, const struct route_line *line);
 
 /* Gives the route at `*position`, which starts at 0, and moves on. False at the end. */
 bool route_file_next(const struct route_file *file, size_t *position, struct route_line *line);

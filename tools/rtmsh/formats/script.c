@@ -14,7 +14,7 @@ static const char netsh_routes[] = "route persistentroute rtmroute";
 static const char netsh_starts[] = "add int interface routing";
 static const char no_route[] = "skipped a command that adds no route";
 
-/* Without its folder, and the @ that hides a command. */
+/* The word without its folder, and without the @ that hides a command. */
 static const char *program_name(const char *word)
 {
     const char *folder_end = strrchr(word, '\\');

@@ -1,6 +1,6 @@
 # What route.exe and netsh.exe share. The keeper links only the part that reads the stored routes.
 STORED_ROUTES = $(addprefix tools/ip-common/,ip_helper.c links.c routes.c stored.c) \
-    $(call lib,net/prefix net/prefix_text text/text text/wide)
+    $(call lib,base/array net/prefix net/prefix_text text/text text/wide)
 IP_COMMON = $(STORED_ROUTES) tools/common/command_line.c tools/common/output.c
 
 # The parsers of the two commands, which rtmsh links too.

@@ -119,21 +119,6 @@ static bool from_value(const struct value *value, struct stored_route *stored)
            (again.data[0] == '\0' || strcmp(value->data, again.data) == 0);
 }
 
-static DWORD append(struct stored_routes *routes, const struct stored_route *stored)
-{
-    if (routes->count == routes->capacity) {
-        const size_t capacity = 2 * routes->capacity + 16;
-        struct stored_route *larger = realloc(routes->at, capacity * sizeof *larger);
-
-        if (!larger)
-            return ERROR_NOT_ENOUGH_MEMORY;
-        routes->at = larger;
-        routes->capacity = capacity;
-    }
-    routes->at[routes->count++] = *stored;
-    return NO_ERROR;
-}
-
 /* A name or data that is too long is cut, so from_value will refuse it. */
 static DWORD read_value(HKEY key, DWORD index, struct value *value)
 {
@@ -186,7 +171,7 @@ static DWORD read_key(const char *path, const struct prefix *only, malformed_han
             break;
         if (from_value(&value, &stored)) {
             if (!only || prefix_equal(&stored.route.prefix, only))
-                status = append(routes, &stored);
+                *ARRAY_ADD(routes) = stored;
         } else if (on_malformed) {
             fail(&problem, "the value '%s' of HKLM\\%s is not a route", value.name, value.key);
             on_malformed(problem.text);

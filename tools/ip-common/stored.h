@@ -6,6 +6,7 @@
 #ifndef IP_COMMON_STORED_H
 #define IP_COMMON_STORED_H
 
+#include "lib/base/array.h"
 #include "links.h"
 
 /* The route's interface index is 0 until stored_locate has found it. */
@@ -15,9 +16,7 @@ struct stored_route {
 };
 
 struct stored_routes {
-    struct stored_route *at; /* to be freed, even after a failure */
-    size_t count;
-    size_t capacity;
+    ARRAY_OF(struct stored_route); /* to be freed, even after a failure */
 };
 
 /* Called for each registry value that is not a route. */

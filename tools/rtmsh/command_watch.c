@@ -80,7 +80,7 @@ bool command_mark(struct shell *shell)
         return false;
     if (!has_route)
         message("marked %s, which has no route yet", prefix_to_text(&prefix).text);
-    if (!(watcher->flags & RTM_NOTIFY_ONLY_MARKED_DESTS) && watcher->mark_count == 1)
+    if (!(watcher->flags & RTM_NOTIFY_ONLY_MARKED_DESTS) && watcher->marks.count == 1)
         message("every destination is watched; marks count only after 'watch marked'");
     return true;
 }

@@ -1,8 +1,6 @@
 /* Subscribing to changes, marking destinations, and printing what has changed. */
 #include "watcher.h"
 
-#include <stdlib.h>
-
 #include "common/output.h"
 
 /* This runs on the DLL's thread. Fetching changes is left to the user, who may ignore them. */
@@ -67,10 +65,10 @@ static bool subscribe(struct watcher *watcher, struct problem *problem)
                        "RtmRegisterForChangeNotification", problem))
             return false;
     }
-    for (size_t i = 0; i < watcher->mark_count; i++) {
+    for (size_t i = 0; i < watcher->marks.count; i++) {
         bool was_marked;
         bool has_route;
-        if (!set_mark(watcher, &watcher->marks[i], true, &was_marked, &has_route, problem))
+        if (!set_mark(watcher, &watcher->marks.at[i], true, &was_marked, &has_route, problem))
             return false;
     }
     return true;
@@ -91,7 +89,7 @@ bool watcher_start(struct watcher *watcher, RTM_NOTIFY_FLAGS flags, struct probl
 void watcher_stop(struct watcher *watcher)
 {
     unsubscribe(watcher);
-    free(watcher->marks);
+    free(watcher->marks.at);
     *watcher = (struct watcher){.table = watcher->table};
 }
 
@@ -100,18 +98,10 @@ bool watcher_mark(struct watcher *watcher, const struct prefix *prefix, bool *ha
 {
     bool was_marked;
 
-    if (watcher->mark_count == watcher->mark_capacity) {
-        const size_t capacity = watcher->mark_capacity * 2 + 16;
-        struct prefix *marks = realloc(watcher->marks, capacity * sizeof *marks);
-        if (!marks)
-            return fail(problem, "out of memory");
-        watcher->marks = marks;
-        watcher->mark_capacity = capacity;
-    }
     if (!set_mark(watcher, prefix, true, &was_marked, has_route, problem))
         return false;
     if (!was_marked)
-        watcher->marks[watcher->mark_count++] = *prefix;
+        *ARRAY_ADD(&watcher->marks) = *prefix;
     return true;
 }
 
@@ -120,12 +110,12 @@ bool watcher_unmark(struct watcher *watcher, const struct prefix *prefix, struct
     bool was_marked;
     bool has_route;
 
-    for (size_t i = 0; i < watcher->mark_count; i++) {
-        if (!prefix_equal(&watcher->marks[i], prefix))
+    for (size_t i = 0; i < watcher->marks.count; i++) {
+        if (!prefix_equal(&watcher->marks.at[i], prefix))
             continue;
         if (!set_mark(watcher, prefix, false, &was_marked, &has_route, problem))
             return false;
-        watcher->marks[i] = watcher->marks[--watcher->mark_count];
+        watcher->marks.at[i] = watcher->marks.at[--watcher->marks.count];
         return true;
     }
     return fail(problem, "%s is not marked", prefix_to_text(prefix).text);

@@ -5,6 +5,7 @@
 #ifndef RTMSH_WATCHER_H
 #define RTMSH_WATCHER_H
 
+#include "lib/base/array.h"
 #include "table.h"
 
 /* Starts zeroed but for `table`, whose observers must have watcher_callback as their callback. */
@@ -15,9 +16,9 @@ struct watcher {
     HANDLE called; /* an event, set by the callback and reset by a wait or by taking changes */
 
     /* The API cannot list marks, and they must outlive a change of subscription. */
-    struct prefix *marks;
-    size_t mark_count;
-    size_t mark_capacity;
+    struct {
+        ARRAY_OF(struct prefix);
+    } marks;
 };
 
 DWORD WINAPI watcher_callback(RTM_ENTITY_HANDLE observer, RTM_EVENT_TYPE event, PVOID subscription,

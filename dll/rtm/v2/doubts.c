@@ -10,8 +10,8 @@ enum {
     MAPPED_ADDRESS = 12,
 };
 
-static bool has_host_bits(const uint8_t *bytes, uint32_t size, uint32_t length,
-                          struct trie_prefix *masked)
+static bool cuts_host_bits(const uint8_t *bytes, uint32_t size, uint32_t length,
+                           struct trie_prefix *masked)
 {
     trie_prefix_make(masked, bytes, size, length);
     return memcmp(masked->bytes, bytes, size) != 0;
@@ -39,11 +39,11 @@ void doubt_address(const char *name, const RTM_NET_ADDRESS *address, bool is_pre
                     "0 to 3: it is taken as %s",
                     name, debug_address(bytes + MAPPED_ADDRESS, IPV4_BYTES).chars,
                     debug_net_address(&given).chars);
-    else if (is_prefix && has_host_bits(bytes, size, given.NumBits, &masked))
+    else if (is_prefix && cuts_host_bits(bytes, size, given.NumBits, &masked))
         debug_doubt(
             "%s %s has host bits set, and is taken as %s%s", name, debug_net_address(&given).chars,
             debug_prefix(masked.bytes, size, masked.length).chars,
-            is_ipv4 && bytes[0] == 0 && !has_host_bits(reversed, size, given.NumBits, &unused)
+            is_ipv4 && bytes[0] == 0 && !cuts_host_bits(reversed, size, given.NumBits, &unused)
                 ? ": is it in host byte order?"
                 : "");
 }

@@ -80,6 +80,22 @@ int command_line_next(const struct command_line *line, const wchar_t **value,
     return found;
 }
 
+bool command_line_read(int count, wchar_t *const arguments[], const struct option known[],
+                       argument_handler *take, void *context, struct problem *problem)
+{
+    struct command_line line;
+    const wchar_t *value = NULL;
+    bool valid = command_line_open(&line, count, arguments, known, problem);
+
+    while (valid && optind < count) {
+        const int argument = command_line_next(&line, &value, problem);
+
+        valid = argument != ARGUMENT_BAD && take(argument, value, context, problem);
+    }
+    command_line_close(&line);
+    return valid;
+}
+
 bool arguments_to_words(int count, wchar_t *const arguments[], struct words *words,
                         struct problem *problem)
 {

@@ -43,6 +43,14 @@ void command_line_close(struct command_line *line);
 int command_line_next(const struct command_line *line, const wchar_t **value,
                       struct problem *problem);
 
+/* `value` is the operand or the option's value, as it was typed. */
+typedef bool argument_handler(int argument, const wchar_t *value, void *context,
+                              struct problem *problem);
+
+/* Gives each argument to `take`, and stops at the first that is bad or that `take` refuses. */
+bool command_line_read(int count, wchar_t *const arguments[], const struct option known[],
+                       argument_handler *take, void *context, struct problem *problem);
+
 /* Fills `problem` for an argument that the tool has no use for, and returns false. */
 bool reject_argument(const wchar_t *argument, struct problem *problem);
 

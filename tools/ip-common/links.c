@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <wchar.h>
 
+#include "lib/base/array.h"
+
 static int compare_numbers(uint32_t a, uint32_t b)
 {
     return (a > b) - (a < b);
@@ -49,10 +51,7 @@ DWORD links_read(struct links *links)
     if (status == NO_ERROR)
         status = GetUnicastIpAddressTable(AF_UNSPEC, &links->addresses);
     if (status == NO_ERROR) {
-        links->at = calloc(names->NumEntries + 1, sizeof *links->at);
-        status = links->at ? NO_ERROR : ERROR_NOT_ENOUGH_MEMORY;
-    }
-    if (status == NO_ERROR) {
+        links->at = allocate_zeroed((names->NumEntries + 1) * sizeof *links->at);
         for (size_t i = 0; i < names->NumEntries; i++)
             links->count += describe(names->Table + i, families, &links->at[links->count]);
         qsort(links->at, links->count, sizeof *links->at, compare_links);

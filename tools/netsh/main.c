@@ -10,6 +10,7 @@
 #include "common/command_line.h"
 #include "common/input.h"
 #include "common/output.h"
+#include "lib/base/array.h"
 
 enum {
     MAX_NESTED_SCRIPTS = 8
@@ -153,23 +154,19 @@ static bool run_input(struct input *input, struct origin origin)
     struct {
         struct line_reader reader;
         struct words words;
-    } *state = malloc(sizeof *state);
+    } *state = allocate_zeroed(sizeof *state);
     enum line_status status = LINE_READ;
     struct problem problem;
     bool faultless = true;
 
-    if (!state)
-        return reject(&origin, "out of memory");
     line_reader_start(&state->reader, &input->source);
     while (!ending && status != LINE_END && status != LINE_UNREADABLE) {
         if (input->is_console)
             show_prompt();
         status = line_reader_next(&state->reader, &problem);
         origin.line = state->reader.number;
-        if (status == LINE_READ && origin.depth > 0 && looks_binary(state->reader.line)) {
-            fail(&problem, "the line holds control characters, so this is not text");
+        if (status == LINE_READ && origin.depth > 0 && !check_is_text(state->reader.line, &problem))
             status = LINE_UNREADABLE;
-        }
         if (status == LINE_READ) {
             words_split(state->reader.line, DIALECT_WINDOWS, &state->words);
             faultless &= run_words(state->words.count, state->words.at, &origin);

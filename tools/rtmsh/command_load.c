@@ -27,12 +27,6 @@ struct progress {
     uint64_t next_report_ms;
 };
 
-/* The number of lines of one kind, and the first of them. */
-struct tally {
-    uint32_t count;
-    uint32_t first_line;
-};
-
 static bool report_is_due(struct progress *progress)
 {
     const uint64_t now = GetTickCount64();
@@ -92,19 +86,10 @@ static bool parse_file_name(const char *line, char name[UTF8_LINE_SIZE], struct 
     return true;
 }
 
-static void report_tally(const struct route_file *file, struct tally tally, const char *what)
-{
-    if (tally.count == 1)
-        message("%s:%" PRIu32 ": note: %s", file->name, tally.first_line, what);
-    else if (tally.count > 1)
-        message("%s:%" PRIu32 ": note: %s (%" PRIu32 " such lines)", file->name, tally.first_line,
-                what, tally.count);
-}
-
 /* Returns how many of the file's lines went in, which is all of them unless one was refused. */
 static size_t insert_routes(struct shell *shell, const struct route_file *file,
                             struct progress *progress, RTM_ROUTE_HANDLE handles[],
-                            struct tally tallies[])
+                            struct note notes[])
 {
     struct route_line line;
 
@@ -120,8 +105,8 @@ static size_t insert_routes(struct shell *shell, const struct route_file *file,
             message_at(file->name, line.number, shell->problem.text);
             return i;
         }
-        if (tallies[comparison].count++ == 0)
-            tallies[comparison].first_line = line.number;
+        if (notes[comparison].count++ == 0)
+            notes[comparison].first_line = line.number;
     }
     return file->count;
 }
@@ -130,7 +115,11 @@ static size_t insert_routes(struct shell *shell, const struct route_file *file,
 static bool add_all_or_none(struct shell *shell, const struct route_file *file,
                             struct progress *progress, uint32_t *added)
 {
-    struct tally tallies[ROUTE_HAS_TWIN + 1] = {{0}};
+    struct note notes[] = {
+        [ROUTE_IS_DUPLICATE] = {.text = "this route is in the table already"},
+        [ROUTE_HAS_TWIN] = {.text =
+                                "added beside a route that differs only in metric or preference"},
+    };
     RTM_ROUTE_HANDLE *handles = calloc(file->count + 1, sizeof *handles);
 
     if (!handles) {
@@ -139,7 +128,7 @@ static bool add_all_or_none(struct shell *shell, const struct route_file *file,
     }
 
     const size_t protocols_before = shell->table.protocol_count;
-    const size_t inserted = insert_routes(shell, file, progress, handles, tallies);
+    const size_t inserted = insert_routes(shell, file, progress, handles, notes);
     const bool complete = inserted == file->count;
     struct route_line line;
 
@@ -158,10 +147,9 @@ static bool add_all_or_none(struct shell *shell, const struct route_file *file,
         return false;
     }
 
-    report_tally(file, tallies[ROUTE_IS_DUPLICATE], "this route is in the table already");
-    report_tally(file, tallies[ROUTE_HAS_TWIN],
-                 "added beside a route that differs only in metric or preference");
-    *added = tallies[ROUTE_IS_NEW].count + tallies[ROUTE_HAS_TWIN].count;
+    route_file_report(file, &notes[ROUTE_IS_DUPLICATE]);
+    route_file_report(file, &notes[ROUTE_HAS_TWIN]);
+    *added = notes[ROUTE_IS_NEW].count + notes[ROUTE_HAS_TWIN].count;
     return true;
 }
 

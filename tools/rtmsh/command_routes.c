@@ -10,12 +10,11 @@ struct printer {
     bool printed_any;
 };
 
-static bool print_route(struct route_visitor *visitor, const struct route *route,
-                        RTM_ROUTE_HANDLE handle, struct problem *problem)
+static bool print_route(struct route_visitor *visitor, const struct table_entry *entry,
+                        struct problem *problem)
 {
-    (void)handle;
     ((struct printer *)visitor)->printed_any = true;
-    output_line(route_to_text(route).text);
+    output_line(route_to_text(&entry->route).text);
     return output_failed() ? fail(problem, "the list was cut short") : interrupt_check(problem);
 }
 
@@ -43,14 +42,14 @@ static bool parse_route(struct shell *shell, struct route *route)
 bool command_add(struct shell *shell)
 {
     struct route route;
-    struct route replaced;
+    struct table_entry replaced;
     enum comparison comparison;
 
     if (!parse_route(shell, &route) ||
         !table_set(&shell->table, &route, &comparison, &replaced, &shell->problem))
         return false;
     if (comparison == ROUTE_HAS_TWIN)
-        message("replaced %s", route_to_text(&replaced).text);
+        message("replaced %s", route_to_text(&replaced.route).text);
     return true;
 }
 

@@ -10,7 +10,6 @@
 #include <string.h>
 
 #include "common/output.h"
-#include "completion.h"
 #include "interrupt.h"
 
 #define PROMPT L"rtmsh> "
@@ -290,7 +289,7 @@ static void edit(struct line_editor *editor, uint32_t key)
         clear_screen(editor);
         break;
     case L'\t':
-        if (complete(line, &choices))
+        if (typed_complete(line, &choices))
             show_choices(editor, &choices);
         break;
     default:

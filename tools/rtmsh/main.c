@@ -20,49 +20,20 @@ struct options {
 
 int wmain(int count, wchar_t *arguments[]);
 
-static bool take_argument(int argument, const wchar_t *value, struct options *options,
+static bool take_argument(int argument, const wchar_t *value, void *context,
                           struct problem *problem)
 {
-    switch (argument) {
-    case ARGUMENT_HELP:
-        options->help = true;
-        return true;
-    case 'V':
-        options->version = true;
-        return true;
-    case 'e':
-        options->echo = true;
-        return true;
-    case ARGUMENT_OPERAND:
-        if (options->script)
-            return reject_argument(value, problem);
-        options->script = value;
-        return true;
-    default:
-        return false;
-    }
-}
+    struct options *options = context;
 
-static bool parse_options(int count, wchar_t *const arguments[], struct options *options)
-{
-    static const struct option known[] = {
-        {"echo", no_argument, NULL, 'e'},
-        {"help", no_argument, NULL, ARGUMENT_HELP},
-        {"version", no_argument, NULL, 'V'},
-        {0},
-    };
-    struct command_line line;
-    struct problem problem;
-    const wchar_t *value = NULL;
-    bool valid = command_line_open(&line, count, arguments, known, &problem);
-
-    for (int argument;
-         valid && (argument = command_line_next(&line, &value, &problem)) != ARGUMENT_END;)
-        valid = take_argument(argument, value, options, &problem);
-    command_line_close(&line);
-    if (!valid)
-        message("rtmsh: %s; " USAGE, problem.text);
-    return valid;
+    options->help |= argument == ARGUMENT_HELP;
+    options->version |= argument == 'V';
+    options->echo |= argument == 'e';
+    if (argument != ARGUMENT_OPERAND)
+        return true;
+    if (options->script)
+        return reject_argument(value, problem);
+    options->script = value;
+    return true;
 }
 
 static void print_help(void)
@@ -129,11 +100,20 @@ static bool run_shell(const struct options *options)
 
 int wmain(int count, wchar_t *arguments[])
 {
+    static const struct option known[] = {
+        {"echo", no_argument, NULL, 'e'},
+        {"help", no_argument, NULL, ARGUMENT_HELP},
+        {"version", no_argument, NULL, 'V'},
+        {0},
+    };
     struct options options = {0};
+    struct problem problem;
     bool faultless = true;
 
-    if (!parse_options(count, arguments, &options))
+    if (!command_line_read(count, arguments, known, take_argument, &options, &problem)) {
+        message("rtmsh: %s; " USAGE, problem.text);
         return EXIT_USAGE;
+    }
     if (options.help)
         print_help();
     else if (options.version)

@@ -185,10 +185,8 @@ bool shell_run(struct shell *shell, struct byte_source *source, const char *name
             break;
         if (status == LINE_READ && run_line(shell, reader.line, echo))
             continue;
-        if (name && status != LINE_UNREADABLE && looks_binary(reader.line)) {
-            fail(&shell->problem, "the line holds control characters, so this is not text");
+        if (name && status != LINE_UNREADABLE && !check_is_text(reader.line, &shell->problem))
             status = LINE_UNREADABLE;
-        }
         if (!name) {
             message("error: %s", shell->problem.text);
         } else {

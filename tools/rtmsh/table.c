@@ -99,23 +99,21 @@ bool table_owner(struct table *table, const struct route *route, RTM_ENTITY_HAND
     return true;
 }
 
-bool table_owner_name(const struct table *table, RTM_ENTITY_HANDLE observer,
-                      RTM_ENTITY_HANDLE owner, struct protocol_name *name, struct problem *problem)
+bool table_read_owner(const struct table *table, RTM_ENTITY_HANDLE owner, struct table_entry *entry,
+                      struct problem *problem)
 {
+    RTM_ENTITY_HANDLE observer = table->observer[entry->route.prefix.family];
     RTM_ENTITY_INFO info;
 
     if (!succeeded(RtmGetEntityInfo(observer, owner, &info), "RtmGetEntityInfo", problem))
         return false;
 
     const ULONG index = info.EntityId.EntityProtocolId - FIRST_PROTOCOL_ID;
-    const bool imported = RTM_IS_IMPORTED(info.EntityId.EntityInstanceId);
+    entry->is_imported = RTM_IS_IMPORTED(info.EntityId.EntityInstanceId);
     RtmReleaseEntityInfo(observer, &info);
-    if (imported) {
-        *name = (struct protocol_name){IMPORTED_PROTOCOL};
-        return true;
-    }
-    if (index >= table->protocol_count)
+    if (!entry->is_imported && index >= table->protocol_count)
         return fail(problem, "the table holds a route that rtmsh did not add");
-    *name = table->protocols[index].name;
+    entry->route.protocol =
+        entry->is_imported ? (struct protocol_name){"imported"} : table->protocols[index].name;
     return true;
 }

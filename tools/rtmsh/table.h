@@ -12,8 +12,6 @@
 #include "lib/net/net_address.h"
 #include "lib/net/route.h"
 
-#define IMPORTED_PROTOCOL "imported"
-
 enum {
     MAX_PROTOCOLS = 256,
     MAX_BATCH = 64,
@@ -42,9 +40,17 @@ struct table {
     struct protocol protocols[MAX_PROTOCOLS];
 };
 
+/* A route as it was read from the table. */
+struct table_entry {
+    struct route route;
+    RTM_ROUTE_HANDLE handle;
+    bool is_held;
+    bool is_imported; /* it is shown with the protocol "imported", and cannot be changed */
+};
+
 /* The first member of whatever a walk reports to. Returning false ends the walk with a problem. */
 struct route_visitor {
-    bool (*visit)(struct route_visitor *visitor, const struct route *route, RTM_ROUTE_HANDLE handle,
+    bool (*visit)(struct route_visitor *visitor, const struct table_entry *entry,
                   struct problem *problem);
 };
 
@@ -59,8 +65,10 @@ void table_forget_protocols(struct table *table, size_t count);
 /* The registration that owns `route`, made now if need be. */
 bool table_owner(struct table *table, const struct route *route, RTM_ENTITY_HANDLE *owner,
                  struct problem *problem);
-bool table_owner_name(const struct table *table, RTM_ENTITY_HANDLE observer,
-                      RTM_ENTITY_HANDLE owner, struct protocol_name *name, struct problem *problem);
+
+/* Fills in the protocol of an entry that `owner` added, and whether it is imported. */
+bool table_read_owner(const struct table *table, RTM_ENTITY_HANDLE owner, struct table_entry *entry,
+                      struct problem *problem);
 
 /*
  * `show` prints `metric 0` only if it was typed. The table cannot tell that from no metric, so a
@@ -72,11 +80,11 @@ uint32_t given_zeros(const RTM_ROUTE_INFO *info);
 /* --- table_read.c --- */
 
 bool table_read_route(const struct table *table, enum family family, RTM_ROUTE_HANDLE handle,
-                      struct route *route, struct problem *problem);
+                      struct table_entry *entry, struct problem *problem);
 
-/* An imported route is shown with the protocol IMPORTED_PROTOCOL, and cannot be changed. */
-bool table_route_is_imported(const struct table *table, enum family family,
-                             RTM_ROUTE_HANDLE handle);
+/* Release the destination with RtmReleaseDestInfo. */
+DWORD table_find_destination(const struct table *table, const struct prefix *prefix,
+                             RTM_VIEW_SET views, RTM_DEST_INFO *destination);
 
 enum route_kind {
     ROUTES_LIVE,
@@ -109,7 +117,7 @@ enum comparison {
 
 /* Adds the route, in place of its best twin if it has one, which is then copied to `replaced`. */
 bool table_set(struct table *table, const struct route *route, enum comparison *comparison,
-               struct route *replaced, struct problem *problem);
+               struct table_entry *replaced, struct problem *problem);
 
 /*
  * Adds the route beside any twins. A duplicate is not added, and `*handle` is then NULL. Otherwise

@@ -1,5 +1,4 @@
 /* Reading routes back from the table: one, a range, or the matches for an address. */
-#include <rtmimport.h>
 #include <string.h>
 
 #include "table.h"
@@ -32,54 +31,43 @@ static uint32_t attributes_in_use(const struct route *route)
            (strcmp(route->protocol.text, DEFAULT_PROTOCOL) != 0 ? ATTRIBUTE_PROTOCOL : 0U);
 }
 
-static bool read_route(const struct table *table, RTM_ENTITY_HANDLE observer,
-                       RTM_ROUTE_HANDLE handle, struct route *route, enum route_kind *kind,
-                       struct problem *problem)
+bool table_read_route(const struct table *table, enum family family, RTM_ROUTE_HANDLE handle,
+                      struct table_entry *entry, struct problem *problem)
 {
+    RTM_ENTITY_HANDLE observer = table->observer[family];
     union route_info buffer;
     RTM_ROUTE_INFO *info = &buffer.info;
     RTM_NET_ADDRESS address;
 
     if (!succeeded(RtmGetRouteInfo(observer, handle, info, &address), "RtmGetRouteInfo", problem))
         return false;
-    *kind = info->State == RTM_ROUTE_STATE_CREATED ? ROUTES_LIVE : ROUTES_HELD;
-    *route = (struct route){.prefix = from_net_address(&address),
-                            .metric = info->PrefInfo.Metric,
-                            .preference = info->PrefInfo.Preference};
+    *entry = (struct table_entry){.route = {.prefix = from_net_address(&address),
+                                            .metric = info->PrefInfo.Metric,
+                                            .preference = info->PrefInfo.Preference},
+                                  .handle = handle,
+                                  .is_held = info->State != RTM_ROUTE_STATE_CREATED};
 
-    const bool complete =
-        table_owner_name(table, observer, info->RouteOwner, &route->protocol, problem) &&
-        read_paths(observer, &buffer, route, problem);
-    route->given |= attributes_in_use(route) | given_zeros(info);
+    const bool complete = table_read_owner(table, info->RouteOwner, entry, problem) &&
+                          read_paths(observer, &buffer, &entry->route, problem);
+    entry->route.given |= attributes_in_use(&entry->route) | given_zeros(info);
     RtmReleaseRouteInfo(observer, info);
     return complete;
 }
 
-bool table_read_route(const struct table *table, enum family family, RTM_ROUTE_HANDLE handle,
-                      struct route *route, struct problem *problem)
+DWORD table_find_destination(const struct table *table, const struct prefix *prefix,
+                             RTM_VIEW_SET views, RTM_DEST_INFO *destination)
 {
-    enum route_kind kind;
-    return read_route(table, table->observer[family], handle, route, &kind, problem);
-}
+    RTM_NET_ADDRESS address = to_net_address(prefix);
 
-bool table_route_is_imported(const struct table *table, enum family family, RTM_ROUTE_HANDLE handle)
-{
-    RTM_ENTITY_HANDLE observer = table->observer[family];
-    RTM_ENTITY_INFO owner = {0};
-    union route_info buffer;
-
-    if (RtmGetRouteInfo(observer, handle, &buffer.info, NULL) != NO_ERROR)
-        return false;
-    if (RtmGetEntityInfo(observer, buffer.info.RouteOwner, &owner) == NO_ERROR)
-        RtmReleaseEntityInfo(observer, &owner);
-    RtmReleaseRouteInfo(observer, &buffer.info);
-    return RTM_IS_IMPORTED(owner.EntityId.EntityInstanceId);
+    return RtmGetExactMatchDestination(table->observer[prefix->family], &address, RTM_BEST_PROTOCOL,
+                                       views, destination);
 }
 
 /* Visits what the enumeration yields, and then deletes it. */
-static bool walk(const struct table *table, RTM_ENTITY_HANDLE observer, RTM_ENUM_HANDLE cursor,
+static bool walk(const struct table *table, enum family family, RTM_ENUM_HANDLE cursor,
                  enum route_kind wanted, struct route_visitor *visitor, struct problem *problem)
 {
+    RTM_ENTITY_HANDLE observer = table->observer[family];
     DWORD status = NO_ERROR;
     bool going = true;
 
@@ -93,11 +81,11 @@ static bool walk(const struct table *table, RTM_ENTITY_HANDLE observer, RTM_ENUM
             break;
         }
         for (UINT i = 0; going && i < count; i++) {
-            struct route route;
-            enum route_kind kind;
+            struct table_entry entry;
 
-            going = read_route(table, observer, batch[i], &route, &kind, problem) &&
-                    (kind != wanted || visitor->visit(visitor, &route, batch[i], problem));
+            going = table_read_route(table, family, batch[i], &entry, problem) &&
+                    (entry.is_held != (wanted == ROUTES_HELD) ||
+                     visitor->visit(visitor, &entry, problem));
         }
         RtmReleaseRoutes(observer, count, batch);
     }
@@ -117,19 +105,17 @@ bool table_walk_range(const struct table *table, const struct prefix *range, enu
     return succeeded(RtmCreateRouteEnum(observer, NULL, views, RTM_ENUM_RANGE, &address,
                                         RTM_MATCH_NONE, NULL, 0, &cursor),
                      "RtmCreateRouteEnum", problem) &&
-           walk(table, observer, cursor, kind, visitor, problem);
+           walk(table, range->family, cursor, kind, visitor, problem);
 }
 
 bool table_walk_prefix(const struct table *table, const struct prefix *prefix,
                        struct route_visitor *visitor, struct problem *problem)
 {
     RTM_ENTITY_HANDLE observer = table->observer[prefix->family];
-    RTM_NET_ADDRESS address = to_net_address(prefix);
     RTM_ENUM_HANDLE cursor = NULL;
     RTM_DEST_INFO destination;
 
-    DWORD status = RtmGetExactMatchDestination(observer, &address, RTM_BEST_PROTOCOL,
-                                               RTM_VIEW_MASK_UCAST, &destination);
+    DWORD status = table_find_destination(table, prefix, RTM_VIEW_MASK_UCAST, &destination);
     if (status != NO_ERROR)
         return status == ERROR_NOT_FOUND ||
                succeeded(status, "RtmGetExactMatchDestination", problem);
@@ -137,7 +123,7 @@ bool table_walk_prefix(const struct table *table, const struct prefix *prefix,
     status = RtmCreateRouteEnum(observer, destination.DestHandle, RTM_VIEW_MASK_UCAST,
                                 RTM_ENUM_ALL_ROUTES, NULL, RTM_MATCH_NONE, NULL, 0, &cursor);
     const bool walked = succeeded(status, "RtmCreateRouteEnum", problem) &&
-                        walk(table, observer, cursor, ROUTES_LIVE, visitor, problem);
+                        walk(table, prefix->family, cursor, ROUTES_LIVE, visitor, problem);
     RtmReleaseDestInfo(observer, &destination);
     return walked;
 }
@@ -155,11 +141,10 @@ bool table_walk_matches(const struct table *table, const struct prefix *target, 
                                                  RTM_VIEW_MASK_UCAST, &next);
     for (size_t visited = 1; status == NO_ERROR; visited++) {
         RTM_DEST_INFO match = next;
-        RTM_ROUTE_HANDLE best = match.ViewInfo[0].Route;
-        struct route route;
+        struct table_entry best;
 
-        going = table_read_route(table, target->family, best, &route, problem) &&
-                visitor->visit(visitor, &route, best, problem);
+        going = table_read_route(table, target->family, match.ViewInfo[0].Route, &best, problem) &&
+                visitor->visit(visitor, &best, problem);
         call = "RtmGetLessSpecificDestination";
         status = going && visited < most
                      ? RtmGetLessSpecificDestination(observer, match.DestHandle, RTM_BEST_PROTOCOL,

@@ -133,7 +133,7 @@ static bool find_twin(struct draft *draft, enum comparison *comparison, RTM_ROUT
 }
 
 bool table_set(struct table *table, const struct route *route, enum comparison *comparison,
-               struct route *replaced, struct problem *problem)
+               struct table_entry *replaced, struct problem *problem)
 {
     RTM_ROUTE_HANDLE handle = NULL;
     struct draft draft;
@@ -194,10 +194,12 @@ struct deletion {
     struct route near_miss;
 };
 
-static bool delete_if_matching(struct route_visitor *visitor, const struct route *route,
-                               RTM_ROUTE_HANDLE handle, struct problem *problem)
+static bool delete_if_matching(struct route_visitor *visitor, const struct table_entry *entry,
+                               struct problem *problem)
 {
     struct deletion *deletion = (struct deletion *)visitor;
+    const struct route *route = &entry->route;
+    RTM_ROUTE_HANDLE handle = entry->handle;
 
     if (!route_matches(route, deletion->pattern)) {
         if (!deletion->has_near_miss)
@@ -205,7 +207,7 @@ static bool delete_if_matching(struct route_visitor *visitor, const struct route
         deletion->has_near_miss = true;
         return true;
     }
-    if (table_route_is_imported(deletion->table, route->prefix.family, handle)) {
+    if (entry->is_imported) {
         deletion->spared_imported = true;
         return true;
     }
@@ -239,20 +241,13 @@ bool table_delete(struct table *table, const struct route *pattern, struct probl
                 route_to_text(pattern).text, route_to_text(&deletion.near_miss).text);
 }
 
-static DWORD find_destination(RTM_ENTITY_HANDLE observer, const struct prefix *prefix,
-                              RTM_VIEW_SET views, RTM_DEST_INFO *destination)
-{
-    RTM_NET_ADDRESS address = to_net_address(prefix);
-    return RtmGetExactMatchDestination(observer, &address, RTM_BEST_PROTOCOL, views, destination);
-}
-
 bool table_hold(const struct table *table, const struct prefix *prefix, uint32_t milliseconds,
                 struct problem *problem)
 {
     RTM_ENTITY_HANDLE observer = table->observer[prefix->family];
     RTM_DEST_INFO destination;
 
-    DWORD status = find_destination(observer, prefix, RTM_VIEW_MASK_UCAST, &destination);
+    DWORD status = table_find_destination(table, prefix, RTM_VIEW_MASK_UCAST, &destination);
     if (status == ERROR_NOT_FOUND)
         return fail(problem, "there is no route to %s to hold", prefix_to_text(prefix).text);
     if (!succeeded(status, "RtmGetExactMatchDestination", problem))
@@ -267,7 +262,7 @@ bool table_get_destination(const struct table *table, const struct prefix *prefi
                            RTM_DEST_INFO *destination, struct problem *problem)
 {
     RTM_ENTITY_HANDLE observer = table->observer[prefix->family];
-    DWORD status = find_destination(observer, prefix, RTM_VIEW_MASK_UCAST, destination);
+    DWORD status = table_find_destination(table, prefix, RTM_VIEW_MASK_UCAST, destination);
 
     if (status == ERROR_NOT_FOUND) {
         /*
@@ -283,7 +278,7 @@ bool table_get_destination(const struct table *table, const struct prefix *prefi
 
         if (!draft_add(&draft, &scaffold, problem))
             return false;
-        status = find_destination(observer, prefix, RTM_VIEW_MASK_ANY, &found);
+        status = table_find_destination(table, prefix, RTM_VIEW_MASK_ANY, &found);
         RtmDeleteRouteToDest(observer, scaffold, &change);
         if (status == NO_ERROR) {
             status = RtmGetDestInfo(observer, found.DestHandle, RTM_BEST_PROTOCOL,

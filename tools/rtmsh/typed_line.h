@@ -27,4 +27,17 @@ size_t typed_after(const struct typed_line *line);
 size_t typed_word_before(const struct typed_line *line);
 size_t typed_word_after(const struct typed_line *line);
 
+/* The candidates for a word, for showing to the user. */
+struct choices {
+    size_t count;
+    size_t listed;          /* how many of them `list` had room for */
+    wchar_t list[MAX_LINE]; /* each one followed by a terminator */
+};
+
+/*
+ * Extends the command, keyword or file name before the cursor as far as all its candidates agree.
+ * Returns true if that added nothing, and the user must pick one of `choices`.
+ */
+bool typed_complete(struct typed_line *line, struct choices *choices);
+
 #endif

@@ -146,7 +146,7 @@ static bool print_change(const struct table *table, const RTM_DEST_INFO *change,
                          struct problem *problem)
 {
     const struct prefix prefix = from_net_address(&change->DestAddress);
-    struct route best;
+    struct table_entry best;
 
     if (!change->ViewInfo[0].Route) {
         output_format("%s withdrawn%s", prefix_to_text(&prefix).text,
@@ -155,7 +155,7 @@ static bool print_change(const struct table *table, const RTM_DEST_INFO *change,
     }
     if (!table_read_route(table, prefix.family, change->ViewInfo[0].Route, &best, problem))
         return false;
-    output_line(route_to_text(&best).text);
+    output_line(route_to_text(&best.route).text);
     return true;
 }
 

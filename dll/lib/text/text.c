@@ -225,11 +225,11 @@ void text_make_printable(char *text)
     }
 }
 
-bool looks_binary(const char *text)
+bool check_is_text(const char *line, struct problem *problem)
 {
-    for (; *text != '\0'; text++) {
-        if ((uint8_t)*text < ' ' && !strchr("\b\t\v\f\x1B", *text))
-            return true;
+    for (; *line != '\0'; line++) {
+        if ((uint8_t)*line < ' ' && !strchr("\b\t\v\f\x1B", *line))
+            return fail(problem, "the line holds control characters, so this is not text");
     }
-    return false;
+    return true;
 }

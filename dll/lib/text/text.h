@@ -102,8 +102,8 @@ void text_append(char *text, size_t size, const char *format, ...) PRINTF_LIKE(3
 /* Turns each control character but the tab into '?', so that the text cannot drive a terminal. */
 void text_make_printable(char *text);
 
-/* Whether `text` has a control character that no text file has. A colour code is text. */
-bool looks_binary(const char *text);
+/* Fails if `line` has a control character that no text file has. A colour code is text. */
+bool check_is_text(const char *line, struct problem *problem);
 
 /* The size of the control character that `text` begins with, or 0. The tab counts as one. */
 size_t control_character_size(const char *text);

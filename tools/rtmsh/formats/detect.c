@@ -1,5 +1,4 @@
 /* Hands each line of a route file to its format, and tells the user how that went. */
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -154,11 +153,9 @@ static bool read_line(struct listing *listing)
                !listing->format->outlasts_own_form) {
         listing->format = NULL;
     }
-    if (!is_read && looks_binary(listing->line)) {
+    if (!is_read && !check_is_text(listing->line, &listing->problem))
         listing->hopeless = true;
-        return fail(&listing->problem, "the line holds control characters, so this is not text");
-    }
-    if (!is_read && may_be_title && !names_an_address(&listing->words))
+    else if (!is_read && may_be_title && !names_an_address(&listing->words))
         text_append(listing->problem.text, sizeof listing->problem.text,
                     "; if this line is a title, put '#' before it");
     return is_read;
@@ -229,13 +226,8 @@ static void report_notes(const struct listing *listing)
     const struct route_file *file = listing->file;
     struct problem line;
 
-    for (const struct note *note = listing->notes; note < &listing->notes[listing->note_count];
-         note++) {
-        fail(&line, "note: %s", note->text);
-        if (note->count > 1)
-            text_append(line.text, sizeof line.text, " (%" PRIu32 " such lines)", note->count);
-        file->report(file->name, note->first_line, line.text);
-    }
+    for (size_t i = 0; i < listing->note_count; i++)
+        route_file_report(file, &listing->notes[i]);
     fail(&line, "note: not kept, here and below: ");
     for (size_t i = 0; i < listing->omission_count; i++)
         text_append(line.text, sizeof line.text, "%s%s", i > 0 ? ", " : "", listing->omissions[i]);

@@ -74,12 +74,6 @@ struct bsd_state {
     enum family family;
 };
 
-struct note {
-    const char *text;
-    uint32_t first_line;
-    uint32_t count;
-};
-
 struct listing {
     struct route_file *file;
     struct line_reader reader;

@@ -1,6 +1,7 @@
 /* A file's routes in memory. They may be millions, so each takes room only for the paths it has. */
 #include "route_file.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -40,9 +41,18 @@ bool route_file_next(const struct route_file *file, size_t *position, struct rou
     return true;
 }
 
+void route_file_report(const struct route_file *file, const struct note *note)
+{
+    struct problem line;
+
+    fail(&line, "note: %s", note->text);
+    if (note->count > 1)
+        text_append(line.text, sizeof line.text, " (%" PRIu32 " such lines)", note->count);
+    if (note->count > 0)
+        file->report(file->name, note->first_line, line.text);
+}
+
 void route_file_free(struct route_file *file)
 {
     free(file->lines);
-    file->lines = NULL;
-    file->count = file->size = file->capacity = 0;
 }

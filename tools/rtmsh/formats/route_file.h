@@ -18,6 +18,13 @@ struct route_line {
     struct route route;
 };
 
+/* What the user is told once, for all the lines of one kind. */
+struct note {
+    const char *text;
+    uint32_t first_line;
+    uint32_t count;
+};
+
 /* The caller sets the first three members, and zeroes the rest. */
 struct route_file {
     const char *name;
@@ -40,6 +47,9 @@ bool route_file_append(struct route_file *file, const struct route_line *line);
 
 /* Gives the route at `*position`, which starts at 0, and moves on. False at the end. */
 bool route_file_next(const struct route_file *file, size_t *position, struct route_line *line);
+
+/* Reports the note, unless its count is 0. */
+void route_file_report(const struct route_file *file, const struct note *note);
 
 void route_file_free(struct route_file *file);
 

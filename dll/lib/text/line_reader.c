@@ -91,10 +91,6 @@ static bool detect_encoding(struct line_reader *reader, struct problem *problem)
 /* Takes one code unit: a byte, or two or four of them in the wide encodings. */
 static bool take(struct line_reader *reader, uint32_t *code, struct problem *problem)
 {
-    if (reader->unit_size == 1 && reader->start < reader->end) {
-        *code = reader->buffer[reader->start++];
-        return true;
-    }
     if (!fill(reader, reader->unit_size, problem)) {
         if (!reader->failed && reader->start < reader->end)
             reader->failed = !fail(problem, "the text ends in the middle of a character");
@@ -134,6 +130,18 @@ static void store_code(struct line_reader *reader, size_t *length, uint32_t code
     store(reader, length, code);
 }
 
+/* Moves waiting bytes to the line for as long as they are printable ASCII, as nearly all are. */
+static size_t take_printable(struct line_reader *reader, size_t length)
+{
+    const uint8_t *at = &reader->buffer[reader->start];
+    const uint8_t *end = &reader->buffer[reader->end];
+
+    while (at < end && length < MAX_LINE && *at >= ' ' && *at < 0x80)
+        reader->verbatim[length++] = (char)*at++;
+    reader->start = (size_t)(at - reader->buffer);
+    return length;
+}
+
 /* Joined files leave byte-order marks on any line, and DOS leaves Ctrl-Z at the end. */
 static void drop_file_markers(char *line, size_t length)
 {
@@ -149,15 +157,8 @@ static void drop_file_markers(char *line, size_t length)
         memmove(line, &line[skipped], length - skipped + 1);
 }
 
-static bool is_ascii(const char *text)
-{
-    while (*text != '\0' && (uint8_t)*text < 0x80)
-        text++;
-    return *text == '\0';
-}
-
 /* `count` is the number of units that the line had, of which no more than MAX_LINE were stored. */
-static enum line_status finish_line(struct line_reader *reader, size_t count,
+static enum line_status finish_line(struct line_reader *reader, size_t count, bool is_ascii,
                                     struct problem *problem)
 {
     char *text = reader->verbatim;
@@ -171,7 +172,7 @@ static enum line_status finish_line(struct line_reader *reader, size_t count,
     }
     drop_file_markers(text, length < MAX_LINE ? length : MAX_LINE);
     /* Most lines are ASCII, and a million of them would feel the cost of a call to the system. */
-    reader->line = is_ascii(text) ? text : line_to_utf8(text, reader->converted);
+    reader->line = is_ascii ? text : line_to_utf8(text, reader->converted);
     if (count <= MAX_LINE && length <= MAX_LINE)
         return LINE_READ;
     fail(problem, "the line is longer than %d bytes", MAX_LINE);
@@ -182,6 +183,7 @@ enum line_status line_reader_next(struct line_reader *reader, struct problem *pr
 {
     size_t length = 0;
     uint32_t code = 0;
+    bool is_ascii = true;
 
     reader->number++;
     if (reader->unit_size == 0 && !detect_encoding(reader, problem))
@@ -194,14 +196,17 @@ enum line_status line_reader_next(struct line_reader *reader, struct problem *pr
         if (code == '\n' && after_return)
             continue;
         if (code == '\n' || code == '\r')
-            return finish_line(reader, length, problem);
+            return finish_line(reader, length, is_ascii, problem);
         if (length >= ENDLESS_LINE) {
-            finish_line(reader, length, problem);
+            finish_line(reader, length, is_ascii, problem);
             return LINE_UNREADABLE;
         }
+        is_ascii &= code < 0x80;
         store_code(reader, &length, code);
+        if (reader->unit_size == 1)
+            length = take_printable(reader, length);
     }
     if (reader->failed)
         return LINE_UNREADABLE;
-    return length > 0 ? finish_line(reader, length, problem) : LINE_END;
+    return length > 0 ? finish_line(reader, length, is_ascii, problem) : LINE_END;
 }

@@ -15,7 +15,7 @@ bool fail(struct problem *problem, const char *format, ...)
     return false;
 }
 
-size_t delimiter_size(const char *text, enum dialect dialect)
+inline size_t delimiter_size(const char *text, enum dialect dialect)
 {
     switch (*text) {
     case '"':

@@ -3,6 +3,13 @@
 # its commands does. It starts in an empty folder of its own, and its output shows only if it fails.
 source "$(dirname -- "${BASH_SOURCE[0]}")/../../tools/scripts/common.sh"
 
+SUITE_SCRIPT=$(realpath -- "$0")
+
+# The sanitizers' own choice is 1, which would pass for a program's refusal.
+readonly SANITIZER_STATUS=86
+export ASAN_OPTIONS=exitcode=$SANITIZER_STATUS${ASAN_OPTIONS:+:$ASAN_OPTIONS}
+export UBSAN_OPTIONS=exitcode=$SANITIZER_STATUS:${UBSAN_OPTIONS:-print_stacktrace=1}
+
 wine_run() {
     "$ROOT/tools/scripts/wine-run.sh" "$@"
 }
@@ -35,11 +42,17 @@ despite_exit_race() {
     done
 }
 
-# Runs a command that must fail, and leaves all that it wrote in the file "failure".
+# must_exit STATUS COMMAND... leaves all that the command wrote in the file "failure".
+must_exit() {
+    local status=0
+    "${@:2}" >failure 2>&1 || status=$?
+    [[ "|$1|" == *"|$status|"* ]] || die "status $status, not $1: ${*:2}"$'\n'"$(tail -n 40 failure)"
+}
+
+# The same for a command that must refuse, by the status 1 or 2. A crash, a timeout, a sanitizer's
+# report or a missing program is no refusal.
 must_fail() {
-    if "$@" >failure 2>&1; then
-        die "succeeded, but should have failed: $*"
-    fi
+    must_exit '1|2' "$@"
 }
 
 # Runs a test program, which must reach its summary with no failure.
@@ -48,23 +61,84 @@ must_pass() {
     grep -Eq '^[1-9][0-9]* passed, 0 failed' output
 }
 
+# ---- Checks of a FILE. A FILE of "-" is standard input: COMMAND | must_equal - LINE...
+
 # Holds that FILE has the fixed string TEXT.
 must_contain() {
-    grep -qF -- "$2" "$1" || die "expected '$2' in: $(cat "$1")"
+    local content
+    refuse_substitutions "$1"
+    if [[ $1 == - ]]; then
+        content=$(cat)
+        [[ $content == *"$2"* ]] || die "expected '$2' in: $content"
+    else
+        grep -qF -- "$2" "$1" || die "expected '$2' in: $(cat "$1")"
+    fi
 }
 
-# Holds that FILE has exactly these lines, however they end.
+print_lines() {
+    (($# == 0)) || printf '%s\n' "$@"
+}
+
+# Holds that FILE has exactly these lines, however they end. With no lines it must be empty.
 must_equal() {
-    diff --strip-trailing-cr <(printf '%s\n' "${@:2}") "$1"
+    refuse_substitutions "$1"
+    diff --strip-trailing-cr <(print_lines "${@:2}") "$1"
+}
+
+must_equal_in_any_order() {
+    refuse_substitutions "$1"
+    sort -- "$1" | diff --strip-trailing-cr <(print_lines "${@:2}" | sort) -
+}
+
+# Waits until FILE has the fixed string TEXT.
+await_line() {
+    wait_until grep -qF -- "$2" "$1"
+}
+
+# ---- Running the tests
+
+# Defines the tests of the folder cases/ beside the script.
+source_cases() {
+    local file
+    for file in "${SUITE_SCRIPT%/*}"/cases/*.sh; do
+        # shellcheck source=/dev/null
+        source "$file"
+    done
+}
+
+# Whether the test NAME is for this ARCH. A suite whose tests are not all for each defines it again.
+runs_here() {
+    [[ $1 == test_* ]]
+}
+
+require_a_test_named() {
+    compgen -A function test_ | grep -F -- "$1" >/dev/null || die "no test has '$1' in its name"
+}
+
+# run_on_each_platform FUNCTION [WORD] calls the function once for each ARCH in ARCHS, or else in
+# the suite's PLATFORMS. They run side by side, each in a copy of the script: unlike "&", xargs
+# leaves them open to Ctrl-C.
+run_on_each_platform() {
+    require_a_test_named "${2:-}"
+    if [[ -z ${ON_PLATFORM:-} ]]; then
+        # shellcheck disable=SC2086 # a list of words
+        printf '%s\n' ${ARCHS:-${PLATFORMS:-x86_64 i686}} |
+            xargs -P0 -I{} env ON_PLATFORM=1 ARCH={} "$BASH" "$SUITE_SCRIPT" "${2:-}" || exit 1
+    else
+        unset ON_PLATFORM
+        "$1" "${2:-}" | sed -uE "s/^(FAIL|SKIP|RETRY|[0-9]+ passed| *[0-9]+ ms )/$ARCH: &/"
+    fi
 }
 
 # Runs the tests whose names contain WORD, or all. With TEST_TIMES set it says how long each took.
 run_tests() {
     local test status began passed=0 failed=0 skipped=0 retried=0
+    require_a_test_named "${1:-}"
     mkdir -p "$BUILD/scratch"
     TMPDIR=$BUILD/scratch make_scratch
     for test in $(compgen -A function test_); do
         [[ $test == *"${1:-}"* ]] || continue
+        runs_here "$test" || continue
         # Files, because a test may leave its notes from a subshell or from inside a namespace.
         export TEST_NOTES=$SCRATCH/$test.notes
         mkdir "$SCRATCH/$test" "$TEST_NOTES"

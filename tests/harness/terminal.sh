@@ -1,6 +1,5 @@
 # shellcheck shell=bash
 # Sourced by tests that type at a program. tmux gives it a pseudo-terminal and keeps the screen.
-# The waits need wait_until, of tools/scripts/namespace.sh.
 
 terminal() {
     tmux -u -L "$TERMINAL" -f /dev/null "$@"

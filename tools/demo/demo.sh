@@ -41,6 +41,10 @@ goes_via() {
     [[ $(on "$1" ip route get "$2") == *" via $3 "* ]]
 }
 
+has_no_route() {
+    on "$1" ip route show match "$2" | not grep .
+}
+
 # Prints who answers alice's ping to bob when it may make only so many hops.
 answerer_at() {
     { on alice ping -n -c 1 -W 5 -t "$1" "$bob" || true; } | sed -nE 's/.*[Ff]rom ([0-9.]+).*/\1/p'
@@ -142,8 +146,8 @@ tell_story() {
     say "The router is told to stop. Its routes leave the kernel, and BIRD forgets alice."
     kill -TERM $router
     wait $router
-    [[ -z $(ip -4 route show scope global) ]] || die "routes were left in the kernel"
-    wait_until not on south ip route get 10.0.1.2
+    ip -4 route show scope global | not grep . || die "routes were left in the kernel"
+    wait_until has_no_route south 10.0.1.0/24
     show . ip -4 route
     say "Done. The network and everything in it end here."
 }

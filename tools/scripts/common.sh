@@ -12,6 +12,37 @@ die() {
     exit 1
 }
 
+# Repeats a command until it succeeds. After DEADLINE seconds (60), fails with its last output.
+# The command is not run as a condition, which would switch -e off inside it.
+wait_until() (
+    local output status pause=1 limit=$((SECONDS + ${DEADLINE:-60}))
+    trap - ERR
+    set +e
+    while true; do
+        output=$(set -e && "$@" 2>&1)
+        status=$?
+        ((status != 0)) || exit 0
+        ((SECONDS < limit)) || die "gave up waiting for: $*${output:+$'\n'$output}"
+        sleep "${pause}e-2"
+        ((pause > 10)) || pause=$((pause * 2))
+    done
+)
+
+# Succeeds if the command says no, as grep and test do: by the status 1. Unlike "!", it does not
+# take a missing file or a crash for a no, and it fails a script under "set -e".
+not() {
+    local status=0
+    refuse_substitutions "$@"
+    "$@" || status=$?
+    ((status <= 1)) || die "status $status is neither a yes nor a no: $*"
+    ((status == 1))
+}
+
+# Nobody sees the status of a <(command), so a check of its output would pass if the command died.
+refuse_substitutions() {
+    [[ " $*" != *' /dev/fd/'* ]] || die "${FUNCNAME[1]}: pipe the command in, in place of <(command)"
+}
+
 # Prints PATH with a leading ~/ expanded: not every shell does that in "make NAME=~/file".
 expand_tilde() {
     case $1 in

@@ -4,6 +4,7 @@
 # A script calls "isolated" on itself, and the copy inside calls "furnish_namespace" first. That
 # copy is process 1 of its own process namespace, and keeps its files in a /tmp of its own. So
 # however it ends, the kernel takes every process, link, route and file with it.
+source "$ROOT/tools/scripts/network.sh"
 source "$ROOT/tools/scripts/wine-prefix.sh"
 
 export PATH=$PATH:/usr/sbin:/sbin
@@ -60,48 +61,6 @@ furnish_namespace() {
     furnish_node .
 }
 
-# ---- Nodes. A node is a network namespace with a name; "." is the script's own.
-
-# Runs a command on NODE.
-on() {
-    if [[ $1 == . ]]; then
-        "${@:2}"
-    else
-        nsenter --net="/run/netns/$1" -- "${@:2}"
-    fi
-}
-
-# Every node forwards, whatever way the answer takes, and lets any process bind any port.
-furnish_node() {
-    on "$1" sh -ec 'ip link set lo up; cd /proc/sys/net
-        echo 1 >ipv4/ip_forward
-        echo 0 | tee ipv4/ip_unprivileged_port_start ipv4/conf/all/rp_filter >ipv4/conf/default/rp_filter
-        [ ! -d ipv6 ] || { echo 1 >ipv6/conf/all/forwarding; echo 0 >ipv6/conf/default/accept_dad; }'
-}
-
-add_node() {
-    ip netns add "$1"
-    furnish_node "$1"
-}
-
-link_is_up() {
-    [[ $(on "$1" ip -oneline link show dev "$2") == *'state UP'* ]]
-}
-
-# Joins two nodes with a cable: connect NODE LINK ADDRESS/LENGTH NODE LINK ADDRESS/LENGTH.
-# An address of "-" is none.
-connect() {
-    ip link add name "$2" netns "${1/#./1}" type veth peer name "$5" netns "${4/#./1}"
-    [[ $3 == - ]] || on "$1" ip address add "$3" dev "$2"
-    [[ $6 == - ]] || on "$4" ip address add "$6" dev "$5"
-    on "$1" ip link set dev "$2" up
-    on "$4" ip link set dev "$5" up
-    wait_until link_is_up "$1" "$2"
-    wait_until link_is_up "$4" "$5"
-}
-
-# ---- Wine
-
 # Makes WINEPREFIX and starts its server; its programs see the network of node ".". It is the
 # build's prefix in links, with its own registry. The original turns read-only here, so that
 # nothing is written through a link: remove a file before replacing it. Arguments are a command
@@ -122,21 +81,4 @@ start_wine() {
         "$@" wineserver -p
         wine cmd /c exit
     } </dev/null >/tmp/wine.log 2>&1 || die "Wine did not start: $(</tmp/wine.log)"
-}
-
-# ---- Waiting
-
-# Repeats a command until it succeeds. After DEADLINE seconds (60), fails with its last output.
-wait_until() {
-    local output pause=2 limit=$((SECONDS + ${DEADLINE:-60}))
-    until output=$("$@" 2>&1); do
-        ((SECONDS < limit)) || die "gave up waiting for: $*${output:+$'\n'$output}"
-        sleep "${pause}e-2"
-        ((pause > 20)) || pause=$((pause * 2))
-    done
-}
-
-# Inverts a command, for wait_until. Unlike "!", it also fails a script under "set -e".
-not() {
-    ! "$@"
 }

@@ -16,7 +16,6 @@ programs_of() {
     unit) echo "unit native" ;;
     conformance) printf 'conformance %s\n' native x86_64 i686 ;;
     fulltable) printf 'fulltable %s\n' x86_64 i686 ;;
-    rtm-run) printf 'rtm-run %s\n' i686 x86_64 sanitize ;;
     *) echo "$1" ;;
     esac
 }
@@ -36,7 +35,6 @@ start_program() {
     local command=(tests/*/"$1"/run.sh)
     [[ -z ${SOAK:-} ]] || limit=7200
     case $1,${2:-} in
-    rtm-run,*) command=(env "ARCHS=$2" "${command[@]}") ;;
     *,native) command=(tools/scripts/sanitized-run.sh "$BUILD/sanitize/$1") ;;
     *,?*) command=(tools/scripts/wine-run.sh "$BUILD/$2/$1.exe") ;;
     esac
@@ -82,7 +80,6 @@ jobs=${TEST_JOBS:-$((2 * $(nproc)))}
 (($# > 0)) || die "usage: run-tests.sh SUITE..."
 make_scratch
 select_table
-export UBSAN_OPTIONS=${UBSAN_OPTIONS:-print_stacktrace=1}
 
 echo "Testing, $jobs programs at a time: $*"
 list_programs "$@" |

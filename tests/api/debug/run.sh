@@ -112,7 +112,7 @@ test_a_wait_for_an_object_that_the_call_does_not_name_is_reported() {
 test_leaksanitizer_follows_pointers_in_an_open_table_but_not_in_an_ended_one() {
     play native exit_with_block
     grep -qa __asan_init "$BUILD/sanitize/scenarios" || skip "it takes LeakSanitizer, which this build lacks"
-    must_fail "$ROOT/tools/scripts/sanitized-run.sh" "$BUILD/sanitize/scenarios" lose_block
+    must_exit "$SANITIZER_STATUS" "$ROOT/tools/scripts/sanitized-run.sh" "$BUILD/sanitize/scenarios" lose_block
     must_contain failure "1234 byte(s) leaked in 1 allocation(s)"
 }
 
@@ -211,8 +211,9 @@ test_rtmsh_loads_the_routes_that_a_program_had_before_it_deregistered() {
 
 keeps_a_crowd() {
     RTM_DUMP=routes.txt play "$1" crowded_table
+    grep -v '^#' routes.txt >listed
     seq 0 8999 | awk '{ id = $1 % 300; print "10.0.0.0/8 metric", $1, "preference 2 protocol",
-        id < 254 ? "p" 1000 + id : "other" }' | diff - <(grep -v '^#' routes.txt) | head
+        id < 254 ? "p" 1000 + id : "other" }' | diff - listed | head
 }
 
 test_a_snapshot_has_all_routes_of_a_crowded_destination_and_names_254_protocols() {

@@ -65,7 +65,7 @@ if [[ -n ${SOAK:-} ]]; then
         printf '%s\n' 'add 10.0.0.0/8' 'load huge' show >script
         must_fail wine_run "$BUILD/i686/rtmsh.exe" script
         must_contain failure ': out of memory'
-        must_equal <(grep -v huge failure) 10.0.0.0/8
+        grep -v huge failure | must_equal - 10.0.0.0/8
     }
 fi
 

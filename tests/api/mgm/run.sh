@@ -66,7 +66,7 @@ END
 
 test_ordinary_results_bring_no_warning() {
     log_of warn+rtm retrieval/records_are_packed
-    must_fail grep MgmGet log
+    not grep MgmGet log
 }
 
 # Runs the plugin's host for ARCH with the other arguments, and keeps what it prints in "output".

@@ -27,9 +27,9 @@ test_on_x86() {
 
 test_the_channel_traces_every_export_with_its_routes() {
     RTM_DEBUG=+rtm all_pass native nothing_past_the_familys
-    while read -r name _; do
+    grep -oP 'WINAPI \KRtm\w+' "$ROOT/include/rtm.h" | grep -v RtmGetNetworkCount | while read -r name; do
         must_contain output "trace:rtm:$name ("
-    done < <(grep -oP 'WINAPI \KRtm\w+' "$ROOT/include/rtm.h" | grep -v RtmGetNetworkCount)
+    done
     must_contain output 'ProtocolFamily=IPX, EnumerationFlags=THIS_NETWORK'
     must_contain output 'RtmAddRoute PrevBestRoute: 0.0.1.0/255.255.255.0 via 192.0.2.0, metric 7, interface 0, protocol 2002'
     must_contain output 'RtmAddRoute Route: 00000001 via 02:00:00:00:00:00, 5 ticks, 0 hops'
@@ -74,7 +74,7 @@ END
 test_ordinary_results_bring_no_warning() {
     for tests in each_filter_keeps only_exactly_that_network the_event_is_set_until reads_as_empty; do
         RTM_DEBUG=warn+rtm all_pass native $tests
-        must_fail grep warn:rtm output
+        not grep warn:rtm output
     done
 }
 
@@ -83,7 +83,7 @@ test_a_dump_has_the_ip_routes_that_a_client_left_with_and_no_ipx_route() {
     RTM_DUMP=$PWD/ip all_pass native of_equals_the_one_that_has_had
     must_contain ip 0.0.1.0/24
     RTM_DUMP=$PWD/ipx all_pass native ticks_rank_before_hops
-    must_fail grep 0.0.0.1/32 ipx
+    not grep 0.0.0.1/32 ipx
 }
 
 run_tests "$@"

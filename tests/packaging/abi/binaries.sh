@@ -31,7 +31,7 @@ test_all_90_declared_functions_of_windows_dll_are_exported() {
         echo RtmConvertIpv6AddressAndLengthToNetAddress
         echo RtmConvertNetAddressToIpv6AddressAndLength
     } | LC_ALL=C sort >public
-    must_equal <(wc -l <public) 90
+    wc -l <public | must_equal - 90
     for arch in x86_64 i686; do
         dll_exports $arch | cut -d' ' -f1 | LC_ALL=C comm -12 public - | diff public -
     done
@@ -42,7 +42,7 @@ test_all_90_declared_functions_of_windows_dll_are_exported() {
 test_the_ordinals_are_those_of_windows_and_additions_come_after() {
     local undeclared='10|23|27|31|34|35|39|50|59|65|72|73|98|99'
     listed_exports | awk '$2 <= 116 { print $2 }' | diff <(seq 9 113 | grep -vxE "$undeclared") -
-    must_equal <(listed_exports | awk '$2 > 116') 'MgmReportPacket 118' 'MgmSetMfe 117'
+    listed_exports | awk '$2 > 116' | must_equal - 'MgmReportPacket 118' 'MgmSetMfe 117'
 }
 
 test_each_dll_exports_the_list_undecorated_and_nothing_else() {
@@ -56,9 +56,7 @@ test_the_dlls_and_rtmsh_need_only_system_dlls() {
     for arch in x86_64 i686; do
         "$arch-w64-mingw32-objdump" -p "$BUILD/$arch"/{rtm.dll,rtmsh.exe} | sed -n 's/.*DLL Name: //p' >imports
         grep -qi kernel32 imports
-        if grep -vixE "$system" imports; then
-            die "imports the above"
-        fi
+        not grep -vixE "$system" imports
     done
 }
 

@@ -81,9 +81,7 @@ test_the_probe_covers_every_name_of_the_stock_headers() {
             grep -v -e '^#' -e '^extern "C"' stock.h
         } | words | grep -vxE 'union|__C89_NAMELESS' >names
         [[ -s names ]]
-        if comm -23 names <(words <probe.c) | grep .; then
-            die "the probe misses the names above, of $header"
-        fi
+        words <probe.c | comm -23 names - | not grep . || die "the probe misses the names above, of $header"
     done
 }
 
@@ -97,7 +95,12 @@ probe_notices() {
         echo "after $edit"
         cp "$ROOT"/include/*.h .
         sed -i "$edit" "$1"
-        must_fail diff stock.facts <(facts quick_gcc i686 -I. 2>/dev/null)
+        # The probe notices by other facts, or by no longer compiling.
+        if facts quick_gcc i686 -I. >edited.facts 2>complaints; then
+            not cmp stock.facts edited.facts
+        else
+            must_contain complaints ' error: '
+        fi
     done
 }
 

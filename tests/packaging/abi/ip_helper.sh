@@ -16,7 +16,8 @@ test_iphlpapi_has_every_name_of_wines_and_of_mingws() {
             sed -nE '/ T /{ s/.* T _?//; /^_Pf/!s/@[0-9]+$//; p }' >mingws
         grep -qx _PfMakeLog@4 wines
         grep -qx GetBestRoute2 mingws
-        LC_ALL=C sort -u wines mingws | LC_ALL=C comm -23 - <(ip_helper_names $arch) | diff /dev/null -
+        ip_helper_names $arch >ours
+        LC_ALL=C sort -u wines mingws | LC_ALL=C comm -23 - ours | must_equal -
     done
 }
 
@@ -34,6 +35,6 @@ test_iphlpapi_imports_neither_winsock_nor_wines_dll() {
     for arch in x86_64 i686; do
         "$arch-w64-mingw32-objdump" -p "$BUILD/$arch/iphlpapi.dll" | sed -n 's/.*DLL Name: //p' >imports
         grep -qi kernel32 imports
-        must_fail grep -vixE '(kernel32|ntdll|msvcrt|ucrtbase|api-ms-win-.*)\.dll' imports
+        not grep -vixE '(kernel32|ntdll|msvcrt|ucrtbase|api-ms-win-.*)\.dll' imports
     done
 }

@@ -14,9 +14,7 @@ released() {
 
 # Fails, naming them, if any lines of the first file are not in the second.
 must_all_be_in() {
-    if grep -vxFf "$2" "$1"; then
-        die "released, but changed or gone: the above"
-    fi
+    not grep -vxFf "$2" "$1" || die "released, but changed or gone: the above"
 }
 
 # Compiles the recorded layouts of COLUMN, 2 or 3, as assertions with COMPILER and its OPTIONs.

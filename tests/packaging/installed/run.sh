@@ -5,6 +5,7 @@
 # Each test covers both architectures.
 source "$(dirname -- "$0")/../../harness/netns-harness.sh"
 
+LINKS=('eth0 20 peer 10.0.1.1/24')
 readonly windows=/tmp/wine/drive_c/windows
 # shellcheck disable=SC2034 # the cases read it
 declare -rA system=([x86_64]=$windows/system32 [i686]=$windows/syswow64)
@@ -14,4 +15,4 @@ install_sh() {
 }
 
 source_cases
-ARCHS=x86_64 run_netns_tests "$@"
+PLATFORMS=x86_64 run_netns_tests "$@"

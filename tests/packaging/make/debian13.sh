@@ -14,12 +14,12 @@ test_debian13_takes_the_machines_mirror_also_from_a_list() {
     mkdir bin
     PATH=$PWD/bin:$PATH
     mock apt-get 'echo cdrom://disc/; echo http://first.example/debian/; echo http://second.example/debian/'
-    must_equal <(debian_mirror) http://first.example/debian/
+    debian_mirror | must_equal - http://first.example/debian/
     printf '# mirrors\nhttps://listed.example/debian\tpriority:1\n' >list
     mock apt-get "echo 'mirror+file:$PWD/list/'"
-    must_equal <(debian_mirror) https://listed.example/debian
+    debian_mirror | must_equal - https://listed.example/debian
     mock apt-get true
-    [[ -z $(debian_mirror) ]]
+    debian_mirror | must_equal -
 }
 
 test_debian13_is_cleaned_away_unless_a_run_is_using_it() {

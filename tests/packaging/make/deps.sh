@@ -38,7 +38,7 @@ test_deps_enables_i386_and_then_installs_what_is_missing() {
     must_equal steps 'dpkg --add-architecture i386' 'apt-get update' 'apt-get install'
     must_contain calls gcc-mingw-w64-i686
     must_contain calls wine32:i386
-    must_fail grep cppcheck calls
+    not grep cppcheck calls
 }
 
 test_deps_uses_sudo_when_not_root() {

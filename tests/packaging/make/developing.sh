@@ -40,11 +40,11 @@ test_the_example_builds_with_cmake_and_runs_on_each_target() {
 test_destdir_is_in_front_of_every_file_and_in_none() {
     run_make install-dev PREFIX=/opt/rtm-test DESTDIR="$PWD/staging"
     [[ ! -e /opt/rtm-test ]]
-    must_equal <(ls staging/opt/rtm-test) i686-w64-mingw32 include lib x86_64-w64-mingw32
-    must_fail grep -rlF "$PWD/staging" staging
+    ls staging/opt/rtm-test | must_equal - i686-w64-mingw32 include lib x86_64-w64-mingw32
+    not grep -rlF "$PWD/staging" staging
     export PKG_CONFIG_PATH=staging/opt/rtm-test/i686-w64-mingw32/lib/pkgconfig
-    must_equal <(pkg-config --variable=libdir rtm) /opt/rtm-test/i686-w64-mingw32/lib/rtm
-    must_equal <(pkg-config --modversion rtm) "$(project_version)"
+    pkg-config --variable=libdir rtm | must_equal - /opt/rtm-test/i686-w64-mingw32/lib/rtm
+    pkg-config --modversion rtm | must_equal - "$(project_version)"
 }
 
 test_uninstall_dev_removes_our_files_and_mingws_own_are_never_touched() {

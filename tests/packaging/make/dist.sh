@@ -10,7 +10,7 @@ download() {
     [[ -e $SCRATCH/archive ]] || { run_make dist && cp "$BUILD/dist/$(archive_name).tar.gz" "$SCRATCH/archive"; }
     mkdir unpacked
     tar -xzf "$SCRATCH/archive" -C unpacked
-    must_equal <(ls -A unpacked) "$(archive_name)"
+    ls -A unpacked | must_equal - "$(archive_name)"
     mv unpacked/* 'a download'
 }
 
@@ -35,9 +35,9 @@ test_the_manuals_links_lead_somewhere_in_the_archive() {
     local page link
     download
     for page in 'a download'/{README.md,docs/*.md}; do
-        while read -r link; do
+        { grep -oP '\]\(\K(?!https?:)[^)#]+' "$page" || (($? == 1)); } | while read -r link; do
             [[ -e ${page%/*}/$link ]] || die "$page links to $link"
-        done < <(grep -oP '\]\(\K(?!https?:)[^)#]+' "$page")
+        done
     done
 }
 
@@ -60,7 +60,7 @@ test_the_archives_systemd_unit_passes_verification_without_a_remark() {
     command -v systemd-analyze >/dev/null || skip "it takes systemd-analyze"
     download
     systemd-analyze verify 'a download/systemd/rtm-run@.service' >output 2>&1
-    must_fail grep rtm-run output
+    not grep rtm-run output
 }
 
 # The network suite has only a 64-bit prefix. A dry run leaves the machine's routes alone.
@@ -88,7 +88,7 @@ test_the_archives_script_installs_for_both_kinds_of_program_and_leaves_no_trace(
     client_runs x86_64
     client_runs i686
     'a download/install.sh' --uninstall
-    must_equal <(find 'a prefix' -iname 'rtm.*' | wc -l) 0
+    find 'a prefix' -iname 'rtm.*' | wc -l | must_equal - 0
 }
 
 test_a_proton_games_folder_stands_for_its_prefix() {

@@ -36,7 +36,7 @@ client_runs() {
 }
 
 client_does_not_load() {
-    must_fail wine "./$1.exe"
+    must_exit 53 wine "./$1.exe" # the low byte of STATUS_DLL_NOT_FOUND
     must_contain failure rtm.dll
 }
 
@@ -65,7 +65,7 @@ test_a_32_bit_prefix_gets_the_x86_dll() {
     printf 'WINE REGISTRY Version 2\n\n#arch=win32\n' >'a prefix/system.reg'
     snapshot 'a prefix' >before
     make_in_prefix install
-    must_equal <(find 'a prefix' -iname 'rtm.*') "$system32/rtm.dll"
+    find 'a prefix' -iname 'rtm.*' | must_equal - "$system32/rtm.dll"
     cmp "$BUILD/i686/rtm.dll" "$system32/rtm.dll"
     make_in_prefix uninstall
     snapshot 'a prefix' | diff before -

@@ -7,7 +7,7 @@ first_client_runs() {
     local launcher=()
     [[ $1 != *.exe ]] || { launcher=(wine_run) && cp "a download/$2/rtm.dll" "$(dirname "$1")"; }
     RTM_DEBUG=warn "${launcher[@]}" "$1" >output 2>&1
-    diff --strip-trailing-cr <(code_blocks text) output
+    code_blocks text | diff --strip-trailing-cr - output
 }
 
 # Prints the blocks in LANGUAGE of the manual's walk through a first client, with empty lines between.
@@ -34,7 +34,7 @@ test_kit_builds_the_example_with_pkg_config_for_each_target() {
     download
     PKG_CONFIG_PATH="$PWD/a download/native/pkgconfig" make -C 'a download/docs/example'
     first_client_runs 'a download/docs/example/first'
-    [[ -z $(needs_of 'a download/docs/example/first') ]]
+    needs_of 'a download/docs/example/first' | must_equal -
     for arch in x86_64 i686; do
         cp -R 'a download/docs/example' $arch
         PKG_CONFIG_PATH="$PWD/a download/$arch/pkgconfig" make -C $arch HOST=$arch-w64-mingw32
@@ -69,11 +69,11 @@ build_with_package() {
 test_kit_links_the_shared_library_only_when_asked() {
     download
     build_with_package shared 'a download' rtm::shared
-    must_equal <(needs_of shared/first) librtm.so.0
+    needs_of shared/first | must_equal - librtm.so.0
     first_client_runs shared/first
     eval "gcc -o first 'a download/docs/example/first.c'" \
         "$(PKG_CONFIG_PATH="$PWD/a download/native/pkgconfig" pkg-config --cflags --libs rtm-shared)"
-    must_equal <(needs_of first) librtm.so.0
+    needs_of first | must_equal - librtm.so.0
     LD_LIBRARY_PATH='a download/native/shared' first_client_runs ./first
 }
 
@@ -85,8 +85,8 @@ test_kit_refuses_to_stand_for_a_later_version() {
 
 test_kit_shared_library_exports_only_the_api() {
     download
-    diff <(nm --extern-only --defined-only --just-symbols "$BUILD/native/librtm.a") \
-        <(nm --dynamic --defined-only --just-symbols 'a download/native/shared/librtm.so')
+    nm --extern-only --defined-only --just-symbols "$BUILD/native/librtm.a" >api
+    nm --dynamic --defined-only --just-symbols 'a download/native/shared/librtm.so' | diff api -
 }
 
 test_kit_shared_library_serves_python_and_survives_unloading() {
@@ -132,5 +132,5 @@ test_kit_is_installed_whole_by_install_dev() {
         cmp "a download/$file" "a toolbox/${file/\//-w64-mingw32/lib/rtm/}"
     done
     eval "gcc -o first shared/first.c $(PKG_CONFIG_PATH="$PWD/a toolbox/lib/pkgconfig" pkg-config --cflags --libs rtm-shared)"
-    must_equal <(needs_of first) librtm.so.0
+    needs_of first | must_equal - librtm.so.0
 }

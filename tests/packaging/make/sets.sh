@@ -32,7 +32,7 @@ test_make_installs_the_router_only_when_asked_and_uninstalls_it_unasked() {
     mock_wine
     snapshot 'a prefix' >before
     WINE=false make_in_prefix install
-    must_fail cmp "$BUILD/x86_64/mprapi.dll" "$system32/mprapi.dll"
+    not cmp "$BUILD/x86_64/mprapi.dll" "$system32/mprapi.dll"
     run_make install ROUTER=1 WINEPREFIX="$PWD/a prefix"
     cmp "$BUILD/x86_64/rtmhost.exe" "$system32/../rtmhost.exe"
     cmp "$BUILD/i686/rtmhost.exe" "$syswow64/rtmhost.exe"
@@ -41,7 +41,7 @@ test_make_installs_the_router_only_when_asked_and_uninstalls_it_unasked() {
         cmp "$BUILD/i686/$file" "$syswow64/$file"
     done
     [[ $syswow64/mprapi_wine.dll -ef wines/i386-windows/mprapi.dll ]]
-    must_equal <(cat 'a prefix'/overrides/*) native,builtin native,builtin
+    cat 'a prefix'/overrides/* | must_equal - native,builtin native,builtin
     make_in_prefix uninstall
     snapshot 'a prefix' | diff before -
 }
@@ -58,7 +58,7 @@ test_make_installs_ip_helper_only_when_asked_and_beside_the_router() {
     must_fail run_make install IP_HELPER=yes WINEPREFIX="$PWD/a prefix"
     must_contain failure 'IP_HELPER must be 1 or 0'
     run_make install ROUTER=1 WINEPREFIX="$PWD/a prefix"
-    must_equal <(cat "$system32"/{iphlpapi.dll,netsh.exe}) "Wine's" "Wine's"
+    cat "$system32"/{iphlpapi.dll,netsh.exe} | must_equal - "Wine's" "Wine's"
     run_make install IP_HELPER=1 WINEPREFIX="$PWD/a prefix"
     for file in iphlpapi.dll route.exe netsh.exe mprapi.dll; do
         cmp "$BUILD/x86_64/$file" "$system32/$file"
@@ -90,8 +90,8 @@ test_a_vendors_rip_dll_stays_and_a_wine_without_x86_gets_only_x64_files() {
     rm "$syswow64"/*
     snapshot 'a prefix' >before
     install_script --router
-    must_equal <(find 'a prefix' -iname 'rip.*' -exec cat {} +) "a vendor's"
-    must_equal <(ls "$syswow64") rtm.dll
+    find 'a prefix' -iname 'rip.*' -exec cat {} + | must_equal - "a vendor's"
+    ls "$syswow64" | must_equal - rtm.dll
     must_contain output 'this Wine runs no i686 programs'
     install_script --uninstall
     snapshot 'a prefix' | diff before -

@@ -8,10 +8,9 @@
 readonly HOUR=3600000 # as the update time: whatever is heard was triggered, or asked for
 readonly GROUP=224.0.0.9
 
-# add_neighbour NODE N joins it to the router's ethN, on 10.0.N.0/24.
+# add_neighbour NODE N joins it to the router by ethN, on 10.0.N.0/24.
 add_neighbour() {
-    add_node "$1"
-    connect . "eth$2" "10.0.$2.1/24" "$1" eth0 "10.0.$2.2/24"
+    add_link "eth$2" "${2}0" "$1" "10.0.$2.1/24"
     : >"$1.log"
     on "$1" "$BUILD/native/rip-neighbour" listen "10.0.$2.2" >>"$1.log" &
     wait_until heard "$1" listening
@@ -20,7 +19,7 @@ add_neighbour() {
 make_network() {
     add_neighbour west 1
     add_neighbour east 2
-    start_wine
+    start_platform
 }
 
 # ---- Sending
@@ -111,8 +110,8 @@ heard_often() {
 }
 
 # Prints "PREFIX GATEWAY..." for each route through gateways in the kernel of NODE (the router).
-kernel_routes() {
-    on "${NODE:-.}" ip -4 -oneline route show | awk '/ via / {
+gateways() {
+    kernel_routes -4 | awk '/ via / {
         n = 0
         for (i = 2; i < NF; i++) {
             if ($i != "via")
@@ -126,17 +125,12 @@ kernel_routes() {
     }'
 }
 
-routes_are() {
-    diff <(printf '%s\n' "$@" | sed /^$/d) <(kernel_routes)
+gateways_are() {
+    gateways | must_equal - "$@"
 }
 
-# Waits until the kernel has exactly these routes.
-routes_become() {
-    wait_until routes_are "$@"
-}
-
-logs() {
-    wait_until grep -qF -- "$1" router.log
+await_gateways() {
+    wait_until gateways_are "$@"
 }
 
 # ---- Running rip.dll under the manager of win32/manager.c
@@ -158,7 +152,7 @@ call() {
     echo "$1" >&3
     CALLS=$((CALLS + 1))
     wait_until has_answered
-    must_equal <(tail -n 1 results.log) "$1: ${2:--> 0}"
+    tail -n 1 results.log | must_equal - "$1: ${2:--> 0}"
 }
 
 index_of() {
@@ -209,7 +203,7 @@ start_router() {
 stop_router() {
     kill -TERM "$ROUTER"
     wait "$ROUTER" || die "the router ended with status $?"
-    routes_are ''
+    gateways_are
     not grep ':rtm:' router.log
 }
 

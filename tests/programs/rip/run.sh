@@ -8,7 +8,7 @@ source "$ROOT/tests/programs/rip/bird.sh"
 source_cases
 
 # Here, because the tests have no way out to the network. Without BIRD, only those that need it fail.
-if [[ -z ${NETNS_TEST:-} ]] && can_isolate >/dev/null; then
+if [[ -z ${NETNS_TEST:-}${ON_PLATFORM:-} ]] && can_isolate >/dev/null; then
     "$ROOT/tools/demo/get-bird.sh" || true
 fi
-run_netns_tests_side_by_side "$@"
+run_netns_tests "$@"

@@ -1,12 +1,7 @@
 #!/usr/bin/env bash
 # Usage: [ARCHS="x86_64 i686"] run.sh [WORD]
 #
-# Tests route.exe and netsh.exe, and the routes that they store, in this network:
-#
-#                      eth0 (11)  10.0.1.0/24  fd00:1::/64
-#     Wine, rtm-run  .1 =================================== .2  the default gateway
-#                    .1 =================================== .2
-#                      eth1 (12)  10.0.2.0/24  fd00:2::/64
+# Tests route.exe and netsh.exe, and the routes that they store. The peer is the default gateway.
 source "$(dirname -- "$0")/../../harness/netns-harness.sh"
 source "$ROOT/tests/harness/ip-helper.sh"
 
@@ -15,22 +10,10 @@ readonly RULE='=================================================================
 readonly TCPIP='HKLM\SYSTEM\CurrentControlSet\Services\Tcpip\Parameters'
 
 # The programs are copied, so that they find no DLL beside them.
-set_up() {
-    local n
-    add_node peer
-    for n in 1 2; do
-        ip link add "eth$((n - 1))" index "1$n" address "02:00:00:00:00:0$n" type veth peer name "far$n" netns peer
-        on peer ip link set "far$n" up
-        ip -batch - <<-END
-			link set eth$((n - 1)) up
-			address add 10.0.$n.1/24 dev eth$((n - 1))
-			address add fd00:$n::1/64 dev eth$((n - 1))
-		END
-        wait_until link_is_up . "eth$((n - 1))"
-    done
+prepare_commands() {
+    prepare
     ip route add default via 10.0.1.2 metric 100
     ip route add default via fe80::2 dev eth0 metric 200
-    start_wine
     use_ip_helper
     cp "$BUILD/$ARCH"/{route,netsh}.exe .
 }
@@ -40,7 +23,7 @@ serve() {
     rm -f hold run.log
     mkfifo hold
     "$BUILD/native/rtm-run" "$@" cmd /c 'echo serving& set /p line=' <hold >run.log 2>&1 &
-    RUN=$!
+    RUN[run]=$!
     exec {HOLD}>hold
     wait_until grep -q serving run.log
 }
@@ -48,7 +31,7 @@ serve() {
 end_run() {
     echo end >&"$HOLD"
     exec {HOLD}>&-
-    wait "$RUN"
+    must_end_with run 0
 }
 
 # exits STATUS PROGRAM [ARGUMENT...] runs it, and leaves what it wrote in "out" and "err".
@@ -68,7 +51,7 @@ route_ok() {
 route_says() {
     exits "$1" route "${@:3}"
     cmp out /dev/null
-    must_equal <(head -1 err) "$2"
+    head -1 err | must_equal - "$2"
 }
 
 netsh_ok() {
@@ -82,20 +65,13 @@ netsh_fails() {
     must_equal out "$1"
 }
 
-# Holds that the kernel has exactly these routes from the run.
-routes_are() {
-    local family
-    diff <(for family in -4 -6; do ip $family -oneline route show proto 160; done |
-        sed -E 's/ (pref medium|scope link|onlink)//g; s/ +$//' | sort) <(printf '%s\n' "$@" | sed '/^$/d' | sort)
-}
-
 # Holds that the registry has exactly these stored routes. Each is "KEY: NAME = DATA".
 stored_are() {
-    diff <(wine reg query "$TCPIP" /s | tr -d '\r' | awk '
+    wine reg query "$TCPIP" /s | tr -d '\r' | awk '
         /^HKEY/ { key = $0; sub(/.*Parameters\\?/, "", key) }
-        /REG_SZ/ && key ~ /^Persistent/ { print key ": " $1 " =" ($3 == "" ? "" : " " $3) }' | sort) \
-        <(printf '%s\n' "$@" | sed '/^$/d' | sort)
+        /REG_SZ/ && key ~ /^Persistent/ { print key ": " $1 " =" ($3 == "" ? "" : " " $3) }' |
+        must_equal_in_any_order - "$@"
 }
 
 source_cases
-run_netns_tests_side_by_side "$@"
+run_netns_tests "$@"

@@ -1,6 +1,6 @@
 /*
  * puppet NAME: a client of rtm.dll that takes commands from the FIFO NAME.in, and answers each with
- * "ok" on NAME.out. Any failure ends it. Numbers may be hexadecimal; [optional] ones are 0.
+ * "0" on NAME.out. Any failure ends it. Numbers may be hexadecimal; [optional] ones are 0.
  * "puppet service NAME" is the same as a Windows service.
  *
  *     as 4|6 PROTOCOL [TABLE [INSTANCE]]   whose commands follow; the lowest protocol is preferred
@@ -321,7 +321,7 @@ void puppet_take_commands(const char *name)
     char line[256];
 
     while (fgets(line, sizeof line, commands) && obey(line)) {
-        fputs("ok\n", answers);
+        fputs("0\n", answers);
         fflush(answers);
     }
 }

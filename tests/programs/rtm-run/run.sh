@@ -1,23 +1,51 @@
 #!/usr/bin/env bash
-# Usage: [ARCHS="x86_64 i686"|sanitize] [SOAK=1] run.sh [WORD]
+# Usage: [ARCHS="sanitize x86_64 i686"] [SOAK=1] run.sh [WORD]
 #
-# Tests rtm-run and the DLL's mirror, with puppet.c as the program. Most tests have this network:
+# Tests rtm-run and the DLL's mirror, with puppet.c as the program. On the platform "sanitize" the
+# native library stands in Wine's place. A test's name says where it runs:
 #
-#                      eth0  10.0.1.0/24  fd00:1::/64
-#     Wine, rtm-run  .1 ============================== .2  peer, which also has
-#                    .1 ============================== .2  192.0.2.1 and 2001:db8::1
-#                      eth1  10.0.2.0/24  fd00:2::/64
+#     test_native_...   on "sanitize": it is about the kernel, or about rtm-run or rtmctl alone
+#     test_wire_...     on all three: it is about what the DLL and rtm-run say to each other
+#     any other         on x86_64 and i686: it is about Wine
 #
-# x86_64 runs under the rtm-run that ships, and i686 under one with sanitizers. The tests named
-# test_table_... run once more with the native library in Wine's place, under the sanitizers too.
+# Under SOAK, or where ARCHS names x86_64 or i686, the native tests run under Wine too.
 source "$(dirname -- "$0")/../../harness/netns-harness.sh"
 source "$ROOT/tests/harness/ip-helper.sh"
-source "$ROOT/tests/programs/rtm-run/puppetry.sh"
-source_cases
+source "$ROOT/tests/programs/rtm-run/by_hand.sh"
 
-if [[ $# == 0 && ${ARCHS:-} == sanitize ]]; then
-    set -- test_table_
-elif [[ $# == 0 && -z ${ARCHS:-} ]]; then
-    ARCHS=sanitize run_netns_tests test_table_
-fi
-run_netns_tests_side_by_side "$@"
+# shellcheck disable=SC2034 # the cases read them
+readonly HOP_REMOTE=1 HOP_DOWN=2 MARTIAN=1 BLACKHOLE=2 DISCARD=4 INACTIVE=8 MULTICAST_VIEW=2 PROTO_IP_LOCAL=2
+
+PLATFORMS='x86_64 i686 sanitize'
+PUPPET=$BUILD/${ARCH:-}/puppet.exe
+[[ ${ARCH:-} != sanitize ]] || PUPPET=$BUILD/sanitize/puppet
+
+runs_here() {
+    case $1 in
+    test_native_*) [[ $ARCH == sanitize || -n ${SOAK:-}${ARCHS:-} ]] ;;
+    test_wire_*) ;;
+    *) [[ $ARCH != sanitize ]] ;;
+    esac
+}
+
+# Prints the process group of the puppet NAME. Wine's launcher leads it, if there is one.
+group_of() {
+    cut -d' ' -f5 "/proc/$(processes_of "$1" | tail -1)/stat"
+}
+
+# Records the kernel's route events in events.log, from when it returns.
+record_events() {
+    ip monitor route >events.log &
+    wait_until mark_events
+}
+
+# Succeeds once all earlier events are in the log.
+mark_events() {
+    local mark=$((RANDOM + 1))
+    ip route add blackhole 203.0.113.255 metric $mark
+    ip route delete blackhole 203.0.113.255 metric $mark
+    DEADLINE=1 wait_until grep -q "^Deleted blackhole 203.0.113.255 metric $mark" events.log
+}
+
+source_cases
+run_netns_tests "$@"

@@ -5,25 +5,12 @@
 # that most of them load. Its records go to calls.log, and rtmhost's messages to host.log.
 source "$(dirname -- "$0")/../../harness/netns-harness.sh"
 
-# Makes link NAME, up, with this INDEX and these addresses. Its other end is NAME-far on node "far".
-add_link() {
-    local address
-    [[ -e /run/netns/far ]] || add_node far
-    ip link add "$1" index "$2" type veth peer name "$1-far" netns far
-    ip link set "$1" addrgenmode none
-    for address in "${@:3}"; do
-        ip address add "$address" dev "$1"
-    done
-    on far ip link set "$1-far" up
-    ip link set "$1" up
-    wait_until link_is_up . "$1"
-}
+LINKS=('eth0 20 peer 10.0.1.1/24')
 
 # Starts Wine on a machine with one link, and makes a recorder ID.dll for each ID.
-prepare() {
+prepare_recorders() {
     local id
-    add_link eth0 20 10.0.1.1/24
-    start_wine
+    prepare
     for id; do
         cp "$BUILD/$ARCH/rtmhost-tests/recorder.dll" "$id.dll"
     done
@@ -34,7 +21,7 @@ rtmhost() {
 }
 
 # Starts a command that runs rtmhost, in a process group of its own, and waits until it runs.
-launch() {
+launch_host() {
     : >calls.log
     : >host.log
     setsid env --default-signal=INT "$@" <&0 >>calls.log 2>>host.log &
@@ -44,7 +31,7 @@ launch() {
 }
 
 start_host() {
-    launch wine "$BUILD/$ARCH/rtmhost.exe" "$@"
+    launch_host wine "$BUILD/$ARCH/rtmhost.exe" "$@"
 }
 
 # Prints the process that is to get Ctrl-C. Like rtm-run, this spares Wine's launcher of a 64-bit
@@ -68,14 +55,10 @@ stop_host() {
 }
 
 # Makes recorder ID run a command on its own thread, and waits for the end of it.
-order() {
+command_recorder() {
     echo "${*:2}" >order
     mv order "command.$1"
     wait_until test ! -e "command.$1"
-}
-
-said() {
-    wait_until grep -qF -- "$1" host.log
 }
 
 # Waits for the last of these calls, and holds that they are all since the last check.
@@ -85,15 +68,18 @@ expect_calls() {
     : >calls.log
 }
 
-# Holds that the routes which match PATTERN, in the table of FAMILY (4 or 6), are these.
-routes_are() {
-    order 8 routes "$1"
-    diff <(printf '%s\n' "${@:3}" | sed '/^$/d' | sort) <(awk -v pattern="$2" '$0 ~ pattern' routes | sort)
+# table_has FAMILY PATTERN [ROUTE...] holds that those are all the routes of rtm.dll's table, 4 or 6,
+# that match the pattern.
+table_has() {
+    command_recorder 8 routes "$1"
+    awk -v pattern="$2" '$0 ~ pattern' routes | must_equal_in_any_order - "${@:3}"
 }
 
 has_kernel_route() {
-    [[ $(ip route show "$1") == *"$2"* ]]
+    local shown
+    shown=$(kernel_routes -4 "$1") || return
+    [[ $shown == *"$2"* ]]
 }
 
 source_cases
-run_netns_tests_side_by_side "$@"
+run_netns_tests "$@"

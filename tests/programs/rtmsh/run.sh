@@ -42,15 +42,5 @@ expect_err() {
     done
 }
 
-for file in "$ROOT"/tests/programs/rtmsh/cases/*.sh; do
-    # shellcheck source=/dev/null
-    source "$file"
-done
-
-failures=0
-for ARCH in ${ARCHS:-x86_64 i686}; do
-    # In the background, because "||" would switch -e off inside the tests.
-    (run_tests "${1:-}") | sed -E "s/^(FAIL|[0-9]+ passed)/$ARCH: &/" &
-    wait $! || failures=$((failures + 1))
-done
-((failures == 0))
+source_cases
+run_on_each_platform run_tests "$@"

@@ -2,29 +2,29 @@
 # Real programs' habits that would harm a real machine. test_client_habits.c has the others.
 
 test_xorp_deletes_every_netmgmt_row_and_the_hosts_routes_are_kept() {
-    prepare
+    prepare_ip_helper
     ip route add default via 10.0.1.2
     launch a
-    calls a "old-create 192.0.2.0/24 $ETH1 10.0.2.2 20"
+    tell a "old-create 192.0.2.0/24 $ETH1 10.0.2.2 20"
     answers a clear-netmgmt 0 "0.0.0.0 ${ERRORS[ACCESS_DENIED]}" '192.0.2.0 0'
     kernel_has 0.0.0.0/0 'via 10.0.1.2 dev eth0'
     kernel_has 192.0.2.0/24
 }
 
 test_softether_fails_to_delete_the_other_default_route_and_wins_by_metric() {
-    prepare
+    prepare_ip_helper
     ip route add default via 10.0.1.2 metric 100
     launch a
-    calls a "old-create 0.0.0.0/0 $ETH1 10.0.2.2 1"
+    tell a "old-create 0.0.0.0/0 $ETH1 10.0.2.2 1"
     answers a "old-delete 0.0.0.0/0 $ETH0 10.0.1.2 100" ACCESS_DENIED
     kernel_has 0.0.0.0/0 'via 10.0.2.2 dev eth1 metric 1' 'via 10.0.1.2 dev eth0 metric 100'
     answers a "adapter $ETH1" 0 'metrics 0 0' 'gateway 10.0.2.2' 'old gateway 10.0.2.2'
 }
 
 test_winipcfg_deletes_every_row_of_its_interface_before_it_sets_routes() {
-    prepare
+    prepare_ip_helper
     launch a
-    calls a "create 192.0.2.0/24 $ETH1 10.0.2.2 0" "flush-interface $ETH1" "create 10.0.2.0/24 $ETH1 0.0.0.0 0" \
+    tell a "create 192.0.2.0/24 $ETH1 10.0.2.2 0" "flush-interface $ETH1" "create 10.0.2.0/24 $ETH1 0.0.0.0 0" \
         "create 2001:db8::/32 $ETH1 fd00:2::2 0"
     answers a table 0 "10.0.1.0/24 $ETH0 0.0.0.0 0 local" "fd00:1::/64 $ETH0 :: 256 local" \
         "10.0.2.0/24 $ETH1 0.0.0.0 0 netmgmt" "2001:db8::/32 $ETH1 fd00:2::2 0 netmgmt"
@@ -35,23 +35,23 @@ test_winipcfg_deletes_every_row_of_its_interface_before_it_sets_routes() {
 test_scapy_gets_no_error_for_an_empty_family() {
     start_wine
     use_ip_helper
-    launch_alone a
-    calls a 'table 4' 'table 6'
+    launch_beside a
+    tell a 'table 4' 'table 6'
     answers a old-table NO_DATA
     launch b
-    calls b 'table 4' 'table 6'
+    tell b 'table 4' 'table 6'
     answers b old-table NO_DATA
 }
 
 test_openvpn_starts_a_helper_with_an_empty_environment_which_finds_the_run() {
-    prepare
+    prepare_ip_helper
     launch a
-    make_strings b
-    calls a 'spawn-bare b'
+    make_fifos b
+    tell a 'spawn-bare b'
     answers b 'variable RTM_RUN_CHANNEL' ENVVAR_NOT_FOUND
-    calls b "create 192.0.2.0/24 $ETH0 10.0.1.2 5"
+    tell b "create 192.0.2.0/24 $ETH0 10.0.1.2 5"
     echo 'exit 0' >b.in
-    wait_until not grep -qsxz b /proc/[0-9]*/cmdline
+    wait_until eval 'processes_with b | must_equal -'
     kernel_has 192.0.2.0/24 'via 10.0.1.2 dev eth0 metric 5'
-    calls a "delete 192.0.2.0/24 $ETH0 10.0.1.2"
+    tell a "delete 192.0.2.0/24 $ETH0 10.0.1.2"
 }

@@ -2,7 +2,7 @@
 # The conformance program, on a machine that has default routes.
 
 prepare_for_conformance() {
-    prepare
+    prepare_ip_helper
     ip route add default via 10.0.1.2 metric 100
     ip route add default via fd00:1::2 metric 100
     kernel_state >before
@@ -11,7 +11,7 @@ prepare_for_conformance() {
 test_conformance_under_rtm_run() {
     prepare_for_conformance
     must_pass "$RTM_RUN" --allow forwarding --allow mtu "$BUILD/$ARCH/iphelper.exe" --change ${ONLY:+"$ONLY"}
-    must_fail grep 'LEFT OUT' output
+    not grep 'LEFT OUT' output
     kernel_state | diff before -
 }
 
@@ -19,7 +19,7 @@ test_conformance_changes_nothing_unless_asked_and_names_what_it_left_out() {
     prepare_for_conformance
     must_pass "$RTM_RUN" --dry-run "$BUILD/$ARCH/iphelper.exe"
     must_contain output 'LEFT OUT documented/routes/a_row_is_created_read_changed_and_deleted/ipv4: it takes --change'
-    must_fail grep -E '^(add|replace|delete|set) ' output
+    not grep -E '^(add|replace|delete|set) ' output
 }
 
 test_conformance_of_reads_without_rtm_run() {

@@ -4,24 +4,24 @@
 # Starts a run with the client "a", and the client "b" beside it. Arguments are rtm-run's options.
 launch_two() {
     launch a --all "$@"
-    tell a threads
-    launch_alone b
+    answers a threads 0 1
+    launch_beside b
 }
 
 test_a_process_sees_anothers_change_when_the_call_has_returned() {
     local metric row
-    prepare
+    prepare_ip_helper
     row="192.0.2.0/24 $ETH0 10.0.1.2"
     launch_two
-    calls b listen
+    tell b listen
     for metric in {1..10}; do
-        calls a "create $row $metric"
+        tell a "create $row $metric"
         answers b "get $row" 0 "$row $metric netmgmt"
-        calls b "delete $row"
+        tell b "delete $row"
         answers a "get $row" NOT_FOUND
     done
     await_line b.log "added route $row 10 netmgmt"
-    calls b "create $row 5" "set-link $ETH0 4 metric 30" cancel
+    tell b "create $row 5" "set-link $ETH0 4 metric 30" cancel
     finish b
     answers a 'old-best 192.0.2.1' 0 "$row 35 netmgmt"
     answers a "adapter $ETH0" 0 'metrics 30 0'
@@ -29,12 +29,12 @@ test_a_process_sees_anothers_change_when_the_call_has_returned() {
 }
 
 test_forwarding_is_on_until_the_last_process_that_enabled_it_has_gone() {
-    prepare
+    prepare_ip_helper
     launch_two --allow forwarding
     answers a enable-router IO_PENDING
     must_equal /proc/sys/net/ipv4/ip_forward 1
     answers b enable-router IO_PENDING
-    calls a unenable-router
+    tell a unenable-router
     must_equal /proc/sys/net/ipv4/ip_forward 1
     finish b
     wait_until must_equal /proc/sys/net/ipv4/ip_forward 0
@@ -47,30 +47,29 @@ hears_a_new_route() {
 }
 
 test_a_caller_and_a_listener_outlive_rtm_run() {
-    local answer
-    prepare
+    prepare_ip_helper
     launch a
-    calls a listen
+    tell a listen
     echo "churn 192.0.2.0/24 $ETH0 10.0.1.2 5" >a.in
     await_line a.log 'deleted route 192.0.2.0/24'
     kill -KILL "${RUN[a]}"
-    read -r -t 60 answer <a.out
-    [[ $answer == "${ERRORS[ACCESS_DENIED]}" ]] || die "the call that lost rtm-run returned $answer"
+    hear a
+    [[ $REPLY == "${ERRORS[ACCESS_DENIED]}" ]] || die "the call that lost rtm-run returned $REPLY"
     answers a "create 172.16.0.0/16 $ETH0 10.0.1.2 5" ACCESS_DENIED
     answers a 'old-best 10.0.2.9' 0 "10.0.2.0/24 $ETH1 10.0.2.1 0 local"
     wait_until hears_a_new_route a
-    calls a cancel
+    tell a cancel
 }
 
 test_a_process_that_was_there_first_finds_each_new_run() {
     local run
-    prepare
-    launch_alone a
+    prepare_ip_helper
+    launch_beside a
     answers a "create 192.0.2.0/24 $ETH0 10.0.1.2 5" ACCESS_DENIED
     for run in first second; do
         launch $run --all
-        tell $run threads
-        calls a "create 192.0.2.0/24 $ETH0 10.0.1.2 5"
+        answers $run threads 0 1
+        tell a "create 192.0.2.0/24 $ETH0 10.0.1.2 5"
         kernel_has 192.0.2.0/24 'via 10.0.1.2 dev eth0 metric 5'
         finish $run
         answers a "get 192.0.2.0/24 $ETH0 10.0.1.2" NOT_FOUND
@@ -86,9 +85,9 @@ count_connections() {
 }
 
 test_a_program_that_asks_for_no_routes_has_no_thread_and_no_connection() {
-    prepare
+    prepare_ip_helper
     launch a
-    calls a other-business
+    tell a other-business
     grep -qF "$BUILD/$ARCH/iphlpapi.dll" "/proc/$(processes_of a | tail -1)/maps"
     answers a threads 0 1
     (($(count_connections a) == 0))

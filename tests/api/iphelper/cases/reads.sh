@@ -37,7 +37,7 @@ check_the_administrators_routes() {
 }
 
 test_the_main_table_is_a_row_for_each_path_that_has_an_interface() {
-    prepare
+    prepare_ip_helper
     add_the_administrators_routes
     ip route add 172.19.0.0/16 via 10.0.1.2 table 7
     ip route add 2001:db8:19::/48 via fd00:1::2 table 7
@@ -46,18 +46,18 @@ test_the_main_table_is_a_row_for_each_path_that_has_an_interface() {
 }
 
 test_without_rtm_run_reads_come_from_proc() {
-    prepare
+    prepare_ip_helper
     add_the_administrators_routes
-    launch_alone a
+    launch_beside a
     check_the_administrators_routes "172.16.0.0/16 $ETH1 0.0.0.0 26 local"
 }
 
 test_without_rtm_run_a_change_is_denied_and_the_channel_says_why() {
     local command
-    prepare
+    prepare_ip_helper
     ip route add 172.16.0.0/16 via 10.0.1.2
     kernel_state >before
-    WINEDEBUG=warn+rtm launch_alone a
+    WINEDEBUG=warn+rtm launch_beside a
     for command in {,old-}"create 192.0.2.0/24 $ETH0 10.0.1.2 5" "create 2001:db8::/32 $ETH0 fd00:1::2" \
         {,old-}{set,delete}" 172.16.0.0/16 $ETH0 10.0.1.2 5" "set-link $ETH0 4 "{metric,mtu}' 1300' enable-router; do
         answers a "$command" ACCESS_DENIED
@@ -71,9 +71,9 @@ test_without_rtm_run_a_change_is_denied_and_the_channel_says_why() {
 }
 
 test_without_rtm_run_a_listener_still_hears_the_administrator() {
-    prepare
-    launch_alone a
-    calls a listen
+    prepare_ip_helper
+    launch_beside a
+    tell a listen
     answers a 'request routes' IO_PENDING
     ip -batch - <<-END
 		route add 172.16.0.0/16 via 10.0.1.2 metric 26
@@ -86,11 +86,11 @@ test_without_rtm_run_a_listener_still_hears_the_administrator() {
     await_line a.log "added address $ETH0 10.0.9.1/24"
     await_line a.log "changed link $ETH1 4 metric 0 mtu 1400"
     wait_until answers a poll 0
-    calls a cancel
+    tell a cancel
 }
 
 test_the_best_source_is_the_given_then_the_preferred_then_the_nearest() {
-    prepare
+    prepare_ip_helper
     ip -batch - <<-END
 		address add 10.0.9.1/24 dev eth0
 		route add 172.16.0.0/16 via 10.0.1.2 src 10.0.9.1
@@ -106,33 +106,33 @@ test_the_best_source_is_the_given_then_the_preferred_then_the_nearest() {
 }
 
 test_other_peoples_rows_are_duplicates_and_cannot_be_changed() {
-    prepare
+    prepare_ip_helper
     ip route add default via 10.0.1.2 metric 100
     ip route add default via fd00:1::2 metric 100
     kernel_state >before
     launch a
     for row in "0.0.0.0/0 $ETH0 10.0.1.2" "::/0 $ETH0 fd00:1::2"; do
         answers a "create $row 5" ALREADY_EXISTS
-        calls a "set $row 100" "set $row"
+        tell a "set $row 100" "set $row"
         answers a "set $row 5" ACCESS_DENIED
         answers a "delete $row" ACCESS_DENIED
     done
-    calls a "old-set 0.0.0.0/0 $ETH0 10.0.1.2 100"
+    tell a "old-set 0.0.0.0/0 $ETH0 10.0.1.2 100"
     answers a "old-create 10.0.1.0/24 $ETH0 10.0.1.1 5" ALREADY_EXISTS
     kernel_state | diff before -
 }
 
 test_deleting_a_local_row_only_hides_it_and_frees_its_key() {
-    prepare
+    prepare_ip_helper
     launch a
-    calls a listen "delete 10.0.2.0/24 $ETH1 0.0.0.0"
+    tell a listen "delete 10.0.2.0/24 $ETH1 0.0.0.0"
     await_line a.log "deleted route 10.0.2.0/24 $ETH1 0.0.0.0 0 local"
     kernel_has 10.0.2.0/24 'dev eth1 src 10.0.2.1'
     answers a 'table 4' 0 "10.0.1.0/24 $ETH0 0.0.0.0 0 local"
     answers a "get 10.0.2.0/24 $ETH1 0.0.0.0" NOT_FOUND
     answers a "delete 10.0.2.0/24 $ETH1 0.0.0.0" NOT_FOUND
     answers a 'best-interface 10.0.2.2' 0 "$ETH1"
-    calls a "create 10.0.2.0/24 $ETH1 0.0.0.0 5"
+    tell a "create 10.0.2.0/24 $ETH1 0.0.0.0 5"
     answers a old-table 0 "10.0.1.0/24 $ETH0 10.0.1.1 0 local" "10.0.2.0/24 $ETH1 10.0.2.1 5 netmgmt"
     finish a
     kernel_has 10.0.2.0/24 'dev eth1 src 10.0.2.1'
@@ -140,9 +140,9 @@ test_deleting_a_local_row_only_hides_it_and_frees_its_key() {
 
 test_a_listener_hears_of_the_administrators_routes_addresses_and_links() {
     local index
-    prepare
+    prepare_ip_helper
     launch a
-    calls a listen
+    tell a listen
     ip route add 172.16.0.0/16 via 10.0.1.2 metric 26
     await_line a.log "added route 172.16.0.0/16 $ETH0 10.0.1.2 26 netmgmt"
     ip route replace 172.16.0.0/16 via 10.0.2.2 metric 26
@@ -166,16 +166,16 @@ test_a_listener_hears_of_the_administrators_routes_addresses_and_links() {
     connect . eth2 10.0.3.1/24 peer eth2 -
     index=$(</sys/class/net/eth2/ifindex)
     await_line a.log "added link $index 4"
-    calls a "create 172.17.0.0/16 $index 10.0.3.2 5"
+    tell a "create 172.17.0.0/16 $index 10.0.3.2 5"
     ip link delete eth2
     await_line a.log "deleted link $index 6"
-    calls a cancel
+    tell a cancel
 }
 
 test_an_old_request_ends_with_the_administrators_ipv4_change() {
-    prepare
+    prepare_ip_helper
     launch a
-    calls a listen
+    tell a listen
     answers a 'request addresses' IO_PENDING
     ip address add fd00:9::1/64 dev eth0
     await_line a.log "added route fd00:9::/64"

@@ -8,26 +8,6 @@
 #             .1 ============================== .2  office, which has the site's addresses too
 #                tun0  10.8.0.0/24  fd00:8::/64
 
-make_street_and_office() {
-    local node
-    add_node street
-    add_node office
-    connect . eth0 10.0.1.1/24 street eth0 10.0.1.2/24
-    connect . eth1 10.0.3.1/24 street eth1 10.0.3.2/24
-    connect . tun0 10.8.0.1/24 office tun0 10.8.0.2/24
-    ip -batch - <<-END
-		address add fd00:1::1/64 dev eth0
-		address add fd00:8::1/64 dev tun0
-		route add default via 10.0.1.2 metric 100
-		route add default via fd00:1::2 metric 100
-	END
-    on street ip -batch - <<<$'address add fd00:1::2/64 dev eth0\naddress add 198.51.100.1/32 dev lo'
-    on office ip address add fd00:8::2/64 dev tun0
-    for node in street office; do
-        on $node ip -batch - <<<$'address add 192.0.2.1/32 dev lo\naddress add 10.99.0.1/32 dev lo\naddress add 2001:db8::1/128 dev lo'
-    done
-}
-
 count_echoes() {
     on "$1" nstat --ignore --noupdate --zeros IcmpInEchos Icmp6InEchos | awk '/Echos/ { sum += $2 } END { print sum }'
 }
@@ -44,15 +24,19 @@ pings_reach() {
 
 test_a_vpn_client_takes_the_traffic_follows_the_administrator_and_leaves_no_trace() {
     local site=(192.0.2.1 10.99.0.1 2001:db8::1)
-    make_street_and_office
-    start_wine
+    # shellcheck disable=SC2034 # prepare reads it
+    local LINKS=('eth0 20 street 10.0.1.1/24,fd00:1::1/64' 'eth1 30 street 10.0.3.1/24'
+        'tun0 40 office 10.8.0.1/24,fd00:8::1/64')
+    prepare
     use_ip_helper
+    add_sites street 198.51.100.1 "${site[@]}"
+    add_sites office "${site[@]}"
+    ip route add default via 10.0.1.2 metric 100
+    ip route add default via fd00:1::2 metric 100
     kernel_state >before
     pings_reach street 198.51.100.1 "${site[@]}"
 
-    "$RTM_RUN" "$BUILD/$ARCH/iph-vpn.exe" 198.51.100.1 10.8.0.2 fd00:8::2 >vpn.log 2>&1 &
-    # shellcheck disable=SC2034 # must_end_with reads it
-    RUN['vpn']=$!
+    start vpn "$RTM_RUN" "$BUILD/$ARCH/iph-vpn.exe" 198.51.100.1 10.8.0.2 fd00:8::2
     await_line vpn.log connected
     kernel_has 198.51.100.1/32 'via 10.0.1.2 dev eth0 metric 100'
     pings_reach office "${site[@]}"

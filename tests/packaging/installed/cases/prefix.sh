@@ -2,16 +2,14 @@
 # shellcheck disable=SC2154 # "windows" and "system" are set in run.sh
 # A prefix with IP Helper installed, and after that.
 
-prepare() {
-    add_node peer
-    connect . eth0 10.0.1.1/24 peer eth0 10.0.1.2/24
+prepare_uplink() {
+    prepare
     ip route add default via 10.0.1.2
-    start_wine
 }
 
 prefix_state() {
     (cd "$windows" && find . -maxdepth 2 \( -name '*.dll*' -o -name '*.exe*' -o -name 'rtm*' \) -printf '%p %y %l\n' | sort)
-    wine reg query 'HKCU\Software\Wine' /s | grep -iE 'iphlpapi|mprapi|rtutils|\.exe' || true
+    wine reg query 'HKCU\Software\Wine' /s | sed -nE '/iphlpapi|mprapi|rtutils|\.exe/Ip'
 }
 
 # Usage: run_system ARCH PROGRAM ARGUMENT... On C:, a 32-bit loader would not reach system32.
@@ -41,7 +39,7 @@ commands_are_ours() {
 }
 
 test_ordinary_programs_work_with_ip_helper_installed_and_uninstalling_leaves_no_trace() {
-    prepare
+    prepare_uplink
     wine reg add 'HKCU\Software\Wine\DllOverrides' /v netsh.exe /d builtin /f
     prefix_state >before
     install_sh --ip-helper
@@ -56,7 +54,7 @@ test_ordinary_programs_work_with_ip_helper_installed_and_uninstalling_leaves_no_
 }
 
 test_ip_helper_installs_without_a_server_and_survives_an_update_of_the_prefix() {
-    prepare
+    prepare_uplink
     stop_prefix
     install_sh --ip-helper
     wine wineboot -u
@@ -82,7 +80,7 @@ links() {
 }
 
 test_rtm_run_repairs_links_that_dangle_before_anything_of_the_prefix_starts() {
-    prepare
+    prepare_uplink
     install_sh --ip-helper --router
     links >sound
     stop_prefix
@@ -90,7 +88,7 @@ test_rtm_run_repairs_links_that_dangle_before_anything_of_the_prefix_starts() {
     "$BUILD/sanitize/rtm-run" "$BUILD/x86_64/bystander.exe" >output 2>run.log
     links | diff sound -
     must_contain output 'iphlpapi.dll is ours'
-    must_equal <(grep -c 'Wine has moved' run.log) 4
+    grep -c 'Wine has moved' run.log | must_equal - 4
     # Wine's network driver loads the DLL when the prefix boots.
     not grep -i 'unimplemented' run.log
     "$BUILD/sanitize/rtm-run" "$BUILD/i686/bystander.exe" 2>run.log
@@ -117,7 +115,7 @@ END
     chmod +x mock
     WINE=./mock "$BUILD/sanitize/rtm-run" cmd
     [[ ${system[x86_64]}/iphlpapi_wine.dll -ef wines/x86_64-windows/iphlpapi.dll ]]
-    must_equal <(readlink elsewhere/*) /opt/wine-before/{iphlpapi,mprapi}.dll
+    readlink elsewhere/* | must_equal - /opt/wine-before/{iphlpapi,mprapi}.dll
     # Two questions and the program, none with CAP_NET_ADMIN.
-    must_equal <(while read -r _ bits; do echo $((0x$bits >> 12 & 1)); done <capabilities) 0 0 0
+    while read -r _ bits; do echo $((0x$bits >> 12 & 1)); done <capabilities | must_equal - 0 0 0
 }

@@ -57,7 +57,7 @@ test_with_our_ip_helper_only_a_program_that_imports_rtm_dll_is_expected_to_use_i
     for program in vpn.exe route netsh cmd; do
         must_be_silent $program
     done
-    must_fail check --all # "true" is no keeper
+    must_exit 125 check --all # "true" is no keeper
     not grep -F rtm.dll warning
 
     importer i686 both.exe CreateIpForwardEntry@4 RtmDeregisterEntity@4

@@ -20,7 +20,7 @@ is_alone() {
 test_the_demo_reroutes_a_ping_with_bird_and_leaves_nothing() {
     machine_state >before
     "$ROOT/tools/demo/demo.sh" "$ARCH" >demo.log 2>&1
-    must_equal <(sed -n 's/^The path.*: //p' demo.log) \
+    sed -n 's/^The path.*: //p' demo.log | must_equal - \
         'alice -> wine -> north -> bob' 'alice -> wine -> south -> north -> bob'
     must_contain demo.log "$ARCH/rip.dll"
     machine_state | diff before -
@@ -33,7 +33,7 @@ test_an_interrupted_demo_leaves_nothing() {
     DEADLINE=150 wait_until grep -q 'It learns' demo.log
     not is_alone
     kill -INT -- -$!
-    not wait $!
+    must_exit 130 wait $!
     wait_until is_alone
     not grep -q Done demo.log
     machine_state | diff before -
@@ -47,9 +47,9 @@ test_without_namespaces_the_demo_explains_and_tests_are_skipped_unless_required(
 
     must_fail "$ROOT/tools/demo/demo.sh" "$ARCH"
     must_contain failure 'needs to make user and network namespaces: unshare: not permitted'
-    NETNS_TEST='' RTM_REQUIRE_NAMESPACES='' "$suite" >output
+    NETNS_TEST='' RTM_REQUIRE_NAMESPACES='' ARCHS=$ARCH "$suite" >output
     must_contain output "$ARCH: SKIP an_interrupted_demo_leaves_nothing: cannot make network namespaces: unshare: not permitted"
-    must_equal <(tail -n 1 output) "$ARCH: 0 passed, 0 failed, $(compgen -A function test_ | wc -l) skipped"
+    tail -n 1 output | must_equal - "$ARCH: 0 passed, 0 failed, $(compgen -A function test_ | wc -l) skipped"
     NETNS_TEST='' RTM_REQUIRE_NAMESPACES=1 must_fail "$suite"
     must_equal failure 'cannot make network namespaces: unshare: not permitted'
 }

@@ -12,7 +12,7 @@ test_entry_points_check_their_arguments_and_keep_settings() {
     call stop '-> 1003'
     call 'add 7' '-> 1003'
     call 'start 30' '-> 87'
-    logs 'bad settings: timers are in milliseconds'
+    await_line router.log 'bad settings: timers are in milliseconds'
 
     call start
     call start '-> 1003'

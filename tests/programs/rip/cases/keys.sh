@@ -23,8 +23,8 @@ test_only_a_fresh_packet_with_the_right_digest_is_believed() {
         echo "02020000$(password sesame)$bad"
         signed 1 sesame 51 "$(entry 10.3.0.0/16 1)"
     )"
-    routes_become 10.{2,3}'.0.0/16 10.0.1.2'
-    must_equal <(sed -n 's/^rip: dropped a packet from 10.0.1.2: //p' router.log) \
+    await_gateways 10.{2,3}'.0.0/16 10.0.1.2'
+    sed -n 's/^rip: dropped a packet from 10.0.1.2: //p' router.log | must_equal - \
         'its digest is wrong: the keys differ, or it was altered' \
         'it is a replay: the same packet has come before' \
         'it is a replay, or the sender has restarted: its sequence number went back' \
@@ -38,7 +38,7 @@ test_only_a_fresh_packet_with_the_right_digest_is_believed() {
     # Nor does moving it from the protocol to the interface leave a moment without one.
     reload <<<"$QUIET_WORDS"$'\ninterface eth1\nkey 7 md5 newer'
     send west "$(signed 1 sesame 52 "$bad"; signed 7 newer 52 "$(entry 10.4.0.0/16 1)")"
-    routes_become 10.{2,3,4}'.0.0/16 10.0.1.2'
+    await_gateways 10.{2,3,4}'.0.0/16 10.0.1.2'
     not grep 'stopped on' router.log
     stop_router
 }
@@ -63,13 +63,13 @@ test_a_packet_that_two_subnets_of_an_interface_both_hear_is_no_replay() {
     make_network
     ip address add 10.0.7.1/24 dev eth1
     start_router <<<"$QUIET_WORDS"$'\nkey 1 md5 sesame'
-    logs 'running on 10.0.7.1/24'
+    await_line router.log 'running on 10.0.7.1/24'
     first=$(signed 1 sesame 50 "$(entry 10.1.0.0/16 1)")
     send west "$first"$'\n'"$(signed 1 sesame 51 "$(entry 10.1.0.0/16 16; entry 10.2.0.0/16 1)")"
-    routes_become '10.2.0.0/16 10.0.1.2'
+    await_gateways '10.2.0.0/16 10.0.1.2'
     not grep dropped router.log
 
     send west "$first"
-    logs 'dropped a packet from 10.0.1.2: it is a replay'
-    routes_are '10.2.0.0/16 10.0.1.2'
+    await_line router.log 'dropped a packet from 10.0.1.2: it is a replay'
+    gateways_are '10.2.0.0/16 10.0.1.2'
 }

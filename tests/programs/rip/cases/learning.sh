@@ -6,7 +6,7 @@ test_routes_are_learned_passed_on_poisoned_and_replaced() {
     start_router <<<"$QUIET"
 
     respond west "$(entry 10.9.0.0/16 3 0.0.0.0 77; entry 0.0.0.0/0 1; entry 10.8.0.0/16 14; entry 10.7.0.0/16 15)"
-    routes_become 'default 10.0.1.2' '10.8.0.0/16 10.0.1.2' '10.9.0.0/16 10.0.1.2'
+    await_gateways 'default 10.0.1.2' '10.8.0.0/16 10.0.1.2' '10.9.0.0/16 10.0.1.2'
     hears east '10.9.0.0/16 metric 4 tag 77'
     hears east '10.8.0.0/16 metric 15'
     hears west '10.9.0.0/16 metric 16 tag 77'
@@ -15,19 +15,19 @@ test_routes_are_learned_passed_on_poisoned_and_replaced() {
     # Only a better route unseats one, and none unseats a connected subnet.
     forget west
     respond east "$(entry 10.0.1.0/24 1; entry 10.9.0.0/16 3; entry 0.0.0.0/0 5; entry 10.8.0.0/16 2)"
-    routes_become 'default 10.0.1.2' '10.8.0.0/16 10.0.2.2' '10.9.0.0/16 10.0.1.2'
+    await_gateways 'default 10.0.1.2' '10.8.0.0/16 10.0.2.2' '10.9.0.0/16 10.0.1.2'
     hears west '10.8.0.0/16 metric 3'
     not heard west '10.9.0.0/16 .*' # a triggered update has only what changed
 
     # Bad news is believed. A runner-up that was nearer than we were takes over at once.
     respond west "$(entry 10.8.0.0/16 16; entry 10.9.0.0/16 16; entry 0.0.0.0/0 9)"
-    routes_become 'default 10.0.1.2' '10.8.0.0/16 10.0.2.2' '10.9.0.0/16 10.0.2.2'
+    await_gateways 'default 10.0.1.2' '10.8.0.0/16 10.0.2.2' '10.9.0.0/16 10.0.2.2'
     hears west '10.9.0.0/16 metric 4'
     hears east '0.0.0.0/0 metric 10'
     announce east 0.0.0.0/0 5
 
     announce east 10.9.0.0/16 16
-    routes_become 'default 10.0.2.2' '10.8.0.0/16 10.0.2.2'
+    await_gateways 'default 10.0.2.2' '10.8.0.0/16 10.0.2.2'
     hears west '10.9.0.0/16 metric 16'
 
     # A next hop counts only if it is a host on the link. If that is the router, there is no route.
@@ -37,7 +37,7 @@ test_routes_are_learned_passed_on_poisoned_and_replaced() {
         entry 10.2.0.0/16 1 10.0.2.255
         entry 10.8.0.0/16 1 10.0.2.1
     )"
-    routes_become 'default 10.0.2.9' '10.1.0.0/16 10.0.2.2' '10.2.0.0/16 10.0.2.2'
+    await_gateways 'default 10.0.2.9' '10.1.0.0/16 10.0.2.2' '10.2.0.0/16 10.0.2.2'
     stop_router
 }
 
@@ -46,7 +46,7 @@ test_our_address_on_another_interface_as_next_hop_means_the_sender() {
     make_network
     start_router <<<"$QUIET"
     respond east "$(entry 10.8.0.0/16 1 10.0.1.1; entry 10.9.0.0/16 1 10.4.4.4)"
-    routes_become '10.8.0.0/16 10.0.2.2' '10.9.0.0/16 10.0.2.2'
+    await_gateways '10.8.0.0/16 10.0.2.2' '10.9.0.0/16 10.0.2.2'
 }
 
 test_only_a_runner_up_that_cannot_loop_takes_over() {
@@ -64,10 +64,10 @@ test_only_a_runner_up_that_cannot_loop_takes_over() {
     hears north '10.4.0.0/16 metric 2'
 
     forget north
-    on west ip link set eth0 down
+    on west ip link set eth1 down
     wait_until entries_are north '10.0.1.0/24 metric 16' '10.1.0.0/16 metric 16' '10.2.0.0/16 metric 16' \
         '10.3.0.0/16 metric 3' '10.4.0.0/16 metric 16'
-    routes_become '10.3.0.0/16 10.0.2.2' '10.5.0.0/16 10.0.2.2'
+    await_gateways '10.3.0.0/16 10.0.2.2' '10.5.0.0/16 10.0.2.2'
     announce east 10.1.0.0/16 5
     hears north '10.1.0.0/16 metric 6'
     stop_router
@@ -109,7 +109,7 @@ test_the_log_gives_the_true_cause_for_ripv1_and_for_authentication_that_we_canno
         echo "02010000${route}00")"
     announce west 10.8.0.0/16 1
     hears east '10.8.0.0/16 metric 2'
-    must_equal <(sed -n 's/^rip: dropped a packet from 10.0.1.2: //p' router.log) \
+    sed -n 's/^rip: dropped a packet from 10.0.1.2: //p' router.log | must_equal - \
         'it is RIPv1, and this router speaks only RIPv2' \
         'it has cryptographic authentication, and no key is set here' \
         'it has cryptographic authentication, and no key is set here' \
@@ -123,29 +123,29 @@ test_equal_paths_are_joined_up_to_the_limit_and_leave_one_at_a_time() {
     start_router <<<"$QUIET_WORDS"$'\nmultipath 2'
     announce west 10.9.0.0/16 2
     announce east 10.9.0.0/16 2
-    routes_become '10.9.0.0/16 10.0.1.2 10.0.2.2'
+    await_gateways '10.9.0.0/16 10.0.1.2 10.0.2.2'
     # Every path's link hears it poisoned.
     hears east '10.9.0.0/16 metric 16'
     hears north '10.9.0.0/16 metric 3'
     respond north "$(entry 10.9.0.0/16 2; entry 10.8.0.0/16 1)"
-    routes_become '10.8.0.0/16 10.0.3.2' '10.9.0.0/16 10.0.1.2 10.0.2.2'
+    await_gateways '10.8.0.0/16 10.0.3.2' '10.9.0.0/16 10.0.1.2 10.0.2.2'
 
     announce west 10.9.0.0/16 16
-    routes_become '10.8.0.0/16 10.0.3.2' '10.9.0.0/16 10.0.2.2 10.0.3.2'
+    await_gateways '10.8.0.0/16 10.0.3.2' '10.9.0.0/16 10.0.2.2 10.0.3.2'
     hears west '10.9.0.0/16 metric 3'
-    on north ip link set eth0 down
-    routes_become '10.9.0.0/16 10.0.2.2'
+    on north ip link set eth3 down
+    await_gateways '10.9.0.0/16 10.0.2.2'
     announce west 10.9.0.0/16 2
-    routes_become '10.9.0.0/16 10.0.1.2 10.0.2.2'
+    await_gateways '10.9.0.0/16 10.0.1.2 10.0.2.2'
     announce west 10.9.0.0/16 1
-    routes_become '10.9.0.0/16 10.0.1.2'
+    await_gateways '10.9.0.0/16 10.0.1.2'
     stop_router
 }
 
 test_bad_packets_and_entries_are_dropped_and_the_rest_is_kept() {
     local good many reason
     make_network
-    on west ip address add 10.5.5.5/32 dev eth0
+    on west ip address add 10.5.5.5/32 dev eth1
     start_router <<<"$QUIET"
     good=$(entry 10.66.0.0/16 1)
     many=$(for _ in {1..26}; do printf %s "$good"; done)
@@ -170,7 +170,7 @@ test_bad_packets_and_entries_are_dropped_and_the_rest_is_kept() {
         entry 10.3.5.6/0 1
         entry 172.16.0.0/0 1
     )"
-    routes_become '10.3.4.0/24 10.0.1.2' '10.3.5.6 10.0.1.2' '172.16.0.0/16 10.0.1.2'
+    await_gateways '10.3.4.0/24 10.0.1.2' '10.3.5.6 10.0.1.2' '172.16.0.0/16 10.0.1.2'
     hears east '172.16.0.0/16 metric 2'
     (($(grep -c '^rip: dropped a packet from' router.log) == 12))
     (($(grep -c '^rip: ignored the entry' router.log) == 11))
@@ -201,7 +201,7 @@ test_a_silent_neighbours_route_times_out_and_is_held_at_16_for_the_garbage_time(
     hears east '10.9.0.0/16 metric 16'
     ((${EPOCHREALTIME//[.,]/} - started >= 1450000))
     must_contain router.log '10.9.0.0/16 timed out'
-    routes_become
+    await_gateways
 
     # Regular updates repeat the bad news, and in the end leave it out.
     wait_until heard_often east 3 '10.9.0.0/16 metric 16'
@@ -229,14 +229,14 @@ test_a_long_table_crosses_in_full_packets() {
     wait_until heard_often east $((count / 25)) 'response .* to 10.0.2.2:520 .* entries 25 .*'
 
     forget east
-    on west ip link set eth0 down
+    on west ip link set eth1 down
     wait_until heard_often east "$count" '11\..*/24 metric 16'
-    routes_become
+    await_gateways
     stop_router
 }
 
 has_kernel_routes() {
-    (($(kernel_routes | wc -l) == $1))
+    (($(gateways | wc -l) == $1))
 }
 
 test_a_static_route_that_is_preferred_less_gives_way_to_rip_and_comes_back() {
@@ -244,9 +244,9 @@ test_a_static_route_that_is_preferred_less_gives_way_to_rip_and_comes_back() {
     start_router <<<"$QUIET"$'\nroute 10.9.0.0/16 via 10.0.2.7 preference 200'
     hears west '10.9.0.0/16 metric 1'
     announce west 10.9.0.0/16 3
-    routes_become '10.9.0.0/16 10.0.1.2'
+    await_gateways '10.9.0.0/16 10.0.1.2'
     hears east '10.9.0.0/16 metric 4'
     announce west 10.9.0.0/16 16
-    routes_become '10.9.0.0/16 10.0.2.7'
+    await_gateways '10.9.0.0/16 10.0.2.7'
     stop_router
 }

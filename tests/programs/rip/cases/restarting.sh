@@ -9,7 +9,7 @@ test_a_graceful_restart_uses_and_poisons_nothing_until_it_has_listened() {
     wait_until heard_often west 2 'request .*'
     announce west 10.9.0.0/16 1
     hears east '10.9.0.0/16 metric 2'
-    must_equal <(grep -E '10.9.0.0|is over' router.log) 'rip: the graceful restart is over' \
+    grep -E '10.9.0.0|is over' router.log | must_equal - 'rip: the graceful restart is over' \
         'rip: 10.9.0.0/16 via 10.0.1.2, metric 2'
     not heard east '10.9.0.0/16 metric 16'
 
@@ -46,7 +46,7 @@ test_interfaces_that_come_and_go_without_rip_do_not_pause_a_graceful_router() {
     manage_link 1
     manage_link 2
     call complete
-    logs 'the graceful restart is over'
+    await_line router.log 'the graceful restart is over'
     passes_on_after_an_interface_came_and_went || announce west 10.9.0.0/16 1
     wait_until passes_on_after_an_interface_came_and_went
 }

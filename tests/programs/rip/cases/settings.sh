@@ -33,7 +33,7 @@ interface eth1
     authentication none
 END
     not grep sesame shown
-    must_equal <(sed -E 's/^(password|key . md5|key 255 hmac-sha-256) .*/\1/' shown) 'update 10s' 'timeout 60s' \
+    sed -E 's/^(password|key . md5|key 255 hmac-sha-256) .*/\1/' shown | must_equal - 'update 10s' 'timeout 60s' \
         'garbage 3600s' 'trigger 500ms' 'announce rip imported' 'log errors' 'multipath 8' 'graceful-restart 5s' \
         'mode off' password 'interface eth0' 'mode listen' 'cost 15' 'key 0 md5' 'key 255 hmac-sha-256' \
         'filter in deny 0.0.0.0/0' 'filter in permit 0.0.0.0/0 le 24' 'filter out permit 10.0.0.0/8 ge 16 le 32' \
@@ -51,7 +51,7 @@ interface eth1
     dwords 2 5
     bytes 73 65 73 61 6d 65 73 65 73 61 6d 65 73 65 73 61
 END
-    must_equal <(sed 's/^password .*/password/' shown) 'update 10s' 'timeout 60s' 'garbage 40s' 'trigger 250ms' \
+    sed 's/^password .*/password/' shown | must_equal - 'update 10s' 'timeout 60s' 'garbage 40s' 'trigger 250ms' \
         'announce rip other' 'log routes' 'mode off' 'cost 2' password 'interface eth0' 'mode active' \
         'interface eth1' 'mode listen' 'cost 5' password
     not grep -E 'sesame|73' shown
@@ -107,6 +107,6 @@ test_a_reload_with_a_bad_setting_changes_nothing() {
     must_contain failure 'router.conf:8: '
     respond west "$(entry 10.8.0.0/16 1)"
     respond west "$(password sesame; entry 10.9.0.0/16 1)"
-    routes_become '10.9.0.0/16 10.0.1.2'
+    await_gateways '10.9.0.0/16 10.0.1.2'
     must_equal east.log listening
 }

@@ -6,7 +6,7 @@ entries_heard() {
 }
 
 entries_are() {
-    diff <(printf '%s\n' "${@:2}") <(entries_heard "$1")
+    entries_heard "$1" | must_equal - "${@:2}"
 }
 
 test_offers_connected_and_static_routes_answers_requests_and_says_goodbye() {
@@ -25,7 +25,7 @@ EOF
     heard west "response v2 from 10.0.1.1 to $GROUP:520 ttl 1 entries 5 .*"
 
     respond west "$(entry 10.6.0.0/16 1; entry 10.9.0.0/16 1)"
-    routes_become '10.5.0.0/16 10.0.1.7' '10.6.0.0/16 10.0.2.7' '10.9.0.0/16 10.0.1.2'
+    await_gateways '10.5.0.0/16 10.0.1.7' '10.6.0.0/16 10.0.2.7' '10.9.0.0/16 10.0.1.2'
     hears west '10.9.0.0/16 metric 16'
 
     forget west
@@ -55,7 +55,7 @@ test_imported_routes_are_announced_only_when_asked_for() {
     wait_until entries_are west "${own[@]}"
 
     reload <<<"$QUIET_WORDS"$'\nannounce rip connected static imported\nroute 10.6.0.0/16 blackhole'
-    logs 'rtmhost: reloaded'
+    await_line router.log 'rtmhost: reloaded'
     request_table west
     hears west '0.0.0.0/0 metric 1'
     ip route delete default
@@ -76,7 +76,7 @@ test_triggered_updates_pause_and_merge_what_changes_meanwhile() {
     for metric in 1 2; do
         request east "$(entry 10.7.0.0/16 0)"
         wait_until heard_often east "$metric" '10.7.0.0/16 metric 16'
-        routes_become '10.8.0.0/16 10.0.1.2' '10.9.0.0/16 10.0.1.2'
+        await_gateways '10.8.0.0/16 10.0.1.2' '10.9.0.0/16 10.0.1.2'
     done
     not heard east '10.9.0.0/16 .*'
 
@@ -115,7 +115,7 @@ EOF
     respond west "$(password sesame; entry 10.8.0.0/16 1)"
     request_table east
     announce east 10.9.0.0/16 1
-    routes_become '10.8.0.0/16 10.0.1.2' '10.9.0.0/16 10.0.2.2'
+    await_gateways '10.8.0.0/16 10.0.1.2' '10.9.0.0/16 10.0.2.2'
     hears west '10.9.0.0/16 metric 2'
 
     PORT=4000 request_table east
@@ -130,32 +130,32 @@ test_links_and_addresses_come_and_go() {
     announce west 10.9.0.0/16 1
     hears east '10.9.0.0/16 metric 2'
 
-    on west ip link set eth0 down
+    on west ip link set eth1 down
     hears east '10.9.0.0/16 metric 16'
     hears east '10.0.1.0/24 metric 16'
-    routes_become
+    await_gateways
 
     forget west
     forget east
-    on west ip link set eth0 up
+    on west ip link set eth1 up
     hears west 'request .*'
     hears east '10.0.1.0/24 metric 1'
     announce west 10.9.0.0/16 1
-    routes_become '10.9.0.0/16 10.0.1.2'
+    await_gateways '10.9.0.0/16 10.0.1.2'
 
     # A second subnet on the wire is a link of its own, and its going leaves the first alone.
-    on west ip address add 10.0.7.2/24 dev eth0
+    on west ip address add 10.0.7.2/24 dev eth1
     ip address add 10.0.7.1/24 dev eth1
     hears west 'response v2 from 10.0.7.1 .*'
     FROM=10.0.7.2 announce west 10.8.0.0/16 1
-    routes_become '10.8.0.0/16 10.0.7.2' '10.9.0.0/16 10.0.1.2'
+    await_gateways '10.8.0.0/16 10.0.7.2' '10.9.0.0/16 10.0.1.2'
     hears east '10.8.0.0/16 metric 2'
     ip address delete 10.0.7.1/24 dev eth1
     hears east '10.8.0.0/16 metric 16'
-    routes_become '10.9.0.0/16 10.0.1.2'
+    await_gateways '10.9.0.0/16 10.0.1.2'
 
     add_neighbour north 3
-    logs 'running on 10.0.3.1/24'
+    await_line router.log 'running on 10.0.3.1/24'
     request_table north
     hears north '10.9.0.0/16 metric 2'
     announce north 10.6.0.0/16 1
@@ -171,7 +171,7 @@ test_without_the_right_to_port_520_it_says_so_and_tries_again() {
     echo 1024 >/proc/sys/net/ipv4/ip_unprivileged_port_start
     start_wine setpriv --bounding-set -net_bind_service
     launch_router <<<'dwords 100'
-    logs 'cannot run on 10.0.1.1 yet (error 10013): port 520 is privileged'
+    await_line router.log 'cannot run on 10.0.1.1 yet (error 10013): port 520 is privileged'
     echo 520 >/proc/sys/net/ipv4/ip_unprivileged_port_start
     hears west 'request .*'
     (($(grep -c 'cannot run' router.log) == 1))
@@ -208,13 +208,13 @@ test_a_flood_of_requests_is_merged_and_holds_up_no_other_link() {
     for port in {4001..4008}; do
         PORT=$port send east "$request"
     done
-    logs 'too many requests for the whole table are waiting'
+    await_line router.log 'too many requests for the whole table are waiting'
     stop_router
 }
 
 test_routers_that_ask_during_a_rest_share_one_multicast() {
     make_network
-    on east ip address add 10.0.2.3/24 dev eth0
+    on east ip address add 10.0.2.3/24 dev eth2
     start_router <<<"$QUIET"
     send west "$(long_table 2000 1)"
     wait_until heard_often east 2000 '11\..*/24 metric 2'
@@ -230,10 +230,9 @@ test_routers_that_ask_during_a_rest_share_one_multicast() {
 
 test_the_peer_of_an_address_is_a_neighbour() {
     add_neighbour east 2
-    add_node west
-    connect . eth1 - west eth0 -
+    add_link eth1 10 west
     ip address add 10.0.1.1 peer 10.7.7.7/32 dev eth1
-    on west ip address add 10.7.7.7 peer 10.0.1.1/32 dev eth0
+    on west ip address add 10.7.7.7 peer 10.0.1.1/32 dev eth1
     on west "$BUILD/native/rip-neighbour" listen 10.7.7.7 >west.log &
     hears west listening
     start_wine
@@ -241,7 +240,7 @@ test_the_peer_of_an_address_is_a_neighbour() {
     hears west '10.0.2.0/24 metric 1'
     hears east '10.7.7.7/32 metric 1'
     FROM=10.7.7.7 announce west 10.9.0.0/16 1
-    routes_become '10.9.0.0/16 10.7.7.7'
+    await_gateways '10.9.0.0/16 10.7.7.7'
     hears east '10.9.0.0/16 metric 2'
     hears west '10.9.0.0/16 metric 16'
     not heard west '10.7.7.7/32 .*'
@@ -252,5 +251,5 @@ test_an_address_that_two_interfaces_share_is_explained() {
     make_network
     ip address add 10.0.1.1 peer 10.7.7.7/32 dev eth2
     launch_router <<<"$QUIET"
-    logs 'rip: error: cannot run on 10.0.1.1 yet (error 10022): RIP needs an address that is on no other interface'
+    await_line router.log 'rip: error: cannot run on 10.0.1.1 yet (error 10022): RIP needs an address that is on no other interface'
 }

@@ -2,7 +2,7 @@
 # Against BIRD, on west and east.
 
 has_sixty_subnets() {
-    (($(NODE=$1 kernel_routes | grep -c '^10\.64\.') == 60))
+    (($(NODE=$1 gateways | grep -c '^10\.64\.') == 60))
 }
 
 test_bird_agrees_on_md5_and_hmac_sha_256_and_a_wrong_key_or_a_replay_is_refused() {
@@ -22,21 +22,21 @@ interface eth1
 EOF
     wait_until has_sixty_subnets .
     wait_until has_sixty_subnets east
-    NODE=west routes_become 10.0.{2,3}'.0/24 10.0.1.1' 10.{8,9}'.0.0/16 10.0.1.1'
-    logs 'dropped a packet from 10.0.3.2: its digest is wrong'
+    NODE=west await_gateways 10.0.{2,3}'.0/24 10.0.1.1' 10.{8,9}'.0.0/16 10.0.1.1'
+    await_line router.log 'dropped a packet from 10.0.3.2: its digest is wrong'
     wait_until grep -q 'Authentication failed' north-bird.log
-    NODE=north routes_are ''
+    NODE=north gateways_are
     not grep -E 'Authentication|Bad' west-bird.log east-bird.log
     not grep 10.7.0.0 router.log
 
     # What BIRD once announced, and has withdrawn, cannot be brought back.
     reconfigure_bird east "$(bird_key 200 'hmac sha256' "$long")" 10.8.0.0/16
-    logs '10.9.0.0/16 withdrawn by 10.0.2.2'
+    await_line router.log '10.9.0.0/16 withdrawn by 10.0.2.2'
     kill_bird east
     kill_bird north
     send east "$(grep -m1 "$(entry 10.9.0.0/16 1)" recorded)"
-    logs 'dropped a packet from 10.0.2.2: it is a replay'
-    not grep 10.9.0.0 <(kernel_routes)
+    await_line router.log 'dropped a packet from 10.0.2.2: it is a replay'
+    gateways | not grep 10.9.0.0
     stop_router
     not grep -E 'sesame|thirty' router.log
 }
@@ -55,10 +55,10 @@ interface eth1
     filter out deny 10.7.0.0/16
     filter out permit 10.0.0.0/8 ge 16 le 16
 EOF
-    routes_become '10.5.0.0/16 10.0.1.2' '10.6.1.0/24 10.0.1.2' '10.7.0.0/16 10.0.2.2' '10.8.0.0/16 10.0.2.2' \
+    await_gateways '10.5.0.0/16 10.0.1.2' '10.6.1.0/24 10.0.1.2' '10.7.0.0/16 10.0.2.2' '10.8.0.0/16 10.0.2.2' \
         '10.9.0.0/16 10.0.1.2 10.0.2.2'
-    NODE=east routes_become '10.0.1.0/24 10.0.2.1' '10.5.0.0/16 10.0.2.1' '10.6.1.0/24 10.0.2.1'
-    NODE=west routes_become '10.8.0.0/16 10.0.1.1'
+    NODE=east await_gateways '10.0.1.0/24 10.0.2.1' '10.5.0.0/16 10.0.2.1' '10.6.1.0/24 10.0.2.1'
+    NODE=west await_gateways '10.8.0.0/16 10.0.1.1'
     not heard west '10.\(7.0.0/16\|0.2.0/24\) .*'
 
     # Nor can a filtered route be had by asking for it.
@@ -66,25 +66,17 @@ EOF
     hears west '10.7.0.0/16 metric 16'
 
     reconfigure_bird west '' 10.5.0.0/16
-    routes_become '10.5.0.0/16 10.0.1.2' 10.{7,8,9}'.0.0/16 10.0.2.2'
+    await_gateways '10.5.0.0/16 10.0.1.2' 10.{7,8,9}'.0.0/16 10.0.2.2'
 
     # A new filter also takes back what has been learned and announced.
     reload <<<"$QUIET_WORDS"$'\nfilter in permit 10.5.0.0/16\nfilter out permit 10.0.0.0/16 le 24'
-    routes_become '10.5.0.0/16 10.0.1.2'
-    NODE=east routes_become '10.0.1.0/24 10.0.2.1'
+    await_gateways '10.5.0.0/16 10.0.1.2'
+    NODE=east await_gateways '10.0.1.0/24 10.0.2.1'
     stop_router
 }
 
-answered() {
-    grep -c 'bytes from' ping.log
-}
-
-has_answered_more_than() {
-    (($(answered) > $1))
-}
-
 test_a_ping_between_birds_loses_nothing_across_a_graceful_restart() {
-    local ping said settings=$QUIET_WORDS$'\ngraceful-restart 1500ms\nkey 1 hmac-sha-256 sesame'
+    local said settings=$QUIET_WORDS$'\ngraceful-restart 1500ms\nkey 1 hmac-sha-256 sesame'
     # shellcheck disable=SC2034 # launch_router reads it
     local RUN_OPTIONS=(--import --keep 600)
     make_network
@@ -94,20 +86,17 @@ test_a_ping_between_birds_loses_nothing_across_a_graceful_restart() {
     start_bird east "$(bird_key 1 'hmac sha256' sesame)"
     launch_router <<<"$settings"
     wait_until on west ping -c 1 -W 1 -I 10.8.8.8 10.9.9.9
-    nsenter --net=/run/netns/west ping -i 0.01 -I 10.8.8.8 10.9.9.9 >ping.log &
-    ping=$!
-    wait_until has_answered_more_than 0
+    start_pinging west -I 10.8.8.8 10.9.9.9
 
     kill -TERM "$ROUTER"
     wait "$ROUTER"
     not grep ':rtm:' router.log
-    wait_until has_answered_more_than $(($(answered) + 20))
+    await_more_pings
     said=$(grep -c '10.9.9.9/32 metric 2' west.log)
     launch_router <<<"$settings"
     wait_until heard_often west $((said + 1)) '10.9.9.9/32 metric 2'
-    wait_until has_answered_more_than $(($(answered) + 20))
-    kill "$ping"
-    diff <(sed -nE 's/.*bytes from.*icmp_seq=([0-9]+).*/\1/p' ping.log | sort -n) <(seq "$(answered)")
+    await_more_pings
+    stop_pinging
     not heard west '10.\(9.9.9/32\|0.2.0/24\) metric 16'
     not heard east '10.\(8.8.8/32\|0.1.0/24\) metric 16'
     not grep Authentication west-bird.log east-bird.log

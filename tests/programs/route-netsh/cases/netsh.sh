@@ -2,12 +2,12 @@
 # netsh.exe's `interface` context, and its scripts.
 
 test_netsh_adds_sets_shows_and_deletes_routes() {
-    set_up
+    prepare_commands
     serve
     netsh_ok interface ipv4 add route prefix=10.9.0.0/16 interface=eth0 nexthop=10.0.1.2 publish=yes
     netsh_ok INT IP a r 10.8.0.0/16 ETH1 0.0.0.0 0 7 no infinite infinite active
-    netsh_ok int ipv6 add route int = 12 2001:db8::/32 next= fd00:2::2
-    netsh_ok int ip set route 10.9.0.0/16 11 metric=5
+    netsh_ok int ipv6 add route int = 30 2001:db8::/32 next= fd00:2::2
+    netsh_ok int ip set route 10.9.0.0/16 20 metric=5
     routes_are '10.9.0.0/16 via 10.0.1.2 dev eth0 metric 5' '10.8.0.0/16 dev eth1 metric 7' \
         '2001:db8::/32 via fd00:2::2 dev eth1 metric 256'
     exits 0 netsh interface ipv4 show route
@@ -15,11 +15,11 @@ test_netsh_adds_sets_shows_and_deletes_routes() {
     must_equal out '' \
         'Publish  Type      Met  Prefix                    Idx  Gateway/Interface Name' \
         '-------  --------  ---  ------------------------  ---  ------------------------' \
-        'No       Manual    100  0.0.0.0/0                  11  10.0.1.2' \
-        'No       System    0    10.0.1.0/24                11  eth0' \
-        'No       System    0    10.0.2.0/24                12  eth1' \
-        'No       Manual    7    10.8.0.0/16                12  eth1' \
-        'Yes      Manual    5    10.9.0.0/16                11  10.0.1.2' ''
+        'No       Manual    100  0.0.0.0/0                  20  10.0.1.2' \
+        'No       System    0    10.0.1.0/24                20  eth0' \
+        'No       System    0    10.0.2.0/24                30  eth1' \
+        'No       Manual    7    10.8.0.0/16                30  eth1' \
+        'Yes      Manual    5    10.9.0.0/16                20  10.0.1.2' ''
 
     netsh_fails 'The object already exists.' int ip add route 10.8.0.0/16 eth1 10.0.2.1
     netsh_fails 'Element not found.' int ip delete route 10.9.0.0/16 eth1
@@ -33,12 +33,12 @@ test_netsh_adds_sets_shows_and_deletes_routes() {
     netsh_ok -c interface ipv6 delete route 2001:db8::/32 eth1 fd00:2::2
     stored_are
     netsh_ok int ip set route 10.8.0.0/16 eth1 validlifetime=1 store=persistent
-    wait_until routes_are
+    await_routes
     stored_are 'PersistentInterfaceRoutes\10.8.0.0/16: 0.0.0.0,eth1 = 7,0,0,1,1'
 }
 
 test_netsh_sets_an_interface_as_far_as_the_run_allows() {
-    set_up
+    prepare_commands
     echo 0 >/proc/sys/net/ipv4/ip_forward
     serve --allow mtu
     route_ok add 10.9.0.0/16 10.0.2.2
@@ -58,17 +58,17 @@ test_netsh_sets_an_interface_as_far_as_the_run_allows() {
         'Idx     Met         MTU          State                Name' \
         '---  ----------  ----------  ------------  ---------------------------' \
         '  1           0       65536  connected     lo' \
-        ' 11           0        1500  disconnected  eth0' \
-        ' 12          20        1400  connected     eth1' ''
+        ' 20           0        1500  disconnected  eth0' \
+        ' 30          20        1400  connected     eth1' ''
     end_run
 
     serve --allow forwarding
-    netsh_ok int ip set interface 12 forwarding=enabled
+    netsh_ok int ip set interface 30 forwarding=enabled
     must_equal /proc/sys/net/ipv4/conf/eth1/forwarding 1
 }
 
 test_a_netsh_script_follows_contexts_and_goes_on_after_a_failure() {
-    set_up
+    prepare_commands
     serve
     printf '\xFF\xFE' >'inner script.txt'
     printf '%s\r\n' 'add route 2001:db8::/32 "eth1" store=active' | iconv -t UTF-16LE >>'inner script.txt'
@@ -102,7 +102,7 @@ test_a_netsh_script_follows_contexts_and_goes_on_after_a_failure() {
 
 test_an_override_gives_an_installer_wines_netsh_back() {
     local launch=(wine "$BUILD/$ARCH/bare-launch.exe" netsh.exe 'advfirewall set allprofiles state on')
-    set_up
+    prepare_commands
     netsh_fails 'The following command was not found: advfirewall reset.' advfirewall reset
     netsh_fails 'error 50: Request not supported' routing ip show persistentroutes
     must_contain err 'install.sh --router'

@@ -2,15 +2,15 @@
 # route.exe, without its stored routes.
 
 test_route_print_has_windows_layout_and_needs_no_run() {
-    set_up
+    prepare_commands
     ip route add 2001:db8:1234:5678:9abc::/80 via fd00:2::2 metric 7
     ip route add 192.168.100.128/25 via 10.0.2.2 metric 4000000000
     exits 0 route print
     not grep -qv $'\r$' out
     must_equal out "$RULE" 'Interface List' \
         '  1...........................lo' \
-        ' 11...02 00 00 00 00 01 ......eth0' \
-        ' 12...02 00 00 00 00 02 ......eth1' \
+        ' 20...02 00 00 00 00 14 ......eth0' \
+        ' 30...02 00 00 00 00 1e ......eth1' \
         "$RULE" '' 'IPv4 Route Table' "$RULE" 'Active Routes:' \
         'Network Destination        Netmask          Gateway       Interface  Metric' \
         '          0.0.0.0          0.0.0.0         10.0.1.2         10.0.1.1    100' \
@@ -19,23 +19,23 @@ test_route_print_has_windows_layout_and_needs_no_run() {
         '  192.168.100.128  255.255.255.128         10.0.2.2         10.0.2.1 4000000000' \
         "$RULE" 'Persistent Routes:' '  None' '' 'IPv6 Route Table' "$RULE" 'Active Routes:' \
         ' If Metric Network Destination      Gateway' \
-        ' 11    200 ::/0                     fe80::2' \
-        ' 12      7 2001:db8:1234:5678:9abc::/80' \
+        ' 20    200 ::/0                     fe80::2' \
+        ' 30      7 2001:db8:1234:5678:9abc::/80' \
         '                                    fd00:2::2' \
-        ' 11    256 fd00:1::/64              On-link' \
-        ' 12    256 fd00:2::/64              On-link' \
-        ' 11    256 fe80::/64                On-link' \
-        ' 12    256 fe80::/64                On-link' \
+        ' 20    256 fd00:1::/64              On-link' \
+        ' 30    256 fd00:2::/64              On-link' \
+        ' 20    256 fe80::/64                On-link' \
+        ' 30    256 fe80::/64                On-link' \
         "$RULE" 'Persistent Routes:' '  None'
 
     exits 0 route PRINT '10.0.?.*' /4
-    must_equal <(tail -n +11 out) \
+    tail -n +11 out | must_equal - \
         'Network Destination        Netmask          Gateway       Interface  Metric' \
         '         10.0.1.0    255.255.255.0         On-link          10.0.1.1      0' \
         '         10.0.2.0    255.255.255.0         On-link          10.0.2.1      0' \
         "$RULE" 'Persistent Routes:' '  None'
     exits 0 route print 10.9.9.9
-    must_equal <(grep -A1 --no-group-separator Active out) 'Active Routes:' '  None' 'Active Routes:' '  None'
+    grep -A1 --no-group-separator Active out | must_equal - 'Active Routes:' '  None' 'Active Routes:' '  None'
 
     route_says 1 'The requested operation requires elevation.' -p add 10.9.0.0/16 10.0.1.2
     route_says 1 'The requested operation requires elevation.' delete 10.9.0.0
@@ -49,15 +49,15 @@ rows_as_jackpal_reads_them() {
 }
 
 test_jackpal_gateway_and_chnroutes_find_the_default_gateway() {
-    set_up
+    prepare_commands
     ip route add default via 10.0.2.2 metric 300
     serve
     route_ok add 0.0.0.0 mask 128.0.0.0 10.0.2.2
     exits 0 route print 0.0.0.0
-    must_equal <(rows_as_jackpal_reads_them | awk '{ print $2, $3, $4, $5 }') \
+    rows_as_jackpal_reads_them | awk '{ print $2, $3, $4, $5 }' | must_equal - \
         '0.0.0.0 10.0.1.2 10.0.1.1 100' '0.0.0.0 10.0.2.2 10.0.2.1 300' '128.0.0.0 10.0.2.2 10.0.2.1 1'
     exits 0 route print -6 ::/0
-    must_equal <(rows_as_jackpal_reads_them | awk '{ print $1, $4 }') '11 fe80::2'
+    rows_as_jackpal_reads_them | awk '{ print $1, $4 }' | must_equal - '20 fe80::2'
 
     # chnroutes filters with a regular expression, which Wine's findstr lacks.
     exits 0 route print
@@ -70,29 +70,29 @@ test_jackpal_gateway_and_chnroutes_find_the_default_gateway() {
 
 test_openvpn_runs_both_programs_with_an_environment_built_from_nothing() {
     local launch=(wine "$BUILD/$ARCH/bare-launch.exe")
-    set_up
+    prepare_commands
     serve
     "${launch[@]}" route.exe 'ADD 198.51.100.7 MASK 255.255.255.255 10.0.1.2'
-    "${launch[@]}" route.exe 'ADD 128.0.0.0 MASK 128.0.0.0 10.0.2.2 METRIC 3 IF 12'
-    "${launch[@]}" netsh.exe 'interface ipv6 add route 2000::/4 12 fe80::8 store=active'
-    "${launch[@]}" netsh.exe 'interface ipv6 add route fd00:9::/64 interface=12 store=active'
+    "${launch[@]}" route.exe 'ADD 128.0.0.0 MASK 128.0.0.0 10.0.2.2 METRIC 3 IF 30'
+    "${launch[@]}" netsh.exe 'interface ipv6 add route 2000::/4 30 fe80::8 store=active'
+    "${launch[@]}" netsh.exe 'interface ipv6 add route fd00:9::/64 interface=30 store=active'
     routes_are '198.51.100.7 via 10.0.1.2 dev eth0 metric 1' '128.0.0.0/1 via 10.0.2.2 dev eth1 metric 3' \
         '2000::/4 via fe80::8 dev eth1 metric 256' 'fd00:9::/64 dev eth1 metric 256'
     stored_are
     "${launch[@]}" route.exe 'DELETE 198.51.100.7 MASK 255.255.255.255 10.0.1.2'
     "${launch[@]}" route.exe 'DELETE 128.0.0.0 MASK 128.0.0.0 10.0.2.2'
-    "${launch[@]}" netsh.exe 'interface ipv6 delete route 2000::/4 12 fe80::8 store=active'
-    "${launch[@]}" netsh.exe 'interface ipv6 delete route fd00:9::/64 interface=12 store=active'
+    "${launch[@]}" netsh.exe 'interface ipv6 delete route 2000::/4 30 fe80::8 store=active'
+    "${launch[@]}" netsh.exe 'interface ipv6 delete route fd00:9::/64 interface=30 store=active'
     routes_are
 }
 
 test_route_adds_changes_and_deletes_in_every_spelling() {
-    set_up
+    prepare_commands
     serve
     route_ok Add 10.9.0.0/16 10.0.2.2 Metric 9999 -4
-    route_ok add 10.9.0.0 mask 255.255.255.0 0.0.0.0 if 0xB
+    route_ok add 10.9.0.0 mask 255.255.255.0 0.0.0.0 if 0x14
     route_ok add 10.8.0.0 mask 255.255.0.0 10.0.2.1
-    route_ok -6 add 2001:db8::/32 fe80::9%12
+    route_ok -6 add 2001:db8::/32 fe80::9%30
     routes_are '10.9.0.0/16 via 10.0.2.2 dev eth1 metric 9999' '10.9.0.0/24 dev eth0 metric 1' \
         '10.8.0.0/16 dev eth1 metric 1' '2001:db8::/32 via fe80::9 dev eth1 metric 1'
 
@@ -110,7 +110,7 @@ test_route_adds_changes_and_deletes_in_every_spelling() {
 
 test_route_fails_with_windows_sentences() {
     local failed='The route addition failed:' incorrect='The parameter is incorrect.'
-    set_up
+    prepare_commands
     serve
     route_ok add 10.9.0.0/16 10.0.1.2
     route_says 0 "$failed The object already exists." add 10.9.0.0/16 10.0.1.2
@@ -138,7 +138,7 @@ test_route_fails_with_windows_sentences() {
 
 test_route_f_and_wildcards_take_only_the_routes_of_the_run() {
     local prefix
-    set_up
+    prepare_commands
     ip route add 10.5.0.0/16 via 10.0.1.2
     serve
     for prefix in 10.9.0.0/16 11.0.0.0/8 11.1.1.1 224.1.0.0/16; do
@@ -150,5 +150,5 @@ test_route_f_and_wildcards_take_only_the_routes_of_the_run() {
     routes_are '11.1.1.1 via 10.0.1.2 dev eth0 metric 1' '224.1.0.0/16 via 10.0.1.2 dev eth0 metric 1' \
         '12.0.0.0/8 via 10.0.2.2 dev eth1 metric 1'
     exits 0 route print '10.*'
-    must_equal <(awk '$1 ~ /^10\./ { print $1 }' out) 10.0.1.0 10.0.2.0 10.5.0.0
+    awk '$1 ~ /^10\./ { print $1 }' out | must_equal - 10.0.1.0 10.0.2.0 10.5.0.0
 }

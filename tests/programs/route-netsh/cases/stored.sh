@@ -3,25 +3,25 @@
 
 test_stored_routes_are_listed_changed_and_deleted_by_both_programs() {
     local forever=0,0,4294967295,4294967295
-    set_up
+    prepare_commands
     serve
-    route_ok -p add 10.9.0.0 mask 255.255.0.0 10.0.1.2 metric 20 if 11
+    route_ok -p add 10.9.0.0 mask 255.255.0.0 10.0.1.2 metric 20 if 20
     route_says 0 'The route addition failed: The object already exists.' -p add 10.9.0.0/16 10.0.1.2
     route_ok add 10.8.0.0/16 10.0.2.2
     route_ok add 10.8.0.0/16 10.0.2.2 -p
-    route_ok /P add 10.7.0.0/16 0.0.0.0 if 12
+    route_ok /P add 10.7.0.0/16 0.0.0.0 if 30
     netsh_ok int ipv6 add route 2001:db8::/32 eth1 fe80::9 metric=3
     stored_are 'PersistentRoutes: 10.9.0.0,255.255.0.0,10.0.1.2,20 =' 'PersistentRoutes: 10.8.0.0,255.255.0.0,10.0.2.2,1 =' \
         "PersistentInterfaceRoutes\\10.7.0.0/16: 0.0.0.0,eth1 = 1,$forever" \
         "PersistentInterfaceRoutes\\2001:db8::/32: fe80::9,eth1 = 3,$forever"
     exits 0 route print
-    must_equal <(sed -n '/^Persistent/,/^===/p' out) 'Persistent Routes:' \
+    sed -n '/^Persistent/,/^===/p' out | must_equal - 'Persistent Routes:' \
         '  Network Address          Netmask  Gateway Address  Metric' \
         '         10.7.0.0      255.255.0.0         On-link        1' \
         '         10.8.0.0      255.255.0.0         10.0.2.2       1' \
         '         10.9.0.0      255.255.0.0         10.0.1.2      20' \
         "$RULE" 'Persistent Routes:' ' If Metric Network Destination      Gateway' \
-        ' 12      3 2001:db8::/32            fe80::9' "$RULE"
+        ' 30      3 2001:db8::/32            fe80::9' "$RULE"
     route_ok change 10.9.0.0/16 10.0.2.9 metric 6
     netsh_ok int ip delete route 10.8.0.0/16 eth1
     netsh_ok int ipv6 delete route 2001:db8::/32 eth1 store=active
@@ -37,7 +37,7 @@ test_stored_routes_are_listed_changed_and_deleted_by_both_programs() {
     stored_are 'PersistentRoutes: 10.9.0.0,255.255.0.0,10.0.2.9,8 =' \
         "PersistentInterfaceRoutes\\2001:db8::/32: fe80::9,eth1 = 4,$forever"
     exits 0 netsh int ip show route store=persistent
-    must_equal <(grep Manual out) 'No       Manual    8    10.9.0.0/16                12  10.0.2.9'
+    grep Manual out | must_equal - 'No       Manual    8    10.9.0.0/16                30  10.0.2.9'
     ip link delete eth1
     netsh_ok int ipv6 delete route 2001:db8::/32 eth1
     route_ok delete '*'
@@ -45,7 +45,7 @@ test_stored_routes_are_listed_changed_and_deleted_by_both_programs() {
 }
 
 test_a_run_of_the_whole_prefix_adds_the_stored_routes_and_logs_each() {
-    set_up
+    prepare_commands
     serve --all
     route_ok -p add 10.9.0.0/16 10.0.1.2 metric 20
     netsh_ok int ipv6 add route 2001:db8::/32 eth0 fe80::9
@@ -59,7 +59,7 @@ test_a_run_of_the_whole_prefix_adds_the_stored_routes_and_logs_each() {
     serve --all
     routes_are '10.9.0.0/16 via 10.0.1.2 dev eth0 metric 20' '10.7.0.0/16 via 10.0.1.3 dev eth0 metric 256' \
         '2001:db8::/32 via fe80::9 dev eth0 metric 256'
-    must_equal <(grep -i persistent run.log) \
+    grep -i persistent run.log | must_equal - \
         "rtm-run: the value '10.6.0.1,255.255.0.0,10.0.1.3,1' of $TCPIP\\PersistentRoutes is not a route" \
         'rtm-run: cannot add the persistent route 10.8.0.0/16 dev eth1 metric 256: there is no such interface' \
         'rtm-run: added the persistent route 2001:db8::/32 via fe80::9 dev eth0 metric 256' \

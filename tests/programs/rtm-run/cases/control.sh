@@ -17,7 +17,7 @@ ask() {
 answer_is() {
     local words
     read -ra words <<<"$1"
-    ask "${words[@]}" | sed "/^$/d" | diff <(printf "%s\n" "${@:2}" | sed "/^$/d") -
+    ask "${words[@]}" | sed "/^$/d" | must_equal - "${@:2}"
 }
 
 # json_holds 'WORDS' FILTER holds that the filter is true of rtmctl's JSON.
@@ -50,7 +50,7 @@ note_pid() {
 # launch_pair OPTION... starts the puppet a under rtm-run, and the puppet b as its child.
 launch_pair() {
     launch a "$@"
-    make_strings b
+    make_fifos b
     tell a "spawn b" "as 4 14"
     tell b "as 4 8"
     note_pid a
@@ -66,7 +66,7 @@ fake_run() {
     wait_until test -S "$folder/control"
 }
 
-test_rtmctl_refuses_a_bad_command_line_and_says_why_it_finds_no_run() {
+test_native_rtmctl_refuses_a_bad_command_line_and_says_why_it_finds_no_run() {
     local runs=$WINEPREFIX/drive_c/windows/rtm-run link
     refuses 2 "no command"
     refuses 2 "unknown command 'sh\x1bow'" $'sh\eow'
@@ -99,7 +99,7 @@ test_rtmctl_refuses_a_bad_command_line_and_says_why_it_finds_no_run() {
     WINEPREFIX=$(echo "$PWD"/long*) answer_is show
 }
 
-test_rtmctl_believes_only_a_whole_and_sound_answer() {
+test_native_rtmctl_believes_only_a_whole_and_sound_answer() {
     local answer
     for answer in 'route("10.0.0.0/8")' 'substr route("10.0.0.0/8") . end, 0, -1'; do
         fake_run one "$answer"
@@ -118,7 +118,7 @@ test_rtmctl_believes_only_a_whole_and_sound_answer() {
     refuses 1 "does not belong there" why 10.0.0.1
 }
 
-test_rtmctl_sorts_routes_keeps_the_latest_and_escapes_what_others_wrote() {
+test_native_rtmctl_sorts_routes_keeps_the_latest_and_escapes_what_others_wrote() {
     local rest="from a.exe[7] proto rip preference 120"
     fake_run one 'route("10.0.0.0/16") . route("10.0.0.0/16", state => "beaten") . route("10.0.0.0/8", state => "pending") .
         route("9.0.0.0/8", origin => "earlier") . route("10.0.0.0/16", metric => 3) . route("10.0.0.0/16", metric => 2, state => "beaten") .
@@ -150,7 +150,7 @@ test_rtmctl_sorts_routes_keeps_the_latest_and_escapes_what_others_wrote() {
         and .[2].count == 12' output
 }
 
-test_rtmctl_ends_quietly_at_a_closed_pipe_and_fails_if_output_is_lost() {
+test_native_rtmctl_ends_quietly_at_a_closed_pipe_and_fails_if_output_is_lost() {
     local signal
     fake_run one 'join("", map { route("10.0." . ($_ >> 8) . "." . ($_ & 255) . "/32") } 1 .. 5000) . end'
     for signal in --default-signal=PIPE --ignore-signal=PIPE; do
@@ -168,7 +168,7 @@ test_rtmctl_ends_quietly_at_a_closed_pipe_and_fails_if_output_is_lost() {
 
 test_rtmctl_shows_whose_each_route_is_and_what_became_of_it() {
     local bgp="from <a> proto bgp preference 14 metric 0" rip="from <b> proto rip preference 8 metric 0" odd
-    set_up
+    prepare
     connect . $'e\e[2J' 10.0.3.1/24 peer eth2 -
     odd=$(cat /sys/class/net/e$'\e'*/ifindex)
     launch_pair
@@ -195,7 +195,7 @@ test_rtmctl_shows_whose_each_route_is_and_what_became_of_it() {
     "$RTMCTL" status >output
     must_contain output "pid ${RUN[a]}, up 00:"
     must_contain output "4 installed, 1 refused, 0 pending"
-    must_equal <(awk '/ puppet/ { print $1, $2 }' output) "$(<a.pid) 5" "$(<b.pid) 1"
+    awk '/ puppet/ { print $1, $2 }' output | must_equal - "$(<a.pid) 5" "$(<b.pid) 1"
 
     ip route add 10.1.0.0/16 via 10.0.2.2 metric 100 proto static
     answer_is "why 10.1.3.4" "10.1.3.4 is forwarded" \
@@ -217,7 +217,7 @@ test_rtmctl_shows_whose_each_route_is_and_what_became_of_it() {
 
 test_rtmctl_explains_an_importing_run_and_monitors_it() {
     local bgp="from <a> proto bgp preference 14 metric 0" rip="from <b> proto rip preference 8 metric 0" plain json
-    set_up
+    prepare
     ip route add default via 10.0.2.2
     launch_pair --import
     ask monitor >plain.out &
@@ -252,14 +252,14 @@ test_rtmctl_explains_an_importing_run_and_monitors_it() {
     wait "$plain"
     wait "$json"
     must_contain plain.out "] the run has ended"
-    must_equal <(jq -r 'select(.dst == "10.1.0.0/16") | "\(.event) \(.route.protocol_name)"' json.out) \
+    jq -r 'select(.dst == "10.1.0.0/16") | "\(.event) \(.route.protocol_name)"' json.out | must_equal - \
         {offered,settled}" bgp" {offered,settled}" rip" "offered netmgmt" "withdrawn "{bgp,rip} "removed null"
     refuses 1 "none is running there" status
 }
 
-test_rtmctl_chooses_among_runs_and_tells_a_stopped_one_from_a_killed_one() {
+test_native_rtmctl_chooses_among_runs_and_tells_a_stopped_one_from_a_killed_one() {
     local name monitor
-    set_up
+    prepare
     for name in a b; do
         launch $name --dry-run
         tell $name "as 4 14" "add 10.1.0.0/16 - $BLACKHOLE"
@@ -288,7 +288,7 @@ test_rtmctl_chooses_among_runs_and_tells_a_stopped_one_from_a_killed_one() {
     refuses 1 "rtm-run (pid ${RUN[a]}) in the Wine prefix $WINEPREFIX has not answered" monitor
     not has_ended $monitor
     kill -KILL "${RUN[a]}"
-    not wait $monitor
+    must_exit 1 wait $monitor
     must_contain monitor.out "cut short"
     must_end_with a 137
     json_holds status ".pid == ${RUN[b]} and .other_runs == []"
@@ -308,9 +308,9 @@ bad_caller() {
     await_line "$1.sent" sent
 }
 
-test_rtmctl_callers_that_stall_or_send_garbage_harm_nobody() {
+test_native_rtmctl_callers_that_stall_or_send_garbage_harm_nobody() {
     local monitor
-    set_up
+    prepare
     launch a
     tell a "as 4 14" "hop 0 10.0.1.2 $ETH0" "flood 0 10000 0"
     wait_until json_holds status '.installed == 10000'
@@ -342,10 +342,10 @@ test_rtmctl_callers_that_stall_or_send_garbage_harm_nobody() {
     [[ $(awk '$2 == "lost" { n += $3 } $2 ~ /^(offered|settled|withdrawn|removed)$/ { n++ } END { print n }' monitor.out) == 140004 ]]
 }
 
-test_rtmctl_is_refused_to_another_user() {
+test_native_rtmctl_is_refused_to_another_user() {
     # An unprivileged user namespace has no second user.
     setpriv --reuid 4321 true || skip "it takes real root, to become another user"
-    set_up
+    prepare
     launch a --dry-run
     wait_until json_holds status .dry_run
     cp "$RTMCTL" /tmp/rtmctl

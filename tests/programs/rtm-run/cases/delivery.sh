@@ -7,9 +7,9 @@ overflow() {
     tell a "flood 1000 100000 0" "drain 1000 100000"
 }
 
-test_table_slow_delivery_loses_nothing_and_blocks_nobody() {
+test_wire_slow_delivery_loses_nothing_and_blocks_nobody() {
     local hosts=(11.0.{1,2}.{0..255}" via 10.0.2.2 dev eth1")
-    set_up
+    prepare
     launch a
     [[ $ARCH != sanitize ]] || tell a starve-registration
     tell a "as 4 14" "hop 0 10.0.1.2 $ETH0" "hop 1 10.0.2.2 $ETH1" "add 10."{1,2,3}".0.0/16 0"
@@ -30,8 +30,8 @@ test_table_slow_delivery_loses_nothing_and_blocks_nobody() {
     routes_are
 }
 
-test_table_opens_and_ends_though_rtm_run_is_stopped_or_dead() {
-    set_up
+test_wire_opens_and_ends_though_rtm_run_is_stopped_or_dead() {
+    prepare
     RTM_DEBUG=err+rtm launch a --dry-run
     tell a "as 4 14" "hop 0 10.0.1.2 $ETH0" "add 10.1.0.0/16 0"
     await_line a.log "add 10.1.0.0/16"
@@ -55,7 +55,7 @@ test_table_opens_and_ends_though_rtm_run_is_stopped_or_dead() {
 
 test_dll_unloads_and_a_bad_message_costs_only_its_senders_routes() {
     local channel line
-    set_up
+    prepare
     "$RTM_RUN" "$BUILD/$ARCH/unloader.exe" >unloader.log
     must_equal unloader.log unloaded
 

@@ -4,22 +4,15 @@
 # Prints the routes of the puppet NAME's current table, but for those to the links' own subnets.
 table_of() {
     tell "$1" "list $PWD/$1.table"
-    grep -Ev '^(10\.0\.[12]\.0/24|fd00:[12]::/64|fe80::/64) imported 2 ' "$1.table" || true
+    sed -E '\#^(10\.0\.[12]\.0/24|fd00:[12]::/64|fe80::/64) imported 2 #d' "$1.table"
 }
 
 table_is() {
-    diff <(printf '%s\n' "${@:2}" | sed '/^$/d') <(table_of "$1")
+    table_of "$1" | must_equal - "${@:2}"
 }
 
-# Starts the puppet NAME beside a run, with the environment's VARIABLE=VALUEs.
-launch_beside() {
-    make_strings "$1"
-    env "${@:2}" "${WINE:-wine}" "$PUPPET" "$1" >"$1.log" 2>&1 &
-    RUN[$1]=$!
-}
-
-test_table_has_the_kernels_routes_when_registration_returns_and_keeps_them_current() {
-    set_up
+test_wire_has_the_kernels_routes_when_registration_returns_and_keeps_them_current() {
+    prepare
     ip -batch - <<-END
 		route add default via 10.0.1.2 metric 7
 		route add 10.1.0.0/16 nexthop via 10.0.1.2 nexthop via 10.0.2.2
@@ -30,7 +23,7 @@ test_table_has_the_kernels_routes_when_registration_returns_and_keeps_them_curre
     RTM_DEBUG=warn+rtm RTM_DUMP=dump launch a --import
     [[ $ARCH != sanitize ]] || tell a throng starve-registration
     tell a "as 6 14"
-    must_equal <(table_of a) "2001:db8::/32 imported 3 10 9 fd00:1::2@$ETH0"
+    table_of a | must_equal - "2001:db8::/32 imported 3 10 9 fd00:1::2@$ETH0"
     tell a "as 4 14" "details table" "v1-list v1" "listen events" v1-listen
     must_equal table "0.0.0.0/0 imported 3 10 7 10.0.1.2@$ETH0 fffe0000 20" \
         "10.0.1.0/24 imported 2 1 0 0.0.0.0@$ETH0 fffe0000 10" "10.0.2.0/24 imported 2 1 0 0.0.0.0@$ETH1 fffe0000 10" \
@@ -57,8 +50,8 @@ test_table_has_the_kernels_routes_when_registration_returns_and_keeps_them_curre
     finish a
 }
 
-test_table_sees_the_routes_of_other_processes_and_loses_them_with_the_run() {
-    set_up
+test_wire_sees_the_routes_of_other_processes_and_loses_them_with_the_run() {
+    prepare
     launch a --import
     tell a "as 4 14" "listen events" "hop 0 10.0.1.2 $ETH0" "add 10.1.0.0/16 0"
     await_routes "10.1.0.0/16 via 10.0.1.2 dev eth0"
@@ -66,7 +59,7 @@ test_table_sees_the_routes_of_other_processes_and_loses_them_with_the_run() {
     launch_beside bystander
     tell bystander "as 4 1" "add 10.9.0.0/16 - $BLACKHOLE" alone
     tell b "as 4 8"
-    must_equal <(table_of b) "10.1.0.0/16 imported 14 14 0 10.0.1.2@$ETH0"
+    table_of b | must_equal - "10.1.0.0/16 imported 14 14 0 10.0.1.2@$ETH0"
 
     tell b "hop 0 10.0.2.2 $ETH1" "add 10.1.0.0/16 0 0 1 3"
     await_routes "10.1.0.0/16 via 10.0.2.2 dev eth1"
@@ -99,11 +92,11 @@ test_table_sees_the_routes_of_other_processes_and_loses_them_with_the_run() {
 
 test_a_service_joins_the_next_run_for_the_whole_prefix() {
     local run
-    set_up
+    prepare
     "$RTM_RUN" --all --import >first.log 2>&1 &
     run=$!
     wait_until test -p "$WINEPREFIX/drive_c/windows/rtm-run/all/door"
-    make_strings a
+    make_fifos a
     wine sc create a binPath= "Z:${PUPPET//\//\\} service Z:${PWD//\//\\}\\a"
     wine sc start a
     # Wine ends its services when no other program runs.
@@ -130,7 +123,7 @@ test_a_service_joins_the_next_run_for_the_whole_prefix() {
 
 test_rtmsh_gives_the_kernel_the_paths_and_discards_of_a_route_file() {
     local script
-    set_up
+    prepare
     printf '%s\n' '192.0.2.0/24 via 10.0.1.2 dev eth0' 'blackhole 192.0.2.0/25' 'prohibit 10.2.0.0/16' \
         'unreachable 2001:db8::/32 dev lo' '10.3.0.0/16 dev eth1' 10.4.0.0/16 \
         $'\tnexthop via 10.0.1.2 dev eth0 weight 1' $'\tnexthop dev eth1 weight 1' \
@@ -142,7 +135,8 @@ test_rtmsh_gives_the_kernel_the_paths_and_discards_of_a_route_file() {
     await_routes '192.0.2.0/24 via 10.0.1.2 dev eth0' 'blackhole 192.0.2.0/25' '10.3.0.0/16 dev eth1' \
         'unreachable '{10.2.0.0/16,2001:db8::/32} '10.4.0.0/16 nexthop via 10.0.1.2 dev eth0 nexthop dev eth1' \
         'fd00:9::/48 nexthop via fe80::2 dev eth0 nexthop via fe80::2 dev eth1'
-    must_fail ip route get 192.0.2.1
+    must_exit 2 ip route get 192.0.2.1
+    must_contain failure 'Invalid argument'
     echo 'delete 192.0.2.0/25 blackhole' >&$script
     wait_until ip route get 192.0.2.1
     echo quit >&$script
@@ -151,7 +145,7 @@ test_rtmsh_gives_the_kernel_the_paths_and_discards_of_a_route_file() {
 
 test_rtmsh_shows_imported_routes_and_cannot_delete_them() {
     local status=0
-    set_up
+    prepare
     ip -batch - <<<"route add 10.1.0.0/16 $(echo nexthop\ via\ 10.0.1.{2..9})"
     printf '%s\n' 'add 10.1.0.0/16 preference 20' 'show 10.1.0.0/16' 'delete 10.1.0.0/16 protocol imported' >script
     "$RTM_RUN" --import "$BUILD/$ARCH/rtmsh.exe" script >shown 2>errors.log || status=$?
@@ -160,8 +154,8 @@ test_rtmsh_shows_imported_routes_and_cannot_delete_them() {
     must_contain errors.log "script:3: the route to 10.1.0.0/16 is imported"
 }
 
-test_table_a_route_whose_metric_improves_takes_the_kernel_from_another_process() {
-    set_up
+test_native_a_route_whose_metric_improves_takes_the_kernel_from_another_process() {
+    prepare
     launch a --import
     tell a "as 4 14" "add 10.1.0.0/16 - $BLACKHOLE 1 5"
     launch_beside b RTM_RUN_CHANNEL="$(echo /tmp/rtm-run.*)"

@@ -4,15 +4,15 @@
 
 # as_helper_client WORD... runs helper-client.pl beside a run, which must leave nothing behind.
 as_helper_client() {
-    set_up
+    prepare
     launch_for_helper a
     RTM_RUN_CHANNEL=$(echo /tmp/rtm-run.*) "$ROOT/tests/programs/rtm-run/helper-client.pl" "$@" >client.log 2>&1
     finish a
     has_no_trace_of_a_run
 }
 
-set_up_ip_helper() {
-    set_up
+prepare_ip_helper() {
+    prepare
     use_ip_helper
 }
 
@@ -35,27 +35,27 @@ settings() {
     grep . /proc/sys/net/ipv{4,6}/conf/*/forwarding /proc/sys/net/ipv4/conf/all/accept_redirects /sys/class/net/*/mtu
 }
 
-test_table_rows_the_kernel_and_a_listener_agree_after_each_step() {
+test_native_rows_the_kernel_and_a_listener_agree_after_each_step() {
     as_helper_client random "${SEED:-$((${SOAK:+EPOCHSECONDS} + ${#ARCH}))}" "$((${SOAK:+3000} + 150))"
 }
 
-test_table_a_bad_question_or_one_row_too_many_harms_no_other_client() {
+test_native_a_bad_question_or_one_row_too_many_harms_no_other_client() {
     as_helper_client rude
     (($(grep -c 'dropped a client of IP Helper' a.log) == 14))
 }
 
-test_table_clients_that_stop_reading_hold_up_nobody_and_hear_what_they_lost() {
+test_native_clients_that_stop_reading_hold_up_nobody_and_hear_what_they_lost() {
     as_helper_client deaf
 }
 
 test_rows_show_in_rtmctl_and_in_imports_and_go_before_a_tables_route() {
-    set_up_ip_helper
+    prepare_ip_helper
     ip route add 10.2.0.0/16 via 10.0.2.2 metric 5
     launch_for_helper a --import
     note_pid a
     tell a "hop 0 10.0.2.2 $ETH1" "add 10.1.0.0/16 0"
     await_routes "10.1.0.0/16 via 10.0.2.2 dev eth1"
-    must_contain <(route print 10.1.0.0) 50000
+    route print 10.1.0.0 | must_contain - 50000
     record_events
     route add 10.1.0.0/16 10.0.1.2 metric 7
     route add 10.2.0.0/16 10.0.1.2 metric 5
@@ -70,7 +70,7 @@ test_rows_show_in_rtmctl_and_in_imports_and_go_before_a_tables_route() {
     # The prefix is never without a route while the winner changes.
     route delete 10.1.0.0/16 10.0.1.2
     wait_until mark_events
-    must_equal <(sed -nE 's/^(Deleted )?10\.1\.0\.0.* metric ([0-9]+).*/\1\2/p' events.log) 7 "Deleted 50000" 50000 "Deleted 7"
+    sed -nE 's/^(Deleted )?10\.1\.0\.0.* metric ([0-9]+).*/\1\2/p' events.log | must_equal - 7 "Deleted 50000" 50000 "Deleted 7"
     route add 10.1.0.0/16 10.0.1.2
     ip link set eth0 down
     await_routes "10.1.0.0/16 via 10.0.2.2 dev eth1"
@@ -82,37 +82,37 @@ test_rows_show_in_rtmctl_and_in_imports_and_go_before_a_tables_route() {
 }
 
 test_rows_go_to_the_runs_table_and_metric_and_main_stays_out_of_its_imports() {
-    set_up_ip_helper
+    prepare_ip_helper
     ip route add default via 10.0.2.2
     launch_for_helper a --import --table 7 --metric 100
     route add 10.1.0.0/16 10.0.1.2 metric 7
     TABLE=7 routes_are "10.1.0.0/16 via 10.0.1.2 dev eth0 metric 107"
-    must_contain <(route print 0.0.0.0) 10.0.2.2
+    route print 0.0.0.0 | must_contain - 10.0.2.2
     wait_until table_is a "10.1.0.0/16 imported 3 10 7 10.0.1.2@$ETH0"
-    not grep 0.0.0.0/0 <("$RTMCTL" show)
+    "$RTMCTL" show | not grep 0.0.0.0/0
     finish a
 }
 
 test_a_dry_run_prints_rows_and_settings_and_changes_neither() {
-    set_up_ip_helper
+    prepare_ip_helper
     settings >before
     launch_for_helper a --dry-run --allow mtu
     route add 10.1.0.0/16 10.0.1.2 metric 7
-    must_contain <(route print 10.1.0.0) 10.0.1.2
+    route print 10.1.0.0 | must_contain - 10.0.1.2
     route change 10.1.0.0/16 10.0.1.2 metric 8
     netsh interface ipv4 set interface "$ETH0" mtu=1400
-    must_contain <(netsh interface ipv4 show interfaces) 1400
+    netsh interface ipv4 show interfaces | must_contain - 1400
     has_no_trace_of_a_run
-    diff before <(settings)
+    settings | diff before -
     finish a
-    must_equal <(grep -v ^rtm-run: a.log) "add 10.1.0.0/16 via 10.0.1.2 dev eth0 metric 7" \
+    grep -v ^rtm-run: a.log | must_equal - "add 10.1.0.0/16 via 10.0.1.2 dev eth0 metric 7" \
         "replace 10.1.0.0/16 via 10.0.1.2 dev eth0 metric 8" "set the MTU of eth0 to 1400" \
         "set the MTU of eth0 to 1500" "delete 10.1.0.0/16"
 }
 
 test_kept_rows_stay_at_their_metrics_until_they_come_back_or_expire() {
     local kept=("10.1.0.0/16 via 10.0.1.2 dev eth0 metric 7" "2001:db8::/32 via fe80::2 dev eth0 metric 9")
-    set_up_ip_helper
+    prepare_ip_helper
     launch_for_helper a --keep 600
     route add 10.1.0.0/16 10.0.1.2 metric 7
     route add 2001:db8::/32 fe80::2 metric 9 if "$ETH0"
@@ -125,13 +125,13 @@ test_kept_rows_stay_at_their_metrics_until_they_come_back_or_expire() {
     # What has not come back is not listed, and is no duplicate. A stopping run ignores a deletion.
     record_events
     launch_for_helper b --keep 600
-    not grep 10.0.1.2 <(route print 10.1.0.0)
-    must_contain <(route add 10.1.0.0/16 10.0.1.2 metric 7) 'OK!'
+    route print 10.1.0.0 | not grep 10.0.1.2
+    route add 10.1.0.0/16 10.0.1.2 metric 7 | must_contain - 'OK!'
     tell b be-stubborn
     kill -TERM "${RUN[b]}"
     wait_until json_holds status .stopping
-    must_contain <(route delete 10.1.0.0/16) 'OK!'
-    not grep 10.0.1.2 <(route print 10.1.0.0)
+    route delete 10.1.0.0/16 | must_contain - 'OK!'
+    route print 10.1.0.0 | not grep 10.0.1.2
     finish b
     wait_until mark_events
     not grep -E '10\.1\.0\.0|2001:db8::' events.log
@@ -146,9 +146,9 @@ test_settings_change_only_if_allowed_and_are_restored_even_after_a_kill() {
     change_settings() {
         netsh interface ipv4 set interface "$ETH0" forwarding=enabled mtu=1400
         netsh interface ipv6 set interface "$ETH0" forwarding=enabled
-        must_equal <(cat /proc/sys/net/ipv{4/conf/eth0,6/conf/all}/forwarding /sys/class/net/eth0/mtu) 1 1 1400
+        cat /proc/sys/net/ipv{4/conf/eth0,6/conf/all}/forwarding /sys/class/net/eth0/mtu | must_equal - 1 1 1400
     }
-    set_up_ip_helper
+    prepare_ip_helper
     sysctl -qw net.ipv{4,6}.conf.all.forwarding=0 net.ipv{4,6}.conf.eth1.forwarding=1
     settings >before
     launch_for_helper a --allow mtu
@@ -160,7 +160,7 @@ test_settings_change_only_if_allowed_and_are_restored_even_after_a_kill() {
     must_contain b.log 'the MTU of eth0 to 1400: that takes --allow mtu'
     must_fail netsh interface ipv4 set interface "$ETH1" forwarding=disabled
     must_contain b.log 'it was on before'
-    diff before <(settings)
+    settings | diff before -
     finish b
 
     launch_for_helper c --allow forwarding,mtu
@@ -168,7 +168,7 @@ test_settings_change_only_if_allowed_and_are_restored_even_after_a_kill() {
     WINE=true "$RTM_RUN" nothing
     must_equal /sys/class/net/eth0/mtu 1400
     finish c
-    diff before <(settings)
+    settings | diff before -
     has_no_trace_of_a_run
 
     launch_for_helper d --allow forwarding --allow mtu
@@ -177,8 +177,8 @@ test_settings_change_only_if_allowed_and_are_restored_even_after_a_kill() {
     must_end_with d 137
     WINE=true "$RTM_RUN" nothing 2>e.log
     must_contain e.log 'restored the forwarding or MTU'
-    diff before <(settings)
+    settings | diff before -
     has_no_trace_of_a_run
-    must_fail "$RTM_RUN" --allow everything nothing
+    must_exit 2 "$RTM_RUN" --allow everything nothing
     must_contain failure "--allow takes 'forwarding' or 'mtu', not 'everything'"
 }

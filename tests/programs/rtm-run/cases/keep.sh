@@ -7,37 +7,23 @@ stop() {
 }
 
 has_no_trace_of_a_run() {
-    not grep 'proto 1[67][0-9]' <(ip -4 route show table all && ip -6 route show table all)
-}
-
-answered_pings() {
-    grep -c 'bytes from' ping.log
-}
-
-await_more_pings() {
-    local enough=$(($(answered_pings) + 20))
-    wait_until eval "((\$(answered_pings) > $enough))"
+    { kernel_routes -4 table all && kernel_routes -6 table all; } | not grep 'proto 1[67][0-9]'
 }
 
 test_a_ping_through_a_router_loses_nothing_across_a_restart_or_a_kill() {
-    local ping
     start_router() {
-        "$RTM_RUN" --keep 600 "$BUILD/$ARCH/rtmhost.exe" --config router.conf >"$1.log" 2>&1 &
-        RUN[$1]=$!
+        start "$1" "$RTM_RUN" --keep 600 "$BUILD/$ARCH/rtmhost.exe" --config router.conf
         wait_until eval "'$RTMCTL' show 192.0.2.0/24 | grep 'rtmhost.exe.*installed'"
     }
-    set_up
-    add_node client
-    connect . eth2 10.0.3.1/24 client eth0 10.0.3.2/24
+    prepare
+    add_link eth2 40 client 10.0.3.1/24
     on client ip route add default via 10.0.3.1
     on peer ip route add 10.0.3.0/24 via 10.0.1.1
     echo "route 192.0.2.0/24 via 10.0.1.2" >router.conf
     not on client ping -c1 -W1 192.0.2.1
     start_router first
     record_events
-    nsenter --net=/run/netns/client ping -i 0.01 192.0.2.1 >ping.log &
-    ping=$!
-    await_line ping.log 'bytes from'
+    start_pinging client 192.0.2.1
 
     stop first
     await_more_pings
@@ -53,18 +39,17 @@ test_a_ping_through_a_router_loses_nothing_across_a_restart_or_a_kill() {
     await_more_pings
     start_router third
     await_more_pings
-    kill "$ping"
-    diff <(sed -nE 's/.*bytes from.*icmp_seq=([0-9]+).*/\1/p' ping.log | sort -n) <(seq "$(answered_pings)")
+    stop_pinging
     wait_until mark_events
     not grep 192.0.2.0 events.log
 }
 
-test_table_kept_routes_are_adopted_changed_where_they_differ_and_then_expire() {
+test_wire_kept_routes_are_adopted_changed_where_they_differ_and_then_expire() {
     local first="via 10.0.1.2 dev eth0" second="via 10.0.2.2 dev eth1"
     local same=("10.1.0.0/16 $first" "10.2.0.0/16 nexthop $first nexthop via 10.9.9.9 dev eth1 onlink"
         "2001:db8::/48 nexthop via fe80::2 dev eth0 nexthop via fd00:2::2 dev eth1" "blackhole 2001:db9::/32")
     local again
-    set_up
+    prepare
     again=("as 6 14" "hop 0 fe80::2 $ETH0" "hop 1 fd00:2::2 0" "add 2001:db8::/48 0,1" "add 2001:db9::/32 - $BLACKHOLE"
         "as 4 14" "hop 0 10.0.1.2 0" "hop 1 10.0.2.2 $ETH1" "hop 2 10.9.9.9 $ETH1" "add 10.1.0.0/16 0" "add 10.2.0.0/16 0,2")
     # Another run has the first number, so it shows that the kept routes keep theirs.
@@ -73,10 +58,10 @@ test_table_kept_routes_are_adopted_changed_where_they_differ_and_then_expire() {
     launch a --keep 600
     tell a "${again[@]}" "add 10."{3,4,5}".0.0/16 0" "as 4 20" "add 10.1.0.0/16 - $BLACKHOLE" "as 4 14" "delete 10.5.0.0/16"
     kept_are() {
-        wait_until eval "diff <(routes 161 | sed 's/ metric 50001//' | sort) <(printf '%s\n' ${*@Q} | sort)"
+        wait_until eval "PROTOCOL=161 routes | sed 's/ metric 50001//' | must_equal_in_any_order - ${*@Q}"
     }
     kept_are "${same[@]}" 10.{3,4}".0.0/16 $first"
-    WINE=true must_fail "$RTM_RUN" --keep 1 nothing
+    WINE=true must_exit 125 "$RTM_RUN" --keep 1 nothing
     must_contain failure "with --keep is running for the Wine prefix $WINEPREFIX and table 254 already"
     finish other
     record_events
@@ -96,7 +81,7 @@ test_table_kept_routes_are_adopted_changed_where_they_differ_and_then_expire() {
     kept_are "${same[@]}" "10.3.0.0/16 $second" "10.4.0.0/16 $first"
     must_contain b.log "adopted 6 kept routes"
     wait_until mark_events
-    must_equal <(grep 'proto 161' events.log) "10.3.0.0/16 $second proto 161 metric 50001 "
+    grep 'proto 161' events.log | must_equal - "10.3.0.0/16 $second proto 161 metric 50001 "
     kill -KILL "${RUN[b]}"
     must_end_with b 137
 
@@ -108,8 +93,8 @@ test_table_kept_routes_are_adopted_changed_where_they_differ_and_then_expire() {
     has_no_trace_of_a_run
 }
 
-test_table_kept_routes_move_to_a_new_metric_and_go_for_good_when_flushed() {
-    set_up
+test_native_kept_routes_move_to_a_new_metric_and_go_for_good_when_flushed() {
+    prepare
     launch a --keep 600 --metric 7
     tell a "as 4 14" "add 10.1.0.0/16 - $BLACKHOLE" "as 6 14" "hop 0 fe80::2 $ETH0" "add 2001:db8::/48 0"
     await_routes "blackhole 10.1.0.0/16 metric 7" "2001:db8::/48 via fe80::2 dev eth0 metric 7"
@@ -132,9 +117,9 @@ test_table_kept_routes_move_to_a_new_metric_and_go_for_good_when_flushed() {
     has_no_trace_of_a_run
 }
 
-test_table_routes_of_a_process_that_dies_get_the_grace() {
+test_native_routes_of_a_process_that_dies_get_the_grace() {
     local channel
-    set_up
+    prepare
     launch a --keep 3 --import
     tell a "as 4 20" "add 10.1.0.0/16 - $DISCARD"
     channel=RTM_RUN_CHANNEL=$(echo /tmp/rtm-run.*)
@@ -154,9 +139,9 @@ test_table_routes_of_a_process_that_dies_get_the_grace() {
     not grep -E 'Deleted.*proto 160|10\.2\.0\.0' events.log
 }
 
-test_table_what_befell_kept_routes_between_two_runs_is_heeded() {
+test_native_what_befell_kept_routes_between_two_runs_is_heeded() {
     local route="via 10.0.1.2 dev eth0"
-    set_up
+    prepare
     launch a --keep 600
     tell a "as 4 14" "hop 0 10.0.1.2 $ETH0" "hop 1 10.0.2.2 $ETH1" "add 10.1.0.0/16 0,1" "add 10.2.0.0/16 0"
     wait_until count_is -4 2

@@ -1,13 +1,13 @@
 # shellcheck shell=bash
 # What links, addresses and lost events do to the routes.
 
-test_routes_return_with_their_links() {
+test_native_routes_return_with_their_links() {
     local first=("via 10.0.1.2 dev eth0" "via fe80::2 dev eth0") second=("via 10.0.2.2 dev eth1" "via fe80::3 dev eth1")
     local unharmed=("10.2.0.0/16 ${second[0]}" "2001:db8:2::/48 ${second[1]}")
     local reduced=("10.3.0.0/16 ${second[0]}" "2001:db8:3::/48 ${second[1]}")
     local ipv6=("2001:db8:1::/48 ${first[1]}" "2001:db8:3::/48 nexthop ${first[1]} nexthop ${second[1]}")
     local whole=("${unharmed[@]}" "${ipv6[@]}" "10.1.0.0/16 ${first[0]}" "10.3.0.0/16 nexthop ${first[0]} nexthop ${second[0]}")
-    set_up
+    prepare
     launch a
     tell a "as 6 14" "hop 0 fe80::2 $ETH0" "hop 1 fe80::3 $ETH1" \
         "add 2001:db8:1::/48 0" "add 2001:db8:2::/48 1" "add 2001:db8:3::/48 0,1" \
@@ -36,7 +36,7 @@ test_routes_return_with_their_links() {
     routes_are
 }
 
-test_table_gateways_that_linux_would_refuse_are_given_a_form_that_it_takes() {
+test_native_gateways_that_linux_would_refuse_are_given_a_form_that_it_takes() {
     local routes=(
         "192.0.2.1 via 192.0.2.1 dev eth0 onlink"
         "10.2.0.0/16 nexthop via 10.9.9.9 dev eth0 onlink nexthop via 10.0.2.2 dev eth1"
@@ -45,7 +45,7 @@ test_table_gateways_that_linux_would_refuse_are_given_a_form_that_it_takes() {
         "2001:db8:2::/48 dev eth0" "2001:db8:3::/48 dev eth1" "2001:db8:4::/48 dev eth0"
         "2001:db8:5::/48 nexthop via fd00:1::2 dev eth0 nexthop via fd00:2::2 dev eth1"
     )
-    set_up
+    prepare
     connect . bare - peer bare -
     launch a
     tell a "as 4 14" "hop 0 192.0.2.1 $ETH0 $HOP_REMOTE" "hop 1 10.9.9.9 $ETH0" "hop 2 10.0.2.2 $ETH1" \
@@ -68,12 +68,12 @@ test_table_gateways_that_linux_would_refuse_are_given_a_form_that_it_takes() {
     routes_are
 }
 
-test_table_paths_are_left_out_while_they_cannot_carry_traffic() {
+test_native_paths_are_left_out_while_they_cannot_carry_traffic() {
     local one="via 10.0.1.2 dev eth0" two="via 10.0.2.2 dev eth1"
     local both="2001:db8::/48 nexthop via fd00:1::2 dev eth0 nexthop via fd00:2::2 dev eth1"
     local whole=(10.{1,2}".0.0/16 nexthop $one nexthop $two" "10.3.0.0/16 nexthop dev eth0 nexthop $two"
         "10.4.0.0/16 $one" "$both")
-    set_up
+    prepare
     launch a
     tell a "as 6 14" "hop 0 fd00:1::2 $ETH0" "hop 1 fd00:2::2 $ETH1" "add 2001:db8::/48 0,1" \
         "as 4 14" "hop 0 10.0.1.2 $ETH0" "hop 1 10.0.2.2 $ETH1" "hop 2 10.0.1.2 0" "hop 3 0.0.0.0 $ETH0" \
@@ -91,9 +91,9 @@ test_table_paths_are_left_out_while_they_cannot_carry_traffic() {
     finish a
 }
 
-test_table_a_gateway_without_an_interface_follows_the_route_to_it() {
+test_native_a_gateway_without_an_interface_follows_the_route_to_it() {
     local on_link="default dev eth1"
-    set_up
+    prepare
     echo 1 >/proc/sys/net/ipv6/conf/eth0/keep_addr_on_down
     launch a
     tell a "as 6 14" "hop 0 :: $ETH1" "hop 1 fd00:1::2 0" "add ::/0 0" "add 2001:db8::/48 1" \
@@ -115,10 +115,10 @@ test_table_a_gateway_without_an_interface_follows_the_route_to_it() {
     finish a
 }
 
-test_table_ipv6_routes_that_go_without_a_word_are_put_back() {
+test_native_ipv6_routes_that_go_without_a_word_are_put_back() {
     local change whole=("2001:db8:1::/48 via fe80::2 dev eth0" "2001:db8:2::/48 dev eth0"
         "2001:db8:3::/48 nexthop via fe80::2 dev eth0 nexthop via fe80::2 dev eth1")
-    set_up
+    prepare
     echo 1 >/proc/sys/net/ipv6/route/skip_notify_on_dev_down
     launch a
     tell a "as 6 14" "hop 0 fe80::2 $ETH0" "hop 1 :: $ETH0" "hop 2 fe80::2 $ETH1" \
@@ -147,11 +147,11 @@ test_table_ipv6_routes_that_go_without_a_word_are_put_back() {
 }
 
 count_is() {
-    (($(ip "$1" -oneline route show proto 160 | wc -l) == $2))
+    ip "$1" -oneline route show proto 160 | wc -l | must_equal - "$2"
 }
 
-test_table_a_links_event_costs_only_its_own_routes_and_new_changes_go_first() {
-    set_up
+test_native_a_links_event_costs_only_its_own_routes_and_new_changes_go_first() {
+    prepare
     launch a
     tell a "as 6 14" "hop 0 fe80::2 $ETH0" "hop 1 fe80::2 $ETH1" "add 2001:db8::/48 0,1" \
         "as 4 14" "hop 0 10.0.1.2 $ETH0" "hop 1 10.0.1.2 0" "flood 0 1000 0" "flood 1000 1000 1"
@@ -183,9 +183,9 @@ has_dropped_events() {
     awk 'NR > 1 && $2 == 0 && $9 > 0 { found = 1 } END { exit !found }' /proc/net/netlink
 }
 
-test_table_lost_events_are_made_up_for_without_touching_a_healthy_route() {
+test_native_lost_events_are_made_up_for_without_touching_a_healthy_route() {
     local round adds
-    set_up
+    prepare
     mapfile -t adds < <(printf 'add 2001:db8:%x::/48 0\n' {1..6000})
     launch a --import
     tell a "as 6 14" "hop 0 fe80::2 $ETH0" "hop 1 fe80::2 $ETH1" "add 2001:db9::/32 0,1"
@@ -215,7 +215,7 @@ test_table_lost_events_are_made_up_for_without_touching_a_healthy_route() {
     wait $!
     wait_until imports_number a 2001:db7: 297
     wait_until imports_number a 2001:db6: 0
-    not grep -Ev '2001:db(8:[123]:|9:)' <(grep 'proto 160' events)
+    grep 'proto 160' events | not grep -Ev '2001:db(8:[123]:|9:)'
     count_is -6 6001
 }
 
@@ -225,13 +225,13 @@ ipv6_route_has_two_paths() {
 
 # imports_number NAME START COUNT holds that so many prefixes of the puppet's table begin so.
 imports_number() {
-    (($(table_of "$1" | grep -c "^$2") == $3))
+    table_of "$1" | sed -n "/^$2/p" | wc -l | must_equal - "$3"
 }
 
-test_table_source_is_given_to_the_routes_of_its_family_and_outlives_its_address() {
+test_native_source_is_given_to_the_routes_of_its_family_and_outlives_its_address() {
     local whole=("10.1.0.0/16 via 10.0.1.2 dev eth0 src 10.7.7.7" "blackhole 10.2.0.0/16"
         "2001:db8::/48 via fd00:1::2 dev eth0 src fd00:7::7")
-    set_up
+    prepare
     ip address add fd00:7::7/128 dev eth1
     launch a --source 10.7.7.7 --source fd00:7::7
     tell a "as 4 14" "hop 0 10.0.1.2 $ETH0" "add 10.1.0.0/16 0" "add 10.2.0.0/16 - $BLACKHOLE" \

@@ -33,8 +33,8 @@ leaves_others_alone() {
     ip "-$1" route flush proto dhcp
 }
 
-test_routes_of_others_keep_winning_unless_the_metric_says_otherwise() {
-    set_up
+test_native_routes_of_others_keep_winning_unless_the_metric_says_otherwise() {
+    prepare
     launch a
     leaves_others_alone 4 192.0.2.0/ 192.0.2.1 10.0.1.2 10.0.2.2
     leaves_others_alone 6 2001:d00::/ 2001:d00::1 fd00:1::2 fd00:2::2
@@ -51,9 +51,9 @@ test_routes_of_others_keep_winning_unless_the_metric_says_otherwise() {
     goes_by 2001:db8::1 eth1
 }
 
-test_runs_leave_each_other_alone_and_clear_up_after_a_killed_one() {
+test_native_runs_leave_each_other_alone_and_clear_up_after_a_killed_one() {
     local name
-    set_up
+    prepare
     for name in a b "c --table 1000 --metric 7"; do
         # shellcheck disable=SC2086 # a name and its options
         launch $name
@@ -70,7 +70,7 @@ test_runs_leave_each_other_alone_and_clear_up_after_a_killed_one() {
     kill -KILL "${RUN[a]}" "${RUN[c]}"
     must_end_with a 137
     must_end_with c 137
-    [[ -n $(routes) ]]
+    routes | grep .
     launch next
     tell next "as 4 14"
     must_contain next.log "removed 4 routes that a killed rtm-run left"

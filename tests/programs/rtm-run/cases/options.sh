@@ -4,9 +4,7 @@
 
 # refused TEXT WORD... holds that the command line is a mistake, and that the reason has TEXT in it.
 refused() {
-    local status=0
-    WINE="touch" "$RTM_RUN" "${@:2}" >failure 2>&1 || status=$?
-    ((status == 2)) || die "status $status for: ${*:2}"
+    WINE="touch" must_exit 2 "$RTM_RUN" "${@:2}"
     must_contain failure "$1"
 }
 
@@ -15,9 +13,9 @@ accepted() {
     must_equal output ./it.exe
 }
 
-test_options_that_make_no_sense_are_refused_and_abbreviations_work() {
+test_native_options_that_make_no_sense_are_refused_and_abbreviations_work() {
     local word
-    start_wine
+    start_platform
     for word in --all --import --keep --flush --source; do
         "$RTM_RUN" --help | grep -- "^  $word "
     done
@@ -62,9 +60,9 @@ names_table() {
     finish "$1"
 }
 
-test_a_name_from_rt_tables_chooses_the_kernels_table() {
+test_native_a_name_from_rt_tables_chooses_the_kernels_table() {
     local name
-    start_wine
+    start_platform
     cover_iproute2
     names_table default 253
     accepted --table local
@@ -90,7 +88,7 @@ test_a_name_from_rt_tables_chooses_the_kernels_table() {
     refused "the number '1x'" --table odd it.exe
 }
 
-test_control_characters_are_printed_as_escapes_and_other_text_as_it_is() {
+test_native_control_characters_are_printed_as_escapes_and_other_text_as_it_is() {
     local raw=$'\e[2J\n\t\x7f\x9b\xc2\x9b\xc0\x9b\xed\xa0\x80é€𝄞\xe2\x82'
     local shown='\x1b[2J\x0a\x09\x7f\x9b\xc2\x9b\xc0\x9b\xed\xa0\x80é€𝄞\xe2\x82'
     local option
@@ -101,8 +99,8 @@ test_control_characters_are_printed_as_escapes_and_other_text_as_it_is() {
     refused "'--\x1b" "--$(printf '\e%.0s' {1..5000})"
     grep -Ex "rtm-run: unrecognized option '--(\\\\x1b)+" failure
 
-    start_wine
-    WINE="./$raw" must_fail "$RTM_RUN" it.exe
+    start_platform
+    WINE="./$raw" must_exit 127 "$RTM_RUN" it.exe
     must_contain failure "$shown"
     ip link add $'e\e[2J' type veth
     launch a
@@ -125,7 +123,7 @@ test_wine_is_split_into_words_unless_it_names_a_file() {
         must_equal output "whole ./it.exe"
     done
     chmod -x bin/*
-    WINE="bin/it's (my) wine" must_fail "$RTM_RUN" ./it.exe
+    WINE="bin/it's (my) wine" must_exit 127 "$RTM_RUN" ./it.exe
     must_contain failure "Permission denied"
 
     for wine in 'echo $(touch ran)' 'echo `touch ran`' 'echo; touch ran' "echo 'open" ' '; do

@@ -20,11 +20,11 @@ routes_without_the_capability() {
 
 test_only_rtm_run_needs_and_has_the_capability() {
     local without=(setpriv --bounding-set -net_admin)
-    set_up
-    WINE="touch" must_fail "${without[@]}" "$RTM_RUN" started
+    prepare
+    WINE="touch" must_exit 125 "${without[@]}" "$RTM_RUN" started
     must_contain failure "takes CAP_NET_ADMIN"
     # Being root of a user namespace is not enough, unless the network belongs to it.
-    WINE="touch" must_fail unshare --map-root-user "$RTM_RUN" started
+    WINE="touch" must_exit 125 unshare --map-root-user "$RTM_RUN" started
     must_contain failure "takes CAP_NET_ADMIN"
     [[ ! -e started ]]
 

@@ -10,7 +10,7 @@ start_group() {
 
 test_each_process_has_its_routes_while_it_lives() {
     local name group
-    set_up
+    prepare
     # This time rtm-run's Wine starts the server and services, which must not be waited for.
     stop_prefix
     launch a --grace 1
@@ -18,7 +18,7 @@ test_each_process_has_its_routes_while_it_lives() {
     await_routes "blackhole 10.1.0.0/16"
     group=$(group_of a)
     for name in b c d; do
-        make_strings $name
+        make_fifos $name
     done
     tell a "spawn b" "spawn c" "detach d"
     tell b "as 4 14" "add 10.1.0.0/16 - $DISCARD" "add 10.2.0.0/16 - $DISCARD" "as 6 14"
@@ -34,21 +34,21 @@ test_each_process_has_its_routes_while_it_lives() {
     # The last child opens its table only now. Having no console, it cannot be asked to stop.
     tell d "as 4 14" "add 10.4.0.0/16 - $BLACKHOLE"
     await_routes "blackhole 10.4.0.0/16"
-    make_strings bystander
+    make_fifos bystander
     wine "$PUPPET" bystander &
     tell bystander "as 4 14" "add 10.5.0.0/16 - $BLACKHOLE"
     wait_until start_group "$group" # a stranger, with the number that the program's had
     kill -TERM "${RUN[a]}"
     must_end_with a 7
     routes_are
-    [[ -z $(program_of d) ]]
+    program_of d | must_equal -
     tell bystander leave
     not has_ended "$group"
 }
 
 test_signals_ask_the_program_to_stop_and_then_force_it() {
     local signal launcher
-    set_up
+    prepare
     for signal in INT TERM; do
         launch $signal --grace 600
         tell $signal be-polite "as 4 14" "add 10.1.0.0/16 - $BLACKHOLE"
@@ -83,15 +83,15 @@ test_signals_ask_the_program_to_stop_and_then_force_it() {
     await_line hurried.log "ignored event 0"
     wait_until not kill -TERM "${RUN[hurried]}"
     must_end_with hurried 137
-    [[ -z $(processes_of hurried) ]]
+    processes_of hurried | must_equal -
 }
 
 # Prints the process of the puppet NAME itself, not that of its launcher. It may be a child.
 program_of() {
     local process
-    grep -lasxz "$1" /proc/[0-9]*/cmdline | cut -d/ -f3 | while read -r process; do
+    for process in $(processes_with "$1"); do
         ! grep -qs ^puppet "/proc/$process/comm" || echo "$process"
-    done || true
+    done
 }
 
 # Ends the prefix as stop_prefix does, without its seconds of waiting for each process to give in.
@@ -118,8 +118,8 @@ test_a_signal_that_kills_the_program_is_told_and_gives_the_status() {
     # The children are named without ".exe", so the program is too.
     cp "$PUPPET" .
     PUPPET=puppet launch parent
-    make_strings early
-    make_strings late
+    make_fifos early
+    make_fifos late
     tell parent "spawn early" "spawn late"
     tell early be-polite
     tell late be-polite
@@ -156,10 +156,10 @@ test_command_line_and_missing_parts_are_explained() {
     "$RTM_RUN" --help | grep -F -- --dry-run
     "$RTM_RUN" --version | grep -Ex 'rtm-run [0-9]+\.[0-9]+\.[0-9]+'
     for option in --table={0,x,4294967296} --metric={,-1,1x} --grace=0.5 --tabel; do
-        must_fail "$RTM_RUN" "$option" "$PUPPET"
+        must_exit 2 "$RTM_RUN" "$option" "$PUPPET"
         must_contain failure "${option%=*}"
     done
-    must_fail "$RTM_RUN"
+    must_exit 2 "$RTM_RUN"
     must_contain failure "no program"
 
     # With echo for Wine, the program's own options and a bare name are seen to arrive.
@@ -176,7 +176,7 @@ test_command_line_and_missing_parts_are_explained() {
     WINE=true "$RTM_RUN" local.exe 2>warning
     not grep -E "has no rtm.dll|beside" warning
     echo older >rtm.dll
-    WINE=./absent must_fail "$RTM_RUN" local.exe
+    WINE=./absent must_exit 127 "$RTM_RUN" local.exe
     must_contain failure "the rtm.dll beside local.exe"
     must_contain failure "cannot run ./absent: No such file"
 }

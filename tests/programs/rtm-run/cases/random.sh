@@ -104,10 +104,10 @@ all_agree() {
     awk -f "$ROOT/tests/programs/rtm-run/agreement.awk" state
 }
 
-test_table_every_table_and_the_kernel_agree_at_each_quiet_point() {
+test_native_every_table_and_the_kernel_agree_at_each_quiet_point() {
     local -A offered
     local channel=() round step name prefix family gateways seed=${SEED:-${SOAK:+$EPOCHSECONDS}}
-    set_up
+    prepare
     echo "seed ${seed:=1}" >seed.log
     RANDOM=$seed
     if [[ $ARCH == sanitize ]]; then

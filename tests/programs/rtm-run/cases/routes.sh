@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # Which routes reach the kernel, and in what form.
 
-test_table_routes_of_every_kind_carry_packets_and_go_with_the_program() {
-    set_up
+test_wire_routes_of_every_kind_carry_packets_and_go_with_the_program() {
+    prepare
     launch a
     tell a "as 4 14" alone "hop 0 10.0.1.2 $ETH0" "hop 1 10.0.2.2 0" "hop 2 0.0.0.0 $ETH1" \
         "hop 3 fe80::2 $ETH0" "hop 4 10.7.0.1 $ETH0" \
@@ -92,8 +92,8 @@ fails_over_in_rtmv1() {
     await_routes
 }
 
-test_table_failover_and_hops_changed_in_place_leave_no_gap_in_either_api() {
-    set_up
+test_wire_failover_and_hops_changed_in_place_leave_no_gap_in_either_api() {
+    prepare
     record_events
     launch a
     fails_over_in_rtmv1
@@ -102,9 +102,9 @@ test_table_failover_and_hops_changed_in_place_leave_no_gap_in_either_api() {
     finish a
 }
 
-test_table_remote_hops_follow_the_routes_to_their_gateways() {
+test_wire_remote_hops_follow_the_routes_to_their_gateways() {
     local first="via 10.0.1.2 dev eth0" second="via 10.0.2.2 dev eth1"
-    set_up
+    prepare
     launch a
     tell a "as 4 14" "hop 0 10.0.1.2 $ETH0" "hop 1 10.0.2.2 $ETH1" "hop 2 172.16.1.1 0 $HOP_REMOTE" \
         "hop 3 192.0.2.7 0 $HOP_REMOTE" "add 192.0.2.0/24 2" "add 10.1.0.0/16 3" "add 172.16.0.0/12 0"
@@ -133,8 +133,8 @@ test_table_remote_hops_follow_the_routes_to_their_gateways() {
     finish a
 }
 
-test_refusals_are_reported_and_the_rest_go_on() {
-    set_up
+test_native_refusals_are_reported_and_the_rest_go_on() {
+    prepare
     launch a
     tell a "as 6 14" "hop 0 fe80::2 0" "hop 1 10.0.1.2 $ETH0" \
         "add 2001:db8:1::/48 0" "add 2001:db8:2::/48 1" "add 2001:db8:3::/48 -"

@@ -11,27 +11,13 @@ install_service() {
 
 # serve_prefix NAME [OPTION...] starts rtm-run with no program.
 serve_prefix() {
-    "$RTM_RUN" --all "${@:2}" >"$1.log" 2>&1 &
-    RUN[$1]=$!
-}
-
-# Prints the processes whose name is this.
-processes_named() {
-    grep -lsxF "$1" /proc/[0-9]*/comm | cut -d/ -f3 || true
-}
-
-is_running() {
-    [[ -n $(processes_named "$1") ]]
+    start "$1" "$RTM_RUN" --all "${@:2}"
 }
 
 # Holds that the services have recorded exactly this since the last call, in any order.
 await_service_events() {
-    wait_until service_events_are "$@"
+    wait_until must_equal_in_any_order "$SERVICE_LOG" "$@"
     : >"$SERVICE_LOG"
-}
-
-service_events_are() {
-    diff <(sort "$SERVICE_LOG") <(printf '%s\n' "$@" | sort)
 }
 
 test_all_keeps_the_prefix_up_and_stops_its_services_dependants_first() {
@@ -48,14 +34,15 @@ test_all_keeps_the_prefix_up_and_stops_its_services_dependants_first() {
 
     serve_prefix a --grace 600
     await_service_events {base,middle,top,once}" started"
-    make_strings bystander
+    make_fifos bystander
     wine "$PUPPET" bystander &
     tell bystander "as 4 14" "add 10.1.0.0/16 - $BLACKHOLE"
     await_routes "blackhole 10.1.0.0/16"
     kill -TERM "${RUN[a]}"
     must_end_with a 0
     must_equal "$SERVICE_LOG" {top,middle,base}" "{asked,stopped}
-    [[ ! -s a.log && -z $(find "$WINEPREFIX/drive_c" -name 'rtm-keeper*') ]]
+    must_equal a.log
+    find "$WINEPREFIX/drive_c" -name 'rtm-keeper*' | must_equal -
     is_running plugplay.exe
     tell bystander be-polite
 
@@ -63,10 +50,10 @@ test_all_keeps_the_prefix_up_and_stops_its_services_dependants_first() {
     : >"$SERVICE_LOG"
     launch b --all
     tell b be-polite
-    must_equal <(grep -v once "$SERVICE_LOG") {base,middle,top}" started"
+    grep -v once "$SERVICE_LOG" | must_equal - {base,middle,top}" started"
     must_contain b.log "puppet.exe (process $(program_of bystander)) loaded rtm.dll before"
     : >"$SERVICE_LOG"
-    make_strings child
+    make_fifos child
     tell b "detach child"
     tell child be-polite
     program=$(group_of b)
@@ -89,7 +76,7 @@ test_all_names_the_services_that_do_not_stop_and_still_stops_the_rest() {
     await_service_events {base,"$stuck",deaf}" started"
     kill -INT "${RUN[a]}"
     must_end_with a 125
-    must_equal <(sed 's/.*did not stop when asked: //; s/, /\n/' a.log | sort) deaf 'st\x1b[1muck'
+    sed 's/.*did not stop when asked: //; s/, /\n/' a.log | sort | must_equal - deaf 'st\x1b[1muck'
     await_service_events "$stuck asked" "base "{asked,stopped}
     wait_until not is_running rtm-keeper.exe
 
@@ -199,14 +186,15 @@ test_without_all_a_service_is_neither_waited_for_nor_signalled() {
     # The server stays, and so do the services that the program's Wine starts.
     wineserver -p
     launch a --grace 1
-    make_strings child
+    make_fifos child
     tell a be-polite "detach child"
     tell child be-polite
     await_service_events "one started"
     [[ $(status_of "$(processes_named service.exe)" PPid) == "${RUN[a]}" ]]
     kill -TERM "${RUN[a]}"
     must_end_with a 42
-    [[ -z $(program_of child) && ! -s $SERVICE_LOG ]]
+    program_of child | must_equal -
+    must_equal "$SERVICE_LOG"
     is_running service.exe
 
     halt_prefix
@@ -222,5 +210,5 @@ test_a_service_that_all_has_started_can_be_installed_again() {
     install_service one brief
     serve_prefix a
     await_service_events "one started"
-    wait_until eval "wine sc delete one >/dev/null; install_service one prompt"
+    wait_until eval "wine sc delete one >/dev/null || true; install_service one prompt"
 }

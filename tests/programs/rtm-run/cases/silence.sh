@@ -1,9 +1,9 @@
 # shellcheck shell=bash
 # What the kernel changes without an event, or leaves out of a dump.
 
-test_table_a_place_that_goes_free_with_a_nexthop_object_is_taken() {
+test_native_a_place_that_goes_free_with_a_nexthop_object_is_taken() {
     local ours=("blackhole 10.1.0.0/16" "blackhole 10.2.0.0/16")
-    set_up
+    prepare
     ip -batch - <<-END
 		nexthop add id 1 via 10.0.1.2 dev eth0
 		nexthop add id 2 via 10.0.2.2 dev eth1
@@ -19,8 +19,8 @@ test_table_a_place_that_goes_free_with_a_nexthop_object_is_taken() {
     await_routes "${ours[@]}"
 }
 
-test_table_imported_routes_follow_their_nexthop_objects() {
-    set_up
+test_native_imported_routes_follow_their_nexthop_objects() {
+    prepare
     ip -batch - <<-END
 		nexthop add id 1 via 10.0.1.2 dev eth0
 		route add 10.1.0.0/16 nhid 1
@@ -41,10 +41,10 @@ test_table_imported_routes_follow_their_nexthop_objects() {
     wait_until table_is a
 }
 
-test_table_a_gateway_without_an_interface_is_found_in_the_runs_own_table_first() {
+test_native_a_gateway_without_an_interface_is_found_in_the_runs_own_table_first() {
     # shellcheck disable=SC2034 # await_routes reads TABLE
     local route="10.1.0.0/16 via 10.0.1.2 dev" TABLE=7
-    set_up
+    prepare
     ip route add 10.0.1.0/24 dev eth1 table 7
     launch a --table 7
     tell a "as 4 14" "hop 0 10.0.1.2 0" "add 10.1.0.0/16 0"
@@ -71,8 +71,8 @@ is_at_rest() {
     mark_events && mark_events && mark_events && (($(grep -c 'proto 160' events.log) == before))
 }
 
-test_table_a_route_that_keeps_only_its_on_link_path_comes_to_rest() {
-    set_up
+test_native_a_route_that_keeps_only_its_on_link_path_comes_to_rest() {
+    prepare
     record_events
     launch a
     tell a "as 6 14" "hop 0 :: $ETH0" "hop 1 fd00:1::2 $ETH0" "add ::/0 0,1"
@@ -91,9 +91,9 @@ count_of_second_paths_is() {
     (($(ip -6 route show proto 160 | grep -c 'nexthop.*eth1') == $1))
 }
 
-test_table_routes_that_a_dump_skipped_are_mended_by_the_next() {
+test_native_routes_that_a_dump_skipped_are_mended_by_the_next() {
     local adds churner
-    set_up
+    prepare
     mapfile -t adds < <(printf 'add 2001:db8:%x::/48 0,1\n' {1..4000})
     launch a
     tell a "as 6 14" "hop 0 fe80::2 $ETH0" "hop 1 fe80::2 $ETH1"
@@ -112,9 +112,9 @@ test_table_routes_that_a_dump_skipped_are_mended_by_the_next() {
     wait_until count_of_second_paths_is 4000
 }
 
-test_table_an_imported_route_stays_while_the_kernel_has_its_twin() {
+test_native_an_imported_route_stays_while_the_kernel_has_its_twin() {
     local twins="10.1.0.0/16 imported 3 10 0 10.0.1.2@"
-    set_up
+    prepare
     printf 'route append 10.1.0.0/16 via 10.0.1.2 mtu %s\n' 1300 1400 | ip -batch -
     printf 'route %s\n' "add 2001:db8::/32 dev eth0" {append,replace}" unreachable 2001:db8::/32" | ip -batch -
     launch a --import
@@ -130,9 +130,9 @@ test_table_an_imported_route_stays_while_the_kernel_has_its_twin() {
     wait_until table_is a "2001:db8::/32 imported 3 10 1024 unreachable" "2001:db9::/32 imported 3 10 1024 blackhole"
 }
 
-test_table_imported_ipv4_routes_and_paths_go_with_their_links() {
+test_native_imported_ipv4_routes_and_paths_go_with_their_links() {
     local first="10.0.1.2@" second="10.0.2.2@"
-    set_up
+    prepare
     first+=$ETH0 second+=$ETH1
     ip -batch - <<<$'route add 10.1.0.0/16 via 10.0.1.2\nroute add 10.2.0.0/16 via 10.0.2.2'
     launch a --import

@@ -3,7 +3,7 @@
 source "$ROOT/tests/harness/terminal.sh"
 
 test_ctrl_c_is_only_a_key_to_a_program_that_reads_keys() {
-    set_up
+    prepare
     open_terminal "${RTM_RUN@Q} --grace 0 ${BUILD@Q}/$ARCH/rtmsh.exe"
     await_last_row 'rtmsh>'
     press 'half a line'
@@ -18,7 +18,7 @@ test_ctrl_c_is_only_a_key_to_a_program_that_reads_keys() {
 }
 
 test_sigterm_ends_rtmsh_at_its_prompt_without_the_grace() {
-    set_up
+    prepare
     open_terminal "(echo \$BASHPID >pid; exec ${RTM_RUN@Q} --grace 600 ${BUILD@Q}/$ARCH/rtmsh.exe)"
     await_last_row 'rtmsh>'
     press 'add 10.1.0.0/16 via 10.0.1.2' Enter
@@ -29,8 +29,8 @@ test_sigterm_ends_rtmsh_at_its_prompt_without_the_grace() {
 }
 
 test_ctrl_c_starts_the_grace_of_a_program_that_reads_no_keys() {
-    set_up
-    make_strings stubborn
+    prepare
+    make_fifos stubborn
     open_terminal "${RTM_RUN@Q} --grace 1 ${PUPPET@Q} stubborn"
     tell stubborn be-stubborn
     press C-c

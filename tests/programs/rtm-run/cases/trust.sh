@@ -18,9 +18,9 @@ squat() {
     await_line squat.log bound
 }
 
-test_table_nobody_without_the_capability_can_keep_a_run_from_starting() {
+test_native_nobody_without_the_capability_can_keep_a_run_from_starting() {
     local name
-    set_up
+    prepare
     squat
     # These may be the routes of an rtm-run 0.2.0, which has nothing but the name.
     ip route add blackhole 10.9.0.0/16 proto 160 metric 50000
@@ -39,9 +39,9 @@ test_table_nobody_without_the_capability_can_keep_a_run_from_starting() {
     has_no_trace_of_a_run
 }
 
-test_table_clients_that_stall_flood_or_die_in_the_handshake_harm_no_other() {
+test_native_clients_that_stall_flood_or_die_in_the_handshake_harm_no_other() {
     local folder number line
-    set_up
+    prepare
     launch a --import
     tell a "as 4 14" "hop 0 10.0.1.2 $ETH0"
     folder=$(echo /tmp/rtm-run.*)
@@ -82,7 +82,7 @@ test_table_clients_that_stall_flood_or_die_in_the_handshake_harm_no_other() {
     await_routes "blackhole "{10.3.0.0/16,2001:db8::/32}
 }
 
-test_no_link_in_the_prefix_is_followed() {
+test_native_no_link_in_the_prefix_is_followed() {
     local planted windows=$WINEPREFIX/drive_c/windows
     mkdir -p elsewhere/{windows,all,rtm-run.planted}
     mkfifo elsewhere/rtm-run.planted/door
@@ -92,7 +92,7 @@ test_no_link_in_the_prefix_is_followed() {
         rm -rf "$WINEPREFIX"
         mkdir -p "${planted%/*}"
         ln -s "$PWD/elsewhere" "$planted"
-        WINE=false must_fail "$RTM_RUN" --all
+        WINE=false must_exit 125 "$RTM_RUN" --all
         must_contain failure "follows no link"
         WINE=true "$RTM_RUN" nothing 2>warning
         [[ $planted == */all ]] || must_contain warning "rtmctl will not find this run"
@@ -102,12 +102,12 @@ test_no_link_in_the_prefix_is_followed() {
     WINE=true "$RTM_RUN" nothing
     find elsewhere -printf '%p %m\n' | sort | diff before -
     rm -r "$WINEPREFIX"
-    must_fail "$RTM_RUN" --all
+    must_exit 125 "$RTM_RUN" --all
     must_contain failure "--all needs a Wine prefix"
 }
 
 test_a_wine_with_a_tmp_of_its_own_is_mirrored_through_the_prefix() {
-    set_up
+    prepare
     stop_prefix
     cat >sandbox <<-'END'
 		#!/bin/sh
@@ -124,10 +124,10 @@ test_a_wine_with_a_tmp_of_its_own_is_mirrored_through_the_prefix() {
 
 test_a_service_and_a_program_see_each_others_routes_and_the_better_gets_the_kernel() {
     local administrators="10.9.0.0/16 imported 3 10 0 10.0.2.2@"
-    set_up
+    prepare
     administrators+=$ETH1
     ip route add 10.9.0.0/16 via 10.0.2.2
-    make_strings service
+    make_fifos service
     wine sc create puppet binPath= "Z:$PUPPET service Z:$PWD/service" start= auto
     launch a --all --import
     tell a "as 4 20" "hop 0 10.0.1.2 $ETH0" "add 10."{1,2}".0.0/16 0"
@@ -138,12 +138,12 @@ test_a_service_and_a_program_see_each_others_routes_and_the_better_gets_the_kern
     ln -s "$WINEPREFIX/drive_c/windows/system32/service.table" . # where a service starts
     wait_until table_is service "10.1.0.0/16 "{"imported 20 20 0 10.0.1.2@$ETH0","own 30 30 0 10.0.2.2@$ETH1"} \
         "10.2.0.0/16 "{"own 10 10 0 blackhole","imported 20 20 0 10.0.1.2@$ETH0"} "$administrators"
-    must_fail "$RTM_RUN" --all
+    must_exit 125 "$RTM_RUN" --all
     must_contain failure "with --all is running for the Wine prefix $WINEPREFIX already"
     [[ ! -s a.log ]]
 
     # The FIFOs reach across namespaces, but the interfaces do not.
-    make_strings stranger
+    make_fifos stranger
     on peer wine "$PUPPET" stranger &
     tell stranger "as 4 40" "as 6 40"
     await_line a.log "puppet.exe ($(processes_of stranger | tail -1)) or its wineserver is in another network namespace"
@@ -157,7 +157,7 @@ if [[ -n ${SOAK:-} ]]; then
     test_routes_past_the_limit_are_ignored_and_a_table_far_behind_is_sent_everything_again() {
         local stalled
         RTM_RUN=$BUILD/native/rtm-run # the sanitizers would take gigabytes
-        set_up
+        prepare
         THROUGH=(sh -c 'exec "$@" >/dev/null' -)
         launch a --import --dry-run
         tell a "as 6 14"

@@ -94,8 +94,7 @@ expect_up() {
     wait_until has_come_up $((SEEN + $#))
     tell a "add 12.0.0.0/8 - $BLACKHOLE 1 $((SEEN + 1))"
     wait_until has_come_up $((SEEN + $# + 1))
-    diff <(printf '%s\n' "$@" "$WIRE_BLACKHOLE 12.0.0.0/8 14 14 $((SEEN + 1)) 0" | sort) \
-        <(came_up | tail -n +$((SEEN + 1)) | sort)
+    came_up | tail -n +$((SEEN + 1)) | must_equal_in_any_order - "$@" "$WIRE_BLACKHOLE 12.0.0.0/8 14 14 $((SEEN + 1)) 0"
     SEEN=$((SEEN + $# + 1))
 }
 
@@ -104,17 +103,17 @@ open_played_table() {
     echo "as 4 14" >a.in
     play_handshake
     send_down $WIRE_BEGIN "$@" $WIRE_END
-    read -r -t 60 <a.out
+    hear a
 }
 
-test_table_sends_only_the_routes_that_a_hop_or_a_resolving_route_bears_on() {
+test_wire_sends_only_the_routes_that_a_hop_or_a_resolving_route_bears_on() {
     local forward=$WIRE_FORWARD
     play_run
     tell a "as 4 14" "hop 0 10.0.1.2 9" "hop 1 10.0.1.3 9" "hop 2 10.0.1.4 9" \
         "hop 3 10.1.0.1 0 $HOP_REMOTE" "hop 4 10.2.0.1 0 $HOP_REMOTE" "flood 0 500 0"
     play_handshake
     wait_until has_come_up 501
-    must_equal <(came_up | head -n 2) "$WIRE_HELLO 4 0 0 0 0" "$forward 11.0.0.0/32 14 14 0 0 10.0.1.2"
+    came_up | sed -n 1,2p | must_equal - "$WIRE_HELLO 4 0 0 0 0" "$forward 11.0.0.0/32 14 14 0 0 10.0.1.2"
     SEEN=501
     tell a "add 10.1.0.0/16 1" "add 10.2.0.0/16 0" "add 10.3.0.0/16 3" "add 10.4.0.0/16 4" "add 10.5.0.0/16 2" \
         "add 10.5.0.0/16 0,1" "add 10.5.0.0/16 0,1 0 1 7"
@@ -144,11 +143,11 @@ test_table_sends_only_the_routes_that_a_hop_or_a_resolving_route_bears_on() {
     fi
     tell a leave
     wait "$UP_READER"
-    must_equal <(came_up | tail -n 1) "$WIRE_GOODBYE 0.0.0.0/0 0 0 0 0"
+    came_up | tail -n 1 | must_equal - "$WIRE_GOODBYE 0.0.0.0/0 0 0 0 0"
     finish a
 }
 
-test_table_changes_only_the_imported_routes_that_differ() {
+test_wire_changes_only_the_imported_routes_that_differ() {
     local forward=$WIRE_FORWARD
     play_run import
     open_played_table "$forward "{1,2,3}" 0 3 5 0 2" "$forward 4 0 3 5 2 2" "$forward 4 0 3 6 1 2 3" "$WIRE_BLACKHOLE 4 7 8 9 0"
@@ -160,7 +159,7 @@ test_table_changes_only_the_imported_routes_that_differ() {
     send_down $WIRE_BEGIN "$forward 3 0 3 5 0 2" $WIRE_BEGIN "$forward 1 0 3 5 0 2" "$forward 2 0 3 5 0 4" \
         "$forward 4 0 3 6 0 2 3" $WIRE_END "$forward 5 9 8 1 0 2"
     await_line events "changed 10.5.0.0/16"
-    must_equal <(sort -u events) "changed 10."{2,3,4,5}".0.0/16" "deregistered 8 fffe0007" "registered 8 fffe0009"
+    sort -u events | must_equal - "changed 10."{2,3,4,5}".0.0/16" "deregistered 8 fffe0007" "registered 8 fffe0009"
     table_is a "10.1.0.0/16 imported 3 10 5 10.0.1.2@9" "10.2.0.0/16 imported 3 10 5 10.0.1.4@9" \
         "10.4.0.0/16 imported 3 10 6 10.0.1.2@9,10.0.1.3@9" "10.5.0.0/16 imported 8 10 1 10.0.1.2@9"
 
@@ -180,20 +179,20 @@ test_table_changes_only_the_imported_routes_that_differ() {
         tell a feed
         wait_until table_is a "10.4.0.0/16 imported 8 10 1 10.0.1.7@9"
     fi
-    must_equal <(came_up) "$WIRE_HELLO 4 0 0 0 0"
+    came_up | must_equal - "$WIRE_HELLO 4 0 0 0 0"
 
     # The last client leaves from a callback of the thread that imports.
     tell a quit-on-arrival leave
     send_down "$forward 6 11 8 1 0 2"
     await_line events quit
     wait "$UP_READER"
-    must_equal <(came_up) "$WIRE_HELLO 4 0 0 0 0" "$WIRE_GOODBYE 0.0.0.0/0 0 0 0 0"
+    came_up | must_equal - "$WIRE_HELLO 4 0 0 0 0" "$WIRE_GOODBYE 0.0.0.0/0 0 0 0 0"
     open_played_table
     table_is a
     finish a
 }
 
-test_table_drops_a_run_that_breaks_the_format_and_connects_again() {
+test_wire_drops_a_run_that_breaks_the_format_and_connects_again() {
     local fault good
     good=$(wire_message $WIRE_FORWARD 2 0 3 5 0 2)
     local -A faults=(
@@ -218,13 +217,13 @@ test_table_drops_a_run_that_breaks_the_format_and_connects_again() {
         # Its own resync waits for the route that resolves its hop.
         send_down $WIRE_BEGIN "$WIRE_FORWARD 1 0 3 5 0 2" $WIRE_END
         wait_until has_come_up 4
-        must_equal <(came_up | tail -n +2) "$WIRE_BEGIN 0.0.0.0/0 0 0 0 0" \
+        came_up | tail -n +2 | must_equal - "$WIRE_BEGIN 0.0.0.0/0 0 0 0 0" \
             "$WIRE_FORWARD 12.0.0.0/8 14 14 0 0 10.0.1.2" "$WIRE_END 0.0.0.0/0 0 0 0 0"
     done
     finish a
 }
 
-test_table_names_an_old_rtm_run_as_the_likely_cause() {
+test_wire_names_an_old_rtm_run_as_the_likely_cause() {
     play_run
     rm "$PLAYED/door"
     tell a "as 4 14"
@@ -238,7 +237,7 @@ test_a_client_that_registers_in_its_dllmain_finds_its_run_through_the_prefix() {
     echo "load $BUILD/$ARCH/early-bird.dll" >a.in
     play_handshake
     send_down $WIRE_BEGIN "$WIRE_FORWARD 1 0 3 5 0 2" $WIRE_END
-    read -r -t 60 <a.out
+    hear a
     must_contain a.log "DllMain found a route"
     send_down "$WIRE_FORWARD 2 0 3 5 0 2"
     tell a "as 4 14"

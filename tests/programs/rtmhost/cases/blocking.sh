@@ -3,7 +3,7 @@
 
 test_a_blocked_protocol_is_named_and_the_rest_go_on_and_stop_in_order() {
     local last
-    prepare 8 9 10 40
+    prepare_recorders 8 9 10 40
     # This rtmhost, whose protocol hangs over its settings, shares the wait.
     printf '%s\n' 'protocol 40 40.dll' 'hang' >hanging
     rtmhost --config hanging 2>hanging.log &
@@ -11,15 +11,15 @@ test_a_blocked_protocol_is_named_and_the_rest_go_on_and_stop_in_order() {
     printf '%s\n' 'protocol '{9\ 9,8\ 8,10\ 10}$'.dll\ninterface *' >config
     start_host --config config
     touch AddInterface.9 GetEventMessage.10
-    order 10 post 99
-    add_link eth1 30 192.168.0.1/24
+    command_recorder 10 post 99
+    add_link eth1 30 peer 192.168.0.1/24
     wait_until grep -x '8 Addresses 30 active 192.168.0.1/255.255.255.0' calls.log
-    said 'protocol 9 (9.dll): it is blocked in AddInterface for eth1'
-    said 'protocol 10 (10.dll): it is blocked in GetEventMessage'
+    await_line host.log 'protocol 9 (9.dll): it is blocked in AddInterface for eth1'
+    await_line host.log 'protocol 10 (10.dll): it is blocked in GetEventMessage'
 
     echo 'route 10.7.0.0/16 via 192.168.0.2' >>config
     rtmhost --config config --reload
-    routes_are 4 ^10006 '10006 10.7.0.0/16 via 192.168.0.2 if 30 metric 1 preference 3 views 3 flags 20'
+    table_has 4 ^10006 '10006 10.7.0.0/16 via 192.168.0.2 if 30 metric 1 preference 3 views 3 flags 20'
 
     # Changes do not queue up: afterwards it hears only how things are.
     for last in 1 2 3; do
@@ -35,17 +35,17 @@ test_a_blocked_protocol_is_named_and_the_rest_go_on_and_stop_in_order() {
     stop_host 1
     expect_calls {8,10}' Delete '{20,30} {8,10}' Stop'
     must_contain host.log 'protocol 9 (9.dll): it does not return from AddInterface for eth1; giving up'
-    not wait $hanging
+    must_exit 1 wait $hanging
     must_contain hanging.log 'protocol 40 (40.dll): it is blocked in Parse'
 }
 
 test_a_protocol_that_blocks_at_the_start_holds_up_no_other() {
-    prepare 8 9
+    prepare_recorders 8 9
     touch StartProtocol.9
     start_host --protocol 9=9.dll --protocol 8=8.dll
     must_contain host.log 'protocol 9 (9.dll): it is blocked in StartProtocol'
     must_contain host.log 'protocol 8 (8.dll): started'
     rm StartProtocol.9
-    said 'protocol 9 (9.dll): started'
+    await_line host.log 'protocol 9 (9.dll): started'
     stop_host
 }

@@ -61,7 +61,7 @@ if [[ -n ${SOAK:-} ]]; then
 fi
 
 test_a_protocol_that_loads_a_dll_as_it_starts_finds_it_in_its_own_folder() {
-    prepare 8 9
+    prepare_recorders 8 9
     mkdir first second
     mv 8.dll first
     mv 9.dll second

@@ -91,7 +91,7 @@ test_protocols_routes_and_preferences_come_from_the_registry() {
     local installed='[HKEY_LOCAL_MACHINE\Software\Microsoft\Router\CurrentVersion\RouterManagers'
     local router='[HKEY_LOCAL_MACHINE\System\CurrentControlSet\Services\RemoteAccess' system=system32
     [[ $ARCH == x86_64 ]] || system=syswow64
-    prepare 8 9 10 11
+    prepare_recorders 8 9 10 11
     mv {8,9,10,11}.dll "$WINEPREFIX/drive_c/windows/$system"
     {
         printf '%s\n' REGEDIT4 "$installed\\Ip\\Any name]" '"DLLNAME"="8.dll"' '"protocolid"=dword:00000008' \
@@ -111,11 +111,11 @@ test_protocols_routes_and_preferences_come_from_the_registry() {
     wine reg import router.reg
 
     start_host --protocol 9
-    order 8 preference 8
+    command_recorder 8 preference 8
     grep -v -e Register -e Enabled -e Addresses calls.log >calls
     must_equal calls '9 Start 0:' '8 Start 4:01020304' '11 Start 0:' '8 Add 20 type 6,2,1 4:aa000000' \
         {9,8,11}' StartComplete' 'preference 8 is 60'
-    routes_are 4 ^1000 '10007 10.7.0.0/16 via 10.0.1.2 if 20 metric 6 preference 5 views 3 flags 20'
+    table_has 4 ^1000 '10007 10.7.0.0/16 via 10.0.1.2 if 20 metric 6 preference 5 views 3 flags 20'
     must_contain host.log '10.dll is installed but not started: --protocol 10 starts it'
     must_contain host.log 'Interfaces\1\Ip, InterfaceInfo: an entry overruns its size'
     must_contain host.log "the registry's IPv6 GlobalInfo has an entry for protocol 77, which is not installed"

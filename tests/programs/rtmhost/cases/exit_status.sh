@@ -13,12 +13,6 @@ make_slow_wine() {
     chmod +x slow-wine
 }
 
-ends_with() {
-    local status=0
-    "${@:2}" || status=$?
-    ((status == $1)) || die "exit status $status, not $1"
-}
-
 # Here the program starts the server, which is thus as users have it.
 test_a_slow_exit_does_not_cost_the_status_under_rtm_run() {
     start_wine
@@ -26,13 +20,13 @@ test_a_slow_exit_does_not_cost_the_status_under_rtm_run() {
     make_slow_wine
     cp "$BUILD/$ARCH/rtmhost-tests/recorder.dll" 8.dll
     export WINE=$PWD/slow-wine
-    launch "$BUILD/native/rtm-run" "$BUILD/$ARCH/rtmhost.exe" --protocol 8=8.dll
+    launch_host "$BUILD/native/rtm-run" "$BUILD/$ARCH/rtmhost.exe" --protocol 8=8.dll
     stop_host
-    ends_with 2 "$BUILD/native/rtm-run" "$BUILD/$ARCH/rtmhost.exe" --no-such-option
+    must_exit 2 "$BUILD/native/rtm-run" "$BUILD/$ARCH/rtmhost.exe" --no-such-option
 }
 
 test_a_slow_exit_costs_no_program_its_status_in_a_private_prefix() {
     make_slow_wine
     start_wine
-    ends_with 2 ./slow-wine "$BUILD/$ARCH/rtmsh.exe" --no-such-option
+    must_exit 2 ./slow-wine "$BUILD/$ARCH/rtmsh.exe" --no-such-option
 }

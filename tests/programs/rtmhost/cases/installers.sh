@@ -21,7 +21,7 @@ installed_host() {
 
 # Prints the id of the one rtmhost process, or fails.
 router_process() {
-    { grep -slx rtmhost.exe /proc/[0-9]*/comm || true; } | cut -d/ -f3 | grep .
+    processes_named rtmhost.exe | grep .
 }
 
 # A fresh prefix with the router, and with the DLLs that a vendor's setup would have copied.
@@ -43,7 +43,7 @@ administer() {
 # Usage: block_is "running|stored TRANSPORT PLACE" ENTRY...
 block_is() {
     # shellcheck disable=SC2086 # three words
-    administer $1 | sort | diff <(printf '%s\n' "${@:2}" | sed '/^$/d' | sort) -
+    administer $1 | must_equal_in_any_order - "${@:2}"
 }
 
 has_vendors_route() {
@@ -73,9 +73,9 @@ test_installing_the_router_keeps_wines_functions_and_uninstalling_leaves_no_trac
     install_sh --router
     install_sh --router
     reaches_wines_mprapi
-    must_equal <(wine companions.exe 2>/dev/null) checked
+    wine companions.exe 2>/dev/null | must_equal - checked
     rm -r "$WINEPREFIX/drive_c/windows/tracing"
-    must_contain <(wine rtmhost --version) "rtmhost $(project_version)"
+    wine rtmhost --version | must_contain - "rtmhost $(project_version)"
 
     # A copy beside the program now has our own behind it, and must still reach Wine's.
     cp "$BUILD/$ARCH/mprapi.dll" .
@@ -94,7 +94,7 @@ test_an_installer_sets_a_protocol_up_and_rtmhost_with_no_arguments_routes_with_i
     run_installer "$ARCH" fussy.dll 7 restart
     must_equal outcome 'no service' 'stored: 0'
 
-    launch "$BUILD/native/rtm-run" "$(installed_host)"
+    launch_host "$BUILD/native/rtm-run" "$(installed_host)"
     wait_until has_vendors_route
     stop_host
     not has_vendors_route
@@ -104,7 +104,7 @@ test_what_an_installer_of_the_other_architecture_stores_is_found() {
     prepare_router
     run_installer "$(other_arch)" recorder.dll 8
     administer stored $ip eth0 8=0a0b
-    launch wine "$(installed_host)"
+    launch_host wine "$(installed_host)"
     must_contain calls.log '8 Start 4:00000000'
     must_contain calls.log '8 Add 20 type 6,2,1 2:0a0b'
     stop_host
@@ -114,8 +114,7 @@ test_what_an_installer_of_the_other_architecture_stores_is_found() {
 start_service() {
     wine "$(installed_host)" --install-service
     stop_prefix
-    "$BUILD/native/rtm-run" --all >rtm-run.log 2>&1 &
-    RUN=$!
+    start run "$BUILD/native/rtm-run" --all
     wait_until router_process
     wait_until administer running $ip global
 }
@@ -133,10 +132,10 @@ test_an_installer_starts_its_protocol_in_the_service_with_no_restart() {
     block_is "stored $ip global" 7=00000000 99=0102
     run_installer "$ARCH" fussy.dll 7
     must_equal outcome 'running: 0' 'stored: 0'
-    must_equal <(router_process) "$process"
+    router_process | must_equal - "$process"
 
-    kill -INT "$RUN"
-    wait "$RUN"
+    kill -INT "${RUN[run]}"
+    must_end_with run 0
     not has_vendors_route
 }
 
@@ -170,7 +169,7 @@ test_uninstalling_again_puts_back_a_configuration_that_was_set_aside() {
 test_the_running_router_and_the_stored_configuration_are_administered_apart() {
     prepare_router
     run_installer "$ARCH" recorder.dll 8
-    launch wine "$(installed_host)"
+    launch_host wine "$(installed_host)"
     : >calls.log
 
     administer stored $ip global 8=01
@@ -199,7 +198,7 @@ test_the_running_router_and_the_stored_configuration_are_administered_apart() {
     expect_calls '8 Stop'
     stop_host
 
-    launch wine "$(installed_host)"
+    launch_host wine "$(installed_host)"
     must_contain calls.log '8 Start 1:01'
     block_is "running $ip global" 8=a0a0a0a0
     stop_host
@@ -216,7 +215,7 @@ if [[ -n ${SOAK:-} ]]; then
         wine wineboot -u
         cmp "$BUILD/$ARCH/mprapi.dll" "$(system_folder "$ARCH")/mprapi.dll"
         reaches_wines_mprapi
-        must_equal <(wine companions.exe 2>/dev/null) checked
+        wine companions.exe 2>/dev/null | must_equal - checked
         rm -r "$WINEPREFIX/drive_c/windows/tracing"
         install_sh --uninstall
         prefix_state | diff before -

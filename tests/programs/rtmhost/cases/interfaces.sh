@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 
 test_links_and_addresses_are_reported_as_they_change() {
-    prepare 8
+    prepare_recorders 8
     printf '%s\n' 'protocol 8 8.dll' 'interface *' 'bytes 01' 'interface eth1' 'bytes 02' >config
     start_host --config config
     must_contain host.log 'it waits for interface eth1'
@@ -12,41 +12,41 @@ test_links_and_addresses_are_reported_as_they_change() {
     expect_calls '8 Addresses 20 active 10.0.1.1/255.255.255.0 172.16.0.1/255.255.0.0'
     ip address delete 10.0.1.1/24 dev eth0
     expect_calls '8 Addresses 20 active 172.16.0.1/255.255.0.0'
-    routes_are 4 ' 10[.]'
-    on far ip link set eth0-far down
+    table_has 4 ' 10[.]'
+    on peer ip link set eth0 down
     expect_calls '8 MediaAbsent 20 idle' '8 Addresses 20 idle'
-    routes_are 4 'if 20'
-    on far ip link set eth0-far up
+    table_has 4 'if 20'
+    on peer ip link set eth0 up
     expect_calls '8 MediaPresent 20 idle' '8 Addresses 20 active 172.16.0.1/255.255.0.0'
     ip address flush dev eth0
     expect_calls '8 Addresses 20 idle'
     ip link set eth0 down
     expect_calls '8 Disabled 20 idle'
 
-    ip link add eth1 index 30 type veth peer name eth1-far netns far
+    ip link add eth1 index 30 type veth peer name eth1 netns peer
     expect_calls '8 Add 30 type 6,2,1 1:02' '8 Addresses 30 idle'
     ip link delete eth1
     expect_calls '8 Delete 30'
 
     # Wine lists the name under both indexes, and gives the address to the dead one.
-    add_link eth1 31 192.168.0.1/24
+    add_link eth1 31 peer 192.168.0.1/24
     wait_until grep -x '8 Addresses 31 active 192.168.0.1/255.255.255.0' calls.log
     must_contain calls.log '8 Add 31 type 6,2,1 1:02'
     not grep ' 30 ' calls.log
-    order 8 router-id
+    command_recorder 8 router-id
     must_contain calls.log 'router id 10.0.1.1'
     stop_host
 }
 
 test_an_ipv6_protocol_hears_only_of_addresses_that_it_can_use() {
-    prepare 8
+    prepare_recorders 8
     ip address add fd00:1::1/64 dev eth0
     ip address add fd00:7::7/128 dev lo
     printf '%s\n' 'interface 20' 'route default via fe80::9 if eth0' 'route fd00:9::/48 via fd00:1::2' |
         sed '1i protocol6 8' >config
     QUIRKS_8=ipv6 start_host --protocol6 8=8.dll --config config
     wait_until grep -x '8 Addresses 20 active fd00:1::1/64' calls.log
-    routes_are 6 . '2 ::1/128 via ::1 if 1 metric 1 preference 1 views 1 flags 80' \
+    table_has 6 . '2 ::1/128 via ::1 if 1 metric 1 preference 1 views 1 flags 80' \
         '2 fd00:1::/64 via fd00:1::1 if 20 metric 1 preference 1 views 3 flags 10' \
         '2 fd00:1::1/128 via fd00:1::1 if 20 metric 1 preference 1 views 1 flags 40' \
         '2 fd00:7::7/128 via fd00:7::7 if 1 metric 1 preference 1 views 3 flags 50' \
@@ -64,15 +64,15 @@ test_an_ipv6_protocol_hears_only_of_addresses_that_it_can_use() {
 }
 
 test_local_and_static_routes_follow_their_interfaces() {
-    prepare 8
-    add_link eth1 30 192.168.0.1/24
+    prepare_recorders 8
+    add_link eth1 30 peer 192.168.0.1/24
     printf '%s\n' 'protocol 8 8.dll' 'preference static 9' 'preference static 4' \
         'route 10.7.0.0 mask 255.255.0.0 via 10.0.1.2 metric 5' 'route 10.7.0.0/16 via 192.168.0.2 preference 200' \
         'route 10.8.0.0/16 dev eth1 protocol static-non-dod' 'route 10.9.0.0/16 blackhole' \
         'route default via 172.16.0.2' >config
     start_host --config config
     must_contain host.log 'the route to 0.0.0.0/0 waits for an interface that reaches 172.16.0.2'
-    routes_are 4 '^2 ' '2 127.0.0.0/8 via 127.0.0.1 if 1 metric 1 preference 1 views 1 flags 80' \
+    table_has 4 '^2 ' '2 127.0.0.0/8 via 127.0.0.1 if 1 metric 1 preference 1 views 1 flags 80' \
         '2 10.0.1.0/24 via 10.0.1.1 if 20 metric 1 preference 1 views 3 flags 10' \
         '2 10.0.1.1/32 via 10.0.1.1 if 20 metric 1 preference 1 views 1 flags 40' \
         '2 10.255.255.255/32 via 10.0.1.1 if 20 metric 1 preference 1 views 1 flags 4000' \
@@ -85,12 +85,12 @@ test_local_and_static_routes_follow_their_interfaces() {
         '10006 10.9.0.0/16 via 127.0.0.1 if 1 metric 1 preference 4 views 3 flags 2')
     local on_eth1=('10006 10.7.0.0/16 via 192.168.0.2 if 30 metric 1 preference 200 views 3 flags 20'
         '10007 10.8.0.0/16 via 0.0.0.0 if 30 metric 1 preference 5 views 3 flags 10')
-    routes_are 4 ^1000 "${steady[@]}" "${on_eth1[@]}"
+    table_has 4 ^1000 "${steady[@]}" "${on_eth1[@]}"
     ip link set eth1 down
-    wait_until routes_are 4 '^1000|if 30' "${steady[@]}"
+    wait_until table_has 4 '^1000|if 30' "${steady[@]}"
     ip link set eth1 up
     ip address add 172.16.0.1/12 dev eth0
-    wait_until routes_are 4 ^1000 "${steady[@]}" "${on_eth1[@]}" \
+    wait_until table_has 4 ^1000 "${steady[@]}" "${on_eth1[@]}" \
         '10006 0.0.0.0/0 via 172.16.0.2 if 20 metric 1 preference 4 views 3 flags 20'
     stop_host
 }
@@ -102,24 +102,24 @@ test_a_point_to_point_link_has_a_far_end() {
     perl -e 'open my $tun, "+<", "/dev/net/tun" or die; ioctl $tun, 0x400454ca, my $request = pack "Z16 s x22", "tun0", 0x1001 or die; sleep' &
     ip address add 10.4.0.1 peer 10.4.0.2 dev tun0
     ip link set tun0 up
-    prepare 8
+    prepare_recorders 8
     printf '%s\n' 'protocol 8 8.dll' 'interface tun0' 'route 10.7.0.0/16 via 10.4.0.2' >config
     start_host --config config
     wait_until grep -F 'active 10.4.0.1/255.255.255.255 to 10.4.0.2' calls.log
-    order 8 routes 4
+    command_recorder 8 routes 4
     must_contain routes '2 10.4.0.2/32 via 10.4.0.1 if'
     must_contain routes '10006 10.7.0.0/16 via 10.4.0.2 if'
     stop_host
 }
 
 test_an_address_with_a_peer_gives_any_link_a_far_end() {
-    add_link eth1 30
+    add_link eth1 30 peer
     ip address add 10.4.0.1 peer 10.4.0.2/32 dev eth1
-    prepare 8
+    prepare_recorders 8
     printf '%s\n' 'protocol 8 8.dll' 'interface *' 'route 10.7.0.0/16 via 10.4.0.2' >config
     start_host --config config
     must_contain calls.log '8 Addresses 30 active 10.4.0.1/255.255.255.255 to 10.4.0.2'
-    routes_are 4 ' 10[.](4.0.2|7.0.0)/' '2 10.4.0.2/32 via 10.4.0.1 if 30 metric 1 preference 1 views 3 flags 10' \
+    table_has 4 ' 10[.](4.0.2|7.0.0)/' '2 10.4.0.2/32 via 10.4.0.1 if 30 metric 1 preference 1 views 3 flags 10' \
         '10006 10.7.0.0/16 via 10.4.0.2 if 30 metric 1 preference 3 views 3 flags 20'
     ip -batch - <<<$'address flush dev eth1\naddress add 10.4.0.1 peer 10.4.0.3/32 dev eth1'
     wait_until grep -x '8 Addresses 30 active 10.4.0.1/255.255.255.255 to 10.4.0.3' calls.log
@@ -135,11 +135,11 @@ test_an_address_with_a_peer_gives_any_link_a_far_end() {
 }
 
 test_a_link_whose_name_reads_as_an_escape_can_be_named_as_it_is() {
-    prepare 8
-    add_link 'br\x2d0' 30 10.0.3.1/24
+    prepare_recorders 8
+    add_link 'br\x2d0' 30 peer 10.0.3.1/24
     printf '%s\n' 'protocol 8 8.dll' 'route 10.9.0.0/16 dev br\x2d0' >config
     start_host --config config
-    order 8 routes 4
+    command_recorder 8 routes 4
     grep '^10006 10\.9\.0\.0/16 .*if 30 ' routes
     stop_host
 }

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 
 test_protocols_start_and_stop_in_order_with_their_data() {
-    prepare 8 9
+    prepare_recorders 8 9
     printf '%s\n' 'protocol rip' 'bytes 01 ff' 'dwords 2 10.0.0.1' 'interface eth0' 'dwords 0x0a0b' \
         'protocol 9 9.dll' >config
     echo quit | {
@@ -13,7 +13,7 @@ test_protocols_start_and_stop_in_order_with_their_data() {
             '9 Add 1 type 24,1,1 0:' '9 Enabled 1 idle' '9 Addresses 1 active 127.0.0.1/255.0.0.0' \
             '9 Add 20 type 6,2,1 0:' '9 Enabled 20 idle' '9 Addresses 20 active 10.0.1.1/255.255.255.0' \
             '8 StartComplete' '9 StartComplete'
-        order 8 router-id # so it still runs, although its input has ended
+        command_recorder 8 router-id # so it still runs, although its input has ended
         stop_host
     }
     expect_calls 'router id 10.0.1.1' '8 Delete 20' '9 Delete 1' '9 Delete 20' '8 Stop' '8 finished' '9 Stop'
@@ -23,7 +23,7 @@ test_protocols_start_and_stop_in_order_with_their_data() {
 test_each_failure_is_named_and_the_rest_go_on() {
     local other=i686 advice='32-bit (x86) DLL: run it with the i686 rtmhost.exe'
     [[ $ARCH == x86_64 ]] || other=x86_64 advice='64-bit (x64) DLL: run it with the x86_64 rtmhost.exe'
-    prepare 8 21 25 26 27
+    prepare_recorders 8 21 25 26 27
     echo text >text.dll
     mkdir alone
     cp "$BUILD/$ARCH/rtmhost-tests/fussy.dll" alone
@@ -72,11 +72,11 @@ EOT
 
 test_a_protocol_that_never_stops_is_given_up_on() {
     local beside
-    prepare 8 9
+    prepare_recorders 8 9
     mkdir hanging
     (
         cd hanging || exit
-        QUIRKS_8=hang launch "$BUILD/native/rtm-run" "$BUILD/$ARCH/rtmhost.exe" --protocol 8=../8.dll
+        QUIRKS_8=hang launch_host "$BUILD/native/rtm-run" "$BUILD/$ARCH/rtmhost.exe" --protocol 8=../8.dll
         stop_host 1
         must_contain host.log 'protocol 8 (8.dll): it does not return from StopProtocol'
     ) &
@@ -97,7 +97,7 @@ test_a_fussy_protocol_from_another_folder_changes_the_kernels_routes() {
     printf '%s\n' 'protocol 7 "../vendor, inc/fussy.dll" # beside the file' 'dwords 0' \
         'route 10.7.0.0/16 via 10.0.1.3' 'route 10.8.0.0/16 via 10.0.1.3' 'route 10.9.0.0/16 if eth0' \
         'route 10.10.0.0/16 blackhole' >etc/config
-    launch "$BUILD/native/rtm-run" "$BUILD/$ARCH/rtmhost.exe" --config etc/config --trace
+    launch_host "$BUILD/native/rtm-run" "$BUILD/$ARCH/rtmhost.exe" --config etc/config --trace
     expect_calls 'interface 1 is lo' 'interface 20 is eth0'
     grep -E '^\[Fussy\] [0-9:]{8}: the answer is 42$' host.log
     wait_until has_kernel_route 10.7.0.0/16 'via 10.0.1.2 dev eth0'

@@ -2,7 +2,7 @@
 # Second starts, --stop, --log, and names that are not plain.
 
 test_a_configuration_runs_only_once_and_can_be_stopped_by_name() {
-    prepare 8
+    prepare_recorders 8
     ln -s . alias
     echo 'protocol 8 8.dll' >config
     start_host --config config
@@ -32,14 +32,14 @@ test_the_log_file_has_a_time_and_a_severity_on_each_line_and_can_be_rotated() {
     wait_until grep 'the answer is 42' router.log
     mv router.log old.log
     rtmhost --config config --stop
-    not wait $!
+    must_exit 1 wait $!
     sed -E 's/^[0-9]{4}(-[0-9]{2}){2}T([0-9]{2}:){2}[0-9]{2}[.][0-9]{3}Z /TIME /' old.log router.log >lines
-    must_equal <(grep -Ev '^TIME (info|warning|error) ' lines) earlier
+    grep -Ev '^TIME (info|warning|error) ' lines | must_equal - earlier
     must_contain lines 'TIME info [Fussy] '
     must_contain lines 'TIME warning rtmhost: the route to 10.7.0.0/16 waits for interface e?[0m'
     must_contain lines 'TIME error rtmhost: protocol 9 (absent.dll): cannot find'
     must_contain router.log 'info rtmhost: protocol 7 (fussy.dll): stopped'
-    must_equal <(cut -d' ' -f2-5 host.log) 'error rtmhost: protocol 9'
+    cut -d' ' -f2-5 host.log | must_equal - 'error rtmhost: protocol 9'
     must_fail rtmhost --config config --log absent/router.log
     must_contain failure 'cannot log to absent/router.log'
 }
@@ -55,5 +55,6 @@ test_names_stay_text_when_the_configuration_is_printed() {
         'route 10.0.0.0/8 if e\x1b\x7f metric 1 protocol 10006'
     (($(wc -l <notes) == 1))
     wine reg delete "$key" /f
-    rtmhost --check --config printed | diff - <(sed 's/ #.*//' printed)
+    sed 's/ #.*//' printed >uncommented
+    rtmhost --check --config printed | diff - uncommented
 }

@@ -4,9 +4,9 @@
 readonly GET_GLOBAL=1 SET_GLOBAL=2 GET_CLIENT=3 SET_CLIENT=4 GET_INTERFACE=5 SET_INTERFACE=6
 readonly SERVICE_KEY='HKLM\System\CurrentControlSet\Services\RemoteAccess'
 
-# answers REPLY VERB INTERFACE [ENTRY...]. The client has the other architecture.
-answers() {
-    diff <(echo "status $1") <(wine "$BUILD/$(other_arch)/rtmhost-tests/admin.exe" "$2" "${TRANSPORT:-0x21}" "${@:3}" && echo)
+# admin_answers REPLY VERB INTERFACE [ENTRY...]. The client has the other architecture.
+admin_answers() {
+    { wine "$BUILD/$(other_arch)/rtmhost-tests/admin.exe" "$2" "${TRANSPORT:-0x21}" "${@:3}" && echo; } | must_equal - "status $1"
 }
 
 # Writes the key that an installer of ARCH would for the recorder ID.dll.
@@ -18,7 +18,7 @@ install_recorder() {
 }
 
 test_the_running_router_starts_changes_and_stops_protocols_on_request() {
-    prepare 8 9 10 40
+    prepare_recorders 8 9 10 40
     install_recorder i686 9
     install_recorder x86_64 40
     # Protocol 77 is not installed, and protocol 10 has no data.
@@ -26,26 +26,26 @@ test_the_running_router_starts_changes_and_stops_protocols_on_request() {
         /d 0100000038000000020000004d0000000100000001000000300000000a000000000000000100000000000000000000007700000000000000
     QUIRKS_9=mute QUIRKS_10=mute start_host --protocol 8=8.dll --protocol 10=10.dll
     : >calls.log
-    answers '0 0x4d=77 0xa= 0x8=a0a0a0a0' $GET_GLOBAL ''
+    admin_answers '0 0x4d=77 0xa= 0x8=a0a0a0a0' $GET_GLOBAL ''
 
-    answers 0 $SET_INTERFACE eth0 9=05
-    answers 0 $SET_GLOBAL '' fetched 9=01
+    admin_answers 0 $SET_INTERFACE eth0 9=05
+    admin_answers 0 $SET_GLOBAL '' fetched 9=01
     expect_calls "8 SetGlobal 300:$(printf 'a0%.0s' {1..16})" '9 Register version 500 flags 35' '9 Start 1:01' \
         '9 Add 20 type 6,2,1 1:05' '9 Enabled 20 idle' '9 Addresses 20 active 10.0.1.1/255.255.255.0' '9 StartComplete'
-    answers 13 $SET_GLOBAL '' 9=bd 8=02
-    answers 0 $SET_GLOBAL '' 9=01
+    admin_answers 13 $SET_GLOBAL '' 9=bd 8=02
+    admin_answers 0 $SET_GLOBAL '' 9=01
     expect_calls '9 SetGlobal 1:bd' '8 SetGlobal 1:02' '9 SetGlobal 1:01'
-    answers '0 0x4d=77 0xa= 0x8=a0a0a0a0 0x9=01' $GET_GLOBAL ''
-    answers '0 0x9=b4b4b4' $GET_INTERFACE '{00000014-0000-0000-0000-4e6574446576}'
-    answers 0 $SET_INTERFACE eth0 9=06
-    answers 0 $SET_INTERFACE eth0 9=
-    answers 0 $SET_GLOBAL '' 9= 10=
+    admin_answers '0 0x4d=77 0xa= 0x8=a0a0a0a0 0x9=01' $GET_GLOBAL ''
+    admin_answers '0 0x9=b4b4b4' $GET_INTERFACE '{00000014-0000-0000-0000-4e6574446576}'
+    admin_answers 0 $SET_INTERFACE eth0 9=06
+    admin_answers 0 $SET_INTERFACE eth0 9=
+    admin_answers 0 $SET_GLOBAL '' 9= 10=
     expect_calls '9 SetInterface 20 1:06' '9 Delete 20' '9 Stop' '10 Stop'
 
-    answers 1003 $SET_GLOBAL '' 9=bd
-    answers 87 $SET_GLOBAL '' 40=bd
-    answers '0 0x4d=77 0x8=a0a0a0a0' $GET_GLOBAL ''
-    answers 0 $SET_GLOBAL '' 9=03 40=04
+    admin_answers 1003 $SET_GLOBAL '' 9=bd
+    admin_answers 87 $SET_GLOBAL '' 40=bd
+    admin_answers '0 0x4d=77 0x8=a0a0a0a0' $GET_GLOBAL ''
+    admin_answers 0 $SET_GLOBAL '' 9=03 40=04
     must_contain calls.log '9 Start 1:03'
     must_contain calls.log '40 Start 1:04'
     stop_host
@@ -54,62 +54,62 @@ test_the_running_router_starts_changes_and_stops_protocols_on_request() {
 test_the_running_router_takes_routes_and_preferences_and_refuses_bad_requests() {
     local routes=0xffff0005 preferences=0xffff0006 row
     row=0a070000ffff0000000000000a00010200000000040000001627000000000000000000000600000000000000000000000000000000000000
-    prepare 8
+    prepare_recorders 8
     start_host --protocol 8=8.dll
-    answers 0 $SET_INTERFACE eth0 $routes=$row
-    answers 0 $SET_GLOBAL '' $preferences=010000001627000009000000
-    routes_are 4 ^10006 '10006 10.7.0.0/16 via 10.0.1.2 if 20 metric 6 preference 9 views 3 flags 20'
-    answers "0 $routes=0a070000" $GET_INTERFACE eth0
+    admin_answers 0 $SET_INTERFACE eth0 $routes=$row
+    admin_answers 0 $SET_GLOBAL '' $preferences=010000001627000009000000
+    table_has 4 ^10006 '10006 10.7.0.0/16 via 10.0.1.2 if 20 metric 6 preference 9 views 3 flags 20'
+    admin_answers "0 $routes=0a070000" $GET_INTERFACE eth0
 
-    answers 87 $SET_INTERFACE eth0 $routes=01
-    answers 87 $SET_INTERFACE eth0 $routes= cut
-    answers 87 $SET_GLOBAL '' {100..400}=01
-    answers 905 $GET_INTERFACE eth9
-    answers 50 8 ''
-    TRANSPORT=0x2b answers 902 $GET_GLOBAL ''
-    TRANSPORT=0x57 answers 0 $GET_GLOBAL ''
-    answers 0 $SET_GLOBAL '' $preferences=
-    routes_are 4 ^10006 '10006 10.7.0.0/16 via 10.0.1.2 if 20 metric 6 preference 3 views 3 flags 20'
-    answers 0 $SET_INTERFACE eth0 $routes=
-    routes_are 4 ^10006
-    answers 0 $SET_CLIENT '' 5=01
-    answers 0 $SET_CLIENT '' 6=02
-    answers '0 0x6=02' $GET_CLIENT ''
+    admin_answers 87 $SET_INTERFACE eth0 $routes=01
+    admin_answers 87 $SET_INTERFACE eth0 $routes= cut
+    admin_answers 87 $SET_GLOBAL '' {100..400}=01
+    admin_answers 905 $GET_INTERFACE eth9
+    admin_answers 50 8 ''
+    TRANSPORT=0x2b admin_answers 902 $GET_GLOBAL ''
+    TRANSPORT=0x57 admin_answers 0 $GET_GLOBAL ''
+    admin_answers 0 $SET_GLOBAL '' $preferences=
+    table_has 4 ^10006 '10006 10.7.0.0/16 via 10.0.1.2 if 20 metric 6 preference 3 views 3 flags 20'
+    admin_answers 0 $SET_INTERFACE eth0 $routes=
+    table_has 4 ^10006
+    admin_answers 0 $SET_CLIENT '' 5=01
+    admin_answers 0 $SET_CLIENT '' 6=02
+    admin_answers '0 0x6=02' $GET_CLIENT ''
     stop_host
 }
 
 test_a_protocol_that_is_stopped_and_started_on_request_keeps_off_the_links_that_it_was_denied() {
-    prepare 8
+    prepare_recorders 8
     install_recorder "$ARCH" 8
     QUIRKS_8=all-interfaces start_host --protocol 8
-    answers 0 $SET_INTERFACE eth0 8=
-    answers 0 $SET_GLOBAL '' 8=
-    answers 0 $SET_INTERFACE lo 8=05
+    admin_answers 0 $SET_INTERFACE eth0 8=
+    admin_answers 0 $SET_GLOBAL '' 8=
+    admin_answers 0 $SET_INTERFACE lo 8=05
     : >calls.log
-    answers 0 $SET_GLOBAL '' 8=01
-    must_equal <(grep Add\  calls.log) '8 Add 1 type 24,1,1 1:05'
+    admin_answers 0 $SET_GLOBAL '' 8=01
+    grep Add\  calls.log | must_equal - '8 Add 1 type 24,1,1 1:05'
 
-    answers 0 $SET_GLOBAL '' 8=
+    admin_answers 0 $SET_GLOBAL '' 8=
     wine reg delete 'HKLM\Software\Microsoft\Router' /f "/reg:$([[ $ARCH == x86_64 ]] && echo 64 || echo 32)"
-    answers 0 $SET_GLOBAL '' 8=02
-    said 'protocol 8, which is not installed'
+    admin_answers 0 $SET_GLOBAL '' 8=02
+    await_line host.log 'protocol 8, which is not installed'
     not grep '8 Start 1:02' calls.log
     stop_host
 }
 
 test_no_request_for_a_blocked_protocol_passes_for_done() {
-    prepare 8
+    prepare_recorders 8
     install_recorder "$ARCH" 8
     start_host --protocol 8
     touch SetGlobalInfo.8
-    answers 1460 $SET_GLOBAL '' 8=01
-    answers 1460 $SET_GLOBAL '' 8=01
-    answers 0 $SET_GLOBAL '' 77=01
-    answers 1460 $SET_GLOBAL '' 8=
-    answers 1460 $SET_GLOBAL '' 8=02
+    admin_answers 1460 $SET_GLOBAL '' 8=01
+    admin_answers 1460 $SET_GLOBAL '' 8=01
+    admin_answers 0 $SET_GLOBAL '' 77=01
+    admin_answers 1460 $SET_GLOBAL '' 8=
+    admin_answers 1460 $SET_GLOBAL '' 8=02
     rm SetGlobalInfo.8
-    said 'protocol 8 (8.dll): stopped'
-    answers 0 $SET_GLOBAL '' 8=02
+    await_line host.log 'protocol 8 (8.dll): stopped'
+    admin_answers 0 $SET_GLOBAL '' 8=02
     must_contain calls.log '8 Start 1:02'
     stop_host
 }
@@ -129,7 +129,7 @@ test_the_service_routes_under_rtm_run_and_its_configuration_outlives_it() {
     run=$!
     wait_until grep 'info rtmhost: running' "$log"
     must_contain "$log" 'nothing to run'
-    answers 0 $SET_GLOBAL '' 7=00000000
+    admin_answers 0 $SET_GLOBAL '' 7=00000000
     wait_until has_kernel_route 10.7.0.0/16 'via 10.0.1.2 dev eth0'
     kill -TERM $run
     wait $run
@@ -139,10 +139,10 @@ test_the_service_routes_under_rtm_run_and_its_configuration_outlives_it() {
     stop_prefix
     wineserver -p
     wine cmd /c exit </dev/null >boot.log 2>&1 # Wine's services keep the first program's streams
-    wait_until answers 0 $GET_GLOBAL ''
+    wait_until admin_answers 0 $GET_GLOBAL ''
     wine net stop RemoteAccess
     wine net start RemoteAccess
-    answers 0 $GET_GLOBAL ''
+    admin_answers 0 $GET_GLOBAL ''
     touch holding
     wine "$BUILD/$ARCH/rtmhost-tests/admin.exe" hold >holder.log &
     wait_until grep held holder.log

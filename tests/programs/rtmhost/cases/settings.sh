@@ -2,7 +2,7 @@
 # Named settings, and data that a protocol refuses. win32/recorder_settings.c has the settings.
 
 test_named_settings_become_the_protocols_blocks_and_secrets_stay_hidden() {
-    prepare 40
+    prepare_recorders 40
     printf '%s\n' 'protocol 40 40.dll' 'set a, "b #;" # a comment' 'set "c""" ""' 'interface eth0' 'inherit' \
         'set sesame' 'interface lo' 'bytes 78 7c' >config
     rtmhost --check --config config | tail -n +2 >printed
@@ -26,7 +26,7 @@ test_named_settings_become_the_protocols_blocks_and_secrets_stay_hidden() {
 
 test_what_a_protocol_refuses_fails_the_check_the_start_and_the_reload_by_its_line() {
     local lines complaint action
-    prepare 8 40
+    prepare_recorders 8 40
     printf '%s\n' 'protocol 40 40.dll' 'protocol 8 8.dll' >config
     start_host --config config
     : >calls.log
@@ -48,7 +48,7 @@ EOT
 
     printf '%s\n' 'protocol 40 40.dll' 'set "sesame' 'set open#sesame' "set 'sesame'" 'bytes 01' 'interface a' 'dwords sesame' >config
     must_fail rtmhost --config config --check
-    must_equal <(cut -d' ' -f1-4 failure) 'config:2: a word has' 'config:3: a word with' 'config:4: only straight double' \
+    cut -d' ' -f1-4 failure | must_equal - 'config:2: a word has' 'config:3: a word with' 'config:4: only straight double' \
         'config:5: named settings cannot' 'config:7: value 1 is'
     not grep sesame failure
     must_fail rtmhost --protocol6 40=40.dll
@@ -68,8 +68,8 @@ test_data_that_a_running_protocol_refuses_undoes_the_reload_or_costs_it_the_inte
         printf '%s\n' 'protocol 8 8.dll' "bytes $1" 'interface eth0' "bytes $2" "${@:3}" >config
         must_fail rtmhost --config config --reload
     }
-    prepare 8
-    add_link eth1 30
+    prepare_recorders 8
+    add_link eth1 30 peer
     printf '%s\n' 'protocol 8 8.dll' 'bytes 01' 'interface eth0' 'bytes 02' 'route 10.7.0.0/16 via 10.0.1.2' >config
     start_host --config config
     : >calls.log
@@ -81,7 +81,7 @@ test_data_that_a_running_protocol_refuses_undoes_the_reload_or_costs_it_the_inte
     expect_calls '8 SetGlobal 1:03' '8 SetInterface 20 1:bd' '8 SetGlobal 1:01'
     reload_with 01 04 'interface eth1' 'bytes bd'
     expect_calls '8 SetInterface 20 1:04' '8 Add 30 type 6,2,1 1:bd' '8 SetInterface 20 1:02'
-    routes_are 4 ^10006 "$route"
+    table_has 4 ^10006 "$route"
 
     # Once the reload has stopped waiting, there is nothing to go back to.
     touch SetGlobalInfo.8
@@ -91,7 +91,7 @@ test_data_that_a_running_protocol_refuses_undoes_the_reload_or_costs_it_the_inte
     must_contain failure 'its new settings wait until it returns from SetGlobalInfo'
     rm SetGlobalInfo.8
     wait_until grep -x '8 Delete 20' calls.log
-    said 'it loses eth0 until it takes its data'
+    await_line host.log 'it loses eth0 until it takes its data'
     reload_with 05 bd
     must_contain failure 'only partly reloaded'
     printf '%s\n' 'protocol 8 8.dll' 'bytes 05' 'interface eth0' 'bytes 06' >config
@@ -101,7 +101,7 @@ test_data_that_a_running_protocol_refuses_undoes_the_reload_or_costs_it_the_inte
 }
 
 test_a_reload_fails_if_it_has_new_data_for_a_protocol_that_is_not_running() {
-    prepare 8 9
+    prepare_recorders 8 9
     printf '%s\n' 'protocol 8 8.dll' 'protocol 9 9.dll' 'bytes bd' >config
     start_host --config config
     rtmhost --config config --reload
@@ -115,7 +115,7 @@ test_a_reload_fails_if_it_has_new_data_for_a_protocol_that_is_not_running() {
 
 test_a_stored_block_that_cannot_be_read_does_not_leave_a_protocol_with_its_defaults() {
     local router='HKLM\System\CurrentControlSet\Services\RemoteAccess'
-    prepare 8
+    prepare_recorders 8
     wine reg add "$router\\Interfaces\\0" /v InterfaceName /d eth0 /f
     wine reg add "$router\\Interfaces\\0\\Ip" /v InterfaceInfo /t REG_BINARY /d 01 /f
     QUIRKS_8=all-interfaces start_host --protocol 8=8.dll
@@ -128,7 +128,7 @@ test_a_stored_block_that_cannot_be_read_does_not_leave_a_protocol_with_its_defau
 }
 
 test_raw_data_gives_the_bytes_of_0_2_0_and_rip_is_refused_for_ipv6() {
-    prepare 40
+    prepare_recorders 40
     printf '%s\n' 'PROTOCOL 40 40.dll;' '"dwords" 1, 0x1e' 'route 10.7.0.0/16 if eth0 via 10.0.1.2' 'dwords 192.0.2.1#' \
         'interface *' 'bytes "01",ff' 'interface "eth0"' >config
     start_host --config config

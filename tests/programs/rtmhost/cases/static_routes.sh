@@ -2,19 +2,19 @@
 # Static routes with several paths, and with gateways that are on no link.
 
 kernel_route_is() {
-    diff <(ip -oneline route show "$1" | grep -Eo 'via [0-9.]+ dev eth[01]' | xargs) <(echo "${*:2}")
+    kernel_routes -4 "$1" | { grep -Eo 'via [0-9.]+ dev eth[01]' || (($? == 1)); } | xargs | must_equal - "${*:2}"
 }
 
 test_a_route_with_several_gateways_is_one_multipath_route() {
-    prepare 8
-    add_link eth1 30 192.168.0.1/24
+    prepare_recorders 8
+    add_link eth1 30 peer 192.168.0.1/24
     printf '%s\n' 'protocol 8 8.dll' 'route 10.7.0.0/16 via 10.0.1.2 via 192.168.0.2 if eth1 metric 4' >config
     rtmhost --check --config config >printed
     must_contain printed 'route 10.7.0.0/16 via 10.0.1.2 via 192.168.0.2 if eth1 metric 4 protocol 10006'
-    launch "$BUILD/native/rtm-run" "$BUILD/$ARCH/rtmhost.exe" --config config
-    routes_are 4 ^10006 '10006 10.7.0.0/16 via 10.0.1.2 if 20 via 192.168.0.2 if 30 metric 4 preference 3 views 3 flags 20'
+    launch_host "$BUILD/native/rtm-run" "$BUILD/$ARCH/rtmhost.exe" --config config
+    table_has 4 ^10006 '10006 10.7.0.0/16 via 10.0.1.2 if 20 via 192.168.0.2 if 30 metric 4 preference 3 views 3 flags 20'
     wait_until kernel_route_is 10.7.0.0/16 via 10.0.1.2 dev eth0 via 192.168.0.2 dev eth1
-    on far ip link set eth0-far down
+    on peer ip link set eth0 down
     wait_until kernel_route_is 10.7.0.0/16 via 192.168.0.2 dev eth1
     stop_host
 
@@ -24,18 +24,18 @@ test_a_route_with_several_gateways_is_one_multipath_route() {
 }
 
 test_a_gateway_on_no_link_is_reached_by_a_learned_route_for_as_long_as_that_lasts() {
-    prepare 8
+    prepare_recorders 8
     printf '%s\n' 'protocol 8 8.dll' 'route 10.7.0.0/16 via 10.9.0.1' 'route 10.9.0.0/24 via 10.9.0.1' \
         'route default via 10.0.1.9' >config
-    launch "$BUILD/native/rtm-run" "$BUILD/$ARCH/rtmhost.exe" --config config
-    routes_are 4 '^10006 10'
-    order 8 learn 20 10.9.0.0 10.0.1.2
+    launch_host "$BUILD/native/rtm-run" "$BUILD/$ARCH/rtmhost.exe" --config config
+    table_has 4 '^10006 10'
+    command_recorder 8 learn 20 10.9.0.0 10.0.1.2
     wait_until kernel_route_is 10.7.0.0/16 via 10.0.1.2 dev eth0
-    order 8 learn 20 10.9.0.0 10.0.1.3
-    wait_until routes_are 4 '^10006 10' '10006 10.'{7.0.0/16,9.0.0/24}' via 10.0.1.3 if 20 metric 1 preference 3 views 3 flags 20'
+    command_recorder 8 learn 20 10.9.0.0 10.0.1.3
+    wait_until table_has 4 '^10006 10' '10006 10.'{7.0.0/16,9.0.0/24}' via 10.0.1.3 if 20 metric 1 preference 3 views 3 flags 20'
     wait_until kernel_route_is 10.7.0.0/16 via 10.0.1.3 dev eth0
-    order 8 forget
-    wait_until routes_are 4 '^10006 10'
+    command_recorder 8 forget
+    wait_until table_has 4 '^10006 10'
     wait_until kernel_route_is 10.7.0.0/16
     stop_host
 }

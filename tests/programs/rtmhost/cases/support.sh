@@ -2,54 +2,54 @@
 
 test_support_functions_and_the_mib_answer_on_any_thread() {
     local id
-    prepare 8 9 10
+    prepare_recorders 8 9 10
     printf '%s\n' 'router-id 1.2.3.4' 'preference 0x1234 17' >config
     QUIRKS_10=bare start_host --protocol={8=8.dll,9=9.dll,10=10.dll} --config=config
     : >calls.log
-    order 8 support 20
-    order 8 mib 20
-    order 8 router-id
+    command_recorder 8 support 20
+    command_recorder 8 mib 20
+    command_recorder 8 router-id
     for id in 2 10006 10007 10002 3 14 13 8 77 0x1234; do
-        order 8 preference $id
+        command_recorder 8 preference $id
     done
     expect_calls 'support checked' 'mib checked' 'router id 1.2.3.4' \
         'preference '{'2 is 1','10006 is 3','10007 is 5','10002 is 7','3 is 10','14 is 15','13 is 110','8 is 120','77 is 255','4660 is 17'}
-    routes_are 4 '^3 ' '3 10.6.0.0/16 via 10.0.1.9 if 20 metric 5 preference 10 views 3 flags 20'
+    table_has 4 '^3 ' '3 10.6.0.0/16 via 10.0.1.9 if 20 metric 5 preference 10 views 3 flags 20'
     stop_host
 }
 
 test_messages_save_data_and_make_routes_autostatic() {
     local stopped=0 save_global=1 save_interface=2 update_complete=3
-    prepare 8 9
+    prepare_recorders 8 9
     printf '%s\n' 'protocol 8 8.dll' 'interface eth0' 'autostatic' 'protocol 9 9.dll' 'interface eth0' >config
     start_host --config config
     tail -n 2 calls.log >last
     must_equal last '9 StartComplete' '8 Update 20'
 
-    order 8 learn 20 10.7.0.0 10.0.1.2
-    order 8 learn 1 10.8.0.0 127.0.0.2
-    order 8 post $update_complete 20 5
-    said 'the autostatic update failed for eth0 (error 5'
-    routes_are 4 ^10002
-    order 8 post $update_complete 20 0
-    said 'its routes over eth0 are now autostatic'
-    order 8 forget
-    routes_are 4 '^(8|10002) ' '10002 10.7.0.0/16 via 10.0.1.2 if 20 metric 4 preference 7 views 3 flags 20'
-    order 8 learn 20 10.9.0.0 10.0.1.3
-    order 8 post $update_complete 20 0
-    wait_until routes_are 4 ^10002 '10002 10.9.0.0/16 via 10.0.1.3 if 20 metric 4 preference 7 views 3 flags 20'
+    command_recorder 8 learn 20 10.7.0.0 10.0.1.2
+    command_recorder 8 learn 1 10.8.0.0 127.0.0.2
+    command_recorder 8 post $update_complete 20 5
+    await_line host.log 'the autostatic update failed for eth0 (error 5'
+    table_has 4 ^10002
+    command_recorder 8 post $update_complete 20 0
+    await_line host.log 'its routes over eth0 are now autostatic'
+    command_recorder 8 forget
+    table_has 4 '^(8|10002) ' '10002 10.7.0.0/16 via 10.0.1.2 if 20 metric 4 preference 7 views 3 flags 20'
+    command_recorder 8 learn 20 10.9.0.0 10.0.1.3
+    command_recorder 8 post $update_complete 20 0
+    wait_until table_has 4 ^10002 '10002 10.9.0.0/16 via 10.0.1.3 if 20 metric 4 preference 7 views 3 flags 20'
 
-    order 8 flood 600
-    order 8 post $save_interface 77
-    order 8 post $save_interface 20
-    order 8 post $save_global
-    said 'protocol 8 (8.dll): saved its global data'
+    command_recorder 8 flood 600
+    command_recorder 8 post $save_interface 77
+    command_recorder 8 post $save_interface 20
+    command_recorder 8 post $save_global
+    await_line host.log 'protocol 8 (8.dll): saved its global data'
     must_contain host.log 'a message about interface 77, which it does not have'
     (($(grep -c 'unknown kind 99' host.log) == 600))
-    order 9 post $save_global
-    order 9 post $save_interface 20
-    order 9 post $stopped
-    said 'protocol 9 (9.dll): stopped by itself'
+    command_recorder 9 post $save_global
+    command_recorder 9 post $save_interface 20
+    command_recorder 9 post $stopped
+    await_line host.log 'protocol 9 (9.dll): stopped by itself'
     : >calls.log
     stop_host
     expect_calls '8 Delete 20' '8 Stop'
@@ -66,12 +66,12 @@ test_messages_save_data_and_make_routes_autostatic() {
 
 test_imported_routes_neither_double_the_local_ones_nor_pass_for_a_protocols() {
     local update_complete=3
-    prepare 8
+    prepare_recorders 8
     ip route add 10.5.0.0/16 via 10.0.1.5 metric 9
     mkfifo shell
     printf '%s\n' 'protocol 8 8.dll' 'interface eth0' 'autostatic' >config
-    launch "$BUILD/native/rtm-run" --import --dry-run "$BUILD/$ARCH/rtmhost.exe" --config config
-    routes_are 4 ' 10[.](0[.]1[.]0|5[.]0[.]0)/' \
+    launch_host "$BUILD/native/rtm-run" --import --dry-run "$BUILD/$ARCH/rtmhost.exe" --config config
+    table_has 4 ' 10[.](0[.]1[.]0|5[.]0[.]0)/' \
         '2 10.0.1.0/24 via 10.0.1.1 if 20 metric 1 preference 1 views 3 flags 10' \
         '3 10.5.0.0/16 via 10.0.1.5 if 20 metric 9 preference 10 views 1 flags 20'
 
@@ -80,19 +80,19 @@ test_imported_routes_neither_double_the_local_ones_nor_pass_for_a_protocols() {
     exec 3>shell
     printf 'add 11.0.0.0/8 protocol %s\n' a b c d e >&3
     printf 'add 10.%s.0.0/16 via 10.0.1.6 if 20 protocol f\n' 6 7 >&3
-    wait_until routes_are 4 '^8 ' '8 10.'{6,7}'.0.0/16 via 10.0.1.6 if 20 metric 0 preference 0 views 1 flags 20'
-    order 8 learn 20 10.7.0.0 10.0.1.2
-    order 8 post $update_complete 20 0
-    said 'its routes over eth0 are now autostatic'
-    routes_are 4 ^10002 '10002 10.7.0.0/16 via 10.0.1.2 if 20 metric 4 preference 7 views 3 flags 20'
+    wait_until table_has 4 '^8 ' '8 10.'{6,7}'.0.0/16 via 10.0.1.6 if 20 metric 0 preference 0 views 1 flags 20'
+    command_recorder 8 learn 20 10.7.0.0 10.0.1.2
+    command_recorder 8 post $update_complete 20 0
+    await_line host.log 'its routes over eth0 are now autostatic'
+    table_has 4 ^10002 '10002 10.7.0.0/16 via 10.0.1.2 if 20 metric 4 preference 7 views 3 flags 20'
     exec 3>&-
     kill -TERM "$HOST"
     wait "$HOST"
 }
 
 test_a_reload_passes_on_what_changed_and_a_bad_one_changes_nothing() {
-    prepare 8
-    add_link eth1 30
+    prepare_recorders 8
+    add_link eth1 30 peer
     printf '%s\n' 'protocol 8 8.dll' 'bytes 01' 'interface eth0' 'bytes 02' 'interface eth1' \
         'route 10.7.0.0/16 via 10.0.1.2' 'route 10.8.0.0/16 via 10.0.1.2' >config
     must_fail rtmhost --config config --reload
@@ -113,7 +113,7 @@ test_a_reload_passes_on_what_changed_and_a_bad_one_changes_nothing() {
     echo nonsense >config
     must_fail rtmhost --config config --reload
     must_contain failure "config:1: expected protocol"
-    routes_are 4 ^10006 '10006 10.'{'7.0.0/16 via 10.0.1.2','9.0.0/16 via 10.0.1.3'}' if 20 metric 1 preference 6 views 3 flags 20'
+    table_has 4 ^10006 '10006 10.'{'7.0.0/16 via 10.0.1.2','9.0.0/16 via 10.0.1.3'}' if 20 metric 1 preference 6 views 3 flags 20'
     [[ ! -s calls.log ]]
     stop_host
 }

@@ -96,6 +96,6 @@ test_a_binary_script_stops_at_the_first_sign() {
 
 test_no_spelling_of_a_control_character_reaches_the_terminal() {
     printf 'a\xC2\x9Bb\nc\x9Bd\ne\xE0\x82\x9Bf\n\xC4\x9B\n' | rtmsh --echo
-    expect_err "'a??b' is not" $'\'c\xEF\xBF\xBDd\' is not' "'ě' is not"
+    expect_err "'a??b' is not" "'c›d' is not" "'ě' is not"
     [[ $(LC_ALL=C grep -c $'[^\xC4]\x9B' err) == 0 ]]
 }

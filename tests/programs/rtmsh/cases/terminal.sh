@@ -1,6 +1,5 @@
 # shellcheck shell=bash
 # Typing at the shell, through a pseudo-terminal.
-source "$ROOT/tools/scripts/namespace.sh"
 source "$ROOT/tests/harness/terminal.sh"
 
 # Starts rtmsh in a terminal. WORDS are added to its command line, for the shell to read.
@@ -95,7 +94,7 @@ test_pasted_lines_run_whole_or_not_at_all() {
     await_row 'error: the line is longer than 4096 bytes'
     press show Enter
     await_row '10.1.0.0/16 metric 9'
-    must_equal <(screen_rows | grep '^10\.') '10.0.0.0/8 via 192.0.2.1' '10.1.0.0/16 metric 9'
+    screen_rows | grep '^10\.' | must_equal - '10.0.0.0/8 via 192.0.2.1' '10.1.0.0/16 metric 9'
 }
 
 test_a_line_wider_than_the_terminal_scrolls() {
@@ -117,7 +116,7 @@ test_ctrl_c_stops_a_command_and_keeps_the_table() {
     done
     press show Enter
     await_row 10.0.0.0/8
-    must_equal <(screen_rows | grep error) 'error: interrupted'{,}
+    screen_rows | grep error | must_equal - 'error: interrupted'{,}
 }
 
 test_typing_shows_when_the_results_are_redirected() {
@@ -143,7 +142,7 @@ test_a_slow_load_shows_progress_and_ctrl_c_undoes_it() {
     await_row 'error: nothing was loaded from slow'
     press 'lookup 10.0.0.1' Enter
     await_row 'no route'
-    must_fail grep reading <(screen_rows)
+    screen_rows | not grep reading
 }
 
 test_progress_is_shown_only_on_a_terminal() {
@@ -156,5 +155,5 @@ test_progress_is_shown_only_on_a_terminal() {
     wait $!
     expect_status 0
     expect_err 'loaded 1 route from slow'
-    must_fail grep -e reading -e adding -e $'\r' out err
+    not grep -e reading -e adding -e $'\r' out err
 }

@@ -1,0 +1,1 @@
+ALL_SUITES += harness

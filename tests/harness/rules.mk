@@ -13,6 +13,6 @@ $(foreach arch,$(ARCHS),\
 # Most test code runs for less time than optimising it takes. The benchmark, and what it shares
 # with the tests, is left as it is.
 TEST_CODE = $(filter-out $(SUPPORT) tests/bench/%,$(wildcard tests/*/*.c tests/*/*/*.c tests/*/*/*/*.c))
-$(foreach arch,$(ARCHS),$(eval $(call precompile,$(arch),$(TEST_CODE),-Og)))
+$(foreach arch,$(ARCHS),$(eval $(call precompile,$(arch),system,$(SYSTEM_LINES),$(TEST_CODE),-Og)))
 $(foreach folder,harness api/conformance api/limits api/mgm api/rtmv1,\
     $(eval $(OBJ)/sanitize/tests/$(folder)/%.o: OPTIMIZE = -O0 -g))

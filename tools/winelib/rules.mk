@@ -3,7 +3,7 @@
 
 CC_winelib = winegcc -b x86_64-w64-mingw32 -mno-cygwin
 $(eval $(call compile_rules,winelib))
-$(eval $(call precompile,winelib,$(wildcard dll/rtm/*/*.c),-O2 -DNDEBUG))
+$(eval $(call precompile,winelib,system,$(SYSTEM_LINES),$(wildcard dll/rtm/*/*.c),-O2 -DNDEBUG))
 $(OBJ)/winelib/%.o: OPTIMIZE = -O2 -DNDEBUG
 $(OBJ)/winelib/%.o: LANGUAGE += -Dstatic_assert=_Static_assert # which Wine 8 leaves out of assert.h
 

@@ -28,24 +28,25 @@ static int metric_order(const void *first, const void *second)
 {
     const struct helper_route *a = first;
     const struct helper_route *b = second;
-    const int order = number_order(a->prefix.address_size, b->prefix.address_size);
+    const int order = number_order(a->prefix.family, b->prefix.family);
 
     return order ? order : number_order(a->metric, b->metric);
 }
 
-static DWORD add_gateways(const char *call, uint8_t address_size, struct rows *gateways)
+static DWORD add_gateways(const char *call, enum family family, struct rows *gateways)
 {
-    struct helper_question question = {.verb = HELPER_LIST_PREFIX};
+    struct helper_message question = helper_question(HELPER_LIST_PREFIX, HELPER_PREFIX);
     struct rows defaults = rows_of(HELPER_ROUTE);
 
-    question.prefix.address_size = address_size;
+    question.item.prefix.family = (uint8_t)family;
 
     const DWORD error = ask(call, &question, &defaults);
 
     for (uint32_t i = 0; i < defaults.count; i++) {
-        const union item *item = rows_at(&defaults, i);
+        const union helper_item *item = rows_at(&defaults, i);
 
-        if (item->route.path.gateway_size == address_size)
+        if (nexthop_has_gateway(&item->route.nexthop) &&
+            item->route.nexthop.gateway.family == family)
             rows_add(gateways, item);
     }
     rows_free(&defaults);
@@ -62,9 +63,9 @@ static DWORD add_prefixes(const char *call, ULONG family, struct rows *prefixes)
     const DWORD error = ask_for_table(call, HELPER_LIST_ROUTES, (ADDRESS_FAMILY)family, &table);
 
     for (uint32_t i = 0; i < table.count; i++) {
-        const union item *item = rows_at(&table, i);
+        const union helper_item *item = rows_at(&table, i);
 
-        if (item->route.path.gateway_size == 0 && item->route.prefix.length > 0)
+        if (!nexthop_has_gateway(&item->route.nexthop) && item->route.prefix.length > 0)
             rows_add(prefixes, item);
     }
     rows_free(&table);
@@ -91,11 +92,11 @@ static struct split split_buffer(void *buffer, ULONG size, size_t entries_size)
     return split;
 }
 
-static SOCKET_ADDRESS fill_entry(struct address_entry *entry, const struct helper_prefix *address,
+static SOCKET_ADDRESS fill_entry(struct address_entry *entry, const struct prefix *address,
                                  uint32_t index)
 {
     *entry = (struct address_entry){.address = address_to_socket(address, index)};
-    return (SOCKET_ADDRESS){(SOCKADDR *)&entry->address, address->address_size == IPV4_BYTES
+    return (SOCKET_ADDRESS){(SOCKADDR *)&entry->address, address->family == FAMILY_IPV4
                                                              ? sizeof(SOCKADDR_IN)
                                                              : sizeof(SOCKADDR_IN6)};
 }
@@ -109,7 +110,7 @@ static struct address_entry *link_prefixes(IP_ADAPTER_ADDRESSES *adapter, uint32
     for (uint32_t i = 0; i < prefixes->count; i++) {
         const struct helper_route *route = rows_at(prefixes, i);
 
-        if (route->path.interface_index != index)
+        if (route->nexthop.interface_index != index)
             continue;
         entry->prefix.Address = fill_entry(entry, &route->prefix, index);
         entry->prefix.Length = sizeof entry->prefix;
@@ -129,11 +130,10 @@ static struct address_entry *link_gateways(IP_ADAPTER_ADDRESSES *adapter, uint32
 
     for (uint32_t i = 0; i < gateways->count; i++) {
         const struct helper_route *route = rows_at(gateways, i);
-        const struct helper_prefix gateway = path_gateway(&route->path);
 
-        if (route->path.interface_index != index)
+        if (route->nexthop.interface_index != index)
             continue;
-        entry->gateway.Address = fill_entry(entry, &gateway, index);
+        entry->gateway.Address = fill_entry(entry, &route->nexthop.gateway, index);
         entry->gateway.Length = sizeof entry->gateway;
         *link = &entry->gateway;
         link = &entry->gateway.Next;
@@ -144,9 +144,9 @@ static struct address_entry *link_gateways(IP_ADAPTER_ADDRESSES *adapter, uint32
 }
 
 /* Without a run nobody can have set one, so it is the automatic metric. */
-static ULONG metric_of(const struct rows *interfaces, uint32_t index, uint8_t address_size)
+static ULONG metric_of(const struct rows *interfaces, uint32_t index, enum family family)
 {
-    const struct helper_interface key = {.index = index, .address_size = address_size};
+    const struct helper_interface key = {.index = index, .family = (uint8_t)family};
     const struct helper_interface *found =
         interfaces->count == 0
             ? NULL
@@ -159,8 +159,11 @@ static DWORD correct_addresses(const char *call, IP_ADAPTER_ADDRESSES *adapter,
                                const struct rows *gateways, const struct rows *prefixes,
                                struct address_entry *entry)
 {
-    const struct helper_question question = {.verb = HELPER_LIST_INTERFACES};
+    struct helper_message question = helper_question(HELPER_LIST_INTERFACES, HELPER_PREFIX);
     struct rows interfaces = rows_of(HELPER_INTERFACE);
+
+    question.item.prefix.family = FAMILY_ANY;
+
     const DWORD error = ask_only_run(call, &question, &interfaces);
     const bool has_ipv6 = os_path_exists(PROC_IPV6_ADDRESSES);
 
@@ -172,8 +175,8 @@ static DWORD correct_addresses(const char *call, IP_ADAPTER_ADDRESSES *adapter,
         adapter->Ipv6IfIndex = has_ipv6 ? index : 0;
         adapter->Ipv4Enabled = TRUE;
         adapter->Ipv6Enabled = has_ipv6;
-        adapter->Ipv4Metric = metric_of(&interfaces, index, IPV4_BYTES);
-        adapter->Ipv6Metric = metric_of(&interfaces, index, IPV6_BYTES);
+        adapter->Ipv4Metric = metric_of(&interfaces, index, FAMILY_IPV4);
+        adapter->Ipv6Metric = metric_of(&interfaces, index, FAMILY_IPV6);
         entry = link_gateways(adapter, index, gateways, entry);
         entry = link_prefixes(adapter, index, prefixes, entry);
     }
@@ -194,9 +197,9 @@ ULONG WINAPI GetAdaptersAddresses(ULONG family, ULONG flags, void *reserved,
     if (family != AF_UNSPEC && family != AF_INET && family != AF_INET6)
         return refuse(__func__, "the family is not AF_INET, AF_INET6 or AF_UNSPEC");
     if (error == NO_ERROR && flags & GAA_FLAG_INCLUDE_GATEWAYS && family != AF_INET6)
-        error = add_gateways(__func__, IPV4_BYTES, &gateways);
+        error = add_gateways(__func__, FAMILY_IPV4, &gateways);
     if (error == NO_ERROR && flags & GAA_FLAG_INCLUDE_GATEWAYS && family != AF_INET)
-        error = add_gateways(__func__, IPV6_BYTES, &gateways);
+        error = add_gateways(__func__, FAMILY_IPV6, &gateways);
     if (error == NO_ERROR && flags & GAA_FLAG_INCLUDE_PREFIX)
         error = add_prefixes(__func__, family, &prefixes);
 
@@ -238,12 +241,12 @@ static void correct_info(IP_ADAPTER_INFO *adapter, const struct rows *gateways,
         for (uint32_t i = 0; i < gateways->count; i++) {
             const struct helper_route *route = rows_at(gateways, i);
 
-            if (route->path.interface_index != adapter->Index)
+            if (route->nexthop.interface_index != adapter->Index)
                 continue;
             if (last)
                 last->Next = entry++;
             last = last ? last->Next : &adapter->GatewayList;
-            set_gateway_text(last, route->path.gateway);
+            set_gateway_text(last, route->nexthop.gateway.bytes);
         }
     }
 }
@@ -260,7 +263,7 @@ static size_t count_further(const struct rows *gateways)
         for (uint32_t j = 0; j < i && !is_further; j++) {
             const struct helper_route *earlier = rows_at(gateways, j);
 
-            is_further = earlier->path.interface_index == route->path.interface_index;
+            is_further = earlier->nexthop.interface_index == route->nexthop.interface_index;
         }
         count += is_further;
     }
@@ -277,7 +280,7 @@ ULONG WINAPI GetAdaptersInfo(IP_ADAPTER_INFO *adapters, ULONG *size)
     if (!wine)
         return ERROR_MOD_NOT_FOUND;
 
-    DWORD error = add_gateways(__func__, IPV4_BYTES, &gateways);
+    DWORD error = add_gateways(__func__, FAMILY_IPV4, &gateways);
     struct split split =
         split_buffer(adapters, *size, count_further(&gateways) * sizeof(IP_ADDR_STRING));
 

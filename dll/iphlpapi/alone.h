@@ -4,6 +4,6 @@
 
 #include "rows.h"
 
-enum helper_status alone_answer(const struct helper_question *question, struct rows *rows);
+enum helper_status alone_answer(const struct helper_message *question, struct rows *rows);
 
 #endif

@@ -1,4 +1,17 @@
-/* The declarations of IP Helper. MinGW has the new calls only if ws2tcpip.h comes first. */
+/*
+ * iphlpapi.dll stands in for Wine's, to which it forwards every call that is not about routes.
+ *
+ * An export checks its arguments, and makes one question of them: a `struct helper_message` of
+ * lib/wire/helper.h. ask.c puts that to the run. Without a run, alone.c answers it from a `struct
+ * machine`, which is what Wine and /proc show to anybody. Either way the answer's items collect in
+ * a `struct rows`, converted by convert.c into the structures that the caller gets.
+ *
+ * So CreateIpForwardEntry2 is one question, and the route is in the kernel when the answer comes.
+ * A `struct listener` then hears of it through watch.c, and callbacks.c or requests.c passes that
+ * on to the program.
+ *
+ * This header declares the API. MinGW has the new calls only if ws2tcpip.h comes first.
+ */
 #ifndef IPHLPAPI_API_H
 #define IPHLPAPI_API_H
 
@@ -7,10 +20,9 @@
 
 #include <iphlpapi.h>
 
-#include <stdint.h>
+#include "lib/wire/helper.h"
 
-/* A word of COM's, and a name in the wire's structures. */
-#undef interface
+#undef interface /* COM makes it a keyword */
 
 /* For the calls that olsrd declares as returning 64 bits: it clears the top half of RAX. */
 static inline DWORD widened(DWORD error)

@@ -5,7 +5,7 @@
 #include "alone.h"
 #include "convert.h"
 #include "lib/debug/channel.h"
-#include "run.h"
+#include "lib/wire/client.h"
 #include "wine.h"
 
 struct meaning {
@@ -41,69 +41,53 @@ DWORD error_of(enum helper_status status)
     return meaning_of(status).error;
 }
 
-static struct debug_word prefix_words(const struct helper_prefix *prefix)
+static struct debug_word prefix_words(const struct prefix *prefix)
 {
-    return debug_prefix(prefix->address, prefix->address_size, prefix->length);
+    return debug_prefix(prefix->bytes, address_size(prefix->family), prefix->length);
 }
 
-static struct debug_word subject_of(const struct helper_question *question)
+static struct debug_word subject_of(const struct helper_message *question)
 {
-    const struct mirror_path *path = &question->route.path;
+    const union helper_item *item = &question->item;
+    const struct prefix *gateway = &item->route.nexthop.gateway;
 
-    switch (question->verb) {
-    case HELPER_CREATE_ROUTE:
-    case HELPER_SET_ROUTE:
-    case HELPER_DELETE_ROUTE:
-    case HELPER_GET_ROUTE:
-        return debug_word("%s via %s on interface %u", prefix_words(&question->route.prefix).chars,
-                          path->gateway_size
-                              ? debug_address(path->gateway, path->gateway_size).chars
+    switch (question->frame.kind) {
+    case HELPER_ROUTE:
+        return debug_word("%s via %s on interface %u", prefix_words(&item->route.prefix).chars,
+                          gateway->length > 0
+                              ? debug_address(gateway->bytes, address_size(gateway->family)).chars
                               : "no gateway",
-                          path->interface_index);
-    case HELPER_FIND_BEST:
-        return prefix_words(&question->lookup.destination);
-    case HELPER_LIST_PREFIX:
-        return prefix_words(&question->prefix);
-    case HELPER_GET_INTERFACE:
-    case HELPER_SET_INTERFACE:
-        return debug_word("interface %u", question->interface.index);
-    case HELPER_LIST_ROUTES:
-        return debug_word("the routes");
-    case HELPER_LIST_INTERFACES:
-        return debug_word("the interfaces");
+                          item->route.nexthop.interface_index);
+    case HELPER_LOOKUP:
+        return prefix_words(&item->lookup.destination);
+    case HELPER_INTERFACE:
+        return debug_word("interface %u", item->interface.index);
+    case HELPER_PREFIX:
+        if (question->frame.code == HELPER_LIST_PREFIX)
+            return prefix_words(&item->prefix);
+        return debug_word(question->frame.code == HELPER_LIST_ROUTES ? "the routes"
+                                                                     : "the interfaces");
     default:
         return debug_word("forwarding");
     }
 }
 
-static const char *why_no_change(enum run_outcome outcome)
+static const char *why_no_change(enum client_outcome outcome)
 {
-    return outcome == RUN_NONE
-               ? "no rtm-run is running in this prefix: ERROR_ACCESS_DENIED"
-               : "rtm-run hung up, and may be older than this DLL: ERROR_ACCESS_DENIED";
+    return outcome == CLIENT_NO_RUN ? "no rtm-run is running in this prefix: ERROR_ACCESS_DENIED"
+                                    : "rtm-run hung up, and may be of another release than this "
+                                      "DLL: ERROR_ACCESS_DENIED";
 }
 
-/*
- * route.exe and netsh.exe learn whether there is a run by setting a route to the host 0.0.0.0,
- * which is no destination. They report the answer themselves.
- */
-static bool only_tests_for_run(const struct helper_question *question)
-{
-    static const struct helper_prefix nowhere = {.address_size = 4, .length = 32};
-
-    return question->verb == HELPER_SET_ROUTE &&
-           memcmp(&question->route.prefix, &nowhere, sizeof nowhere) == 0;
-}
-
-static DWORD put(const char *call, const struct helper_question *question, struct rows *rows,
+static DWORD put(const char *call, const struct helper_message *question, struct rows *rows,
                  bool only_run)
 {
     enum helper_status status = HELPER_DONE;
 
     wine_open();
 
-    const enum run_outcome outcome = run_ask(question, rows, &status);
-    const bool is_alone = outcome == RUN_NONE || outcome == RUN_HANGS_UP;
+    const enum client_outcome outcome = client_ask(question, &rows->answer, &status);
+    const bool is_alone = outcome == CLIENT_NO_RUN || outcome == CLIENT_DROPPED;
 
     if (is_alone && !only_run)
         status = alone_answer(question, rows);
@@ -113,13 +97,13 @@ static DWORD put(const char *call, const struct helper_question *question, struc
     struct meaning meaning = meaning_of(status);
     enum log_class class = meaning.error == NO_ERROR ? LOG_CLASS_TRACE : LOG_CLASS_WARN;
 
-    if (outcome == RUN_SILENT) {
+    if (outcome == CLIENT_TIMED_OUT) {
         meaning = (struct meaning){ERROR_TIMEOUT,
                                    "rtm-run does not answer, and may be stopped: ERROR_TIMEOUT"};
         class = LOG_CLASS_ERR;
     } else if (is_alone && status == HELPER_NOT_ALLOWED) {
         meaning.words = why_no_change(outcome);
-        class = only_tests_for_run(question) ? LOG_CLASS_WARN : LOG_CLASS_ERR;
+        class = LOG_CLASS_ERR;
     }
     if (debug_shows(class))
         debug_log(class, call, "%s: %s", subject_of(question).chars, meaning.words);
@@ -128,33 +112,33 @@ static DWORD put(const char *call, const struct helper_question *question, struc
     return meaning.error;
 }
 
-DWORD ask(const char *call, const struct helper_question *question, struct rows *rows)
+DWORD ask(const char *call, const struct helper_message *question, struct rows *rows)
 {
     return put(call, question, rows, false);
 }
 
-DWORD ask_only_run(const char *call, const struct helper_question *question, struct rows *rows)
+DWORD ask_only_run(const char *call, const struct helper_message *question, struct rows *rows)
 {
     return put(call, question, rows, true);
 }
 
-DWORD ask_for_item(const char *call, const struct helper_question *question, enum helper_kind kind,
-                   union item *item)
+DWORD ask_for_item(const char *call, const struct helper_message *question, enum helper_kind kind,
+                   union helper_item *item)
 {
     struct rows rows = rows_of(kind);
     DWORD error = ask(call, question, &rows);
 
     if (rows.count == 1)
-        memcpy(item, rows_at(&rows, 0), item_size(kind));
+        memcpy(item, rows_at(&rows, 0), helper_item_size(kind));
     else if (error == NO_ERROR)
         error = ERROR_CAN_NOT_COMPLETE;
     rows_free(&rows);
     return error;
 }
 
-DWORD ask_for_change(const char *call, const struct helper_question *question)
+DWORD ask_for_change(const char *call, const struct helper_message *question)
 {
-    struct rows none = rows_of(HELPER_END);
+    struct rows none = rows_of(HELPER_NOTHING);
 
     return ask(call, question, &none);
 }
@@ -162,12 +146,18 @@ DWORD ask_for_change(const char *call, const struct helper_question *question)
 DWORD ask_for_table(const char *call, enum helper_verb verb, ADDRESS_FAMILY family,
                     struct rows *rows)
 {
-    struct helper_question question = {.verb = verb};
+    struct helper_message question = helper_question(verb, HELPER_PREFIX);
 
-    question.prefix.address_size = address_size_of(family);
-    if (question.prefix.address_size == 0 && family != AF_UNSPEC)
+    question.item.prefix.family = (uint8_t)family_from_socket(family);
+    if (question.item.prefix.family == FAMILY_ANY && family != AF_UNSPEC)
         return refuse(call, "the family is not AF_INET, AF_INET6 or AF_UNSPEC");
     return ask(call, &question, rows);
+}
+
+BOOL WINAPI RtmWineHasRun(void)
+{
+    wine_open();
+    return client_has_run();
 }
 
 DWORD refuse(const char *call, const char *reason)

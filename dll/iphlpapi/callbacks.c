@@ -39,7 +39,7 @@ struct notice {
     struct notice *next;
     struct subscription *subscription;
     MIB_NOTIFICATION_TYPE type;
-    union item item;
+    union helper_item item;
 };
 
 static struct {
@@ -54,7 +54,7 @@ static struct {
     bool has_overflowed;
 } queue = {.end = &queue.first};
 
-static void hear(struct listener *listener, const struct news *news)
+static void hear(struct listener *listener, const struct change *change)
 {
     static const MIB_NOTIFICATION_TYPE types[] = {[HELPER_ADDED] = MibAddInstance,
                                                   [HELPER_ALTERED] = MibParameterNotification,
@@ -66,8 +66,8 @@ static void hear(struct listener *listener, const struct news *news)
 
     if (notice) {
         notice->subscription = (struct subscription *)listener;
-        notice->type = types[news->change];
-        memcpy(&notice->item, news->item, item_size(news->kind));
+        notice->type = types[change->type];
+        memcpy(&notice->item, change->item, helper_item_size(change->kind));
         *queue.end = notice;
         queue.end = &notice->next;
         if (queue.waiting++ == 0)
@@ -92,7 +92,7 @@ static struct notice *unqueue(struct notice **link)
 }
 
 /* With no item, the row is NULL. */
-static void call(const struct subscription *subscription, const union item *item,
+static void call(const struct subscription *subscription, const union helper_item *item,
                  MIB_NOTIFICATION_TYPE type)
 {
     union row row;
@@ -214,7 +214,7 @@ static DWORD subscribe(const char *name, enum helper_kind kind, ADDRESS_FAMILY f
         *handle = NULL;
     if (!handle || !callback.route)
         return refuse(name, "the callback, or the place for the handle, is NULL");
-    if (family != AF_UNSPEC && address_size_of(family) == 0)
+    if (family != AF_UNSPEC && family_from_socket(family) == FAMILY_ANY)
         return refuse(name, "the family is not AF_INET, AF_INET6 or AF_UNSPEC");
 
     struct subscription *subscription = os_alloc(sizeof *subscription);
@@ -222,7 +222,7 @@ static DWORD subscribe(const char *name, enum helper_kind kind, ADDRESS_FAMILY f
     if (!subscription)
         return ERROR_NOT_ENOUGH_MEMORY;
     *subscription = (struct subscription){
-        .listener = {.kind = kind, .address_size = address_size_of(family), .hear = hear},
+        .listener = {.kind = kind, .family = family_from_socket(family), .hear = hear},
         .callback = callback,
         .context = context,
         .user = os_thread_self(),

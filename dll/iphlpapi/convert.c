@@ -8,59 +8,61 @@
 static_assert(sizeof(MIB_IPFORWARD_ROW2) == 104 && sizeof(MIB_IPINTERFACE_ROW) == 168,
               "programs in other languages have these sizes built in");
 
-uint8_t address_size_of(ADDRESS_FAMILY family)
+enum family family_from_socket(ADDRESS_FAMILY family)
 {
     if (family == AF_INET6)
-        return IPV6_BYTES;
-    return family == AF_INET ? IPV4_BYTES : 0;
+        return FAMILY_IPV6;
+    return family == AF_INET ? FAMILY_IPV4 : FAMILY_ANY;
 }
 
-ADDRESS_FAMILY family_of(uint32_t address_size)
+static ADDRESS_FAMILY family_to_socket(enum family family)
 {
-    return address_size == IPV4_BYTES ? AF_INET : AF_INET6;
+    return family == FAMILY_IPV4 ? AF_INET : AF_INET6;
 }
 
-struct helper_prefix address_from_socket(const SOCKADDR_INET *address)
+struct prefix address_from_socket(const SOCKADDR_INET *address)
 {
-    return host_prefix(address->si_family == AF_INET ? (const uint8_t *)&address->Ipv4.sin_addr
-                                                     : address->Ipv6.sin6_addr.s6_addr,
-                       address_size_of(address->si_family));
+    if (address->si_family == AF_INET)
+        return address_from_bytes(FAMILY_IPV4, &address->Ipv4.sin_addr);
+    if (address->si_family == AF_INET6)
+        return address_from_bytes(FAMILY_IPV6, &address->Ipv6.sin6_addr);
+    return (struct prefix){.family = FAMILY_ANY};
 }
 
-/* Into a structure that is zeroed. */
-static void put_address(SOCKADDR_INET *address, const uint8_t *bytes, uint32_t size)
+/* The destination must be zeroed. */
+static void put_address(SOCKADDR_INET *to, const struct prefix *address)
 {
-    address->si_family = family_of(size);
-    if (size == IPV4_BYTES)
-        memcpy(&address->Ipv4.sin_addr, bytes, IPV4_BYTES);
+    to->si_family = family_to_socket(address->family);
+    if (address->family == FAMILY_IPV4)
+        memcpy(&to->Ipv4.sin_addr, address->bytes, IPV4_BYTES);
     else
-        memcpy(&address->Ipv6.sin6_addr, bytes, IPV6_BYTES);
+        memcpy(&to->Ipv6.sin6_addr, address->bytes, IPV6_BYTES);
 }
 
-SOCKADDR_INET address_to_socket(const struct helper_prefix *address, uint32_t interface_index)
+SOCKADDR_INET address_to_socket(const struct prefix *address, uint32_t interface_index)
 {
     SOCKADDR_INET result = {.Ipv6 = {0}};
 
-    put_address(&result, address->address, address->address_size);
+    put_address(&result, address);
     if (is_link_local(address))
         result.Ipv6.sin6_scope_id = interface_index;
     return result;
 }
 
-void route_to_row(const union item *item, void *row)
+void route_to_row(const union helper_item *item, void *row)
 {
     const struct helper_route *route = &item->route;
     MIB_IPFORWARD_ROW2 *to = memset(row, 0, sizeof *to);
 
-    to->InterfaceLuid = luid_of(route->path.interface_index);
-    to->InterfaceIndex = route->path.interface_index;
-    put_address(&to->DestinationPrefix.Prefix, route->prefix.address, route->prefix.address_size);
+    to->InterfaceLuid = luid_of(route->nexthop.interface_index);
+    to->InterfaceIndex = route->nexthop.interface_index;
+    put_address(&to->DestinationPrefix.Prefix, &route->prefix);
     to->DestinationPrefix.PrefixLength = route->prefix.length;
-    if (route->path.gateway_size != 0)
-        put_address(&to->NextHop, route->path.gateway, route->path.gateway_size);
+    if (nexthop_has_gateway(&route->nexthop))
+        put_address(&to->NextHop, &route->nexthop.gateway);
     else
         to->NextHop.si_family = to->DestinationPrefix.Prefix.si_family;
-    if (route->path.gateway_size == IPV6_BYTES &&
+    if (route->nexthop.gateway.family == FAMILY_IPV6 &&
         IN6_IS_ADDR_LINKLOCAL(&to->NextHop.Ipv6.sin6_addr))
         to->NextHop.Ipv6.sin6_scope_id = to->InterfaceIndex;
     to->SitePrefixLength = route->site_prefix_length;
@@ -75,7 +77,7 @@ void route_to_row(const union item *item, void *row)
     to->Origin = NlroManual;
 }
 
-void address_to_row(const union item *item, void *row)
+void address_to_row(const union helper_item *item, void *row)
 {
     const struct helper_address *address = &item->address;
     MIB_UNICASTIPADDRESS_ROW *to = memset(row, 0, sizeof *to);
@@ -128,10 +130,10 @@ static const struct setting settings[] = {
 /* The times are the defaults of RFC 4861, and of Linux. */
 static void set_defaults(MIB_IPINTERFACE_ROW *row, const struct helper_interface *interface)
 {
-    const bool is_ipv6 = interface->address_size == IPV6_BYTES;
+    const bool is_ipv6 = interface->family == FAMILY_IPV6;
 
     memset(row, 0, sizeof *row);
-    row->Family = family_of(interface->address_size);
+    row->Family = family_to_socket(interface->family);
     row->InterfaceIndex = interface->index;
     row->MinRouterAdvertisementInterval = 200;
     row->MaxRouterAdvertisementInterval = 600;
@@ -150,7 +152,7 @@ static void set_defaults(MIB_IPINTERFACE_ROW *row, const struct helper_interface
     row->SupportsRouterDiscovery = is_ipv6;
 }
 
-void interface_to_row(const union item *item, void *row)
+void interface_to_row(const union helper_item *item, void *row)
 {
     const struct helper_interface *interface = &item->interface;
     const uint8_t *stored = interface->stored;

@@ -5,17 +5,17 @@
 #include "convert.h"
 #include "wine.h"
 
-static DWORD find(const char *call, const MIB_IPINTERFACE_ROW *row, union item *found)
+static DWORD find(const char *call, const MIB_IPINTERFACE_ROW *row, union helper_item *found)
 {
-    struct helper_question question = {.verb = HELPER_GET_INTERFACE};
+    struct helper_message question = helper_question(HELPER_GET_INTERFACE, HELPER_INTERFACE);
 
     if (row->InterfaceLuid.Value == 0 && row->InterfaceIndex == 0)
         return refuse(call, "InterfaceLuid and InterfaceIndex are both 0");
-    question.interface.address_size = address_size_of(row->Family);
-    if (question.interface.address_size == 0)
+    question.item.interface.family = (uint8_t)family_from_socket(row->Family);
+    if (question.item.interface.family == FAMILY_ANY)
         return refuse(call, "Family is not AF_INET or AF_INET6");
-    question.interface.index = index_of(row->InterfaceLuid, row->InterfaceIndex);
-    if (question.interface.index == 0)
+    question.item.interface.index = index_of(row->InterfaceLuid, row->InterfaceIndex);
+    if (question.item.interface.index == 0)
         return ERROR_FILE_NOT_FOUND;
     return ask_for_item(call, &question, HELPER_INTERFACE, found);
 }
@@ -28,7 +28,7 @@ VOID WINAPI InitializeIpInterfaceEntry(MIB_IPINTERFACE_ROW *row)
 
 DWORD WINAPI GetIpInterfaceEntry(MIB_IPINTERFACE_ROW *row)
 {
-    union item found;
+    union helper_item found;
 
     if (!row)
         return widened(refuse(__func__, "the row is NULL"));
@@ -42,7 +42,7 @@ DWORD WINAPI GetIpInterfaceEntry(MIB_IPINTERFACE_ROW *row)
 
 DWORD WINAPI SetIpInterfaceEntry(MIB_IPINTERFACE_ROW *row)
 {
-    union item found;
+    union helper_item found;
 
     if (!row)
         return refuse(__func__, "the row is NULL");
@@ -54,22 +54,21 @@ DWORD WINAPI SetIpInterfaceEntry(MIB_IPINTERFACE_ROW *row)
     if (error != NO_ERROR)
         return error;
 
-    struct helper_question question = {.verb = HELPER_SET_INTERFACE, .interface = found.interface};
+    struct helper_message question = helper_question(HELPER_SET_INTERFACE, HELPER_INTERFACE);
 
-    interface_take_row(&question.interface, row);
+    question.item.interface = found.interface;
+    interface_take_row(&question.item.interface, row);
     error = ask_for_item(__func__, &question, HELPER_INTERFACE, &found);
     if (error == NO_ERROR)
-        row->InterfaceLuid = luid_of(question.interface.index);
+        row->InterfaceLuid = luid_of(question.item.interface.index);
     return error;
 }
 
 DWORD WINAPI GetIpInterfaceTable(ADDRESS_FAMILY family, MIB_IPINTERFACE_TABLE **table)
 {
-    struct rows rows = {
-        .kind = HELPER_INTERFACE,
-        .format = {offsetof(MIB_IPINTERFACE_TABLE, Table), sizeof(MIB_IPINTERFACE_ROW),
-                   interface_to_row},
-    };
+    struct rows rows = rows_with_format(
+        HELPER_INTERFACE, (struct row_format){offsetof(MIB_IPINTERFACE_TABLE, Table),
+                                              sizeof(MIB_IPINTERFACE_ROW), interface_to_row});
 
     if (!table)
         return refuse(__func__, "the place for the table is NULL");

@@ -128,13 +128,13 @@ static void take_ipv4(struct machine *machine, const MIB_IF_TABLE2 *links,
     if (!link)
         return;
 
-    const union item item = {.address = {.address = address_from_socket(&row->Address),
-                                         .subnet_length = row->OnLinkPrefixLength,
-                                         .interface_index = link->index}};
+    const union helper_item item = {.address = {.address = address_from_socket(&row->Address),
+                                                .subnet_length = row->OnLinkPrefixLength,
+                                                .interface_index = link->index}};
 
     rows_add(&machine->addresses, &item);
     if (!link->has_ipv4)
-        memcpy(link->first_ipv4, item.address.address.address, IPV4_BYTES);
+        memcpy(link->first_ipv4, item.address.address.bytes, IPV4_BYTES);
     link->has_ipv4 = true;
 }
 
@@ -142,7 +142,7 @@ static void take_ipv4(struct machine *machine, const MIB_IF_TABLE2 *links,
 static void read_ipv6_addresses(struct machine *machine)
 {
     struct text text;
-    union item item;
+    union helper_item item;
 
     machine->has_ipv6 = text_open(&text, PROC_IPV6_ADDRESSES);
     if (!machine->has_ipv6)
@@ -181,11 +181,11 @@ void machine_free(struct machine *machine)
     rows_free(&machine->addresses);
 }
 
-struct helper_interface machine_interface(const struct link *link, uint8_t address_size)
+struct helper_interface machine_interface(const struct link *link, enum family family)
 {
     struct helper_interface interface = {
         .index = link->index,
-        .address_size = address_size,
+        .family = (uint8_t)family,
         .connected = link->connected,
         .automatic_metric = true,
         .mtu = link->mtu,
@@ -194,7 +194,7 @@ struct helper_interface machine_interface(const struct link *link, uint8_t addre
     struct text text;
 
     snprintf(path, sizeof path, "/proc/sys/net/%s/conf/%s/forwarding",
-             address_size == IPV4_BYTES ? "ipv4" : "ipv6", link->name);
+             family == FAMILY_IPV4 ? "ipv4" : "ipv6", link->name);
     if (text_open(&text, path)) {
         const char *line = text_line(&text);
 
@@ -204,22 +204,18 @@ struct helper_interface machine_interface(const struct link *link, uint8_t addre
     return interface;
 }
 
-static bool is_wanted(const struct machine *machine, uint8_t wanted_size, uint8_t size)
+static bool is_wanted(const struct machine *machine, enum family wanted, enum family family)
 {
-    return (wanted_size == 0 || wanted_size == size) && (size == IPV4_BYTES || machine->has_ipv6);
+    return (wanted == FAMILY_ANY || wanted == family) &&
+           (family == FAMILY_IPV4 || machine->has_ipv6);
 }
 
-void machine_interfaces(const struct machine *machine, uint8_t address_size,
-                        struct rows *interfaces)
+void machine_interfaces(const struct machine *machine, enum family family, struct rows *interfaces)
 {
-    static const uint8_t sizes[] = {IPV4_BYTES, IPV6_BYTES};
-
-    for (size_t family = 0; family < sizeof sizes; family++) {
-        const uint8_t size = sizes[family];
-
-        for (uint32_t i = 0; i < machine->link_count && is_wanted(machine, address_size, size); i++)
-            rows_add(interfaces,
-                     &(union item){.interface = machine_interface(&machine->links[i], size)});
+    for (enum family each = 0; each < FAMILY_COUNT; each++) {
+        for (uint32_t i = 0; i < machine->link_count && is_wanted(machine, family, each); i++)
+            rows_add(interfaces, &(union helper_item){
+                                     .interface = machine_interface(&machine->links[i], each)});
     }
 }
 
@@ -237,10 +233,10 @@ static bool read_routes(const struct machine *machine, const char *path,
 
         if (!link)
             continue;
-        parsed.route.path.interface_index = link->index;
-        if (parsed.route.prefix.address_size == IPV4_BYTES)
+        parsed.route.nexthop.interface_index = link->index;
+        if (parsed.route.prefix.family == FAMILY_IPV4)
             memcpy(parsed.route.link_address, link->first_ipv4, IPV4_BYTES);
-        rows_add(routes, &(union item){.route = parsed.route});
+        rows_add(routes, &(union helper_item){.route = parsed.route});
     }
     os_fifo_close(&text.file);
     return true;
@@ -264,13 +260,13 @@ static void keep_one_of_each_key(struct rows *routes)
     routes->count = kept;
 }
 
-enum helper_status machine_routes(const struct machine *machine, uint8_t address_size,
+enum helper_status machine_routes(const struct machine *machine, enum family family,
                                   struct rows *routes)
 {
-    if (is_wanted(machine, address_size, IPV4_BYTES) &&
+    if (is_wanted(machine, family, FAMILY_IPV4) &&
         !read_routes(machine, "/proc/net/route", proc_parse_ipv4_route, routes))
         return HELPER_UNREADABLE;
-    if (is_wanted(machine, address_size, IPV6_BYTES) &&
+    if (is_wanted(machine, family, FAMILY_IPV6) &&
         !read_routes(machine, "/proc/net/ipv6_route", proc_parse_ipv6_route, routes))
         return HELPER_UNREADABLE;
     keep_one_of_each_key(routes);

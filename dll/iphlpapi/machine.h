@@ -28,13 +28,11 @@ enum helper_status machine_read(struct machine *machine);
 void machine_free(struct machine *machine);
 
 const struct link *machine_link(const struct machine *machine, uint32_t index);
-struct helper_interface machine_interface(const struct link *link, uint8_t address_size);
+struct helper_interface machine_interface(const struct link *link, enum family family);
 
-/* A size of 0 stands for both families. The routes must keep their items, and come by their keys.
- */
-enum helper_status machine_routes(const struct machine *machine, uint8_t address_size,
+/* The family may be FAMILY_ANY. The routes must be plain items, and are sorted by their keys.  */
+enum helper_status machine_routes(const struct machine *machine, enum family family,
                                   struct rows *routes);
-void machine_interfaces(const struct machine *machine, uint8_t address_size,
-                        struct rows *interfaces);
+void machine_interfaces(const struct machine *machine, enum family family, struct rows *interfaces);
 
 #endif

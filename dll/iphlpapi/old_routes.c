@@ -7,34 +7,34 @@
 DWORD WINAPI AllocateAndGetIpForwardTableFromStack(MIB_IPFORWARDTABLE **table, BOOL sorted,
                                                    HANDLE heap, DWORD flags);
 
-static struct helper_prefix ipv4_address(DWORD address)
+static struct prefix ipv4_address(DWORD address)
 {
-    return host_prefix((const uint8_t *)&address, IPV4_BYTES);
+    return address_from_bytes(FAMILY_IPV4, &address);
 }
 
-static DWORD mask_of(uint8_t length)
+static DWORD ipv4_mask(uint8_t length)
 {
     return length == 0 ? 0 : __builtin_bswap32(UINT32_MAX << (32 - length));
 }
 
-static void route_to_old_row(const union item *item, void *row)
+static void route_to_old_row(const union helper_item *item, void *row)
 {
     const struct helper_route *route = &item->route;
-    const bool is_direct = route->path.gateway_size == 0;
+    const bool is_direct = !nexthop_has_gateway(&route->nexthop);
     MIB_IPFORWARDROW *to = row;
 
     *to = (MIB_IPFORWARDROW){
-        .dwForwardMask = mask_of(route->prefix.length > 32 ? 32 : route->prefix.length),
-        .dwForwardIfIndex = route->path.interface_index,
+        .dwForwardMask = ipv4_mask(route->prefix.length > 32 ? 32 : route->prefix.length),
+        .dwForwardIfIndex = route->nexthop.interface_index,
         .dwForwardType = is_direct ? MIB_IPROUTE_TYPE_DIRECT : MIB_IPROUTE_TYPE_INDIRECT,
         .dwForwardProto = route->protocol,
         .dwForwardAge = route->age_seconds,
         .dwForwardMetric1 = helper_complete_metric(route->metric, route->interface_metric),
     };
-    memcpy(&to->dwForwardDest, route->prefix.address, IPV4_BYTES);
-    if (route->path.gateway_size != IPV6_BYTES)
-        memcpy(&to->dwForwardNextHop, is_direct ? route->link_address : route->path.gateway,
-               IPV4_BYTES);
+    memcpy(&to->dwForwardDest, route->prefix.bytes, IPV4_BYTES);
+    if (route->nexthop.gateway.family != FAMILY_IPV6)
+        memcpy(&to->dwForwardNextHop,
+               is_direct ? route->link_address : route->nexthop.gateway.bytes, IPV4_BYTES);
 }
 
 static DWORD change(const char *call, enum helper_verb verb, const MIB_IPFORWARDROW *row)
@@ -42,17 +42,16 @@ static DWORD change(const char *call, enum helper_verb verb, const MIB_IPFORWARD
     if (!row)
         return refuse(call, "the row is NULL");
 
-    const struct helper_prefix gateway = ipv4_address(row->dwForwardNextHop);
-    struct helper_question question = {.verb = verb};
-    struct helper_route *route = &question.route;
+    const struct prefix gateway = ipv4_address(row->dwForwardNextHop);
+    struct helper_message question = helper_question(verb, HELPER_ROUTE);
+    struct helper_route *route = &question.item.route;
 
     route->prefix = ipv4_address(row->dwForwardDest);
     route->prefix.length = (uint8_t)__builtin_popcount(row->dwForwardMask);
-    route->path.interface_index = row->dwForwardIfIndex;
-    path_set_gateway(&route->path, &gateway);
-    if (row->dwForwardMask != mask_of(route->prefix.length))
+    route->nexthop = nexthop_via(&gateway, row->dwForwardIfIndex);
+    if (row->dwForwardMask != ipv4_mask(route->prefix.length))
         return refuse(call, "dwForwardMask has holes");
-    if (!prefix_is_sound(&route->prefix))
+    if (!prefix_is_valid(&route->prefix))
         return refuse(call, "dwForwardDest has bits set outside the mask");
     if (row->dwForwardIfIndex == 0)
         return refuse(call, "dwForwardIfIndex is 0");
@@ -106,10 +105,9 @@ static int row_order(const void *first, const void *second)
 
 static DWORD read_table(const char *call, struct rows *rows)
 {
-    *rows = (struct rows){
-        .kind = HELPER_ROUTE,
-        .format = {offsetof(MIB_IPFORWARDTABLE, table), sizeof(MIB_IPFORWARDROW), route_to_old_row},
-    };
+    *rows = rows_with_format(HELPER_ROUTE,
+                             (struct row_format){offsetof(MIB_IPFORWARDTABLE, table),
+                                                 sizeof(MIB_IPFORWARDROW), route_to_old_row});
 
     const DWORD error = ask_for_table(call, HELPER_LIST_ROUTES, AF_INET, rows);
 
@@ -169,14 +167,14 @@ DWORD WINAPI AllocateAndGetIpForwardTableFromStack(MIB_IPFORWARDTABLE **table, B
 
 DWORD WINAPI GetBestRoute(DWORD destination, DWORD source, MIB_IPFORWARDROW *row)
 {
-    struct helper_question question = {.verb = HELPER_FIND_BEST};
-    union item found;
+    struct helper_message question = helper_question(HELPER_FIND_BEST, HELPER_LOOKUP);
+    union helper_item found;
 
     if (!row)
         return refuse(__func__, "the place for the row is NULL");
-    question.lookup.destination = ipv4_address(destination);
+    question.item.lookup.destination = ipv4_address(destination);
     if (source != 0)
-        question.lookup.source = ipv4_address(source);
+        question.item.lookup.source = ipv4_address(source);
 
     const DWORD error = ask_for_item(__func__, &question, HELPER_BEST, &found);
 

@@ -50,14 +50,14 @@ static uint8_t next_ipv6_length(struct fields *fields)
 }
 
 /* It is printed as a number of the machine's byte order. */
-static struct helper_prefix next_ipv4(struct fields *fields)
+static struct prefix next_ipv4(struct fields *fields)
 {
     const uint32_t address = next_number(fields, 16);
 
-    return host_prefix((const uint8_t *)&address, IPV4_BYTES);
+    return address_from_bytes(FAMILY_IPV4, &address);
 }
 
-static struct helper_prefix next_ipv6(struct fields *fields)
+static struct prefix next_ipv6(struct fields *fields)
 {
     uint8_t address[IPV6_BYTES] = {0};
     size_t length;
@@ -66,7 +66,7 @@ static struct helper_prefix next_ipv6(struct fields *fields)
     fields->failed |= length != 2 * IPV6_BYTES || strspn(field, HEX_DIGITS) != length;
     for (size_t i = 0; i < IPV6_BYTES && !fields->failed; i++)
         address[i] = (uint8_t)strtoul((const char[]){field[2 * i], field[2 * i + 1], 0}, NULL, 16);
-    return host_prefix(address, IPV6_BYTES);
+    return address_from_bytes(FAMILY_IPV6, address);
 }
 
 static void next_name(struct fields *fields, char name[LINK_NAME_BYTES])
@@ -86,7 +86,7 @@ static void skip(struct fields *fields, uint32_t count)
         next_field(fields, &length);
 }
 
-struct helper_route kernel_route(struct helper_prefix prefix, const struct helper_prefix *gateway,
+struct helper_route kernel_route(struct prefix prefix, const struct prefix *gateway,
                                  uint32_t metric)
 {
     struct helper_route route = {
@@ -97,8 +97,9 @@ struct helper_route kernel_route(struct helper_prefix prefix, const struct helpe
     };
 
     if (gateway)
-        path_set_gateway(&route.path, gateway);
-    route.protocol = route.path.gateway_size ? HELPER_PROTOCOL_NETMGMT : HELPER_PROTOCOL_LOCAL;
+        route.nexthop = nexthop_via(gateway, 0);
+    route.protocol =
+        nexthop_has_gateway(&route.nexthop) ? HELPER_PROTOCOL_NETMGMT : HELPER_PROTOCOL_LOCAL;
     return route;
 }
 
@@ -108,8 +109,8 @@ bool proc_parse_ipv4_route(const char *line, struct proc_route *parsed)
 
     next_name(&fields, parsed->link);
 
-    struct helper_prefix prefix = next_ipv4(&fields);
-    const struct helper_prefix gateway = next_ipv4(&fields);
+    struct prefix prefix = next_ipv4(&fields);
+    const struct prefix gateway = next_ipv4(&fields);
     const uint32_t flags = next_number(&fields, 16);
 
     skip(&fields, 2);
@@ -118,21 +119,21 @@ bool proc_parse_ipv4_route(const char *line, struct proc_route *parsed)
 
     prefix.length = (uint8_t)__builtin_popcount(next_number(&fields, 16));
     parsed->route = kernel_route(prefix, &gateway, metric);
-    return !fields.failed && !(flags & ROUTE_REJECT) && prefix_is_sound(&prefix);
+    return !fields.failed && !(flags & ROUTE_REJECT) && prefix_is_valid(&prefix);
 }
 
 /* The file has the routes of every table. Those of the local one can be told, and are left out. */
 bool proc_parse_ipv6_route(const char *line, struct proc_route *parsed)
 {
-    static const struct helper_prefix multicast = {IPV6_BYTES, 8, {0xFF}};
+    static const struct prefix multicast = {FAMILY_IPV6, 8, {0xFF}};
     struct fields fields = {line, false};
-    struct helper_prefix prefix = next_ipv6(&fields);
+    struct prefix prefix = next_ipv6(&fields);
 
     prefix.length = next_ipv6_length(&fields);
     skip(&fields, 1);
 
     const uint8_t source_length = next_ipv6_length(&fields);
-    const struct helper_prefix gateway = next_ipv6(&fields);
+    const struct prefix gateway = next_ipv6(&fields);
     const uint32_t metric = next_number(&fields, 16);
 
     skip(&fields, 2);
@@ -141,7 +142,7 @@ bool proc_parse_ipv6_route(const char *line, struct proc_route *parsed)
 
     next_name(&fields, parsed->link);
     parsed->route = kernel_route(prefix, &gateway, metric);
-    return !fields.failed && source_length == 0 && prefix_is_sound(&prefix) &&
+    return !fields.failed && source_length == 0 && prefix_is_valid(&prefix) &&
            !(flags & (ROUTE_REJECT | ROUTE_ANYCAST | ROUTE_CACHE | ROUTE_LOCAL)) &&
            !prefix_equal(&prefix, &multicast);
 }

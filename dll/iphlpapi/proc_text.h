@@ -3,7 +3,7 @@
 #ifndef IPHLPAPI_PROC_TEXT_H
 #define IPHLPAPI_PROC_TEXT_H
 
-#include "item.h"
+#include "lib/wire/helper.h"
 
 /* It is there only if the kernel has IPv6. */
 #define PROC_IPV6_ADDRESSES "/proc/net/if_inet6"
@@ -24,7 +24,7 @@ bool proc_parse_ipv6_route(const char *line, struct proc_route *parsed);
 bool proc_parse_ipv6_address(const char *line, struct helper_address *address);
 
 /* A row as the kernel would have it. */
-struct helper_route kernel_route(struct helper_prefix prefix, const struct helper_prefix *gateway,
+struct helper_route kernel_route(struct prefix prefix, const struct prefix *gateway,
                                  uint32_t metric);
 
 #endif

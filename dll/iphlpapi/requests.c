@@ -35,9 +35,9 @@ static void complete(struct request *request, ULONG_PTR status)
     SetEvent(request->handle);
 }
 
-static void hear(struct listener *listener, const struct news *news)
+static void hear(struct listener *listener, const struct change *change)
 {
-    (void)news;
+    (void)change;
     os_lock_acquire(&lock);
     complete((struct request *)listener, REQUEST_DONE);
     os_lock_release(&lock);
@@ -82,7 +82,7 @@ static struct request *begin(enum helper_kind kind, OVERLAPPED *overlapped)
         return NULL;
     }
     *request = (struct request){
-        .listener = {.kind = kind, .address_size = IPV4_BYTES, .once = true, .hear = hear},
+        .listener = {.kind = kind, .family = FAMILY_IPV4, .once = true, .hear = hear},
         .next = requests,
         .overlapped = overlapped,
         .callers_event = overlapped->hEvent,

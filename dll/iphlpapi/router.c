@@ -13,7 +13,7 @@ static struct reference *references;
 
 static DWORD enable(const char *call, const OVERLAPPED *name)
 {
-    const struct helper_question question = {.verb = HELPER_HOLD_FORWARDING};
+    const struct helper_message question = helper_question(HELPER_HOLD_FORWARDING, HELPER_NOTHING);
     struct reference *reference = os_alloc(sizeof *reference);
     const DWORD error = reference ? ask_for_change(call, &question) : ERROR_NOT_ENOUGH_MEMORY;
 
@@ -28,7 +28,8 @@ static DWORD enable(const char *call, const OVERLAPPED *name)
 
 static DWORD unenable(const char *call, const OVERLAPPED *name)
 {
-    const struct helper_question question = {.verb = HELPER_RELEASE_FORWARDING};
+    const struct helper_message question =
+        helper_question(HELPER_RELEASE_FORWARDING, HELPER_NOTHING);
     struct reference **link = &references;
 
     while (*link && (*link)->name != name)

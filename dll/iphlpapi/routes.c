@@ -14,24 +14,23 @@ static const char *read_key(const MIB_IPFORWARD_ROW2 *row, struct helper_route *
     if (row->InterfaceLuid.Value == 0 && row->InterfaceIndex == 0)
         return "InterfaceLuid and InterfaceIndex are both 0";
 
-    const struct helper_prefix gateway = address_from_socket(&row->NextHop);
+    const struct prefix gateway = address_from_socket(&row->NextHop);
 
     route->prefix = address_from_socket(&row->DestinationPrefix.Prefix);
     route->prefix.length = row->DestinationPrefix.PrefixLength;
-    if (route->prefix.address_size == 0)
+    if (route->prefix.family == FAMILY_ANY)
         return "the prefix's family is not AF_INET or AF_INET6";
-    if (!prefix_is_sound(&route->prefix))
+    if (!prefix_is_valid(&route->prefix))
         return "the prefix is too long, or has bits set past its length";
-    if (row->NextHop.si_family != AF_UNSPEC && gateway.address_size != route->prefix.address_size)
+    if (row->NextHop.si_family != AF_UNSPEC && gateway.family != route->prefix.family)
         return "the next hop is not of the prefix's family";
-    path_set_gateway(&route->path, &gateway);
-    route->path.interface_index = index_of(row->InterfaceLuid, row->InterfaceIndex);
+    route->nexthop = nexthop_via(&gateway, index_of(row->InterfaceLuid, row->InterfaceIndex));
     return NULL;
 }
 
 static const char *read_settings(const MIB_IPFORWARD_ROW2 *row, struct helper_route *route)
 {
-    const bool has_site = row->SitePrefixLength <= route->prefix.address_size * 8;
+    const bool has_site = row->SitePrefixLength <= full_length(route->prefix.family);
 
     if (row->PreferredLifetime > row->ValidLifetime)
         return "PreferredLifetime is above ValidLifetime";
@@ -50,16 +49,16 @@ static const char *read_settings(const MIB_IPFORWARD_ROW2 *row, struct helper_ro
 
 /* `found` is for HELPER_GET_ROUTE. */
 static DWORD ask_about(const char *call, enum helper_verb verb, const MIB_IPFORWARD_ROW2 *row,
-                       union item *found)
+                       union helper_item *found)
 {
-    struct helper_question question = {.verb = verb};
-    const char *fault = read_key(row, &question.route);
+    struct helper_message question = helper_question(verb, HELPER_ROUTE);
+    const char *fault = read_key(row, &question.item.route);
 
     if (!fault && (verb == HELPER_CREATE_ROUTE || verb == HELPER_SET_ROUTE))
-        fault = read_settings(row, &question.route);
+        fault = read_settings(row, &question.item.route);
     if (fault)
         return refuse(call, fault);
-    if (question.route.path.interface_index == 0)
+    if (question.item.route.nexthop.interface_index == 0)
         return ERROR_NOT_FOUND;
 
     const DWORD error = found ? ask_for_item(call, &question, HELPER_ROUTE, found)
@@ -101,7 +100,7 @@ DWORD WINAPI DeleteIpForwardEntry2(const MIB_IPFORWARD_ROW2 *row)
 
 DWORD WINAPI GetIpForwardEntry2(MIB_IPFORWARD_ROW2 *row)
 {
-    union item found;
+    union helper_item found;
     const DWORD error = ask_about(__func__, HELPER_GET_ROUTE, row, &found);
 
     if (error == NO_ERROR)
@@ -111,10 +110,9 @@ DWORD WINAPI GetIpForwardEntry2(MIB_IPFORWARD_ROW2 *row)
 
 DWORD WINAPI GetIpForwardTable2(ADDRESS_FAMILY family, MIB_IPFORWARD_TABLE2 **table)
 {
-    struct rows rows = {
-        .kind = HELPER_ROUTE,
-        .format = {offsetof(MIB_IPFORWARD_TABLE2, Table), sizeof(MIB_IPFORWARD_ROW2), route_to_row},
-    };
+    struct rows rows = rows_with_format(
+        HELPER_ROUTE, (struct row_format){offsetof(MIB_IPFORWARD_TABLE2, Table),
+                                          sizeof(MIB_IPFORWARD_ROW2), route_to_row});
 
     if (!table)
         return refuse(__func__, "the place for the table is NULL");
@@ -132,13 +130,13 @@ VOID WINAPI FreeMibTable(void *table)
 }
 
 /* A link-local destination names its interface by its scope. */
-static struct helper_question lookup_of(const SOCKADDR_INET *destination)
+static struct helper_message lookup_of(const SOCKADDR_INET *destination)
 {
-    struct helper_question question = {.verb = HELPER_FIND_BEST};
+    struct helper_message question = helper_question(HELPER_FIND_BEST, HELPER_LOOKUP);
 
-    question.lookup.destination = address_from_socket(destination);
-    if (is_link_local(&question.lookup.destination))
-        question.lookup.interface_index = destination->Ipv6.sin6_scope_id;
+    question.item.lookup.destination = address_from_socket(destination);
+    if (is_link_local(&question.item.lookup.destination))
+        question.item.lookup.interface_index = destination->Ipv6.sin6_scope_id;
     return question;
 }
 
@@ -150,18 +148,18 @@ DWORD WINAPI GetBestRoute2(NET_LUID *luid, NET_IFINDEX index, const SOCKADDR_INE
     if (!destination || !route || !best_source)
         return refuse(__func__, "the destination, or the place for a result, is NULL");
 
-    struct helper_question question = lookup_of(destination);
-    struct helper_lookup *lookup = &question.lookup;
-    union item found;
+    struct helper_message question = lookup_of(destination);
+    struct helper_lookup *lookup = &question.item.lookup;
+    union helper_item found;
 
-    if (lookup->destination.address_size == 0)
+    if (lookup->destination.family == FAMILY_ANY)
         return refuse(__func__, "the destination's family is not AF_INET or AF_INET6");
     if (source && source->si_family != AF_UNSPEC) {
-        const struct helper_prefix address = address_from_socket(source);
+        const struct prefix address = address_from_socket(source);
 
         if (source->si_family != destination->si_family)
             return refuse(__func__, "the source is not of the destination's family");
-        if (!is_zero(address.address, address.address_size))
+        if (!prefix_is_zero(&address))
             lookup->source = address;
     }
     if (index != 0 || (luid && luid->Value != 0)) {
@@ -174,9 +172,7 @@ DWORD WINAPI GetBestRoute2(NET_LUID *luid, NET_IFINDEX index, const SOCKADDR_INE
 
     if (error != NO_ERROR)
         return error;
-    if (found.best.source.address_size == 0)
-        found.best.source =
-            (struct helper_prefix){.address_size = lookup->destination.address_size};
+    found.best.source.family = lookup->destination.family; /* even if there is none */
     route_to_row(&found, route);
     *best_source = address_to_socket(&found.best.source, route->InterfaceIndex);
     return NO_ERROR;
@@ -187,16 +183,16 @@ static DWORD find_interface(const char *call, const SOCKADDR_INET *destination, 
     if (!destination || !index)
         return refuse(call, "the destination, or the place for the index, is NULL");
 
-    const struct helper_question question = lookup_of(destination);
-    union item found;
+    const struct helper_message question = lookup_of(destination);
+    union helper_item found;
 
-    if (question.lookup.destination.address_size == 0)
+    if (question.item.lookup.destination.family == FAMILY_ANY)
         return refuse(call, "the destination's family is not AF_INET or AF_INET6");
 
     const DWORD error = ask_for_item(call, &question, HELPER_BEST, &found);
 
     if (error == NO_ERROR)
-        *index = found.best.route.path.interface_index;
+        *index = found.best.route.nexthop.interface_index;
     if (error == ERROR_NETWORK_UNREACHABLE || error == ERROR_FILE_NOT_FOUND)
         return ERROR_CAN_NOT_COMPLETE;
     return error;

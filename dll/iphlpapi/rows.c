@@ -42,7 +42,7 @@ static bool grow(struct rows *rows)
     return !rows->incomplete;
 }
 
-void rows_add(struct rows *rows, const union item *item)
+void rows_add(struct rows *rows, const union helper_item *item)
 {
     if (rows->count == rows->capacity && !grow(rows))
         return;
@@ -81,5 +81,52 @@ bool rows_finish(struct rows *rows)
 void rows_free(struct rows *rows)
 {
     os_free(rows->block);
-    *rows = (struct rows){.kind = rows->kind, .format = rows->format};
+    *rows = rows_with_format(rows->answer.kind, rows->format);
+}
+
+static void add_item(struct answer *answer, const union helper_item *item)
+{
+    rows_add((struct rows *)answer, item);
+}
+
+static void clear_items(struct answer *answer)
+{
+    rows_free((struct rows *)answer);
+}
+
+struct rows rows_with_format(enum helper_kind kind, struct row_format format)
+{
+    return (struct rows){.answer = {kind, add_item, clear_items}, .format = format};
+}
+
+struct rows rows_of(enum helper_kind kind)
+{
+    return rows_with_format(kind, (struct row_format){.row_size = helper_item_size(kind)});
+}
+
+int route_order(const void *first, const void *second)
+{
+    const struct helper_route *a = first;
+    const struct helper_route *b = second;
+    const int order = prefix_order(&a->prefix, &b->prefix);
+
+    return order ? order : memcmp(&a->nexthop, &b->nexthop, sizeof a->nexthop);
+}
+
+int interface_order(const void *first, const void *second)
+{
+    const struct helper_interface *a = first;
+    const struct helper_interface *b = second;
+    const int order = number_order(a->family, b->family);
+
+    return order ? order : number_order(a->index, b->index);
+}
+
+int address_order(const void *first, const void *second)
+{
+    const struct helper_address *a = first;
+    const struct helper_address *b = second;
+    const int order = prefix_order(&a->address, &b->address);
+
+    return order ? order : number_order(a->interface_index, b->interface_index);
 }

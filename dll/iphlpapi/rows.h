@@ -5,16 +5,16 @@
 #ifndef IPHLPAPI_ROWS_H
 #define IPHLPAPI_ROWS_H
 
-#include "item.h"
+#include "lib/wire/client.h"
 
 struct row_format {
     size_t header_size; /* the block starts with the count, if this is not 0 */
     size_t row_size;
-    void (*convert)(const union item *item, void *row); /* NULL keeps the item as it is */
+    void (*convert)(const union helper_item *item, void *row); /* NULL keeps the item as it is */
 };
 
 struct rows {
-    enum helper_kind kind;
+    struct answer answer; /* first, so that the two have one address */
     struct row_format format;
     uint8_t *block;
     uint32_t count;
@@ -22,10 +22,9 @@ struct rows {
     bool incomplete; /* for want of memory */
 };
 
-static inline struct rows rows_of(enum helper_kind kind)
-{
-    return (struct rows){.kind = kind, .format.row_size = item_size(kind)};
-}
+struct rows rows_with_format(enum helper_kind kind, struct row_format format);
+/* Rows that are the items themselves. */
+struct rows rows_of(enum helper_kind kind);
 
 static inline void *rows_at(const struct rows *rows, uint32_t position)
 {
@@ -34,11 +33,21 @@ static inline void *rows_at(const struct rows *rows, uint32_t position)
 
 /* The bytes that the header and the rows take. */
 size_t rows_size(const struct rows *rows);
-void rows_add(struct rows *rows, const union item *item);
+void rows_add(struct rows *rows, const union helper_item *item);
 void rows_sort(struct rows *rows, int (*order)(const void *first, const void *second));
-/* Writes the header, and gives the block back what it does not need. False if it is incomplete. */
+/* Writes the header, and frees the spare room. False if the rows are incomplete. */
 bool rows_finish(struct rows *rows);
-/* They can be filled again. */
+/* Freed rows can be filled again. */
 void rows_free(struct rows *rows);
+
+/* These order two items by their keys, for rows_sort. */
+int route_order(const void *first, const void *second);
+int interface_order(const void *first, const void *second);
+int address_order(const void *first, const void *second);
+
+static inline int number_order(uint32_t a, uint32_t b)
+{
+    return (a > b) - (a < b);
+}
 
 #endif

@@ -1,7 +1,6 @@
 # iphlpapi.dll, which stands in for Wine's. Programs link with MinGW's own import library.
 
-IPHLPAPI = $(wildcard dll/iphlpapi/*.c) $(call lib,os/sync os/win32 os/win32_fifo os/win32_inspect os/win32_log \
-    wire/connect debug/channel debug/text)
+IPHLPAPI = $(wildcard dll/iphlpapi/*.c) $(RUN_CLIENT)
 
 # The linker finds each x86 export's @N by itself. --kill-at would cut short the _Pf...@N names.
 define iphlpapi_rules

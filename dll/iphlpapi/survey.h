@@ -2,11 +2,17 @@
 #ifndef IPHLPAPI_SURVEY_H
 #define IPHLPAPI_SURVEY_H
 
-#include "inbox.h"
 #include "rows.h"
 
 enum {
     SURVEY_TOPICS = 3
+};
+
+/* The item is valid only while the change is being told. */
+struct change {
+    uint8_t kind; /* enum helper_kind; or WIRE_LOST, which has no item */
+    enum helper_change type;
+    const union helper_item *item;
 };
 
 /* Empty when zeroed. */
@@ -17,7 +23,7 @@ struct survey {
 
 /* Tells of each change since the last time. A topic that is new to it has none yet. */
 enum helper_status survey_update(struct survey *survey, uint32_t topics,
-                                 void (*tell)(const struct news *news));
+                                 void (*tell)(const struct change *change));
 void survey_clear(struct survey *survey);
 
 #endif

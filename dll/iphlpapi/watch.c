@@ -7,14 +7,14 @@
 
 #include "ask.h"
 #include "lib/debug/channel.h"
-#include "run.h"
-#include "survey.h"
+#include "lib/wire/client.h"
 #include "wine.h"
 
 enum {
     SURVEY_PAUSE_MS = 500,
     /* A large table is surveyed less often, so that it takes only so small a part of the time. */
     SURVEY_SHARE = 20,
+    INBOX_BYTES = 128 << 10,
 };
 
 static struct {
@@ -37,6 +37,7 @@ static struct {
     struct wire_connection connection;
     struct survey survey;
     struct inbox inbox;
+    _Alignas(struct frame) uint8_t received[INBOX_BYTES];
 } watch;
 
 static bool is_needed(void)
@@ -44,28 +45,27 @@ static bool is_needed(void)
     return watch.listeners || watch.joining > 0;
 }
 
-static bool wants(const struct listener *listener, const struct news *news)
+static bool wants(const struct listener *listener, const struct change *change)
 {
-    if (news->kind == HELPER_LOST)
+    if (change->kind == WIRE_LOST)
         return listener->once;
-    return listener->kind == news->kind &&
-           (listener->address_size == 0 ||
-            listener->address_size == item_address_size(news->kind, news->item));
+    return listener->kind == change->kind &&
+           (listener->family == FAMILY_ANY || listener->family == change->item->family);
 }
 
-static void tell(const struct news *news)
+static void tell(const struct change *change)
 {
     os_lock_acquire(&watch.lock);
     for (struct listener **link = &watch.listeners; *link;) {
         struct listener *listener = *link;
-        const bool is_wanted = wants(listener, news);
+        const bool is_wanted = wants(listener, change);
 
         if (is_wanted && listener->once)
             *link = listener->next;
         else
             link = &listener->next;
         if (is_wanted)
-            listener->hear(listener, news);
+            listener->hear(listener, change);
     }
     os_lock_release(&watch.lock);
 }
@@ -73,18 +73,18 @@ static void tell(const struct news *news)
 /* If the run has gone, the reader finds that out. */
 static void ask_run(void)
 {
-    struct helper_question question = {.verb = HELPER_LISTEN};
+    struct helper_message question = helper_question(HELPER_LISTEN, HELPER_TOPICS);
 
     if (!watch.connected || watch.asked > watch.met || watch.wished == watch.met)
         return;
-    question.topics = watch.topics;
+    question.item.topics = watch.topics;
     watch.asked = watch.wished;
-    run_send(&watch.connection, &question);
+    client_send(&watch.connection, &question);
 }
 
 static void disconnect(void)
 {
-    run_disconnect(&watch.connection);
+    wire_disconnect(&watch.connection);
     watch.connected = false;
     watch.asked = watch.met;
     watch.survey_at = 0;
@@ -106,21 +106,22 @@ static void take_answer(enum helper_status status)
 /* False if the connection is of no more use. */
 static bool read_run(void)
 {
-    struct news news;
-    enum inbox_state state;
+    const struct helper_message *message = client_receive(&watch.connection, &watch.inbox);
 
-    if (!inbox_fill(&watch.inbox, &watch.connection.down))
+    if (!message)
         return false;
-    while ((state = inbox_take(&watch.inbox, &news)) == INBOX_TAKEN) {
-        if (news.kind == HELPER_LOST)
-            debug_log(LOG_CLASS_ERR, "iphlpapi", "%u changes came too fast to be reported",
-                      news.count);
-        if (news.kind == HELPER_END)
-            take_answer(news.count);
-        else if (news.kind == HELPER_LOST || news.change != HELPER_NO_CHANGE)
-            tell(&news);
-    }
-    return state == INBOX_EMPTY;
+
+    const struct frame frame = message->frame;
+
+    if (frame.kind == WIRE_LOST)
+        debug_log(LOG_CLASS_ERR, "iphlpapi", "%u changes came too fast to be reported",
+                  message->item.lost);
+    if (frame.kind == WIRE_END)
+        take_answer(frame.code);
+    else if (frame.kind == WIRE_LOST ||
+             (frame.code >= HELPER_ADDED && frame.code <= HELPER_DELETED))
+        tell(&(struct change){frame.kind, frame.code, &message->item});
+    return true;
 }
 
 static void work_connected(void)
@@ -142,8 +143,8 @@ static void work_alone(void)
     const uint32_t topics = watch.topics;
 
     os_lock_release(&watch.lock);
-    if (!watch.run_hung_up && run_connect(&watch.connection)) {
-        inbox_clear(&watch.inbox);
+    if (!watch.run_hung_up && client_connect(&watch.connection)) {
+        watch.inbox = (struct inbox){.bytes = watch.received, .capacity = INBOX_BYTES};
         os_lock_acquire(&watch.lock);
         watch.connected = true;
         watch.wished++;
@@ -234,13 +235,6 @@ static bool start_thread(void)
     return started;
 }
 
-static enum helper_topic topic_of(enum helper_kind kind)
-{
-    if (kind == HELPER_ROUTE)
-        return HELPER_ROUTES;
-    return kind == HELPER_INTERFACE ? HELPER_INTERFACES : HELPER_ADDRESSES;
-}
-
 DWORD watch_add(struct listener *listener)
 {
     if (os_process_is_exiting())
@@ -248,7 +242,7 @@ DWORD watch_add(struct listener *listener)
     wine_open();
     os_lock_acquire(&watch.lock);
     watch.joining++;
-    watch.topics |= topic_of(listener->kind);
+    watch.topics |= helper_topic(listener->kind);
 
     const uint64_t wish = ++watch.wished;
 

@@ -6,20 +6,21 @@
 #define IPHLPAPI_WATCH_H
 
 #include "api.h"
-#include "inbox.h"
+#include "survey.h"
 
 struct listener {
     struct listener *next;
     enum helper_kind kind;
-    uint8_t address_size; /* 0 for both families */
-    bool once;            /* it is removed before it hears; and it hears of HELPER_LOST too */
+    enum family family; /* or FAMILY_ANY */
+    bool once;          /* the listener is removed before it hears, and hears of WIRE_LOST too */
     /* Called under the watch's lock, so it must not wait, or run a client's code. */
-    void (*hear)(struct listener *listener, const struct news *news);
+    void (*hear)(struct listener *listener, const struct change *change);
 };
 
-/* It hears of no change that was made before the call, and of each that is made after it. */
+/* The listener hears of no change that was made before the call, and of each that is made after it.
+ */
 DWORD watch_add(struct listener *listener);
-/* False if it had gone already. */
+/* False if the listener had gone already. */
 bool watch_remove(struct listener *listener);
 
 #endif

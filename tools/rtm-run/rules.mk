@@ -1,4 +1,5 @@
-RTM_RUN = $(wildcard tools/rtm-run/*.c tools/rtm-run/*/*.c) $(call lib,net/prefix text/printable)
+RTM_RUN_SHARED = $(call lib,net/prefix text/printable wire/control wire/helper wire/mirror wire/wire)
+RTM_RUN        = $(wildcard tools/rtm-run/*.c tools/rtm-run/*/*.c) $(RTM_RUN_SHARED)
 
 $(foreach variant,native sanitize fuzz,\
     $(eval $(OBJ)/$(variant)/tools/rtm-run/%.o: INCLUDES = -Iinclude -D_GNU_SOURCE))

@@ -87,10 +87,11 @@ static json_object *paths_json(const struct control_route *route)
     json_object *paths = new_array();
 
     for (uint32_t i = 0; i < route->path_count; i++) {
-        const struct mirror_path *path = &route->paths[i].path;
+        const struct nexthop *path = &route->paths[i].nexthop;
         json_object *object = new_object();
 
-        put_text(object, "gateway", path->gateway_size > 0 ? gateway_text(path).text : NULL);
+        put_text(object, "gateway",
+                 nexthop_has_gateway(path) ? address_to_text(&path->gateway).text : NULL);
         put_text(object, "dev", route->paths[i].link);
         put_number_if(path->interface_index != 0, object, "ifindex", path->interface_index);
         put_flag(object, "left_out", route->paths[i].left_out);
@@ -102,9 +103,9 @@ static json_object *paths_json(const struct control_route *route)
 json_object *route_json(const struct control_route *route)
 {
     static const char *const types[] = {
-        [MIRROR_FORWARD] = "unicast",
-        [MIRROR_BLACKHOLE] = "blackhole",
-        [MIRROR_UNREACHABLE] = "unreachable",
+        [ROUTE_UNICAST] = "unicast",
+        [ROUTE_BLACKHOLE] = "blackhole",
+        [ROUTE_UNREACHABLE] = "unreachable",
     };
     static const char *const states[] = {
         [CONTROL_INSTALLED] = "installed", [CONTROL_PENDING] = "pending",
@@ -113,8 +114,8 @@ json_object *route_json(const struct control_route *route)
     };
     json_object *object = new_object();
 
-    put_text(object, "dst", destination_text(route).text);
-    put_text(object, "type", types[route->verb]);
+    put_text(object, "dst", prefix_to_text(&route->prefix).text);
+    put_text(object, "type", types[route->type]);
     put(object, "nexthops", paths_json(route));
     put(object, "source", source_json(&route->source));
     put_number_if(has_rank(route), object, "protocol", route->protocol);

@@ -4,7 +4,7 @@
 
 #include <json-c/json_object.h>
 
-#include "record.h"
+#include "lib/wire/control.h"
 
 json_object *new_object(void);
 json_object *new_array(void);

@@ -25,7 +25,7 @@ static const char *const events[] = {
 };
 
 /* Only a change comes with its time. NULL stands for the end of the run. */
-static uint64_t utc_us_of(const struct record *record)
+static uint64_t utc_us_of(const struct control_record *record)
 {
     struct timespec now;
 
@@ -36,7 +36,7 @@ static uint64_t utc_us_of(const struct record *record)
 }
 
 /* People get local time, as from `ip -ts monitor`, and scripts get UTC. */
-static struct time_text time_text(const struct record *record, enum format format)
+static struct time_text time_text(const struct control_record *record, enum format format)
 {
     const uint64_t utc_us = utc_us_of(record);
     const time_t seconds = (time_t)(utc_us / US_PER_SECOND);
@@ -54,7 +54,7 @@ static void print_change(const struct control_change *change)
 {
     printf("%s ", events[change->event]);
     if (change->event == CONTROL_REMOVED) {
-        fputs(destination_text(&change->route).text, stdout);
+        fputs(prefix_to_text(&change->route.prefix).text, stdout);
         return;
     }
     print_route(&change->route);
@@ -64,20 +64,20 @@ static void print_change(const struct control_change *change)
     }
 }
 
-static void print_line(const struct record *record)
+static void print_line(const struct control_record *record)
 {
     printf("[%s] ", time_text(record, FORMAT_PLAIN).text);
     if (!record)
         fputs("the run has ended", stdout);
     else if (record->kind == CONTROL_RUN)
         printf("monitoring rtm-run[%u]", record->run.pid);
-    else if (record->kind == CONTROL_LOST)
-        printf("lost %" PRIu64 " changes, which were not read in time", record->lost.count);
+    else if (record->kind == WIRE_LOST)
+        printf("lost %" PRIu32 " changes, which were not read in time", record->lost);
     else
         print_change(&record->change);
 }
 
-static void print_object(const struct record *record)
+static void print_object(const struct control_record *record)
 {
     json_object *object = new_object();
 
@@ -87,14 +87,14 @@ static void print_object(const struct record *record)
     } else if (record->kind == CONTROL_RUN) {
         put_text(object, "event", "start");
         put_number(object, "pid", record->run.pid);
-    } else if (record->kind == CONTROL_LOST) {
+    } else if (record->kind == WIRE_LOST) {
         put_text(object, "event", "lost");
-        put_number(object, "count", record->lost.count);
+        put_number(object, "count", record->lost);
     } else {
         const struct control_change *change = &record->change;
 
         put_text(object, "event", events[change->event]);
-        put_text(object, "dst", destination_text(&change->route).text);
+        put_text(object, "dst", prefix_to_text(&change->route.prefix).text);
         put(object, "route", change->event == CONTROL_REMOVED ? NULL : route_json(&change->route));
     }
     print_json(object);
@@ -102,7 +102,7 @@ static void print_object(const struct record *record)
 
 void command_monitor(enum format format)
 {
-    const struct record *record;
+    const struct control_record *record;
     struct query query;
 
     query_open(&query, CONTROL_MONITOR, NULL);

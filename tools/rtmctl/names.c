@@ -110,19 +110,3 @@ struct name source_name(const struct control_source *source)
         return escaped(*source->name ? source->name : "a program");
     }
 }
-
-struct prefix_text destination_text(const struct control_route *route)
-{
-    const struct prefix prefix = prefix_from_wire(&route->prefix);
-
-    return prefix_to_text(&prefix);
-}
-
-struct prefix_text gateway_text(const struct mirror_path *path)
-{
-    struct prefix gateway = {.family =
-                                 path->gateway_size == IPV4_BYTES ? FAMILY_IPV4 : FAMILY_IPV6};
-
-    memcpy(gateway.bytes, path->gateway, path->gateway_size);
-    return address_to_text(&gateway);
-}

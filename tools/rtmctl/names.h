@@ -3,7 +3,7 @@
 #define RTMCTL_NAMES_H
 
 #include "lib/net/prefix_text.h"
-#include "record.h"
+#include "lib/wire/control.h"
 
 /* Room for a file's name with every byte escaped. */
 struct name {
@@ -13,9 +13,6 @@ struct name {
 /* Valid UTF-8 without control characters, whatever bytes the text has. */
 struct name escaped(const char *text);
 struct name source_name(const struct control_source *source);
-
-struct prefix_text destination_text(const struct control_route *route);
-struct prefix_text gateway_text(const struct mirror_path *path);
 
 /* NULL if RTMv2's protocol id has no name. */
 const char *protocol_name(uint32_t protocol);

@@ -7,20 +7,20 @@
 
 static void print_path(const struct control_route *route, const struct control_path *path)
 {
-    const uint32_t gateway_size = path->path.gateway_size;
+    const struct prefix *gateway = &path->nexthop.gateway;
 
     if (route->path_count > 1)
         fputs(" nexthop", stdout);
-    if (gateway_size > 0) {
+    if (gateway->length > 0) {
         fputs(" via ", stdout);
-        if (gateway_size != route->prefix.address_size)
-            fputs(gateway_size == IPV4_BYTES ? "inet " : "inet6 ", stdout);
-        fputs(gateway_text(&path->path).text, stdout);
+        if (gateway->family != route->prefix.family)
+            fputs(gateway->family == FAMILY_IPV4 ? "inet " : "inet6 ", stdout);
+        fputs(address_to_text(gateway).text, stdout);
     }
     if (*path->link)
         printf(" dev %s", escaped(path->link).text);
-    else if (path->path.interface_index != 0)
-        printf(" dev if%u", path->path.interface_index);
+    else if (path->nexthop.interface_index != 0)
+        printf(" dev if%u", path->nexthop.interface_index);
     if (path->left_out)
         fputs(" (left out)", stdout);
 }
@@ -49,9 +49,9 @@ static void print_rank(const struct control_route *route)
 
 void print_route(const struct control_route *route)
 {
-    if (route->verb != MIRROR_FORWARD)
-        fputs(route->verb == MIRROR_BLACKHOLE ? "blackhole " : "unreachable ", stdout);
-    fputs(destination_text(route).text, stdout);
+    if (route->type != ROUTE_UNICAST)
+        fputs(route->type == ROUTE_BLACKHOLE ? "blackhole " : "unreachable ", stdout);
+    fputs(prefix_to_text(&route->prefix).text, stdout);
     for (uint32_t i = 0; i < route->path_count; i++)
         print_path(route, &route->paths[i]);
     fputs(" from ", stdout);

@@ -2,7 +2,7 @@
 #ifndef RTMCTL_PLAIN_H
 #define RTMCTL_PLAIN_H
 
-#include "record.h"
+#include "lib/wire/control.h"
 
 /* In the words of `ip route`, and then whose it is and how good. */
 void print_route(const struct control_route *route);

@@ -24,7 +24,6 @@ static void join(struct process *process, const struct process *more)
     process->routes_ignored += more->routes_ignored;
     if (more->seconds_left > process->seconds_left)
         process->seconds_left = more->seconds_left;
-    process->has_old_dll |= more->has_old_dll;
     process->imports_behind |= more->imports_behind;
     process->other_namespace |= more->other_namespace;
 }
@@ -35,7 +34,7 @@ struct processes processes_read(struct query *query)
     size_t tables = 0;
     size_t count = 0;
 
-    for (const struct record *record; (record = query_next(query)) != NULL;) {
+    for (const struct control_record *record; (record = query_next(query)) != NULL;) {
         const struct control_table *table = &record->table;
 
         items = with_room(items, tables, sizeof *items);
@@ -44,7 +43,6 @@ struct processes processes_read(struct query *query)
             .routes = table->routes,
             .routes_ignored = table->routes_ignored,
             .seconds_left = table->seconds_left,
-            .has_old_dll = table->wire_version == 1,
             .imports_behind = table->imports_behind != 0,
             .other_namespace = table->other_namespace != 0,
         };

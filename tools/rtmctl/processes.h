@@ -9,7 +9,6 @@ struct process {
     uint64_t routes;
     uint64_t routes_ignored;
     uint32_t seconds_left; /* until its routes go, if they are only held */
-    bool has_old_dll;
     bool imports_behind;
     bool other_namespace;
 };

@@ -12,7 +12,7 @@
 
 static _Noreturn void die_of_hang_up(const struct query *query)
 {
-    if (query->reader.has_begun || query->end > 0)
+    if (query->reader.has_begun || query->inbox.end > 0)
         die("rtm-run's answer was cut short: it has been killed, or has dropped this connection");
     die("rtm-run hung up without an answer: it may be ending, have too many callers, or not be of "
         "version " RTM_WINE_VERSION);
@@ -20,13 +20,20 @@ static _Noreturn void die_of_hang_up(const struct query *query)
 
 void query_open(struct query *query, enum control_command command, const struct prefix *prefix)
 {
-    struct control_request request = {.version = CONTROL_VERSION, .command = (uint8_t)command};
+    const struct {
+        struct greeting greeting;
+        struct control_request request;
+    } opening = {
+        greeting_for(WIRE_CONTROL),
+        {{CONTROL_REQUEST, (uint8_t)command, sizeof opening.request - sizeof(struct frame)},
+         prefix ? *prefix : (struct prefix){.family = FAMILY_ANY},
+         {0}},
+    };
 
-    if (prefix)
-        request.prefix = prefix_to_wire(prefix);
-    *query = (struct query){.reader = {.command = command}};
+    *query = (struct query){.reader.command = command,
+                            .inbox = {.bytes = query->bytes, .capacity = sizeof query->bytes}};
     runs_open(&query->runs);
-    if (send(query->runs.socket, &request, sizeof request, MSG_NOSIGNAL) != sizeof request)
+    if (send(query->runs.socket, &opening, sizeof opening, MSG_NOSIGNAL) != sizeof opening)
         die_of_hang_up(query);
 }
 
@@ -53,33 +60,30 @@ static void await_bytes(const struct query *query)
 
 static void receive(struct query *query)
 {
-    query->end -= query->start;
-    memmove(query->bytes, &query->bytes[query->start], query->end);
-    query->start = 0;
+    const uint32_t room = inbox_make_room(&query->inbox);
+
     output_flush();
     await_bytes(query);
 
-    const ssize_t size =
-        read(query->runs.socket, &query->bytes[query->end], sizeof query->bytes - query->end);
+    const ssize_t size = read(query->runs.socket, &query->bytes[query->inbox.end], room);
 
     if (size < 0 && errno != ECONNRESET)
         die("cannot read rtm-run's answer: %s", strerror(errno));
     if (size <= 0)
         die_of_hang_up(query);
-    query->end += (size_t)size;
+    query->inbox.end += (uint32_t)size;
 }
 
-const struct record *query_next(struct query *query)
+const struct control_record *query_next(struct query *query)
 {
-    for (;;) {
-        const size_t used = record_read(&query->reader, &query->bytes[query->start],
-                                        query->end - query->start, &query->record);
+    const char *fault = NULL;
+    const struct frame *frame;
 
-        query->start += used;
-        if (used > 0)
-            return query->record.kind == CONTROL_END ? NULL : &query->record;
-        if (query->reader.fault)
-            die("rtm-run sent %s", query->reader.fault);
+    while (!(frame = inbox_take(&query->inbox, &fault)) && !fault)
         receive(query);
-    }
+    if (frame)
+        fault = control_read(&query->reader, frame, &query->record);
+    if (fault)
+        die("rtm-run sent %s", fault);
+    return query->record.kind == WIRE_END ? NULL : &query->record;
 }

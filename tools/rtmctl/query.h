@@ -2,7 +2,7 @@
 #ifndef RTMCTL_QUERY_H
 #define RTMCTL_QUERY_H
 
-#include "record.h"
+#include "lib/wire/control.h"
 #include "runs.h"
 
 enum {
@@ -11,11 +11,10 @@ enum {
 
 struct query {
     struct runs runs;
-    struct record_reader reader;
-    struct record record;
-    size_t start; /* the bytes from here to `end` are received, but not yet read */
-    size_t end;
-    uint8_t bytes[QUERY_BUFFER_BYTES];
+    struct control_reader reader;
+    struct control_record record;
+    struct inbox inbox;
+    _Alignas(struct frame) uint8_t bytes[QUERY_BUFFER_BYTES];
 };
 
 /* The prefix may be NULL. */
@@ -26,6 +25,6 @@ void query_close(struct query *query);
  * The next record, which is good until the next call, or NULL after the last. Standard output is
  * flushed before each wait.
  */
-const struct record *query_next(struct query *query);
+const struct control_record *query_next(struct query *query);
 
 #endif

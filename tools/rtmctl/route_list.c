@@ -11,7 +11,7 @@
 #include "console.h"
 
 struct listed_route {
-    struct control_prefix prefix;
+    struct prefix prefix;
     bool starts_group; /* of the routes to one prefix that came together */
     uint32_t arrival;
     const struct control_route *body;
@@ -24,43 +24,34 @@ static int order_bodies(const void *first, const void *second)
 
     if (a->path_count != b->path_count)
         return a->path_count < b->path_count ? -1 : 1;
-    return memcmp(first, second, route_size(a));
+    return memcmp(first, second, control_route_size(a));
 }
 
 static const struct control_route *shared_body(struct route_list *list, struct control_route route)
 {
-    route.prefix = (struct control_prefix){0};
+    route.prefix = (struct prefix){0};
 
     struct control_route *const *found = tfind(&route, &list->bodies, order_bodies);
 
     if (!found) {
-        void *body = memcpy(allocated(malloc(route_size(&route))), &route, route_size(&route));
+        void *body = memcpy(allocated(malloc(control_route_size(&route))), &route,
+                            control_route_size(&route));
 
         found = allocated(tsearch(body, &list->bodies, order_bodies));
     }
     return *found;
 }
 
-static int order_prefixes(const struct control_prefix *a, const struct control_prefix *b)
-{
-    if (a->address_size != b->address_size)
-        return a->address_size - b->address_size;
-
-    const int order = memcmp(a->address, b->address, sizeof a->address);
-
-    return order != 0 ? order : a->length - b->length;
-}
-
 struct route_list route_list_read(struct query *query)
 {
     struct route_list list = {0};
-    struct control_prefix previous = {0};
+    struct prefix previous = {.family = FAMILY_ANY};
 
-    for (const struct record *record; (record = query_next(query)) != NULL; list.count++) {
+    for (const struct control_record *record; (record = query_next(query)) != NULL; list.count++) {
         list.items = with_room(list.items, list.count, sizeof *list.items);
         list.items[list.count] = (struct listed_route){
             .prefix = record->route.prefix,
-            .starts_group = order_prefixes(&previous, &record->route.prefix) != 0,
+            .starts_group = prefix_order(&previous, &record->route.prefix) != 0,
             .arrival = (uint32_t)list.count,
             .body = shared_body(&list, record->route),
         };
@@ -79,7 +70,7 @@ static int order_routes(const void *first, const void *second)
 {
     const struct listed_route *a = first;
     const struct listed_route *b = second;
-    const int order = order_prefixes(&a->prefix, &b->prefix);
+    const int order = prefix_order(&a->prefix, &b->prefix);
 
     return order != 0 ? order : (a->arrival > b->arrival) - (a->arrival < b->arrival);
 }
@@ -94,7 +85,7 @@ void route_list_sort(struct route_list *list)
         const struct listed_route route = list->items[i];
 
         while (route.starts_group && kept > 0 &&
-               order_prefixes(&list->items[kept - 1].prefix, &route.prefix) == 0)
+               prefix_order(&list->items[kept - 1].prefix, &route.prefix) == 0)
             kept--;
         list->items[kept++] = route;
     }
@@ -106,7 +97,7 @@ struct control_route route_list_at(const struct route_list *list, size_t index)
     const struct listed_route *listed = &list->items[index];
     struct control_route route = {0};
 
-    memcpy(&route, listed->body, route_size(listed->body));
+    memcpy(&route, listed->body, control_route_size(listed->body));
     route.prefix = listed->prefix;
     return route;
 }

@@ -1,4 +1,4 @@
-RTMCTL_SHARED = $(call lib,net/prefix net/prefix_text text/printable text/text)
+RTMCTL_SHARED = $(call lib,net/prefix net/prefix_text text/printable text/text wire/control wire/wire)
 RTMCTL        = $(wildcard tools/rtmctl/*.c) $(RTMCTL_SHARED)
 
 $(foreach variant,native sanitize fuzz,\

@@ -86,7 +86,7 @@ static int open_folder_of_runs(const struct runs *runs)
         die_of_errno(runs);
     folder = descend(runs, folder, "drive_c", not_made);
     folder = descend(runs, folder, "windows", not_made);
-    return descend(runs, folder, MIRROR_RUNS, "none is running there");
+    return descend(runs, folder, WIRE_RUNS, "none is running there");
 }
 
 /* Gives a descriptor that stands for the run's socket file, or -1 with errno set. */
@@ -97,7 +97,7 @@ static int open_socket_file(const struct runs *runs, const char *name, struct st
     if (folder < 0)
         return -1;
 
-    const int file = openat(folder, CONTROL_SOCKET, O_PATH | O_NOFOLLOW | O_CLOEXEC);
+    const int file = openat(folder, WIRE_SOCKET, O_PATH | O_NOFOLLOW | O_CLOEXEC);
 
     close_keeping_errno(folder);
     if (file < 0 || (fstat(file, status) == 0 && S_ISSOCK(status->st_mode)))
@@ -151,7 +151,7 @@ static bool is_last_component(const char *name, const char *path)
 
 static bool is_for_all(const struct run *run)
 {
-    return strcmp(run->name, MIRROR_ALL_RUN) == 0;
+    return strcmp(run->name, WIRE_ALL_RUN) == 0;
 }
 
 static int order_of_choice(const void *first, const void *second)
@@ -173,7 +173,7 @@ static int order_of_choice(const void *first, const void *second)
 /* Gives the error that kept it out of some run's folder, or 0. */
 static int list_runs(struct runs *runs)
 {
-    const char *channel = variable(MIRROR_VARIABLE);
+    const char *channel = variable(WIRE_VARIABLE);
     const int readable = openat(runs->folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     DIR *listing = readable < 0 ? NULL : fdopendir(readable);
     int error = 0;
@@ -209,12 +209,11 @@ static int list_runs(struct runs *runs)
 
 static void warn_if_not_the_named(const struct run *run)
 {
-    const char *channel = variable(MIRROR_VARIABLE);
+    const char *channel = variable(WIRE_VARIABLE);
 
     /* The run for all gives its own program the path of a folder with another name. */
     if (channel && !run->is_named && !(is_for_all(run) && strchr(channel, '/')))
-        say("%s=%s names no live run of this prefix; asking %s", MIRROR_VARIABLE, channel,
-            run->name);
+        say("%s=%s names no live run of this prefix; asking %s", WIRE_VARIABLE, channel, run->name);
 }
 
 void runs_open(struct runs *runs)

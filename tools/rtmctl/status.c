@@ -67,8 +67,6 @@ static void print_process(const struct process *process)
         printf("; its routes go in %u s", process->seconds_left);
     if (process->routes_ignored > 0)
         printf("; %" PRIu64 " more ignored, over the limit", process->routes_ignored);
-    if (process->has_old_dll)
-        fputs("; rtm.dll 0.2.0", stdout);
     if (process->imports_behind)
         fputs("; behind with imports", stdout);
     if (process->other_namespace)
@@ -83,7 +81,7 @@ static void print_other_runs(const struct runs *runs)
     for (size_t i = runs->chosen + 1; i < runs->count; i++) {
         if (!run_is_live(runs, &runs->items[i]))
             continue;
-        printf("%s  %s=%s rtmctl status\n", heading, MIRROR_VARIABLE,
+        printf("%s  %s=%s rtmctl status\n", heading, WIRE_VARIABLE,
                escaped(runs->items[i].name).text);
         heading = "";
     }
@@ -111,7 +109,7 @@ static json_object *processes_json(const struct processes *processes)
         put_number(object, "routes", process->routes);
         put_number(object, "routes_ignored", process->routes_ignored);
         put_number_if(is_held(process), object, "seconds_left", process->seconds_left);
-        put_flag(object, "old_dll", process->has_old_dll);
+        put_flag(object, "old_dll", false); /* such a DLL cannot connect */
         put_flag(object, "imports_behind", process->imports_behind);
         put_flag(object, "other_namespace", process->other_namespace);
         append(array, object);

@@ -8,7 +8,7 @@
 #include <wchar.h>
 
 #include "lib/text/wide.h"
-#include "lib/wire/message.h"
+#include "lib/wire/wire.h"
 
 static atomic_bool at_prompt;
 static atomic_bool interrupted;
@@ -17,11 +17,11 @@ static HANDLE wakeup; /* set with `interrupted`, which is far cheaper to look at
 /* rtm-run passes SIGTERM and the like on as the same event. */
 static bool run_is_stopping(void)
 {
-    static const wchar_t name[] = L"/" MIRROR_STOP_FLAG;
-    wchar_t path[MIRROR_MAX_FOLDER + COUNT_OF(name)];
-    const DWORD length = GetEnvironmentVariableW(L"" MIRROR_VARIABLE, path, MIRROR_MAX_FOLDER + 1);
+    static const wchar_t name[] = L"/" WIRE_STOP_FLAG;
+    wchar_t path[WIRE_MAX_FOLDER + COUNT_OF(name)];
+    const DWORD length = GetEnvironmentVariableW(L"" WIRE_VARIABLE, path, WIRE_MAX_FOLDER + 1);
 
-    if (length == 0 || length > MIRROR_MAX_FOLDER)
+    if (length == 0 || length > WIRE_MAX_FOLDER)
         return false;
     wmemcpy(&path[length], name, COUNT_OF(name));
     return GetFileAttributesW(path) != INVALID_FILE_ATTRIBUTES;

@@ -84,6 +84,14 @@ bool is_link_local(const struct prefix *address)
     return prefix_covers(&link_local, address);
 }
 
+bool is_loopback(const struct prefix *address)
+{
+    static const struct prefix loopback[] = {{FAMILY_IPV4, 8, {127}},
+                                             {FAMILY_IPV6, 128, {[15] = 1}}};
+
+    return prefix_covers(&loopback[address->family], address);
+}
+
 struct nexthop nexthop_via(const struct prefix *gateway, uint32_t interface_index)
 {
     struct nexthop nexthop = {.interface_index = interface_index};

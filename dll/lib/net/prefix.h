@@ -76,6 +76,9 @@ bool prefix_is_zero(const struct prefix *prefix);
 /* Whether the address is in fe80::/10. */
 bool is_link_local(const struct prefix *address);
 
+/* Whether the address is in 127.0.0.0/8, or is ::1. */
+bool is_loopback(const struct prefix *address);
+
 /* A gateway of all zeros, which Windows uses to say "on the link", becomes none. */
 struct nexthop nexthop_via(const struct prefix *gateway, uint32_t interface_index);
 bool nexthop_equal(const struct nexthop *a, const struct nexthop *b);

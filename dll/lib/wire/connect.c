@@ -9,9 +9,9 @@ enum {
     ID_SERIAL_BITS = 12,
 };
 
-#define ALL_RUN_FOLDER MIRROR_RUNS "/" MIRROR_ALL_RUN
+#define ALL_RUN_FOLDER WIRE_RUNS "/" WIRE_ALL_RUN
 
-static_assert(WIRE_FOLDER_BYTES + 1 + MIRROR_ID_DIGITS + sizeof MIRROR_DOWN_SUFFIX <= OS_MAX_PATH,
+static_assert(WIRE_FOLDER_BYTES + 1 + WIRE_ID_DIGITS + sizeof WIRE_DOWN_SUFFIX <= OS_MAX_PATH,
               "every path fits");
 
 struct path {
@@ -19,10 +19,10 @@ struct path {
 };
 
 struct id_text {
-    char text[MIRROR_ID_DIGITS + sizeof MIRROR_DOWN_SUFFIX];
+    char text[WIRE_ID_DIGITS + sizeof WIRE_DOWN_SUFFIX];
 };
 
-/* Neither a door nor a new FIFO is full, unless its run has long been stopped. */
+/* Neither the listener nor a new FIFO is full, unless its run has long been stopped. */
 static const atomic_bool never_wait = true;
 
 static struct path path_in(const struct wire_search *search, uint32_t folder, const char *name)
@@ -49,15 +49,15 @@ static void add_folder(struct wire_search *search, const char *parent, const cha
 
 bool wire_search_begin(struct wire_search *search)
 {
-    char channel[MIRROR_MAX_FOLDER];
+    char channel[WIRE_MAX_FOLDER];
 
     *search = (struct wire_search){0};
-    search->has_variable = os_environment(MIRROR_VARIABLE, channel, sizeof channel) && channel[0];
+    search->has_variable = os_environment(WIRE_VARIABLE, channel, sizeof channel) && channel[0];
     if (search->has_variable) {
         const char *last_slash = strrchr(channel, '/');
 
         add_folder(search, "", channel);
-        add_folder(search, MIRROR_RUNS "/", last_slash ? last_slash + 1 : channel);
+        add_folder(search, WIRE_RUNS "/", last_slash ? last_slash + 1 : channel);
     }
     add_folder(search, "", ALL_RUN_FOLDER);
     return search->has_variable || os_path_exists(ALL_RUN_FOLDER);
@@ -69,10 +69,10 @@ void wire_search_in(struct wire_search *search, const char *parent, const char *
     add_folder(search, parent, name);
 }
 
-static bool open_door(struct wire_search *search, struct os_fifo *door)
+static bool open_listener(struct wire_search *search, struct os_fifo *listener)
 {
     for (uint32_t folder = 0; folder < search->folder_count; folder++) {
-        if (os_fifo_open(path_in(search, folder, MIRROR_DOOR).text, OS_FIFO_WRITING, door)) {
+        if (os_fifo_open(path_in(search, folder, WIRE_LISTENER).text, OS_FIFO_WRITING, listener)) {
             search->found = folder;
             return true;
         }
@@ -82,17 +82,17 @@ static bool open_door(struct wire_search *search, struct os_fifo *door)
 
 bool wire_run_listens(struct wire_search *search)
 {
-    struct os_fifo door;
+    struct os_fifo listener;
 
-    if (!open_door(search, &door))
+    if (!open_listener(search, &listener))
         return false;
-    os_fifo_close(&door);
+    os_fifo_close(&listener);
     return true;
 }
 
 static bool found_run_imports(const struct wire_search *search)
 {
-    return os_path_exists(path_in(search, search->found, MIRROR_IMPORT_FLAG).text);
+    return os_path_exists(path_in(search, search->found, WIRE_IMPORT_FLAG).text);
 }
 
 bool wire_run_imports(struct wire_search *search)
@@ -100,13 +100,7 @@ bool wire_run_imports(struct wire_search *search)
     return wire_run_listens(search) && found_run_imports(search);
 }
 
-bool wire_run_seems_old(const struct wire_search *search)
-{
-    return search->has_variable && os_path_exists(search->folders[0]) &&
-           !os_path_exists(path_in(search, 0, MIRROR_DOOR).text);
-}
-
-/* The time is in it because Wine's processes and native ones are numbered apart. */
+/* An id includes the time, because Wine's processes and native ones are numbered apart. */
 static uint64_t new_id(void)
 {
     static atomic_uint serial;
@@ -115,20 +109,20 @@ static uint64_t new_id(void)
            atomic_fetch_add(&serial, 1) % (1U << ID_SERIAL_BITS);
 }
 
-/* False if no run listens. A knock that is lost is made up for by the next. */
-static bool knock(struct wire_search *search)
+/* False if no run listens. If the id is lost, the next try writes it again. */
+static bool send_id(struct wire_search *search)
 {
-    struct os_fifo door;
+    struct os_fifo listener;
 
-    if (!open_door(search, &door))
+    if (!open_listener(search, &listener))
         return false;
     if (search->id == 0) {
         search->id = new_id();
         search->began_ms = os_monotonic_ms();
     }
-    os_fifo_write(&door, (const uint8_t *)id_with(search, "\n").text, MIRROR_ID_DIGITS + 1,
+    os_fifo_write(&listener, (const uint8_t *)id_with(search, "\n").text, WIRE_ID_DIGITS + 1,
                   &never_wait);
-    os_fifo_close(&door);
+    os_fifo_close(&listener);
     return true;
 }
 
@@ -139,18 +133,18 @@ static bool open_end(const struct wire_search *search, const char *suffix, enum 
                         fifo);
 }
 
-static bool greet(const struct wire_search *search, const struct mirror_message *greeting,
+static bool greet(const struct wire_search *search, const struct greeting *greeting,
                   struct wire_connection *connection)
 {
     const enum os_fifo_end writing = search->blocking ? OS_FIFO_BLOCKING_WRITING : OS_FIFO_WRITING;
     const enum os_fifo_end reading = search->blocking ? OS_FIFO_BLOCKING_READING : OS_FIFO_READING;
 
-    if (!open_end(search, MIRROR_UP_SUFFIX, writing, &connection->up))
+    if (!open_end(search, WIRE_UP_SUFFIX, writing, &connection->up))
         return false;
-    if (open_end(search, MIRROR_DOWN_SUFFIX, reading, &connection->down)) {
+    if (open_end(search, WIRE_DOWN_SUFFIX, reading, &connection->down)) {
         connection->imports = found_run_imports(search);
-        if (os_fifo_write(&connection->up, (const uint8_t *)greeting,
-                          (uint32_t)mirror_message_size(&greeting->head), &never_wait))
+        if (os_fifo_write(&connection->up, (const uint8_t *)greeting, sizeof *greeting,
+                          &never_wait))
             return true;
         os_fifo_close(&connection->down);
     }
@@ -158,14 +152,14 @@ static bool greet(const struct wire_search *search, const struct mirror_message 
     return false;
 }
 
-enum wire_outcome wire_connect(struct wire_search *search, const struct mirror_message *greeting,
+enum wire_outcome wire_connect(struct wire_search *search, const struct greeting *greeting,
                                uint32_t patience_ms, const atomic_bool *hurry,
                                struct wire_connection *connection)
 {
     const uint64_t deadline = os_monotonic_ms() + patience_ms;
     atomic_uint never_woken = 0;
 
-    if (!knock(search)) {
+    if (!send_id(search)) {
         search->id = 0;
         return WIRE_NO_RUN;
     }
@@ -180,4 +174,10 @@ enum wire_outcome wire_connect(struct wire_search *search, const struct mirror_m
     }
     search->id = 0;
     return WIRE_CONNECTED;
+}
+
+void wire_disconnect(const struct wire_connection *connection)
+{
+    os_fifo_close(&connection->up);
+    os_fifo_close(&connection->down);
 }

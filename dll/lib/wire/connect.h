@@ -3,12 +3,12 @@
 #define LIB_WIRE_CONNECT_H
 
 #include "lib/os/fifo.h"
-#include "lib/wire/message.h"
+#include "lib/wire/wire.h"
 
 enum {
     /* The variable's folder, its twin in the prefix, and that of a run for the whole prefix. */
     WIRE_MAX_FOLDERS = 3,
-    WIRE_FOLDER_BYTES = sizeof MIRROR_RUNS + MIRROR_MAX_FOLDER,
+    WIRE_FOLDER_BYTES = sizeof WIRE_RUNS + WIRE_MAX_FOLDER,
 };
 
 /* Where a client looks, and how far it has got. For one thread at a time. */
@@ -41,15 +41,14 @@ void wire_search_in(struct wire_search *search, const char *parent, const char *
 /* These two look for a run without disturbing it. A stopped one counts. */
 bool wire_run_listens(struct wire_search *search);
 bool wire_run_imports(struct wire_search *search);
-/* Whether the variable's folder is like that of an rtm-run which speaks only version 1. */
-bool wire_run_seems_old(const struct wire_search *search);
 
 /*
- * Knocks, waits so long for the FIFOs, and sends the greeting. Once *hurry is set, it goes on only
- * while the handshake is young enough for a run that is well.
+ * Asks for two FIFOs, waits so long for them, and sends the greeting. Once *hurry is set, it goes
+ * on only while the handshake is young enough for a run that is well.
  */
-enum wire_outcome wire_connect(struct wire_search *search, const struct mirror_message *greeting,
+enum wire_outcome wire_connect(struct wire_search *search, const struct greeting *greeting,
                                uint32_t patience_ms, const atomic_bool *hurry,
                                struct wire_connection *connection);
+void wire_disconnect(const struct wire_connection *connection);
 
 #endif

@@ -1,21 +1,17 @@
 /*
- * What rtmctl and rtm-run say to each other, over the stream socket CONTROL_SOCKET in a run's
- * folder in the Wine prefix. message.h describes that folder. The socket's modification time is the
- * run's start, and a run that was killed leaves a socket that refuses to connect.
+ * What rtmctl and rtm-run say to each other, over the socket of wire.h. A run that was killed
+ * leaves a socket that refuses to connect.
  *
- * rtmctl sends one request. rtm-run answers with records, each a control_header and then the
- * structure of its kind, and ends with CONTROL_END. It closes the socket on anything but a valid
- * request of its own version. Texts end with a NUL, and may hold any other bytes.
+ * After its greeting, rtmctl sends one request. rtm-run answers with records, each a frame whose
+ * body is the structure of its kind, and ends with WIRE_END. Texts end with a NUL, and may hold any
+ * other bytes.
  */
 #ifndef LIB_WIRE_CONTROL_H
 #define LIB_WIRE_CONTROL_H
 
-#include "lib/wire/message.h"
-
-#define CONTROL_SOCKET "control"
+#include "lib/wire/wire.h"
 
 enum {
-    CONTROL_VERSION = 1,
     CONTROL_NAME_BYTES = 64,
     CONTROL_LINK_BYTES = 16,
     CONTROL_REASON_BYTES = 96,
@@ -25,7 +21,7 @@ enum control_command {
     /* CONTROL_RUN, and a CONTROL_TABLE for each table. */
     CONTROL_STATUS = 1,
     /*
-     * A CONTROL_ROUTE for each route within the prefix, or for all if its address size is 0. The
+     * A CONTROL_ROUTE for each route within the prefix, or for all if its family is FAMILY_ANY. The
      * routes to one prefix come together: up to 256 of the processes', best first, and then as
      * many of the kernel's. Prefixes come in no order. One that changes meanwhile may come again.
      */
@@ -36,36 +32,23 @@ enum control_command {
      * the address is among those even if the run does not import.
      */
     CONTROL_WHY,
-    /* CONTROL_RUN, and then CONTROL_CHANGE and CONTROL_LOST until the run ends. */
+    /* CONTROL_RUN, and then CONTROL_CHANGE and WIRE_LOST until the run ends. */
     CONTROL_MONITOR,
 };
 
-struct control_prefix {
-    uint8_t address_size;
-    uint8_t length;
-    uint8_t address[MIRROR_ADDRESS_BYTES]; /* zero past the length */
-};
-
-struct control_request {
-    uint8_t version;
-    uint8_t command; /* enum control_command */
-    struct control_prefix prefix;
-};
-
 enum control_kind {
-    CONTROL_END = 1, /* has no structure */
+    CONTROL_REQUEST = WIRE_FIRST_KIND,
     CONTROL_RUN,
     CONTROL_TABLE,
     CONTROL_ROUTE,
     CONTROL_VERDICT,
     CONTROL_CHANGE,
-    CONTROL_LOST,
 };
 
-/* A route or a change is cut short after its last path, so `size` may be less than its type's. */
-struct control_header {
-    uint32_t kind; /* enum control_kind */
-    uint32_t size;
+struct control_request {
+    struct frame frame; /* its code is an enum control_command */
+    struct prefix prefix;
+    uint8_t unused[2];
 };
 
 enum control_run_flag {
@@ -111,8 +94,6 @@ struct control_source {
 /* A process has a table for each family that it uses. */
 struct control_table {
     struct control_source source;
-    uint32_t address_size; /* 0 if that is not known yet, or if it has both */
-    uint32_t wire_version; /* 1 for an rtm.dll of 0.2.0; 0 for an earlier run */
     uint32_t routes;
     uint32_t routes_ignored;  /* because it had the most that a table may have */
     uint32_t seconds_left;    /* until routes that are only held go */
@@ -129,14 +110,15 @@ enum control_state {
 };
 
 struct control_path {
-    struct mirror_path path;
+    struct nexthop nexthop;
     char link[CONTROL_LINK_BYTES]; /* the interface's name; empty if there is none */
     uint32_t left_out;             /* 1 if the route is installed without this path */
 };
 
+/* A frame ends with the route's last path. */
 struct control_route {
-    struct control_prefix prefix;
-    uint8_t verb;  /* MIRROR_FORWARD, MIRROR_BLACKHOLE or MIRROR_UNREACHABLE */
+    struct prefix prefix;
+    uint8_t type;  /* enum route_type */
     uint8_t state; /* enum control_state */
     struct control_source source;
     struct control_source winner;
@@ -151,7 +133,7 @@ struct control_route {
     uint32_t carries; /* under CONTROL_WHY: 1 for the route that the kernel chooses */
     char reason[CONTROL_REASON_BYTES];
     uint32_t path_count;
-    struct control_path paths[MIRROR_MAX_PATHS];
+    struct control_path paths[MAX_NEXTHOPS];
 };
 
 /* What the kernel does with a packet that this machine sends to the address. */
@@ -180,9 +162,32 @@ struct control_change {
     struct control_route route;
 };
 
-/* rtmctl read too slowly, and this many changes were left out here. */
-struct control_lost {
-    uint64_t count;
+/* A record as rtmctl holds it. What lies past the last path of a route is zero. */
+struct control_record {
+    uint8_t kind; /* enum control_kind, WIRE_END or WIRE_LOST */
+    union {
+        struct control_run run;
+        struct control_table table;
+        struct control_route route;
+        struct control_verdict verdict;
+        struct control_change change;
+        uint32_t lost;
+    };
 };
+
+struct control_reader {
+    enum control_command command; /* that is being answered */
+    bool has_begun;
+};
+
+/* These give what is wrong with the frame, or NULL. The second also checks the records' order. */
+const char *control_check_request(const struct frame *frame);
+const char *control_read(struct control_reader *reader, const struct frame *frame,
+                         struct control_record *record);
+
+static inline size_t control_route_size(const struct control_route *route)
+{
+    return offsetof(struct control_route, paths) + route->path_count * sizeof *route->paths;
+}
 
 #endif

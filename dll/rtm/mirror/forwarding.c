@@ -40,7 +40,7 @@ struct resolver {
     const struct table *table;
     const struct dest *described;
     struct dependents *dependents;
-    struct mirror_message *message;
+    struct mirror_route *message;
     uint32_t lookups;
     uint32_t depth;
     object_id chain[MAX_DEPTH]; /* the routes being resolved: none of them may resolve itself */
@@ -97,37 +97,40 @@ bool forwarding_equal(const struct forwarding *a, const struct forwarding *b)
     return forwarding_leads_alike(a, b) && a->preference == b->preference && a->metric == b->metric;
 }
 
-static void add_path(struct mirror_message *message, const struct mirror_path *path)
+static void add_path(struct mirror_route *message, const struct nexthop *path)
 {
-    for (uint32_t i = 0; i < message->head.path_count; i++) {
-        if (memcmp(&message->paths[i], path, sizeof *path) == 0)
+    for (uint32_t i = 0; i < message->nexthop_count; i++) {
+        if (nexthop_equal(&message->nexthops[i], path))
             return;
     }
-    if (message->head.path_count < MIRROR_MAX_PATHS)
-        message->paths[message->head.path_count++] = *path;
+    if (message->nexthop_count < MAX_NEXTHOPS)
+        message->nexthops[message->nexthop_count++] = *path;
+}
+
+static struct prefix prefix_of(const struct table *table, const struct dest *dest)
+{
+    struct prefix prefix = {.family = (uint8_t)family_of_table(table), .length = dest->length};
+
+    dest_copy_address(table, dest, prefix.bytes);
+    return prefix;
 }
 
 /* Windows programs say "on this link" with a gateway of zero, or a host as its own gateway. */
-static struct mirror_path path_of(const struct table *table, const struct dest *dest,
-                                  const struct hop *hop)
+static struct nexthop path_of(const struct table *table, const struct dest *dest,
+                              const struct hop *hop)
 {
-    static const uint8_t unspecified[IPV6_BYTES];
-    const struct address_record *gateway = &hop->key.address;
-    const uint32_t size = gateway->family == API_FAMILY_IPV4 ? IPV4_BYTES : IPV6_BYTES;
-    struct mirror_path path = {.interface_index = hop->key.interface_index};
-    struct trie_prefix prefix;
+    const struct hop_key *key = &hop->key;
+    const struct prefix gateway = address_from_bytes(
+        key->address.family == API_FAMILY_IPV4 ? FAMILY_IPV4 : FAMILY_IPV6, key->address.bytes);
 
-    dest_prefix(table, dest, &prefix);
+    if (dest->length == gateway.length && key->interface_index != 0 &&
+        !(hop->value.flags & HOP_FLAG_REMOTE)) {
+        const struct prefix host = prefix_of(table, dest);
 
-    const bool is_own_gateway = size == table->name.address_size && prefix.length == size * 8 &&
-                                memcmp(prefix.bytes, gateway->bytes, size) == 0 &&
-                                path.interface_index != 0 && !(hop->value.flags & HOP_FLAG_REMOTE);
-
-    if (!is_own_gateway && memcmp(gateway->bytes, unspecified, size) != 0) {
-        path.gateway_size = size;
-        memcpy(path.gateway, gateway->bytes, size);
+        if (prefix_equal(&host, &gateway))
+            return (struct nexthop){.interface_index = key->interface_index};
     }
-    return path;
+    return nexthop_via(&gateway, key->interface_index);
 }
 
 static bool can_resolve(const struct resolver *resolver, const struct dest *dest,
@@ -142,12 +145,12 @@ static bool can_resolve(const struct resolver *resolver, const struct dest *dest
 }
 
 static const struct dest *longest_resolving(const struct resolver *resolver,
-                                            const struct mirror_path *path,
+                                            const struct nexthop *path,
                                             struct forwarding *forwarding)
 {
-    for (uint32_t length = path->gateway_size * 8;;) {
+    for (uint32_t length = path->gateway.length;;) {
         const struct dest *dest =
-            dest_longest(resolver->table, path->gateway, length, VIEWS_UNICAST);
+            dest_longest(resolver->table, path->gateway.bytes, length, VIEWS_UNICAST);
 
         if (!dest || can_resolve(resolver, dest, forwarding))
             return dest;
@@ -159,8 +162,7 @@ static const struct dest *longest_resolving(const struct resolver *resolver,
 
 /* The destination that the hop's owner named, or else the longest match for its gateway. */
 static const struct dest *find_resolving(struct resolver *resolver, const struct hop *hop,
-                                         const struct mirror_path *path,
-                                         struct forwarding *forwarding)
+                                         const struct nexthop *path, struct forwarding *forwarding)
 {
     const struct table *table = resolver->table;
 
@@ -173,22 +175,22 @@ static const struct dest *find_resolving(struct resolver *resolver, const struct
         if (can_resolve(resolver, named, forwarding))
             return named;
     }
-    if (path->gateway_size != table->name.address_size)
+    if (path->gateway.length != table->name.address_size * 8)
         return NULL;
 
     const struct dest *dest = longest_resolving(resolver, path, forwarding);
 
-    dependents_add_lookup(resolver->dependents, path->gateway, dest ? dest->length : 0,
+    dependents_add_lookup(resolver->dependents, path->gateway.bytes, dest ? dest->length : 0,
                           resolver->described);
     return dest;
 }
 
 static void follow_route(struct resolver *resolver, const struct dest *dest,
-                         const struct forwarding *forwarding, const struct mirror_path *remote);
+                         const struct forwarding *forwarding, const struct nexthop *remote);
 
 /* A gateway that the table cannot resolve is left to the kernel, which may be on its link. */
 static void follow_remote_hop(struct resolver *resolver, const struct hop *hop,
-                              const struct mirror_path *path)
+                              const struct nexthop *path)
 {
     if (resolver->depth == MAX_DEPTH || resolver->lookups == MAX_LOOKUPS)
         return;
@@ -207,24 +209,22 @@ static void follow_remote_hop(struct resolver *resolver, const struct hop *hop,
 
 /* `remote` is the gateway that led to this route, and takes the first step if it is on the link. */
 static void follow_route(struct resolver *resolver, const struct dest *dest,
-                         const struct forwarding *forwarding, const struct mirror_path *remote)
+                         const struct forwarding *forwarding, const struct nexthop *remote)
 {
     resolver->chain[resolver->depth++] = forwarding->route;
     if (forwarding->hop_count == 0)
         add_path(resolver->message, remote);
     for (uint32_t i = 0; i < forwarding->hop_count; i++) {
         const struct hop *hop = hop_at(forwarding->hops[i]);
-        struct mirror_path path = path_of(resolver->table, dest, hop);
+        struct nexthop path = path_of(resolver->table, dest, hop);
 
         /* A hop that lapses would go without notice, and its owner does not change it. */
         if (hop->live && !hop->lapses)
             dependents_add_hop(resolver->dependents, hop->slot.id, resolver->described);
         if (hop->value.flags & HOP_FLAG_DOWN)
             continue;
-        if (path.gateway_size == 0 || is_local(forwarding)) {
-            path.gateway_size = remote->gateway_size;
-            memcpy(path.gateway, remote->gateway, sizeof path.gateway);
-        }
+        if (!nexthop_has_gateway(&path) || is_local(forwarding))
+            path.gateway = remote->gateway;
         if ((hop->value.flags & HOP_FLAG_REMOTE) && !is_local(forwarding))
             follow_remote_hop(resolver, hop, &path);
         else
@@ -233,38 +233,35 @@ static void follow_route(struct resolver *resolver, const struct dest *dest,
     resolver->depth--;
 }
 
-static enum mirror_verb verb_without_paths(uint32_t flags)
+static enum route_type type_without_paths(uint32_t flags)
 {
     if (flags & ROUTE_FLAG_INACTIVE)
-        return MIRROR_WITHDRAW;
+        return ROUTE_NONE;
     if (flags & (ROUTE_FLAG_BLACKHOLE | ROUTE_FLAG_MARTIAN))
-        return MIRROR_BLACKHOLE;
-    return flags & ROUTE_FLAG_DISCARD ? MIRROR_UNREACHABLE : MIRROR_WITHDRAW;
+        return ROUTE_BLACKHOLE;
+    return flags & ROUTE_FLAG_DISCARD ? ROUTE_UNREACHABLE : ROUTE_NONE;
 }
 
 void forwarding_describe(const struct table *table, const struct dest *dest,
                          const struct forwarding *forwarding, struct dependents *dependents,
-                         struct mirror_message *message)
+                         struct mirror_route *message)
 {
-    static const struct mirror_path no_gateway;
+    static const struct nexthop no_gateway;
     struct resolver resolver = {
         .table = table, .described = dest, .dependents = dependents, .message = message};
-    struct mirror_head *head = &message->head;
 
-    *head = (struct mirror_head){.verb = MIRROR_WITHDRAW,
-                                 .address_size = (uint8_t)table->name.address_size,
-                                 .length = dest->length};
-    dest_copy_address(table, dest, head->address);
-    message->rank = (struct mirror_rank){0};
-    if (!forwarding->route)
-        return;
-    if (!forwarding->flags)
+    memset(message, 0, offsetof(struct mirror_route, nexthops));
+    message->prefix = prefix_of(table, dest);
+    if (forwarding->route && !forwarding->flags)
         follow_route(&resolver, dest, forwarding, &no_gateway);
-    head->verb = (uint8_t)(head->path_count > 0
-                               ? MIRROR_FORWARD
-                               : verb_without_paths(forwarding->flags | resolver.dropping_flags));
-    if (head->verb != MIRROR_WITHDRAW)
-        message->rank = (struct mirror_rank){.protocol = forwarding->protocol,
-                                             .preference = forwarding->preference,
-                                             .metric = forwarding->metric};
+
+    const enum route_type type =
+        message->nexthop_count > 0
+            ? ROUTE_UNICAST
+            : type_without_paths(forwarding->flags | resolver.dropping_flags);
+
+    if (type != ROUTE_NONE)
+        message->rank =
+            (struct mirror_rank){forwarding->protocol, forwarding->preference, forwarding->metric};
+    mirror_route_finish(message, type);
 }

@@ -3,10 +3,10 @@
  * best own unicast route to its paths, by following remote next hops through the table to gateways
  * on a link. That way leads through the best routes of all, imported ones included.
  */
-#ifndef RTM_MIRROR_FORWARDING_H
-#define RTM_MIRROR_FORWARDING_H
+#ifndef RTM_ROUTE_UNICASTING_H
+#define RTM_ROUTE_UNICASTING_H
 
-#include "lib/wire/message.h"
+#include "lib/wire/mirror.h"
 #include "rtm/mirror/dependents.h"
 
 enum {
@@ -24,6 +24,11 @@ struct forwarding {
     object_id hops[ROUTE_MAX_HOPS];
 };
 
+static inline enum family family_of_table(const struct table *table)
+{
+    return table->name.address_size == IPV4_BYTES ? FAMILY_IPV4 : FAMILY_IPV6;
+}
+
 /* Of the route to send: the best that is not imported, unless that is a local one. */
 void forwarding_load_own(const struct dest *dest, struct forwarding *forwarding);
 /* Of the route that resolves remote hops. */
@@ -35,6 +40,6 @@ bool forwarding_equal(const struct forwarding *a, const struct forwarding *b);
 /* Resolves remote hops through the table, and notes in `dependents` all that it relied on. */
 void forwarding_describe(const struct table *table, const struct dest *dest,
                          const struct forwarding *forwarding, struct dependents *dependents,
-                         struct mirror_message *message);
+                         struct mirror_route *message);
 
 #endif

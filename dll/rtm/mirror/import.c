@@ -10,7 +10,7 @@
 #include "core/table/dest_walk.h"
 
 static_assert(MIRROR_SOURCE_KERNEL == RTM_IMPORT_SOURCE_KERNEL, "as in rtmimport.h");
-static_assert((uint32_t)MIRROR_MAX_PATHS <= ROUTE_MAX_HOPS, "every path has a hop");
+static_assert((uint32_t)MAX_NEXTHOPS <= ROUTE_MAX_HOPS, "every path has a hop");
 
 enum {
     /* A group that ran out of memory leaves some of its routes beside the old ones. */
@@ -20,7 +20,7 @@ enum {
 
 /* A route that the table should have. */
 struct wanted {
-    const struct mirror_message *message;
+    const struct mirror_route *message;
     struct entity *owner;
     struct route_value value; /* its hops are pinned */
     bool in_place;
@@ -43,28 +43,30 @@ static bool is_open(const struct table *table)
 }
 
 /* May step out. NULL if memory ran out. */
-static struct entity *find_owner(struct table *table, const struct mirror_rank *rank)
+static struct entity *find_owner(struct table *table, const struct mirror_route *route)
 {
-    const uint64_t id = (uint64_t)(RTM_IMPORTED_INSTANCE | rank->source) << 32 | rank->protocol;
+    const uint32_t protocol = route->rank.protocol;
+    const uint64_t id = (uint64_t)(RTM_IMPORTED_INSTANCE | route->source) << 32 | protocol;
     struct entity *owner = entity_find_imported(table, id);
 
     if (owner)
         return owner;
-    owner = entity_register_imported(table, id, rank->protocol);
+    owner = entity_register_imported(table, id, protocol);
     if (owner)
         entity_announce(table, owner);
     return owner;
 }
 
 /* 0 if memory ran out. */
-static object_id pin_hop(struct table *table, struct entity *owner, const struct mirror_path *path)
+static object_id pin_hop(struct table *table, struct entity *owner, const struct nexthop *path)
 {
-    const uint32_t size = path->gateway_size ? path->gateway_size : table->name.address_size;
+    const uint32_t size =
+        nexthop_has_gateway(path) ? address_size(path->gateway.family) : table->name.address_size;
     struct hop_key key = {
         .address = {size == IPV4_BYTES ? AF_INET : AF_INET6, (uint16_t)(size * 8), {0}},
         .interface_index = path->interface_index};
 
-    memcpy(key.address.bytes, path->gateway, sizeof key.address.bytes);
+    memcpy(key.address.bytes, path->gateway.bytes, sizeof key.address.bytes);
 
     struct hop *hop = hop_find(owner, &key);
 
@@ -77,28 +79,28 @@ static object_id pin_hop(struct table *table, struct entity *owner, const struct
     return hop->slot.id;
 }
 
-static uint16_t flags_of(const struct mirror_message *message)
+static uint16_t flags_of(const struct mirror_route *message)
 {
-    if (message->head.verb == MIRROR_BLACKHOLE)
+    if (message->frame.code == ROUTE_BLACKHOLE)
         return RTM_ROUTE_FLAGS_BLACKHOLE;
-    if (message->head.verb == MIRROR_UNREACHABLE)
+    if (message->frame.code == ROUTE_UNREACHABLE)
         return RTM_ROUTE_FLAGS_DISCARD;
-    return message->paths[0].gateway_size == 0 ? RTM_ROUTE_FLAGS_LOCAL : RTM_ROUTE_FLAGS_REMOTE;
+    return nexthop_has_gateway(message->nexthops) ? RTM_ROUTE_FLAGS_REMOTE : RTM_ROUTE_FLAGS_LOCAL;
 }
 
 /* False if memory ran out. The hops that it counts are pinned even so. */
 static bool read_value(struct table *table, struct wanted *wanted)
 {
-    const struct mirror_message *message = wanted->message;
+    const struct mirror_route *message = wanted->message;
     struct route_value *value = &wanted->value;
 
     value->preference = message->rank.preference;
     value->metric = message->rank.metric;
     value->views = RTM_VIEW_MASK_UCAST;
     value->flags = flags_of(message);
-    for (; value->hop_count < message->head.path_count; value->hop_count++) {
+    for (; value->hop_count < message->nexthop_count; value->hop_count++) {
         value->hops[value->hop_count] =
-            pin_hop(table, wanted->owner, &message->paths[value->hop_count]);
+            pin_hop(table, wanted->owner, &message->nexthops[value->hop_count]);
         if (!value->hops[value->hop_count])
             return false;
     }
@@ -227,7 +229,7 @@ static bool change_routes(struct import *import, struct table *table,
  * out, ready for the next try.
  */
 static bool replace(struct import *import, struct table *table, const struct trie_prefix *prefix,
-                    const struct wire_group *group)
+                    const struct import_group *group)
 {
     struct replacement replacement; /* too large to zero for every route */
 
@@ -236,8 +238,10 @@ static bool replace(struct import *import, struct table *table, const struct tri
     replacement.held_count = 0;
     replacement.former_count = 0;
     for (uint32_t i = 0; i < replacement.wanted_count; i++) {
-        replacement.wanted[i] = (struct wanted){
-            .message = group->messages[i], .owner = find_owner(table, &group->messages[i]->rank)};
+        const struct mirror_route *route = mirror_route_in(group->frames[i]);
+
+        replacement.wanted[i] =
+            (struct wanted){.message = route, .owner = find_owner(table, route)};
         if (!is_open(table))
             return true;
         if (!replacement.wanted[i].owner)
@@ -291,13 +295,13 @@ static void stop_marking(struct import *import)
     id_set_clear(&import->marked);
 }
 
-bool import_apply(struct import *import, struct table *table, const struct wire_group *group)
+bool import_apply(struct import *import, struct table *table, const struct import_group *group)
 {
-    const struct mirror_head *head = &group->messages[0]->head;
-    struct trie_prefix prefix = {.length = head->length};
+    const struct mirror_route *route = mirror_route_in(group->frames[0]);
+    struct trie_prefix prefix;
 
     ASSERT_LOCKED(table);
-    switch (head->verb) {
+    switch (group->frames[0]->kind) {
     case MIRROR_RESYNC_BEGIN:
         stop_marking(import);
         import->marking = table->imported_by_id.root != NULL;
@@ -309,8 +313,9 @@ bool import_apply(struct import *import, struct table *table, const struct wire_
         import->complete = true;
         return true;
     default:
-        memcpy(prefix.bytes, head->address, sizeof prefix.bytes);
-        return replace(import, table, &prefix, head->verb == MIRROR_WITHDRAW ? NULL : group);
+        prefix.length = route->prefix.length;
+        memcpy(prefix.bytes, route->prefix.bytes, sizeof prefix.bytes);
+        return replace(import, table, &prefix, route->frame.code == ROUTE_NONE ? NULL : group);
     }
 }
 

@@ -10,7 +10,13 @@
 #define RTM_MIRROR_IMPORT_H
 
 #include "core/table/entity.h"
-#include "lib/wire/inbox.h"
+#include "lib/wire/mirror.h"
+
+/* All the routes to one prefix, or one message of another kind. */
+struct import_group {
+    uint32_t count;
+    const struct frame *frames[MIRROR_MAX_ROUTES];
+};
 
 /* Ready when zeroed. */
 struct import {
@@ -21,7 +27,7 @@ struct import {
 };
 
 /* False if memory ran out. A part of the group may be in the table then, and it can be repeated. */
-bool import_apply(struct import *import, struct table *table, const struct wire_group *group);
+bool import_apply(struct import *import, struct table *table, const struct import_group *group);
 /* Deletes every imported route, as its owner would. Needs no memory. */
 void import_withdraw_all(struct import *import, struct table *table);
 /* When the table has ended. */

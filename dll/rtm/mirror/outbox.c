@@ -4,7 +4,7 @@
 
 enum {
     /* Changes leave room for a turn of the backlog, so that no flood of them can hold it up. */
-    CHANGES_BYTES = OUTBOX_BYTES - (2 * STEPS_PER_TURN + 3) * sizeof(struct mirror_message),
+    CHANGES_BYTES = OUTBOX_BYTES - (2 * STEPS_PER_TURN + 3) * sizeof(struct mirror_route),
     /* Enough to make the cost of a write small. */
     BACKLOG_BYTES = 64 << 10,
     SPARE_LOOKUPS = 4096,
@@ -15,18 +15,18 @@ static uint32_t gathered(const struct outbox *outbox)
     return outbox->batches[outbox->filling].size;
 }
 
-static void append(struct outbox *outbox, const struct mirror_message *message)
+static void append(struct outbox *outbox, const struct frame *frame)
 {
     struct outbox_batch *batch = &outbox->batches[outbox->filling];
-    const size_t size = mirror_message_size(&message->head);
+    const size_t size = frame_bytes(frame);
 
-    memcpy(batch->bytes + batch->size, message, size);
+    memcpy(batch->bytes + batch->size, frame, size);
     batch->size += (uint32_t)size;
 }
 
-static void append_verb(struct outbox *outbox, enum mirror_verb verb)
+static void append_bare(struct outbox *outbox, enum mirror_kind kind)
 {
-    append(outbox, &(struct mirror_message){.head.verb = (uint8_t)verb});
+    append(outbox, &(struct frame){.kind = (uint8_t)kind});
 }
 
 void outbox_init(struct outbox *outbox)
@@ -102,7 +102,7 @@ static bool has_too_many_lookups(const struct outbox *outbox, const struct table
 void outbox_after_change(struct outbox *outbox, const struct table *table, const struct dest *dest)
 {
     struct forwarding own;
-    struct mirror_message message;
+    struct mirror_route message;
 
     ASSERT_LOCKED(table);
     if (outbox->dropping)
@@ -119,7 +119,7 @@ void outbox_after_change(struct outbox *outbox, const struct table *table, const
     for (uint32_t i = 0; i < outbox->own_before.hop_count; i++)
         dependents_remove_hop(&outbox->dependents, outbox->own_before.hops[i], dest);
     forwarding_describe(table, dest, &own, &outbox->dependents, &message);
-    append(outbox, &message);
+    append(outbox, &message.frame);
     outbox->resync_due |= has_too_many_lookups(outbox, table);
 }
 
@@ -142,7 +142,7 @@ static void begin_resync(struct outbox *outbox)
     outbox->resyncing = true;
     outbox->unsent = (struct span){0};
     dependents_clear(&outbox->dependents);
-    append_verb(outbox, MIRROR_RESYNC_BEGIN);
+    append_bare(outbox, MIRROR_RESYNC_BEGIN);
 }
 
 /* A destination with no route to send was withdrawn when it lost its last. */
@@ -150,13 +150,13 @@ static void describe_again(struct outbox *outbox, const struct table *table,
                            const struct dest *dest)
 {
     struct forwarding own;
-    struct mirror_message message;
+    struct mirror_route message;
 
     forwarding_load_own(dest, &own);
     if (!own.route)
         return;
     forwarding_describe(table, dest, &own, &outbox->dependents, &message);
-    append(outbox, &message);
+    append(outbox, &message.frame);
 }
 
 static void resync_some(struct outbox *outbox, const struct table *table)
@@ -170,7 +170,7 @@ static void resync_some(struct outbox *outbox, const struct table *table)
         if (!dest) {
             outbox->resyncing = false;
             outbox->lookups_needed = outbox->dependents.lookup_count;
-            append_verb(outbox, MIRROR_RESYNC_END);
+            append_bare(outbox, MIRROR_RESYNC_END);
             return;
         }
         describe_again(outbox, table, dest);
@@ -202,7 +202,7 @@ bool outbox_catch_up(struct outbox *outbox, const struct table *table)
 
 void outbox_add_goodbye(struct outbox *outbox)
 {
-    append_verb(outbox, MIRROR_GOODBYE);
+    append_bare(outbox, MIRROR_GOODBYE);
 }
 
 const struct outbox_batch *outbox_take(struct outbox *outbox)

@@ -6,7 +6,7 @@ enum {
     THREAD_COUNT = 2,
     /* A registration waits no longer than this for the next sign of life from a run. */
     FIRST_IMPORT_PATIENCE_MS = 2000,
-    KNOCK_INTERVAL_MS = 1000,
+    RETRY_INTERVAL_MS = 1000,
     SHORTEST_PAUSE_MS = 30,
     LONGEST_PAUSE_MS = 1000,
 };
@@ -17,6 +17,9 @@ enum reading {
     READING_STARVED, /* the group in hand has to be applied again */
     READING_OVER,    /* the run has gone or is at fault, or the table has closed */
 };
+
+static_assert(SESSION_INBOX_BYTES > 2 * MIRROR_MAX_ROUTES * sizeof(struct mirror_route),
+              "a part of a group leaves room to read");
 
 static const char log_name[] = "mirror";
 
@@ -121,9 +124,8 @@ static void report_absence(struct session *session)
         return;
     session->absence_reported = true;
     debug_log(LOG_CLASS_ERR, log_name,
-              "no rtm-run listens in %s%s: routes will not reach the kernel%s",
-              search->has_variable ? "" : "the Windows folder's ", search->folders[0],
-              wire_run_seems_old(search) ? "; rtm-run 0.2.0 is too old for this rtm.dll" : "");
+              "no rtm-run listens in %s%s: routes will not reach the kernel",
+              search->has_variable ? "" : "the Windows folder's ", search->folders[0]);
 }
 
 static enum wire_outcome try_to_connect(struct session *session, uint32_t patience_ms)
@@ -140,7 +142,10 @@ static enum wire_outcome try_to_connect(struct session *session, uint32_t patien
     if (outcome == WIRE_NO_RUN)
         outbox_discard(&session->outbox);
     if (outcome == WIRE_CONNECTED) {
-        wire_inbox_clear(&session->inbox);
+        session->inbox =
+            (struct inbox){.bytes = session->received, .capacity = SESSION_INBOX_BYTES};
+        session->checker =
+            (struct mirror_checker){.family = session->greeting.family, .downwards = true};
         session->connection = connection;
         session->up_is_open = true;
         session->down_is_open = true;
@@ -165,26 +170,53 @@ static void disconnect(struct session *session)
         import_withdraw_all(&session->import, session->table);
 }
 
-static enum reading apply(struct session *session, const struct wire_group *group)
+static enum reading apply(struct session *session, const struct import_group *group)
 {
     if (!import_apply(&session->import, session->table, group))
         return READING_STARVED;
-    if (group->messages[0]->head.verb == MIRROR_RESYNC_END)
+    if (group->frames[0]->kind == MIRROR_RESYNC_END)
         session_wake_writer(session);
     return READING_GOES_ON;
 }
 
-/* Applies one group, or else reads more. What breaks the format stays in the inbox. */
-static enum reading read_on(struct session *session, uint32_t timeout_ms, struct wire_group *group)
+/*
+ * Gives what is wrong with the next group, or NULL. A group that is bad, or has not all come, stays
+ * in the inbox and has a count of 0.
+ */
+static const char *take_group(struct session *session, struct import_group *group)
+{
+    struct inbox inbox = session->inbox;
+    struct mirror_checker checker = session->checker;
+    uint32_t count = 0;
+
+    group->count = 0;
+    if (inbox.end > 0 && !session->connection.imports)
+        return "routes, though it does not import";
+    do {
+        const char *fault = NULL;
+        const struct frame *frame = inbox_take(&inbox, &fault);
+
+        if (frame)
+            fault = mirror_check(&checker, frame);
+        if (!frame || fault)
+            return fault;
+        group->frames[count++] = frame;
+    } while (checker.following > 0);
+    session->inbox = inbox;
+    session->checker = checker;
+    group->count = count;
+    return NULL;
+}
+
+/* Applies one group, or else reads more. */
+static enum reading read_on(struct session *session, uint32_t timeout_ms,
+                            struct import_group *group)
 {
     if (session->ended)
         return READING_OVER;
 
-    const char *fault =
-        wire_inbox_take(&session->inbox, session->greeting.head.address_size, group);
+    const char *fault = take_group(session, group);
 
-    if (group->count > 0 && !session->connection.imports)
-        fault = "routes, though it does not import";
     if (fault && session->phase == SESSION_SERVING)
         debug_log(LOG_CLASS_ERR, log_name, "rtm-run sent %s: connecting again", fault);
     if (fault)
@@ -192,17 +224,21 @@ static enum reading read_on(struct session *session, uint32_t timeout_ms, struct
     if (group->count > 0)
         return apply(session, group);
 
+    struct inbox *inbox = &session->inbox;
+    uint32_t size = inbox_make_room(inbox);
+
     os_lock_release(lock_of(session));
-    const enum wire_filling filling = wire_inbox_fill(&session->inbox, &session->connection.down,
-                                                      timeout_ms, &session->interrupt);
+    const bool is_open = os_fifo_read(&session->connection.down, inbox->bytes + inbox->end, &size,
+                                      timeout_ms, &session->interrupt);
     os_lock_acquire(lock_of(session));
-    if (filling == WIRE_CLOSED)
+    if (!is_open)
         return READING_OVER;
-    return filling == WIRE_FILLED ? READING_GOES_ON : READING_SILENT;
+    inbox->end += size;
+    return size > 0 ? READING_GOES_ON : READING_SILENT;
 }
 
-/* Nothing is read meanwhile, so only its door can show that the run has gone. */
-static enum reading await_memory(struct session *session, const struct wire_group *group)
+/* Nothing is read meanwhile, so only its listener can show that the run has gone. */
+static enum reading await_memory(struct session *session, const struct import_group *group)
 {
     enum reading reading = READING_STARVED;
 
@@ -220,7 +256,7 @@ static enum reading await_memory(struct session *session, const struct wire_grou
 
 static void read_until_over(struct session *session)
 {
-    struct wire_group group;
+    struct import_group group;
 
     for (enum reading reading = READING_GOES_ON; reading != READING_OVER;) {
         reading = read_on(session, OS_FOREVER, &group);
@@ -236,7 +272,7 @@ static void be_reader(struct session *session)
 
     do {
         const enum wire_outcome outcome =
-            session->down_is_open ? WIRE_CONNECTED : try_to_connect(session, KNOCK_INTERVAL_MS);
+            session->down_is_open ? WIRE_CONNECTED : try_to_connect(session, RETRY_INTERVAL_MS);
         const uint64_t began_ms = os_monotonic_ms();
 
         if (outcome == WIRE_CONNECTED) {
@@ -290,12 +326,9 @@ bool session_init(struct session *session, struct table *table, const struct wir
     session->held_by_table = true;
     session->threads.task.run = serve;
     session->search = *search;
-    session->greeting = (struct mirror_message){
-        .head = {.verb = MIRROR_HELLO,
-                 .address_size = (uint8_t)table->name.address_size,
-                 .address = MIRROR_GREETING},
-        .rank.flags = without_connected ? MIRROR_WITHOUT_CONNECTED : 0,
-    };
+    session->greeting = greeting_for(WIRE_MIRROR);
+    session->greeting.family = (uint8_t)family_of_table(table);
+    session->greeting.without_connected = without_connected;
     outbox_init(&session->outbox);
     return os_interrupt_create(&session->interrupt);
 }
@@ -307,7 +340,7 @@ bool session_init(struct session *session, struct table *table, const struct wir
 static bool import_first(struct session *session)
 {
     enum reading reading = READING_GOES_ON;
-    struct wire_group group;
+    struct import_group group;
 
     os_lock_release(lock_of(session));
     const bool imports = wire_run_imports(&session->search);

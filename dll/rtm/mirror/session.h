@@ -15,6 +15,10 @@
 #include "rtm/mirror/import.h"
 #include "rtm/mirror/outbox.h"
 
+enum {
+    SESSION_INBOX_BYTES = 256 << 10
+};
+
 enum session_phase {
     SESSION_NEW,
     SESSION_FIRST_IMPORT, /* a registering thread does the reader's work */
@@ -43,11 +47,13 @@ struct session {
     bool reader_is_done;
 
     /* Only the reader changes these. */
-    struct mirror_message greeting;
+    struct greeting greeting;
     struct wire_search search;
     bool absence_reported;
     struct import import;
-    struct wire_inbox inbox;
+    struct mirror_checker checker;
+    struct inbox inbox;
+    _Alignas(struct frame) uint8_t received[SESSION_INBOX_BYTES];
 
     struct outbox outbox;
 };

@@ -5,15 +5,19 @@
 # not as fast. It needs the network of run.sh, and dies if rtm-run answers wrongly.
 use strict;
 use warnings;
+use FindBin;
 use IO::Select;
-use Socket qw(AF_INET AF_INET6 inet_ntop inet_pton);
+use lib $FindBin::Bin;
+use Wire;
 
+use constant {END_KIND => 2, LOST => 3, ROUTE => 5, INTERFACE => 7, LOOKUP => 9, PREFIX => 10, TOPICS => 11};
 use constant {CREATE => 1, SET => 2, DELETE => 3, LIST => 5, BEST => 7, SET_INTERFACE => 9, LISTEN => 13};
-use constant {END_RECORD => 1, LOST => 6, DELETED => 3, OF_RUN => 8, FOREVER => 0xffffffff};
+use constant {DELETED => 3, OF_RUN => 8, FOREVER => 0xffffffff};
 use constant {DONE => 0, NO_ROW => 4, EXISTS => 6, NOT_OF_RUN => 9, TOO_MANY => 11};
 
-my $ROUTE = 'C C a16 C C L L a16 L L L L L L a4';
-my %ITEM_BYTES = (2 => 72, 3 => 92, 4 => 144, 5 => 24);
+my $ROUTE = 'a18 C C a24 L L L L L L a4';
+my $BOTH_FAMILIES = pack 'C x19', 2;
+my %TAKES = (LIST, PREFIX, BEST, LOOKUP, SET_INTERFACE, INTERFACE, LISTEN, TOPICS);
 my %INDEX = map { $_ => 0 + `cat /sys/class/net/$_/ifindex` } qw(eth0 eth1);
 my %LINK = reverse %INDEX;
 
@@ -27,57 +31,41 @@ sub eventually {
 
 sub connect_to_run {
     my ($folder, $id) = ($ENV{RTM_RUN_CHANNEL}, sprintf '%08x%08x', $$, ++our $connections);
-    open my $door, '>', "$folder/door" or die "door: $!";
-    print $door "$id\n";
-    close $door;
+    open my $listener, '>', "$folder/door" or die $!;
+    print $listener "$id\n";
+    close $listener;
     eventually(sub { -p "$folder/$id.up" or die "no FIFO\n" });
     open my $down, '<', "$folder/$id.down" or die $!;
     open my $up, '>', "$folder/$id.up" or die $!;
-    syswrite $up, pack 'C x3 a32', 1, 'rtm helper 1';
+    syswrite $up, greeting('helper');
     return {up => $up, down => $down};
 }
-
-sub bytes_of { inet_pton($_[0] =~ /:/ ? AF_INET6 : AF_INET, $_[0]) }
-sub text_of { $_[0] ? inet_ntop($_[0] == 4 ? AF_INET : AF_INET6, substr $_[1], 0, $_[0]) : '-' }
 
 # A key is "PREFIX LINK GATEWAY", with - for no gateway.
 sub pack_route {
     my ($key, $metric) = @_;
-    my ($address, $length, $link, $gateway) = split m{[ /]}, $key;
-    ($address, $gateway) = (bytes_of($address), $gateway eq '-' ? '' : bytes_of($gateway));
-    return pack $ROUTE, length $address, $length, $address, 0, 0, $INDEX{$link}, length $gateway, $gateway,
-        $metric // 0, 3, FOREVER, FOREVER, 0, 0, '';
+    my ($prefix, $link, $gateway) = split ' ', $key;
+    return pack $ROUTE, prefix($prefix), 0, 0, nexthop($INDEX{$link}, $gateway), $metric // 0, 3, FOREVER, FOREVER, 0, 0, '';
 }
 
 sub unpack_route {
-    my ($size, $length, $address, undef, $flags, $index, $gateway_size, $gateway, $metric) = unpack $ROUTE, $_[0];
-    my $key = join ' ', text_of($size, $address) . "/$length", $LINK{$index}, text_of($gateway_size, $gateway);
-    return ($key, $flags & OF_RUN ? "row $metric" : "kernel $metric");
+    my ($prefix, undef, $flags, $nexthop, $metric) = unpack $ROUTE, $_[0];
+    my ($index, $gateway) = nexthop_text($nexthop);
+    return (join(' ', prefix_text($prefix), $LINK{$index}, $gateway), $flags & OF_RUN ? "row $metric" : "kernel $metric");
 }
 
-sub read_bytes {
-    my ($connection, $size) = @_;
-    my $bytes = '';
-    sysread $connection->{down}, $bytes, $size - length $bytes, length $bytes or die "closed\n"
-        while length $bytes < $size;
-    return $bytes;
-}
-
-sub read_record {
-    my ($kind, $change, $count) = unpack 'S S L', read_bytes($_[0], 8);
-    return ($kind, $change, $count, map { read_bytes($_[0], $ITEM_BYTES{$kind}) } 1 .. ($ITEM_BYTES{$kind} ? $count : 0));
-}
-
-sub send_question { syswrite $_[0]{up}, pack 'L a144', $_[1], $_[2] // '' }
+sub receive { my @frame = read_frame($_[0]{down}) or die "closed\n"; @frame }
+sub question { frame($TAKES{ $_[0] } // ROUTE, $_[0], $_[1] // $BOTH_FAMILIES) }
+sub send_question { syswrite $_[0]{up}, question(@_[1, 2]) }
 
 # Gives the status, and then the items.
 sub ask {
     my @all;
     send_question(@_);
     for (;;) {
-        my ($kind, undef, $count, @items) = read_record($_[0]);
-        return ($count, @all) if $kind == END_RECORD;
-        push @all, @items;
+        my ($kind, $code, $item) = receive($_[0]);
+        return ($code, @all) if $kind == END_KIND;
+        push @all, $item;
     }
 }
 
@@ -119,7 +107,7 @@ sub random {
     my ($caller, $listener) = (connect_to_run(), connect_to_run());
     my (%rows, %link_metric, %down, $serial);
     srand $seed;
-    must(DONE, $listener, LISTEN, pack 'L', 1);
+    must(DONE, $listener, LISTEN, pack 'L', 1 << ROUTE);
     my %heard = map { $_ => 1 } keys %{list_rows($caller)};
     my $complete = sub { $rows{$_[0]}{metric} + ($link_metric{(split ' ', $_[0])[1] . ($_[0] =~ /:/ ? 16 : 4)} // 0) };
     my $check_kernel = sub {
@@ -154,7 +142,7 @@ sub random {
             must(!$listed ? NO_ROW : $rows{$key} ? DONE : NOT_OF_RUN, $caller, DELETE, pack_route($key));
             delete $rows{$key};
         } elsif ($deed eq 'metric') {
-            must(DONE, $caller, SET_INTERFACE, pack 'L C x C x L', $INDEX{$link}, $size, 1, $link_metric{"$link$size"} = $metric);
+            must(DONE, $caller, SET_INTERFACE, pack 'C x C x L L x132', $size == 16, 1, $INDEX{$link}, $link_metric{"$link$size"} = $metric);
         } elsif ($deed eq 'link') {
             system 'ip link set ' . $link . (($down{$link} = !$down{$link}) ? ' down' : ' up');
         } elsif ($deed eq 'add') {
@@ -172,7 +160,7 @@ sub random {
         same('the table', $now, \%table);
         eventually(sub {
             while (IO::Select->new($listener->{down})->can_read(0)) {
-                my (undef, $change, undef, $item) = read_record($listener);
+                my (undef, $change, $item) = receive($listener);
                 my ($changed) = unpack_route($item);
                 $change == DELETED ? delete $heard{$changed} : ($heard{$changed} = 1);
             }
@@ -185,17 +173,18 @@ sub random {
 sub rude {
     my $polite = connect_to_run();
     my $route = pack_route('10.1.0.0/16 eth0 10.0.1.2');
-    my $with = sub { my $copy = $route; substr $copy, $_[0], 1, chr $_[1]; $copy };
-    my @questions = map { pack 'L a144', @$_ } [0, ''], [14, ''], [LIST, "\5"], [BEST, $route], [SET_INTERFACE, ''],
-        map { [CREATE, $with->(@$_)] } [0, 5], [1, 33], [5, 1], [17, 1], [24, 0], [24, 16], [43, 1];
+    my @questions = (question(0, $route), question(14, $route), question(LIST, pack 'C x19', 5), frame(ROUTE, BEST, $route),
+        question(BEST, pack 'a40', prefix('10.1.0.0/16')), question(SET_INTERFACE, pack 'C x143', 2), question(CREATE, substr $route, 4),
+        question(CREATE, pack_route('10.1.0.0/16 eth0 fe80::2')),
+        map { question(CREATE, patched($route, @$_)) } [0, 5], [1, 33], [5, 1], [17, 1], [24, 1], [25, 0], [41, 1], [43, 1]);
 
-    for my $bytes (@questions, 'half') {
+    for my $bytes (@questions, 'junk') {
         my $rude = connect_to_run();
         syswrite $rude->{up}, $bytes;
-        eval { read_record($rude) } and die 'it answered ', unpack 'H*', $bytes;
+        eval { receive($rude) } and die 'it answered ', unpack 'H*', $bytes;
     }
     my $listener = connect_to_run();
-    must(DONE, $listener, LISTEN, pack 'L', 1);
+    must(DONE, $listener, LISTEN, pack 'L', 1 << ROUTE);
     eval { ask($listener, LIST); 1 } and die "it answered a listener\n";
     must($_ <= 256 ? DONE : TOO_MANY, $polite, CREATE, pack_route(sprintf '2001:db8::/32 eth0 fe80::1:%x', $_)) for 1 .. 257;
 }
@@ -215,25 +204,25 @@ sub deaf {
     my ($caller, $listener, $reader) = map { connect_to_run() } 1 .. 3;
     my ($count, $changes, $heard, $lost) = (5000, 0, 0, 0);
     my $key = sub { '10.' . (100 + ($_[0] >> 8)) . '.' . ($_[0] & 255) . '.0/24 eth0 -' };
-    flood(0, 13600);    # nearly a FIFO's worth, so that the listing stalls among the run's rows
+    flood(0, 12880);    # nearly a FIFO's worth, so that the listing stalls among the run's rows
     must(DONE, $caller, CREATE, pack_route($key->($_))) for 1 .. $count;
-    must(DONE, $listener, LISTEN, pack 'L', 1);
+    must(DONE, $listener, LISTEN, pack 'L', 1 << ROUTE);
     send_question($reader, LIST);
     IO::Select->new($reader->{down})->can_read(20) or die "no listing\n";
     must(DONE, $caller, DELETE, pack_route($key->($_))), $changes++ for 2 .. $count - 1;
 
     my %listed;
-    for (my ($kind, @items) = 0; $kind != END_RECORD;) {
-        ($kind, undef, undef, @items) = read_record($reader);
-        $listed{(unpack_route($_))[0]}++ and die "a row is doubled\n" for @items;
+    while (my ($kind, undef, $item) = receive($reader)) {
+        last if $kind == END_KIND;
+        $listed{(unpack_route($item))[0]}++ and die "a row is doubled\n";
     }
     $listed{$key->($_)} or die "a row that stayed is missing\n" for 1, $count;
 
     $changes += flood(1, 220000);
-    must(DONE, $caller, BEST, pack 'C C a16', 4, 32, bytes_of('10.0.1.9'));
+    must(DONE, $caller, BEST, pack 'a40', prefix('10.0.1.9'));
     while ($heard + $lost < $changes) {
-        my ($kind, undef, $number) = read_record($listener);
-        ($kind == LOST ? $lost : $heard) += $number;
+        my ($kind, undef, $item) = receive($listener);
+        $kind == LOST ? ($lost += unpack 'L', $item) : $heard++;
     }
     $lost > 0 or die "the listener's backlog has no limit\n";
 }

@@ -12,9 +12,9 @@ $(BUILD)/sanitize/puppet: $(call objects,sanitize,tests/programs/rtm-run/puppet.
                                                   tests/harness/faults.c $(SUPPORT) $(DLL_NATIVE))
 	$(call step,LINK) $(CC_sanitize) $(CFLAGS) -o $@ $(INPUTS) $(WRAPS)
 
-$(BUILD)/fuzz/mirror_messages: $(call objects,fuzz,$(patsubst %,tools/rtm-run/%.c,base/common base/pool \
-    ipc/feed ipc/knock ipc/parser rib/journal rib/offer rib/rib rib/route rib/source) $(call lib,text/printable))
-$(BUILD)/fuzz/imported_messages: $(call objects,fuzz,dll/lib/wire/inbox.c)
+$(BUILD)/fuzz/mirror_messages: $(call objects,fuzz,$(RTM_RUN_SHARED) tools/rtm-run/ipc/feed.c \
+    $(wildcard tools/rtm-run/base/*.c tools/rtm-run/rib/*.c))
+$(BUILD)/fuzz/imported_messages: $(call objects,fuzz,$(call lib,net/prefix wire/mirror wire/wire))
 $(BUILD)/fuzz/program_imports: $(call objects,fuzz,tools/rtm-run/wine/imports.c)
 
 ALL_SUITES      += rtm-run
@@ -24,7 +24,7 @@ NEEDS_rtm-run    = $(call on_both,rtm.dll puppet.exe unloader.exe conformance.ex
                    $(BUILD)/native/rtm-run $(BUILD)/sanitize/rtm-run $(BUILD)/sanitize/puppet
 NEEDS_rtm-run   += $(call on_both,early-bird.dll rtmsh.exe)
 
-$(BUILD)/fuzz/control_records: $(call objects,fuzz,$(patsubst %,tools/rtmctl/%.c,console json names record) $(RTMCTL_SHARED))
+$(BUILD)/fuzz/control_records: $(call objects,fuzz,$(patsubst %,tools/rtmctl/%.c,console json names) $(RTMCTL_SHARED))
 $(BUILD)/fuzz/control_records: FUZZ_LIBRARIES = -ljson-c
 NEEDS_rtm-run += $(BUILD)/native/rtmctl $(BUILD)/sanitize/rtmctl
 

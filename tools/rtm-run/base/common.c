@@ -37,7 +37,7 @@ void say(const char *format, ...)
     va_end(arguments);
 }
 
-void fail(const char *format, ...)
+void die(const char *format, ...)
 {
     va_list arguments;
 
@@ -62,7 +62,7 @@ void *reallocate(void *memory, size_t count, size_t size)
     void *resized = reallocarray(memory, count, size);
 
     if (!resized)
-        fail("out of memory; the next rtm-run will remove the routes that are left");
+        die("out of memory; the next rtm-run will remove the routes that are left");
     return resized;
 }
 

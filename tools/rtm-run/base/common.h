@@ -19,12 +19,12 @@ enum exit_status {
 
 /* Each writes one line to standard error, with control characters escaped. */
 PRINTF_LIKE void say(const char *format, ...);
-PRINTF_LIKE _Noreturn void fail(const char *format, ...);
+PRINTF_LIKE _Noreturn void die(const char *format, ...);
 
 /* The text for errno. */
 const char *last_error(void);
 
-/* These fail if memory ran out. The first zeroes. */
+/* These die if memory ran out. The first zeroes. */
 __attribute__((returns_nonnull)) void *allocate(size_t size);
 __attribute__((returns_nonnull)) void *reallocate(void *memory, size_t count, size_t size);
 

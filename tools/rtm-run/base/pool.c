@@ -34,7 +34,7 @@ static void add_chunk(struct pool *pool)
     pool->unused =
         mmap(NULL, CHUNK_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (pool->unused == MAP_FAILED)
-        fail("out of memory; the next rtm-run will remove the routes that are left");
+        die("out of memory; the next rtm-run will remove the routes that are left");
     if (pool->total_bytes > 0)
         madvise(pool->unused, CHUNK_BYTES, MADV_HUGEPAGE);
     pool->unused_bytes = CHUNK_BYTES;

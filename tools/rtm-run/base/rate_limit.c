@@ -6,16 +6,22 @@ enum {
     SHOWN_PER_PERIOD = 100,
 };
 
+static void end_period(struct task *task)
+{
+    rate_limit_summarize(OWNER_OF(task, struct rate_limit, summary));
+}
+
 bool rate_limit_admit(struct rate_limit *rate_limit)
 {
     const uint64_t now = now_ms();
 
     if (now >= rate_limit->period_end) {
         rate_limit_summarize(rate_limit);
-        *rate_limit = (struct rate_limit){.period_end = now + PERIOD_MS};
+        *rate_limit = (struct rate_limit){.summary.run = end_period, .period_end = now + PERIOD_MS};
     }
     if (rate_limit->shown == SHOWN_PER_PERIOD) {
         rate_limit->withheld++;
+        task_schedule(&rate_limit->summary, rate_limit->period_end);
         return false;
     }
     rate_limit->shown++;
@@ -27,9 +33,5 @@ void rate_limit_summarize(struct rate_limit *rate_limit)
     if (rate_limit->withheld > 0)
         say("and %u more like those", rate_limit->withheld);
     rate_limit->withheld = 0;
-}
-
-uint64_t rate_limit_deadline(const struct rate_limit *rate_limit)
-{
-    return rate_limit->withheld > 0 ? rate_limit->period_end : NEVER;
+    task_schedule(&rate_limit->summary, NEVER);
 }

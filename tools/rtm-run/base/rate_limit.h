@@ -5,10 +5,11 @@
 #ifndef RTM_RUN_BASE_RATE_LIMIT_H
 #define RTM_RUN_BASE_RATE_LIMIT_H
 
-#include "rtm-run/base/common.h"
+#include "rtm-run/base/loop.h"
 
 /* Ready when zeroed. */
 struct rate_limit {
+    struct task summary;
     uint64_t period_end;
     uint32_t shown;
     uint32_t withheld;
@@ -16,8 +17,7 @@ struct rate_limit {
 
 /* Whether there is room for one more. If not, it is counted. */
 bool rate_limit_admit(struct rate_limit *rate_limit);
-/* Says how many were withheld, if any. */
+/* Says how many were withheld, if any. The end of a period does this by itself. */
 void rate_limit_summarize(struct rate_limit *rate_limit);
-uint64_t rate_limit_deadline(const struct rate_limit *rate_limit);
 
 #endif

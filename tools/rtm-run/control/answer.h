@@ -1,21 +1,15 @@
-/*
- * The answer to one request of rtmctl. It is written into a buffer of a fixed size, a part at a
- * time, as rtmctl reads it.
+/* The answer to one request of rtmctl. It goes into the stream a part at a time, as rtmctl reads.
  */
 #ifndef RTM_RUN_CONTROL_ANSWER_H
 #define RTM_RUN_CONTROL_ANSWER_H
 
 #include "rtm-run/control/report.h"
-
-enum {
-    ANSWER_BYTES = 1 << 20
-};
+#include "rtm-run/ipc/stream.h"
 
 struct answer {
     const struct reporter *reporter;
+    struct stream *stream;
     enum control_command command;
-    bool is_complete;
-    bool has_prefix;
     struct prefix prefix;
     /* Showing. */
     enum family family;
@@ -25,22 +19,14 @@ struct answer {
     bool has_shown;
     struct prefix last_shown;
     /* Saying why: the prefix gets shorter with each step. */
-    struct carrier carrier;
-    /* Monitoring. */
-    uint64_t lost;
-    size_t size;
-    uint8_t bytes[ANSWER_BYTES];
+    struct fib_match match;
 };
 
-/* The answer must be zeroed. False if the request is not valid. */
-bool answer_begin(struct answer *answer, const struct reporter *reporter,
+/* The answer must be zeroed, and the request must have passed its check. */
+void answer_begin(struct answer *answer, const struct reporter *reporter, struct stream *stream,
                   const struct control_request *request);
-/* Appends a bounded amount more, if there is any. The buffer must be empty. */
-void answer_continue(struct answer *answer);
-bool answer_has_more(const struct answer *answer);
-/* These two are for a monitor. */
-void answer_add_change(struct answer *answer, enum control_event event, const struct entry *entry,
-                       const struct candidate *candidate);
+/* Puts a bounded amount more. True if there is more still. */
+bool answer_continue(struct answer *answer);
 void answer_finish(struct answer *answer);
 void answer_cancel(struct answer *answer);
 

@@ -1,129 +1,90 @@
-/* Accepts callers, reads their requests, and sends their answers as they take them. */
 #include "rtm-run/control/control.h"
 
-#include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/un.h>
 #include <unistd.h>
 
 #include "rtm-run/control/answer.h"
 
 enum {
-    /* Of the changes that a monitor has yet to be sent when the run ends. */
+    /* One more ends the oldest that has not asked anything, or else the oldest. */
+    MAX_CLIENTS = 32,
+    /* A monitor that is further behind hears only how many changes it has lost. */
+    MAX_BACKLOG_BYTES = 1 << 20,
+    /* The same, when the run ends. */
     MAX_PARTING_BYTES = 64 << 10,
 };
 
-struct caller {
-    struct pollee pollee;
-    int socket;
-    bool is_ready;  /* the socket has had something to say since it last blocked */
-    bool was_woken; /* it has had since the last turn */
-    struct control_request request;
-    size_t request_size;
-    struct answer *answer; /* NULL until the request is whole */
-    size_t sent;
-};
-
-static bool monitors(const struct caller *caller)
+static struct control *control_of(const struct stream *stream)
 {
-    return caller->answer && caller->answer->command == CONTROL_MONITOR;
+    return OWNER_OF(stream->service, struct control, service);
 }
 
-static void count_monitor(struct control *control, int32_t change)
+/* 0 until the request has come. A stream gets its answer with the greeting. */
+static enum control_command command_of(const struct stream *stream)
 {
-    if (control->monitor_count == 0)
-        LIST_INSERT_HEAD(&control->reporter.kernel->rib->observers, &control->observer, link);
-    control->monitor_count += (uint32_t)change;
-    if (control->monitor_count == 0)
-        LIST_REMOVE(&control->observer, link);
-}
+    const struct answer *answer = stream->client;
 
-static void hang_up(struct control *control, uint32_t place)
-{
-    struct caller *caller = control->callers[place];
-
-    if (monitors(caller))
-        count_monitor(control, -1);
-    if (caller->answer)
-        answer_cancel(caller->answer);
-    memmove(control->callers + place, control->callers + place + 1,
-            (--control->caller_count - place) * sizeof(struct caller *));
-    poller_close(control->poller, caller->socket);
-    free(caller->answer);
-    free(caller);
+    return answer ? answer->command : 0;
 }
 
 static void notice(struct rib_observer *observer, enum control_event event,
                    const struct entry *entry, const struct candidate *candidate)
 {
     const struct control *control = OWNER_OF(observer, struct control, observer);
+    struct control_change change;
+    struct stream *stream;
 
     if (candidate && candidate->source->for_helper_only)
         return;
-    for (uint32_t i = 0; i < control->caller_count; i++) {
-        if (monitors(control->callers[i]))
-            answer_add_change(control->callers[i]->answer, event, entry, candidate);
+    report_change(&control->reporter, event, entry, candidate, &change);
+
+    const size_t size = offsetof(struct control_change, route) + control_route_size(&change.route);
+
+    TAILQ_FOREACH (stream, &control->service.streams, link) {
+        if (command_of(stream) == CONTROL_MONITOR)
+            stream_put_change(stream, (struct frame){CONTROL_CHANGE, 0, (uint16_t)size}, &change,
+                              MAX_BACKLOG_BYTES);
     }
 }
 
-/* These two are false if the call is over. */
-
-static bool read_request(struct control *control, struct caller *caller)
+static const char *receive(struct stream *stream, const struct frame *frame)
 {
-    const ssize_t size = read(caller->socket, (uint8_t *)&caller->request + caller->request_size,
-                              sizeof caller->request - caller->request_size);
+    struct control *control = control_of(stream);
 
-    if (size <= 0) {
-        caller->is_ready = false;
-        return size < 0 && errno == EAGAIN;
+    if (!stream->client) {
+        const struct greeting *greeting = greeting_in(frame);
+
+        stream->client = allocate(sizeof(struct answer));
+        return greeting && greeting->service == WIRE_CONTROL ? NULL : "a bad greeting";
     }
-    caller->request_size += (size_t)size;
-    if (caller->request_size < sizeof caller->request)
-        return true;
-    caller->answer = allocate(sizeof *caller->answer);
-    if (!answer_begin(caller->answer, &control->reporter, &caller->request))
-        return false;
-    if (monitors(caller))
-        count_monitor(control, 1);
-    return true;
+
+    const char *fault = command_of(stream) ? "a second request" : control_check_request(frame);
+
+    if (fault)
+        return fault;
+    answer_begin(stream->client, &control->reporter, stream, (const struct control_request *)frame);
+    if (command_of(stream) == CONTROL_MONITOR && control->monitor_count++ == 0)
+        LIST_INSERT_HEAD(&control->reporter.kernel->rib->observers, &control->observer, link);
+    return NULL;
 }
 
-/* Sending nothing is how a monitor is found to have left. */
-static bool send_answer(struct caller *caller)
+static bool refill(struct stream *stream)
 {
-    struct answer *answer = caller->answer;
-
-    if (answer->size == 0)
-        answer_continue(answer);
-
-    const ssize_t size = send(caller->socket, answer->bytes + caller->sent,
-                              answer->size - caller->sent, MSG_NOSIGNAL);
-
-    if (size < 0) {
-        caller->is_ready = false;
-        return errno == EAGAIN;
-    }
-    caller->sent += (size_t)size;
-    if (caller->sent == answer->size)
-        caller->sent = answer->size = 0;
-    return answer->size > 0 || !answer->is_complete;
+    return answer_continue(stream->client);
 }
 
-static bool has_work(const struct caller *caller)
+static void close_client(struct stream *stream, const char *fault)
 {
-    return caller->is_ready &&
-           (!caller->answer || caller->answer->size > 0 || answer_has_more(caller->answer));
-}
+    struct control *control = control_of(stream);
 
-static void note_ready(struct pollee *pollee)
-{
-    struct caller *caller = OWNER_OF(pollee, struct caller, pollee);
-
-    caller->is_ready = true;
-    caller->was_woken = true;
+    (void)fault;
+    if (command_of(stream) == CONTROL_MONITOR && --control->monitor_count == 0)
+        LIST_REMOVE(&control->observer, link);
+    if (stream->client)
+        answer_cancel(stream->client);
 }
 
 static bool is_trusted(int socket)
@@ -135,60 +96,32 @@ static bool is_trusted(int socket)
            (peer.uid == geteuid() || peer.uid == 0);
 }
 
-static void make_room(struct control *control)
+static void make_room(struct service *service)
 {
-    uint32_t silent = 0;
+    struct stream *silent = TAILQ_FIRST(&service->streams);
 
-    while (silent < MAX_CALLERS && control->callers[silent]->answer)
-        silent++;
-    hang_up(control, silent % MAX_CALLERS);
+    while (silent && command_of(silent))
+        silent = TAILQ_NEXT(silent, link);
+    stream_close(silent ? silent : TAILQ_FIRST(&service->streams), NULL);
 }
 
-static void accept_caller(struct control *control)
+static void accept_client(struct task *task)
 {
-    const int socket = accept4(control->listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
+    struct control *control = OWNER_OF(task, struct control, acceptor);
+    const int up = accept4(control->socket, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
 
-    if (socket < 0)
+    if (up < 0)
         return;
-    if (!is_trusted(socket)) {
-        close(socket);
+
+    const int down = is_trusted(up) ? fcntl(up, F_DUPFD_CLOEXEC, 0) : -1;
+
+    if (down < 0) {
+        close(up);
         return;
     }
-    if (control->caller_count == MAX_CALLERS)
-        make_room(control);
-
-    struct caller *caller = allocate(sizeof *caller);
-
-    *caller = (struct caller){.pollee = {note_ready}, .socket = socket, .is_ready = true};
-    control->callers[control->caller_count++] = caller;
-    poller_set(control->poller, EPOLL_CTL_ADD, socket, EPOLLIN | EPOLLOUT | EPOLLET,
-               &caller->pollee);
-}
-
-static void note_callers(struct pollee *pollee)
-{
-    OWNER_OF(pollee, struct control, pollee)->has_callers = true;
-}
-
-bool control_work(struct control *control)
-{
-    bool has_more = false;
-
-    poller_serve(control->poller);
-    for (uint32_t i = control->caller_count; i-- > 0;) {
-        struct caller *caller = control->callers[i];
-        const bool is_due = has_work(caller) || caller->was_woken;
-
-        caller->was_woken = false;
-        if (is_due && !(caller->answer ? send_answer(caller) : read_request(control, caller)))
-            hang_up(control, i);
-        else
-            has_more |= has_work(caller);
-    }
-    if (control->has_callers)
-        accept_caller(control);
-    control->has_callers = false;
-    return has_more;
+    if (control->service.count == MAX_CLIENTS)
+        make_room(&control->service);
+    stream_open(&control->service, up, down);
 }
 
 void control_open(struct control *control, int folder, const struct kernel *kernel,
@@ -196,60 +129,39 @@ void control_open(struct control *control, int folder, const struct kernel *kern
 {
     struct sockaddr_un name = {.sun_family = AF_UNIX};
 
-    *control = (struct control){.pollee = {note_callers},
-                                .observer.notice = notice,
-                                .reporter = {kernel, offers, now_ms(), false},
-                                .poller = poller_create(),
-                                .listener = -1};
+    *control =
+        (struct control){.service = {.receive = receive, .refill = refill, .close = close_client},
+                         .acceptor.run = accept_client,
+                         .reporter = {kernel, offers, now_ms(), false},
+                         .observer.notice = notice};
+    service_init(&control->service);
     if (folder < 0)
         return;
     /* The folder's own path may be too long for a socket's address. */
-    snprintf(name.sun_path, sizeof name.sun_path, "/proc/self/fd/%d/" CONTROL_SOCKET, folder);
-    control->listener = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-    if (bind(control->listener, (const struct sockaddr *)&name, sizeof name) == 0 &&
-        listen(control->listener, MAX_CALLERS) == 0)
-        poller_set(control->poller, EPOLL_CTL_ADD, control->listener, EPOLLIN, &control->pollee);
+    snprintf(name.sun_path, sizeof name.sun_path, "/proc/self/fd/%d/" WIRE_SOCKET, folder);
+    control->socket = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (bind(control->socket, (const struct sockaddr *)&name, sizeof name) == 0 &&
+        listen(control->socket, MAX_CLIENTS) == 0)
+        loop_watch(control->socket, EPOLLIN, &control->acceptor);
     else
         say("rtmctl will not find this run, which cannot make its socket: %s", last_error());
-}
-
-/* Counts as lost the records that begin at the limit or after it. */
-static void drop_changes_past(struct answer *answer, size_t limit)
-{
-    struct control_header header;
-    size_t kept = 0;
-
-    for (size_t at = 0; at < answer->size; at += sizeof header + header.size) {
-        struct control_lost lost = {1};
-
-        memcpy(&header, answer->bytes + at, sizeof header);
-        if (header.kind == CONTROL_LOST)
-            memcpy(&lost, answer->bytes + at + sizeof header, sizeof lost);
-        if (at < limit)
-            kept = at + sizeof header + header.size;
-        else
-            answer->lost += lost.count;
-    }
-    answer->size = kept;
 }
 
 /*
  * Without the last record, a monitor would take the run for killed. Asking for the largest buffer
  * doubles the socket's, which makes room for that record however slow the monitor is.
  */
-static void end_monitor(struct caller *caller)
-{
-    setsockopt(caller->socket, SOL_SOCKET, SO_SNDBUF, &(int){INT_MAX}, sizeof(int));
-    drop_changes_past(caller->answer, caller->sent + MAX_PARTING_BYTES);
-    answer_finish(caller->answer);
-    send_answer(caller);
-}
-
 void control_close(struct control *control)
 {
-    while (control->caller_count > 0) {
-        if (monitors(control->callers[0]))
-            end_monitor(control->callers[0]);
-        hang_up(control, 0);
+    struct stream *stream;
+
+    TAILQ_FOREACH (stream, &control->service.streams, link) {
+        if (command_of(stream) != CONTROL_MONITOR)
+            continue;
+        setsockopt(stream->down, SOL_SOCKET, SO_SNDBUF, &(int){INT_MAX}, sizeof(int));
+        stream_cut_backlog(stream, MAX_PARTING_BYTES);
+        answer_finish(stream->client);
+        stream_flush(stream);
     }
+    service_close(&control->service);
 }

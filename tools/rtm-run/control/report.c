@@ -6,10 +6,8 @@
 #include <rtmversion.h>
 #include <stdio.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
-
-#include "rtm-run/ipc/feed.h"
-#include "rtm-run/iphelper/row.h"
 
 static uint32_t flags_of(const struct reporter *reporter)
 {
@@ -91,31 +89,23 @@ static void describe_paths(const struct kernel *kernel, const struct action *act
 {
     const struct plan *plan = installed ? installed->plan : NULL;
 
-    route->verb = action->verb;
+    route->type = action->type;
     route->path_count = action->path_count;
     for (uint32_t i = 0; i < action->path_count; i++) {
         struct control_path *path = &route->paths[i];
 
-        path->path = action->paths[i];
+        path->nexthop = action->paths[i];
         if (plan) {
-            path->path.interface_index = plan->links[i];
+            path->nexthop.interface_index = plan->links[i];
             path->left_out =
                 plan->places[i] < 0 || has_bit(installed->paths_refused, (uint32_t)plan->places[i]);
         }
 
-        const struct link *link = links_find(&kernel->links, path->path.interface_index);
+        const struct link *link = links_find(&kernel->links, path->nexthop.interface_index);
 
         if (link)
             memcpy(path->link, link->name, sizeof path->link);
     }
-}
-
-static void describe_prefix(const struct prefix *prefix, struct control_route *route)
-{
-    memset(route, 0, sizeof *route);
-    route->prefix.address_size = address_size(prefix->family);
-    route->prefix.length = prefix->length;
-    memcpy(route->prefix.address, prefix->bytes, sizeof route->prefix.address);
 }
 
 void report_route(const struct reporter *reporter, const struct entry *entry,
@@ -124,7 +114,8 @@ void report_route(const struct reporter *reporter, const struct entry *entry,
     const struct kernel *kernel = reporter->kernel;
     const struct placement *placement = &kernel->tenure.placement;
 
-    describe_prefix(&entry->prefix, route);
+    memset(route, 0, sizeof *route);
+    route->prefix = entry->prefix;
     if (!candidate)
         return;
 
@@ -154,12 +145,29 @@ void report_route(const struct reporter *reporter, const struct entry *entry,
     }
 }
 
+void report_change(const struct reporter *reporter, enum control_event event,
+                   const struct entry *entry, const struct candidate *candidate,
+                   struct control_change *change)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_REALTIME, &now);
+    change->utc_us = (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
+    change->event = event;
+    report_route(reporter, entry, candidate, &change->route);
+    if (event == CONTROL_WITHDRAWN) {
+        change->route.state = 0;
+        change->route.winner = (struct control_source){0};
+        memset(change->route.reason, 0, sizeof change->route.reason);
+    }
+}
+
 /*
  * For a packet that is dropped the kernel gives an error, and no route. The longest that we know to
  * be there is the one, if it drops in that way.
  */
-static bool find_dropper(const struct kernel *kernel, struct prefix prefix, uint8_t verb,
-                         struct kernel_route *route)
+static bool find_reject_route(const struct kernel *kernel, struct prefix prefix,
+                              enum route_type type, struct kernel_route *route)
 {
     const struct placement *placement = &kernel->tenure.placement;
 
@@ -184,39 +192,38 @@ static bool find_dropper(const struct kernel *kernel, struct prefix prefix, uint
             route->action = *foreign->action;
         }
         if (route->table != 0 || prefix.length == 0)
-            return route->action.verb == verb;
+            return route->action.type == type;
     }
 }
 
-void report_find_carrier(const struct reporter *reporter, const struct prefix *address,
-                         struct carrier *carrier)
+void report_find_match(const struct reporter *reporter, const struct prefix *address,
+                       struct fib_match *match)
 {
     const struct kernel *kernel = reporter->kernel;
-    const int32_t error = kernel_route_lookup(kernel->socket, address, &carrier->route);
+    const int32_t error = kernel_route_lookup(kernel->socket, address, &match->route);
 
-    carrier->verdict.dry_run = kernel->dry_run;
-    carrier->is_known = false;
+    match->verdict.dry_run = kernel->dry_run;
+    match->is_known = false;
     if (error == 0) {
-        carrier->is_known = carrier->route.type == RTN_UNICAST;
-        carrier->verdict.fate = carrier->is_known ? CONTROL_FORWARDED : CONTROL_LOCAL;
+        match->is_known = match->route.type == RTN_UNICAST;
+        match->verdict.fate = match->is_known ? CONTROL_FORWARDED : CONTROL_LOCAL;
     } else if (error == ENETUNREACH) {
-        carrier->verdict.fate = CONTROL_NO_ROUTE;
+        match->verdict.fate = CONTROL_NO_ROUTE;
     } else {
-        carrier->verdict.fate = CONTROL_DROPPED;
-        carrier->is_known =
-            find_dropper(kernel, *address, error == EINVAL ? MIRROR_BLACKHOLE : MIRROR_UNREACHABLE,
-                         &carrier->route);
+        match->verdict.fate = CONTROL_DROPPED;
+        match->is_known = find_reject_route(
+            kernel, *address, error == EINVAL ? ROUTE_BLACKHOLE : ROUTE_UNREACHABLE, &match->route);
     }
 }
 
-bool report_is_carrier(const struct reporter *reporter, const struct carrier *carrier,
-                       const struct candidate *candidate)
+bool report_is_match(const struct reporter *reporter, const struct fib_match *match,
+                     const struct candidate *candidate)
 {
     const struct placement *placement = &reporter->kernel->tenure.placement;
-    const struct kernel_route *route = &carrier->route;
+    const struct kernel_route *route = &match->route;
     const struct entry *entry = candidate->entry;
 
-    if (!carrier->is_known || !prefix_equal(&entry->prefix, &route->prefix))
+    if (!match->is_known || !prefix_equal(&entry->prefix, &route->prefix))
         return false;
     if (is_protocol_of(placement, route->protocol) &&
         kernel_route_entry(route, placement, reporter->kernel->rib))
@@ -225,14 +232,14 @@ bool report_is_carrier(const struct reporter *reporter, const struct carrier *ca
            candidate->metric == route->metric && action_fulfils(candidate->action, &route->action);
 }
 
-void report_carrier(const struct reporter *reporter, const struct carrier *carrier,
-                    struct control_route *route)
+void report_match(const struct reporter *reporter, const struct fib_match *match,
+                  struct control_route *route)
 {
     struct source kernel = {.about.source.origin = CONTROL_FROM_KERNEL};
-    struct action action = carrier->route.action;
+    struct action action = match->route.action;
     struct candidate candidate = {.source = &kernel, .action = &action};
 
-    foreign_describe(&carrier->route, &candidate);
-    report_route(reporter, &(struct entry){.prefix = carrier->route.prefix}, &candidate, route);
+    foreign_describe(&match->route, &candidate);
+    report_route(reporter, &(struct entry){.prefix = match->route.prefix}, &candidate, route);
     route->carries = 1;
 }

@@ -12,7 +12,7 @@ struct reporter {
 };
 
 /* The route by which the kernel sends to an address. */
-struct carrier {
+struct fib_match {
     struct control_verdict verdict;
     bool is_known;
     struct kernel_route route;
@@ -24,13 +24,16 @@ bool report_table(const struct source *source, struct control_table *table);
 /* Without a candidate, it has only the prefix. */
 void report_route(const struct reporter *reporter, const struct entry *entry,
                   const struct candidate *candidate, struct control_route *route);
+void report_change(const struct reporter *reporter, enum control_event event,
+                   const struct entry *entry, const struct candidate *candidate,
+                   struct control_change *change);
 
-void report_find_carrier(const struct reporter *reporter, const struct prefix *address,
-                         struct carrier *carrier);
-bool report_is_carrier(const struct reporter *reporter, const struct carrier *carrier,
-                       const struct candidate *candidate);
-/* For one that is in no entry. */
-void report_carrier(const struct reporter *reporter, const struct carrier *carrier,
-                    struct control_route *route);
+void report_find_match(const struct reporter *reporter, const struct prefix *address,
+                       struct fib_match *match);
+bool report_is_match(const struct reporter *reporter, const struct fib_match *match,
+                     const struct candidate *candidate);
+/* For a match that is not in the RIB. */
+void report_match(const struct reporter *reporter, const struct fib_match *match,
+                  struct control_route *route);
 
 #endif

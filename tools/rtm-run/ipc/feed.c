@@ -1,49 +1,29 @@
-/* Makes the messages that go down the wire. */
 #include "rtm-run/ipc/feed.h"
 
 #include <string.h>
 
-#include "lib/wire/helper.h"
-
 enum {
-    /* As in rtmpref.h. */
-    PREFERENCE_LOCAL = 1,
-    PREFERENCE_NETMGMT = 10,
-    STEPS_PER_FILL = 8192,
+    STEPS_PER_FILL = 8192
 };
 
-struct mirror_rank rank_of(const struct candidate *candidate)
-{
-    struct mirror_rank rank = {.metric = candidate->metric, .source = candidate->source->number};
-
-    if (is_foreign(candidate)) {
-        rank.protocol = candidate->connected ? HELPER_PROTOCOL_LOCAL : HELPER_PROTOCOL_NETMGMT;
-        rank.preference = candidate->connected ? PREFERENCE_LOCAL : PREFERENCE_NETMGMT;
-    } else if (is_row(candidate)) {
-        rank.protocol = HELPER_PROTOCOL_NETMGMT;
-        rank.preference = PREFERENCE_NETMGMT;
-    } else {
-        rank.protocol = candidate->protocol;
-        rank.preference = candidate->preference;
-    }
-    return rank;
-}
-
 void feed_open(struct feed *feed, struct rib *rib, const struct source *table,
-               const struct mirror_message *greeting)
+               const struct greeting *greeting, struct task *writer)
 {
     *feed = (struct feed){
-        .journal = &rib->journals[family_of_size(greeting->head.address_size)],
+        .rib = rib,
+        .journal = &rib->journals[greeting->family],
         .table = table,
-        .without_connected = (greeting->rank.flags & MIRROR_WITHOUT_CONNECTED) != 0,
+        .without_connected = greeting->without_connected != 0,
         .must_begin = true,
     };
-    cursor_open(feed->journal, &feed->cursor, true);
+    cursor_open(feed->journal, &feed->cursor, writer);
+    task_wake(writer);
 }
 
 void feed_close(struct feed *feed)
 {
     cursor_close(feed->journal, &feed->cursor);
+    task_wake(&feed->rib->reaper);
 }
 
 bool feed_has_more(const struct feed *feed)
@@ -52,20 +32,29 @@ bool feed_has_more(const struct feed *feed)
            feed->cursor.next;
 }
 
-static size_t put(uint8_t *bytes, const struct mirror_head *head, const struct mirror_rank *rank,
-                  const struct action *action)
+static size_t put_bare(uint8_t *bytes, enum mirror_kind kind)
 {
-    memcpy(bytes, head, sizeof *head);
-    memcpy(bytes + sizeof *head, rank, sizeof *rank);
-    if (action)
-        memcpy(bytes + offsetof(struct mirror_message, paths), action->paths,
-               action->path_count * sizeof *action->paths);
-    return mirror_message_size(head);
+    memcpy(bytes, &(struct frame){.kind = (uint8_t)kind}, sizeof(struct frame));
+    return sizeof(struct frame);
 }
 
-static size_t put_verb(uint8_t *bytes, enum mirror_verb verb)
+/* Without a candidate, the prefix is withdrawn. */
+static size_t put_route(uint8_t *bytes, const struct entry *entry,
+                        const struct candidate *candidate, uint32_t following)
 {
-    return put(bytes, &(struct mirror_head){.verb = (uint8_t)verb}, &(struct mirror_rank){0}, NULL);
+    struct mirror_route *route = memset(bytes, 0, offsetof(struct mirror_route, nexthops));
+
+    route->prefix = entry->prefix;
+    if (candidate) {
+        route->nexthop_count = candidate->action->path_count;
+        route->following = (uint8_t)following;
+        route->source = candidate->source->number;
+        route->rank = rank_of(candidate);
+        memcpy(route->nexthops, candidate->action->paths,
+               route->nexthop_count * sizeof *route->nexthops);
+    }
+    mirror_route_finish(route, candidate ? candidate->action->type : ROUTE_NONE);
+    return frame_bytes(&route->frame);
 }
 
 /* Of too many, the processes get half the places, and the best of each kind are sent. */
@@ -93,32 +82,20 @@ static size_t put_entry(const struct feed *feed, const struct entry *entry, uint
 {
     const struct candidate *selected[MIRROR_MAX_ROUTES];
     const uint32_t count = select_routes(feed, entry, selected);
-    struct mirror_head head = {.verb = MIRROR_WITHDRAW,
-                               .address_size = address_size(entry->prefix.family),
-                               .length = entry->prefix.length};
     size_t size = 0;
 
-    memcpy(head.address, entry->prefix.bytes, sizeof head.address);
-    if (count == 0)
-        return put(bytes, &head, &(struct mirror_rank){0}, NULL);
-    for (uint32_t i = 0; i < count; i++) {
-        struct mirror_rank rank = rank_of(selected[i]);
-
-        rank.following = (uint8_t)(count - 1 - i);
-        head.verb = selected[i]->action->verb;
-        head.path_count = selected[i]->action->path_count;
-        size += put(bytes + size, &head, &rank, selected[i]->action);
-    }
-    return size;
+    for (uint32_t i = 0; i < count; i++)
+        size += put_route(bytes + size, entry, selected[i], count - 1 - i);
+    return count > 0 ? size : put_route(bytes, entry, NULL, 0);
 }
 
 static size_t begin_resync(struct feed *feed, uint8_t *bytes)
 {
     cursor_close(feed->journal, &feed->cursor);
-    cursor_open(feed->journal, &feed->cursor, true);
+    cursor_open(feed->journal, &feed->cursor, feed->cursor.follower);
     feed->must_begin = false;
     feed->resync_steps = journal_steps_for_a_pass(feed->journal);
-    return put_verb(bytes, MIRROR_RESYNC_BEGIN);
+    return put_bare(bytes, MIRROR_RESYNC_BEGIN);
 }
 
 size_t feed_fill(struct feed *feed, uint8_t *bytes, size_t room)
@@ -133,10 +110,11 @@ size_t feed_fill(struct feed *feed, uint8_t *bytes, size_t room)
             size += put_entry(feed, entry, bytes + size);
         if (feed->resync_steps > 0 && (!entry || --feed->resync_steps == 0)) {
             feed->resync_steps = 0;
-            size += put_verb(bytes + size, MIRROR_RESYNC_END);
+            size += put_bare(bytes + size, MIRROR_RESYNC_END);
         }
         if (!entry)
             break;
     }
+    task_wake(&feed->rib->reaper);
     return size;
 }

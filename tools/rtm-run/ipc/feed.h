@@ -9,26 +9,25 @@
 
 enum {
     /* The least room in which feed_fill gets anywhere. */
-    FEED_LEAST_BYTES = (MIRROR_MAX_ROUTES + 2) * sizeof(struct mirror_message)
+    FEED_LEAST_BYTES = (MIRROR_MAX_ROUTES + 2) * sizeof(struct mirror_route)
 };
 
 struct feed {
+    struct rib *rib;
     struct journal *journal;
     struct cursor cursor;
     const struct source *table;
     bool without_connected;
     bool must_begin;
-    uint64_t resync_steps; /* the most that are left of it; 0 if there is none */
+    uint64_t resync_steps; /* the most that are left of a resync; 0 if there is none */
 };
 
+/* The task is woken whenever the feed has more. */
 void feed_open(struct feed *feed, struct rib *rib, const struct source *table,
-               const struct mirror_message *greeting);
+               const struct greeting *greeting, struct task *writer);
 void feed_close(struct feed *feed);
 bool feed_has_more(const struct feed *feed);
-/* Writes whole messages, and returns their size. It may be 0 although there is more. */
+/* Writes whole messages, and returns their size. The size may be 0 although there is more. */
 size_t feed_fill(struct feed *feed, uint8_t *bytes, size_t room);
-
-/* How RTMv2 ranks a candidate, a foreign one too. */
-struct mirror_rank rank_of(const struct candidate *candidate);
 
 #endif

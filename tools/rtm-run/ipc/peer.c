@@ -12,6 +12,13 @@ enum {
     PATH_BYTES = 64
 };
 
+static const pid_t *program_session;
+
+void peer_follow_session(const pid_t *session)
+{
+    program_session = session;
+}
+
 static bool holds(pid_t process, const struct stat *fifo)
 {
     char path[PATH_BYTES];
@@ -43,13 +50,17 @@ static void read_name(pid_t process, char name[CONTROL_NAME_BYTES])
     snprintf(name, CONTROL_NAME_BYTES, "%.*s", CONTROL_NAME_BYTES - 1, base);
 }
 
+const char *peer_name(const struct control_table *table)
+{
+    return table->source.name[0] ? table->source.name : "a program";
+}
+
 static bool starts_with(const char *text, const char *start)
 {
     return strncmp(text, start, strlen(start)) == 0;
 }
 
-static void examine(pid_t process, const struct stat *fifo, pid_t session,
-                    struct control_table *table)
+static void examine(pid_t process, const struct stat *fifo, struct control_table *table)
 {
     char path[PATH_BYTES];
     char file[PATH_MAX] = "";
@@ -61,7 +72,9 @@ static void examine(pid_t process, const struct stat *fifo, pid_t session,
 
     const char *name = basename(file);
 
-    if (!(starts_with(name, "wine") || getsid(process) == session) || !holds(process, fifo))
+    if (!(starts_with(name, "wine") ||
+          (*program_session != 0 && getsid(process) == *program_session)) ||
+        !holds(process, fifo))
         return;
     /* A program's sockets are made by the server, so the server's namespace counts too. */
     if (stat("/proc/self/ns/net", &network) == 0 && !procfs_leads_to(process, "ns/net", &network))
@@ -72,7 +85,7 @@ static void examine(pid_t process, const struct stat *fifo, pid_t session,
     }
 }
 
-void peer_identify(int fifo, pid_t session, struct control_table *table)
+void peer_identify(int fifo, struct control_table *table)
 {
     struct stat status;
     DIR *walk = NULL;
@@ -81,6 +94,6 @@ void peer_identify(int fifo, pid_t session, struct control_table *table)
         return;
     for (pid_t process; (process = procfs_next(&walk)) != 0;) {
         if (process != getpid())
-            examine(process, &status, session ? session : -1, table);
+            examine(process, &status, table);
     }
 }

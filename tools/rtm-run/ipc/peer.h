@@ -9,10 +9,13 @@
 
 #include "lib/wire/control.h"
 
+/* The variable holds the program's session, or 0 while there is none. */
+void peer_follow_session(const pid_t *session);
 /*
  * Fills in the name, the pid and `other_namespace`, as far as it can find them. It looks at Wine's
- * processes, and at those of the session.
+ * processes, and at those of the program's session.
  */
-void peer_identify(int fifo, pid_t session, struct control_table *table);
+void peer_identify(int fifo, struct control_table *table);
+const char *peer_name(const struct control_table *table);
 
 #endif

@@ -1,206 +1,142 @@
-/* Reads questions, holds them back while the kernel's routes are in doubt, and sends the outboxes.
- */
 #include "rtm-run/iphelper/clients.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <stdlib.h>
-#include <unistd.h>
+#include <string.h>
 
-#include "rtm-run/iphelper/question.h"
+#include "rtm-run/iphelper/notify.h"
+#include "rtm-run/iphelper/verbs.h"
 
 enum {
     /* A question waits so long for a scan, and then gets what is known. */
     SCAN_PATIENCE_MS = 2000,
     /* It waits so long for the first scan, and then fails. */
     FIRST_SCAN_PATIENCE_MS = 60000,
+    /* Meanwhile it is looked at this often. */
+    RETRY_MS = 1,
 };
 
-struct client {
-    struct pollee up_pollee;
-    struct pollee down_pollee;
-    struct clients *all;
-    int up;
-    int down;
-    bool has_left;
-    bool is_full;
-    bool was_identified;
-    uint64_t asked_at; /* NEVER unless a question waits */
-    struct helper_question question;
-    struct asker asker;
-};
-
-static const char *fault_in(const struct client *client, ssize_t size)
+static struct clients *clients_of(const struct stream *stream)
 {
-    const struct asker *asker = &client->asker;
-
-    if (size != sizeof client->question)
-        return "a part of a question";
-    if (client->asked_at != NEVER || asker->listing.phase != LISTING_IDLE ||
-        outbox_unsent(&asker->outbox) > (asker->listens ? 2 * MAX_UNSENT_BYTES : 0))
-        return "a question before it had read the last answer";
-    if (asker->listens && client->question.verb != HELPER_LISTEN)
-        return "a question while it listens";
-    return question_check(&client->question);
+    return OWNER_OF(stream->service, struct clients, service);
 }
 
-static void read_question(struct pollee *pollee)
+static void open_client(struct stream *stream, const struct greeting *greeting)
 {
-    struct client *client = OWNER_OF(pollee, struct client, up_pollee);
-    const ssize_t size = read(client->up, &client->question, sizeof client->question);
-
-    if (size < 0 && errno == EAGAIN)
-        return;
-
-    const char *fault = size > 0 ? fault_in(client, size) : NULL;
-
-    if (fault && rate_limit_admit(&client->all->connections->rate_limit))
-        say("dropped a client of IP Helper, because it sent %s. Is the prefix's iphlpapi.dll of "
-            "this build?",
-            fault);
-    client->has_left = size <= 0 || fault;
-    client->asked_at = now_ms();
-}
-
-static void note_room(struct pollee *pollee)
-{
-    OWNER_OF(pollee, struct client, down_pollee)->is_full = false;
-}
-
-static bool admit(struct helper_port *port, int up, int down)
-{
-    struct clients *clients = OWNER_OF(port, struct clients, port);
-
-    if (clients->count == MAX_CLIENTS) {
-        if (rate_limit_admit(&clients->connections->rate_limit))
-            say("turned a client of IP Helper away, because %u are connected and that is the most",
-                MAX_CLIENTS);
-        return false;
-    }
-
     struct client *client = allocate(sizeof *client);
 
-    *client = (struct client){.up_pollee = {read_question},
-                              .down_pollee = {note_room},
-                              .all = clients,
-                              .up = up,
-                              .down = down,
-                              .asked_at = NEVER};
-    clients->all[clients->count++] = client;
-    poller_set(clients->poller, EPOLL_CTL_ADD, up, EPOLLIN, &client->up_pollee);
-    poller_set(clients->poller, EPOLL_CTL_ADD, down, EPOLLONESHOT, &client->down_pollee);
+    (void)greeting;
+    client->helper = &clients_of(stream)->helper;
+    client->stream = client->subscriber.stream = stream;
+    client->asked_at = NEVER;
+    stream->client = client;
+}
+
+static const char *receive(struct stream *stream, const struct frame *frame)
+{
+    struct client *client = stream->client;
+    const char *fault = verb_check(frame);
+
+    if (fault)
+        return fault;
+    if (client->asked_at != NEVER || client->listing.phase != LISTING_IDLE ||
+        stream_unsent(stream) > (client->listens ? 2 * MAX_BACKLOG_BYTES : 0))
+        return "a question before it had read the last answer";
+    if (client->listens && frame->code != HELPER_LISTEN)
+        return "a question while it listens";
+    memcpy(&client->question, frame, frame_bytes(frame));
+    client->asked_at = now_ms();
+    task_wake(&clients_of(stream)->answerer);
+    return NULL;
+}
+
+/* False if the question has to wait, because the kernel's routes are in doubt. */
+static bool try_to_answer(const struct clients *clients, struct client *client)
+{
+    struct kernel *kernel = clients->helper.kernel;
+    const bool needs_routes = verb_needs_routes(&client->question);
+    const bool is_known = !needs_routes || kernel_follow_main_table(kernel);
+    const bool is_settled = needs_routes ? watch_is_settled(&kernel->watch) &&
+                                               !sources_are_busy(kernel->foreign.sources)
+                                         : kernel->watch.is_current;
+
+    if (!(is_known && is_settled) &&
+        now_ms() < client->asked_at + (is_known ? SCAN_PATIENCE_MS : FIRST_SCAN_PATIENCE_MS))
+        return false;
+    /* Identifying takes a search of /proc, which a program that only reads is spared. */
+    if (client->question.frame.code == HELPER_CREATE_ROUTE && !client->was_identified) {
+        tables_identify(clients->tables, client->stream->up, &(struct control_table){0});
+        client->was_identified = true;
+    }
+    if (is_known)
+        verb_answer(client);
+    else
+        put_end(client->stream, HELPER_UNREADABLE);
+    client->asked_at = NEVER;
+    stream_flush(client->stream);
     return true;
 }
 
-void clients_open(struct clients *clients, struct helper *helper, struct connections *connections)
+static void answer_questions(struct task *task)
 {
-    *clients = (struct clients){.port = {admit},
-                                .helper = helper,
-                                .connections = connections,
-                                .poller = poller_create(),
-                                .deadline = NEVER};
-    connections->helper_port = &clients->port;
-}
+    const struct clients *clients = OWNER_OF(task, struct clients, answerer);
+    struct kernel *kernel = clients->helper.kernel;
+    const struct stream *stream;
 
-static void dismiss(struct clients *clients, uint32_t place)
-{
-    struct client *client = clients->all[place];
+    kernel_work(kernel);
+    if (sources_are_busy(kernel->foreign.sources))
+        sources_work(kernel->foreign.sources);
+    TAILQ_FOREACH (stream, &clients->service.streams, link) {
+        struct client *client = stream->client;
 
-    helper_dismiss(clients->helper, &client->asker);
-    poller_close(clients->poller, client->up);
-    poller_close(clients->poller, client->down);
-    clients->all[place] = clients->all[--clients->count];
-    free(client);
-}
-
-void clients_read(const struct clients *clients)
-{
-    if (clients->count > 0)
-        poller_serve(clients->poller);
-}
-
-static void answer(struct clients *clients, struct client *client)
-{
-    const uint32_t verb = client->question.verb;
-
-    /* That takes a search of /proc, which a program that only reads is spared. */
-    if (verb == HELPER_CREATE_ROUTE && !client->was_identified) {
-        connections_identify(clients->connections, client->up, &(struct control_table){0});
-        client->was_identified = true;
-    }
-    if (verb == HELPER_LIST_ROUTES)
-        fcntl(client->down, F_SETPIPE_SZ, FIFO_BYTES);
-    helper_answer(clients->helper, &client->asker, &client->question);
-    client->asked_at = NEVER;
-}
-
-static void answer_if_ready(struct clients *clients, struct client *client)
-{
-    struct kernel *kernel = clients->helper->kernel;
-    const bool needs_routes = helper_needs_routes(&client->question);
-    const bool is_known = !needs_routes || kernel_follow_main_table(kernel);
-    const bool is_settled =
-        needs_routes ? watch_is_settled(&kernel->watch) && kernel->foreign.sources->next_work != 0
-                     : kernel->watch.is_current;
-    const uint64_t deadline =
-        client->asked_at + (is_known ? SCAN_PATIENCE_MS : FIRST_SCAN_PATIENCE_MS);
-
-    if (!(is_known && is_settled) && deadline > now_ms()) {
-        clients->deadline = earlier(clients->deadline, deadline);
-    } else if (is_known) {
-        answer(clients, client);
-    } else {
-        outbox_put_end(&client->asker.outbox, HELPER_UNREADABLE);
-        client->asked_at = NEVER;
+        if (client->asked_at != NEVER && !try_to_answer(clients, client))
+            task_hasten(task, now_ms() + RETRY_MS);
     }
 }
 
-/* True if more could be sent at once. */
-static bool send_some(const struct clients *clients, struct client *client)
+static bool refill(struct stream *stream)
 {
-    struct asker *asker = &client->asker;
+    struct client *client = stream->client;
 
-    if (client->is_full)
-        return false;
-    if (outbox_unsent(&asker->outbox) == 0)
-        listing_continue(&asker->listing);
-    client->is_full =
-        outbox_unsent(&asker->outbox) > 0 && !outbox_send(&asker->outbox, client->down);
-    if (client->is_full)
-        poller_set(clients->poller, EPOLL_CTL_MOD, client->down, EPOLLOUT | EPOLLONESHOT,
-                   &client->down_pollee);
-    return !client->is_full &&
-           (asker->listing.phase != LISTING_IDLE || outbox_unsent(&asker->outbox) > 0);
+    listing_continue(&client->listing);
+    return client->listing.phase != LISTING_IDLE;
 }
 
-bool clients_answer(struct clients *clients)
+static void close_client(struct stream *stream, const char *fault)
 {
-    bool has_more = false;
+    struct client *client = stream->client;
 
-    clients->deadline = NEVER;
-    for (uint32_t i = clients->count; i-- > 0;) {
-        if (clients->all[i]->has_left)
-            dismiss(clients, i);
+    if (fault && may_tell_of_client())
+        say("dropped a client of IP Helper, because it sent %s. Is the prefix's iphlpapi.dll of "
+            "this build?",
+            fault);
+    /* A subscriber can read its FIFO after the run has gone. What does not fit there is lost. */
+    if (client->listens && stream_unsent(stream) > 0) {
+        widen_fifo(stream->down);
+        stream_flush(stream);
     }
-    for (uint32_t i = 0; i < clients->count; i++) {
-        if (clients->all[i]->asked_at != NEVER)
-            answer_if_ready(clients, clients->all[i]);
-    }
-    for (uint32_t i = 0; i < clients->count; i++)
-        has_more |= send_some(clients, clients->all[i]);
-    return has_more;
+    verbs_forget(client);
 }
 
-void clients_close(struct clients *clients)
+void clients_open(struct clients *clients, const struct tables *tables)
 {
-    while (clients->count > 0) {
-        struct client *client = clients->all[clients->count - 1];
+    struct kernel *kernel = tables->kernel;
+    struct helper *helper = &clients->helper;
 
-        /* It can read the FIFO after we have gone. What does not fit there is lost. */
-        if (client->asker.listens && outbox_unsent(&client->asker.outbox) > 0) {
-            fcntl(client->down, F_SETPIPE_SZ, FIFO_BYTES);
-            outbox_send(&client->asker.outbox, client->down);
-        }
-        dismiss(clients, clients->count - 1);
-    }
+    *clients = (struct clients){
+        .service = {"a client of IP Helper", open_client, receive, refill, .close = close_client},
+        .helper = {.kernel = kernel,
+                   .settings = {.kernel = kernel, .options = tables->offers->options},
+                   .has_ipv6 = kernel_has_ipv6()},
+        .tables = tables,
+        .answerer = {.run = answer_questions, .goes_last = true}};
+    service_init(&clients->service);
+    rows_init(&helper->rows, kernel, tables->offers, &helper->subscribers);
+    notify_follow_links(helper);
+    if (!kernel->dry_run)
+        settings_recover(kernel->socket, kernel->tenure.placement.protocol);
+}
+
+void clients_undo_changes(struct clients *clients)
+{
+    rows_close(&clients->helper.rows);
+    settings_undo_all(&clients->helper.settings);
 }

@@ -1,6 +1,17 @@
 /*
- * rtm-run's side of IP Helper: it answers the questions of wire/helper.h, and tells the listeners
- * what changes. clients.h carries both to and from the programs.
+ * rtm-run's side of IP Helper: it answers the questions of lib/wire/helper.h, and tells the
+ * subscribers what changes.
+ *
+ * `struct helper` is all that the clients share, and `struct client` is what belongs to one. A
+ * `struct row` (view.h) is a route that a program made through IP Helper. It belongs to the run,
+ * and `struct rows` (rows.h) keeps them all. A `struct interface` has the settings of one link that
+ * the kernel knows nothing of, and `struct settings` (settings.h) those that it does.
+ *
+ * A question comes up a stream to clients.c, which holds it until the kernel's events have been
+ * read. The table in verbs.c names the function that answers it. For a new route that is
+ * rows_create, which makes a row and offers it to the RIB like any other route. The change goes to
+ * the kernel, the subscribers hear of it, and only then is the answer sent. view.c shows the RIB's
+ * routes as Windows would, for listing.c and lookup.c, and notify.c follows what others change.
  */
 #ifndef RTM_RUN_IPHELPER_HELPER_H
 #define RTM_RUN_IPHELPER_HELPER_H
@@ -10,7 +21,7 @@
 
 struct helper {
     struct kernel *kernel;
-    struct listeners listeners;
+    struct subscribers subscribers;
     struct rows rows;
     struct settings settings;
     struct links_observer links_observer;
@@ -20,23 +31,21 @@ struct helper {
     uint32_t forwarding_holders;
 };
 
-/* What belongs to one client. Ready when zeroed. */
-struct asker {
-    struct outbox outbox;
+struct client {
+    struct helper *helper;
+    struct stream *stream;
+    struct helper_message question;
+    uint64_t asked_at; /* NEVER unless the question waits for its answer */
     struct listing listing;
+    struct subscriber subscriber;
     bool listens;
     bool holds_forwarding;
+    bool was_identified;
 };
 
-void helper_open(struct helper *helper, struct kernel *kernel, struct offers *offers);
-/* Restores the settings, and takes the rows out of the RIB unless the run keeps its routes. */
-void helper_close(struct helper *helper);
-
-/* Whether the answer depends on the kernel's routes being in the RIB. */
-bool helper_needs_routes(const struct helper_question *question);
-/* It must have passed question_check. The answer is in the outbox, unless the listing goes on. */
-void helper_answer(struct helper *helper, struct asker *asker,
-                   const struct helper_question *question);
-void helper_dismiss(struct helper *helper, struct asker *asker);
+static inline enum family last_family(const struct helper *helper)
+{
+    return helper->has_ipv6 ? FAMILY_IPV6 : FAMILY_IPV4;
+}
 
 #endif

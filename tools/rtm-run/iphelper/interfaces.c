@@ -20,7 +20,7 @@ struct helper_interface interface_describe(const struct helper *helper, const st
         settings_read(&helper->settings, (struct setting_key){SETTING_MTU, link->index});
     struct helper_interface result = {
         .index = link->index,
-        .address_size = address_size(family),
+        .family = (uint8_t)family,
         .connected = link_is_connected(link),
         .forwarding = settings_read(&helper->settings, forwarding_of(link, family)) != 0,
         .automatic_metric = !kept->has_metric,
@@ -35,7 +35,7 @@ struct helper_interface interface_describe(const struct helper *helper, const st
 static enum helper_status set_in_kernel(struct settings *settings, const struct link *link,
                                         const struct helper_interface *wanted)
 {
-    const struct setting_key forwarding = forwarding_of(link, family_of_size(wanted->address_size));
+    const struct setting_key forwarding = forwarding_of(link, wanted->family);
     const struct setting_key mtu = {SETTING_MTU, link->index};
     const uint32_t mtu_before = settings_read(settings, mtu);
     enum helper_status status = settings_check(settings, forwarding, wanted->forwarding != 0);
@@ -53,7 +53,7 @@ static enum helper_status set_in_kernel(struct settings *settings, const struct 
 enum helper_status interface_set(struct helper *helper, struct link *link,
                                  const struct helper_interface *wanted)
 {
-    const enum family family = family_of_size(wanted->address_size);
+    const enum family family = wanted->family;
     const struct helper_interface before = interface_describe(helper, link, family);
     const enum helper_status status = set_in_kernel(&helper->settings, link, wanted);
 
@@ -71,6 +71,6 @@ enum helper_status interface_set(struct helper *helper, struct link *link,
     const struct helper_interface after = interface_describe(helper, link, family);
 
     if (memcmp(&before, &after, sizeof after) != 0)
-        listeners_tell(&helper->listeners, HELPER_INTERFACE, HELPER_ALTERED, AS_ITEM(&after));
+        subscribers_tell(&helper->subscribers, HELPER_INTERFACE, HELPER_ALTERED, &after);
     return HELPER_DONE;
 }

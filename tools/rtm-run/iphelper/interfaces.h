@@ -10,9 +10,4 @@ struct helper_interface interface_describe(const struct helper *helper, const st
 enum helper_status interface_set(struct helper *helper, struct link *link,
                                  const struct helper_interface *wanted);
 
-static inline enum family last_family(const struct helper *helper)
-{
-    return helper->has_ipv6 ? FAMILY_IPV6 : FAMILY_IPV4;
-}
-
 #endif

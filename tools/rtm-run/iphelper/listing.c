@@ -2,7 +2,6 @@
 #include "rtm-run/iphelper/listing.h"
 
 #include <linux/rtnetlink.h>
-#include <string.h>
 
 #include "rtm-run/netlink/kernel_route.h"
 
@@ -12,18 +11,18 @@ enum {
 };
 
 /* A prefix's routes come one after another. */
-static bool sieve_admits(struct sieve *sieve, const struct helper_route *route)
+static bool is_first_of_key(struct dedup *dedup, const struct helper_route *route)
 {
-    if (memcmp(&sieve->prefix, &route->prefix, sizeof route->prefix) != 0) {
-        sieve->prefix = route->prefix;
-        sieve->count = 0;
+    if (!prefix_equal(&dedup->prefix, &route->prefix)) {
+        dedup->prefix = route->prefix;
+        dedup->count = 0;
     }
-    for (uint32_t i = 0; i < sieve->count; i++) {
-        if (memcmp(&sieve->paths[i], &route->path, sizeof route->path) == 0)
+    for (uint32_t i = 0; i < dedup->count; i++) {
+        if (nexthop_equal(&dedup->paths[i], &route->nexthop))
             return false;
     }
-    if (sieve->count < MAX_SIEVED_PATHS)
-        sieve->paths[sieve->count++] = route->path;
+    if (dedup->count < MAX_DEDUP_PATHS)
+        dedup->paths[dedup->count++] = route->nexthop;
     return true;
 }
 
@@ -33,25 +32,24 @@ struct cover_search {
     bool is_covered;
 };
 
-static void note_cover(struct view_visitor *visitor, const struct sighting *sighting)
+static void note_cover(struct view_visitor *visitor, const struct shown_row *shown)
 {
     struct cover_search *search = (struct cover_search *)visitor;
-    const bool hides = sighting->foreign && sighting->foreign->hidden &&
+    const bool hides = shown->foreign && shown->foreign->hidden &&
                        search->route->protocol == HELPER_PROTOCOL_LOCAL;
 
     search->is_covered |=
-        (sighting->row || hides) &&
-        memcmp(&sighting->route.path, &search->route->path, sizeof sighting->route.path) == 0;
+        (shown->row || hides) && nexthop_equal(&shown->route.nexthop, &search->route->nexthop);
 }
 
-/* Unless it is hidden, or the run has a row of its key. */
+/* Leaves out a route that a program has deleted, and one whose key a row of the run has. */
 static void put_kernel_row(struct listing *listing, const struct prefix *prefix,
                            const struct helper_route *route)
 {
     const struct kernel *kernel = listing->rows->kernel;
     struct cover_search search = {{note_cover}, route, false};
 
-    if (!sieve_admits(&listing->sieve, route))
+    if (!is_first_of_key(&listing->dedup, route))
         return;
 
     const struct entry *entry =
@@ -60,7 +58,7 @@ static void put_kernel_row(struct listing *listing, const struct prefix *prefix,
     if (entry && (entry->candidates || route->protocol == HELPER_PROTOCOL_LOCAL))
         view_visit(kernel, entry, &search.visitor);
     if (!search.is_covered)
-        outbox_put(listing->outbox, HELPER_ROUTE, AS_ITEM(route));
+        put_item(listing->stream, HELPER_ROUTE, route);
 }
 
 static void take_route(struct message_visitor *visitor, const struct nlmsghdr *message)
@@ -95,11 +93,11 @@ static void begin_family(struct listing *listing, enum family family)
                (struct dump_subject){RTM_GETROUTE, socket_family(family), RT_TABLE_MAIN});
 }
 
-void listing_begin(struct listing *listing, struct rows *rows, struct outbox *outbox,
+void listing_begin(struct listing *listing, struct rows *rows, struct stream *stream,
                    enum family first, enum family last)
 {
     *listing = (struct listing){
-        .visitor = {take_route}, .rows = rows, .outbox = outbox, .last_family = last};
+        .visitor = {take_route}, .rows = rows, .stream = stream, .last_family = last};
     begin_family(listing, first);
 }
 
@@ -118,7 +116,7 @@ static void continue_with_kernel(struct listing *listing)
             continue;
         if (listing->dump.error != 0) {
             listing->phase = LISTING_IDLE;
-            outbox_put_end(listing->outbox, HELPER_UNREADABLE);
+            put_end(listing->stream, HELPER_UNREADABLE);
         } else {
             listing->phase = LISTING_ROWS;
             row_cursor_open(listing->rows, &listing->cursor, listing->family);
@@ -135,7 +133,7 @@ static void continue_with_rows(struct listing *listing)
         if (!row) {
             listing_cancel(listing);
             if (listing->family == listing->last_family)
-                outbox_put_end(listing->outbox, HELPER_DONE);
+                put_end(listing->stream, HELPER_DONE);
             else
                 begin_family(listing, listing->last_family);
             return;
@@ -144,7 +142,7 @@ static void continue_with_rows(struct listing *listing)
         const struct helper_route route = view_describe_row(&listing->rows->kernel->links, row);
 
         if (!row->withdrawn)
-            outbox_put(listing->outbox, HELPER_ROUTE, AS_ITEM(&route));
+            put_item(listing->stream, HELPER_ROUTE, &route);
     }
 }
 
@@ -162,19 +160,19 @@ struct prefix_listing {
     struct listing listing;
 };
 
-static void take_sighting(struct view_visitor *visitor, const struct sighting *sighting)
+static void take_shown(struct view_visitor *visitor, const struct shown_row *shown)
 {
     struct prefix_listing *each = (struct prefix_listing *)visitor;
 
-    if (sighting->row)
-        outbox_put(each->listing.outbox, HELPER_ROUTE, AS_ITEM(&sighting->route));
+    if (shown->row)
+        put_item(each->listing.stream, HELPER_ROUTE, &shown->route);
     else
-        put_kernel_row(&each->listing, each->prefix, &sighting->route);
+        put_kernel_row(&each->listing, each->prefix, &shown->route);
 }
 
-void listing_put_prefix(struct rows *rows, const struct prefix *prefix, struct outbox *outbox)
+void listing_put_prefix(struct rows *rows, const struct prefix *prefix, struct stream *stream)
 {
-    struct prefix_listing listing = {{take_sighting}, prefix, {.rows = rows, .outbox = outbox}};
+    struct prefix_listing listing = {{take_shown}, prefix, {.rows = rows, .stream = stream}};
 
     view_visit(rows->kernel, rib_find(rows->kernel->rib, prefix), &listing.visitor);
 }

@@ -9,21 +9,21 @@
 #include "rtm-run/netlink/dump.h"
 
 enum {
-    MAX_SIEVED_PATHS = 64
+    MAX_DEDUP_PATHS = 64
 };
 
 /* The kernel can have one key at several metrics. Only the first, which is the best, is listed. */
-struct sieve {
-    struct helper_prefix prefix;
+struct dedup {
+    struct prefix prefix;
     uint32_t count;
-    struct mirror_path paths[MAX_SIEVED_PATHS];
+    struct nexthop paths[MAX_DEDUP_PATHS];
 };
 
 /* Idle when zeroed. */
 struct listing {
     struct message_visitor visitor;
     struct rows *rows;
-    struct outbox *outbox;
+    struct stream *stream;
     enum listing_phase {
         LISTING_IDLE,
         LISTING_KERNEL,
@@ -33,16 +33,16 @@ struct listing {
     enum family last_family;
     struct dump dump;
     struct row_cursor cursor;
-    struct sieve sieve;
+    struct dedup dedup;
 };
 
-void listing_begin(struct listing *listing, struct rows *rows, struct outbox *outbox,
+void listing_begin(struct listing *listing, struct rows *rows, struct stream *stream,
                    enum family first, enum family last);
-/* Puts a bounded amount more in the outbox, and in the end HELPER_END. */
+/* Puts a bounded amount more in the stream, and in the end WIRE_END. */
 void listing_continue(struct listing *listing);
 void listing_cancel(struct listing *listing);
 
 /* Puts the rows of one prefix, from the RIB. */
-void listing_put_prefix(struct rows *rows, const struct prefix *prefix, struct outbox *outbox);
+void listing_put_prefix(struct rows *rows, const struct prefix *prefix, struct stream *stream);
 
 #endif

@@ -3,8 +3,6 @@
 
 #include <linux/rtnetlink.h>
 
-#include "rtm-run/iphelper/question.h"
-
 enum {
     LOOPBACK_INDEX = 1
 };
@@ -15,15 +13,15 @@ struct search {
     uint32_t interface_index; /* 0 for any */
     bool has_found;
     uint64_t cost;
-    struct sighting best;
+    struct shown_row best;
 };
 
 /* The kernel has no route over a link that is down, and has the run's last if it has no carrier. */
-static void compare(struct view_visitor *visitor, const struct sighting *sighting)
+static void compare(struct view_visitor *visitor, const struct shown_row *shown)
 {
     struct search *search = (struct search *)visitor;
-    const struct helper_route *route = &sighting->route;
-    const struct link *link = links_find(search->links, route->path.interface_index);
+    const struct helper_route *route = &shown->route;
+    const struct link *link = links_find(search->links, route->nexthop.interface_index);
     const uint64_t cost = helper_complete_metric(route->metric, route->interface_metric);
 
     if (!link || !link->up ||
@@ -34,7 +32,7 @@ static void compare(struct view_visitor *visitor, const struct sighting *sightin
         return;
     search->has_found = true;
     search->cost = cost;
-    search->best = *sighting;
+    search->best = *shown;
 }
 
 static void search_prefix(const struct kernel *kernel, const struct prefix *prefix,
@@ -47,15 +45,13 @@ static void search_prefix(const struct kernel *kernel, const struct prefix *pref
 static void search_table(const struct kernel *kernel, struct prefix prefix, struct search *search)
 {
     const struct prefix everything = {.family = prefix.family};
-    const struct prefix unspecified = {.family = prefix.family, .length = prefix.length};
 
     /* That is how programs ask for the default route. */
-    if (prefix_equal(&prefix, &unspecified))
+    if (prefix_is_zero(&prefix))
         search_prefix(kernel, &everything, search);
     search_prefix(kernel, &prefix, search);
     while (!search->has_found && prefix.length > 0) {
-        prefix.length--;
-        prefix = without_host_bits(prefix);
+        prefix = prefix_cut(prefix, prefix.length - 1);
         search_prefix(kernel, &prefix, search);
     }
 }
@@ -69,7 +65,7 @@ static bool find_own(const struct links *links, const struct prefix *destination
     const struct link *owner =
         interface_index ? links_find(links, interface_index) : links_find_owner(links, destination);
     const bool is_own = owner && link_owns(owner, destination);
-    const struct mirror_path path = {.interface_index = is_own ? owner->index : LOOPBACK_INDEX};
+    const struct nexthop path = {.interface_index = is_own ? owner->index : LOOPBACK_INDEX};
 
     return (is_own || prefix_covers(&loopback[destination->family], destination)) &&
            (interface_index == 0 || interface_index == path.interface_index) &&
@@ -78,12 +74,11 @@ static bool find_own(const struct links *links, const struct prefix *destination
 }
 
 /* Scope counts before the subnet, because an IPv6 gateway is usually link-local. */
-static struct helper_prefix source_on_link(const struct link *link,
-                                           const struct prefix *destination,
-                                           const struct mirror_path *path)
+static struct prefix source_on_link(const struct link *link, const struct prefix *destination,
+                                    const struct nexthop *path)
 {
-    const struct prefix next_hop = path->gateway_size > 0 ? gateway_of(path) : *destination;
-    struct helper_prefix best = {0};
+    const struct prefix next_hop = nexthop_has_gateway(path) ? path->gateway : *destination;
+    struct prefix best = {0};
     uint32_t best_merit = 0;
 
     for (uint32_t i = 0; link && i < link->address_count; i++) {
@@ -93,7 +88,7 @@ static struct helper_prefix source_on_link(const struct link *link,
                                prefix_covers(&each->subnet, &next_hop);
 
         if (each->own.family == destination->family && !each->tentative && merit > best_merit) {
-            best = prefix_to_helper(&each->own);
+            best = each->own;
             best_merit = merit;
         }
     }
@@ -104,14 +99,14 @@ enum helper_status lookup_best(const struct kernel *kernel, const struct helper_
                                struct helper_best *best)
 {
     const struct links *links = &kernel->links;
-    const struct prefix destination = prefix_from_helper(&lookup->destination);
+    const struct prefix destination = lookup->destination;
     const struct link *link = links_find(links, lookup->interface_index);
     const struct prefix *preferred = NULL;
 
     if (lookup->interface_index != 0 && !link)
         return HELPER_NO_INTERFACE;
-    if (lookup->source.address_size != 0) {
-        const struct prefix source = prefix_from_helper(&lookup->source);
+    if (lookup->source.length > 0) {
+        const struct prefix source = lookup->source;
 
         link = link ? link : links_find_owner(links, &source);
         if (!link || !link_owns(link, &source))
@@ -129,12 +124,12 @@ enum helper_status lookup_best(const struct kernel *kernel, const struct helper_
                                         : &kernel->tenure.placement.sources[destination.family];
     }
     *best = (struct helper_best){.route = search.best.route};
-    if (lookup->source.address_size != 0)
+    if (lookup->source.length > 0)
         best->source = lookup->source;
     else if (preferred && preferred->length > 0)
-        best->source = prefix_to_helper(preferred);
+        best->source = *preferred;
     else
-        best->source = source_on_link(links_find(links, best->route.path.interface_index),
-                                      &destination, &best->route.path);
+        best->source = source_on_link(links_find(links, best->route.nexthop.interface_index),
+                                      &destination, &best->route.nexthop);
     return HELPER_DONE;
 }

@@ -2,9 +2,6 @@
 #include "rtm-run/iphelper/rows.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-#include "rtm-run/iphelper/question.h"
 
 enum {
     /* Each search for rows that have expired passes all that can, so there are few searches. */
@@ -12,11 +9,13 @@ enum {
     STORED_FLAGS = HELPER_AUTOCONFIGURE_ADDRESS | HELPER_PUBLISH | HELPER_IMMORTAL,
 };
 
+static void expire(struct task *task);
+
 void rows_init(struct rows *rows, struct kernel *kernel, struct offers *offers,
-               const struct listeners *listeners)
+               const struct subscribers *subscribers)
 {
     *rows = (struct rows){
-        .kernel = kernel, .offers = offers, .listeners = listeners, .next_expiry = NEVER};
+        .kernel = kernel, .offers = offers, .subscribers = subscribers, .expiry.run = expire};
     for (enum family family = 0; family < FAMILY_COUNT; family++)
         TAILQ_INIT(&rows->families[family]);
 }
@@ -26,11 +25,6 @@ struct interface *interface_of(struct link *link)
     if (!link->interface)
         link->interface = allocate(sizeof *link->interface);
     return link->interface;
-}
-
-static enum family family_of(const struct helper_route *route)
-{
-    return family_of_size(route->prefix.address_size);
 }
 
 static bool is_mortal(const struct helper_route *route)
@@ -45,27 +39,71 @@ static uint64_t expiry_of(const struct row *row)
 
 static void tell(const struct rows *rows, const struct row *row, enum helper_change change)
 {
-    if (LIST_EMPTY(rows->listeners) || row->withdrawn)
+    if (LIST_EMPTY(rows->subscribers) || row->withdrawn)
         return;
 
     const struct helper_route route = view_describe_row(&rows->kernel->links, row);
 
-    listeners_tell(rows->listeners, HELPER_ROUTE, change, AS_ITEM(&route));
+    subscribers_tell(rows->subscribers, HELPER_ROUTE, change, &route);
 }
 
 void rows_tell_of_key(const struct rows *rows, const struct helper_route *route,
                       enum helper_change change)
 {
-    struct sighting shown;
+    struct shown_row shown;
 
-    if (LIST_EMPTY(rows->listeners))
+    if (LIST_EMPTY(rows->subscribers))
         return;
     if (!view_find(rows->kernel, route, &shown))
-        listeners_tell(rows->listeners, HELPER_ROUTE, HELPER_DELETED, AS_ITEM(route));
+        subscribers_tell(rows->subscribers, HELPER_ROUTE, HELPER_DELETED, route);
     else if (!shown.row)
-        listeners_tell(rows->listeners, HELPER_ROUTE,
-                       change == HELPER_ADDED ? HELPER_ADDED : HELPER_ALTERED,
-                       AS_ITEM(&shown.route));
+        subscribers_tell(rows->subscribers, HELPER_ROUTE,
+                         change == HELPER_ADDED ? HELPER_ADDED : HELPER_ALTERED, &shown.route);
+}
+
+static uint32_t row_complete_metric(const struct row *row)
+{
+    return helper_complete_metric(row->given.metric,
+                                  row->interface->families[row->given.prefix.family].metric);
+}
+
+/* What the kernel is to have. If another's route has that metric, requests.c tries higher ones. */
+static struct action row_action(const struct row *row, const struct options *options)
+{
+    const struct helper_route *given = &row->given;
+    const uint32_t metric = helper_complete_metric(row_complete_metric(row),
+                                                   options->metric_given ? options->metric : 0);
+    struct action action = {.type = ROUTE_UNICAST,
+                            .path_count = 1,
+                            .has_metric = true,
+                            .metric = metric_in_kernel(metric, &given->prefix),
+                            .paths = {given->nexthop}};
+
+    /* Linux refuses a host that is its own gateway. */
+    if (prefix_equal(&given->nexthop.gateway, &given->prefix))
+        action.paths[0].gateway = (struct prefix){0};
+    return action;
+}
+
+/*
+ * Whether the row gave way to a route that has gone, and so stands behind one that it should beat.
+ * Only then does it move back: the owner of the route that went may be about to add it again.
+ */
+static bool row_is_overtaken(const struct row *row, const struct options *options)
+{
+    const uint32_t taken = row->candidate->action->metric;
+    uint32_t first_free = row_action(row, options).metric;
+
+    /* They come by metric. */
+    for (const struct candidate *each = row->candidate->entry->foreign;
+         each && each->metric <= taken && first_free < taken; each = each->next) {
+        if (each->kernel_table != options->table)
+            continue;
+        if (each->metric > first_free)
+            return true;
+        first_free += each->metric == first_free;
+    }
+    return false;
 }
 
 static void place(struct rows *rows, struct row *row)
@@ -73,11 +111,10 @@ static void place(struct rows *rows, struct row *row)
     const struct action action = row_action(row, rows->offers->options);
 
     if (!row->candidate) {
-        const struct prefix prefix = prefix_from_helper(&row->given.prefix);
-
-        row->candidate = candidate_create(rows->offers->sources, rows->source,
-                                          rib_obtain(rows->kernel->rib, &prefix), &action);
-        row->candidate->row = row;
+        row->candidate =
+            candidate_create(rows->offers->sources, rows->source,
+                             rib_obtain(rows->kernel->rib, &row->given.prefix), &action);
+        row->candidate->row = &row->rank;
     }
     row->candidate->metric = row_complete_metric(row);
     offers_place_row(rows->offers, row->candidate, &action);
@@ -91,7 +128,7 @@ static void destroy(struct rows *rows, struct row *row)
         if (cursor->next == row)
             cursor->next = TAILQ_NEXT(row, in_family);
     }
-    TAILQ_REMOVE(&rows->families[family_of(&row->given)], row, in_family);
+    TAILQ_REMOVE(&rows->families[row->given.prefix.family], row, in_family);
     LIST_REMOVE(row, on_interface);
     if (is_mortal(&row->given))
         LIST_REMOVE(row, in_mortal);
@@ -118,7 +155,7 @@ static void assign(struct rows *rows, struct row *row, const struct helper_route
     row->changed_at = now_ms();
     if (is_mortal(given)) {
         LIST_INSERT_HEAD(&rows->mortal, row, in_mortal);
-        rows->next_expiry = earlier(rows->next_expiry, expiry_of(row));
+        task_hasten(&rows->expiry, expiry_of(row));
     }
 }
 
@@ -139,14 +176,14 @@ static void retire(struct rows *rows, struct row *row)
 static enum helper_status normalize(const struct rows *rows, struct helper_route *route,
                                     bool reads_metric)
 {
-    const struct link *link = links_find(&rows->kernel->links, route->path.interface_index);
+    const struct link *link = links_find(&rows->kernel->links, route->nexthop.interface_index);
 
     if (!link)
         return HELPER_NO_INTERFACE;
-    route->path = view_path(link, &route->path);
+    route->nexthop = view_path(link, &route->nexthop);
     if (reads_metric && (route->flags & HELPER_COMPLETE_METRIC) &&
         route->metric != HELPER_UNSPECIFIED && link->interface) {
-        const uint32_t least = link->interface->families[family_of(route)].metric;
+        const uint32_t least = link->interface->families[route->prefix.family].metric;
 
         if (route->metric < least)
             return HELPER_METRIC_TOO_LOW;
@@ -160,14 +197,13 @@ static enum helper_status normalize(const struct rows *rows, struct helper_route
 static uint32_t survey_prefix(const struct rows *rows, const struct helper_route *key,
                               struct row **twin)
 {
-    const struct prefix prefix = prefix_from_helper(&key->prefix);
-    const struct entry *entry = rib_find(rows->kernel->rib, &prefix);
+    const struct entry *entry = rib_find(rows->kernel->rib, &key->prefix);
     uint32_t count = 0;
 
     for (const struct candidate *each = entry ? entry->candidates : NULL; each; each = each->next) {
         count += is_row(each);
-        if (is_row(each) && memcmp(&each->row->given.path, &key->path, sizeof key->path) == 0)
-            *twin = each->row;
+        if (is_row(each) && nexthop_equal(&row_of(each)->given.nexthop, &key->nexthop))
+            *twin = row_of(each);
     }
     return count;
 }
@@ -175,7 +211,7 @@ static uint32_t survey_prefix(const struct rows *rows, const struct helper_route
 enum helper_status rows_create(struct rows *rows, struct helper_route route)
 {
     const enum helper_status status = normalize(rows, &route, true);
-    struct sighting found;
+    struct shown_row found;
     struct row *twin = NULL;
 
     if (status != HELPER_DONE)
@@ -190,19 +226,18 @@ enum helper_status rows_create(struct rows *rows, struct helper_route route)
     if (twin)
         destroy(rows, twin);
 
-    struct link *link = links_find(&rows->kernel->links, route.path.interface_index);
+    struct link *link = links_find(&rows->kernel->links, route.nexthop.interface_index);
     struct row *row = allocate(sizeof *row);
 
     *row = (struct row){
         .interface = interface_of(link),
-        .serial = ++rows->last_serial,
+        .rank = {++rows->last_serial, link_is_connected(link)},
         .given = {.prefix = route.prefix,
-                  .path = route.path,
+                  .nexthop = route.nexthop,
                   .metric = HELPER_DEFAULT_METRIC,
                   .protocol = HELPER_PROTOCOL_NETMGMT},
-        .connected = link_is_connected(link),
     };
-    TAILQ_INSERT_TAIL(&rows->families[family_of(&route)], row, in_family);
+    TAILQ_INSERT_TAIL(&rows->families[route.prefix.family], row, in_family);
     LIST_INSERT_HEAD(&row->interface->rows, row, on_interface);
     rows->may_hide_others = true;
     assign(rows, row, &route);
@@ -212,7 +247,7 @@ enum helper_status rows_create(struct rows *rows, struct helper_route route)
 }
 
 static enum helper_status find(const struct rows *rows, struct helper_route *route,
-                               bool reads_metric, struct sighting *found)
+                               bool reads_metric, struct shown_row *found)
 {
     const enum helper_status status = normalize(rows, route, reads_metric);
 
@@ -231,7 +266,7 @@ static bool would_change(const struct helper_route *present, const struct helper
 
 enum helper_status rows_set(struct rows *rows, struct helper_route route)
 {
-    struct sighting found;
+    struct shown_row found;
     const enum helper_status status = find(rows, &route, true, &found);
 
     if (status != HELPER_DONE)
@@ -246,7 +281,7 @@ enum helper_status rows_set(struct rows *rows, struct helper_route route)
 }
 
 /* The kernel has a subnet's route once for each address there. */
-static void hide(struct rows *rows, struct sighting *found)
+static void hide(struct rows *rows, struct shown_row *found)
 {
     const struct helper_route key = found->route;
 
@@ -259,7 +294,7 @@ static void hide(struct rows *rows, struct sighting *found)
 
 enum helper_status rows_delete(struct rows *rows, struct helper_route key)
 {
-    struct sighting found;
+    struct shown_row found;
     const enum helper_status status = find(rows, &key, false, &found);
 
     if (status != HELPER_DONE)
@@ -275,7 +310,7 @@ enum helper_status rows_delete(struct rows *rows, struct helper_route key)
 
 enum helper_status rows_get(const struct rows *rows, struct helper_route *route)
 {
-    struct sighting found;
+    struct shown_row found;
     const enum helper_status status = find(rows, route, false, &found);
 
     if (status == HELPER_DONE)
@@ -283,32 +318,30 @@ enum helper_status rows_get(const struct rows *rows, struct helper_route *route)
     return status;
 }
 
-void rows_expire(struct rows *rows)
+static void expire(struct task *task)
 {
+    struct rows *rows = OWNER_OF(task, struct rows, expiry);
     const uint64_t now = now_ms();
+    uint64_t due = NEVER;
 
-    if (rows->next_expiry > now)
-        return;
-    rows->next_expiry = NEVER;
     for (struct row *row = LIST_FIRST(&rows->mortal), *next; row; row = next) {
         next = LIST_NEXT(row, in_mortal);
         if (expiry_of(row) <= now)
             retire(rows, row);
         else
-            rows->next_expiry = earlier(rows->next_expiry, expiry_of(row));
+            due = earlier(due, expiry_of(row));
     }
-    if (rows->next_expiry < now + EXPIRY_STEP_MS)
-        rows->next_expiry = now + EXPIRY_STEP_MS;
+    task_schedule(task, due < now + EXPIRY_STEP_MS ? now + EXPIRY_STEP_MS : due);
 }
 
 void rows_follow_link(struct rows *rows, const struct link *link)
 {
     for (struct row *row = link->interface ? LIST_FIRST(&link->interface->rows) : NULL; row;
          row = LIST_NEXT(row, on_interface)) {
-        if (row->connected == link_is_connected(link) &&
+        if (row->rank.connected == link_is_connected(link) &&
             row->candidate->metric == row_complete_metric(row))
             continue;
-        row->connected = link_is_connected(link);
+        row->rank.connected = link_is_connected(link);
         place(rows, row);
     }
 }
@@ -318,19 +351,18 @@ void rows_follow_address(struct rows *rows, const struct link *link, const struc
     for (struct row *row = link->interface ? LIST_FIRST(&link->interface->rows) : NULL, *next; row;
          row = next) {
         const struct helper_route key = {.prefix = row->given.prefix,
-                                         .path.interface_index = link->index};
-        const struct prefix gateway = gateway_of(&row->given.path);
+                                         .nexthop.interface_index = link->index};
         struct row *twin = NULL;
 
         next = LIST_NEXT(row, on_interface);
-        if (row->given.path.gateway_size == 0 || !prefix_equal(&gateway, address))
+        if (!prefix_equal(&row->given.nexthop.gateway, address))
             continue;
         tell(rows, row, HELPER_DELETED);
         survey_prefix(rows, &key, &twin);
         if (twin) {
             destroy(rows, row);
         } else {
-            row->given.path = key.path;
+            row->given.nexthop = key.nexthop;
             place(rows, row);
             tell(rows, row, HELPER_ADDED);
         }
@@ -341,8 +373,8 @@ void rows_follow_others(struct rows *rows, const struct entry *entry)
 {
     const struct candidate *best = entry->candidates;
 
-    if (best && is_row(best) && row_is_overtaken(best->row, rows->offers->options))
-        place(rows, best->row);
+    if (best && is_row(best) && row_is_overtaken(row_of(best), rows->offers->options))
+        place(rows, row_of(best));
 }
 
 void rows_forget_link(struct rows *rows, struct link *link)
@@ -378,7 +410,7 @@ const struct row *row_cursor_next(struct row_cursor *cursor)
 {
     const struct row *row = cursor->next;
 
-    if (!row || row->serial > cursor->last_serial)
+    if (!row || row->rank.serial > cursor->last_serial)
         return NULL;
     cursor->next = TAILQ_NEXT(row, in_family);
     return row;

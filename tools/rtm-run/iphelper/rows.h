@@ -5,7 +5,7 @@
 #ifndef RTM_RUN_IPHELPER_ROWS_H
 #define RTM_RUN_IPHELPER_ROWS_H
 
-#include "rtm-run/iphelper/outbox.h"
+#include "rtm-run/iphelper/subscribers.h"
 #include "rtm-run/iphelper/view.h"
 
 enum {
@@ -23,29 +23,28 @@ struct row_cursor {
 struct rows {
     struct kernel *kernel;
     struct offers *offers;
-    const struct listeners *listeners;
+    const struct subscribers *subscribers;
     struct source *source;                             /* NULL until there is a first row */
     TAILQ_HEAD(row_queue, row) families[FAMILY_COUNT]; /* oldest first */
     struct row_list mortal;
     LIST_HEAD(row_cursor_list, row_cursor) cursors;
     uint64_t last_serial;
-    uint64_t next_expiry; /* when to call rows_expire */
+    struct task expiry;
     bool may_hide_others; /* some program has made a row, or has hidden one of the kernel's */
 };
 
 void rows_init(struct rows *rows, struct kernel *kernel, struct offers *offers,
-               const struct listeners *listeners);
+               const struct subscribers *subscribers);
 /* Unless the run keeps its routes, they all go. */
 void rows_close(struct rows *rows);
 
-/* The route must have passed question_check. */
+/* The route must have passed verb_check. */
 enum helper_status rows_create(struct rows *rows, struct helper_route route);
 enum helper_status rows_set(struct rows *rows, struct helper_route route);
 enum helper_status rows_delete(struct rows *rows, struct helper_route key);
 enum helper_status rows_get(const struct rows *rows, struct helper_route *route);
-void rows_expire(struct rows *rows);
 /*
- * Tells the listeners what shows under a key, once a route has come or gone there. The kernel can
+ * Tells the subscribers what shows under a key, once a route has come or gone there. The kernel can
  * have several of one key, and a row of the run covers them all.
  */
 void rows_tell_of_key(const struct rows *rows, const struct helper_route *route,

@@ -60,7 +60,7 @@ static int32_t change_marker(struct mnl_socket *socket, uint8_t protocol, enum r
     memcpy(address.bytes, &index, sizeof index);
     return protocol == 0 ? 0
                          : netlink_change(socket, kind, &placement, &address,
-                                          &(struct action){.verb = VERB_THROW});
+                                          &(struct action){.type = ROUTE_NONE});
 }
 
 /* A dry run has the protocol number 0. */

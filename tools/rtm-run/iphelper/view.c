@@ -4,23 +4,16 @@
 #include <linux/rtnetlink.h>
 #include <string.h>
 
-#include "rtm-run/iphelper/question.h"
-
-struct mirror_path view_path(const struct link *link, const struct mirror_path *path)
+struct nexthop view_path(const struct link *link, const struct nexthop *path)
 {
-    if (path->gateway_size == 0)
-        return *path;
-
-    const struct prefix gateway = gateway_of(path);
-
-    if (link_owns(link, &gateway))
-        return (struct mirror_path){.interface_index = link->index};
+    if (nexthop_has_gateway(path) && link_owns(link, &path->gateway))
+        return (struct nexthop){.interface_index = link->index};
     return *path;
 }
 
 static void describe_link(const struct link *link, struct helper_route *route)
 {
-    const enum family family = family_of_size(route->prefix.address_size);
+    const enum family family = route->prefix.family;
 
     route->interface_metric = link->interface ? link->interface->families[family].metric : 0;
     for (uint32_t i = 0; family == FAMILY_IPV4 && i < link->address_count; i++) {
@@ -32,15 +25,15 @@ static void describe_link(const struct link *link, struct helper_route *route)
 }
 
 bool view_describe_path(const struct links *links, const struct prefix *prefix,
-                        const struct mirror_path *path, uint32_t metric, uint8_t protocol,
+                        const struct nexthop *path, uint32_t metric, uint8_t protocol,
                         struct helper_route *route)
 {
     const struct link *link = links_find(links, path->interface_index);
     const struct link gone = {.index = path->interface_index};
 
     *route = (struct helper_route){
-        .prefix = prefix_to_helper(prefix),
-        .path = view_path(link ? link : &gone, path),
+        .prefix = *prefix,
+        .nexthop = view_path(link ? link : &gone, path),
         .metric = helper_complete_metric(metric, 0),
         .protocol = protocol == RTPROT_KERNEL ? HELPER_PROTOCOL_LOCAL : HELPER_PROTOCOL_NETMGMT,
         .valid_seconds = HELPER_FOREVER,
@@ -56,7 +49,7 @@ struct helper_route view_describe_row(const struct links *links, const struct ro
 
     route.flags |= HELPER_OF_RUN;
     route.age_seconds = (uint32_t)((now_ms() - row->changed_at) / 1000);
-    describe_link(links_find(links, route.path.interface_index), &route);
+    describe_link(links_find(links, route.nexthop.interface_index), &route);
     return route;
 }
 
@@ -79,12 +72,12 @@ static void visit_paths(const struct kernel *kernel, const struct entry *entry,
     const uint32_t metric =
         foreign ? foreign->metric : metric_of(placement, &entry->prefix, action);
     const uint8_t protocol = foreign ? foreign->kernel_protocol : placement->protocol;
-    struct sighting sighting = {.foreign = foreign};
+    struct shown_row shown = {.foreign = foreign};
 
     for (uint32_t i = 0; i < action->path_count; i++) {
         if (view_describe_path(&kernel->links, &entry->prefix, &action->paths[i], metric, protocol,
-                               &sighting.route))
-            visitor->visit(visitor, &sighting);
+                               &shown.route))
+            visitor->visit(visitor, &shown);
     }
 }
 
@@ -100,35 +93,35 @@ void view_visit(const struct kernel *kernel, const struct entry *entry,
     if (view_shows_installed(kernel, entry, entry->installed))
         visit_paths(kernel, entry, NULL, visitor);
     for (const struct candidate *each = entry->candidates; each; each = each->next) {
-        if (is_row(each) && !each->row->withdrawn)
-            visitor->visit(visitor, &(struct sighting){view_describe_row(&kernel->links, each->row),
-                                                       each->row, NULL});
+        if (is_row(each) && !row_of(each)->withdrawn)
+            visitor->visit(visitor,
+                           &(struct shown_row){view_describe_row(&kernel->links, row_of(each)),
+                                               row_of(each), NULL});
     }
 }
 
 struct search {
     struct view_visitor visitor;
-    const struct mirror_path *path;
-    struct sighting *found;
+    const struct nexthop *path;
+    struct shown_row *found;
     bool has_found;
 };
 
-static void compare_key(struct view_visitor *visitor, const struct sighting *sighting)
+static void compare_key(struct view_visitor *visitor, const struct shown_row *shown)
 {
     struct search *search = (struct search *)visitor;
 
-    if (memcmp(&sighting->route.path, search->path, sizeof *search->path) != 0 ||
-        (sighting->foreign && sighting->foreign->hidden) || (search->has_found && !sighting->row))
+    if (!nexthop_equal(&shown->route.nexthop, search->path) ||
+        (shown->foreign && shown->foreign->hidden) || (search->has_found && !shown->row))
         return;
-    *search->found = *sighting;
+    *search->found = *shown;
     search->has_found = true;
 }
 
-bool view_find(const struct kernel *kernel, const struct helper_route *key, struct sighting *found)
+bool view_find(const struct kernel *kernel, const struct helper_route *key, struct shown_row *found)
 {
-    const struct prefix prefix = prefix_from_helper(&key->prefix);
-    struct search search = {{compare_key}, &key->path, found, false};
+    struct search search = {{compare_key}, &key->nexthop, found, false};
 
-    view_visit(kernel, rib_find(kernel->rib, &prefix), &search.visitor);
+    view_visit(kernel, rib_find(kernel->rib, &key->prefix), &search.visitor);
     return search.has_found;
 }

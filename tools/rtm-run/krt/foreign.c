@@ -23,7 +23,7 @@ static bool is_imported(const struct foreign *foreign, const struct kernel_route
 
 static bool is_wanted(const struct foreign *foreign, const struct kernel_route *route)
 {
-    return route->action.verb != VERB_THROW &&
+    return route->action.type != ROUTE_NONE &&
            (is_imported(foreign, route) ||
             (foreign->follows_main && route->table == RT_TABLE_MAIN));
 }
@@ -178,11 +178,11 @@ bool foreign_delete(struct foreign *foreign, const struct kernel_route *route)
         return false;
 
     const struct action *before = found.same->action;
-    const bool had_hidden_paths = before->path_count == MIRROR_MAX_PATHS;
+    const bool had_hidden_paths = before->path_count == MAX_NEXTHOPS;
     struct kernel_route rest = *route;
 
     rest.protocol = found.same->kernel_protocol;
-    rest.action = (struct action){.verb = MIRROR_FORWARD};
+    rest.action = (struct action){.type = ROUTE_UNICAST};
     for (uint32_t i = 0; i < before->path_count; i++) {
         if (!action_has_path(&route->action, &before->paths[i]))
             action_add_path(&rest.action, before, i);

@@ -37,14 +37,8 @@ static void send_batches(struct kernel *kernel, enum queue queue, uint32_t most)
     }
 }
 
-void kernel_work(struct kernel *kernel)
+static void send_some(struct kernel *kernel)
 {
-    watch_update(&kernel->watch);
-    if (kernel->dry_run) {
-        plans_take_subnets(&kernel->plans);
-        dry_run_print(kernel->rib);
-        return;
-    }
     if (kernel->watch.marker_in_doubt)
         tenure_confirm(&kernel->tenure);
     kernel->watch.marker_in_doubt = false;
@@ -54,8 +48,28 @@ void kernel_work(struct kernel *kernel)
     send_batches(kernel, QUEUE_REPAIRS, REPAIR_BATCHES_PER_TURN);
     if (!has_any_work(kernel))
         kernel->behind_since = NEVER;
-    if (rate_limit_deadline(&kernel->rate_limit) <= now_ms())
-        rate_limit_summarize(&kernel->rate_limit);
+}
+
+static void schedule(struct kernel *kernel)
+{
+    task_schedule(&kernel->task, has_any_work(kernel) ? 0 : watch_deadline(&kernel->watch));
+}
+
+void kernel_work(struct kernel *kernel)
+{
+    watch_update(&kernel->watch);
+    if (kernel->dry_run) {
+        plans_take_subnets(&kernel->plans);
+        dry_run_print(kernel->rib);
+    } else {
+        send_some(kernel);
+    }
+    schedule(kernel);
+}
+
+static void run_task(struct task *task)
+{
+    kernel_work(OWNER_OF(task, struct kernel, task));
 }
 
 void kernel_send_changes(struct kernel *kernel)
@@ -64,6 +78,7 @@ void kernel_send_changes(struct kernel *kernel)
         dry_run_print(kernel->rib);
     while (has_work(kernel, QUEUE_CHANGES))
         requests_send(kernel, QUEUE_CHANGES);
+    schedule(kernel);
 }
 
 bool kernel_follow_main_table(struct kernel *kernel)
@@ -78,6 +93,7 @@ bool kernel_follow_main_table(struct kernel *kernel)
             kernel->main_wanted_after[family] = foreign->families[family].generation;
             scan->foreign = foreign;
             scan->due = true;
+            task_wake(&kernel->task);
         }
         is_there &= scan->generations[0] > kernel->main_wanted_after[family];
     }
@@ -86,25 +102,13 @@ bool kernel_follow_main_table(struct kernel *kernel)
     return is_there;
 }
 
-int kernel_descriptor(const struct kernel *kernel)
-{
-    return mnl_socket_get_fd(kernel->watch.events);
-}
-
-uint64_t kernel_deadline(const struct kernel *kernel)
-{
-    if (has_any_work(kernel))
-        return 0;
-    return earlier(watch_deadline(&kernel->watch), rate_limit_deadline(&kernel->rate_limit));
-}
-
 struct mnl_socket *kernel_open_privileged(void)
 {
     struct mnl_socket *socket = netlink_open(0);
 
     if (!netlink_may_change(socket))
-        fail("changing routes takes CAP_NET_ADMIN. Use sudo, or a network namespace of your own "
-             "(unshare -rn); or --dry-run, to see the changes without making them.");
+        die("changing routes takes CAP_NET_ADMIN. Use sudo, or a network namespace of your own "
+            "(unshare -rn); or --dry-run, to see the changes without making them.");
     return socket;
 }
 
@@ -124,7 +128,7 @@ static bool import_routes(struct kernel *kernel, struct sources *sources)
             watch_update(&kernel->watch);
         is_clean &= !scans[family].saw_runs_routes && scans[family].repeats == 0;
     }
-    while (sources->next_work == 0)
+    while (sources_are_busy(sources))
         sources_work(sources);
     return is_clean;
 }
@@ -165,6 +169,7 @@ void kernel_open(struct kernel *kernel, struct mnl_socket *socket, struct offers
     const struct options *options = offers->options;
     struct watch *watch = &kernel->watch;
 
+    kernel->task = (struct task){.run = run_task, .goes_last = true};
     kernel->rib = offers->sources->rib;
     kernel->dry_run = options->dry_run;
     kernel->socket = socket;
@@ -187,11 +192,13 @@ void kernel_open(struct kernel *kernel, struct mnl_socket *socket, struct offers
     watch->foreign = options->import ? &kernel->foreign : NULL;
     watch->placement = &kernel->tenure.placement;
     watch_start(watch, socket);
+    loop_watch(mnl_socket_get_fd(watch->events), EPOLLIN, &kernel->task);
     warn_of_missing_sources(kernel);
     if (!options->dry_run)
         inherit(kernel, offers);
     else if (options->import)
         import_routes(kernel, offers->sources);
+    task_wake(&kernel->task);
 }
 
 void kernel_close(struct kernel *kernel, struct sources *sources)
@@ -206,7 +213,7 @@ void kernel_close(struct kernel *kernel, struct sources *sources)
         scan_init(scan, family, kernel->rib, NULL, kernel->watch.placement);
         scan->number = number;
     }
-    while (sources->next_work == 0)
+    while (sources_are_busy(sources))
         sources_work(sources);
     while (has_any_work(kernel))
         kernel_work(kernel);

@@ -30,6 +30,7 @@ struct request {
 
 struct kernel {
     struct refusal_listener listener;
+    struct task task;
     struct rib *rib;
     bool dry_run;
     struct mnl_socket *socket;
@@ -55,13 +56,11 @@ void kernel_open(struct kernel *kernel, struct mnl_socket *socket, struct offers
 /* Carries out all that is still due first. */
 void kernel_close(struct kernel *kernel, struct sources *sources);
 
-/* Does a part of what is pending. Call it when the descriptor can be read, and at the deadline. */
+/* Does a part of what is pending. The loop calls it too. */
 void kernel_work(struct kernel *kernel);
 /* Sends all that programs have changed. */
 void kernel_send_changes(struct kernel *kernel);
 /* Has all routes of the main table kept in the RIB from now on. True once they are there. */
 bool kernel_follow_main_table(struct kernel *kernel);
-int kernel_descriptor(const struct kernel *kernel);
-uint64_t kernel_deadline(const struct kernel *kernel);
 
 #endif

@@ -35,18 +35,18 @@ static uint32_t expected_link(const struct links *links, struct mnl_socket *sock
 static void resolve(const struct links *links, struct mnl_socket *socket, struct action *action,
                     uint32_t place)
 {
-    struct mirror_path *path = &action->paths[place];
+    struct nexthop *path = &action->paths[place];
 
-    if (path->gateway_size == 0 || action->adopted)
+    if (!nexthop_has_gateway(path) || action->adopted)
         return;
 
-    const struct prefix gateway = gateway_of(path);
+    const struct prefix gateway = path->gateway;
     const struct link *link = path->interface_index ? links_find(links, path->interface_index)
                                                     : links_find_owner(links, &gateway);
 
     /* For IPv4 the kernel does this itself. */
     if (link && gateway.family == FAMILY_IPV6 && link_owns(link, &gateway)) {
-        *path = (struct mirror_path){.interface_index = link->index};
+        *path = (struct nexthop){.interface_index = link->index};
     } else if (path->interface_index == 0) {
         path->interface_index = link ? link->index : expected_link(links, socket, &gateway);
         action->unpinned |= (uint8_t)(1U << place);
@@ -58,7 +58,7 @@ static void resolve(const struct links *links, struct mnl_socket *socket, struct
 
 /* A link that we do not know is left to the kernel, which says what is wrong. */
 static enum health health_of(const struct links *links, enum family family,
-                             const struct mirror_path *path)
+                             const struct nexthop *path)
 {
     const struct link *link = links_find(links, path->interface_index);
 
@@ -69,8 +69,10 @@ static enum health health_of(const struct links *links, enum family family,
     if (!link->carrier ||
         (family == FAMILY_IPV4 ? link->lost_its_ipv4 : link_is_too_small_for_ipv6(link)))
         return HEALTH_WEAK;
-    return path->gateway_size == IPV4_BYTES && !link_has_family(link, FAMILY_IPV4) ? HEALTH_WEAK
-                                                                                   : HEALTH_SOUND;
+    return nexthop_has_gateway(path) && path->gateway.family == FAMILY_IPV4 &&
+                   !link_has_family(link, FAMILY_IPV4)
+               ? HEALTH_WEAK
+               : HEALTH_SOUND;
 }
 
 /* Two hops that come to the same path are one. */
@@ -90,10 +92,10 @@ void paths_resolve(const struct links *links, struct mnl_socket *socket, enum fa
                    const struct action *wanted, struct resolution *resolution)
 {
     struct action resolved = *wanted;
-    enum health healths[MIRROR_MAX_PATHS];
+    enum health healths[MAX_NEXTHOPS];
     enum health best = HEALTH_WEAK;
 
-    *resolution = (struct resolution){.action = {.verb = wanted->verb,
+    *resolution = (struct resolution){.action = {.type = wanted->type,
                                                  .has_metric = wanted->has_metric,
                                                  .metric = wanted->metric}};
     for (uint32_t i = 0; i < wanted->path_count; i++) {

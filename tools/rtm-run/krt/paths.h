@@ -8,9 +8,9 @@
 #include "rtm-run/netlink/links.h"
 
 struct resolution {
-    struct action action;             /* has no paths if every link is down */
-    uint32_t links[MIRROR_MAX_PATHS]; /* of each wanted path; 0 if it is not known */
-    int8_t places[MIRROR_MAX_PATHS];  /* of each wanted path in the action; -1 if it is left out */
+    struct action action;         /* has no paths if every link is down */
+    uint32_t links[MAX_NEXTHOPS]; /* of each wanted path; 0 if it is not known */
+    int8_t places[MAX_NEXTHOPS];  /* of each wanted path in the action; -1 if it is left out */
 };
 
 /* Asks the kernel, through the socket, for the links of gateways that name none. */

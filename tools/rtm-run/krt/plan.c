@@ -42,7 +42,7 @@ static void mark(struct plans *plans, struct plan *plan, bool doubt)
 static bool uses_link(const struct plan *plan, uint32_t index)
 {
     for (uint32_t i = 0; i < plan->wanted->path_count; i++) {
-        if (plan->links[i] == index && (index != 0 || plan->wanted->paths[i].gateway_size > 0))
+        if (plan->links[i] == index && (index != 0 || nexthop_has_gateway(&plan->wanted->paths[i])))
             return true;
     }
     return false;
@@ -73,9 +73,9 @@ void plans_note_subnet(struct plans *plans, const struct prefix *prefix, uint32_
     plans->subnet_count += plans->subnet_count <= MAX_NOTED_SUBNETS;
 }
 
-static bool is_near_subnets(const struct plans *plans, const struct mirror_path *path)
+static bool is_near_subnets(const struct plans *plans, const struct nexthop *path)
 {
-    const struct prefix gateway = gateway_of(path);
+    const struct prefix gateway = path->gateway;
 
     if (plans->subnet_count > MAX_NOTED_SUBNETS)
         return true;
@@ -89,7 +89,7 @@ static bool is_near_subnets(const struct plans *plans, const struct mirror_path 
 
 static bool table_may_choose_link(const struct plans *plans, const struct plan *plan, uint32_t path)
 {
-    const struct prefix gateway = gateway_of(&plan->wanted->paths[path]);
+    const struct prefix gateway = plan->wanted->paths[path].gateway;
 
     return plan->sent && plan->sent->unpinned && links_table_may_cover(plans->links, &gateway);
 }
@@ -102,9 +102,9 @@ void plans_take_subnets(struct plans *plans)
         return;
     LIST_FOREACH (plan, &plans->all, in_all) {
         for (uint32_t i = 0; i < plan->wanted->path_count; i++) {
-            const struct mirror_path *path = &plan->wanted->paths[i];
+            const struct nexthop *path = &plan->wanted->paths[i];
 
-            if (path->gateway_size > 0 && (path->interface_index == 0 || plan->has_refusals) &&
+            if (nexthop_has_gateway(path) && (path->interface_index == 0 || plan->has_refusals) &&
                 is_near_subnets(plans, path))
                 mark(plans, plan, plan->links[i] == 0 || table_may_choose_link(plans, plan, i));
         }
@@ -132,7 +132,7 @@ static void refresh(const struct plans *plans, struct plan *plan)
     paths_resolve(plans->links, plans->socket, plan->family, plan->wanted, &resolution);
     memcpy(plan->links, resolution.links, sizeof plan->links);
     memcpy(plan->places, resolution.places, sizeof plan->places);
-    plan->sent = resolution.action.verb != MIRROR_FORWARD || resolution.action.path_count > 0
+    plan->sent = resolution.action.type != ROUTE_UNICAST || resolution.action.path_count > 0
                      ? action_intern(&resolution.action)
                      : NULL;
     if (plan->sent != before || plan->doubt_due || plan->has_refusals) {

@@ -17,9 +17,9 @@ struct plan {
     TAILQ_ENTRY(plan) in_repairs;
     struct entry_list entries;
     struct action *wanted;
-    struct action *sent;              /* NULL while all of its links are down */
-    uint32_t links[MIRROR_MAX_PATHS]; /* as in a resolution */
-    int8_t places[MIRROR_MAX_PATHS];
+    struct action *sent;          /* NULL while all of its links are down */
+    uint32_t links[MAX_NEXTHOPS]; /* as in a resolution */
+    int8_t places[MAX_NEXTHOPS];
     enum family family;
     uint32_t entry_count;
     uint32_t behind_count; /* of entries of earlier rounds */

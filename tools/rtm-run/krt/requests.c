@@ -21,7 +21,7 @@ static struct action *action_to_try(const struct entry *entry)
         return action_keep(sent);
 
     struct action part = {
-        .verb = MIRROR_FORWARD, .has_metric = sent->has_metric, .metric = sent->metric};
+        .type = ROUTE_UNICAST, .has_metric = sent->has_metric, .metric = sent->metric};
 
     for (uint32_t i = 0; i < entry->paths_tried; i++) {
         if (!has_bit(entry->paths_refused, i))

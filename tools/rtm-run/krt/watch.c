@@ -222,7 +222,7 @@ static void ignore_own_changes(int events, const struct mnl_socket *requests)
     const struct sock_fprog filter = {sizeof steps / sizeof *steps, steps};
 
     if (setsockopt(events, SOL_SOCKET, SO_ATTACH_FILTER, &filter, sizeof filter) < 0)
-        fail("cannot filter the kernel's events: %s", last_error());
+        die("cannot filter the kernel's events: %s", last_error());
 }
 
 void watch_start(struct watch *watch, const struct mnl_socket *requests)

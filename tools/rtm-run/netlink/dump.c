@@ -34,7 +34,7 @@ void dump_start(struct dump *dump, struct dump_subject subject)
         mnl_attr_put_u32(request, RTA_TABLE, subject.table);
     }
     if (mnl_socket_sendto(dump->socket, request, request->nlmsg_len) < 0)
-        fail("cannot send to the kernel: %s", last_error());
+        die("cannot send to the kernel: %s", last_error());
 }
 
 void dump_cancel(struct dump *dump)

@@ -5,32 +5,30 @@
 #include <linux/rtnetlink.h>
 #include <string.h>
 
-static uint32_t copy_address(uint8_t address[IPV6_BYTES], const uint8_t *bytes, size_t size)
+static struct prefix address_of_size(const void *bytes, size_t size)
 {
     if (size != IPV4_BYTES && size != IPV6_BYTES)
-        return 0;
-    memcpy(address, bytes, size);
-    return (uint32_t)size;
+        return (struct prefix){0};
+    return address_from_bytes(size == IPV4_BYTES ? FAMILY_IPV4 : FAMILY_IPV6, bytes);
 }
 
-static uint32_t take_address(uint8_t address[IPV6_BYTES], const struct nlattr *attribute)
+static struct prefix address_in(const struct nlattr *attribute)
 {
-    return copy_address(address, mnl_attr_get_payload(attribute),
-                        mnl_attr_get_payload_len(attribute));
+    return address_of_size(mnl_attr_get_payload(attribute), mnl_attr_get_payload_len(attribute));
 }
 
 static int take_path_attribute(const struct nlattr *attribute, void *context)
 {
-    struct mirror_path *path = context;
+    struct nexthop *path = context;
     const struct rtvia *via = mnl_attr_get_payload(attribute);
 
     if (mnl_attr_get_type(attribute) == RTA_OIF)
         path->interface_index = mnl_attr_get_u32(attribute);
     else if (mnl_attr_get_type(attribute) == RTA_GATEWAY)
-        path->gateway_size = take_address(path->gateway, attribute);
+        path->gateway = address_in(attribute);
     else if (mnl_attr_get_type(attribute) == RTA_VIA)
-        path->gateway_size = copy_address(path->gateway, via->rtvia_addr,
-                                          mnl_attr_get_payload_len(attribute) - sizeof *via);
+        path->gateway =
+            address_of_size(via->rtvia_addr, mnl_attr_get_payload_len(attribute) - sizeof *via);
     return MNL_CB_OK;
 }
 
@@ -41,15 +39,15 @@ static void take_multipath(struct kernel_route *route, const struct nlattr *attr
     const uint8_t *end = at + mnl_attr_get_payload_len(attribute);
 
     action->onlink = 0;
-    for (action->path_count = 0; at < end && action->path_count < MIRROR_MAX_PATHS;) {
+    for (action->path_count = 0; at < end && action->path_count < MAX_NEXTHOPS;) {
         const struct rtnexthop *hop = (const struct rtnexthop *)at;
-        struct mirror_path *path = &action->paths[action->path_count];
+        struct nexthop *path = &action->paths[action->path_count];
 
         at += hop->rtnh_len;
         route->has_dead_paths |= (hop->rtnh_flags & RTNH_F_DEAD) != 0;
         if (hop->rtnh_flags & RTNH_F_DEAD)
             continue;
-        *path = (struct mirror_path){.interface_index = (uint32_t)hop->rtnh_ifindex};
+        *path = (struct nexthop){.interface_index = (uint32_t)hop->rtnh_ifindex};
         mnl_attr_parse_payload(hop + 1, hop->rtnh_len - sizeof *hop, take_path_attribute, path);
         if (hop->rtnh_flags & RTNH_F_ONLINK)
             action->onlink |= (uint8_t)(1U << action->path_count);
@@ -63,11 +61,10 @@ static int take_route_attribute(const struct nlattr *attribute, void *context)
 
     switch (mnl_attr_get_type(attribute)) {
     case RTA_DST:
-        take_address(route->prefix.bytes, attribute);
+        memcpy(route->prefix.bytes, address_in(attribute).bytes, sizeof route->prefix.bytes);
         return MNL_CB_OK;
     case RTA_PREFSRC:
-        route->source.family = route->prefix.family;
-        route->source.length = (uint8_t)(take_address(route->source.bytes, attribute) * 8);
+        route->source = address_in(attribute);
         return MNL_CB_OK;
     case RTA_TABLE:
         route->table = mnl_attr_get_u32(attribute);
@@ -87,18 +84,18 @@ static int take_route_attribute(const struct nlattr *attribute, void *context)
     }
 }
 
-static uint8_t verb_of(uint8_t type)
+static uint8_t type_of(uint8_t type)
 {
     switch (type) {
     case RTN_UNICAST:
-        return MIRROR_FORWARD;
+        return ROUTE_UNICAST;
     case RTN_BLACKHOLE:
-        return MIRROR_BLACKHOLE;
+        return ROUTE_BLACKHOLE;
     case RTN_UNREACHABLE:
     case RTN_PROHIBIT:
-        return MIRROR_UNREACHABLE;
+        return ROUTE_UNREACHABLE;
     default:
-        return VERB_THROW;
+        return ROUTE_NONE;
     }
 }
 
@@ -114,15 +111,15 @@ bool kernel_route_parse(const struct nlmsghdr *message, struct kernel_route *rou
         .table = head->rtm_table,
         .protocol = head->rtm_protocol,
         .type = head->rtm_type,
-        .action = {.verb = verb_of(head->rtm_type),
+        .action = {.type = type_of(head->rtm_type),
                    .path_count = 1,
                    .onlink = (head->rtm_flags & RTNH_F_ONLINK) != 0},
     };
     mnl_attr_parse(message, sizeof *head, take_route_attribute, route);
-    if (route->action.verb != MIRROR_FORWARD)
+    if (route->action.type != ROUTE_UNICAST)
         route->action.path_count = 0;
     else if (route->action.path_count == 0)
-        route->action.verb = VERB_THROW;
+        route->action.type = ROUTE_NONE;
     return true;
 }
 
@@ -172,6 +169,6 @@ bool kernel_route_has_source(const struct kernel_route *route, const struct plac
 {
     const struct prefix *wanted = &placement->sources[route->prefix.family];
 
-    return route->action.verb != MIRROR_FORWARD ||
+    return route->action.type != ROUTE_UNICAST ||
            (wanted->length == 0 ? route->source.length == 0 : prefix_equal(wanted, &route->source));
 }

@@ -15,7 +15,7 @@ struct kernel_route {
     bool is_multipath;    /* whether or not all of its paths are in the action */
     bool has_dead_paths;  /* beside those */
     bool has_object;      /* its paths are those of a nexthop object */
-    struct action action; /* VERB_THROW if it neither forwards nor drops; dead paths are left out */
+    struct action action; /* ROUTE_NONE if it neither forwards nor drops; dead paths are left out */
 };
 
 /* False for what cannot be one of ours, or collide with one: other families, source routes... */

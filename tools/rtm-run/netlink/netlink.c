@@ -14,7 +14,7 @@ struct mnl_socket *netlink_open(uint32_t groups)
     int on = 1;
 
     if (!socket || mnl_socket_bind(socket, groups, MNL_SOCKET_AUTOPID) < 0)
-        fail("cannot open a netlink socket: %s", last_error());
+        die("cannot open a netlink socket: %s", last_error());
     /* Refusals come with a reason, and without a copy of the request. Old kernels do without. */
     mnl_socket_setsockopt(socket, NETLINK_CAP_ACK, &on, sizeof on);
     mnl_socket_setsockopt(socket, NETLINK_EXT_ACK, &on, sizeof on);
@@ -34,18 +34,21 @@ uint32_t metric_of(const struct placement *placement, const struct prefix *prefi
 }
 
 static void put_gateway(struct nlmsghdr *message, const struct prefix *prefix,
-                        const struct mirror_path *path)
+                        const struct nexthop *path)
 {
     struct {
         uint16_t family;
         uint8_t address[IPV6_BYTES];
-    } via = {socket_family(family_of_size(path->gateway_size)), {0}};
+    } via = {socket_family(path->gateway.family), {0}};
+    const size_t size = address_size(path->gateway.family);
 
-    memcpy(via.address, path->gateway, sizeof via.address);
-    if (path->gateway_size == address_size(prefix->family))
-        mnl_attr_put(message, RTA_GATEWAY, path->gateway_size, path->gateway);
-    else if (path->gateway_size > 0)
-        mnl_attr_put(message, RTA_VIA, sizeof via.family + path->gateway_size, &via);
+    if (!nexthop_has_gateway(path))
+        return;
+    memcpy(via.address, path->gateway.bytes, sizeof via.address);
+    if (path->gateway.family == prefix->family)
+        mnl_attr_put(message, RTA_GATEWAY, size, path->gateway.bytes);
+    else
+        mnl_attr_put(message, RTA_VIA, sizeof via.family + size, &via);
 }
 
 static uint32_t pinned_index(const struct action *action, uint32_t path)
@@ -80,12 +83,12 @@ static void put_paths(struct nlmsghdr *message, struct rtmsg *route, const struc
 
 static void set_type_and_scope(struct rtmsg *route, const struct action *action)
 {
-    static const uint8_t types[] = {[VERB_THROW] = RTN_THROW,
-                                    [MIRROR_FORWARD] = RTN_UNICAST,
-                                    [MIRROR_BLACKHOLE] = RTN_BLACKHOLE,
-                                    [MIRROR_UNREACHABLE] = RTN_UNREACHABLE};
+    static const uint8_t types[] = {[ROUTE_NONE] = RTN_THROW,
+                                    [ROUTE_UNICAST] = RTN_UNICAST,
+                                    [ROUTE_BLACKHOLE] = RTN_BLACKHOLE,
+                                    [ROUTE_UNREACHABLE] = RTN_UNREACHABLE};
 
-    route->rtm_type = types[action->verb];
+    route->rtm_type = types[action->type];
     route->rtm_scope = action_is_on_link(action) ? RT_SCOPE_LINK : RT_SCOPE_UNIVERSE;
 }
 
@@ -111,7 +114,7 @@ void batch_add(struct batch *batch, enum request_kind kind, const struct placeme
         message->nlmsg_type = RTM_NEWROUTE;
         message->nlmsg_flags |= NLM_F_CREATE | (kind == REQUEST_ADD ? NLM_F_EXCL : NLM_F_REPLACE);
         set_type_and_scope(route, action);
-        if (source->length > 0 && action->verb == MIRROR_FORWARD)
+        if (source->length > 0 && action->type == ROUTE_UNICAST)
             mnl_attr_put(message, RTA_PREFSRC, address_size(prefix->family), source->bytes);
     }
     /* Unless its paths are named, an IPv6 route takes along those that others appended to it. */
@@ -151,7 +154,7 @@ bool batch_send(struct batch *batch, struct mnl_socket *socket, struct refusal_l
     if (count == 0)
         return true;
     if (mnl_socket_sendto(socket, batch->bytes, batch->size) < 0)
-        fail("cannot send to the kernel: %s", last_error());
+        die("cannot send to the kernel: %s", last_error());
     batch->count = 0;
     batch->size = 0;
     for (;;) {

@@ -29,11 +29,6 @@ struct placement {
     struct prefix sources[FAMILY_COUNT]; /* preferred for packets of our own; length 0 for none */
 };
 
-/* Beside those of the wire: a route that only ends the search of its table. */
-enum {
-    VERB_THROW = 0
-};
-
 enum request_kind {
     REQUEST_ADD,     /* refused if any route has that prefix and metric */
     REQUEST_REPLACE, /* takes whichever does, whoever owns it */

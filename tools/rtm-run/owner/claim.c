@@ -30,7 +30,7 @@ static int bind_name(uint8_t protocol)
     if (holder >= 0 && bind(holder, (const struct sockaddr *)&name, (socklen_t)size) == 0)
         return holder;
     if (errno != EADDRINUSE)
-        fail("cannot reserve a protocol number: %s", last_error());
+        die("cannot reserve a protocol number: %s", last_error());
     close(holder);
     return -1;
 }
@@ -49,7 +49,7 @@ static struct mnl_socket *bind_port(uint8_t protocol)
         if (errno != EADDRINUSE)
             break;
     }
-    fail("cannot reserve a protocol number: %s", last_error());
+    die("cannot reserve a protocol number: %s", last_error());
 }
 
 /* A line has a socket's address, its netlink protocol, its port and its groups. */
@@ -77,7 +77,7 @@ static bool has_rival(uint32_t own_port)
         fclose(sockets);
         return found;
     }
-    fail("cannot read /proc/net/netlink, which lists the other runs: %s", last_error());
+    die("cannot read /proc/net/netlink, which lists the other runs: %s", last_error());
 }
 
 /* Of two that claim at once, at least one sees the other. */
@@ -132,7 +132,7 @@ void markers_read(struct marker markers[PROTOCOL_COUNT])
         dump_whole((struct dump_subject){RTM_GETROUTE, AF_INET, MARKER_TABLE}, &reader.visitor);
 
     if (error != 0)
-        fail("cannot read which routes are kept: %s", strerror(error));
+        die("cannot read which routes are kept: %s", strerror(error));
 }
 
 static int32_t change_marker(struct mnl_socket *socket, enum request_kind kind, uint8_t protocol,
@@ -143,7 +143,7 @@ static int32_t change_marker(struct mnl_socket *socket, enum request_kind kind, 
     struct prefix address = {FAMILY_IPV4, 32, {0}};
 
     memcpy(address.bytes, &marker->owner, sizeof marker->owner);
-    return netlink_change(socket, kind, &placement, &address, &(struct action){.verb = VERB_THROW});
+    return netlink_change(socket, kind, &placement, &address, &(struct action){.type = ROUTE_NONE});
 }
 
 void marker_write(struct mnl_socket *socket, uint8_t protocol, const struct marker *marker)

@@ -57,7 +57,7 @@ static bool is_left(struct sweep *sweep, const struct kernel_route *route)
     const uint32_t place = (uint32_t)route->protocol - FIRST_PROTOCOL;
 
     if (route->protocol == sweep->which.own)
-        return !sweep->which.spared || route->action.verb == VERB_THROW ||
+        return !sweep->which.spared || route->action.type == ROUTE_NONE ||
                !kernel_route_entry(route, sweep->which.placement, sweep->which.spared);
     if (!sweep->which.of_others_too || !is_protocol_of_runs(route->protocol))
         return false;

@@ -36,8 +36,8 @@ static struct marker claim_kept(struct claim *claim, const struct options *optio
         if (!markers[place].exists || markers[place].owner != owner)
             continue;
         if (!claim_take(claim, (uint8_t)(FIRST_PROTOCOL + place), false))
-            fail("an rtm-run with --keep is running for the Wine prefix %s and table %u already",
-                 wine_prefix(), options->table);
+            die("an rtm-run with --keep is running for the Wine prefix %s and table %u already",
+                wine_prefix(), options->table);
         return markers[place];
     }
     return (struct marker){0};
@@ -77,8 +77,8 @@ static void claim_free_number(struct tenure *tenure)
                 return;
         }
     }
-    fail("%d are running or have kept routes in this network namespace, and that is the most",
-         PROTOCOL_COUNT);
+    die("%d are running or have kept routes in this network namespace, and that is the most",
+        PROTOCOL_COUNT);
 }
 
 void tenure_begin(struct tenure *tenure, struct mnl_socket *socket, const struct options *options)
@@ -160,7 +160,7 @@ static void take_route(struct message_visitor *visitor, const struct nlmsghdr *m
 
     if (!kernel_route_parse(message, &route) || route.table != placement->table)
         return;
-    if (route.protocol == placement->protocol && route.action.verb != VERB_THROW) {
+    if (route.protocol == placement->protocol && route.action.type != ROUTE_NONE) {
         adopt(adoption, &route);
         return;
     }
@@ -190,7 +190,7 @@ void tenure_adopt(const struct tenure *tenure, struct offers *offers)
         error = dump_whole((struct dump_subject){RTM_GETROUTE, AF_INET6, 0}, &adoption.visitor);
     }
     if (error != 0)
-        fail("cannot read the routes that were kept: %s", strerror(error));
+        die("cannot read the routes that were kept: %s", strerror(error));
     if (*count > 0)
         say("adopted %u kept route%s", *count, *count == 1 ? "" : "s");
     offers_end_table(offers, adoption.source, false);

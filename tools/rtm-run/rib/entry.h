@@ -6,6 +6,12 @@
 
 #include "rtm-run/rib/route.h"
 
+/* The part of a row of IP Helper that ranks it, beside its metric. */
+struct row_rank {
+    uint64_t serial; /* a later row has a higher one */
+    bool connected;  /* its link is */
+};
+
 /* A route to one prefix. A table has at most one; the kernel and IP Helper may have several. */
 struct candidate {
     struct candidate *next;
@@ -28,7 +34,7 @@ struct candidate {
             bool may_have_twin : 1; /* a route that differs only in what we do not read */
             bool hidden : 1;        /* a program has deleted it through IP Helper */
         };
-        struct row *row; /* of IP Helper; the metric is then the complete one */
+        struct row_rank *row; /* of IP Helper; the metric is then the complete one */
     };
 };
 

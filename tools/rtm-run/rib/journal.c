@@ -19,8 +19,11 @@ void journal_add(struct journal *journal, struct entry *entry)
     journal->entry_count++;
     TAILQ_INSERT_TAIL(&journal->entries, entry, in_journal);
     LIST_FOREACH (cursor, &journal->cursors, link) {
-        if (!cursor->next)
-            cursor->next = entry;
+        if (cursor->next)
+            continue;
+        cursor->next = entry;
+        if (cursor->follower)
+            task_wake(cursor->follower);
     }
 }
 
@@ -46,7 +49,7 @@ void journal_note_change(struct journal *journal, struct entry *entry)
 
 static bool is_before(const struct cursor *cursor, const struct entry *entry)
 {
-    return cursor->follows && !cursor->overtaken && cursor->next &&
+    return cursor->follower && !cursor->overtaken && cursor->next &&
            cursor->next->sequence <= entry->sequence;
 }
 
@@ -69,17 +72,17 @@ void journal_overtake(struct journal *journal, const struct entry *entry)
         cursor->overtaken |= is_before(cursor, entry);
 }
 
-void cursor_open(struct journal *journal, struct cursor *cursor, bool follows)
+void cursor_open(struct journal *journal, struct cursor *cursor, struct task *follower)
 {
-    *cursor = (struct cursor){.next = TAILQ_FIRST(&journal->entries), .follows = follows};
+    *cursor = (struct cursor){.next = TAILQ_FIRST(&journal->entries), .follower = follower};
     LIST_INSERT_HEAD(&journal->cursors, cursor, link);
-    journal->follower_count += follows;
+    journal->follower_count += follower != NULL;
 }
 
 void cursor_close(struct journal *journal, struct cursor *cursor)
 {
     LIST_REMOVE(cursor, link);
-    journal->follower_count -= cursor->follows;
+    journal->follower_count -= cursor->follower != NULL;
 }
 
 struct entry *cursor_next(struct cursor *cursor)

@@ -6,13 +6,14 @@
 #ifndef RTM_RUN_RIB_JOURNAL_H
 #define RTM_RUN_RIB_JOURNAL_H
 
+#include "rtm-run/base/loop.h"
 #include "rtm-run/rib/entry.h"
 
 struct cursor {
     LIST_ENTRY(cursor) link;
-    struct entry *next; /* NULL at the end */
-    bool follows;       /* it must hear of changes and removals; others visit what there is */
-    bool overtaken;     /* it was so slow that a removal was forgotten, and must start again */
+    struct entry *next;    /* NULL at the end */
+    struct task *follower; /* woken for each change and removal; NULL to visit what there is */
+    bool overtaken;        /* it was so slow that a removal was forgotten, and must start again */
 };
 
 struct journal {
@@ -32,7 +33,7 @@ bool journal_is_unread(const struct journal *journal, const struct entry *entry)
 /* Marks those followers as overtaken. */
 void journal_overtake(struct journal *journal, const struct entry *entry);
 
-void cursor_open(struct journal *journal, struct cursor *cursor, bool follows);
+void cursor_open(struct journal *journal, struct cursor *cursor, struct task *follower);
 void cursor_close(struct journal *journal, struct cursor *cursor);
 /* NULL at the end. */
 struct entry *cursor_next(struct cursor *cursor);

@@ -4,8 +4,6 @@
 #include <assert.h>
 #include <string.h>
 
-#include "rtm-run/iphelper/row.h"
-
 static uint64_t cost_of(uint32_t preference, uint32_t metric)
 {
     return (uint64_t)preference << 32 | metric;
@@ -148,14 +146,13 @@ static void ignore(struct source *source)
     source->about.routes_ignored += source->about.routes_ignored < UINT32_MAX;
 }
 
-static void offer(struct offers *offers, struct source *source, const struct prefix *prefix,
-                  const struct mirror_message *message)
+static void offer(struct offers *offers, struct source *source, const struct mirror_route *message)
 {
     struct rib *rib = offers->sources->rib;
-    struct entry *entry = rib_obtain(rib, prefix);
+    struct entry *entry = rib_obtain(rib, &message->prefix);
     struct candidate **link = link_of(entry, source);
     struct candidate *candidate = *link;
-    struct action pattern = {.verb = message->head.verb, .path_count = message->head.path_count};
+    struct action pattern = {.type = message->frame.code, .path_count = message->nexthop_count};
 
     if (!candidate && source->about.routes == MAX_ROUTES_PER_TABLE) {
         ignore(source);
@@ -166,7 +163,7 @@ static void offer(struct offers *offers, struct source *source, const struct pre
     struct action *best = keep_best(entry);
     bool changed = true;
 
-    memcpy(pattern.paths, message->paths, pattern.path_count * sizeof *pattern.paths);
+    memcpy(pattern.paths, message->nexthops, pattern.path_count * sizeof *pattern.paths);
     if (candidate)
         changed = update(offers, link, &pattern, &message->rank);
     else
@@ -177,42 +174,27 @@ static void offer(struct offers *offers, struct source *source, const struct pre
         action_release(best);
 }
 
-static void apply_route(struct offers *offers, struct source *source,
-                        const struct mirror_message *message)
+static void withdraw(struct offers *offers, const struct source *source,
+                     const struct prefix *prefix)
 {
-    struct prefix prefix = {
-        (uint8_t)family_of_size(message->head.address_size), message->head.length, {0}};
+    struct entry *entry = rib_find(offers->sources->rib, prefix);
 
-    memcpy(prefix.bytes, message->head.address, sizeof prefix.bytes);
-    source->about.address_size = message->head.address_size;
-    if (message->head.verb != MIRROR_WITHDRAW) {
-        offer(offers, source, &prefix, message);
-        return;
-    }
-
-    struct entry *entry = rib_find(offers->sources->rib, &prefix);
-
-    if (entry && *link_of(entry, source) && !offers->frozen)
+    if (entry && *link_of(entry, source))
         candidate_drop(offers->sources, *link_of(entry, source), QUEUE_CHANGES);
 }
 
-void offers_apply(struct offers *offers, struct source *source,
-                  const struct mirror_message *message)
+void offers_apply(struct offers *offers, struct source *source, const struct frame *frame)
 {
-    switch (message->head.verb) {
-    case MIRROR_HELLO:
-    case MIRROR_GOODBYE:
-        break;
-    case MIRROR_RESYNC_BEGIN:
+    const struct mirror_route *route = mirror_route_in(frame);
+
+    if (route && frame->code != ROUTE_NONE)
+        offer(offers, source, route);
+    else if (route && !offers->frozen)
+        withdraw(offers, source, &route->prefix);
+    else if (frame->kind == MIRROR_RESYNC_BEGIN)
         source->generation++;
-        break;
-    case MIRROR_RESYNC_END:
-        if (!offers->frozen)
-            source_invalidate(offers->sources, source, source->generation);
-        break;
-    default:
-        apply_route(offers, source, message);
-    }
+    else if (frame->kind == MIRROR_RESYNC_END && !offers->frozen)
+        source_invalidate(offers->sources, source, source->generation);
 }
 
 static uint64_t end_of_hold(const struct offers *offers)

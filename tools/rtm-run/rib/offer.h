@@ -26,9 +26,8 @@ struct offers {
     bool frozen;
 };
 
-/* The message must have passed the parser. */
-void offers_apply(struct offers *offers, struct source *source,
-                  const struct mirror_message *message);
+/* The frame must have passed mirror_check. */
+void offers_apply(struct offers *offers, struct source *source, const struct frame *frame);
 void offers_end_table(struct offers *offers, struct source *source, bool said_goodbye);
 /* From now on routes can only be added or improved: the run is stopping, and is to keep them. */
 void offers_freeze(struct offers *offers);

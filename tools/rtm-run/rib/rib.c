@@ -12,12 +12,16 @@ enum {
     REAPED_PER_TURN = 16384,
 };
 
-void rib_init(struct rib *rib)
+static void reap(struct task *task);
+
+void rib_init(struct rib *rib, struct task *sender)
 {
     *rib = (struct rib){.buckets = allocate(FIRST_BUCKET_COUNT * sizeof(struct entry *)),
-                        .bucket_count = FIRST_BUCKET_COUNT};
+                        .bucket_count = FIRST_BUCKET_COUNT,
+                        .sender = sender,
+                        .reaper.run = reap};
     if (getrandom(&rib->hash_seed, sizeof rib->hash_seed, 0) < 0)
-        fail("cannot get random numbers: %s", last_error());
+        die("cannot get random numbers: %s", last_error());
     for (enum family family = 0; family < FAMILY_COUNT; family++)
         journal_init(&rib->journals[family]);
     for (enum queue queue = 0; queue < QUEUE_COUNT; queue++)
@@ -125,23 +129,25 @@ void rib_collect(struct rib *rib, struct entry *entry)
         destroy(rib, entry);
 }
 
-bool rib_reap(struct rib *rib)
+static void reap(struct task *task)
 {
+    struct rib *rib = OWNER_OF(task, struct rib, reaper);
+
     for (uint32_t count = 0; count < REAPED_PER_TURN; count++) {
         struct entry *entry = rib_first(rib, QUEUE_EMPTY);
 
         if (!entry)
-            return false;
+            return;
 
         struct journal *journal = &rib->journals[entry->prefix.family];
 
         if (rib->queue_lengths[QUEUE_EMPTY] > MAX_EMPTY_ENTRIES)
             journal_overtake(journal, entry);
         if (journal_is_unread(journal, entry))
-            return false;
+            return;
         destroy(rib, entry);
     }
-    return true;
+    task_wake(task);
 }
 
 void rib_enqueue(struct rib *rib, struct entry *entry, enum queue queue)
@@ -152,6 +158,7 @@ void rib_enqueue(struct rib *rib, struct entry *entry, enum queue queue)
     entry->queue = (uint8_t)queue;
     rib->queue_lengths[queue]++;
     TAILQ_INSERT_TAIL(&rib->queues[queue], entry, in_queue);
+    task_wake(queue == QUEUE_EMPTY ? &rib->reaper : rib->sender);
 }
 
 void rib_dequeue(struct rib *rib, struct entry *entry)

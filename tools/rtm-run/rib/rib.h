@@ -30,20 +30,20 @@ struct rib {
     struct journal journals[FAMILY_COUNT];
     struct entry_list queues[QUEUE_COUNT];
     uint32_t queue_lengths[QUEUE_COUNT];
+    struct task *sender; /* serves the changes and the repairs */
+    struct task reaper;  /* frees the empty entries that every follower has read */
     uint32_t installed_count;
     uint32_t refused_count;
     LIST_HEAD(rib_observer_list, rib_observer) observers;
 };
 
-void rib_init(struct rib *rib);
+void rib_init(struct rib *rib, struct task *sender);
 
 struct entry *rib_find(const struct rib *rib, const struct prefix *prefix);
 /* Makes the entry if need be. The caller puts something in it. */
 struct entry *rib_obtain(struct rib *rib, const struct prefix *prefix);
 /* Frees the entry if nothing is in it, at once or when every follower has read that. */
 void rib_collect(struct rib *rib, struct entry *entry);
-/* Frees some of the empty entries that waited. True if more are ready. */
-bool rib_reap(struct rib *rib);
 
 /* An entry among the changes stays there. */
 void rib_enqueue(struct rib *rib, struct entry *entry, enum queue queue);

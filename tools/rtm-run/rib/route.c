@@ -13,7 +13,7 @@ static void *actions;
 static uint64_t summary_of(const struct action *action)
 {
     return (uint64_t)action->metric << 32 | (uint32_t)action->has_metric << 29 |
-           (uint32_t)action->adopted << 28 | (uint32_t)action->verb << 24 |
+           (uint32_t)action->adopted << 28 | (uint32_t)action->type << 24 |
            (uint32_t)action->path_count << 16 | (uint32_t)action->onlink << 8 | action->unpinned;
 }
 
@@ -43,7 +43,7 @@ struct action *action_intern(const struct action *pattern)
     action->references = 1;
     memset(action->plans, 0, sizeof action->plans);
     if (!tsearch(action, &actions, order_actions))
-        fail("out of memory");
+        die("out of memory");
     return action;
 }
 
@@ -69,7 +69,7 @@ void action_add_path(struct action *action, const struct action *from, uint32_t 
     action->paths[action->path_count++] = from->paths[path];
 }
 
-bool action_has_path(const struct action *action, const struct mirror_path *path)
+bool action_has_path(const struct action *action, const struct nexthop *path)
 {
     for (uint32_t i = 0; i < action->path_count; i++) {
         if (memcmp(&action->paths[i], path, sizeof *path) == 0)
@@ -81,7 +81,7 @@ bool action_has_path(const struct action *action, const struct mirror_path *path
 bool action_has_gateway(const struct action *action)
 {
     for (uint32_t i = 0; i < action->path_count; i++) {
-        if (action->paths[i].gateway_size > 0)
+        if (nexthop_has_gateway(&action->paths[i]))
             return true;
     }
     return false;
@@ -89,13 +89,13 @@ bool action_has_gateway(const struct action *action)
 
 bool action_is_on_link(const struct action *action)
 {
-    return action->verb == MIRROR_FORWARD && !action_has_gateway(action);
+    return action->type == ROUTE_UNICAST && !action_has_gateway(action);
 }
 
 static bool fulfils_path(const struct action *present, const struct action *wanted, uint32_t path)
 {
     for (uint32_t i = 0; i < present->path_count; i++) {
-        struct mirror_path sought = wanted->paths[path];
+        struct nexthop sought = wanted->paths[path];
 
         if (sought.interface_index == 0)
             sought.interface_index = present->paths[i].interface_index;
@@ -109,22 +109,13 @@ bool action_fulfils(const struct action *present, const struct action *wanted)
 {
     if (present == wanted)
         return true;
-    if (present->verb != wanted->verb || present->path_count != wanted->path_count)
+    if (present->type != wanted->type || present->path_count != wanted->path_count)
         return false;
     for (uint32_t i = 0; i < wanted->path_count; i++) {
         if (!fulfils_path(present, wanted, i))
             return false;
     }
     return true;
-}
-
-struct prefix gateway_of(const struct mirror_path *path)
-{
-    struct prefix gateway = {
-        (uint8_t)family_of_size(path->gateway_size), (uint8_t)(path->gateway_size * 8), {0}};
-
-    memcpy(gateway.bytes, path->gateway, sizeof gateway.bytes);
-    return gateway;
 }
 
 static void print_address(FILE *text, const uint8_t *address, enum family family)
@@ -137,14 +128,14 @@ static void print_address(FILE *text, const uint8_t *address, enum family family
 static void print_path(FILE *text, const struct prefix *prefix, const struct action *action,
                        uint32_t place)
 {
-    const struct mirror_path *path = &action->paths[place];
+    const struct nexthop *path = &action->paths[place];
     char name[IF_NAMESIZE];
 
-    if (path->gateway_size > 0) {
+    if (nexthop_has_gateway(path)) {
         fputs(" via ", text);
-        if (path->gateway_size != address_size(prefix->family))
-            fputs(path->gateway_size == IPV4_BYTES ? "inet " : "inet6 ", text);
-        print_address(text, path->gateway, family_of_size(path->gateway_size));
+        if (path->gateway.family != prefix->family)
+            fputs(path->gateway.family == FAMILY_IPV4 ? "inet " : "inet6 ", text);
+        print_address(text, path->gateway.bytes, path->gateway.family);
     }
     if (path->interface_index == 0 || has_bit(action->unpinned, place))
         return;
@@ -162,9 +153,9 @@ struct route_text route_text(const struct prefix *prefix, const struct action *a
     FILE *text = fmemopen(result.chars, sizeof result.chars, "w");
 
     if (!text)
-        fail("out of memory");
-    if (action && action->verb != MIRROR_FORWARD)
-        fputs(action->verb == MIRROR_BLACKHOLE ? "blackhole " : "unreachable ", text);
+        die("out of memory");
+    if (action && action->type != ROUTE_UNICAST)
+        fputs(action->type == ROUTE_BLACKHOLE ? "blackhole " : "unreachable ", text);
     print_address(text, prefix->bytes, prefix->family);
     fprintf(text, "/%u", prefix->length);
     for (uint32_t i = 0; action && i < action->path_count; i++) {

@@ -5,7 +5,6 @@
 #include <sys/socket.h>
 
 #include "lib/net/prefix.h"
-#include "lib/wire/message.h"
 #include "rtm-run/base/common.h"
 
 /* A million routes have few actions between them, so equal actions are one counted object. */
@@ -13,7 +12,7 @@ struct action {
     uint32_t references;
     struct plan *plans[FAMILY_COUNT]; /* while some prefix of that family wants it */
     /* The rest is what makes two actions equal. */
-    uint8_t verb; /* enum mirror_verb: to forward, or one of the two ways to drop */
+    uint8_t type; /* enum route_type */
     uint8_t path_count;
     /* These have a bit for each path. */
     uint8_t onlink;   /* the kernel is to take the gateway for a neighbour, whatever its subnet */
@@ -23,7 +22,7 @@ struct action {
     bool has_metric;
     uint32_t metric;
     struct prefix source; /* a foreign route's preferred one; of length 0 for none */
-    struct mirror_path paths[MIRROR_MAX_PATHS];
+    struct nexthop paths[MAX_NEXTHOPS];
 };
 
 /* The shared action that equals the pattern, with a reference for the caller. */
@@ -34,15 +33,12 @@ void action_release(struct action *action);
 
 /* Appends a path of `from`, with its bits. */
 void action_add_path(struct action *action, const struct action *from, uint32_t path);
-bool action_has_path(const struct action *action, const struct mirror_path *path);
+bool action_has_path(const struct action *action, const struct nexthop *path);
 bool action_has_gateway(const struct action *action);
 /* Whether a route with this action makes its prefix a place where gateways can be. */
 bool action_is_on_link(const struct action *action);
 /* Whether a route in the kernel with the first action has the paths of the second. */
 bool action_fulfils(const struct action *present, const struct action *wanted);
-
-/* The path must have a gateway. */
-struct prefix gateway_of(const struct mirror_path *path);
 
 struct route_text {
     char chars[1024];
@@ -59,12 +55,6 @@ static inline bool has_bit(uint32_t bits, uint32_t place)
 static inline uint8_t socket_family(enum family family)
 {
     return family == FAMILY_IPV4 ? AF_INET : AF_INET6;
-}
-
-/* The wire tells the families apart by the size of an address. */
-static inline enum family family_of_size(uint32_t size)
-{
-    return size == IPV4_BYTES ? FAMILY_IPV4 : FAMILY_IPV6;
 }
 
 #endif

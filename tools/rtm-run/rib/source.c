@@ -5,11 +5,21 @@
 
 enum {
     DROPPED_PER_TURN = 4096,
+    /* As in nldef.h and rtmpref.h. */
+    PROTOCOL_LOCAL = 2,
+    PROTOCOL_NETMGMT = 3,
+    PREFERENCE_LOCAL = 1,
+    PREFERENCE_NETMGMT = 10,
 };
+
+static void sweep(struct task *task)
+{
+    sources_work(OWNER_OF(task, struct sources, sweeper));
+}
 
 void sources_init(struct sources *sources, struct rib *rib)
 {
-    *sources = (struct sources){.rib = rib, .next_work = NEVER};
+    *sources = (struct sources){.rib = rib, .sweeper.run = sweep};
     TAILQ_INIT(&sources->all);
 }
 
@@ -59,7 +69,7 @@ void source_invalidate(struct sources *sources, struct source *source, uint32_t 
 {
     if (valid_since > source->valid_since)
         source->valid_since = valid_since;
-    sources->next_work = 0;
+    task_wake(&sources->sweeper);
 }
 
 void source_end(struct sources *sources, struct source *source, uint64_t held_until)
@@ -68,7 +78,7 @@ void source_end(struct sources *sources, struct source *source, uint64_t held_un
         source->about.source.origin = CONTROL_FROM_ENDED_PROCESS;
     source->held_until = held_until;
     source->about.imports_behind = 0;
-    sources->next_work = 0;
+    task_wake(&sources->sweeper);
 }
 
 void sources_hold_for_good(struct sources *sources)
@@ -99,15 +109,13 @@ void sources_work(struct sources *sources)
 {
     const uint64_t now = now_ms();
 
-    if (sources->next_work > now)
-        return;
-    sources->next_work = NEVER;
+    task_schedule(&sources->sweeper, NEVER);
     for (struct source *source = TAILQ_FIRST(&sources->all), *next; source; source = next) {
         next = TAILQ_NEXT(source, link);
         if (!drop_due(sources, source, source->held_until <= now)) {
-            sources->next_work = 0;
+            task_wake(&sources->sweeper);
         } else if (source->held_until == NEVER || source->about.routes > 0) {
-            sources->next_work = earlier(sources->next_work, source->held_until);
+            task_hasten(&sources->sweeper, source->held_until);
         } else {
             sources->table_count -= source->about.source.origin != CONTROL_FROM_KERNEL;
             TAILQ_REMOVE(&sources->all, source, link);
@@ -176,8 +184,17 @@ void candidate_drop(struct sources *sources, struct candidate *candidate, enum q
     publish(sources->rib, CONTROL_WITHDRAWN, candidate);
     TAILQ_REMOVE(&source->candidates, candidate, in_source);
     if (--source->about.routes == 0 && source->held_until != NEVER)
-        sources->next_work = 0;
+        task_wake(&sources->sweeper);
     action_release(candidate->action);
     pool_give(&sources->candidate_pool, candidate);
     rib_collect(sources->rib, entry);
+}
+
+struct mirror_rank rank_of(const struct candidate *candidate)
+{
+    if (is_foreign(candidate) && candidate->connected)
+        return (struct mirror_rank){PROTOCOL_LOCAL, PREFERENCE_LOCAL, candidate->metric};
+    if (is_foreign(candidate) || is_row(candidate))
+        return (struct mirror_rank){PROTOCOL_NETMGMT, PREFERENCE_NETMGMT, candidate->metric};
+    return (struct mirror_rank){candidate->protocol, candidate->preference, candidate->metric};
 }

@@ -7,6 +7,7 @@
 #ifndef RTM_RUN_RIB_SOURCE_H
 #define RTM_RUN_RIB_SOURCE_H
 
+#include "lib/wire/mirror.h"
 #include "rtm-run/rib/rib.h"
 
 struct source {
@@ -24,7 +25,7 @@ struct sources {
     struct rib *rib;
     TAILQ_HEAD(source_list, source) all;
     struct pool candidate_pool;
-    uint64_t next_work;
+    struct task sweeper;
     uint16_t last_number;
     uint32_t table_count; /* sources that are not the kernel */
 };
@@ -36,7 +37,7 @@ enum {
 #define HELD_FOR_GOOD (NEVER - 1)
 
 void sources_init(struct sources *sources, struct rib *rib);
-/* Drops a bounded number of the candidates that are due. Call it at `next_work`. */
+/* Drops a bounded number of the candidates that are due. The loop calls it too. */
 void sources_work(struct sources *sources);
 /* No source that is being held expires any more. */
 void sources_hold_for_good(struct sources *sources);
@@ -57,6 +58,15 @@ void candidate_publish(struct sources *sources, const struct candidate *candidat
 void candidate_drop(struct sources *sources, struct candidate *candidate, enum queue queue);
 /* The entry has another best candidate, or that one has another action. */
 void entry_note_new_best(struct rib *rib, struct entry *entry, enum queue queue);
+
+/* How RTMv2 ranks a candidate, a foreign one too. */
+struct mirror_rank rank_of(const struct candidate *candidate);
+
+/* Whether some candidates are due to be dropped. */
+static inline bool sources_are_busy(const struct sources *sources)
+{
+    return task_is_awake(&sources->sweeper);
+}
 
 static inline bool is_foreign(const struct candidate *candidate)
 {

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "lib/wire/message.h"
+#include "lib/wire/wire.h"
 #include "rtm-run/base/common.h"
 #include "rtm-run/base/procfs.h"
 #include "rtm-run/wine/imports.h"
@@ -84,7 +84,7 @@ static struct imports imports_of(const char *path)
 static bool is_beside(const char *program, const char *path)
 {
     const enum finding beside =
-        examine(path, (int)(basename(path) - path), "rtm.dll", MIRROR_VARIABLE);
+        examine(path, (int)(basename(path) - path), "rtm.dll", WIRE_VARIABLE);
 
     if (beside == DLL_WITHOUT_MIRROR)
         say("the rtm.dll beside %s cannot pass routes on. Remove it, so that the prefix's is used.",
@@ -95,8 +95,7 @@ static bool is_beside(const char *program, const char *path)
 static void check_rtm(void)
 {
     const char *prefix = wine_prefix();
-    const enum finding installed =
-        examine(prefix, INT_MAX, SYSTEM_FOLDER "rtm.dll", MIRROR_VARIABLE);
+    const enum finding installed = examine(prefix, INT_MAX, SYSTEM_FOLDER "rtm.dll", WIRE_VARIABLE);
 
     if (installed != DLL_READY)
         say("the Wine prefix %s has %s. Install it with the archive's install.sh, or from a "

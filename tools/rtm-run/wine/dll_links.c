@@ -74,7 +74,7 @@ static void ask_wine(const struct folders *folders, const char *system, char ans
 
     snprintf(shell, sizeof shell, "../../%s/" SHELL, system);
     if (job.input >= 0 && job.output >= 0 && symlinkat(shell, run, SHELL) == 0) {
-        snprintf(shell, sizeof shell, "C:\\windows\\" MIRROR_RUNS "\\%s\\" SHELL,
+        snprintf(shell, sizeof shell, "C:\\windows\\" WIRE_RUNS "\\%s\\" SHELL,
                  folders->name_in_prefix);
         run_to_end(&job);
         unlinkat(run, SHELL, 0);

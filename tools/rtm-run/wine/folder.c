@@ -30,7 +30,7 @@ static const char *temporary_folder(void)
 
     if (named && named[0] == '/' && !named[strspn(named, PLAIN_CHARACTERS)] &&
         !strstr(named, "/.") && !strstr(named, "//") && named[strlen(named) - 1] != '/' &&
-        strlen(named) + sizeof "/" STEM "XXXXXX" <= MIRROR_MAX_FOLDER && access(named, W_OK) == 0)
+        strlen(named) + sizeof "/" STEM "XXXXXX" <= WIRE_MAX_FOLDER && access(named, W_OK) == 0)
         return named;
     return "/tmp";
 }
@@ -101,7 +101,7 @@ static void remove_abandoned(int parent)
 
         if (folder < 0)
             continue;
-        if (has_fifo(folder, "0") || has_fifo(folder, MIRROR_DOOR)) {
+        if (has_fifo(folder, WIRE_LISTENER)) {
             remove_files(folder);
             unlinkat(parent, each->d_name, AT_REMOVEDIR);
         }
@@ -122,7 +122,7 @@ static void remove_at_exit(void)
         unlinkat(made.parents[place], made.names[place], AT_REMOVEDIR);
     }
     if (made.windows >= 0)
-        unlinkat(made.windows, MIRROR_RUNS, AT_REMOVEDIR);
+        unlinkat(made.windows, WIRE_RUNS, AT_REMOVEDIR);
 }
 
 static void create_in_tmp(void)
@@ -134,11 +134,11 @@ static void create_in_tmp(void)
     remove_abandoned(made.parents[FOLDER_IN_TMP]);
     snprintf(path, sizeof made.folders.path, "%s/" STEM "XXXXXX", parent);
     if (!mkdtemp(path))
-        fail("cannot make a folder in %s: %s", parent, last_error());
+        die("cannot make a folder in %s: %s", parent, last_error());
     made.names[FOLDER_IN_TMP] = strrchr(path, '/') + 1;
     made.folders.descriptors[FOLDER_IN_TMP] = open_locked(AT_FDCWD, path, 0);
     if (made.folders.descriptors[FOLDER_IN_TMP] < 0)
-        fail("cannot lock %s: %s", path, last_error());
+        die("cannot lock %s: %s", path, last_error());
 }
 
 /* Goes one level down, and closes the one above. */
@@ -171,7 +171,7 @@ static int open_private(int parent, const char *name)
 /* -1 with errno. ENOENT also means that a run that ended has just removed a folder on the way. */
 static int try_in_prefix(const char *name)
 {
-    const int runs = open_private(made.windows, MIRROR_RUNS);
+    const int runs = open_private(made.windows, WIRE_RUNS);
     const int folder = runs < 0 ? -1 : open_private(runs, name);
     struct stat status;
 
@@ -214,16 +214,15 @@ static void explain_missing_folder(bool all)
                             : last_error();
 
     if (all && errno == EWOULDBLOCK)
-        fail("an rtm-run with --all is running for the Wine prefix %s already", wine_prefix());
+        die("an rtm-run with --all is running for the Wine prefix %s already", wine_prefix());
     if (all && errno == ENOENT)
-        fail("--all needs a Wine prefix with rtm.dll installed, and %s is none", wine_prefix());
+        die("--all needs a Wine prefix with rtm.dll installed, and %s is none", wine_prefix());
     if (all)
-        fail("cannot make a folder in %s/drive_c/windows/" MIRROR_RUNS ": %s", wine_prefix(),
-             cause);
+        die("cannot make a folder in %s/drive_c/windows/" WIRE_RUNS ": %s", wine_prefix(), cause);
     /* A prefix that does not exist yet has no rtm.dll either, of which there is a warning. */
     if (errno != ENOENT)
         say("rtmctl will not find this run, which cannot make a folder in "
-            "%s/drive_c/windows/" MIRROR_RUNS ": %s",
+            "%s/drive_c/windows/" WIRE_RUNS ": %s",
             wine_prefix(), cause);
 }
 
@@ -236,7 +235,7 @@ const struct folders *folders_create(const struct options *options)
     atexit(remove_at_exit);
     create_in_tmp();
     descriptors[FOLDER_IN_PREFIX] =
-        create_in_prefix(options->all ? MIRROR_ALL_RUN : made.names[FOLDER_IN_TMP]);
+        create_in_prefix(options->all ? WIRE_ALL_RUN : made.names[FOLDER_IN_TMP]);
     if (descriptors[FOLDER_IN_PREFIX] < 0)
         explain_missing_folder(options->all);
     return &made.folders;

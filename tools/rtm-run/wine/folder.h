@@ -1,5 +1,5 @@
 /*
- * A run's two folders, which wire/message.h describes. Only the user can enter them. Each is locked
+ * A run's two folders, which wire/wire.h describes. Only the user can enter them. Each is locked
  * for as long as rtm-run runs, which is how a later run tells that one was left behind.
  *
  * Windows programs can write anywhere in the prefix. So no link is followed on the way from it to
@@ -8,7 +8,7 @@
 #ifndef RTM_RUN_WINE_FOLDER_H
 #define RTM_RUN_WINE_FOLDER_H
 
-#include "lib/wire/message.h"
+#include "lib/wire/wire.h"
 #include "rtm-run/conf/options.h"
 
 enum folder_place {
@@ -18,7 +18,7 @@ enum folder_place {
 };
 
 struct folders {
-    char path[MIRROR_MAX_FOLDER];  /* of the first */
+    char path[WIRE_MAX_FOLDER];    /* of the first */
     int descriptors[FOLDER_COUNT]; /* the second is -1 if the prefix cannot have one */
     const char *name_in_prefix;
 };

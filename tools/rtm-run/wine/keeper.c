@@ -9,6 +9,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "rtm-run/base/loop.h"
 #include "rtm-run/wine/keeper_image.h"
 #include "rtm-run/wine/wine.h"
 
@@ -28,7 +29,7 @@ void keeper_start(struct keeper *keeper, int folder)
     keeper_image_write(folder);
     if (pipe2(orders, O_CLOEXEC) != 0 || pipe2(reports, O_CLOEXEC) != 0 ||
         fcntl(reports[0], F_SETFL, O_NONBLOCK) != 0)
-        fail("cannot start a process: %s", last_error());
+        die("cannot start a process: %s", last_error());
     clock_gettime(CLOCK_REALTIME, &now);
     snprintf(time, sizeof time, "%" PRId64, (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000);
 
@@ -68,8 +69,10 @@ static void take_report(struct keeper *keeper, const char *line)
 
 static void close_reports(struct keeper *keeper)
 {
-    if (keeper->reports >= 0)
-        close(keeper->reports);
+    if (keeper->reports < 0)
+        return;
+    loop_unwatch(keeper->reports);
+    close(keeper->reports);
     keeper->reports = -1;
 }
 

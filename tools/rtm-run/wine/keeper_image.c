@@ -35,6 +35,6 @@ void keeper_image_write(int folder)
 
     if (!file || fwrite(small ? keeper_i686 : keeper_x86_64, size, 1, file) != 1 ||
         fclose(file) != 0)
-        fail("cannot write %s into the Wine prefix %s: %s", KEEPER_FILE, wine_prefix(),
-             last_error());
+        die("cannot write %s into the Wine prefix %s: %s", KEEPER_FILE, wine_prefix(),
+            last_error());
 }

@@ -61,8 +61,8 @@ static void become(uid_t user, gid_t group)
     if ((account ? initgroups(account->pw_name, group) : setgroups(0, NULL)) != 0 ||
         setresgid(group, group, group) != 0 || prctl(PR_SET_KEEPCAPS, 1, 0, 0, 0) != 0 ||
         setresuid(user, user, user) != 0 || !keep_only_net_admin())
-        fail("cannot become user %u, who called sudo: %s. To run as root, unset SUDO_UID.", user,
-             last_error());
+        die("cannot become user %u, who called sudo: %s. To run as root, unset SUDO_UID.", user,
+            last_error());
 }
 
 void privilege_reduce(void)
@@ -72,14 +72,14 @@ void privilege_reduce(void)
 
     /* A set-user-ID copy would have to trust its caller's SUDO_UID. */
     if (getuid() != geteuid())
-        fail("must not be installed set-user-ID: give it cap_net_admin with setcap instead");
+        die("must not be installed set-user-ID: give it cap_net_admin with setcap instead");
     /* This limits only what running a program can gain. It fails unless we are root. */
     prctl(PR_CAPBSET_DROP, CAP_NET_ADMIN, 0, 0, 0);
     if (geteuid() != 0 || !getenv("SUDO_UID"))
         return;
     if (!parse_number(getenv("SUDO_UID"), &user) || !parse_number(getenv("SUDO_GID"), &group) ||
         user == (uid_t)-1 || group == (gid_t)-1)
-        fail("SUDO_UID and SUDO_GID do not name a user and a group");
+        die("SUDO_UID and SUDO_GID do not name a user and a group");
     if (user != 0)
         become(user, group);
 }

@@ -5,7 +5,6 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/epoll.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/stat.h>
@@ -13,7 +12,7 @@
 #include <termios.h>
 #include <unistd.h>
 
-#include "lib/wire/message.h"
+#include "lib/wire/wire.h"
 #include "rtm-run/wine/dll_check.h"
 #include "rtm-run/wine/wine.h"
 
@@ -45,14 +44,6 @@ static int take_over_signals(void)
     return signalfd(-1, &taken, SFD_NONBLOCK | SFD_CLOEXEC);
 }
 
-static void watch(const struct program *program, int descriptor)
-{
-    struct epoll_event readable = {.events = EPOLLIN};
-
-    if (epoll_ctl(program->signals, EPOLL_CTL_ADD, descriptor, &readable) != 0)
-        fail("cannot wait for signals: %s", last_error());
-}
-
 /* We become a subreaper only now, so what the keeper's Wine has started is never adopted. */
 static void launch(struct program *program)
 {
@@ -67,27 +58,6 @@ static void launch(struct program *program)
         (struct children){.group = program->process, .spared = program->keeper.process};
     program->outcome = (struct outcome){.file = program->command[0], .leader = program->process};
     program->running = true;
-}
-
-void program_start(struct program *program, const struct options *options, const char *wire_folder,
-                   int prefix_folder)
-{
-    *program = (struct program){.signals = epoll_create1(EPOLL_CLOEXEC),
-                                .command = options->command,
-                                .wire_folder = wire_folder,
-                                .grace_seconds = options->grace_seconds,
-                                .signal_queue = take_over_signals(),
-                                .signalled_at = NEVER,
-                                .asked_at = NEVER,
-                                .next_poll = NEVER};
-    watch(program, program->signal_queue);
-    if (options->all) {
-        dll_check_processes();
-        keeper_start(&program->keeper, prefix_folder);
-        watch(program, program->keeper.reports);
-    } else {
-        launch(program);
-    }
 }
 
 static void set_status(struct program *program, int status)
@@ -201,7 +171,7 @@ static void ask_to_stop(struct program *program)
     char flag[PATH_MAX];
 
     /* By this a shell tells our request from the key. If it fails, the grace still runs out. */
-    snprintf(flag, sizeof flag, "%s/" MIRROR_STOP_FLAG, program->wire_folder);
+    snprintf(flag, sizeof flag, "%s/" WIRE_STOP_FLAG, program->wire_folder);
     (void)mknod(flag, S_IFREG | 0600, 0);
     program->asked_at = now_ms();
     if (program->running)
@@ -221,8 +191,17 @@ static void look_for_children(struct program *program, uint64_t now)
         program->stopping = true;
 }
 
-void program_poll(struct program *program)
+static uint64_t next_deadline(const struct program *program)
 {
+    if (has_yet_to_ask(program))
+        return 0;
+    return earlier(earlier(end_of_grace(program), program->next_poll),
+                   earlier(turn_of_services(program), keeper_deadline(&program->keeper)));
+}
+
+static void follow(struct task *task)
+{
+    struct program *program = OWNER_OF(task, struct program, task);
     struct signalfd_siginfo received;
 
     if (has_yet_to_ask(program))
@@ -248,12 +227,26 @@ void program_poll(struct program *program)
     if (turn_of_services(program) <= now)
         keeper_stop_services(&program->keeper, end_of_grace(program));
     program->finished = !program->running && program->keeper.process == 0;
+    task_schedule(task, next_deadline(program));
 }
 
-uint64_t program_deadline(const struct program *program)
+void program_start(struct program *program, const struct options *options, const char *wire_folder,
+                   int prefix_folder)
 {
-    if (has_yet_to_ask(program))
-        return 0;
-    return earlier(earlier(end_of_grace(program), program->next_poll),
-                   earlier(turn_of_services(program), keeper_deadline(&program->keeper)));
+    *program = (struct program){.task.run = follow,
+                                .command = options->command,
+                                .wire_folder = wire_folder,
+                                .grace_seconds = options->grace_seconds,
+                                .signal_queue = take_over_signals(),
+                                .signalled_at = NEVER,
+                                .asked_at = NEVER,
+                                .next_poll = NEVER};
+    loop_watch(program->signal_queue, EPOLLIN, &program->task);
+    if (options->all) {
+        dll_check_processes();
+        keeper_start(&program->keeper, prefix_folder);
+        loop_watch(program->keeper.reports, EPOLLIN, &program->task);
+    } else {
+        launch(program);
+    }
 }

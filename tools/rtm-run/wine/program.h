@@ -10,21 +10,22 @@
 
 #include <sys/types.h>
 
+#include "rtm-run/base/loop.h"
 #include "rtm-run/conf/options.h"
 #include "rtm-run/wine/children.h"
 #include "rtm-run/wine/keeper.h"
 #include "rtm-run/wine/outcome.h"
 
 struct program {
-    int signals;   /* a descriptor */
     pid_t process; /* the leader of its session; 0 while it has not been started */
-    /* The run is about to end. Nobody is asked to stop before the next call of program_poll. */
+    /* The run is about to end. Nobody is asked to stop before the loop's next turn. */
     bool stopping;
     bool finished; /* its children and the services too */
     bool forced;   /* something did not stop, and is not to be waited for */
     int exit_status;
 
     /* The rest is program.c's own. */
+    struct task task;
     char *const *command;
     const char *wire_folder;
     uint32_t grace_seconds;
@@ -47,8 +48,5 @@ struct program {
  */
 void program_start(struct program *program, const struct options *options, const char *wire_folder,
                    int prefix_folder);
-/* Call it when `signals` can be read, and at the deadline. */
-void program_poll(struct program *program);
-uint64_t program_deadline(const struct program *program);
 
 #endif

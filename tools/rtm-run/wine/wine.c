@@ -10,7 +10,7 @@
 #include <unistd.h>
 #include <wordexp.h>
 
-#include "lib/wire/message.h"
+#include "lib/wire/wire.h"
 #include "rtm-run/base/common.h"
 #include "rtm-run/wine/privilege.h"
 
@@ -75,7 +75,7 @@ static _Noreturn void become_wine(const struct wine_job *job)
 
     if (setsid() < 0 || dup2(job->input, STDIN_FILENO) < 0 ||
         dup2(job->output, STDOUT_FILENO) < 0 ||
-        (job->wire_folder && setenv(MIRROR_VARIABLE, job->wire_folder, true) != 0) ||
+        (job->wire_folder && setenv(WIRE_VARIABLE, job->wire_folder, true) != 0) ||
         (job->without_boot && !prevent_boot()) || !privilege_drop()) {
         say("cannot prepare to run Wine: %s", last_error());
         _exit(EXIT_TROUBLE);
@@ -94,12 +94,12 @@ pid_t wine_start(const struct wine_job *job)
     char nothing;
 
     if (pipe2(gate, O_CLOEXEC) != 0)
-        fail("cannot start a process: %s", last_error());
+        die("cannot start a process: %s", last_error());
 
     const pid_t process = fork();
 
     if (process < 0)
-        fail("cannot start a process: %s", last_error());
+        die("cannot start a process: %s", last_error());
     if (process == 0)
         become_wine(job);
     /* The gate closes when it runs Wine. */

@@ -5,59 +5,31 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "iphlpapi/inbox.h"
 #include "iphlpapi/proc_text.h"
+#include "programs/rtm-run/native/pieces.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-static struct {
-    const uint8_t *at;
-    size_t left;
-    size_t piece;
-} run;
-
-/* In the place of the system's. */
-bool os_fifo_read(const struct os_fifo *fifo, uint8_t *bytes, uint32_t *size, uint32_t timeout_ms,
-                  const struct os_interrupt *interrupt)
-{
-    (void)fifo, (void)timeout_ms, (void)interrupt;
-    *size = (uint32_t)(run.piece < run.left ? run.piece : run.left);
-    memcpy(bytes, run.at, *size);
-    run.at += *size;
-    run.left -= *size;
-    return *size > 0;
-}
-
 static void check_route(const struct helper_route *route)
 {
-    assert(route->prefix.address_size == IPV4_BYTES || route->prefix.address_size == IPV6_BYTES);
-    assert(route->prefix.length <= route->prefix.address_size * 8);
-    assert(route->path.gateway_size <= sizeof route->path.gateway);
+    assert(route->prefix.family < FAMILY_COUNT);
+    assert(route->prefix.length <= full_length(route->prefix.family));
+    assert(route->nexthop.gateway.family < FAMILY_COUNT);
 }
 
-/* Gives how many pieces of news it took. */
+/* Gives how many messages it took. */
 static size_t read_answer(const uint8_t *data, size_t size, size_t piece)
 {
-    static struct inbox inbox;
+    struct pieces pieces = {.unread = data, .size = size, .piece = piece};
     size_t taken = 0;
 
-    run.at = data;
-    run.left = size;
-    run.piece = piece;
-    inbox_clear(&inbox);
-    for (;;) {
-        struct news news;
-        const enum inbox_state state = inbox_take(&inbox, &news);
-
-        if (state == INBOX_BROKEN || (state == INBOX_EMPTY && !inbox_fill(&inbox, NULL)))
-            return taken;
-        if (state == INBOX_EMPTY)
-            continue;
-        taken++;
-        assert(news.change <= HELPER_DELETED);
-        if (news.kind == HELPER_ROUTE || news.kind == HELPER_BEST)
-            check_route(&news.item->route);
+    for (const struct frame *frame; (frame = pieces_next(&pieces)) && !helper_check(frame);
+         taken++) {
+        assert(frame->size <= sizeof(union helper_item));
+        if (frame->kind == HELPER_ROUTE || frame->kind == HELPER_BEST)
+            check_route(frame_body(frame));
     }
+    return taken;
 }
 
 /* The bytes also go into the middle of good lines, since chance would never make one. */

@@ -5,6 +5,7 @@
 #undef NDEBUG
 #include <assert.h>
 #include <json-c/json_tokener.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "rtmctl/json.h"
@@ -18,7 +19,7 @@ static void check_route(const struct control_route *route)
     const char *text = json_object_to_json_string_ext(object, JSON_C_TO_STRING_PLAIN);
     json_tokener *tokener = json_tokener_new();
 
-    assert(route->path_count <= MIRROR_MAX_PATHS);
+    assert(route->path_count <= MAX_NEXTHOPS);
     assert(strlen(route->reason) < sizeof route->reason);
     assert(strlen(route->source.name) < sizeof route->source.name);
     assert(!strpbrk(text, "\n\033"));
@@ -37,14 +38,11 @@ static void check_prefix(const struct control_route *route)
     struct problem problem;
     struct prefix parsed;
 
-    assert(prefix_parse(destination_text(route).text, &parsed, &problem));
-
-    const struct control_prefix again = prefix_to_wire(&parsed);
-
-    assert(memcmp(&again, &route->prefix, sizeof again) == 0);
+    assert(prefix_parse(prefix_to_text(&route->prefix).text, &parsed, &problem));
+    assert(prefix_equal(&parsed, &route->prefix));
 }
 
-static void check_record(const struct record *record)
+static void check_record(const struct control_record *record)
 {
     if (record->kind == CONTROL_RUN)
         assert(strlen(record->run.version) < sizeof record->run.version);
@@ -61,29 +59,31 @@ static void check_record(const struct record *record)
     }
 }
 
-static void feed(struct record_reader reader, const uint8_t *data, size_t size)
+static void feed(struct control_reader reader, const uint8_t *data, size_t size)
 {
-    struct record record;
+    struct inbox inbox = {.bytes = malloc(size + 1), .end = (uint32_t)size};
+    struct control_record record;
+    const char *fault = NULL;
 
-    for (;;) {
-        struct record_reader hasty = reader;
-        const size_t used = record_read(&reader, data, size, &record);
+    memcpy(inbox.bytes, data, size);
+    for (struct inbox hasty = inbox;; hasty = inbox) {
+        const struct frame *frame = inbox_take(&inbox, &fault);
 
-        if (used == 0)
-            return;
-        assert(used <= size && !reader.fault);
+        if (!frame || control_read(&reader, frame, &record))
+            break;
+        assert(inbox.start <= size && !fault);
         check_record(&record);
-        assert(record_read(&hasty, data, used - 1, &record) == 0 && !hasty.fault);
-        data += used;
-        size -= used;
+        hasty.end = inbox.start - 1;
+        assert(!inbox_take(&hasty, &fault) && !fault);
     }
+    free(inbox.bytes);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     for (enum control_command command = CONTROL_STATUS; command <= CONTROL_MONITOR; command++) {
-        feed((struct record_reader){.command = command}, data, size);
-        feed((struct record_reader){.command = command, .has_begun = true}, data, size);
+        feed((struct control_reader){.command = command}, data, size);
+        feed((struct control_reader){.command = command, .has_begun = true}, data, size);
     }
     return 0;
 }

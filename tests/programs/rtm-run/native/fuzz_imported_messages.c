@@ -1,82 +1,50 @@
-/* Feeds rtm.dll's inbox any bytes, in pieces. Each group that it accepts must be whole and sound.
- */
+/* Feeds the checker of rtm.dll's imports any bytes, in pieces. What it accepts must be sound. */
 #undef NDEBUG
 #include <assert.h>
-#include <string.h>
 
-#include "lib/wire/inbox.h"
+#include "lib/wire/mirror.h"
+#include "pieces.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-static const uint8_t *unread;
-static size_t unread_size;
-static size_t piece;
-
-/* In the place of the system's. */
-bool os_fifo_read(const struct os_fifo *fifo, uint8_t *bytes, uint32_t *size, uint32_t timeout_ms,
-                  const struct os_interrupt *interrupt)
+/* `due` is how many more routes the group has, with this one; 0 at its start. */
+static void check_route(const struct mirror_route *route, enum family family, uint32_t due)
 {
-    (void)fifo;
-    (void)timeout_ms;
-    (void)interrupt;
-    assert(*size >= piece);
-    *size = (uint32_t)(piece < unread_size ? piece : unread_size);
-    memcpy(bytes, unread, *size);
-    unread += *size;
-    unread_size -= *size;
-    return *size > 0;
-}
-
-/* Gives its size. */
-static size_t check_group(const struct wire_group *group, uint32_t address_size,
-                          const uint8_t *sent)
-{
-    size_t size = 0;
-
-    assert(group->count <= MIRROR_MAX_ROUTES);
-    for (uint32_t i = 0; i < group->count; i++) {
-        const struct mirror_message *message = group->messages[i];
-
-        assert(memcmp(message, sent + size, mirror_message_size(&message->head)) == 0);
-        assert(message->rank.following == group->count - 1 - i);
-        assert(message->head.length <= address_size * 8);
-        assert(message->head.path_count <= MIRROR_MAX_PATHS);
-        assert(group->count == 1 || message->head.verb < MIRROR_WITHDRAW);
-        for (uint32_t path = 0; path < message->head.path_count; path++)
-            assert(message->paths[path].gateway_size <= MIRROR_ADDRESS_BYTES);
-        size += mirror_message_size(&message->head);
-    }
-    return size;
+    assert(route->following < MIRROR_MAX_ROUTES && (due == 0 || route->following == due - 1));
+    assert(route->prefix.family == family && route->prefix.length <= full_length(family));
+    assert(route->nexthop_count <= MAX_NEXTHOPS);
+    assert((due == 0 && route->following == 0) || route->frame.code != ROUTE_NONE);
+    for (uint32_t i = 0; i < route->nexthop_count; i++)
+        assert(route->nexthops[i].gateway.family < FAMILY_COUNT);
 }
 
 /* Gives how many bytes it accepted. */
-static size_t read_all(const uint8_t *data, size_t size, uint32_t address_size)
+static size_t read_all(const uint8_t *data, size_t size, size_t piece, enum family family)
 {
-    static struct wire_inbox inbox;
-    struct wire_group group;
+    struct pieces pieces = {.unread = data, .size = size, .piece = piece};
+    struct mirror_checker checker = {.family = family, .downwards = true};
     size_t accepted = 0;
+    uint32_t due = 0;
 
-    unread = data;
-    unread_size = size;
-    wire_inbox_clear(&inbox);
-    while (!wire_inbox_take(&inbox, address_size, &group)) {
-        accepted += check_group(&group, address_size, data + accepted);
-        if (group.count == 0 && wire_inbox_fill(&inbox, NULL, 0, NULL) == WIRE_CLOSED)
-            break;
+    for (const struct frame *frame;
+         (frame = pieces_next(&pieces)) && !mirror_check(&checker, frame);) {
+        const struct mirror_route *route = mirror_route_in(frame);
+
+        assert(memcmp(frame, data + accepted, frame_bytes(frame)) == 0);
+        assert(route || (due == 0 && frame->kind != MIRROR_GOODBYE));
+        if (route)
+            check_route(route, family, due);
+        due = route ? route->following : 0;
+        accepted += frame_bytes(frame);
     }
     return accepted;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    for (uint32_t address_size = 4; address_size <= MIRROR_ADDRESS_BYTES; address_size *= 4) {
-        piece = 4096;
-
-        const size_t accepted = read_all(data, size, address_size);
-
-        piece = 1 + size % 23;
-
-        const size_t in_pieces = read_all(data, size, address_size);
+    for (enum family family = 0; family < FAMILY_COUNT; family++) {
+        const size_t accepted = read_all(data, size, size, family);
+        const size_t in_pieces = read_all(data, size, 1 + size % 23, family);
 
         assert(in_pieces == accepted);
     }

@@ -1,11 +1,10 @@
 /* Observes the links and the RIB. rows.c tells of the run's rows itself. */
-#include "rtm-run/iphelper/news.h"
+#include "rtm-run/iphelper/notify.h"
 
 #include <linux/rtnetlink.h>
 
-#include "rtm-run/base/poller.h"
+#include "rtm-run/base/loop.h"
 #include "rtm-run/iphelper/interfaces.h"
-#include "rtm-run/iphelper/question.h"
 
 static void take_link(struct links_observer *observer, struct link *link, enum helper_change change)
 {
@@ -15,11 +14,11 @@ static void take_link(struct links_observer *observer, struct link *link, enum h
         rows_forget_link(&helper->rows, link);
     else
         rows_follow_link(&helper->rows, link);
-    for (enum family family = 0; family <= last_family(helper) && !LIST_EMPTY(&helper->listeners);
+    for (enum family family = 0; family <= last_family(helper) && !LIST_EMPTY(&helper->subscribers);
          family++) {
         const struct helper_interface interface = interface_describe(helper, link, family);
 
-        listeners_tell(&helper->listeners, HELPER_INTERFACE, change, AS_ITEM(&interface));
+        subscribers_tell(&helper->subscribers, HELPER_INTERFACE, change, &interface);
     }
 }
 
@@ -27,10 +26,10 @@ static void take_address(struct links_observer *observer, const struct link *lin
                          const struct link_address *address, enum helper_change change)
 {
     struct helper *helper = OWNER_OF(observer, struct helper, links_observer);
-    const struct helper_address item = {prefix_to_helper(&address->own), address->subnet.length,
-                                        address->tentative, link->index};
+    const struct helper_address item = {address->own, address->subnet.length, address->tentative,
+                                        link->index};
 
-    listeners_tell(&helper->listeners, HELPER_ADDRESS, change, AS_ITEM(&item));
+    subscribers_tell(&helper->subscribers, HELPER_ADDRESS, change, &item);
     if (change == HELPER_ADDED)
         rows_follow_address(&helper->rows, link, &address->own);
 }
@@ -44,7 +43,7 @@ static void take_candidate(struct rib_observer *observer, enum control_event eve
     if (!candidate || !is_foreign(candidate))
         return;
     rows_follow_others(&helper->rows, entry);
-    if (LIST_EMPTY(&helper->listeners) || candidate->kernel_table != RT_TABLE_MAIN ||
+    if (LIST_EMPTY(&helper->subscribers) || candidate->kernel_table != RT_TABLE_MAIN ||
         candidate->hidden)
         return;
     for (uint32_t i = 0; i < candidate->action->path_count; i++) {
@@ -80,19 +79,19 @@ static void take_installed(struct rib_observer *observer, const struct entry *en
 {
     const struct helper *helper = OWNER_OF(observer, struct helper, rib_observer);
 
-    if (LIST_EMPTY(&helper->listeners))
+    if (LIST_EMPTY(&helper->subscribers))
         return;
     tell_difference(helper, entry, before, entry->installed, HELPER_DELETED);
     tell_difference(helper, entry, entry->installed, before, HELPER_ADDED);
 }
 
-void news_follow_links(struct helper *helper)
+void notify_follow_links(struct helper *helper)
 {
     helper->links_observer = (struct links_observer){take_link, take_address};
     helper->kernel->links.observer = &helper->links_observer;
 }
 
-void news_follow_routes(struct helper *helper)
+void notify_follow_routes(struct helper *helper)
 {
     if (helper->observes_rib)
         return;

@@ -1,0 +1,39 @@
+/*
+ * A DLL's client of rtm-run, for the questions of helper.h. The process's run is the one that
+ * WIRE_VARIABLE names, else the one for the whole prefix, else the prefix's oldest. The process
+ * keeps to that run while it lives, and then looks for the next.
+ */
+#ifndef LIB_WIRE_CLIENT_H
+#define LIB_WIRE_CLIENT_H
+
+#include "lib/wire/connect.h"
+#include "lib/wire/helper.h"
+
+enum client_outcome {
+    CLIENT_ANSWERED,
+    CLIENT_NO_RUN,
+    CLIENT_DROPPED,   /* the run hangs up, as one of another release does */
+    CLIENT_TIMED_OUT, /* the run has not taken the connection in time */
+};
+
+/* Where the items of an answer go. A caller embeds this, and gets it back. */
+struct answer {
+    enum helper_kind kind; /* that the items must have */
+    void (*add)(struct answer *answer, const union helper_item *item);
+    void (*clear)(struct answer *answer); /* the answer broke off */
+};
+
+/* Any thread may ask. `answer` may be NULL for a verb that gives no items. */
+enum client_outcome client_ask(const struct helper_message *question, struct answer *answer,
+                               enum helper_status *status);
+/* Whether a run answers. */
+bool client_has_run(void);
+
+/* Makes a further connection to the same run, with blocking ends. */
+bool client_connect(struct wire_connection *connection);
+bool client_send(const struct wire_connection *connection, const struct helper_message *question);
+/* Waits for the next message, and checks it. NULL if the connection is of no more use. */
+const struct helper_message *client_receive(const struct wire_connection *connection,
+                                            struct inbox *inbox);
+
+#endif

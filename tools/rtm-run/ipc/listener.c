@@ -1,0 +1,157 @@
+#include "rtm-run/ipc/listener.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "rtm-run/ipc/peer.h"
+#include "rtm-run/wine/folder.h"
+
+enum {
+    /* One more ends the oldest handshake, whose client then writes its id again. */
+    MAX_HANDSHAKES = 256,
+    /* Of each service. */
+    MAX_CLIENTS = 1024,
+    IDS_PER_TURN = 8,
+    NAME_BYTES = WIRE_ID_DIGITS + sizeof WIRE_DOWN_SUFFIX,
+};
+
+struct handshake {
+    uint64_t expires_at;
+    char up_name[NAME_BYTES];
+    char down_name[NAME_BYTES];
+    bool is_turned_away;
+};
+
+static struct listener *listener_of(const struct stream *stream)
+{
+    return OWNER_OF(stream->service, struct listener, service);
+}
+
+static void remove_names(int folder, const struct handshake *handshake)
+{
+    unlinkat(folder, handshake->up_name, 0);
+    unlinkat(folder, handshake->down_name, 0);
+}
+
+static const char *receive(struct stream *stream, const struct frame *frame)
+{
+    struct listener *listener = listener_of(stream);
+    struct handshake *handshake = stream->client;
+    const struct greeting *greeting = greeting_in(frame);
+    struct service *service = greeting ? listener->services[greeting->service] : NULL;
+
+    listener->was_greeted = true;
+    if (!service)
+        return "not the greeting of this release";
+    if (service->count == MAX_CLIENTS) {
+        if (may_tell_of_client())
+            say("turned %s away, because %u are connected and that is the most",
+                service->client_name, MAX_CLIENTS);
+        handshake->is_turned_away = true;
+        return "one greeting too many";
+    }
+    remove_names(listener->folder, handshake);
+    stream_move(stream, service);
+    service->open(stream, greeting);
+    return NULL;
+}
+
+static void end_handshake(struct stream *stream, const char *fault)
+{
+    const struct handshake *handshake = stream->client;
+
+    remove_names(listener_of(stream)->folder, handshake);
+    if (fault && !handshake->is_turned_away && may_tell_of_client()) {
+        struct control_table about = {0};
+
+        peer_identify(stream->up, &about);
+        say("dropped %s, because its rtm.dll or iphlpapi.dll is not of release " RTM_WINE_VERSION
+            ". Run install.sh.",
+            peer_name(&about));
+    }
+}
+
+static bool is_pending(const struct listener *listener, const char *id)
+{
+    const struct stream *stream;
+
+    TAILQ_FOREACH (stream, &listener->service.streams, link) {
+        const struct handshake *handshake = stream->client;
+
+        if (strncmp(handshake->up_name, id, WIRE_ID_DIGITS) == 0)
+            return true;
+    }
+    return false;
+}
+
+static void begin_handshake(struct listener *listener, const char *id)
+{
+    struct handshake handshake = {.expires_at = now_ms() + WIRE_HANDSHAKE_MS};
+
+    snprintf(handshake.up_name, NAME_BYTES, "%s" WIRE_UP_SUFFIX, id);
+    snprintf(handshake.down_name, NAME_BYTES, "%s" WIRE_DOWN_SUFFIX, id);
+
+    const int down = folder_make_fifo(listener->folder, handshake.down_name, O_RDWR);
+    const int up = down < 0 ? -1 : folder_make_fifo(listener->folder, handshake.up_name, O_RDONLY);
+
+    if (up >= 0) {
+        stream_open(&listener->service, up, down)->client =
+            memcpy(allocate(sizeof handshake), &handshake, sizeof handshake);
+        return;
+    }
+    if (may_tell_of_client())
+        say("cannot make a FIFO, so a table has to wait: %s", last_error());
+    if (down >= 0)
+        close(down);
+    unlinkat(listener->folder, handshake.down_name, 0);
+}
+
+static void expire_handshakes(struct task *task)
+{
+    struct service *service = &OWNER_OF(task, struct listener, expiry)->service;
+
+    for (struct stream *oldest; (oldest = TAILQ_FIRST(&service->streams)) != NULL;) {
+        const struct handshake *handshake = oldest->client;
+
+        if (service->count <= MAX_HANDSHAKES && handshake->expires_at > now_ms()) {
+            task_schedule(task, handshake->expires_at);
+            return;
+        }
+        stream_close(oldest, NULL);
+    }
+}
+
+static void read_ids(struct task *task)
+{
+    struct listener *listener = OWNER_OF(task, struct listener, reader);
+    uint8_t bytes[IDS_PER_TURN * (WIRE_ID_DIGITS + 1)];
+    const ssize_t size = read(listener->fifo, bytes, sizeof bytes);
+
+    for (ssize_t i = 0; i < size; i++) {
+        if (wire_id_take(&listener->id, bytes[i]) && !is_pending(listener, listener->id.text))
+            begin_handshake(listener, listener->id.text);
+    }
+    expire_handshakes(&listener->expiry);
+}
+
+void listener_open(struct listener *listener, int folder, struct service *const *services,
+                   bool imports)
+{
+    *listener = (struct listener){.service = {.receive = receive, .close = end_handshake},
+                                  .services = services,
+                                  .folder = folder,
+                                  .reader.run = read_ids,
+                                  .expiry.run = expire_handshakes};
+    service_init(&listener->service);
+    if (folder < 0)
+        return;
+    if (imports && mknodat(folder, WIRE_IMPORT_FLAG, S_IFREG | 0600, 0) != 0)
+        die("cannot make a file in the run's folder: %s", last_error());
+    listener->fifo = folder_make_fifo(folder, WIRE_LISTENER, O_RDWR);
+    if (listener->fifo < 0)
+        die("cannot make a FIFO in the run's folder: %s", last_error());
+    loop_watch(listener->fifo, EPOLLIN, &listener->reader);
+}

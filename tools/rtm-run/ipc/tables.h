@@ -1,0 +1,21 @@
+/*
+ * The service of lib/wire/mirror.h. Each stream is one table of rtm.dll, and a source of routes. A
+ * table that does not read what it imports has one buffer waiting for it, and no more.
+ */
+#ifndef RTM_RUN_IPC_TABLES_H
+#define RTM_RUN_IPC_TABLES_H
+
+#include "rtm-run/ipc/stream.h"
+#include "rtm-run/krt/kernel.h"
+
+struct tables {
+    struct service service;
+    struct offers *offers;
+    struct kernel *kernel;
+};
+
+void tables_init(struct tables *tables, struct offers *offers, struct kernel *kernel);
+/* Finds out who writes to the FIFO, and warns if that is in another network namespace. */
+void tables_identify(const struct tables *tables, int up, struct control_table *about);
+
+#endif

@@ -72,10 +72,10 @@ sub route {
             . join '', map { nexthop(9, $_) } @via);
 }
 
-sub withdraw     { join '', map { route($_, type => 'withdraw') } @_ }
-sub resync_begin { frame(5) }
-sub resync_end   { frame(6) }
-sub goodbye      { frame(7) }
+sub withdraw       { join '', map { route($_, type => 'withdraw') } @_ }
+sub resync_begin() { frame(5) }
+sub resync_end()   { frame(6) }
+sub goodbye()      { frame(7) }
 
 # Prints a line for each message of standard input. A route is "TYPE PREFIX PROTOCOL PREFERENCE METRIC GATEWAY...".
 sub print_mirror {
@@ -85,7 +85,7 @@ sub print_mirror {
             print join(' ', 'greeting', unpack('x24 C3', $body)), "\n";
         } elsif ($kind == 4) {
             my ($prefix, @rest) = unpack 'a18 x6 L3 (a24)*', $body;
-            print join(' ', $TYPES[$code], prefix_text($prefix), splice(@rest, 0, 3), map { (nexthop_text($_))[1] } @rest), "\n";
+            print join(' ', $TYPES[$code], prefix_text($prefix), splice(@rest, 0, 3), map { (nexthop_text($_))[1] } grep { length } @rest), "\n";
         } else {
             print((qw(begin end goodbye))[$kind - 5], "\n");
         }

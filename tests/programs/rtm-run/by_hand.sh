@@ -2,14 +2,13 @@
 # shellcheck disable=SC2034 # the cases read DOWN
 # A table that the test plays itself, by writing the wire's bytes.
 
-# Prints the message that has these bytes, in hexadecimal, and then zeros up to SIZE: message SIZE BYTE...
-message() {
-    printf '%b' "$(printf '\\x%s' "${@:2}")"
-    head -c $(($1 - $# + 1)) /dev/zero
+# Prints the bytes of a Perl EXPRESSION, which is written with the functions of Wire.pm.
+wire() {
+    perl -I"$ROOT/tests/programs/rtm-run" -MWire -e "print $1"
 }
 
-# Knocks with ID at the door of the only run, and opens the FIFOs as UP and DOWN.
-knock() {
+# Asks the only run for two FIFOs with ID, and opens them as UP and DOWN.
+connect_by_hand() {
     local folder=(/tmp/rtm-run.*)
     echo "$1" >"${folder[0]}/door"
     wait_until test -p "${folder[0]}/$1.up"
@@ -18,11 +17,11 @@ knock() {
 
 # Does that, and greets as an IPv4 table.
 join_by_hand() {
-    knock "$(printf %016x $RANDOM)"
-    { printf '\1\4\0\0rtm mirror 2' && message 20 0; } >&"$UP"
+    connect_by_hand "$(printf %016x $RANDOM)"
+    wire 'greeting("mirror")' >&"$UP"
 }
 
 # Sends the route "blackhole 10.NUMBER.0.0/16", of the best rank.
 send_blackhole() {
-    message 36 3 4 10 0 a "$(printf %x "$1")" >&"$UP"
+    wire "route('10.$1.0.0/16')" >&"$UP"
 }

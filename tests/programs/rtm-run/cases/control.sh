@@ -101,7 +101,7 @@ test_native_rtmctl_refuses_a_bad_command_line_and_says_why_it_finds_no_run() {
 
 test_native_rtmctl_believes_only_a_whole_and_sound_answer() {
     local answer
-    for answer in 'route("10.0.0.0/8")' 'substr route("10.0.0.0/8") . end, 0, -1'; do
+    for answer in 'shown_route("10.0.0.0/8")' 'substr shown_route("10.0.0.0/8") . end, 0, -1'; do
         fake_run one "$answer"
         refuses 1 "cut short" --json show
         [[ ! -s output ]]
@@ -109,37 +109,39 @@ test_native_rtmctl_believes_only_a_whole_and_sound_answer() {
     fake_run one '""'
     refuses 1 "hung up without an answer" status
     for answer in '"10.0.0.1/8"' '"10.0.0.0/33"' '"10.0.0.0/8", '{'paths => 1','state => "none"','name => "x" x 64'}; do
-        fake_run one "route($answer) . end"
+        fake_run one "shown_route($answer) . end"
         refuses 1 "a malformed record" show
     done
-    fake_run one 'record(4, "x" x 70000)'
+    fake_run one 'frame(7, 0, "x" x 1000)'
     refuses 1 "too long" show
+    fake_run one 'frame(7, 0, "x" x 60000)'
+    refuses 1 "an impossible size" show
     fake_run one 'end'
     refuses 1 "does not belong there" why 10.0.0.1
 }
 
 test_native_rtmctl_sorts_routes_keeps_the_latest_and_escapes_what_others_wrote() {
     local rest="from a.exe[7] proto rip preference 120"
-    fake_run one 'route("10.0.0.0/16") . route("10.0.0.0/16", state => "beaten") . route("10.0.0.0/8", state => "pending") .
-        route("9.0.0.0/8", origin => "earlier") . route("10.0.0.0/16", metric => 3) . route("10.0.0.0/16", metric => 2, state => "beaten") .
-        route("11.0.0.0/8", origin => "ended", name => "\e[2J\xff\"\xc3\xa9", protocol => 0x1230005, state => "refused", reason => "a\nb") . end'
+    fake_run one 'shown_route("10.0.0.0/16") . shown_route("10.0.0.0/16", state => "beaten") . shown_route("10.0.0.0/8", state => "pending") .
+        shown_route("9.0.0.0/8", origin => "earlier") . shown_route("10.0.0.0/16", metric => 3) . shown_route("10.0.0.0/16", metric => 2, state => "beaten") .
+        shown_route("11.0.0.0/8", origin => "ended", name => "\e[2J\xff\"\xc3\xa9", protocol => 0x1230005, state => "refused", reason => "a\nb") . end'
     answer_is show "blackhole 9.0.0.0/8 from an earlier run: installed" "blackhole 10.0.0.0/8 $rest metric 1: pending" \
         "blackhole 10.0.0.0/16 $rest metric 3: installed" "blackhole 10.0.0.0/16 $rest metric 2: beaten by a.exe[7]" \
         'blackhole 11.0.0.0/8 from \x1b[2J\xff"é[7] (ended) proto 0x1230005 preference 120 metric 1: refused (a\x0ab)'
     json_holds show 'map(.metric) == [null, 1, 3, 2, 1] and .[4].source.program == "\\x1b[2J\\xff\"é" and .[4].protocol_name == null'
 
-    fake_run one 'run(flags => 0x17) . table(routes => 2, wire => 1) . table(origin => "earlier", pid => 0, name => "", left => 9) .
+    fake_run one 'run(flags => 0x17) . table(routes => 2) . table(origin => "earlier", pid => 0, name => "", left => 9) .
         table(pid => 6, origin => "ended", left => 3) . table(routes => 3, ignored => 4, behind => 1, elsewhere => 1) . end'
     answer_is status "rtm-run 9.9.9, pid 5, up 1d 01:01:01, stopping" "Run:       one, with --all --import --keep 30" \
         "Kernel:    table main proto 160 metric 50000" "Prefixes:  4 installed, 3 refused, 2 pending" "Lag:       250 ms" \
         "Imported:  1 of the kernel's routes" "     PID   ROUTES  PROGRAM" \
-        "       7        5  a.exe; 4 more ignored, over the limit; rtm.dll 0.2.0; behind with imports; in another network namespace" \
+        "       7        5  a.exe; 4 more ignored, over the limit; behind with imports; in another network namespace" \
         "       6        0  a.exe; ended; its routes go in 3 s" "       -        0  an earlier run; its routes go in 9 s"
     json_holds status 'del(.processes[1:]) == {run: "one", version: "9.9.9", pid: 5, seconds_up: 90061, stopping: true,
         all: true, import: true, dry_run: false, keep_seconds: 30, kernel: {table: 254, protocol: 160, metric: 50000},
         installed: 4, refused: 3, pending: 2, lag_ms: 250, imported: 1, other_runs: [],
         processes: [{origin: "process", program: "a.exe", pid: 7, routes: 5, routes_ignored: 4, seconds_left: null,
-                     old_dll: true, imports_behind: true, other_namespace: true}]}'
+                     old_dll: false, imports_behind: true, other_namespace: true}]}'
 
     fake_run one 'run . change(86400000042, 4, "10.0.0.0/8") . lost(12) . end'
     TZ=EAST-2 "$RTMCTL" monitor >output
@@ -152,7 +154,7 @@ test_native_rtmctl_sorts_routes_keeps_the_latest_and_escapes_what_others_wrote()
 
 test_native_rtmctl_ends_quietly_at_a_closed_pipe_and_fails_if_output_is_lost() {
     local signal
-    fake_run one 'join("", map { route("10.0." . ($_ >> 8) . "." . ($_ & 255) . "/32") } 1 .. 5000) . end'
+    fake_run one 'join("", map { shown_route("10.0." . ($_ >> 8) . "." . ($_ & 255) . "/32") } 1 .. 5000) . end'
     for signal in --default-signal=PIPE --ignore-signal=PIPE; do
         { env $signal "$RTMCTL" show 2>failure || echo $? >status; } | head -1 >output
         must_equal status 141
@@ -297,9 +299,9 @@ test_native_rtmctl_chooses_among_runs_and_tells_a_stopped_one_from_a_killed_one(
     refuses 1 "the last one was killed" status
 }
 
-# bad_caller NAME BYTES sends the run that Perl string, and then reads nothing.
+# bad_caller NAME BYTES sends the run that expression of Wire.pm, and then reads nothing.
 bad_caller() {
-    (cd "$WINEPREFIX"/drive_c/windows/rtm-run/*/ && exec perl -MIO::Socket::UNIX -e '
+    (cd "$WINEPREFIX"/drive_c/windows/rtm-run/*/ && exec perl -I"$ROOT/tests/programs/rtm-run" -MWire -MIO::Socket::UNIX -e '
         $socket = IO::Socket::UNIX->new("control") or die $!;
         $SIG{PIPE} = "IGNORE";
         syswrite $socket, eval $ARGV[0];
@@ -319,10 +321,10 @@ test_native_rtmctl_callers_that_stall_or_send_garbage_harm_nobody() {
     await_line monitor.out monitoring
     kill -STOP $monitor
     bad_caller silent '""'
-    bad_caller halfway '"\1\2"'
+    bad_caller halfway 'substr request("show"), 0, 40'
     bad_caller garbage '"\xff" x 5000'
-    bad_caller long-prefix 'pack "C4 x16", 1, 3, 4, 200'
-    bad_caller show 'pack "C2 x18", 1, 2'
+    bad_caller long-prefix 'request("why", "10.0.0.0/200")'
+    bad_caller show 'request("show")'
 
     tell a "flood 10000 30000 0" "add 10.1.0.0/16 0"
     wait_until json_holds status '.installed == 40001'

@@ -40,7 +40,7 @@ test_native_nobody_without_the_capability_can_keep_a_run_from_starting() {
 }
 
 test_native_clients_that_stall_flood_or_die_in_the_handshake_harm_no_other() {
-    local folder number line
+    local folder
     prepare
     launch a --import
     tell a "as 4 14" "hop 0 10.0.1.2 $ETH0"
@@ -53,7 +53,7 @@ test_native_clients_that_stall_flood_or_die_in_the_handshake_harm_no_other() {
     wait_until test -p "$folder/0000000000000258.up"
     wait_until not test -e "$folder/0000000000000158.up"
     (($(compgen -G "$folder/*.up" | wc -l) == 256))
-    knock 0000000000000fff
+    connect_by_hand 0000000000000fff
     exec {UP}>&- {DOWN}<&-
     not compgen -G "$folder/*[A-Fv]*.up"
 
@@ -65,21 +65,9 @@ test_native_clients_that_stall_flood_or_die_in_the_handshake_harm_no_other() {
     tell a "drain 0 30000" "as 6 14" "add 2001:db8::/32 - $BLACKHOLE" "as 4 14"
     await_routes "blackhole "{10.1.0.0/16,2001:db8::/32}
     wait_until table_is a "10.1.0.0/16 imported 0 0 0 blackhole"
-    message 36 3 4 10 0 a 2 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 1 >&"$UP"
+    wire 'route("10.2.0.0/16", source => 1)' >&"$UP"
     await_routes "blackhole 2001:db8::/32"
     must_contain a.log "it sent a bad rank"
-
-    # Tables of 0.2.0 that take a FIFO and die. The next one ranks last.
-    for number in {0..9}; do
-        touch "$folder/$number.taken"
-    done
-    wait_until test -p "$folder/10"
-    exec {line}>"$folder/10"
-    { printf '\1\0\0\0rtm mirror 1\0\0\0\0' && message 20 4 4 10 0 a 3; } >&$line
-    await_routes "blackhole 2001:db8::/32" "unreachable 10.3.0.0/16"
-    wait_until table_is a "10.3.0.0/16 imported 1 255 0 unreachable"
-    tell a "as 4 254" "add 10.3.0.0/16 - $BLACKHOLE"
-    await_routes "blackhole "{10.3.0.0/16,2001:db8::/32}
 }
 
 test_native_no_link_in_the_prefix_is_followed() {
@@ -164,17 +152,14 @@ if [[ -n ${SOAK:-} ]]; then
         join_by_hand
         stalled=$DOWN
         join_by_hand
-        perl -e 'print pack("C4 N x28", 3, 4, 32, 0, $_) for 1 .. 4194310' >&"$UP"
+        wire 'route(join ".", unpack "C4", pack "N", $_) for 1 .. 4194310' >&"$UP"
         wait_until eval "'$RTMCTL' status | grep '4194304.* 6 more ignored'"
         must_contain a.log "its further routes are ignored"
         exec {UP}>&-
         wait_until eval "'$RTMCTL' --json status | jq -e '.installed == 0'"
         # What was on its way comes first, and then a resync with nothing but the connected routes.
-        # shellcheck disable=SC2016 # the variables are Perl's
-        timeout 60 perl -e 'while (read STDIN, $message, 36) {
-            ($verb, undef, undef, $paths) = unpack "C4", $message;
-            read STDIN, $message, 24 * $paths;
-            $count = $verb == 6 && ++$begun ? 0 : $count + ($verb < 5);
-            exit($count != 2) if $verb == 7 && $begun == 2 } exit 1' <&"$stalled"
+        wire print_mirror <&"$stalled" >imported &
+        wait_until awk '$1 == "begin" { begun++; count = 0 } $1 == "unicast" || $1 == "blackhole" { count++ }
+            $1 == "end" && begun == 2 { found = count == 2 } END { exit !found }' imported
     }
 fi

@@ -1,63 +1,100 @@
 #!/usr/bin/env bash
-# Usage: layers.sh FILE
+# Usage: layers.sh
 #
-# Holds that a source under dll/ or tools/ includes only what its folder may use, so that folders
-# depend one way. docs/architecture.md has the reasons.
+# Holds that the folders under dll/ and tools/ depend one way, that no modules include each other in
+# a cycle, and that no folder has too many sources. docs/architecture.md says what each is for.
 source "$(dirname -- "$0")/common.sh"
 
-# From the bottom up. A folder may use those of the rows above its own, but not its neighbours.
-readonly layers=(
-    "dll/os"
-    "dll/core/base"
-    "dll/core/trie"
-    "dll/core/table"
-    "dll/core/events"
-    "dll/core/access dll/wire"
-    "dll/rtm/debug"
-    "dll/rtm/mirror"
-    "dll/rtm/call"
-    "dll/rtm/v2 dll/rtm/v1 dll/rtm/mgm"
-)
-# All of the C library that the core may know. The rest of the system is behind dll/os.
-readonly standard_headers=" assert.h stdatomic.h stdbool.h stddef.h stdint.h string.h "
+# From the bottom up. A folder may use those of the rows above its own, but not its neighbours. A
+# DLL or a program uses no other: only its own folders, and the shared ones.
+readonly layers="
+    dll/lib/os dll/lib/base dll/lib/text
+    dll/lib/net dll/lib/debug
+    dll/lib/wire dll/lib/router
 
-# Prints the folders and files that FOLDER may use besides its own.
-usable_by() {
-    local row
-    case $1 in
-    dll/wire) echo dll/os ;;
-    dll/iphlpapi) echo dll/os dll/wire dll/rtm/debug/{channel,text}.h ;;
-    dll/rip | dll/mprapi | dll/rtutils*) echo "$1/include" ;;
-    tools/rtmctl) echo tools/common dll/wire/{message,control}.h dll/lib/text/printable.h ;;
-    tools/route | tools/netsh | tools/rtm-keeper) echo tools/common tools/ip-common dll/mprapi/{admin,block}.h ;;
-    tools/rtmsh) echo tools/common tools/rtmsh/formats/route_file.h dll/lib/wire/message.h ;;
-    tools/rtmsh/formats) echo tools/common tools/{route,netsh}/syntax.h ;;
-    tools/*) echo tools/common dll/wire/{message,control,helper}.h dll/mprapi/{admin,block,guid}.h ;;
-    *)
-        [[ " ${layers[*]} " == *" $1 "* ]] || die "$1 has no place among the layers in $0"
-        for row in "${layers[@]}"; do
-            [[ " $row " != *" $1 "* ]] || break
-            echo "$row"
+    dll/core/base
+    dll/core/trie
+    dll/core/table
+    dll/core/events
+    dll/core/access
+    dll/rtm/debug
+    dll/rtm/mirror
+    dll/rtm/call
+    dll/rtm/v2 dll/rtm/v1 dll/rtm/mgm
+    dll/rtutils/include
+    dll/iphlpapi dll/mprapi dll/rip dll/rtutils
+
+    tools/common tools/linux
+    tools/ip-common
+    tools/route tools/netsh tools/rtm-keeper tools/rtmctl tools/scripts
+    tools/rtmsh/formats
+    tools/rtmsh
+
+    tools/rtm-run/base
+    tools/rtm-run/conf
+    tools/rtm-run/rib tools/rtm-run/wine
+    tools/rtm-run/netlink
+    tools/rtm-run/owner
+    tools/rtm-run/krt
+    tools/rtm-run/ipc
+    tools/rtm-run/iphelper tools/rtm-run/control
+    tools/rtm-run
+
+    tools/rtmhost/base
+    tools/rtmhost/config
+    tools/rtmhost/routes
+    tools/rtmhost/mib
+    tools/rtmhost/proto
+    tools/rtmhost/router
+    tools/rtmhost/admin
+    tools/rtmhost
+"
+readonly shared='^(dll/lib|tools/common|tools/linux|tools/ip-common)$'
+# All of the C library that the core may know. The rest of the system is behind dll/lib/os.
+readonly standard_headers='^<(assert|stdatomic|stdbool|stddef|stdint|string)\.h>$'
+readonly most_sources=20
+
+# Prints "SOURCE HEADER" for each include. A header of the project's is given by its path.
+list_includes() {
+    local file name place
+    grep -rHoP --include='*.[ch]' '^#\s*include\s*\K(<[^>]+>|"[^"]+)' dll tools | while IFS=: read -r file name; do
+        for place in "${file%/*}" dll tools dll/rtutils/include; do
+            [[ $name != \"* || ! -f $place/${name#\"} ]] || name=$place/${name#\"}
         done
-        ;;
-    esac
+        echo "$file $name"
+    done
 }
 
-(($# == 1)) || die "usage: layers.sh FILE"
-cd "$ROOT"
-readonly folder=${1%/*}
-usable=" $folder include $(usable_by "$folder" | xargs) "
+find_breaches() {
+    LAYERS=$layers SHARED=$shared STANDARD=$standard_headers awk '
+        function folder(path) { sub("/[^/]*$", "", path); return path }
+        function owner(path, parts) { split(path, parts, "/"); return parts[1] "/" (parts[2] == "core" ? "rtm" : parts[2]) }
+        BEGIN {
+            for (row = split(ENVIRON["LAYERS"], rows, "\n"); row > 0; row--)
+                for (i = split(rows[row], folders); i > 0; i--)
+                    level[folders[i]] = row
+        }
+        !(folder($1) in level) { print $1 ": its folder has no place among the layers"; next }
+        $2 ~ /^</ && $1 ~ "^dll/core/" && $2 !~ ENVIRON["STANDARD"] { print $1 ": the core must not include " $2 }
+        $2 ~ /^[<"]/ || folder($1) == folder($2) { next }
+        !(folder($2) in level) || level[folder($2)] >= level[folder($1)] ||
+            (owner($1) != owner($2) && owner($2) !~ ENVIRON["SHARED"] && folder($2) !~ /\/include$/) {
+            print $1 ": " folder($1) " must not use " $2
+        }' "$1"
+}
 
-while read -r bracket name; do
-    if [[ $bracket == '<' ]]; then
-        [[ $folder != dll/core/* || $standard_headers == *" $name "* ]] ||
-            die "$1: the core must not include <$name>"
-        continue
-    fi
-    for place in "$folder" dll include "$folder/include"; do
-        [[ ! -f $place/$name ]] || break
-    done
-    header=$(realpath --canonicalize-existing --relative-to=. -- "$place/$name")
-    [[ $usable == *" $header "* || $usable == *" ${header%/*} "* ]] ||
-        die "$1: $folder must not use $header"
-done < <(sed -nE 's/^#\s*include\s*([<"])([^>"]+).*/\1 \2/p' "$1")
+# A module is a source with its header. In rtm.dll the objects of a folder point at each other.
+find_cycles() {
+    sed -nE '\,^dll/(core|rtm)/,d; s/^(\S+)\.[ch] ([a-z]\S+)\.h$/\1 \2/p' "$1" | { tsort >/dev/null || true; } 2>&1
+}
+
+find_crowds() {
+    find dll tools tests -name '*.c' -printf '%h\n' | sort | uniq -c |
+        awk -v most=$most_sources '$1 > most { print $2 ": " $1 " sources, and the most is " most }'
+}
+
+cd "$ROOT"
+make_scratch
+list_includes >"$SCRATCH/includes"
+findings=$(find_breaches "$SCRATCH/includes" && find_cycles "$SCRATCH/includes" && find_crowds)
+[[ -z $findings ]] || die "$findings"

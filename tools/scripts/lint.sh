@@ -25,7 +25,7 @@ folder_setting() {
 # Prints the targets that FILE is built for. The analysers use the first.
 targets_of() {
     folder_setting targets "$1" || case $1 in
-    dll/*/posix* | dll/*/native_* | tests/internals/* | tests/harness/faults.* | */native/*) echo native ;;
+    dll/*/posix* | dll/*/native_* | tools/linux/* | tests/internals/* | tests/harness/faults.* | */native/*) echo native ;;
     dll/*/win32* | dll/lib/text/* | dll/lib/net/* | dll/lib/router/* | dll/rip/* | dll/rtutils/* | dll/mprapi/* |\
         tools/* | tests/programs/rtmsh/* | */win32/*) echo x86_64 i686 ;;
     *) echo native x86_64 i686 ;;
@@ -83,7 +83,7 @@ check_cppcheck() {
 }
 
 check_layers() {
-    tools/scripts/layers.sh "$1"
+    tools/scripts/layers.sh
 }
 
 check_shell() {
@@ -93,7 +93,6 @@ check_shell() {
 # Prints "CHECK FILE" for each check that applies to FILE.
 list_jobs() {
     case $1 in *.c | *.h) echo "format $1" ;; esac
-    case $1 in dll/*.[ch] | tools/*.[ch]) echo "layers $1" ;; esac
     case $1 in
     include/rtmversion.h | include/rtmimport.h) ;; # only macros, which is an empty source to the compiler
     dll/*.c | tools/*.c | include/*.h) echo "warnings $1" ;;
@@ -130,6 +129,7 @@ fi
 files=$(realpath --canonicalize-existing --relative-to=. -- "$@" | xargs -I{} find {} -type f | sort -u)
 job_list=$(while read -r file; do list_jobs "$file"; done <<<"$files")
 [[ -n $job_list ]] || die "lint: no C file or script among: $*"
+job_list+=$'\nlayers .'
 
 xargs -L1 -P"$(nproc)" tools/scripts/lint.sh --job <<<"$job_list" || die "lint: failed"
 echo "lint: $(wc -l <<<"$job_list") checks found nothing"

@@ -1,16 +1,17 @@
-/* Walks the table or its changes, and turns each destination's best route into an announcement. */
-#include "announce.h"
+/* Reads the table's winning routes, applies split horizon, and sends (RFC 2453, section 3.10). */
+#include "rip.h"
 
-#include "interface.h"
-#include "router.h"
+enum {
+    SENT_PER_STEP = 200, /* 8 to 10 packets on each network */
+    VISITED_PER_STEP = 4096,
+    /* What RTM_IS_IMPORTED of rtmimport.h tests for. That header is not among MinGW's. */
+    IMPORTED_INSTANCE_UPPER_HALF = 0xFFFE,
+    MARK_ANNOUNCED = 0x10000, /* the bits below it hold the tag */
+};
 
-/* What RTM_IS_IMPORTED of rtmimport.h tests for, which is not among the stock headers. */
-#define IMPORTED_INSTANCE_UPPER_HALF 0xFFFE
+const struct recipients everyone = {.to = {RIP_GROUP, RIP_PORT}};
 
-/* In our opaque pointer, beside the tag. */
-#define ANNOUNCED 0x10000u
-
-static Source source_of(const RTM_ROUTE_INFO *route)
+static enum source source_of(const RTM_ROUTE_INFO *route)
 {
     const USHORT never = RTM_ROUTE_FLAGS_MARTIAN | RTM_ROUTE_FLAGS_INACTIVE;
     RTM_ENTITY_INFO owner;
@@ -23,7 +24,7 @@ static Source source_of(const RTM_ROUTE_INFO *route)
 
     if (route->RouteOwner == table.entity)
         return SOURCE_RIP;
-    /* After a crash, "rtm-run --keep" holds what we had learned. That does not start at us. */
+    /* After a crash, "rtm-run --keep" holds the routes that we had learned from neighbours. */
     if (imported)
         return protocol == MS_IP_RIP ? SOURCE_NONE : SOURCE_IMPORTED;
     switch (protocol) {
@@ -39,47 +40,115 @@ static Source source_of(const RTM_ROUTE_INFO *route)
     }
 }
 
-/* Other protocols' metrics mean nothing here: their routes start at us. */
-static void read_route(RTM_ROUTE_INFO *route, Announcement *announcement)
+/* Other protocols' metrics mean nothing to RIP, so their routes start at us. */
+static void read_route(RTM_ROUTE_INFO *route, struct announcement *announcement)
 {
     announcement->preference = route->PrefInfo.Preference;
     announcement->hop_count = min(route->NextHopsList.NumNextHops, MAX_PATHS);
     for (size_t i = 0; i < announcement->hop_count; i++)
-        announcement->hops[i] = table_read_hop(table_hops(route)[i]);
+        announcement->hops[i] = hop_read(hops_of(route)[i]);
 
     if (announcement->source == SOURCE_RIP) {
         announcement->metric = route->PrefInfo.Metric;
         announcement->tag = PtrToUshort(route->EntitySpecificInfo);
     } else if (announcement->source == SOURCE_CONNECTED) {
-        announcement->metric = interface_cost(announcement->hops[0].interface_index);
+        /* A subnet has its interface's cost, even if RIP does not run there. */
+        const struct iface *iface = iface_find(announcement->hops[0].iface_index);
+
+        announcement->metric =
+            iface && iface->settings.cost ? iface->settings.cost : router.settings.iface.cost;
     } else {
         announcement->metric = 1;
     }
 }
 
-/* The metric is RIP_INFINITY if there is no best route, or it is not one that we pass on. */
-static Announcement read_best_route(const RTM_DEST_INFO *record)
+static struct announcement read_announcement(const RTM_DEST_INFO *record)
 {
-    Announcement announcement = {.destination = prefix_of(&record->DestAddress),
-                                 .metric = RIP_INFINITY};
-    RTM_ROUTE_HANDLE best = record->ViewInfo[0].Route;
-    RTM_ROUTE_INFO *route = table.route;
+    struct announcement announcement = {.prefix = prefix_of(&record->DestAddress),
+                                        .metric = RIP_INFINITY};
+    RTM_ROUTE_HANDLE winner = record->ViewInfo[0].Route;
 
-    if (!best || !prefix_is_routable(announcement.destination) ||
-        RtmGetRouteInfo(table.entity, best, route, NULL))
+    if (!winner || !prefix_is_routable(announcement.prefix) ||
+        RtmGetRouteInfo(table.entity, winner, table.route, NULL))
         return announcement;
 
-    announcement.source = source_of(route);
+    announcement.source = source_of(table.route);
     if (announcement.source & router.settings.sources)
-        read_route(route, &announcement);
-    RtmReleaseRouteInfo(table.entity, route);
+        read_route(table.route, &announcement);
+    RtmReleaseRouteInfo(table.entity, table.route);
     return announcement;
 }
 
+struct announcement announcement_of(struct prefix prefix)
+{
+    RTM_NET_ADDRESS address = net_address_of(prefix);
+    RTM_DEST_INFO record;
+
+    if (RtmGetExactMatchDestination(table.entity, &address, RTM_BEST_PROTOCOL, RTM_VIEW_MASK_UCAST,
+                                    &record))
+        return (struct announcement){.prefix = prefix, .metric = RIP_INFINITY};
+    const struct announcement announcement = read_announcement(&record);
+    RtmReleaseDestInfo(table.entity, &record);
+    return announcement;
+}
+
+/* The route's gateway on this network, or 0 if none of its paths leads there. */
+static ip4_addr gateway_on(const struct network *network, const struct announcement *announcement)
+{
+    for (size_t i = 0; i < announcement->hop_count; i++) {
+        const struct hop *hop = &announcement->hops[i];
+
+        if (hop->iface_index == network->local.iface_index &&
+            hop->gateway != network->local.address && network_reaches(network, hop->gateway))
+            return hop->gateway;
+    }
+    return 0;
+}
+
+/* Neighbours need not be told of the subnet that they are on, nor a peer of its own address. */
+static bool is_the_network(const struct binding *local, struct prefix prefix)
+{
+    if (prefix.length == 32)
+        return prefix.address == local->peer;
+    return prefix.address == local->subnet.address && prefix.length == local->subnet.length;
+}
+
+static void flush(struct network *network, struct endpoint to)
+{
+    if (network->unsent.count > 0)
+        network_send(network, to, &network->unsent);
+    network->unsent.count = 0;
+}
+
+static void add_entry(struct network *network, const struct recipients *recipients,
+                      const struct announcement *announcement)
+{
+    if (is_the_network(&network->local, announcement->prefix) ||
+        !settings_permit(&network->settings, FILTER_OUT, announcement->prefix))
+        return;
+
+    const ip4_addr gateway = gateway_on(network, announcement);
+    struct entry entry = {
+        .family = RIP_FAMILY_IP,
+        .tag = announcement->tag,
+        .address = announcement->prefix.address,
+        .mask = mask_of_length(announcement->prefix.length),
+        .metric = recipients->withdraw_all ? RIP_INFINITY : announcement->metric,
+    };
+    if (gateway != 0 && announcement->source == SOURCE_RIP)
+        entry.metric = RIP_INFINITY; /* split horizon with poisoned reverse (section 3.4.3) */
+    else if (announcement->source != SOURCE_CONNECTED)
+        entry.next_hop = gateway; /* neighbours can go there directly (section 4.4) */
+
+    network->unsent.entries[network->unsent.count++] = entry;
+    if (network->unsent.count == packet_capacity(&network->settings.auth))
+        flush(network, recipients->to);
+}
+
 /*
- * Our opaque pointer in a destination records whether we have announced it as reachable, and with
+ * Our opaque pointer in a destination marks whether we have announced it as reachable, and with
  * which tag. Only such a destination needs a withdrawal, which matters when the table holds a
- * million of BGP's routes. Returns the record, and replaces it with MARK if REPLACE.
+ * million of BGP's routes. Returns the old mark, and stores the new one if `replace` is set.
  */
 static ULONG swap_mark(RTM_DEST_HANDLE destination, bool replace, ULONG mark)
 {
@@ -99,111 +168,95 @@ static ULONG swap_mark(RTM_DEST_HANDLE destination, bool replace, ULONG mark)
     return before;
 }
 
-static Progress announce_destination(RTM_DEST_HANDLE destination, AnnouncementSink *sink,
-                                     const Recipients *recipients)
+/* False if there is nothing to say of the destination. */
+static bool announce(RTM_DEST_HANDLE destination, const struct recipients *recipients)
 {
     RTM_DEST_INFO record;
 
     if (RtmGetDestInfo(table.entity, destination, RTM_BEST_PROTOCOL, RTM_VIEW_MASK_UCAST, &record))
-        return SAID_NOTHING;
-    Announcement announcement = read_best_route(&record);
-    const bool final_announcement = !recipients->link && !record.ViewInfo[0].HoldRoute;
+        return false;
+    struct announcement announcement = read_announcement(&record);
+    const bool last_withdrawal = !recipients->network && !record.ViewInfo[0].HoldRoute;
     RtmReleaseDestInfo(table.entity, &record);
 
     if (announcement.metric < RIP_INFINITY) {
-        /* Every time, because the end of one hold-down disarms the next. */
+        /* The hold-down is armed every time, because the end of one disarms the next. */
         RtmHoldDestination(table.entity, destination, RTM_VIEW_MASK_UCAST,
                            router.settings.garbage_ms);
-        swap_mark(destination, true, ANNOUNCED | announcement.tag);
+        swap_mark(destination, true, MARK_ANNOUNCED | announcement.tag);
     } else {
-        const ULONG mark = swap_mark(destination, final_announcement, 0);
+        const ULONG mark = swap_mark(destination, last_withdrawal, 0);
 
-        if (!(mark & ANNOUNCED))
-            return SAID_NOTHING;
+        if (!(mark & MARK_ANNOUNCED))
+            return false;
         announcement.tag = (uint16_t)mark;
     }
-    sink(recipients, &announcement);
-    return SAID_ONE;
+    for (struct network *network = router.networks; network; network = network->next) {
+        if (recipients->network ? network == recipients->network
+                                : network->settings.mode == MODE_ACTIVE)
+            add_entry(network, recipients, &announcement);
+    }
+    return true;
 }
 
-RTM_ENUM_HANDLE announce_begin(void)
-{
-    RTM_ENUM_HANDLE cursor;
-
-    /* Only "any view" includes what is held down. Its records then describe no view at all. */
-    const DWORD error = RtmCreateDestEnum(table.entity, RTM_VIEW_MASK_ANY, RTM_ENUM_START, NULL,
-                                          RTM_BEST_PROTOCOL, &cursor);
-    return error ? NULL : cursor;
-}
-
-Progress announce_next(RTM_ENUM_HANDLE cursor, AnnouncementSink *sink, const Recipients *recipients)
+/* False at the end of the walk, or of the changes. */
+static bool announce_next(RTM_ENUM_HANDLE walk, const struct recipients *recipients, size_t *sent)
 {
     RTM_DEST_INFO record;
     UINT count = 1;
 
-    const DWORD status = RtmGetEnumDests(table.entity, cursor, &count, &record);
+    const DWORD status = walk ? RtmGetEnumDests(table.entity, walk, &count, &record)
+                              : RtmGetChangedDests(table.entity, table.changes, &count, &record);
     if (table_delivered(status, count) == 0)
-        return AT_THE_END;
+        return false;
     /*
-     * What every link hears now needs no triggered update. The change is ignored before the route
-     * is read, so that one in between is sent twice instead of never.
+     * What every network hears now needs no triggered update. The change is ignored before the
+     * route is read, so that a change in between is sent twice instead of never.
      */
-    if (!recipients->link)
+    if (walk && !recipients->network)
         RtmIgnoreChangedDests(table.entity, table.changes, 1, &record.DestHandle);
-    const Progress progress = announce_destination(record.DestHandle, sink, recipients);
-    RtmReleaseDests(table.entity, 1, &record);
-    return progress;
+    *sent += announce(record.DestHandle, recipients);
+    if (walk)
+        RtmReleaseDests(table.entity, 1, &record);
+    else
+        RtmReleaseChangedDests(table.entity, table.changes, 1, &record);
+    return true;
 }
 
-void announce_end(RTM_ENUM_HANDLE *cursor)
+bool announce_step(RTM_ENUM_HANDLE walk, const struct recipients *recipients, size_t *sent)
 {
-    if (*cursor)
-        RtmDeleteEnumHandle(table.entity, *cursor);
-    *cursor = NULL;
+    const size_t before = *sent;
+    bool more = true;
+
+    sequence_begin_burst();
+    for (int i = 0; i < VISITED_PER_STEP && more; i++) {
+        more = announce_next(walk, recipients, sent);
+        /* A step for one network goes on until its last packet is full. */
+        if (*sent - before >= SENT_PER_STEP &&
+            !(recipients->network && recipients->network->unsent.count > 0))
+            break;
+    }
+    /* An entry that waited for the next step might follow newer news of its destination. */
+    for (struct network *network = router.networks; network; network = network->next)
+        flush(network, recipients->to);
+    return more;
 }
 
-Progress announce_next_change(AnnouncementSink *sink, const Recipients *recipients)
+void withdraw_all(struct network *network)
 {
-    RTM_DEST_INFO record;
-    UINT count = 1;
+    const struct recipients recipients = {network, everyone.to, .withdraw_all = true};
+    RTM_ENUM_HANDLE walk = network->settings.mode == MODE_ACTIVE ? walk_begin() : NULL;
+    size_t sent = 0;
 
-    const DWORD status = RtmGetChangedDests(table.entity, table.changes, &count, &record);
-    if (table_delivered(status, count) == 0)
-        return AT_THE_END;
-    const Progress progress = announce_destination(record.DestHandle, sink, recipients);
-    RtmReleaseChangedDests(table.entity, table.changes, 1, &record);
-    return progress;
+    while (walk && announce_step(walk, &recipients, &sent))
+        Sleep(STEP_PAUSE_MS);
+    walk_end(&walk);
 }
 
-Announcement announcement_of(Prefix destination)
+void send_request(const struct network *network)
 {
-    RTM_NET_ADDRESS address = net_address_of(destination);
-    RTM_DEST_INFO record;
+    struct packet request = {RIP_REQUEST, .count = 1, .entries = {{.metric = RIP_INFINITY}}};
 
-    if (RtmGetExactMatchDestination(table.entity, &address, RTM_BEST_PROTOCOL, RTM_VIEW_MASK_UCAST,
-                                    &record))
-        return (Announcement){.destination = destination, .metric = RIP_INFINITY};
-    const Announcement announcement = read_best_route(&record);
-    RtmReleaseDestInfo(table.entity, &record);
-    return announcement;
-}
-
-/* Only the manager knows it, and a reload may change it. */
-static ULONG own_preference(Prefix destination)
-{
-    RTM_NET_ADDRESS address = net_address_of(destination);
-    RTM_ROUTE_INFO route = {.Flags = RTM_ROUTE_FLAGS_REMOTE, .BelongsToViews = RTM_VIEW_MASK_UCAST};
-
-    router.manager.ValidateRoute(MS_IP_RIP, &route, &address);
-    return route.PrefInfo.Preference;
-}
-
-uint32_t originated_metric(Prefix destination)
-{
-    const Announcement announcement = announcement_of(destination);
-
-    if (announcement.source == SOURCE_RIP || announcement.metric == RIP_INFINITY)
-        return RIP_INFINITY;
-    return announcement.preference < own_preference(destination) ? announcement.metric
-                                                                 : RIP_INFINITY;
+    sequence_begin_burst();
+    network_send(network, everyone.to, &request);
 }

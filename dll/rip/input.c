@@ -1,151 +1,191 @@
-/* Checks who sent each datagram, and passes its routes to learn.c or answers its request. */
-#include "input.h"
+/*
+ * Decides which responses are accepted, and answers requests (RFC 2453, section 3.9).
+ *
+ * A request for the whole table is 24 bytes, and its answer may be megabytes. So a network sends
+ * one such answer at a time, rests after it, and merges the requests that wait. However hard it is
+ * asked, it then sends about 100 packets a second.
+ */
+#include "rip.h"
 
-#include "announce.h"
-#include "answer.h"
-#include "choose.h"
-#include "interface.h"
-#include "learn.h"
-#include "log.h"
-#include "replay.h"
-#include "sequence.h"
+#include <string.h>
 
-/* So that a flood starves neither other links nor the timers. */
 enum {
-    DATAGRAMS_PER_TURN = 64
+    DATAGRAMS_PER_TURN = 64, /* so that a flood starves neither other networks nor the timers */
+    SHORTEST_REST_MS = 200,
+    ROUTES_PER_SECOND = 2500,
 };
 
-/* Routers do not ask for single routes, so these are told without split horizon. */
-static void answer_entry(const Link *link, Entry *entry)
+const char *request_queue(struct network *network, struct endpoint from)
 {
-    Prefix destination;
+    struct requests *requests = &network->requests;
+    size_t tools = 0;
 
-    entry->metric = RIP_INFINITY;
-    if (entry_destination(entry, link->local.subnet, &destination) ||
-        !settings_permit(&link->settings, FILTER_OUT, destination))
-        return;
-    const Announcement announcement = announcement_of(destination);
-    entry->metric = announcement.metric;
-    entry->tag = announcement.tag;
+    for (size_t i = 0; i < requests->count; i++) {
+        struct endpoint *waiting = &requests->waiting[i];
+
+        if (waiting->port == from.port && waiting->address == from.address)
+            return NULL;
+        if (waiting->port == RIP_PORT && from.port == RIP_PORT) {
+            waiting->address = RIP_GROUP;
+            return NULL;
+        }
+        tools += waiting->port != RIP_PORT;
+    }
+    /* Diagnostic tools, which ask from other ports, never take the routers' place. */
+    if (from.port != RIP_PORT && tools == MAX_REQUESTS - 1)
+        return "too many requests for the whole table are waiting";
+    requests->waiting[requests->count++] = from;
+    return NULL;
 }
 
-static Fault answer_request(Link *link, Endpoint from, const Packet *request)
+uint64_t request_step(struct network *network, uint64_t now)
 {
-    const size_t capacity = authentication_capacity(&link->settings.authentication);
-    Packet response = {.command = RIP_RESPONSE};
+    struct requests *requests = &network->requests;
+
+    if (!requests->walk && requests->count > 0 && now >= requests->rest_ends) {
+        requests->to = requests->waiting[0];
+        memmove(requests->waiting, requests->waiting + 1, --requests->count * sizeof requests->to);
+        requests->sent = 0;
+        requests->walk = walk_begin();
+    }
+    if (requests->walk) {
+        const struct recipients recipients = {.network = network, .to = requests->to};
+
+        if (announce_step(requests->walk, &recipients, &requests->sent))
+            return now;
+        walk_end(&requests->walk);
+        requests->rest_ends =
+            now + max(SHORTEST_REST_MS, requests->sent * UINT64_C(1000) / ROUTES_PER_SECOND);
+    }
+    return requests->count > 0 ? max(requests->rest_ends, now) : NEVER;
+}
+
+/* Only diagnostic tools ask for single routes, so the answer has no split horizon. */
+static struct entry answer_entry(const struct network *network, struct entry entry)
+{
+    struct prefix prefix;
+
+    entry.metric = RIP_INFINITY;
+    if (!entry_destination(&entry, network->local.subnet, &prefix) &&
+        settings_permit(&network->settings, FILTER_OUT, prefix)) {
+        const struct announcement announcement = announcement_of(prefix);
+
+        entry.metric = announcement.metric;
+        entry.tag = announcement.tag;
+    }
+    return entry;
+}
+
+static const char *take_request(struct network *network, struct endpoint from,
+                                const struct packet *request)
+{
+    const size_t capacity = packet_capacity(&network->settings.auth);
+    struct packet response = {.command = RIP_RESPONSE};
 
     /* A silent router still answers a diagnostic tool, which asks from another port. */
-    if (link->settings.mode != MODE_ACTIVE && from.port == RIP_PORT)
+    if (network->settings.mode != MODE_ACTIVE && from.port == RIP_PORT)
         return NULL;
-    if (asks_for_whole_table(request))
-        return answer_later(link, from);
+    if (request->count == 1 && request->entries[0].family == 0 &&
+        request->entries[0].metric == RIP_INFINITY)
+        return request_queue(network, from);
 
     sequence_begin_burst();
     for (size_t i = 0; i < request->count; i++) {
-        response.entries[response.count] = request->entries[i];
-        answer_entry(link, &response.entries[response.count++]);
+        response.entries[response.count++] = answer_entry(network, request->entries[i]);
         if (response.count == capacity || i + 1 == request->count) {
-            link_send(link, from, &response);
+            network_send(network, from, &response);
             response.count = 0;
         }
     }
     return NULL;
 }
 
-static Fault accept_entry(Link *link, Address neighbour, const Entry *entry)
+static const char *take_entry(struct network *network, ip4_addr neighbour, struct entry entry)
 {
-    LearnedRoute learned = {.neighbour = neighbour, .gateway = neighbour, .tag = entry->tag};
+    struct prefix prefix;
 
-    const Fault fault = entry_destination(entry, link->local.subnet, &learned.destination);
-    if (fault)
-        return fault;
-    if (entry->metric < 1 || entry->metric > RIP_INFINITY)
+    const char *reason = entry_destination(&entry, network->local.subnet, &prefix);
+    if (reason)
+        return reason;
+    if (entry.metric < 1 || entry.metric > RIP_INFINITY)
         return "its metric is not from 1 to 16";
-
-    if (!settings_permit(&link->settings, FILTER_IN, learned.destination))
+    if (!settings_permit(&network->settings, FILTER_IN, prefix))
         return NULL;
 
-    /* A next hop that is not on the link counts as none, even if it is ours (section 4.4). */
-    learned.metric = (uint8_t)entry->metric;
-    if (link_reaches(link, entry->next_hop))
-        learned.gateway = entry->next_hop;
-    if (link_reaches(link, entry->next_hop) && is_own_address(entry->next_hop))
-        learned.metric = RIP_INFINITY; /* the neighbour goes through us */
-    learn_route(link, &learned);
+    /* A next hop that is not on the network counts as none, even if it is ours (section 4.4). */
+    if (!network_reaches(network, entry.next_hop))
+        entry.next_hop = neighbour;
+    else if (is_own_address(entry.next_hop))
+        entry.metric = RIP_INFINITY; /* the neighbour goes through us */
+    learn_route(network, neighbour, prefix, &entry);
     return NULL;
 }
 
-static Fault accept_response(Link *link, Endpoint from, const Packet *packet)
+static const char *take_response(struct network *network, struct endpoint from,
+                                 const struct packet *response)
 {
     if (from.port != RIP_PORT)
         return "it is a response, but not from port 520";
 
-    for (size_t i = 0; i < packet->count; i++) {
-        const Entry *entry = &packet->entries[i];
-        const Fault fault = accept_entry(link, from.address, entry);
+    for (size_t i = 0; i < response->count; i++) {
+        const struct entry *entry = &response->entries[i];
+        const char *reason = take_entry(network, from.address, *entry);
 
-        if (fault)
+        if (reason)
             log_rate_limited("ignored the entry %s from %s: %s", address_text(entry->address).text,
-                             address_text(from.address).text, fault);
+                             address_text(from.address).text, reason);
     }
     choose_changed(); /* now, so that the next packet is judged by what this one has done */
     return NULL;
 }
 
 /* The subnets of an interface share its cable, so any of its sockets may hear any of them. */
-static Link *link_to(Address neighbour, const Link *heard_on)
+static struct network *network_of(ip4_addr neighbour, ULONG iface_index)
 {
-    for (Link *link = links; link; link = link->next) {
-        if (link->local.interface_index == heard_on->local.interface_index &&
-            link_reaches(link, neighbour))
-            return link;
+    for (struct network *network = router.networks; network; network = network->next) {
+        if (network->local.iface_index == iface_index && network_reaches(network, neighbour))
+            return network;
     }
     return NULL;
 }
 
-static Fault handle_datagram(const Link *heard_on, Endpoint from, const uint8_t *bytes, size_t size)
+static const char *take_datagram(const struct network *heard_on, struct endpoint from,
+                                 const uint8_t *bytes, size_t size)
 {
-    const Authentication *authentication = &heard_on->settings.authentication;
-    Packet packet;
-    Stamp stamp;
+    struct packet packet;
+    bool is_copy;
 
-    Fault fault = packet_parse(bytes, size, authentication, &packet, &stamp);
-    if (fault)
-        return fault;
-    /*
-     * This goes for requests too. Sending a table to any address that a small packet claims to come
-     * from would amplify an attack.
-     */
-    Link *link = link_to(from.address, heard_on);
-    if (!link)
+    const char *reason = packet_parse(bytes, size, &heard_on->settings.auth, &packet);
+    if (reason)
+        return reason;
+    /* Requests too must come from a neighbour, or a forged one could aim our table at anyone. */
+    struct network *network = network_of(from.address, heard_on->local.iface_index);
+    if (!network)
         return "the sender is not on that interface's subnet";
-    if (authentication->key_count > 0) {
-        bool is_copy;
-
-        fault = replay_check(heard_on, from.address, &stamp, &is_copy);
-        if (fault)
-            return is_copy ? NULL : fault;
+    if (heard_on->settings.auth.key_count > 0) {
+        reason = replay_check(&heard_on->local, from.address, &packet.seq, &is_copy);
+        if (reason)
+            return is_copy ? NULL : reason;
     }
-
-    return packet.command == RIP_RESPONSE ? accept_response(link, from, &packet)
-                                          : answer_request(link, from, &packet);
+    return packet.command == RIP_RESPONSE ? take_response(network, from, &packet)
+                                          : take_request(network, from, &packet);
 }
 
-void input_read(Link *link)
+void input_read(const struct network *network)
 {
-    uint8_t bytes[RIP_MAX_DATAGRAM + 1]; /* one more, to notice a datagram that is too long */
-    size_t size;
-    Endpoint from;
-
     for (int i = 0; i < DATAGRAMS_PER_TURN; i++) {
-        if (!link_receive(link, bytes, sizeof bytes, &size, &from))
+        uint8_t bytes[RIP_MAX_DATAGRAM + 1]; /* one more, to notice a datagram that is too long */
+        size_t size = sizeof bytes;
+        struct endpoint from;
+
+        if (!network_receive(network, bytes, &size, &from))
             return;
         if (from.port == RIP_PORT && is_own_address(from.address))
-            continue; /* two of our interfaces are on one network */
+            continue; /* two of our interfaces are on one cable */
 
-        const Fault fault = handle_datagram(link, from, bytes, size);
-        if (fault)
+        const char *reason = take_datagram(network, from, bytes, size);
+        if (reason)
             log_rate_limited("dropped a packet from %s: %s", address_text(from.address).text,
-                             fault);
+                             reason);
     }
 }

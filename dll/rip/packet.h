@@ -1,54 +1,144 @@
 /*
- * RIPv2's packet format (RFC 2453, sections 3.6 and 4). Only this and authentication.c read a
- * datagram's bytes. They need nothing of Windows, so that they can be fuzzed natively.
+ * IPv4 prefixes, and RIPv2's packets (RFC 2453, sections 3.6 and 4). A packet is authenticated by a
+ * password in its first entry, or by a key's id and a sequence number there and a digest in a
+ * trailer (RFC 4822).
+ *
+ * A check of what a neighbour sent returns NULL, or its reason for refusing. The reason is a
+ * constant, so a flood of bad packets costs no formatting, and none of their bytes reach the log.
  */
 #ifndef RIP_PACKET_H
 #define RIP_PACKET_H
 
-#include "address.h"
-#include "authentication.h"
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#ifdef _WIN32
+#include <ws2tcpip.h>
+#else
+#include <arpa/inet.h>
+#endif
+
+#define RIP_GROUP 0xE0000009U /* 224.0.0.9 */
 
 enum {
     RIP_PORT = 520,
     RIP_INFINITY = 16,
     RIP_FAMILY_IP = 2,
+    RIP_HEADER_SIZE = 4,
+    RIP_ENTRY_SIZE = 20,
+    RIP_MAX_ENTRIES = 25,
+    RIP_TRAILER_HEAD_SIZE = 4,
+    PASSWORD_SIZE = 16,
+    MD5_SIZE = 16,
+    SHA_256_SIZE = 32,
+    MAX_KEYS = 4,
+    /* Some routers put a key's entry and trailer around a full packet. We send at most 512. */
+    RIP_MAX_DATAGRAM = RIP_HEADER_SIZE + RIP_ENTRY_SIZE * (1 + RIP_MAX_ENTRIES) +
+                       RIP_TRAILER_HEAD_SIZE + SHA_256_SIZE,
 };
 
-#define RIP_GROUP 0xE0000009u /* 224.0.0.9 */
+/* RIPv2 has no other family and works with masks, so an address is one number, in host order. */
+typedef uint32_t ip4_addr;
 
-typedef enum {
+struct prefix {
+    ip4_addr address;
+    uint8_t length;
+};
+
+/* Returned by value, so that address_text(a).text can be an argument of printf. */
+struct address_text {
+    char text[sizeof "255.255.255.255/255"];
+};
+
+enum algorithm {
+    KEYED_MD5 = 1,
+    HMAC_SHA_256 = 2,
+};
+
+/*
+ * A secret is no longer than its digest. Keyed MD5 has no room for more, and for a longer HMAC key
+ * RFC 4822 and RFC 2104 give different results, so routers would disagree.
+ */
+struct key {
+    uint32_t id;
+    uint32_t algorithm; /* an enum algorithm */
+    uint32_t size;
+    uint8_t secret[SHA_256_SIZE]; /* padded with zeros */
+};
+
+/* A password, or keys, or neither. We send with the first key, and accept any of them. */
+struct auth {
+    uint8_t password[PASSWORD_SIZE]; /* padded with zeros; all zeros is no password */
+    uint32_t key_count;
+    struct key keys[MAX_KEYS];
+};
+
+/* What tells a signed packet from a replay of it. */
+struct auth_seq {
+    uint32_t key_id;
+    uint32_t sequence;
+    uint64_t fingerprint; /* the start of the digest */
+};
+
+enum command {
     RIP_REQUEST = 1,
     RIP_RESPONSE = 2,
-} Command;
+};
 
-/* The fields as they were sent: nothing in an entry is checked until entry_destination. */
-typedef struct {
+/* The fields as they were sent, in host order. Nothing checks them before entry_destination. */
+struct entry {
     uint16_t family;
     uint16_t tag;
-    Address address;
-    Address mask;
-    Address next_hop;
+    ip4_addr address;
+    ip4_addr mask;
+    ip4_addr next_hop;
     uint32_t metric;
-} Entry;
+};
 
-typedef struct {
-    Command command;
+struct packet {
+    enum command command;
     size_t count;
-    Entry entries[RIP_MAX_ENTRIES];
-} Packet;
+    struct entry entries[RIP_MAX_ENTRIES];
+    struct auth_seq seq; /* only under a key; packet_write takes only the sequence number */
+};
 
-/* Accepts only a whole RIPv2 packet that is authenticated in just this way. Keys set the stamp. */
-Fault packet_parse(const uint8_t *bytes, size_t size, const Authentication *authentication,
-                   Packet *packet, Stamp *stamp);
+ip4_addr mask_of_length(uint8_t length);
 
-/* Returns the size, or 0 if hashing fails. Only keys use the sequence number. */
-size_t packet_write(const Packet *packet, const Authentication *authentication, uint32_t sequence,
+/* False if the mask has a hole. */
+bool length_of_mask(ip4_addr mask, uint8_t *length);
+
+bool prefix_contains(struct prefix prefix, ip4_addr address);
+
+/* The default route, or a unicast network outside 0/8 and 127/8, with no bit beyond its length. */
+bool prefix_is_routable(struct prefix prefix);
+
+struct address_text address_text(ip4_addr address);
+struct address_text prefix_text(struct prefix prefix);
+
+bool auth_has_password(const struct auth *auth);
+bool auth_is_set(const struct auth *auth);
+const struct key *auth_find_key(const struct auth *auth, uint32_t id);
+size_t digest_size(const struct key *key);
+
+/*
+ * The plain MD5 of the bytes, or their HMAC under the key. False if the system fails. Whoever links
+ * packet.c supplies this function: keys.c in the DLL.
+ */
+bool digest_compute(const struct key *key, const uint8_t *bytes, size_t size, uint8_t *digest);
+
+/* Accepts only a whole RIPv2 packet that is authenticated exactly as `auth` demands. */
+const char *packet_parse(const uint8_t *bytes, size_t size, const struct auth *auth,
+                         struct packet *packet);
+
+/* How many entries fit in a packet that we send. */
+size_t packet_capacity(const struct auth *auth);
+
+/* Returns the size, or 0 if hashing fails. */
+size_t packet_write(const struct packet *packet, const struct auth *auth,
                     uint8_t bytes[RIP_MAX_DATAGRAM]);
 
-Packet whole_table_request(void);
-bool asks_for_whole_table(const Packet *request);
-
-/* The prefix that an entry names. SUBNET, where it was heard, stands in for a missing mask. */
-Fault entry_destination(const Entry *entry, Prefix subnet, Prefix *destination);
+/* The prefix that an entry names. The subnet where it was heard stands in for a missing mask. */
+const char *entry_destination(const struct entry *entry, struct prefix subnet,
+                              struct prefix *destination);
 
 #endif

@@ -1,18 +1,12 @@
-/*
- * RIPv2 (RFC 2453) as a routing-protocol DLL. This file is what the router manager calls, in the
- * order in which it does. docs/rip.md has a guide to the others.
- */
-#include "block.h"
-#include "interface.h"
-#include "log.h"
-#include "router.h"
+/* The functions that a router manager calls, in the order in which it calls them. */
+#include "rip.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
     INFO_VERSION = 1,
     SETTINGS_PAUSE_MS = 200,
-    STOPPING_PAUSE_MS = 1000,
 };
 
 static void enter(void)
@@ -26,37 +20,36 @@ static DWORD leave(DWORD result)
     return result;
 }
 
-static DWORD take_settings(const uint8_t *block, ULONG size)
+static bool take_settings(const uint8_t *block, ULONG size)
 {
-    Settings given;
+    struct settings given;
+    struct problem problem;
 
-    const Fault fault = block_read(SCOPE_PROTOCOL, block, size, &given);
-    if (fault) {
-        log_line(LOG_ERRORS, "bad settings: %s", fault);
-        return ERROR_INVALID_PARAMETER;
+    if (!block_read(SCOPE_PROTOCOL, block, size, &given, &problem)) {
+        log_line(LOG_ERRORS, "bad settings: %s", problem.text);
+        return false;
     }
     settings_fill_defaults(&given);
     router.settings = given;
-    log_set_level((LogLevel)router.settings.log_level);
-    return NO_ERROR;
+    log_threshold = (enum log_level)given.log_level;
+    return true;
 }
 
-static DWORD take_interface_settings(ULONG index, const uint8_t *block, ULONG size,
-                                     InterfaceSettings *settings)
+static bool take_iface_settings(struct iface *iface, const uint8_t *block, ULONG size)
 {
-    Settings given;
+    struct settings given;
+    struct problem problem;
 
-    const Fault fault = block_read(SCOPE_INTERFACE, block, size, &given);
-    if (fault) {
-        log_line(LOG_ERRORS, "bad settings for interface %lu: %s", index, fault);
-        return ERROR_INVALID_PARAMETER;
+    if (!block_read(SCOPE_INTERFACE, block, size, &given, &problem)) {
+        log_line(LOG_ERRORS, "bad settings for interface %lu: %s", iface->index, problem.text);
+        return false;
     }
-    *settings = given.interfaces;
-    return NO_ERROR;
+    iface->settings = given.iface;
+    return true;
 }
 
-static DWORD give_block(Scope scope, const Settings *settings, PVOID buffer, PULONG buffer_size,
-                        PULONG version, PULONG size, PULONG count)
+static DWORD give_block(enum scope scope, const struct settings *settings, PVOID buffer,
+                        PULONG buffer_size, PULONG version, PULONG size, PULONG count)
 {
     uint8_t block[MAX_BLOCK_SIZE];
     const ULONG block_size = (ULONG)block_write(scope, settings, block);
@@ -87,7 +80,7 @@ static DWORD WINAPI start_protocol(HANDLE message_event, PSUPPORT_FUNCTIONS supp
     enter();
     if (router.worker)
         return leave(ERROR_CAN_NOT_COMPLETE);
-    if (take_settings(info, size))
+    if (!take_settings(info, size))
         return leave(ERROR_INVALID_PARAMETER);
 
     router.manager = *support;
@@ -102,50 +95,51 @@ static DWORD WINAPI add_interface(LPWSTR name, ULONG index, NET_INTERFACE_TYPE t
                                   WORD access, WORD connection, PVOID info, ULONG version,
                                   ULONG size, ULONG count)
 {
-    InterfaceSettings settings;
+    struct iface added = {.index = index, .loopback = media == IF_TYPE_SOFTWARE_LOOPBACK};
 
     (void)name, (void)type, (void)access, (void)connection, (void)version, (void)count;
     enter();
     if (!router.worker)
         return leave(ERROR_CAN_NOT_COMPLETE);
-    if (interface_find(index) || take_interface_settings(index, info, size, &settings))
+    if (iface_find(index) || !take_iface_settings(&added, info, size))
         return leave(ERROR_INVALID_PARAMETER);
 
-    Interface *adapter = interface_add(index);
-    if (!adapter)
+    struct iface *iface = malloc(sizeof *iface);
+    if (!iface)
         return leave(ERROR_NOT_ENOUGH_MEMORY);
-    adapter->settings = settings;
-    adapter->loopback = media == IF_TYPE_SOFTWARE_LOOPBACK;
+    added.next = router.ifaces;
+    *iface = added;
+    router.ifaces = iface;
     return leave(NO_ERROR);
 }
 
 static DWORD WINAPI interface_status(ULONG index, BOOL active, DWORD type, PVOID info)
 {
-    (void)active; /* the list of addresses already tells us this */
+    (void)active; /* the list of addresses already says whether the interface is active */
     enter();
-    Interface *adapter = interface_find(index);
-    if (!adapter)
+    struct iface *iface = iface_find(index);
+    if (!iface)
         return leave(ERROR_INVALID_PARAMETER);
 
     switch (type) {
     case RIS_INTERFACE_ENABLED:
     case RIS_INTERFACE_DISABLED:
-        adapter->enabled = type == RIS_INTERFACE_ENABLED;
+        iface->enabled = type == RIS_INTERFACE_ENABLED;
         break;
     case RIS_INTERFACE_MEDIA_PRESENT:
     case RIS_INTERFACE_MEDIA_ABSENT:
-        adapter->unplugged = type == RIS_INTERFACE_MEDIA_ABSENT;
+        iface->unplugged = type == RIS_INTERFACE_MEDIA_ABSENT;
         break;
     case RIS_INTERFACE_ADDRESS_CHANGE:
         if (!info)
             return leave(ERROR_INVALID_PARAMETER);
-        if (!interface_bind(adapter, info))
+        if (!iface_bind(iface, info))
             return leave(ERROR_NOT_ENOUGH_MEMORY);
         break;
     default:
         return leave(ERROR_INVALID_PARAMETER);
     }
-    interface_refresh(adapter);
+    iface_refresh(iface);
     return leave(NO_ERROR);
 }
 
@@ -174,7 +168,7 @@ static DWORD WINAPI set_global_info(PVOID info, ULONG version, ULONG size, ULONG
     enter();
     if (!router.worker)
         return leave(ERROR_CAN_NOT_COMPLETE);
-    if (take_settings(info, size))
+    if (!take_settings(info, size))
         return leave(ERROR_INVALID_PARAMETER);
     /* The interfaces' new blocks may follow: a key may be moving from the defaults to them. */
     router_pause(SETTINGS_PAUSE_MS);
@@ -186,10 +180,10 @@ static DWORD WINAPI get_interface_info(ULONG index, PVOID info, PULONG info_size
                                        PULONG size, PULONG count)
 {
     enter();
-    const Interface *adapter = interface_find(index);
-    if (!adapter)
+    const struct iface *iface = iface_find(index);
+    if (!iface)
         return leave(ERROR_INVALID_PARAMETER);
-    return leave(give_block(SCOPE_INTERFACE, &(Settings){.interfaces = adapter->settings}, info,
+    return leave(give_block(SCOPE_INTERFACE, &(struct settings){.iface = iface->settings}, info,
                             info_size, version, size, count));
 }
 
@@ -198,13 +192,13 @@ static DWORD WINAPI set_interface_info(ULONG index, PVOID info, ULONG version, U
 {
     (void)version, (void)count;
     enter();
-    Interface *adapter = interface_find(index);
-    if (!adapter || take_interface_settings(index, info, size, &adapter->settings))
+    struct iface *iface = iface_find(index);
+    if (!iface || !take_iface_settings(iface, info, size))
         return leave(ERROR_INVALID_PARAMETER);
     if (router.pause_ends != 0)
         router_pause(SETTINGS_PAUSE_MS);
-    interface_refresh(adapter);
-    router_update_now(); /* the other links may have a new cost to announce */
+    iface_refresh(iface);
+    router_update_now(); /* the other networks may have a new cost to announce */
     return leave(NO_ERROR);
 }
 
@@ -219,16 +213,10 @@ static DWORD WINAPI get_event_message(ROUTING_PROTOCOL_EVENTS *event, MESSAGE *m
 static DWORD WINAPI delete_interface(ULONG index)
 {
     enter();
-    Interface *adapter = interface_find(index);
-    if (!adapter)
+    struct iface *iface = iface_find(index);
+    if (!iface)
         return leave(ERROR_INVALID_PARAMETER);
-    /*
-     * The others may be next, and must not say first that this one's routes are lost. One with no
-     * link has none, and a machine whose containers come and go would otherwise be paused for ever.
-     */
-    if (router.settings.restart_ms != 0 && interface_has_link(adapter))
-        router_pause(STOPPING_PAUSE_MS);
-    interface_delete(adapter);
+    iface_delete(iface);
     return leave(NO_ERROR);
 }
 
@@ -269,7 +257,7 @@ DWORD WINAPI RegisterProtocol(PMPR_ROUTING_CHARACTERISTICS routing,
         .pfnDeleteInterface = delete_interface,
         .pfnStopProtocol = stop_protocol,
     };
-    /* No services. Without Microsoft's extensions, C can reach the field only through this type. */
+    /* RIP offers no services. Standard C can reach that field only through this type. */
     ((MPR40_SERVICE_CHARACTERISTICS *)service)->fSupportedFunctionality = 0;
     return NO_ERROR;
 }

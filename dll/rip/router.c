@@ -1,20 +1,131 @@
-/* The worker thread. It reads datagrams, and sends updates when their timers are due. */
+/* Starts and stops RIP on each network, and runs the worker, which reads and keeps the timers. */
 #define _CRT_RAND_S
 
-#include "router.h"
-
-#include "answer.h"
-#include "choose.h"
-#include "input.h"
-#include "interface.h"
-#include "log.h"
-#include "output.h"
-#include "replay.h"
-#include "table.h"
+#include "rip.h"
 
 #include <stdlib.h>
 
-Router router = {.lock = SRWLOCK_INIT};
+enum {
+    STOPPING_PAUSE_MS = 1000
+};
+
+static const char *advice_on(DWORD error)
+{
+    if (error == WSAEACCES)
+        return ": port 520 is privileged; see net.ipv4.ip_unprivileged_port_start";
+    if (error == WSAEINVAL) /* a socket is tied to its interface only through the address */
+        return ": RIP needs an address that is on no other interface";
+    return error == WSAEADDRINUSE ? ": another program has port 520" : "";
+}
+
+static void start_network(struct binding *local, const struct network_settings *settings)
+{
+    const DWORD error = network_open(local, settings);
+
+    if (!error) {
+        log_line(LOG_EVENTS, "%s on %s/%u", settings->mode == MODE_ACTIVE ? "running" : "listening",
+                 address_text(local->address).text, local->subnet.length);
+        send_request(router.networks);
+        if (settings->mode == MODE_ACTIVE)
+            request_queue(router.networks, everyone.to);
+        SetEvent(router.wake);
+    } else if (error != local->error) {
+        log_line(LOG_ERRORS, "cannot run on %s yet (error %lu)%s",
+                 address_text(local->address).text, error, advice_on(error));
+    }
+    local->error = error;
+}
+
+static void stop_network(struct network *network, bool withdraw)
+{
+    if (withdraw)
+        withdraw_all(network);
+    log_line(LOG_EVENTS, "stopped on %s/%u", address_text(network->local.address).text,
+             network->local.subnet.length);
+    network_close(network);
+}
+
+static bool is_bound_at(const struct iface *iface, const struct binding *local)
+{
+    for (size_t i = 0; i < iface->binding_count; i++) {
+        const struct binding *bound = &iface->bindings[i];
+
+        if (bound->address == local->address && bound->subnet.length == local->subnet.length &&
+            bound->peer == local->peer)
+            return true;
+    }
+    return false;
+}
+
+/* RIP runs on only one of our addresses in a subnet, or neighbours would see several routers. */
+static bool has_network_for(const struct binding *local)
+{
+    for (const struct network *network = router.networks; network; network = network->next) {
+        if (network->local.iface_index == local->iface_index &&
+            prefix_contains(network->local.subnet, local->address) &&
+            (local->peer == 0 || network_reaches(network, local->peer)))
+            return true;
+    }
+    return false;
+}
+
+void iface_refresh(struct iface *iface)
+{
+    struct network_settings settings;
+
+    if (router.pause_ends != 0)
+        return;
+    settings_inherit(&iface->settings, &router.settings.iface, &settings);
+    const bool wanted = router.start_completed && iface->enabled && !iface->unplugged &&
+                        !iface->loopback && settings.mode != MODE_OFF;
+
+    for (struct network *network = router.networks, *next; network; network = next) {
+        next = network->next;
+        if (network->local.iface_index != iface->index)
+            continue;
+
+        const bool bound = is_bound_at(iface, &network->local);
+        if (wanted && bound && settings_can_follow(&network->settings, &settings))
+            network->settings = settings;
+        else
+            stop_network(network, bound && !iface->unplugged);
+    }
+    for (size_t i = 0; wanted && i < iface->binding_count; i++) {
+        if (!has_network_for(&iface->bindings[i]))
+            start_network(&iface->bindings[i], &settings);
+    }
+}
+
+static void refresh_all(void)
+{
+    for (struct iface *iface = router.ifaces; iface; iface = iface->next)
+        iface_refresh(iface);
+}
+
+/*
+ * A manager deletes every interface as it stops, and a graceful restart must withdraw nothing. So
+ * the router also pauses, lest the other interfaces say that this one's routes are lost. An
+ * interface with no network causes no pause, or containers that come and go would never let it end.
+ */
+void iface_delete(struct iface *iface)
+{
+    const bool graceful = router.settings.restart_ms != 0;
+    struct iface **position = &router.ifaces;
+
+    for (struct network *network = router.networks, *next; network; network = next) {
+        next = network->next;
+        if (network->local.iface_index != iface->index)
+            continue;
+        if (graceful)
+            router_pause(STOPPING_PAUSE_MS);
+        stop_network(network, !graceful);
+    }
+    while (*position != iface)
+        position = &(*position)->next;
+    *position = iface->next;
+    free(iface->bindings);
+    free(iface);
+}
 
 /* Timers vary, or the routers of a network would fall into step (RFC 2453, section 3.8). */
 static uint32_t random_between(uint32_t low, uint32_t high)
@@ -25,34 +136,36 @@ static uint32_t random_between(uint32_t low, uint32_t high)
     return low + random % (high - low + 1);
 }
 
-/* Each run_ function does what is due, and returns when to look again: NOW if it has more to do. */
-static ULONGLONG run_regular_update(ULONGLONG now)
+/* Each run_ function does what is due, and returns when to look again: `now` if more is left. */
+static uint64_t run_regular_update(uint64_t now)
 {
     const uint32_t update = router.settings.update_ms;
     const bool begins = !router.update && now >= router.next_update;
+    size_t sent = 0;
 
     if (begins) {
-        router.update = announce_begin();
+        router.update = walk_begin();
         router.next_update = now + random_between(update - update / 6, update + update / 6);
     }
-    if (router.update && output_step(router.update, &everyone).ended)
-        announce_end(&router.update);
+    if (router.update && !announce_step(router.update, &everyone, &sent))
+        walk_end(&router.update);
     if (begins)
-        interfaces_refresh(); /* tries again the sockets that could not be opened */
+        refresh_all(); /* tries again the sockets that could not be opened */
     return router.update ? now : router.next_update;
 }
 
-/* During the pause, changes wait in the table, which keeps one for each destination. */
-static ULONGLONG run_triggered_update(ULONGLONG now)
+/* Between two triggered updates, changes wait in the table, which keeps one per destination. */
+static uint64_t run_triggered_update(uint64_t now)
 {
     const uint32_t trigger = router.settings.trigger_ms;
+    size_t sent = 0;
 
     if (now < router.next_trigger)
         return router.next_trigger;
 
-    const Step step = output_step(NULL, &everyone);
-    router.triggering |= step.said > 0;
-    if (!step.ended)
+    const bool more = announce_step(NULL, &everyone, &sent);
+    router.triggering |= sent > 0;
+    if (more)
         return now;
     if (!router.triggering)
         return NEVER;
@@ -61,13 +174,13 @@ static ULONGLONG run_triggered_update(ULONGLONG now)
     return router.next_trigger;
 }
 
-static ULONGLONG run_restart(ULONGLONG now)
+static uint64_t run_restart(uint64_t now)
 {
     if (router.restart_ends == 0)
         return NEVER;
     if (now >= router.next_request) { /* in case a request or its answer was lost */
-        for (const Link *link = links; link; link = link->next)
-            output_request(link);
+        for (const struct network *network = router.networks; network; network = network->next)
+            send_request(network);
         router.next_request = NEVER;
     }
     if (now < router.restart_ends)
@@ -77,30 +190,31 @@ static ULONGLONG run_restart(ULONGLONG now)
     return NEVER;
 }
 
-static ULONGLONG earlier(ULONGLONG a, ULONGLONG b)
+/* Windows' min() would evaluate an argument twice. */
+static uint64_t earlier(uint64_t a, uint64_t b)
 {
     return a < b ? a : b;
 }
 
-static ULONGLONG run_turn(void)
+static uint64_t run_turn(void)
 {
     if (router.pause_ends != 0) {
         if (GetTickCount64() < router.pause_ends)
             return router.pause_ends;
         router.pause_ends = 0;
-        interfaces_refresh();
+        refresh_all();
     }
-    for (Link *link = links; link; link = link->next)
-        input_read(link);
+    for (const struct network *network = router.networks; network; network = network->next)
+        input_read(network);
 
-    const ULONGLONG now = GetTickCount64();
-    ULONGLONG due = run_restart(now);
+    const uint64_t now = GetTickCount64();
+    uint64_t due = run_restart(now);
     if (choose_changed())
         due = now;
     due = earlier(due, run_regular_update(now));
     due = earlier(due, run_triggered_update(now));
-    for (Link *link = links; link; link = link->next)
-        due = earlier(due, answer_step(link, now));
+    for (struct network *network = router.networks; network; network = network->next)
+        due = earlier(due, request_step(network, now));
     return due;
 }
 
@@ -109,8 +223,8 @@ static DWORD WINAPI work(LPVOID unused)
     (void)unused;
     AcquireSRWLockExclusive(&router.lock);
     while (!router.stopping) {
-        const ULONGLONG due = router.start_completed ? run_turn() : NEVER;
-        const ULONGLONG now = GetTickCount64();
+        const uint64_t due = router.start_completed ? run_turn() : NEVER;
+        const uint64_t now = GetTickCount64();
 
         ReleaseSRWLockExclusive(&router.lock);
         if (due <= now)
@@ -121,20 +235,6 @@ static DWORD WINAPI work(LPVOID unused)
     }
     ReleaseSRWLockExclusive(&router.lock);
     return 0;
-}
-
-static DWORD start_table_and_worker(void)
-{
-    DWORD error = table_open();
-    if (error)
-        return error;
-
-    router.worker = CreateThread(NULL, 0, work, NULL, 0, NULL);
-    if (!router.worker) {
-        error = GetLastError();
-        table_close();
-    }
-    return error;
 }
 
 DWORD router_start(void)
@@ -148,44 +248,25 @@ DWORD router_start(void)
     router.start_completed = router.stopping = router.triggering = false;
     router.next_update = router.next_trigger = router.pause_ends = router.restart_ends = 0;
     router.wake = CreateEvent(NULL, FALSE, FALSE, NULL);
-    error = router.wake ? start_table_and_worker() : GetLastError();
-    if (error) {
-        if (router.wake)
-            CloseHandle(router.wake);
-        WSACleanup();
+    error = router.wake ? table_open() : GetLastError();
+    if (!error) {
+        router.worker = CreateThread(NULL, 0, work, NULL, 0, NULL);
+        if (router.worker)
+            return NO_ERROR;
+        error = GetLastError();
+        table_close();
     }
+    if (router.wake)
+        CloseHandle(router.wake);
+    WSACleanup();
     return error;
 }
 
-void router_stop(void)
-{
-    router.stopping = true;
-    SetEvent(router.wake);
-    ReleaseSRWLockExclusive(&router.lock);
-    WaitForSingleObject(router.worker, INFINITE);
-    AcquireSRWLockExclusive(&router.lock);
-
-    interfaces_delete();
-    router.restart_ends = 0;
-    while (choose_changed()) {
-        /* With no offer left, this deletes the chosen routes. */
-    }
-    announce_end(&router.update);
-    table_close();
-    replay_forget_all();
-    digest_close();
-    CloseHandle(router.worker);
-    CloseHandle(router.wake);
-    router.worker = NULL;
-    WSACleanup();
-}
-
-void router_update_now(void)
-{
-    router.next_update = router.next_trigger = 0;
-    SetEvent(router.wake);
-}
-
+/*
+ * A graceful restart first only collects offers. The first offer to come might replace a good route
+ * that the kernel has kept, and its poisoned reverse would withdraw that route from a neighbour.
+ * Meanwhile we say nothing of the routes that we have not chosen, so the neighbours keep them.
+ */
 void router_begin(void)
 {
     const uint32_t restart = router.settings.restart_ms;
@@ -197,13 +278,42 @@ void router_begin(void)
         router.next_request = router.restart_ends - restart / 2;
     }
     router.start_completed = true;
-    router_update_now(); /* which opens the links */
+    router_update_now(); /* which opens the networks */
+}
+
+void router_update_now(void)
+{
+    router.next_update = router.next_trigger = 0;
+    SetEvent(router.wake);
 }
 
 void router_pause(uint32_t milliseconds)
 {
-    const ULONGLONG end = GetTickCount64() + milliseconds;
+    const uint64_t end = GetTickCount64() + milliseconds;
 
     router.pause_ends = max(router.pause_ends, end);
     SetEvent(router.wake);
+}
+
+void router_stop(void)
+{
+    router.stopping = true;
+    SetEvent(router.wake);
+    ReleaseSRWLockExclusive(&router.lock);
+    WaitForSingleObject(router.worker, INFINITE);
+    AcquireSRWLockExclusive(&router.lock);
+
+    while (router.ifaces)
+        iface_delete(router.ifaces);
+    router.restart_ends = 0;
+    while (choose_changed()) {
+        /* With no offer left, each round deletes more of the best routes. */
+    }
+    walk_end(&router.update);
+    table_close();
+    keys_close();
+    CloseHandle(router.worker);
+    CloseHandle(router.wake);
+    router.worker = NULL;
+    WSACleanup();
 }

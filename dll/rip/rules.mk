@@ -1,6 +1,6 @@
-# rip.dll. Not include/: it is a client of MinGW's stock headers.
+# rip.dll. It is a client of MinGW's stock headers, so include/ is not on its path.
 
-RIP = $(wildcard dll/rip/*.c)
+RIP = $(wildcard dll/rip/*.c) $(call lib,text/text)
 
 define rip_rules
 $(OBJ)/$(1)/dll/rip/%.o: INCLUDES =

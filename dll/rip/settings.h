@@ -1,107 +1,131 @@
 /*
- * The settings of the protocol, and of an interface. They come from a block (block.c) or from words
- * (words.c), and the same checks serve both. A number that is 0 was not given. None of the three
- * files needs anything of Windows.
+ * The settings of the protocol and of an interface. A router manager stores them as blocks, whose
+ * layout is in docs/rip.md. A block is a fixed part, which may stop early, and then records.
+ *
+ * The fixed part is the start of struct settings, up to the end of the password, and the records
+ * hold struct key and struct rule. So those members are stored data, and must stay as they are.
+ * A number that is 0 was not given. No problem quotes a value, since any might be a secret.
  */
 #ifndef RIP_SETTINGS_H
 #define RIP_SETTINGS_H
 
-#include "filter.h"
+#include "lib/text/text.h"
 #include "packet.h"
 
 enum {
     SHORTEST_TIMER_MS = 50, /* anything less was meant as seconds */
     LONGEST_TIMER_MS = 24 * 60 * 60 * 1000,
     MAX_PATHS = 8,
+    MAX_RULES = 256,
+    MAX_BLOCK_SIZE = 16 * 1024,
 };
 
-typedef enum {
+enum scope {
     SCOPE_PROTOCOL,
     SCOPE_INTERFACE,
-} Scope;
+};
 
-typedef enum {
+enum mode {
     MODE_ACTIVE = 1,
-    MODE_LISTEN = 2, /* learns routes and offers none */
+    MODE_LISTEN = 2, /* learns routes and announces none */
     MODE_OFF = 3,
-} Mode;
+};
 
-/* Whose routes are offered to neighbours. */
-typedef enum {
+enum log_level {
+    LOG_ERRORS = 1,
+    LOG_EVENTS = 2,
+    LOG_ROUTES = 3,
+};
+
+/* Whose routes are announced. */
+enum source {
     SOURCE_NONE = 0,
     SOURCE_RIP = 1,
     SOURCE_CONNECTED = 2,
     SOURCE_STATIC = 4,
     SOURCE_OTHER = 8,
     SOURCE_IMPORTED = 16, /* the kernel's and other processes', whatever their protocol */
-} Source;
+    ALL_SOURCES = 31,
+};
 
-typedef struct {
-    uint32_t mode;        /* a Mode */
-    uint32_t cost;        /* of the subnet, and added to the metric of what is learned there */
-    bool unauthenticated; /* whatever the protocol's default is */
-    Authentication authentication;
-    Filter filters[DIRECTION_COUNT];
-} InterfaceSettings;
+enum direction {
+    FILTER_IN,
+    FILTER_OUT,
+    DIRECTION_COUNT,
+};
 
-typedef struct {
-    uint32_t update_ms;
-    uint32_t timeout_ms;
-    uint32_t garbage_ms;
-    uint32_t trigger_ms; /* the longest pause between two triggered updates */
-    uint32_t sources;    /* a set of Source */
-    uint32_t log_level;  /* a LogLevel */
-    uint32_t paths;      /* the most next hops of a route */
-    uint32_t restart_ms; /* how long a graceful restart listens; 0 if restarts are not graceful */
-    InterfaceSettings interfaces; /* the defaults; in an interface's scope, the only part in use */
-} Settings;
-
-/* What holds on a link, once its interface has inherited from the protocol. */
-typedef struct {
-    Mode mode;
-    uint32_t cost;
-    Authentication authentication;
-    Filter own_filters[DIRECTION_COUNT];
-    Filter common_filters[DIRECTION_COUNT];
-} LinkSettings;
-
-/* A key and a rule as they were given, before any check. */
-typedef struct {
-    uint32_t id;
-    uint32_t algorithm;
-    uint32_t size;
-    uint8_t secret[MAX_DIGEST_SIZE];
-} GivenKey;
-
-typedef struct {
-    uint32_t direction;
-    uint32_t permit;
-    Address address;
+/* Matches the prefixes that lie within address/length, and have `shortest` to `longest` bits. */
+struct rule {
+    uint32_t direction; /* an enum direction */
+    uint32_t permit;    /* 1, or 0 to deny */
+    ip4_addr address;   /* in a block it is in network order, as a manager stores a dotted one */
     uint32_t length;
     uint32_t shortest;
     uint32_t longest;
-} GivenRule;
+};
 
-Fault settings_add_key(InterfaceSettings *settings, const GivenKey *given);
-Fault settings_add_rule(InterfaceSettings *settings, const GivenRule *given);
+struct filter {
+    uint32_t count;
+    struct rule rules[MAX_RULES];
+};
 
-/* Holds for any part of good settings too, so it can follow each line. */
-Fault settings_check_values(const Settings *settings);
+struct iface_settings {
+    uint32_t mode; /* an enum mode */
+    uint32_t cost; /* of the subnet, and added to the metric of what is learned there */
+    struct auth auth;
+    uint32_t no_auth; /* 1 if the interface does without the protocol's password or keys */
+    struct filter filters[DIRECTION_COUNT];
+};
+
+struct settings {
+    uint32_t update_ms;
+    uint32_t timeout_ms;
+    uint32_t garbage_ms;
+    uint32_t trigger_ms;         /* the longest pause between two triggered updates */
+    uint32_t sources;            /* a set of enum source */
+    uint32_t log_level;          /* an enum log_level */
+    struct iface_settings iface; /* the protocol's defaults, or all of an interface's settings */
+    uint32_t paths;              /* the most next hops of a route */
+    uint32_t restart_ms;         /* how long a graceful restart listens; 0 if restarts are plain */
+};
+
+/* What holds on a network, once its interface has inherited from the protocol. */
+struct network_settings {
+    enum mode mode;
+    uint32_t cost;
+    struct auth auth;
+    struct filter filters[2][DIRECTION_COUNT]; /* the interface's, and the protocol's */
+};
+
+bool settings_add_key(struct settings *settings, const struct key *key, struct problem *problem);
+bool settings_add_rule(struct settings *settings, const struct rule *rule, struct problem *problem);
+
+/* Any part of good settings passes this check too, so a parser can make it after each line. */
+bool settings_check_values(const struct settings *settings, struct problem *problem);
 
 /* Also checks the settings against each other, and against the defaults. */
-Fault settings_check(const Settings *settings);
+bool settings_check(const struct settings *settings, struct problem *problem);
 
-void settings_fill_defaults(Settings *settings);
+/* Gives checked settings, without their defaults. */
+bool block_read(enum scope scope, const uint8_t *block, size_t size, struct settings *settings,
+                struct problem *problem);
 
-/* The defaults must have been filled in. */
-uint32_t settings_cost(const InterfaceSettings *own, const InterfaceSettings *defaults);
-void settings_inherit(const InterfaceSettings *own, const InterfaceSettings *defaults,
-                      LinkSettings *link);
+/* Returns the size. */
+size_t block_write(enum scope scope, const struct settings *settings,
+                   uint8_t block[MAX_BLOCK_SIZE]);
 
-/* A prefix must pass the interface's filter and the protocol's. */
-bool settings_permit(const LinkSettings *link, Direction direction, Prefix prefix);
+void settings_fill_defaults(struct settings *settings);
 
-/* Whether a running link can go from one to the other, and keep what it has learned and said. */
-bool settings_can_follow(const LinkSettings *before, const LinkSettings *after);
+/* `defaults` must have been filled in. */
+void settings_inherit(const struct iface_settings *own, const struct iface_settings *defaults,
+                      struct network_settings *network);
+
+/* Whether a prefix passes both the interface's filter and the protocol's. */
+bool settings_permit(const struct network_settings *network, enum direction direction,
+                     struct prefix prefix);
+
+/* Whether a running network can take the new settings, and keep what it has learned and said. */
+bool settings_can_follow(const struct network_settings *before,
+                         const struct network_settings *after);
 
 #endif

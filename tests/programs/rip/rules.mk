@@ -8,6 +8,5 @@ $(BUILD)/native/rip-neighbour: $(call objects,native,tests/programs/rip/native/n
 $(foreach arch,$(ARCHS),$(eval \
     $(BUILD)/$(arch)/rip-manager.exe: $(call objects,$(arch),tests/programs/rip/win32/manager.c)))
 
-$(BUILD)/fuzz/rip_packet: $(call objects,fuzz,$(addprefix dll/rip/,packet.c authentication.c address.c))
-$(BUILD)/fuzz/rip_settings: $(call objects,fuzz,$(addprefix dll/rip/,\
-    named_settings.c words.c describe.c block.c settings.c filter.c authentication.c address.c))
+$(BUILD)/fuzz/rip_packet: $(call objects,fuzz,dll/rip/packet.c)
+$(BUILD)/fuzz/rip_settings: $(call objects,fuzz,$(addprefix dll/rip/,parse.c settings.c packet.c) $(call lib,text/text))

@@ -6,10 +6,10 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
-static void check_entry(const Entry *entry)
+static void check_entry(const struct entry *entry)
 {
-    const Prefix subnet = {0x0A000100, 24};
-    Prefix destination;
+    const struct prefix subnet = {0x0A000100, 24};
+    struct prefix destination;
 
     if (entry_destination(entry, subnet, &destination))
         return;
@@ -23,10 +23,10 @@ static void check_entry(const Entry *entry)
 }
 
 /*
- * The fuzzer could never forge a real digest, and so never get past one. This one depends only on
- * the key, but reads what a real one would.
+ * The fuzzer could never forge a real digest, and so never get past one. This stand-in depends only
+ * on the key, but reads what a real one would.
  */
-bool digest_compute(const Key *key, const uint8_t *bytes, size_t size, uint8_t *digest)
+bool digest_compute(const struct key *key, const uint8_t *bytes, size_t size, uint8_t *digest)
 {
     uint8_t copy[RIP_MAX_DATAGRAM];
 
@@ -36,26 +36,25 @@ bool digest_compute(const Key *key, const uint8_t *bytes, size_t size, uint8_t *
     return true;
 }
 
-static void check_datagram(const uint8_t *bytes, size_t size, Authentication authentication)
+static void check_datagram(const uint8_t *bytes, size_t size, struct auth auth)
 {
     uint8_t again[RIP_MAX_DATAGRAM];
-    Packet packet;
-    Stamp stamp = {0};
+    struct packet packet;
 
-    if (packet_parse(bytes, size, &authentication, &packet, &stamp))
+    if (packet_parse(bytes, size, &auth, &packet))
         return;
     assert(packet.count <= RIP_MAX_ENTRIES);
     for (size_t i = 0; i < packet.count; i++)
         check_entry(&packet.entries[i]);
 
-    if (authentication.key_count > 0)
-        authentication.keys[0] = *authentication_key(&authentication, stamp.key_id);
+    if (auth.key_count > 0)
+        auth.keys[0] = *auth_find_key(&auth, packet.seq.key_id);
     /* Writing puts in our own password or digest, so this also holds that no other was accepted. */
-    const size_t written = packet_write(&packet, &authentication, stamp.sequence, again);
+    const size_t written = packet_write(&packet, &auth, again);
     assert(written == size && again[0] == bytes[0] && bytes[1] >= 2);
     for (size_t i = RIP_HEADER_SIZE; i < size; i++) {
         /* MD5's size has two spellings, and a key's entry ends with eight unused bytes. */
-        const bool is_free = authentication.key_count > 0 && (i == 11 || (i >= 16 && i < 24));
+        const bool is_free = auth.key_count > 0 && (i == 11 || (i >= 16 && i < 24));
 
         assert(is_free || again[i] == bytes[i]);
     }
@@ -63,11 +62,10 @@ static void check_datagram(const uint8_t *bytes, size_t size, Authentication aut
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
-    check_datagram(bytes, size, (Authentication){0});
-    check_datagram(bytes, size, (Authentication){.password = {"sesame"}});
-    check_datagram(
-        bytes, size,
-        (Authentication){.key_count = 2,
-                         .keys = {{1, KEYED_MD5, 3, "one"}, {2, HMAC_SHA_256, 3, "two"}}});
+    check_datagram(bytes, size, (struct auth){0});
+    check_datagram(bytes, size, (struct auth){.password = {"sesame"}});
+    check_datagram(bytes, size,
+                   (struct auth){.key_count = 2,
+                                 .keys = {{1, KEYED_MD5, 3, "one"}, {2, HMAC_SHA_256, 3, "two"}}});
     return 0;
 }

@@ -3,7 +3,7 @@
  * it has been described and parsed again, and a fault must name a line that there is.
  */
 #include "../../../../include/rtmsettings.h"
-#include "rip/block.h"
+#include "rip/settings.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -11,26 +11,26 @@
 
 enum {
     MAX_LINES = 600,
-    MAX_WORDS = 10,
+    WORDS_PER_LINE = 10,
     TEXT_SIZE = 64 * 1024,
 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 const RTM_PROTOCOL_SETTINGS *RtmGetProtocolSettings(uint32_t protocol_id);
 
-typedef struct {
+struct text {
     size_t size;
     char at[TEXT_SIZE];
-} Text;
+};
 
-typedef struct {
+struct block {
     uint32_t size;
     uint8_t at[RTM_SETTINGS_MAX_BLOCK];
-} Block;
+};
 
 /* Settings are never hashed. */
-// NOLINTNEXTLINE(readability-non-const-parameter): digest.h's prototype
-bool digest_compute(const Key *key, const uint8_t *bytes, size_t size, uint8_t *digest)
+// NOLINTNEXTLINE(readability-non-const-parameter): packet.h's prototype
+bool digest_compute(const struct key *key, const uint8_t *bytes, size_t size, uint8_t *digest)
 {
     (void)key, (void)bytes, (void)size, (void)digest;
     abort();
@@ -38,7 +38,7 @@ bool digest_compute(const Key *key, const uint8_t *bytes, size_t size, uint8_t *
 
 static void write_line(void *context, const RTM_SETTINGS_LINE *line)
 {
-    Text *text = context;
+    struct text *text = context;
 
     for (uint32_t i = 0; i < line->WordCount; i++) {
         const char *word = line->Words[i] ? line->Words[i] : "x";
@@ -51,10 +51,11 @@ static void write_line(void *context, const RTM_SETTINGS_LINE *line)
     }
 }
 
-static bool parse(const RTM_SETTINGS_SCOPE *scope, const void *text, size_t size, Block *block)
+static bool parse(const RTM_SETTINGS_SCOPE *scope, const void *text, size_t size,
+                  struct block *block)
 {
     static RTM_SETTINGS_LINE lines[MAX_LINES];
-    static const char *words[MAX_LINES][MAX_WORDS];
+    static const char *words[MAX_LINES][WORDS_PER_LINE];
     char *copy = calloc(size + 1, 1);
     uint32_t count = 0, in_line = 0;
     RTM_SETTINGS_FAULT fault;
@@ -67,7 +68,7 @@ static bool parse(const RTM_SETTINGS_SCOPE *scope, const void *text, size_t size
         if (end != ' ' && end != '\n')
             continue;
         copy[i] = '\0';
-        if (in_line < MAX_WORDS)
+        if (in_line < WORDS_PER_LINE)
             words[count][in_line++] = copy + start;
         start = i + 1;
         if (end == '\n') {
@@ -84,27 +85,29 @@ static bool parse(const RTM_SETTINGS_SCOPE *scope, const void *text, size_t size
 }
 
 /* The secrets become the one that write_line puts in their place. */
-static void read_without_secrets(Scope scope, const uint8_t *bytes, size_t size, Block *block)
+static void read_without_secrets(enum scope scope, const uint8_t *bytes, size_t size,
+                                 struct block *block)
 {
-    Settings settings;
-    Authentication *authentication = &settings.interfaces.authentication;
+    struct settings settings;
+    struct auth *auth = &settings.iface.auth;
+    struct problem problem;
 
-    const Fault fault = block_read(scope, bytes, size, &settings);
-    assert(!fault);
-    if (password_is_set(&authentication->password))
-        authentication->password = (Password){"x"};
-    for (size_t i = 0; i < authentication->key_count; i++) {
-        Key *key = &authentication->keys[i];
+    const bool good = block_read(scope, bytes, size, &settings, &problem);
+    assert(good);
+    if (auth_has_password(auth))
+        memcpy(auth->password, (char[PASSWORD_SIZE]){"x"}, PASSWORD_SIZE);
+    for (size_t i = 0; i < auth->key_count; i++) {
+        struct key *key = &auth->keys[i];
 
-        *key = (Key){key->id, key->algorithm, 1, "x"};
+        *key = (struct key){key->id, key->algorithm, 1, "x"};
     }
     block->size = (uint32_t)block_write(scope, &settings, block->at);
 }
 
 static bool check_block(const RTM_SETTINGS_SCOPE *scope, const uint8_t *bytes, size_t size)
 {
-    static Text text;
-    static Block meant, again;
+    static struct text text;
+    static struct block meant, again;
     const RTM_PROTOCOL_SETTINGS *rip = RtmGetProtocolSettings(8);
     RTM_SETTINGS_FAULT fault;
 
@@ -123,7 +126,7 @@ static bool check_block(const RTM_SETTINGS_SCOPE *scope, const uint8_t *bytes, s
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
-    static Block block;
+    static struct block block;
 
     for (uint32_t kind = RTM_SETTINGS_PROTOCOL; kind <= RTM_SETTINGS_INTERFACE; kind++) {
         const RTM_SETTINGS_SCOPE scope = {.Family = RTM_SETTINGS_IPV4, .Kind = kind};

@@ -24,19 +24,19 @@ enum {
     RIP_PORT = 520
 };
 
-typedef struct {
+struct entry {
     uint16_t family, tag;
     struct in_addr address, mask, next_hop;
     uint32_t metric;
-} WireEntry;
+};
 
-typedef struct {
+struct datagram {
     struct iphdr ip; /* the router sends no IP options */
     struct udphdr udp;
     uint8_t command, version;
     uint16_t zero;
-    WireEntry entries[100];
-} Datagram;
+    struct entry entries[100];
+};
 
 static void must(bool succeeded, const char *what)
 {
@@ -85,12 +85,12 @@ static void send_lines(struct sockaddr_in from, struct sockaddr_in to)
     }
 }
 
-static bool is_key(const WireEntry *entry)
+static bool is_key(const struct entry *entry)
 {
     return entry->family == 0xFFFF && ntohs(entry->tag) == 3;
 }
 
-static void print_entry(const WireEntry *entry)
+static void print_entry(const struct entry *entry)
 {
     if (is_key(entry)) {
         printf("key %u size %u sequence %u\n", ntohl(entry->address.s_addr) >> 8 & 0xFF,
@@ -112,13 +112,13 @@ static void print_entry(const WireEntry *entry)
     printf("\n");
 }
 
-static void print_datagram(const Datagram *datagram, size_t size)
+static void print_datagram(const struct datagram *datagram, size_t size)
 {
-    size_t count = (size - offsetof(Datagram, entries)) / sizeof(WireEntry);
+    size_t count = (size - offsetof(struct datagram, entries)) / sizeof(struct entry);
     struct timespec now;
 
     if (count > 0 && is_key(datagram->entries)) /* the rest is its trailer */
-        count = (ntohl(datagram->entries[0].address.s_addr) >> 16) / sizeof(WireEntry);
+        count = (ntohl(datagram->entries[0].address.s_addr) >> 16) / sizeof(struct entry);
     clock_gettime(CLOCK_MONOTONIC, &now);
     printf("%s v%u", datagram->command == 1 ? "request" : "response", datagram->version);
     printf(" from %s", inet_ntoa((struct in_addr){datagram->ip.saddr}));
@@ -129,20 +129,20 @@ static void print_datagram(const Datagram *datagram, size_t size)
         print_entry(&datagram->entries[i]);
 }
 
-static void print_hex(const Datagram *datagram, size_t size)
+static void print_hex(const struct datagram *datagram, size_t size)
 {
-    for (size_t i = offsetof(Datagram, command); i < size; i++)
+    for (size_t i = offsetof(struct datagram, command); i < size; i++)
         printf("%02x", ((const uint8_t *)datagram)[i]);
     printf("\n");
 }
 
 /* A raw socket gets a copy of every datagram, and leaves port 520 to the senders. */
-static void listen_at(struct in_addr address, void (*print)(const Datagram *, size_t))
+static void listen_at(struct in_addr address, void (*print)(const struct datagram *, size_t))
 {
     const struct ip_mreq group = {endpoint("224.0.0.9", 0).sin_addr, address};
     const int tap = socket(AF_INET, SOCK_RAW, IPPROTO_UDP);
     const int room = 4 << 20;
-    Datagram datagram;
+    struct datagram datagram;
 
     must(!setsockopt(tap, IPPROTO_IP, IP_ADD_MEMBERSHIP, &group, sizeof group) &&
              !setsockopt(tap, SOL_SOCKET, SO_RCVBUF, &room, sizeof room),
@@ -153,7 +153,8 @@ static void listen_at(struct in_addr address, void (*print)(const Datagram *, si
         const ssize_t size = read(tap, &datagram, sizeof datagram);
 
         must(size >= 0, "read");
-        if ((size_t)size >= offsetof(Datagram, entries) && ntohs(datagram.udp.source) == RIP_PORT)
+        if ((size_t)size >= offsetof(struct datagram, entries) &&
+            ntohs(datagram.udp.source) == RIP_PORT)
             print(&datagram, (size_t)size);
     }
 }

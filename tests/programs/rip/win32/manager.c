@@ -5,7 +5,13 @@
  * input is a call's name and numbers, and is echoed with the result. Trailing numbers are the info
  * block; addresses are in host order.
  */
-#include "rip/system.h"
+#define MPR50 1 /* the router version that routprot.h describes */
+
+#include <ws2tcpip.h>
+
+#include <iprtrmib.h>
+#include <routprot.h>
+#include <rtmv2.h>
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,10 +21,10 @@ enum {
     MAX_NUMBERS = 40
 };
 
-typedef struct {
+struct arguments {
     DWORD numbers[MAX_NUMBERS];
     ULONG size; /* in bytes */
-} Arguments;
+};
 
 static PREGISTER_PROTOCOL register_protocol;
 static MPR_ROUTING_CHARACTERISTICS rip;
@@ -32,7 +38,7 @@ static DWORD WINAPI validate_route(DWORD protocol, PVOID route, PVOID destinatio
     return NO_ERROR;
 }
 
-static DWORD call_register(Arguments *given)
+static DWORD call_register(struct arguments *given)
 {
     union {
         MPR40_SERVICE_CHARACTERISTICS head;
@@ -49,7 +55,7 @@ static DWORD call_register(Arguments *given)
     return result;
 }
 
-static DWORD call_start(Arguments *given)
+static DWORD call_start(struct arguments *given)
 {
     SUPPORT_FUNCTIONS support = {.ValidateRoute = validate_route};
 
@@ -57,19 +63,19 @@ static DWORD call_start(Arguments *given)
                                 given->size, 1);
 }
 
-static DWORD call_complete(Arguments *given)
+static DWORD call_complete(struct arguments *given)
 {
     (void)given;
     return rip.pfnStartComplete();
 }
 
-static DWORD call_stop(Arguments *given)
+static DWORD call_stop(struct arguments *given)
 {
     (void)given;
     return rip.pfnStopProtocol();
 }
 
-static DWORD call_add(Arguments *given)
+static DWORD call_add(struct arguments *given)
 {
     WCHAR name[] = L"test";
 
@@ -77,18 +83,18 @@ static DWORD call_add(Arguments *given)
                                given->numbers + 1, 1, given->size - sizeof(DWORD), 1);
 }
 
-static DWORD call_delete(Arguments *given)
+static DWORD call_delete(struct arguments *given)
 {
     return rip.pfnDeleteInterface(given->numbers[0]);
 }
 
-static DWORD call_status(Arguments *given)
+static DWORD call_status(struct arguments *given)
 {
     return rip.pfnInterfaceStatus(given->numbers[0], TRUE, given->numbers[1], NULL);
 }
 
 /* INDEX ADDRESS MASK [FAR_END] */
-static DWORD call_bind(Arguments *given)
+static DWORD call_bind(struct arguments *given)
 {
     struct {
         IP_ADAPTER_BINDING_INFO head;
@@ -99,19 +105,19 @@ static DWORD call_bind(Arguments *given)
     return rip.pfnInterfaceStatus(given->numbers[0], TRUE, RIS_INTERFACE_ADDRESS_CHANGE, &list);
 }
 
-static DWORD call_set(Arguments *given)
+static DWORD call_set(struct arguments *given)
 {
     return rip.pfnSetGlobalInfo(given->numbers, 1, given->size, 1);
 }
 
-static DWORD call_set_interface(Arguments *given)
+static DWORD call_set_interface(struct arguments *given)
 {
     return rip.pfnSetInterfaceInfo(given->numbers[0], given->numbers + 1, 1,
                                    given->size - sizeof(DWORD), 1);
 }
 
 /* CAPACITY [INDEX] */
-static DWORD call_get(Arguments *given)
+static DWORD call_get(struct arguments *given)
 {
     DWORD block[MAX_NUMBERS];
     ULONG capacity = given->numbers[0], index = given->numbers[1], version, size, count;
@@ -126,7 +132,7 @@ static DWORD call_get(Arguments *given)
 }
 
 /* Joins the table as another protocol, and counts its clients. */
-static DWORD call_bgp(Arguments *given)
+static DWORD call_bgp(struct arguments *given)
 {
     RTM_ENTITY_INFO identity = {.AddressFamily = AF_INET, .EntityId.EntityProtocolId = MS_IP_BGP};
     RTM_REGN_PROFILE profile;
@@ -140,7 +146,7 @@ static DWORD call_bgp(Arguments *given)
 }
 
 /* ADDRESS LENGTH */
-static DWORD call_bgp_add(Arguments *given)
+static DWORD call_bgp_add(struct arguments *given)
 {
     RTM_NET_ADDRESS destination = {.AddressFamily = AF_INET, .NumBits = (USHORT)given->numbers[1]};
     RTM_ROUTE_INFO route = {.PrefInfo = {.Metric = 900, .Preference = 15},
@@ -155,7 +161,7 @@ static DWORD call_bgp_add(Arguments *given)
 }
 
 /* Deletes the last one added. */
-static DWORD call_bgp_delete(Arguments *given)
+static DWORD call_bgp_delete(struct arguments *given)
 {
     RTM_ROUTE_CHANGE_FLAGS change;
 
@@ -165,7 +171,7 @@ static DWORD call_bgp_delete(Arguments *given)
 
 static const struct {
     const char *name;
-    DWORD (*call)(Arguments *given);
+    DWORD (*call)(struct arguments *given);
 } calls[] = {
     {"register", call_register}, {"start", call_start},
     {"complete", call_complete}, {"stop", call_stop},
@@ -178,7 +184,7 @@ static const struct {
 
 static void run_line(char *line)
 {
-    Arguments given = {0};
+    struct arguments given = {0};
     size_t count = 0;
 
     line[strcspn(line, "\n")] = 0;

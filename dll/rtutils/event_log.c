@@ -1,4 +1,4 @@
-/* Event logging. Wine's event log keeps nothing, so each event is a line on standard error. */
+/* Logs events and failed assertions, and gives the system's words for an error code. */
 #include "line.h"
 
 #include <stdlib.h>
@@ -7,7 +7,7 @@
 #define SOURCES_KEY L"System\\CurrentControlSet\\Services\\EventLog\\System\\"
 
 enum {
-    MAX_INSERTS = 99, /* what a message can refer to */
+    MAX_INSERTS = 99, /* a message can refer to %1 to %99 */
     SOURCE_SIZE = 128,
 };
 
@@ -197,7 +197,44 @@ VOID WINAPI RouterAssert(PSTR assertion, PSTR file, DWORD line, PSTR message)
     line_write(&text, GetStdHandle(STD_ERROR_HANDLE));
 }
 
-/* The rest come in two forms that differ only in their kind of string. */
+/* The caller frees the text, which is on the process heap. */
+DWORD WINAPI RouterGetErrorStringW(DWORD error, LPWSTR *text)
+{
+    struct line line = {0};
+
+    if (!text)
+        return ERROR_INVALID_PARAMETER;
+    *text = NULL;
+    if (!line_set_error(&line, error))
+        return ERROR_MR_MID_NOT_FOUND;
+    *text = HeapAlloc(GetProcessHeap(), 0, (line.length + 1) * sizeof(wchar_t));
+    if (!*text)
+        return ERROR_NOT_ENOUGH_MEMORY;
+    wmemcpy(*text, line.text, line.length + 1);
+    return NO_ERROR;
+}
+
+DWORD WINAPI RouterGetErrorStringA(DWORD error, LPSTR *text)
+{
+    wchar_t *wide = NULL;
+
+    if (!text)
+        return ERROR_INVALID_PARAMETER;
+    *text = NULL;
+
+    const DWORD status = RouterGetErrorStringW(error, &wide);
+    if (status != NO_ERROR)
+        return status;
+
+    const int size = WideCharToMultiByte(CP_ACP, 0, wide, -1, NULL, 0, NULL, NULL);
+    *text = HeapAlloc(GetProcessHeap(), 0, (size_t)size);
+    if (*text)
+        WideCharToMultiByte(CP_ACP, 0, wide, -1, *text, size, NULL, NULL);
+    HeapFree(GetProcessHeap(), 0, wide);
+    return *text ? NO_ERROR : ERROR_NOT_ENOUGH_MEMORY;
+}
+
+/* The other exports come in two forms that differ only in their kind of string. */
 #define EVENT(...) ((struct event){.source = log, .type = type, .id = id, __VA_ARGS__})
 #define STRINGS(kind) ((struct strings){.count = count, .kind = strings})
 

@@ -96,7 +96,7 @@ DWORD WINAPI SetIoCompletionProc(HANDLE file, LPOVERLAPPED_COMPLETION_ROUTINE ro
 
 BOOL WINAPI DllMain(HINSTANCE instance, DWORD reason, LPVOID reserved);
 
-/* Stays loaded, for the threads that run its code. */
+/* Pins the DLL, because the threads that run its code never end. */
 BOOL WINAPI DllMain(HINSTANCE instance, DWORD reason, LPVOID reserved)
 {
     HMODULE pinned = NULL;

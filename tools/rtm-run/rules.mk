@@ -1,4 +1,4 @@
-RTM_RUN_SHARED = $(call lib,net/prefix text/printable wire/control wire/helper wire/mirror wire/wire)
+RTM_RUN_SHARED = $(call lib,net/prefix net/prefix_text text/printable text/text wire/control wire/helper wire/mirror wire/wire)
 RTM_RUN        = $(wildcard tools/rtm-run/*.c tools/rtm-run/*/*.c) $(RTM_RUN_SHARED)
 
 $(foreach variant,native sanitize fuzz,\

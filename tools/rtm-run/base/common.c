@@ -109,14 +109,3 @@ uint64_t now_ms(void)
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
 }
-
-bool parse_number(const char *text, uint32_t *number)
-{
-    if (!text || !*text || text[strspn(text, "0123456789")])
-        return false;
-
-    const unsigned long long value = strtoull(text, NULL, 10);
-
-    *number = (uint32_t)value;
-    return value <= UINT32_MAX;
-}

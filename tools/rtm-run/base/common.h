@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "lib/text/text.h"
+
 /* rtm-run's own exit statuses, chosen as env and timeout choose theirs. */
 enum exit_status {
     EXIT_USAGE = 2,
@@ -15,11 +17,10 @@ enum exit_status {
 };
 
 #define NEVER UINT64_MAX
-#define PRINTF_LIKE __attribute__((format(printf, 1, 2)))
 
 /* Each writes one line to standard error, with control characters escaped. */
-PRINTF_LIKE void say(const char *format, ...);
-PRINTF_LIKE _Noreturn void die(const char *format, ...);
+PRINTF_LIKE(1, 2) void say(const char *format, ...);
+PRINTF_LIKE(1, 2) _Noreturn void die(const char *format, ...);
 
 /* The text for errno. */
 const char *last_error(void);
@@ -33,8 +34,6 @@ const char *wine_prefix(void);
 bool prefix_is_32_bit(void);
 
 uint64_t now_ms(void);
-/* Decimal digits and nothing else. */
-bool parse_number(const char *text, uint32_t *number);
 
 static inline uint64_t earlier(uint64_t a, uint64_t b)
 {

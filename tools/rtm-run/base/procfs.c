@@ -13,7 +13,7 @@ bool procfs_is_ours(void)
     char name[16] = "";
     uint32_t self;
 
-    return readlink("/proc/self", name, sizeof name - 1) > 0 && parse_number(name, &self) &&
+    return readlink("/proc/self", name, sizeof name - 1) > 0 && parse_decimal(name, &self) &&
            (pid_t)self == getpid();
 }
 
@@ -26,7 +26,7 @@ pid_t procfs_next(DIR **walk)
     if (!*walk)
         return 0;
     for (const struct dirent *each; (each = readdir(*walk)) != NULL;) {
-        if (parse_number(each->d_name, &process))
+        if (parse_decimal(each->d_name, &process))
             return (pid_t)process;
     }
     closedir(*walk);

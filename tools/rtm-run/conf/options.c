@@ -57,7 +57,7 @@ static uint32_t number_of(const char *option, uint32_t least)
 {
     uint32_t number;
 
-    if (parse_number(optarg, &number) && number >= least)
+    if (parse_decimal(optarg, &number) && number >= least)
         return number;
     say("%s takes a number from %u to %u, not '%s'", option, least, UINT32_MAX, optarg);
     exit_with_hint();

@@ -23,7 +23,7 @@ struct search {
 static bool parse_table(const char *word, uint32_t *table)
 {
     if (strncasecmp(word, "0x", 2) != 0)
-        return parse_number(word, table);
+        return parse_decimal(word, table);
 
     char *end;
     const unsigned long long value = strtoull(word, &end, 16);

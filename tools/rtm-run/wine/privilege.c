@@ -19,6 +19,13 @@ struct capabilities {
     struct __user_cap_data_struct words[_LINUX_CAPABILITY_U32S_3];
 };
 
+static bool number_from_environment(const char *name, uint32_t *number)
+{
+    const char *value = getenv(name);
+
+    return value && parse_decimal(value, number);
+}
+
 static bool get_or_set(long call, struct capabilities *capabilities)
 {
     struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
@@ -77,8 +84,8 @@ void privilege_reduce(void)
     prctl(PR_CAPBSET_DROP, CAP_NET_ADMIN, 0, 0, 0);
     if (geteuid() != 0 || !getenv("SUDO_UID"))
         return;
-    if (!parse_number(getenv("SUDO_UID"), &user) || !parse_number(getenv("SUDO_GID"), &group) ||
-        user == (uid_t)-1 || group == (gid_t)-1)
+    if (!number_from_environment("SUDO_UID", &user) ||
+        !number_from_environment("SUDO_GID", &group) || user == (uid_t)-1 || group == (gid_t)-1)
         die("SUDO_UID and SUDO_GID do not name a user and a group");
     if (user != 0)
         become(user, group);

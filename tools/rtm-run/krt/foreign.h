@@ -9,7 +9,7 @@
 #ifndef RTM_RUN_KRT_FOREIGN_H
 #define RTM_RUN_KRT_FOREIGN_H
 
-#include "rtm-run/netlink/kernel_route.h"
+#include "rtm-run/netlink/kroute.h"
 #include "rtm-run/netlink/links.h"
 #include "rtm-run/rib/source.h"
 

@@ -16,8 +16,8 @@
 #define RTM_RUN_KRT_KERNEL_H
 
 #include "rtm-run/base/rate_limit.h"
-#include "rtm-run/krt/watch.h"
-#include "rtm-run/owner/tenure.h"
+#include "rtm-run/krt/events.h"
+#include "rtm-run/owner/owner.h"
 #include "rtm-run/rib/reasons.h"
 
 struct request {

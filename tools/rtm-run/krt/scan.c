@@ -4,7 +4,7 @@
 #include <linux/rtnetlink.h>
 #include <string.h>
 
-#include "rtm-run/owner/claim.h"
+#include "rtm-run/owner/lock.h"
 
 enum {
     SWEPT_PER_STEP = 4096,

@@ -6,7 +6,7 @@
 #include <net/if.h>
 
 #include "lib/wire/helper.h"
-#include "rtm-run/rib/route.h"
+#include "rtm-run/rib/nexthops.h"
 
 struct link_address {
     struct prefix own;

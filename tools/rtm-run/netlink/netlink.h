@@ -7,7 +7,7 @@
 
 #include <libmnl/libmnl.h>
 
-#include "rtm-run/rib/route.h"
+#include "rtm-run/rib/nexthops.h"
 
 enum {
     /* Few enough that a refusal of every one fits in a socket's default buffer. */

@@ -7,7 +7,7 @@
 #define RTM_RUN_RIB_JOURNAL_H
 
 #include "rtm-run/base/loop.h"
-#include "rtm-run/rib/entry.h"
+#include "rtm-run/rib/dest.h"
 
 struct cursor {
     LIST_ENTRY(cursor) link;

@@ -13,8 +13,8 @@
  * What must outlast a run is a marker: a route with its number, in a table that no rule uses. So it
  * lasts exactly as long as the routes that it speaks for, and takes the capability to write.
  */
-#ifndef RTM_RUN_OWNER_CLAIM_H
-#define RTM_RUN_OWNER_CLAIM_H
+#ifndef RTM_RUN_OWNER_LOCK_H
+#define RTM_RUN_OWNER_LOCK_H
 
 #include "rtm-run/netlink/netlink.h"
 

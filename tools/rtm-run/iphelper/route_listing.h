@@ -2,8 +2,8 @@
  * Lists IP Helper's table for one client, a part at a time as it reads. The kernel's rows come
  * straight from a dump, so a program that only reads the table does not make rtm-run keep a copy.
  */
-#ifndef RTM_RUN_IPHELPER_LISTING_H
-#define RTM_RUN_IPHELPER_LISTING_H
+#ifndef RTM_RUN_IPHELPER_ROUTE_LISTING_H
+#define RTM_RUN_IPHELPER_ROUTE_LISTING_H
 
 #include "rtm-run/iphelper/rows.h"
 #include "rtm-run/netlink/dump.h"

@@ -1,6 +1,6 @@
 /* The two halves of a route: its prefix, and the action taken on packets for it. */
-#ifndef RTM_RUN_RIB_ROUTE_H
-#define RTM_RUN_RIB_ROUTE_H
+#ifndef RTM_RUN_RIB_NEXTHOPS_H
+#define RTM_RUN_RIB_NEXTHOPS_H
 
 #include <sys/socket.h>
 

@@ -1,10 +1,10 @@
 /* What rtm-run knows of one prefix: who offers a route to it, and what the kernel has. */
-#ifndef RTM_RUN_RIB_ENTRY_H
-#define RTM_RUN_RIB_ENTRY_H
+#ifndef RTM_RUN_RIB_DEST_H
+#define RTM_RUN_RIB_DEST_H
 
 #include <sys/queue.h>
 
-#include "rtm-run/rib/route.h"
+#include "rtm-run/rib/nexthops.h"
 
 /* The part of a row of IP Helper that ranks it, beside its metric. */
 struct row_rank {

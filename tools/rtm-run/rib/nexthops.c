@@ -1,5 +1,5 @@
 /* Shares equal actions through a search tree, compares them, and prints routes. */
-#include "rtm-run/rib/route.h"
+#include "rtm-run/rib/nexthops.h"
 
 #include <arpa/inet.h>
 #include <net/if.h>

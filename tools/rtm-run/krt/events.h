@@ -2,10 +2,10 @@
  * Watches what others do to the kernel's links, addresses and routes. It tells the plans and the
  * foreign routes, and queues the entries concerned. If events were lost, it scans.
  */
-#ifndef RTM_RUN_KRT_WATCH_H
-#define RTM_RUN_KRT_WATCH_H
+#ifndef RTM_RUN_KRT_EVENTS_H
+#define RTM_RUN_KRT_EVENTS_H
 
-#include "rtm-run/krt/plan.h"
+#include "rtm-run/krt/groups.h"
 #include "rtm-run/krt/scan.h"
 
 enum {

@@ -1,12 +1,12 @@
 /* Reads netlink's events, and passes each to those whom it concerns. */
-#include "rtm-run/krt/watch.h"
+#include "rtm-run/krt/events.h"
 
 #include <arpa/inet.h>
 #include <errno.h>
 #include <linux/filter.h>
 #include <linux/rtnetlink.h>
 
-#include "rtm-run/owner/claim.h"
+#include "rtm-run/owner/lock.h"
 
 enum {
     /* Some 10,000 events. Without the privilege in the first namespace, Linux gives far less. */

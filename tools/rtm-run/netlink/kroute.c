@@ -1,5 +1,5 @@
 /* Parses netlink's route messages. */
-#include "rtm-run/netlink/kernel_route.h"
+#include "rtm-run/netlink/kroute.h"
 
 #include <errno.h>
 #include <linux/rtnetlink.h>

@@ -1,11 +1,11 @@
 /* Deletes routes as a dump shows them, and claims each number before it touches its routes. */
-#include "rtm-run/owner/leftovers.h"
+#include "rtm-run/owner/stale.h"
 
 #include <linux/rtnetlink.h>
 #include <string.h>
 
 #include "rtm-run/netlink/dump.h"
-#include "rtm-run/netlink/kernel_route.h"
+#include "rtm-run/netlink/kroute.h"
 
 static const struct dump_subject all_routes = {.type = RTM_GETROUTE};
 

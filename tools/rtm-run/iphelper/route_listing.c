@@ -1,9 +1,9 @@
 /* For each family: the kernel's rows, and then the run's. */
-#include "rtm-run/iphelper/listing.h"
+#include "rtm-run/iphelper/route_listing.h"
 
 #include <linux/rtnetlink.h>
 
-#include "rtm-run/netlink/kernel_route.h"
+#include "rtm-run/netlink/kroute.h"
 
 enum {
     PIECES_PER_TURN = 4,

@@ -1,6 +1,6 @@
 /* Reading the kernel's routes, from an event, a dump or a lookup. */
-#ifndef RTM_RUN_NETLINK_KERNEL_ROUTE_H
-#define RTM_RUN_NETLINK_KERNEL_ROUTE_H
+#ifndef RTM_RUN_NETLINK_KROUTE_H
+#define RTM_RUN_NETLINK_KROUTE_H
 
 #include "rtm-run/netlink/netlink.h"
 #include "rtm-run/rib/rib.h"

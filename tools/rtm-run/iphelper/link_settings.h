@@ -6,8 +6,8 @@
  * metric has the setting in its top byte and the old value below. So the next run in the network
  * namespace can restore what a killed one has left.
  */
-#ifndef RTM_RUN_IPHELPER_SETTINGS_H
-#define RTM_RUN_IPHELPER_SETTINGS_H
+#ifndef RTM_RUN_IPHELPER_LINK_SETTINGS_H
+#define RTM_RUN_IPHELPER_LINK_SETTINGS_H
 
 #include "rtm-run/krt/kernel.h"
 #include "rtm-run/netlink/sysctl.h"

@@ -6,10 +6,10 @@
  * may have lost its routes, it starts a new round. An entry that is reconciled moves to the end of
  * the list, so those of earlier rounds are the ones at the front.
  */
-#ifndef RTM_RUN_KRT_PLAN_H
-#define RTM_RUN_KRT_PLAN_H
+#ifndef RTM_RUN_KRT_GROUPS_H
+#define RTM_RUN_KRT_GROUPS_H
 
-#include "rtm-run/krt/paths.h"
+#include "rtm-run/krt/resolve.h"
 #include "rtm-run/rib/rib.h"
 
 struct plan {

@@ -1,5 +1,5 @@
 /* Makes claims and finds those of others; reads and writes markers. */
-#include "rtm-run/owner/claim.h"
+#include "rtm-run/owner/lock.h"
 
 #include <errno.h>
 #include <linux/rtnetlink.h>
@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "rtm-run/netlink/dump.h"
-#include "rtm-run/netlink/kernel_route.h"
+#include "rtm-run/netlink/kroute.h"
 
 /* A claim's port is a mark, the number's place and random bits, so that nobody can bind it first.
  */

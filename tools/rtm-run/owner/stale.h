@@ -1,8 +1,8 @@
 /* Removing the routes of protocol numbers that no run has any more. */
-#ifndef RTM_RUN_OWNER_LEFTOVERS_H
-#define RTM_RUN_OWNER_LEFTOVERS_H
+#ifndef RTM_RUN_OWNER_STALE_H
+#define RTM_RUN_OWNER_STALE_H
 
-#include "rtm-run/owner/claim.h"
+#include "rtm-run/owner/lock.h"
 #include "rtm-run/rib/rib.h"
 
 struct leftovers {

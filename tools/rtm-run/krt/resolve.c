@@ -1,9 +1,9 @@
 /* Resolves each path by itself, and then keeps those that are in the best health. */
-#include "rtm-run/krt/paths.h"
+#include "rtm-run/krt/resolve.h"
 
 #include <string.h>
 
-#include "rtm-run/netlink/kernel_route.h"
+#include "rtm-run/netlink/kroute.h"
 
 enum health {
     HEALTH_DOWN,

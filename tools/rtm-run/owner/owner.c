@@ -1,5 +1,5 @@
 /* Chooses the protocol number and the metric, and adopts kept routes. */
-#include "rtm-run/owner/tenure.h"
+#include "rtm-run/owner/owner.h"
 
 #include <limits.h>
 #include <linux/rtnetlink.h>
@@ -8,8 +8,8 @@
 #include <string.h>
 
 #include "rtm-run/netlink/dump.h"
-#include "rtm-run/netlink/kernel_route.h"
-#include "rtm-run/owner/leftovers.h"
+#include "rtm-run/netlink/kroute.h"
+#include "rtm-run/owner/stale.h"
 
 /* FNV-1a of the table and the prefix's real path. Markers outlast upgrades, so it cannot change. */
 static uint32_t owner_of(const struct options *options)

@@ -2,10 +2,10 @@
  * A run's hold on a protocol number, and what it inherits with it: the routes that its prefix has
  * kept, which it adopts, and those that killed runs left, which it removes.
  */
-#ifndef RTM_RUN_OWNER_TENURE_H
-#define RTM_RUN_OWNER_TENURE_H
+#ifndef RTM_RUN_OWNER_OWNER_H
+#define RTM_RUN_OWNER_OWNER_H
 
-#include "rtm-run/owner/claim.h"
+#include "rtm-run/owner/lock.h"
 #include "rtm-run/rib/offer.h"
 
 struct tenure {

@@ -1,5 +1,5 @@
 /* Keeps the plans, and decides which of them an event concerns. */
-#include "rtm-run/krt/plan.h"
+#include "rtm-run/krt/groups.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
  * Linux copies the forwarding of ALL_LINKS to every link. So the links that already forward are
  * written down before it goes on, and get their own values back after it goes off.
  */
-#include "rtm-run/iphelper/settings.h"
+#include "rtm-run/iphelper/link_settings.h"
 
 #include <arpa/inet.h>
 #include <errno.h>
@@ -13,7 +13,7 @@
 
 #include "lib/text/printable.h"
 #include "rtm-run/netlink/dump.h"
-#include "rtm-run/netlink/kernel_route.h"
+#include "rtm-run/netlink/kroute.h"
 
 enum {
     VALUE_BITS = 24,

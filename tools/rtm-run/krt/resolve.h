@@ -2,8 +2,8 @@
  * What the kernel is given for the paths that a program asks for. Windows accepts gateways that
  * Linux does not, and Linux keeps sending packets down paths that cannot carry them.
  */
-#ifndef RTM_RUN_KRT_PATHS_H
-#define RTM_RUN_KRT_PATHS_H
+#ifndef RTM_RUN_KRT_RESOLVE_H
+#define RTM_RUN_KRT_RESOLVE_H
 
 #include "rtm-run/netlink/links.h"
 

@@ -162,7 +162,7 @@ int main(int count, char **arguments)
     privilege_reduce();
     if (run.options.flush) {
         run.kernel.socket = kernel_open_privileged();
-        tenure_flush(run.kernel.socket, &run.options);
+        owner_flush(run.kernel.socket, &run.options);
         settings_recover(run.kernel.socket, 0);
         return 0;
     }

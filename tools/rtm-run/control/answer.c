@@ -10,10 +10,10 @@ enum {
 #define PUT(answer, kind, record) \
     stream_put((answer)->stream, (struct frame){kind, 0, sizeof *(record)}, record)
 
-static void put_route(struct answer *answer, const struct control_route *route)
+static void put_route(struct answer *answer, const struct control_route *record)
 {
     stream_put(answer->stream,
-               (struct frame){CONTROL_ROUTE, 0, (uint16_t)control_route_size(route)}, route);
+               (struct frame){CONTROL_ROUTE, 0, (uint16_t)control_route_size(record)}, record);
 }
 
 void answer_finish(struct answer *answer)
@@ -42,24 +42,24 @@ static void put_tables(struct answer *answer)
 }
 
 /* True if one of the routes is the kernel's match. */
-static bool put_routes(struct answer *answer, const struct entry *entry)
+static bool put_routes(struct answer *answer, const struct dest *dest)
 {
-    const struct candidate *lists[] = {entry->candidates, entry->foreign};
-    struct control_route route;
+    const struct route *lists[] = {dest->routes, dest->foreign};
+    struct control_route record;
     bool has_match = false;
 
-    for (size_t i = 0; i < sizeof lists / sizeof(struct candidate *); i++) {
+    for (size_t i = 0; i < sizeof lists / sizeof(struct route *); i++) {
         uint32_t count = 0;
 
-        for (const struct candidate *each = lists[i]; each && count < MAX_ROUTES_SHOWN;
+        for (const struct route *each = lists[i]; each && count < MAX_ROUTES_SHOWN;
              each = each->next) {
             if (each->source->for_helper_only)
                 continue;
             count++;
-            report_route(answer->reporter, entry, each, &route);
-            route.carries = !has_match && report_is_match(answer->reporter, &answer->match, each);
-            has_match |= route.carries != 0;
-            put_route(answer, &route);
+            report_route(answer->reporter, dest, each, &record);
+            record.carries = !has_match && report_is_match(answer->reporter, &answer->match, each);
+            has_match |= record.carries != 0;
+            put_route(answer, &record);
         }
     }
     return has_match;
@@ -86,23 +86,23 @@ static void show_family(struct answer *answer, enum family family)
 }
 
 /* A prefix that has just changed is not sent twice in a row, where the two would read as one. */
-static bool is_to_be_shown(const struct answer *answer, const struct entry *entry)
+static bool is_to_be_shown(const struct answer *answer, const struct dest *dest)
 {
-    if ((!entry->candidates && !entry->foreign) ||
-        (answer->has_shown && prefix_equal(&answer->last_shown, &entry->prefix)))
+    if ((!dest->routes && !dest->foreign) ||
+        (answer->has_shown && prefix_equal(&answer->last_shown, &dest->prefix)))
         return false;
-    return answer->prefix.family == FAMILY_ANY || (entry->prefix.length >= answer->prefix.length &&
-                                                   prefix_covers(&answer->prefix, &entry->prefix));
+    return answer->prefix.family == FAMILY_ANY || (dest->prefix.length >= answer->prefix.length &&
+                                                   prefix_covers(&answer->prefix, &dest->prefix));
 }
 
 static void show_next(struct answer *answer)
 {
-    const struct entry *entry = answer->steps_left-- > 0 ? cursor_next(&answer->cursor) : NULL;
+    const struct dest *dest = answer->steps_left-- > 0 ? cursor_next(&answer->cursor) : NULL;
 
-    if (entry) {
-        if (is_to_be_shown(answer, entry)) {
-            put_routes(answer, entry);
-            answer->last_shown = entry->prefix;
+    if (dest) {
+        if (is_to_be_shown(answer, dest)) {
+            put_routes(answer, dest);
+            answer->last_shown = dest->prefix;
             answer->has_shown = true;
         }
         return;
@@ -116,14 +116,14 @@ static void show_next(struct answer *answer)
 
 static void explain_next(struct answer *answer)
 {
-    const struct entry *entry = rib_find(answer->reporter->kernel->rib, &answer->prefix);
-    const bool has_match = entry && put_routes(answer, entry);
-    struct control_route route;
+    const struct dest *dest = rib_find(answer->reporter->kernel->rib, &answer->prefix);
+    const bool has_match = dest && put_routes(answer, dest);
+    struct control_route record;
 
     if (!has_match && answer->match.is_known &&
         answer->match.route.prefix.length == answer->prefix.length) {
-        report_match(answer->reporter, &answer->match, &route);
-        put_route(answer, &route);
+        report_match(answer->reporter, &answer->match, &record);
+        put_route(answer, &record);
     }
     if (answer->prefix.length == 0) {
         answer_finish(answer);

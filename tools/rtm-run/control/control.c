@@ -30,16 +30,16 @@ static enum control_command command_of(const struct stream *stream)
     return answer ? answer->command : 0;
 }
 
-static void notice(struct rib_observer *observer, enum control_event event,
-                   const struct entry *entry, const struct candidate *candidate)
+static void notice(struct rib_observer *observer, enum control_event event, const struct dest *dest,
+                   const struct route *route)
 {
     const struct control *control = OWNER_OF(observer, struct control, observer);
     struct control_change change;
     struct stream *stream;
 
-    if (candidate && candidate->source->for_helper_only)
+    if (route && route->source->for_helper_only)
         return;
-    report_change(&control->reporter, event, entry, candidate, &change);
+    report_change(&control->reporter, event, dest, route, &change);
 
     const size_t size = offsetof(struct control_change, route) + control_route_size(&change.route);
 
@@ -137,7 +137,7 @@ void control_open(struct control *control, int folder, const struct kernel *kern
     service_init(&control->service);
     if (folder < 0)
         return;
-    /* The folder's own path may be too long for a socket's address. */
+    /* The folder's own next hop may be too long for a socket's address. */
     snprintf(name.sun_path, sizeof name.sun_path, "/proc/self/fd/%d/" WIRE_SOCKET, folder);
     control->socket = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
     if (bind(control->socket, (const struct sockaddr *)&name, sizeof name) == 0 &&

@@ -30,13 +30,13 @@ void report_run(const struct reporter *reporter, struct control_run *run)
         .flags = flags_of(reporter),
         .seconds_up = (uint32_t)((now - reporter->started_at) / 1000),
         .keep_seconds = reporter->offers->options->keep_seconds,
-        .table = kernel->tenure.placement.table,
-        .metric = kernel->tenure.placement.metric,
-        .protocol = kernel->tenure.placement.protocol,
+        .table = kernel->owner.params.table,
+        .metric = kernel->owner.params.metric,
+        .protocol = kernel->owner.params.protocol,
         .installed = rib->installed_count,
         .refused = rib->refused_count,
         .pending = rib->queue_lengths[QUEUE_CHANGES] + rib->queue_lengths[QUEUE_REPAIRS] +
-                   plans_count_behind(&kernel->plans),
+                   groups_count_behind(&kernel->groups),
         .lag_ms = (uint32_t)earlier(now - earlier(kernel->behind_since, now), UINT32_MAX),
         .kernel_routes = foreign_count(&kernel->foreign),
     };
@@ -52,24 +52,24 @@ bool report_table(const struct source *source, struct control_table *table)
     return source->about.source.origin != CONTROL_FROM_KERNEL;
 }
 
-static enum control_state state_of(const struct entry *entry, const struct candidate *candidate)
+static enum control_state state_of(const struct dest *dest, const struct route *route)
 {
-    const struct plan *plan = entry->plan;
+    const struct nexthop_group *group = dest->group;
 
-    if (is_foreign(candidate))
+    if (is_foreign(route))
         return CONTROL_FOREIGN;
-    if (candidate != entry->candidates)
+    if (route != dest->routes)
         return CONTROL_BEATEN;
-    if (entry->refused)
+    if (dest->refused)
         return CONTROL_REFUSED;
-    return entry->installed && entry->queue == QUEUE_NONE &&
-                   (!plan || (plan->wanted == candidate->action && entry->round == plan->round))
+    return dest->installed && dest->queue == QUEUE_NONE &&
+                   (!group || (group->wanted == route->nexthops && dest->round == group->round))
                ? CONTROL_INSTALLED
                : CONTROL_PENDING;
 }
 
-static const char *how_beaten(const struct reporter *reporter, const struct candidate *loser,
-                              const struct candidate *winner)
+static const char *how_beaten(const struct reporter *reporter, const struct route *loser,
+                              const struct route *winner)
 {
     if (is_row(loser) && !loser->row->connected && !(is_row(winner) && !winner->row->connected))
         return "its link is down";
@@ -84,69 +84,69 @@ static const char *how_beaten(const struct reporter *reporter, const struct cand
     return "older";
 }
 
-static void describe_paths(const struct kernel *kernel, const struct action *action,
-                           const struct entry *installed, struct control_route *route)
+static void describe_nexthops(const struct kernel *kernel, const struct nexthops *nexthops,
+                              const struct dest *installed, struct control_route *record)
 {
-    const struct plan *plan = installed ? installed->plan : NULL;
+    const struct nexthop_group *group = installed ? installed->group : NULL;
 
-    route->type = action->type;
-    route->path_count = action->path_count;
-    for (uint32_t i = 0; i < action->path_count; i++) {
-        struct control_path *path = &route->paths[i];
+    record->type = nexthops->type;
+    record->path_count = nexthops->count;
+    for (uint32_t i = 0; i < nexthops->count; i++) {
+        struct control_path *shown = &record->paths[i];
 
-        path->nexthop = action->paths[i];
-        if (plan) {
-            path->nexthop.interface_index = plan->links[i];
-            path->left_out =
-                plan->places[i] < 0 || has_bit(installed->paths_refused, (uint32_t)plan->places[i]);
+        shown->nexthop = nexthops->at[i];
+        if (group) {
+            shown->nexthop.interface_index = group->links[i];
+            shown->left_out = group->places[i] < 0 ||
+                              has_bit(installed->nexthops_refused, (uint32_t)group->places[i]);
         }
 
-        const struct link *link = links_find(&kernel->links, path->nexthop.interface_index);
+        const struct link *link = links_find(&kernel->links, shown->nexthop.interface_index);
 
         if (link)
-            memcpy(path->link, link->name, sizeof path->link);
+            memcpy(shown->link, link->name, sizeof shown->link);
     }
 }
 
-void report_route(const struct reporter *reporter, const struct entry *entry,
-                  const struct candidate *candidate, struct control_route *route)
+void report_route(const struct reporter *reporter, const struct dest *dest,
+                  const struct route *route, struct control_route *record)
 {
     const struct kernel *kernel = reporter->kernel;
-    const struct placement *placement = &kernel->tenure.placement;
+    const struct krt_params *params = &kernel->owner.params;
 
-    memset(route, 0, sizeof *route);
-    route->prefix = entry->prefix;
-    if (!candidate)
+    memset(record, 0, sizeof *record);
+    record->prefix = dest->prefix;
+    if (!route)
         return;
 
-    const struct mirror_rank rank = rank_of(candidate);
+    const struct mirror_rank rank = rank_of(route);
 
-    route->source = candidate->source->about.source;
-    route->protocol = rank.protocol;
-    route->preference = rank.preference;
-    route->metric = rank.metric;
-    route->state = (uint8_t)state_of(entry, candidate);
-    describe_paths(kernel, candidate->action, route->state == CONTROL_INSTALLED ? entry : NULL,
-                   route);
-    if (route->state == CONTROL_FOREIGN) {
-        route->kernel_table = candidate->kernel_table;
-        route->kernel_protocol = candidate->kernel_protocol;
-        route->kernel_metric = candidate->metric;
-    } else if (route->state == CONTROL_INSTALLED) {
-        route->kernel_table = placement->table;
-        route->kernel_protocol = placement->protocol;
-        route->kernel_metric = metric_of(placement, &entry->prefix, entry->installed);
-    } else if (route->state == CONTROL_REFUSED) {
-        memcpy(route->reason, kernel->reasons.texts[entry->reason], sizeof route->reason);
-    } else if (route->state == CONTROL_BEATEN && entry->candidates) {
-        route->winner = entry->candidates->source->about.source;
-        snprintf(route->reason, sizeof route->reason, "%s",
-                 how_beaten(reporter, candidate, entry->candidates));
+    record->source = route->source->about.source;
+    record->protocol = rank.protocol;
+    record->preference = rank.preference;
+    record->metric = rank.metric;
+    record->state = (uint8_t)state_of(dest, route);
+    describe_nexthops(kernel, route->nexthops, record->state == CONTROL_INSTALLED ? dest : NULL,
+                      record);
+    if (record->state == CONTROL_FOREIGN) {
+        record->kernel_table = route->kernel_table;
+        record->kernel_protocol = route->kernel_protocol;
+        record->kernel_metric = route->metric;
+    } else if (record->state == CONTROL_INSTALLED) {
+        record->kernel_table = params->table;
+        record->kernel_protocol = params->protocol;
+        record->kernel_metric = metric_of(params, &dest->prefix, dest->installed);
+    } else if (record->state == CONTROL_REFUSED) {
+        memcpy(record->reason, kernel->reasons.texts[dest->reason], sizeof record->reason);
+    } else if (record->state == CONTROL_BEATEN && dest->routes) {
+        record->winner = dest->routes->source->about.source;
+        snprintf(record->reason, sizeof record->reason, "%s",
+                 how_beaten(reporter, route, dest->routes));
     }
 }
 
 void report_change(const struct reporter *reporter, enum control_event event,
-                   const struct entry *entry, const struct candidate *candidate,
+                   const struct dest *dest, const struct route *route,
                    struct control_change *change)
 {
     struct timespec now;
@@ -154,7 +154,7 @@ void report_change(const struct reporter *reporter, enum control_event event,
     clock_gettime(CLOCK_REALTIME, &now);
     change->utc_us = (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
     change->event = event;
-    report_route(reporter, entry, candidate, &change->route);
+    report_route(reporter, dest, route, &change->route);
     if (event == CONTROL_WITHDRAWN) {
         change->route.state = 0;
         change->route.winner = (struct control_source){0};
@@ -167,32 +167,31 @@ void report_change(const struct reporter *reporter, enum control_event event,
  * be there is the one, if it drops in that way.
  */
 static bool find_reject_route(const struct kernel *kernel, struct prefix prefix,
-                              enum route_type type, struct kernel_route *route)
+                              enum route_type type, struct kroute *kroute)
 {
-    const struct placement *placement = &kernel->tenure.placement;
+    const struct krt_params *params = &kernel->owner.params;
 
     for (;; prefix.length--) {
         prefix = without_host_bits(prefix);
 
-        const struct entry *entry = rib_find(kernel->rib, &prefix);
-        const struct candidate *foreign = entry ? entry->foreign : NULL;
-        const uint32_t metric = metric_of(placement, &prefix, entry ? entry->installed : NULL);
+        const struct dest *dest = rib_find(kernel->rib, &prefix);
+        const struct route *foreign = dest ? dest->foreign : NULL;
+        const uint32_t metric = metric_of(params, &prefix, dest ? dest->installed : NULL);
 
-        *route = (struct kernel_route){.prefix = prefix};
-        if (entry && entry->installed && !kernel->dry_run &&
-            (!foreign || metric < foreign->metric)) {
-            route->table = placement->table;
-            route->metric = metric;
-            route->protocol = placement->protocol;
-            route->action = *entry->installed;
+        *kroute = (struct kroute){.prefix = prefix};
+        if (dest && dest->installed && !kernel->dry_run && (!foreign || metric < foreign->metric)) {
+            kroute->table = params->table;
+            kroute->metric = metric;
+            kroute->protocol = params->protocol;
+            kroute->nexthops = *dest->installed;
         } else if (foreign) {
-            route->table = foreign->kernel_table;
-            route->metric = foreign->metric;
-            route->protocol = foreign->kernel_protocol;
-            route->action = *foreign->action;
+            kroute->table = foreign->kernel_table;
+            kroute->metric = foreign->metric;
+            kroute->protocol = foreign->kernel_protocol;
+            kroute->nexthops = *foreign->nexthops;
         }
-        if (route->table != 0 || prefix.length == 0)
-            return route->action.type == type;
+        if (kroute->table != 0 || prefix.length == 0)
+            return kroute->nexthops.type == type;
     }
 }
 
@@ -200,7 +199,7 @@ void report_find_match(const struct reporter *reporter, const struct prefix *add
                        struct fib_match *match)
 {
     const struct kernel *kernel = reporter->kernel;
-    const int32_t error = kernel_route_lookup(kernel->socket, address, &match->route);
+    const int32_t error = kroute_lookup(kernel->socket, address, &match->route);
 
     match->verdict.dry_run = kernel->dry_run;
     match->is_known = false;
@@ -217,29 +216,29 @@ void report_find_match(const struct reporter *reporter, const struct prefix *add
 }
 
 bool report_is_match(const struct reporter *reporter, const struct fib_match *match,
-                     const struct candidate *candidate)
+                     const struct route *route)
 {
-    const struct placement *placement = &reporter->kernel->tenure.placement;
-    const struct kernel_route *route = &match->route;
-    const struct entry *entry = candidate->entry;
+    const struct krt_params *params = &reporter->kernel->owner.params;
+    const struct kroute *kroute = &match->route;
+    const struct dest *dest = route->dest;
 
-    if (!match->is_known || !prefix_equal(&entry->prefix, &route->prefix))
+    if (!match->is_known || !prefix_equal(&dest->prefix, &kroute->prefix))
         return false;
-    if (is_protocol_of(placement, route->protocol) &&
-        kernel_route_entry(route, placement, reporter->kernel->rib))
-        return candidate == entry->candidates;
-    return is_foreign(candidate) && candidate->kernel_table == route->table &&
-           candidate->metric == route->metric && action_fulfils(candidate->action, &route->action);
+    if (is_protocol_of(params, kroute->protocol) &&
+        kroute_dest(kroute, params, reporter->kernel->rib))
+        return route == dest->routes;
+    return is_foreign(route) && route->kernel_table == kroute->table &&
+           route->metric == kroute->metric && nexthops_fulfil(route->nexthops, &kroute->nexthops);
 }
 
 void report_match(const struct reporter *reporter, const struct fib_match *match,
-                  struct control_route *route)
+                  struct control_route *record)
 {
     struct source kernel = {.about.source.origin = CONTROL_FROM_KERNEL};
-    struct action action = match->route.action;
-    struct candidate candidate = {.source = &kernel, .action = &action};
+    struct nexthops nexthops = match->route.nexthops;
+    struct route route = {.source = &kernel, .nexthops = &nexthops};
 
-    foreign_describe(&match->route, &candidate);
-    report_route(reporter, &(struct entry){.prefix = match->route.prefix}, &candidate, route);
-    route->carries = 1;
+    foreign_describe(&match->route, &route);
+    report_route(reporter, &(struct dest){.prefix = match->route.prefix}, &route, record);
+    record->carries = 1;
 }

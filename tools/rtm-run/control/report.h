@@ -15,25 +15,25 @@ struct reporter {
 struct fib_match {
     struct control_verdict verdict;
     bool is_known;
-    struct kernel_route route;
+    struct kroute route;
 };
 
 void report_run(const struct reporter *reporter, struct control_run *run);
 /* False for a source that is not to be shown. */
 bool report_table(const struct source *source, struct control_table *table);
-/* Without a candidate, it has only the prefix. */
-void report_route(const struct reporter *reporter, const struct entry *entry,
-                  const struct candidate *candidate, struct control_route *route);
+/* Without a route, it has only the prefix. */
+void report_route(const struct reporter *reporter, const struct dest *dest,
+                  const struct route *route, struct control_route *record);
 void report_change(const struct reporter *reporter, enum control_event event,
-                   const struct entry *entry, const struct candidate *candidate,
+                   const struct dest *dest, const struct route *route,
                    struct control_change *change);
 
 void report_find_match(const struct reporter *reporter, const struct prefix *address,
                        struct fib_match *match);
 bool report_is_match(const struct reporter *reporter, const struct fib_match *match,
-                     const struct candidate *candidate);
+                     const struct route *route);
 /* For a match that is not in the RIB. */
 void report_match(const struct reporter *reporter, const struct fib_match *match,
-                  struct control_route *route);
+                  struct control_route *record);
 
 #endif

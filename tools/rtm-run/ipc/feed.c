@@ -38,39 +38,38 @@ static size_t put_bare(uint8_t *bytes, enum mirror_kind kind)
     return sizeof(struct frame);
 }
 
-/* Without a candidate, the prefix is withdrawn. */
-static size_t put_route(uint8_t *bytes, const struct entry *entry,
-                        const struct candidate *candidate, uint32_t following)
+/* Without a route, the prefix is withdrawn. */
+static size_t put_route(uint8_t *bytes, const struct dest *dest, const struct route *route,
+                        uint32_t following)
 {
-    struct mirror_route *route = memset(bytes, 0, offsetof(struct mirror_route, nexthops));
+    struct mirror_route *message = memset(bytes, 0, offsetof(struct mirror_route, nexthops));
 
-    route->prefix = entry->prefix;
-    if (candidate) {
-        route->nexthop_count = candidate->action->path_count;
-        route->following = (uint8_t)following;
-        route->source = candidate->source->number;
-        route->rank = rank_of(candidate);
-        memcpy(route->nexthops, candidate->action->paths,
-               route->nexthop_count * sizeof *route->nexthops);
+    message->prefix = dest->prefix;
+    if (route) {
+        message->nexthop_count = route->nexthops->count;
+        message->following = (uint8_t)following;
+        message->source = route->source->number;
+        message->rank = rank_of(route);
+        memcpy(message->nexthops, route->nexthops->at,
+               message->nexthop_count * sizeof *message->nexthops);
     }
-    mirror_route_finish(route, candidate ? candidate->action->type : ROUTE_NONE);
-    return frame_bytes(&route->frame);
+    mirror_route_finish(message, route ? route->nexthops->type : ROUTE_NONE);
+    return frame_bytes(&message->frame);
 }
 
 /* Of too many, the processes get half the places, and the best of each kind are sent. */
-static uint32_t select_routes(const struct feed *feed, const struct entry *entry,
-                              const struct candidate *selected[MIRROR_MAX_ROUTES])
+static uint32_t select_routes(const struct feed *feed, const struct dest *dest,
+                              const struct route *selected[MIRROR_MAX_ROUTES])
 {
-    const uint32_t share = entry->foreign ? MIRROR_MAX_ROUTES / 2 : MIRROR_MAX_ROUTES;
+    const uint32_t share = dest->foreign ? MIRROR_MAX_ROUTES / 2 : MIRROR_MAX_ROUTES;
     uint32_t count = 0;
 
-    for (const struct candidate *each = entry->candidates; each && count < share;
-         each = each->next) {
+    for (const struct route *each = dest->routes; each && count < share; each = each->next) {
         if (each->source != feed->table &&
             each->source->about.source.origin != CONTROL_FROM_EARLIER_RUN)
             selected[count++] = each;
     }
-    for (const struct candidate *each = entry->foreign; each && count < MIRROR_MAX_ROUTES;
+    for (const struct route *each = dest->foreign; each && count < MIRROR_MAX_ROUTES;
          each = each->next) {
         if (!each->source->for_helper_only && (!each->connected || !feed->without_connected))
             selected[count++] = each;
@@ -78,15 +77,15 @@ static uint32_t select_routes(const struct feed *feed, const struct entry *entry
     return count;
 }
 
-static size_t put_entry(const struct feed *feed, const struct entry *entry, uint8_t *bytes)
+static size_t put_dest(const struct feed *feed, const struct dest *dest, uint8_t *bytes)
 {
-    const struct candidate *selected[MIRROR_MAX_ROUTES];
-    const uint32_t count = select_routes(feed, entry, selected);
+    const struct route *selected[MIRROR_MAX_ROUTES];
+    const uint32_t count = select_routes(feed, dest, selected);
     size_t size = 0;
 
     for (uint32_t i = 0; i < count; i++)
-        size += put_route(bytes + size, entry, selected[i], count - 1 - i);
-    return count > 0 ? size : put_route(bytes, entry, NULL, 0);
+        size += put_route(bytes + size, dest, selected[i], count - 1 - i);
+    return count > 0 ? size : put_route(bytes, dest, NULL, 0);
 }
 
 static size_t begin_resync(struct feed *feed, uint8_t *bytes)
@@ -103,16 +102,16 @@ size_t feed_fill(struct feed *feed, uint8_t *bytes, size_t room)
     size_t size = feed->must_begin || feed->cursor.overtaken ? begin_resync(feed, bytes) : 0;
 
     for (uint32_t steps = 0; steps < STEPS_PER_FILL && size + FEED_LEAST_BYTES <= room; steps++) {
-        const struct entry *entry = cursor_next(&feed->cursor);
+        const struct dest *dest = cursor_next(&feed->cursor);
 
         /* A prefix that only this table ever had is no news to it. */
-        if (entry && entry->sole_source != feed->table->number)
-            size += put_entry(feed, entry, bytes + size);
-        if (feed->resync_steps > 0 && (!entry || --feed->resync_steps == 0)) {
+        if (dest && dest->sole_source != feed->table->number)
+            size += put_dest(feed, dest, bytes + size);
+        if (feed->resync_steps > 0 && (!dest || --feed->resync_steps == 0)) {
             feed->resync_steps = 0;
             size += put_bare(bytes + size, MIRROR_RESYNC_END);
         }
-        if (!entry)
+        if (!dest)
             break;
     }
     task_wake(&feed->rib->reaper);

@@ -54,9 +54,9 @@ static bool try_to_answer(const struct clients *clients, struct client *client)
     struct kernel *kernel = clients->helper.kernel;
     const bool needs_routes = verb_needs_routes(&client->question);
     const bool is_known = !needs_routes || kernel_follow_main_table(kernel);
-    const bool is_settled = needs_routes ? watch_is_settled(&kernel->watch) &&
+    const bool is_settled = needs_routes ? events_are_settled(&kernel->events) &&
                                                !sources_are_busy(kernel->foreign.sources)
-                                         : kernel->watch.is_current;
+                                         : kernel->events.is_current;
 
     if (!(is_known && is_settled) &&
         now_ms() < client->asked_at + (is_known ? SCAN_PATIENCE_MS : FIRST_SCAN_PATIENCE_MS))
@@ -132,7 +132,7 @@ void clients_open(struct clients *clients, const struct tables *tables)
     rows_init(&helper->rows, kernel, tables->offers, &helper->subscribers);
     notify_follow_links(helper);
     if (!kernel->dry_run)
-        settings_recover(kernel->socket, kernel->tenure.placement.protocol);
+        settings_recover(kernel->socket, kernel->owner.params.protocol);
 }
 
 void clients_undo_changes(struct clients *clients)

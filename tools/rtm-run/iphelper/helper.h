@@ -16,8 +16,8 @@
 #ifndef RTM_RUN_IPHELPER_HELPER_H
 #define RTM_RUN_IPHELPER_HELPER_H
 
-#include "rtm-run/iphelper/route_listing.h"
 #include "rtm-run/iphelper/link_settings.h"
+#include "rtm-run/iphelper/route_listing.h"
 
 struct helper {
     struct kernel *kernel;

@@ -47,20 +47,20 @@ static struct alteration *find(const struct settings *settings, struct setting_k
     return each;
 }
 
-static int32_t change_marker(struct mnl_socket *socket, uint8_t protocol, enum request_kind kind,
+static int32_t change_record(struct mnl_socket *socket, uint8_t protocol, enum request_kind kind,
                              const struct alteration *alteration)
 {
-    const struct placement placement = {.table = SETTINGS_TABLE,
-                                        .protocol = protocol,
-                                        .metric = (uint32_t)alteration->key.setting << VALUE_BITS |
-                                                  alteration->original};
+    const struct krt_params params = {.table = SETTINGS_TABLE,
+                                      .protocol = protocol,
+                                      .metric = (uint32_t)alteration->key.setting << VALUE_BITS |
+                                                alteration->original};
     const uint32_t index = htonl(alteration->key.index);
     struct prefix address = {FAMILY_IPV4, 32, {0}};
 
     memcpy(address.bytes, &index, sizeof index);
     return protocol == 0 ? 0
-                         : netlink_change(socket, kind, &placement, &address,
-                                          &(struct action){.type = ROUTE_NONE});
+                         : netlink_change(socket, kind, &params, &address,
+                                          &(struct nexthops){.type = ROUTE_NONE});
 }
 
 /* A dry run has the protocol number 0. */
@@ -94,50 +94,51 @@ static void restore(struct alteration_list *alterations, struct mnl_socket *sock
     }
     for (struct alteration *each = LIST_FIRST(alterations), *next; each; each = next) {
         next = LIST_NEXT(each, link);
-        change_marker(socket, protocol, REQUEST_DELETE, each);
+        change_record(socket, protocol, REQUEST_DELETE, each);
         free(each);
     }
     LIST_INIT(alterations);
 }
 
-struct marker_reader {
+struct record_reader {
     struct message_visitor visitor;
     struct alteration_list left[PROTOCOL_COUNT];
 };
 
-static void take_marker(struct message_visitor *visitor, const struct nlmsghdr *message)
+static void take_record(struct message_visitor *visitor, const struct nlmsghdr *message)
 {
-    struct kernel_route route;
+    struct kroute kroute;
     uint32_t index;
 
-    if (!kernel_route_parse(message, &route) || route.table != SETTINGS_TABLE ||
-        route.type != RTN_THROW || !is_protocol_of_runs(route.protocol) ||
-        route.metric >> VALUE_BITS < SETTING_MTU || route.metric >> VALUE_BITS > SETTING_REDIRECTS)
+    if (!kroute_parse(message, &kroute) || kroute.table != SETTINGS_TABLE ||
+        kroute.type != RTN_THROW || !is_protocol_of_runs(kroute.protocol) ||
+        kroute.metric >> VALUE_BITS < SETTING_MTU ||
+        kroute.metric >> VALUE_BITS > SETTING_REDIRECTS)
         return;
 
     struct alteration *left = allocate(sizeof *left);
 
-    memcpy(&index, route.prefix.bytes, sizeof index);
-    left->key = (struct setting_key){(enum setting)(route.metric >> VALUE_BITS), ntohl(index)};
-    left->original = route.metric & MAX_VALUE;
-    LIST_INSERT_HEAD(&((struct marker_reader *)visitor)->left[route.protocol - FIRST_PROTOCOL],
+    memcpy(&index, kroute.prefix.bytes, sizeof index);
+    left->key = (struct setting_key){(enum setting)(kroute.metric >> VALUE_BITS), ntohl(index)};
+    left->original = kroute.metric & MAX_VALUE;
+    LIST_INSERT_HEAD(&((struct record_reader *)visitor)->left[kroute.protocol - FIRST_PROTOCOL],
                      left, link);
 }
 
 void settings_recover(struct mnl_socket *socket, uint8_t own)
 {
-    struct marker_reader reader = {.visitor = {take_marker}};
+    struct record_reader reader = {.visitor = {take_record}};
 
     dump_whole((struct dump_subject){RTM_GETROUTE, AF_INET, SETTINGS_TABLE}, &reader.visitor);
     for (uint32_t place = 0; place < PROTOCOL_COUNT; place++) {
         const uint8_t protocol = (uint8_t)(FIRST_PROTOCOL + place);
         struct alteration_list *left = &reader.left[place];
-        struct claim claim = {0};
+        struct lock lock = {0};
 
-        if (!LIST_EMPTY(left) && (protocol == own || claim_take(&claim, protocol, false))) {
+        if (!LIST_EMPTY(left) && (protocol == own || lock_take(&lock, protocol, false))) {
             say("restored the forwarding or MTU that a killed rtm-run had changed");
             restore(left, socket, protocol);
-            claim_release(&claim);
+            lock_release(&lock);
         }
         for (struct alteration *each = LIST_FIRST(left), *next; each; each = next) {
             next = LIST_NEXT(each, link);
@@ -205,7 +206,7 @@ static struct alteration *write_down(struct settings *settings, struct setting_k
     LIST_INSERT_HEAD(&settings->alterations, known, link);
 
     const int32_t error =
-        change_marker(kernel->socket, kernel->tenure.placement.protocol, REQUEST_ADD, known);
+        change_record(kernel->socket, kernel->owner.params.protocol, REQUEST_ADD, known);
 
     if (error != 0)
         say("cannot write down %s in table %u, so it is not restored if this run is killed: %s",
@@ -253,7 +254,7 @@ static void forget_unaltered(struct settings *settings, enum setting setting)
         next = LIST_NEXT(each, link);
         if (is_altered(each) || master_of(each->key.setting).setting != setting)
             continue;
-        change_marker(kernel->socket, kernel->tenure.placement.protocol, REQUEST_DELETE, each);
+        change_record(kernel->socket, kernel->owner.params.protocol, REQUEST_DELETE, each);
         LIST_REMOVE(each, link);
         free(each);
     }
@@ -272,7 +273,7 @@ enum helper_status settings_change(struct settings *settings, struct setting_key
 
     struct alteration *alteration = write_down(settings, key);
 
-    if (apply(settings->kernel->tenure.placement.protocol, key, value))
+    if (apply(settings->kernel->owner.params.protocol, key, value))
         alteration->wanted = value;
     else
         status = key.setting == SETTING_MTU && (errno == EINVAL || errno == ERANGE)
@@ -301,5 +302,5 @@ void settings_undo(struct settings *settings, struct setting_key key)
 void settings_undo_all(struct settings *settings)
 {
     restore(&settings->alterations, settings->kernel->socket,
-            settings->kernel->tenure.placement.protocol);
+            settings->kernel->owner.params.protocol);
 }

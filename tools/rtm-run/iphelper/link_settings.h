@@ -1,7 +1,7 @@
 /*
  * Forwarding and MTUs, which a run changes only under --allow, and always restores.
  *
- * What a setting was is written down before it changes, as a marker like those of claim.h: a route
+ * What a setting was is written down before it changes, as a record like those of claim.h: a route
  * in SETTINGS_TABLE, with the run's protocol number. Its address is the link's index, and its
  * metric has the setting in its top byte and the old value below. So the next run in the network
  * namespace can restore what a killed one has left.
@@ -25,7 +25,7 @@ struct settings {
     LIST_HEAD(alteration_list, alteration) alterations;
 };
 
-/* Restores what runs that are gone have left. `own` is a number that the caller has claimed, or 0.
+/* Restores what runs that are gone have left. `own` is a number that the caller has locked, or 0.
  */
 void settings_recover(struct mnl_socket *socket, uint8_t own);
 

@@ -65,19 +65,19 @@ static bool find_own(const struct links *links, const struct prefix *destination
     const struct link *owner =
         interface_index ? links_find(links, interface_index) : links_find_owner(links, destination);
     const bool is_own = owner && link_owns(owner, destination);
-    const struct nexthop path = {.interface_index = is_own ? owner->index : LOOPBACK_INDEX};
+    const struct nexthop nexthop = {.interface_index = is_own ? owner->index : LOOPBACK_INDEX};
 
     return (is_own || prefix_covers(&loopback[destination->family], destination)) &&
-           (interface_index == 0 || interface_index == path.interface_index) &&
-           view_describe_path(links, is_own ? destination : &loopback[destination->family], &path,
-                              HELPER_DEFAULT_METRIC, RTPROT_KERNEL, route);
+           (interface_index == 0 || interface_index == nexthop.interface_index) &&
+           view_describe_nexthop(links, is_own ? destination : &loopback[destination->family],
+                                 &nexthop, HELPER_DEFAULT_METRIC, RTPROT_KERNEL, route);
 }
 
 /* Scope counts before the subnet, because an IPv6 gateway is usually link-local. */
 static struct prefix source_on_link(const struct link *link, const struct prefix *destination,
-                                    const struct nexthop *path)
+                                    const struct nexthop *nexthop)
 {
-    const struct prefix next_hop = nexthop_has_gateway(path) ? path->gateway : *destination;
+    const struct prefix next_hop = nexthop_has_gateway(nexthop) ? nexthop->gateway : *destination;
     struct prefix best = {0};
     uint32_t best_merit = 0;
 
@@ -120,8 +120,8 @@ enum helper_status lookup_best(const struct kernel *kernel, const struct helper_
         search_table(kernel, destination, &search);
         if (!search.has_found)
             return HELPER_NO_ROUTE;
-        preferred = search.best.foreign ? &search.best.foreign->action->source
-                                        : &kernel->tenure.placement.sources[destination.family];
+        preferred = search.best.foreign ? &search.best.foreign->nexthops->source
+                                        : &kernel->owner.params.sources[destination.family];
     }
     *best = (struct helper_best){.route = search.best.route};
     if (lookup->source.length > 0)

@@ -34,55 +34,53 @@ static void take_address(struct links_observer *observer, const struct link *lin
         rows_follow_address(&helper->rows, link, &address->own);
 }
 
-static void take_candidate(struct rib_observer *observer, enum control_event event,
-                           const struct entry *entry, const struct candidate *candidate)
+static void take_route(struct rib_observer *observer, enum control_event event,
+                       const struct dest *dest, const struct route *route)
 {
     struct helper *helper = OWNER_OF(observer, struct helper, rib_observer);
-    struct helper_route route;
+    struct helper_route item;
 
-    if (!candidate || !is_foreign(candidate))
+    if (!route || !is_foreign(route))
         return;
-    rows_follow_others(&helper->rows, entry);
-    if (LIST_EMPTY(&helper->subscribers) || candidate->kernel_table != RT_TABLE_MAIN ||
-        candidate->hidden)
+    rows_follow_others(&helper->rows, dest);
+    if (LIST_EMPTY(&helper->subscribers) || route->kernel_table != RT_TABLE_MAIN || route->hidden)
         return;
-    for (uint32_t i = 0; i < candidate->action->path_count; i++) {
-        if (view_describe_path(&helper->kernel->links, &entry->prefix, &candidate->action->paths[i],
-                               candidate->metric, candidate->kernel_protocol, &route))
-            rows_tell_of_key(&helper->rows, &route,
+    for (uint32_t i = 0; i < route->nexthops->count; i++) {
+        if (view_describe_nexthop(&helper->kernel->links, &dest->prefix, &route->nexthops->at[i],
+                                  route->metric, route->kernel_protocol, &item))
+            rows_tell_of_key(&helper->rows, &item,
                              event == CONTROL_OFFERED ? HELPER_ADDED : HELPER_DELETED);
     }
 }
 
-/* Tells of the paths that the first action shows and the second does not. */
-static void tell_difference(const struct helper *helper, const struct entry *entry,
-                            const struct action *action, const struct action *other,
+/* Tells of the next hops that the first set of next hops shows and the second does not. */
+static void tell_difference(const struct helper *helper, const struct dest *dest,
+                            const struct nexthops *nexthops, const struct nexthops *other,
                             enum helper_change change)
 {
     const struct kernel *kernel = helper->kernel;
-    const struct placement *placement = &kernel->tenure.placement;
-    struct helper_route route;
+    const struct krt_params *params = &kernel->owner.params;
+    struct helper_route item;
 
-    for (uint32_t i = 0; view_shows_installed(kernel, entry, action) && i < action->path_count;
-         i++) {
-        if (!(view_shows_installed(kernel, entry, other) &&
-              action_has_path(other, &action->paths[i])) &&
-            view_describe_path(&kernel->links, &entry->prefix, &action->paths[i],
-                               metric_of(placement, &entry->prefix, action), placement->protocol,
-                               &route))
-            rows_tell_of_key(&helper->rows, &route, change);
+    for (uint32_t i = 0; view_shows_installed(kernel, dest, nexthops) && i < nexthops->count; i++) {
+        if (!(view_shows_installed(kernel, dest, other) &&
+              nexthops_include(other, &nexthops->at[i])) &&
+            view_describe_nexthop(&kernel->links, &dest->prefix, &nexthops->at[i],
+                                  metric_of(params, &dest->prefix, nexthops), params->protocol,
+                                  &item))
+            rows_tell_of_key(&helper->rows, &item, change);
     }
 }
 
-static void take_installed(struct rib_observer *observer, const struct entry *entry,
-                           const struct action *before)
+static void take_installed(struct rib_observer *observer, const struct dest *dest,
+                           const struct nexthops *before)
 {
     const struct helper *helper = OWNER_OF(observer, struct helper, rib_observer);
 
     if (LIST_EMPTY(&helper->subscribers))
         return;
-    tell_difference(helper, entry, before, entry->installed, HELPER_DELETED);
-    tell_difference(helper, entry, entry->installed, before, HELPER_ADDED);
+    tell_difference(helper, dest, before, dest->installed, HELPER_DELETED);
+    tell_difference(helper, dest, dest->installed, before, HELPER_ADDED);
 }
 
 void notify_follow_links(struct helper *helper)
@@ -95,8 +93,7 @@ void notify_follow_routes(struct helper *helper)
 {
     if (helper->observes_rib)
         return;
-    helper->rib_observer =
-        (struct rib_observer){.notice = take_candidate, .installed = take_installed};
+    helper->rib_observer = (struct rib_observer){.notice = take_route, .installed = take_installed};
     LIST_INSERT_HEAD(&helper->kernel->rib->observers, &helper->rib_observer, link);
     helper->observes_rib = true;
 }

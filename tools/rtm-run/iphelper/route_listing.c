@@ -18,11 +18,11 @@ static bool is_first_of_key(struct dedup *dedup, const struct helper_route *rout
         dedup->count = 0;
     }
     for (uint32_t i = 0; i < dedup->count; i++) {
-        if (nexthop_equal(&dedup->paths[i], &route->nexthop))
+        if (nexthop_equal(&dedup->at[i], &route->nexthop))
             return false;
     }
-    if (dedup->count < MAX_DEDUP_PATHS)
-        dedup->paths[dedup->count++] = route->nexthop;
+    if (dedup->count < MAX_DEDUP_NEXTHOPS)
+        dedup->at[dedup->count++] = route->nexthop;
     return true;
 }
 
@@ -52,11 +52,10 @@ static void put_kernel_row(struct listing *listing, const struct prefix *prefix,
     if (!is_first_of_key(&listing->dedup, route))
         return;
 
-    const struct entry *entry =
-        listing->rows->may_hide_others ? rib_find(kernel->rib, prefix) : NULL;
+    const struct dest *dest = listing->rows->may_hide_others ? rib_find(kernel->rib, prefix) : NULL;
 
-    if (entry && (entry->candidates || route->protocol == HELPER_PROTOCOL_LOCAL))
-        view_visit(kernel, entry, &search.visitor);
+    if (dest && (dest->routes || route->protocol == HELPER_PROTOCOL_LOCAL))
+        view_visit(kernel, dest, &search.visitor);
     if (!search.is_covered)
         put_item(listing->stream, HELPER_ROUTE, route);
 }
@@ -65,22 +64,21 @@ static void take_route(struct message_visitor *visitor, const struct nlmsghdr *m
 {
     struct listing *listing = (struct listing *)visitor;
     const struct kernel *kernel = listing->rows->kernel;
-    struct kernel_route found;
+    struct kroute found;
     struct helper_route route;
 
-    if (!kernel_route_parse(message, &found) || found.table != RT_TABLE_MAIN ||
+    if (!kroute_parse(message, &found) || found.table != RT_TABLE_MAIN ||
         found.prefix.family != listing->family)
         return;
-    if (is_protocol_of(&kernel->tenure.placement, found.protocol)) {
-        const struct entry *entry =
-            kernel_route_entry(&found, &kernel->tenure.placement, kernel->rib);
+    if (is_protocol_of(&kernel->owner.params, found.protocol)) {
+        const struct dest *dest = kroute_dest(&found, &kernel->owner.params, kernel->rib);
 
-        if (!entry || !view_shows_installed(kernel, entry, entry->installed))
+        if (!dest || !view_shows_installed(kernel, dest, dest->installed))
             return;
     }
-    for (uint32_t i = 0; i < found.action.path_count; i++) {
-        if (view_describe_path(&kernel->links, &found.prefix, &found.action.paths[i], found.metric,
-                               found.protocol, &route))
+    for (uint32_t i = 0; i < found.nexthops.count; i++) {
+        if (view_describe_nexthop(&kernel->links, &found.prefix, &found.nexthops.at[i],
+                                  found.metric, found.protocol, &route))
             put_kernel_row(listing, &found.prefix, &route);
     }
 }

@@ -9,14 +9,14 @@
 #include "rtm-run/netlink/dump.h"
 
 enum {
-    MAX_DEDUP_PATHS = 64
+    MAX_DEDUP_NEXTHOPS = 64
 };
 
 /* The kernel can have one key at several metrics. Only the first, which is the best, is listed. */
 struct dedup {
     struct prefix prefix;
     uint32_t count;
-    struct nexthop paths[MAX_DEDUP_PATHS];
+    struct nexthop at[MAX_DEDUP_NEXTHOPS];
 };
 
 /* Idle when zeroed. */

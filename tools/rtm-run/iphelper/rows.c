@@ -1,4 +1,4 @@
-/* Keeps the rows, and their candidates in step with them. */
+/* Keeps the rows, and their routes in step with them. */
 #include "rtm-run/iphelper/rows.h"
 
 #include <stdlib.h>
@@ -68,21 +68,21 @@ static uint32_t row_complete_metric(const struct row *row)
 }
 
 /* What the kernel is to have. If another's route has that metric, requests.c tries higher ones. */
-static struct action row_action(const struct row *row, const struct options *options)
+static struct nexthops row_nexthops(const struct row *row, const struct options *options)
 {
     const struct helper_route *given = &row->given;
     const uint32_t metric = helper_complete_metric(row_complete_metric(row),
                                                    options->metric_given ? options->metric : 0);
-    struct action action = {.type = ROUTE_UNICAST,
-                            .path_count = 1,
-                            .has_metric = true,
-                            .metric = metric_in_kernel(metric, &given->prefix),
-                            .paths = {given->nexthop}};
+    struct nexthops nexthops = {.type = ROUTE_UNICAST,
+                                .count = 1,
+                                .has_metric = true,
+                                .metric = metric_in_kernel(metric, &given->prefix),
+                                .at = {given->nexthop}};
 
     /* Linux refuses a host that is its own gateway. */
     if (prefix_equal(&given->nexthop.gateway, &given->prefix))
-        action.paths[0].gateway = (struct prefix){0};
-    return action;
+        nexthops.at[0].gateway = (struct prefix){0};
+    return nexthops;
 }
 
 /*
@@ -91,11 +91,11 @@ static struct action row_action(const struct row *row, const struct options *opt
  */
 static bool row_is_overtaken(const struct row *row, const struct options *options)
 {
-    const uint32_t taken = row->candidate->action->metric;
-    uint32_t first_free = row_action(row, options).metric;
+    const uint32_t taken = row->route->nexthops->metric;
+    uint32_t first_free = row_nexthops(row, options).metric;
 
     /* They come by metric. */
-    for (const struct candidate *each = row->candidate->entry->foreign;
+    for (const struct route *each = row->route->dest->foreign;
          each && each->metric <= taken && first_free < taken; each = each->next) {
         if (each->kernel_table != options->table)
             continue;
@@ -108,16 +108,15 @@ static bool row_is_overtaken(const struct row *row, const struct options *option
 
 static void place(struct rows *rows, struct row *row)
 {
-    const struct action action = row_action(row, rows->offers->options);
+    const struct nexthops nexthops = row_nexthops(row, rows->offers->options);
 
-    if (!row->candidate) {
-        row->candidate =
-            candidate_create(rows->offers->sources, rows->source,
-                             rib_obtain(rows->kernel->rib, &row->given.prefix), &action);
-        row->candidate->row = &row->rank;
+    if (!row->route) {
+        row->route = route_create(rows->offers->sources, rows->source,
+                                  rib_obtain(rows->kernel->rib, &row->given.prefix), &nexthops);
+        row->route->row = &row->rank;
     }
-    row->candidate->metric = row_complete_metric(row);
-    offers_place_row(rows->offers, row->candidate, &action);
+    row->route->metric = row_complete_metric(row);
+    offers_place_row(rows->offers, row->route, &nexthops);
 }
 
 static void destroy(struct rows *rows, struct row *row)
@@ -132,7 +131,7 @@ static void destroy(struct rows *rows, struct row *row)
     LIST_REMOVE(row, on_interface);
     if (is_mortal(&row->given))
         LIST_REMOVE(row, in_mortal);
-    candidate_drop(rows->offers->sources, row->candidate, QUEUE_CHANGES);
+    route_drop(rows->offers->sources, row->route, QUEUE_CHANGES);
     free(row);
 }
 
@@ -180,7 +179,7 @@ static enum helper_status normalize(const struct rows *rows, struct helper_route
 
     if (!link)
         return HELPER_NO_INTERFACE;
-    route->nexthop = view_path(link, &route->nexthop);
+    route->nexthop = view_nexthop(link, &route->nexthop);
     if (reads_metric && (route->flags & HELPER_COMPLETE_METRIC) &&
         route->metric != HELPER_UNSPECIFIED && link->interface) {
         const uint32_t least = link->interface->families[route->prefix.family].metric;
@@ -197,10 +196,10 @@ static enum helper_status normalize(const struct rows *rows, struct helper_route
 static uint32_t survey_prefix(const struct rows *rows, const struct helper_route *key,
                               struct row **twin)
 {
-    const struct entry *entry = rib_find(rows->kernel->rib, &key->prefix);
+    const struct dest *dest = rib_find(rows->kernel->rib, &key->prefix);
     uint32_t count = 0;
 
-    for (const struct candidate *each = entry ? entry->candidates : NULL; each; each = each->next) {
+    for (const struct route *each = dest ? dest->routes : NULL; each; each = each->next) {
         count += is_row(each);
         if (is_row(each) && nexthop_equal(&row_of(each)->given.nexthop, &key->nexthop))
             *twin = row_of(each);
@@ -274,7 +273,7 @@ enum helper_status rows_set(struct rows *rows, struct helper_route route)
     if (!found.row)
         return would_change(&found.route, &route) ? HELPER_NOT_OF_RUN : HELPER_DONE;
     assign(rows, found.row, &route);
-    if (found.row->candidate->metric != row_complete_metric(found.row))
+    if (found.row->route->metric != row_complete_metric(found.row))
         place(rows, found.row);
     tell(rows, found.row, HELPER_ALTERED);
     return HELPER_DONE;
@@ -339,7 +338,7 @@ void rows_follow_link(struct rows *rows, const struct link *link)
     for (struct row *row = link->interface ? LIST_FIRST(&link->interface->rows) : NULL; row;
          row = LIST_NEXT(row, on_interface)) {
         if (row->rank.connected == link_is_connected(link) &&
-            row->candidate->metric == row_complete_metric(row))
+            row->route->metric == row_complete_metric(row))
             continue;
         row->rank.connected = link_is_connected(link);
         place(rows, row);
@@ -369,9 +368,9 @@ void rows_follow_address(struct rows *rows, const struct link *link, const struc
     }
 }
 
-void rows_follow_others(struct rows *rows, const struct entry *entry)
+void rows_follow_others(struct rows *rows, const struct dest *dest)
 {
-    const struct candidate *best = entry->candidates;
+    const struct route *best = dest->routes;
 
     if (best && is_row(best) && row_is_overtaken(row_of(best), rows->offers->options))
         place(rows, row_of(best));

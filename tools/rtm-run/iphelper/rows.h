@@ -1,5 +1,5 @@
 /*
- * The run's rows: making, changing and deleting them by IP Helper's rules. Each is a candidate in
+ * The run's rows: making, changing and deleting them by IP Helper's rules. Each is a route in
  * the RIB, of one source that they all share.
  */
 #ifndef RTM_RUN_IPHELPER_ROWS_H
@@ -57,7 +57,7 @@ void rows_follow_link(struct rows *rows, const struct link *link);
 /* The link has gained that address, so a next hop that names it now means on-link. */
 void rows_follow_address(struct rows *rows, const struct link *link, const struct prefix *address);
 /* Somebody else's route to the prefix has come or gone. */
-void rows_follow_others(struct rows *rows, const struct entry *entry);
+void rows_follow_others(struct rows *rows, const struct dest *dest);
 void rows_forget_link(struct rows *rows, struct link *link);
 
 void row_cursor_open(struct rows *rows, struct row_cursor *cursor, enum family family);

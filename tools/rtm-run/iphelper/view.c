@@ -1,14 +1,14 @@
-/* Turns the RIB's entries into rows. */
+/* Turns the RIB's dests into rows. */
 #include "rtm-run/iphelper/view.h"
 
 #include <linux/rtnetlink.h>
 #include <string.h>
 
-struct nexthop view_path(const struct link *link, const struct nexthop *path)
+struct nexthop view_nexthop(const struct link *link, const struct nexthop *nexthop)
 {
-    if (nexthop_has_gateway(path) && link_owns(link, &path->gateway))
+    if (nexthop_has_gateway(nexthop) && link_owns(link, &nexthop->gateway))
         return (struct nexthop){.interface_index = link->index};
-    return *path;
+    return *nexthop;
 }
 
 static void describe_link(const struct link *link, struct helper_route *route)
@@ -24,23 +24,23 @@ static void describe_link(const struct link *link, struct helper_route *route)
     }
 }
 
-bool view_describe_path(const struct links *links, const struct prefix *prefix,
-                        const struct nexthop *path, uint32_t metric, uint8_t protocol,
-                        struct helper_route *route)
+bool view_describe_nexthop(const struct links *links, const struct prefix *prefix,
+                           const struct nexthop *nexthop, uint32_t metric, uint8_t protocol,
+                           struct helper_route *route)
 {
-    const struct link *link = links_find(links, path->interface_index);
-    const struct link gone = {.index = path->interface_index};
+    const struct link *link = links_find(links, nexthop->interface_index);
+    const struct link gone = {.index = nexthop->interface_index};
 
     *route = (struct helper_route){
         .prefix = *prefix,
-        .nexthop = view_path(link ? link : &gone, path),
+        .nexthop = view_nexthop(link ? link : &gone, nexthop),
         .metric = helper_complete_metric(metric, 0),
         .protocol = protocol == RTPROT_KERNEL ? HELPER_PROTOCOL_LOCAL : HELPER_PROTOCOL_NETMGMT,
         .valid_seconds = HELPER_FOREVER,
         .preferred_seconds = HELPER_FOREVER,
     };
     describe_link(link ? link : &gone, route);
-    return path->interface_index != 0;
+    return nexthop->interface_index != 0;
 }
 
 struct helper_route view_describe_row(const struct links *links, const struct row *row)
@@ -54,45 +54,43 @@ struct helper_route view_describe_row(const struct links *links, const struct ro
 }
 
 /* A program that saw a kept route would not add it again, and would lose it when its time is up. */
-bool view_shows_installed(const struct kernel *kernel, const struct entry *entry,
-                          const struct action *action)
+bool view_shows_installed(const struct kernel *kernel, const struct dest *dest,
+                          const struct nexthops *nexthops)
 {
-    const struct candidate *best = entry->candidates;
+    const struct route *best = dest->routes;
 
-    return action && !action->has_metric && !kernel->dry_run &&
-           kernel->tenure.placement.table == RT_TABLE_MAIN &&
+    return nexthops && !nexthops->has_metric && !kernel->dry_run &&
+           kernel->owner.params.table == RT_TABLE_MAIN &&
            !(best && best->source->about.source.origin == CONTROL_FROM_EARLIER_RUN);
 }
 
-static void visit_paths(const struct kernel *kernel, const struct entry *entry,
-                        struct candidate *foreign, struct view_visitor *visitor)
+static void visit_nexthops(const struct kernel *kernel, const struct dest *dest,
+                           struct route *foreign, struct view_visitor *visitor)
 {
-    const struct placement *placement = &kernel->tenure.placement;
-    const struct action *action = foreign ? foreign->action : entry->installed;
-    const uint32_t metric =
-        foreign ? foreign->metric : metric_of(placement, &entry->prefix, action);
-    const uint8_t protocol = foreign ? foreign->kernel_protocol : placement->protocol;
+    const struct krt_params *params = &kernel->owner.params;
+    const struct nexthops *nexthops = foreign ? foreign->nexthops : dest->installed;
+    const uint32_t metric = foreign ? foreign->metric : metric_of(params, &dest->prefix, nexthops);
+    const uint8_t protocol = foreign ? foreign->kernel_protocol : params->protocol;
     struct shown_row shown = {.foreign = foreign};
 
-    for (uint32_t i = 0; i < action->path_count; i++) {
-        if (view_describe_path(&kernel->links, &entry->prefix, &action->paths[i], metric, protocol,
-                               &shown.route))
+    for (uint32_t i = 0; i < nexthops->count; i++) {
+        if (view_describe_nexthop(&kernel->links, &dest->prefix, &nexthops->at[i], metric, protocol,
+                                  &shown.route))
             visitor->visit(visitor, &shown);
     }
 }
 
-void view_visit(const struct kernel *kernel, const struct entry *entry,
-                struct view_visitor *visitor)
+void view_visit(const struct kernel *kernel, const struct dest *dest, struct view_visitor *visitor)
 {
-    if (!entry)
+    if (!dest)
         return;
-    for (struct candidate *each = entry->foreign; each; each = each->next) {
+    for (struct route *each = dest->foreign; each; each = each->next) {
         if (each->kernel_table == RT_TABLE_MAIN)
-            visit_paths(kernel, entry, each, visitor);
+            visit_nexthops(kernel, dest, each, visitor);
     }
-    if (view_shows_installed(kernel, entry, entry->installed))
-        visit_paths(kernel, entry, NULL, visitor);
-    for (const struct candidate *each = entry->candidates; each; each = each->next) {
+    if (view_shows_installed(kernel, dest, dest->installed))
+        visit_nexthops(kernel, dest, NULL, visitor);
+    for (const struct route *each = dest->routes; each; each = each->next) {
         if (is_row(each) && !row_of(each)->withdrawn)
             visitor->visit(visitor,
                            &(struct shown_row){view_describe_row(&kernel->links, row_of(each)),
@@ -102,7 +100,7 @@ void view_visit(const struct kernel *kernel, const struct entry *entry,
 
 struct search {
     struct view_visitor visitor;
-    const struct nexthop *path;
+    const struct nexthop *nexthop;
     struct shown_row *found;
     bool has_found;
 };
@@ -111,7 +109,7 @@ static void compare_key(struct view_visitor *visitor, const struct shown_row *sh
 {
     struct search *search = (struct search *)visitor;
 
-    if (!nexthop_equal(&shown->route.nexthop, search->path) ||
+    if (!nexthop_equal(&shown->route.nexthop, search->nexthop) ||
         (shown->foreign && shown->foreign->hidden) || (search->has_found && !shown->row))
         return;
     *search->found = *shown;

@@ -1,6 +1,6 @@
 /*
- * The table as IP Helper shows it: a row for each path of the kernel's main table, and the run's
- * own rows in place of their copies there.
+ * The table as IP Helper shows it: a row for each next hop of the kernel's main table, and the
+ * run's own rows in place of their copies there.
  */
 #ifndef RTM_RUN_IPHELPER_VIEW_H
 #define RTM_RUN_IPHELPER_VIEW_H
@@ -11,7 +11,7 @@
 /* A route that a program made through IP Helper. */
 struct row {
     struct row_rank rank;
-    struct candidate *candidate;
+    struct route *route;
     struct interface *interface;
     TAILQ_ENTRY(row) in_family;
     LIST_ENTRY(row) on_interface;
@@ -32,10 +32,10 @@ struct interface {
     } families[FAMILY_COUNT];
 };
 
-/* The candidate must be a row's. */
-static inline struct row *row_of(const struct candidate *candidate)
+/* The route must be a row's. */
+static inline struct row *row_of(const struct route *route)
 {
-    return OWNER_OF(candidate->row, struct row, rank);
+    return OWNER_OF(route->row, struct row, rank);
 }
 
 /* A row of the table, and where it comes from. Both pointers are NULL for a route that rtm.dll has
@@ -43,7 +43,7 @@ static inline struct row *row_of(const struct candidate *candidate)
 struct shown_row {
     struct helper_route route;
     struct row *row;
-    struct candidate *foreign;
+    struct route *foreign;
 };
 
 /* A caller embeds this, and gets it back. */
@@ -52,23 +52,23 @@ struct view_visitor {
 };
 
 /* Visits hidden rows too, and a key as often as the kernel has it. The run's rows come last. */
-void view_visit(const struct kernel *kernel, const struct entry *entry,
-                struct view_visitor *visitor);
+void view_visit(const struct kernel *kernel, const struct dest *dest, struct view_visitor *visitor);
 /* The row of that key: the run's, or else the kernel's best one that is not hidden. */
 bool view_find(const struct kernel *kernel, const struct helper_route *key,
                struct shown_row *found);
 
-/* Whether an action that the run has installed shows as the kernel's. It may be NULL. */
-bool view_shows_installed(const struct kernel *kernel, const struct entry *entry,
-                          const struct action *action);
+/* Whether a set of next hops that the run has installed shows as the kernel's. It may be NULL. */
+bool view_shows_installed(const struct kernel *kernel, const struct dest *dest,
+                          const struct nexthops *nexthops);
 
-/* One path of a route of the kernel, whose protocol is Linux's. False if it has no interface. */
-bool view_describe_path(const struct links *links, const struct prefix *prefix,
-                        const struct nexthop *path, uint32_t metric, uint8_t protocol,
-                        struct helper_route *route);
+/* One next hop of a route of the kernel, whose protocol is Linux's. False if it has no interface.
+ */
+bool view_describe_nexthop(const struct links *links, const struct prefix *prefix,
+                           const struct nexthop *nexthop, uint32_t metric, uint8_t protocol,
+                           struct helper_route *route);
 struct helper_route view_describe_row(const struct links *links, const struct row *row);
 
-/* The path as a key has it: the link's own address is no gateway. */
-struct nexthop view_path(const struct link *link, const struct nexthop *path);
+/* The next hop as a key has it: the link's own address is no gateway. */
+struct nexthop view_nexthop(const struct link *link, const struct nexthop *nexthop);
 
 #endif

@@ -5,35 +5,35 @@
 
 #include "lib/text/printable.h"
 
-static const char *verb_for(const struct action *installed, const struct action *wanted)
+static const char *verb_for(const struct nexthops *installed, const struct nexthops *wanted)
 {
     if (!wanted)
         return "delete";
     return installed ? "replace" : "add";
 }
 
-static void print_change(struct rib *rib, struct entry *entry)
+static void print_change(struct rib *rib, struct dest *dest)
 {
-    struct action *wanted = entry->candidates ? entry->candidates->action : NULL;
+    struct nexthops *wanted = dest->routes ? dest->routes->nexthops : NULL;
     char line[2 * sizeof(struct route_text)];
 
-    if (wanted == entry->installed)
+    if (wanted == dest->installed)
         return;
-    printable_copy(line, sizeof line, route_text(&entry->prefix, wanted).chars);
-    printf("%s %s\n", verb_for(entry->installed, wanted), line);
+    printable_copy(line, sizeof line, route_text(&dest->prefix, wanted).chars);
+    printf("%s %s\n", verb_for(dest->installed, wanted), line);
     /* A line at a time, since the program shares the stream. */
     fflush(stdout);
-    rib_set_installed(rib, entry, action_keep(wanted));
-    rib_notify(rib, wanted ? CONTROL_SETTLED : CONTROL_REMOVED, entry, entry->candidates);
+    rib_set_installed(rib, dest, nexthops_keep(wanted));
+    rib_notify(rib, wanted ? CONTROL_SETTLED : CONTROL_REMOVED, dest, dest->routes);
 }
 
 void dry_run_print(struct rib *rib)
 {
     for (enum queue queue = QUEUE_CHANGES; queue <= QUEUE_REPAIRS; queue++) {
-        for (struct entry *entry; (entry = rib_first(rib, queue)) != NULL;) {
-            rib_dequeue(rib, entry);
-            print_change(rib, entry);
-            rib_collect(rib, entry);
+        for (struct dest *dest; (dest = rib_first(rib, queue)) != NULL;) {
+            rib_dequeue(rib, dest);
+            print_change(rib, dest);
+            rib_collect(rib, dest);
         }
     }
 }

@@ -1,40 +1,40 @@
 /*
- * Applies the kernel's messages to the entries' lists of foreign routes.
+ * Applies the kernel's messages to the dests' lists of foreign routes.
  *
  * IPv4 tells routes of one metric apart by all that they say. IPv6 gathers those with a gateway
- * into one multipath route: a message that adds a path has them all, but one that deletes has only
- * those that go.
+ * into one multipath route: a message that adds a next hop has them all, but one that deletes has
+ * only those that go.
  */
 #include "rtm-run/krt/foreign.h"
 
 #include <linux/rtnetlink.h>
 #include <stdlib.h>
 
-static bool is_connected(const struct kernel_route *route)
+static bool is_connected(const struct kroute *kroute)
 {
-    return route->protocol == RTPROT_KERNEL && action_is_on_link(&route->action);
+    return kroute->protocol == RTPROT_KERNEL && nexthops_are_on_link(&kroute->nexthops);
 }
 
-static bool is_imported(const struct foreign *foreign, const struct kernel_route *route)
+static bool is_imported(const struct foreign *foreign, const struct kroute *kroute)
 {
-    return foreign->imports && (route->table == foreign->table ||
-                                (route->table == RT_TABLE_MAIN && is_connected(route)));
+    return foreign->imports && (kroute->table == foreign->table ||
+                                (kroute->table == RT_TABLE_MAIN && is_connected(kroute)));
 }
 
-static bool is_wanted(const struct foreign *foreign, const struct kernel_route *route)
+static bool is_wanted(const struct foreign *foreign, const struct kroute *kroute)
 {
-    return route->action.type != ROUTE_NONE &&
-           (is_imported(foreign, route) ||
-            (foreign->follows_main && route->table == RT_TABLE_MAIN));
+    return kroute->nexthops.type != ROUTE_NONE &&
+           (is_imported(foreign, kroute) ||
+            (foreign->follows_main && kroute->table == RT_TABLE_MAIN));
 }
 
-void foreign_describe(const struct kernel_route *route, struct candidate *candidate)
+void foreign_describe(const struct kroute *kroute, struct route *route)
 {
-    candidate->metric = route->metric;
-    candidate->kernel_table = route->table;
-    candidate->kernel_protocol = route->protocol;
-    candidate->connected = is_connected(route);
-    candidate->is_multipath = route->is_multipath;
+    route->metric = kroute->metric;
+    route->kernel_table = kroute->table;
+    route->kernel_protocol = kroute->protocol;
+    route->connected = is_connected(kroute);
+    route->is_multipath = kroute->is_multipath;
 }
 
 static struct foreign_source *find_source(const struct foreign_family *routes, uint32_t index,
@@ -49,13 +49,13 @@ static struct foreign_source *find_source(const struct foreign_family *routes, u
     return each;
 }
 
-static struct source *source_for(struct foreign *foreign, const struct kernel_route *route)
+static struct source *source_for(struct foreign *foreign, const struct kroute *kroute)
 {
-    struct foreign_family *routes = &foreign->families[route->prefix.family];
-    const uint32_t index = route->action.path_count == 1 && !route->is_multipath
-                               ? route->action.paths[0].interface_index
+    struct foreign_family *routes = &foreign->families[kroute->prefix.family];
+    const uint32_t index = kroute->nexthops.count == 1 && !kroute->is_multipath
+                               ? kroute->nexthops.at[0].interface_index
                                : 0;
-    const bool for_helper_only = !is_imported(foreign, route);
+    const bool for_helper_only = !is_imported(foreign, kroute);
     struct foreign_source *found = find_source(routes, index, for_helper_only);
 
     if (found) {
@@ -68,131 +68,132 @@ static struct source *source_for(struct foreign *foreign, const struct kernel_ro
     }
     LIST_INSERT_HEAD(&routes->sources, found, link);
     found->source->generation = routes->generation;
-    routes->has_multipath |= route->is_multipath || route->has_object;
-    routes->has_preferred_sources |= route->source.length > 0 && !is_connected(route);
+    routes->has_multipath |= kroute->is_multipath || kroute->has_object;
+    routes->has_preferred_sources |= kroute->source.length > 0 && !is_connected(kroute);
     return found->source;
 }
 
-static bool has_place_of(const struct candidate *candidate, const struct kernel_route *route)
+static bool has_place_of(const struct route *route, const struct kroute *kroute)
 {
-    return candidate->metric == route->metric && candidate->kernel_table == route->table;
+    return route->metric == kroute->metric && route->kernel_table == kroute->table;
 }
 
-static bool is_same_route(const struct candidate *candidate, const struct kernel_route *route)
+static bool is_same_route(const struct route *route, const struct kroute *kroute)
 {
-    if (!has_place_of(candidate, route))
+    if (!has_place_of(route, kroute))
         return false;
-    for (uint32_t i = 0; route->prefix.family == FAMILY_IPV6 && i < route->action.path_count; i++) {
-        if (action_has_path(candidate->action, &route->action.paths[i]))
+    for (uint32_t i = 0; kroute->prefix.family == FAMILY_IPV6 && i < kroute->nexthops.count; i++) {
+        if (nexthops_include(route->nexthops, &kroute->nexthops.at[i]))
             return true;
     }
-    return candidate->kernel_protocol == route->protocol &&
-           candidate->is_multipath == route->is_multipath &&
-           action_fulfils(candidate->action, &route->action);
+    return route->kernel_protocol == kroute->protocol &&
+           route->is_multipath == kroute->is_multipath &&
+           nexthops_fulfil(route->nexthops, &kroute->nexthops);
 }
 
 struct match {
-    struct candidate *same;
-    struct candidate *first_in_place;
+    struct route *same;
+    struct route *first_in_place;
     uint32_t count_in_place;
 };
 
-static struct match match(const struct entry *entry, const struct kernel_route *route)
+static struct match match(const struct dest *dest, const struct kroute *kroute)
 {
     struct match found = {0};
 
-    for (struct candidate *each = entry ? entry->foreign : NULL; each; each = each->next) {
-        if (!found.same && is_same_route(each, route))
+    for (struct route *each = dest ? dest->foreign : NULL; each; each = each->next) {
+        if (!found.same && is_same_route(each, kroute))
             found.same = each;
-        if (has_place_of(each, route) && found.count_in_place++ == 0)
+        if (has_place_of(each, kroute) && found.count_in_place++ == 0)
             found.first_in_place = each;
     }
     return found;
 }
 
-/* `old` may be NULL. It goes last, so that the entry stays. */
-static void put(struct foreign *foreign, struct entry *entry, const struct kernel_route *route,
-                struct candidate *old)
+/* `old` may be NULL. It goes last, so that the dest stays. */
+static void put(struct foreign *foreign, struct dest *dest, const struct kroute *kroute,
+                struct route *old)
 {
-    struct source *source = source_for(foreign, route);
+    struct source *source = source_for(foreign, kroute);
 
-    if (old && old->source == source && old->kernel_protocol == route->protocol &&
-        action_fulfils(old->action, &route->action) &&
-        prefix_equal(&old->action->source, &route->source)) {
-        candidate_confirm(old);
+    if (old && old->source == source && old->kernel_protocol == kroute->protocol &&
+        nexthops_fulfil(old->nexthops, &kroute->nexthops) &&
+        prefix_equal(&old->nexthops->source, &kroute->source)) {
+        route_confirm(old);
         return;
     }
 
-    struct action pattern = route->action;
+    struct nexthops pattern = kroute->nexthops;
 
-    pattern.source = route->source;
+    pattern.source = kroute->source;
 
-    struct candidate *candidate = candidate_create(foreign->sources, source, entry, &pattern);
-    struct candidate **link = &entry->foreign;
+    struct route *route = route_create(foreign->sources, source, dest, &pattern);
+    struct route **link = &dest->foreign;
 
-    foreign_describe(route, candidate);
-    while (*link && *link != old && (*link)->metric <= route->metric)
+    foreign_describe(kroute, route);
+    while (*link && *link != old && (*link)->metric <= kroute->metric)
         link = &(*link)->next;
-    candidate->next = *link;
-    *link = candidate;
+    route->next = *link;
+    *link = route;
     if (old)
-        candidate_drop(foreign->sources, old, QUEUE_REPAIRS);
-    candidate_publish(foreign->sources, candidate);
+        route_drop(foreign->sources, old, QUEUE_REPAIRS);
+    route_publish(foreign->sources, route);
 }
 
-bool foreign_add(struct foreign *foreign, const struct kernel_route *route, uint16_t netlink_flags)
+bool foreign_add(struct foreign *foreign, const struct kroute *kroute, uint16_t netlink_flags)
 {
     const bool replaces = (netlink_flags & NLM_F_REPLACE) != 0;
-    const bool wanted = is_wanted(foreign, route);
+    const bool wanted = is_wanted(foreign, kroute);
     struct rib *rib = foreign->sources->rib;
 
     if (!wanted && !replaces)
         return true;
 
-    struct entry *entry = wanted ? rib_obtain(rib, &route->prefix) : rib_find(rib, &route->prefix);
-    const struct match found = match(entry, route);
-    struct candidate *old = found.same || !replaces ? found.same : found.first_in_place;
+    struct dest *dest = wanted ? rib_obtain(rib, &kroute->prefix) : rib_find(rib, &kroute->prefix);
+    const struct match found = match(dest, kroute);
+    struct route *old = found.same || !replaces ? found.same : found.first_in_place;
     const bool replaces_twin = replaces && old && old->may_have_twin;
 
-    /* It is named twice in one generation, and not for a new path. */
+    /* It is named twice in one generation, and not for a new next hop. */
     if (old && !replaces &&
-        (route->prefix.family == FAMILY_IPV4 || !action_has_gateway(&route->action)))
-        old->may_have_twin |= old->generation == foreign->families[route->prefix.family].generation;
+        (kroute->prefix.family == FAMILY_IPV4 || !nexthops_have_gateway(&kroute->nexthops)))
+        old->may_have_twin |=
+            old->generation == foreign->families[kroute->prefix.family].generation;
     if (wanted)
-        put(foreign, entry, route, old);
+        put(foreign, dest, kroute, old);
     else if (old)
-        candidate_drop(foreign->sources, old, QUEUE_REPAIRS);
+        route_drop(foreign->sources, old, QUEUE_REPAIRS);
     return !replaces || (found.count_in_place <= 1 && !replaces_twin);
 }
 
-bool foreign_delete(struct foreign *foreign, const struct kernel_route *route)
+bool foreign_delete(struct foreign *foreign, const struct kroute *kroute)
 {
-    struct entry *entry = rib_find(foreign->sources->rib, &route->prefix);
-    const struct match found = match(entry, route);
+    struct dest *dest = rib_find(foreign->sources->rib, &kroute->prefix);
+    const struct match found = match(dest, kroute);
 
-    if (!is_wanted(foreign, route))
+    if (!is_wanted(foreign, kroute))
         return true;
     if (!found.same)
         return found.count_in_place == 0;
     if (found.same->may_have_twin)
         return false;
 
-    const struct action *before = found.same->action;
-    const bool had_hidden_paths = before->path_count == MAX_NEXTHOPS;
-    struct kernel_route rest = *route;
+    const struct nexthops *before = found.same->nexthops;
+    const bool had_hidden_nexthops = before->count == MAX_NEXTHOPS;
+    struct kroute rest = *kroute;
 
     rest.protocol = found.same->kernel_protocol;
-    rest.action = (struct action){.type = ROUTE_UNICAST};
-    for (uint32_t i = 0; i < before->path_count; i++) {
-        if (!action_has_path(&route->action, &before->paths[i]))
-            action_add_path(&rest.action, before, i);
+    rest.nexthops = (struct nexthops){.type = ROUTE_UNICAST};
+    for (uint32_t i = 0; i < before->count; i++) {
+        if (!nexthops_include(&kroute->nexthops, &before->at[i]))
+            nexthops_add(&rest.nexthops, before, i);
     }
-    rest.is_multipath = rest.action.path_count > 1;
-    if (rest.action.path_count > 0)
-        put(foreign, entry, &rest, found.same);
+    rest.is_multipath = rest.nexthops.count > 1;
+    if (rest.nexthops.count > 0)
+        put(foreign, dest, &rest, found.same);
     else
-        candidate_drop(foreign->sources, found.same, QUEUE_REPAIRS);
-    return route->prefix.family == FAMILY_IPV4 || !had_hidden_paths;
+        route_drop(foreign->sources, found.same, QUEUE_REPAIRS);
+    return kroute->prefix.family == FAMILY_IPV4 || !had_hidden_nexthops;
 }
 
 uint32_t foreign_advance(struct foreign *foreign, enum family family)
@@ -228,7 +229,7 @@ bool foreign_note_link(struct foreign *foreign, enum family family,
     if (family == FAMILY_IPV4 && is_about_family && change->removes_address &&
         routes->has_preferred_sources)
         return false;
-    /* Their paths die and revive with the links, silently. */
+    /* Their next hops die and revive with the links, silently. */
     return !(routes->has_multipath && is_about_family && change->changed[family]);
 }
 

@@ -22,7 +22,7 @@ struct foreign_source {
 struct foreign_family {
     LIST_HEAD(foreign_source_list, foreign_source) sources; /* the one used last comes first */
     uint32_t generation;
-    bool has_multipath;         /* or nexthop objects, whose paths go as silently */
+    bool has_multipath;         /* or nexthop objects, whose next hops go as silently */
     bool has_preferred_sources; /* other than the connected routes' own */
 };
 
@@ -35,8 +35,8 @@ struct foreign {
 };
 
 /* These three are false if the event leaves the kernel's routes in doubt, so that a scan is due. */
-bool foreign_add(struct foreign *foreign, const struct kernel_route *route, uint16_t netlink_flags);
-bool foreign_delete(struct foreign *foreign, const struct kernel_route *route);
+bool foreign_add(struct foreign *foreign, const struct kroute *kroute, uint16_t netlink_flags);
+bool foreign_delete(struct foreign *foreign, const struct kroute *kroute);
 bool foreign_note_link(struct foreign *foreign, enum family family,
                        const struct link_change *change);
 
@@ -48,7 +48,7 @@ void foreign_drop_before(struct foreign *foreign, enum family family, uint32_t g
 /* Of those that are imported. */
 uint32_t foreign_count(const struct foreign *foreign);
 
-/* Fills in all that a foreign candidate says of its route but the action. */
-void foreign_describe(const struct kernel_route *route, struct candidate *candidate);
+/* Fills in all that a foreign route says of its route but the set of next hops. */
+void foreign_describe(const struct kroute *kroute, struct route *route);
 
 #endif

@@ -1,4 +1,4 @@
-/* Keeps the plans, and decides which of them an event concerns. */
+/* Keeps the groups, and decides which of them an event concerns. */
 #include "rtm-run/krt/groups.h"
 
 #include <stdlib.h>
@@ -9,220 +9,227 @@ enum {
     REFRESHED_PER_CALL = 128
 };
 
-void plans_init(struct plans *plans, struct rib *rib, const struct links *links,
-                struct mnl_socket *socket)
+void groups_init(struct groups *groups, struct rib *rib, const struct links *links,
+                 struct mnl_socket *socket)
 {
-    *plans = (struct plans){.rib = rib, .links = links, .socket = socket};
-    TAILQ_INIT(&plans->repairs);
+    *groups = (struct groups){.rib = rib, .links = links, .socket = socket};
+    TAILQ_INIT(&groups->repairs);
 }
 
-static void unlist(struct plans *plans, struct plan *plan)
+static void unlist(struct groups *groups, struct nexthop_group *group)
 {
-    if (plan->is_listed)
-        TAILQ_REMOVE(&plans->repairs, plan, in_repairs);
-    plan->is_listed = false;
+    if (group->is_listed)
+        TAILQ_REMOVE(&groups->repairs, group, in_repairs);
+    group->is_listed = false;
 }
 
-static void list_last(struct plans *plans, struct plan *plan)
+static void list_last(struct groups *groups, struct nexthop_group *group)
 {
-    unlist(plans, plan);
-    TAILQ_INSERT_TAIL(&plans->repairs, plan, in_repairs);
-    plan->is_listed = true;
+    unlist(groups, group);
+    TAILQ_INSERT_TAIL(&groups->repairs, group, in_repairs);
+    group->is_listed = true;
 }
 
-static void mark(struct plans *plans, struct plan *plan, bool doubt)
+static void mark(struct groups *groups, struct nexthop_group *group, bool doubt)
 {
-    plan->outdated = true;
-    plan->doubt_due |= doubt;
-    if (!plan->is_listed)
-        list_last(plans, plan);
+    group->outdated = true;
+    group->doubt_due |= doubt;
+    if (!group->is_listed)
+        list_last(groups, group);
 }
 
 /* For 0: whether it has a gateway whose link the kernel has chosen, and we could not tell. */
-static bool uses_link(const struct plan *plan, uint32_t index)
+static bool uses_link(const struct nexthop_group *group, uint32_t index)
 {
-    for (uint32_t i = 0; i < plan->wanted->path_count; i++) {
-        if (plan->links[i] == index && (index != 0 || nexthop_has_gateway(&plan->wanted->paths[i])))
+    for (uint32_t i = 0; i < group->wanted->count; i++) {
+        if (group->links[i] == index && (index != 0 || nexthop_has_gateway(&group->wanted->at[i])))
             return true;
     }
     return false;
 }
 
-void plans_note_link(struct plans *plans, const struct link_change *change)
+void groups_note_link(struct groups *groups, const struct link_change *change)
 {
-    struct plan *plan;
+    struct nexthop_group *group;
 
-    LIST_FOREACH (plan, &plans->all, in_all) {
-        const bool lost = change->lost[plan->family];
+    LIST_FOREACH (group, &groups->all, in_all) {
+        const bool lost = change->lost[group->family];
 
-        if (change->changed[plan->family] && uses_link(plan, change->index))
-            mark(plans, plan, lost);
-        else if (lost && uses_link(plan, 0))
-            mark(plans, plan, true);
+        if (change->changed[group->family] && uses_link(group, change->index))
+            mark(groups, group, lost);
+        else if (lost && uses_link(group, 0))
+            mark(groups, group, true);
         /* The route in their way may have gone with the link or the address, and without a word. */
-        else if (plan->has_conflicts &&
+        else if (group->has_conflicts &&
                  (lost || change->removes_address || change->removes_objects))
-            mark(plans, plan, false);
+            mark(groups, group, false);
     }
 }
 
-void plans_note_subnet(struct plans *plans, const struct prefix *prefix, uint32_t link)
+void groups_note_subnet(struct groups *groups, const struct prefix *prefix, uint32_t link)
 {
-    if (plans->subnet_count < MAX_NOTED_SUBNETS)
-        plans->subnets[plans->subnet_count] = (struct subnet){*prefix, link};
-    plans->subnet_count += plans->subnet_count <= MAX_NOTED_SUBNETS;
+    if (groups->subnet_count < MAX_NOTED_SUBNETS)
+        groups->subnets[groups->subnet_count] = (struct subnet){*prefix, link};
+    groups->subnet_count += groups->subnet_count <= MAX_NOTED_SUBNETS;
 }
 
-static bool is_near_subnets(const struct plans *plans, const struct nexthop *path)
+static bool is_near_subnets(const struct groups *groups, const struct nexthop *nexthop)
 {
-    const struct prefix gateway = path->gateway;
+    const struct prefix gateway = nexthop->gateway;
 
-    if (plans->subnet_count > MAX_NOTED_SUBNETS)
+    if (groups->subnet_count > MAX_NOTED_SUBNETS)
         return true;
-    for (uint32_t i = 0; i < plans->subnet_count; i++) {
-        if ((path->interface_index == 0 || path->interface_index == plans->subnets[i].link) &&
-            prefix_covers(&plans->subnets[i].prefix, &gateway))
+    for (uint32_t i = 0; i < groups->subnet_count; i++) {
+        if ((nexthop->interface_index == 0 ||
+             nexthop->interface_index == groups->subnets[i].link) &&
+            prefix_covers(&groups->subnets[i].prefix, &gateway))
             return true;
     }
     return false;
 }
 
-static bool table_may_choose_link(const struct plans *plans, const struct plan *plan, uint32_t path)
+static bool table_may_choose_link(const struct groups *groups, const struct nexthop_group *group,
+                                  uint32_t place)
 {
-    const struct prefix gateway = plan->wanted->paths[path].gateway;
+    const struct prefix gateway = group->wanted->at[place].gateway;
 
-    return plan->sent && plan->sent->unpinned && links_table_may_cover(plans->links, &gateway);
+    return group->sent && group->sent->unpinned && links_table_may_cover(groups->links, &gateway);
 }
 
-void plans_take_subnets(struct plans *plans)
+void groups_take_subnets(struct groups *groups)
 {
-    struct plan *plan;
+    struct nexthop_group *group;
 
-    if (plans->subnet_count == 0)
+    if (groups->subnet_count == 0)
         return;
-    LIST_FOREACH (plan, &plans->all, in_all) {
-        for (uint32_t i = 0; i < plan->wanted->path_count; i++) {
-            const struct nexthop *path = &plan->wanted->paths[i];
+    LIST_FOREACH (group, &groups->all, in_all) {
+        for (uint32_t i = 0; i < group->wanted->count; i++) {
+            const struct nexthop *nexthop = &group->wanted->at[i];
 
-            if (nexthop_has_gateway(path) && (path->interface_index == 0 || plan->has_refusals) &&
-                is_near_subnets(plans, path))
-                mark(plans, plan, plan->links[i] == 0 || table_may_choose_link(plans, plan, i));
+            if (nexthop_has_gateway(nexthop) &&
+                (nexthop->interface_index == 0 || group->has_refusals) &&
+                is_near_subnets(groups, nexthop))
+                mark(groups, group,
+                     group->links[i] == 0 || table_may_choose_link(groups, group, i));
         }
     }
-    plans->subnet_count = 0;
+    groups->subnet_count = 0;
 }
 
-void plans_note_all(struct plans *plans, enum family family, bool doubt)
+void groups_note_all(struct groups *groups, enum family family, bool doubt)
 {
-    struct plan *plan;
+    struct nexthop_group *group;
 
-    LIST_FOREACH (plan, &plans->all, in_all) {
-        if (plan->family == family)
-            mark(plans, plan, doubt);
+    LIST_FOREACH (group, &groups->all, in_all) {
+        if (group->family == family)
+            mark(groups, group, doubt);
     }
 }
 
-static void refresh(const struct plans *plans, struct plan *plan)
+static void refresh(const struct groups *groups, struct nexthop_group *group)
 {
     struct resolution resolution;
-    struct action *before = plan->sent;
+    struct nexthops *before = group->sent;
 
-    if (!plan->outdated)
+    if (!group->outdated)
         return;
-    paths_resolve(plans->links, plans->socket, plan->family, plan->wanted, &resolution);
-    memcpy(plan->links, resolution.links, sizeof plan->links);
-    memcpy(plan->places, resolution.places, sizeof plan->places);
-    plan->sent = resolution.action.type != ROUTE_UNICAST || resolution.action.path_count > 0
-                     ? action_intern(&resolution.action)
-                     : NULL;
-    if (plan->sent != before || plan->doubt_due || plan->has_refusals) {
-        plan->round++;
-        plan->behind_count = plan->entry_count;
-        plan->has_refusals = false;
-        plan->has_conflicts = false;
+    resolve_nexthops(groups->links, groups->socket, group->family, group->wanted, &resolution);
+    memcpy(group->links, resolution.links, sizeof group->links);
+    memcpy(group->places, resolution.places, sizeof group->places);
+    group->sent = resolution.nexthops.type != ROUTE_UNICAST || resolution.nexthops.count > 0
+                      ? nexthops_intern(&resolution.nexthops)
+                      : NULL;
+    if (group->sent != before || group->doubt_due || group->has_refusals) {
+        group->round++;
+        group->behind_count = group->dest_count;
+        group->has_refusals = false;
+        group->has_conflicts = false;
     }
-    if (plan->doubt_due)
-        plan->doubted_round = plan->round;
-    plan->outdated = false;
-    plan->doubt_due = false;
-    action_release(before);
+    if (group->doubt_due)
+        group->doubted_round = group->round;
+    group->outdated = false;
+    group->doubt_due = false;
+    nexthops_release(before);
 }
 
-static struct plan *plan_for(struct plans *plans, enum family family, struct action *wanted)
+static struct nexthop_group *group_for(struct groups *groups, enum family family,
+                                       struct nexthops *wanted)
 {
-    struct plan *plan = wanted->plans[family];
+    struct nexthop_group *group = wanted->groups[family];
 
-    if (!plan) {
-        plan = allocate(sizeof *plan);
-        *plan = (struct plan){.wanted = action_keep(wanted), .family = family, .outdated = true};
-        TAILQ_INIT(&plan->entries);
-        LIST_INSERT_HEAD(&plans->all, plan, in_all);
-        wanted->plans[family] = plan;
+    if (!group) {
+        group = allocate(sizeof *group);
+        *group = (struct nexthop_group){
+            .wanted = nexthops_keep(wanted), .family = family, .outdated = true};
+        TAILQ_INIT(&group->dests);
+        LIST_INSERT_HEAD(&groups->all, group, in_all);
+        wanted->groups[family] = group;
     }
-    refresh(plans, plan);
-    return plan;
+    refresh(groups, group);
+    return group;
 }
 
-static void destroy(struct plans *plans, struct plan *plan)
+static void destroy(struct groups *groups, struct nexthop_group *group)
 {
-    unlist(plans, plan);
-    LIST_REMOVE(plan, in_all);
-    plan->wanted->plans[plan->family] = NULL;
-    action_release(plan->wanted);
-    action_release(plan->sent);
-    free(plan);
+    unlist(groups, group);
+    LIST_REMOVE(group, in_all);
+    group->wanted->groups[group->family] = NULL;
+    nexthops_release(group->wanted);
+    nexthops_release(group->sent);
+    free(group);
 }
 
-static void leave(struct plans *plans, struct plan *plan, struct entry *entry)
+static void leave(struct groups *groups, struct nexthop_group *group, struct dest *dest)
 {
-    refresh(plans, plan);
-    if (entry->round != plan->round) {
-        plan->behind_count--;
-        rib_forget_refusals(plans->rib, entry);
-        entry->in_doubt |= entry->round < plan->doubted_round;
+    refresh(groups, group);
+    if (dest->round != group->round) {
+        group->behind_count--;
+        rib_forget_refusals(groups->rib, dest);
+        dest->in_doubt |= dest->round < group->doubted_round;
     }
-    TAILQ_REMOVE(&plan->entries, entry, in_plan);
-    plan->entry_count--;
+    TAILQ_REMOVE(&group->dests, dest, in_group);
+    group->dest_count--;
 }
 
-void plans_assign(struct plans *plans, struct entry *entry)
+void groups_assign(struct groups *groups, struct dest *dest)
 {
-    struct plan *before = entry->plan;
+    struct nexthop_group *before = dest->group;
 
     if (before)
-        leave(plans, before, entry);
-    entry->plan =
-        entry->candidates ? plan_for(plans, entry->prefix.family, entry->candidates->action) : NULL;
-    if (entry->plan) {
-        entry->round = entry->plan->round;
-        entry->plan->entry_count++;
-        TAILQ_INSERT_TAIL(&entry->plan->entries, entry, in_plan);
+        leave(groups, before, dest);
+    dest->group =
+        dest->routes ? group_for(groups, dest->prefix.family, dest->routes->nexthops) : NULL;
+    if (dest->group) {
+        dest->round = dest->group->round;
+        dest->group->dest_count++;
+        TAILQ_INSERT_TAIL(&dest->group->dests, dest, in_group);
     }
-    if (before && before->entry_count == 0)
-        destroy(plans, before);
+    if (before && before->dest_count == 0)
+        destroy(groups, before);
 }
 
-struct entry *plans_next_behind(struct plans *plans)
+struct dest *groups_next_behind(struct groups *groups)
 {
-    for (uint32_t count = 0; count < REFRESHED_PER_CALL && !TAILQ_EMPTY(&plans->repairs); count++) {
-        struct plan *plan = TAILQ_FIRST(&plans->repairs);
+    for (uint32_t count = 0; count < REFRESHED_PER_CALL && !TAILQ_EMPTY(&groups->repairs);
+         count++) {
+        struct nexthop_group *group = TAILQ_FIRST(&groups->repairs);
 
-        refresh(plans, plan);
-        if (plan->behind_count > 0) {
-            list_last(plans, plan);
-            return TAILQ_FIRST(&plan->entries);
+        refresh(groups, group);
+        if (group->behind_count > 0) {
+            list_last(groups, group);
+            return TAILQ_FIRST(&group->dests);
         }
-        unlist(plans, plan);
+        unlist(groups, group);
     }
     return NULL;
 }
 
-uint32_t plans_count_behind(const struct plans *plans)
+uint32_t groups_count_behind(const struct groups *groups)
 {
-    const struct plan *plan;
+    const struct nexthop_group *group;
     uint32_t count = 0;
 
-    TAILQ_FOREACH (plan, &plans->repairs, in_repairs)
-        count += plan->behind_count;
+    TAILQ_FOREACH (group, &groups->repairs, in_repairs)
+        count += group->behind_count;
     return count;
 }

@@ -17,7 +17,7 @@ enum {
 static bool has_work(const struct kernel *kernel, enum queue queue)
 {
     return rib_first(kernel->rib, queue) ||
-           (queue == QUEUE_REPAIRS && plans_have_work(&kernel->plans));
+           (queue == QUEUE_REPAIRS && groups_have_work(&kernel->groups));
 }
 
 static bool has_any_work(const struct kernel *kernel)
@@ -30,18 +30,18 @@ static void send_batches(struct kernel *kernel, enum queue queue, uint32_t most)
 {
     for (uint32_t count = 0; count < most && has_work(kernel, queue); count++) {
         if (count > 0 || queue == QUEUE_REPAIRS)
-            watch_update(&kernel->watch);
+            events_update(&kernel->events);
         if (queue == QUEUE_REPAIRS && count == 0)
-            plans_take_subnets(&kernel->plans);
+            groups_take_subnets(&kernel->groups);
         requests_send(kernel, queue);
     }
 }
 
 static void send_some(struct kernel *kernel)
 {
-    if (kernel->watch.marker_in_doubt)
-        tenure_confirm(&kernel->tenure);
-    kernel->watch.marker_in_doubt = false;
+    if (kernel->events.record_in_doubt)
+        owner_confirm(&kernel->owner);
+    kernel->events.record_in_doubt = false;
     if (has_any_work(kernel))
         kernel->behind_since = earlier(kernel->behind_since, now_ms());
     send_batches(kernel, QUEUE_CHANGES, CHANGE_BATCHES_PER_TURN);
@@ -52,14 +52,14 @@ static void send_some(struct kernel *kernel)
 
 static void schedule(struct kernel *kernel)
 {
-    task_schedule(&kernel->task, has_any_work(kernel) ? 0 : watch_deadline(&kernel->watch));
+    task_schedule(&kernel->task, has_any_work(kernel) ? 0 : events_deadline(&kernel->events));
 }
 
 void kernel_work(struct kernel *kernel)
 {
-    watch_update(&kernel->watch);
+    events_update(&kernel->events);
     if (kernel->dry_run) {
-        plans_take_subnets(&kernel->plans);
+        groups_take_subnets(&kernel->groups);
         dry_run_print(kernel->rib);
     } else {
         send_some(kernel);
@@ -87,7 +87,7 @@ bool kernel_follow_main_table(struct kernel *kernel)
     bool is_there = true;
 
     for (enum family family = 0; family < FAMILY_COUNT; family++) {
-        struct scan *scan = &kernel->watch.scans[family];
+        struct scan *scan = &kernel->events.scans[family];
 
         if (!foreign->follows_main) {
             kernel->main_wanted_after[family] = foreign->families[family].generation;
@@ -98,7 +98,7 @@ bool kernel_follow_main_table(struct kernel *kernel)
         is_there &= scan->generations[0] > kernel->main_wanted_after[family];
     }
     foreign->follows_main = true;
-    kernel->watch.foreign = foreign;
+    kernel->events.foreign = foreign;
     return is_there;
 }
 
@@ -115,7 +115,7 @@ struct mnl_socket *kernel_open_privileged(void)
 /* Scans both families once, to the end. True if that showed that no run has left any route. */
 static bool import_routes(struct kernel *kernel, struct sources *sources)
 {
-    struct scan *scans = kernel->watch.scans;
+    struct scan *scans = kernel->events.scans;
     const uint32_t before[] = {scans[FAMILY_IPV4].generation, scans[FAMILY_IPV6].generation};
     bool is_clean = true;
 
@@ -125,7 +125,7 @@ static bool import_routes(struct kernel *kernel, struct sources *sources)
     }
     for (enum family family = 0; family < FAMILY_COUNT; family++) {
         while (scans[family].generation == before[family] || scans[family].phase != SCAN_IDLE)
-            watch_update(&kernel->watch);
+            events_update(&kernel->events);
         is_clean &= !scans[family].saw_runs_routes && scans[family].repeats == 0;
     }
     while (sources_are_busy(sources))
@@ -136,7 +136,7 @@ static bool import_routes(struct kernel *kernel, struct sources *sources)
 static void warn_of_missing_sources(const struct kernel *kernel)
 {
     for (enum family family = 0; family < FAMILY_COUNT; family++) {
-        const struct prefix *source = &kernel->tenure.placement.sources[family];
+        const struct prefix *source = &kernel->owner.params.sources[family];
 
         if (source->length > 0 && !links_find_owner(&kernel->links, source))
             say("no link has the address %s of --source, so the kernel refuses routes until one "
@@ -149,15 +149,15 @@ static void inherit(struct kernel *kernel, struct offers *offers)
 {
     bool must_import = offers->options->import;
 
-    if (kernel->tenure.inherits) {
-        tenure_adopt(&kernel->tenure, offers);
+    if (kernel->owner.inherits) {
+        owner_adopt(&kernel->owner, offers);
     } else if (must_import) {
         /* One dump serves both purposes, if nothing was left. */
         if (import_routes(kernel, offers->sources))
             return;
         must_import = false;
     }
-    must_import |= tenure_remove_leftovers(&kernel->tenure, kernel->rib) && offers->options->import;
+    must_import |= owner_remove_stale(&kernel->owner, kernel->rib) && offers->options->import;
     while (has_any_work(kernel))
         kernel_work(kernel);
     if (must_import)
@@ -167,7 +167,7 @@ static void inherit(struct kernel *kernel, struct offers *offers)
 void kernel_open(struct kernel *kernel, struct mnl_socket *socket, struct offers *offers)
 {
     const struct options *options = offers->options;
-    struct watch *watch = &kernel->watch;
+    struct events *events = &kernel->events;
 
     kernel->task = (struct task){.run = run_task, .goes_last = true};
     kernel->rib = offers->sources->rib;
@@ -180,19 +180,19 @@ void kernel_open(struct kernel *kernel, struct mnl_socket *socket, struct offers
                          .imports = options->import,
                          .follows_main = options->import && options->table == RT_TABLE_MAIN};
     requests_init(kernel);
-    plans_init(&kernel->plans, kernel->rib, &kernel->links, socket);
+    groups_init(&kernel->groups, kernel->rib, &kernel->links, socket);
     if (options->dry_run)
-        kernel->tenure.placement =
-            (struct placement){.table = options->table, .metric = options->metric};
+        kernel->owner.params =
+            (struct krt_params){.table = options->table, .metric = options->metric};
     else
-        tenure_begin(&kernel->tenure, socket, options);
-    watch->rib = kernel->rib;
-    watch->plans = &kernel->plans;
-    watch->links = &kernel->links;
-    watch->foreign = options->import ? &kernel->foreign : NULL;
-    watch->placement = &kernel->tenure.placement;
-    watch_start(watch, socket);
-    loop_watch(mnl_socket_get_fd(watch->events), EPOLLIN, &kernel->task);
+        owner_begin(&kernel->owner, socket, options);
+    events->rib = kernel->rib;
+    events->groups = &kernel->groups;
+    events->links = &kernel->links;
+    events->foreign = options->import ? &kernel->foreign : NULL;
+    events->params = &kernel->owner.params;
+    events_start(events, socket);
+    loop_watch(mnl_socket_get_fd(events->socket), EPOLLIN, &kernel->task);
     warn_of_missing_sources(kernel);
     if (!options->dry_run)
         inherit(kernel, offers);
@@ -204,13 +204,13 @@ void kernel_open(struct kernel *kernel, struct mnl_socket *socket, struct offers
 void kernel_close(struct kernel *kernel, struct sources *sources)
 {
     /* The foreign routes are left to the exit, which frees a million of them faster. */
-    kernel->watch.foreign = NULL;
+    kernel->events.foreign = NULL;
     for (enum family family = 0; family < FAMILY_COUNT; family++) {
-        struct scan *scan = &kernel->watch.scans[family];
+        struct scan *scan = &kernel->events.scans[family];
         const uint8_t number = (uint8_t)(scan->number + scan->ours_due);
 
         scan_cancel(scan);
-        scan_init(scan, family, kernel->rib, NULL, kernel->watch.placement);
+        scan_init(scan, family, kernel->rib, NULL, kernel->events.params);
         scan->number = number;
     }
     while (sources_are_busy(sources))
@@ -219,5 +219,5 @@ void kernel_close(struct kernel *kernel, struct sources *sources)
         kernel_work(kernel);
     rate_limit_summarize(&kernel->rate_limit);
     if (!kernel->dry_run)
-        tenure_end(&kernel->tenure, kernel->rib->installed_count > 0);
+        owner_end(&kernel->owner, kernel->rib->installed_count > 0);
 }

@@ -9,8 +9,8 @@
  * A route whose metric changes is added with the new one before the old one goes. A row of IP
  * Helper does not wait for a metric that is taken, but tries the next.
  *
- * The kernel refuses a whole route for one bad path. Its paths are then tried one by one, each
- * together with those that were accepted before it.
+ * The kernel refuses a whole route for one bad next hop. Its next hops are then tried one by one,
+ * each together with those that were accepted before it.
  */
 #ifndef RTM_RUN_KRT_KERNEL_H
 #define RTM_RUN_KRT_KERNEL_H
@@ -22,10 +22,10 @@
 
 struct request {
     struct prefix prefix;
-    struct entry *entry;     /* NULL for a deletion, and once refused */
-    struct action *replaced; /* with a reference */
-    bool moves;              /* what it replaces has another metric, and is yet to be deleted */
-    bool is_probe;           /* an add of what may well be there */
+    struct dest *dest;         /* NULL for a deletion, and once refused */
+    struct nexthops *replaced; /* with a reference */
+    bool moves;                /* what it replaces has another metric, and is yet to be deleted */
+    bool is_probe;             /* an add of what may well be there */
 };
 
 struct kernel {
@@ -34,11 +34,11 @@ struct kernel {
     struct rib *rib;
     bool dry_run;
     struct mnl_socket *socket;
-    struct tenure tenure;
+    struct owner owner;
     struct links links;
-    struct plans plans;
+    struct groups groups;
     struct foreign foreign;
-    struct watch watch;
+    struct events events;
     struct reasons reasons;
     struct rate_limit rate_limit;
     uint32_t main_wanted_after[FAMILY_COUNT]; /* the generation of foreign routes at that time */

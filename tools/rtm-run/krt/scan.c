@@ -13,46 +13,47 @@ enum {
     MAX_DOUBLINGS = 4,
 };
 
-static void check_ours(const struct scan *scan, const struct kernel_route *route)
+static void check_ours(const struct scan *scan, const struct kroute *kroute)
 {
-    struct entry *entry = kernel_route_entry(route, scan->placement, scan->rib);
+    struct dest *dest = kroute_dest(kroute, scan->params, scan->rib);
 
-    if (!entry || !entry->installed)
+    if (!dest || !dest->installed)
         return;
-    /* IPv6 shows the paths that others have appended as if they were ours. */
-    if (route->protocol != scan->placement->protocol ||
-        (entry->scan != scan->number && route->action.path_count > entry->installed->path_count)) {
-        entry->in_conflict = true;
-        rib_enqueue(scan->rib, entry, QUEUE_CHANGES);
-    } else if (entry->scan != scan->number && (!action_fulfils(&route->action, entry->installed) ||
-                                               !kernel_route_has_source(route, scan->placement))) {
-        entry->must_replace = true;
-        rib_enqueue(scan->rib, entry, QUEUE_REPAIRS);
+    /* IPv6 shows the next hops that others have appended as if they were ours. */
+    if (kroute->protocol != scan->params->protocol ||
+        (dest->scan != scan->number && kroute->nexthops.count > dest->installed->count)) {
+        dest->in_conflict = true;
+        rib_enqueue(scan->rib, dest, QUEUE_CHANGES);
+    } else if (dest->scan != scan->number &&
+               (!nexthops_fulfil(&kroute->nexthops, dest->installed) ||
+                !kroute_has_source(kroute, scan->params))) {
+        dest->must_replace = true;
+        rib_enqueue(scan->rib, dest, QUEUE_REPAIRS);
     }
-    entry->scan = scan->number;
+    dest->scan = scan->number;
 }
 
 static void visit(struct message_visitor *visitor, const struct nlmsghdr *message)
 {
     struct scan *scan = (struct scan *)visitor;
-    struct kernel_route route;
+    struct kroute kroute;
 
-    if (!kernel_route_parse(message, &route) || route.prefix.family != scan->family)
+    if (!kroute_parse(message, &kroute) || kroute.prefix.family != scan->family)
         return;
-    scan->saw_runs_routes |= is_protocol_of_runs(route.protocol);
+    scan->saw_runs_routes |= is_protocol_of_runs(kroute.protocol);
     if (scan->checks_ours)
-        check_ours(scan, &route);
-    if (scan->foreign && !is_protocol_of(scan->placement, route.protocol))
-        foreign_add(scan->foreign, &route, 0);
+        check_ours(scan, &kroute);
+    if (scan->foreign && !is_protocol_of(scan->params, kroute.protocol))
+        foreign_add(scan->foreign, &kroute, 0);
 }
 
 void scan_init(struct scan *scan, enum family family, struct rib *rib, struct foreign *foreign,
-               const struct placement *placement)
+               const struct krt_params *params)
 {
     *scan = (struct scan){.visitor = {visit},
                           .rib = rib,
                           .foreign = foreign,
-                          .placement = placement,
+                          .params = params,
                           .family = family,
                           .due = foreign != NULL};
 }
@@ -118,15 +119,15 @@ static void end_dump(struct scan *scan)
 static void sweep(struct scan *scan)
 {
     for (uint32_t count = 0; count < SWEPT_PER_STEP; count++) {
-        struct entry *entry = scan->steps_left-- > 0 ? cursor_next(&scan->cursor) : NULL;
+        struct dest *dest = scan->steps_left-- > 0 ? cursor_next(&scan->cursor) : NULL;
 
-        if (!entry) {
+        if (!dest) {
             scan_cancel(scan);
             return;
         }
-        if (entry->installed && entry->scan != scan->number) {
-            entry->unseen = true;
-            rib_enqueue(scan->rib, entry, QUEUE_REPAIRS);
+        if (dest->installed && dest->scan != scan->number) {
+            dest->unseen = true;
+            rib_enqueue(scan->rib, dest, QUEUE_REPAIRS);
         }
     }
 }

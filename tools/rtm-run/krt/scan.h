@@ -21,14 +21,14 @@ enum {
 enum scan_phase {
     SCAN_IDLE,
     SCAN_DUMPING,
-    SCAN_SWEEPING, /* the entries, for routes of ours that were not seen */
+    SCAN_SWEEPING, /* the dests, for routes of ours that were not seen */
 };
 
 struct scan {
     struct message_visitor visitor;
     struct rib *rib;
     struct foreign *foreign; /* NULL until somebody wants the kernel's routes */
-    const struct placement *placement;
+    const struct krt_params *params;
     enum family family;
     enum scan_phase phase;
     bool due;
@@ -50,17 +50,17 @@ struct scan {
 };
 
 void scan_init(struct scan *scan, enum family family, struct rib *rib, struct foreign *foreign,
-               const struct placement *placement);
+               const struct krt_params *params);
 /* Starts the scan if it is time. No event from before now may be waiting to be read. */
 void scan_begin(struct scan *scan);
 void scan_step(struct scan *scan);
 void scan_cancel(struct scan *scan);
 uint64_t scan_deadline(const struct scan *scan);
 
-/* While this holds, someone may have a route in the place of the entry's without our knowing. */
-static inline bool scan_is_blind(const struct scan *scan, const struct entry *entry)
+/* While this holds, someone may have a route in the place of the dest's without our knowing. */
+static inline bool scan_is_blind(const struct scan *scan, const struct dest *dest)
 {
-    return scan->ours_due || entry->scan != scan->number;
+    return scan->ours_due || dest->scan != scan->number;
 }
 
 #endif

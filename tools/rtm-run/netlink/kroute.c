@@ -17,70 +17,71 @@ static struct prefix address_in(const struct nlattr *attribute)
     return address_of_size(mnl_attr_get_payload(attribute), mnl_attr_get_payload_len(attribute));
 }
 
-static int take_path_attribute(const struct nlattr *attribute, void *context)
+static int take_nexthop_attribute(const struct nlattr *attribute, void *context)
 {
-    struct nexthop *path = context;
+    struct nexthop *nexthop = context;
     const struct rtvia *via = mnl_attr_get_payload(attribute);
 
     if (mnl_attr_get_type(attribute) == RTA_OIF)
-        path->interface_index = mnl_attr_get_u32(attribute);
+        nexthop->interface_index = mnl_attr_get_u32(attribute);
     else if (mnl_attr_get_type(attribute) == RTA_GATEWAY)
-        path->gateway = address_in(attribute);
+        nexthop->gateway = address_in(attribute);
     else if (mnl_attr_get_type(attribute) == RTA_VIA)
-        path->gateway =
+        nexthop->gateway =
             address_of_size(via->rtvia_addr, mnl_attr_get_payload_len(attribute) - sizeof *via);
     return MNL_CB_OK;
 }
 
-static void take_multipath(struct kernel_route *route, const struct nlattr *attribute)
+static void take_multipath(struct kroute *kroute, const struct nlattr *attribute)
 {
-    struct action *action = &route->action;
+    struct nexthops *nexthops = &kroute->nexthops;
     const uint8_t *at = mnl_attr_get_payload(attribute);
     const uint8_t *end = at + mnl_attr_get_payload_len(attribute);
 
-    action->onlink = 0;
-    for (action->path_count = 0; at < end && action->path_count < MAX_NEXTHOPS;) {
+    nexthops->onlink = 0;
+    for (nexthops->count = 0; at < end && nexthops->count < MAX_NEXTHOPS;) {
         const struct rtnexthop *hop = (const struct rtnexthop *)at;
-        struct nexthop *path = &action->paths[action->path_count];
+        struct nexthop *nexthop = &nexthops->at[nexthops->count];
 
         at += hop->rtnh_len;
-        route->has_dead_paths |= (hop->rtnh_flags & RTNH_F_DEAD) != 0;
+        kroute->has_dead_nexthops |= (hop->rtnh_flags & RTNH_F_DEAD) != 0;
         if (hop->rtnh_flags & RTNH_F_DEAD)
             continue;
-        *path = (struct nexthop){.interface_index = (uint32_t)hop->rtnh_ifindex};
-        mnl_attr_parse_payload(hop + 1, hop->rtnh_len - sizeof *hop, take_path_attribute, path);
+        *nexthop = (struct nexthop){.interface_index = (uint32_t)hop->rtnh_ifindex};
+        mnl_attr_parse_payload(hop + 1, hop->rtnh_len - sizeof *hop, take_nexthop_attribute,
+                               nexthop);
         if (hop->rtnh_flags & RTNH_F_ONLINK)
-            action->onlink |= (uint8_t)(1U << action->path_count);
-        action->path_count++;
+            nexthops->onlink |= (uint8_t)(1U << nexthops->count);
+        nexthops->count++;
     }
 }
 
 static int take_route_attribute(const struct nlattr *attribute, void *context)
 {
-    struct kernel_route *route = context;
+    struct kroute *kroute = context;
 
     switch (mnl_attr_get_type(attribute)) {
     case RTA_DST:
-        memcpy(route->prefix.bytes, address_in(attribute).bytes, sizeof route->prefix.bytes);
+        memcpy(kroute->prefix.bytes, address_in(attribute).bytes, sizeof kroute->prefix.bytes);
         return MNL_CB_OK;
     case RTA_PREFSRC:
-        route->source = address_in(attribute);
+        kroute->source = address_in(attribute);
         return MNL_CB_OK;
     case RTA_TABLE:
-        route->table = mnl_attr_get_u32(attribute);
+        kroute->table = mnl_attr_get_u32(attribute);
         return MNL_CB_OK;
     case RTA_PRIORITY:
-        route->metric = mnl_attr_get_u32(attribute);
+        kroute->metric = mnl_attr_get_u32(attribute);
         return MNL_CB_OK;
     case RTA_NH_ID:
-        route->has_object = true;
+        kroute->has_object = true;
         return MNL_CB_OK;
     case RTA_MULTIPATH:
-        route->is_multipath = true;
-        take_multipath(route, attribute);
+        kroute->is_multipath = true;
+        take_multipath(kroute, attribute);
         return MNL_CB_OK;
     default:
-        return take_path_attribute(attribute, &route->action.paths[0]);
+        return take_nexthop_attribute(attribute, &kroute->nexthops.at[0]);
     }
 }
 
@@ -99,32 +100,32 @@ static uint8_t type_of(uint8_t type)
     }
 }
 
-bool kernel_route_parse(const struct nlmsghdr *message, struct kernel_route *route)
+bool kroute_parse(const struct nlmsghdr *message, struct kroute *kroute)
 {
     const struct rtmsg *head = mnl_nlmsg_get_payload(message);
 
     if ((head->rtm_family != AF_INET && head->rtm_family != AF_INET6) || head->rtm_src_len ||
         head->rtm_tos || (head->rtm_flags & RTM_F_CLONED))
         return false;
-    *route = (struct kernel_route){
+    *kroute = (struct kroute){
         .prefix = {head->rtm_family == AF_INET ? FAMILY_IPV4 : FAMILY_IPV6, head->rtm_dst_len, {0}},
         .table = head->rtm_table,
         .protocol = head->rtm_protocol,
         .type = head->rtm_type,
-        .action = {.type = type_of(head->rtm_type),
-                   .path_count = 1,
-                   .onlink = (head->rtm_flags & RTNH_F_ONLINK) != 0},
+        .nexthops = {.type = type_of(head->rtm_type),
+                     .count = 1,
+                     .onlink = (head->rtm_flags & RTNH_F_ONLINK) != 0},
     };
-    mnl_attr_parse(message, sizeof *head, take_route_attribute, route);
-    if (route->action.type != ROUTE_UNICAST)
-        route->action.path_count = 0;
-    else if (route->action.path_count == 0)
-        route->action.type = ROUTE_NONE;
+    mnl_attr_parse(message, sizeof *head, take_route_attribute, kroute);
+    if (kroute->nexthops.type != ROUTE_UNICAST)
+        kroute->nexthops.count = 0;
+    else if (kroute->nexthops.count == 0)
+        kroute->nexthops.type = ROUTE_NONE;
     return true;
 }
 
-int32_t kernel_route_lookup(struct mnl_socket *socket, const struct prefix *address,
-                            struct kernel_route *route)
+int32_t kroute_lookup(struct mnl_socket *socket, const struct prefix *address,
+                      struct kroute *kroute)
 {
     struct received received;
     struct nlmsghdr *message = mnl_nlmsg_put_header(received.bytes);
@@ -143,32 +144,33 @@ int32_t kernel_route_lookup(struct mnl_socket *socket, const struct prefix *addr
         return errno;
     if (message->nlmsg_type == NLMSG_ERROR)
         return -((const struct nlmsgerr *)mnl_nlmsg_get_payload(message))->error;
-    return kernel_route_parse(message, route) ? 0 : EPROTO;
+    return kroute_parse(message, kroute) ? 0 : EPROTO;
 }
 
-bool kernel_route_is_at(const struct kernel_route *route, const struct placement *placement)
+bool kroute_is_at(const struct kroute *kroute, const struct krt_params *params)
 {
-    return route->table == placement->table &&
-           route->metric == metric_in_kernel(placement->metric, &route->prefix);
+    return kroute->table == params->table &&
+           kroute->metric == metric_in_kernel(params->metric, &kroute->prefix);
 }
 
-struct entry *kernel_route_entry(const struct kernel_route *route,
-                                 const struct placement *placement, const struct rib *rib)
+struct dest *kroute_dest(const struct kroute *kroute, const struct krt_params *params,
+                         const struct rib *rib)
 {
-    struct entry *entry = route->table == placement->table ? rib_find(rib, &route->prefix) : NULL;
+    struct dest *dest = kroute->table == params->table ? rib_find(rib, &kroute->prefix) : NULL;
 
-    if (!entry || !(entry->installed || entry->candidates))
+    if (!dest || !(dest->installed || dest->routes))
         return NULL;
 
-    const struct action *action = entry->installed ? entry->installed : entry->candidates->action;
+    const struct nexthops *nexthops = dest->installed ? dest->installed : dest->routes->nexthops;
 
-    return route->metric == metric_of(placement, &route->prefix, action) ? entry : NULL;
+    return kroute->metric == metric_of(params, &kroute->prefix, nexthops) ? dest : NULL;
 }
 
-bool kernel_route_has_source(const struct kernel_route *route, const struct placement *placement)
+bool kroute_has_source(const struct kroute *kroute, const struct krt_params *params)
 {
-    const struct prefix *wanted = &placement->sources[route->prefix.family];
+    const struct prefix *wanted = &params->sources[kroute->prefix.family];
 
-    return route->action.type != ROUTE_UNICAST ||
-           (wanted->length == 0 ? route->source.length == 0 : prefix_equal(wanted, &route->source));
+    return kroute->nexthops.type != ROUTE_UNICAST ||
+           (wanted->length == 0 ? kroute->source.length == 0
+                                : prefix_equal(wanted, &kroute->source));
 }

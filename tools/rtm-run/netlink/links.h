@@ -21,7 +21,8 @@ struct link {
     bool up;
     bool carrier;
     uint32_t mtu;
-    /* The kernel leaves the paths over such a link dead until it gets an address or restarts. */
+    /* The kernel leaves the next hops over such a link dead until it gets an address or restarts.
+     */
     bool lost_its_ipv4;
     bool confirmed;
     uint32_t address_count;
@@ -58,7 +59,7 @@ struct links {
 struct link_change {
     uint32_t index;
     bool went_down;
-    bool lost[FAMILY_COUNT];    /* the kernel may have dropped that family's paths over the link */
+    bool lost[FAMILY_COUNT]; /* the kernel may have dropped that family's next hops over the link */
     bool changed[FAMILY_COUNT]; /* they may be able to carry more, or less */
     bool removes_address;
     bool removes_objects;  /* nexthop objects may have gone, and others' routes with them */

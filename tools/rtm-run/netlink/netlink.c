@@ -26,100 +26,101 @@ uint32_t metric_in_kernel(uint32_t metric, const struct prefix *prefix)
     return metric == 0 && prefix->family == FAMILY_IPV6 ? 1 : metric;
 }
 
-uint32_t metric_of(const struct placement *placement, const struct prefix *prefix,
-                   const struct action *action)
+uint32_t metric_of(const struct krt_params *params, const struct prefix *prefix,
+                   const struct nexthops *nexthops)
 {
-    return action && action->has_metric ? action->metric
-                                        : metric_in_kernel(placement->metric, prefix);
+    return nexthops && nexthops->has_metric ? nexthops->metric
+                                            : metric_in_kernel(params->metric, prefix);
 }
 
 static void put_gateway(struct nlmsghdr *message, const struct prefix *prefix,
-                        const struct nexthop *path)
+                        const struct nexthop *nexthop)
 {
     struct {
         uint16_t family;
         uint8_t address[IPV6_BYTES];
-    } via = {socket_family(path->gateway.family), {0}};
-    const size_t size = address_size(path->gateway.family);
+    } via = {socket_family(nexthop->gateway.family), {0}};
+    const size_t size = address_size(nexthop->gateway.family);
 
-    if (!nexthop_has_gateway(path))
+    if (!nexthop_has_gateway(nexthop))
         return;
-    memcpy(via.address, path->gateway.bytes, sizeof via.address);
-    if (path->gateway.family == prefix->family)
-        mnl_attr_put(message, RTA_GATEWAY, size, path->gateway.bytes);
+    memcpy(via.address, nexthop->gateway.bytes, sizeof via.address);
+    if (nexthop->gateway.family == prefix->family)
+        mnl_attr_put(message, RTA_GATEWAY, size, nexthop->gateway.bytes);
     else
         mnl_attr_put(message, RTA_VIA, sizeof via.family + size, &via);
 }
 
-static uint32_t pinned_index(const struct action *action, uint32_t path)
+static uint32_t pinned_index(const struct nexthops *nexthops, uint32_t place)
 {
-    return has_bit(action->unpinned, path) ? 0 : action->paths[path].interface_index;
+    return has_bit(nexthops->unpinned, place) ? 0 : nexthops->at[place].interface_index;
 }
 
-static void put_paths(struct nlmsghdr *message, struct rtmsg *route, const struct prefix *prefix,
-                      const struct action *action)
+static void put_nexthops(struct nlmsghdr *message, struct rtmsg *route, const struct prefix *prefix,
+                         const struct nexthops *nexthops)
 {
-    if (action->path_count == 1) {
-        if (pinned_index(action, 0))
-            mnl_attr_put_u32(message, RTA_OIF, pinned_index(action, 0));
-        if (action->onlink)
+    if (nexthops->count == 1) {
+        if (pinned_index(nexthops, 0))
+            mnl_attr_put_u32(message, RTA_OIF, pinned_index(nexthops, 0));
+        if (nexthops->onlink)
             route->rtm_flags |= RTNH_F_ONLINK;
-        put_gateway(message, prefix, &action->paths[0]);
-    } else if (action->path_count > 1) {
+        put_gateway(message, prefix, &nexthops->at[0]);
+    } else if (nexthops->count > 1) {
         struct nlattr *nest = mnl_attr_nest_start(message, RTA_MULTIPATH);
 
-        for (uint32_t i = 0; i < action->path_count; i++) {
+        for (uint32_t i = 0; i < nexthops->count; i++) {
             const uint32_t start = message->nlmsg_len;
             struct rtnexthop *hop = mnl_nlmsg_put_extra_header(message, sizeof *hop);
 
-            hop->rtnh_ifindex = (int32_t)pinned_index(action, i);
-            hop->rtnh_flags = has_bit(action->onlink, i) ? RTNH_F_ONLINK : 0;
-            put_gateway(message, prefix, &action->paths[i]);
+            hop->rtnh_ifindex = (int32_t)pinned_index(nexthops, i);
+            hop->rtnh_flags = has_bit(nexthops->onlink, i) ? RTNH_F_ONLINK : 0;
+            put_gateway(message, prefix, &nexthops->at[i]);
             hop->rtnh_len = (uint16_t)(message->nlmsg_len - start);
         }
         mnl_attr_nest_end(message, nest);
     }
 }
 
-static void set_type_and_scope(struct rtmsg *route, const struct action *action)
+static void set_type_and_scope(struct rtmsg *route, const struct nexthops *nexthops)
 {
     static const uint8_t types[] = {[ROUTE_NONE] = RTN_THROW,
                                     [ROUTE_UNICAST] = RTN_UNICAST,
                                     [ROUTE_BLACKHOLE] = RTN_BLACKHOLE,
                                     [ROUTE_UNREACHABLE] = RTN_UNREACHABLE};
 
-    route->rtm_type = types[action->type];
-    route->rtm_scope = action_is_on_link(action) ? RT_SCOPE_LINK : RT_SCOPE_UNIVERSE;
+    route->rtm_type = types[nexthops->type];
+    route->rtm_scope = nexthops_are_on_link(nexthops) ? RT_SCOPE_LINK : RT_SCOPE_UNIVERSE;
 }
 
-void batch_add(struct batch *batch, enum request_kind kind, const struct placement *placement,
-               const struct prefix *prefix, const struct action *action)
+void batch_add(struct batch *batch, enum request_kind kind, const struct krt_params *params,
+               const struct prefix *prefix, const struct nexthops *nexthops)
 {
     struct nlmsghdr *message = mnl_nlmsg_put_header(batch->bytes + batch->size);
     struct rtmsg *route = mnl_nlmsg_put_extra_header(message, sizeof *route);
-    const struct prefix *source = &placement->sources[prefix->family];
+    const struct prefix *source = &params->sources[prefix->family];
 
     message->nlmsg_flags = NLM_F_REQUEST;
     message->nlmsg_seq = batch->count++;
     route->rtm_family = socket_family(prefix->family);
     route->rtm_dst_len = prefix->length;
-    route->rtm_protocol = placement->protocol;
+    route->rtm_protocol = params->protocol;
     mnl_attr_put(message, RTA_DST, address_size(prefix->family), prefix->bytes);
-    mnl_attr_put_u32(message, RTA_TABLE, placement->table);
-    mnl_attr_put_u32(message, RTA_PRIORITY, metric_of(placement, prefix, action));
+    mnl_attr_put_u32(message, RTA_TABLE, params->table);
+    mnl_attr_put_u32(message, RTA_PRIORITY, metric_of(params, prefix, nexthops));
     if (kind == REQUEST_DELETE) {
         message->nlmsg_type = RTM_DELROUTE;
         route->rtm_scope = RT_SCOPE_NOWHERE;
     } else {
         message->nlmsg_type = RTM_NEWROUTE;
         message->nlmsg_flags |= NLM_F_CREATE | (kind == REQUEST_ADD ? NLM_F_EXCL : NLM_F_REPLACE);
-        set_type_and_scope(route, action);
-        if (source->length > 0 && action->type == ROUTE_UNICAST)
+        set_type_and_scope(route, nexthops);
+        if (source->length > 0 && nexthops->type == ROUTE_UNICAST)
             mnl_attr_put(message, RTA_PREFSRC, address_size(prefix->family), source->bytes);
     }
-    /* Unless its paths are named, an IPv6 route takes along those that others appended to it. */
+    /* Unless its next hops are named, an IPv6 route takes along those that others appended to it.
+     */
     if (kind != REQUEST_DELETE || prefix->family == FAMILY_IPV6)
-        put_paths(message, route, prefix, action);
+        put_nexthops(message, route, prefix, nexthops);
     batch->size += message->nlmsg_len;
 }
 
@@ -181,13 +182,13 @@ static void note_error(struct refusal_listener *listener, const struct refusal *
 }
 
 int32_t netlink_change(struct mnl_socket *socket, enum request_kind kind,
-                       const struct placement *placement, const struct prefix *prefix,
-                       const struct action *action)
+                       const struct krt_params *params, const struct prefix *prefix,
+                       const struct nexthops *nexthops)
 {
     struct outcome outcome = {{note_error}, 0};
     struct batch batch = {0};
 
-    batch_add(&batch, kind, placement, prefix, action);
+    batch_add(&batch, kind, params, prefix, nexthops);
     batch_send(&batch, socket, &outcome.listener);
     return outcome.error;
 }
@@ -196,9 +197,9 @@ bool netlink_may_change(struct mnl_socket *socket)
 {
     /* No table has a route to a prefix with host bits. */
     static const struct prefix impossible = {FAMILY_IPV4, 0, {0, 0, 0, 1}};
-    static const struct placement anywhere = {.table = RT_TABLE_MAIN, .metric = UINT32_MAX};
+    static const struct krt_params anywhere = {.table = RT_TABLE_MAIN, .metric = UINT32_MAX};
     const int32_t error =
-        netlink_change(socket, REQUEST_DELETE, &anywhere, &impossible, &(struct action){0});
+        netlink_change(socket, REQUEST_DELETE, &anywhere, &impossible, &(struct nexthops){0});
 
     return error != EPERM && error != EACCES;
 }

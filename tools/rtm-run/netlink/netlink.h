@@ -22,7 +22,7 @@ struct received {
 };
 
 /* Where a run's routes go, and the protocol number that says whose they are. */
-struct placement {
+struct krt_params {
     uint32_t table;
     uint32_t metric;
     uint8_t protocol;
@@ -32,7 +32,7 @@ struct placement {
 enum request_kind {
     REQUEST_ADD,     /* refused if any route has that prefix and metric */
     REQUEST_REPLACE, /* takes whichever does, whoever owns it */
-    REQUEST_DELETE,  /* takes only a route of the placement's protocol */
+    REQUEST_DELETE,  /* takes only a route of the params's protocol */
 };
 
 struct batch {
@@ -57,19 +57,19 @@ struct mnl_socket *netlink_open(uint32_t groups);
 
 /* IPv6 would take a metric of 0 for 1024. */
 uint32_t metric_in_kernel(uint32_t metric, const struct prefix *prefix);
-/* The action's own metric, or else the placement's. The action may be NULL. */
-uint32_t metric_of(const struct placement *placement, const struct prefix *prefix,
-                   const struct action *action);
+/* The set of next hops's own metric, or else the params's. The set of next hops may be NULL. */
+uint32_t metric_of(const struct krt_params *params, const struct prefix *prefix,
+                   const struct nexthops *nexthops);
 
-void batch_add(struct batch *batch, enum request_kind kind, const struct placement *placement,
-               const struct prefix *prefix, const struct action *action);
+void batch_add(struct batch *batch, enum request_kind kind, const struct krt_params *params,
+               const struct prefix *prefix, const struct nexthops *nexthops);
 /* Empties the batch. The listener may be NULL. False if some refusals were lost. */
 bool batch_send(struct batch *batch, struct mnl_socket *socket, struct refusal_listener *listener);
 
 /* Sends one request, and gives the errno with which it was refused, or 0. */
 int32_t netlink_change(struct mnl_socket *socket, enum request_kind kind,
-                       const struct placement *placement, const struct prefix *prefix,
-                       const struct action *action);
+                       const struct krt_params *params, const struct prefix *prefix,
+                       const struct nexthops *nexthops);
 /* Whether we have the privilege to change routes. */
 bool netlink_may_change(struct mnl_socket *socket);
 /* The kernel announces a link's loss before its routes have gone. This waits until they have. */

@@ -43,14 +43,14 @@ struct setting_name setting_name(struct setting_key key)
 /* A socket for an MTU, else the setting's file. -1 with errno. */
 static int open_setting(struct setting_key key, int access, struct ifreq *request)
 {
-    char path[sizeof SYSCTLS + sizeof(struct setting_name)];
+    char nexthop[sizeof SYSCTLS + sizeof(struct setting_name)];
 
     if (!name_link(key.index, request->ifr_name))
         return -1;
     if (key.setting == SETTING_MTU)
         return socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
-    snprintf(path, sizeof path, SYSCTLS "%s", name_on(key.setting, request->ifr_name).chars);
-    return open(path, access | O_CLOEXEC);
+    snprintf(nexthop, sizeof nexthop, SYSCTLS "%s", name_on(key.setting, request->ifr_name).chars);
+    return open(nexthop, access | O_CLOEXEC);
 }
 
 uint32_t setting_read(struct setting_key key)

@@ -6,7 +6,7 @@
 
 #include "rtm-run/base/common.h"
 
-/* The markers of settings.h outlast upgrades, so these numbers cannot change. */
+/* The records of settings.h outlast upgrades, so these numbers cannot change. */
 enum setting {
     SETTING_MTU = 1,
     SETTING_IPV4_FORWARDING = 2,

@@ -1,4 +1,4 @@
-/* Makes claims and finds those of others; reads and writes markers. */
+/* Makes locks and finds those of others; reads and writes records. */
 #include "rtm-run/owner/lock.h"
 
 #include <errno.h>
@@ -13,7 +13,7 @@
 #include "rtm-run/netlink/dump.h"
 #include "rtm-run/netlink/kroute.h"
 
-/* A claim's port is a mark, the number's place and random bits, so that nobody can bind it first.
+/* A lock's port is a mark, the number's place and random bits, so that nobody can bind it first.
  */
 #define PORT_MARK UINT32_C(0x40000000)
 #define RANDOM_BITS 26
@@ -80,83 +80,83 @@ static bool has_rival(uint32_t own_port)
     die("cannot read /proc/net/netlink, which lists the other runs: %s", last_error());
 }
 
-/* Of two that claim at once, at least one sees the other. */
-bool claim_take(struct claim *claim, uint8_t protocol, bool needs_name)
+/* Of two that lock at once, at least one sees the other. */
+bool lock_take(struct lock *lock, uint8_t protocol, bool needs_name)
 {
-    *claim = (struct claim){.protocol = protocol, .name = bind_name(protocol)};
-    if (claim->name < 0 && needs_name)
+    *lock = (struct lock){.protocol = protocol, .name = bind_name(protocol)};
+    if (lock->name < 0 && needs_name)
         return false;
-    claim->socket = bind_port(protocol);
-    if (has_rival(mnl_socket_get_portid(claim->socket)))
-        claim_release(claim);
-    return claim->socket != NULL;
+    lock->socket = bind_port(protocol);
+    if (has_rival(mnl_socket_get_portid(lock->socket)))
+        lock_release(lock);
+    return lock->socket != NULL;
 }
 
-void claim_release(struct claim *claim)
+void lock_release(struct lock *lock)
 {
-    if (!claim->socket)
+    if (!lock->socket)
         return;
-    mnl_socket_close(claim->socket);
-    claim->socket = NULL;
-    if (claim->name >= 0)
-        close(claim->name);
+    mnl_socket_close(lock->socket);
+    lock->socket = NULL;
+    if (lock->name >= 0)
+        close(lock->name);
 }
 
-struct marker_reader {
+struct record_reader {
     struct message_visitor visitor;
-    struct marker *markers;
+    struct record *records;
 };
 
-static void take_marker(struct message_visitor *visitor, const struct nlmsghdr *message)
+static void take_record(struct message_visitor *visitor, const struct nlmsghdr *message)
 {
-    struct kernel_route route;
+    struct kroute kroute;
 
-    if (!kernel_route_parse(message, &route) || route.table != MARKER_TABLE ||
-        route.type != RTN_THROW || !is_protocol_of_runs(route.protocol))
+    if (!kroute_parse(message, &kroute) || kroute.table != KEPT_TABLE || kroute.type != RTN_THROW ||
+        !is_protocol_of_runs(kroute.protocol))
         return;
 
-    struct marker *marker =
-        &((struct marker_reader *)visitor)->markers[route.protocol - FIRST_PROTOCOL];
+    struct record *record =
+        &((struct record_reader *)visitor)->records[kroute.protocol - FIRST_PROTOCOL];
 
-    *marker = (struct marker){.exists = true, .metric = route.metric};
-    memcpy(&marker->owner, route.prefix.bytes, sizeof marker->owner);
+    *record = (struct record){.exists = true, .metric = kroute.metric};
+    memcpy(&record->owner, kroute.prefix.bytes, sizeof record->owner);
 }
 
-void markers_read(struct marker markers[PROTOCOL_COUNT])
+void records_read(struct record records[PROTOCOL_COUNT])
 {
-    struct marker_reader reader = {{take_marker}, markers};
+    struct record_reader reader = {{take_record}, records};
 
-    memset(markers, 0, PROTOCOL_COUNT * sizeof *markers);
+    memset(records, 0, PROTOCOL_COUNT * sizeof *records);
 
     const int32_t error =
-        dump_whole((struct dump_subject){RTM_GETROUTE, AF_INET, MARKER_TABLE}, &reader.visitor);
+        dump_whole((struct dump_subject){RTM_GETROUTE, AF_INET, KEPT_TABLE}, &reader.visitor);
 
     if (error != 0)
         die("cannot read which routes are kept: %s", strerror(error));
 }
 
-static int32_t change_marker(struct mnl_socket *socket, enum request_kind kind, uint8_t protocol,
-                             const struct marker *marker)
+static int32_t change_record(struct mnl_socket *socket, enum request_kind kind, uint8_t protocol,
+                             const struct record *record)
 {
-    const struct placement placement = {
-        .table = MARKER_TABLE, .metric = marker->metric, .protocol = protocol};
+    const struct krt_params params = {
+        .table = KEPT_TABLE, .metric = record->metric, .protocol = protocol};
     struct prefix address = {FAMILY_IPV4, 32, {0}};
 
-    memcpy(address.bytes, &marker->owner, sizeof marker->owner);
-    return netlink_change(socket, kind, &placement, &address, &(struct action){.type = ROUTE_NONE});
+    memcpy(address.bytes, &record->owner, sizeof record->owner);
+    return netlink_change(socket, kind, &params, &address, &(struct nexthops){.type = ROUTE_NONE});
 }
 
-void marker_write(struct mnl_socket *socket, uint8_t protocol, const struct marker *marker)
+void record_write(struct mnl_socket *socket, uint8_t protocol, const struct record *record)
 {
-    const int32_t error = change_marker(socket, REQUEST_ADD, protocol, marker);
+    const int32_t error = change_record(socket, REQUEST_ADD, protocol, record);
 
     if (error != 0 && error != EEXIST)
         say("cannot mark the routes as ours in table %u, so another run may remove them once this "
             "one has ended: %s",
-            MARKER_TABLE, strerror(error));
+            KEPT_TABLE, strerror(error));
 }
 
-void marker_remove(struct mnl_socket *socket, uint8_t protocol, const struct marker *marker)
+void record_remove(struct mnl_socket *socket, uint8_t protocol, const struct record *record)
 {
-    change_marker(socket, REQUEST_DELETE, protocol, marker);
+    change_record(socket, REQUEST_DELETE, protocol, record);
 }

@@ -1,16 +1,16 @@
 /*
- * Protocol numbers, by which each rtm-run knows its routes. Routes whose number nobody claims, and
+ * Protocol numbers, by which each rtm-run knows its routes. Routes whose number nobody locks, and
  * nobody keeps, were left by a run that was killed.
  *
- * A run claims a number with a netlink socket whose port names it, and which is in a group that
- * only CAP_NET_ADMIN can join. /proc/net/netlink shows both. Such a claim belongs to the network
+ * A run locks a number with a netlink socket whose port names it, and which is in a group that
+ * only CAP_NET_ADMIN can join. /proc/net/netlink shows both. Such a lock belongs to the network
  * namespace, as routes do, ends however its holder does, and cannot be made without the capability.
  *
  * rtm-run 0.2.0 binds an abstract socket named after its number instead, which anybody can do. A
  * run binds that name too, and avoids numbers whose name is taken for as long as it has another
  * choice.
  *
- * What must outlast a run is a marker: a route with its number, in a table that no rule uses. So it
+ * What must outlast a run is a record: a route with its number, in a table that no rule uses. So it
  * lasts exactly as long as the routes that it speaks for, and takes the capability to write.
  */
 #ifndef RTM_RUN_OWNER_LOCK_H
@@ -21,32 +21,32 @@
 enum {
     FIRST_PROTOCOL = 160,
     PROTOCOL_COUNT = 16,
-    MARKER_TABLE = 0x72746d, /* "rtm" */
-    SETTINGS_TABLE,          /* see settings.h */
-    /* The owner in the marker of a run that could not bind its name, and keeps nothing. */
+    KEPT_TABLE = 0x72746d, /* "rtm" */
+    SETTINGS_TABLE,        /* see settings.h */
+    /* The owner in the record of a run that could not bind its name, and keeps nothing. */
     NO_OWNER = 0,
 };
 
-struct marker {
+struct record {
     bool exists;
     uint32_t owner; /* stands for a Wine prefix and a table; it is the route's address */
     uint32_t metric;
 };
 
-struct claim {
+struct lock {
     uint8_t protocol;
-    struct mnl_socket *socket; /* NULL if nothing is claimed */
+    struct mnl_socket *socket; /* NULL if nothing is locked */
     int name;                  /* the abstract socket, or -1 */
 };
 
 /* False if a run has it, or if its name is taken and `needs_name` is set. */
-bool claim_take(struct claim *claim, uint8_t protocol, bool needs_name);
-void claim_release(struct claim *claim);
+bool lock_take(struct lock *lock, uint8_t protocol, bool needs_name);
+void lock_release(struct lock *lock);
 
-void markers_read(struct marker markers[PROTOCOL_COUNT]);
+void records_read(struct record records[PROTOCOL_COUNT]);
 /* Writing one that is there does no harm. */
-void marker_write(struct mnl_socket *socket, uint8_t protocol, const struct marker *marker);
-void marker_remove(struct mnl_socket *socket, uint8_t protocol, const struct marker *marker);
+void record_write(struct mnl_socket *socket, uint8_t protocol, const struct record *record);
+void record_remove(struct mnl_socket *socket, uint8_t protocol, const struct record *record);
 
 static inline bool is_protocol_of_runs(uint8_t protocol)
 {
@@ -54,9 +54,9 @@ static inline bool is_protocol_of_runs(uint8_t protocol)
 }
 
 /* A dry run has the number 0, and no route is its own. */
-static inline bool is_protocol_of(const struct placement *placement, uint8_t protocol)
+static inline bool is_protocol_of(const struct krt_params *params, uint8_t protocol)
 {
-    return protocol == placement->protocol && protocol != 0;
+    return protocol == params->protocol && protocol != 0;
 }
 
 #endif

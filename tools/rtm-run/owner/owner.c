@@ -11,7 +11,7 @@
 #include "rtm-run/netlink/kroute.h"
 #include "rtm-run/owner/stale.h"
 
-/* FNV-1a of the table and the prefix's real path. Markers outlast upgrades, so it cannot change. */
+/* FNV-1a of the table and the prefix's real path. Records outlast upgrades, so it cannot change. */
 static uint32_t owner_of(const struct options *options)
 {
     char *real = realpath(wine_prefix(), NULL);
@@ -25,22 +25,22 @@ static uint32_t owner_of(const struct options *options)
     return hash == NO_OWNER ? 1 : hash;
 }
 
-/* Claims a number under which the owner has kept routes, and gives its marker, if there is any. */
-static struct marker claim_kept(struct claim *claim, const struct options *options)
+/* Claims a number under which the owner has kept routes, and gives its record, if there is any. */
+static struct record lock_kept(struct lock *lock, const struct options *options)
 {
     const uint32_t owner = owner_of(options);
-    struct marker markers[PROTOCOL_COUNT];
+    struct record records[PROTOCOL_COUNT];
 
-    markers_read(markers);
+    records_read(records);
     for (uint32_t place = 0; place < PROTOCOL_COUNT; place++) {
-        if (!markers[place].exists || markers[place].owner != owner)
+        if (!records[place].exists || records[place].owner != owner)
             continue;
-        if (!claim_take(claim, (uint8_t)(FIRST_PROTOCOL + place), false))
+        if (!lock_take(lock, (uint8_t)(FIRST_PROTOCOL + place), false))
             die("an rtm-run with --keep is running for the Wine prefix %s and table %u already",
                 wine_prefix(), options->table);
-        return markers[place];
+        return records[place];
     }
-    return (struct marker){0};
+    return (struct record){0};
 }
 
 /* From the best to the worst, since a name that is taken may be that of an rtm-run 0.2.0. */
@@ -51,29 +51,29 @@ enum choice {
     CHOICE_COUNT,
 };
 
-static bool try_number(struct tenure *tenure, uint32_t place, enum choice choice, uint32_t in_use)
+static bool try_number(struct owner *owner, uint32_t place, enum choice choice, uint32_t in_use)
 {
     const uint8_t protocol = (uint8_t)(FIRST_PROTOCOL + place);
-    struct marker markers[PROTOCOL_COUNT];
-    const struct marker *marker = &markers[place];
+    struct record records[PROTOCOL_COUNT];
+    const struct record *record = &records[place];
 
-    markers_read(markers);
-    if ((marker->exists && marker->owner != NO_OWNER) ||
-        (choice == WITHOUT_UNMARKED_ROUTES && has_bit(in_use, place) && !marker->exists) ||
-        !claim_take(&tenure->claim, protocol, choice == WITH_ITS_NAME))
+    records_read(records);
+    if ((record->exists && record->owner != NO_OWNER) ||
+        (choice == WITHOUT_UNMARKED_ROUTES && has_bit(in_use, place) && !record->exists) ||
+        !lock_take(&owner->lock, protocol, choice == WITH_ITS_NAME))
         return false;
-    if (marker->exists)
-        marker_remove(tenure->socket, protocol, marker);
+    if (record->exists)
+        record_remove(owner->socket, protocol, record);
     return true;
 }
 
-static void claim_free_number(struct tenure *tenure)
+static void lock_free_number(struct owner *owner)
 {
     for (enum choice choice = 0; choice < CHOICE_COUNT; choice++) {
         const uint32_t in_use = choice == WITHOUT_UNMARKED_ROUTES ? protocols_in_use() : 0;
 
         for (uint32_t place = 0; place < PROTOCOL_COUNT; place++) {
-            if (try_number(tenure, place, choice, in_use))
+            if (try_number(owner, place, choice, in_use))
                 return;
         }
     }
@@ -81,46 +81,46 @@ static void claim_free_number(struct tenure *tenure)
         PROTOCOL_COUNT);
 }
 
-void tenure_begin(struct tenure *tenure, struct mnl_socket *socket, const struct options *options)
+void owner_begin(struct owner *owner, struct mnl_socket *socket, const struct options *options)
 {
-    struct placement *placement = &tenure->placement;
+    struct krt_params *params = &owner->params;
 
-    *tenure = (struct tenure){.socket = socket};
+    *owner = (struct owner){.socket = socket};
 
-    const struct marker kept =
-        options->keep ? claim_kept(&tenure->claim, options) : (struct marker){0};
+    const struct record kept =
+        options->keep ? lock_kept(&owner->lock, options) : (struct record){0};
 
     if (!kept.exists)
-        claim_free_number(tenure);
-    tenure->inherits = kept.exists;
-    tenure->kept_metric = kept.metric;
-    placement->table = options->table;
-    placement->protocol = tenure->claim.protocol;
-    placement->metric = options->metric;
-    memcpy(placement->sources, options->sources, sizeof placement->sources);
+        lock_free_number(owner);
+    owner->inherits = kept.exists;
+    owner->kept_metric = kept.metric;
+    params->table = options->table;
+    params->protocol = owner->lock.protocol;
+    params->metric = options->metric;
+    memcpy(params->sources, options->sources, sizeof params->sources);
     /* The number's place is added so that two runs can both have a route to one prefix. */
     if (!options->metric_given)
-        placement->metric = kept.exists
-                                ? kept.metric
-                                : options->metric + (uint32_t)placement->protocol - FIRST_PROTOCOL;
+        params->metric = kept.exists
+                             ? kept.metric
+                             : options->metric + (uint32_t)params->protocol - FIRST_PROTOCOL;
     if (options->keep)
-        tenure->marker = (struct marker){true, owner_of(options), placement->metric};
-    else if (tenure->claim.name < 0)
-        tenure->marker = (struct marker){true, NO_OWNER, placement->protocol};
-    tenure_confirm(tenure);
-    if (kept.exists && kept.metric != placement->metric)
-        marker_remove(socket, placement->protocol, &kept);
+        owner->record = (struct record){true, owner_of(options), params->metric};
+    else if (owner->lock.name < 0)
+        owner->record = (struct record){true, NO_OWNER, params->protocol};
+    owner_confirm(owner);
+    if (kept.exists && kept.metric != params->metric)
+        record_remove(socket, params->protocol, &kept);
 }
 
-void tenure_confirm(const struct tenure *tenure)
+void owner_confirm(const struct owner *owner)
 {
-    if (tenure->marker.exists)
-        marker_write(tenure->socket, tenure->claim.protocol, &tenure->marker);
+    if (owner->record.exists)
+        record_write(owner->socket, owner->lock.protocol, &owner->record);
 }
 
 struct adoption {
     struct message_visitor visitor;
-    const struct tenure *tenure;
+    const struct owner *owner;
     struct offers *offers;
     struct source *source;
     /* The last route that was not ours. A dump lists those of one prefix and metric together. */
@@ -128,56 +128,56 @@ struct adoption {
     uint32_t foreign_metric;
 };
 
-static void adopt(const struct adoption *adoption, struct kernel_route *route)
+static void adopt(const struct adoption *adoption, struct kroute *kroute)
 {
-    const struct placement *placement = &adoption->tenure->placement;
+    const struct krt_params *params = &adoption->owner->params;
     struct rib *rib = adoption->offers->sources->rib;
-    struct entry *entry = rib_obtain(rib, &route->prefix);
-    struct action *action = &route->action;
+    struct dest *dest = rib_obtain(rib, &kroute->prefix);
+    struct nexthops *nexthops = &kroute->nexthops;
 
-    if (entry->candidates)
+    if (dest->routes)
         return;
-    action->has_metric = !kernel_route_is_at(route, placement);
-    action->metric = action->has_metric ? route->metric : 0;
-    rib_set_installed(rib, entry, action_intern(action));
-    entry->must_replace = route->has_dead_paths || !kernel_route_has_source(route, placement);
-    entry->in_conflict = route->metric == adoption->foreign_metric &&
-                         prefix_equal(&route->prefix, &adoption->foreign_prefix);
+    nexthops->has_metric = !kroute_is_at(kroute, params);
+    nexthops->metric = nexthops->has_metric ? kroute->metric : 0;
+    rib_set_installed(rib, dest, nexthops_intern(nexthops));
+    dest->must_replace = kroute->has_dead_nexthops || !kroute_has_source(kroute, params);
+    dest->in_conflict = kroute->metric == adoption->foreign_metric &&
+                        prefix_equal(&kroute->prefix, &adoption->foreign_prefix);
     /* It goes with the run's metric, if that has changed. */
-    if (route->metric == metric_in_kernel(adoption->tenure->kept_metric, &route->prefix)) {
-        action->has_metric = false;
-        action->metric = 0;
+    if (kroute->metric == metric_in_kernel(adoption->owner->kept_metric, &kroute->prefix)) {
+        nexthops->has_metric = false;
+        nexthops->metric = 0;
     }
-    action->adopted = true;
-    offers_adopt(adoption->offers, adoption->source, entry, action);
+    nexthops->adopted = true;
+    offers_adopt(adoption->offers, adoption->source, dest, nexthops);
 }
 
 static void take_route(struct message_visitor *visitor, const struct nlmsghdr *message)
 {
     struct adoption *adoption = (struct adoption *)visitor;
-    const struct placement *placement = &adoption->tenure->placement;
-    struct kernel_route route;
+    const struct krt_params *params = &adoption->owner->params;
+    struct kroute kroute;
 
-    if (!kernel_route_parse(message, &route) || route.table != placement->table)
+    if (!kroute_parse(message, &kroute) || kroute.table != params->table)
         return;
-    if (route.protocol == placement->protocol && route.action.type != ROUTE_NONE) {
-        adopt(adoption, &route);
+    if (kroute.protocol == params->protocol && kroute.nexthops.type != ROUTE_NONE) {
+        adopt(adoption, &kroute);
         return;
     }
 
     /* Someone may have added it beside a kept one, while no run was there to hear of that. */
-    struct entry *entry = kernel_route_entry(&route, placement, adoption->offers->sources->rib);
+    struct dest *dest = kroute_dest(&kroute, params, adoption->offers->sources->rib);
 
-    if (entry)
-        entry->in_conflict = true;
-    adoption->foreign_prefix = route.prefix;
-    adoption->foreign_metric = route.metric;
+    if (dest)
+        dest->in_conflict = true;
+    adoption->foreign_prefix = kroute.prefix;
+    adoption->foreign_metric = kroute.metric;
 }
 
-void tenure_adopt(const struct tenure *tenure, struct offers *offers)
+void owner_adopt(const struct owner *owner, struct offers *offers)
 {
     struct adoption adoption = {.visitor = {take_route},
-                                .tenure = tenure,
+                                .owner = owner,
                                 .offers = offers,
                                 .source = source_open(offers->sources, CONTROL_FROM_EARLIER_RUN),
                                 .foreign_prefix.family = FAMILY_COUNT};
@@ -196,40 +196,40 @@ void tenure_adopt(const struct tenure *tenure, struct offers *offers)
     offers_end_table(offers, adoption.source, false);
 }
 
-bool tenure_remove_leftovers(const struct tenure *tenure, const struct rib *rib)
+bool owner_remove_stale(const struct owner *owner, const struct rib *rib)
 {
-    const uint32_t removed = leftovers_remove(
-        tenure->socket, (struct leftovers){tenure->claim.protocol, tenure->inherits ? rib : NULL,
-                                           &tenure->placement, true});
+    const uint32_t removed = stale_remove(
+        owner->socket, (struct stale_routes){owner->lock.protocol, owner->inherits ? rib : NULL,
+                                             &owner->params, true});
 
     if (removed > 0)
         say("removed %u route%s that %s rtm-run left", removed, removed == 1 ? "" : "s",
-            tenure->inherits ? "an earlier" : "a killed");
+            owner->inherits ? "an earlier" : "a killed");
     return removed > 0;
 }
 
-void tenure_end(struct tenure *tenure, bool leaves_routes)
+void owner_end(struct owner *owner, bool leaves_routes)
 {
     if (leaves_routes)
-        tenure_confirm(tenure);
-    else if (tenure->marker.exists)
-        marker_remove(tenure->socket, tenure->claim.protocol, &tenure->marker);
-    claim_release(&tenure->claim);
+        owner_confirm(owner);
+    else if (owner->record.exists)
+        record_remove(owner->socket, owner->lock.protocol, &owner->record);
+    lock_release(&owner->lock);
 }
 
-void tenure_flush(struct mnl_socket *socket, const struct options *options)
+void owner_flush(struct mnl_socket *socket, const struct options *options)
 {
-    struct claim claim;
+    struct lock lock;
     uint32_t removed = 0;
 
     for (uint32_t numbers = 0; numbers < PROTOCOL_COUNT; numbers++) {
-        const struct marker kept = claim_kept(&claim, options);
+        const struct record kept = lock_kept(&lock, options);
 
         if (!kept.exists)
             break;
-        removed += leftovers_remove(socket, (struct leftovers){.own = claim.protocol});
-        marker_remove(socket, claim.protocol, &kept);
-        claim_release(&claim);
+        removed += stale_remove(socket, (struct stale_routes){.own = lock.protocol});
+        record_remove(socket, lock.protocol, &kept);
+        lock_release(&lock);
     }
     say("removed %u route%s that the Wine prefix %s had kept in table %u", removed,
         removed == 1 ? "" : "s", wine_prefix(), options->table);

@@ -1,4 +1,4 @@
-/* Deletes routes as a dump shows them, and claims each number before it touches its routes. */
+/* Deletes routes as a dump shows them, and locks each number before it touches its routes. */
 #include "rtm-run/owner/stale.h"
 
 #include <linux/rtnetlink.h>
@@ -17,10 +17,10 @@ struct refusal_count {
 struct sweep {
     struct message_visitor visitor;
     struct mnl_socket *socket;
-    struct leftovers which;
+    struct stale_routes which;
     bool tried[PROTOCOL_COUNT];
-    struct claim claims[PROTOCOL_COUNT];
-    struct marker markers[PROTOCOL_COUNT];
+    struct lock locks[PROTOCOL_COUNT];
+    struct record records[PROTOCOL_COUNT];
     uint32_t found;
     struct refusal_count refused;
     struct batch batch;
@@ -32,60 +32,60 @@ static void count_refusal(struct refusal_listener *listener, const struct refusa
     ((struct refusal_count *)listener)->count++;
 }
 
-static bool is_kept(const struct marker *marker)
+static bool is_kept(const struct record *record)
 {
-    return marker->exists && marker->owner != NO_OWNER;
+    return record->exists && record->owner != NO_OWNER;
 }
 
-/* A run may mark its routes and end between the first look and the claim, so there is a second. */
-static void try_to_claim(struct sweep *sweep, uint32_t place)
+/* A run may mark its routes and end between the first look and the lock, so there is a second. */
+static void try_to_lock(struct sweep *sweep, uint32_t place)
 {
-    const struct marker *marker = &sweep->markers[place];
+    const struct record *record = &sweep->records[place];
 
     sweep->tried[place] = true;
-    markers_read(sweep->markers);
-    if (is_kept(marker) ||
-        !claim_take(&sweep->claims[place], (uint8_t)(FIRST_PROTOCOL + place), !marker->exists))
+    records_read(sweep->records);
+    if (is_kept(record) ||
+        !lock_take(&sweep->locks[place], (uint8_t)(FIRST_PROTOCOL + place), !record->exists))
         return;
-    markers_read(sweep->markers);
-    if (is_kept(marker))
-        claim_release(&sweep->claims[place]);
+    records_read(sweep->records);
+    if (is_kept(record))
+        lock_release(&sweep->locks[place]);
 }
 
-static bool is_left(struct sweep *sweep, const struct kernel_route *route)
+static bool is_left(struct sweep *sweep, const struct kroute *kroute)
 {
-    const uint32_t place = (uint32_t)route->protocol - FIRST_PROTOCOL;
+    const uint32_t place = (uint32_t)kroute->protocol - FIRST_PROTOCOL;
 
-    if (route->protocol == sweep->which.own)
-        return !sweep->which.spared || route->action.type == ROUTE_NONE ||
-               !kernel_route_entry(route, sweep->which.placement, sweep->which.spared);
-    if (!sweep->which.of_others_too || !is_protocol_of_runs(route->protocol))
+    if (kroute->protocol == sweep->which.own)
+        return !sweep->which.spared || kroute->nexthops.type == ROUTE_NONE ||
+               !kroute_dest(kroute, sweep->which.params, sweep->which.spared);
+    if (!sweep->which.of_others_too || !is_protocol_of_runs(kroute->protocol))
         return false;
     if (!sweep->tried[place])
-        try_to_claim(sweep, place);
-    return sweep->claims[place].socket != NULL;
+        try_to_lock(sweep, place);
+    return sweep->locks[place].socket != NULL;
 }
 
 static void delete_if_left(struct message_visitor *visitor, const struct nlmsghdr *message)
 {
     struct sweep *sweep = (struct sweep *)visitor;
-    struct kernel_route route;
+    struct kroute kroute;
 
-    if (!kernel_route_parse(message, &route) || !is_left(sweep, &route) ||
-        route.table == MARKER_TABLE || route.table == SETTINGS_TABLE)
+    if (!kroute_parse(message, &kroute) || !is_left(sweep, &kroute) || kroute.table == KEPT_TABLE ||
+        kroute.table == SETTINGS_TABLE)
         return;
 
-    const struct placement placement = {
-        .table = route.table, .metric = route.metric, .protocol = route.protocol};
+    const struct krt_params params = {
+        .table = kroute.table, .metric = kroute.metric, .protocol = kroute.protocol};
 
     sweep->found++;
-    batch_add(&sweep->batch, REQUEST_DELETE, &placement, &route.prefix, &route.action);
+    batch_add(&sweep->batch, REQUEST_DELETE, &params, &kroute.prefix, &kroute.nexthops);
     if (sweep->batch.count == BATCH_REQUESTS)
         batch_send(&sweep->batch, sweep->socket, &sweep->refused.listener);
 }
 
 /* A dump can miss routes while others are deleted, so it is repeated until nothing more goes. */
-uint32_t leftovers_remove(struct mnl_socket *socket, struct leftovers which)
+uint32_t stale_remove(struct mnl_socket *socket, struct stale_routes which)
 {
     struct sweep sweep = {.visitor = {delete_if_left}, .socket = socket, .which = which};
     uint32_t removed = 0;
@@ -102,9 +102,9 @@ uint32_t leftovers_remove(struct mnl_socket *socket, struct leftovers which)
         say("cannot read all of the kernel's routes, so some of an earlier run may be left: %s",
             strerror(error));
     for (uint32_t place = 0; place < PROTOCOL_COUNT; place++) {
-        if (sweep.claims[place].socket && sweep.markers[place].exists)
-            marker_remove(socket, sweep.claims[place].protocol, &sweep.markers[place]);
-        claim_release(&sweep.claims[place]);
+        if (sweep.locks[place].socket && sweep.records[place].exists)
+            record_remove(socket, sweep.locks[place].protocol, &sweep.records[place]);
+        lock_release(&sweep.locks[place]);
     }
     return removed;
 }
@@ -116,10 +116,10 @@ struct survey {
 
 static void note_protocol(struct message_visitor *visitor, const struct nlmsghdr *message)
 {
-    const struct rtmsg *route = mnl_nlmsg_get_payload(message);
+    const struct rtmsg *kroute = mnl_nlmsg_get_payload(message);
 
-    if (is_protocol_of_runs(route->rtm_protocol))
-        ((struct survey *)visitor)->in_use |= 1U << (route->rtm_protocol - FIRST_PROTOCOL);
+    if (is_protocol_of_runs(kroute->rtm_protocol))
+        ((struct survey *)visitor)->in_use |= 1U << (kroute->rtm_protocol - FIRST_PROTOCOL);
 }
 
 uint32_t protocols_in_use(void)

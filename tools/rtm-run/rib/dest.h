@@ -13,12 +13,12 @@ struct row_rank {
 };
 
 /* A route to one prefix. A table has at most one; the kernel and IP Helper may have several. */
-struct candidate {
-    struct candidate *next;
-    struct entry *entry;
+struct route {
+    struct route *next;
+    struct dest *dest;
     struct source *source;
-    struct action *action;
-    TAILQ_ENTRY(candidate) in_source;
+    struct nexthops *nexthops;
+    TAILQ_ENTRY(route) in_source;
     uint32_t generation; /* the source's, when it last named this route */
     uint32_t metric;
     union {
@@ -30,7 +30,7 @@ struct candidate {
             uint32_t kernel_table;
             uint8_t kernel_protocol;
             bool connected : 1;
-            bool is_multipath : 1;  /* though only one path may be alive */
+            bool is_multipath : 1;  /* though only one next hop may be alive */
             bool may_have_twin : 1; /* a route that differs only in what we do not read */
             bool hidden : 1;        /* a program has deleted it through IP Helper */
         };
@@ -52,32 +52,32 @@ enum {
     SEVERAL_SOURCES = UINT16_MAX,
 };
 
-struct entry {
-    struct entry *next_in_bucket;
+struct dest {
+    struct dest *next_in_bucket;
     struct prefix prefix;
-    uint16_t sole_source;         /* the only one that ever had a route here, or SEVERAL_SOURCES */
-    uint32_t round;               /* its plan's, when it was last reconciled */
-    struct candidate *candidates; /* the rows and the tables' routes, best first */
-    struct candidate *foreign;    /* the kernel's routes that are not ours, by metric */
-    struct action *installed;
-    struct plan *plan;
-    TAILQ_ENTRY(entry) in_queue;
-    TAILQ_ENTRY(entry) in_journal;
-    TAILQ_ENTRY(entry) in_plan;
-    uint64_t sequence;     /* its place in the journal */
-    uint8_t queue;         /* enum queue */
-    uint8_t paths_tried;   /* one by one; 0 while all are sent together */
-    uint8_t paths_refused; /* a bit for each of those */
-    uint8_t reason;        /* of the last refusal */
-    uint8_t scan;          /* the number of the last that saw it, or during which it was sent */
-    bool refused : 1;      /* and not to be tried until something changes */
-    bool reported : 1;     /* the user was told so */
-    bool must_replace : 1; /* the kernel has it wrong */
-    bool in_doubt : 1;     /* the kernel may have lost it, or a part of it */
-    bool unseen : 1;       /* a scan did not show it */
-    bool in_conflict : 1;  /* someone else has a route with this prefix and metric */
+    uint16_t sole_source;  /* the only one that ever had a route here, or SEVERAL_SOURCES */
+    uint32_t round;        /* its group's, when it was last reconciled */
+    struct route *routes;  /* the rows and the tables' routes, best first */
+    struct route *foreign; /* the kernel's routes that are not ours, by metric */
+    struct nexthops *installed;
+    struct nexthop_group *group;
+    TAILQ_ENTRY(dest) in_queue;
+    TAILQ_ENTRY(dest) in_journal;
+    TAILQ_ENTRY(dest) in_group;
+    uint64_t sequence;        /* its place in the journal */
+    uint8_t queue;            /* enum queue */
+    uint8_t nexthops_tried;   /* one by one; 0 while all are sent together */
+    uint8_t nexthops_refused; /* a bit for each of those */
+    uint8_t reason;           /* of the last refusal */
+    uint8_t scan;             /* the number of the last that saw it, or during which it was sent */
+    bool refused : 1;         /* and not to be tried until something changes */
+    bool reported : 1;        /* the user was told so */
+    bool must_replace : 1;    /* the kernel has it wrong */
+    bool in_doubt : 1;        /* the kernel may have lost it, or a part of it */
+    bool unseen : 1;          /* a scan did not show it */
+    bool in_conflict : 1;     /* someone else has a route with this prefix and metric */
 };
 
-TAILQ_HEAD(entry_list, entry);
+TAILQ_HEAD(dest_list, dest);
 
 #endif

@@ -1,4 +1,4 @@
-/* A list of entries, and the cursors that must be moved when an entry leaves its place. */
+/* A list of dests, and the cursors that must be moved when a dest leaves its place. */
 #include "rtm-run/rib/journal.h"
 
 enum {
@@ -8,73 +8,73 @@ enum {
 void journal_init(struct journal *journal)
 {
     *journal = (struct journal){0};
-    TAILQ_INIT(&journal->entries);
+    TAILQ_INIT(&journal->dests);
 }
 
-void journal_add(struct journal *journal, struct entry *entry)
+void journal_add(struct journal *journal, struct dest *dest)
 {
     struct cursor *cursor;
 
-    entry->sequence = ++journal->last_sequence;
-    journal->entry_count++;
-    TAILQ_INSERT_TAIL(&journal->entries, entry, in_journal);
+    dest->sequence = ++journal->last_sequence;
+    journal->dest_count++;
+    TAILQ_INSERT_TAIL(&journal->dests, dest, in_journal);
     LIST_FOREACH (cursor, &journal->cursors, link) {
         if (cursor->next)
             continue;
-        cursor->next = entry;
+        cursor->next = dest;
         if (cursor->follower)
             task_wake(cursor->follower);
     }
 }
 
-void journal_remove(struct journal *journal, struct entry *entry)
+void journal_remove(struct journal *journal, struct dest *dest)
 {
     struct cursor *cursor;
 
     LIST_FOREACH (cursor, &journal->cursors, link) {
-        if (cursor->next == entry)
-            cursor->next = TAILQ_NEXT(entry, in_journal);
+        if (cursor->next == dest)
+            cursor->next = TAILQ_NEXT(dest, in_journal);
     }
-    TAILQ_REMOVE(&journal->entries, entry, in_journal);
-    journal->entry_count--;
+    TAILQ_REMOVE(&journal->dests, dest, in_journal);
+    journal->dest_count--;
 }
 
-void journal_note_change(struct journal *journal, struct entry *entry)
+void journal_note_change(struct journal *journal, struct dest *dest)
 {
     if (journal->follower_count == 0)
         return;
-    journal_remove(journal, entry);
-    journal_add(journal, entry);
+    journal_remove(journal, dest);
+    journal_add(journal, dest);
 }
 
-static bool is_before(const struct cursor *cursor, const struct entry *entry)
+static bool is_before(const struct cursor *cursor, const struct dest *dest)
 {
     return cursor->follower && !cursor->overtaken && cursor->next &&
-           cursor->next->sequence <= entry->sequence;
+           cursor->next->sequence <= dest->sequence;
 }
 
-bool journal_is_unread(const struct journal *journal, const struct entry *entry)
+bool journal_is_unread(const struct journal *journal, const struct dest *dest)
 {
     const struct cursor *cursor;
 
     LIST_FOREACH (cursor, &journal->cursors, link) {
-        if (is_before(cursor, entry))
+        if (is_before(cursor, dest))
             return true;
     }
     return false;
 }
 
-void journal_overtake(struct journal *journal, const struct entry *entry)
+void journal_overtake(struct journal *journal, const struct dest *dest)
 {
     struct cursor *cursor;
 
     LIST_FOREACH (cursor, &journal->cursors, link)
-        cursor->overtaken |= is_before(cursor, entry);
+        cursor->overtaken |= is_before(cursor, dest);
 }
 
 void cursor_open(struct journal *journal, struct cursor *cursor, struct task *follower)
 {
-    *cursor = (struct cursor){.next = TAILQ_FIRST(&journal->entries), .follower = follower};
+    *cursor = (struct cursor){.next = TAILQ_FIRST(&journal->dests), .follower = follower};
     LIST_INSERT_HEAD(&journal->cursors, cursor, link);
     journal->follower_count += follower != NULL;
 }
@@ -85,16 +85,16 @@ void cursor_close(struct journal *journal, struct cursor *cursor)
     journal->follower_count -= cursor->follower != NULL;
 }
 
-struct entry *cursor_next(struct cursor *cursor)
+struct dest *cursor_next(struct cursor *cursor)
 {
-    struct entry *entry = cursor->next;
+    struct dest *dest = cursor->next;
 
-    if (entry)
-        cursor->next = TAILQ_NEXT(entry, in_journal);
-    return entry;
+    if (dest)
+        cursor->next = TAILQ_NEXT(dest, in_journal);
+    return dest;
 }
 
 uint64_t journal_steps_for_a_pass(const struct journal *journal)
 {
-    return journal->entry_count * UINT64_C(2) + SPARE_STEPS;
+    return journal->dest_count * UINT64_C(2) + SPARE_STEPS;
 }

@@ -1,6 +1,6 @@
 /*
- * A journal holds the entries of one family in the order of their last change. An entry that
- * changes moves to the end, so a reader that follows it gets every entry's latest state, however
+ * A journal holds the dests of one family in the order of their last change. A dest that
+ * changes moves to the end, so a reader that follows it gets every dest's latest state, however
  * slowly it reads, and needs no memory but its cursor.
  */
 #ifndef RTM_RUN_RIB_JOURNAL_H
@@ -11,32 +11,32 @@
 
 struct cursor {
     LIST_ENTRY(cursor) link;
-    struct entry *next;    /* NULL at the end */
+    struct dest *next;     /* NULL at the end */
     struct task *follower; /* woken for each change and removal; NULL to visit what there is */
     bool overtaken;        /* it was so slow that a removal was forgotten, and must start again */
 };
 
 struct journal {
-    struct entry_list entries;
+    struct dest_list dests;
     LIST_HEAD(cursor_list, cursor) cursors;
     uint32_t follower_count;
-    uint32_t entry_count;
+    uint32_t dest_count;
     uint64_t last_sequence;
 };
 
 void journal_init(struct journal *journal);
-void journal_add(struct journal *journal, struct entry *entry);
-void journal_note_change(struct journal *journal, struct entry *entry);
-void journal_remove(struct journal *journal, struct entry *entry);
-/* Whether a follower has yet to read the entry. */
-bool journal_is_unread(const struct journal *journal, const struct entry *entry);
+void journal_add(struct journal *journal, struct dest *dest);
+void journal_note_change(struct journal *journal, struct dest *dest);
+void journal_remove(struct journal *journal, struct dest *dest);
+/* Whether a follower has yet to read the dest. */
+bool journal_is_unread(const struct journal *journal, const struct dest *dest);
 /* Marks those followers as overtaken. */
-void journal_overtake(struct journal *journal, const struct entry *entry);
+void journal_overtake(struct journal *journal, const struct dest *dest);
 
 void cursor_open(struct journal *journal, struct cursor *cursor, struct task *follower);
 void cursor_close(struct journal *journal, struct cursor *cursor);
 /* NULL at the end. */
-struct entry *cursor_next(struct cursor *cursor);
+struct dest *cursor_next(struct cursor *cursor);
 /* As many steps as it takes to see what there is now, unless most of it keeps changing. */
 uint64_t journal_steps_for_a_pass(const struct journal *journal);
 

@@ -1,4 +1,4 @@
-/* Shares equal actions through a search tree, compares them, and prints routes. */
+/* Shares equal sets of next hops through a search tree, compares them, and prints routes. */
 #include "rtm-run/rib/nexthops.h"
 
 #include <arpa/inet.h>
@@ -8,111 +8,112 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void *actions;
+static void *nexthop_sets;
 
-static uint64_t summary_of(const struct action *action)
+static uint64_t summary_of(const struct nexthops *nexthops)
 {
-    return (uint64_t)action->metric << 32 | (uint32_t)action->has_metric << 29 |
-           (uint32_t)action->adopted << 28 | (uint32_t)action->type << 24 |
-           (uint32_t)action->path_count << 16 | (uint32_t)action->onlink << 8 | action->unpinned;
+    return (uint64_t)nexthops->metric << 32 | (uint32_t)nexthops->has_metric << 29 |
+           (uint32_t)nexthops->adopted << 28 | (uint32_t)nexthops->type << 24 |
+           (uint32_t)nexthops->count << 16 | (uint32_t)nexthops->onlink << 8 | nexthops->unpinned;
 }
 
-static int order_actions(const void *first, const void *second)
+static int compare(const void *first, const void *second)
 {
-    const struct action *a = first;
-    const struct action *b = second;
+    const struct nexthops *a = first;
+    const struct nexthops *b = second;
 
     if (summary_of(a) != summary_of(b))
         return summary_of(a) < summary_of(b) ? -1 : 1;
 
-    const int order = memcmp(a->paths, b->paths, a->path_count * sizeof *a->paths);
+    const int order = memcmp(a->at, b->at, a->count * sizeof *a->at);
 
     return order != 0 ? order : memcmp(&a->source, &b->source, sizeof a->source);
 }
 
-struct action *action_intern(const struct action *pattern)
+struct nexthops *nexthops_intern(const struct nexthops *pattern)
 {
-    struct action *const *found = tfind(pattern, &actions, order_actions);
+    struct nexthops *const *found = tfind(pattern, &nexthop_sets, compare);
 
     if (found)
-        return action_keep(*found);
+        return nexthops_keep(*found);
 
-    struct action *action = allocate(sizeof *action);
+    struct nexthops *nexthops = allocate(sizeof *nexthops);
 
-    *action = *pattern;
-    action->references = 1;
-    memset(action->plans, 0, sizeof action->plans);
-    if (!tsearch(action, &actions, order_actions))
+    *nexthops = *pattern;
+    nexthops->references = 1;
+    memset(nexthops->groups, 0, sizeof nexthops->groups);
+    if (!tsearch(nexthops, &nexthop_sets, compare))
         die("out of memory");
-    return action;
+    return nexthops;
 }
 
-struct action *action_keep(struct action *action)
+struct nexthops *nexthops_keep(struct nexthops *nexthops)
 {
-    if (action)
-        action->references++;
-    return action;
+    if (nexthops)
+        nexthops->references++;
+    return nexthops;
 }
 
-void action_release(struct action *action)
+void nexthops_release(struct nexthops *nexthops)
 {
-    if (!action || --action->references > 0)
+    if (!nexthops || --nexthops->references > 0)
         return;
-    tdelete(action, &actions, order_actions);
-    free(action);
+    tdelete(nexthops, &nexthop_sets, compare);
+    free(nexthops);
 }
 
-void action_add_path(struct action *action, const struct action *from, uint32_t path)
+void nexthops_add(struct nexthops *nexthops, const struct nexthops *from, uint32_t place)
 {
-    action->onlink |= (uint8_t)(has_bit(from->onlink, path) << action->path_count);
-    action->unpinned |= (uint8_t)(has_bit(from->unpinned, path) << action->path_count);
-    action->paths[action->path_count++] = from->paths[path];
+    nexthops->onlink |= (uint8_t)(has_bit(from->onlink, place) << nexthops->count);
+    nexthops->unpinned |= (uint8_t)(has_bit(from->unpinned, place) << nexthops->count);
+    nexthops->at[nexthops->count++] = from->at[place];
 }
 
-bool action_has_path(const struct action *action, const struct nexthop *path)
+bool nexthops_include(const struct nexthops *nexthops, const struct nexthop *nexthop)
 {
-    for (uint32_t i = 0; i < action->path_count; i++) {
-        if (memcmp(&action->paths[i], path, sizeof *path) == 0)
+    for (uint32_t i = 0; i < nexthops->count; i++) {
+        if (memcmp(&nexthops->at[i], nexthop, sizeof *nexthop) == 0)
             return true;
     }
     return false;
 }
 
-bool action_has_gateway(const struct action *action)
+bool nexthops_have_gateway(const struct nexthops *nexthops)
 {
-    for (uint32_t i = 0; i < action->path_count; i++) {
-        if (nexthop_has_gateway(&action->paths[i]))
+    for (uint32_t i = 0; i < nexthops->count; i++) {
+        if (nexthop_has_gateway(&nexthops->at[i]))
             return true;
     }
     return false;
 }
 
-bool action_is_on_link(const struct action *action)
+bool nexthops_are_on_link(const struct nexthops *nexthops)
 {
-    return action->type == ROUTE_UNICAST && !action_has_gateway(action);
+    return nexthops->type == ROUTE_UNICAST && !nexthops_have_gateway(nexthops);
 }
 
-static bool fulfils_path(const struct action *present, const struct action *wanted, uint32_t path)
+static bool fulfils_nexthop(const struct nexthops *present, const struct nexthops *wanted,
+                            uint32_t place)
 {
-    for (uint32_t i = 0; i < present->path_count; i++) {
-        struct nexthop sought = wanted->paths[path];
+    for (uint32_t i = 0; i < present->count; i++) {
+        struct nexthop sought = wanted->at[place];
 
         if (sought.interface_index == 0)
-            sought.interface_index = present->paths[i].interface_index;
-        if (memcmp(&present->paths[i], &sought, sizeof sought) == 0)
-            return has_bit(present->onlink, i) == has_bit(wanted->onlink, path);
+            sought.interface_index = present->at[i].interface_index;
+        if (memcmp(&present->at[i], &sought, sizeof sought) == 0)
+            return has_bit(present->onlink, i) == has_bit(wanted->onlink, place);
     }
     return false;
 }
 
-bool action_fulfils(const struct action *present, const struct action *wanted)
+bool nexthops_fulfil(const struct nexthops *present, const struct nexthops *wanted)
 {
     if (present == wanted)
         return true;
-    if (present->type != wanted->type || present->path_count != wanted->path_count)
+    if (present->type != wanted->type || present->count != wanted->count)
         return false;
-    for (uint32_t i = 0; i < wanted->path_count; i++) {
-        if (!fulfils_path(present, wanted, i))
+    for (uint32_t i = 0; i < wanted->count; i++) {
+        if (!fulfils_nexthop(present, wanted, i))
             return false;
     }
     return true;
@@ -125,46 +126,46 @@ static void print_address(FILE *text, const uint8_t *address, enum family family
     fputs(inet_ntop(socket_family(family), address, written, sizeof written), text);
 }
 
-static void print_path(FILE *text, const struct prefix *prefix, const struct action *action,
-                       uint32_t place)
+static void print_nexthop(FILE *text, const struct prefix *prefix, const struct nexthops *nexthops,
+                          uint32_t place)
 {
-    const struct nexthop *path = &action->paths[place];
+    const struct nexthop *nexthop = &nexthops->at[place];
     char name[IF_NAMESIZE];
 
-    if (nexthop_has_gateway(path)) {
+    if (nexthop_has_gateway(nexthop)) {
         fputs(" via ", text);
-        if (path->gateway.family != prefix->family)
-            fputs(path->gateway.family == FAMILY_IPV4 ? "inet " : "inet6 ", text);
-        print_address(text, path->gateway.bytes, path->gateway.family);
+        if (nexthop->gateway.family != prefix->family)
+            fputs(nexthop->gateway.family == FAMILY_IPV4 ? "inet " : "inet6 ", text);
+        print_address(text, nexthop->gateway.bytes, nexthop->gateway.family);
     }
-    if (path->interface_index == 0 || has_bit(action->unpinned, place))
+    if (nexthop->interface_index == 0 || has_bit(nexthops->unpinned, place))
         return;
-    if (if_indextoname(path->interface_index, name))
+    if (if_indextoname(nexthop->interface_index, name))
         fprintf(text, " dev %s", name);
     else
-        fprintf(text, " dev if%u", path->interface_index);
-    if (has_bit(action->onlink, place))
+        fprintf(text, " dev if%u", nexthop->interface_index);
+    if (has_bit(nexthops->onlink, place))
         fputs(" onlink", text);
 }
 
-struct route_text route_text(const struct prefix *prefix, const struct action *action)
+struct route_text route_text(const struct prefix *prefix, const struct nexthops *nexthops)
 {
     struct route_text result = {""};
     FILE *text = fmemopen(result.chars, sizeof result.chars, "w");
 
     if (!text)
         die("out of memory");
-    if (action && action->type != ROUTE_UNICAST)
-        fputs(action->type == ROUTE_BLACKHOLE ? "blackhole " : "unreachable ", text);
+    if (nexthops && nexthops->type != ROUTE_UNICAST)
+        fputs(nexthops->type == ROUTE_BLACKHOLE ? "blackhole " : "unreachable ", text);
     print_address(text, prefix->bytes, prefix->family);
     fprintf(text, "/%u", prefix->length);
-    for (uint32_t i = 0; action && i < action->path_count; i++) {
-        if (action->path_count > 1)
+    for (uint32_t i = 0; nexthops && i < nexthops->count; i++) {
+        if (nexthops->count > 1)
             fputs(" nexthop", text);
-        print_path(text, prefix, action, i);
+        print_nexthop(text, prefix, nexthops, i);
     }
-    if (action && action->has_metric)
-        fprintf(text, " metric %u", action->metric);
+    if (nexthops && nexthops->has_metric)
+        fprintf(text, " metric %u", nexthops->metric);
     fclose(text);
     return result;
 }

@@ -1,4 +1,4 @@
-/* Turns a table's messages into candidates, and keeps each entry's in order. */
+/* Turns a table's messages into routes, and keeps each dest's in order. */
 #include "rtm-run/rib/offer.h"
 
 #include <assert.h>
@@ -9,17 +9,17 @@ static uint64_t cost_of(uint32_t preference, uint32_t metric)
     return (uint64_t)preference << 32 | metric;
 }
 
-static struct candidate **link_of(struct entry *entry, const struct source *source)
+static struct route **link_of(struct dest *dest, const struct source *source)
 {
-    struct candidate **link = &entry->candidates;
+    struct route **link = &dest->routes;
 
     while (*link && (*link)->source != source)
         link = &(*link)->next;
     return link;
 }
 
-static bool stays_before(const struct offers *offers, const struct candidate *listed,
-                         const struct candidate *fresh)
+static bool stays_before(const struct offers *offers, const struct route *listed,
+                         const struct route *fresh)
 {
     if (is_row(listed) != is_row(fresh))
         return is_row(listed) ? listed->row->connected : !fresh->row->connected;
@@ -32,18 +32,18 @@ static bool stays_before(const struct offers *offers, const struct candidate *li
                                            : listed->row->serial < fresh->row->serial;
 }
 
-static void enlist(const struct offers *offers, struct candidate *candidate)
+static void enlist(const struct offers *offers, struct route *route)
 {
-    struct candidate **link = &candidate->entry->candidates;
+    struct route **link = &route->dest->routes;
 
-    while (*link && stays_before(offers, *link, candidate))
+    while (*link && stays_before(offers, *link, route))
         link = &(*link)->next;
-    candidate->next = *link;
-    *link = candidate;
+    route->next = *link;
+    *link = route;
 }
 
 /* The second kind of held route would go in a moment anyway, and must not delay a new one. */
-static bool is_superseded(const struct candidate *held, const struct candidate *fresh)
+static bool is_superseded(const struct route *held, const struct route *fresh)
 {
     const enum control_origin origin = held->source->about.source.origin;
 
@@ -53,89 +53,88 @@ static bool is_superseded(const struct candidate *held, const struct candidate *
              held->source->held_until == 0));
 }
 
-static void drop_superseded(struct offers *offers, const struct candidate *fresh)
+static void drop_superseded(struct offers *offers, const struct route *fresh)
 {
-    for (struct candidate *each = fresh->entry->candidates, *next; each; each = next) {
+    for (struct route *each = fresh->dest->routes, *next; each; each = next) {
         next = each->next;
         if (is_superseded(each, fresh))
-            candidate_drop(offers->sources, each, QUEUE_CHANGES);
+            route_drop(offers->sources, each, QUEUE_CHANGES);
     }
 }
 
-static struct candidate *add(struct offers *offers, struct source *source, struct entry *entry,
-                             const struct action *pattern, const struct mirror_rank *rank)
+static struct route *add(struct offers *offers, struct source *source, struct dest *dest,
+                         const struct nexthops *pattern, const struct mirror_rank *rank)
 {
-    struct candidate *candidate = candidate_create(offers->sources, source, entry, pattern);
+    struct route *route = route_create(offers->sources, source, dest, pattern);
 
-    candidate->protocol = rank->protocol;
-    candidate->preference = rank->preference;
-    candidate->metric = rank->metric;
-    enlist(offers, candidate);
-    return candidate;
+    route->protocol = rank->protocol;
+    route->preference = rank->preference;
+    route->metric = rank->metric;
+    enlist(offers, route);
+    return route;
 }
 
 /* False if nothing changed. */
-static bool update(const struct offers *offers, struct candidate **link,
-                   const struct action *pattern, const struct mirror_rank *rank)
+static bool update(const struct offers *offers, struct route **link, const struct nexthops *pattern,
+                   const struct mirror_rank *rank)
 {
-    struct candidate *candidate = *link;
-    struct action *before = candidate->action;
-    const uint64_t old_cost = cost_of(candidate->preference, candidate->metric);
+    struct route *route = *link;
+    struct nexthops *before = route->nexthops;
+    const uint64_t old_cost = cost_of(route->preference, route->metric);
     const uint64_t cost = cost_of(rank->preference, rank->metric);
 
     /* When a protocol withdraws a route, its process sends the next best in its place. */
     if (offers->frozen && cost >= old_cost)
         return false;
-    candidate_confirm(candidate);
-    candidate->action = action_intern(pattern);
+    route_confirm(route);
+    route->nexthops = nexthops_intern(pattern);
 
     const bool changed =
-        candidate->action != before || cost != old_cost || candidate->protocol != rank->protocol;
+        route->nexthops != before || cost != old_cost || route->protocol != rank->protocol;
 
-    action_release(before);
-    candidate->protocol = rank->protocol;
-    candidate->preference = rank->preference;
-    candidate->metric = rank->metric;
+    nexthops_release(before);
+    route->protocol = rank->protocol;
+    route->preference = rank->preference;
+    route->metric = rank->metric;
     if (cost != old_cost && offers_go_by_rank(offers)) {
-        *link = candidate->next;
-        enlist(offers, candidate);
+        *link = route->next;
+        enlist(offers, route);
     }
     return changed;
 }
 
-/* Takes over the reference to the action that was the entry's best before. */
-static void announce(struct offers *offers, const struct candidate *candidate, struct action *best)
+/* Takes over the reference to the set of next hops that was the dest's best before. */
+static void announce(struct offers *offers, const struct route *route, struct nexthops *best)
 {
-    struct entry *entry = candidate->entry;
+    struct dest *dest = route->dest;
 
-    drop_superseded(offers, candidate);
-    assert(entry->candidates);
-    if (entry->candidates->action != best)
-        entry_note_new_best(offers->sources->rib, entry, QUEUE_CHANGES);
-    candidate_publish(offers->sources, candidate);
-    action_release(best);
+    drop_superseded(offers, route);
+    assert(dest->routes);
+    if (dest->routes->nexthops != best)
+        dest_note_new_best(offers->sources->rib, dest, QUEUE_CHANGES);
+    route_publish(offers->sources, route);
+    nexthops_release(best);
 }
 
-static struct action *keep_best(const struct entry *entry)
+static struct nexthops *keep_best(const struct dest *dest)
 {
-    return entry->candidates ? action_keep(entry->candidates->action) : NULL;
+    return dest->routes ? nexthops_keep(dest->routes->nexthops) : NULL;
 }
 
-void offers_place_row(struct offers *offers, struct candidate *candidate,
-                      const struct action *pattern)
+void offers_place_row(struct offers *offers, struct route *route, const struct nexthops *pattern)
 {
-    struct action *best = keep_best(candidate->entry);
-    struct action *before = candidate->action;
-    struct candidate **link = &candidate->entry->candidates;
+    struct nexthops *best = keep_best(route->dest);
+    struct nexthops *before = route->nexthops;
+    struct route **link = &route->dest->routes;
 
-    while (*link && *link != candidate)
+    while (*link && *link != route)
         link = &(*link)->next;
     if (*link)
-        *link = candidate->next;
-    candidate->action = action_intern(pattern);
-    action_release(before);
-    enlist(offers, candidate);
-    announce(offers, candidate, best);
+        *link = route->next;
+    route->nexthops = nexthops_intern(pattern);
+    nexthops_release(before);
+    enlist(offers, route);
+    announce(offers, route, best);
 }
 
 static void ignore(struct source *source)
@@ -149,38 +148,38 @@ static void ignore(struct source *source)
 static void offer(struct offers *offers, struct source *source, const struct mirror_route *message)
 {
     struct rib *rib = offers->sources->rib;
-    struct entry *entry = rib_obtain(rib, &message->prefix);
-    struct candidate **link = link_of(entry, source);
-    struct candidate *candidate = *link;
-    struct action pattern = {.type = message->frame.code, .path_count = message->nexthop_count};
+    struct dest *dest = rib_obtain(rib, &message->prefix);
+    struct route **link = link_of(dest, source);
+    struct route *route = *link;
+    struct nexthops pattern = {.type = message->frame.code, .count = message->nexthop_count};
 
-    if (!candidate && source->about.routes == MAX_ROUTES_PER_TABLE) {
+    if (!route && source->about.routes == MAX_ROUTES_PER_TABLE) {
         ignore(source);
-        rib_collect(rib, entry);
+        rib_collect(rib, dest);
         return;
     }
 
-    struct action *best = keep_best(entry);
+    struct nexthops *best = keep_best(dest);
     bool changed = true;
 
-    memcpy(pattern.paths, message->nexthops, pattern.path_count * sizeof *pattern.paths);
-    if (candidate)
+    memcpy(pattern.at, message->nexthops, pattern.count * sizeof *pattern.at);
+    if (route)
         changed = update(offers, link, &pattern, &message->rank);
     else
-        candidate = add(offers, source, entry, &pattern, &message->rank);
+        route = add(offers, source, dest, &pattern, &message->rank);
     if (changed)
-        announce(offers, candidate, best);
+        announce(offers, route, best);
     else
-        action_release(best);
+        nexthops_release(best);
 }
 
 static void withdraw(struct offers *offers, const struct source *source,
                      const struct prefix *prefix)
 {
-    struct entry *entry = rib_find(offers->sources->rib, prefix);
+    struct dest *dest = rib_find(offers->sources->rib, prefix);
 
-    if (entry && *link_of(entry, source))
-        candidate_drop(offers->sources, *link_of(entry, source), QUEUE_CHANGES);
+    if (dest && *link_of(dest, source))
+        route_drop(offers->sources, *link_of(dest, source), QUEUE_CHANGES);
 }
 
 void offers_apply(struct offers *offers, struct source *source, const struct frame *frame)
@@ -216,9 +215,9 @@ void offers_freeze(struct offers *offers)
     sources_hold_for_good(offers->sources);
 }
 
-void offers_adopt(struct offers *offers, struct source *earlier_run, struct entry *entry,
-                  const struct action *pattern)
+void offers_adopt(struct offers *offers, struct source *earlier_run, struct dest *dest,
+                  const struct nexthops *pattern)
 {
-    add(offers, earlier_run, entry, pattern, &(struct mirror_rank){0});
-    rib_enqueue(offers->sources->rib, entry, QUEUE_REPAIRS);
+    add(offers, earlier_run, dest, pattern, &(struct mirror_rank){0});
+    rib_enqueue(offers->sources->rib, dest, QUEUE_REPAIRS);
 }

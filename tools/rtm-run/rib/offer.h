@@ -32,13 +32,12 @@ void offers_end_table(struct offers *offers, struct source *source, bool said_go
 /* From now on routes can only be added or improved: the run is stopping, and is to keep them. */
 void offers_freeze(struct offers *offers);
 
-/* Lists a new candidate that is a row, or moves one whose metric or link has changed. */
-void offers_place_row(struct offers *offers, struct candidate *candidate,
-                      const struct action *pattern);
+/* Lists a new route that is a row, or moves one whose metric or link has changed. */
+void offers_place_row(struct offers *offers, struct route *route, const struct nexthops *pattern);
 
-/* The entry must have no candidate. */
-void offers_adopt(struct offers *offers, struct source *earlier_run, struct entry *entry,
-                  const struct action *pattern);
+/* The dest must have no route. */
+void offers_adopt(struct offers *offers, struct source *earlier_run, struct dest *dest,
+                  const struct nexthops *pattern);
 
 static inline bool offers_go_by_rank(const struct offers *offers)
 {

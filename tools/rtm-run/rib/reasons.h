@@ -1,4 +1,4 @@
-/* The reasons for which routes were refused. There are few, so an entry holds only a number. */
+/* The reasons for which routes were refused. There are few, so a dest holds only a number. */
 #ifndef RTM_RUN_RIB_REASONS_H
 #define RTM_RUN_RIB_REASONS_H
 

@@ -1,4 +1,4 @@
-/* The RIB is a hash table of entries, with a secret seed so that no client can fill one bucket. */
+/* The RIB is a hash table of dests, with a secret seed so that no client can fill one bucket. */
 #include "rtm-run/rib/rib.h"
 
 #include <stdlib.h>
@@ -8,7 +8,7 @@
 enum {
     FIRST_BUCKET_COUNT = 256,
     /* A table that lags by more removals than this is sent everything again instead. */
-    MAX_EMPTY_ENTRIES = 1 << 20,
+    MAX_EMPTY_DESTS = 1 << 20,
     REAPED_PER_TURN = 16384,
 };
 
@@ -16,7 +16,7 @@ static void reap(struct task *task);
 
 void rib_init(struct rib *rib, struct task *sender)
 {
-    *rib = (struct rib){.buckets = allocate(FIRST_BUCKET_COUNT * sizeof(struct entry *)),
+    *rib = (struct rib){.buckets = allocate(FIRST_BUCKET_COUNT * sizeof(struct dest *)),
                         .bucket_count = FIRST_BUCKET_COUNT,
                         .sender = sender,
                         .reaper.run = reap};
@@ -36,7 +36,7 @@ static uint64_t mix(uint64_t value)
 
 /* A prefix's last byte is added unmixed, so that a dump or a resync, which go in order, miss less.
  */
-static struct entry **bucket_of(const struct rib *rib, const struct prefix *prefix)
+static struct dest **bucket_of(const struct rib *rib, const struct prefix *prefix)
 {
     const uint32_t last = prefix->length > 0 ? (prefix->length - 1U) / 8 : 0;
     union {
@@ -53,80 +53,80 @@ static struct entry **bucket_of(const struct rib *rib, const struct prefix *pref
     return &rib->buckets[(hash + prefix->bytes[last]) & (rib->bucket_count - 1)];
 }
 
-/* The link that leads to the prefix's entry, or else the one that ends its bucket. */
-static struct entry **link_to(const struct rib *rib, const struct prefix *prefix)
+/* The link that leads to the prefix's dest, or else the one that ends its bucket. */
+static struct dest **link_to(const struct rib *rib, const struct prefix *prefix)
 {
-    struct entry **link = bucket_of(rib, prefix);
+    struct dest **link = bucket_of(rib, prefix);
 
     while (*link && memcmp(&(*link)->prefix, prefix, sizeof *prefix) != 0)
         link = &(*link)->next_in_bucket;
     return link;
 }
 
-struct entry *rib_find(const struct rib *rib, const struct prefix *prefix)
+struct dest *rib_find(const struct rib *rib, const struct prefix *prefix)
 {
     return *link_to(rib, prefix);
 }
 
-static void insert(struct rib *rib, struct entry *entry)
+static void insert(struct rib *rib, struct dest *dest)
 {
-    struct entry **bucket = bucket_of(rib, &entry->prefix);
+    struct dest **bucket = bucket_of(rib, &dest->prefix);
 
-    entry->next_in_bucket = *bucket;
-    *bucket = entry;
+    dest->next_in_bucket = *bucket;
+    *bucket = dest;
 }
 
 /* Fourfold, and in the journals' order, which is near that of memory: both save cache misses. */
 static void grow(struct rib *rib)
 {
-    struct entry *entry;
+    struct dest *dest;
 
     free(rib->buckets);
     rib->bucket_count *= 4;
-    rib->buckets = allocate(rib->bucket_count * sizeof(struct entry *));
+    rib->buckets = allocate(rib->bucket_count * sizeof(struct dest *));
     for (enum family family = 0; family < FAMILY_COUNT; family++) {
-        TAILQ_FOREACH (entry, &rib->journals[family].entries, in_journal)
-            insert(rib, entry);
+        TAILQ_FOREACH (dest, &rib->journals[family].dests, in_journal)
+            insert(rib, dest);
     }
 }
 
-struct entry *rib_obtain(struct rib *rib, const struct prefix *prefix)
+struct dest *rib_obtain(struct rib *rib, const struct prefix *prefix)
 {
-    struct entry *entry = rib_find(rib, prefix);
+    struct dest *dest = rib_find(rib, prefix);
 
-    if (entry) {
-        if (entry->queue == QUEUE_EMPTY)
-            rib_dequeue(rib, entry);
-        return entry;
+    if (dest) {
+        if (dest->queue == QUEUE_EMPTY)
+            rib_dequeue(rib, dest);
+        return dest;
     }
-    if (rib->entry_count++ == rib->bucket_count)
+    if (rib->dest_count++ == rib->bucket_count)
         grow(rib);
-    entry = pool_take(&rib->entry_pool, sizeof *entry);
-    entry->prefix = *prefix;
-    entry->sole_source = NO_SOURCE_YET;
-    insert(rib, entry);
-    journal_add(&rib->journals[prefix->family], entry);
-    return entry;
+    dest = pool_take(&rib->dest_pool, sizeof *dest);
+    dest->prefix = *prefix;
+    dest->sole_source = NO_SOURCE_YET;
+    insert(rib, dest);
+    journal_add(&rib->journals[prefix->family], dest);
+    return dest;
 }
 
-static void destroy(struct rib *rib, struct entry *entry)
+static void destroy(struct rib *rib, struct dest *dest)
 {
-    rib_dequeue(rib, entry);
-    journal_remove(&rib->journals[entry->prefix.family], entry);
-    *link_to(rib, &entry->prefix) = entry->next_in_bucket;
-    rib->entry_count--;
-    pool_give(&rib->entry_pool, entry);
+    rib_dequeue(rib, dest);
+    journal_remove(&rib->journals[dest->prefix.family], dest);
+    *link_to(rib, &dest->prefix) = dest->next_in_bucket;
+    rib->dest_count--;
+    pool_give(&rib->dest_pool, dest);
 }
 
-void rib_collect(struct rib *rib, struct entry *entry)
+void rib_collect(struct rib *rib, struct dest *dest)
 {
-    if (entry->candidates || entry->foreign || entry->installed || entry->plan ||
-        entry->queue != QUEUE_NONE)
+    if (dest->routes || dest->foreign || dest->installed || dest->group ||
+        dest->queue != QUEUE_NONE)
         return;
-    if (journal_is_unread(&rib->journals[entry->prefix.family], entry))
-        rib_enqueue(rib, entry, QUEUE_EMPTY);
+    if (journal_is_unread(&rib->journals[dest->prefix.family], dest))
+        rib_enqueue(rib, dest, QUEUE_EMPTY);
     else
-        destroy(rib, entry);
+        destroy(rib, dest);
 }
 
 static void reap(struct task *task)
@@ -134,65 +134,65 @@ static void reap(struct task *task)
     struct rib *rib = OWNER_OF(task, struct rib, reaper);
 
     for (uint32_t count = 0; count < REAPED_PER_TURN; count++) {
-        struct entry *entry = rib_first(rib, QUEUE_EMPTY);
+        struct dest *dest = rib_first(rib, QUEUE_EMPTY);
 
-        if (!entry)
+        if (!dest)
             return;
 
-        struct journal *journal = &rib->journals[entry->prefix.family];
+        struct journal *journal = &rib->journals[dest->prefix.family];
 
-        if (rib->queue_lengths[QUEUE_EMPTY] > MAX_EMPTY_ENTRIES)
-            journal_overtake(journal, entry);
-        if (journal_is_unread(journal, entry))
+        if (rib->queue_lengths[QUEUE_EMPTY] > MAX_EMPTY_DESTS)
+            journal_overtake(journal, dest);
+        if (journal_is_unread(journal, dest))
             return;
-        destroy(rib, entry);
+        destroy(rib, dest);
     }
     task_wake(task);
 }
 
-void rib_enqueue(struct rib *rib, struct entry *entry, enum queue queue)
+void rib_enqueue(struct rib *rib, struct dest *dest, enum queue queue)
 {
-    if (entry->queue == queue || entry->queue == QUEUE_CHANGES)
+    if (dest->queue == queue || dest->queue == QUEUE_CHANGES)
         return;
-    rib_dequeue(rib, entry);
-    entry->queue = (uint8_t)queue;
+    rib_dequeue(rib, dest);
+    dest->queue = (uint8_t)queue;
     rib->queue_lengths[queue]++;
-    TAILQ_INSERT_TAIL(&rib->queues[queue], entry, in_queue);
+    TAILQ_INSERT_TAIL(&rib->queues[queue], dest, in_queue);
     task_wake(queue == QUEUE_EMPTY ? &rib->reaper : rib->sender);
 }
 
-void rib_dequeue(struct rib *rib, struct entry *entry)
+void rib_dequeue(struct rib *rib, struct dest *dest)
 {
-    if (entry->queue == QUEUE_NONE)
+    if (dest->queue == QUEUE_NONE)
         return;
-    TAILQ_REMOVE(&rib->queues[entry->queue], entry, in_queue);
-    rib->queue_lengths[entry->queue]--;
-    entry->queue = QUEUE_NONE;
+    TAILQ_REMOVE(&rib->queues[dest->queue], dest, in_queue);
+    rib->queue_lengths[dest->queue]--;
+    dest->queue = QUEUE_NONE;
 }
 
-void rib_set_refused(struct rib *rib, struct entry *entry, bool refused)
+void rib_set_refused(struct rib *rib, struct dest *dest, bool refused)
 {
-    rib->refused_count += (uint32_t)refused - entry->refused;
-    entry->refused = refused;
+    rib->refused_count += (uint32_t)refused - dest->refused;
+    dest->refused = refused;
 }
 
-void rib_forget_refusals(struct rib *rib, struct entry *entry)
+void rib_forget_refusals(struct rib *rib, struct dest *dest)
 {
-    rib_set_refused(rib, entry, false);
-    entry->paths_tried = 0;
-    entry->paths_refused = 0;
+    rib_set_refused(rib, dest, false);
+    dest->nexthops_tried = 0;
+    dest->nexthops_refused = 0;
 }
 
-void rib_set_installed(struct rib *rib, struct entry *entry, struct action *installed)
+void rib_set_installed(struct rib *rib, struct dest *dest, struct nexthops *installed)
 {
-    struct action *before = entry->installed;
+    struct nexthops *before = dest->installed;
     struct rib_observer *each;
 
     rib->installed_count += (uint32_t)(installed != NULL) - (before != NULL);
-    entry->installed = installed;
+    dest->installed = installed;
     LIST_FOREACH (each, &rib->observers, link) {
         if (each->installed && installed != before)
-            each->installed(each, entry, before);
+            each->installed(each, dest, before);
     }
-    action_release(before);
+    nexthops_release(before);
 }

@@ -1,4 +1,4 @@
-/* The life of sources and their candidates. offer.c and foreign.c decide which there are. */
+/* The life of sources and their routes. offer.c and foreign.c decide which there are. */
 #include "rtm-run/rib/source.h"
 
 #include <stdlib.h>
@@ -60,7 +60,7 @@ struct source *source_open(struct sources *sources, enum control_origin origin)
     }
     source->about.source.origin = origin;
     source->held_until = NEVER;
-    TAILQ_INIT(&source->candidates);
+    TAILQ_INIT(&source->routes);
     TAILQ_INSERT_TAIL(&sources->all, source, link);
     return source;
 }
@@ -96,11 +96,11 @@ void sources_hold_for_good(struct sources *sources)
 static bool drop_due(struct sources *sources, struct source *source, bool expired)
 {
     for (uint32_t count = 0; count < DROPPED_PER_TURN; count++) {
-        struct candidate *oldest = TAILQ_FIRST(&source->candidates);
+        struct route *oldest = TAILQ_FIRST(&source->routes);
 
         if (!oldest || (!expired && oldest->generation >= source->valid_since))
             return true;
-        candidate_drop(sources, oldest, QUEUE_REPAIRS);
+        route_drop(sources, oldest, QUEUE_REPAIRS);
     }
     return false;
 }
@@ -124,77 +124,77 @@ void sources_work(struct sources *sources)
     }
 }
 
-struct candidate *candidate_create(struct sources *sources, struct source *source,
-                                   struct entry *entry, const struct action *pattern)
+struct route *route_create(struct sources *sources, struct source *source, struct dest *dest,
+                           const struct nexthops *pattern)
 {
-    struct candidate *candidate = pool_take(&sources->candidate_pool, sizeof *candidate);
-    const bool is_first = entry->sole_source == NO_SOURCE_YET;
+    struct route *route = pool_take(&sources->route_pool, sizeof *route);
+    const bool is_first = dest->sole_source == NO_SOURCE_YET;
 
-    entry->sole_source =
-        is_first || entry->sole_source == source->number ? source->number : SEVERAL_SOURCES;
-    candidate->entry = entry;
-    candidate->source = source;
-    candidate->action = action_intern(pattern);
-    candidate->generation = source->generation;
-    TAILQ_INSERT_TAIL(&source->candidates, candidate, in_source);
+    dest->sole_source =
+        is_first || dest->sole_source == source->number ? source->number : SEVERAL_SOURCES;
+    route->dest = dest;
+    route->source = source;
+    route->nexthops = nexthops_intern(pattern);
+    route->generation = source->generation;
+    TAILQ_INSERT_TAIL(&source->routes, route, in_source);
     source->about.routes++;
-    return candidate;
+    return route;
 }
 
-void candidate_confirm(struct candidate *candidate)
+void route_confirm(struct route *route)
 {
-    struct source *source = candidate->source;
+    struct source *source = route->source;
 
-    if (candidate->generation == source->generation)
+    if (route->generation == source->generation)
         return;
-    candidate->generation = source->generation;
-    TAILQ_REMOVE(&source->candidates, candidate, in_source);
-    TAILQ_INSERT_TAIL(&source->candidates, candidate, in_source);
+    route->generation = source->generation;
+    TAILQ_REMOVE(&source->routes, route, in_source);
+    TAILQ_INSERT_TAIL(&source->routes, route, in_source);
 }
 
-static void publish(struct rib *rib, enum control_event event, const struct candidate *candidate)
+static void publish(struct rib *rib, enum control_event event, const struct route *route)
 {
-    journal_note_change(&rib->journals[candidate->entry->prefix.family], candidate->entry);
-    rib_notify(rib, event, candidate->entry, candidate);
+    journal_note_change(&rib->journals[route->dest->prefix.family], route->dest);
+    rib_notify(rib, event, route->dest, route);
 }
 
-void candidate_publish(struct sources *sources, const struct candidate *candidate)
+void route_publish(struct sources *sources, const struct route *route)
 {
-    publish(sources->rib, CONTROL_OFFERED, candidate);
+    publish(sources->rib, CONTROL_OFFERED, route);
 }
 
-void entry_note_new_best(struct rib *rib, struct entry *entry, enum queue queue)
+void dest_note_new_best(struct rib *rib, struct dest *dest, enum queue queue)
 {
-    entry->reported = false;
-    rib_forget_refusals(rib, entry);
-    rib_enqueue(rib, entry, queue);
+    dest->reported = false;
+    rib_forget_refusals(rib, dest);
+    rib_enqueue(rib, dest, queue);
 }
 
-void candidate_drop(struct sources *sources, struct candidate *candidate, enum queue queue)
+void route_drop(struct sources *sources, struct route *route, enum queue queue)
 {
-    struct entry *entry = candidate->entry;
-    struct source *source = candidate->source;
-    struct candidate **link = is_foreign(candidate) ? &entry->foreign : &entry->candidates;
+    struct dest *dest = route->dest;
+    struct source *source = route->source;
+    struct route **link = is_foreign(route) ? &dest->foreign : &dest->routes;
 
-    if (entry->candidates == candidate)
-        entry_note_new_best(sources->rib, entry, queue);
-    while (*link != candidate)
+    if (dest->routes == route)
+        dest_note_new_best(sources->rib, dest, queue);
+    while (*link != route)
         link = &(*link)->next;
-    *link = candidate->next;
-    publish(sources->rib, CONTROL_WITHDRAWN, candidate);
-    TAILQ_REMOVE(&source->candidates, candidate, in_source);
+    *link = route->next;
+    publish(sources->rib, CONTROL_WITHDRAWN, route);
+    TAILQ_REMOVE(&source->routes, route, in_source);
     if (--source->about.routes == 0 && source->held_until != NEVER)
         task_wake(&sources->sweeper);
-    action_release(candidate->action);
-    pool_give(&sources->candidate_pool, candidate);
-    rib_collect(sources->rib, entry);
+    nexthops_release(route->nexthops);
+    pool_give(&sources->route_pool, route);
+    rib_collect(sources->rib, dest);
 }
 
-struct mirror_rank rank_of(const struct candidate *candidate)
+struct mirror_rank rank_of(const struct route *route)
 {
-    if (is_foreign(candidate) && candidate->connected)
-        return (struct mirror_rank){PROTOCOL_LOCAL, PREFERENCE_LOCAL, candidate->metric};
-    if (is_foreign(candidate) || is_row(candidate))
-        return (struct mirror_rank){PROTOCOL_NETMGMT, PREFERENCE_NETMGMT, candidate->metric};
-    return (struct mirror_rank){candidate->protocol, candidate->preference, candidate->metric};
+    if (is_foreign(route) && route->connected)
+        return (struct mirror_rank){PROTOCOL_LOCAL, PREFERENCE_LOCAL, route->metric};
+    if (is_foreign(route) || is_row(route))
+        return (struct mirror_rank){PROTOCOL_NETMGMT, PREFERENCE_NETMGMT, route->metric};
+    return (struct mirror_rank){route->protocol, route->preference, route->metric};
 }

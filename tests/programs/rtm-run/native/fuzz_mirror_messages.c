@@ -46,13 +46,13 @@ static void settle_all(void)
     while (sources_are_busy(&sources))
         sources_work(&sources);
     for (enum queue queue = QUEUE_CHANGES; queue <= QUEUE_REPAIRS; queue++) {
-        for (struct entry *entry; (entry = rib_first(&rib, queue)) != NULL;) {
-            struct action *wanted = entry->candidates ? entry->candidates->action : NULL;
+        for (struct dest *dest; (dest = rib_first(&rib, queue)) != NULL;) {
+            struct nexthops *wanted = dest->routes ? dest->routes->nexthops : NULL;
 
-            assert(strchr(route_text(&entry->prefix, wanted).chars, '/'));
-            rib_dequeue(&rib, entry);
-            rib_set_installed(&rib, entry, action_keep(wanted));
-            rib_collect(&rib, entry);
+            assert(strchr(route_text(&dest->prefix, wanted).chars, '/'));
+            rib_dequeue(&rib, dest);
+            rib_set_installed(&rib, dest, nexthops_keep(wanted));
+            rib_collect(&rib, dest);
         }
     }
 }
@@ -122,7 +122,7 @@ static void try_messages(enum family family, const uint8_t *data, size_t size)
     settle_all();
     while (task_is_awake(&rib.reaper))
         loop_turn();
-    assert(rib.entry_count == 0 && sources.table_count == 0);
+    assert(rib.dest_count == 0 && sources.table_count == 0);
 }
 
 static void try_ids(const uint8_t *data, size_t size)

@@ -1,9 +1,25 @@
 /* Checks whose iphlpapi.dll is loaded, and words its errors as Windows' programs do. */
 #include "ip_helper.h"
 
+/* An export of our own iphlpapi.dll. Importing it would keep a program from starting with Wine's.
+ */
+static BOOL(WINAPI *has_run)(void);
+
 bool check_ip_helper(struct problem *problem)
 {
-    return !is_wines_own(GetModuleHandleW(L"iphlpapi.dll")) || fail(problem, IP_HELPER_MISSING);
+    HMODULE module = GetModuleHandleW(L"iphlpapi.dll");
+
+    if (is_wines_own(module))
+        return fail(problem, IP_HELPER_MISSING);
+    has_run = (BOOL(WINAPI *)(void))(void (*)(void))GetProcAddress(module, "RtmWineHasRun");
+    return has_run ||
+           fail(problem,
+                "the iphlpapi.dll in use is an older release's: run install.sh --ip-helper");
+}
+
+bool changes_are_allowed(void)
+{
+    return has_run();
 }
 
 struct narrow reason_for(uint32_t error)

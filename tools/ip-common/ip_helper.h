@@ -34,8 +34,11 @@
 #define IP_HELPER_MISSING \
     "the iphlpapi.dll in use is Wine's, which cannot change routes: run install.sh --ip-helper"
 
-/* False if the iphlpapi.dll that is loaded is Wine's, whose changes succeed and do nothing. */
+/* False if the loaded iphlpapi.dll is an older release's, or Wine's, whose changes do nothing. */
 bool check_ip_helper(struct problem *problem);
+
+/* Whether rtm-run is there to take changes. Call it only after check_ip_helper has passed. */
+bool changes_are_allowed(void);
 
 /* Windows' English sentence for an error. Programs match these, so they are never translated. */
 struct narrow reason_for(uint32_t error);

@@ -3,10 +3,6 @@
 
 #include <stdlib.h>
 
-enum {
-    LOOPBACK_INDEX = 1 /* on Linux as on Windows */
-};
-
 struct prefix on_link(enum family family)
 {
     return (struct prefix){.family = (uint8_t)family, .length = full_length(family)};
@@ -135,15 +131,4 @@ uint32_t interface_reaching(const struct prefix *gateway)
     if (prefix_is_zero(gateway) || GetBestInterfaceEx((SOCKADDR *)&address, &index) != NO_ERROR)
         return 0;
     return index;
-}
-
-/* Set never creates, and nobody has a route to 0.0.0.0 through the broadcast address. */
-bool changes_are_allowed(void)
-{
-    const struct prefix nowhere = on_link(FAMILY_IPV4);
-    struct ip_route probe = ip_route_to(&nowhere, 0);
-
-    probe.interface_index = LOOPBACK_INDEX;
-    memset(probe.gateway.bytes, UINT8_MAX, IPV4_BYTES);
-    return ip_route_set(&probe) != ERROR_ACCESS_DENIED;
 }

@@ -45,7 +45,4 @@ DWORD ip_routes_read(enum family family, const struct prefix *only, struct ip_ro
 /* The interface by which the gateway is reached, or 0. */
 uint32_t interface_reaching(const struct prefix *gateway);
 
-/* Whether rtm-run is there to take changes. This changes nothing. */
-bool changes_are_allowed(void);
-
 #endif

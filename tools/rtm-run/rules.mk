@@ -2,7 +2,7 @@ RTM_RUN_SHARED = $(call lib,net/prefix net/prefix_text text/printable text/text 
 RTM_RUN        = $(wildcard tools/rtm-run/*.c tools/rtm-run/*/*.c) $(RTM_RUN_SHARED)
 
 $(foreach variant,native sanitize fuzz,\
-    $(eval $(OBJ)/$(variant)/tools/rtm-run/%.o: INCLUDES = -Iinclude -D_GNU_SOURCE))
+    $(eval $(OBJ)/$(variant)/tools/rtm-run/%.o: private INCLUDES = -Iinclude -D_GNU_SOURCE))
 
 $(BUILD)/native/rtm-run: $(call objects,native,$(RTM_RUN))
 	$(call step,LINK) $(CC_native) $(CFLAGS) -o $@ $(INPUTS) -lmnl

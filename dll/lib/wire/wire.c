@@ -5,6 +5,10 @@
 
 static_assert(sizeof WIRE_RELEASE <= sizeof((struct greeting){0}.release), "the release fits");
 
+/* rtm-run looks for this text in a DLL's file. The optimiser cuts the greeting's copy into words.
+ */
+__attribute__((used)) static const char release_mark[] = WIRE_RELEASE;
+
 bool wire_id_take(struct wire_id *id, uint8_t byte)
 {
     if ((byte >= '0' && byte <= '9') || (byte >= 'a' && byte <= 'f')) {

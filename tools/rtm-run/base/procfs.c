@@ -1,7 +1,5 @@
-/* Reads /proc afresh each time. */
 #include "rtm-run/base/procfs.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -34,12 +32,17 @@ pid_t procfs_next(DIR **walk)
     return 0;
 }
 
+struct procfs_path procfs_path(pid_t process, const char *name)
+{
+    struct procfs_path path;
+
+    snprintf(path.text, sizeof path.text, "/proc/%d/%s", process, name);
+    return path;
+}
+
 FILE *procfs_open(pid_t process, const char *name)
 {
-    char path[64];
-
-    snprintf(path, sizeof path, "/proc/%d/%s", process, name);
-    return fopen(path, "re");
+    return fopen(procfs_path(process, name).text, "re");
 }
 
 void procfs_read(pid_t process, const char *name, char text[PROCFS_TEXT_BYTES])
@@ -65,9 +68,8 @@ unsigned long long procfs_status(pid_t process, const char *label, int base)
 
 bool procfs_leads_to(pid_t process, const char *name, const struct stat *file)
 {
-    char path[PATH_MAX + 32];
     struct stat found;
 
-    snprintf(path, sizeof path, "/proc/%d/%s", process, name);
-    return stat(path, &found) == 0 && found.st_dev == file->st_dev && found.st_ino == file->st_ino;
+    return stat(procfs_path(process, name).text, &found) == 0 && found.st_dev == file->st_dev &&
+           found.st_ino == file->st_ino;
 }

@@ -1,8 +1,9 @@
-/* What /proc says of other processes. One that has gone has empty files. */
+/* What /proc says of other processes. A process that has gone has empty files. */
 #ifndef RTM_RUN_BASE_PROCFS_H
 #define RTM_RUN_BASE_PROCFS_H
 
 #include <dirent.h>
+#include <limits.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -18,13 +19,18 @@ bool procfs_is_ours(void);
 /* Start with a NULL `*walk`, and go on until it returns 0. */
 pid_t procfs_next(DIR **walk);
 
-/* One of the process's files, or NULL. */
+struct procfs_path {
+    char text[PATH_MAX + sizeof "/proc/4294967295/"];
+};
+
+struct procfs_path procfs_path(pid_t process, const char *name);
+/* Opens a file of the process's folder, or gives NULL. */
 FILE *procfs_open(pid_t process, const char *name);
-/* The start of one, with zeros after it. */
+/* Reads the start of such a file, and fills the rest of `text` with zeros. */
 void procfs_read(pid_t process, const char *name, char text[PROCFS_TEXT_BYTES]);
-/* The number after a label of its status, such as "\nPPid:"; 0 if there is none. */
+/* The number after a label of the process's status, such as "\nPPid:"; 0 if there is none. */
 unsigned long long procfs_status(pid_t process, const char *label, int base);
-/* Whether `name` in its folder, such as "cwd", leads to that file. */
+/* Whether `name` in the process's folder, such as "cwd", leads to that file. */
 bool procfs_leads_to(pid_t process, const char *name, const struct stat *file);
 
 #endif

@@ -1,9 +1,12 @@
 /* Counts the messages of the current period, and says how many were left out. */
 #include "rtm-run/base/rate_limit.h"
 
+#include <string.h>
+
 enum {
     PERIOD_MS = 5000,
     SHOWN_PER_PERIOD = 100,
+    MAX_SUBJECTS = 1024,
 };
 
 static void end_period(struct task *task)
@@ -34,4 +37,19 @@ void rate_limit_summarize(struct rate_limit *rate_limit)
         say("and %u more like those", rate_limit->withheld);
     rate_limit->withheld = 0;
     task_schedule(&rate_limit->summary, NEVER);
+}
+
+bool is_first_mention(const char *subject)
+{
+    static char *subjects[MAX_SUBJECTS];
+
+    for (size_t i = 0; i < MAX_SUBJECTS; i++) {
+        if (!subjects[i]) {
+            subjects[i] = strdup(subject);
+            return true;
+        }
+        if (strcmp(subjects[i], subject) == 0)
+            break;
+    }
+    return false;
 }

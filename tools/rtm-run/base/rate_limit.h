@@ -20,4 +20,7 @@ bool rate_limit_admit(struct rate_limit *rate_limit);
 /* Says how many were withheld, if any. The end of a period does this by itself. */
 void rate_limit_summarize(struct rate_limit *rate_limit);
 
+/* True only the first time that it is given this subject, and for a limited number of subjects. */
+bool is_first_mention(const char *subject);
+
 #endif

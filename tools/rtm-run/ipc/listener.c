@@ -8,6 +8,7 @@
 
 #include "rtm-run/ipc/peer.h"
 #include "rtm-run/wine/folder.h"
+#include "rtm-run/wine/loaded_dlls.h"
 
 enum {
     /* One more ends the oldest handshake, whose client then writes its id again. */
@@ -64,13 +65,11 @@ static void end_handshake(struct stream *stream, const char *fault)
     const struct handshake *handshake = stream->client;
 
     remove_names(listener_of(stream)->folder, handshake);
-    if (fault && !handshake->is_turned_away && may_tell_of_client()) {
+    if (fault && !handshake->is_turned_away) {
         struct control_table about = {0};
 
         peer_identify(stream->up, &about);
-        say("dropped %s, because its rtm.dll or iphlpapi.dll is not of release " RTM_WINE_VERSION
-            ". Run install.sh.",
-            peer_name(&about));
+        warn_of_wrong_greeting((pid_t)about.source.pid, peer_name(&about));
     }
 }
 

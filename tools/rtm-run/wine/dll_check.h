@@ -1,20 +1,26 @@
 /*
  * Checks that the program will find DLLs that can talk to rtm-run. Wine says little when rtm.dll is
- * missing, one that is too old runs without sending any route, and Wine's own iphlpapi.dll and
- * netsh.exe report success and do nothing.
+ * missing, a DLL of another release runs without passing on any route, and Wine's own iphlpapi.dll
+ * and netsh.exe report success and do nothing. These functions only warn, because a program may
+ * load its DLLs from a place that they do not know.
  */
 #ifndef RTM_RUN_WINE_DLL_CHECK_H
 #define RTM_RUN_WINE_DLL_CHECK_H
 
 #include <stdbool.h>
 
-/*
- * Only warns: the program may know of another place to load them from. `program` may be NULL.
- * Returns whether it is expected to use rtm.dll, and not just IP Helper.
- */
-bool dll_check(const char *program);
+#define RTM_DLL "rtm.dll"
+#define IP_HELPER_DLL "iphlpapi.dll"
 
-/* Names the prefix's processes that have rtm.dll loaded already, and so may never join the run. */
-void dll_check_processes(void);
+/* `program` may be NULL. Returns whether it is expected to use rtm.dll, and not just IP Helper. */
+bool dll_check(const char *program);
+/* Names each DLL of another release in the Wine prefix's system folders. */
+void dll_check_prefix(void);
+
+/*
+ * Returns whether the file at `path` is a DLL of ours of another release, and says so once for each
+ * file. `root` comes before the path, and leads into the view of a process that has a sandbox.
+ */
+bool dll_check_release(const char *root, const char *path);
 
 #endif

@@ -178,7 +178,8 @@ struct imports imports_read(int file)
     const uint64_t directory_count = number_at(&image, count_at, 4);
     const uint64_t sections = optional + number_at(&image, header + PE_OPTIONAL_SIZE, 2);
 
-    image.pointer_bytes = is_64_bit ? 8 : 4;
+    imports.bits = is_64_bit ? 64 : 32;
+    image.pointer_bytes = imports.bits / 8;
     read_sections(&image, sections, number_at(&image, header + PE_SECTION_COUNT, 2));
     for (size_t i = 0; i < sizeof TABLES / sizeof *TABLES; i++) {
         const uint64_t directory = count_at + 4 + (uint64_t)TABLES[i].directory * DIRECTORY_BYTES;

@@ -14,6 +14,7 @@
 
 #include "lib/wire/wire.h"
 #include "rtm-run/wine/dll_check.h"
+#include "rtm-run/wine/loaded_dlls.h"
 #include "rtm-run/wine/wine.h"
 
 enum {
@@ -243,7 +244,8 @@ void program_start(struct program *program, const struct options *options, const
                                 .next_poll = NEVER};
     loop_watch(program->signal_queue, EPOLLIN, &program->task);
     if (options->all) {
-        dll_check_processes();
+        dll_check_prefix();
+        warn_of_early_processes();
         keeper_start(&program->keeper, prefix_folder);
         loop_watch(program->keeper.reports, EPOLLIN, &program->task);
     } else {

@@ -6,7 +6,7 @@
 #include "rtmhost/admin/instance.h"
 #include "rtmhost/base/addresses.h"
 #include "rtmhost/base/signals.h"
-#include "rtmhost/config/registry.h"
+#include "rtmhost/config/installed.h"
 #include "rtmhost/config/validate.h"
 #include "rtmhost/router/poller.h"
 #include "rtmhost/router/router.h"

@@ -10,7 +10,7 @@
 #include "lib/text/wide.h"
 #include "rtmhost/base/log.h"
 #include "rtmhost/base/watchdog.h"
-#include "rtmhost/config/registry.h"
+#include "rtmhost/config/installed.h"
 #include "rtmhost/service.h"
 
 #define KEPT_KEY L"System\\CurrentControlSet\\Control\\RemoteAccessKept"

@@ -7,7 +7,7 @@
 #include <ipinfoid.h>
 
 #include "lib/router/admin.h"
-#include "rtmhost/config/registry.h"
+#include "rtmhost/config/installed.h"
 #include "rtmhost/config/validate.h"
 #include "rtmhost/proto/thread.h"
 #include "rtmhost/router/router.h"

@@ -10,7 +10,7 @@
 #include "lib/text/wide.h"
 #include "rtmhost/base/addresses.h"
 #include "rtmhost/config/config_file.h"
-#include "rtmhost/config/registry.h"
+#include "rtmhost/config/installed.h"
 
 static const struct {
     const char *name;

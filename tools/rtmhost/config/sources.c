@@ -8,7 +8,7 @@
 
 #include "rtmhost/base/log.h"
 #include "rtmhost/config/config.h"
-#include "rtmhost/config/registry.h"
+#include "rtmhost/config/installed.h"
 
 static struct stored_block block_copy(const struct stored_block *block)
 {

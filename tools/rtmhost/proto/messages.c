@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "rtmhost/config/registry.h"
+#include "rtmhost/config/installed.h"
 #include "rtmhost/proto/bindings.h"
 #include "rtmhost/routes/own_routes.h"
 

@@ -1,6 +1,6 @@
 /* The router's part of the registry: what installers put there, and what protocols ask to save. */
-#ifndef RTMHOST_CONFIG_REGISTRY_H
-#define RTMHOST_CONFIG_REGISTRY_H
+#ifndef RTMHOST_CONFIG_INSTALLED_H
+#define RTMHOST_CONFIG_INSTALLED_H
 
 #include "rtmhost/config/config.h"
 

@@ -1,5 +1,5 @@
 /* Reads the installed protocols and the info blocks, and writes protocols' data back. */
-#include "rtmhost/config/registry.h"
+#include "rtmhost/config/installed.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,29 +1,26 @@
-/* What the files of mprapi.dll share: the system's headers, callers' buffers, and handles. */
+/*
+ * mprapi.dll, by which a protocol's installer configures the router. It has three sets of calls.
+ * MprInfo (info.c) builds info blocks in memory. MprConfig (config_transports.c and
+ * config_interfaces.c) stores them in the registry. MprAdmin (admin.c) gives them to the running
+ * rtmhost. So an installer that adds a static route fetches the interface's block, makes a copy
+ * with the route, and hands that copy to either or both.
+ *
+ * The blocks, the keys and the pipe are dll/lib/router's. This folder adds what Windows' API has on
+ * top: handles, the checks of arguments, and the state of outputs after a failure. Every buffer
+ * that a caller gets is from LocalAlloc, so any of the three functions that free takes any of them.
+ */
 #ifndef MPRAPI_COMMON_H
 #define MPRAPI_COMMON_H
 
-#include <stdbool.h>
-#include <stdint.h>
-#include <wchar.h>
 #include <winsock2.h>
 #include <ws2tcpip.h>
 
 #include <mprapi.h>
 #include <mprerror.h>
 
-#ifndef PID_IPV6
-#define PID_IPV6 0x57
-#endif
+#include "lib/router/registry.h"
 
-enum {
-    NAME_SIZE = MAX_INTERFACE_NAME_LEN + 1
-};
-
-/* ---- buffers.c. Any of the DLL's three functions that free takes any of these. */
-
-/* Zeroed, or NULL. */
-void *buffer_allocate(size_t size);
-void buffer_free(void *buffer);
+bool is_this_machine(const wchar_t *server);
 
 /* Whether a caller's `size` bytes hold a well-formed info block. */
 bool is_block(const BYTE *block, DWORD size);
@@ -35,10 +32,9 @@ void clear_block(BYTE **block, DWORD *size);
 void withdraw_block(BYTE **block, DWORD *size);
 
 /*
- * ---- handles.c. A handle stands for a name, and holds nothing open. The same name always gives
+ * A handle stands for a name, and holds nothing open. The same name always gives
  * the same handle, so handles need no closing, and repeating a call costs no memory.
  */
-
 enum handle_kind {
     HANDLE_TRANSPORT,
     HANDLE_STORED_INTERFACE,
@@ -51,12 +47,17 @@ DWORD handle_for(enum handle_kind kind, const wchar_t *name, HANDLE *handle);
 /* NULL if `handle` is not one of that kind. The name lasts as long as the process. */
 const wchar_t *handle_name(enum handle_kind kind, const void *handle);
 
-/* ---- names.c */
+/* The rest is config_transports.c's, and serves config_interfaces.c too. */
 
-bool is_this_machine(const wchar_t *server);
 bool is_configuration(const void *configuration);
 
-/* Whether `name` is there, is not empty, and fits NAME_SIZE. */
-bool is_name(const wchar_t *name);
+/* Names the transport's key under `parent`. IP and IPv6 have a name even before they have a key. */
+DWORD find_transport(const wchar_t *parent, DWORD id, wchar_t name[NAME_SIZE]);
+
+/* The same, but it makes the key if need be, under the `wanted` name if it has a choice. */
+DWORD add_transport(const wchar_t *parent, DWORD id, const wchar_t *wanted,
+                    wchar_t name[NAME_SIZE]);
+
+DWORD read_block(const struct key *key, const wchar_t *name, BYTE **block, DWORD *size);
 
 #endif

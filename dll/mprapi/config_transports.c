@@ -1,5 +1,95 @@
-/* The MprConfigTransport calls. A transport's handle stands for the name of its key. */
-#include "stored.h"
+/*
+ * The MprConfigServer and MprConfigTransport calls. A transport's handle stands for the name of its
+ * key.
+ */
+#include <stdio.h>
+
+#include "common.h"
+
+/* The handle is this variable's address: there is one configuration, and a connection has no state.
+ */
+static char local_configuration;
+
+bool is_configuration(const void *configuration)
+{
+    return configuration == &local_configuration;
+}
+
+DWORD WINAPI MprConfigServerConnect(LPWSTR server, HANDLE *configuration)
+{
+    if (!configuration)
+        return ERROR_INVALID_PARAMETER;
+    *configuration = is_this_machine(server) ? &local_configuration : NULL;
+    return *configuration ? NO_ERROR : ERROR_NOT_SUPPORTED;
+}
+
+VOID WINAPI MprConfigServerDisconnect(HANDLE configuration)
+{
+    (void)configuration;
+}
+
+DWORD find_transport(const wchar_t *parent, DWORD id, wchar_t name[NAME_SIZE])
+{
+    if (transport_name(id)) {
+        wcscpy(name, transport_name(id));
+        return NO_ERROR;
+    }
+    for (DWORD i = 0;; i++) {
+        const DWORD status = key_child(parent, i, name);
+        DWORD found = 0;
+        DWORD size = sizeof found;
+
+        if (status != NO_ERROR)
+            return status == ERROR_NO_MORE_ITEMS ? ERROR_UNKNOWN_PROTOCOL_ID : status;
+
+        const struct key key = subkey(parent, name);
+        if (RegGetValueW(HKEY_LOCAL_MACHINE, key.path, L"ProtocolId", RRF_RT_REG_DWORD, NULL,
+                         &found, &size) == NO_ERROR &&
+            found == id)
+            return NO_ERROR;
+    }
+}
+
+/* A new transport must not take over another's key, or reach outside `parent`. */
+static DWORD name_new_transport(const wchar_t *parent, DWORD id, const wchar_t *wanted,
+                                wchar_t name[NAME_SIZE])
+{
+    if (wanted &&
+        (!is_name(wanted) || wcslen(wanted) > MAX_TRANSPORT_NAME_LEN || wcschr(wanted, L'\\')))
+        return ERROR_INVALID_PARAMETER;
+    if (wanted || id == PID_IPX)
+        wcscpy(name, wanted ? wanted : L"Ipx");
+    else
+        (void)swprintf(name, NAME_SIZE, L"%lu", id);
+
+    const struct key key = subkey(parent, name);
+    return _wcsicmp(name, L"Ip") == 0 || _wcsicmp(name, L"Ipv6") == 0 || key_exists(key.path)
+               ? ERROR_ALREADY_EXISTS
+               : NO_ERROR;
+}
+
+DWORD add_transport(const wchar_t *parent, DWORD id, const wchar_t *wanted, wchar_t name[NAME_SIZE])
+{
+    DWORD status = find_transport(parent, id, name);
+
+    if (status == ERROR_UNKNOWN_PROTOCOL_ID)
+        status = name_new_transport(parent, id, wanted, name);
+    if (status != NO_ERROR)
+        return status;
+
+    const struct key key = subkey(parent, name);
+    return registry_make_transport(&key, id);
+}
+
+DWORD read_block(const struct key *key, const wchar_t *name, BYTE **block, DWORD *size)
+{
+    struct stored_value value;
+    const DWORD status = registry_read_block(key, name, &value);
+
+    *block = value.data;
+    *size = value.size;
+    return status;
+}
 
 DWORD WINAPI MprConfigTransportGetHandle(HANDLE configuration, DWORD id, HANDLE *transport)
 {
@@ -10,7 +100,7 @@ DWORD WINAPI MprConfigTransportGetHandle(HANDLE configuration, DWORD id, HANDLE 
     if (!is_configuration(configuration) || !transport)
         return ERROR_INVALID_PARAMETER;
 
-    const DWORD status = stored_find_transport(MANAGERS_KEY, id, name);
+    const DWORD status = find_transport(MANAGERS_KEY, id, name);
     return status == NO_ERROR ? handle_for(HANDLE_TRANSPORT, name, transport) : status;
 }
 
@@ -31,11 +121,11 @@ DWORD WINAPI MprConfigTransportGetInfo(HANDLE configuration, HANDLE transport, L
 
     const struct key key = subkey(MANAGERS_KEY, name);
     if (global)
-        status = stored_read_block(&key, L"GlobalInfo", global, global_size);
+        status = read_block(&key, GLOBAL_VALUE, global, global_size);
     if (client && status == NO_ERROR)
-        status = stored_read_block(&key, L"GlobalInterfaceInfo", client, client_size);
+        status = read_block(&key, CLIENT_VALUE, client, client_size);
     if (dll_path && status == NO_ERROR)
-        status = stored_read_text(&key, L"DLLPath", dll_path);
+        status = registry_read_text(&key, L"DLLPath", dll_path);
     if (status != NO_ERROR) {
         withdraw_block(global, global_size);
         withdraw_block(client, client_size);
@@ -51,7 +141,7 @@ static DWORD make_implied_key(const wchar_t *name)
 
     if (!is_ip && wcscmp(name, L"Ipv6") != 0)
         return NO_ERROR;
-    return stored_add_transport(MANAGERS_KEY, is_ip ? PID_IP : PID_IPV6, NULL, unused);
+    return add_transport(MANAGERS_KEY, is_ip ? TRANSPORT_IPV4 : TRANSPORT_IPV6, NULL, unused);
 }
 
 DWORD WINAPI MprConfigTransportSetInfo(HANDLE configuration, HANDLE transport, LPBYTE global,
@@ -66,11 +156,11 @@ DWORD WINAPI MprConfigTransportSetInfo(HANDLE configuration, HANDLE transport, L
     const struct key key = subkey(MANAGERS_KEY, name);
     DWORD status = global || client || dll_path ? make_implied_key(name) : NO_ERROR;
     if (global && status == NO_ERROR)
-        status = stored_write_block(&key, L"GlobalInfo", global, global_size);
+        status = registry_write_block(&key, GLOBAL_VALUE, global, global_size);
     if (client && status == NO_ERROR)
-        status = stored_write_block(&key, L"GlobalInterfaceInfo", client, client_size);
+        status = registry_write_block(&key, CLIENT_VALUE, client, client_size);
     if (dll_path && status == NO_ERROR)
-        status = stored_write_text(&key, L"DLLPath", REG_EXPAND_SZ, dll_path);
+        status = registry_write_text(&key, L"DLLPath", REG_EXPAND_SZ, dll_path);
     return status;
 }
 
@@ -86,7 +176,7 @@ DWORD WINAPI MprConfigTransportCreate(HANDLE configuration, DWORD id, LPWSTR wan
         (global && !is_block(global, global_size)) || (client && !is_block(client, client_size)))
         return ERROR_INVALID_PARAMETER;
 
-    DWORD status = stored_add_transport(MANAGERS_KEY, id, wanted_name, name);
+    DWORD status = add_transport(MANAGERS_KEY, id, wanted_name, name);
     if (status == NO_ERROR)
         status = handle_for(HANDLE_TRANSPORT, name, transport);
     if (status == NO_ERROR)

@@ -2,11 +2,9 @@
  * The MprInfo calls. None changes a block: each makes a new one, and a call that fails leaves its
  * output NULL, because installers test that and not the status.
  */
-#include <stdlib.h>
 #include <string.h>
 
 #include "common.h"
-#include "lib/router/block.h"
 
 #include <rtinfo.h>
 
@@ -22,27 +20,16 @@ static bool is_sound(const BYTE *block)
     return is_block(block, MAXDWORD);
 }
 
-/* Returns the count of entries if there is none of that type. */
-static uint32_t index_of(const BYTE *block, DWORD type)
+static DWORD build(const struct block_edit *edit, void **result)
 {
-    const uint32_t count = block_entry_count(block);
-    uint32_t index = 0;
-
-    while (index < count && block_entry(block, index).type != type)
-        index++;
-    return index;
-}
-
-static DWORD build(const struct info_entry entries[], size_t count, void **result)
-{
-    const uint32_t size = block_measure(entries, count);
+    const uint32_t size = block_measure(edit);
 
     if (size == 0)
         return ERROR_INVALID_PARAMETER;
-    *result = buffer_allocate(size);
+    *result = LocalAlloc(LPTR, size);
     if (!*result)
         return ERROR_NOT_ENOUGH_MEMORY;
-    block_write(entries, count, *result);
+    block_write(edit, *result);
     return NO_ERROR;
 }
 
@@ -51,28 +38,11 @@ static DWORD copy_edited(const BYTE *old, enum edit edit, struct info_entry entr
     if (!result)
         return ERROR_INVALID_PARAMETER;
     *result = NULL;
-    if (!is_sound(old) || (!entry.data && entry.item_size > 0 && entry.item_count > 0))
+    if (!is_sound(old) || (!entry.data && info_entry_size(&entry) > 0) ||
+        block_find(old, entry.type, &(struct info_entry){0}) == (edit == EDIT_ADD))
         return ERROR_INVALID_PARAMETER;
-
-    const uint32_t old_count = block_entry_count(old);
-    const uint32_t edited = index_of(old, entry.type);
-    if ((edited == old_count) != (edit == EDIT_ADD))
-        return ERROR_INVALID_PARAMETER;
-
-    struct info_entry *entries = calloc((size_t)old_count + 1, sizeof *entries);
-    size_t count = 0;
-    if (!entries)
-        return ERROR_NOT_ENOUGH_MEMORY;
-    for (uint32_t i = 0; i <= old_count; i++) {
-        if (i == edited && edit != EDIT_REMOVE)
-            entries[count++] = entry;
-        else if (i != edited && i < old_count)
-            entries[count++] = block_entry(old, i);
-    }
-
-    const DWORD status = build(entries, count, result);
-    free(entries);
-    return status;
+    return build(&(struct block_edit){old, entry.type, &entry, edit == EDIT_REMOVE ? 0 : 1, true},
+                 result);
 }
 
 DWORD WINAPI MprInfoCreate(DWORD version, LPVOID *result)
@@ -80,7 +50,8 @@ DWORD WINAPI MprInfoCreate(DWORD version, LPVOID *result)
     if (!result)
         return ERROR_INVALID_PARAMETER;
     *result = NULL;
-    return version == RTR_INFO_BLOCK_VERSION ? build(NULL, 0, result) : ERROR_INVALID_PARAMETER;
+    return version == RTR_INFO_BLOCK_VERSION ? build(&(struct block_edit){0}, result)
+                                             : ERROR_INVALID_PARAMETER;
 }
 
 DWORD WINAPI MprInfoRemoveAll(LPVOID old, LPVOID *result)
@@ -88,7 +59,7 @@ DWORD WINAPI MprInfoRemoveAll(LPVOID old, LPVOID *result)
     if (!result)
         return ERROR_INVALID_PARAMETER;
     *result = NULL;
-    return is_sound(old) ? build(NULL, 0, result) : ERROR_INVALID_PARAMETER;
+    return is_sound(old) ? build(&(struct block_edit){0}, result) : ERROR_INVALID_PARAMETER;
 }
 
 DWORD WINAPI MprInfoDuplicate(LPVOID old, LPVOID *result)
@@ -98,7 +69,7 @@ DWORD WINAPI MprInfoDuplicate(LPVOID old, LPVOID *result)
     *result = NULL;
     if (!is_sound(old))
         return ERROR_INVALID_PARAMETER;
-    *result = buffer_allocate(block_size(old));
+    *result = LocalAlloc(LPTR, block_size(old));
     if (!*result)
         return ERROR_NOT_ENOUGH_MEMORY;
     memcpy(*result, old, block_size(old));
@@ -127,17 +98,15 @@ DWORD WINAPI MprInfoBlockRemove(LPVOID old, DWORD type, LPVOID *result)
 DWORD WINAPI MprInfoBlockFind(LPVOID block, DWORD type, LPDWORD item_size, LPDWORD item_count,
                               LPBYTE *data)
 {
+    struct info_entry entry;
+
     clear_block(data, item_size);
     if (item_count)
         *item_count = 0;
     if (!is_sound(block))
         return ERROR_INVALID_PARAMETER;
-
-    const uint32_t index = index_of(block, type);
-    if (index == block_entry_count(block))
+    if (!block_find(block, type, &entry))
         return ERROR_NOT_FOUND;
-
-    const struct info_entry entry = block_entry(block, index);
     if (item_size)
         *item_size = entry.item_size;
     if (item_count)

@@ -2,10 +2,7 @@
  * The commands of `routing ip` that change something. The running router may have routes that are
  * not stored, and the reverse, so each copy is edited by itself.
  */
-#include <stdlib.h>
-
 #include "commands.h"
-#include "ip-common/reasons.h"
 #include "routing_store.h"
 
 static MIB_IPFORWARDROW new_row(const struct job *job, DWORD protocol)
@@ -16,11 +13,12 @@ static MIB_IPFORWARDROW new_row(const struct job *job, DWORD protocol)
     const struct prefix gateway = plain_gateway(job->links, index, &command->next_hop);
 
     return (MIB_IPFORWARDROW){
-        .dwForwardDest = ipv4_number(&command->prefix),
-        .dwForwardMask = ipv4_number(&mask),
-        .dwForwardNextHop = ipv4_number(&gateway),
+        .dwForwardDest = ipv4_bits(&command->prefix),
+        .dwForwardMask = ipv4_bits(&mask),
+        .dwForwardNextHop = ipv4_bits(&gateway),
         .dwForwardIfIndex = index,
-        .dwForwardType = is_on_link(&gateway) ? MIB_IPROUTE_TYPE_DIRECT : MIB_IPROUTE_TYPE_INDIRECT,
+        .dwForwardType =
+            prefix_is_zero(&gateway) ? MIB_IPROUTE_TYPE_DIRECT : MIB_IPROUTE_TYPE_INDIRECT,
         .dwForwardProto = protocol,
         .dwForwardMetric1 = NETSH_DEFAULT_ROUTER_METRIC,
     };
@@ -60,7 +58,7 @@ static MIB_IPFORWARDROW with_options(const struct netsh_command *command, MIB_IP
 
 /* In the running router, the routes that are not saved are those of protocol NETMGMT. */
 static DWORD edit_list(const struct job *job, enum router_copy copy, const MIB_IPFORWARDROW *key,
-                       struct static_routes *routes)
+                       struct forward_rows *routes)
 {
     const struct netsh_command *command = job->command;
     size_t found = 0;
@@ -81,7 +79,7 @@ static DWORD edit_list(const struct job *job, enum router_copy copy, const MIB_I
         return refuse_unknown_link(job);
     if (!is_add(command))
         return found > 0 ? NO_ERROR : ERROR_NOT_FOUND;
-    routes->at[routes->count++] = with_options(command, *key);
+    *ARRAY_ADD(routes) = with_options(command, *key);
     return found > 0 ? ERROR_OBJECT_ALREADY_EXISTS : NO_ERROR;
 }
 
@@ -101,7 +99,7 @@ static DWORD check_options(const struct job *job)
 
 /* `routes` becomes the copy's new list. */
 static DWORD edit_copy(const struct job *job, enum router_copy copy, const MIB_IPFORWARDROW *key,
-                       struct static_routes *routes)
+                       struct forward_rows *routes)
 {
     DWORD status = router_read_routes(copy, job->link_name, routes);
 
@@ -114,28 +112,26 @@ static DWORD edit_copy(const struct job *job, enum router_copy copy, const MIB_I
 
 /* Gives the running router the stored routes that the command meant, in the place of its own. */
 static DWORD tell_router(const struct job *job, const MIB_IPFORWARDROW *key,
-                         const struct static_routes *stored)
+                         const struct forward_rows *stored)
 {
-    struct static_routes old;
+    struct forward_rows old = {0};
     DWORD status = router_read_routes(ROUTER_RUNNING, job->link_name, &old);
-    struct static_routes routes = {.at = calloc(old.count + stored->count + 1, sizeof *routes.at)};
+    struct forward_rows routes = {0};
 
-    if (status == NO_ERROR && !routes.at)
-        status = ERROR_NOT_ENOUGH_MEMORY;
     for (size_t i = 0; status == NO_ERROR && i < old.count; i++) {
         if (!is_meant(job->command, key, &old.at[i]) ||
             (old.at[i].dwForwardProto == MIB_IPPROTO_NETMGMT &&
              old.at[i].dwForwardNextHop != key->dwForwardNextHop))
-            routes.at[routes.count++] = old.at[i];
+            *ARRAY_ADD(&routes) = old.at[i];
     }
     for (size_t i = 0; status == NO_ERROR && i < stored->count; i++) {
         if (is_meant(job->command, key, &stored->at[i]))
-            routes.at[routes.count++] = stored->at[i];
+            *ARRAY_ADD(&routes) = stored->at[i];
     }
     if (status == NO_ERROR && routes.count + old.count > 0)
         status = router_write_routes(ROUTER_RUNNING, job->link_name, &routes);
-    free(old.at);
-    free(routes.at);
+    ARRAY_CLEAR(&old);
+    ARRAY_CLEAR(&routes);
     return status;
 }
 
@@ -149,25 +145,25 @@ static DWORD note_if_only_stored(const struct job *job, DWORD status)
 DWORD edit_persistent_route(const struct job *job)
 {
     const MIB_IPFORWARDROW key = new_row(job, MIB_IPPROTO_NT_STATIC_NON_DOD);
-    struct static_routes stored;
+    struct forward_rows stored = {0};
     DWORD status = edit_copy(job, ROUTER_STORED, &key, &stored);
 
     if (status == NO_ERROR && router_runs())
         status = note_if_only_stored(job, tell_router(job, &key, &stored));
-    free(stored.at);
+    ARRAY_CLEAR(&stored);
     return status;
 }
 
 DWORD edit_rtm_route(const struct job *job)
 {
     const MIB_IPFORWARDROW key = new_row(job, MIB_IPPROTO_NETMGMT);
-    struct static_routes routes;
+    struct forward_rows routes = {0};
 
     if (!router_runs())
         return refuse(ERROR_SERVICE_NOT_ACTIVE, job->hint, HINT_NO_ROUTER);
 
     const DWORD status = edit_copy(job, ROUTER_RUNNING, &key, &routes);
-    free(routes.at);
+    ARRAY_CLEAR(&routes);
     return status;
 }
 
@@ -176,7 +172,7 @@ static DWORD edit_preference_in(const struct netsh_command *command, enum router
 {
     const struct preference wanted = {command->value[NETSH_PROTOCOL],
                                       command->value[NETSH_PREFERENCE]};
-    struct preferences list;
+    struct preferences list = {0};
     DWORD status = router_read_preferences(copy, &list);
     size_t kept = 0;
 
@@ -184,14 +180,14 @@ static DWORD edit_preference_in(const struct netsh_command *command, enum router
         if (list.at[i].protocol != wanted.protocol)
             list.at[kept++] = list.at[i];
     }
-    if (status == NO_ERROR && !is_delete(command))
-        list.at[kept++] = wanted;
-    else if (status == NO_ERROR && kept == list.count && copy == ROUTER_STORED)
+    if (status == NO_ERROR && is_delete(command) && kept == list.count && copy == ROUTER_STORED)
         status = ERROR_NOT_FOUND;
     list.count = kept;
+    if (!is_delete(command))
+        *ARRAY_ADD(&list) = wanted;
     if (status == NO_ERROR)
         status = router_write_preferences(copy, &list);
-    free(list.at);
+    ARRAY_CLEAR(&list);
     return status;
 }
 

@@ -1,12 +1,10 @@
 /* The lists of `routing ip`. Their layout is our own. */
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include <rtmpref.h>
 
 #include "commands.h"
-#include "ip-common/program.h"
-#include "ip-common/reasons.h"
+#include "common/output.h"
 #include "routing_store.h"
 
 #define ROUTE_FORMAT(number) "%-18s  %-10s  %10" number "  %-15s  %s"
@@ -27,40 +25,33 @@ static struct protocol_text protocol_text(uint32_t protocol)
     return result;
 }
 
-static struct prefix ipv4_prefix(DWORD address, DWORD mask)
-{
-    struct prefix prefix = {.family = FAMILY_IPV4, .length = (uint8_t)__builtin_popcount(mask)};
-
-    memcpy(prefix.bytes, &address, sizeof address);
-    return prefix;
-}
-
 static void print_heading(void)
 {
-    print_empty_line();
-    print_line(ROUTE_FORMAT("s"), "Prefix", "Protocol", "Metric", "Gateway", "Interface");
-    print_line("------------------  ----------  ----------  ---------------  ---------");
+    output_line("");
+    output_format(ROUTE_FORMAT("s"), "Prefix", "Protocol", "Metric", "Gateway", "Interface");
+    output_format("------------------  ----------  ----------  ---------------  ---------");
 }
 
 static void print_row(const MIB_IPFORWARDROW *row, const char *link_name)
 {
-    const struct prefix prefix = ipv4_prefix(row->dwForwardDest, row->dwForwardMask);
-    const struct prefix gateway = ipv4_prefix(row->dwForwardNextHop, UINT32_MAX);
+    const struct prefix gateway = ipv4_address(row->dwForwardNextHop);
     const struct prefix_text text = address_to_text(&gateway);
+    struct prefix prefix;
 
-    print_line(ROUTE_FORMAT("lu"), prefix_to_text(&prefix).text,
-               protocol_text(row->dwForwardProto).text, row->dwForwardMetric1,
-               row->dwForwardType == MIB_IPROUTE_TYPE_DIRECT ? "On-link" : text.text, link_name);
+    ipv4_network(row->dwForwardDest, row->dwForwardMask, &prefix); /* a bad one is shown too */
+    output_format(ROUTE_FORMAT("lu"), prefix_to_text(&prefix).text,
+                  protocol_text(row->dwForwardProto).text, row->dwForwardMetric1,
+                  row->dwForwardType == MIB_IPROUTE_TYPE_DIRECT ? "On-link" : text.text, link_name);
 }
 
 static DWORD print_stored(const char *link_name)
 {
-    struct static_routes routes;
+    struct forward_rows routes = {0};
     const DWORD status = router_read_routes(ROUTER_STORED, link_name, &routes);
 
     for (size_t i = 0; status == NO_ERROR && i < routes.count; i++)
         print_row(&routes.at[i], link_name);
-    free(routes.at);
+    ARRAY_CLEAR(&routes);
     return status;
 }
 
@@ -72,7 +63,7 @@ DWORD show_persistent_routes(const struct job *job)
 
     const DWORD status =
         job->link_name ? print_stored(job->link_name) : router_visit_stored_links(print_stored);
-    print_empty_line();
+    output_line("");
     return status;
 }
 
@@ -80,7 +71,7 @@ DWORD show_persistent_routes(const struct job *job)
 DWORD show_rtm_table(const struct job *job)
 {
     const bool once_each = job->command->verb == NETSH_SHOW_RTM_DESTINATIONS;
-    struct static_routes routes;
+    struct forward_rows routes = {0};
 
     if (!router_runs())
         return refuse(ERROR_SERVICE_NOT_ACTIVE, job->hint, HINT_NO_ROUTER);
@@ -96,43 +87,43 @@ DWORD show_rtm_table(const struct job *job)
                 row->dwForwardMask != row[-1].dwForwardMask)
                 print_row(row, link ? link->name : "");
         }
-        print_empty_line();
+        output_line("");
     }
-    free(routes.at);
+    ARRAY_CLEAR(&routes);
     return status;
 }
 
 static void print_preference(uint32_t protocol, uint32_t level, const char *source)
 {
-    print_line("%-10s  %10" PRIu32 "  %s", protocol_text(protocol).text, level, source);
+    output_format("%-10s  %10" PRIu32 "  %s", protocol_text(protocol).text, level, source);
 }
 
 DWORD show_preferences(const struct job *job)
 {
-    static const uint32_t usual[] = {
-        MIB_IPPROTO_LOCAL,         MIB_IPPROTO_NT_STATIC, MIB_IPPROTO_NT_STATIC_NON_DOD,
-        MIB_IPPROTO_NT_AUTOSTATIC, MIB_IPPROTO_NETMGMT,   MIB_IPPROTO_BGP,
-        MIB_IPPROTO_OSPF,          MIB_IPPROTO_RIP};
-    struct preferences stored;
+    static const struct {
+        const char *name;
+        uint32_t id;
+    } usual[] = {KNOWN_PROTOCOLS("nondod")};
+    struct preferences stored = {0};
     const DWORD status = router_read_preferences(ROUTER_STORED, &stored);
 
     (void)job;
     if (status == NO_ERROR) {
-        print_empty_line();
-        print_line("Protocol    Preference  Source");
-        print_line("----------  ----------  -------");
+        output_line("");
+        output_format("Protocol    Preference  Source");
+        output_format("----------  ----------  -------");
         for (size_t i = 0; i < stored.count; i++)
-            print_preference(stored.at[i].protocol, stored.at[i].level, "stored");
+            print_preference(stored.at[i].protocol, stored.at[i].value, "stored");
         for (size_t i = 0; i < COUNT_OF(usual); i++) {
             bool is_stored = false;
 
             for (size_t j = 0; j < stored.count; j++)
-                is_stored |= stored.at[j].protocol == usual[i];
+                is_stored |= stored.at[j].protocol == usual[i].id;
             if (!is_stored)
-                print_preference(usual[i], RtmDefaultPreference(usual[i]), "default");
+                print_preference(usual[i].id, RtmDefaultPreference(usual[i].id), "default");
         }
-        print_empty_line();
+        output_line("");
     }
-    free(stored.at);
+    ARRAY_CLEAR(&stored);
     return status;
 }

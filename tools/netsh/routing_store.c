@@ -1,75 +1,26 @@
 /* Each list is one type of entry in an info block. The block's other entries are left alone. */
 #include "routing_store.h"
 
-#include <ipinfoid.h>
-#include <mprapi.h>
 #include <mprerror.h>
-#include <stdlib.h>
-#include <wchar.h>
 
-#include "ip-common/reasons.h"
+#include "lib/base/wine_module.h"
 #include "lib/router/admin.h"
-#include "lib/router/block.h"
 
-#define MPRAPI_CALLS(EACH)                     \
-    EACH(MprAdminBufferFree)                   \
-    EACH(MprAdminInterfaceGetHandle)           \
-    EACH(MprAdminInterfaceTransportGetInfo)    \
-    EACH(MprAdminInterfaceTransportSetInfo)    \
-    EACH(MprAdminServerConnect)                \
-    EACH(MprAdminTransportGetInfo)             \
-    EACH(MprAdminTransportSetInfo)             \
-    EACH(MprConfigBufferFree)                  \
-    EACH(MprConfigGetFriendlyName)             \
-    EACH(MprConfigInterfaceCreate)             \
-    EACH(MprConfigInterfaceEnum)               \
-    EACH(MprConfigInterfaceGetHandle)          \
-    EACH(MprConfigInterfaceTransportAdd)       \
-    EACH(MprConfigInterfaceTransportGetHandle) \
-    EACH(MprConfigInterfaceTransportGetInfo)   \
-    EACH(MprConfigServerConnect)               \
-    EACH(MprConfigTransportGetHandle)          \
-    EACH(MprConfigTransportGetInfo)            \
-    EACH(MprConfigTransportSetInfo)
-
-#define DECLARE_CALL(name) __typeof__(name) *name; /* NOLINT(bugprone-macro-parentheses) */
-#define FIND_CALL(name) \
-    complete &= (mpr.name = (__typeof__(name) *)(void (*)(void))GetProcAddress(dll, #name)) != NULL;
-
-static struct {
-    MPRAPI_CALLS(DECLARE_CALL)
-} mpr;
-
-/* Our mprapi.dll's handles need no closing. */
-static HANDLE configuration;
-static MPR_SERVER_HANDLE server;
 static HANDLE editing;
+static bool runs;
 
-static bool load_mprapi(void)
-{
-    HMODULE dll = LoadLibraryW(L"mprapi.dll");
-    bool complete = true;
-
-    if (!dll || is_wines_own(dll))
-        return false;
-    MPRAPI_CALLS(FIND_CALL)
-    return complete;
-}
-
+/* Our mprapi.dll shows that the router is installed. Without that, nothing would read the edits. */
 DWORD router_open(struct problem *hint)
 {
-    if (!configuration && !load_mprapi())
-        return refuse(ERROR_NOT_SUPPORTED, hint, "'routing ip' takes install.sh --router");
+    HMODULE mprapi = LoadLibraryW(L"mprapi.dll");
 
-    const DWORD status = mpr.MprConfigServerConnect(NULL, &configuration);
-    if (status != NO_ERROR)
-        return status;
+    if (!mprapi || is_wines_own(mprapi))
+        return refuse(ERROR_NOT_SUPPORTED, hint, "'routing ip' takes install.sh --router");
     editing = CreateMutexW(NULL, FALSE, L"Global\\netsh-routing-ip");
     if (!editing)
         return GetLastError();
     WaitForSingleObject(editing, INFINITE);
-    if (mpr.MprAdminServerConnect(NULL, &server) != NO_ERROR)
-        server = NULL;
+    runs = admin_router_runs();
     return NO_ERROR;
 }
 
@@ -81,260 +32,142 @@ void router_close(void)
 
 bool router_runs(void)
 {
-    return server != NULL;
+    return runs;
 }
 
-static MPR_INTERFACE_0 interface_named(const char *link_name)
+static DWORD ask(enum admin_verb verb, const wchar_t *name, const uint8_t *block, uint8_t **answer)
 {
-    MPR_INTERFACE_0 link = {.fEnabled = TRUE, .dwIfType = ROUTER_IF_TYPE_DEDICATED};
+    const struct admin_call call = {
+        .verb = verb, .transport = TRANSPORT_IPV4, .interface_name = name, .block = block};
 
-    if (link_name && !to_wide(link_name, link.wszInterfaceName, MAX_INTERFACE_NAME_LEN))
-        link.wszInterfaceName[0] = L'\0';
-    return link;
+    return admin_ask(&call, answer);
 }
 
-/* With no name it is the global block. `*block` stays NULL for an interface that has none. */
-static DWORD fetch_block(enum router_copy copy, const char *link_name, BYTE **block)
+/* In these two functions, `name` is an interface's, or NULL for the global block. */
+static DWORD fetch_block(enum router_copy copy, const wchar_t *name, uint8_t **block)
 {
-    MPR_INTERFACE_0 link = interface_named(link_name);
-    HANDLE transport = NULL;
-    DWORD size = 0;
-    DWORD status;
+    struct stored_interface link;
+    struct stored_value value;
 
-    *block = NULL;
-    if (copy == ROUTER_RUNNING && !link_name)
-        return mpr.MprAdminTransportGetInfo(server, PID_IP, block, &size, NULL, NULL);
-    if (!link_name) {
-        status = mpr.MprConfigTransportGetHandle(configuration, PID_IP, &transport);
-        return status != NO_ERROR ? status
-                                  : mpr.MprConfigTransportGetInfo(configuration, transport, block,
-                                                                  &size, NULL, NULL, NULL);
-    }
-    if (copy == ROUTER_RUNNING) {
-        status = mpr.MprAdminInterfaceGetHandle(server, link.wszInterfaceName, &link.hInterface, 0);
-        if (status == NO_ERROR)
-            status = mpr.MprAdminInterfaceTransportGetInfo(server, link.hInterface, PID_IP, block,
-                                                           &size);
-    } else {
-        status =
-            mpr.MprConfigInterfaceGetHandle(configuration, link.wszInterfaceName, &link.hInterface);
-        if (status == NO_ERROR)
-            status = mpr.MprConfigInterfaceTransportGetHandle(configuration, link.hInterface,
-                                                              PID_IP, &transport);
-        if (status == NO_ERROR)
-            status = mpr.MprConfigInterfaceTransportGetInfo(configuration, link.hInterface,
-                                                            transport, block, &size);
-    }
-    return status == ERROR_NO_SUCH_INTERFACE ? NO_ERROR : status;
-}
+    if (copy == ROUTER_RUNNING)
+        return ask(name ? ADMIN_GET_INTERFACE : ADMIN_GET_GLOBAL, name, NULL, block);
 
-static void free_block(enum router_copy copy, BYTE *block)
-{
-    if (block)
-        (copy == ROUTER_RUNNING ? mpr.MprAdminBufferFree : mpr.MprConfigBufferFree)(block);
-}
+    DWORD status = name ? registry_find_interface(name, &link) : NO_ERROR;
+    if (status != NO_ERROR)
+        return status;
 
-static DWORD send_block(enum router_copy copy, const char *link_name, BYTE *block, DWORD size)
-{
-    MPR_INTERFACE_0 link = interface_named(link_name);
-    HANDLE handle = NULL;
-    DWORD status;
-
-    if (copy == ROUTER_RUNNING && !link_name)
-        return mpr.MprAdminTransportSetInfo(server, PID_IP, block, size, NULL, 0);
-    if (!link_name) {
-        status = mpr.MprConfigTransportGetHandle(configuration, PID_IP, &handle);
-        return status != NO_ERROR ? status
-                                  : mpr.MprConfigTransportSetInfo(configuration, handle, block,
-                                                                  size, NULL, 0, NULL);
-    }
-    if (copy == ROUTER_RUNNING) {
-        status = mpr.MprAdminInterfaceGetHandle(server, link.wszInterfaceName, &handle, FALSE);
-        return status != NO_ERROR
-                   ? status
-                   : mpr.MprAdminInterfaceTransportSetInfo(server, handle, PID_IP, block, size);
-    }
-    status = mpr.MprConfigInterfaceCreate(configuration, 0, (BYTE *)&link, &handle);
-    return status != NO_ERROR ? status
-                              : mpr.MprConfigInterfaceTransportAdd(configuration, handle, PID_IP,
-                                                                   NULL, block, size, &handle);
-}
-
-static uint32_t entries_in(const BYTE *block)
-{
-    return block ? block_entry_count(block) : 0;
-}
-
-/* The running router keeps the types that a block does not name. The registry takes it whole. */
-static DWORD write_entry(enum router_copy copy, const char *link_name, struct info_entry entry)
-{
-    BYTE *old = NULL;
-    DWORD status = copy == ROUTER_STORED ? fetch_block(copy, link_name, &old) : NO_ERROR;
-    struct info_entry *entries = calloc(entries_in(old) + 1, sizeof *entries);
-    size_t count = 0;
-
-    for (uint32_t i = 0; entries && i < entries_in(old); i++) {
-        if (block_entry(old, i).type != entry.type)
-            entries[count++] = block_entry(old, i);
-    }
-    if (entries && (entry.item_count > 0 || copy == ROUTER_RUNNING))
-        entries[count++] = entry;
-
-    const uint32_t size = entries ? block_measure(entries, count) : 0;
-    BYTE *block = size > 0 && size <= ADMIN_MAX_BLOCK ? malloc(size) : NULL;
-    if (status == NO_ERROR && !block)
-        status = ERROR_NOT_ENOUGH_MEMORY;
-    if (status == NO_ERROR) {
-        block_write(entries, count, block);
-        status = send_block(copy, link_name, block, size);
-    }
-    free(block);
-    free(entries);
-    free_block(copy, old);
+    const struct key key = family_key(name ? &link.key : NULL, FAMILY_IPV4);
+    status = registry_read_block(&key, name ? INTERFACE_VALUE : GLOBAL_VALUE, &value);
+    *block = value.data;
     return status;
 }
 
-static DWORD take_routes(const BYTE *block, struct static_routes *routes)
+/* An entry of no items removes those of its type. */
+static DWORD write_entry(enum router_copy copy, const wchar_t *name, struct info_entry entry)
 {
-    *routes = (struct static_routes){.at = malloc(sizeof *routes->at)};
-    for (uint32_t i = 0; routes->at && i < entries_in(block); i++) {
+    struct stored_interface link;
+
+    if (copy == ROUTER_RUNNING) {
+        uint8_t *block = block_build(&(struct block_edit){.entries = &entry, .count = 1});
+        const DWORD status =
+            block_size(block) <= ADMIN_MAX_BLOCK
+                ? ask(name ? ADMIN_SET_INTERFACE : ADMIN_SET_GLOBAL, name, block, NULL)
+                : ERROR_NOT_ENOUGH_MEMORY;
+
+        LocalFree(block);
+        return status;
+    }
+
+    const DWORD status = name ? registry_add_interface(name, &link) : NO_ERROR;
+    return status != NO_ERROR
+               ? status
+               : registry_replace_entry(name ? &link.key : NULL, FAMILY_IPV4, entry.type,
+                                        entry.item_count > 0 ? &entry : NULL);
+}
+
+/* Frees `block`. Returns `status`, which is that of fetching it, unless an entry is malformed. */
+static DWORD take_lists(DWORD status, uint8_t *block, struct forward_rows *routes,
+                        struct preferences *preferences)
+{
+    for (uint32_t i = 0; status == NO_ERROR && i < block_entry_count(block); i++) {
         const struct info_entry entry = block_entry(block, i);
 
-        if (entry.type != IP_ROUTE_INFO || entry.item_size == 0)
-            continue;
-        if (entry.item_size != sizeof *routes->at)
-            return ERROR_INVALID_DATA;
-
-        MIB_IPFORWARDROW *larger =
-            realloc(routes->at, (routes->count + entry.item_count + 1) * sizeof *larger);
-        if (!larger)
-            return ERROR_NOT_ENOUGH_MEMORY;
-        memcpy(&larger[routes->count], entry.data, entry.item_count * sizeof *larger);
-        *routes = (struct static_routes){larger, routes->count + entry.item_count};
+        if (routes ? !entry_read_routes(&entry, routes)
+                   : !entry_read_preferences(&entry, preferences))
+            status = ERROR_INVALID_DATA;
     }
-    return routes->at ? NO_ERROR : ERROR_NOT_ENOUGH_MEMORY;
+    LocalFree(block);
+    return status;
 }
 
-DWORD router_read_routes(enum router_copy copy, const char *link_name, struct static_routes *routes)
+static bool to_name(const char *link_name, wchar_t name[NAME_SIZE])
 {
-    BYTE *block;
-    DWORD status = fetch_block(copy, link_name, &block);
+    return to_wide(link_name, name, NAME_SIZE - 1) && is_name(name);
+}
 
-    *routes = (struct static_routes){0};
-    if (status == NO_ERROR)
-        status = take_routes(block, routes);
-    free_block(copy, block);
-    return status;
+DWORD router_read_routes(enum router_copy copy, const char *link_name, struct forward_rows *routes)
+{
+    wchar_t name[NAME_SIZE];
+    uint8_t *block = NULL;
+    const DWORD status =
+        to_name(link_name, name) ? fetch_block(copy, name, &block) : ERROR_INVALID_PARAMETER;
+
+    return status == ERROR_NO_SUCH_INTERFACE ? NO_ERROR : take_lists(status, block, routes, NULL);
 }
 
 DWORD router_write_routes(enum router_copy copy, const char *link_name,
-                          const struct static_routes *routes)
+                          const struct forward_rows *routes)
 {
-    return write_entry(copy, link_name,
-                       (struct info_entry){IP_ROUTE_INFO, sizeof *routes->at,
-                                           (uint32_t)routes->count, (const uint8_t *)routes->at});
-}
+    const struct info_entry entry = {IP_ROUTE_INFO, sizeof *routes->at, (uint32_t)routes->count,
+                                     (const uint8_t *)routes->at};
+    wchar_t name[NAME_SIZE];
 
-/* The entry is a count, and then that many pairs. */
-static DWORD take_preferences(const struct info_entry *entry, struct preferences *preferences)
-{
-    const uint64_t size = (uint64_t)entry->item_size * entry->item_count;
-    uint32_t count = 0;
-
-    if (entry->type != IP_PROT_PRIORITY_INFO || size == 0)
-        return NO_ERROR;
-    memcpy(&count, entry->data, size < sizeof count ? 0 : sizeof count);
-    if (sizeof count + (uint64_t)count * sizeof *preferences->at > size)
-        return ERROR_INVALID_DATA;
-
-    struct preference *larger =
-        realloc(preferences->at, (preferences->count + count + 1) * sizeof *larger);
-    if (!larger)
-        return ERROR_NOT_ENOUGH_MEMORY;
-    memcpy(&larger[preferences->count], &entry->data[sizeof count], count * sizeof *larger);
-    preferences->at = larger;
-    preferences->count += count;
-    return NO_ERROR;
+    return to_name(link_name, name) ? write_entry(copy, name, entry) : ERROR_INVALID_PARAMETER;
 }
 
 DWORD router_read_preferences(enum router_copy copy, struct preferences *preferences)
 {
-    BYTE *block = NULL;
+    uint8_t *block = NULL;
+    const DWORD status = fetch_block(copy, NULL, &block);
 
-    *preferences = (struct preferences){.at = malloc(sizeof *preferences->at)};
-
-    DWORD status = preferences->at ? fetch_block(copy, NULL, &block) : ERROR_NOT_ENOUGH_MEMORY;
-    for (uint32_t i = 0; status == NO_ERROR && i < entries_in(block); i++) {
-        const struct info_entry entry = block_entry(block, i);
-
-        status = take_preferences(&entry, preferences);
-    }
-    free_block(copy, block);
-    return status;
+    return take_lists(status, block, NULL, preferences);
 }
 
 DWORD router_write_preferences(enum router_copy copy, const struct preferences *preferences)
 {
     const uint32_t count = (uint32_t)preferences->count;
-    const uint32_t size = (uint32_t)(sizeof count + count * sizeof *preferences->at);
-    uint8_t *data = malloc(size);
+    struct bytes data = {0};
 
-    if (!data)
-        return ERROR_NOT_ENOUGH_MEMORY;
-    memcpy(data, &count, sizeof count);
-    memcpy(&data[sizeof count], preferences->at, size - sizeof count);
+    bytes_append(&data, &count, sizeof count);
+    bytes_append(&data, preferences->at, count * sizeof *preferences->at);
 
-    const DWORD status =
-        write_entry(copy, NULL, (struct info_entry){IP_PROT_PRIORITY_INFO, size, count > 0, data});
-    free(data);
+    const DWORD status = write_entry(
+        copy, NULL,
+        (struct info_entry){IP_PROT_PRIORITY_INFO, (uint32_t)data.count, count > 0, data.at});
+    ARRAY_CLEAR(&data);
     return status;
 }
 
 DWORD router_visit_stored_links(DWORD (*visit)(const char *link_name))
 {
-    BYTE *buffer = NULL;
-    DWORD count = 0;
-    DWORD total = 0;
-    DWORD status =
-        mpr.MprConfigInterfaceEnum(configuration, 0, &buffer, UINT32_MAX, &count, &total, NULL);
-    MPR_INTERFACE_0 *links = (MPR_INTERFACE_0 *)buffer;
+    struct stored_interface link;
+    wchar_t name[NAME_SIZE];
+    DWORD status = NO_ERROR;
 
-    for (DWORD i = 0; status == NO_ERROR && i < count; i++) {
-        wchar_t *listed = links[i].wszInterfaceName;
-        wchar_t friendly[MAX_INTERFACE_NAME_LEN + 1];
-        const bool has_friendly = mpr.MprConfigGetFriendlyName(configuration, listed, friendly,
-                                                               sizeof friendly) == NO_ERROR;
-        const struct narrow name = to_narrow(has_friendly ? friendly : listed);
-
-        status = visit(name.text);
+    for (DWORD i = 0; status == NO_ERROR; i++) {
+        status = registry_interface(i, &link);
+        if (status == NO_ERROR && link.name[0] != L'\0') {
+            link_name_as(link.name, false, name);
+            status = visit(to_narrow(name).text);
+        }
     }
-    free_block(ROUTER_STORED, buffer);
     return status == ERROR_NO_MORE_ITEMS ? NO_ERROR : status;
 }
 
-/* Our mprapi.dll has no MIB calls, so this one question goes straight to the router's pipe. */
-DWORD router_read_table(struct static_routes *routes)
+DWORD router_read_table(struct forward_rows *routes)
 {
-    struct admin_request request = {
-        .version = ADMIN_VERSION, .verb = ADMIN_GET_ROUTES, .transport = PID_IP};
-    const DWORD capacity = sizeof(struct admin_reply) + ADMIN_MAX_BLOCK;
-    struct admin_reply *reply = malloc(capacity);
-    DWORD size = 0;
-    DWORD status;
+    uint8_t *block = NULL;
+    const DWORD status = ask(ADMIN_GET_ROUTES, NULL, NULL, &block);
 
-    *routes = (struct static_routes){0};
-    if (!reply)
-        return ERROR_NOT_ENOUGH_MEMORY;
-    if (!CallNamedPipeW(ADMIN_PIPE, &request, sizeof request, reply, capacity, &size,
-                        ADMIN_ROUTER_MILLISECONDS))
-        status = GetLastError();
-    else if (size >= sizeof *reply && reply->status != NO_ERROR)
-        status = reply->status;
-    else if (size < sizeof *reply ||
-             block_check((const BYTE *)&reply[1], size - sizeof *reply) != BLOCK_SOUND)
-        status = RPC_S_PROTOCOL_ERROR;
-    else
-        status = take_routes((const BYTE *)&reply[1], routes);
-    free(reply);
-    return status;
+    return take_lists(status, block, routes, NULL);
 }

@@ -1,4 +1,4 @@
-NETSH_SHARED = $(NETSH_SYNTAX) tools/common/input.c $(call lib,router/block text/line_reader)
+NETSH_SHARED = $(NETSH_SYNTAX) tools/common/input.c $(wildcard $(call lib,base/array router/* text/line_reader))
 
 $(foreach arch,$(ARCHS),$(eval $(call ip_program_rules,$(arch),netsh,$(NETSH_SHARED))))
 

@@ -1,7 +1,4 @@
-/*
- * rtmhost is a router manager: it loads routing-protocol DLLs and drives them. This file reads the
- * command line, and manager.c does the rest. See docs/rtmhost.md.
- */
+/* Reads the command line, and does what it asks. manager.h describes the program. */
 #include <rtmversion.h>
 #include <string.h>
 #include <wchar.h>
@@ -13,12 +10,11 @@
 #include "lib/text/wide.h"
 #include "rtmhost/admin/instance.h"
 #include "rtmhost/base/log.h"
-#include "rtmhost/base/signals.h"
 #include "rtmhost/config/config_print.h"
 #include "rtmhost/config/loader.h"
+#include "rtmhost/config/sources.h"
 #include "rtmhost/config/validate.h"
 #include "rtmhost/service.h"
-#include "rtmhost/service_setup.h"
 
 #define USAGE "usage: rtmhost.exe [--protocol ID[=DLL]]... [--config FILE] [OPTION]..."
 
@@ -77,13 +73,11 @@ static bool parse_protocol(enum family family, const wchar_t *value, struct conf
     return protocol && (!dll || loader_locate(dll, L"", protocol->dll, problem));
 }
 
-/* --check and --reload have always been allowed together, and the last counts. */
 static bool choose(struct options *options, enum action action, struct problem *problem)
 {
     if (options->action == ACTION_HELP || options->action == ACTION_VERSION)
         return true;
-    if (options->action != ACTION_RUN && options->action != action &&
-        (options->action > ACTION_RELOAD || action > ACTION_RELOAD))
+    if (options->action != ACTION_RUN && options->action != action)
         return fail(problem,
                     "give only one of --check, --reload, --stop and the service's options");
     options->action = action;
@@ -169,16 +163,8 @@ static bool parse_options(int count, wchar_t *const arguments[], struct options 
     return valid;
 }
 
-static int print(const char *text)
-{
-    if (text)
-        output_line(text);
-    output_flush();
-    return output_failed() ? EXIT_FAILURE : EXIT_SUCCESS;
-}
-
 /*
- * An ordinary exit would kill the protocols' threads, and the watchdog of signals.c, and then call
+ * An ordinary exit would kill the protocols' threads, and the watchdog, and then call
  * each DllMain, which may wait for ever for a lock that a dead thread holds. And Wine's
  * server kills a process that takes half a second over an ordinary exit, which loses the status.
  */
@@ -189,9 +175,18 @@ static int end_now(int status)
     return status;
 }
 
-static bool check(const struct config_sources *sources, struct config *config)
+static bool check(const struct config_sources *sources, bool prints)
 {
-    return config_load(sources, config) && settings_settle(config, PURPOSE_CHECK);
+    struct config *config = config_load(sources);
+
+    if (!config)
+        return false;
+
+    const bool valid = validate_config(config, PURPOSE_CHECK);
+    if (valid && prints)
+        config_print(config);
+    config_free(config);
+    return valid;
 }
 
 static int route(const struct run_options *options)
@@ -203,17 +198,32 @@ static int route(const struct run_options *options)
     return status == EXIT_SUCCESS ? manager_run(false) : status;
 }
 
-static int status_for(bool succeeded)
+/* Returns whether an action that does not route has succeeded. */
+static bool act(const struct options *options)
 {
-    return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
+    const struct config_sources *sources = &options->run.sources;
+
+    switch (options->action) {
+    case ACTION_CHECK:
+        return check(sources, true);
+    case ACTION_RELOAD:
+        return instance_reload(sources);
+    case ACTION_STOP:
+        return instance_stop(sources);
+    case ACTION_INSTALL_SERVICE:
+        return (!sources->file || check(sources, false)) && service_install(&options->run);
+    case ACTION_REMOVE_SERVICE:
+        return service_remove();
+    default:
+        output_line(options->action == ACTION_HELP ? help : "rtmhost " RTM_WINE_VERSION);
+        return true;
+    }
 }
 
 static int run(int count, wchar_t *arguments[])
 {
     static struct options options; /* other threads read it until the process ends */
-    const struct config_sources *sources = &options.run.sources;
     struct problem problem;
-    struct config config;
 
     if (!parse_options(count, arguments, &options, &problem)) {
         message("rtmhost: %s", problem.text);
@@ -223,30 +233,11 @@ static int run(int count, wchar_t *arguments[])
 
     /* A DLL that cannot be loaded must not raise a dialog that nobody will see. */
     SetErrorMode(SEM_FAILCRITICALERRORS);
-    switch (options.action) {
-    case ACTION_HELP:
-        return print(help);
-    case ACTION_VERSION:
-        return print("rtmhost " RTM_WINE_VERSION);
-    case ACTION_CHECK:
-        if (!check(sources, &config))
-            return EXIT_FAILURE;
-        config_print(&config);
-        return print(NULL);
-    case ACTION_RELOAD:
-        return status_for(instance_reload(sources));
-    case ACTION_STOP:
-        return status_for(instance_stop(sources));
-    case ACTION_INSTALL_SERVICE:
-        return status_for((!sources->file || check(sources, &config)) &&
-                          service_install(&options.run));
-    case ACTION_REMOVE_SERVICE:
-        return status_for(service_remove());
-    case ACTION_SERVE:
-        return service_run(&options.run);
-    default:
+    if (options.action == ACTION_RUN)
         return route(&options.run);
-    }
+    if (options.action == ACTION_SERVE)
+        return service_run(&options.run);
+    return output_finish("rtmhost", act(&options));
 }
 
 int wmain(int count, wchar_t *arguments[])

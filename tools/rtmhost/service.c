@@ -6,7 +6,6 @@
 #include "common/command_line.h"
 #include "common/output.h"
 #include "rtmhost/base/log.h"
-#include "rtmhost/base/signals.h"
 #include "rtmhost/base/watchdog.h"
 
 static struct run_options service_options;
@@ -31,7 +30,7 @@ static void WINAPI on_control(DWORD control)
 {
     if (control == SERVICE_CONTROL_STOP || control == SERVICE_CONTROL_SHUTDOWN) {
         report(SERVICE_STOP_PENDING, 0);
-        signals_order_stop();
+        shutdown_request();
     }
 }
 

@@ -1,19 +1,16 @@
 /*
- * Deleting a service deletes its key, and this one's also holds the router's configuration. So that
- * is copied to another key first, and stays there until it has been put back.
+ * Installs and removes the service. Deleting a service deletes its key, which here also holds the
+ * router's configuration. So that is first copied to KEPT_KEY, and stays there until it is put
+ * back.
  */
-#include "rtmhost/service_setup.h"
+#include "rtmhost/service.h"
 
 #include <inttypes.h>
 #include <wchar.h>
 
 #include "lib/text/wide.h"
 #include "rtmhost/base/log.h"
-#include "rtmhost/base/watchdog.h"
-#include "rtmhost/config/installed.h"
-#include "rtmhost/service.h"
-
-#define KEPT_KEY L"System\\CurrentControlSet\\Control\\RemoteAccessKept"
+#include "rtmhost/config/sources.h"
 
 enum {
     POLL_MILLISECONDS = 50,
@@ -25,14 +22,6 @@ enum {
 static bool fail_because(struct problem *problem, const char *action, DWORD error)
 {
     return fail(problem, "cannot %s (%s)", action, error_text(error).text);
-}
-
-static bool key_exists(const wchar_t *path)
-{
-    HKEY key = NULL;
-
-    return RegOpenKeyExW(HKEY_LOCAL_MACHINE, path, 0, KEY_READ, &key) == NO_ERROR &&
-           RegCloseKey(key) == NO_ERROR;
 }
 
 /* Copies all but the values by which the service manager knows a service. */
@@ -118,7 +107,7 @@ static bool await_deletion(struct problem *problem)
     return true;
 }
 
-/* Sets `*existed`. With no service, it still finishes what an earlier try left undone. */
+/* Sets `*existed`. With no service, what an earlier try left undone is still finished. */
 static bool delete_service(SC_HANDLE manager, bool *existed, struct problem *problem)
 {
     SC_HANDLE service =
@@ -152,7 +141,7 @@ static bool add_argument(wchar_t command[COMMAND_SIZE], const wchar_t *start, co
     return true;
 }
 
-/* A service starts in another folder. */
+/* The path is made absolute, because a service starts in another folder. */
 static bool add_path(wchar_t command[COMMAND_SIZE], const wchar_t *option, const wchar_t *path,
                      struct problem *problem)
 {
@@ -225,7 +214,7 @@ static bool uninstall(SC_HANDLE manager, struct problem *problem)
     return true;
 }
 
-/* `options` is NULL to remove it. */
+/* `options` is NULL to remove the service. */
 static bool set_up(const struct run_options *options)
 {
     SC_HANDLE manager = OpenSCManagerW(NULL, NULL, SC_MANAGER_ALL_ACCESS);
@@ -251,9 +240,4 @@ bool service_install(const struct run_options *options)
 bool service_remove(void)
 {
     return set_up(NULL);
-}
-
-bool service_removal_is_unfinished(void)
-{
-    return key_exists(KEPT_KEY);
 }

@@ -1,12 +1,12 @@
 /*
- * What the MprAdmin calls and the running router say to each other. The layout is the same on x86
- * and x64, so either may call either.
+ * The requests that a running rtmhost answers, and their client. The layout is the same on x86 and
+ * x64, so either may call either.
  *
- * The router is the rtmhost that runs as the service RemoteAccess, or without --config. It makes
- * ADMIN_PIPE, a duplex pipe of messages, with FILE_FLAG_FIRST_PIPE_INSTANCE, so a prefix has one
- * router at most. Any other rtmhost belongs to its file, and does not listen. From before it
- * reports that it runs until it stops, the router always has an instance of the pipe open: to a
- * client, no pipe means no router, and a busy pipe means that it should wait.
+ * The prefix's router is the rtmhost that runs as the service RemoteAccess, or without --config. It
+ * listens on ADMIN_PIPE, a duplex pipe of messages. Every rtmhost also listens on a pipe that is
+ * named after its configuration, for --reload and --stop. From before it reports that it runs until
+ * it stops, an rtmhost always has an instance of its pipes open: to a client, no pipe means no
+ * rtmhost, and a busy pipe means that it should wait.
  *
  * A connection carries one exchange: the client writes a request as one message, reads the reply as
  * one message, and closes. So a client's handles are only names, and outlive a restart. A client
@@ -19,7 +19,9 @@
 #define LIB_ROUTER_ADMIN_H
 
 #include <assert.h>
-#include <stdint.h>
+#include <wchar.h>
+
+#include "lib/router/block.h"
 
 #define ADMIN_PIPE L"\\\\.\\pipe\\rtmhost-admin"
 
@@ -62,17 +64,26 @@ enum admin_verb {
     ADMIN_SET_INTERFACE = 6,
 
     /*
-     * For netsh, which asks by itself. The block has one entry of MIB_IPFORWARDROWs: the best IPv4
-     * route of each destination in the table, once for each next hop.
+     * The reply has one entry of MIB_IPFORWARDROWs: the best IPv4 route of each destination in the
+     * table, once for each next hop.
      */
     ADMIN_GET_ROUTES = 7,
+
+    /*
+     * The reply has one entry: the lines that the reload logged, each with a NUL. The entry's type
+     * is 1 if all of the new configuration is in effect, and otherwise 0.
+     */
+    ADMIN_RELOAD = 16,
+
+    /* The process may end before its reply is read. */
+    ADMIN_STOP = 17,
 };
 
 /* In a set, the block follows, and is the rest of the message. */
 struct admin_request {
     uint32_t version;   /* another than ADMIN_VERSION is ERROR_REVISION_MISMATCH */
     uint32_t verb;      /* an enum admin_verb; another is ERROR_NOT_SUPPORTED */
-    uint32_t transport; /* PID_IP or PID_IPV6; another is ERROR_UNKNOWN_PROTOCOL_ID */
+    uint32_t transport; /* a TRANSPORT_ id; another is ERROR_UNKNOWN_PROTOCOL_ID */
     uint32_t block_size;
     uint32_t reserved; /* 0; it puts the block at a multiple of 8 */
 
@@ -88,5 +99,29 @@ struct admin_reply {
 
 static_assert(sizeof(struct admin_request) == 536, "the layout is fixed");
 static_assert(sizeof(struct admin_reply) == 8, "the layout is fixed");
+
+struct admin_call {
+    enum admin_verb verb;
+    uint32_t transport;
+    const wchar_t *interface_name; /* NULL unless the verb is about an interface */
+    const uint8_t *block;          /* for a set: sound, and no larger than ADMIN_MAX_BLOCK */
+    const wchar_t *pipe;           /* NULL for ADMIN_PIPE */
+    uint32_t milliseconds;         /* for the whole call; 0 for ADMIN_ROUTER_MILLISECONDS */
+    void **process;                /* if not NULL, gets a handle to wait for the server's end */
+};
+
+bool admin_router_runs(void);
+
+/*
+ * Returns the reply's status, or RPC_S_UNKNOWN_IF if nobody listens. `answer` is NULL unless the
+ * verb has a block for its reply. After NO_ERROR, it then holds a sound block.
+ */
+uint32_t admin_ask(const struct admin_call *call, uint8_t **answer);
+
+/*
+ * One read or write at either end of a pipe, which is given up with ERROR_TIMEOUT when
+ * GetTickCount64 reaches `deadline`. `*size` becomes the number of bytes that passed.
+ */
+uint32_t admin_transfer(void *pipe, uint64_t deadline, bool is_write, void *data, uint32_t *size);
 
 #endif

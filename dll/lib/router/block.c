@@ -33,15 +33,12 @@ static uint64_t toc_offset(uint64_t index)
     return sizeof(struct header) + index * sizeof(struct toc_entry);
 }
 
-static uint64_t data_size(uint32_t item_size, uint32_t item_count)
-{
-    return (uint64_t)item_size * item_count;
-}
-
 static struct header read_header(const uint8_t *block)
 {
-    struct header header;
-    memcpy(&header, block, sizeof header);
+    struct header header = {0};
+
+    if (block)
+        memcpy(&header, block, sizeof header);
     return header;
 }
 
@@ -52,26 +49,26 @@ static struct toc_entry read_toc_entry(const uint8_t *block, uint32_t index)
     return entry;
 }
 
-enum block_fault block_check(const uint8_t *block, size_t available)
+const char *block_fault(const uint8_t *block, size_t available)
 {
     if (available < sizeof(struct header))
-        return BLOCK_NO_HEADER;
+        return "it is shorter than a block's header";
 
     const struct header header = read_header(block);
     if (header.version != VERSION)
-        return BLOCK_OTHER_VERSION;
+        return "its version is not 1";
     if (header.size > available)
-        return BLOCK_CUT_SHORT;
+        return "it is shorter than it claims to be";
     if (toc_offset(header.entry_count) > header.size)
-        return BLOCK_CONTENTS_OVERRUN;
+        return "its table of contents overruns its size";
     for (uint32_t i = 0; i < header.entry_count; i++) {
         const struct toc_entry entry = read_toc_entry(block, i);
-        const uint64_t size = data_size(entry.item_size, entry.item_count);
+        const uint64_t size = (uint64_t)entry.item_size * entry.item_count;
 
         if (size > 0 && entry.offset + size > header.size)
-            return BLOCK_ENTRY_OVERRUN;
+            return "an entry overruns its size";
     }
-    return BLOCK_SOUND;
+    return NULL;
 }
 
 uint32_t block_size(const uint8_t *block)
@@ -93,30 +90,71 @@ struct info_entry block_entry(const uint8_t *block, uint32_t index)
     return (struct info_entry){entry.type, entry.item_size, entry.item_count, &block[offset]};
 }
 
-uint32_t block_measure(const struct info_entry entries[], size_t count)
+bool block_find(const uint8_t *block, uint32_t type, struct info_entry *entry)
 {
-    uint64_t size = aligned(toc_offset(count));
-
-    for (size_t i = 0; i < count && size <= UINT32_MAX; i++)
-        size += aligned(data_size(entries[i].item_size, entries[i].item_count));
-    return size <= UINT32_MAX ? (uint32_t)size : 0;
+    for (uint32_t i = 0; i < block_entry_count(block); i++) {
+        if (read_toc_entry(block, i).type == type) {
+            *entry = block_entry(block, i);
+            return true;
+        }
+    }
+    return false;
 }
 
-void block_write(const struct info_entry entries[], size_t count, uint8_t *block)
+/* How much of a block is laid out. With no `block` nothing is written, and only counted. */
+struct layout {
+    uint8_t *block;
+    uint64_t entry_count;
+    uint64_t data_end;
+};
+
+static void lay_entry(struct layout *layout, struct info_entry entry)
 {
-    const struct header header = {VERSION, block_measure(entries, count), (uint32_t)count};
-    uint32_t offset = (uint32_t)aligned(toc_offset(count));
+    const struct toc_entry listed = {entry.type, entry.item_size, entry.item_count,
+                                     (uint32_t)layout->data_end};
+    const uint64_t size = info_entry_size(&entry);
+
+    if (layout->block)
+        memcpy(&layout->block[toc_offset(layout->entry_count)], &listed, sizeof listed);
+    if (layout->block && size > 0)
+        memcpy(&layout->block[layout->data_end], entry.data, (size_t)size);
+    layout->entry_count++;
+    if (layout->data_end <= UINT32_MAX) /* so that the sum cannot wrap round */
+        layout->data_end += aligned(size);
+}
+
+static struct layout lay_out(const struct block_edit *edit, struct layout layout)
+{
+    const uint32_t count = block_entry_count(edit->base);
+    size_t placed = 0;
+    bool replaces = true;
+
+    for (uint32_t i = 0; i <= count; i++) {
+        if (i < count && !(replaces && block_entry(edit->base, i).type == edit->type)) {
+            lay_entry(&layout, block_entry(edit->base, i));
+            continue;
+        }
+        while (placed < edit->count)
+            lay_entry(&layout, edit->entries[placed++]);
+        replaces = !edit->only_first;
+    }
+    return layout;
+}
+
+uint32_t block_measure(const struct block_edit *edit)
+{
+    const struct layout counted = lay_out(edit, (struct layout){0});
+    const uint64_t size = aligned(toc_offset(counted.entry_count)) + counted.data_end;
+
+    return counted.data_end <= UINT32_MAX && size <= UINT32_MAX ? (uint32_t)size : 0;
+}
+
+void block_write(const struct block_edit *edit, uint8_t *block)
+{
+    const uint64_t count = lay_out(edit, (struct layout){0}).entry_count;
+    const struct header header = {VERSION, block_measure(edit), (uint32_t)count};
 
     memset(block, 0, header.size);
     memcpy(block, &header, sizeof header);
-    for (size_t i = 0; i < count; i++) {
-        const struct info_entry *entry = &entries[i];
-        const struct toc_entry listed = {entry->type, entry->item_size, entry->item_count, offset};
-        const size_t size = (size_t)data_size(entry->item_size, entry->item_count);
-
-        memcpy(&block[toc_offset(i)], &listed, sizeof listed);
-        if (size > 0)
-            memcpy(&block[offset], entry->data, size);
-        offset += (uint32_t)aligned(size);
-    }
+    lay_out(edit, (struct layout){block, 0, aligned(toc_offset(count))});
 }

@@ -1,33 +1,22 @@
-/*
- * A request is one byte. The reply is a byte that says whether it succeeded, and then the lines
- * that were logged meanwhile, each with a NUL.
- */
+/* Names a configuration's pipe by a hash, and sends it the requests of --reload and --stop. */
 #include "rtmhost/admin/instance.h"
 
 #include <string.h>
 #include <wchar.h>
 
 #include "common/output.h"
+#include "lib/router/admin.h"
 #include "lib/text/wide.h"
 #include "rtmhost/admin/listener.h"
-#include "rtmhost/base/signals.h"
-#include "rtmhost/router/reconfigure.h"
-#include "rtmhost/router/router.h"
-
-enum request {
-    REQUEST_RELOAD = 'r',
-    REQUEST_STOP = 's',
-};
+#include "rtmhost/base/log.h"
 
 enum {
-    STOP_WAIT_SECONDS = 120
+    WAIT_SECONDS = 120 /* for a reload, or for the process to end */
 };
 
 struct pipe_name {
     wchar_t text[64];
 };
-
-static const struct config_sources *own_sources;
 
 static uint64_t mix(uint64_t hash, uint64_t value)
 {
@@ -41,7 +30,10 @@ static uint64_t mix_path(uint64_t hash, const wchar_t *path)
     return hash;
 }
 
-/* A folder has many paths, and an editor may replace the file: so the folder's id, and a name. */
+/*
+ * Hashes the folder's id and the file's name. A path would not do, because a folder has many; nor
+ * would the file's id, because an editor may replace the file.
+ */
 static uint64_t hash_file(const wchar_t *file)
 {
     wchar_t path[PATH_SIZE] = {0};
@@ -70,7 +62,7 @@ static struct pipe_name pipe_name_for(const struct config_sources *sources)
     struct pipe_name name;
     uint64_t hash = sources->file ? hash_file(sources->file) : 0;
 
-    /* A sum, so that their order does not matter. */
+    /* The hashes are summed, so that the order of the options does not matter. */
     for (size_t i = 0; !sources->file && i < sources->command_line.protocols.count; i++) {
         const struct protocol_config *protocol = &sources->command_line.protocols.at[i];
 
@@ -80,86 +72,72 @@ static struct pipe_name pipe_name_for(const struct config_sources *sources)
     return name;
 }
 
-static void answer(const struct bytes *request, struct bytes *reply)
-{
-    const uint8_t verb = request->count == 1 ? request->at[0] : 0;
-
-    *ARRAY_ADD(reply) = verb == REQUEST_STOP;
-    if (verb == REQUEST_STOP) {
-        signals_order_stop();
-    } else if (verb == REQUEST_RELOAD) {
-        router_lock();
-        log_transcribe(reply);
-
-        const bool reloaded = reload(own_sources);
-        log_transcribe(NULL);
-        router_unlock();
-        reply->at[0] = reloaded;
-    }
-}
-
 bool instance_claim(const struct config_sources *sources)
 {
     static struct pipe_name name;
 
-    own_sources = sources;
     name = pipe_name_for(sources);
-    if (pipe_serve(name.text, 1, answer))
+    if (listener_start(name.text))
         return true;
     log_error("this configuration is running already in this Wine prefix; to stop that rtmhost, "
               "run this one again with --stop added");
     return false;
 }
 
-/* `server` is as for pipe_ask. */
-static DWORD ask(const struct config_sources *sources, enum request verb, struct bytes *reply,
+static DWORD ask(const struct config_sources *sources, enum admin_verb verb, uint8_t **answer,
                  HANDLE *server)
 {
-    const struct bytes request = {&(uint8_t){(uint8_t)verb}, 1};
-    const DWORD status = pipe_ask(pipe_name_for(sources).text, &request, reply, server);
+    const struct pipe_name name = pipe_name_for(sources);
 
-    if (status == ERROR_FILE_NOT_FOUND)
-        message("rtmhost: no rtmhost runs with that %s in this Wine prefix",
-                sources->file ? "file" : "configuration");
-    return status;
+    return admin_ask(&(struct admin_call){.verb = verb,
+                                          .transport = TRANSPORT_IPV4,
+                                          .pipe = name.text,
+                                          .milliseconds = WAIT_SECONDS * 1000,
+                                          .process = server},
+                     answer);
 }
 
-static bool report_silence(DWORD status)
+static bool report_silence(const struct config_sources *sources, DWORD status)
 {
-    if (status != ERROR_FILE_NOT_FOUND)
+    if (status == RPC_S_UNKNOWN_IF)
+        message("rtmhost: no rtmhost runs with that %s in this Wine prefix",
+                sources->file ? "file" : "configuration");
+    else
         message("rtmhost: the running rtmhost did not answer (%s)", error_text(status).text);
     return false;
 }
 
 bool instance_reload(const struct config_sources *sources)
 {
-    struct bytes reply = {0};
-    HANDLE server = NULL;
-    const DWORD status = ask(sources, REQUEST_RELOAD, &reply, &server);
-    const size_t size = reply.count;
+    uint8_t *answer = NULL;
+    const DWORD status = ask(sources, ADMIN_RELOAD, &answer, NULL);
 
-    *ARRAY_ADD(&reply) = '\0';
-    for (size_t at = 1; at < size; at += strlen((const char *)&reply.at[at]) + 1)
-        message("%s", (const char *)&reply.at[at]);
+    if (block_entry_count(answer) == 0)
+        return report_silence(sources, status);
 
-    const bool reloaded = status == NO_ERROR ? reply.at[0] != 0 : report_silence(status);
-    ARRAY_CLEAR(&reply);
-    return reloaded;
+    const struct info_entry entry = block_entry(answer, 0);
+    const char *end = (const char *)entry.data + info_entry_size(&entry);
+    for (const char *line = (const char *)entry.data; line < end;) {
+        const size_t length = strnlen(line, (size_t)(end - line));
+
+        message("%.*s", (int)length, line);
+        line += length + 1;
+    }
+    LocalFree(answer);
+    return entry.type != 0;
 }
 
-/* The process may end before its reply is read, so only its end counts. */
+/* A call that breaks off is no failure, because the process may end before its reply is read. */
 bool instance_stop(const struct config_sources *sources)
 {
-    struct bytes reply = {0};
     HANDLE server = NULL;
-    const DWORD status = ask(sources, REQUEST_STOP, &reply, &server);
+    const DWORD status = ask(sources, ADMIN_STOP, NULL, &server);
     DWORD exit_status = 0;
 
-    ARRAY_CLEAR(&reply);
-    if (!server)
-        return report_silence(status);
-    if (WaitForSingleObject(server, STOP_WAIT_SECONDS * 1000) != WAIT_OBJECT_0) {
-        message("rtmhost: it has not stopped within %d seconds", STOP_WAIT_SECONDS);
+    if (!server || (status != NO_ERROR && status != RPC_S_CALL_FAILED))
+        return report_silence(sources, status);
+    if (WaitForSingleObject(server, WAIT_SECONDS * 1000) != WAIT_OBJECT_0) {
+        message("rtmhost: it has not stopped within %d seconds", WAIT_SECONDS);
         return false;
     }
     GetExitCodeProcess(server, &exit_status);

@@ -7,7 +7,7 @@
 
 #include "rtmhost/config/config.h"
 
-/* Begins to answer --reload and --stop, or says that another does. `sources` must stay valid. */
+/* Begins to answer --reload and --stop, or logs that another rtmhost does. */
 bool instance_claim(const struct config_sources *sources);
 
 /* These wait for the outcome, and print it. */

@@ -1,25 +1,20 @@
-/* Both ends of such a pipe. No client can keep another waiting, or hold a thread for long. */
+/* The server's end of a pipe. No client can keep another waiting, or hold a thread for long. */
 #include "rtmhost/admin/listener.h"
 
-#include <wchar.h>
-
-#include "lib/router/admin.h"
 #include "lib/text/wide.h"
+#include "rtmhost/admin/requests.h"
 #include "rtmhost/base/log.h"
 
 enum {
     BUFFER_SIZE = 64 * 1024,
     MAX_CONNECTIONS = 16, /* served at a time; further clients find the pipe busy */
+    MAX_REQUEST = sizeof(struct admin_request) + ADMIN_MAX_BLOCK,
     CLAIM_MILLISECONDS = 1000,
     RETRY_MILLISECONDS = 1000,
-    REPLY_MILLISECONDS = 120 * 1000,
-    MAX_REPLY = 1024 * 1024,
 };
 
 struct server {
     const wchar_t *name;
-    size_t max_request;
-    pipe_handler handler;
     HANDLE vacancies; /* a semaphore */
     HANDLE listener;
 };
@@ -29,67 +24,60 @@ struct connection {
     HANDLE pipe;
 };
 
-/* Finishes the one operation under way on `pipe`, given what the call that began it returned. */
-static DWORD finish(HANDLE pipe, BOOL done, OVERLAPPED *operation, DWORD milliseconds, DWORD *size)
+static DWORD transfer(HANDLE pipe, bool is_write, void *data, uint32_t *size)
 {
-    const DWORD status = done ? NO_ERROR : GetLastError();
-
-    *size = 0;
-    if (status != NO_ERROR && status != ERROR_IO_PENDING && status != ERROR_MORE_DATA)
-        return status;
-    if (status == ERROR_IO_PENDING && WaitForSingleObject(pipe, milliseconds) != WAIT_OBJECT_0)
-        CancelIo(pipe);
-    if (GetOverlappedResult(pipe, operation, size, TRUE))
-        return NO_ERROR;
-    return GetLastError() == ERROR_OPERATION_ABORTED ? ERROR_TIMEOUT : GetLastError();
+    return admin_transfer(pipe, GetTickCount64() + ADMIN_CLIENT_MILLISECONDS, is_write, data, size);
 }
 
-/* A message of more than `limit` bytes is left unfinished, with ERROR_MORE_DATA. */
-static DWORD read_message(HANDLE pipe, size_t limit, DWORD milliseconds, struct bytes *message)
+/* A message that is longer than any request is left unfinished, with ERROR_MORE_DATA. */
+static DWORD read_message(HANDLE pipe, struct bytes *message)
 {
     DWORD status = ERROR_MORE_DATA;
 
-    while (status == ERROR_MORE_DATA && message->count <= limit) {
+    message->count = 0;
+    while (status == ERROR_MORE_DATA && message->count <= MAX_REQUEST) {
         uint8_t chunk[BUFFER_SIZE];
-        OVERLAPPED operation = {0};
-        DWORD size = 0;
+        uint32_t size = sizeof chunk;
 
-        status = finish(pipe, ReadFile(pipe, chunk, sizeof chunk, NULL, &operation), &operation,
-                        milliseconds, &size);
+        status = transfer(pipe, false, chunk, &size);
         bytes_append(message, chunk, size);
     }
-    return message->count > limit ? ERROR_MORE_DATA : status;
+    return message->count > MAX_REQUEST ? ERROR_MORE_DATA : status;
 }
 
-static DWORD write_message(HANDLE pipe, const struct bytes *message)
+/* Frees `block`. */
+static DWORD send_reply(HANDLE pipe, DWORD status, uint8_t *block)
 {
-    OVERLAPPED operation = {0};
-    DWORD size = 0;
+    const struct admin_reply head = {status, status == NO_ERROR ? block_size(block) : 0};
+    struct bytes reply = {0};
+    uint32_t size = sizeof head + head.block_size;
 
-    return finish(pipe, WriteFile(pipe, message->at, (DWORD)message->count, NULL, &operation),
-                  &operation, ADMIN_CLIENT_MILLISECONDS, &size);
+    bytes_append(&reply, &head, sizeof head);
+    bytes_append(&reply, block, head.block_size);
+    LocalFree(block);
+    status = transfer(pipe, true, reply.at, &size);
+    ARRAY_CLEAR(&reply);
+    return status;
 }
 
+/* A client that sends less than a request's head speaks another protocol, and gets no reply. */
 static DWORD WINAPI converse(void *argument)
 {
     struct connection *connection = argument;
     const struct server *server = connection->server;
-    struct bytes request = {0};
-    struct bytes reply = {0};
-    const DWORD status =
-        read_message(connection->pipe, server->max_request, ADMIN_CLIENT_MILLISECONDS, &request);
+    struct bytes message = {0};
+    uint8_t *answer = NULL;
+    DWORD status = read_message(connection->pipe, &message);
 
-    if (status == NO_ERROR || status == ERROR_MORE_DATA) {
-        server->handler(status == NO_ERROR ? &request : &(struct bytes){0}, &reply);
-        ARRAY_CLEAR(&request);
+    if ((status == NO_ERROR || status == ERROR_MORE_DATA) &&
+        message.count >= sizeof(struct admin_request)) {
+        status = status == NO_ERROR ? request_answer(&message, &answer) : ERROR_INVALID_PARAMETER;
 
-        /* The read ends when the client closes, and so has the reply. */
-        if (write_message(connection->pipe, &reply) == NO_ERROR)
-            read_message(connection->pipe, server->max_request, ADMIN_CLIENT_MILLISECONDS,
-                         &request);
+        /* The read waits until the client has taken the reply, and closed its end. */
+        if (send_reply(connection->pipe, status, answer) == NO_ERROR)
+            read_message(connection->pipe, &message);
     }
-    ARRAY_CLEAR(&request);
-    ARRAY_CLEAR(&reply);
+    ARRAY_CLEAR(&message);
     CloseHandle(connection->pipe);
     ReleaseSemaphore(server->vacancies, 1, NULL);
     free(connection);
@@ -114,8 +102,8 @@ static DWORD WINAPI accept_clients(void *argument)
         DWORD size = 0;
 
         *connection = (struct connection){server, server->listener};
-        finish(connection->pipe, ConnectNamedPipe(connection->pipe, &operation), &operation,
-               INFINITE, &size);
+        if (!ConnectNamedPipe(connection->pipe, &operation) && GetLastError() == ERROR_IO_PENDING)
+            GetOverlappedResult(connection->pipe, &operation, &size, TRUE);
         WaitForSingleObject(server->vacancies, INFINITE);
         while ((server->listener = create_instance(server->name)) == INVALID_HANDLE_VALUE) {
             log_error("cannot listen for requests (%s)", error_text(GetLastError()).text);
@@ -148,14 +136,13 @@ static bool claim_name(const wchar_t *name)
     return false;
 }
 
-bool pipe_serve(const wchar_t *name, size_t max_request, pipe_handler handler)
+bool listener_start(const wchar_t *name)
 {
     if (!claim_name(name))
         return false;
 
     struct server *server = allocate_zeroed(sizeof *server);
-    *server = (struct server){name, max_request, handler,
-                              CreateSemaphoreW(NULL, MAX_CONNECTIONS, MAX_CONNECTIONS, NULL),
+    *server = (struct server){name, CreateSemaphoreW(NULL, MAX_CONNECTIONS, MAX_CONNECTIONS, NULL),
                               create_instance(name)};
     if (server->vacancies && server->listener != INVALID_HANDLE_VALUE &&
         CloseHandle(CreateThread(NULL, 0, accept_clients, server, 0, NULL)))
@@ -163,37 +150,4 @@ bool pipe_serve(const wchar_t *name, size_t max_request, pipe_handler handler)
     log_error("cannot listen for requests (%s)", error_text(GetLastError()).text);
     free(server);
     return false;
-}
-
-static HANDLE connect_to(const wchar_t *name)
-{
-    HANDLE pipe;
-
-    do
-        pipe = CreateFileW(name, GENERIC_READ | GENERIC_WRITE, 0, NULL, OPEN_EXISTING,
-                           FILE_FLAG_OVERLAPPED, NULL);
-    while (pipe == INVALID_HANDLE_VALUE && GetLastError() == ERROR_PIPE_BUSY &&
-           WaitNamedPipeW(name, REPLY_MILLISECONDS));
-    return pipe;
-}
-
-DWORD pipe_ask(const wchar_t *name, const struct bytes *request, struct bytes *reply,
-               HANDLE *server)
-{
-    HANDLE pipe = connect_to(name);
-    DWORD mode = PIPE_READMODE_MESSAGE;
-    ULONG process = 0;
-
-    *server = NULL;
-    if (pipe == INVALID_HANDLE_VALUE)
-        return GetLastError();
-    if (GetNamedPipeServerProcessId(pipe, &process))
-        *server = OpenProcess(SYNCHRONIZE | PROCESS_QUERY_LIMITED_INFORMATION, FALSE, process);
-
-    DWORD status = SetNamedPipeHandleState(pipe, &mode, NULL, NULL) ? write_message(pipe, request)
-                                                                    : GetLastError();
-    if (status == NO_ERROR)
-        status = read_message(pipe, MAX_REPLY, REPLY_MILLISECONDS, reply);
-    CloseHandle(pipe);
-    return status;
 }

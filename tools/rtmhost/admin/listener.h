@@ -1,22 +1,22 @@
-/* A named pipe on which each connection carries one message and then its reply. */
+/*
+ * Administering a running rtmhost: mprapi.dll's MprAdmin calls, netsh, --reload and --stop. All are
+ * requests of one protocol, which dll/lib/router/admin.h describes.
+ *
+ * listener.c gives each connection a thread, which reads one `struct admin_request`. requests.c
+ * checks it, and acts on its verb. instance.c names a configuration's own pipe, and is the client
+ * for --reload and --stop.
+ *
+ * A route that netsh adds arrives as an entry of an interface's block, which a `struct block_id`
+ * names. live_blocks.c puts the entry into a copy of the configuration, and router/reconfigure.c
+ * puts that copy in force. The reply is sent when the route is in the table.
+ */
 #ifndef RTMHOST_ADMIN_LISTENER_H
 #define RTMHOST_ADMIN_LISTENER_H
 
-#include "rtmhost/base/routing.h"
-
-#include "lib/base/array.h"
-
-/* Runs on a thread of the connection's own. A request that is too long comes as an empty one. */
-typedef void (*pipe_handler)(const struct bytes *request, struct bytes *reply);
+#include <stdbool.h>
+#include <wchar.h>
 
 /* Serves until the process ends. False if another process has the name. `name` must stay valid. */
-bool pipe_serve(const wchar_t *name, size_t max_request, pipe_handler handler);
-
-/*
- * Returns a Windows error code, which is ERROR_FILE_NOT_FOUND if nobody serves. `server` gets a
- * handle by which to wait for the server's process to end, or NULL.
- */
-DWORD pipe_ask(const wchar_t *name, const struct bytes *request, struct bytes *reply,
-               HANDLE *server);
+bool listener_start(const wchar_t *name);
 
 #endif

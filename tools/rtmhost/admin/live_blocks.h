@@ -7,25 +7,18 @@
 
 #include "rtmhost/config/config.h"
 
-enum place_kind {
-    PLACE_GLOBAL,
-    PLACE_CLIENT,
-    PLACE_INTERFACE,
-};
-
-/* Which block. */
-struct place {
-    enum place_kind kind;
+struct block_id {
+    enum block_kind kind;
     enum family family;
     struct interface interface; /* with no addresses; only a name, if the machine lacks it */
 };
 
 /* False if neither the machine nor the configuration has that name. */
-bool place_find_interface(struct place *place, const wchar_t *name);
+bool block_id_set_interface(struct block_id *id, const wchar_t *name);
 
-struct bytes live_block_get(const struct place *place);
+uint8_t *live_block_get(const struct block_id *id);
 
 /* `block` must be sound. Returns the first failure, as a Windows error code. */
-DWORD live_block_set(const struct place *place, const struct bytes *block);
+DWORD live_block_set(const struct block_id *id, const uint8_t *block);
 
 #endif

@@ -1,98 +1,112 @@
-/* Checks a request, finds the block that it is about, and frames the reply. */
+/* Checks a request, and calls its verb's function. */
 #include "rtmhost/admin/requests.h"
 
 #include <string.h>
 
-#include <ipinfoid.h>
-
-#include "lib/router/admin.h"
-#include "rtmhost/admin/listener.h"
 #include "rtmhost/admin/live_blocks.h"
 #include "rtmhost/mib/mib_rows.h"
+#include "rtmhost/router/reconfigure.h"
 #include "rtmhost/router/router.h"
 
-enum {
-    TRANSPORT_IPV4 = 0x21,
-    TRANSPORT_IPV6 = 0x57,
+struct job {
+    struct block_id id;
+    struct bytes given; /* points into the message, and is not checked yet */
+    uint8_t *answer;
 };
 
-static DWORD read_request(const struct bytes *message, struct admin_request *request)
+static DWORD get_block(struct job *job)
 {
-    if (message->count < sizeof *request)
-        return ERROR_INVALID_PARAMETER;
-    memcpy(request, message->at, sizeof *request);
-    if (request->version != ADMIN_VERSION)
-        return ERROR_REVISION_MISMATCH;
-    if (request->verb < ADMIN_GET_GLOBAL || request->verb > ADMIN_GET_ROUTES)
-        return ERROR_NOT_SUPPORTED;
-    if (request->transport != TRANSPORT_IPV4 && request->transport != TRANSPORT_IPV6)
-        return ERROR_UNKNOWN_PROTOCOL_ID;
-    return request->block_size == message->count - sizeof *request &&
-                   wcsnlen(request->interface_name, ADMIN_NAME_SIZE) < ADMIN_NAME_SIZE
-               ? NO_ERROR
-               : ERROR_INVALID_PARAMETER;
+    job->answer = live_block_get(&job->id);
+    return NO_ERROR;
 }
 
-static DWORD list_routes(struct bytes *block)
+static DWORD set_block(struct job *job)
+{
+    if (job->given.count == 0)
+        return ERROR_INVALID_PARAMETER;
+
+    const char *fault = block_fault(job->given.at, job->given.count);
+    if (!fault)
+        return live_block_set(&job->id, job->given.at);
+    log_error("a block from an MprAdmin call is refused: %s", fault);
+    return ERROR_INVALID_PARAMETER;
+}
+
+/* Clears `items`. */
+static void answer_with(struct job *job, uint32_t type, size_t item_size, struct bytes *items)
+{
+    const struct info_entry entry = {type, (uint32_t)item_size,
+                                     (uint32_t)(items->count / item_size), items->at};
+
+    block_replace(&job->answer, type, &entry, 1);
+    ARRAY_CLEAR(items);
+}
+
+static DWORD get_routes(struct job *job)
 {
     struct bytes rows = {0};
     const bool complete = mib_forward_rows(&rows);
-    struct info_entry entry = {IP_ROUTE_INFO, sizeof(MIB_IPFORWARDROW),
-                               (uint32_t)(rows.count / sizeof(MIB_IPFORWARDROW)), rows.at};
 
-    *block = info_block_build(&(struct info_entries){.at = &entry, .count = 1});
-    ARRAY_CLEAR(&rows);
-    return complete && block->count <= ADMIN_MAX_BLOCK ? NO_ERROR : ERROR_NOT_ENOUGH_MEMORY;
+    answer_with(job, IP_ROUTE_INFO, sizeof(MIB_IPFORWARDROW), &rows);
+    return complete ? NO_ERROR : ERROR_NOT_ENOUGH_MEMORY;
 }
 
-static DWORD serve(const struct admin_request *request, const struct bytes *given,
-                   struct bytes *block)
+static DWORD reload(struct job *job)
 {
-    const enum admin_verb verb = request->verb;
-    struct place place = {.family =
-                              request->transport == TRANSPORT_IPV4 ? FAMILY_IPV4 : FAMILY_IPV6};
-    struct problem problem;
+    struct bytes lines = {0};
 
-    if (verb == ADMIN_GET_ROUTES)
-        return list_routes(block);
-    if (verb == ADMIN_GET_CLIENT || verb == ADMIN_SET_CLIENT)
-        place.kind = PLACE_CLIENT;
-    if ((verb == ADMIN_GET_INTERFACE || verb == ADMIN_SET_INTERFACE) &&
-        !place_find_interface(&place, request->interface_name))
-        return ERROR_NO_SUCH_INTERFACE;
-    if (verb == ADMIN_GET_GLOBAL || verb == ADMIN_GET_CLIENT || verb == ADMIN_GET_INTERFACE) {
-        *block = live_block_get(&place);
-        return block->count <= ADMIN_MAX_BLOCK ? NO_ERROR : ERROR_NOT_ENOUGH_MEMORY;
-    }
-    if (given->count == 0)
-        return ERROR_INVALID_PARAMETER;
-    if (!info_block_check(given, &problem)) {
-        log_error("a block from an MprAdmin call is refused: %s", problem.text);
-        return ERROR_INVALID_PARAMETER;
-    }
-    return live_block_set(&place, given);
+    log_transcribe(&lines);
+    const bool reloaded = reconfigure_reload();
+    log_transcribe(NULL);
+    answer_with(job, reloaded, 1, &lines);
+    return NO_ERROR;
 }
 
-static void answer(const struct bytes *message, struct bytes *reply)
+static const struct verb {
+    DWORD (*serve)(struct job *job);
+    enum block_kind kind; /* of the block that a get or a set is about */
+} verbs[ADMIN_STOP] = {
+    [ADMIN_GET_GLOBAL] = {get_block, BLOCK_GLOBAL},
+    [ADMIN_SET_GLOBAL] = {set_block, BLOCK_GLOBAL},
+    [ADMIN_GET_CLIENT] = {get_block, BLOCK_CLIENT},
+    [ADMIN_SET_CLIENT] = {set_block, BLOCK_CLIENT},
+    [ADMIN_GET_INTERFACE] = {get_block, BLOCK_INTERFACE},
+    [ADMIN_SET_INTERFACE] = {set_block, BLOCK_INTERFACE},
+    [ADMIN_GET_ROUTES] = {.serve = get_routes},
+    [ADMIN_RELOAD] = {.serve = reload},
+};
+
+DWORD request_answer(const struct bytes *message, uint8_t **answer)
 {
     struct admin_request request;
-    struct bytes block = {0};
-    DWORD status = read_request(message, &request);
 
-    if (status == NO_ERROR) {
-        router_lock();
-        status = serve(&request, &(struct bytes){&message->at[sizeof request], request.block_size},
-                       &block);
-        router_unlock();
+    memcpy(&request, message->at, sizeof request);
+    if (request.version != ADMIN_VERSION)
+        return ERROR_REVISION_MISMATCH;
+
+    /* Unlike the other verbs, a stop must not wait for the router's lock. */
+    if (request.verb == ADMIN_STOP) {
+        shutdown_request();
+        return NO_ERROR;
     }
+    if (request.verb >= COUNT_OF(verbs) || !verbs[request.verb].serve)
+        return ERROR_NOT_SUPPORTED;
+    if (!transport_name(request.transport))
+        return ERROR_UNKNOWN_PROTOCOL_ID;
+    if (request.block_size != message->count - sizeof request ||
+        wcsnlen(request.interface_name, ADMIN_NAME_SIZE) == ADMIN_NAME_SIZE)
+        return ERROR_INVALID_PARAMETER;
 
-    const struct admin_reply head = {status, status == NO_ERROR ? (uint32_t)block.count : 0};
-    bytes_append(reply, &head, sizeof head);
-    bytes_append(reply, block.at, head.block_size);
-    ARRAY_CLEAR(&block);
-}
+    const struct verb *verb = &verbs[request.verb];
+    struct job job = {.id.kind = verb->kind,
+                      .id.family = request.transport == TRANSPORT_IPV4 ? FAMILY_IPV4 : FAMILY_IPV6,
+                      .given = {&message->at[sizeof request], request.block_size}};
+    DWORD status = ERROR_NO_SUCH_INTERFACE;
 
-bool admin_listen(void)
-{
-    return pipe_serve(ADMIN_PIPE, sizeof(struct admin_request) + ADMIN_MAX_BLOCK, answer);
+    router_lock();
+    if (verb->kind != BLOCK_INTERFACE || block_id_set_interface(&job.id, request.interface_name))
+        status = verb->serve(&job);
+    router_unlock();
+    *answer = job.answer;
+    return block_size(job.answer) <= ADMIN_MAX_BLOCK ? status : ERROR_NOT_ENOUGH_MEMORY;
 }

@@ -1,10 +1,13 @@
-/* The router's end of mprapi.dll's MprAdmin calls. dll/lib/router/admin.h has the messages. */
+/* What rtmhost does for each verb of dll/lib/router/admin.h. */
 #ifndef RTMHOST_ADMIN_REQUESTS_H
 #define RTMHOST_ADMIN_REQUESTS_H
 
-#include <stdbool.h>
+#include "rtmhost/base/routing.h"
 
-/* False if another rtmhost is the prefix's router. */
-bool admin_listen(void);
+#include "lib/base/array.h"
+#include "lib/router/admin.h"
+
+/* `message` has at least a request's head. Returns the reply's status, and perhaps its block. */
+DWORD request_answer(const struct bytes *message, uint8_t **answer);
 
 #endif

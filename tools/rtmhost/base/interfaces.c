@@ -7,14 +7,14 @@
 #include <wchar.h>
 
 #include "lib/text/wide.h"
-#include "rtmhost/base/addresses.h"
+#include "rtmhost/base/log.h"
 
 /* How many bytes at the start of `text` cannot stand in a word. */
 static size_t awkward_size(const char *text)
 {
-    if (text[0] == '\xC2' && text[1] == '\xA0') /* a no-break space */
-        return 2;
-    return *text != '\0' && strchr(" ,;\"#\\", *text) ? 1 : control_character_size(text);
+    const size_t size = *text == '\\' ? 1 : delimiter_size(text, DIALECT_PLAIN);
+
+    return size > 0 ? size : control_character_size(text);
 }
 
 struct interface_word interface_name_to_word(const struct interface_name *name)
@@ -32,26 +32,19 @@ struct interface_word interface_name_to_word(const struct interface_name *name)
     return word;
 }
 
-/* Returns 0 unless `text` begins with \xNN. */
-static char escaped_byte(const char *text)
-{
-    if (strncmp(text, "\\x", 2) != 0 || strspn(&text[2], "0123456789abcdefABCDEF") < 2)
-        return 0;
-    return (char)strtoul((const char[]){text[2], text[3], '\0'}, NULL, 16);
-}
-
 bool interface_name_parse(const char *word, struct interface_name *name, struct problem *problem)
 {
     size_t length = 0;
 
     *name = (struct interface_name){{0}};
     for (const char *at = word; *at != '\0'; at++) {
-        const char escaped = escaped_byte(at);
+        uint8_t byte = 0;
+        const bool is_escape = strncmp(at, "\\x", 2) == 0 && parse_hex_byte(&at[2], &byte) && byte;
 
         if (length == sizeof name->text - 1)
             return fail(problem, "'%.60s...' is too long for an interface's name", word);
-        name->text[length++] = (char)(escaped ? escaped : *at);
-        at += escaped ? strlen("xNN") : 0;
+        name->text[length++] = is_escape ? (char)byte : *at;
+        at += is_escape ? strlen("xNN") : 0;
     }
     return true;
 }
@@ -70,7 +63,7 @@ bool interface_is_named(const struct interface *interface, const struct interfac
     struct problem none;
 
     (void)snprintf(index, sizeof index, "%" PRIu32, interface->index);
-    /* Files of 0.2.0 have no escapes, so they spell a name that looks like one as it is. */
+    /* A file may spell a name with \x in it unescaped, which was then read as an escape. */
     interface_name_parse(interface->name.text, &as_read, &none);
     return strcmp(name->text, interface->name.text) == 0 || strcmp(name->text, as_read.text) == 0 ||
            strcmp(name->text, index) == 0 || _stricmp(name->text, interface->guid) == 0;
@@ -106,7 +99,7 @@ static bool addresses_equal(const struct addresses *a, const struct addresses *b
            (a->count == 0 || memcmp(a->at, b->at, a->count * sizeof *a->at) == 0);
 }
 
-bool interface_equal(const struct interface *a, const struct interface *b)
+static bool interface_equal(const struct interface *a, const struct interface *b)
 {
     return a->enabled == b->enabled && a->has_media == b->has_media && a->far_end == b->far_end &&
            addresses_equal(&a->addresses[FAMILY_IPV4], &b->addresses[FAMILY_IPV4]) &&
@@ -170,10 +163,8 @@ static void add_address(struct interface *interface, const struct interface *bef
 {
     struct prefix address = ipv4_address(row->Address.Ipv4.sin_addr.s_addr);
 
-    if (row->Address.si_family == AF_INET6) {
-        address = unspecified_address(FAMILY_IPV6);
-        memcpy(address.bytes, &row->Address.Ipv6.sin6_addr, IPV6_BYTES);
-    }
+    if (row->Address.si_family == AF_INET6)
+        address = address_from_bytes(FAMILY_IPV6, &row->Address.Ipv6.sin6_addr);
     if (row->OnLinkPrefixLength < address.length)
         address.length = row->OnLinkPrefixLength;
     if (address.family == FAMILY_IPV4 || has_address(before, &address) ||
@@ -267,7 +258,6 @@ DWORD interfaces_read(const struct interfaces *previous, struct interfaces *inte
      */
     DWORD status = GetUnicastIpAddressTable(AF_UNSPEC, &addresses);
 
-    *interfaces = (struct interfaces){0};
     if (status != NO_ERROR)
         return status;
     status = GetIfTable2(&links);
@@ -292,18 +282,6 @@ DWORD interfaces_read(const struct interfaces *previous, struct interfaces *inte
     return status;
 }
 
-struct interfaces interfaces_copy(const struct interfaces *interfaces)
-{
-    struct interfaces copy;
-
-    ARRAY_COPY(&copy, interfaces);
-    for (size_t i = 0; i < copy.count; i++) {
-        for (size_t family = 0; family < FAMILY_COUNT; family++)
-            ARRAY_COPY(&copy.at[i].addresses[family], &interfaces->at[i].addresses[family]);
-    }
-    return copy;
-}
-
 void interfaces_free(struct interfaces *interfaces)
 {
     for (size_t i = 0; i < interfaces->count; i++) {
@@ -311,4 +289,44 @@ void interfaces_free(struct interfaces *interfaces)
             ARRAY_CLEAR(&interfaces->at[i].addresses[family]);
     }
     ARRAY_CLEAR(interfaces);
+    free(interfaces);
+}
+
+static void log_interface(const struct interface *interface)
+{
+    const char *status = interface->enabled ? "up" : "down";
+    char list[MAX_LINE] = "";
+
+    for (size_t family = 0; family < FAMILY_COUNT; family++) {
+        const struct addresses *addresses = &interface->addresses[family];
+
+        /* A list that is too long ends after a whole address. */
+        for (size_t i = 0; i < addresses->count && strlen(list) < MAX_LINE - 2 * PREFIX_TEXT_SIZE;
+             i++)
+            text_append(list, sizeof list, ", %s", prefix_to_text(&addresses->at[i]).text);
+    }
+    log_info("interface %s (%" PRIu32 "): %s%s", interface->name.text, interface->index,
+             interface->has_media ? status : "no carrier", list);
+}
+
+bool interfaces_log_changes(const struct interfaces *before, const struct interfaces *after)
+{
+    bool changed = false;
+
+    for (size_t i = 0; i < before->count; i++) {
+        if (!interfaces_find(after, before->at[i].index)) {
+            log_info("interface %s (%" PRIu32 "): gone", before->at[i].name.text,
+                     before->at[i].index);
+            changed = true;
+        }
+    }
+    for (size_t i = 0; i < after->count; i++) {
+        const struct interface *old = interfaces_find(before, after->at[i].index);
+
+        if (!old || !interface_equal(old, &after->at[i])) {
+            log_interface(&after->at[i]);
+            changed = true;
+        }
+    }
+    return changed;
 }

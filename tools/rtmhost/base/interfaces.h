@@ -4,9 +4,8 @@
 
 #include "rtmhost/base/routing.h"
 
-#include "lib/base/array.h"
 #include "lib/net/prefix_text.h"
-#include "lib/router/guid.h"
+#include "lib/router/entries.h"
 
 enum {
     INTERFACE_NAME_SIZE = 128,
@@ -44,12 +43,18 @@ struct interface {
 
 struct interfaces {
     ARRAY_OF(struct interface);
+    _Atomic uint32_t holders; /* counted by routes/state.c */
 };
 
-/* `previous` saves asking again about what has not changed. Returns a Windows error code. */
+/*
+ * Fills a zeroed list on the heap, and returns a Windows error code. `previous` saves asking again
+ * about what has not changed.
+ */
 DWORD interfaces_read(const struct interfaces *previous, struct interfaces *interfaces);
-struct interfaces interfaces_copy(const struct interfaces *interfaces);
 void interfaces_free(struct interfaces *interfaces);
+
+/* Logs each change that protocols or routes depend on, and returns whether there is one. */
+bool interfaces_log_changes(const struct interfaces *before, const struct interfaces *after);
 
 const struct interface *interfaces_find(const struct interfaces *interfaces, uint32_t index);
 const struct interface *interfaces_find_named(const struct interfaces *interfaces,
@@ -58,12 +63,20 @@ const struct interface *interfaces_find_named(const struct interfaces *interface
 bool interface_is_named(const struct interface *interface, const struct interface_name *name);
 bool interface_is_up(const struct interface *interface);
 
-/* Whether the two agree in all that protocols and routes depend on. */
-bool interface_equal(const struct interface *a, const struct interface *b);
-
 /* A byte that would end the word, or is a control character, is written as \xNN. */
 struct interface_word interface_name_to_word(const struct interface_name *name);
 bool interface_name_parse(const char *word, struct interface_name *name, struct problem *problem);
 struct interface_name interface_name_of(const wchar_t *text);
+
+static inline struct prefix host_of(struct prefix prefix)
+{
+    return address_from_bytes(prefix.family, prefix.bytes);
+}
+
+/* 0.0.0.0 or ::, which as a gateway means "on the link". */
+static inline struct prefix zero_address(enum family family)
+{
+    return (struct prefix){.family = (uint8_t)family, .length = full_length(family)};
+}
 
 #endif

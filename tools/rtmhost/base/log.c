@@ -87,7 +87,10 @@ void log_transcribe(struct bytes *transcript)
     ReleaseSRWLockExclusive(&transcript_lock);
 }
 
-/* An event that is logged through rtutils.dll reads "SOURCE: error event ...". */
+/*
+ * A DLL has no way to give a severity but its text, such as rtutils.dll's "SOURCE: error event 7".
+ * rtmhost's own lines do not come this way.
+ */
 static enum severity severity_of(const char *text)
 {
     const char *colon = strstr(text, ": ");
@@ -99,7 +102,7 @@ static enum severity severity_of(const char *text)
     return LOG_INFO;
 }
 
-/* A NUL is the mark of log_flush. */
+/* log_flush writes a NUL into the pipe, and waits until this thread has read that far. */
 static DWORD WINAPI relay_lines(void *pipe_output)
 {
     char chunk[MAX_LINE];

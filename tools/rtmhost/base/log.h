@@ -7,8 +7,8 @@
 
 #include <wchar.h>
 
-#include "lib/text/text.h"
 #include "lib/base/array.h"
+#include "lib/text/text.h"
 
 enum severity {
     LOG_INFO,

@@ -1,16 +1,22 @@
 /* A list of the calls under way, and a thread that looks through it. */
 #include "rtmhost/base/watchdog.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 
 #include "rtmhost/base/log.h"
 
 enum {
-    LOOK_MILLISECONDS = 250
+    LOOK_MILLISECONDS = 250,
+    STUCK_MILLISECONDS = (STOP_SECONDS + 2) * 1000,
 };
 
 static SRWLOCK lock = SRWLOCK_INIT; /* guards the list, and every watch */
 static struct watch *under_way;
+
+static HANDLE shutdown_event;
+static atomic_bool is_shutting_down;
+static atomic_bool has_progressed;
 
 static bool exceeds(const struct watch *watch, uint32_t seconds)
 {
@@ -30,18 +36,53 @@ static void name_blocked_calls(void)
 static DWORD WINAPI keep_watch(void *unused)
 {
     (void)unused;
-    for (;;) {
+    for (uint32_t stuck = 0; stuck < STUCK_MILLISECONDS;) {
         Sleep(LOOK_MILLISECONDS);
         AcquireSRWLockExclusive(&lock);
         name_blocked_calls();
         ReleaseSRWLockExclusive(&lock);
+        stuck = is_shutting_down && !atomic_exchange(&has_progressed, false)
+                    ? stuck + LOOK_MILLISECONDS
+                    : 0;
     }
-    return 0;
+    log_error("a protocol holds up rtm.dll, by a lock or in a callback; giving up");
+    return (DWORD)TerminateProcess(GetCurrentProcess(), EXIT_FAILURE);
 }
 
-bool watch_start(void)
+void watchdog_note_progress(void)
 {
-    return CloseHandle(CreateThread(NULL, 0, keep_watch, NULL, 0, NULL));
+    has_progressed = true;
+}
+
+void shutdown_request(void)
+{
+    is_shutting_down = true;
+    SetEvent(shutdown_event);
+}
+
+bool shutdown_await(uint32_t milliseconds)
+{
+    return WaitForSingleObject(shutdown_event, milliseconds) == WAIT_OBJECT_0;
+}
+
+/* The handler has a thread of its own, and never returns: that could end the process at once. */
+static BOOL WINAPI on_console_event(DWORD type)
+{
+    if (type != CTRL_LOGOFF_EVENT) {
+        shutdown_request();
+        Sleep(INFINITE);
+    }
+    return TRUE;
+}
+
+bool watchdog_start(void)
+{
+    shutdown_event = CreateEventW(NULL, TRUE, FALSE, NULL);
+
+    /* A parent may have left Ctrl-C ignored. */
+    SetConsoleCtrlHandler(NULL, FALSE);
+    return shutdown_event && SetConsoleCtrlHandler(on_console_event, TRUE) &&
+           CloseHandle(CreateThread(NULL, 0, keep_watch, NULL, 0, NULL));
 }
 
 void watch_enter(struct watch *watch, const char *call, const char *interface)

@@ -1,18 +1,23 @@
-/* The calls into protocols that are under way. One that takes too long is named in the log. */
+/*
+ * The watchdog is a thread that names each call into a protocol that takes too long. After a
+ * request to shut down, it also ends the process by force if the shutdown makes no progress: a
+ * protocol can hold rtmhost up inside rtm.dll, by a lock or in a callback.
+ */
 #ifndef RTMHOST_BASE_WATCHDOG_H
 #define RTMHOST_BASE_WATCHDOG_H
 
 #include "rtmhost/base/routing.h"
 
-#include "rtmhost/base/interfaces.h"
+#include <stdbool.h>
+#include <stdint.h>
 
 enum {
     BLOCKED_SECONDS = 4, /* after which a call is named, and others no longer wait for it */
-    STOP_SECONDS = 10,   /* that a protocol has to stop, and after which a call is given up */
+    STOP_SECONDS = 10,   /* after which a call, or a protocol that stops, is given up */
 };
 
 struct call_name {
-    char text[INTERFACE_NAME_SIZE + 64];
+    char text[192]; /* a function and an interface */
 };
 
 /* One thread's calls. Zero it, and set `title`. */
@@ -24,8 +29,17 @@ struct watch {
     struct watch *next;
 };
 
-/* Starts the thread that does the naming. */
-bool watch_start(void);
+/* Starts the thread, and makes Ctrl-C a request to shut down. */
+bool watchdog_start(void);
+
+/* During a shutdown, somewhat more than STOP_SECONDS may pass between two of these calls. */
+void watchdog_note_progress(void);
+
+/* For any thread. The request comes from Ctrl-C, from --stop or from the service manager. */
+void shutdown_request(void);
+
+/* Returns whether a shutdown has been requested, after waiting that long at most. */
+bool shutdown_await(uint32_t milliseconds);
 
 /* `interface` may be NULL. */
 void watch_enter(struct watch *watch, const char *call, const char *interface);

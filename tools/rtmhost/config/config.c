@@ -1,4 +1,4 @@
-/* Merges the sources of the configuration, and answers questions about the result. */
+/* Copies and edits a configuration, and answers questions about it. */
 #include "rtmhost/config/config.h"
 
 #include <inttypes.h>
@@ -8,35 +8,11 @@
 #include <wchar.h>
 
 #include "lib/text/wide.h"
-#include "rtmhost/base/addresses.h"
-#include "rtmhost/config/config_file.h"
-#include "rtmhost/config/installed.h"
 
 static const struct {
     const char *name;
     uint32_t id;
-} known_protocols[] = {
-    {"local", PROTO_IP_LOCAL},
-    {"static", PROTO_IP_NT_STATIC},
-    {"static-non-dod", PROTO_IP_NT_STATIC_NON_DOD},
-    {"autostatic", PROTO_IP_NT_AUTOSTATIC},
-    {"netmgmt", PROTO_IP_NETMGMT},
-    {"bgp", PROTO_IP_BGP},
-    {"ospf", PROTO_IP_OSPF},
-    {"rip", PROTO_IP_RIP},
-};
-
-bool parse_dword(const char *word, const char *what, uint32_t *value, struct problem *problem)
-{
-    if (word[0] != '0' || to_lower(word[1]) != 'x')
-        return parse_number(word, what, UINT32_MAX, value, problem);
-
-    const size_t digits = strspn(word + 2, "0123456789abcdefABCDEF");
-    if (digits == 0 || digits > 8 || word[2 + digits] != '\0')
-        return fail(problem, "%s needs one to eight hex digits after 0x, not '%.60s'", what, word);
-    *value = (uint32_t)strtoul(word, NULL, 16);
-    return true;
-}
+} known_protocols[] = {KNOWN_PROTOCOLS("static-non-dod")};
 
 bool parse_protocol_id(const char *word, uint32_t *id, struct problem *problem)
 {
@@ -48,7 +24,7 @@ bool parse_protocol_id(const char *word, uint32_t *id, struct problem *problem)
     }
     if (!is_digit(*word))
         return fail(problem, "'%.60s' is not a protocol id, such as 8, 0x137000e or rip", word);
-    if (!parse_dword(word, "a protocol id", id, problem))
+    if (!parse_number_or_hex(word, "a protocol id", id, problem))
         return false;
     if (*id == 0 || *id == IPRTRMGR_PID || is_manager_type(*id))
         return fail(problem, "the id %s is reserved for the router manager", word);
@@ -171,18 +147,6 @@ uint32_t config_preference(const struct config *config, enum family family, uint
     return RtmDefaultPreference(protocol);
 }
 
-bool config_load(const struct config_sources *sources, struct config *config)
-{
-    *config = (struct config){.file = sources->file};
-    for (size_t i = 0; i < sources->command_line.protocols.count; i++)
-        *ARRAY_ADD(&config->protocols) = sources->command_line.protocols.at[i];
-    if (sources->file && !config_file_read(sources->file, config))
-        return false;
-    config->file_route_count = config->routes.count;
-    config->stored = registry_read();
-    return stored_take_all(config);
-}
-
 struct protocol_title protocol_title(const struct protocol_config *protocol)
 {
     const wchar_t *separator = wcsrchr(protocol->dll, L'\\');
@@ -230,19 +194,22 @@ void protocol_config_free(struct protocol_config *protocol)
     data_free(&protocol->data);
 }
 
-struct config config_copy(const struct config *config)
+struct config *config_copy(const struct config *config)
 {
-    struct config copy = {.file = config->file,
-                          .router_id = config->router_id,
-                          .file_route_count = config->file_route_count,
-                          .stored = stored_copy(&config->stored)};
+    struct config *copy = allocate_zeroed(sizeof *copy);
 
+    copy->sources = config->sources;
+    copy->router_id = config->router_id;
+    copy->file_route_count = config->file_route_count;
     for (size_t i = 0; i < config->protocols.count; i++)
-        *ARRAY_ADD(&copy.protocols) = protocol_config_copy(&config->protocols.at[i]);
-    ARRAY_COPY(&copy.routes, &config->routes);
-    ARRAY_COPY(&copy.preferences, &config->preferences);
+        *ARRAY_ADD(&copy->protocols) = protocol_config_copy(&config->protocols.at[i]);
+    ARRAY_COPY(&copy->routes, &config->routes);
+    ARRAY_COPY(&copy->preferences, &config->preferences);
     for (size_t family = 0; family < FAMILY_COUNT; family++)
-        ARRAY_COPY(&copy.stored_preferences[family], &config->stored_preferences[family]);
+        ARRAY_COPY(&copy->stored_preferences[family], &config->stored_preferences[family]);
+    ARRAY_COPY(&copy->blocks, &config->blocks);
+    for (size_t i = 0; i < copy->blocks.count; i++)
+        copy->blocks.at[i].block = block_copy(config->blocks.at[i].block);
     return copy;
 }
 
@@ -255,5 +222,8 @@ void config_free(struct config *config)
     ARRAY_CLEAR(&config->preferences);
     for (size_t family = 0; family < FAMILY_COUNT; family++)
         ARRAY_CLEAR(&config->stored_preferences[family]);
-    stored_free(&config->stored);
+    for (size_t i = 0; i < config->blocks.count; i++)
+        LocalFree(config->blocks.at[i].block);
+    ARRAY_CLEAR(&config->blocks);
+    free(config);
 }

@@ -1,23 +1,32 @@
 /*
- * What to run and with which data. It comes from the command line, then the file, then the
- * registry; what an earlier source gives, a later one leaves alone.
+ * The configuration: which protocols to run, with which data, and the static routes.
+ *
+ * A `struct config` has a `struct protocol_config` for each protocol, which in turn has a `struct
+ * interface_config` for each interface. Both hold a `struct data` (data.h). config_load (sources.h)
+ * fills a configuration from the command line, then the file (config_file.h), then the registry;
+ * what an earlier source gives, a later one leaves alone. validate.h then loads each DLL
+ * (loader.h), and has it check its data.
+ *
+ * A `route` line of the file becomes one `struct static_route` for each of its paths. The
+ * registry's info blocks are kept whole, as `struct stored_block`s, and their routes follow the
+ * file's in the same array. routes/own_routes.c takes them from there.
+ *
+ * A configuration never changes once it is in the router's state (routes/state.h). An edit makes a
+ * copy, and a reload loads a new one.
  */
 #ifndef RTMHOST_CONFIG_CONFIG_H
 #define RTMHOST_CONFIG_CONFIG_H
 
 #include <rtmsettings.h>
 
-#include "lib/net/prefix_text.h"
 #include "rtmhost/base/interfaces.h"
 #include "rtmhost/config/data.h"
-#include "rtmhost/config/sources.h"
 
 #define STATEMENT_NAMES \
     "protocol, protocol6, interface, bytes, dwords, autostatic, route, preference or router-id"
 
 enum {
     MAX_PROTOCOLS = 60,
-    MAX_PATHS = 8, /* of one route, as in rtm.dll */
     PATH_SIZE = 1024,
 };
 
@@ -49,7 +58,7 @@ struct protocol_config {
         ARRAY_OF(struct interface_config);
     } interfaces;
 
-    /* These are set when the data is settled, so that no DLL runs that has not checked it. */
+    /* These are set by validate.c, so that no DLL runs before it has checked its data. */
     HMODULE module;
     char load_failure[PATH_SIZE];       /* why there is no module */
     const RTM_PROTOCOL_SETTINGS *offer; /* if the DLL makes one */
@@ -69,33 +78,42 @@ struct static_route {
     uint32_t preference;
     bool has_preference;
     bool blackhole;
-    bool continues; /* it is a further path of the route before it in the list */
+    bool continues; /* a further path of the route before it in the array */
 };
 
 struct static_routes {
     ARRAY_OF(struct static_route);
 };
 
-struct preference {
-    uint32_t protocol;
-    uint32_t value;
+enum block_kind {
+    BLOCK_GLOBAL,
+    BLOCK_CLIENT, /* for dial-in clients, and so only kept */
+    BLOCK_INTERFACE,
 };
 
-struct preferences {
-    ARRAY_OF(struct preference);
+/* An info block that the registry held, with what MprAdmin calls have set since. */
+struct stored_block {
+    enum block_kind kind;
+    enum family family;
+    struct interface_name name; /* empty unless it is an interface's */
+    uint8_t *block;             /* sound, or NULL */
+    bool unreadable;            /* the registry has something there, but not a block */
 };
 
 struct config {
-    const wchar_t *file; /* which its line numbers count in, or NULL */
-    uint32_t router_id;  /* in network order; 0 if not given */
+    const struct config_sources *sources;
+    uint32_t router_id; /* in network order; 0 if not given */
     struct {
         ARRAY_OF(struct protocol_config);
     } protocols;
     struct static_routes routes; /* the file's, and then the stored ones */
     size_t file_route_count;
     struct preferences preferences;
-    struct preferences stored_preferences[FAMILY_COUNT]; /* the registry's */
-    struct stored stored;
+    struct preferences stored_preferences[FAMILY_COUNT];
+    struct {
+        ARRAY_OF(struct stored_block);
+    } blocks;                 /* the global ones come first */
+    _Atomic uint32_t holders; /* counted by routes/state.c */
 };
 
 /* Where the configuration is read from, at the start and at each reload. */
@@ -104,13 +122,7 @@ struct config_sources {
     const wchar_t *file;        /* or NULL */
 };
 
-/*
- * Says what is wrong, and returns false, if the result cannot be used. Free it either way. The
- * protocols have yet to see their data: that is for settings.h.
- */
-bool config_load(const struct config_sources *sources, struct config *config);
-
-struct config config_copy(const struct config *config);
+struct config *config_copy(const struct config *config);
 void config_free(struct config *config);
 
 struct protocol_config protocol_config_copy(const struct protocol_config *protocol);
@@ -119,7 +131,7 @@ void protocol_config_free(struct protocol_config *protocol);
 /* Whether the two give the same data and interfaces. */
 bool protocol_config_equal(const struct protocol_config *a, const struct protocol_config *b);
 
-/* How the log names it. */
+/* How the log names a protocol. */
 struct protocol_title protocol_title(const struct protocol_config *protocol);
 
 void config_remove_protocol(struct config *config, enum family family, uint32_t id);
@@ -149,10 +161,7 @@ size_t path_count(const struct static_routes *routes, size_t first);
 /* Leaves the interface empty. False if the row's destination is not a network. */
 bool static_route_from_row(const MIB_IPFORWARDROW *row, struct static_route *route);
 
-/* Reads a DWORD in decimal, or in hexadecimal after 0x. */
-bool parse_dword(const char *word, const char *what, uint32_t *value, struct problem *problem);
-
-/* Reads a number as above, or a name such as "rip". */
+/* Reads a number, in decimal or after 0x, or a name such as "rip". */
 bool parse_protocol_id(const char *word, uint32_t *id, struct problem *problem);
 
 #endif

@@ -8,7 +8,6 @@
 #include "common/input.h"
 #include "lib/net/route.h"
 #include "lib/text/wide.h"
-#include "rtmhost/base/addresses.h"
 #include "rtmhost/base/log.h"
 #include "rtmhost/config/loader.h"
 
@@ -190,9 +189,9 @@ static bool check_path(const struct static_route *path, struct problem *problem)
 
     if (path->gateway.family != path->dest.family)
         return fail(problem, "the prefix and the gateway must be both IPv4 or both IPv6");
-    if (path->blackhole == (has_interface || !is_unspecified(&path->gateway)))
+    if (path->blackhole == (has_interface || !prefix_is_zero(&path->gateway)))
         return fail(problem, "a route needs 'via' or 'if', or else 'blackhole' alone");
-    if (is_ipv6_link_local(&path->gateway) && !has_interface)
+    if (is_link_local(&path->gateway) && !has_interface)
         return fail(problem, "a link-local gateway needs 'if NAME'");
     return true;
 }
@@ -212,7 +211,7 @@ static bool parse_route(struct parser *parser)
     if (route.discard == DISCARD_UNREACHABLE)
         return fail(problem, "a static route can drop packets only as a 'blackhole'");
     if (!(route.given & ATTRIBUTE_GATEWAY))
-        route.paths[0].gateway = unspecified_address(route.prefix.family);
+        route.paths[0].gateway = zero_address(route.prefix.family);
     for (size_t i = 0; i <= route.last_path; i++) {
         struct static_route path = {.dest = route.prefix,
                                     .gateway = route.paths[i].gateway,
@@ -250,7 +249,7 @@ static bool parse_router_id(struct parser *parser)
     if (!has_words(parser, 2, "router-id ADDRESS") ||
         !address_parse(parser->words.at[1], &address, &parser->problem))
         return false;
-    if (address.family != FAMILY_IPV4 || is_unspecified(&address))
+    if (address.family != FAMILY_IPV4 || prefix_is_zero(&address))
         return fail(&parser->problem, "a router id is an IPv4 address other than 0.0.0.0");
     if (parser->config->router_id != 0)
         return fail(&parser->problem, "'router-id' is given twice");

@@ -6,7 +6,6 @@
 
 #include "common/output.h"
 #include "lib/text/wide.h"
-#include "rtmhost/base/addresses.h"
 #include "rtmhost/config/validate.h"
 
 enum {
@@ -93,7 +92,7 @@ static void print_route(const struct static_route *route, size_t paths)
     if (route->blackhole)
         text_append(line, sizeof line, " blackhole");
     for (const struct static_route *path = route; path < route + paths; path++) {
-        if (!is_unspecified(&path->gateway) || paths > 1)
+        if (!prefix_is_zero(&path->gateway) || paths > 1)
             text_append(line, sizeof line, " via %s", address_to_text(&path->gateway).text);
         if (path->interface.text[0] != '\0')
             text_append(line, sizeof line, " if %s", interface_name_to_word(&path->interface).text);

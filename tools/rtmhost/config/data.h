@@ -23,7 +23,7 @@ struct data {
         ARRAY_OF(struct setting);
     } settings;
     uint32_t line;     /* where it begins in the file, or 0 if it is from elsewhere */
-    uint32_t revision; /* a higher one is passed on even if the bytes are the same */
+    uint32_t revision; /* data of a higher revision is passed on, even with the same bytes */
 };
 
 bool data_is_given(const struct data *data);

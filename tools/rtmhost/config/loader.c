@@ -8,6 +8,7 @@
 #include <string.h>
 #include <wchar.h>
 
+#include "lib/base/wine_module.h"
 #include "lib/text/wide.h"
 #include "rtmhost/base/log.h"
 
@@ -124,10 +125,9 @@ static bool explain_failure(const wchar_t *name, DWORD error, struct problem *pr
 
 static void warn_of_wine_copy(const char *name)
 {
-    static const char mark[] = "Wine builtin DLL";
-    const char *base = (const char *)GetModuleHandleA(name);
+    HMODULE module = GetModuleHandleA(name);
 
-    if (base && memcmp(&base[sizeof(IMAGE_DOS_HEADER)], mark, sizeof mark) == 0)
+    if (module && is_wines_own(module))
         log_warning("Wine's own %s is loaded, whose functions mostly abort: keep ours beside "
                     "rtmhost.exe",
                     name);

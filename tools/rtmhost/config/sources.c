@@ -1,108 +1,84 @@
-/* Reads protocols, their data, static routes and preferences out of info blocks. */
+/* Reads the registry's info blocks, and takes protocols, data, routes and preferences from them. */
 #include "rtmhost/config/sources.h"
 
 #include <inttypes.h>
-#include <string.h>
 
-#include <ipinfoid.h>
-
+#include "lib/text/wide.h"
 #include "rtmhost/base/log.h"
-#include "rtmhost/config/config.h"
+#include "rtmhost/config/config_file.h"
 #include "rtmhost/config/installed.h"
 
-static struct stored_block block_copy(const struct stored_block *block)
+/* `interface` is NULL unless the block is an interface's. */
+static void read_blocks(struct config *config, enum block_kind kind,
+                        const struct stored_interface *interface)
 {
-    return (struct stored_block){bytes_copy(&block->bytes), block->unreadable};
-}
+    static const wchar_t *const names[] = {[BLOCK_GLOBAL] = GLOBAL_VALUE,
+                                           [BLOCK_CLIENT] = CLIENT_VALUE,
+                                           [BLOCK_INTERFACE] = INTERFACE_VALUE};
 
-struct stored stored_copy(const struct stored *stored)
-{
-    struct stored copy = {0};
+    for (enum family family = 0; family < FAMILY_COUNT; family++) {
+        const struct key key = family_key(interface ? &interface->key : NULL, family);
+        struct stored_value value;
+        const bool unreadable = registry_read_block(&key, names[kind], &value) != NO_ERROR;
 
-    for (size_t i = 0; i < stored->interfaces.count; i++)
-        ARRAY_ADD(&copy.interfaces)->name = stored->interfaces.at[i].name;
-    for (size_t family = 0; family < FAMILY_COUNT; family++) {
-        copy.global[family] = block_copy(&stored->global[family]);
-        copy.client[family] = block_copy(&stored->client[family]);
-        for (size_t i = 0; i < stored->interfaces.count; i++)
-            copy.interfaces.at[i].blocks[family] =
-                block_copy(&stored->interfaces.at[i].blocks[family]);
+        if (unreadable)
+            log_error("HKLM\\%s, %ls: %s", to_narrow(key.path).text, names[kind],
+                      value.fault ? value.fault : "it cannot be read as a REG_BINARY");
+        *ARRAY_ADD(&config->blocks) = (struct stored_block){
+            kind, family, interface_name_of(interface ? interface->name : L""), value.data,
+            unreadable};
     }
-    return copy;
 }
 
-void stored_free(struct stored *stored)
+static void read_registry(struct config *config)
 {
-    for (size_t family = 0; family < FAMILY_COUNT; family++) {
-        ARRAY_CLEAR(&stored->global[family].bytes);
-        ARRAY_CLEAR(&stored->client[family].bytes);
-        for (size_t i = 0; i < stored->interfaces.count; i++)
-            ARRAY_CLEAR(&stored->interfaces.at[i].blocks[family].bytes);
+    struct stored_interface interface;
+
+    read_blocks(config, BLOCK_GLOBAL, NULL);
+    read_blocks(config, BLOCK_CLIENT, NULL);
+    for (DWORD i = 0; registry_interface(i, &interface) == NO_ERROR; i++) {
+        if (interface.name[0] != L'\0')
+            read_blocks(config, BLOCK_INTERFACE, &interface);
     }
-    ARRAY_CLEAR(&stored->interfaces);
 }
 
-static bool take_preferences(const struct info_entry *entry, struct preferences *preferences,
-                             struct problem *problem)
+/* read_registry puts the global blocks first, in the order of their families. */
+static const struct stored_block *global_block(const struct config *config, enum family family)
 {
-    const size_t size = info_entry_size(entry);
-    uint32_t count = 0;
-
-    if (size >= sizeof count)
-        memcpy(&count, entry->data, sizeof count);
-    if (sizeof count + (uint64_t)count * sizeof(struct preference) > size)
-        return fail(problem, "its list of preferences is cut short");
-    for (size_t i = 0; i < count; i++)
-        memcpy(ARRAY_ADD(preferences), &entry->data[sizeof count + i * sizeof(struct preference)],
-               sizeof(struct preference));
-    return true;
+    return &config->blocks.at[family];
 }
 
-static bool take_routes(const struct info_entry *entry, enum family family,
-                        const struct interface_name *interface, struct static_routes *routes,
-                        struct problem *problem)
+struct bytes data_of_entry(const struct info_entry *entry)
 {
+    struct bytes data = {0};
+
+    bytes_append(&data, entry->data, entry->item_count > 0 ? entry->item_size : 0);
+    return data;
+}
+
+bool config_take_manager_entry(struct config *config, const struct stored_block *stored,
+                               const struct info_entry *entry, struct problem *problem)
+{
+    struct forward_rows rows = {0};
     bool faultless = true;
 
-    if (family != FAMILY_IPV4 || entry->item_size != sizeof(MIB_IPFORWARDROW))
-        return fail(problem, "its static routes are not IPv4 MIB_IPFORWARDROW records; "
-                             "give them as 'route' lines in a --config file");
-    for (size_t i = 0; i < entry->item_count; i++) {
-        MIB_IPFORWARDROW row;
+    if (!entry_read_preferences(entry, &config->stored_preferences[stored->family]))
+        return fail(problem, "its list of preferences is cut short");
+    if (!entry_read_routes(entry, &rows) || (rows.count > 0 && stored->family != FAMILY_IPV4))
+        faultless = fail(problem, "its static routes are not IPv4 MIB_IPFORWARDROW records; "
+                                  "give them as 'route' lines in a --config file");
+    for (size_t i = 0; stored->family == FAMILY_IPV4 && i < rows.count; i++) {
         struct static_route route;
 
-        memcpy(&row, &entry->data[i * sizeof row], sizeof row);
-        if (static_route_from_row(&row, &route)) {
-            route.interface = *interface;
-            *ARRAY_ADD(routes) = route;
+        if (static_route_from_row(&rows.at[i], &route)) {
+            route.interface = stored->name;
+            *ARRAY_ADD(&config->routes) = route;
         } else {
             faultless = fail(problem, "a static route's mask does not fit its address");
         }
     }
+    ARRAY_CLEAR(&rows);
     return faultless;
-}
-
-static bool take_manager_entry(struct config *config, enum family family,
-                               const struct interface_name *interface,
-                               const struct info_entry *entry, struct problem *problem)
-{
-    if (info_entry_size(entry) == 0)
-        return true;
-    if (entry->type == IP_PROT_PRIORITY_INFO)
-        return take_preferences(entry, &config->stored_preferences[family], problem);
-    return entry->type != IP_ROUTE_INFO ||
-           take_routes(entry, family, interface, &config->routes, problem);
-}
-
-bool stored_check_manager_entry(enum family family, const struct info_entry *entry,
-                                struct problem *problem)
-{
-    struct config scratch = {0};
-    const bool usable =
-        take_manager_entry(&scratch, family, &(struct interface_name){{0}}, entry, problem);
-
-    config_free(&scratch);
-    return usable;
 }
 
 static const char *family_name(enum family family)
@@ -110,54 +86,47 @@ static const char *family_name(enum family family)
     return family == FAMILY_IPV4 ? "IPv4" : "IPv6";
 }
 
-/* `interface` is empty for the global block. */
-static void take_manager_entries(struct config *config, enum family family,
-                                 const struct interface_name *interface, const struct bytes *block)
+void config_take_manager_entries(struct config *config)
 {
-    struct info_entries entries = info_block_entries(block);
     struct problem problem;
 
-    for (size_t i = 0; i < entries.count; i++) {
-        if (!take_manager_entry(config, family, interface, &entries.at[i], &problem))
-            log_error("the registry's %s %s%s: %s", family_name(family),
-                      interface->text[0] != '\0' ? "InterfaceInfo of " : "GlobalInfo",
-                      interface->text, problem.text);
-    }
-    ARRAY_CLEAR(&entries);
-}
-
-void stored_retake_manager_entries(struct config *config)
-{
-    const struct stored *stored = &config->stored;
-
     config->routes.count = config->file_route_count;
-    for (enum family family = 0; family < FAMILY_COUNT; family++) {
+    for (enum family family = 0; family < FAMILY_COUNT; family++)
         ARRAY_CLEAR(&config->stored_preferences[family]);
-        take_manager_entries(config, family, &(struct interface_name){{0}},
-                             &stored->global[family].bytes);
-        for (size_t i = 0; i < stored->interfaces.count; i++)
-            take_manager_entries(config, family, &stored->interfaces.at[i].name,
-                                 &stored->interfaces.at[i].blocks[family].bytes);
+    for (size_t i = 0; i < config->blocks.count; i++) {
+        const struct stored_block *stored = &config->blocks.at[i];
+
+        for (uint32_t j = 0; j < block_entry_count(stored->block); j++) {
+            const struct info_entry entry = block_entry(stored->block, j);
+
+            if (stored->kind != BLOCK_CLIENT &&
+                !config_take_manager_entry(config, stored, &entry, &problem))
+                log_error("the registry's %s %s%s: %s", family_name(stored->family),
+                          stored->kind == BLOCK_GLOBAL ? "GlobalInfo" : "InterfaceInfo of ",
+                          stored->name.text, problem.text);
+        }
     }
 }
 
-void stored_take_interfaces(const struct stored *stored, struct protocol_config *protocol)
+void config_take_interfaces(const struct config *config, struct protocol_config *protocol)
 {
-    for (size_t i = 0; i < stored->interfaces.count; i++) {
-        const struct stored_interface *interface = &stored->interfaces.at[i];
-        const struct stored_block *block = &interface->blocks[protocol->family];
-        struct info_entries entries = info_block_entries(&block->bytes);
+    for (size_t i = 0; i < config->blocks.count; i++) {
+        const struct stored_block *stored = &config->blocks.at[i];
+
+        if (stored->kind != BLOCK_INTERFACE || stored->family != protocol->family)
+            continue;
 
         /* What could not be read may have been a password, or an order to keep off the link. */
-        if (block->unreadable)
+        if (stored->unreadable)
             *ARRAY_ADD(&protocol->interfaces) =
-                (struct interface_config){.name = interface->name, .withheld = true};
-        for (size_t j = 0; j < entries.count; j++) {
-            if (entries.at[j].type == protocol->id)
+                (struct interface_config){.name = stored->name, .withheld = true};
+        for (uint32_t j = 0; j < block_entry_count(stored->block); j++) {
+            const struct info_entry entry = block_entry(stored->block, j);
+
+            if (entry.type == protocol->id)
                 *ARRAY_ADD(&protocol->interfaces) = (struct interface_config){
-                    .name = interface->name, .data.block = info_entry_data(&entries.at[j])};
+                    .name = stored->name, .data.block = data_of_entry(&entry)};
         }
-        ARRAY_CLEAR(&entries);
     }
 }
 
@@ -167,7 +136,7 @@ static void take_protocol(struct config *config, enum family family, const struc
     wchar_t dll[PATH_SIZE];
     struct problem problem;
 
-    if (!protocol && !registry_find_installed(family, entry->type, dll)) {
+    if (!protocol && !installed_find(family, entry->type, dll)) {
         log_warning("the registry's %s GlobalInfo has an entry for protocol %" PRIu32
                     ", which is not installed",
                     family_name(family), entry->type);
@@ -177,31 +146,32 @@ static void take_protocol(struct config *config, enum family family, const struc
     if (!protocol)
         log_error("the registry's %s GlobalInfo: %s", family_name(family), problem.text);
     else if (!data_is_given(&protocol->data))
-        protocol->data.block = info_entry_data(entry);
+        protocol->data.block = data_of_entry(entry);
 }
 
-bool stored_take_all(struct config *config)
+/* Adds the protocols of the global blocks. False if a protocol would lose data of its own. */
+static bool take_protocols(struct config *config)
 {
     bool complete = true;
 
-    stored_retake_manager_entries(config);
     for (enum family family = 0; family < FAMILY_COUNT; family++) {
-        struct info_entries entries = info_block_entries(&config->stored.global[family].bytes);
+        const uint8_t *block = global_block(config, family)->block;
 
-        for (size_t i = 0; i < entries.count; i++) {
-            if (!is_manager_type(entries.at[i].type))
-                take_protocol(config, family, &entries.at[i]);
+        for (uint32_t i = 0; i < block_entry_count(block); i++) {
+            const struct info_entry entry = block_entry(block, i);
+
+            if (!is_manager_type(entry.type))
+                take_protocol(config, family, &entry);
         }
-        ARRAY_CLEAR(&entries);
     }
     for (size_t i = 0; i < config->protocols.count; i++) {
         struct protocol_config *protocol = &config->protocols.at[i];
 
         protocol->is_installed = protocol->dll[0] == L'\0';
         if (protocol->is_installed)
-            registry_find_installed(protocol->family, protocol->id, protocol->dll);
-        stored_take_interfaces(&config->stored, protocol);
-        if (config->stored.global[protocol->family].unreadable && !data_is_given(&protocol->data)) {
+            installed_find(protocol->family, protocol->id, protocol->dll);
+        config_take_interfaces(config, protocol);
+        if (global_block(config, protocol->family)->unreadable && !data_is_given(&protocol->data)) {
             log_error("%s: its data may be in the GlobalInfo that cannot be read: mend or delete "
                       "that value, or give the data in a --config file",
                       protocol_title(protocol).text);
@@ -209,4 +179,60 @@ bool stored_take_all(struct config *config)
         }
     }
     return complete;
+}
+
+struct config *config_load(const struct config_sources *sources)
+{
+    struct config *config = config_copy(&sources->command_line);
+
+    config->sources = sources;
+    if (!sources->file || config_file_read(sources->file, config)) {
+        config->file_route_count = config->routes.count;
+        read_registry(config);
+        config_take_manager_entries(config);
+        if (take_protocols(config))
+            return config;
+    }
+    config_free(config);
+    return NULL;
+}
+
+/* If several keys name the interface, the last is the one that counts. */
+static DWORD find_key(const struct interface *interface, struct stored_interface *found)
+{
+    struct stored_interface stored;
+    wchar_t name[INTERFACE_NAME_SIZE] = L"";
+    bool exists = false;
+
+    for (DWORD i = 0; registry_interface(i, &stored) == NO_ERROR; i++) {
+        const struct interface_name stored_name = interface_name_of(stored.name);
+
+        if (interface_is_named(interface, &stored_name)) {
+            *found = stored;
+            exists = true;
+        }
+    }
+    to_wide(interface->name.text, name, COUNT_OF(name));
+    return exists ? NO_ERROR : registry_add_interface(name, found);
+}
+
+bool config_store_data(enum family family, uint32_t id, const struct interface *interface,
+                       const struct bytes *data, struct problem *problem)
+{
+    static SRWLOCK lock = SRWLOCK_INIT; /* protocols share a block, and each has a thread */
+    struct stored_interface stored;
+
+    AcquireSRWLockExclusive(&lock);
+    DWORD status = interface ? find_key(interface, &stored) : NO_ERROR;
+    if (status == NO_ERROR)
+        status =
+            registry_replace_entry(interface ? &stored.key : NULL, family, id,
+                                   &(struct info_entry){id, (uint32_t)data->count, 1, data->at});
+    ReleaseSRWLockExclusive(&lock);
+
+    if (status == ERROR_INVALID_DATA)
+        return fail(problem, "the registry's %ls is malformed, and was left as it is",
+                    interface ? INTERFACE_VALUE : GLOBAL_VALUE);
+    return status == NO_ERROR ||
+           fail(problem, "the registry refused it (%s)", error_text(status).text);
 }

@@ -1,45 +1,30 @@
-/* The info blocks that the registry held at the start, with what MprAdmin calls have set since. */
+/* Loading a configuration from its sources, and what the registry's info blocks add to it. */
 #ifndef RTMHOST_CONFIG_SOURCES_H
 #define RTMHOST_CONFIG_SOURCES_H
 
-#include "rtmhost/base/interfaces.h"
-#include "rtmhost/config/info_block.h"
+#include "rtmhost/config/config.h"
 
-struct stored_block {
-    struct bytes bytes; /* sound, and perhaps empty */
-    bool unreadable;    /* the registry has something there, but not a block */
-};
+/* Holds the router's keys while its service is being deleted. */
+#define KEPT_KEY L"System\\CurrentControlSet\\Control\\RemoteAccessKept"
 
-struct stored_interface {
-    struct interface_name name;
-    struct stored_block blocks[FAMILY_COUNT];
-};
-
-struct stored {
-    struct stored_block global[FAMILY_COUNT];
-    struct stored_block client[FAMILY_COUNT]; /* for dial-in clients, and so only kept */
-    struct {
-        ARRAY_OF(struct stored_interface);
-    } interfaces;
-};
-
-struct config;
-struct protocol_config;
-
-struct stored stored_copy(const struct stored *stored);
-void stored_free(struct stored *stored);
-
-/* Adds what `config` lacks from its own blocks. False if a protocol would lose data of its own. */
-bool stored_take_all(struct config *config);
+/* Logs what is wrong, and returns NULL, if the result cannot be used. `sources` must stay valid. */
+struct config *config_load(const struct config_sources *sources);
 
 /* Gives a protocol its entries in the interfaces' blocks. */
-void stored_take_interfaces(const struct stored *stored, struct protocol_config *protocol);
+void config_take_interfaces(const struct config *config, struct protocol_config *protocol);
 
-/* Reads the static routes and preferences again, after a change to the blocks. */
-void stored_retake_manager_entries(struct config *config);
+/* Reads the stored static routes and preferences out of the blocks, in place of those before. */
+void config_take_manager_entries(struct config *config);
 
-/* Whether an entry of one of the manager's own types can be used. */
-bool stored_check_manager_entry(enum family family, const struct info_entry *entry,
-                                struct problem *problem);
+/* Adds the routes or the preferences that one entry of the block `stored` holds. */
+bool config_take_manager_entry(struct config *config, const struct stored_block *stored,
+                               const struct info_entry *entry, struct problem *problem);
+
+/* Stores a protocol's data for an interface, or with NULL its global data. For any thread. */
+bool config_store_data(enum family family, uint32_t id, const struct interface *interface,
+                       const struct bytes *data, struct problem *problem);
+
+/* A protocol's data is the first item of its entry. */
+struct bytes data_of_entry(const struct info_entry *entry);
 
 #endif

@@ -79,7 +79,7 @@ static bool parse(struct job *job, const RTM_SETTINGS_SCOPE *scope, struct data 
 }
 
 /* `interface` is NULL for the protocol's own data. */
-static bool settle(struct job *job, struct data *data, const char *interface)
+static bool check_data(struct job *job, struct data *data, const char *interface)
 {
     const RTM_SETTINGS_SCOPE scope = settings_scope(&job->protocol, data);
     const RTM_PROTOCOL_SETTINGS *offer = job->protocol.offer;
@@ -99,7 +99,7 @@ static bool settle(struct job *job, struct data *data, const char *interface)
     return refuse(job, 0, job->problem.text);
 }
 
-/* An entry of the registry's is not used, and so not checked, where a stronger one has data. */
+/* The registry's entry is not used, and so not checked, where a stronger source has data. */
 static bool is_overridden(const struct protocol_config *protocol,
                           const struct interface_config *entry)
 {
@@ -113,7 +113,7 @@ static bool is_overridden(const struct protocol_config *protocol,
     return false;
 }
 
-static bool settle_all(struct job *job)
+static bool check_all(struct job *job)
 {
     struct protocol_config *protocol = &job->protocol;
     bool faultless = true;
@@ -122,18 +122,18 @@ static bool settle_all(struct job *job)
         return refuse(job, protocol->line,
                       protocol->family == FAMILY_IPV6 ? "it does not route IPv6"
                                                       : "it does not route IPv4");
-    if (!settle(job, &protocol->data, NULL))
+    if (!check_data(job, &protocol->data, NULL))
         return false;
     for (size_t i = 0; i < protocol->interfaces.count; i++) {
         struct interface_config *entry = &protocol->interfaces.at[i];
 
         if (!is_overridden(protocol, entry))
-            faultless &= settle(job, &entry->data, entry->name.text);
+            faultless &= check_data(job, &entry->data, entry->name.text);
     }
     return faultless;
 }
 
-/* Returns 0 if there is none. */
+/* Returns 0 if the protocol has no named settings. */
 static uint32_t line_of_first_setting(const struct protocol_config *protocol)
 {
     const struct data *data = &protocol->data;
@@ -143,7 +143,7 @@ static uint32_t line_of_first_setting(const struct protocol_config *protocol)
     return data->settings.count > 0 ? data->line : 0;
 }
 
-static bool load_and_settle(struct job *job)
+static bool load_and_check(struct job *job)
 {
     struct protocol_config *protocol = &job->protocol;
     const uint32_t setting_line = line_of_first_setting(protocol);
@@ -159,7 +159,7 @@ static bool load_and_settle(struct job *job)
         log_warning("note: %s: its data is not checked: %s", job->title.text, job->problem.text);
         return true;
     }
-    /* With no settings to lose, it is left to fail alone, when it is started. */
+    /* A missing DLL is left to fail when its protocol starts, unless it has named settings. */
     if (!module)
         return setting_line == 0 || refuse(job, protocol->line, job->problem.text);
 
@@ -168,7 +168,7 @@ static bool load_and_settle(struct job *job)
     protocol->offer = entry ? entry(protocol->id) : NULL;
     watch_leave(&job->watch, NO_ERROR);
     if (protocol->offer)
-        return settle_all(job);
+        return check_all(job);
     return setting_line == 0 ||
            refuse(job, setting_line, "it takes no named settings, so expected " STATEMENT_NAMES);
 }
@@ -177,12 +177,11 @@ static DWORD WINAPI run_job(void *argument)
 {
     struct job *job = argument;
 
-    job->faultless = load_and_settle(job);
+    job->faultless = load_and_check(job);
     return 0;
 }
 
-bool settings_settle_protocol(struct protocol_config *protocol, const wchar_t *file,
-                              enum purpose purpose)
+bool validate_protocol(struct protocol_config *protocol, const wchar_t *file, enum purpose purpose)
 {
     struct job *job = allocate_zeroed(sizeof *job);
 
@@ -209,11 +208,11 @@ bool settings_settle_protocol(struct protocol_config *protocol, const wchar_t *f
     return faultless;
 }
 
-bool settings_settle(struct config *config, enum purpose purpose)
+bool validate_config(struct config *config, enum purpose purpose)
 {
     bool faultless = true;
 
     for (size_t i = 0; i < config->protocols.count; i++)
-        faultless &= settings_settle_protocol(&config->protocols.at[i], config->file, purpose);
+        faultless &= validate_protocol(&config->protocols.at[i], config->sources->file, purpose);
     return faultless;
 }

@@ -15,9 +15,8 @@ enum purpose {
 };
 
 /* These name each fault, by its line in the file if it has one. They load the DLLs. */
-bool settings_settle(struct config *config, enum purpose purpose);
-bool settings_settle_protocol(struct protocol_config *protocol, const wchar_t *file,
-                              enum purpose purpose);
+bool validate_config(struct config *config, enum purpose purpose);
+bool validate_protocol(struct protocol_config *protocol, const wchar_t *file, enum purpose purpose);
 
 /* The scope of `data`, which is the protocol's own or that of one of its interfaces. */
 RTM_SETTINGS_SCOPE settings_scope(const struct protocol_config *protocol, const struct data *data);

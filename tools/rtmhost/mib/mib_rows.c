@@ -2,9 +2,8 @@
 #include "rtmhost/mib/mib_rows.h"
 
 #include "lib/text/wide.h"
-#include "rtmhost/base/addresses.h"
+#include "rtmhost/routes/lookup.h"
 #include "rtmhost/routes/state.h"
-#include "rtmhost/routes/table.h"
 
 static MIB_IFSTATUS status_of(const struct interface *interface)
 {
@@ -54,10 +53,11 @@ static void append_addresses(const struct interface *interface, struct bytes *ro
 static bool for_each_interface(void (*append)(const struct interface *, struct bytes *),
                                struct bytes *rows)
 {
-    AcquireSRWLockShared(&state.lock);
-    for (size_t i = 0; i < state.interfaces.count; i++)
-        append(&state.interfaces.at[i], rows);
-    ReleaseSRWLockShared(&state.lock);
+    struct state state = state_hold();
+
+    for (size_t i = 0; i < state.interfaces->count; i++)
+        append(&state.interfaces->at[i], rows);
+    state_release(&state);
     return true;
 }
 
@@ -82,7 +82,7 @@ static void append_routes(struct table_routes *routes, struct bytes *rows)
     for (size_t i = 0; i < routes->count; i++) {
         const struct table_route *route = &routes->at[i];
         const bool is_direct =
-            route->protocol == PROTO_IP_LOCAL || is_unspecified(&route->hop.gateway);
+            route->protocol == PROTO_IP_LOCAL || prefix_is_zero(&route->hop.gateway);
         const MIB_IPFORWARDROW row = {
             .dwForwardDest = ipv4_bits(&route->dest),
             .dwForwardMask = RTM_IPV4_MASK_FROM_LEN(route->dest.length),
@@ -105,7 +105,7 @@ static void append_routes(struct table_routes *routes, struct bytes *rows)
 bool mib_forward_rows(struct bytes *rows)
 {
     struct table_routes routes;
-    const bool complete = table_read(FAMILY_IPV4, RTM_BEST_PROTOCOL, &routes);
+    const bool complete = lookup_all(FAMILY_IPV4, RTM_BEST_PROTOCOL, &routes);
 
     append_routes(&routes, rows);
     return complete;
@@ -116,7 +116,7 @@ void mib_best_rows(uint32_t address, struct bytes *rows)
     const struct prefix wanted = ipv4_address(address);
     struct table_routes routes;
 
-    table_look_up(&wanted, &routes);
+    lookup_address(&wanted, &routes);
     append_routes(&routes, rows);
 }
 

@@ -7,7 +7,6 @@
 #include <string.h>
 
 #include "lib/text/wide.h"
-#include "rtmhost/base/addresses.h"
 
 /* IPV6_ADAPTER_BINDING_INFO, which MinGW lacks, up to its addresses. */
 struct ipv6_binding_header {
@@ -77,7 +76,7 @@ static void report(struct protocol *protocol, const struct binding *binding, DWO
 static void report_changes(struct protocol *protocol, struct binding *binding,
                            const struct interface *interface)
 {
-    struct lent_info sent;
+    struct info_buffer sent;
 
     if (!interface_is_up(interface))
         binding->active = false;
@@ -98,11 +97,11 @@ static void report_changes(struct protocol *protocol, struct binding *binding,
         ARRAY_CLEAR(&list);
         return;
     }
-    lent_info_set(&sent, &(struct data){.block = list});
+    info_buffer_set(&sent, &(struct data){.block = list});
     ARRAY_CLEAR(&list);
     binding->active = interface->addresses[protocol->family].count > 0;
     report(protocol, binding, RIS_INTERFACE_ADDRESS_CHANGE, sent.copy);
-    lent_info_settle(&binding->addresses, &sent, true);
+    info_buffer_settle(&binding->addresses, &sent, true);
 }
 
 static struct binding *find(const struct protocol *protocol, uint32_t index)
@@ -131,7 +130,7 @@ static DWORD add(struct protocol *protocol, const struct interface *interface,
     binding->has_media = true;
     binding->guid = allocate_zeroed(GUID_TEXT_SIZE * sizeof *binding->guid);
     to_wide(interface->guid, binding->guid, GUID_TEXT_SIZE);
-    lent_info_set(&binding->info, data);
+    info_buffer_set(&binding->info, data);
     if (protocol->calls.pfnAddInterface)
         status = CALL(protocol, "AddInterface", binding->name.text,
                       protocol->calls.pfnAddInterface(
@@ -154,8 +153,8 @@ static void forget(struct protocol *protocol, struct binding *binding)
 {
     take_away(protocol, binding);
     free(binding->guid);
-    lent_info_free(&binding->info);
-    lent_info_free(&binding->addresses);
+    info_buffer_free(&binding->info);
+    info_buffer_free(&binding->addresses);
 
     const size_t after = --protocol->bindings.count - (size_t)(binding - protocol->bindings.at);
     memmove(binding, binding + 1, after * sizeof *binding);
@@ -168,13 +167,13 @@ void bindings_delete_all(struct protocol *protocol)
 }
 
 static DWORD offer_info(struct protocol *protocol, const struct binding *binding,
-                        const struct lent_info *lent)
+                        const struct info_buffer *buffer)
 {
     if (protocol->calls.pfnSetInterfaceInfo)
         return CALL(protocol, "SetInterfaceInfo", binding->name.text,
-                    protocol->calls.pfnSetInterfaceInfo(binding->index, lent->copy, 1,
-                                                        (ULONG)lent->original.count, 1));
-    if (bytes_equal(&lent->original, &binding->info.original))
+                    protocol->calls.pfnSetInterfaceInfo(binding->index, buffer->copy, 1,
+                                                        (ULONG)buffer->original.count, 1));
+    if (bytes_equal(&buffer->original, &binding->info.original))
         return NO_ERROR;
     protocol_say(protocol, LOG_ERROR, "it cannot take new data for %s while it runs",
                  binding->name.text);
@@ -184,19 +183,19 @@ static DWORD offer_info(struct protocol *protocol, const struct binding *binding
 /* Unless the old data is about to come back, a refusal costs the protocol the interface. */
 static DWORD set_info(struct protocol *protocol, struct binding *binding, const struct data *data)
 {
-    struct lent_info lent;
+    struct info_buffer buffer;
 
-    if (lent_info_is_current(&binding->info, data))
+    if (info_buffer_is_current(&binding->info, data))
         return NO_ERROR;
-    lent_info_set(&lent, data);
+    info_buffer_set(&buffer, data);
 
-    const DWORD status = offer_info(protocol, binding, &lent);
-    if (status != NO_ERROR && !protocol->plan.on_trial) {
+    const DWORD status = offer_info(protocol, binding, &buffer);
+    if (status != NO_ERROR && !state_is_on_trial(&protocol->state)) {
         protocol_say(protocol, LOG_ERROR, "it loses %s until it takes its data for it",
                      binding->name.text);
         take_away(protocol, binding);
     }
-    lent_info_settle(&binding->info, &lent, status == NO_ERROR || binding->refused);
+    info_buffer_settle(&binding->info, &buffer, status == NO_ERROR || binding->refused);
     return status;
 }
 
@@ -235,7 +234,7 @@ enum claim {
 static enum claim claim_to(const struct protocol *protocol, const struct interface *interface,
                            struct interface_config *entry)
 {
-    if (config_for_interface(&protocol->plan.config, interface, entry))
+    if (config_for_interface(protocol->config, interface, entry))
         return CLAIM_GIVEN;
     return (protocol->calls.fSupportedFunctionality & RF_ADD_ALL_INTERFACES) && !entry->withheld
                ? CLAIM_ASKED
@@ -248,7 +247,7 @@ static DWORD update(struct protocol *protocol, const struct interface *interface
 {
     struct binding *binding = find(protocol, interface->index);
     const bool was_refused =
-        binding && binding->refused && lent_info_is_current(&binding->info, &entry->data);
+        binding && binding->refused && info_buffer_is_current(&binding->info, &entry->data);
 
     if (was_refused && !reloaded)
         return NO_ERROR;
@@ -270,7 +269,7 @@ static DWORD update(struct protocol *protocol, const struct interface *interface
 
 void bindings_update(struct protocol *protocol, bool reloaded)
 {
-    const struct interfaces *interfaces = &protocol->plan.interfaces;
+    const struct interfaces *interfaces = protocol->state.interfaces;
     struct interface_config entry;
     bool incomplete = false;
 

@@ -8,17 +8,17 @@ struct binding {
     uint32_t index;
     struct interface_name name;
     wchar_t *guid; /* the protocol's to keep until DeleteInterface */
-    struct lent_info info;
-    bool refused; /* it would not take `info`, and is without this one until a reload or new data */
+    struct info_buffer info;
+    bool refused; /* the protocol refused `info`, and lacks the interface until it takes data */
     bool enabled;
     bool has_media;
     bool active;
     bool autostatic;
-    bool updated;               /* asked for an autostatic update since it became active */
-    struct lent_info addresses; /* the list last sent */
+    bool updated;                 /* asked for an autostatic update since it became active */
+    struct info_buffer addresses; /* the list last sent */
 };
 
-/* Follows the plan. With `reloaded`, offers refused interfaces again, and makes updates due. */
+/* Follows the state. With `reloaded`, offers refused interfaces again, and makes updates due. */
 void bindings_update(struct protocol *protocol, bool reloaded);
 
 /* Asks for the autostatic updates that are due. */

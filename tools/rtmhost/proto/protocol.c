@@ -8,7 +8,6 @@
 
 #include "lib/text/wide.h"
 #include "rtmhost/config/loader.h"
-#include "rtmhost/proto/support.h"
 
 enum {
     NEWEST_VERSION = 0x600,
@@ -19,37 +18,33 @@ enum {
     MAX_INFO_SIZE = 16 * 1024 * 1024,
 };
 
-void plan_free(struct plan *plan)
-{
-    protocol_config_free(&plan->config);
-    interfaces_free(&plan->interfaces);
-}
+struct protocol *_Atomic protocols;
 
-void lent_info_set(struct lent_info *lent, const struct data *data)
+void info_buffer_set(struct info_buffer *buffer, const struct data *data)
 {
     const struct bytes *info = &data->block;
 
-    *lent = (struct lent_info){bytes_copy(info), allocate_zeroed(info->count + INFO_PADDING),
-                               data->revision};
+    *buffer = (struct info_buffer){bytes_copy(info), allocate_zeroed(info->count + INFO_PADDING),
+                                   data->revision};
     if (info->count > 0)
-        memcpy(lent->copy, info->at, info->count);
+        memcpy(buffer->copy, info->at, info->count);
 }
 
-bool lent_info_is_current(const struct lent_info *lent, const struct data *data)
+bool info_buffer_is_current(const struct info_buffer *buffer, const struct data *data)
 {
-    return bytes_equal(&lent->original, &data->block) && lent->revision >= data->revision;
+    return bytes_equal(&buffer->original, &data->block) && buffer->revision >= data->revision;
 }
 
-void lent_info_free(struct lent_info *lent)
+void info_buffer_free(struct info_buffer *buffer)
 {
-    ARRAY_CLEAR(&lent->original);
-    free(lent->copy);
-    lent->copy = NULL;
+    ARRAY_CLEAR(&buffer->original);
+    free(buffer->copy);
+    buffer->copy = NULL;
 }
 
-void lent_info_settle(struct lent_info *current, struct lent_info *offered, bool accepted)
+void info_buffer_settle(struct info_buffer *current, struct info_buffer *offered, bool accepted)
 {
-    lent_info_free(accepted ? current : offered);
+    info_buffer_free(accepted ? current : offered);
     if (accepted)
         *current = *offered;
 }
@@ -99,7 +94,7 @@ static PREGISTER_PROTOCOL find_entry(const struct protocol_config *config, struc
     }
     loader_warn_of_wine_copies();
 
-    /* It may load more as it starts, and other protocols have been loaded since it was. */
+    /* The DLL may load others as it starts, and another protocol has set the search path since. */
     loader_search_beside(config->dll);
 
     const PREGISTER_PROTOCOL entry = loader_find_entry(config->module);
@@ -110,7 +105,7 @@ static PREGISTER_PROTOCOL find_entry(const struct protocol_config *config, struc
 
 static bool register_protocol(struct protocol *protocol, struct problem *problem)
 {
-    const PREGISTER_PROTOCOL entry = find_entry(&protocol->plan.config, problem);
+    const PREGISTER_PROTOCOL entry = find_entry(protocol->config, problem);
     union {
         MPR_ROUTING_CHARACTERISTICS routing;
         MPR40_SERVICE_CHARACTERISTICS service; /* all that MPR50's version holds */
@@ -143,25 +138,24 @@ static bool register_protocol(struct protocol *protocol, struct problem *problem
     return true;
 }
 
-static bool start(struct protocol *protocol)
+static bool start(struct protocol *protocol, SUPPORT_FUNCTIONS *support)
 {
-    const struct data *data = &protocol->plan.config.data;
+    const struct data *data = &protocol->config->data;
     struct problem problem;
 
     if (!register_protocol(protocol, &problem)) {
         protocol_say(protocol, LOG_ERROR, "%s", problem.text);
         return false;
     }
-    lent_info_set(&protocol->info, data);
+    info_buffer_set(&protocol->info, data);
     return CALL(protocol, "StartProtocol", NULL,
-                protocol->calls.pfnStartProtocol(protocol->event, support_functions(),
-                                                 protocol->info.copy, 1, (ULONG)data->block.count,
-                                                 1)) == NO_ERROR;
+                protocol->calls.pfnStartProtocol(protocol->event, support, protocol->info.copy, 1,
+                                                 (ULONG)data->block.count, 1)) == NO_ERROR;
 }
 
-void protocol_start(struct protocol *protocol)
+void protocol_start(struct protocol *protocol, SUPPORT_FUNCTIONS *support)
 {
-    protocol->failed = !start(protocol);
+    protocol->failed = !start(protocol, support);
     protocol->phase = protocol->failed ? PHASE_STOPPED : PHASE_STARTING;
 }
 
@@ -177,10 +171,10 @@ void protocol_complete_start(struct protocol *protocol)
 
 DWORD protocol_set_info(struct protocol *protocol)
 {
-    const struct data *data = &protocol->plan.config.data;
-    struct lent_info lent;
+    const struct data *data = &protocol->config->data;
+    struct info_buffer buffer;
 
-    if (lent_info_is_current(&protocol->info, data))
+    if (info_buffer_is_current(&protocol->info, data))
         return NO_ERROR;
     if (!protocol->calls.pfnSetGlobalInfo) {
         if (bytes_equal(&protocol->info.original, &data->block))
@@ -188,12 +182,12 @@ DWORD protocol_set_info(struct protocol *protocol)
         protocol_say(protocol, LOG_ERROR, "it cannot take new data while it runs");
         return ERROR_NOT_SUPPORTED;
     }
-    lent_info_set(&lent, data);
+    info_buffer_set(&buffer, data);
 
     const DWORD status =
         CALL(protocol, "SetGlobalInfo", NULL,
-             protocol->calls.pfnSetGlobalInfo(lent.copy, 1, (ULONG)data->block.count, 1));
-    lent_info_settle(&protocol->info, &lent, status == NO_ERROR);
+             protocol->calls.pfnSetGlobalInfo(buffer.copy, 1, (ULONG)data->block.count, 1));
+    info_buffer_settle(&protocol->info, &buffer, status == NO_ERROR);
     return status;
 }
 
@@ -217,9 +211,7 @@ static DWORD fetch_info(const struct protocol *protocol, const struct interface 
                            : protocol->calls.pfnGetGlobalInfo(buffer, &size, &version, &item_size,
                                                               &count);
 
-        /*
-         * Some protocols report only the structure's size, and leave the buffer's size as it was.
-         */
+        /* Some protocols set only the structure's size, and leave the buffer's as it was. */
         if (size == capacity && item_size > 0 && count <= 1)
             size = item_size;
         if (status == NO_ERROR && size > capacity)

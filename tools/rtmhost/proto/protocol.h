@@ -1,6 +1,16 @@
 /*
- * One protocol's life, from registering to its last message. Only its own thread (driver.h) calls
- * these functions, unless they say otherwise.
+ * The protocols that run, and the calls into their DLLs.
+ *
+ * A `struct protocol` is one protocol of one family, from registering to its last message. Each has
+ * a thread (thread.h), to which the router posts the latest `struct state` and a target such as
+ * "started". The thread makes the calls that get the protocol there. A `struct binding`
+ * (bindings.h) records what the protocol has been told about one interface. Data goes to a DLL in a
+ * `struct info_buffer`. The DLL calls back through the functions of support.h.
+ *
+ * A protocol adds its routes to rtm.dll by itself. They pass through here only after an autostatic
+ * update, when the thread has routes/own_routes.c copy them.
+ *
+ * Only a protocol's own thread calls the functions below, unless they say otherwise.
  */
 #ifndef RTMHOST_PROTO_PROTOCOL_H
 #define RTMHOST_PROTO_PROTOCOL_H
@@ -9,7 +19,7 @@
 
 #include "rtmhost/base/log.h"
 #include "rtmhost/base/watchdog.h"
-#include "rtmhost/config/config.h"
+#include "rtmhost/routes/state.h"
 
 enum protocol_phase {
     PHASE_IDLE,     /* not started yet */
@@ -23,29 +33,23 @@ enum protocol_phase {
  * Data for a protocol. The protocol gets a copy, which it may keep and write to until it is given
  * new data. The original is kept to tell whether a reload changes anything.
  */
-struct lent_info {
+struct info_buffer {
     struct bytes original;
     uint8_t *copy;
     uint32_t revision;
 };
 
-/* All that a protocol should know at one moment. It is a copy, and so needs no lock. */
-struct plan {
-    struct protocol_config config;
-    struct interfaces interfaces;
-    bool on_trial; /* if the protocol refuses any of it, the plan before it will come back */
-};
-
 struct binding;
-struct driver;
+struct thread;
 
-/* It is never freed, because a DLL's threads may run on after it has stopped. */
+/* A protocol is never freed, because its DLL's threads may run on after it has stopped. */
 struct protocol {
     /* Any thread may read these. `calls` is fixed once the protocol is live. */
+    struct protocol *_Atomic next;
     enum family family;
     uint32_t id;
     struct protocol_title title;
-    struct driver *driver;
+    struct thread *thread;
     struct watch watch;
     MPR_ROUTING_CHARACTERISTICS calls;
     _Atomic enum protocol_phase phase;
@@ -54,34 +58,41 @@ struct protocol {
     _Atomic DWORD refusal;  /* of new data, since the router last cleared this */
 
     HANDLE event;
-    struct plan plan;
-    struct lent_info info;
-    struct lent_info refused; /* global data; while there is any, it has no interfaces */
+    struct state state;                   /* the latest that its thread has taken */
+    const struct protocol_config *config; /* its own part of that state */
+    struct info_buffer info;
+    struct info_buffer refused; /* global data; while there is any, it has no interfaces */
     struct {
         ARRAY_OF(struct binding);
     } bindings;
 };
+
+/*
+ * The first of the protocols, in the order in which they were started. Only the router changes the
+ * list. Any thread may walk it with no lock, because a protocol that is unlinked stays valid.
+ */
+extern struct protocol *_Atomic protocols;
 
 /* Makes a call to the protocol, logs a failure, and gives the status. */
 #define CALL(protocol, call, interface, expression)                                          \
     protocol_check(protocol, WATCHED(&(protocol)->watch, call, interface, expression), call, \
                    interface)
 
-/* Registers and starts it, or says why not. */
-void protocol_start(struct protocol *protocol);
+/* Registers and starts the protocol, or logs why not. */
+void protocol_start(struct protocol *protocol, SUPPORT_FUNCTIONS *support);
 void protocol_complete_start(struct protocol *protocol);
 
-/* Passes on the plan's global data, if that is new. */
+/* Passes on the configuration's global data, if that is new. */
 DWORD protocol_set_info(struct protocol *protocol);
 
-/* Asks for its data for an interface, or with NULL for its global data. */
+/* Asks for the protocol's data for an interface, or with NULL for its global data. */
 DWORD protocol_get_info(struct protocol *protocol, const struct interface *interface,
                         struct bytes *info);
 
-/* Asks it to stop. It is in PHASE_STOPPING afterwards if it will say when it has. */
+/* A protocol that will say later that it has stopped is left in PHASE_STOPPING. */
 void protocol_stop(struct protocol *protocol);
 
-/* Whether it has started and not yet stopped. For any thread. */
+/* Whether the protocol has started and not yet stopped. For any thread. */
 bool protocol_is_live(const struct protocol *protocol);
 
 /* For any thread. */
@@ -92,13 +103,11 @@ void protocol_say(const struct protocol *protocol, enum severity severity, const
 DWORD protocol_check(const struct protocol *protocol, DWORD status, const char *call,
                      const char *interface);
 
-void plan_free(struct plan *plan);
-
-void lent_info_set(struct lent_info *lent, const struct data *data);
-bool lent_info_is_current(const struct lent_info *lent, const struct data *data);
+void info_buffer_set(struct info_buffer *buffer, const struct data *data);
+bool info_buffer_is_current(const struct info_buffer *buffer, const struct data *data);
 
 /* Keeps `offered` in place of `current` if the protocol accepted it, and frees the other. */
-void lent_info_settle(struct lent_info *current, struct lent_info *offered, bool accepted);
-void lent_info_free(struct lent_info *lent);
+void info_buffer_settle(struct info_buffer *current, struct info_buffer *offered, bool accepted);
+void info_buffer_free(struct info_buffer *buffer);
 
 #endif

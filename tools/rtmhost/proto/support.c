@@ -1,14 +1,11 @@
 /* The functions behind SUPPORT_FUNCTIONS, as a protocol calls them. */
 #include "rtmhost/proto/support.h"
 
-#include "rtmhost/base/addresses.h"
 #include "rtmhost/mib/mib.h"
 #include "rtmhost/proto/protocol.h"
-#include "rtmhost/routes/state.h"
 
 enum {
     TABLE_SIZE = 512, /* DLLs built with newer headers copy a longer table */
-    TRANSPORT_IPV6 = 0x57,
 };
 
 /* The one known member that SUPPORT_FUNCTIONS_60 adds. */
@@ -20,6 +17,26 @@ typedef DWORD(WINAPI *validate_route_ex_function)(DWORD protocol, DWORD sub_prot
 enum {
     VALIDATE_ROUTE_EX_OFFSET = offsetof(SUPPORT_FUNCTIONS, HasMulticastBoundary) + sizeof(void *)
 };
+
+static uint32_t router_id;
+
+void support_set_router_id(uint32_t id)
+{
+    router_id = id;
+}
+
+/* A live protocol with this id, IPv4's before IPv6's. */
+static const struct protocol *find_live(uint32_t id)
+{
+    const struct protocol *found = NULL;
+
+    for (const struct protocol *protocol = protocols; protocol; protocol = protocol->next) {
+        if (protocol->id == id && protocol_is_live(protocol) &&
+            (!found || protocol->family == FAMILY_IPV4))
+            found = protocol;
+    }
+    return found;
+}
 
 static DWORD WINAPI demand_dial_request(DWORD protocol, DWORD index)
 {
@@ -49,7 +66,7 @@ static DWORD validate(DWORD protocol, enum family family, RTM_ROUTE_INFO *route,
 
 static DWORD WINAPI validate_route(DWORD protocol, PVOID route, PVOID dest)
 {
-    const struct protocol *running = state_find_protocol(protocol);
+    const struct protocol *running = find_live(protocol);
     return validate(protocol, running ? running->family : FAMILY_IPV4, route, dest);
 }
 
@@ -76,7 +93,7 @@ static const MPR_ROUTING_CHARACTERISTICS *mib_of(DWORD id)
         .pfnMibGetFirstEntry = mib_get_first,
         .pfnMibGetNextEntry = mib_get_next,
     };
-    const struct protocol *protocol = state_find_protocol(id);
+    const struct protocol *protocol = find_live(id);
 
     if (id == IPRTRMGR_PID)
         return &manager;
@@ -85,7 +102,7 @@ static const MPR_ROUTING_CHARACTERISTICS *mib_of(DWORD id)
 
 static DWORD lacking_function(DWORD id)
 {
-    return state_find_protocol(id) ? ERROR_CAN_NOT_COMPLETE : ERROR_INVALID_PARAMETER;
+    return find_live(id) ? ERROR_CAN_NOT_COMPLETE : ERROR_INVALID_PARAMETER;
 }
 
 static DWORD WINAPI entry_create(DWORD id, DWORD size, LPVOID entry)
@@ -127,7 +144,7 @@ static DWORD WINAPI entry_get_next(DWORD id, DWORD size, LPVOID query, LPDWORD o
 
 static DWORD WINAPI get_router_id(void)
 {
-    return state.router_id;
+    return router_id;
 }
 
 static BOOL WINAPI has_multicast_boundary(DWORD index, DWORD group)

@@ -1,59 +1,48 @@
 /*
  * The running protocols as a whole: starting them, stopping them, and telling them of changes.
  *
+ * The router is the only writer of the state (routes/state.h) and of the list `protocols`. A change
+ * comes from polling the interfaces, or is a new configuration (reconfigure.h). Either way the
+ * router sets the state, has the manager's routes worked out again, and then posts the state to
+ * each protocol's thread. So a protocol that hears of an address finds the route to its subnet in
+ * the table.
+ *
  * The router waits for one protocol before it turns to the next, so that they start and stop in
- * order, but it does not wait for one that is blocked. Except for router_set_interfaces, these are
- * for the thread that has called router_lock.
+ * order, but it does not wait for one that is blocked. Except for router_poll, the functions here
+ * are for the thread that has called router_lock.
  */
 #ifndef RTMHOST_ROUTER_ROUTER_H
 #define RTMHOST_ROUTER_ROUTER_H
 
 #include "rtmhost/proto/protocol.h"
 
-enum change {
-    CHANGE_EDIT,
-    CHANGE_RELOAD, /* also offers again what was refused, and asks again for autostatic updates */
-};
-
-enum verdict {
-    VERDICT_APPLIED,
-    VERDICT_INCOMPLETE, /* it is in force, but a protocol goes without an interface */
-    VERDICT_STOPPED,    /* it is in force, but has new settings for a protocol that has stopped */
-    VERDICT_PENDING,    /* it is in force, but a protocol is blocked and has yet to hear of it */
-    VERDICT_REFUSED,    /* the configuration before it is back */
-};
-
-struct outcome {
-    enum verdict verdict;
-    DWORD refusal; /* the protocol's status, with VERDICT_REFUSED */
-};
-
-/* Gives one thread the right to change the configuration, and to read it without state.lock. */
+/* Gives one thread the right to change the configuration, and to start and stop protocols. */
 void router_lock(void);
 void router_unlock(void);
 
-/* Starts the protocols of state.config. False if there are some, and every one has failed. */
+/* Starts the configuration's protocols. False if there are some, and every one has failed. */
 bool router_start(void);
 
 /* False if any protocol failed to start or to stop. */
 bool router_stop(void);
 
-/* Takes ownership of `config`. It starts and stops no protocol. */
-struct outcome router_reconfigure(struct config *config, enum change change);
-
-/* Starts a protocol of state.config that is not running. Returns a Windows error code. */
+/* These start and stop one protocol of the configuration, and return a Windows error code. */
 DWORD router_launch(const struct protocol_config *config);
-
-/* Returns a Windows error code. */
 DWORD router_retire(struct protocol *protocol);
 
-/* NULL if it has stopped, or was never started. */
+/* NULL if the protocol has stopped, or was never started. */
 struct protocol *router_find(enum family family, uint32_t id);
+
+/* Does state_set_config, and tells the protocols without waiting. `reloaded` is thread.h's. */
+void router_set_config(struct config *config, bool on_trial, bool reloaded);
 
 /* Names the routes and the protocols that wait for an interface. */
 void router_report_waiting(void);
 
-/* Takes ownership of `interfaces`. For the one thread that polls. */
-void router_set_interfaces(const struct interfaces *interfaces);
+/*
+ * Follows changes to the interfaces, and to the routes that gateways rely on. For one thread.
+ * Returns the error of listing the interfaces, which then stay as they were.
+ */
+DWORD router_poll(void);
 
 #endif

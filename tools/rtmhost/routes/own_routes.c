@@ -4,10 +4,9 @@
  */
 #include "rtmhost/routes/own_routes.h"
 
-#include "rtmhost/base/addresses.h"
+#include "rtmhost/base/log.h"
 #include "rtmhost/routes/lookup.h"
 #include "rtmhost/routes/state.h"
-#include "rtmhost/routes/table.h"
 
 enum {
     BOTH_VIEWS = RTM_VIEW_MASK_UCAST | RTM_VIEW_MASK_MCAST
@@ -19,11 +18,24 @@ struct added_route {
     uint32_t source; /* the protocol that learned it, or PROTO_IP_NETMGMT */
 };
 
-static SRWLOCK lock = SRWLOCK_INIT; /* guards these two and the table; taken before state.lock */
+static SRWLOCK lock = SRWLOCK_INIT; /* guards the variables below, and table.c's */
+static struct state state;          /* held for as long as the lock is */
 static struct {
     ARRAY_OF(struct added_route);
 } added;
 static struct gateways gateways;
+
+static void lock_routes(void)
+{
+    AcquireSRWLockExclusive(&lock);
+    state = state_hold();
+}
+
+static void unlock_routes(void)
+{
+    state_release(&state);
+    ReleaseSRWLockExclusive(&lock);
+}
 
 static void want_local(struct own_routes *wanted, uint32_t interface_index,
                        const struct prefix *address, struct prefix dest, uint16_t flags)
@@ -92,9 +104,9 @@ static const struct prefix loopback[FAMILY_COUNT] = {{FAMILY_IPV4, 8, {127, 0, 0
 
 static uint32_t loopback_index(void)
 {
-    for (size_t i = 0; i < state.interfaces.count; i++) {
-        if (state.interfaces.at[i].type == IF_TYPE_SOFTWARE_LOOPBACK)
-            return state.interfaces.at[i].index;
+    for (size_t i = 0; i < state.interfaces->count; i++) {
+        if (state.interfaces->at[i].type == IF_TYPE_SOFTWARE_LOOPBACK)
+            return state.interfaces->at[i].index;
     }
     return 1;
 }
@@ -105,8 +117,8 @@ static const struct interface *interface_reaching(const struct prefix *gateway)
     const struct interface *best = NULL;
     uint8_t best_length = 0;
 
-    for (size_t i = 0; i < state.interfaces.count; i++) {
-        const struct interface *interface = &state.interfaces.at[i];
+    for (size_t i = 0; i < state.interfaces->count; i++) {
+        const struct interface *interface = &state.interfaces->at[i];
         const struct addresses *addresses = &interface->addresses[gateway->family];
 
         if (gateway->family == FAMILY_IPV4 && interface->far_end != 0 &&
@@ -127,7 +139,7 @@ static const struct interface *interface_reaching(const struct prefix *gateway)
 static const struct interface *interface_for(const struct static_route *path)
 {
     if (path->interface.text[0] != '\0')
-        return interfaces_find_named(&state.interfaces, &path->interface);
+        return interfaces_find_named(state.interfaces, &path->interface);
     return path->blackhole ? NULL : interface_reaching(&path->gateway);
 }
 
@@ -142,7 +154,7 @@ static void add_link_hop(struct table_hops *hops, const struct static_route *pat
                          const struct interface *interface)
 {
     if (interface && interface_is_up(interface) &&
-        (is_unspecified(&path->gateway) || interface->addresses[path->gateway.family].count > 0))
+        (prefix_is_zero(&path->gateway) || interface->addresses[path->gateway.family].count > 0))
         table_hops_add(hops, &(struct table_hop){path->gateway, 0, interface->index});
 }
 
@@ -162,7 +174,7 @@ static void want_static(struct own_routes *wanted, const struct static_route *ro
                         const struct table_hops *hops)
 {
     const uint16_t reach =
-        is_unspecified(&route->gateway) ? RTM_ROUTE_FLAGS_LOCAL : RTM_ROUTE_FLAGS_REMOTE;
+        prefix_is_zero(&route->gateway) ? RTM_ROUTE_FLAGS_LOCAL : RTM_ROUTE_FLAGS_REMOTE;
 
     if (hops->count == 0)
         return;
@@ -191,73 +203,66 @@ static void want_configured(struct own_routes *wanted, const struct static_route
     }
 }
 
-/* It comes first, because rtm.dll must not be called under state.lock. */
 static void resolve_gateways(void)
 {
     struct addresses remote = {0};
 
-    AcquireSRWLockShared(&state.lock);
     for (size_t i = 0; i < state.routing->routes.count; i++) {
         if (relies_on_learned_route(&state.routing->routes.at[i]))
             *ARRAY_ADD(&remote) = state.routing->routes.at[i].gateway;
     }
-    ReleaseSRWLockShared(&state.lock);
     gateways_set(&gateways, &remote);
     ARRAY_CLEAR(&remote);
 }
 
-static void update_and_unlock(void)
+static void update(void)
 {
     struct own_routes wanted = {0};
 
     resolve_gateways();
-    AcquireSRWLockShared(&state.lock);
     for (enum family family = 0; family < FAMILY_COUNT; family++) {
         want_local(&wanted, loopback_index(), &loopback[family], loopback[family],
                    RTM_ROUTE_FLAGS_LOOPBACK);
-        for (size_t i = 0; i < state.interfaces.count; i++)
-            want_interface(&wanted, &state.interfaces.at[i], family);
+        for (size_t i = 0; i < state.interfaces->count; i++)
+            want_interface(&wanted, &state.interfaces->at[i], family);
     }
     want_configured(&wanted, &state.routing->routes);
     for (size_t i = 0; i < added.count; i++) {
         struct table_hops hops = {0};
 
         add_link_hop(&hops, &added.at[i].route,
-                     interfaces_find(&state.interfaces, added.at[i].interface_index));
+                     interfaces_find(state.interfaces, added.at[i].interface_index));
         want_static(&wanted, &added.at[i].route, &hops);
     }
-    ReleaseSRWLockShared(&state.lock);
 
     table_replace(&wanted);
-    ReleaseSRWLockExclusive(&lock);
 }
 
 void own_routes_follow_gateways(void)
 {
-    AcquireSRWLockExclusive(&lock);
+    lock_routes();
     if (gateways_resolve(&gateways))
-        update_and_unlock();
-    else
-        ReleaseSRWLockExclusive(&lock);
+        update();
+    unlock_routes();
 }
 
 void own_routes_update(void)
 {
-    AcquireSRWLockExclusive(&lock);
-    update_and_unlock();
+    lock_routes();
+    update();
+    unlock_routes();
 }
 
 void own_routes_withdraw(void)
 {
-    AcquireSRWLockExclusive(&lock);
+    lock_routes();
     table_replace(&(struct own_routes){0});
-    ReleaseSRWLockExclusive(&lock);
+    unlock_routes();
 }
 
 void own_routes_report_waiting(void)
 {
-    AcquireSRWLockShared(&lock);
-    AcquireSRWLockShared(&state.lock);
+    lock_routes();
     for (size_t i = 0; i < state.routing->routes.count; i++) {
         const struct static_route *path = &state.routing->routes.at[i];
         const struct prefix_text dest = prefix_to_text(&path->dest);
@@ -273,19 +278,18 @@ void own_routes_report_waiting(void)
                 "the route to %s waits for an interface that reaches %s, or a learned route",
                 dest.text, address_to_text(&path->gateway).text);
     }
-    ReleaseSRWLockShared(&state.lock);
-    ReleaseSRWLockShared(&lock);
+    unlock_routes();
 }
 
 bool own_routes_make_autostatic(enum family family, uint32_t protocol, uint32_t interface_index)
 {
     struct table_routes learned;
 
-    if (!table_read(family, protocol, &learned)) {
+    if (!lookup_all(family, protocol, &learned)) {
         ARRAY_CLEAR(&learned);
         return false;
     }
-    AcquireSRWLockExclusive(&lock);
+    lock_routes();
     for (size_t i = added.count; i-- > 0;) {
         const struct added_route *old = &added.at[i];
 
@@ -305,7 +309,8 @@ bool own_routes_make_autostatic(enum family family, uint32_t protocol, uint32_t 
                                                       interface_index,
                                                       protocol};
     }
-    update_and_unlock();
+    update();
+    unlock_routes();
     ARRAY_CLEAR(&learned);
     return true;
 }
@@ -330,16 +335,18 @@ void own_routes_set_managed(const struct static_route *route, uint32_t interface
     struct added_route managed = {*route, interface_index, PROTO_IP_NETMGMT};
 
     managed.route.protocol = PROTO_IP_NETMGMT;
-    AcquireSRWLockExclusive(&lock);
+    lock_routes();
     forget_managed(route, interface_index);
     *ARRAY_ADD(&added) = managed;
-    update_and_unlock();
+    update();
+    unlock_routes();
 }
 
 bool own_routes_delete_managed(const struct static_route *route, uint32_t interface_index)
 {
-    AcquireSRWLockExclusive(&lock);
+    lock_routes();
     const bool found = forget_managed(route, interface_index);
-    update_and_unlock();
+    update();
+    unlock_routes();
     return found;
 }

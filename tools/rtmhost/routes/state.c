@@ -1,81 +1,80 @@
-/* The shared state, and the functions that use it under its lock. */
+/* Counts the holders of each configuration and list of interfaces. The current state is one. */
 #include "rtmhost/routes/state.h"
 
-struct state state = {.lock = SRWLOCK_INIT, .routing = &state.config};
+static SRWLOCK lock = SRWLOCK_INIT;
+static struct state current;
+
+static struct state held(struct state state)
+{
+    state.config->holders++;
+    state.routing->holders++;
+    state.interfaces->holders++;
+    return state;
+}
+
+struct state state_hold(void)
+{
+    AcquireSRWLockShared(&lock);
+    const struct state state = held(current);
+    ReleaseSRWLockShared(&lock);
+    return state;
+}
+
+void state_release(struct state *state)
+{
+    if (!state->config)
+        return;
+    if (--state->config->holders == 0)
+        config_free(state->config);
+    if (--state->routing->holders == 0)
+        config_free(state->routing);
+    if (--state->interfaces->holders == 0)
+        interfaces_free(state->interfaces);
+    *state = (struct state){0};
+}
+
+static void replace(struct state next)
+{
+    struct state old = current;
+
+    AcquireSRWLockExclusive(&lock);
+    current = held(next);
+    ReleaseSRWLockExclusive(&lock);
+    state_release(&old);
+}
+
+void state_open(struct config *config)
+{
+    replace((struct state){config, config, allocate_zeroed(sizeof(struct interfaces))});
+}
+
+void state_set_config(struct config *config, bool on_trial)
+{
+    replace((struct state){config, on_trial ? current.routing : config, current.interfaces});
+}
+
+void state_set_interfaces(struct interfaces *interfaces)
+{
+    replace((struct state){current.config, current.routing, interfaces});
+}
+
+const struct config *state_config(void)
+{
+    return current.config;
+}
 
 bool state_has_interface(uint32_t index)
 {
-    AcquireSRWLockShared(&state.lock);
-    const bool found = interfaces_find(&state.interfaces, index) != NULL;
-    ReleaseSRWLockShared(&state.lock);
+    AcquireSRWLockShared(&lock);
+    const bool found = interfaces_find(current.interfaces, index) != NULL;
+    ReleaseSRWLockShared(&lock);
     return found;
 }
 
 uint32_t state_preference(enum family family, uint32_t protocol)
 {
-    AcquireSRWLockShared(&state.lock);
-    const uint32_t preference = config_preference(&state.config, family, protocol);
-    ReleaseSRWLockShared(&state.lock);
+    AcquireSRWLockShared(&lock);
+    const uint32_t preference = config_preference(current.config, family, protocol);
+    ReleaseSRWLockShared(&lock);
     return preference;
-}
-
-const struct protocol *state_find_protocol(uint32_t id)
-{
-    const struct protocol *found = NULL;
-
-    AcquireSRWLockShared(&state.lock);
-    for (size_t i = 0; i < state.protocols.count; i++) {
-        const struct protocol *protocol = state.protocols.at[i];
-
-        if (protocol->id == id && protocol_is_live(protocol) &&
-            (!found || protocol->family == FAMILY_IPV4))
-            found = protocol;
-    }
-    ReleaseSRWLockShared(&state.lock);
-    return found;
-}
-
-void state_add_protocol(struct protocol *protocol)
-{
-    AcquireSRWLockExclusive(&state.lock);
-    *ARRAY_ADD(&state.protocols) = protocol; /* NOLINT(bugprone-sizeof-expression) */
-    ReleaseSRWLockExclusive(&state.lock);
-}
-
-void state_remove_protocol(enum family family, uint32_t id)
-{
-    size_t kept = 0;
-
-    AcquireSRWLockExclusive(&state.lock);
-    for (size_t i = 0; i < state.protocols.count; i++) {
-        if (state.protocols.at[i]->family != family || state.protocols.at[i]->id != id)
-            state.protocols.at[kept++] = state.protocols.at[i];
-    }
-    state.protocols.count = kept;
-    ReleaseSRWLockExclusive(&state.lock);
-}
-
-void state_swap_config(struct config *config, bool on_trial)
-{
-    AcquireSRWLockExclusive(&state.lock);
-    const struct config old = state.config;
-    state.config = *config;
-    *config = old;
-    state.routing = on_trial ? config : &state.config;
-    ReleaseSRWLockExclusive(&state.lock);
-}
-
-void state_end_trial(void)
-{
-    AcquireSRWLockExclusive(&state.lock);
-    state.routing = &state.config;
-    ReleaseSRWLockExclusive(&state.lock);
-}
-
-void state_set_interfaces(const struct interfaces *interfaces)
-{
-    AcquireSRWLockExclusive(&state.lock);
-    interfaces_free(&state.interfaces);
-    state.interfaces = *interfaces;
-    ReleaseSRWLockExclusive(&state.lock);
 }

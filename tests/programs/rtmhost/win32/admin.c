@@ -89,7 +89,7 @@ int main(int count, char **arguments)
         }
     }
     if (count > 4) {
-        block_write(entries, entry_count, request.block);
+        block_write(&(struct block_edit){.entries = entries, .count = entry_count}, request.block);
         request.head.block_size =
             block_size(request.block) - (strcmp(arguments[count - 1], "cut") == 0);
     }

@@ -18,6 +18,7 @@
 #include "rtm-run/wine/dll_check.h"
 #include "rtm-run/wine/dll_links.h"
 #include "rtm-run/wine/folder.h"
+#include "rtm-run/wine/loaded_dlls.h"
 #include "rtm-run/wine/privilege.h"
 #include "rtm-run/wine/program.h"
 
@@ -70,6 +71,7 @@ static void warn_if_no_table_came(struct task *task)
 {
     const struct run *run = OWNER_OF(task, struct run, patience);
 
+    warn_of_loaded_releases();
     if (run->listeners[FOLDER_IN_TMP].was_greeted || run->listeners[FOLDER_IN_PREFIX].was_greeted)
         return;
     say("no routing table has connected%s, so nothing is mirrored. %s If it uses IP Helper, "

@@ -4,7 +4,7 @@
 
 # Usage: other_release ARCH DLL FILE. Copies one of our DLLs, with another number for its release.
 other_release() {
-    LC_ALL=C sed 's/rtm wire [0-9]/rtm wire x/' "$BUILD/$1/$2" >"$3"
+    LC_ALL=C sed 's/rtm wire [0-9]/rtm wire x/g' "$BUILD/$1/$2" >"$3"
     not cmp -s "$BUILD/$1/$2" "$3"
 }
 

@@ -1,8 +1,5 @@
-RTM_RUN_SHARED = $(call lib,net/prefix net/prefix_text text/printable text/text wire/control wire/helper wire/mirror wire/wire)
+RTM_RUN_SHARED = $(LINUX_COMMON) $(call lib,wire/helper wire/mirror)
 RTM_RUN        = $(wildcard tools/rtm-run/*.c tools/rtm-run/*/*.c) $(RTM_RUN_SHARED)
-
-$(foreach variant,native sanitize fuzz,\
-    $(eval $(OBJ)/$(variant)/tools/rtm-run/%.o: private INCLUDES = -Iinclude -D_GNU_SOURCE))
 
 $(BUILD)/native/rtm-run: $(call objects,native,$(RTM_RUN))
 	$(call step,LINK) $(CC_native) $(CFLAGS) -o $@ $(INPUTS) -lmnl

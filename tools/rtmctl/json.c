@@ -3,22 +3,22 @@
 
 #include <stdio.h>
 
-#include "console.h"
-#include "names.h"
+#include "lib/base/array.h"
+#include "print.h"
 
 json_object *new_object(void)
 {
-    return allocated(json_object_new_object());
+    return or_exit(json_object_new_object());
 }
 
 json_object *new_array(void)
 {
-    return allocated(json_object_new_array());
+    return or_exit(json_object_new_array());
 }
 
 json_object *new_text(const char *text)
 {
-    return allocated(json_object_new_string(escaped(text).text));
+    return or_exit(json_object_new_string(escaped(text).text));
 }
 
 void append(json_object *array, json_object *value)
@@ -36,12 +36,12 @@ void put(json_object *object, const char *key, json_object *value)
 
 void put_number(json_object *object, const char *key, uint64_t number)
 {
-    put(object, key, allocated(json_object_new_uint64(number)));
+    put(object, key, or_exit(json_object_new_uint64(number)));
 }
 
 void put_flag(json_object *object, const char *key, bool flag)
 {
-    put(object, key, allocated(json_object_new_boolean(flag)));
+    put(object, key, or_exit(json_object_new_boolean(flag)));
 }
 
 void put_text(json_object *object, const char *key, const char *text)

@@ -1,5 +1,4 @@
-/* rtmctl asks a running rtm-run what it has, and why. This file reads the command line. */
-#include <errno.h>
+/* Reads rtmctl's command line. */
 #include <fcntl.h>
 #include <getopt.h>
 #include <rtmversion.h>
@@ -9,12 +8,7 @@
 #include <unistd.h>
 
 #include "commands.h"
-#include "console.h"
-#include "lib/net/prefix_text.h"
-
-enum {
-    EXIT_USAGE = 2
-};
+#include "print.h"
 
 static const char help[] =
     "Usage: rtmctl [--json] COMMAND\n"
@@ -34,12 +28,6 @@ static const char help[] =
     "If several runs share the prefix, RTM_RUN_CHANNEL chooses one; status lists them.\n"
     "The exit status is 1 if there is no run or no whole answer, and 2 for a bad command line.\n";
 
-static _Noreturn void exit_with_hint(void)
-{
-    fputs("Try 'rtmctl --help'.\n", stderr);
-    exit(EXIT_USAGE);
-}
-
 static _Noreturn void exit_after(const char *text)
 {
     fputs(text, stdout);
@@ -49,7 +37,7 @@ static _Noreturn void exit_after(const char *text)
 
 static enum format read_options(int count, char **arguments)
 {
-    /* Past any letter, so that optopt tells a bad long option from a bad short one. */
+    /* These lie past every letter, so that optopt tells a bad long option from a bad short one. */
     enum {
         OPTION_JSON = 256,
         OPTION_HELP,
@@ -77,10 +65,8 @@ static enum format read_options(int count, char **arguments)
             exit_after("rtmctl " RTM_WINE_VERSION "\n");
         default:
             if (optopt != 0 && optopt < OPTION_JSON)
-                say("bad option '-%c'", optopt);
-            else
-                say("bad option '%s'", arguments[optind - 1]);
-            exit_with_hint();
+                die_of_usage("bad option '-%c'", optopt);
+            die_of_usage("bad option '%s'", arguments[optind - 1]);
         }
     }
     return format;
@@ -89,13 +75,9 @@ static enum format read_options(int count, char **arguments)
 /* `words` are the command and its arguments, and then NULL. */
 static void allow_arguments(char *const *words, size_t most)
 {
-    for (size_t i = 1; words[i]; i++) {
-        if (i > most) {
-            say("%s takes %s, so '%s' is too much", words[0],
-                most > 0 ? "one argument" : "no argument", words[i]);
-            exit_with_hint();
-        }
-    }
+    if (words[1] && words[most + 1])
+        die_of_usage("%s takes %s, so '%s' is too much", words[0],
+                     most > 0 ? "one argument" : "no argument", words[most + 1]);
 }
 
 static struct prefix prefix_in(const char *word)
@@ -104,51 +86,36 @@ static struct prefix prefix_in(const char *word)
     struct prefix prefix;
 
     if (strchr(word, '%'))
-        say("bad address '%.60s': give it without an interface", word);
-    else if (prefix_parse(word, &prefix, &problem))
-        return prefix;
-    else
-        say("%s", problem.text);
-    exit_with_hint();
+        die_of_usage("bad address '%.60s': give it without an interface", word);
+    if (!prefix_parse(word, &prefix, &problem))
+        die_of_usage("%s", problem.text);
+    return prefix;
 }
 
 static void show(enum format format, const char *word)
 {
-    if (!word) {
-        command_show(format, NULL);
-        return;
-    }
+    const struct prefix prefix = word ? prefix_in(word) : (struct prefix){.family = FAMILY_ANY};
 
-    const struct prefix prefix = prefix_in(word);
-
-    if (strchr(word, '/'))
-        command_show(format, &prefix);
-    else
-        command_show_covering(format, &prefix);
+    command_show(format, &prefix, word && !strchr(word, '/'));
 }
 
 static void why(enum format format, const char *word)
 {
-    if (!word) {
-        say("why takes an address");
-        exit_with_hint();
-    }
+    if (!word)
+        die_of_usage("why takes an address");
 
     const struct prefix address = prefix_in(word);
 
-    if (address.length != full_length(address.family)) {
-        say("why takes one address, not the prefix %s; show lists a prefix's routes", word);
-        exit_with_hint();
-    }
+    if (address.length != full_length(address.family))
+        die_of_usage("why takes one address, not the prefix %s; show lists a prefix's routes",
+                     word);
     command_why(format, &address);
 }
 
 static void run_command(enum format format, char *const *words)
 {
-    if (!words[0]) {
-        say("no command: give status, show, why or monitor");
-        exit_with_hint();
-    }
+    if (!words[0])
+        die_of_usage("no command: give status, show, why or monitor");
     if (strcmp(words[0], "status") == 0) {
         allow_arguments(words, 0);
         command_status(format);
@@ -162,16 +129,15 @@ static void run_command(enum format format, char *const *words)
         allow_arguments(words, 0);
         command_monitor(format);
     } else {
-        say("unknown command '%s': give status, show, why or monitor", words[0]);
-        exit_with_hint();
+        die_of_usage("unknown command '%s': give status, show, why or monitor", words[0]);
     }
 }
 
 int main(int count, char **arguments)
 {
-    /* Otherwise the socket could get its number, and the output with it. */
+    /* If standard output were closed, the socket would take its number and get what is printed. */
     if (fcntl(STDOUT_FILENO, F_GETFD) < 0)
-        die("cannot write the output: %s", strerror(errno));
+        die("cannot write the output: %s", last_error());
 
     const enum format format = read_options(count, arguments);
 

@@ -5,8 +5,7 @@
 
 #include "commands.h"
 #include "json.h"
-#include "names.h"
-#include "plain.h"
+#include "print.h"
 #include "query.h"
 
 enum {
@@ -24,7 +23,7 @@ static const char *const events[] = {
     [CONTROL_REMOVED] = "removed",
 };
 
-/* Only a change comes with its time. NULL stands for the end of the run. */
+/* Only a change comes with its time. A NULL record stands for the end of the run. */
 static uint64_t utc_us_of(const struct control_record *record)
 {
     struct timespec now;

@@ -1,14 +1,12 @@
-/* Sends the request, and waits for the answer for as long as is reasonable. */
 #include "query.h"
 
 #include <errno.h>
 #include <poll.h>
 #include <rtmversion.h>
-#include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "console.h"
+#include "print.h"
 
 static _Noreturn void die_of_hang_up(const struct query *query)
 {
@@ -51,7 +49,7 @@ static void await_bytes(const struct query *query)
     const int ready = poll(watched, COUNT_OF(watched), is_idle ? -1 : PATIENCE_SECONDS * 1000);
 
     if (ready < 0)
-        die("cannot wait for rtm-run: %s", strerror(errno));
+        die("cannot wait for rtm-run: %s", last_error());
     if (ready == 0)
         die_of_silence(&query->runs);
     if (watched[1].revents != 0)
@@ -68,7 +66,7 @@ static void receive(struct query *query)
     const ssize_t size = read(query->runs.socket, &query->bytes[query->inbox.end], room);
 
     if (size < 0 && errno != ECONNRESET)
-        die("cannot read rtm-run's answer: %s", strerror(errno));
+        die("cannot read rtm-run's answer: %s", last_error());
     if (size <= 0)
         die_of_hang_up(query);
     query->inbox.end += (uint32_t)size;

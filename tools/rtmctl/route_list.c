@@ -8,8 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "console.h"
-
 struct listed_route {
     struct prefix prefix;
     bool starts_group; /* of the routes to one prefix that came together */
@@ -34,10 +32,10 @@ static const struct control_route *shared_body(struct route_list *list, struct c
     struct control_route *const *found = tfind(&route, &list->bodies, order_bodies);
 
     if (!found) {
-        void *body = memcpy(allocated(malloc(control_route_size(&route))), &route,
-                            control_route_size(&route));
+        void *body =
+            memcpy(or_exit(malloc(control_route_size(&route))), &route, control_route_size(&route));
 
-        found = allocated(tsearch(body, &list->bodies, order_bodies));
+        found = or_exit(tsearch(body, &list->bodies, order_bodies));
     }
     return *found;
 }
@@ -47,12 +45,13 @@ struct route_list route_list_read(struct query *query)
     struct route_list list = {0};
     struct prefix previous = {.family = FAMILY_ANY};
 
-    for (const struct control_record *record; (record = query_next(query)) != NULL; list.count++) {
-        list.items = with_room(list.items, list.count, sizeof *list.items);
-        list.items[list.count] = (struct listed_route){
+    for (const struct control_record *record; (record = query_next(query)) != NULL;) {
+        const uint32_t arrival = (uint32_t)list.count;
+
+        *ARRAY_ADD(&list) = (struct listed_route){
             .prefix = record->route.prefix,
             .starts_group = prefix_order(&previous, &record->route.prefix) != 0,
-            .arrival = (uint32_t)list.count,
+            .arrival = arrival,
             .body = shared_body(&list, record->route),
         };
         previous = record->route.prefix;
@@ -63,7 +62,7 @@ struct route_list route_list_read(struct query *query)
 void route_list_free(struct route_list *list)
 {
     tdestroy(list->bodies, free);
-    free(list->items);
+    free(list->at);
 }
 
 static int order_routes(const void *first, const void *second)
@@ -80,21 +79,21 @@ void route_list_sort(struct route_list *list)
     size_t kept = 0;
 
     if (list->count > 0)
-        qsort(list->items, list->count, sizeof *list->items, order_routes);
+        qsort(list->at, list->count, sizeof *list->at, order_routes);
     for (size_t i = 0; i < list->count; i++) {
-        const struct listed_route route = list->items[i];
+        const struct listed_route route = list->at[i];
 
         while (route.starts_group && kept > 0 &&
-               prefix_order(&list->items[kept - 1].prefix, &route.prefix) == 0)
+               prefix_order(&list->at[kept - 1].prefix, &route.prefix) == 0)
             kept--;
-        list->items[kept++] = route;
+        list->at[kept++] = route;
     }
     list->count = kept;
 }
 
 struct control_route route_list_at(const struct route_list *list, size_t index)
 {
-    const struct listed_route *listed = &list->items[index];
+    const struct listed_route *listed = &list->at[index];
     struct control_route route = {0};
 
     memcpy(&route, listed->body, control_route_size(listed->body));

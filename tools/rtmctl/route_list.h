@@ -4,11 +4,8 @@
 
 #include "query.h"
 
-struct listed_route;
-
 struct route_list {
-    struct listed_route *items;
-    size_t count;
+    ARRAY_OF(struct listed_route);
     void *bodies; /* the root for tsearch */
 };
 

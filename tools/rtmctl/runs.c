@@ -16,8 +16,9 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-#include "console.h"
-#include "lib/wire/control.h"
+#include "lib/wire/wire.h"
+#include "linux/log.h"
+#include "linux/wine_prefix.h"
 
 static const char *variable(const char *name)
 {
@@ -26,67 +27,47 @@ static const char *variable(const char *name)
     return value && *value ? value : NULL;
 }
 
-static void close_keeping_errno(int descriptor)
+static _Noreturn void die_without_run(const char *cause)
 {
-    const int error = errno;
-
-    close(descriptor);
-    errno = error;
-}
-
-static _Noreturn void die_without_run(const struct runs *runs, const char *cause)
-{
-    die("no rtm-run in the Wine prefix %s: %s%s", runs->wine_prefix, cause,
+    die("no rtm-run in the Wine prefix %s: %s%s", wine_prefix(), cause,
         variable("WINEPREFIX") ? "" : " (WINEPREFIX is not set)");
 }
 
-static _Noreturn void die_of_errno(const struct runs *runs)
+static _Noreturn void die_of_errno(void)
 {
-    die("cannot reach rtm-run in the Wine prefix %s: %s%s", runs->wine_prefix, strerror(errno),
+    die("cannot reach rtm-run in the Wine prefix %s: %s%s", wine_prefix(), last_error(),
         errno == EACCES ? "; only the prefix's owner may ask" : "");
 }
 
-static void name_wine_prefix(struct runs *runs)
-{
-    const char *given = variable("WINEPREFIX");
-    const char *base = given ? given : variable("HOME");
-
-    if (!base)
-        die("neither WINEPREFIX nor HOME is set");
-    if (snprintf(runs->wine_prefix, sizeof runs->wine_prefix, "%s%s", base,
-                 given ? "" : "/.wine") >= (int)sizeof runs->wine_prefix)
-        die("the Wine prefix's path is too long");
-}
-
 /* Closes the parent. `if_missing` is why there is no run if the folder is not there. */
-static int descend(const struct runs *runs, int parent, const char *name, const char *if_missing)
+static int descend(int parent, const char *name, const char *if_missing)
 {
     const int folder = openat(parent, name, O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
 
     if (folder < 0 && errno == ENOENT)
-        die_without_run(runs, if_missing);
+        die_without_run(if_missing);
     if (folder < 0 && errno == ENOTDIR)
         die("cannot reach rtm-run in the Wine prefix %s: its '%s' is a link or a file, not a "
             "folder",
-            runs->wine_prefix, name);
+            wine_prefix(), name);
     if (folder < 0)
-        die_of_errno(runs);
+        die_of_errno();
     close(parent);
     return folder;
 }
 
-static int open_folder_of_runs(const struct runs *runs)
+static int open_folder_of_runs(void)
 {
     static const char not_made[] = "it has no drive_c/windows, so Wine has not set it up";
-    int folder = open(runs->wine_prefix, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    int folder = open(wine_prefix(), O_PATH | O_DIRECTORY | O_CLOEXEC);
 
     if (folder < 0 && errno == ENOENT)
-        die_without_run(runs, "there is no such folder");
+        die_without_run("there is no such folder");
     if (folder < 0)
-        die_of_errno(runs);
-    folder = descend(runs, folder, "drive_c", not_made);
-    folder = descend(runs, folder, "windows", not_made);
-    return descend(runs, folder, WIRE_RUNS, "none is running there");
+        die_of_errno();
+    folder = descend(folder, "drive_c", not_made);
+    folder = descend(folder, "windows", not_made);
+    return descend(folder, WIRE_RUNS, "none is running there");
 }
 
 /* Gives a descriptor that stands for the run's socket file, or -1 with errno set. */
@@ -107,7 +88,7 @@ static int open_socket_file(const struct runs *runs, const char *name, struct st
     return -1;
 }
 
-/* Gives -1 with errno set if it fails; EAGAIN means that the run has too many callers waiting. */
+/* Gives a socket, or -1 with errno set; EAGAIN means that the run has too many clients waiting. */
 static int connect_to(const struct runs *runs, const struct run *run, int socket_flags)
 {
     const struct timeval patience = {.tv_sec = PATIENCE_SECONDS};
@@ -118,19 +99,18 @@ static int connect_to(const struct runs *runs, const struct run *run, int socket
     if (file < 0)
         return -1;
     if (access("/proc/self/fd", X_OK) != 0)
-        die("cannot use /proc/self/fd: %s", strerror(errno));
+        die("cannot use /proc/self/fd: %s", last_error());
     /* The real path may be longer than an address holds. */
     snprintf(address.sun_path, sizeof address.sun_path, "/proc/self/fd/%d", file);
 
-    int line = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | socket_flags, 0);
+    int connection = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | socket_flags, 0);
 
-    if (line >= 0 && (setsockopt(line, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience) != 0 ||
-                      connect(line, (const struct sockaddr *)&address, sizeof address) != 0)) {
-        close_keeping_errno(line);
-        line = -1;
-    }
+    if (connection >= 0 &&
+        (setsockopt(connection, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience) != 0 ||
+         connect(connection, (const struct sockaddr *)&address, sizeof address) != 0))
+        connection = close_keeping_errno(connection);
     close_keeping_errno(file);
-    return line;
+    return connection;
 }
 
 static bool means_no_run(int error)
@@ -170,7 +150,7 @@ static int order_of_choice(const void *first, const void *second)
     return strcmp(a->name, b->name);
 }
 
-/* Gives the error that kept it out of some run's folder, or 0. */
+/* Gives the error that kept rtmctl out of some run's folder, or 0. */
 static int list_runs(struct runs *runs)
 {
     const char *channel = variable(WIRE_VARIABLE);
@@ -179,7 +159,7 @@ static int list_runs(struct runs *runs)
     int error = 0;
 
     if (!listing)
-        die_of_errno(runs);
+        die_of_errno();
     for (const struct dirent *entry; (entry = readdir(listing)) != NULL;) {
         struct stat status;
 
@@ -194,16 +174,15 @@ static int list_runs(struct runs *runs)
         }
         close(file);
 
-        struct run run = {.is_named = channel && is_last_component(entry->d_name, channel),
-                          .started = status.st_mtim};
+        struct run *run = ARRAY_ADD(runs);
 
-        snprintf(run.name, sizeof run.name, "%s", entry->d_name);
-        runs->items = with_room(runs->items, runs->count, sizeof run);
-        runs->items[runs->count++] = run;
+        run->is_named = channel && is_last_component(entry->d_name, channel);
+        run->started = status.st_mtim;
+        snprintf(run->name, sizeof run->name, "%s", entry->d_name);
     }
     closedir(listing);
     if (runs->count > 0)
-        qsort(runs->items, runs->count, sizeof *runs->items, order_of_choice);
+        qsort(runs->at, runs->count, sizeof *runs->at, order_of_choice);
     return error;
 }
 
@@ -211,7 +190,7 @@ static void warn_if_not_the_named(const struct run *run)
 {
     const char *channel = variable(WIRE_VARIABLE);
 
-    /* The run for all gives its own program the path of a folder with another name. */
+    /* A run with --all gives its program the path of its folder in /tmp, which has another name. */
     if (channel && !run->is_named && !(is_for_all(run) && strchr(channel, '/')))
         say("%s=%s names no live run of this prefix; asking %s", WIRE_VARIABLE, channel, run->name);
 }
@@ -219,43 +198,44 @@ static void warn_if_not_the_named(const struct run *run)
 void runs_open(struct runs *runs)
 {
     *runs = (struct runs){.socket = -1};
-    name_wine_prefix(runs);
-    runs->folder = open_folder_of_runs(runs);
+    if (!variable("WINEPREFIX") && !variable("HOME"))
+        die("neither WINEPREFIX nor HOME is set");
+    runs->folder = open_folder_of_runs();
 
     const int error = list_runs(runs);
 
     for (; runs->chosen < runs->count; runs->chosen++) {
-        runs->socket = connect_to(runs, &runs->items[runs->chosen], 0);
+        runs->socket = connect_to(runs, &runs->at[runs->chosen], 0);
         if (runs->socket >= 0) {
-            warn_if_not_the_named(&runs->items[runs->chosen]);
+            warn_if_not_the_named(&runs->at[runs->chosen]);
             return;
         }
         if (errno == EAGAIN)
             die_of_silence(runs);
         if (!means_no_run(errno))
-            die_of_errno(runs);
+            die_of_errno();
     }
     errno = error;
     if (error != 0)
-        die_of_errno(runs);
-    die_without_run(runs, runs->count > 0 ? "the last one was killed, or crashed"
-                                          : "none is running there");
+        die_of_errno();
+    die_without_run(runs->count > 0 ? "the last one was killed, or crashed"
+                                    : "none is running there");
 }
 
 void runs_close(struct runs *runs)
 {
     close(runs->socket);
     close(runs->folder);
-    free(runs->items);
+    free(runs->at);
 }
 
 bool run_is_live(const struct runs *runs, const struct run *run)
 {
-    const int line = connect_to(runs, run, SOCK_NONBLOCK);
+    const int connection = connect_to(runs, run, SOCK_NONBLOCK);
 
-    if (line < 0)
+    if (connection < 0)
         return errno == EAGAIN;
-    close(line);
+    close(connection);
     return true;
 }
 
@@ -268,5 +248,5 @@ void die_of_silence(const struct runs *runs)
     if (getsockopt(runs->socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.pid > 0)
         snprintf(pid, sizeof pid, " (pid %d)", peer.pid);
     die("rtm-run%s in the Wine prefix %s has not answered for %d seconds: it may be stopped", pid,
-        runs->wine_prefix, PATIENCE_SECONDS);
+        wine_prefix(), PATIENCE_SECONDS);
 }

@@ -3,9 +3,9 @@
 #define RTMCTL_RUNS_H
 
 #include <limits.h>
-#include <stdbool.h>
-#include <stddef.h>
 #include <time.h>
+
+#include "lib/base/array.h"
 
 enum {
     /* For how long rtm-run may be silent when it owes an answer. */
@@ -19,12 +19,10 @@ struct run {
 };
 
 struct runs {
-    char wine_prefix[PATH_MAX];
     int folder;
-    struct run *items; /* in the order of choice; those that were killed too */
-    size_t count;
-    size_t chosen; /* the first that lives */
-    int socket;    /* connected to that one */
+    ARRAY_OF(struct run); /* in the order of choice, with those that were killed */
+    size_t chosen;        /* the first that lives */
+    int socket;           /* connected to that one */
 };
 
 /* Dies if there is no run, and says what the likely cause is. */

@@ -2,9 +2,8 @@
 #include <stdio.h>
 
 #include "commands.h"
-#include "console.h"
 #include "json.h"
-#include "plain.h"
+#include "print.h"
 #include "route_list.h"
 
 static void print_lines(const struct route_list *list)
@@ -34,32 +33,21 @@ static void print_array(const struct route_list *list)
     puts(list->count > 0 ? "\n]" : "]");
 }
 
-static void show_rest_of(struct query *query, enum format format)
+void command_show(enum format format, const struct prefix *prefix, bool covering)
 {
-    struct route_list list = route_list_read(query);
+    struct query query;
 
-    query_close(query);
+    query_open(&query, covering ? CONTROL_WHY : CONTROL_SHOW, prefix);
+    if (covering)
+        query_next(&query); /* the verdict */
+
+    struct route_list list = route_list_read(&query);
+
+    query_close(&query);
     route_list_sort(&list);
     if (format == FORMAT_JSON)
         print_array(&list);
     else
         print_lines(&list);
     route_list_free(&list);
-}
-
-void command_show(enum format format, const struct prefix *prefix)
-{
-    struct query query;
-
-    query_open(&query, CONTROL_SHOW, prefix);
-    show_rest_of(&query, format);
-}
-
-void command_show_covering(enum format format, const struct prefix *address)
-{
-    struct query query;
-
-    query_open(&query, CONTROL_WHY, address);
-    query_next(&query); /* the verdict */
-    show_rest_of(&query, format);
 }

@@ -1,19 +1,17 @@
 /*
- * rtmctl why. rtm-run asks the kernel which route carries the address. Why each other route does
- * not follows from its state, or from setting it beside that one.
+ * rtmctl why. rtm-run asks the kernel which route carries the address. For each other route, the
+ * reason follows from its state, or from a comparison with the kernel's choice.
  */
 #include <linux/rtnetlink.h>
 #include <stdio.h>
 
 #include "commands.h"
-#include "console.h"
 #include "json.h"
-#include "names.h"
-#include "plain.h"
+#include "print.h"
 #include "route_list.h"
 
 enum cause {
-    CAUSE_NONE, /* it carries the address */
+    CAUSE_NONE, /* the route carries the address */
     CAUSE_BEATEN,
     CAUSE_REFUSED,
     CAUSE_PENDING,
@@ -28,18 +26,16 @@ enum cause {
 struct answer {
     struct control_verdict verdict;
     struct route_list routes;
-    struct control_route carrier; /* all zero if no route carries the address */
+    struct control_route match; /* the kernel's choice; all zero if no route carries the address */
 };
 
-static enum cause cause_beside(const struct control_route *route,
-                               const struct control_route *carrier)
+static enum cause cause_beside(const struct control_route *route, const struct control_route *match)
 {
-    if (route->kernel_table != carrier->kernel_table)
+    if (route->kernel_table != match->kernel_table)
         return CAUSE_OTHER_TABLE;
-    if (route->prefix.length < carrier->prefix.length)
+    if (route->prefix.length < match->prefix.length)
         return CAUSE_SHORTER_PREFIX;
-    if (route->prefix.length == carrier->prefix.length &&
-        route->kernel_metric > carrier->kernel_metric)
+    if (route->prefix.length == match->prefix.length && route->kernel_metric > match->kernel_metric)
         return CAUSE_HIGHER_METRIC;
     return CAUSE_PASSED_OVER;
 }
@@ -58,8 +54,8 @@ static enum cause cause_of(const struct answer *answer, const struct control_rou
         return CAUSE_DRY_RUN;
     if (answer->verdict.fate == CONTROL_LOCAL)
         return CAUSE_LOCAL;
-    if (answer->carrier.carries)
-        return cause_beside(route, &answer->carrier);
+    if (answer->match.carries)
+        return cause_beside(route, &answer->match);
     if (answer->verdict.fate == CONTROL_NO_ROUTE && route->kernel_table != RT_TABLE_MAIN)
         return CAUSE_OTHER_TABLE;
     return CAUSE_PASSED_OVER;
@@ -67,7 +63,7 @@ static enum cause cause_of(const struct answer *answer, const struct control_rou
 
 static void print_cause(const struct answer *answer, const struct control_route *route)
 {
-    const struct control_route *carrier = &answer->carrier;
+    const struct control_route *match = &answer->match;
 
     switch (cause_of(answer, route)) {
     case CAUSE_NONE:
@@ -86,8 +82,8 @@ static void print_cause(const struct answer *answer, const struct control_route 
         break;
     case CAUSE_OTHER_TABLE:
         printf("it is in table %s, ", kernel_table_name(route->kernel_table).text);
-        if (carrier->carries)
-            printf("and the rules chose table %s", kernel_table_name(carrier->kernel_table).text);
+        if (match->carries)
+            printf("and the rules chose table %s", kernel_table_name(match->kernel_table).text);
         else
             fputs("which no rule chose", stdout);
         break;
@@ -96,7 +92,7 @@ static void print_cause(const struct answer *answer, const struct control_route 
         break;
     case CAUSE_HIGHER_METRIC:
         printf("its Linux metric, %u, is higher than %u", route->kernel_metric,
-               carrier->kernel_metric);
+               match->kernel_metric);
         break;
     case CAUSE_PASSED_OVER:
         fputs("the kernel passes over it, as for a dead link, a rule, or an equal route before it",
@@ -125,8 +121,8 @@ static void print_lines(const struct answer *answer, const struct prefix *addres
     const uint32_t fate = answer->verdict.fate;
 
     printf("%s %s\n", address_to_text(address).text, fates[fate]);
-    if (answer->carrier.carries)
-        print_line(answer, &answer->carrier);
+    if (answer->match.carries)
+        print_line(answer, &answer->match);
     else if (fate == CONTROL_FORWARDED || fate == CONTROL_DROPPED)
         puts("  by     a rule or a route that rtm-run does not know");
     for (size_t i = 0; i < answer->routes.count; i++) {
@@ -172,7 +168,7 @@ static void print_object(const struct answer *answer, const struct prefix *addre
     }
     put_text(object, "address", address_to_text(address).text);
     put_text(object, "fate", fates[answer->verdict.fate]);
-    put(object, "route", answer->carrier.carries ? route_json(&answer->carrier) : NULL);
+    put(object, "route", answer->match.carries ? route_json(&answer->match) : NULL);
     put(object, "others", others);
     print_json(object);
     putchar('\n');
@@ -190,10 +186,10 @@ void command_why(enum format format, const struct prefix *address)
     for (size_t i = 0; i < answer.routes.count; i++) {
         const struct control_route route = route_list_at(&answer.routes, i);
 
-        if (route.carries && answer.carrier.carries)
+        if (route.carries && answer.match.carries)
             die("rtm-run sent two routes that carry the address");
         if (route.carries)
-            answer.carrier = route;
+            answer.match = route;
     }
     if (format == FORMAT_JSON)
         print_object(&answer, address);

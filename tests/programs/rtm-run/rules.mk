@@ -24,7 +24,7 @@ NEEDS_rtm-run    = $(call on_both,rtm.dll puppet.exe unloader.exe conformance.ex
                    $(BUILD)/native/rtm-run $(BUILD)/sanitize/rtm-run $(BUILD)/sanitize/puppet
 NEEDS_rtm-run   += $(call on_both,early-bird.dll rtmsh.exe)
 
-$(BUILD)/fuzz/control_records: $(call objects,fuzz,$(patsubst %,tools/rtmctl/%.c,console json names) $(RTMCTL_SHARED))
+$(BUILD)/fuzz/control_records: $(call objects,fuzz,$(patsubst %,tools/rtmctl/%.c,json print) $(RTMCTL_SHARED))
 $(BUILD)/fuzz/control_records: FUZZ_LIBRARIES = -ljson-c
 NEEDS_rtm-run += $(BUILD)/native/rtmctl $(BUILD)/sanitize/rtmctl
 

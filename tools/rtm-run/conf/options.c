@@ -1,7 +1,5 @@
-/* Reads the command line with getopt_long, and prints the help. */
 #include "rtm-run/conf/options.h"
 
-#include <arpa/inet.h>
 #include <getopt.h>
 #include <linux/rtnetlink.h>
 #include <rtmversion.h>
@@ -9,9 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/net/prefix_text.h"
 #include "rtm-run/conf/table_names.h"
 
-/* Longer than rtmhost waits for a stuck protocol, so that it lives to name it. */
+/* This is longer than rtmhost waits for a stuck protocol, so rtmhost lives to name the protocol. */
 enum {
     DEFAULT_GRACE_SECONDS = 15
 };
@@ -47,39 +46,20 @@ static void print_help(void)
            DEFAULT_METRIC, DEFAULT_GRACE_SECONDS);
 }
 
-static _Noreturn void exit_with_hint(void)
-{
-    fputs("Try 'rtm-run --help'.\n", stderr);
-    exit(EXIT_USAGE);
-}
-
 static uint32_t number_of(const char *option, uint32_t least)
 {
     uint32_t number;
 
     if (parse_decimal(optarg, &number) && number >= least)
         return number;
-    say("%s takes a number from %u to %u, not '%s'", option, least, UINT32_MAX, optarg);
-    exit_with_hint();
-}
-
-static uint32_t table_of(const char *word)
-{
-    uint32_t table;
-
-    if (!word[strspn(word, "0123456789")])
-        return number_of("--table", 1);
-    if (!table_by_name(word, &table))
-        exit_with_hint();
-    return table;
+    die_of_usage("%s takes a number from %u to %u, not '%s'", option, least, UINT32_MAX, optarg);
 }
 
 static bool is_unicast(const struct prefix *address)
 {
-    static const uint8_t unspecified[IPV6_BYTES];
     static const uint8_t broadcast[IPV4_BYTES] = {255, 255, 255, 255};
 
-    if (memcmp(address->bytes, unspecified, sizeof unspecified) == 0)
+    if (prefix_is_zero(address))
         return false;
     if (address->family == FAMILY_IPV6)
         return address->bytes[0] != 0xff;
@@ -88,46 +68,37 @@ static bool is_unicast(const struct prefix *address)
 
 static void add_source(struct options *options, const char *word)
 {
-    const enum family family = strchr(word, ':') ? FAMILY_IPV6 : FAMILY_IPV4;
-    struct prefix address = {.family = (uint8_t)family, .length = full_length(family)};
+    struct problem problem;
+    struct prefix address;
 
-    if (inet_pton(family == FAMILY_IPV4 ? AF_INET : AF_INET6, word, address.bytes) != 1 ||
-        !is_unicast(&address)) {
-        say("--source takes a unicast IPv4 or IPv6 address, not '%s'", word);
-        exit_with_hint();
-    }
-    if (options->sources[family].length != 0) {
-        say("--source may be given once for each family, and '%s' is the second for %s", word,
-            family == FAMILY_IPV4 ? "IPv4" : "IPv6");
-        exit_with_hint();
-    }
-    options->sources[family] = address;
+    if (!address_parse(word, &address, &problem) || !is_unicast(&address))
+        die_of_usage("--source takes a unicast IPv4 or IPv6 address, not '%s'", word);
+    if (options->sources[address.family].length != 0)
+        die_of_usage("--source may be given once for each family, and '%s' is the second for %s",
+                     word, address.family == FAMILY_IPV4 ? "IPv4" : "IPv6");
+    options->sources[address.family] = address;
 }
 
 static void allow(struct options *options, char *words)
 {
     for (const char *word; (word = strsep(&words, ",")) != NULL;) {
-        if (strcmp(word, "forwarding") == 0) {
+        if (strcmp(word, "forwarding") == 0)
             options->allows_forwarding = true;
-        } else if (strcmp(word, "mtu") == 0) {
+        else if (strcmp(word, "mtu") == 0)
             options->allows_mtu = true;
-        } else {
-            say("--allow takes 'forwarding' or 'mtu', not '%s'", word);
-            exit_with_hint();
-        }
+        else
+            die_of_usage("--allow takes 'forwarding' or 'mtu', not '%s'", word);
     }
 }
 
-/* In place of getopt's own messages, which would print the word raw. */
+/* getopt's own messages would print the word without escaping it. */
 static _Noreturn void refuse_option(int letter, const char *word)
 {
     if (letter == ':')
-        say("option '%s' requires an argument", word);
-    else if (optopt != 0 && strncmp(word, "--", 2) == 0)
-        say("option '%.*s' takes no argument", (int)strcspn(word, "="), word);
-    else
-        say("unrecognized option '%s'", word);
-    exit_with_hint();
+        die_of_usage("option '%s' requires an argument", word);
+    if (optopt != 0 && strncmp(word, "--", 2) == 0)
+        die_of_usage("option '%.*s' takes no argument", (int)strcspn(word, "="), word);
+    die_of_usage("unrecognized option '%s'", word);
 }
 
 static const char *at_odds_with_flush(const struct options *options)
@@ -141,19 +112,6 @@ static const char *at_odds_with_flush(const struct options *options)
     if (options->allows_forwarding || options->allows_mtu)
         return "--allow";
     return options->dry_run ? "--dry-run" : options->command[0];
-}
-
-static void check_together(const struct options *options)
-{
-    if (options->flush && at_odds_with_flush(options)) {
-        say("--flush only removes kept routes, and cannot be given with '%s'",
-            at_odds_with_flush(options));
-        exit_with_hint();
-    }
-    if (!options->command[0] && !options->all && !options->flush) {
-        say("no program to run");
-        exit_with_hint();
-    }
 }
 
 struct options options_parse(int count, char **arguments)
@@ -181,7 +139,8 @@ struct options options_parse(int count, char **arguments)
          (letter = getopt_long(count, arguments, "+:h", known, NULL)) != -1; word = optind) {
         switch (letter) {
         case 't':
-            options.table = table_of(optarg);
+            options.table = optarg[strspn(optarg, "0123456789")] ? table_by_name(optarg)
+                                                                 : number_of("--table", 1);
             break;
         case 'm':
             options.metric = number_of("--metric", 0);
@@ -223,6 +182,10 @@ struct options options_parse(int count, char **arguments)
         }
     }
     options.command = arguments + (optind < count ? optind : count);
-    check_together(&options);
+    if (options.flush && at_odds_with_flush(&options))
+        die_of_usage("--flush only removes kept routes, and cannot be given with '%s'",
+                     at_odds_with_flush(&options));
+    if (!options.command[0] && !options.all && !options.flush)
+        die_of_usage("no program to run");
     return options;
 }

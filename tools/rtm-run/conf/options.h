@@ -1,11 +1,18 @@
-/* rtm-run's options. They end at the program's name, and the rest belongs to the program. */
+/*
+ * rtm-run's configuration, which is all on its command line. The options end at the program's name,
+ * and the rest belongs to the program.
+ *
+ * options_parse makes the one `struct options`, which never changes afterwards. It says where a
+ * route goes in the kernel: in which table, with what metric, and from which source address. A
+ * table that is given by name is looked up in iproute2's files (table_names.h).
+ */
 #ifndef RTM_RUN_CONF_OPTIONS_H
 #define RTM_RUN_CONF_OPTIONS_H
 
 #include "lib/net/prefix.h"
 #include "rtm-run/base/common.h"
 
-/* Above what DHCP clients use, even with NetworkManager's penalty of 20,000. */
+/* This is above what DHCP clients use, even with NetworkManager's penalty of 20,000. */
 enum {
     DEFAULT_METRIC = 50000
 };

@@ -5,62 +5,50 @@
 #include "rtm-run/conf/table_names.h"
 
 #include <glob.h>
-#include <limits.h>
 #include <linux/rtnetlink.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-static const char *const folders[] = {"/etc/iproute2", "/usr/share/iproute2", "/usr/lib/iproute2"};
+#define TABLE_FILES "{/etc,/usr/share,/usr/lib}/iproute2/rt_tables{,.d/*.conf}"
 
-struct search {
-    const char *name;
-    uint32_t table; /* 0 until it is found */
-    bool failed;
-};
-
-static bool parse_table(const char *word, uint32_t *table)
+/* Gives 0 for a word that is no table's number. */
+static uint32_t parse_table(const char *word)
 {
-    if (strncasecmp(word, "0x", 2) != 0)
-        return parse_decimal(word, table);
-
     char *end;
-    const unsigned long long value = strtoull(word, &end, 16);
+    const unsigned long long value = strtoull(word, &end, strncasecmp(word, "0x", 2) ? 10 : 16);
 
-    *table = (uint32_t)value;
-    return !*end && value <= UINT32_MAX;
+    return is_digit(*word) && !*end && value <= UINT32_MAX ? (uint32_t)value : 0;
 }
 
-static void search_line(struct search *search, char *line, const char *path)
+/* `*found` is 0 until some line has the name. */
+static void search_line(const char *path, char *line, const char *wanted, uint32_t *found)
 {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
-    static const char blanks[] = " \t";
     char *rest;
-    uint32_t table;
 
     if (strncmp(line, byte_order_mark, strlen(byte_order_mark)) == 0)
         line += strlen(byte_order_mark);
 
-    const char *number = strtok_r(line, blanks, &rest);
-    const char *name = number && *number != '#' ? strtok_r(NULL, blanks, &rest) : NULL;
+    const char *number = strtok_r(line, " \t", &rest);
+    const char *name = number && *number != '#' ? strtok_r(NULL, " \t", &rest) : NULL;
 
-    if (!name || strcmp(name, search->name) != 0)
+    if (!name || strcmp(name, wanted) != 0)
         return;
-    if (!parse_table(number, &table) || table == RT_TABLE_UNSPEC) {
-        say("--table: %s gives '%s' the number '%s', which is not from 1 to %u", path, name, number,
-            UINT32_MAX);
-        search->failed = true;
-    } else if (search->table != 0 && search->table != table) {
-        say("--table: '%s' names both table %u and, in %s, table %u", name, search->table, path,
-            table);
-        search->failed = true;
-    } else {
-        search->table = table;
-    }
+
+    const uint32_t table = parse_table(number);
+
+    if (table == 0)
+        die_of_usage("--table: %s gives '%s' the number '%s', which is not from 1 to %u", path,
+                     name, number, UINT32_MAX);
+    if (*found != 0 && *found != table)
+        die_of_usage("--table: '%s' names both table %u and, in %s, table %u", name, *found, path,
+                     table);
+    *found = table;
 }
 
-static void search_file(struct search *search, const char *path)
+static void search_file(const char *path, const char *wanted, uint32_t *found)
 {
     FILE *file = fopen(path, "re");
     char *text = NULL;
@@ -72,61 +60,42 @@ static void search_file(struct search *search, const char *path)
     }
     while (getline(&text, &capacity, file) > 0) {
         for (char *rest = text, *line; (line = strsep(&rest, "\r\n")) != NULL;)
-            search_line(search, line, path);
+            search_line(path, line, wanted, found);
     }
     free(text);
     fclose(file);
 }
 
-static bool is_hidden(size_t folder, const char *file)
+static bool is_hidden(char *const *paths, size_t index)
 {
-    char path[PATH_MAX];
-
-    while (folder-- > 0) {
-        snprintf(path, sizeof path, "%s%s", folders[folder], file);
-        if (access(path, F_OK) == 0)
+    for (size_t i = 0; i < index; i++) {
+        if (strcmp(strstr(paths[i], "/rt_tables"), strstr(paths[index], "/rt_tables")) == 0 &&
+            access(paths[i], F_OK) == 0)
             return true;
     }
     return false;
 }
 
-static void search_folder(struct search *search, size_t folder)
+uint32_t table_by_name(const char *name)
 {
-    char pattern[PATH_MAX];
-    glob_t files;
+    glob_t files = {0};
+    uint32_t table = 0;
 
-    snprintf(pattern, sizeof pattern, "%s/rt_tables{,.d/*.conf}", folders[folder]);
-    if (glob(pattern, GLOB_BRACE, NULL, &files) != 0)
-        return;
-    for (size_t i = 0; i < files.gl_pathc; i++) {
-        if (!is_hidden(folder, files.gl_pathv[i] + strlen(folders[folder])))
-            search_file(search, files.gl_pathv[i]);
-    }
-    globfree(&files);
-}
-
-static uint32_t built_in_table(const char *name)
-{
     if (strcmp(name, "main") == 0)
         return RT_TABLE_MAIN;
     if (strcmp(name, "default") == 0)
         return RT_TABLE_DEFAULT;
-    return strcmp(name, "local") == 0 ? RT_TABLE_LOCAL : RT_TABLE_UNSPEC;
-}
-
-bool table_by_name(const char *name, uint32_t *table)
-{
-    struct search search = {.name = name};
-
-    *table = built_in_table(name);
-    if (*table != RT_TABLE_UNSPEC)
-        return true;
-    for (size_t folder = 0; folder < sizeof folders / sizeof *folders; folder++)
-        search_folder(&search, folder);
-    if (search.table == 0 && !search.failed)
-        say("--table: no table is named '%s' in %s/rt_tables or rt_tables.d. Give a name from "
-            "there, or a number.",
-            name, folders[0]);
-    *table = search.table;
-    return search.table != 0 && !search.failed;
+    if (strcmp(name, "local") == 0)
+        return RT_TABLE_LOCAL;
+    glob(TABLE_FILES, GLOB_BRACE, NULL, &files);
+    for (size_t i = 0; i < files.gl_pathc; i++) {
+        if (!is_hidden(files.gl_pathv, i))
+            search_file(files.gl_pathv[i], name, &table);
+    }
+    globfree(&files);
+    if (table == 0)
+        die_of_usage("--table: no table is named '%s' in /etc/iproute2/rt_tables or rt_tables.d. "
+                     "Give a name from there, or a number.",
+                     name);
+    return table;
 }

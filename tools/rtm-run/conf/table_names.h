@@ -4,7 +4,7 @@
 
 #include "rtm-run/base/common.h"
 
-/* If the name does not stand for exactly one table, says why and returns false. */
-bool table_by_name(const char *name, uint32_t *table);
+/* Exits with a message if the name does not stand for exactly one table. */
+uint32_t table_by_name(const char *name);
 
 #endif

@@ -9,7 +9,7 @@
 #include <string.h>
 
 #include "rtmctl/json.h"
-#include "rtmctl/names.h"
+#include "rtmctl/print.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

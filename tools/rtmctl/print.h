@@ -1,9 +1,22 @@
-/* The words for a record's numbers and texts, which both forms of output use. */
-#ifndef RTMCTL_NAMES_H
-#define RTMCTL_NAMES_H
+/* Standard output, and the words for what a record holds. json.h uses the same words. */
+#ifndef RTMCTL_PRINT_H
+#define RTMCTL_PRINT_H
 
 #include "lib/net/prefix_text.h"
 #include "lib/wire/control.h"
+#include "linux/log.h"
+
+/* Both end the program if standard output could not be written. */
+void output_check(void);
+void output_flush(void);
+/* Ends the program quietly, as a write to a pipe that nobody reads would. */
+_Noreturn void output_abandon(void);
+
+/* These three leave the line open. A route is in the words of `ip route`, with its source and rank.
+ */
+void print_route(const struct control_route *route);
+void print_state(const struct control_route *route);
+void print_placement(uint32_t table, uint32_t protocol, uint32_t metric);
 
 /* Room for a file's name with every byte escaped. */
 struct name {
@@ -16,9 +29,8 @@ struct name source_name(const struct control_source *source);
 
 /* NULL if RTMv2's protocol id has no name. */
 const char *protocol_name(uint32_t protocol);
-/* As `ip route` names them without its configuration files, or else the number. */
+/* The name that `ip route` gives without its configuration files, or else the number. */
 struct name kernel_table_name(uint32_t table);
-struct name kernel_protocol_name(uint32_t protocol);
 
 /* An earlier run's routes come back from the kernel, which does not know RTMv2's numbers. */
 static inline bool has_rank(const struct control_route *route)

@@ -103,7 +103,6 @@ void prompt(const char *text)
 {
     HANDLE stream = GetStdHandle(STD_ERROR_HANDLE);
     wchar_t wide[MESSAGE_SIZE];
-    char valid[3 * MESSAGE_SIZE];
     const size_t count = to_wide(text, wide, COUNT_OF(wide)) ? wcslen(wide) : 0;
     DWORD ignored = 0;
 
@@ -111,10 +110,12 @@ void prompt(const char *text)
     if (results.size > 0)
         output_flush();
     erase_status();
-    if (GetConsoleMode(stream, &ignored))
+    if (GetConsoleMode(stream, &ignored)) {
         WriteConsoleW(stream, wide, (DWORD)count, &ignored, NULL);
-    else
+    } else {
+        char valid[3 * MESSAGE_SIZE];
         write_all(stream, valid, utf16_to_utf8(wide, count, valid, sizeof valid));
+    }
 }
 
 void message(const char *format, ...)

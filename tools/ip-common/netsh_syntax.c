@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "lib/router/block.h"
+
 struct netsh_tag {
     const char *name; /* NULL ends a list */
     enum netsh_option option;
@@ -125,9 +127,7 @@ struct keyword {
     uint32_t value;
 };
 
-static const struct keyword protocols[] = {
-    {"static", 10006}, {"nondod", 10007}, {"autostatic", 10002}, {"local", 2}, {"netmgmt", 3},
-    {"rip", 8},        {"ospf", 13},      {"bgp", 14},           {0}};
+static const struct keyword protocols[] = {KNOWN_PROTOCOLS("nondod"), {0}};
 
 /* What an option's value may be. */
 struct values {

@@ -102,6 +102,7 @@ bool table_owner(struct table *table, const struct route *route, RTM_ENTITY_HAND
 bool table_read_owner(const struct table *table, RTM_ENTITY_HANDLE owner, struct table_entry *entry,
                       struct problem *problem)
 {
+    static const struct protocol_name imported = {"imported"};
     RTM_ENTITY_HANDLE observer = table->observer[entry->route.prefix.family];
     RTM_ENTITY_INFO info;
 
@@ -113,7 +114,6 @@ bool table_read_owner(const struct table *table, RTM_ENTITY_HANDLE owner, struct
     RtmReleaseEntityInfo(observer, &info);
     if (!entry->is_imported && index >= table->protocol_count)
         return fail(problem, "the table holds a route that rtmsh did not add");
-    entry->route.protocol =
-        entry->is_imported ? (struct protocol_name){"imported"} : table->protocols[index].name;
+    entry->route.protocol = entry->is_imported ? imported : table->protocols[index].name;
     return true;
 }

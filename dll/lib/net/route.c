@@ -110,8 +110,15 @@ bool route_add_path(struct route *route, struct nexthop path)
     return true;
 }
 
-static bool reject_word(const char *word, struct problem *problem)
+/* A word that names no attribute can only say that the route drops packets. */
+static bool take_discard(const char *word, struct route *route, struct problem *problem)
 {
+    const enum discard discard = discard_named(word);
+
+    if (discard && (!route->discard || route->discard == discard)) {
+        route->discard = (uint8_t)discard;
+        return true;
+    }
     if (is_dotted_mask(word))
         return fail(problem, "'%s' is a mask, but the prefix has a length already", word);
     if (is_address(word))
@@ -128,22 +135,30 @@ static bool start_further_path(struct route *route, struct problem *problem)
     return true;
 }
 
+/* False if the value is not one of those that are left to the caller. */
+static bool leave_as_name(struct route_names *names, const struct route *route, bool is_dev,
+                          enum attribute attribute, const char *value)
+{
+    if (!names || !(names->all || is_dev))
+        return false;
+    if (attribute == ATTRIBUTE_INTERFACE)
+        names->interfaces[route->last_path] = value;
+    if (attribute == ATTRIBUTE_PROTOCOL)
+        names->protocol = value;
+    return attribute == ATTRIBUTE_INTERFACE || attribute == ATTRIBUTE_PROTOCOL;
+}
+
 bool route_parse_attributes(const struct words *words, size_t first, struct route *route,
                             struct route_names *names, struct problem *problem)
 {
-    const bool leaves_all = names && names->all;
-
     for (size_t i = first; i < words->count; i++) {
         const char *keyword = words->at[i];
         const bool is_dev = names && word_is(keyword, "dev");
         const enum attribute attribute = is_dev ? ATTRIBUTE_INTERFACE : attribute_named(keyword);
 
         if (attribute == ATTRIBUTE_NONE) {
-            const enum discard discard = discard_named(keyword);
-
-            if (!discard || (route->discard && route->discard != discard))
-                return reject_word(keyword, problem);
-            route->discard = (uint8_t)discard;
+            if (!take_discard(keyword, route, problem))
+                return false;
             continue;
         }
         if ((route->given & attribute) == ATTRIBUTE_GATEWAY && !start_further_path(route, problem))
@@ -153,14 +168,11 @@ bool route_parse_attributes(const struct words *words, size_t first, struct rout
         if (++i == words->count)
             return fail(problem, "'%s' needs a value after it", keyword);
         route->given |= attribute;
-        if (is_dev || (leaves_all && attribute == ATTRIBUTE_INTERFACE))
-            names->interfaces[route->last_path] = words->at[i];
-        else if (leaves_all && attribute == ATTRIBUTE_PROTOCOL)
-            names->protocol = words->at[i];
-        else if (!route_set(route, attribute, words->at[i], problem))
+        if (!leave_as_name(names, route, is_dev, attribute, words->at[i]) &&
+            !route_set(route, attribute, words->at[i], problem))
             return false;
     }
-    return leaves_all || !route->discard || !(route->given & PATH_ATTRIBUTES) ||
+    return (names && names->all) || !route->discard || !(route->given & PATH_ATTRIBUTES) ||
            fail(problem, "a route that drops packets has no 'via' or 'if'");
 }
 

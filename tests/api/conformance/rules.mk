@@ -1,4 +1,4 @@
-CONFORMANCE = $(wildcard tests/api/conformance/test_*.c)
+CONFORMANCE = $(wildcard tests/api/conformance/*.c tests/api/conformance/*/*.c)
 
 $(OBJ)/sanitize/tests/api/conformance/%.o: INCLUDES = -Iinclude -Itests -Itests/harness/native
 

@@ -5,7 +5,7 @@ COVERAGE_SUITES += model
 NEEDS_model = $(BUILD)/sanitize/model
 
 # The model has its own route_delete and the like, so its names are kept from the library's.
-$(OBJ)/sanitize/model.o: $(call objects,sanitize,$(wildcard tests/api/model/*.c))
+$(OBJ)/sanitize/model.o: $(call objects,sanitize,$(wildcard tests/api/model/*.c tests/api/model/steps/*.c))
 	$(call step,LINK) ld -r -o $@ $(INPUTS)
 	$(Q)objcopy --wildcard --keep-global-symbol=main --keep-global-symbol='__wrap_*' $@
 

@@ -5,8 +5,7 @@ $(OBJ)/thread/%.o: OPTIMIZE = -O1 -g
 
 RACES = $(wildcard tests/api/races/*.c) tests/harness/thread_count.c
 # The conformance tests that use threads run under ThreadSanitizer too.
-THREADED_CONFORMANCE = $(patsubst %,tests/api/conformance/test_%.c,\
-    change_callbacks deadlocks locks many_threads methods)
+THREADED_CONFORMANCE = $(wildcard tests/api/conformance/threads/*.c) tests/api/conformance/changes/test_change_callbacks.c
 
 $(BUILD)/thread/races: $(call objects,thread,$(RACES) $(THREADED_CONFORMANCE) $(FRAMEWORK_NATIVE) $(DLL_NATIVE))
 	$(call step,LINK) $(CC_thread) $(CFLAGS) -o $@ $(INPUTS) $$(pkg-config --libs check)

@@ -16,3 +16,9 @@ TEST_CODE = $(filter-out $(SUPPORT) tests/bench/%,$(wildcard tests/*/*.c tests/*
 $(foreach arch,$(ARCHS),$(eval $(call precompile,$(arch),system,$(SYSTEM_LINES),$(TEST_CODE),-Og)))
 $(foreach folder,harness api/conformance api/limits api/mgm api/rtmv1,\
     $(eval $(OBJ)/sanitize/tests/$(folder)/%.o: OPTIMIZE = -O0 -g))
+
+# The puppets, which share the command loop.
+$(foreach arch,$(ARCHS),$(eval \
+    $(addprefix $(BUILD)/$(arch)/,puppet.exe iph-client.exe rip-manager.exe rtmhost-tests/recorder.dll): \
+        $(OBJ)/$(arch)/tests/harness/commands.o))
+$(BUILD)/sanitize/puppet: $(OBJ)/sanitize/tests/harness/commands.o

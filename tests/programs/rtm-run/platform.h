@@ -3,10 +3,11 @@
 #define RTM_RUN_TESTS_PLATFORM_H
 
 #include <rtmv2.h>
-#include <stdbool.h>
 
-/* False if it is not one of them. */
-bool platform_obey(const char *command, const char *argument);
+#include "harness/commands.h"
+
+extern const struct verb platform_verbs[];
+
 /* Returns only where there are no services. */
 void platform_be_service(const char *name);
 /* For an RTMv1 client. */

@@ -1,7 +1,6 @@
 /*
- * puppet NAME: a client of rtm.dll that takes commands from the FIFO NAME.in, and answers each with
- * "0" on NAME.out. Any failure ends it. Numbers may be hexadecimal; [optional] ones are 0.
- * "puppet service NAME" is the same as a Windows service.
+ * puppet NAME: a puppet that is a client of rtm.dll. "puppet service NAME" is the same as a Windows
+ * service. [Optional] numbers are 0.
  *
  *     as 4|6 PROTOCOL [TABLE [INSTANCE]]   whose commands follow; the lowest protocol is preferred
  *     hop N GATEWAY INTERFACE [FLAGS [REMOTE_PREFIX]]       edit-hop N FLAGS       delete-hop N
@@ -9,7 +8,7 @@
  *     flood FIRST COUNT HOP     drain FIRST COUNT           hosts of 11.0.0.0/8, by number
  *     alone                     holds that it can see no other entity
  *     lock PREFIX               unlock                      a destination
- *     leave                     exit STATUS                 and those of platform.h and reports.c
+ *     leave                     and the verbs of reports.c and of each platform.c
  *     v1-add PREFIX GATEWAY INTERFACE METRIC [SECONDS]      these are an RTMv1 client's
  *     v1-delete PREFIX GATEWAY INTERFACE                    v1-leave
  */
@@ -29,7 +28,6 @@
 
 enum {
     MAX_CLIENTS = 16,
-    MAX_WORDS = 8,
     V1_PROTOCOL = 8,
 };
 
@@ -43,33 +41,33 @@ static struct actor actors[MAX_CLIENTS];
 static struct actor *actor;
 static HANDLE v1_client;
 static RTM_DEST_INFO locked;
-static char *words[MAX_WORDS];
 
-static ULONG number(uint32_t word)
+static RTM_NET_ADDRESS address_in(const char *word)
 {
-    return words[word] ? (ULONG)strtoul(words[word], NULL, 0) : 0;
-}
-
-static RTM_NET_ADDRESS address_in(uint32_t word)
-{
-    char *slash = strchr(words[word], '/');
-    RTM_NET_ADDRESS parsed = {.AddressFamily = strchr(words[word], ':') ? AF_INET6 : AF_INET};
+    const size_t slash = strcspn(word, "/");
+    RTM_NET_ADDRESS parsed = {.AddressFamily = strchr(word, ':') ? AF_INET6 : AF_INET};
+    char address[INET6_ADDRSTRLEN];
 
     parsed.NumBits = parsed.AddressFamily == AF_INET ? 32 : 128;
-    if (slash) {
-        *slash = '\0';
-        parsed.NumBits = (USHORT)strtoul(slash + 1, NULL, 10);
-    }
-    MUST(inet_pton(parsed.AddressFamily, words[word], parsed.AddrBits) != 1);
+    if (word[slash])
+        parsed.NumBits = (USHORT)number_of(word + slash + 1);
+    snprintf(address, sizeof address, "%.*s", (int)slash, word);
+    MUST(inet_pton(parsed.AddressFamily, address, parsed.AddrBits) != 1);
     return parsed;
 }
 
-static void act_as(void)
+RTM_ENTITY_HANDLE puppet_entity(void)
 {
-    const RTM_ENTITY_INFO identity = {.RtmInstanceId = (USHORT)number(3),
-                                      .AddressFamily = number(1) == 4 ? AF_INET : AF_INET6,
-                                      .EntityId.EntityProtocolId = number(2),
-                                      .EntityId.EntityInstanceId = number(4)};
+    return actor->entity;
+}
+
+static uint32_t act_as(const struct words *words)
+{
+    const RTM_ENTITY_INFO identity = {.RtmInstanceId = (USHORT)number_of(words->at[2]),
+                                      .AddressFamily =
+                                          number_of(words->at[0]) == 4 ? AF_INET : AF_INET6,
+                                      .EntityId.EntityProtocolId = number_of(words->at[1]),
+                                      .EntityId.EntityInstanceId = number_of(words->at[3])};
     RTM_REGN_PROFILE profile;
 
     for (actor = actors; actor->identity.AddressFamily; actor++) {
@@ -81,16 +79,18 @@ static void act_as(void)
     actor->identity = identity;
     if (!actor->entity)
         MUST(RtmRegisterEntity(&actor->identity, NULL, NULL, FALSE, &profile, &actor->entity));
+    return NO_ERROR;
 }
 
-static void add_hop(void)
+static uint32_t add_hop(const struct words *words)
 {
-    RTM_NEXTHOP_INFO info = {
-        .NextHopAddress = address_in(2), .InterfaceIndex = number(3), .Flags = (USHORT)number(4)};
+    RTM_NEXTHOP_INFO info = {.NextHopAddress = address_in(words->at[1]),
+                             .InterfaceIndex = number_of(words->at[2]),
+                             .Flags = (USHORT)number_of(words->at[3])};
     RTM_NEXTHOP_HANDLE hop = NULL;
 
-    if (words[5]) {
-        RTM_NET_ADDRESS remote = address_in(5);
+    if (*words->at[4]) {
+        RTM_NET_ADDRESS remote = address_in(words->at[4]);
         RTM_DEST_INFO dest;
 
         MUST(RtmGetExactMatchDestination(actor->entity, &remote, RTM_BEST_PROTOCOL,
@@ -98,21 +98,22 @@ static void add_hop(void)
         info.RemoteNextHop = dest.DestHandle;
     }
     MUST(RtmAddNextHop(actor->entity, &info, &hop, NULL));
-    actor->hops[number(1)] = hop;
+    actor->hops[number_of(words->at[0])] = hop;
+    return NO_ERROR;
 }
 
-static void edit_hop(void)
+static uint32_t edit_hop(const struct words *words)
 {
     RTM_NEXTHOP_INFO *info;
 
-    MUST(RtmLockNextHop(actor->entity, actor->hops[number(1)], TRUE, TRUE, &info));
-    info->Flags = (USHORT)number(2);
-    MUST(RtmLockNextHop(actor->entity, actor->hops[number(1)], TRUE, FALSE, NULL));
+    MUST(RtmLockNextHop(actor->entity, actor->hops[number_of(words->at[0])], TRUE, TRUE, &info));
+    info->Flags = (USHORT)number_of(words->at[1]);
+    return RtmLockNextHop(actor->entity, actor->hops[number_of(words->at[0])], TRUE, FALSE, NULL);
 }
 
-static void delete_hop(void)
+static uint32_t delete_hop(const struct words *words)
 {
-    MUST(RtmDeleteNextHop(actor->entity, actor->hops[number(1)], NULL));
+    return RtmDeleteNextHop(actor->entity, actor->hops[number_of(words->at[0])], NULL);
 }
 
 static void add_with(RTM_NET_ADDRESS prefix, RTM_ROUTE_INFO *info)
@@ -123,15 +124,19 @@ static void add_with(RTM_NET_ADDRESS prefix, RTM_ROUTE_INFO *info)
     MUST(RtmAddRouteToDest(actor->entity, NULL, &prefix, info, INFINITE, NULL, 0, NULL, &flags));
 }
 
-static void add_route(void)
+static uint32_t add_route(const struct words *words)
 {
-    union route_info route = {.info = {.Flags = (USHORT)number(3), .PrefInfo.Metric = number(5)}};
+    union route_info route = {.info = {.Flags = (USHORT)number_of(words->at[2]),
+                                       .PrefInfo.Metric = number_of(words->at[4])}};
     RTM_NEXTHOP_HANDLE *hops = route.info.NextHopsList.NextHops;
+    char list[64];
 
-    route.info.BelongsToViews = words[4] ? number(4) : RTM_VIEW_MASK_UCAST;
-    for (const char *hop = strtok(words[2], ",-"); hop; hop = strtok(NULL, ","))
-        hops[route.info.NextHopsList.NumNextHops++] = actor->hops[strtoul(hop, NULL, 10)];
-    add_with(address_in(1), &route.info);
+    route.info.BelongsToViews = *words->at[3] ? number_of(words->at[3]) : RTM_VIEW_MASK_UCAST;
+    snprintf(list, sizeof list, "%s", words->at[1]);
+    for (const char *hop = strtok(list, ",-"); hop; hop = strtok(NULL, ","))
+        hops[route.info.NextHopsList.NumNextHops++] = actor->hops[number_of(hop)];
+    add_with(address_in(words->at[0]), &route.info);
+    return NO_ERROR;
 }
 
 static RTM_ROUTE_HANDLE own_route(RTM_NET_ADDRESS prefix)
@@ -148,16 +153,16 @@ static RTM_ROUTE_HANDLE own_route(RTM_NET_ADDRESS prefix)
     return route;
 }
 
-static void edit_route(void)
+static uint32_t edit_route(const struct words *words)
 {
-    RTM_ROUTE_HANDLE route = own_route(address_in(1));
+    RTM_ROUTE_HANDLE route = own_route(address_in(words->at[0]));
     RTM_ROUTE_CHANGE_FLAGS flags = 0;
     RTM_ROUTE_INFO *info;
 
     MUST(RtmLockRoute(actor->entity, route, TRUE, TRUE, &info));
-    info->NextHopsList.NextHops[0] = actor->hops[number(2)];
-    MUST(RtmReferenceHandles(actor->entity, 1, &actor->hops[number(2)]));
-    MUST(RtmUpdateAndUnlockRoute(actor->entity, route, INFINITE, NULL, 0, NULL, &flags));
+    info->NextHopsList.NextHops[0] = actor->hops[number_of(words->at[1])];
+    MUST(RtmReferenceHandles(actor->entity, 1, &actor->hops[number_of(words->at[1])]));
+    return RtmUpdateAndUnlockRoute(actor->entity, route, INFINITE, NULL, 0, NULL, &flags);
 }
 
 static void delete_at(RTM_NET_ADDRESS prefix)
@@ -167,9 +172,10 @@ static void delete_at(RTM_NET_ADDRESS prefix)
     MUST(RtmDeleteRouteToDest(actor->entity, own_route(prefix), &flags));
 }
 
-static void delete_route(void)
+static uint32_t delete_route(const struct words *words)
 {
-    delete_at(address_in(1));
+    delete_at(address_in(words->at[0]));
+    return NO_ERROR;
 }
 
 static RTM_NET_ADDRESS host(ULONG serial)
@@ -178,152 +184,132 @@ static RTM_NET_ADDRESS host(ULONG serial)
         AF_INET, 32, {11, (UCHAR)(serial >> 16), (UCHAR)(serial >> 8), (UCHAR)serial}};
 }
 
-static void flood(void)
+static uint32_t flood(const struct words *words)
 {
     RTM_ROUTE_INFO info = {.BelongsToViews = RTM_VIEW_MASK_UCAST,
-                           .NextHopsList = {1, {actor->hops[number(3)]}}};
+                           .NextHopsList = {1, {actor->hops[number_of(words->at[2])]}}};
 
-    for (ULONG serial = number(1), end = serial + number(2); serial < end; serial++)
+    for (ULONG serial = number_of(words->at[0]), end = serial + number_of(words->at[1]);
+         serial < end; serial++)
         add_with(host(serial), &info);
+    return NO_ERROR;
 }
 
-static void drain(void)
+static uint32_t drain(const struct words *words)
 {
-    for (ULONG serial = number(1), end = serial + number(2); serial < end; serial++)
+    for (ULONG serial = number_of(words->at[0]), end = serial + number_of(words->at[1]);
+         serial < end; serial++)
         delete_at(host(serial));
+    return NO_ERROR;
 }
 
-static void be_alone(void)
+static uint32_t be_alone(const struct words *words)
 {
     RTM_ENTITY_HANDLE only;
     UINT count = 1;
 
-    MUST(RtmGetRegisteredEntities(actor->entity, &count, &only, NULL));
+    (void)words;
+    return RtmGetRegisteredEntities(actor->entity, &count, &only, NULL);
 }
 
-static void lock_dest(void)
+static uint32_t lock_dest(const struct words *words)
 {
-    RTM_NET_ADDRESS prefix = address_in(1);
+    RTM_NET_ADDRESS prefix = address_in(words->at[0]);
 
     MUST(RtmGetExactMatchDestination(actor->entity, &prefix, RTM_BEST_PROTOCOL, RTM_VIEW_MASK_UCAST,
                                      &locked));
-    MUST(RtmLockDestination(actor->entity, locked.DestHandle, FALSE, TRUE));
+    return RtmLockDestination(actor->entity, locked.DestHandle, FALSE, TRUE);
 }
 
-static void unlock_dest(void)
+static uint32_t unlock_dest(const struct words *words)
 {
+    (void)words;
     MUST(RtmLockDestination(actor->entity, locked.DestHandle, FALSE, FALSE));
-    MUST(RtmReleaseDestInfo(actor->entity, &locked));
+    return RtmReleaseDestInfo(actor->entity, &locked);
 }
 
-static void leave(void)
+static uint32_t leave(const struct words *words)
 {
+    (void)words;
     MUST(RtmDeregisterEntity(actor->entity));
     actor->entity = NULL;
+    return NO_ERROR;
 }
 
-static RTM_IP_ROUTE v1_route(void)
+static RTM_IP_ROUTE v1_route(const struct words *words)
 {
-    const RTM_NET_ADDRESS network = address_in(1);
-    const RTM_NET_ADDRESS gateway = address_in(2);
-    RTM_IP_ROUTE route = {.RR_InterfaceID = number(3)};
+    const RTM_NET_ADDRESS network = address_in(words->at[0]);
+    const RTM_NET_ADDRESS gateway = address_in(words->at[1]);
+    RTM_IP_ROUTE route = {.RR_InterfaceID = number_of(words->at[2])};
 
     memcpy(&route.RR_Network.N_NetNumber, network.AddrBits, sizeof(DWORD));
     memcpy(&route.RR_NextHopAddress.N_NetNumber, gateway.AddrBits, sizeof(DWORD));
     route.RR_Network.N_NetMask = RTM_IPV4_MASK_FROM_LEN(network.NumBits);
     route.RR_NextHopAddress.N_NetMask = RTM_IPV4_MASK_FROM_LEN(gateway.NumBits);
-    route.RR_FamilySpecificData.FSD_Metric = number(4);
+    route.RR_FamilySpecificData.FSD_Metric = number_of(words->at[3]);
     return route;
 }
 
-static void v1_add(void)
+static uint32_t v1_add(const struct words *words)
 {
-    RTM_IP_ROUTE route = v1_route();
+    RTM_IP_ROUTE route = v1_route(words);
 
     if (!v1_client)
         v1_client = RtmRegisterClient(RTM_PROTOCOL_FAMILY_IP, V1_PROTOCOL, NULL, 0);
-    MUST(RtmAddRoute(v1_client, &route, words[5] ? number(5) : INFINITE, NULL, NULL, NULL));
+    return RtmAddRoute(v1_client, &route, *words->at[4] ? number_of(words->at[4]) : INFINITE, NULL,
+                       NULL, NULL);
 }
 
-static void v1_delete(void)
+static uint32_t v1_delete(const struct words *words)
 {
-    RTM_IP_ROUTE route = v1_route();
+    RTM_IP_ROUTE route = v1_route(words);
 
-    MUST(RtmDeleteRoute(v1_client, &route, NULL, NULL));
+    return RtmDeleteRoute(v1_client, &route, NULL, NULL);
 }
 
-static void v1_leave(void)
+static uint32_t v1_leave(const struct words *words)
 {
+    (void)words;
     MUST(RtmDeregisterClient(v1_client));
     v1_client = NULL;
+    return NO_ERROR;
 }
 
 void puppet_leave_all(void)
 {
     for (actor = actors; actor->identity.AddressFamily; actor++) {
         if (actor->entity)
-            leave();
+            leave(NULL);
     }
     if (v1_client)
-        v1_leave();
-}
-
-static void exit_as_told(void)
-{
-    exit((int)number(1));
-}
-
-static bool obey(char *line)
-{
-    static const struct {
-        const char *name;
-        void (*run)(void);
-    } commands[] = {
-        {"as", act_as},           {"hop", add_hop},
-        {"edit-hop", edit_hop},   {"delete-hop", delete_hop},
-        {"add", add_route},       {"edit", edit_route},
-        {"delete", delete_route}, {"flood", flood},
-        {"drain", drain},         {"alone", be_alone},
-        {"leave", leave},         {"exit", exit_as_told},
-        {"v1-add", v1_add},       {"v1-delete", v1_delete},
-        {"v1-leave", v1_leave},   {"lock", lock_dest},
-        {"unlock", unlock_dest},
-    };
-
-    for (uint32_t i = 0; i < MAX_WORDS; i++)
-        words[i] = strtok(i == 0 ? line : NULL, " \n");
-    for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
-        if (strcmp(words[0], commands[i].name) == 0) {
-            commands[i].run();
-            return true;
-        }
-    }
-    return reports_obey(actor ? actor->entity : NULL, words[0], words[1]) ||
-           platform_obey(words[0], words[1]);
-}
-
-static FILE *open_fifo(const char *name, const char *suffix, const char *mode)
-{
-    char path[256];
-
-    snprintf(path, sizeof path, "%s.%s", name, suffix);
-
-    FILE *fifo = fopen(path, mode);
-
-    MUST(fifo == NULL);
-    return fifo;
+        v1_leave(NULL);
 }
 
 void puppet_take_commands(const char *name)
 {
-    FILE *commands = open_fifo(name, "in", "rb");
-    FILE *answers = open_fifo(name, "out", "r+b");
-    char line[256];
+    static const struct verb verbs[] = {
+        {"as", act_as},
+        {"hop", add_hop},
+        {"edit-hop", edit_hop},
+        {"delete-hop", delete_hop},
+        {"add", add_route},
+        {"edit", edit_route},
+        {"delete", delete_route},
+        {"flood", flood},
+        {"drain", drain},
+        {"alone", be_alone},
+        {"leave", leave},
+        {"v1-add", v1_add},
+        {"v1-delete", v1_delete},
+        {"v1-leave", v1_leave},
+        {"lock", lock_dest},
+        {"unlock", unlock_dest},
+        {NULL, NULL},
+    };
+    static const struct verb *const tables[] = {verbs, report_verbs, platform_verbs, NULL};
 
-    while (fgets(line, sizeof line, commands) && obey(line)) {
-        fputs("0\n", answers);
-        fflush(answers);
-    }
+    obey_commands(name, tables);
+    perror(name);
 }
 
 int main(int count, char **arguments)

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 
 #include "harness/client.h"
+#include "harness/commands.h"
 
 #define MUST(call) must_succeed(call, #call)
 
@@ -17,12 +18,14 @@ union route_info {
     uint8_t room[sizeof(RTM_ROUTE_INFO) + MAX_HOPS * sizeof(RTM_NEXTHOP_HANDLE)];
 };
 
-/* Returns when a command is unknown or fails. */
+/* Returns only if the FIFOs cannot be opened. */
 void puppet_take_commands(const char *name);
 /* Deregisters every actor, and the RTMv1 client. */
 void puppet_leave_all(void);
 
-/* The commands of reports.c, for an actor's entity. False if it is not one of them. */
-bool reports_obey(RTM_ENTITY_HANDLE entity, const char *command, const char *file);
+/* That of the actor whom "as" has chosen. */
+RTM_ENTITY_HANDLE puppet_entity(void);
+
+extern const struct verb report_verbs[];
 
 #endif

@@ -1,14 +1,16 @@
 /*
- * The puppet's commands that write down what the current actor's table holds, and what it hears.
+ * The puppet's verbs that write down what the current actor's table holds, and what it hears.
  *
- *     list FILE         each live unicast route: PREFIX own|imported PROTOCOL PREFERENCE METRIC
- * PATHS details FILE      the same, and then its owner's instance and its flags entities FILE each
- * entity: PROTOCOL INSTANCE listen FILE       registers one more entity, which adds a line for each
- * event: registered|deregistered PROTOCOL INSTANCE, or changed PREFIX quit-on-arrival   that entity
- * deregisters from its callback when it next hears of another v1-list FILE      each route of
- * RTMv1: PREFIX PROTOCOL PRIORITY METRIC GATEWAY@INTERFACE v1-listen         registers an RTMv1
- * client with an event v1-news FILE      adds a line for each of its messages: current|previous,
- * and the route
+ *     list FILE         each live unicast route:
+ *                       PREFIX own|imported PROTOCOL PREFERENCE METRIC PATHS
+ *     details FILE      the same, and then its owner's instance and its flags
+ *     entities FILE     each entity: PROTOCOL INSTANCE
+ *     listen FILE       registers one more entity, which adds a line for each event:
+ *                       registered|deregistered PROTOCOL INSTANCE, or changed PREFIX
+ *     quit-on-arrival   that entity deregisters from its callback when it next hears of another
+ *     v1-list FILE      each route of RTMv1: PREFIX PROTOCOL PRIORITY METRIC GATEWAY@INTERFACE
+ *     v1-listen         registers an RTMv1 client with an event
+ *     v1-news FILE      adds a line for each of its messages: current|previous, and the route
  */
 #ifdef _WIN32
 #include <ws2tcpip.h>
@@ -20,7 +22,6 @@
 #include <rtmimport.h>
 #include <stdatomic.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "programs/rtm-run/platform.h"
 #include "programs/rtm-run/puppet.h"
@@ -229,35 +230,69 @@ static void list_v1_news(FILE *file, RTM_ENTITY_HANDLE entity)
     }
 }
 
-bool reports_obey(RTM_ENTITY_HANDLE entity, const char *command, const char *file)
+static uint32_t report(const char *path, const char *mode,
+                       void (*write)(FILE *file, RTM_ENTITY_HANDLE entity))
 {
-    static const struct {
-        const char *name;
-        const char *mode;
-        void (*write)(FILE *file, RTM_ENTITY_HANDLE entity);
-    } reports[] = {
-        {"list", "wb", list_routes},       {"details", "wb", list_details},
-        {"entities", "wb", list_entities}, {"listen", "ab", start_listening},
-        {"v1-list", "wb", list_v1_routes}, {"v1-news", "ab", list_v1_news},
-    };
+    FILE *file = fopen(path, mode);
 
-    if (strcmp(command, "quit-on-arrival") == 0) {
-        quits_on_arrival = true;
-        return true;
-    }
-    if (strcmp(command, "v1-listen") == 0) {
-        v1_listener =
-            RtmRegisterClient(RTM_PROTOCOL_FAMILY_IP, LISTENER_PROTOCOL, platform_make_event(), 0);
-        return v1_listener != NULL;
-    }
-    for (size_t i = 0; i < sizeof reports / sizeof *reports; i++) {
-        if (strcmp(command, reports[i].name) == 0) {
-            FILE *report = fopen(file, reports[i].mode);
-
-            MUST(report == NULL);
-            reports[i].write(report, entity);
-            return report == events || fclose(report) == 0;
-        }
-    }
-    return false;
+    MUST(file == NULL);
+    write(file, puppet_entity());
+    return file != events && fclose(file) != 0;
 }
+
+static uint32_t report_list(const struct words *words)
+{
+    return report(words->at[0], "wb", list_routes);
+}
+
+static uint32_t report_details(const struct words *words)
+{
+    return report(words->at[0], "wb", list_details);
+}
+
+static uint32_t report_entities(const struct words *words)
+{
+    return report(words->at[0], "wb", list_entities);
+}
+
+static uint32_t report_events(const struct words *words)
+{
+    return report(words->at[0], "ab", start_listening);
+}
+
+static uint32_t report_v1_list(const struct words *words)
+{
+    return report(words->at[0], "wb", list_v1_routes);
+}
+
+static uint32_t report_v1_news(const struct words *words)
+{
+    return report(words->at[0], "ab", list_v1_news);
+}
+
+static uint32_t quit_on_arrival(const struct words *words)
+{
+    (void)words;
+    quits_on_arrival = true;
+    return NO_ERROR;
+}
+
+static uint32_t listen_in_v1(const struct words *words)
+{
+    (void)words;
+    v1_listener =
+        RtmRegisterClient(RTM_PROTOCOL_FAMILY_IP, LISTENER_PROTOCOL, platform_make_event(), 0);
+    return v1_listener == NULL;
+}
+
+const struct verb report_verbs[] = {
+    {"list", report_list},
+    {"details", report_details},
+    {"entities", report_entities},
+    {"listen", report_events},
+    {"v1-list", report_v1_list},
+    {"v1-news", report_v1_news},
+    {"quit-on-arrival", quit_on_arrival},
+    {"v1-listen", listen_in_v1},
+    {NULL, NULL},
+};

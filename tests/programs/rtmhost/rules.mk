@@ -6,7 +6,7 @@ NEEDS_rtmhost = $(call on_both,rtm.dll rtmsh.exe rtmhost.exe rtutils.dll mprapi.
                 $(filter %/rtm-run,$(PRODUCTS))
 
 define rtmhost_test_rules
-$(OBJ)/$(1)/tests/programs/rtmhost/%.o: INCLUDES = -Idll/rtutils/include
+$(OBJ)/$(1)/tests/programs/rtmhost/%.o: INCLUDES = -Idll/rtutils/include -Itests
 
 $(OBJ)/$(1)/tests/programs/rtmhost/messages.o: tests/programs/rtmhost/win32/messages.mc | $(AFTER_DEPS)
 	$$(call step,MC) $(1)-w64-mingw32-windmc -h $$(@D) -r $$(@D) $$<

@@ -7,12 +7,13 @@ source "$(dirname -- "$0")/../../harness/netns-harness.sh"
 
 LINKS=('eth0 20 peer 10.0.1.1/24')
 
-# Starts Wine on a machine with one link, and makes a recorder ID.dll for each ID.
+# Starts Wine on a machine with one link, and makes a recorder ID.dll, the puppet ID, for each ID.
 prepare_recorders() {
     local id
     prepare
     for id; do
         cp "$BUILD/$ARCH/rtmhost-tests/recorder.dll" "$id.dll"
+        make_fifos "$id"
     done
 }
 
@@ -54,13 +55,6 @@ stop_host() {
     not grep WRONG calls.log
 }
 
-# Makes recorder ID run a command on its own thread, and waits for the end of it.
-command_recorder() {
-    echo "${*:2}" >order
-    mv order "command.$1"
-    wait_until test ! -e "command.$1"
-}
-
 # Waits for the last of these calls, and holds that they are all since the last check.
 expect_calls() {
     wait_until grep -qxF -- "${*: -1}" calls.log
@@ -71,7 +65,7 @@ expect_calls() {
 # table_has FAMILY PATTERN [ROUTE...] holds that those are all the routes of rtm.dll's table, 4 or 6,
 # that match the pattern.
 table_has() {
-    command_recorder 8 routes "$1"
+    tell 8 "routes $1"
     awk -v pattern="$2" '$0 ~ pattern' routes | must_equal_in_any_order - "${@:3}"
 }
 

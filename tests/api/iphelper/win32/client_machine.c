@@ -27,7 +27,7 @@ static struct spelling spell_link(const MIB_IPINTERFACE_ROW *row)
     return text;
 }
 
-static DWORD get_link(const struct words *words)
+static uint32_t get_link(const struct words *words)
 {
     MIB_IPINTERFACE_ROW row;
     const DWORD status = read_link(words, &row);
@@ -38,7 +38,7 @@ static DWORD get_link(const struct words *words)
 }
 
 /* Goes on with metric|mtu|forwarding NUMBER. */
-static DWORD set_link(const struct words *words)
+static uint32_t set_link(const struct words *words)
 {
     const ULONG value = number_of(words->at[3]);
     MIB_IPINTERFACE_ROW row;
@@ -58,7 +58,7 @@ static DWORD set_link(const struct words *words)
     return SetIpInterfaceEntry(&row);
 }
 
-static DWORD enable_router(const struct words *words)
+static uint32_t enable_router(const struct words *words)
 {
     HANDLE unused;
 
@@ -66,14 +66,14 @@ static DWORD enable_router(const struct words *words)
     return EnableRouter(&unused, &router_request);
 }
 
-static DWORD unenable_router(const struct words *words)
+static uint32_t unenable_router(const struct words *words)
 {
     (void)words;
     return UnenableRouter(&router_request, NULL);
 }
 
 /* INTERFACE. Says its metrics, and then its gateways by the new call and by the old one. */
-static DWORD describe_adapter(const struct words *words)
+static uint32_t describe_adapter(const struct words *words)
 {
     const ULONG index = number_of(words->at[0]);
     DWORD status;
@@ -136,7 +136,7 @@ static void WINAPI hear_address(void *context, MIB_UNICASTIPADDRESS_ROW *row,
     tell_of(type, what, spell_prefix(&(IP_ADDRESS_PREFIX){row->Address, row->OnLinkPrefixLength}));
 }
 
-static DWORD listen_to_all(const struct words *words)
+static uint32_t listen_to_all(const struct words *words)
 {
     DWORD status = NotifyRouteChange2(AF_UNSPEC, hear_route, NULL, FALSE, &listeners[0]);
 
@@ -148,7 +148,7 @@ static DWORD listen_to_all(const struct words *words)
     return status;
 }
 
-static DWORD cancel_all(const struct words *words)
+static uint32_t cancel_all(const struct words *words)
 {
     DWORD status = NO_ERROR;
 
@@ -162,14 +162,14 @@ static OVERLAPPED change_request;
 static HANDLE change_handle;
 
 /* routes|addresses */
-static DWORD request_change(const struct words *words)
+static uint32_t request_change(const struct words *words)
 {
     return (*words->at[0] == 'r' ? NotifyRouteChange : NotifyAddrChange)(&change_handle,
                                                                          &change_request);
 }
 
 /* Returns how the request stands, without waiting. */
-static DWORD poll_request(const struct words *words)
+static uint32_t poll_request(const struct words *words)
 {
     DWORD bytes;
 
@@ -180,7 +180,7 @@ static DWORD poll_request(const struct words *words)
 
 /* ---- The process */
 
-static DWORD say_threads(const struct words *words)
+static uint32_t say_threads(const struct words *words)
 {
     (void)words;
     say("%u", count_threads());
@@ -188,7 +188,7 @@ static DWORD say_threads(const struct words *words)
 }
 
 /* Calls that have nothing to do with routes, metrics or gateways. */
-static DWORD mind_other_business(const struct words *words)
+static uint32_t mind_other_business(const struct words *words)
 {
     MIB_UNICASTIPADDRESS_TABLE *addresses;
     MIB_IPFORWARD_ROW2 row;
@@ -206,7 +206,7 @@ static DWORD mind_other_business(const struct words *words)
 }
 
 /* NAME. Starts another client with an empty environment. */
-static DWORD spawn_bare(const struct words *words)
+static uint32_t spawn_bare(const struct words *words)
 {
     static char no_variables[2];
     STARTUPINFOA startup = {.cb = sizeof startup};
@@ -225,7 +225,7 @@ static DWORD spawn_bare(const struct words *words)
 }
 
 /* VARIABLE */
-static DWORD say_variable(const struct words *words)
+static uint32_t say_variable(const struct words *words)
 {
     char value[MAX_PATH];
 

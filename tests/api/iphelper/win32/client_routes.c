@@ -53,22 +53,22 @@ static void say_old_row(const MIB_IPFORWARDROW *row)
         protocol_name(row->dwForwardProto));
 }
 
-static DWORD create(const struct words *words)
+static uint32_t create(const struct words *words)
 {
     return CreateIpForwardEntry2(row_of(words));
 }
 
-static DWORD set(const struct words *words)
+static uint32_t set(const struct words *words)
 {
     return SetIpForwardEntry2(row_of(words));
 }
 
-static DWORD delete_row(const struct words *words)
+static uint32_t delete_row(const struct words *words)
 {
     return DeleteIpForwardEntry2(row_of(words));
 }
 
-static DWORD get(const struct words *words)
+static uint32_t get(const struct words *words)
 {
     MIB_IPFORWARD_ROW2 *row = row_of(words);
     const DWORD status = GetIpForwardEntry2(row);
@@ -78,23 +78,23 @@ static DWORD get(const struct words *words)
     return status;
 }
 
-static DWORD old_create(const struct words *words)
+static uint32_t old_create(const struct words *words)
 {
     return CreateIpForwardEntry(old_row_of(words));
 }
 
-static DWORD old_set(const struct words *words)
+static uint32_t old_set(const struct words *words)
 {
     return SetIpForwardEntry(old_row_of(words));
 }
 
-static DWORD old_delete(const struct words *words)
+static uint32_t old_delete(const struct words *words)
 {
     return DeleteIpForwardEntry(old_row_of(words));
 }
 
 /* [FAMILY]. It leaves out fe80::/64, which comes when the kernel pleases. */
-static DWORD table(const struct words *words)
+static uint32_t table(const struct words *words)
 {
     MIB_IPFORWARD_TABLE2 *rows;
     const DWORD status = GetIpForwardTable2(family_of(words->at[0]), &rows);
@@ -108,7 +108,7 @@ static DWORD table(const struct words *words)
     return NO_ERROR;
 }
 
-static DWORD old_table(const struct words *words)
+static uint32_t old_table(const struct words *words)
 {
     DWORD status;
     MIB_IPFORWARDTABLE *rows = fetch_old_table(true, &status);
@@ -121,7 +121,7 @@ static DWORD old_table(const struct words *words)
 }
 
 /* DESTINATION [INTERFACE [SOURCE]] */
-static DWORD best(const struct words *words)
+static uint32_t best(const struct words *words)
 {
     const SOCKADDR_INET to = address_of(words->at[0]);
     const SOCKADDR_INET from = *words->at[2] ? address_of(words->at[2]) : to;
@@ -136,7 +136,7 @@ static DWORD best(const struct words *words)
 }
 
 /* DESTINATION [SOURCE] */
-static DWORD old_best(const struct words *words)
+static uint32_t old_best(const struct words *words)
 {
     MIB_IPFORWARDROW row;
     const DWORD status =
@@ -147,7 +147,7 @@ static DWORD old_best(const struct words *words)
     return status;
 }
 
-static DWORD best_interface(const struct words *words)
+static uint32_t best_interface(const struct words *words)
 {
     SOCKADDR_INET to = address_of(words->at[0]);
     DWORD index;
@@ -159,7 +159,7 @@ static DWORD best_interface(const struct words *words)
 }
 
 /* Tries to delete each NETMGMT row of the old table, and says the results. */
-static DWORD clear_netmgmt(const struct words *words)
+static uint32_t clear_netmgmt(const struct words *words)
 {
     DWORD status;
     MIB_IPFORWARDTABLE *rows = fetch_old_table(true, &status);
@@ -176,7 +176,7 @@ static DWORD clear_netmgmt(const struct words *words)
 }
 
 /* INTERFACE. Deletes every row of it, up to the first that fails. */
-static DWORD flush_interface(const struct words *words)
+static uint32_t flush_interface(const struct words *words)
 {
     MIB_IPFORWARD_TABLE2 *rows;
     DWORD status = GetIpForwardTable2(AF_UNSPEC, &rows);
@@ -191,7 +191,7 @@ static DWORD flush_interface(const struct words *words)
 }
 
 /* A row. Creates and deletes it until a call fails, and returns that error. */
-static DWORD churn(const struct words *words)
+static uint32_t churn(const struct words *words)
 {
     DWORD status;
 

@@ -3,7 +3,6 @@
 #include <pthread.h>
 #include <rtmv2.h>
 #include <stdio.h>
-#include <string.h>
 #include <sys/eventfd.h>
 
 #include "harness/faults.h"
@@ -15,19 +14,20 @@ enum {
 };
 
 /* Opens the IPv4 table with each allocation failing in turn, the mirror's and its thread too. */
-static bool register_while_starving(void)
+static uint32_t register_while_starving(const struct words *words)
 {
     RTM_ENTITY_INFO identity = {.AddressFamily = AF_INET, .EntityId.EntityProtocolId = 99};
     RTM_REGN_PROFILE profile;
     RTM_ENTITY_HANDLE entity;
 
+    (void)words;
     for (uint32_t nth = 1;; nth++) {
         faults_begin(nth);
 
         const DWORD result = RtmRegisterEntity(&identity, NULL, NULL, FALSE, &profile, &entity);
 
         if (!faults_end() || result != ERROR_NOT_ENOUGH_MEMORY)
-            return result == NO_ERROR && nth > 3;
+            return result != NO_ERROR ? result : nth <= 3;
     }
 }
 
@@ -52,15 +52,16 @@ static void *come_and_go(void *protocol)
 }
 
 /* Threads open and close the IPv4 table at once, and each must find the default route there. */
-static bool register_in_a_throng(void)
+static uint32_t register_in_a_throng(const struct words *words)
 {
     pthread_t threads[THRONG_THREADS];
 
+    (void)words;
     for (uintptr_t i = 0; i < THRONG_THREADS; i++)
         MUST(pthread_create(&threads[i], NULL, come_and_go, (void *)i) != 0);
     for (uint32_t i = 0; i < THRONG_THREADS; i++)
         MUST(pthread_join(threads[i], NULL) != 0);
-    return true;
+    return NO_ERROR;
 }
 
 void platform_be_service(const char *name)
@@ -73,20 +74,26 @@ HANDLE platform_make_event(void)
     return (HANDLE)(intptr_t)eventfd(0, 0);
 }
 
-bool platform_obey(const char *command, const char *argument)
+static uint32_t starve(const struct words *words)
 {
-    (void)argument;
-    if (strcmp(command, "starve-registration") == 0)
-        return register_while_starving();
-    if (strcmp(command, "throng") == 0)
-        return register_in_a_throng();
-    if (strcmp(command, "feed") == 0) {
-        faults_on_other_threads(false);
-        return faults_end() || faults_seen_on_other_threads() > 0;
-    }
-    if (strcmp(command, "starve") != 0)
-        return false;
+    (void)words;
     faults_on_other_threads(true);
     faults_begin(1);
-    return true;
+    return NO_ERROR;
 }
+
+/* Fails if no allocation did. */
+static uint32_t feed(const struct words *words)
+{
+    (void)words;
+    faults_on_other_threads(false);
+    return !faults_end() && faults_seen_on_other_threads() == 0;
+}
+
+const struct verb platform_verbs[] = {
+    {"starve-registration", register_while_starving},
+    {"throng", register_in_a_throng},
+    {"starve", starve},
+    {"feed", feed},
+    {NULL, NULL},
+};

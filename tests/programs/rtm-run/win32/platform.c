@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "programs/rtm-run/puppet.h"
 
@@ -28,7 +27,12 @@ static BOOL WINAPI refuse_to_stop(DWORD event)
     return TRUE;
 }
 
-static bool spawn(const char *name, DWORD flags)
+static uint32_t result_of(BOOL succeeded)
+{
+    return succeeded ? NO_ERROR : GetLastError();
+}
+
+static uint32_t start_puppet(const char *name, DWORD flags)
 {
     char self[MAX_PATH];
     char line[MAX_PATH];
@@ -37,7 +41,8 @@ static bool spawn(const char *name, DWORD flags)
 
     GetModuleFileNameA(NULL, self, sizeof self);
     snprintf(line, sizeof line, "puppet %s", name);
-    return CreateProcessA(self, line, NULL, NULL, TRUE, flags, NULL, NULL, &startup, &child);
+    return result_of(
+        CreateProcessA(self, line, NULL, NULL, TRUE, flags, NULL, NULL, &startup, &child));
 }
 
 HANDLE platform_make_event(void)
@@ -45,25 +50,57 @@ HANDLE platform_make_event(void)
     return CreateEventA(NULL, TRUE, FALSE, NULL);
 }
 
-bool platform_obey(const char *command, const char *argument)
+static uint32_t crash(const struct words *words)
 {
-    if (strcmp(command, "crash") == 0) {
-        SetErrorMode(SEM_NOGPFAULTERRORBOX);
-        RaiseException(EXCEPTION_ACCESS_VIOLATION, EXCEPTION_NONCONTINUABLE, 0, NULL);
-    }
-    if (strcmp(command, "load") == 0) {
-        static HMODULE loaded;
-
-        loaded = LoadLibraryA(argument);
-        return loaded != NULL;
-    }
-    if (strcmp(command, "spawn") == 0)
-        return spawn(argument, 0);
-    if (strcmp(command, "detach") == 0)
-        return spawn(argument, DETACHED_PROCESS);
-    if (strcmp(command, "be-polite") == 0)
-        return SetConsoleCtrlHandler(stop_when_asked, TRUE);
-    if (strcmp(command, "be-tidy") == 0)
-        return SetConsoleCtrlHandler(tidy_up_when_asked, TRUE);
-    return strcmp(command, "be-stubborn") == 0 && SetConsoleCtrlHandler(refuse_to_stop, TRUE);
+    (void)words;
+    SetErrorMode(SEM_NOGPFAULTERRORBOX);
+    RaiseException(EXCEPTION_ACCESS_VIOLATION, EXCEPTION_NONCONTINUABLE, 0, NULL);
+    return ERROR_CAN_NOT_COMPLETE;
 }
+
+static uint32_t load(const struct words *words)
+{
+    static HMODULE loaded;
+
+    loaded = LoadLibraryA(words->at[0]);
+    return result_of(loaded != NULL);
+}
+
+static uint32_t spawn(const struct words *words)
+{
+    return start_puppet(words->at[0], 0);
+}
+
+static uint32_t detach(const struct words *words)
+{
+    return start_puppet(words->at[0], DETACHED_PROCESS);
+}
+
+static uint32_t be_polite(const struct words *words)
+{
+    (void)words;
+    return result_of(SetConsoleCtrlHandler(stop_when_asked, TRUE));
+}
+
+static uint32_t be_tidy(const struct words *words)
+{
+    (void)words;
+    return result_of(SetConsoleCtrlHandler(tidy_up_when_asked, TRUE));
+}
+
+static uint32_t be_stubborn(const struct words *words)
+{
+    (void)words;
+    return result_of(SetConsoleCtrlHandler(refuse_to_stop, TRUE));
+}
+
+const struct verb platform_verbs[] = {
+    {"crash", crash},
+    {"load", load},
+    {"spawn", spawn},
+    {"detach", detach},
+    {"be-polite", be_polite},
+    {"be-tidy", be_tidy},
+    {"be-stubborn", be_stubborn},
+    {NULL, NULL},
+};

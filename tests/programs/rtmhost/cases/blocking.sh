@@ -11,7 +11,7 @@ test_a_blocked_protocol_is_named_and_the_rest_go_on_and_stop_in_order() {
     printf '%s\n' 'protocol '{9\ 9,8\ 8,10\ 10}$'.dll\ninterface *' >config
     start_host --config config
     touch AddInterface.9 GetEventMessage.10
-    command_recorder 10 post 99
+    tell 10 'post 99'
     add_link eth1 30 peer 192.168.0.1/24
     wait_until grep -x '8 Addresses 30 active 192.168.0.1/255.255.255.0' calls.log
     await_line host.log 'protocol 9 (9.dll): it is blocked in AddInterface for eth1'

@@ -111,7 +111,7 @@ test_protocols_routes_and_preferences_come_from_the_registry() {
     wine reg import router.reg
 
     start_host --protocol 9
-    command_recorder 8 preference 8
+    tell 8 'preference 8'
     grep -v -e Register -e Enabled -e Addresses calls.log >calls
     must_equal calls '9 Start 0:' '8 Start 4:01020304' '11 Start 0:' '8 Add 20 type 6,2,1 4:aa000000' \
         {9,8,11}' StartComplete' 'preference 8 is 60'

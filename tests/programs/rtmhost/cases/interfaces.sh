@@ -33,7 +33,7 @@ test_links_and_addresses_are_reported_as_they_change() {
     wait_until grep -x '8 Addresses 31 active 192.168.0.1/255.255.255.0' calls.log
     must_contain calls.log '8 Add 31 type 6,2,1 1:02'
     not grep ' 30 ' calls.log
-    command_recorder 8 router-id
+    tell 8 router-id
     must_contain calls.log 'router id 10.0.1.1'
     stop_host
 }
@@ -106,7 +106,7 @@ test_a_point_to_point_link_has_a_far_end() {
     printf '%s\n' 'protocol 8 8.dll' 'interface tun0' 'route 10.7.0.0/16 via 10.4.0.2' >config
     start_host --config config
     wait_until grep -F 'active 10.4.0.1/255.255.255.255 to 10.4.0.2' calls.log
-    command_recorder 8 routes 4
+    tell 8 'routes 4'
     must_contain routes '2 10.4.0.2/32 via 10.4.0.1 if'
     must_contain routes '10006 10.7.0.0/16 via 10.4.0.2 if'
     stop_host
@@ -139,7 +139,7 @@ test_a_link_whose_name_reads_as_an_escape_can_be_named_as_it_is() {
     add_link 'br\x2d0' 30 peer 10.0.3.1/24
     printf '%s\n' 'protocol 8 8.dll' 'route 10.9.0.0/16 dev br\x2d0' >config
     start_host --config config
-    command_recorder 8 routes 4
+    tell 8 'routes 4'
     grep '^10006 10\.9\.0\.0/16 .*if 30 ' routes
     stop_host
 }

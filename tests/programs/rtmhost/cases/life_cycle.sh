@@ -13,7 +13,7 @@ test_protocols_start_and_stop_in_order_with_their_data() {
             '9 Add 1 type 24,1,1 0:' '9 Enabled 1 idle' '9 Addresses 1 active 127.0.0.1/255.0.0.0' \
             '9 Add 20 type 6,2,1 0:' '9 Enabled 20 idle' '9 Addresses 20 active 10.0.1.1/255.255.255.0' \
             '8 StartComplete' '9 StartComplete'
-        command_recorder 8 router-id # so it still runs, although its input has ended
+        tell 8 router-id # so it still runs, although its input has ended
         stop_host
     }
     expect_calls 'router id 10.0.1.1' '8 Delete 20' '9 Delete 1' '9 Delete 20' '8 Stop' '8 finished' '9 Stop'

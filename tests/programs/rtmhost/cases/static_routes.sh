@@ -29,12 +29,12 @@ test_a_gateway_on_no_link_is_reached_by_a_learned_route_for_as_long_as_that_last
         'route default via 10.0.1.9' >config
     launch_host "$BUILD/native/rtm-run" "$BUILD/$ARCH/rtmhost.exe" --config config
     table_has 4 '^10006 10'
-    command_recorder 8 learn 20 10.9.0.0 10.0.1.2
+    tell 8 'learn 20 10.9.0.0 10.0.1.2'
     wait_until kernel_route_is 10.7.0.0/16 via 10.0.1.2 dev eth0
-    command_recorder 8 learn 20 10.9.0.0 10.0.1.3
+    tell 8 'learn 20 10.9.0.0 10.0.1.3'
     wait_until table_has 4 '^10006 10' '10006 10.'{7.0.0/16,9.0.0/24}' via 10.0.1.3 if 20 metric 1 preference 3 views 3 flags 20'
     wait_until kernel_route_is 10.7.0.0/16 via 10.0.1.3 dev eth0
-    command_recorder 8 forget
+    tell 8 forget
     wait_until table_has 4 '^10006 10'
     wait_until kernel_route_is 10.7.0.0/16
     stop_host

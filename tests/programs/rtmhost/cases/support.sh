@@ -6,11 +6,11 @@ test_support_functions_and_the_mib_answer_on_any_thread() {
     printf '%s\n' 'router-id 1.2.3.4' 'preference 0x1234 17' >config
     QUIRKS_10=bare start_host --protocol={8=8.dll,9=9.dll,10=10.dll} --config=config
     : >calls.log
-    command_recorder 8 support 20
-    command_recorder 8 mib 20
-    command_recorder 8 router-id
+    tell 8 'support 20'
+    tell 8 'mib 20'
+    tell 8 router-id
     for id in 2 10006 10007 10002 3 14 13 8 77 0x1234; do
-        command_recorder 8 preference $id
+        tell 8 "preference $id"
     done
     expect_calls 'support checked' 'mib checked' 'router id 1.2.3.4' \
         'preference '{'2 is 1','10006 is 3','10007 is 5','10002 is 7','3 is 10','14 is 15','13 is 110','8 is 120','77 is 255','4660 is 17'}
@@ -26,29 +26,29 @@ test_messages_save_data_and_make_routes_autostatic() {
     tail -n 2 calls.log >last
     must_equal last '9 StartComplete' '8 Update 20'
 
-    command_recorder 8 learn 20 10.7.0.0 10.0.1.2
-    command_recorder 8 learn 1 10.8.0.0 127.0.0.2
-    command_recorder 8 post $update_complete 20 5
+    tell 8 'learn 20 10.7.0.0 10.0.1.2'
+    tell 8 'learn 1 10.8.0.0 127.0.0.2'
+    tell 8 "post $update_complete 20 5"
     await_line host.log 'the autostatic update failed for eth0 (error 5'
     table_has 4 ^10002
-    command_recorder 8 post $update_complete 20 0
+    tell 8 "post $update_complete 20 0"
     await_line host.log 'its routes over eth0 are now autostatic'
-    command_recorder 8 forget
+    tell 8 forget
     table_has 4 '^(8|10002) ' '10002 10.7.0.0/16 via 10.0.1.2 if 20 metric 4 preference 7 views 3 flags 20'
-    command_recorder 8 learn 20 10.9.0.0 10.0.1.3
-    command_recorder 8 post $update_complete 20 0
+    tell 8 'learn 20 10.9.0.0 10.0.1.3'
+    tell 8 "post $update_complete 20 0"
     wait_until table_has 4 ^10002 '10002 10.9.0.0/16 via 10.0.1.3 if 20 metric 4 preference 7 views 3 flags 20'
 
-    command_recorder 8 flood 600
-    command_recorder 8 post $save_interface 77
-    command_recorder 8 post $save_interface 20
-    command_recorder 8 post $save_global
+    tell 8 'flood 600'
+    tell 8 "post $save_interface 77"
+    tell 8 "post $save_interface 20"
+    tell 8 "post $save_global"
     await_line host.log 'protocol 8 (8.dll): saved its global data'
     must_contain host.log 'a message about interface 77, which it does not have'
     (($(grep -c 'unknown kind 99' host.log) == 600))
-    command_recorder 9 post $save_global
-    command_recorder 9 post $save_interface 20
-    command_recorder 9 post $stopped
+    tell 9 "post $save_global"
+    tell 9 "post $save_interface 20"
+    tell 9 "post $stopped"
     await_line host.log 'protocol 9 (9.dll): stopped by itself'
     : >calls.log
     stop_host
@@ -81,8 +81,8 @@ test_imported_routes_neither_double_the_local_ones_nor_pass_for_a_protocols() {
     printf 'add 11.0.0.0/8 protocol %s\n' a b c d e >&3
     printf 'add 10.%s.0.0/16 via 10.0.1.6 if 20 protocol f\n' 6 7 >&3
     wait_until table_has 4 '^8 ' '8 10.'{6,7}'.0.0/16 via 10.0.1.6 if 20 metric 0 preference 0 views 1 flags 20'
-    command_recorder 8 learn 20 10.7.0.0 10.0.1.2
-    command_recorder 8 post $update_complete 20 0
+    tell 8 'learn 20 10.7.0.0 10.0.1.2'
+    tell 8 "post $update_complete 20 0"
     await_line host.log 'its routes over eth0 are now autostatic'
     table_has 4 ^10002 '10002 10.7.0.0/16 via 10.0.1.2 if 20 metric 4 preference 7 views 3 flags 20'
     exec 3>&-

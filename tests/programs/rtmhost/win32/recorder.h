@@ -1,7 +1,7 @@
 /*
  * A protocol that prints each call it gets, after its id. The words in the environment variable
- * QUIRKS_<id> make it misbehave. A thread of its own runs whatever command appears in the file
- * command.<id>, and then deletes the file. Copy the DLL to run several.
+ * QUIRKS_<id> make it misbehave. On a thread of its own it is the puppet <id>, if that has FIFOs.
+ * Copy the DLL to run several.
  *
  * It refuses data that begins with BAD_DATA, and all data while the file stubborn.<id> exists. Some
  * calls block while a file such as AddInterface.<id> does.

@@ -2,6 +2,8 @@
 
 #include <stddef.h>
 
+#include "harness/commands.h"
+
 enum {
     WATCHER_ID = 4242,
     MAX_HOPS = 8,
@@ -11,6 +13,8 @@ union route_info {
     RTM_ROUTE_INFO info;
     BYTE room[sizeof(RTM_ROUTE_INFO) + MAX_HOPS * sizeof(HANDLE)];
 };
+
+static RTM_ENTITY_HANDLE learner;
 
 static RTM_ENTITY_HANDLE watch(int family)
 {
@@ -75,61 +79,88 @@ static void write_routes(int family)
     fclose(file);
 }
 
-static void print_preference(DWORD protocol)
+static uint32_t routes(const struct words *words)
 {
-    RTM_ROUTE_INFO route = {0};
-
-    EXPECT(support->ValidateRoute(protocol, &route, NULL) == NO_ERROR);
-    record("preference %lu is %lu", protocol, route.PrefInfo.Preference);
+    write_routes(number_of(words->at[0]) == 6 ? AF_INET6 : AF_INET);
+    return NO_ERROR;
 }
 
-/* A command is a word, a number and up to two more words. */
-static void run(const char *command, DWORD number, const char *first, const char *second)
+static uint32_t learn(const struct words *words)
 {
-    static RTM_ENTITY_HANDLE learner;
+    learner = learner ? learner : join_table(AF_INET, own_id, 0);
+    add_route(learner, words->at[1], words->at[2], number_of(words->at[0]), 120);
+    return NO_ERROR;
+}
+
+static uint32_t forget(const struct words *words)
+{
+    const DWORD result = RtmDeregisterEntity(learner);
+
+    (void)words;
+    learner = NULL;
+    return result;
+}
+
+static uint32_t post(const struct words *words)
+{
+    post_message((ROUTING_PROTOCOL_EVENTS)number_of(words->at[0]), number_of(words->at[1]),
+                 number_of(words->at[2]));
+    return NO_ERROR;
+}
+
+static uint32_t flood(const struct words *words)
+{
+    for (uint32_t left = number_of(words->at[0]); left > 0; left--)
+        post_message(99, 0, 0);
+    return NO_ERROR;
+}
+
+static uint32_t preference(const struct words *words)
+{
+    const DWORD protocol = number_of(words->at[0]);
+    RTM_ROUTE_INFO route = {0};
+    const DWORD result = support->ValidateRoute(protocol, &route, NULL);
+
+    record("preference %lu is %lu", protocol, route.PrefInfo.Preference);
+    return result;
+}
+
+static uint32_t router_id(const struct words *words)
+{
     const DWORD id = support->GetRouterId();
 
-    if (strcmp(command, "routes") == 0) {
-        write_routes(number == 6 ? AF_INET6 : AF_INET);
-    } else if (strcmp(command, "learn") == 0) {
-        learner = learner ? learner : join_table(AF_INET, own_id, 0);
-        add_route(learner, first, second, number, 120);
-    } else if (strcmp(command, "forget") == 0) {
-        RtmDeregisterEntity(learner);
-        learner = NULL;
-    } else if (strcmp(command, "post") == 0) {
-        post_message((ROUTING_PROTOCOL_EVENTS)number, strtoul(first, NULL, 10),
-                     strtoul(second, NULL, 10));
-    } else if (strcmp(command, "flood") == 0) {
-        for (DWORD i = 0; i < number; i++)
-            post_message(99, 0, 0);
-    } else if (strcmp(command, "preference") == 0) {
-        print_preference(number);
-    } else if (strcmp(command, "router-id") == 0) {
-        record("router id %s", inet_ntop(AF_INET, &id, (char[16]){0}, 16));
-    } else if (strcmp(command, "support") == 0) {
-        check_support_functions(number);
-    } else {
-        EXPECT(strcmp(command, "mib") == 0);
-        check_mib(number);
-    }
+    (void)words;
+    record("router id %s", inet_ntop(AF_INET, &id, (char[16]){0}, 16));
+    return NO_ERROR;
 }
+
+static uint32_t try_support(const struct words *words)
+{
+    check_support_functions(number_of(words->at[0]));
+    return NO_ERROR;
+}
+
+static uint32_t try_mib(const struct words *words)
+{
+    check_mib(number_of(words->at[0]));
+    return NO_ERROR;
+}
+
+static const struct verb verbs[] = {
+    {"routes", routes},       {"learn", learn},
+    {"forget", forget},       {"post", post},
+    {"flood", flood},         {"preference", preference},
+    {"router-id", router_id}, {"support", try_support},
+    {"mib", try_mib},         {NULL, NULL},
+};
 
 DWORD WINAPI serve_commands(void *unused)
 {
-    char name[32];
+    static const struct verb *const tables[] = {verbs, NULL};
+    char name[16];
 
     (void)unused;
-    snprintf(name, sizeof name, "command.%lu", own_id);
-    for (;; Sleep(20)) {
-        FILE *file = fopen(name, "r");
-        char words[4][32] = {{0}};
-
-        if (!file)
-            continue;
-        EXPECT(fscanf(file, "%31s %31s %31s %31s", words[0], words[1], words[2], words[3]) > 0);
-        fclose(file);
-        run(words[0], strtoul(words[1], NULL, 0), words[2], words[3]);
-        DeleteFileA(name);
-    }
+    snprintf(name, sizeof name, "%lu", own_id);
+    obey_commands(name, tables);
+    return 0;
 }

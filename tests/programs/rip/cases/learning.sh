@@ -75,14 +75,20 @@ test_only_a_runner_up_that_cannot_loop_takes_over() {
 
 test_a_runner_up_that_has_been_silent_for_half_the_timeout_does_not_take_over() {
     make_network
-    start_router <<<"dwords $HOUR 3000 $HOUR 50 0 3"
+    start_router <<<"$QUIET"
     announce west 10.9.0.0/16 1
     hears east '10.9.0.0/16 metric 2'
     respond east "$(entry 10.9.0.0/16 1; entry 10.8.0.0/16 1)"
     hears west '10.8.0.0/16 metric 2'
-    sleep 1.6
+
+    # East's offers keep their hour, however slow the machine. A third route tells that a second has passed.
+    reload <<<"dwords $HOUR 1000 $HOUR 50 0 3"
+    announce west 10.7.0.0/16 1
+    await_line router.log '10.7.0.0/16 timed out'
+    reload <<<"dwords $HOUR 1900 $HOUR 50 0 3"
     announce west 10.9.0.0/16 16
     hears east '10.9.0.0/16 metric 16'
+    await_gateways '10.8.0.0/16 10.0.2.2'
     not heard west '10.9.0.0/16 metric 2'
 }
 

@@ -10,6 +10,9 @@ borrow_objects() {
         mkdir -p build/obj/$variant
         cp -pR "$BUILD/obj/$variant"/{dll,tools} build/obj/$variant
     done
+    for variant in x86_64 i686; do
+        cp -p "$BUILD/obj/$variant"/{shipped,narrow,wide}.h{,.gch} build/obj/$variant
+    done
     for folder in build/obj/*/{dll,tools}/*/; do
         find "$folder" -name '*.o' | sort | sed -n 1p | xargs -r rm
     done
@@ -22,7 +25,7 @@ test_a_parallel_build_in_a_path_with_a_space_completes_tracks_changes_and_cleans
     snapshot . >../sources
 
     borrow_objects
-    make -f Makefile.mingw -j8 CFLAGS=-O0
+    make -f Makefile.mingw -j8 CFLAGS=-Og
     ls build/{x86_64,i686}/{rtm.dll,librtm.a,rtmsh.exe} build/native/librtm.a
     make -f Makefile.mingw --question
 

@@ -8,7 +8,7 @@
 readonly HOUR=3600000 # as the update time: whatever is heard was triggered, or asked for
 readonly GROUP=224.0.0.9
 
-# add_neighbour NODE N joins it to the router by ethN, on 10.0.N.0/24.
+# add_neighbour NODE N joins it to the router by ethN, whose index is N0, on 10.0.N.0/24.
 add_neighbour() {
     add_link "eth$2" "${2}0" "$1" "10.0.$2.1/24"
     : >"$1.log"
@@ -135,37 +135,16 @@ await_gateways() {
 
 # ---- Running rip.dll under the manager of win32/manager.c
 
+PUPPET=$BUILD/${ARCH:-}/rip-manager.exe
+
 start_manager() {
-    mkfifo calls
-    wine "$BUILD/$ARCH/rip-manager.exe" "$BUILD/$ARCH/rip.dll" <calls >results.log 2>router.log &
-    exec 3>calls
-    CALLS=0
-    call 'register 8 0x500 0x35' 'flags 0x11 services 0 -> 0'
-}
-
-has_answered() {
-    (($(wc -l <results.log) >= CALLS))
-}
-
-# Makes a call, and holds that it gives that result (success).
-call() {
-    echo "$1" >&3
-    CALLS=$((CALLS + 1))
-    wait_until has_answered
-    tail -n 1 results.log | must_equal - "$1: ${2:--> 0}"
-}
-
-index_of() {
-    cat "/sys/class/net/$1/ifindex"
+    launch_beside router
+    answers router 'register 8 0x500 0x35' 0 'flags 0x11 services 0'
 }
 
 # Hands the router's ethN to the protocol.
 manage_link() {
-    local index
-    index=$(index_of "eth$1")
-    call "add $index"
-    call "status $index 1"
-    call "bind $index 0x0a000${1}01 0xffffff00"
+    tell router "add ${1}0" "status ${1}0 1" "bind ${1}0 0x0a000${1}01 0xffffff00"
 }
 
 # ---- Running rip.dll as users do

@@ -34,18 +34,18 @@ test_sequence_numbers_go_on_after_a_kill_though_the_clock_is_behind() {
 }
 
 passes_on_after_an_interface_came_and_went() {
-    call 'add 77'
-    call 'delete 77'
+    tell router 'add 77'
+    tell router 'delete 77'
     heard east '10.9.0.0/16 metric 2'
 }
 
 test_interfaces_that_come_and_go_without_rip_do_not_pause_a_graceful_router() {
     make_network
     start_manager
-    call "start $HOUR $HOUR $HOUR 50 0 0 0 0 0 0 0 0 5 50"
+    tell router "start $HOUR $HOUR $HOUR 50 0 0 0 0 0 0 0 0 5 50"
     manage_link 1
     manage_link 2
-    call complete
+    tell router complete
     await_line router.log 'the graceful restart is over'
     passes_on_after_an_interface_came_and_went || announce west 10.9.0.0/16 1
     wait_until passes_on_after_an_interface_came_and_went

@@ -2,7 +2,7 @@
  * The export of rtmsettings.h: turns lines such as "cost 5" into a block, and a block back into
  * lines. Nothing here touches the running router.
  */
-#include "../../include/rtmsettings.h"
+#include "rtmsettings.h"
 #include "settings.h"
 
 #include <stdio.h>

@@ -1,9 +1,9 @@
-# rip.dll. It is a client of MinGW's stock headers, so include/ is not on its path.
+# rip.dll. It is a client of MinGW's stock headers: only a quoted include can reach ours.
 
 RIP = $(wildcard dll/rip/*.c) $(call lib,text/text)
 
 define rip_rules
-$(OBJ)/$(1)/dll/rip/%.o: INCLUDES =
+$(OBJ)/$(1)/dll/rip/%.o: INCLUDES = -iquote include
 $(OBJ)/$(1)/dll/rip/%.o: LANGUAGE += -municode
 
 $(BUILD)/$(1)/rip.dll: $(call objects,$(1),$(RIP)) $(BUILD)/$(1)/librtm.a

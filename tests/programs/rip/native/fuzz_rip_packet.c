@@ -32,7 +32,7 @@ bool digest_compute(const struct key *key, const uint8_t *bytes, size_t size, ui
 
     memcpy(copy, bytes, size);
     assert(key->algorithm != KEYED_MD5 || !memcmp(copy + size - MD5_SIZE, key->secret, MD5_SIZE));
-    memset(digest, key->id, digest_size(key));
+    memset(digest, (uint8_t)key->id, digest_size(key));
     return true;
 }
 

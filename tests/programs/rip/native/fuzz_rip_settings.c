@@ -2,8 +2,8 @@
  * The input is tried as a block and as lines of words. Whatever is accepted must mean the same when
  * it has been described and parsed again, and a fault must name a line that there is.
  */
-#include "../../../../include/rtmsettings.h"
 #include "rip/settings.h"
+#include "rtmsettings.h"
 
 #include <assert.h>
 #include <stdlib.h>

@@ -104,11 +104,6 @@ const struct key *auth_find_key(const struct auth *auth, uint32_t id)
     return NULL;
 }
 
-size_t digest_size(const struct key *key)
-{
-    return key->algorithm == KEYED_MD5 ? MD5_SIZE : SHA_256_SIZE;
-}
-
 static size_t routes_start(const struct auth *auth)
 {
     return RIP_HEADER_SIZE + (auth_is_set(auth) ? RIP_ENTRY_SIZE : 0);

@@ -118,7 +118,11 @@ struct address_text prefix_text(struct prefix prefix);
 bool auth_has_password(const struct auth *auth);
 bool auth_is_set(const struct auth *auth);
 const struct key *auth_find_key(const struct auth *auth, uint32_t id);
-size_t digest_size(const struct key *key);
+
+static inline size_t digest_size(const struct key *key)
+{
+    return key->algorithm == KEYED_MD5 ? MD5_SIZE : SHA_256_SIZE;
+}
 
 /*
  * The plain MD5 of the bytes, or their HMAC under the key. False if the system fails. Whoever links

@@ -1,11 +1,5 @@
 # rtutils.dll and mprapi.dll, which stand beside rtmhost.exe in place of Wine's.
 
-$(OBJ)/x86_64/%.def: def/%.def | $(AFTER_DEPS)
-	$(call step,DEF) cp $< $@
-
-$(OBJ)/i686/%.def: def/%.def $(wildcard include/*.h dll/rtutils/include/*.h) $(SCRIPTS)/decorate-def.sh | $(AFTER_DEPS)
-	$(call step,DEF) $(SCRIPTS)/decorate-def.sh i686-w64-mingw32- $< >$@
-
 # $(call companion_rules,ARCH,NAME,SOURCES,LIBRARIES)
 define companion_rules
 $(BUILD)/$(1)/$(2).dll: $(call objects,$(1),$(3)) $(OBJ)/$(1)/$(2).def

@@ -54,7 +54,7 @@ test_wire_opens_and_ends_though_rtm_run_is_stopped_or_dead() {
 }
 
 test_dll_unloads_and_a_bad_message_costs_only_its_senders_routes() {
-    local channel line
+    local channel
     prepare
     "$RTM_RUN" "$BUILD/$ARCH/unloader.exe" >unloader.log
     must_equal unloader.log unloaded
@@ -64,11 +64,10 @@ test_dll_unloads_and_a_bad_message_costs_only_its_senders_routes() {
     await_routes "blackhole 10.1.0.0/16"
     channel=$(echo /tmp/rtm-run.*)
     [[ $(stat -c %a "$channel") == 700 ]]
-    touch "$channel/1.taken"
-    exec {line}>"$channel/1"
-    printf '\1\0\0\0rtm mirror 1\0\0\0\0\3\4\20\0\12\2\0\0\0\0\0\0\0\0\0\0\0\0\0\0' >&$line
+    join_by_hand
+    send_blackhole 2
     await_routes "blackhole 10."{1,2}.0.0/16
-    printf '\3\4\41\0\12\3\0\0\0\0\0\0\0\0\0\0\0\0\0\0' >&$line # 10.3.0.0/33
+    wire 'route("10.3.0.0/33")' >&"$UP"
     await_routes "blackhole 10.1.0.0/16"
     must_contain a.log "it sent a bad prefix"
     finish a

@@ -21,7 +21,7 @@ PRINTF_LIKE(1, 2) _Noreturn void die_of_usage(const char *format, ...);
 
 /* The text for errno. */
 const char *last_error(void);
-/* Closes a descriptor and leaves errno alone, for the message of an earlier failure. Gives -1. */
+/* Closes a descriptor, which may be -1, and keeps the errno of an earlier failure. Gives -1. */
 int close_keeping_errno(int descriptor);
 
 #endif

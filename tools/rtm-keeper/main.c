@@ -1,18 +1,32 @@
-/*
- * rtm-keeper.exe is rtm-run's hand inside a prefix, under --all. Wine ends the services soon after
- * the last ordinary program, and without a word. So the keeper is an ordinary program that lives as
- * long as rtm-run, and stops them properly when it is told to. It also adds the stored routes.
- */
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
-#include <windows.h>
+#include <string.h>
+#include <wchar.h>
 
-#include "report.h"
-#include "routes.h"
-#include "start.h"
-#include "stop.h"
+#include "keeper.h"
 
 static HANDLE stop_ordered;
 static HANDLE hurry_ordered;
+
+/* Each line is one write, so the lines of two threads do not mix. */
+void report(const char *format, ...)
+{
+    char line[KEEPER_LINE_BYTES];
+    va_list arguments;
+    DWORD written;
+
+    va_start(arguments, format);
+    (void)vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    for (char *newline = line; (newline = strchr(newline, '\n')) != NULL;)
+        *newline = ' ';
+
+    const size_t length = strlen(line);
+
+    line[length] = '\n';
+    WriteFile(GetStdHandle(STD_OUTPUT_HANDLE), line, (DWORD)length + 1, &written, NULL);
+}
 
 /* An ordinary exit can crash, or be killed for its slowness, while other threads run. */
 static int end_now(int status)
@@ -21,7 +35,7 @@ static int end_now(int status)
     return status;
 }
 
-/* In a thread of its own, so that the keeper ends with rtm-run whatever it is waiting for. */
+/* Orders have their own thread, so that the keeper ends with rtm-run, whatever else it awaits. */
 static DWORD WINAPI take_orders(void *unused)
 {
     char order;
@@ -53,9 +67,9 @@ int wmain(int count, wchar_t **arguments)
     CloseHandle(listener);
     add_stored_routes();
     start_services_if_up_before(wcstoull(arguments[1], NULL, 10));
-    report(KEEPER_READY, L"");
+    report(KEEPER_READY);
     WaitForSingleObject(stop_ordered, INFINITE);
     if (stop_services(hurry_ordered))
-        report(KEEPER_STOPPED, L"");
+        report(KEEPER_STOPPED);
     return end_now(EXIT_SUCCESS);
 }

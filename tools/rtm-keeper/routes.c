@@ -1,25 +1,14 @@
 /* Any program of the prefix can store a route, so none is added without a line in the log. */
-#include "routes.h"
-
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "ip-common/reasons.h"
 #include "ip-common/stored.h"
+#include "keeper.h"
 #include "lib/net/prefix_text.h"
-#include "report.h"
-
-static void report_text(const char *kind, const char *text)
-{
-    wchar_t wide[sizeof(struct problem)];
-
-    if (to_wide(text, wide, COUNT_OF(wide)))
-        report(kind, wide);
-}
 
 static void warn(const char *text)
 {
-    report_text(KEEPER_WARNING, text);
+    report(KEEPER_WARNING "%s", text);
 }
 
 /* `obstacle` is NULL if the route was added. */
@@ -31,7 +20,7 @@ static void report_route(const struct stored_route *stored, const char *link_nam
 
     text_append(text, sizeof text, "%s the persistent route %s", obstacle ? "cannot add" : "added",
                 prefix_to_text(&route->prefix).text);
-    if (!is_on_link(&route->gateway))
+    if (!prefix_is_zero(&route->gateway))
         text_append(text, sizeof text, " via %s", address_to_text(&route->gateway).text);
     if (*link_name != '\0')
         text_append(text, sizeof text, " dev %s", link_name);
@@ -39,7 +28,7 @@ static void report_route(const struct stored_route *stored, const char *link_nam
         text_append(text, sizeof text, " metric %" PRIu32, route->metric);
     if (obstacle)
         text_append(text, sizeof text, ": %s", obstacle);
-    report_text(obstacle ? KEEPER_WARNING : KEEPER_NOTE, text);
+    report("%s%s", obstacle ? KEEPER_WARNING : KEEPER_NOTE, text);
 }
 
 static void add_route(const struct links *links, struct stored_route *stored)
@@ -61,12 +50,10 @@ static void add_route(const struct links *links, struct stored_route *stored)
 
 static bool start_ip_helper(struct links *links, struct problem *problem)
 {
-    HMODULE module = LoadLibraryW(L"iphlpapi.dll");
-
-    if (!module)
+    if (!LoadLibraryW(L"iphlpapi.dll"))
         return fail(problem, "cannot load iphlpapi.dll: %s", error_text(GetLastError()).text);
-    if (is_wines_own(module))
-        return fail(problem, IP_HELPER_MISSING);
+    if (!check_ip_helper(problem))
+        return false;
 
     const DWORD status = links_read(links);
     return status == NO_ERROR ||
@@ -80,10 +67,9 @@ void add_stored_routes(void)
     struct problem problem;
     const DWORD status = stored_read(NULL, warn, &stored);
 
-    if (status != NO_ERROR) {
-        fail(&problem, "cannot read all of the persistent routes: %s", error_text(status).text);
-        warn(problem.text);
-    }
+    if (status != NO_ERROR)
+        report(KEEPER_WARNING "cannot read all of the persistent routes: %s",
+               error_text(status).text);
 
     const bool started = stored.count > 0 && start_ip_helper(&links, &problem);
     for (size_t i = 0; i < stored.count; i++) {

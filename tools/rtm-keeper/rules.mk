@@ -6,7 +6,7 @@ $(OBJ)/$(1)/rtm-keeper.exe: $(call objects,$(1),$(wildcard tools/rtm-keeper/*.c)
 endef
 $(foreach arch,$(ARCHS),$(eval $(call rtm_keeper_rules,$(arch))))
 
-KEEPER_IMAGES = $(foreach variant,native sanitize fuzz,$(OBJ)/$(variant)/tools/rtm-run/wine/keeper_image.o)
+KEEPER_IMAGES = $(foreach variant,native sanitize fuzz,$(OBJ)/$(variant)/tools/rtm-run/wine/keeper.o)
 
 $(KEEPER_IMAGES): $(ARCHS:%=$(OBJ)/%/rtm-keeper.exe)
 $(KEEPER_IMAGES): private LANGUAGE += -Wa,-I$(OBJ)

@@ -1,11 +1,55 @@
-/* Asks the service manager, and tells Wine's own services by the mark in their files. */
-#include "services.h"
-
+/* Lists, starts and stops the Wine prefix's services. Drivers are left out. */
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
+#include <windows.h>
+/* This header needs windows.h first. */
+#include <tlhelp32.h>
 
-#include "report.h"
+#include "keeper.h"
+#include "lib/base/array.h"
+#include "lib/base/wine_module.h"
+
+#define MS_FROM_1601_TO_1970 UINT64_C(11644473600000)
+
+enum {
+    FILETIME_TICKS_PER_MS = 10000,
+    POLL_MS = 20,
+};
+
+enum progress {
+    PROGRESS_WAITING,
+    PROGRESS_BEGUN,  /* to start the service, or to stop it */
+    PROGRESS_FAILED, /* to stop it */
+    PROGRESS_DONE,
+};
+
+struct service {
+    const wchar_t *name;
+    SC_HANDLE handle;
+    DWORD process;
+    bool automatic;
+    /* These three may be NULL. A list ends with an empty text. */
+    const wchar_t *group;
+    const wchar_t *needed_services;
+    const wchar_t *needed_groups;
+    enum progress progress;
+    HANDLE stopping_thread;
+};
+
+/* A list is never freed, as the keeper makes two at most. */
+struct services {
+    ARRAY_OF(struct service);
+    bool complete; /* if not, rtm-run has been told why */
+};
+
+/* `service` is NULL for a failure that concerns them all. */
+static void report_failure(const char *action, const wchar_t *service)
+{
+    const DWORD error = GetLastError();
+
+    report(KEEPER_WARNING "cannot %s the service%s%s: Windows error %lu", action,
+           service ? " " : "s", to_narrow(service ? service : L"").text, error);
+}
 
 static bool enumerate(SC_HANDLE manager, DWORD state, ENUM_SERVICE_STATUS_PROCESSW **entries,
                       DWORD *count)
@@ -18,10 +62,7 @@ static bool enumerate(SC_HANDLE manager, DWORD state, ENUM_SERVICE_STATUS_PROCES
         if (GetLastError() != ERROR_MORE_DATA)
             return false;
         size += needed;
-        free(*entries);
-        *entries = malloc(size);
-        if (!*entries)
-            return false;
+        *entries = or_exit(realloc(*entries, size));
     }
     return true;
 }
@@ -37,22 +78,21 @@ static wchar_t *read_setting(const wchar_t *service, const wchar_t *subkey, cons
     if (RegGetValueW(HKEY_LOCAL_MACHINE, key, name, types, NULL, NULL, &size) != ERROR_SUCCESS)
         return NULL;
 
-    wchar_t *text = calloc(size + 2 * sizeof *text, 1);
+    wchar_t *text = allocate_zeroed(size + 2 * sizeof *text);
 
-    if (text &&
-        RegGetValueW(HKEY_LOCAL_MACHINE, key, name, types, NULL, text, &size) != ERROR_SUCCESS)
+    if (RegGetValueW(HKEY_LOCAL_MACHINE, key, name, types, NULL, text, &size) != ERROR_SUCCESS)
         *text = L'\0';
     return text;
 }
 
-static bool open_service(struct service *service, SC_HANDLE manager,
-                         const ENUM_SERVICE_STATUS_PROCESSW *entry)
+static bool add_service(struct services *list, SC_HANDLE manager,
+                        const ENUM_SERVICE_STATUS_PROCESSW *entry)
 {
     const DWORD access = SERVICE_QUERY_CONFIG | SERVICE_QUERY_STATUS | SERVICE_START | SERVICE_STOP;
     const wchar_t *name = entry->lpServiceName;
     union {
         QUERY_SERVICE_CONFIGW fields;
-        BYTE bytes[8192]; /* the most that it can take */
+        BYTE bytes[8192]; /* the most that a configuration can take */
     } config;
     DWORD needed;
     SC_HANDLE handle = OpenServiceW(manager, name, access);
@@ -60,33 +100,31 @@ static bool open_service(struct service *service, SC_HANDLE manager,
     if (!handle || !QueryServiceConfigW(handle, &config.fields, sizeof config, &needed))
         return false;
     /* Wine's service manager stores dependencies, but has no call that tells them. */
-    *service = (struct service){.name = _wcsdup(name),
-                                .handle = handle,
-                                .process = entry->ServiceStatusProcess.dwProcessId,
-                                .automatic = config.fields.dwStartType == SERVICE_AUTO_START,
-                                .group = read_setting(name, L"", L"Group"),
-                                .needed_services = read_setting(name, L"", L"DependOnService"),
-                                .needed_groups = read_setting(name, L"", L"DependOnGroup")};
-    return service->name != NULL;
+    *ARRAY_ADD(list) =
+        (struct service){.name = or_exit(_wcsdup(name)),
+                         .handle = handle,
+                         .process = entry->ServiceStatusProcess.dwProcessId,
+                         .automatic = config.fields.dwStartType == SERVICE_AUTO_START,
+                         .group = read_setting(name, L"", L"Group"),
+                         .needed_services = read_setting(name, L"", L"DependOnService"),
+                         .needed_groups = read_setting(name, L"", L"DependOnGroup")};
+    return true;
 }
 
-struct service_list services_list(DWORD state)
+/* `state` is SERVICE_ACTIVE or SERVICE_INACTIVE. */
+static struct services list_services(DWORD state)
 {
     SC_HANDLE manager = OpenSCManagerW(NULL, NULL, SC_MANAGER_ENUMERATE_SERVICE);
     ENUM_SERVICE_STATUS_PROCESSW *entries = NULL;
-    struct service_list list = {0};
     DWORD count = 0;
+    const bool listed = manager && enumerate(manager, state, &entries, &count);
+    struct services list = {.complete = listed};
 
-    if (manager && enumerate(manager, state, &entries, &count))
-        list.services = calloc(count + 1, sizeof *list.services);
-    list.complete = list.services != NULL;
-    if (!list.complete)
-        report_failure(L"list", NULL);
-    for (DWORD i = 0; list.services && entries && i < count; i++) {
-        if (open_service(&list.services[list.count], manager, &entries[i])) {
-            list.count++;
-        } else {
-            report_failure(L"examine", entries[i].lpServiceName);
+    if (!listed)
+        report_failure("list", NULL);
+    for (DWORD i = 0; listed && entries && i < count; i++) {
+        if (!add_service(&list, manager, &entries[i])) {
+            report_failure("examine", entries[i].lpServiceName);
             list.complete = false;
         }
     }
@@ -94,11 +132,85 @@ struct service_list services_list(DWORD state)
     return list;
 }
 
-/* Wine marks each of its files, just after the DOS header. */
+static bool is_among(const wchar_t *name, const wchar_t *list)
+{
+    for (const wchar_t *each = list; name && each && *each; each += wcslen(each) + 1) {
+        if (_wcsicmp(each, name) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool depends_on(const struct service *service, const struct service *other)
+{
+    return is_among(other->name, service->needed_services) ||
+           is_among(other->group, service->needed_groups);
+}
+
+static bool was_created_before(DWORD id, uint64_t time)
+{
+    HANDLE process = OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION, FALSE, id);
+    FILETIME created = {0};
+    FILETIME unused;
+
+    if (!process)
+        return false;
+
+    const bool known = GetProcessTimes(process, &created, &unused, &unused, &unused);
+    const uint64_t ticks = (uint64_t)created.dwHighDateTime << 32 | created.dwLowDateTime;
+
+    CloseHandle(process);
+    return known && ticks / FILETIME_TICKS_PER_MS < MS_FROM_1601_TO_1970 + time;
+}
+
+/* The Wine prefix has been up for as long as its service manager's process. */
+static bool was_up_before(uint64_t time)
+{
+    HANDLE processes = CreateToolhelp32Snapshot(TH32CS_SNAPPROCESS, 0);
+    PROCESSENTRY32W each = {.dwSize = sizeof each};
+    bool found = false;
+
+    for (bool more = Process32FirstW(processes, &each); more && !found;
+         more = Process32NextW(processes, &each))
+        found = _wcsicmp(each.szExeFile, L"services.exe") == 0 &&
+                was_created_before(each.th32ProcessID, time);
+    CloseHandle(processes);
+    return found;
+}
+
+/* Wine's StartService does not start what a service depends on. Dependencies may form a cycle. */
+static void start_service(const struct services *stopped, struct service *service)
+{
+    if (service->progress != PROGRESS_WAITING)
+        return;
+    service->progress = PROGRESS_BEGUN;
+    for (size_t i = 0; i < stopped->count; i++) {
+        if (depends_on(service, &stopped->at[i]))
+            start_service(stopped, &stopped->at[i]);
+    }
+    if (!StartServiceW(service->handle, 0, NULL) && GetLastError() != ERROR_SERVICE_ALREADY_RUNNING)
+        report_failure("start", service->name);
+}
+
+void start_services_if_up_before(uint64_t time)
+{
+    if (!was_up_before(time))
+        return;
+
+    const struct services stopped = list_services(SERVICE_INACTIVE);
+
+    for (size_t i = 0; i < stopped.count; i++) {
+        if (stopped.at[i].automatic)
+            start_service(&stopped, &stopped.at[i]);
+    }
+    /* A service that has a handle open cannot be deleted, and so not installed again. */
+    for (size_t i = 0; i < stopped.count; i++)
+        CloseServiceHandle(stopped.at[i].handle);
+}
+
 static bool is_wines_file(const wchar_t *path)
 {
-    char start[sizeof(IMAGE_DOS_HEADER) + sizeof "Wine placeholder DLL"] = "";
-    const char *mark = start + sizeof(IMAGE_DOS_HEADER);
+    char start[2 * sizeof(IMAGE_DOS_HEADER)] = "";
     FILE *file = _wfopen(path, L"rb");
 
     if (!file)
@@ -107,8 +219,7 @@ static bool is_wines_file(const wchar_t *path)
     const bool whole = fread(start, sizeof start - 1, 1, file) == 1;
 
     (void)fclose(file);
-    return whole &&
-           (strcmp(mark, "Wine builtin DLL") == 0 || strcmp(mark, "Wine placeholder DLL") == 0);
+    return whole && is_wines_own(start);
 }
 
 /* svchost.exe is Wine's, whoever's DLL it runs. */
@@ -121,8 +232,8 @@ static bool hosts_foreign_dll(const struct service *service)
     return foreign;
 }
 
-/* The folder says nothing, since others install their services in system32 too. */
-bool service_is_wines(const struct service *service)
+/* The service must be running. Its folder would say nothing, as others install in system32 too. */
+static bool is_wines_service(const struct service *service)
 {
     wchar_t path[MAX_PATH];
     DWORD length = MAX_PATH;
@@ -137,17 +248,104 @@ bool service_is_wines(const struct service *service)
     return named && is_wines_file(path) && !hosts_foreign_dll(service);
 }
 
-static bool is_among(const wchar_t *name, const wchar_t *list)
+/*
+ * Each service is stopped by a thread of its own, because ControlService waits for a handler that
+ * may never return. The thread's exit code is whether the service has stopped.
+ */
+static DWORD WINAPI stop_service(void *argument)
 {
-    for (const wchar_t *each = list; name && each && *each; each += wcslen(each) + 1) {
-        if (_wcsicmp(each, name) == 0)
+    const struct service *service = argument;
+    SERVICE_STATUS status;
+
+    for (bool asked = false; QueryServiceStatus(service->handle, &status); Sleep(POLL_MS)) {
+        const DWORD state = status.dwCurrentState;
+
+        if (state == SERVICE_STOPPED)
+            return true;
+        /* A service that is between two states takes no control. */
+        if (asked || (state != SERVICE_RUNNING && state != SERVICE_PAUSED))
+            continue;
+        if (!(status.dwControlsAccepted & SERVICE_ACCEPT_STOP))
+            return false;
+        /* A service that exits at once fails the call, so only its state counts. */
+        ControlService(service->handle, SERVICE_CONTROL_STOP, &status);
+        asked = true;
+    }
+    report_failure("examine", service->name);
+    return false;
+}
+
+static bool is_unfinished(const struct service *service)
+{
+    return service->progress == PROGRESS_WAITING || service->progress == PROGRESS_BEGUN;
+}
+
+static bool awaits_dependant(const struct services *running, const struct service *service)
+{
+    for (size_t i = 0; i < running->count; i++) {
+        const struct service *other = &running->at[i];
+
+        if (other != service && is_unfinished(other) && depends_on(other, service))
             return true;
     }
     return false;
 }
 
-bool service_depends_on(const struct service *service, const struct service *other)
+/* Returns whether the attempt to stop the service has just ended. */
+static bool advance(const struct services *running, struct service *service, bool hurried)
 {
-    return is_among(other->name, service->needed_services) ||
-           is_among(other->group, service->needed_groups);
+    DWORD stopped = false;
+
+    if (service->progress == PROGRESS_WAITING && (hurried || !awaits_dependant(running, service))) {
+        service->progress = PROGRESS_BEGUN;
+        service->stopping_thread = CreateThread(NULL, 0, stop_service, service, 0, NULL);
+        if (!service->stopping_thread)
+            report_failure("stop", service->name);
+    }
+    if (service->progress != PROGRESS_BEGUN ||
+        (GetExitCodeThread(service->stopping_thread, &stopped) && stopped == STILL_ACTIVE))
+        return false;
+    service->progress = stopped ? PROGRESS_DONE : PROGRESS_FAILED;
+    return true;
+}
+
+/* Returns whether any service has yet to stop. */
+static bool report_running(const struct services *running)
+{
+    char names[KEEPER_LINE_BYTES] = "";
+
+    for (size_t i = 0; i < running->count; i++) {
+        if (running->at[i].progress != PROGRESS_DONE)
+            text_append(names, sizeof names, "%s%s", *names ? ", " : "",
+                        to_narrow(running->at[i].name).text);
+    }
+    report(KEEPER_RUNNING "%s", names);
+    return *names;
+}
+
+bool stop_services(HANDLE hurry)
+{
+    const struct services running = list_services(SERVICE_ACTIVE);
+    size_t left = 0;
+
+    for (size_t i = 0; i < running.count; i++) {
+        if (is_wines_service(&running.at[i]))
+            running.at[i].progress = PROGRESS_DONE;
+        else
+            left++;
+    }
+
+    bool some_run = report_running(&running);
+
+    for (; left > 0; Sleep(POLL_MS)) {
+        const bool hurried = WaitForSingleObject(hurry, 0) == WAIT_OBJECT_0;
+
+        for (size_t i = 0; i < running.count; i++) {
+            if (advance(&running, &running.at[i], hurried)) {
+                left--;
+                some_run = report_running(&running);
+            }
+        }
+    }
+    return running.complete && !some_run;
 }

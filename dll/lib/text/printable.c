@@ -1,4 +1,4 @@
-/* Checks UTF-8 by itself, because the C library's decoders depend on the locale. */
+/* Checks UTF-8 by itself, because the C library's decoders need a locale that may be missing. */
 #include "lib/text/printable.h"
 
 #include <stdint.h>

@@ -6,7 +6,8 @@
 
 /*
  * Each byte of a control character, and each that is not UTF-8, becomes \xHH. So the copy can be
- * four times as long. One that does not fit is cut between characters, and still ends with a NUL.
+ * four times as long. A copy that does not fit is cut between characters, and still ends with a
+ * NUL.
  */
 void printable_copy(char *to, size_t size, const char *text);
 

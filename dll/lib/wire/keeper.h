@@ -1,15 +1,16 @@
 /*
  * What rtm-run and rtm-keeper.exe tell each other, over the keeper's standard input and output.
- * Those reach it through any sandbox, and the end of its input tells it that rtm-run has gone.
+ * The two pipes pass through any sandbox, and the end of its input tells the keeper that rtm-run
+ * has gone.
  *
- * Its one argument is when rtm-run started it, in milliseconds since 1970.
+ * The keeper's one argument is when rtm-run started it, in milliseconds since 1970.
  */
 #ifndef LIB_WIRE_KEEPER_H
 #define LIB_WIRE_KEEPER_H
 
 /* An order is one byte. */
 enum keeper_order {
-    KEEPER_STOP = 's',  /* the services, each after those that depend on it; then exit */
+    KEEPER_STOP = 's',  /* stop the services, each after its dependants, and then exit */
     KEEPER_HURRY = 'h', /* let no service wait for its dependants any longer */
 };
 
@@ -18,7 +19,7 @@ enum keeper_order {
 #define KEEPER_NOTE "rtm-keeper note "
 #define KEEPER_WARNING "rtm-keeper warning "
 #define KEEPER_RUNNING "rtm-keeper running " /* the services that have yet to stop, if any */
-#define KEEPER_STOPPED "rtm-keeper stopped"  /* all of them */
+#define KEEPER_STOPPED "rtm-keeper stopped"  /* every service has stopped */
 
 enum {
     KEEPER_LINE_BYTES = 1024 /* with the newline */

@@ -1,6 +1,6 @@
 /*
- * Objects of one size, of which there may be millions. Beside malloc this saves a header on each,
- * keeps each within its own cache lines, and lets a large table have huge pages.
+ * Objects of one size, of which there may be millions. Compared with malloc, a pool saves a header
+ * on each, keeps each within its own cache lines, and lets a large table have huge pages.
  */
 #ifndef RTM_RUN_BASE_POOL_H
 #define RTM_RUN_BASE_POOL_H
@@ -15,7 +15,7 @@ struct pool {
     size_t total_bytes;
 };
 
-/* Zeroed. The size must be the same in every call. */
+/* Gives a zeroed object. The size must be the same in every call. */
 __attribute__((returns_nonnull)) void *pool_take(struct pool *pool, size_t size);
 void pool_give(struct pool *pool, void *object);
 

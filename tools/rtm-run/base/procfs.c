@@ -73,3 +73,10 @@ bool procfs_leads_to(pid_t process, const char *name, const struct stat *file)
     return stat(procfs_path(process, name).text, &found) == 0 && found.st_dev == file->st_dev &&
            found.st_ino == file->st_ino;
 }
+
+const char *file_name_in(const char *path)
+{
+    for (const char *slash; (slash = strpbrk(path, "/\\")) != NULL;)
+        path = slash + 1;
+    return path;
+}

@@ -16,7 +16,7 @@ enum {
 /* False if /proc was mounted for another PID namespace, whose numbers name other processes. */
 bool procfs_is_ours(void);
 
-/* Start with a NULL `*walk`, and go on until it returns 0. */
+/* Gives each process in turn, and then 0. Start with a NULL `*walk`, and go on to the end. */
 pid_t procfs_next(DIR **walk);
 
 struct procfs_path {
@@ -32,5 +32,7 @@ void procfs_read(pid_t process, const char *name, char text[PROCFS_TEXT_BYTES]);
 unsigned long long procfs_status(pid_t process, const char *label, int base);
 /* Whether `name` in the process's folder, such as "cwd", leads to that file. */
 bool procfs_leads_to(pid_t process, const char *name, const struct stat *file);
+/* The last component of a path of Linux's or of Windows'. Wine's processes show either kind. */
+const char *file_name_in(const char *path);
 
 #endif

@@ -1,5 +1,5 @@
 /*
- * Limits how many messages are written in a period, and counts the rest. Without it, losing a link
+ * Limits how many messages are written in a period, and counts the rest. Otherwise losing a link
  * under a full table would write a million lines.
  */
 #ifndef RTM_RUN_BASE_RATE_LIMIT_H
@@ -15,7 +15,7 @@ struct rate_limit {
     uint32_t withheld;
 };
 
-/* Whether there is room for one more. If not, it is counted. */
+/* Whether there is room for one more message. If not, the message is counted. */
 bool rate_limit_admit(struct rate_limit *rate_limit);
 /* Says how many were withheld, if any. The end of a period does this by itself. */
 void rate_limit_summarize(struct rate_limit *rate_limit);

@@ -1,4 +1,4 @@
-/* Searches /proc. Both the program and Wine's server, which opened it, hold the FIFO. */
+/* Searches /proc. A FIFO is held both by the program and by Wine's server, which opened it. */
 #include "rtm-run/ipc/peer.h"
 
 #include <fcntl.h>
@@ -7,10 +7,6 @@
 #include <unistd.h>
 
 #include "rtm-run/base/procfs.h"
-
-enum {
-    PATH_BYTES = 64
-};
 
 static const pid_t *program_session;
 
@@ -21,13 +17,9 @@ void peer_follow_session(const pid_t *session)
 
 static bool holds(pid_t process, const struct stat *fifo)
 {
-    char path[PATH_BYTES];
+    DIR *descriptors = opendir(procfs_path(process, "fd").text);
     bool found = false;
     struct stat status;
-
-    snprintf(path, sizeof path, "/proc/%d/fd", process);
-
-    DIR *descriptors = opendir(path);
 
     if (!descriptors)
         return false;
@@ -36,18 +28,6 @@ static bool holds(pid_t process, const struct stat *fifo)
                 status.st_dev == fifo->st_dev && status.st_ino == fifo->st_ino;
     closedir(descriptors);
     return found;
-}
-
-/* Wine puts the program's Windows path in the place of its own first argument. */
-static void read_name(pid_t process, char name[CONTROL_NAME_BYTES])
-{
-    char command[PROCFS_TEXT_BYTES];
-    const char *base = command;
-
-    procfs_read(process, "cmdline", command);
-    for (const char *slash; (slash = strpbrk(base, "/\\")) != NULL;)
-        base = slash + 1;
-    snprintf(name, CONTROL_NAME_BYTES, "%.*s", CONTROL_NAME_BYTES - 1, base);
 }
 
 const char *peer_name(const struct control_table *table)
@@ -62,12 +42,11 @@ static bool starts_with(const char *text, const char *start)
 
 static void examine(pid_t process, const struct stat *fifo, struct control_table *table)
 {
-    char path[PATH_BYTES];
+    char command[PROCFS_TEXT_BYTES];
     char file[PATH_MAX] = "";
     struct stat network;
 
-    snprintf(path, sizeof path, "/proc/%d/exe", process);
-    if (readlink(path, file, sizeof file - 1) < 0)
+    if (readlink(procfs_path(process, "exe").text, file, sizeof file - 1) < 0)
         return;
 
     const char *name = basename(file);
@@ -78,10 +57,13 @@ static void examine(pid_t process, const struct stat *fifo, struct control_table
         return;
     /* A program's sockets are made by the server, so the server's namespace counts too. */
     if (stat("/proc/self/ns/net", &network) == 0 && !procfs_leads_to(process, "ns/net", &network))
-        table->other_namespace |= holds(process, fifo); /* unless it has just ended */
+        table->other_namespace |= holds(process, fifo); /* unless the process has just ended */
     if (table->source.pid == 0 && !starts_with(name, "wineserver")) {
         table->source.pid = (uint32_t)process;
-        read_name(process, table->source.name);
+        /* Wine puts the program's Windows path in the place of its own first argument. */
+        procfs_read(process, "cmdline", command);
+        snprintf(table->source.name, CONTROL_NAME_BYTES, "%.*s", CONTROL_NAME_BYTES - 1,
+                 file_name_in(command));
     }
 }
 

@@ -27,8 +27,9 @@ static bool is_part_of_wine(pid_t process)
 }
 
 /*
- * 32-bit Wine runs a 64-bit program through "start.exe /exec", which passes its exit status on. It
- * ignores Ctrl+C, but starts a thread to do so, and can crash if the program ends in that moment.
+ * 32-bit Wine runs a 64-bit program through "start.exe /exec", which passes its exit status on.
+ * That launcher ignores Ctrl+C, but starts a thread to do so, and can crash if the program ends in
+ * that moment.
  */
 static bool is_launcher(pid_t process)
 {
@@ -43,8 +44,7 @@ bool child_runs(pid_t process, const char *file)
 {
     char name[PROCFS_TEXT_BYTES];
 
-    for (const char *slash; (slash = strpbrk(file, "/\\")) != NULL;)
-        file = slash + 1;
+    file = file_name_in(file);
     procfs_read(process, "comm", name);
     return procfs_is_ours() && strncasecmp(name, file, strnlen(file, NAME_BYTES)) == 0;
 }
@@ -57,15 +57,12 @@ bool child_runs(pid_t process, const char *file)
 static bool find_folder_of_services(struct stat *folder)
 {
     DIR *walk = NULL;
-    char path[64];
     bool found = false;
 
     for (pid_t process; (process = procfs_next(&walk)) != 0;) {
         if (!found && is_our_child(process) && child_runs(process, "services.exe") &&
-            is_part_of_wine(process)) {
-            snprintf(path, sizeof path, "/proc/%d/cwd", process);
-            found = stat(path, folder) == 0;
-        }
+            is_part_of_wine(process))
+            found = stat(procfs_path(process, "cwd").text, folder) == 0;
     }
     return found && !procfs_leads_to(getpid(), "cwd", folder);
 }
@@ -77,7 +74,7 @@ static bool signal_group(pid_t *group, int signal_number)
     return *group != 0;
 }
 
-/* Signals those that have left the group, and with `members` all in it but its leader. */
+/* Signals the children that have left the group, and with `members` all in it but its leader. */
 static bool signal_each(const struct children *children, bool members, int signal_number)
 {
     const pid_t group = children->group;

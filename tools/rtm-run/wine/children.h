@@ -1,7 +1,8 @@
 /*
  * The processes that the program started. Wine detaches each new process from its parent, so
- * rtm-run adopts them all as a subreaper. It also adopts Wine's server and the prefix's services,
- * if the program was the first to start them. Those are not the program's, and are left alone.
+ * rtm-run adopts them all as a subreaper. That way it also adopts Wine's server and the prefix's
+ * services, if the program was the first to start them. They are not the program's, and are left
+ * alone.
  */
 #ifndef RTM_RUN_WINE_CHILDREN_H
 #define RTM_RUN_WINE_CHILDREN_H
@@ -20,7 +21,7 @@ struct children {
  */
 bool children_signal(struct children *children, int signal_number);
 
-/* These two hold for a child that has ended, until it is reaped. */
+/* These two also work for a child that has ended, until it is reaped. */
 bool is_our_child(pid_t process);
 /* Whether Wine named the process after this file. */
 bool child_runs(pid_t process, const char *file);

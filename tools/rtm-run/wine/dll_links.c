@@ -21,7 +21,7 @@ enum {
     POLL_MS = 10,
 };
 
-/* It has a space so that Wine quotes the argument, whose folder may have one too. */
+/* This name has a space so that Wine quotes the argument, whose folder may have one too. */
 #define ANY_FILE "a b"
 #define SHELL "cmd.exe"
 
@@ -52,8 +52,9 @@ static void run_to_end(const struct wine_job *job)
 }
 
 /*
- * Only a process of that architecture knows. A 32-bit loader cannot reach system32, so the shell is
- * started from the run's folder. Leaves `answer` as it is if there is none.
+ * Only a process of the folder's architecture knows where Wine keeps those DLLs. A 32-bit loader
+ * cannot reach system32, so the shell is started from the run's folder. Leaves `answer` alone if
+ * Wine cannot be asked.
  */
 static void ask_wine(const struct folders *folders, const char *system, char answer[PATH_MAX])
 {
@@ -119,8 +120,8 @@ static void repair(const struct folders *folders, const struct system_folder *sy
     if (!dangles(system->descriptor, link))
         return;
     /*
-     * Runs take turns until the descriptor is closed. A program that starts just as a Wine without
-     * a boot does would wait for that boot.
+     * Runs take turns here, and the lock lasts until the descriptor is closed. Otherwise one run's
+     * program could meet another's Wine, which never boots, and would wait for that boot.
      */
     flock(system->descriptor, LOCK_EX);
     if (!dangles(system->descriptor, link))
@@ -146,15 +147,12 @@ void dll_links_repair(const struct folders *folders)
         {.name = "system32", .wines_name = prefix_is_32_bit() ? "i386-windows" : "x86_64-windows"},
         {.name = "syswow64", .wines_name = "i386-windows"},
     };
-    const size_t count = sizeof systems / sizeof *systems;
 
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < COUNT_OF(systems); i++) {
         systems[i].descriptor = folder_open_in_windows(systems[i].name);
         repair(folders, &systems[i], "iphlpapi");
         repair(folders, &systems[i], "mprapi");
     }
-    for (size_t i = 0; i < count; i++) {
-        if (systems[i].descriptor >= 0)
-            close(systems[i].descriptor);
-    }
+    for (size_t i = 0; i < COUNT_OF(systems); i++)
+        close(systems[i].descriptor);
 }

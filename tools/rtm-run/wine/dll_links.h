@@ -1,5 +1,5 @@
 /*
- * Our iphlpapi.dll and mprapi.dll reach Wine's own through links in the system folders. Those
+ * Our iphlpapi.dll and mprapi.dll reach Wine's own through links in the system folders. The links
  * dangle once Wine has moved, and then every call that is passed on aborts its program.
  */
 #ifndef RTM_RUN_WINE_DLL_LINKS_H

@@ -1,4 +1,3 @@
-/* Makes and removes the folders, and removes those that killed runs left. */
 #include "rtm-run/wine/folder.h"
 
 #include <dirent.h>
@@ -15,7 +14,11 @@
 /* Characters that survive a Windows path and any code page. */
 #define PLAIN_CHARACTERS "/._-0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
-/* For the exit. */
+enum {
+    MAX_TRIES = 10
+};
+
+/* What remove_at_exit has to remove. */
 static struct {
     struct folders folders;
     pid_t owner;
@@ -40,18 +43,8 @@ static int open_folder(int parent, const char *name)
     return openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
 }
 
-/* Closes it without touching errno, and gives -1. */
-static int give_up(int descriptor)
-{
-    const int error = errno;
-
-    close(descriptor);
-    errno = error;
-    return -1;
-}
-
-/* A descriptor that holds the lock of a folder of ours, or -1. */
-static int open_locked(int parent, const char *name, int waiting)
+/* Opens a folder that belongs to the user. -1 with errno. */
+static int open_own(int parent, const char *name)
 {
     const int folder = open_folder(parent, name);
     struct stat status;
@@ -59,10 +52,17 @@ static int open_locked(int parent, const char *name, int waiting)
     if (folder < 0)
         return -1;
     errno = EACCES;
-    if (fstat(folder, &status) != 0 || status.st_uid != geteuid() ||
-        flock(folder, LOCK_EX | waiting) != 0)
-        return give_up(folder);
-    return folder;
+    return fstat(folder, &status) == 0 && status.st_uid == geteuid() ? folder
+                                                                     : close_keeping_errno(folder);
+}
+
+/* The descriptor holds the folder's lock. `waiting` is 0 or LOCK_NB. */
+static int open_locked(int parent, const char *name, int waiting)
+{
+    const int folder = open_own(parent, name);
+
+    return folder < 0 || flock(folder, LOCK_EX | waiting) == 0 ? folder
+                                                               : close_keeping_errno(folder);
 }
 
 static DIR *list(int folder)
@@ -141,13 +141,12 @@ static void create_in_tmp(void)
         die("cannot lock %s: %s", path, last_error());
 }
 
-/* Goes one level down, and closes the one above. */
+/* Opens a child, and closes its parent. Either may be -1. */
 static int descend(int parent, const char *name)
 {
     const int child = parent < 0 ? -1 : open_folder(parent, name);
 
-    if (parent >= 0)
-        give_up(parent);
+    close_keeping_errno(parent);
     return child;
 }
 
@@ -157,18 +156,12 @@ static int open_private(int parent, const char *name)
     if (mkdirat(parent, name, 0700) != 0 && errno != EEXIST)
         return -1;
 
-    const int folder = open_folder(parent, name);
-    struct stat status;
+    const int folder = open_own(parent, name);
 
-    if (folder < 0)
-        return -1;
-    errno = EACCES;
-    if (fstat(folder, &status) != 0 || status.st_uid != geteuid() || fchmod(folder, 0700) != 0)
-        return give_up(folder);
-    return folder;
+    return folder < 0 || fchmod(folder, 0700) == 0 ? folder : close_keeping_errno(folder);
 }
 
-/* -1 with errno. ENOENT also means that a run that ended has just removed a folder on the way. */
+/* -1 with errno. ENOENT may mean that another run, as it ended, removed a folder on the way. */
 static int try_in_prefix(const char *name)
 {
     const int runs = open_private(made.windows, WIRE_RUNS);
@@ -184,16 +177,12 @@ static int try_in_prefix(const char *name)
             return folder;
         }
     }
-    if (folder >= 0)
-        give_up(folder);
-    return runs < 0 ? -1 : give_up(runs);
+    close_keeping_errno(folder);
+    return close_keeping_errno(runs);
 }
 
 static int create_in_prefix(const char *name)
 {
-    enum {
-        MAX_TRIES = 10
-    };
     const int prefix = open(wine_prefix(), O_PATH | O_DIRECTORY | O_CLOEXEC);
     int folder = -1;
 
@@ -247,8 +236,8 @@ int folder_open_in_windows(const char *name)
 }
 
 /*
- * It gets its name only once we have it open: until then, a writer's open would fail. Someone may
- * have put another file in its place meanwhile.
+ * The FIFO gets its name only once we have it open, because a writer's open would fail until then.
+ * A Windows program may have put another file in its place meanwhile.
  */
 int folder_make_fifo(int folder, const char *name, int access)
 {
@@ -267,6 +256,6 @@ int folder_make_fifo(int folder, const char *name, int access)
     errno = EINVAL;
     if (fstat(fifo, &status) != 0 || !S_ISFIFO(status.st_mode) ||
         renameat(folder, unfinished, folder, name) != 0)
-        return give_up(fifo);
+        return close_keeping_errno(fifo);
     return fifo;
 }

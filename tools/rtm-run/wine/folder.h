@@ -1,9 +1,10 @@
 /*
- * A run's two folders, which wire/wire.h describes. Only the user can enter them. Each is locked
- * for as long as rtm-run runs, which is how a later run tells that one was left behind.
+ * A run's two folders, which lib/wire/wire.h describes. Only the user can enter them. Each is
+ * locked for as long as rtm-run runs, which is how a later run tells that one was left behind.
  *
- * Windows programs can write anywhere in the prefix. So no link is followed on the way from it to
- * the folder, nothing that lies there is ever read, and all files are reached through a descriptor.
+ * Windows programs can write anywhere in the prefix. So no link is followed on the way from there
+ * to the folder, nothing that lies there is ever read, and all files are reached through a
+ * descriptor.
  */
 #ifndef RTM_RUN_WINE_FOLDER_H
 #define RTM_RUN_WINE_FOLDER_H
@@ -18,14 +19,14 @@ enum folder_place {
 };
 
 struct folders {
-    char path[WIRE_MAX_FOLDER];    /* of the first */
-    int descriptors[FOLDER_COUNT]; /* the second is -1 if the prefix cannot have one */
+    char path[WIRE_MAX_FOLDER];    /* of FOLDER_IN_TMP */
+    int descriptors[FOLDER_COUNT]; /* FOLDER_IN_PREFIX's is -1 if it cannot be made */
     const char *name_in_prefix;
 };
 
 /*
- * They are removed when the process exits, and so are now those that killed runs left. Under --all
- * it fails without the second, or if another run has that.
+ * Makes the folders, which last until the process exits, and removes those that killed runs left.
+ * Under --all, it dies if the folder in the prefix cannot be made, or belongs to another run.
  */
 const struct folders *folders_create(const struct options *options);
 

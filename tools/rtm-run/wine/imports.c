@@ -9,6 +9,8 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "lib/text/text.h"
+
 enum {
     MAX_READS = 50000,
     MAX_SECTIONS = 96,
@@ -34,7 +36,7 @@ enum {
     HINT_BYTES = 2,
 };
 
-/* A kind of import table. It has a descriptor for each DLL. */
+/* A kind of import table, ordinary or delayed. A table has a descriptor for each DLL. */
 struct table_layout {
     uint32_t directory;
     uint32_t descriptor_bytes;
@@ -121,7 +123,7 @@ static const char *find_route_change(struct image *image, uint64_t names)
     for (uint64_t entry; (entry = number_at(image, names, image->pointer_bytes)) != 0;
          names += image->pointer_bytes) {
         read_name(image, offset_of(image, entry) + HINT_BYTES, name);
-        for (size_t i = 0; i < sizeof ROUTE_CHANGES / sizeof *ROUTE_CHANGES; i++) {
+        for (size_t i = 0; i < COUNT_OF(ROUTE_CHANGES); i++) {
             if (strcmp(name, ROUTE_CHANGES[i]) == 0)
                 return ROUTE_CHANGES[i];
         }
@@ -181,7 +183,7 @@ struct imports imports_read(int file)
     imports.bits = is_64_bit ? 64 : 32;
     image.pointer_bytes = imports.bits / 8;
     read_sections(&image, sections, number_at(&image, header + PE_SECTION_COUNT, 2));
-    for (size_t i = 0; i < sizeof TABLES / sizeof *TABLES; i++) {
+    for (size_t i = 0; i < COUNT_OF(TABLES); i++) {
         const uint64_t directory = count_at + 4 + (uint64_t)TABLES[i].directory * DIRECTORY_BYTES;
 
         if (TABLES[i].directory < directory_count)

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Delayed imports count too. Nothing is known of what it finds with GetProcAddress. */
+/* Delayed imports count too. Nothing is known of what a program finds with GetProcAddress. */
 struct imports {
     uint32_t bits; /* 32 or 64, or 0 if the file is no program or DLL */
     bool rtm;
@@ -13,7 +13,7 @@ struct imports {
     const char *route_change; /* the name of an IP Helper call that changes routes, or NULL */
 };
 
-/* Of a file that is damaged, or is no program, it gives what could be read: maybe nothing. */
+/* For a file that is damaged, or is no program, gives what could be read, which may be nothing. */
 struct imports imports_read(int file);
 
 #endif

@@ -8,7 +8,7 @@
 #include "rtm-run/base/procfs.h"
 #include "rtm-run/wine/children.h"
 
-/* Numbers are handed out in turn, and start again from the bottom. */
+/* Linux hands out process ids in turn, and wraps around, so age counts from the leader's. */
 static bool is_older(const struct outcome *outcome, pid_t one, pid_t other)
 {
     return other == 0 || (uint32_t)(one - outcome->leader) < (uint32_t)(other - outcome->leader);
@@ -68,11 +68,11 @@ void outcome_note(struct outcome *outcome, const siginfo_t *end)
 }
 
 /*
- * A launcher ends when the program takes leave of the server, or dies. So if the fatal signal came
- * only after that, the program had ended in order. The server sends SIGKILL then, and Wine's own
- * exit can crash.
+ * A launcher ends when the program tells Wine's server that it is exiting, or dies. So if the fatal
+ * signal came only after that, the program had ended in order. The server sends SIGKILL then, and
+ * Wine's own exit can crash.
  */
-static bool was_struck_while_exiting(const struct outcome *outcome)
+static bool was_killed_while_exiting(const struct outcome *outcome)
 {
     const int signal = outcome->oldest.signal;
 
@@ -93,7 +93,7 @@ const struct ending *outcome_ending(const struct outcome *outcome)
         return program;
     /* Wine gives a process that died the status 0 or 1. Any other is the program's own. */
     return program->signal != 0 && launcher->status <= EXIT_FAILURE &&
-                   !was_struck_while_exiting(outcome)
+                   !was_killed_while_exiting(outcome)
                ? program
                : launcher;
 }

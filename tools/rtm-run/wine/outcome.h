@@ -15,12 +15,12 @@
 
 struct ending {
     pid_t process; /* 0 if there has been none */
-    bool attached; /* it was in the leader's session */
+    bool attached; /* the process was in the leader's session */
     int signal;    /* that killed it, or 0 */
     int status;
 };
 
-/* Set the first two, and zero the rest. */
+/* The owner sets `file` and `leader`, and zeroes the rest. */
 struct outcome {
     const char *file;
     pid_t leader;
@@ -28,10 +28,10 @@ struct outcome {
     struct ending first;  /* the leader's */
     struct ending oldest; /* of the other processes with the program's name */
     pid_t survivor;       /* the program, if it outlived its launcher */
-    uint64_t pending;     /* the signals that were on their way to it then */
+    uint64_t pending;     /* the signals that were on their way to the survivor then */
 };
 
-/* Call it for each child that has ended, before reaping it. */
+/* Call this for each child that has ended, before reaping it. */
 void outcome_note(struct outcome *outcome, const siginfo_t *end);
 
 /* The ending that counts, or NULL if that is not known yet. */

@@ -80,7 +80,7 @@ void privilege_reduce(void)
     /* A set-user-ID copy would have to trust its caller's SUDO_UID. */
     if (getuid() != geteuid())
         die("must not be installed set-user-ID: give it cap_net_admin with setcap instead");
-    /* This limits only what running a program can gain. It fails unless we are root. */
+    /* This limits only what running a program can gain. The call fails unless we are root. */
     prctl(PR_CAPBSET_DROP, CAP_NET_ADMIN, 0, 0, 0);
     if (geteuid() != 0 || !getenv("SUDO_UID"))
         return;
@@ -97,7 +97,7 @@ bool privilege_drop(void)
 
     if (!get_or_set(SYS_capget, &held))
         return false;
-    /* The ambient set follows these. */
+    /* The kernel then takes the capability out of the ambient set too. */
     held.words[0].effective &= ~NET_ADMIN_BIT;
     held.words[0].permitted &= ~NET_ADMIN_BIT;
     held.words[0].inheritable &= ~NET_ADMIN_BIT;

@@ -6,7 +6,8 @@
 
 /* Under sudo, becomes the user who called it, with that one capability. Comes before all else. */
 void privilege_reduce(void);
-/* In the child: gives it up, so that running a program does not bring it back. Sets errno. */
+/* In a child, gives the capability up so that running a program cannot bring it back. Sets errno.
+ */
 bool privilege_drop(void);
 
 #endif

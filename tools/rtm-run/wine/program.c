@@ -18,9 +18,7 @@
 #include "rtm-run/wine/wine.h"
 
 enum {
-    /*
-     * A second signal kills the program, unless it comes so soon that sudo or timeout repeated it.
-     */
+    /* A second signal kills the program, unless it is so soon that sudo or timeout repeated it. */
     ECHO_MS = 1000,
     /* Wine's own processes can be recognised only once they have set their names, so we poll. */
     POLL_MS = 250,
@@ -91,7 +89,7 @@ static void note_keeper_end(struct program *program, const siginfo_t *end)
         return;
     program->stopping = true;
     program->forced = true;
-    /* A service that does not stop takes nothing from the status of a program. */
+    /* A service that does not stop leaves a program's own exit status as it is. */
     if (how == KEEPER_LOST || !program->command[0])
         set_status(program, no_wine ? EXIT_NO_WINE : EXIT_TROUBLE);
 }
@@ -126,7 +124,7 @@ static void hurry(struct program *program)
 static void note_signal(struct program *program, int signal_number)
 {
     if (!program->stopping && program->command[0] && program->process == 0)
-        set_status(program, EXIT_SIGNALLED + signal_number); /* it will never run */
+        set_status(program, EXIT_SIGNALLED + signal_number); /* the program will never run */
     program->stopping = true;
     if (program->signalled_at == NEVER)
         program->signalled_at = now_ms();
@@ -154,7 +152,7 @@ static uint64_t end_of_grace(const struct program *program)
     return program->asked_at + program->grace_seconds * UINT64_C(1000);
 }
 
-/* The program may need the services in order to stop, but it leaves them half of the grace. */
+/* The program may need the services while it stops, so they are asked after half of the grace. */
 static uint64_t turn_of_services(const struct program *program)
 {
     if (program->asked_at == NEVER || program->keeper.process == 0 || program->keeper.asked)
@@ -171,7 +169,8 @@ static void ask_to_stop(struct program *program)
 {
     char flag[PATH_MAX];
 
-    /* By this a shell tells our request from the key. If it fails, the grace still runs out. */
+    /* This file tells rtmsh that the Ctrl-C is ours and not a key. Without it the grace just runs
+     * out. */
     snprintf(flag, sizeof flag, "%s/" WIRE_STOP_FLAG, program->wire_folder);
     (void)mknod(flag, S_IFREG | 0600, 0);
     program->asked_at = now_ms();
@@ -185,7 +184,7 @@ static void look_for_children(struct program *program, uint64_t now)
     program->next_poll = program->running ? now + POLL_MS : NEVER;
     if (program->running)
         return;
-    /* If what outlived the launcher is taken for a part of Wine, its end is not waited for. */
+    /* A program that outlived its launcher may be taken for a part of Wine, and not be awaited. */
     if (!program->status_known)
         set_status(program, program->outcome.first.status);
     if (program->keeper.process != 0)
@@ -196,8 +195,7 @@ static uint64_t next_deadline(const struct program *program)
 {
     if (has_yet_to_ask(program))
         return 0;
-    return earlier(earlier(end_of_grace(program), program->next_poll),
-                   earlier(turn_of_services(program), keeper_deadline(&program->keeper)));
+    return earlier(earlier(end_of_grace(program), program->next_poll), turn_of_services(program));
 }
 
 static void follow(struct task *task)
@@ -207,7 +205,6 @@ static void follow(struct task *task)
 
     if (has_yet_to_ask(program))
         ask_to_stop(program);
-    keeper_poll(&program->keeper);
     while (read(program->signal_queue, &received, sizeof received) > 0) {
         if (received.ssi_signo == SIGCHLD)
             reap(program);
@@ -246,8 +243,7 @@ void program_start(struct program *program, const struct options *options, const
     if (options->all) {
         dll_check_prefix();
         warn_of_early_processes();
-        keeper_start(&program->keeper, prefix_folder);
-        loop_watch(program->keeper.reports, EPOLLIN, &program->task);
+        keeper_start(&program->keeper, prefix_folder, &program->task);
     } else {
         launch(program);
     }

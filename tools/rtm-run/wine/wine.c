@@ -46,7 +46,7 @@ static _Noreturn void execute_wine(char *const *command)
     char *wine = named && *named ? named : default_wine;
     wordexp_t split;
 
-    /* The whole may name a file, also on the PATH, with spaces or quotes in its name. */
+    /* The whole of WINE may name a file, also on the PATH, with spaces or quotes in its name. */
     execute(&wine, 1, command);
 
     const int error = errno;
@@ -102,7 +102,7 @@ pid_t wine_start(const struct wine_job *job)
         die("cannot start a process: %s", last_error());
     if (process == 0)
         become_wine(job);
-    /* The gate closes when it runs Wine. */
+    /* The child's end of the pipe closes when the child runs Wine, or exits. */
     close(gate[1]);
     if (read(gate[0], &nothing, 1) < 0)
         say("cannot wait for Wine to start: %s", last_error());

@@ -7,7 +7,7 @@
 
 struct wine_job {
     char *const *command;    /* the program and its arguments, ending with NULL */
-    const char *wire_folder; /* to name in its environment, or NULL */
+    const char *wire_folder; /* to name in the program's environment, or NULL */
     int input;               /* the descriptors for its standard input and output */
     int output;
     bool without_boot; /* starts none of the prefix's drivers and services, and logs nothing */

@@ -30,8 +30,6 @@ enum {
 struct run {
     struct options options;
     struct rib rib;
-    struct sources sources;
-    struct offers offers;
     struct kernel kernel;
     struct tables tables;
     struct clients clients;
@@ -90,9 +88,7 @@ static void start(struct run *run)
     struct mnl_socket *socket = options->dry_run ? netlink_open(0) : kernel_open_privileged();
     const struct folders *folders = folders_create(options);
 
-    rib_init(&run->rib, &run->kernel.task);
-    sources_init(&run->sources, &run->rib);
-    run->offers = (struct offers){.sources = &run->sources, .options = options};
+    rib_init(&run->rib, options, &run->kernel.task);
     dll_links_repair(folders);
 
     const bool expects_table = dll_check(options->command[0]);
@@ -102,10 +98,10 @@ static void start(struct run *run)
     for (enum folder_place place = 0; place < FOLDER_COUNT; place++)
         listener_open(&run->listeners[place], folders->descriptors[place], run->services,
                       options->import);
-    kernel_open(&run->kernel, socket, &run->offers);
-    tables_init(&run->tables, &run->offers, &run->kernel);
+    kernel_open(&run->kernel, socket, &run->rib);
+    tables_init(&run->tables, &run->kernel);
     clients_open(&run->clients, &run->tables);
-    control_open(&run->control, folders->descriptors[FOLDER_IN_PREFIX], &run->kernel, &run->offers);
+    control_open(&run->control, folders->descriptors[FOLDER_IN_PREFIX], &run->kernel);
     peer_follow_session(&run->program.process);
     program_start(&run->program, options, folders->path, folders->descriptors[FOLDER_IN_PREFIX]);
     allow_many_descriptors();
@@ -121,7 +117,7 @@ static void note_stopping(struct run *run)
         service_drain(&run->listeners[place].service);
     service_drain(&run->tables.service);
     if (run->options.keep)
-        offers_freeze(&run->offers);
+        offers_freeze(&run->rib);
     run->control.reporter.stopping = true;
 }
 
@@ -149,7 +145,7 @@ static void end(struct run *run)
         warn_if_no_table_came(&run->patience);
     service_close(&run->tables.service);
     clients_undo_changes(&run->clients);
-    kernel_close(&run->kernel, &run->sources);
+    kernel_close(&run->kernel);
     /* Only now, so that subscribers hear what has gone, and find none of it in /proc. */
     service_close(&run->clients.service);
     control_close(&run->control);

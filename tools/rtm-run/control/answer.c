@@ -35,7 +35,7 @@ static void put_tables(struct answer *answer)
     const struct source *source;
     struct control_table table;
 
-    TAILQ_FOREACH (source, &answer->reporter->offers->sources->all, link) {
+    TAILQ_FOREACH (source, &answer->reporter->kernel->rib->sources, link) {
         if (report_table(source, &table))
             PUT(answer, CONTROL_TABLE, &table);
     }
@@ -65,24 +65,10 @@ static bool put_routes(struct answer *answer, const struct dest *dest)
     return has_match;
 }
 
-static struct journal *journal_of(const struct answer *answer)
-{
-    return &answer->reporter->kernel->rib->journals[answer->family];
-}
-
-void answer_cancel(struct answer *answer)
-{
-    if (answer->has_cursor)
-        cursor_close(journal_of(answer), &answer->cursor);
-    answer->has_cursor = false;
-}
-
 static void show_family(struct answer *answer, enum family family)
 {
     answer->family = family;
-    answer->has_cursor = true;
-    answer->steps_left = journal_steps_for_a_pass(journal_of(answer));
-    cursor_open(journal_of(answer), &answer->cursor, NULL);
+    cursor_open(&answer->reporter->kernel->rib->journals[family], &answer->cursor, NULL);
 }
 
 /* A prefix that has just changed is not sent twice in a row, where the two would read as one. */
@@ -97,7 +83,7 @@ static bool is_to_be_shown(const struct answer *answer, const struct dest *dest)
 
 static void show_next(struct answer *answer)
 {
-    const struct dest *dest = answer->steps_left-- > 0 ? cursor_next(&answer->cursor) : NULL;
+    const struct dest *dest = cursor_next(&answer->cursor);
 
     if (dest) {
         if (is_to_be_shown(answer, dest)) {
@@ -107,7 +93,7 @@ static void show_next(struct answer *answer)
         }
         return;
     }
-    answer_cancel(answer);
+    cursor_close(&answer->cursor);
     if (answer->prefix.family == FAMILY_ANY && answer->family == FAMILY_IPV4)
         show_family(answer, FAMILY_IPV6);
     else

@@ -1,5 +1,4 @@
-/* The answer to one request of rtmctl. It goes into the stream a part at a time, as rtmctl reads.
- */
+/* The answer to one request. It goes into the stream a part at a time, as rtmctl reads. */
 #ifndef RTM_RUN_CONTROL_ANSWER_H
 #define RTM_RUN_CONTROL_ANSWER_H
 
@@ -11,14 +10,12 @@ struct answer {
     struct stream *stream;
     enum control_command command;
     struct prefix prefix;
-    /* Showing. */
+    /* For CONTROL_SHOW. */
     enum family family;
-    bool has_cursor;
     struct cursor cursor;
-    uint64_t steps_left;
     bool has_shown;
     struct prefix last_shown;
-    /* Saying why: the prefix gets shorter with each step. */
+    /* For CONTROL_WHY, under which `prefix` gets shorter with each step. */
     struct fib_match match;
 };
 
@@ -28,6 +25,5 @@ void answer_begin(struct answer *answer, const struct reporter *reporter, struct
 /* Puts a bounded amount more. True if there is more still. */
 bool answer_continue(struct answer *answer);
 void answer_finish(struct answer *answer);
-void answer_cancel(struct answer *answer);
 
 #endif

@@ -79,12 +79,13 @@ static bool refill(struct stream *stream)
 static void close_client(struct stream *stream, const char *fault)
 {
     struct control *control = control_of(stream);
+    struct answer *answer = stream->client;
 
     (void)fault;
     if (command_of(stream) == CONTROL_MONITOR && --control->monitor_count == 0)
         LIST_REMOVE(&control->observer, link);
-    if (stream->client)
-        answer_cancel(stream->client);
+    if (answer)
+        cursor_close(&answer->cursor);
 }
 
 static bool is_trusted(int socket)
@@ -124,15 +125,14 @@ static void accept_client(struct task *task)
     stream_open(&control->service, up, down);
 }
 
-void control_open(struct control *control, int folder, const struct kernel *kernel,
-                  const struct offers *offers)
+void control_open(struct control *control, int folder, const struct kernel *kernel)
 {
     struct sockaddr_un name = {.sun_family = AF_UNIX};
 
     *control =
         (struct control){.service = {.receive = receive, .refill = refill, .close = close_client},
                          .acceptor.run = accept_client,
-                         .reporter = {kernel, offers, now_ms(), false},
+                         .reporter = {kernel, now_ms(), false},
                          .observer.notice = notice};
     service_init(&control->service);
     if (folder < 0)

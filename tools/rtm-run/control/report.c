@@ -11,7 +11,7 @@
 
 static uint32_t flags_of(const struct reporter *reporter)
 {
-    const struct options *options = reporter->offers->options;
+    const struct options *options = reporter->kernel->rib->options;
 
     return (options->all ? CONTROL_RUN_ALL : 0U) | (options->import ? CONTROL_RUN_IMPORT : 0U) |
            (options->keep ? CONTROL_RUN_KEEP : 0U) | (options->dry_run ? CONTROL_RUN_DRY : 0U) |
@@ -29,7 +29,7 @@ void report_run(const struct reporter *reporter, struct control_run *run)
         .pid = (uint32_t)getpid(),
         .flags = flags_of(reporter),
         .seconds_up = (uint32_t)((now - reporter->started_at) / 1000),
-        .keep_seconds = reporter->offers->options->keep_seconds,
+        .keep_seconds = rib->options->keep_seconds,
         .table = kernel->owner.params.table,
         .metric = kernel->owner.params.metric,
         .protocol = kernel->owner.params.protocol,
@@ -68,7 +68,7 @@ static enum control_state state_of(const struct dest *dest, const struct route *
                : CONTROL_PENDING;
 }
 
-static const char *how_beaten(const struct reporter *reporter, const struct route *loser,
+static const char *how_beaten(const struct rib *rib, const struct route *loser,
                               const struct route *winner)
 {
     if (is_row(loser) && !loser->row->connected && !(is_row(winner) && !winner->row->connected))
@@ -77,9 +77,9 @@ static const char *how_beaten(const struct reporter *reporter, const struct rout
         return "IP Helper's rows go first";
     if (is_row(winner))
         return winner->metric != loser->metric ? "lower metric" : "older";
-    if (offers_go_by_rank(reporter->offers) && winner->preference != loser->preference)
+    if (offers_go_by_rank(rib) && winner->preference != loser->preference)
         return "lower preference";
-    if (offers_go_by_rank(reporter->offers) && winner->metric != loser->metric)
+    if (offers_go_by_rank(rib) && winner->metric != loser->metric)
         return "lower metric";
     return "older";
 }
@@ -141,7 +141,7 @@ void report_route(const struct reporter *reporter, const struct dest *dest,
     } else if (record->state == CONTROL_BEATEN && dest->routes) {
         record->winner = dest->routes->source->about.source;
         snprintf(record->reason, sizeof record->reason, "%s",
-                 how_beaten(reporter, route, dest->routes));
+                 how_beaten(kernel->rib, route, dest->routes));
     }
 }
 

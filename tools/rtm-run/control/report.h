@@ -6,7 +6,6 @@
 
 struct reporter {
     const struct kernel *kernel;
-    const struct offers *offers;
     uint64_t started_at;
     bool stopping;
 };

@@ -11,25 +11,23 @@ void feed_open(struct feed *feed, struct rib *rib, const struct source *table,
 {
     *feed = (struct feed){
         .rib = rib,
-        .journal = &rib->journals[greeting->family],
         .table = table,
         .without_connected = greeting->without_connected != 0,
         .must_begin = true,
     };
-    cursor_open(feed->journal, &feed->cursor, writer);
+    cursor_open(&rib->journals[greeting->family], &feed->cursor, writer);
     task_wake(writer);
 }
 
 void feed_close(struct feed *feed)
 {
-    cursor_close(feed->journal, &feed->cursor);
+    cursor_close(&feed->cursor);
     task_wake(&feed->rib->reaper);
 }
 
 bool feed_has_more(const struct feed *feed)
 {
-    return feed->must_begin || feed->resync_steps > 0 || feed->cursor.overtaken ||
-           feed->cursor.next;
+    return feed->must_begin || feed->resyncing || feed->cursor.overtaken || feed->cursor.next;
 }
 
 static size_t put_bare(uint8_t *bytes, enum mirror_kind kind)
@@ -57,7 +55,7 @@ static size_t put_route(uint8_t *bytes, const struct dest *dest, const struct ro
     return frame_bytes(&message->frame);
 }
 
-/* Of too many, the processes get half the places, and the best of each kind are sent. */
+/* If a dest has more routes than fit, the processes and the kernel each get their best sent. */
 static uint32_t select_routes(const struct feed *feed, const struct dest *dest,
                               const struct route *selected[MIRROR_MAX_ROUTES])
 {
@@ -90,10 +88,12 @@ static size_t put_dest(const struct feed *feed, const struct dest *dest, uint8_t
 
 static size_t begin_resync(struct feed *feed, uint8_t *bytes)
 {
-    cursor_close(feed->journal, &feed->cursor);
-    cursor_open(feed->journal, &feed->cursor, feed->cursor.follower);
+    struct journal *journal = feed->cursor.journal;
+
+    cursor_close(&feed->cursor);
+    cursor_open(journal, &feed->cursor, feed->cursor.follower);
     feed->must_begin = false;
-    feed->resync_steps = journal_steps_for_a_pass(feed->journal);
+    feed->resyncing = true;
     return put_bare(bytes, MIRROR_RESYNC_BEGIN);
 }
 
@@ -104,11 +104,11 @@ size_t feed_fill(struct feed *feed, uint8_t *bytes, size_t room)
     for (uint32_t steps = 0; steps < STEPS_PER_FILL && size + FEED_LEAST_BYTES <= room; steps++) {
         const struct dest *dest = cursor_next(&feed->cursor);
 
-        /* A prefix that only this table ever had is no news to it. */
+        /* The table need not hear of a prefix to which only it has ever had a route. */
         if (dest && dest->sole_source != feed->table->number)
             size += put_dest(feed, dest, bytes + size);
-        if (feed->resync_steps > 0 && (!dest || --feed->resync_steps == 0)) {
-            feed->resync_steps = 0;
+        if (feed->resyncing && (!dest || feed->cursor.steps_left == 0)) {
+            feed->resyncing = false;
             size += put_bare(bytes + size, MIRROR_RESYNC_END);
         }
         if (!dest)

@@ -14,12 +14,11 @@ enum {
 
 struct feed {
     struct rib *rib;
-    struct journal *journal;
     struct cursor cursor;
     const struct source *table;
     bool without_connected;
-    bool must_begin;
-    uint64_t resync_steps; /* the most that are left of a resync; 0 if there is none */
+    bool must_begin; /* the first resync has yet to begin */
+    bool resyncing;  /* until the cursor's first pass ends */
 };
 
 /* The task is woken whenever the feed has more. */
@@ -27,7 +26,7 @@ void feed_open(struct feed *feed, struct rib *rib, const struct source *table,
                const struct greeting *greeting, struct task *writer);
 void feed_close(struct feed *feed);
 bool feed_has_more(const struct feed *feed);
-/* Writes whole messages, and returns their size. The size may be 0 although there is more. */
+/* Writes whole messages, and gives their size. The size may be 0 although there is more. */
 size_t feed_fill(struct feed *feed, uint8_t *bytes, size_t room);
 
 #endif

@@ -46,31 +46,31 @@ void tables_identify(const struct tables *tables, int up, struct control_table *
 
 static void open_table(struct stream *stream, const struct greeting *greeting)
 {
-    const struct offers *offers = tables_of(stream)->offers;
+    struct rib *rib = tables_of(stream)->kernel->rib;
     struct table *table = allocate(sizeof *table);
 
-    table->source = source_open(offers->sources, CONTROL_FROM_PROCESS);
+    table->source = source_open(rib, CONTROL_FROM_PROCESS);
     table->checker.family = greeting->family;
     tables_identify(tables_of(stream), stream->up, &table->source->about);
     stream->client = table;
     widen_fifo(stream->up);
-    if (!offers->options->import)
+    if (!rib->options->import)
         return;
     widen_fifo(stream->down);
-    feed_open(&table->feed, offers->sources->rib, table->source, greeting, &stream->writer);
+    feed_open(&table->feed, rib, table->source, greeting, &stream->writer);
 }
 
 static const char *receive(struct stream *stream, const struct frame *frame)
 {
     const struct tables *tables = tables_of(stream);
     struct table *table = stream->client;
-    struct rib *rib = tables->offers->sources->rib;
+    struct rib *rib = tables->kernel->rib;
     const char *fault = mirror_check(&table->checker, frame);
 
     if (fault)
         return fault;
-    offers_apply(tables->offers, table->source, frame);
-    if (tables->offers->options->dry_run)
+    offers_apply(rib, table->source, frame);
+    if (rib->options->dry_run)
         dry_run_print(rib);
     else if (rib->queue_lengths[QUEUE_CHANGES] >= MAX_QUEUED_CHANGES)
         kernel_work(tables->kernel);
@@ -90,20 +90,20 @@ static bool refill(struct stream *stream)
 
 static void close_table(struct stream *stream, const char *fault)
 {
-    struct offers *offers = tables_of(stream)->offers;
+    struct rib *rib = tables_of(stream)->kernel->rib;
     struct table *table = stream->client;
 
     if (fault && may_tell_of_client())
         say("dropped a table of %s, because it sent %s. Is the prefix's rtm.dll of this build?",
             peer_name(&table->source->about), fault);
-    if (offers->options->import)
+    if (rib->options->import)
         feed_close(&table->feed);
-    offers_end_table(offers, table->source, table->checker.said_goodbye || fault);
+    offers_end_table(rib, table->source, table->checker.said_goodbye || fault);
 }
 
-void tables_init(struct tables *tables, struct offers *offers, struct kernel *kernel)
+void tables_init(struct tables *tables, struct kernel *kernel)
 {
-    *tables = (struct tables){
-        {"a table", open_table, receive, refill, .close = close_table}, offers, kernel};
+    *tables =
+        (struct tables){{"a table", open_table, receive, refill, .close = close_table}, kernel};
     service_init(&tables->service);
 }

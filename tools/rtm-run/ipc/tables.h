@@ -10,11 +10,10 @@
 
 struct tables {
     struct service service;
-    struct offers *offers;
     struct kernel *kernel;
 };
 
-void tables_init(struct tables *tables, struct offers *offers, struct kernel *kernel);
+void tables_init(struct tables *tables, struct kernel *kernel);
 /* Finds out who writes to the FIFO, and warns if that is in another network namespace. */
 void tables_identify(const struct tables *tables, int up, struct control_table *about);
 

@@ -54,9 +54,9 @@ static bool try_to_answer(const struct clients *clients, struct client *client)
     struct kernel *kernel = clients->helper.kernel;
     const bool needs_routes = verb_needs_routes(&client->question);
     const bool is_known = !needs_routes || kernel_follow_main_table(kernel);
-    const bool is_settled = needs_routes ? events_are_settled(&kernel->events) &&
-                                               !sources_are_busy(kernel->foreign.sources)
-                                         : kernel->events.is_current;
+    const bool is_settled =
+        needs_routes ? events_are_settled(&kernel->events) && !sources_are_busy(kernel->rib)
+                     : kernel->events.is_current;
 
     if (!(is_known && is_settled) &&
         now_ms() < client->asked_at + (is_known ? SCAN_PATIENCE_MS : FIRST_SCAN_PATIENCE_MS))
@@ -82,8 +82,8 @@ static void answer_questions(struct task *task)
     const struct stream *stream;
 
     kernel_work(kernel);
-    if (sources_are_busy(kernel->foreign.sources))
-        sources_work(kernel->foreign.sources);
+    if (sources_are_busy(kernel->rib))
+        sources_work(kernel->rib);
     TAILQ_FOREACH (stream, &clients->service.streams, link) {
         struct client *client = stream->client;
 
@@ -124,12 +124,12 @@ void clients_open(struct clients *clients, const struct tables *tables)
     *clients = (struct clients){
         .service = {"a client of IP Helper", open_client, receive, refill, .close = close_client},
         .helper = {.kernel = kernel,
-                   .settings = {.kernel = kernel, .options = tables->offers->options},
+                   .settings = {.kernel = kernel, .options = kernel->rib->options},
                    .has_ipv6 = kernel_has_ipv6()},
         .tables = tables,
         .answerer = {.run = answer_questions, .goes_last = true}};
     service_init(&clients->service);
-    rows_init(&helper->rows, kernel, tables->offers, &helper->subscribers);
+    rows_init(&helper->rows, kernel, &helper->subscribers);
     notify_follow_links(helper);
     if (!kernel->dry_run)
         settings_recover(kernel->socket, kernel->owner.params.protocol);

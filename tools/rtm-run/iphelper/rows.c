@@ -11,11 +11,9 @@ enum {
 
 static void expire(struct task *task);
 
-void rows_init(struct rows *rows, struct kernel *kernel, struct offers *offers,
-               const struct subscribers *subscribers)
+void rows_init(struct rows *rows, struct kernel *kernel, const struct subscribers *subscribers)
 {
-    *rows = (struct rows){
-        .kernel = kernel, .offers = offers, .subscribers = subscribers, .expiry.run = expire};
+    *rows = (struct rows){.kernel = kernel, .subscribers = subscribers, .expiry.run = expire};
     for (enum family family = 0; family < FAMILY_COUNT; family++)
         TAILQ_INIT(&rows->families[family]);
 }
@@ -108,15 +106,15 @@ static bool row_is_overtaken(const struct row *row, const struct options *option
 
 static void place(struct rows *rows, struct row *row)
 {
-    const struct nexthops nexthops = row_nexthops(row, rows->offers->options);
+    const struct nexthops nexthops = row_nexthops(row, rows->kernel->rib->options);
 
     if (!row->route) {
-        row->route = route_create(rows->offers->sources, rows->source,
+        row->route = route_create(rows->kernel->rib, rows->source,
                                   rib_obtain(rows->kernel->rib, &row->given.prefix), &nexthops);
         row->route->row = &row->rank;
     }
     row->route->metric = row_complete_metric(row);
-    offers_place_row(rows->offers, row->route, &nexthops);
+    offers_place_row(rows->kernel->rib, row->route, &nexthops);
 }
 
 static void destroy(struct rows *rows, struct row *row)
@@ -131,7 +129,7 @@ static void destroy(struct rows *rows, struct row *row)
     LIST_REMOVE(row, on_interface);
     if (is_mortal(&row->given))
         LIST_REMOVE(row, in_mortal);
-    route_drop(rows->offers->sources, row->route, QUEUE_CHANGES);
+    route_drop(rows->kernel->rib, row->route, QUEUE_CHANGES);
     free(row);
 }
 
@@ -164,7 +162,7 @@ static void retire(struct rows *rows, struct row *row)
 
     if (row->withdrawn)
         return;
-    if (rows->offers->frozen)
+    if (rows->kernel->rib->frozen)
         row->withdrawn = true;
     else
         destroy(rows, row);
@@ -218,7 +216,7 @@ enum helper_status rows_create(struct rows *rows, struct helper_route route)
     if (view_find(rows->kernel, &route, &found))
         return HELPER_EXISTS;
     if (!rows->source)
-        rows->source = source_open(rows->offers->sources, CONTROL_FROM_IP_HELPER);
+        rows->source = source_open(rows->kernel->rib, CONTROL_FROM_IP_HELPER);
     if (survey_prefix(rows, &route, &twin) >= MAX_ROWS_PER_PREFIX ||
         rows->source->about.routes >= MAX_ROWS)
         return HELPER_TOO_MANY;
@@ -372,7 +370,7 @@ void rows_follow_others(struct rows *rows, const struct dest *dest)
 {
     const struct route *best = dest->routes;
 
-    if (best && is_row(best) && row_is_overtaken(row_of(best), rows->offers->options))
+    if (best && is_row(best) && row_is_overtaken(row_of(best), rows->kernel->rib->options))
         place(rows, row_of(best));
 }
 
@@ -390,7 +388,8 @@ void rows_forget_link(struct rows *rows, struct link *link)
 
 void rows_close(struct rows *rows)
 {
-    for (enum family family = 0; family < FAMILY_COUNT && !rows->offers->options->keep; family++) {
+    for (enum family family = 0; family < FAMILY_COUNT && !rows->kernel->rib->options->keep;
+         family++) {
         for (struct row *row = TAILQ_FIRST(&rows->families[family]), *next; row; row = next) {
             next = TAILQ_NEXT(row, in_family);
             retire(rows, row);

@@ -22,7 +22,6 @@ struct row_cursor {
 
 struct rows {
     struct kernel *kernel;
-    struct offers *offers;
     const struct subscribers *subscribers;
     struct source *source;                             /* NULL until there is a first row */
     TAILQ_HEAD(row_queue, row) families[FAMILY_COUNT]; /* oldest first */
@@ -33,8 +32,7 @@ struct rows {
     bool may_hide_others; /* some program has made a row, or has hidden one of the kernel's */
 };
 
-void rows_init(struct rows *rows, struct kernel *kernel, struct offers *offers,
-               const struct subscribers *subscribers);
+void rows_init(struct rows *rows, struct kernel *kernel, const struct subscribers *subscribers);
 /* Unless the run keeps its routes, they all go. */
 void rows_close(struct rows *rows);
 

@@ -22,11 +22,11 @@ static void take_event_in_our_place(struct events *events, const struct kroute *
     if (!dest->installed) {
         rib_forget_refusals(events->rib, dest);
     } else if (added) {
-        dest->in_conflict = true;
+        dest_doubt(dest, DOUBT_CONFLICT);
         /* Theirs was announced with our next hops among its own. */
         events->scans[FAMILY_IPV6].due |= events->foreign && kroute->prefix.family == FAMILY_IPV6;
     } else {
-        dest->in_doubt = true;
+        dest_doubt(dest, DOUBT_LOST);
     }
     rib_enqueue(events->rib, dest, added ? QUEUE_CHANGES : QUEUE_REPAIRS);
 }

@@ -8,7 +8,6 @@
 #include "rtm-run/krt/foreign.h"
 
 #include <linux/rtnetlink.h>
-#include <stdlib.h>
 
 static bool is_connected(const struct kroute *kroute)
 {
@@ -37,13 +36,13 @@ void foreign_describe(const struct kroute *kroute, struct route *route)
     route->is_multipath = kroute->is_multipath;
 }
 
-static struct foreign_source *find_source(const struct foreign_family *routes, uint32_t index,
-                                          bool for_helper_only)
+static struct source *find_source(const struct foreign_family *routes, uint32_t index,
+                                  bool for_helper_only)
 {
-    struct foreign_source *each;
+    struct source *each;
 
-    LIST_FOREACH (each, &routes->sources, link) {
-        if (each->index == index && each->source->for_helper_only == for_helper_only)
+    LIST_FOREACH (each, &routes->sources, in_family) {
+        if (each->link_index == index && each->for_helper_only == for_helper_only)
             break;
     }
     return each;
@@ -56,21 +55,20 @@ static struct source *source_for(struct foreign *foreign, const struct kroute *k
                                ? kroute->nexthops.at[0].interface_index
                                : 0;
     const bool for_helper_only = !is_imported(foreign, kroute);
-    struct foreign_source *found = find_source(routes, index, for_helper_only);
+    struct source *found = find_source(routes, index, for_helper_only);
 
     if (found) {
-        LIST_REMOVE(found, link);
+        LIST_REMOVE(found, in_family);
     } else {
-        found = allocate(sizeof *found);
-        found->index = index;
-        found->source = source_open(foreign->sources, CONTROL_FROM_KERNEL);
-        found->source->for_helper_only = for_helper_only;
+        found = source_open(foreign->rib, CONTROL_FROM_KERNEL);
+        found->link_index = index;
+        found->for_helper_only = for_helper_only;
     }
-    LIST_INSERT_HEAD(&routes->sources, found, link);
-    found->source->generation = routes->generation;
+    LIST_INSERT_HEAD(&routes->sources, found, in_family);
+    found->generation = routes->generation;
     routes->has_multipath |= kroute->is_multipath || kroute->has_object;
     routes->has_preferred_sources |= kroute->source.length > 0 && !is_connected(kroute);
-    return found->source;
+    return found;
 }
 
 static bool has_place_of(const struct route *route, const struct kroute *kroute)
@@ -127,7 +125,7 @@ static void put(struct foreign *foreign, struct dest *dest, const struct kroute 
 
     pattern.source = kroute->source;
 
-    struct route *route = route_create(foreign->sources, source, dest, &pattern);
+    struct route *route = route_create(foreign->rib, source, dest, &pattern);
     struct route **link = &dest->foreign;
 
     foreign_describe(kroute, route);
@@ -136,15 +134,15 @@ static void put(struct foreign *foreign, struct dest *dest, const struct kroute 
     route->next = *link;
     *link = route;
     if (old)
-        route_drop(foreign->sources, old, QUEUE_REPAIRS);
-    route_publish(foreign->sources, route);
+        route_drop(foreign->rib, old, QUEUE_REPAIRS);
+    route_publish(foreign->rib, route);
 }
 
 bool foreign_add(struct foreign *foreign, const struct kroute *kroute, uint16_t netlink_flags)
 {
     const bool replaces = (netlink_flags & NLM_F_REPLACE) != 0;
     const bool wanted = is_wanted(foreign, kroute);
-    struct rib *rib = foreign->sources->rib;
+    struct rib *rib = foreign->rib;
 
     if (!wanted && !replaces)
         return true;
@@ -162,13 +160,13 @@ bool foreign_add(struct foreign *foreign, const struct kroute *kroute, uint16_t 
     if (wanted)
         put(foreign, dest, kroute, old);
     else if (old)
-        route_drop(foreign->sources, old, QUEUE_REPAIRS);
+        route_drop(foreign->rib, old, QUEUE_REPAIRS);
     return !replaces || (found.count_in_place <= 1 && !replaces_twin);
 }
 
 bool foreign_delete(struct foreign *foreign, const struct kroute *kroute)
 {
-    struct dest *dest = rib_find(foreign->sources->rib, &kroute->prefix);
+    struct dest *dest = rib_find(foreign->rib, &kroute->prefix);
     const struct match found = match(dest, kroute);
 
     if (!is_wanted(foreign, kroute))
@@ -192,7 +190,7 @@ bool foreign_delete(struct foreign *foreign, const struct kroute *kroute)
     if (rest.nexthops.count > 0)
         put(foreign, dest, &rest, found.same);
     else
-        route_drop(foreign->sources, found.same, QUEUE_REPAIRS);
+        route_drop(foreign->rib, found.same, QUEUE_REPAIRS);
     return kroute->prefix.family == FAMILY_IPV4 || !had_hidden_nexthops;
 }
 
@@ -201,13 +199,12 @@ uint32_t foreign_advance(struct foreign *foreign, enum family family)
     return ++foreign->families[family].generation;
 }
 
-static void end_source(struct foreign *foreign, struct foreign_source *ended)
+static void end_source(struct foreign *foreign, struct source *ended)
 {
     if (!ended)
         return;
-    source_end(foreign->sources, ended->source, 0);
-    LIST_REMOVE(ended, link);
-    free(ended);
+    source_end(foreign->rib, ended, 0);
+    LIST_REMOVE(ended, in_family);
 }
 
 bool foreign_note_link(struct foreign *foreign, enum family family,
@@ -219,10 +216,8 @@ bool foreign_note_link(struct foreign *foreign, enum family family,
     const bool are_gone = family == FAMILY_IPV4 ? change->lost[family] : change->went_down;
 
     if (are_gone) {
-        struct foreign_source *imported = find_source(routes, change->index, false);
-
         end_source(foreign, find_source(routes, change->index, true));
-        end_source(foreign, imported);
+        end_source(foreign, find_source(routes, change->index, false));
     }
     if (change->lost[family] && !are_gone)
         return false;
@@ -235,20 +230,20 @@ bool foreign_note_link(struct foreign *foreign, enum family family,
 
 void foreign_drop_before(struct foreign *foreign, enum family family, uint32_t generation)
 {
-    struct foreign_source *each;
+    struct source *each;
 
-    LIST_FOREACH (each, &foreign->families[family].sources, link)
-        source_invalidate(foreign->sources, each->source, generation);
+    LIST_FOREACH (each, &foreign->families[family].sources, in_family)
+        source_invalidate(foreign->rib, each, generation);
 }
 
 uint32_t foreign_count(const struct foreign *foreign)
 {
-    const struct foreign_source *each;
+    const struct source *each;
     uint32_t count = 0;
 
     for (enum family family = 0; family < FAMILY_COUNT; family++) {
-        LIST_FOREACH (each, &foreign->families[family].sources, link)
-            count += each->source->for_helper_only ? 0 : each->source->about.routes;
+        LIST_FOREACH (each, &foreign->families[family].sources, in_family)
+            count += each->for_helper_only ? 0 : each->about.routes;
     }
     return count;
 }

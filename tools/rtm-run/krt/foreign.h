@@ -13,21 +13,15 @@
 #include "rtm-run/netlink/links.h"
 #include "rtm-run/rib/source.h"
 
-struct foreign_source {
-    LIST_ENTRY(foreign_source) link;
-    uint32_t index; /* 0 for the routes that have no link, or several */
-    struct source *source;
-};
-
 struct foreign_family {
-    LIST_HEAD(foreign_source_list, foreign_source) sources; /* the one used last comes first */
+    LIST_HEAD(foreign_sources, source) sources; /* the one used last comes first */
     uint32_t generation;
     bool has_multipath;         /* or nexthop objects, whose next hops go as silently */
     bool has_preferred_sources; /* other than the connected routes' own */
 };
 
 struct foreign {
-    struct sources *sources;
+    struct rib *rib;
     uint32_t table;
     bool imports;
     bool follows_main;

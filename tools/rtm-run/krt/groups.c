@@ -185,7 +185,8 @@ static void leave(struct groups *groups, struct nexthop_group *group, struct des
     if (dest->round != group->round) {
         group->behind_count--;
         rib_forget_refusals(groups->rib, dest);
-        dest->in_doubt |= dest->round < group->doubted_round;
+        if (dest->round < group->doubted_round)
+            dest_doubt(dest, DOUBT_LOST);
     }
     TAILQ_REMOVE(&group->dests, dest, in_group);
     group->dest_count--;

@@ -113,7 +113,7 @@ struct mnl_socket *kernel_open_privileged(void)
 }
 
 /* Scans both families once, to the end. True if that showed that no run has left any route. */
-static bool import_routes(struct kernel *kernel, struct sources *sources)
+static bool import_routes(struct kernel *kernel)
 {
     struct scan *scans = kernel->events.scans;
     const uint32_t before[] = {scans[FAMILY_IPV4].generation, scans[FAMILY_IPV6].generation};
@@ -128,8 +128,7 @@ static bool import_routes(struct kernel *kernel, struct sources *sources)
             events_update(&kernel->events);
         is_clean &= !scans[family].saw_runs_routes && scans[family].repeats == 0;
     }
-    while (sources_are_busy(sources))
-        sources_work(sources);
+    sources_finish_work(kernel->rib);
     return is_clean;
 }
 
@@ -145,37 +144,37 @@ static void warn_of_missing_sources(const struct kernel *kernel)
     }
 }
 
-static void inherit(struct kernel *kernel, struct offers *offers)
+static void inherit(struct kernel *kernel)
 {
-    bool must_import = offers->options->import;
+    bool must_import = kernel->rib->options->import;
 
     if (kernel->owner.inherits) {
-        owner_adopt(&kernel->owner, offers);
+        owner_adopt(&kernel->owner, kernel->rib);
     } else if (must_import) {
         /* One dump serves both purposes, if nothing was left. */
-        if (import_routes(kernel, offers->sources))
+        if (import_routes(kernel))
             return;
         must_import = false;
     }
-    must_import |= owner_remove_stale(&kernel->owner, kernel->rib) && offers->options->import;
+    must_import |= owner_remove_stale(&kernel->owner, kernel->rib) && kernel->rib->options->import;
     while (has_any_work(kernel))
         kernel_work(kernel);
     if (must_import)
-        import_routes(kernel, offers->sources);
+        import_routes(kernel);
 }
 
-void kernel_open(struct kernel *kernel, struct mnl_socket *socket, struct offers *offers)
+void kernel_open(struct kernel *kernel, struct mnl_socket *socket, struct rib *rib)
 {
-    const struct options *options = offers->options;
+    const struct options *options = rib->options;
     struct events *events = &kernel->events;
 
     kernel->task = (struct task){.run = run_task, .goes_last = true};
-    kernel->rib = offers->sources->rib;
+    kernel->rib = rib;
     kernel->dry_run = options->dry_run;
     kernel->socket = socket;
     kernel->behind_since = NEVER;
     kernel->foreign =
-        (struct foreign){.sources = offers->sources,
+        (struct foreign){.rib = rib,
                          .table = options->table,
                          .imports = options->import,
                          .follows_main = options->import && options->table == RT_TABLE_MAIN};
@@ -195,13 +194,13 @@ void kernel_open(struct kernel *kernel, struct mnl_socket *socket, struct offers
     loop_watch(mnl_socket_get_fd(events->socket), EPOLLIN, &kernel->task);
     warn_of_missing_sources(kernel);
     if (!options->dry_run)
-        inherit(kernel, offers);
+        inherit(kernel);
     else if (options->import)
-        import_routes(kernel, offers->sources);
+        import_routes(kernel);
     task_wake(&kernel->task);
 }
 
-void kernel_close(struct kernel *kernel, struct sources *sources)
+void kernel_close(struct kernel *kernel)
 {
     /* The foreign routes are left to the exit, which frees a million of them faster. */
     kernel->events.foreign = NULL;
@@ -213,8 +212,7 @@ void kernel_close(struct kernel *kernel, struct sources *sources)
         scan_init(scan, family, kernel->rib, NULL, kernel->events.params);
         scan->number = number;
     }
-    while (sources_are_busy(sources))
-        sources_work(sources);
+    sources_finish_work(kernel->rib);
     while (has_any_work(kernel))
         kernel_work(kernel);
     rate_limit_summarize(&kernel->rate_limit);

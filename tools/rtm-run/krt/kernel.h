@@ -52,9 +52,9 @@ struct kernel {
 struct mnl_socket *kernel_open_privileged(void);
 
 /* Takes a protocol number, and reads all that the run needs of the kernel's routes. */
-void kernel_open(struct kernel *kernel, struct mnl_socket *socket, struct offers *offers);
+void kernel_open(struct kernel *kernel, struct mnl_socket *socket, struct rib *rib);
 /* Carries out all that is still due first. */
-void kernel_close(struct kernel *kernel, struct sources *sources);
+void kernel_close(struct kernel *kernel);
 
 /* Does a part of what is pending. The loop calls it too. */
 void kernel_work(struct kernel *kernel);

@@ -35,7 +35,7 @@ static void try_next_nexthop(struct kernel *kernel, struct dest *dest)
     if (dest->nexthops_tried == dest->group->sent->count)
         return;
     dest->nexthops_tried++;
-    dest->must_replace = true;
+    dest_doubt(dest, DOUBT_WRONG);
     rib_enqueue(kernel->rib, dest, kernel->serving);
 }
 
@@ -98,7 +98,7 @@ static void update(struct kernel *kernel, struct dest *dest, const struct nextho
 {
     const struct krt_params *params = &kernel->owner.params;
     const bool is_blind = events_are_blind(&kernel->events, dest);
-    const bool differs = dest->must_replace || !nexthops_fulfil(dest->installed, wanted);
+    const bool differs = dest->doubt == DOUBT_WRONG || !nexthops_fulfil(dest->installed, wanted);
 
     if (metric_of(params, &dest->prefix, dest->installed) !=
         metric_of(params, &dest->prefix, wanted)) {
@@ -106,12 +106,13 @@ static void update(struct kernel *kernel, struct dest *dest, const struct nextho
 
         made->replaced = nexthops_keep(dest->installed);
         made->moves = true;
-    } else if (dest->in_conflict || (differs && is_blind)) {
+    } else if (dest->doubt == DOUBT_CONFLICT || (differs && is_blind)) {
         withdraw(kernel, dest);
         request(kernel, REQUEST_ADD, dest, wanted);
-    } else if (differs || (dest->in_doubt && !is_blind && !can_be_probed(kernel, dest))) {
+    } else if (differs ||
+               (dest->doubt == DOUBT_LOST && !is_blind && !can_be_probed(kernel, dest))) {
         request(kernel, REQUEST_REPLACE, dest, wanted);
-    } else if (dest->in_doubt || dest->unseen) {
+    } else if (dest->doubt != DOUBT_NONE) {
         request(kernel, REQUEST_ADD, dest, wanted)->is_probe = true;
     }
 }
@@ -143,10 +144,7 @@ static void reconcile(struct kernel *kernel, struct dest *dest)
         withdraw(kernel, dest);
     else if (wanted)
         request(kernel, REQUEST_ADD, dest, wanted);
-    dest->in_conflict = false;
-    dest->in_doubt = false;
-    dest->unseen = false;
-    dest->must_replace = false;
+    dest->doubt = DOUBT_NONE;
     rib_set_installed(kernel->rib, dest, wanted);
     if (dest->group && !dest->group->sent && !dest->refused)
         note_link_down(kernel, dest);
@@ -247,7 +245,7 @@ static void finish_move(struct kernel *kernel, struct dest *dest, const struct n
 {
     request(kernel, REQUEST_DELETE, dest, old);
     if (metric_of(&kernel->owner.params, &dest->prefix, old) == 0) {
-        dest->in_doubt = true;
+        dest_doubt(dest, DOUBT_LOST);
         rib_enqueue(kernel->rib, dest, kernel->serving);
     }
 }

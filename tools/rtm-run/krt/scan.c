@@ -22,12 +22,12 @@ static void check_ours(const struct scan *scan, const struct kroute *kroute)
     /* IPv6 shows the next hops that others have appended as if they were ours. */
     if (kroute->protocol != scan->params->protocol ||
         (dest->scan != scan->number && kroute->nexthops.count > dest->installed->count)) {
-        dest->in_conflict = true;
+        dest_doubt(dest, DOUBT_CONFLICT);
         rib_enqueue(scan->rib, dest, QUEUE_CHANGES);
     } else if (dest->scan != scan->number &&
                (!nexthops_fulfil(&kroute->nexthops, dest->installed) ||
                 !kroute_has_source(kroute, scan->params))) {
-        dest->must_replace = true;
+        dest_doubt(dest, DOUBT_WRONG);
         rib_enqueue(scan->rib, dest, QUEUE_REPAIRS);
     }
     dest->scan = scan->number;
@@ -112,21 +112,20 @@ static void end_dump(struct scan *scan)
         return;
     }
     scan->phase = SCAN_SWEEPING;
-    scan->steps_left = journal_steps_for_a_pass(&scan->rib->journals[scan->family]);
-    cursor_open(&scan->rib->journals[scan->family], &scan->cursor, false);
+    cursor_open(&scan->rib->journals[scan->family], &scan->cursor, NULL);
 }
 
 static void sweep(struct scan *scan)
 {
     for (uint32_t count = 0; count < SWEPT_PER_STEP; count++) {
-        struct dest *dest = scan->steps_left-- > 0 ? cursor_next(&scan->cursor) : NULL;
+        struct dest *dest = cursor_next(&scan->cursor);
 
         if (!dest) {
             scan_cancel(scan);
             return;
         }
         if (dest->installed && dest->scan != scan->number) {
-            dest->unseen = true;
+            dest_doubt(dest, DOUBT_UNSEEN);
             rib_enqueue(scan->rib, dest, QUEUE_REPAIRS);
         }
     }
@@ -142,8 +141,7 @@ void scan_step(struct scan *scan)
 
 void scan_cancel(struct scan *scan)
 {
-    if (scan->phase == SCAN_SWEEPING)
-        cursor_close(&scan->rib->journals[scan->family], &scan->cursor);
+    cursor_close(&scan->cursor);
     dump_cancel(&scan->dump);
     finish(scan);
 }

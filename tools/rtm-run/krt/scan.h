@@ -46,7 +46,6 @@ struct scan {
     uint64_t resting_until;
     struct dump dump;
     struct cursor cursor;
-    uint64_t steps_left;
 };
 
 void scan_init(struct scan *scan, enum family family, struct rib *rib, struct foreign *foreign,

@@ -121,7 +121,7 @@ void owner_confirm(const struct owner *owner)
 struct adoption {
     struct message_visitor visitor;
     const struct owner *owner;
-    struct offers *offers;
+    struct rib *rib;
     struct source *source;
     /* The last route that was not ours. A dump lists those of one prefix and metric together. */
     struct prefix foreign_prefix;
@@ -131,7 +131,7 @@ struct adoption {
 static void adopt(const struct adoption *adoption, struct kroute *kroute)
 {
     const struct krt_params *params = &adoption->owner->params;
-    struct rib *rib = adoption->offers->sources->rib;
+    struct rib *rib = adoption->rib;
     struct dest *dest = rib_obtain(rib, &kroute->prefix);
     struct nexthops *nexthops = &kroute->nexthops;
 
@@ -140,16 +140,18 @@ static void adopt(const struct adoption *adoption, struct kroute *kroute)
     nexthops->has_metric = !kroute_is_at(kroute, params);
     nexthops->metric = nexthops->has_metric ? kroute->metric : 0;
     rib_set_installed(rib, dest, nexthops_intern(nexthops));
-    dest->must_replace = kroute->has_dead_nexthops || !kroute_has_source(kroute, params);
-    dest->in_conflict = kroute->metric == adoption->foreign_metric &&
-                        prefix_equal(&kroute->prefix, &adoption->foreign_prefix);
+    if (kroute->has_dead_nexthops || !kroute_has_source(kroute, params))
+        dest_doubt(dest, DOUBT_WRONG);
+    if (kroute->metric == adoption->foreign_metric &&
+        prefix_equal(&kroute->prefix, &adoption->foreign_prefix))
+        dest_doubt(dest, DOUBT_CONFLICT);
     /* It goes with the run's metric, if that has changed. */
     if (kroute->metric == metric_in_kernel(adoption->owner->kept_metric, &kroute->prefix)) {
         nexthops->has_metric = false;
         nexthops->metric = 0;
     }
     nexthops->adopted = true;
-    offers_adopt(adoption->offers, adoption->source, dest, nexthops);
+    offers_adopt(adoption->rib, adoption->source, dest, nexthops);
 }
 
 static void take_route(struct message_visitor *visitor, const struct nlmsghdr *message)
@@ -166,20 +168,20 @@ static void take_route(struct message_visitor *visitor, const struct nlmsghdr *m
     }
 
     /* Someone may have added it beside a kept one, while no run was there to hear of that. */
-    struct dest *dest = kroute_dest(&kroute, params, adoption->offers->sources->rib);
+    struct dest *dest = kroute_dest(&kroute, params, adoption->rib);
 
     if (dest)
-        dest->in_conflict = true;
+        dest_doubt(dest, DOUBT_CONFLICT);
     adoption->foreign_prefix = kroute.prefix;
     adoption->foreign_metric = kroute.metric;
 }
 
-void owner_adopt(const struct owner *owner, struct offers *offers)
+void owner_adopt(const struct owner *owner, struct rib *rib)
 {
     struct adoption adoption = {.visitor = {take_route},
                                 .owner = owner,
-                                .offers = offers,
-                                .source = source_open(offers->sources, CONTROL_FROM_EARLIER_RUN),
+                                .rib = rib,
+                                .source = source_open(rib, CONTROL_FROM_EARLIER_RUN),
                                 .foreign_prefix.family = FAMILY_COUNT};
     const uint32_t *count = &adoption.source->about.routes;
     int32_t error = dump_whole((struct dump_subject){.type = RTM_GETROUTE}, &adoption.visitor);
@@ -193,7 +195,7 @@ void owner_adopt(const struct owner *owner, struct offers *offers)
         die("cannot read the routes that were kept: %s", strerror(error));
     if (*count > 0)
         say("adopted %u kept route%s", *count, *count == 1 ? "" : "s");
-    offers_end_table(offers, adoption.source, false);
+    offers_end_table(rib, adoption.source, false);
 }
 
 bool owner_remove_stale(const struct owner *owner, const struct rib *rib)

@@ -20,7 +20,7 @@ struct owner {
 /* Takes the number under which the prefix has kept routes, or else the lowest that is free. */
 void owner_begin(struct owner *owner, struct mnl_socket *socket, const struct options *options);
 /* Enters the kept routes in the RIB, one to each prefix. */
-void owner_adopt(const struct owner *owner, struct offers *offers);
+void owner_adopt(const struct owner *owner, struct rib *rib);
 /* Also removes the kept routes that were not adopted. True if it removed any. */
 bool owner_remove_stale(const struct owner *owner, const struct rib *rib);
 /* Puts the record back, if someone has removed it. */

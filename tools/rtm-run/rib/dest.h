@@ -9,7 +9,7 @@
 /* The part of a row of IP Helper that ranks it, beside its metric. */
 struct row_rank {
     uint64_t serial; /* a later row has a higher one */
-    bool connected;  /* its link is */
+    bool connected;  /* its link is up, and has a carrier */
 };
 
 /* A route to one prefix. A table has at most one; the kernel and IP Helper may have several. */
@@ -31,7 +31,7 @@ struct route {
             uint8_t kernel_protocol;
             bool connected : 1;
             bool is_multipath : 1;  /* though only one next hop may be alive */
-            bool may_have_twin : 1; /* a route that differs only in what we do not read */
+            bool may_have_twin : 1; /* another route may differ only in what we do not read */
             bool hidden : 1;        /* a program has deleted it through IP Helper */
         };
         struct row_rank *row; /* of IP Helper; the metric is then the complete one */
@@ -41,10 +41,18 @@ struct route {
 enum queue {
     QUEUE_NONE,
     QUEUE_CHANGES, /* the kernel is to get what a program has just done */
-    QUEUE_REPAIRS, /* all other work for the kernel, which may come by the million, and goes second
-                    */
-    QUEUE_EMPTY,   /* nothing is left of it, but some table has yet to hear that */
+    QUEUE_REPAIRS, /* other work for the kernel: it can come by the million, and goes second */
+    QUEUE_EMPTY,   /* the dest is empty, but some table has yet to read that */
     QUEUE_COUNT,
+};
+
+/* How far the kernel's route may be from `installed`. A later value overrides an earlier one. */
+enum doubt {
+    DOUBT_NONE,
+    DOUBT_UNSEEN,   /* a scan did not show the route */
+    DOUBT_LOST,     /* the kernel may have lost the route, or a part of it */
+    DOUBT_WRONG,    /* the kernel's route has to be replaced */
+    DOUBT_CONFLICT, /* someone else has a route with this prefix and metric */
 };
 
 enum {
@@ -55,8 +63,8 @@ enum {
 struct dest {
     struct dest *next_in_bucket;
     struct prefix prefix;
-    uint16_t sole_source;  /* the only one that ever had a route here, or SEVERAL_SOURCES */
-    uint32_t round;        /* its group's, when it was last reconciled */
+    uint16_t sole_source;  /* the number of the only source that ever had a route here */
+    uint32_t round;        /* of its group, when the dest was last reconciled */
     struct route *routes;  /* the rows and the tables' routes, best first */
     struct route *foreign; /* the kernel's routes that are not ours, by metric */
     struct nexthops *installed;
@@ -64,20 +72,24 @@ struct dest {
     TAILQ_ENTRY(dest) in_queue;
     TAILQ_ENTRY(dest) in_journal;
     TAILQ_ENTRY(dest) in_group;
-    uint64_t sequence;        /* its place in the journal */
-    uint8_t queue;            /* enum queue */
-    uint8_t nexthops_tried;   /* one by one; 0 while all are sent together */
-    uint8_t nexthops_refused; /* a bit for each of those */
-    uint8_t reason;           /* of the last refusal */
-    uint8_t scan;             /* the number of the last that saw it, or during which it was sent */
-    bool refused : 1;         /* and not to be tried until something changes */
-    bool reported : 1;        /* the user was told so */
-    bool must_replace : 1;    /* the kernel has it wrong */
-    bool in_doubt : 1;        /* the kernel may have lost it, or a part of it */
-    bool unseen : 1;          /* a scan did not show it */
-    bool in_conflict : 1;     /* someone else has a route with this prefix and metric */
+    uint64_t sequence; /* its place in the journal */
+    uint8_t queue;     /* enum queue */
+    /* The rest is the route's state in the kernel, whose transitions are in krt/kernel.h. */
+    uint8_t doubt;            /* enum doubt */
+    uint8_t scan;             /* the number of the scan in which the route was last seen or sent */
+    uint8_t nexthops_tried;   /* how many were tried one by one; 0 while all are sent together */
+    uint8_t nexthops_refused; /* a bit for each of those that the kernel refused */
+    uint8_t reason;           /* for the last refusal, as an index of the kernel's `reasons` */
+    bool refused : 1;         /* the route is not sent again until something changes */
+    bool reported : 1;        /* the user has been told of a refusal */
 };
 
 TAILQ_HEAD(dest_list, dest);
+
+static inline void dest_doubt(struct dest *dest, enum doubt doubt)
+{
+    if (doubt > dest->doubt)
+        dest->doubt = (uint8_t)doubt;
+}
 
 #endif

@@ -74,27 +74,29 @@ void journal_overtake(struct journal *journal, const struct dest *dest)
 
 void cursor_open(struct journal *journal, struct cursor *cursor, struct task *follower)
 {
-    *cursor = (struct cursor){.next = TAILQ_FIRST(&journal->dests), .follower = follower};
+    *cursor = (struct cursor){.journal = journal,
+                              .next = TAILQ_FIRST(&journal->dests),
+                              .follower = follower,
+                              .steps_left = journal->dest_count * UINT64_C(2) + SPARE_STEPS};
     LIST_INSERT_HEAD(&journal->cursors, cursor, link);
     journal->follower_count += follower != NULL;
 }
 
-void cursor_close(struct journal *journal, struct cursor *cursor)
+void cursor_close(struct cursor *cursor)
 {
+    if (!cursor->journal)
+        return;
     LIST_REMOVE(cursor, link);
-    journal->follower_count -= cursor->follower != NULL;
+    cursor->journal->follower_count -= cursor->follower != NULL;
+    cursor->journal = NULL;
 }
 
 struct dest *cursor_next(struct cursor *cursor)
 {
-    struct dest *dest = cursor->next;
+    struct dest *dest = cursor->follower || cursor->steps_left > 0 ? cursor->next : NULL;
 
+    cursor->steps_left -= cursor->steps_left > 0;
     if (dest)
         cursor->next = TAILQ_NEXT(dest, in_journal);
     return dest;
-}
-
-uint64_t journal_steps_for_a_pass(const struct journal *journal)
-{
-    return journal->dest_count * UINT64_C(2) + SPARE_STEPS;
 }

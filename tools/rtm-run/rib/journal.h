@@ -9,11 +9,14 @@
 #include "rtm-run/base/loop.h"
 #include "rtm-run/rib/dest.h"
 
+/* Closed when zeroed. */
 struct cursor {
     LIST_ENTRY(cursor) link;
+    struct journal *journal;
     struct dest *next;     /* NULL at the end */
-    struct task *follower; /* woken for each change and removal; NULL to visit what there is */
-    bool overtaken;        /* it was so slow that a removal was forgotten, and must start again */
+    struct task *follower; /* woken for each change and removal; NULL to make just one pass */
+    uint64_t steps_left;   /* of the first pass, which must end even if the dests keep changing */
+    bool overtaken; /* a dest was freed before the follower read it, so it must start again */
 };
 
 struct journal {
@@ -30,14 +33,13 @@ void journal_note_change(struct journal *journal, struct dest *dest);
 void journal_remove(struct journal *journal, struct dest *dest);
 /* Whether a follower has yet to read the dest. */
 bool journal_is_unread(const struct journal *journal, const struct dest *dest);
-/* Marks those followers as overtaken. */
+/* Marks the followers that have yet to read the dest as overtaken. */
 void journal_overtake(struct journal *journal, const struct dest *dest);
 
 void cursor_open(struct journal *journal, struct cursor *cursor, struct task *follower);
-void cursor_close(struct journal *journal, struct cursor *cursor);
+/* Does nothing if the cursor is closed. */
+void cursor_close(struct cursor *cursor);
 /* NULL at the end. */
 struct dest *cursor_next(struct cursor *cursor);
-/* As many steps as it takes to see what there is now, unless most of it keeps changing. */
-uint64_t journal_steps_for_a_pass(const struct journal *journal);
 
 #endif

@@ -1,12 +1,12 @@
 /* Shares equal sets of next hops through a search tree, compares them, and prints routes. */
 #include "rtm-run/rib/nexthops.h"
 
-#include <arpa/inet.h>
 #include <net/if.h>
 #include <search.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "lib/net/prefix_text.h"
 
 static void *nexthop_sets;
 
@@ -72,7 +72,7 @@ void nexthops_add(struct nexthops *nexthops, const struct nexthops *from, uint32
 bool nexthops_include(const struct nexthops *nexthops, const struct nexthop *nexthop)
 {
     for (uint32_t i = 0; i < nexthops->count; i++) {
-        if (memcmp(&nexthops->at[i], nexthop, sizeof *nexthop) == 0)
+        if (nexthop_equal(&nexthops->at[i], nexthop))
             return true;
     }
     return false;
@@ -100,7 +100,7 @@ static bool fulfils_nexthop(const struct nexthops *present, const struct nexthop
 
         if (sought.interface_index == 0)
             sought.interface_index = present->at[i].interface_index;
-        if (memcmp(&present->at[i], &sought, sizeof sought) == 0)
+        if (nexthop_equal(&present->at[i], &sought))
             return has_bit(present->onlink, i) == has_bit(wanted->onlink, place);
     }
     return false;
@@ -119,53 +119,40 @@ bool nexthops_fulfil(const struct nexthops *present, const struct nexthops *want
     return true;
 }
 
-static void print_address(FILE *text, const uint8_t *address, enum family family)
-{
-    char written[INET6_ADDRSTRLEN];
+#define APPEND(text, ...) text_append((text)->chars, sizeof(text)->chars, __VA_ARGS__)
 
-    fputs(inet_ntop(socket_family(family), address, written, sizeof written), text);
-}
-
-static void print_nexthop(FILE *text, const struct prefix *prefix, const struct nexthops *nexthops,
-                          uint32_t place)
+static void print_nexthop(struct route_text *text, enum family family,
+                          const struct nexthops *nexthops, uint32_t place)
 {
     const struct nexthop *nexthop = &nexthops->at[place];
+    const char *other_family = family == FAMILY_IPV4 ? "inet6 " : "inet ";
     char name[IF_NAMESIZE];
 
-    if (nexthop_has_gateway(nexthop)) {
-        fputs(" via ", text);
-        if (nexthop->gateway.family != prefix->family)
-            fputs(nexthop->gateway.family == FAMILY_IPV4 ? "inet " : "inet6 ", text);
-        print_address(text, nexthop->gateway.bytes, nexthop->gateway.family);
-    }
+    if (nexthops->count > 1)
+        APPEND(text, " nexthop");
+    if (nexthop_has_gateway(nexthop))
+        APPEND(text, " via %s%s", nexthop->gateway.family == family ? "" : other_family,
+               address_to_text(&nexthop->gateway).text);
     if (nexthop->interface_index == 0 || has_bit(nexthops->unpinned, place))
         return;
     if (if_indextoname(nexthop->interface_index, name))
-        fprintf(text, " dev %s", name);
+        APPEND(text, " dev %s", name);
     else
-        fprintf(text, " dev if%u", nexthop->interface_index);
+        APPEND(text, " dev if%u", nexthop->interface_index);
     if (has_bit(nexthops->onlink, place))
-        fputs(" onlink", text);
+        APPEND(text, " onlink");
 }
 
 struct route_text route_text(const struct prefix *prefix, const struct nexthops *nexthops)
 {
-    struct route_text result = {""};
-    FILE *text = fmemopen(result.chars, sizeof result.chars, "w");
+    struct route_text text = {""};
 
-    if (!text)
-        die("out of memory");
     if (nexthops && nexthops->type != ROUTE_UNICAST)
-        fputs(nexthops->type == ROUTE_BLACKHOLE ? "blackhole " : "unreachable ", text);
-    print_address(text, prefix->bytes, prefix->family);
-    fprintf(text, "/%u", prefix->length);
-    for (uint32_t i = 0; nexthops && i < nexthops->count; i++) {
-        if (nexthops->count > 1)
-            fputs(" nexthop", text);
-        print_nexthop(text, prefix, nexthops, i);
-    }
+        APPEND(&text, "%s ", nexthops->type == ROUTE_BLACKHOLE ? "blackhole" : "unreachable");
+    APPEND(&text, "%s", prefix_to_text(prefix).text);
+    for (uint32_t i = 0; nexthops && i < nexthops->count; i++)
+        print_nexthop(&text, prefix->family, nexthops, i);
     if (nexthops && nexthops->has_metric)
-        fprintf(text, " metric %u", nexthops->metric);
-    fclose(text);
-    return result;
+        APPEND(&text, " metric %u", nexthops->metric);
+    return text;
 }

@@ -1,4 +1,4 @@
-/* The two halves of a route: its prefix, and the set of next hops taken on packets for it. */
+/* What a route does with a packet: drops it, or sends it to one of its next hops. */
 #ifndef RTM_RUN_RIB_NEXTHOPS_H
 #define RTM_RUN_RIB_NEXTHOPS_H
 
@@ -7,18 +7,17 @@
 #include "lib/net/prefix.h"
 #include "rtm-run/base/common.h"
 
-/* A million routes have few sets of next hops between them, so equal sets of next hops are one
- * counted object. */
+/* A million routes have few sets of next hops between them, so equal sets are one object. */
 struct nexthops {
     uint32_t references;
-    struct nexthop_group *groups[FAMILY_COUNT]; /* while some prefix of that family wants it */
-    /* The rest is what makes two sets of next hops equal. */
+    struct nexthop_group *groups[FAMILY_COUNT]; /* while some dest of that family wants the set */
+    /* The rest is what makes two sets equal. */
     uint8_t type; /* enum route_type */
     uint8_t count;
     /* These have a bit for each next hop. */
     uint8_t onlink;   /* the kernel is to take the gateway for a neighbour, whatever its subnet */
     uint8_t unpinned; /* the kernel chooses the link; the index is only the one that we expect */
-    bool adopted;     /* it was read from the kernel, so `onlink` is already as it should be */
+    bool adopted;     /* the set was read from the kernel, so `onlink` is right already */
     /* A row of IP Helper has a Linux metric of its own. All other routes have the run's. */
     bool has_metric;
     uint32_t metric;
@@ -26,7 +25,7 @@ struct nexthops {
     struct nexthop at[MAX_NEXTHOPS];
 };
 
-/* The shared set of next hops that equals the pattern, with a reference for the caller. */
+/* The shared set that equals the pattern, with a reference for the caller. */
 struct nexthops *nexthops_intern(const struct nexthops *pattern);
 /* These two take NULL too. */
 struct nexthops *nexthops_keep(struct nexthops *nexthops);
@@ -36,16 +35,16 @@ void nexthops_release(struct nexthops *nexthops);
 void nexthops_add(struct nexthops *nexthops, const struct nexthops *from, uint32_t place);
 bool nexthops_include(const struct nexthops *nexthops, const struct nexthop *nexthop);
 bool nexthops_have_gateway(const struct nexthops *nexthops);
-/* Whether a route with this set of next hops makes its prefix a place where gateways can be. */
+/* Whether such a route makes its prefix a place where gateways can be. */
 bool nexthops_are_on_link(const struct nexthops *nexthops);
-/* Whether a route in the kernel with the first set of next hops has the next hops of the second. */
+/* Whether the sets agree, in any order. A wanted next hop that names no link accepts any. */
 bool nexthops_fulfil(const struct nexthops *present, const struct nexthops *wanted);
 
 struct route_text {
     char chars[1024];
 };
 
-/* As `ip route` writes it; only the prefix if the set of next hops is NULL. */
+/* As `ip route` writes it; only the prefix if `nexthops` is NULL. */
 struct route_text route_text(const struct prefix *prefix, const struct nexthops *nexthops);
 
 static inline bool has_bit(uint32_t bits, uint32_t place)

@@ -18,31 +18,34 @@ static struct route **link_of(struct dest *dest, const struct source *source)
     return link;
 }
 
-static bool stays_before(const struct offers *offers, const struct route *listed,
+static bool stays_before(const struct rib *rib, const struct route *listed,
                          const struct route *fresh)
 {
     if (is_row(listed) != is_row(fresh))
         return is_row(listed) ? listed->row->connected : !fresh->row->connected;
     if (!is_row(fresh))
-        return !offers_go_by_rank(offers) || cost_of(listed->preference, listed->metric) <=
-                                                 cost_of(fresh->preference, fresh->metric);
+        return !offers_go_by_rank(rib) || cost_of(listed->preference, listed->metric) <=
+                                              cost_of(fresh->preference, fresh->metric);
     if (listed->row->connected != fresh->row->connected)
         return listed->row->connected;
     return listed->metric != fresh->metric ? listed->metric < fresh->metric
                                            : listed->row->serial < fresh->row->serial;
 }
 
-static void enlist(const struct offers *offers, struct route *route)
+static void enlist(const struct rib *rib, struct route *route)
 {
     struct route **link = &route->dest->routes;
 
-    while (*link && stays_before(offers, *link, route))
+    while (*link && stays_before(rib, *link, route))
         link = &(*link)->next;
     route->next = *link;
     *link = route;
 }
 
-/* The second kind of held route would go in a moment anyway, and must not delay a new one. */
+/*
+ * A dead process's route gives way to a new one of its protocol. If it is not held at all, and only
+ * waits for the sweeper, it gives way to any.
+ */
 static bool is_superseded(const struct route *held, const struct route *fresh)
 {
     const enum control_origin origin = held->source->about.source.origin;
@@ -53,29 +56,29 @@ static bool is_superseded(const struct route *held, const struct route *fresh)
              held->source->held_until == 0));
 }
 
-static void drop_superseded(struct offers *offers, const struct route *fresh)
+static void drop_superseded(struct rib *rib, const struct route *fresh)
 {
     for (struct route *each = fresh->dest->routes, *next; each; each = next) {
         next = each->next;
         if (is_superseded(each, fresh))
-            route_drop(offers->sources, each, QUEUE_CHANGES);
+            route_drop(rib, each, QUEUE_CHANGES);
     }
 }
 
-static struct route *add(struct offers *offers, struct source *source, struct dest *dest,
+static struct route *add(struct rib *rib, struct source *source, struct dest *dest,
                          const struct nexthops *pattern, const struct mirror_rank *rank)
 {
-    struct route *route = route_create(offers->sources, source, dest, pattern);
+    struct route *route = route_create(rib, source, dest, pattern);
 
     route->protocol = rank->protocol;
     route->preference = rank->preference;
     route->metric = rank->metric;
-    enlist(offers, route);
+    enlist(rib, route);
     return route;
 }
 
 /* False if nothing changed. */
-static bool update(const struct offers *offers, struct route **link, const struct nexthops *pattern,
+static bool update(const struct rib *rib, struct route **link, const struct nexthops *pattern,
                    const struct mirror_rank *rank)
 {
     struct route *route = *link;
@@ -83,8 +86,8 @@ static bool update(const struct offers *offers, struct route **link, const struc
     const uint64_t old_cost = cost_of(route->preference, route->metric);
     const uint64_t cost = cost_of(rank->preference, rank->metric);
 
-    /* When a protocol withdraws a route, its process sends the next best in its place. */
-    if (offers->frozen && cost >= old_cost)
+    /* A stopping protocol withdraws its route, and its table then sends the next best instead. */
+    if (rib->frozen && cost >= old_cost)
         return false;
     route_confirm(route);
     route->nexthops = nexthops_intern(pattern);
@@ -96,23 +99,23 @@ static bool update(const struct offers *offers, struct route **link, const struc
     route->protocol = rank->protocol;
     route->preference = rank->preference;
     route->metric = rank->metric;
-    if (cost != old_cost && offers_go_by_rank(offers)) {
+    if (cost != old_cost && offers_go_by_rank(rib)) {
         *link = route->next;
-        enlist(offers, route);
+        enlist(rib, route);
     }
     return changed;
 }
 
-/* Takes over the reference to the set of next hops that was the dest's best before. */
-static void announce(struct offers *offers, const struct route *route, struct nexthops *best)
+/* `best` is what keep_best gave before the route changed, and is released here. */
+static void announce(struct rib *rib, const struct route *route, struct nexthops *best)
 {
     struct dest *dest = route->dest;
 
-    drop_superseded(offers, route);
+    drop_superseded(rib, route);
     assert(dest->routes);
     if (dest->routes->nexthops != best)
-        dest_note_new_best(offers->sources->rib, dest, QUEUE_CHANGES);
-    route_publish(offers->sources, route);
+        dest_note_new_best(rib, dest, QUEUE_CHANGES);
+    route_publish(rib, route);
     nexthops_release(best);
 }
 
@@ -121,7 +124,7 @@ static struct nexthops *keep_best(const struct dest *dest)
     return dest->routes ? nexthops_keep(dest->routes->nexthops) : NULL;
 }
 
-void offers_place_row(struct offers *offers, struct route *route, const struct nexthops *pattern)
+void offers_place_row(struct rib *rib, struct route *route, const struct nexthops *pattern)
 {
     struct nexthops *best = keep_best(route->dest);
     struct nexthops *before = route->nexthops;
@@ -133,8 +136,8 @@ void offers_place_row(struct offers *offers, struct route *route, const struct n
         *link = route->next;
     route->nexthops = nexthops_intern(pattern);
     nexthops_release(before);
-    enlist(offers, route);
-    announce(offers, route, best);
+    enlist(rib, route);
+    announce(rib, route, best);
 }
 
 static void ignore(struct source *source)
@@ -145,9 +148,8 @@ static void ignore(struct source *source)
     source->about.routes_ignored += source->about.routes_ignored < UINT32_MAX;
 }
 
-static void offer(struct offers *offers, struct source *source, const struct mirror_route *message)
+static void offer(struct rib *rib, struct source *source, const struct mirror_route *message)
 {
-    struct rib *rib = offers->sources->rib;
     struct dest *dest = rib_obtain(rib, &message->prefix);
     struct route **link = link_of(dest, source);
     struct route *route = *link;
@@ -164,60 +166,64 @@ static void offer(struct offers *offers, struct source *source, const struct mir
 
     memcpy(pattern.at, message->nexthops, pattern.count * sizeof *pattern.at);
     if (route)
-        changed = update(offers, link, &pattern, &message->rank);
+        changed = update(rib, link, &pattern, &message->rank);
     else
-        route = add(offers, source, dest, &pattern, &message->rank);
+        route = add(rib, source, dest, &pattern, &message->rank);
     if (changed)
-        announce(offers, route, best);
+        announce(rib, route, best);
     else
         nexthops_release(best);
 }
 
-static void withdraw(struct offers *offers, const struct source *source,
-                     const struct prefix *prefix)
+static void withdraw(struct rib *rib, const struct source *source, const struct prefix *prefix)
 {
-    struct dest *dest = rib_find(offers->sources->rib, prefix);
+    struct dest *dest = rib_find(rib, prefix);
 
     if (dest && *link_of(dest, source))
-        route_drop(offers->sources, *link_of(dest, source), QUEUE_CHANGES);
+        route_drop(rib, *link_of(dest, source), QUEUE_CHANGES);
 }
 
-void offers_apply(struct offers *offers, struct source *source, const struct frame *frame)
+void offers_apply(struct rib *rib, struct source *source, const struct frame *frame)
 {
     const struct mirror_route *route = mirror_route_in(frame);
 
     if (route && frame->code != ROUTE_NONE)
-        offer(offers, source, route);
-    else if (route && !offers->frozen)
-        withdraw(offers, source, &route->prefix);
+        offer(rib, source, route);
+    else if (route && !rib->frozen)
+        withdraw(rib, source, &route->prefix);
     else if (frame->kind == MIRROR_RESYNC_BEGIN)
         source->generation++;
-    else if (frame->kind == MIRROR_RESYNC_END && !offers->frozen)
-        source_invalidate(offers->sources, source, source->generation);
+    else if (frame->kind == MIRROR_RESYNC_END && !rib->frozen)
+        source_invalidate(rib, source, source->generation);
 }
 
-static uint64_t end_of_hold(const struct offers *offers)
+static uint64_t end_of_hold(const struct rib *rib)
 {
-    return offers->frozen ? HELD_FOR_GOOD
-                          : now_ms() + offers->options->keep_seconds * UINT64_C(1000);
+    return rib->frozen ? HELD_FOR_GOOD : now_ms() + rib->options->keep_seconds * UINT64_C(1000);
 }
 
-void offers_end_table(struct offers *offers, struct source *source, bool said_goodbye)
+void offers_end_table(struct rib *rib, struct source *source, bool said_goodbye)
 {
-    const bool held = offers->options->keep && (offers->frozen || !said_goodbye);
+    const bool held = rib->options->keep && (rib->frozen || !said_goodbye);
 
-    source_end(offers->sources, source, held ? end_of_hold(offers) : 0);
+    source_end(rib, source, held ? end_of_hold(rib) : 0);
 }
 
-void offers_freeze(struct offers *offers)
+void offers_freeze(struct rib *rib)
 {
-    offers->frozen = true;
-    sources_hold_for_good(offers->sources);
+    const uint64_t now = now_ms();
+    struct source *source;
+
+    rib->frozen = true;
+    TAILQ_FOREACH (source, &rib->sources, link) {
+        if (source->held_until != NEVER && source->held_until > now)
+            source->held_until = HELD_FOR_GOOD;
+    }
 }
 
-void offers_adopt(struct offers *offers, struct source *earlier_run, struct dest *dest,
+void offers_adopt(struct rib *rib, struct source *earlier_run, struct dest *dest,
                   const struct nexthops *pattern)
 {
-    add(offers, earlier_run, dest, pattern, &(struct mirror_rank){0});
-    rib_enqueue(offers->sources->rib, dest, QUEUE_REPAIRS);
+    add(rib, earlier_run, dest, pattern, &(struct mirror_rank){0});
+    rib_enqueue(rib, dest, QUEUE_REPAIRS);
 }

@@ -4,8 +4,8 @@
  * In a run that shares routes among processes, the lowest preference wins and then the lowest
  * metric. In any other run, and in a tie, the oldest does.
  *
- * The rows of IP Helper go before all those, by their complete metric and then by age. A row whose
- * link is not connected comes after all others.
+ * The rows of IP Helper go before the tables' routes, by their complete metric and then by age. A
+ * row whose link is not connected comes after all others.
  *
  * Under --keep the routes of a table that dies are held for a while, and so are those of an earlier
  * run. A held route goes as soon as its protocol offers one to that prefix again.
@@ -13,35 +13,28 @@
 #ifndef RTM_RUN_RIB_OFFER_H
 #define RTM_RUN_RIB_OFFER_H
 
-#include "rtm-run/conf/options.h"
 #include "rtm-run/rib/source.h"
 
 enum {
     MAX_ROUTES_PER_TABLE = 1 << 22
 };
 
-struct offers {
-    struct sources *sources;
-    const struct options *options;
-    bool frozen;
-};
-
 /* The frame must have passed mirror_check. */
-void offers_apply(struct offers *offers, struct source *source, const struct frame *frame);
-void offers_end_table(struct offers *offers, struct source *source, bool said_goodbye);
+void offers_apply(struct rib *rib, struct source *source, const struct frame *frame);
+void offers_end_table(struct rib *rib, struct source *source, bool said_goodbye);
 /* From now on routes can only be added or improved: the run is stopping, and is to keep them. */
-void offers_freeze(struct offers *offers);
+void offers_freeze(struct rib *rib);
 
 /* Lists a new route that is a row, or moves one whose metric or link has changed. */
-void offers_place_row(struct offers *offers, struct route *route, const struct nexthops *pattern);
+void offers_place_row(struct rib *rib, struct route *route, const struct nexthops *pattern);
 
-/* The dest must have no route. */
-void offers_adopt(struct offers *offers, struct source *earlier_run, struct dest *dest,
+/* Enters a route that an earlier run has kept. The dest must have no route yet. */
+void offers_adopt(struct rib *rib, struct source *earlier_run, struct dest *dest,
                   const struct nexthops *pattern);
 
-static inline bool offers_go_by_rank(const struct offers *offers)
+static inline bool offers_go_by_rank(const struct rib *rib)
 {
-    return offers->options->import || offers->options->all;
+    return rib->options->import || rib->options->all;
 }
 
 #endif

@@ -14,9 +14,10 @@ enum {
 
 static void reap(struct task *task);
 
-void rib_init(struct rib *rib, struct task *sender)
+void rib_init(struct rib *rib, const struct options *options, struct task *sender)
 {
-    *rib = (struct rib){.buckets = allocate(FIRST_BUCKET_COUNT * sizeof(struct dest *)),
+    *rib = (struct rib){.options = options,
+                        .buckets = allocate(FIRST_BUCKET_COUNT * sizeof(struct dest *)),
                         .bucket_count = FIRST_BUCKET_COUNT,
                         .sender = sender,
                         .reaper.run = reap};
@@ -24,6 +25,7 @@ void rib_init(struct rib *rib, struct task *sender)
         die("cannot get random numbers: %s", last_error());
     for (enum family family = 0; family < FAMILY_COUNT; family++)
         journal_init(&rib->journals[family]);
+    TAILQ_INIT(&rib->sources);
     for (enum queue queue = 0; queue < QUEUE_COUNT; queue++)
         TAILQ_INIT(&rib->queues[queue]);
 }
@@ -34,8 +36,7 @@ static uint64_t mix(uint64_t value)
     return value ^ value >> 32;
 }
 
-/* A prefix's last byte is added unmixed, so that a dump or a resync, which go in order, miss less.
- */
+/* A prefix's last byte is added unmixed, so that prefixes that come in order share cache lines. */
 static struct dest **bucket_of(const struct rib *rib, const struct prefix *prefix)
 {
     const uint32_t last = prefix->length > 0 ? (prefix->length - 1U) / 8 : 0;
@@ -76,7 +77,7 @@ static void insert(struct rib *rib, struct dest *dest)
     *bucket = dest;
 }
 
-/* Fourfold, and in the journals' order, which is near that of memory: both save cache misses. */
+/* Growing fourfold, and rehashing in the journals' order, which is near memory's, save misses. */
 static void grow(struct rib *rib)
 {
     struct dest *dest;

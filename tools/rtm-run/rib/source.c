@@ -14,20 +14,14 @@ enum {
 
 static void sweep(struct task *task)
 {
-    sources_work(OWNER_OF(task, struct sources, sweeper));
+    sources_work(OWNER_OF(task, struct rib, sweeper));
 }
 
-void sources_init(struct sources *sources, struct rib *rib)
-{
-    *sources = (struct sources){.rib = rib, .sweeper.run = sweep};
-    TAILQ_INIT(&sources->all);
-}
-
-static bool is_taken(const struct sources *sources, uint16_t number)
+static bool is_taken(const struct rib *rib, uint16_t number)
 {
     const struct source *source;
 
-    TAILQ_FOREACH (source, &sources->all, link) {
+    TAILQ_FOREACH (source, &rib->sources, link) {
         if (source->number == number)
             return true;
     }
@@ -35,99 +29,95 @@ static bool is_taken(const struct sources *sources, uint16_t number)
 }
 
 /* Programs that keep starting and dying must not pile up for as long as their routes are held. */
-static void make_room(struct sources *sources)
+static void make_room(struct rib *rib)
 {
     struct source *source;
 
-    TAILQ_FOREACH (source, &sources->all, link) {
+    TAILQ_FOREACH (source, &rib->sources, link) {
         if (source->about.source.origin == CONTROL_FROM_ENDED_PROCESS && source->held_until > 0) {
-            source_end(sources, source, 0);
+            source_end(rib, source, 0);
             return;
         }
     }
 }
 
-struct source *source_open(struct sources *sources, enum control_origin origin)
+struct source *source_open(struct rib *rib, enum control_origin origin)
 {
     struct source *source = allocate(sizeof *source);
 
     if (origin != CONTROL_FROM_KERNEL) {
-        if (sources->table_count++ >= 2 * MAX_TABLES)
-            make_room(sources);
-        while (is_taken(sources, ++sources->last_number)) {
+        if (rib->table_count++ >= 2 * MAX_TABLES)
+            make_room(rib);
+        while (is_taken(rib, ++rib->last_source_number)) {
         }
-        source->number = sources->last_number;
+        source->number = rib->last_source_number;
     }
+    rib->sweeper.run = sweep;
     source->about.source.origin = origin;
     source->held_until = NEVER;
     TAILQ_INIT(&source->routes);
-    TAILQ_INSERT_TAIL(&sources->all, source, link);
+    TAILQ_INSERT_TAIL(&rib->sources, source, link);
     return source;
 }
 
-void source_invalidate(struct sources *sources, struct source *source, uint32_t valid_since)
+void source_invalidate(struct rib *rib, struct source *source, uint32_t valid_since)
 {
     if (valid_since > source->valid_since)
         source->valid_since = valid_since;
-    task_wake(&sources->sweeper);
+    task_wake(&rib->sweeper);
 }
 
-void source_end(struct sources *sources, struct source *source, uint64_t held_until)
+void source_end(struct rib *rib, struct source *source, uint64_t held_until)
 {
     if (source->about.source.origin == CONTROL_FROM_PROCESS)
         source->about.source.origin = CONTROL_FROM_ENDED_PROCESS;
     source->held_until = held_until;
     source->about.imports_behind = 0;
-    task_wake(&sources->sweeper);
+    task_wake(&rib->sweeper);
 }
 
-void sources_hold_for_good(struct sources *sources)
-{
-    const uint64_t now = now_ms();
-    struct source *source;
-
-    TAILQ_FOREACH (source, &sources->all, link) {
-        if (source->held_until != NEVER && source->held_until > now)
-            source->held_until = HELD_FOR_GOOD;
-    }
-}
-
-/* False if some are left. Each source has its own share, so a small one waits for no large one. */
-static bool drop_due(struct sources *sources, struct source *source, bool expired)
+/* False if more are due. Each source has its own share, so a small one waits for no large one. */
+static bool drop_due(struct rib *rib, struct source *source, bool expired)
 {
     for (uint32_t count = 0; count < DROPPED_PER_TURN; count++) {
         struct route *oldest = TAILQ_FIRST(&source->routes);
 
         if (!oldest || (!expired && oldest->generation >= source->valid_since))
             return true;
-        route_drop(sources, oldest, QUEUE_REPAIRS);
+        route_drop(rib, oldest, QUEUE_REPAIRS);
     }
     return false;
 }
 
-void sources_work(struct sources *sources)
+void sources_work(struct rib *rib)
 {
     const uint64_t now = now_ms();
 
-    task_schedule(&sources->sweeper, NEVER);
-    for (struct source *source = TAILQ_FIRST(&sources->all), *next; source; source = next) {
+    task_schedule(&rib->sweeper, NEVER);
+    for (struct source *source = TAILQ_FIRST(&rib->sources), *next; source; source = next) {
         next = TAILQ_NEXT(source, link);
-        if (!drop_due(sources, source, source->held_until <= now)) {
-            task_wake(&sources->sweeper);
+        if (!drop_due(rib, source, source->held_until <= now)) {
+            task_wake(&rib->sweeper);
         } else if (source->held_until == NEVER || source->about.routes > 0) {
-            task_hasten(&sources->sweeper, source->held_until);
+            task_hasten(&rib->sweeper, source->held_until);
         } else {
-            sources->table_count -= source->about.source.origin != CONTROL_FROM_KERNEL;
-            TAILQ_REMOVE(&sources->all, source, link);
+            rib->table_count -= source->about.source.origin != CONTROL_FROM_KERNEL;
+            TAILQ_REMOVE(&rib->sources, source, link);
             free(source);
         }
     }
 }
 
-struct route *route_create(struct sources *sources, struct source *source, struct dest *dest,
+void sources_finish_work(struct rib *rib)
+{
+    while (sources_are_busy(rib))
+        sources_work(rib);
+}
+
+struct route *route_create(struct rib *rib, struct source *source, struct dest *dest,
                            const struct nexthops *pattern)
 {
-    struct route *route = pool_take(&sources->route_pool, sizeof *route);
+    struct route *route = pool_take(&rib->route_pool, sizeof *route);
     const bool is_first = dest->sole_source == NO_SOURCE_YET;
 
     dest->sole_source =
@@ -158,9 +148,9 @@ static void publish(struct rib *rib, enum control_event event, const struct rout
     rib_notify(rib, event, route->dest, route);
 }
 
-void route_publish(struct sources *sources, const struct route *route)
+void route_publish(struct rib *rib, const struct route *route)
 {
-    publish(sources->rib, CONTROL_OFFERED, route);
+    publish(rib, CONTROL_OFFERED, route);
 }
 
 void dest_note_new_best(struct rib *rib, struct dest *dest, enum queue queue)
@@ -170,24 +160,24 @@ void dest_note_new_best(struct rib *rib, struct dest *dest, enum queue queue)
     rib_enqueue(rib, dest, queue);
 }
 
-void route_drop(struct sources *sources, struct route *route, enum queue queue)
+void route_drop(struct rib *rib, struct route *route, enum queue queue)
 {
     struct dest *dest = route->dest;
     struct source *source = route->source;
     struct route **link = is_foreign(route) ? &dest->foreign : &dest->routes;
 
     if (dest->routes == route)
-        dest_note_new_best(sources->rib, dest, queue);
+        dest_note_new_best(rib, dest, queue);
     while (*link != route)
         link = &(*link)->next;
     *link = route->next;
-    publish(sources->rib, CONTROL_WITHDRAWN, route);
+    publish(rib, CONTROL_WITHDRAWN, route);
     TAILQ_REMOVE(&source->routes, route, in_source);
     if (--source->about.routes == 0 && source->held_until != NEVER)
-        task_wake(&sources->sweeper);
+        task_wake(&rib->sweeper);
     nexthops_release(route->nexthops);
-    pool_give(&sources->route_pool, route);
-    rib_collect(sources->rib, dest);
+    pool_give(&rib->route_pool, route);
+    rib_collect(rib, dest);
 }
 
 struct mirror_rank rank_of(const struct route *route)

@@ -17,8 +17,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 static const struct options options = {.import = true};
 static struct task idle; /* stands for the tasks that the RIB wakes */
 static struct rib rib;
-static struct sources sources;
-static struct offers offers = {.sources = &sources, .options = &options};
 
 static void check_prefix(const struct prefix *prefix)
 {
@@ -43,8 +41,7 @@ static void check_sound(const struct frame *frame)
 
 static void settle_all(void)
 {
-    while (sources_are_busy(&sources))
-        sources_work(&sources);
+    sources_finish_work(&rib);
     for (enum queue queue = QUEUE_CHANGES; queue <= QUEUE_REPAIRS; queue++) {
         for (struct dest *dest; (dest = rib_first(&rib, queue)) != NULL;) {
             struct nexthops *wanted = dest->routes ? dest->routes->nexthops : NULL;
@@ -66,7 +63,7 @@ static size_t offer(struct source *source, enum family family, struct pieces inp
     for (const struct frame *frame; (frame = pieces_next(&input)) && !mirror_check(&checker, frame);
          accepted++) {
         check_sound(frame);
-        offers_apply(&offers, source, frame);
+        offers_apply(&rib, source, frame);
     }
     settle_all();
     return accepted;
@@ -95,9 +92,9 @@ static uint32_t import(struct feed *feed, struct mirror_checker *checker)
 
 static void try_messages(enum family family, const uint8_t *data, size_t size)
 {
-    struct source *whole = source_open(&sources, CONTROL_FROM_PROCESS);
-    struct source *pieces = source_open(&sources, CONTROL_FROM_PROCESS);
-    struct source *reader = source_open(&sources, CONTROL_FROM_PROCESS);
+    struct source *whole = source_open(&rib, CONTROL_FROM_PROCESS);
+    struct source *pieces = source_open(&rib, CONTROL_FROM_PROCESS);
+    struct source *reader = source_open(&rib, CONTROL_FROM_PROCESS);
     const size_t accepted =
         offer(whole, family, (struct pieces){.unread = data, .size = size, .piece = size});
     struct mirror_checker checker = {.family = family, .downwards = true};
@@ -110,19 +107,19 @@ static void try_messages(enum family family, const uint8_t *data, size_t size)
     assert(whole->about.routes == pieces->about.routes);
     assert(whole->about.routes == rib.installed_count);
     assert(import(&feed, &checker) == 2 * rib.installed_count);
-    offers_end_table(&offers, whole, false);
+    offers_end_table(&rib, whole, false);
     settle_all();
     assert(pieces->about.routes == rib.installed_count);
     assert(import(&feed, &checker) == rib.installed_count);
-    offers_end_table(&offers, pieces, false);
+    offers_end_table(&rib, pieces, false);
     settle_all();
     assert(import(&feed, &checker) == 0);
     feed_close(&feed);
-    offers_end_table(&offers, reader, false);
+    offers_end_table(&rib, reader, false);
     settle_all();
     while (task_is_awake(&rib.reaper))
         loop_turn();
-    assert(rib.dest_count == 0 && sources.table_count == 0);
+    assert(rib.dest_count == 0 && rib.table_count == 0);
 }
 
 static void try_ids(const uint8_t *data, size_t size)
@@ -153,10 +150,8 @@ static void try_request(const uint8_t *data, size_t size)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    if (!rib.buckets) {
-        rib_init(&rib, &idle);
-        sources_init(&sources, &rib);
-    }
+    if (!rib.buckets)
+        rib_init(&rib, &options, &idle);
     for (enum family family = 0; family < FAMILY_COUNT; family++)
         try_messages(family, data, size);
     try_ids(data, size);

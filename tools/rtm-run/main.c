@@ -159,9 +159,11 @@ int main(int count, char **arguments)
     fill_standard_streams();
     privilege_reduce();
     if (run.options.flush) {
-        run.kernel.socket = kernel_open_privileged();
-        owner_flush(run.kernel.socket, &run.options);
-        settings_recover(run.kernel.socket, 0);
+        struct mnl_socket *socket = kernel_open_privileged();
+
+        owner_flush(socket, &run.options);
+        settings_recover(socket, 0);
+        mnl_socket_close(socket);
         return 0;
     }
     start(&run);

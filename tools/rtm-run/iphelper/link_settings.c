@@ -1,19 +1,19 @@
 /*
+ * In SETTINGS_TABLE, a record's key is the link's index, in network order. Its value has the enum
+ * setting in its top byte, and what the setting was below that.
+ *
  * Linux copies the forwarding of ALL_LINKS to every link. So the links that already forward are
- * written down before it goes on, and get their own values back after it goes off.
+ * written down before that switch goes on, and get their own values back after it goes off.
  */
 #include "rtm-run/iphelper/link_settings.h"
 
 #include <arpa/inet.h>
 #include <errno.h>
-#include <linux/rtnetlink.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "lib/text/printable.h"
-#include "rtm-run/netlink/dump.h"
-#include "rtm-run/netlink/kroute.h"
 
 enum {
     VALUE_BITS = 24,
@@ -47,23 +47,23 @@ static struct alteration *find(const struct settings *settings, struct setting_k
     return each;
 }
 
-static int32_t change_record(struct mnl_socket *socket, uint8_t protocol, enum request_kind kind,
-                             const struct alteration *alteration)
+static struct record record_of(const struct alteration *alteration, uint8_t protocol)
 {
-    const struct krt_params params = {.table = SETTINGS_TABLE,
-                                      .protocol = protocol,
-                                      .metric = (uint32_t)alteration->key.setting << VALUE_BITS |
-                                                alteration->original};
-    const uint32_t index = htonl(alteration->key.index);
-    struct prefix address = {FAMILY_IPV4, 32, {0}};
-
-    memcpy(address.bytes, &index, sizeof index);
-    return protocol == 0 ? 0
-                         : netlink_change(socket, kind, &params, &address,
-                                          &(struct nexthops){.type = ROUTE_NONE});
+    return (struct record){SETTINGS_TABLE, protocol, htonl(alteration->key.index),
+                           (uint32_t)alteration->key.setting << VALUE_BITS | alteration->original};
 }
 
-/* A dry run has the protocol number 0. */
+static void forget(struct alteration *alteration, struct mnl_socket *socket, uint8_t protocol)
+{
+    const struct record record = record_of(alteration, protocol);
+
+    if (protocol != 0)
+        record_remove(socket, &record);
+    LIST_REMOVE(alteration, link);
+    free(alteration);
+}
+
+/* A dry run, which has the protocol number 0, only prints the change. */
 static bool apply(uint8_t protocol, struct setting_key key, uint32_t value)
 {
     char name[4 * sizeof(struct setting_name)];
@@ -76,6 +76,7 @@ static bool apply(uint8_t protocol, struct setting_key key, uint32_t value)
     return true;
 }
 
+/* The switches for all links go first, since they overwrite the settings of each link. */
 static void restore(struct alteration_list *alterations, struct mnl_socket *socket,
                     uint8_t protocol)
 {
@@ -94,52 +95,41 @@ static void restore(struct alteration_list *alterations, struct mnl_socket *sock
     }
     for (struct alteration *each = LIST_FIRST(alterations), *next; each; each = next) {
         next = LIST_NEXT(each, link);
-        change_record(socket, protocol, REQUEST_DELETE, each);
-        free(each);
+        forget(each, socket, protocol);
     }
-    LIST_INIT(alterations);
 }
 
-struct record_reader {
-    struct message_visitor visitor;
-    struct alteration_list left[PROTOCOL_COUNT];
-};
-
-static void take_record(struct message_visitor *visitor, const struct nlmsghdr *message)
+static void take_record(const struct record *record, void *context)
 {
-    struct kroute kroute;
-    uint32_t index;
+    struct alteration_list *by_protocol = context;
+    const uint32_t setting = record->value >> VALUE_BITS;
 
-    if (!kroute_parse(message, &kroute) || kroute.table != SETTINGS_TABLE ||
-        kroute.type != RTN_THROW || !is_protocol_of_runs(kroute.protocol) ||
-        kroute.metric >> VALUE_BITS < SETTING_MTU ||
-        kroute.metric >> VALUE_BITS > SETTING_REDIRECTS)
+    if (setting < SETTING_MTU || setting > SETTING_REDIRECTS)
         return;
 
     struct alteration *left = allocate(sizeof *left);
 
-    memcpy(&index, kroute.prefix.bytes, sizeof index);
-    left->key = (struct setting_key){(enum setting)(kroute.metric >> VALUE_BITS), ntohl(index)};
-    left->original = kroute.metric & MAX_VALUE;
-    LIST_INSERT_HEAD(&((struct record_reader *)visitor)->left[kroute.protocol - FIRST_PROTOCOL],
-                     left, link);
+    left->key = (struct setting_key){(enum setting)setting, ntohl(record->key)};
+    left->original = record->value & MAX_VALUE;
+    LIST_INSERT_HEAD(&by_protocol[record->protocol - FIRST_PROTOCOL], left, link);
 }
 
 void settings_recover(struct mnl_socket *socket, uint8_t own)
 {
-    struct record_reader reader = {.visitor = {take_record}};
+    struct alteration_list by_protocol[PROTOCOL_COUNT] = {0};
 
-    dump_whole((struct dump_subject){RTM_GETROUTE, AF_INET, SETTINGS_TABLE}, &reader.visitor);
-    for (uint32_t place = 0; place < PROTOCOL_COUNT; place++) {
-        const uint8_t protocol = (uint8_t)(FIRST_PROTOCOL + place);
-        struct alteration_list *left = &reader.left[place];
-        struct lock lock = {0};
+    for_each_record(SETTINGS_TABLE, take_record, by_protocol);
+    for (uint8_t protocol = FIRST_PROTOCOL; is_protocol_of_runs(protocol); protocol++) {
+        struct alteration_list *left = &by_protocol[protocol - FIRST_PROTOCOL];
+        struct mnl_socket *lock =
+            LIST_EMPTY(left) || protocol == own ? NULL : lock_protocol(protocol);
 
-        if (!LIST_EMPTY(left) && (protocol == own || lock_take(&lock, protocol, false))) {
+        if (lock || (protocol == own && !LIST_EMPTY(left))) {
             say("restored the forwarding or MTU that a killed rtm-run had changed");
             restore(left, socket, protocol);
-            lock_release(&lock);
         }
+        if (lock)
+            mnl_socket_close(lock);
         for (struct alteration *each = LIST_FIRST(left), *next; each; each = next) {
             next = LIST_NEXT(each, link);
             free(each);
@@ -156,7 +146,7 @@ uint32_t settings_read(const struct settings *settings, struct setting_key key)
     return settings->kernel->dry_run && pretended ? pretended->wanted : setting_read(key);
 }
 
-/* What it would be without the run. */
+/* What the setting would be without the run. */
 static uint32_t original_of(const struct settings *settings, struct setting_key key)
 {
     const struct alteration *known = find(settings, key);
@@ -205,8 +195,8 @@ static struct alteration *write_down(struct settings *settings, struct setting_k
         .key = key, .original = original_of(settings, key), .wanted = settings_read(settings, key)};
     LIST_INSERT_HEAD(&settings->alterations, known, link);
 
-    const int32_t error =
-        change_record(kernel->socket, kernel->owner.params.protocol, REQUEST_ADD, known);
+    const struct record record = record_of(known, kernel->owner.params.protocol);
+    const int32_t error = kernel->dry_run ? 0 : record_write(kernel->socket, &record);
 
     if (error != 0)
         say("cannot write down %s in table %u, so it is not restored if this run is killed: %s",
@@ -243,7 +233,7 @@ static bool is_altered(const struct alteration *alteration)
     return alteration && alteration->wanted != alteration->original;
 }
 
-/* What is as it was found is the administrator's again. */
+/* A setting that is back at its old value is the administrator's again, and is not restored. */
 static void forget_unaltered(struct settings *settings, enum setting setting)
 {
     const struct kernel *kernel = settings->kernel;
@@ -252,11 +242,8 @@ static void forget_unaltered(struct settings *settings, enum setting setting)
         return;
     for (struct alteration *each = LIST_FIRST(&settings->alterations), *next; each; each = next) {
         next = LIST_NEXT(each, link);
-        if (is_altered(each) || master_of(each->key.setting).setting != setting)
-            continue;
-        change_record(kernel->socket, kernel->owner.params.protocol, REQUEST_DELETE, each);
-        LIST_REMOVE(each, link);
-        free(each);
+        if (!is_altered(each) && master_of(each->key.setting).setting == setting)
+            forget(each, kernel->socket, kernel->owner.params.protocol);
     }
 }
 

@@ -1,9 +1,6 @@
 /*
- * Forwarding and MTUs, which a run changes only under --allow, and always restores.
- *
- * What a setting was is written down before it changes, as a record like those of claim.h: a route
- * in SETTINGS_TABLE, with the run's protocol number. Its address is the link's index, and its
- * metric has the setting in its top byte and the old value below. So the next run in the network
+ * Forwarding and MTUs, which a run changes only under --allow, and always restores. What a setting
+ * was goes into a record (owner/records.h) before it changes, so that the next run in the network
  * namespace can restore what a killed one has left.
  */
 #ifndef RTM_RUN_IPHELPER_LINK_SETTINGS_H
@@ -25,18 +22,17 @@ struct settings {
     LIST_HEAD(alteration_list, alteration) alterations;
 };
 
-/* Restores what runs that are gone have left. `own` is a number that the caller has locked, or 0.
- */
+/* Restores what killed runs have left. `own` is the caller's protocol number, or 0. */
 void settings_recover(struct mnl_socket *socket, uint8_t own);
 
 /* A dry run reads what it would have set. */
 uint32_t settings_read(const struct settings *settings, struct setting_key key);
-/* HELPER_DONE if it may be given that value, or has it. Else it says why not. */
+/* HELPER_DONE if the setting has that value, or may be given it. A refusal is also logged. */
 enum helper_status settings_check(const struct settings *settings, struct setting_key key,
                                   uint32_t value);
 enum helper_status settings_change(struct settings *settings, struct setting_key key,
                                    uint32_t value);
-/* Does nothing unless the run has changed it. */
+/* Does nothing unless the run has changed the setting. */
 void settings_undo(struct settings *settings, struct setting_key key);
 void settings_undo_all(struct settings *settings);
 

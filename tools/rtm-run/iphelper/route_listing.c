@@ -1,10 +1,6 @@
 /* For each family: the kernel's rows, and then the run's. */
 #include "rtm-run/iphelper/route_listing.h"
 
-#include <linux/rtnetlink.h>
-
-#include "rtm-run/netlink/kroute.h"
-
 enum {
     PIECES_PER_TURN = 4,
     ROWS_PER_TURN = 2048,
@@ -60,26 +56,22 @@ static void put_kernel_row(struct listing *listing, const struct prefix *prefix,
         put_item(listing->stream, HELPER_ROUTE, route);
 }
 
-static void take_route(struct message_visitor *visitor, const struct nlmsghdr *message)
+static void take_route(const struct kroute *kroute, void *context)
 {
-    struct listing *listing = (struct listing *)visitor;
+    struct listing *listing = context;
     const struct kernel *kernel = listing->rows->kernel;
-    struct kroute found;
     struct helper_route route;
 
-    if (!kroute_parse(message, &found) || found.table != RT_TABLE_MAIN ||
-        found.prefix.family != listing->family)
-        return;
-    if (is_protocol_of(&kernel->owner.params, found.protocol)) {
-        const struct dest *dest = kroute_dest(&found, &kernel->owner.params, kernel->rib);
+    if (is_protocol_of(&kernel->owner.params, kroute->protocol)) {
+        const struct dest *dest = kroute_dest(kroute, &kernel->owner.params, kernel->rib);
 
         if (!dest || !view_shows_installed(kernel, dest, dest->installed))
             return;
     }
-    for (uint32_t i = 0; i < found.nexthops.count; i++) {
-        if (view_describe_nexthop(&kernel->links, &found.prefix, &found.nexthops.at[i],
-                                  found.metric, found.protocol, &route))
-            put_kernel_row(listing, &found.prefix, &route);
+    for (uint32_t i = 0; i < kroute->nexthops.count; i++) {
+        if (view_describe_nexthop(&kernel->links, &kroute->prefix, &kroute->nexthops.at[i],
+                                  kroute->metric, kroute->protocol, &route))
+            put_kernel_row(listing, &kroute->prefix, &route);
     }
 }
 
@@ -87,15 +79,13 @@ static void begin_family(struct listing *listing, enum family family)
 {
     listing->family = family;
     listing->phase = LISTING_KERNEL;
-    dump_start(&listing->dump,
-               (struct dump_subject){RTM_GETROUTE, socket_family(family), RT_TABLE_MAIN});
+    route_dump_start(&listing->routes, family, RT_TABLE_MAIN, take_route, listing);
 }
 
 void listing_begin(struct listing *listing, struct rows *rows, struct stream *stream,
                    enum family first, enum family last)
 {
-    *listing = (struct listing){
-        .visitor = {take_route}, .rows = rows, .stream = stream, .last_family = last};
+    *listing = (struct listing){.rows = rows, .stream = stream, .last_family = last};
     begin_family(listing, first);
 }
 
@@ -103,16 +93,16 @@ void listing_cancel(struct listing *listing)
 {
     if (listing->phase == LISTING_ROWS)
         row_cursor_close(&listing->cursor);
-    dump_cancel(&listing->dump);
+    dump_cancel(&listing->routes.dump);
     listing->phase = LISTING_IDLE;
 }
 
 static void continue_with_kernel(struct listing *listing)
 {
     for (uint32_t count = 0; count < PIECES_PER_TURN; count++) {
-        if (dump_step(&listing->dump, &listing->visitor))
+        if (dump_step(&listing->routes.dump))
             continue;
-        if (listing->dump.error != 0) {
+        if (listing->routes.dump.error != 0) {
             listing->phase = LISTING_IDLE;
             put_end(listing->stream, HELPER_UNREADABLE);
         } else {

@@ -6,7 +6,6 @@
 #define RTM_RUN_IPHELPER_ROUTE_LISTING_H
 
 #include "rtm-run/iphelper/rows.h"
-#include "rtm-run/netlink/dump.h"
 
 enum {
     MAX_DEDUP_NEXTHOPS = 64
@@ -21,7 +20,6 @@ struct dedup {
 
 /* Idle when zeroed. */
 struct listing {
-    struct message_visitor visitor;
     struct rows *rows;
     struct stream *stream;
     enum listing_phase {
@@ -31,7 +29,7 @@ struct listing {
     } phase;
     enum family family;
     enum family last_family;
-    struct dump dump;
+    struct route_dump routes;
     struct row_cursor cursor;
     struct dedup dedup;
 };

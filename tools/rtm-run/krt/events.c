@@ -4,9 +4,6 @@
 #include <arpa/inet.h>
 #include <errno.h>
 #include <linux/filter.h>
-#include <linux/rtnetlink.h>
-
-#include "rtm-run/owner/lock.h"
 
 enum {
     /* Some 10,000 events. Without the privilege in the first namespace, Linux gives far less. */
@@ -31,33 +28,12 @@ static void take_event_in_our_place(struct events *events, const struct kroute *
     rib_enqueue(events->rib, dest, added ? QUEUE_CHANGES : QUEUE_REPAIRS);
 }
 
-static void note_table_subnet(const struct events *events, const struct kroute *kroute)
+static void note_table_subnet(const struct kroute *kroute, void *context)
 {
+    const struct events *events = context;
+
     if (kroute->table == events->params->table && nexthops_are_on_link(&kroute->nexthops))
         links_note_table_subnet(events->links, kroute->table, &kroute->prefix);
-}
-
-struct subnet_reader {
-    struct message_visitor visitor;
-    const struct events *events;
-};
-
-static void read_table_subnet(struct message_visitor *visitor, const struct nlmsghdr *message)
-{
-    struct kroute kroute;
-
-    if (kroute_parse(message, &kroute))
-        note_table_subnet(((struct subnet_reader *)visitor)->events, &kroute);
-}
-
-static void load_table_subnets(const struct events *events)
-{
-    const uint32_t table = events->params->table;
-    struct subnet_reader reader = {{read_table_subnet}, events};
-
-    for (enum family family = 0; table != RT_TABLE_MAIN && family < FAMILY_COUNT; family++)
-        dump_whole((struct dump_subject){RTM_GETROUTE, socket_family(family), table},
-                   &reader.visitor);
 }
 
 static void take_route_event(struct events *events, const struct nlmsghdr *message)
@@ -73,7 +49,7 @@ static void take_route_event(struct events *events, const struct nlmsghdr *messa
     /* A dump of IPv4 goes on by address, and skips nothing. */
     scan->disturbed |= kroute.prefix.family == FAMILY_IPV6;
     events->record_in_doubt |= kroute.table == KEPT_TABLE;
-    note_table_subnet(events, &kroute);
+    note_table_subnet(&kroute, events);
     for (uint32_t i = 0; nexthops_are_on_link(&kroute.nexthops) && i < kroute.nexthops.count; i++)
         groups_note_subnet(events->groups, &kroute.prefix, kroute.nexthops.at[i].interface_index);
     take_event_in_our_place(events, &kroute, added);
@@ -240,7 +216,9 @@ void events_start(struct events *events, const struct mnl_socket *requests)
         setsockopt(descriptor, SOL_SOCKET, SO_RCVBUF, &size, sizeof size);
     ignore_own_changes(descriptor, requests);
     links_load(events->links);
-    load_table_subnets(events);
+    for (enum family family = 0; events->params->table != RT_TABLE_MAIN && family < FAMILY_COUNT;
+         family++)
+        for_each_route(family, events->params->table, note_table_subnet, events);
     for (enum family family = 0; family < FAMILY_COUNT; family++)
         scan_init(&events->scans[family], family, events->rib, events->foreign, events->params);
 }

@@ -1,7 +1,7 @@
 /* Starts and ends the run's dealings with the kernel, and shares the time among them. */
 #include "rtm-run/krt/kernel.h"
 
-#include <linux/rtnetlink.h>
+#include <string.h>
 
 #include "rtm-run/krt/dry_run.h"
 #include "rtm-run/krt/requests.h"
@@ -106,7 +106,7 @@ struct mnl_socket *kernel_open_privileged(void)
 {
     struct mnl_socket *socket = netlink_open(0);
 
-    if (!netlink_may_change(socket))
+    if (!kroute_may_change(socket))
         die("changing routes takes CAP_NET_ADMIN. Use sudo, or a network namespace of your own "
             "(unshare -rn); or --dry-run, to see the changes without making them.");
     return socket;
@@ -144,12 +144,98 @@ static void warn_of_missing_sources(const struct kernel *kernel)
     }
 }
 
+struct adoption {
+    const struct kernel *kernel;
+    struct source *source;
+    /* The last foreign route. A dump lists the routes of one prefix and metric together. */
+    struct prefix foreign_prefix;
+    uint32_t foreign_metric;
+};
+
+static struct nexthops with_metric(const struct kroute *kroute, bool has_metric)
+{
+    struct nexthops nexthops = kroute->nexthops;
+
+    nexthops.has_metric = has_metric;
+    nexthops.metric = has_metric ? kroute->metric : 0;
+    return nexthops;
+}
+
+/* A route of the earlier run's metric moves to this run's. Any other was a row, and keeps its own.
+ */
+static void adopt(const struct adoption *adoption, const struct kroute *kroute)
+{
+    const struct owner *owner = &adoption->kernel->owner;
+    struct rib *rib = adoption->kernel->rib;
+    struct dest *dest = rib_obtain(rib, &kroute->prefix);
+
+    if (dest->routes)
+        return;
+
+    const struct nexthops installed =
+        with_metric(kroute, kroute->metric != metric_of(&owner->params, &kroute->prefix, NULL));
+    struct nexthops wanted = with_metric(
+        kroute, installed.has_metric &&
+                    kroute->metric != metric_in_kernel(owner->inherited.value, &kroute->prefix));
+
+    rib_set_installed(rib, dest, nexthops_intern(&installed));
+    if (kroute->has_dead_nexthops || !kroute_has_source(kroute, &owner->params))
+        dest_doubt(dest, DOUBT_WRONG);
+    if (kroute->metric == adoption->foreign_metric &&
+        prefix_equal(&kroute->prefix, &adoption->foreign_prefix))
+        dest_doubt(dest, DOUBT_CONFLICT);
+    wanted.adopted = true;
+    offers_adopt(rib, adoption->source, dest, &wanted);
+}
+
+static void take_route(const struct kroute *kroute, void *context)
+{
+    struct adoption *adoption = context;
+    const struct krt_params *params = &adoption->kernel->owner.params;
+
+    if (kroute->table != params->table)
+        return;
+    if (kroute->protocol == params->protocol && kroute->nexthops.type != ROUTE_NONE) {
+        adopt(adoption, kroute);
+        return;
+    }
+
+    /* Someone may have added this route beside a kept one, while no run was there to hear of it. */
+    struct dest *dest = kroute_dest(kroute, params, adoption->kernel->rib);
+
+    if (dest)
+        dest_doubt(dest, DOUBT_CONFLICT);
+    adoption->foreign_prefix = kroute->prefix;
+    adoption->foreign_metric = kroute->metric;
+}
+
+/* Enters the kept routes in the RIB, one to each prefix. */
+static void adopt_kept_routes(const struct kernel *kernel)
+{
+    struct adoption adoption = {.kernel = kernel,
+                                .source = source_open(kernel->rib, CONTROL_FROM_EARLIER_RUN),
+                                .foreign_prefix.family = FAMILY_COUNT};
+    const uint32_t *count = &adoption.source->about.routes;
+    int32_t error = for_each_route(FAMILY_ANY, RT_TABLE_UNSPEC, take_route, &adoption);
+
+    /* A dump of IPv6 can skip routes, so it is repeated until one brings nothing new. */
+    for (uint32_t before = 0; error == 0 && before < *count;) {
+        before = *count;
+        error = for_each_route(FAMILY_IPV6, RT_TABLE_UNSPEC, take_route, &adoption);
+    }
+    if (error != 0)
+        die("cannot read the routes that were kept: %s", strerror(error));
+    if (*count > 0)
+        say("adopted %u kept route%s", *count, *count == 1 ? "" : "s");
+    offers_end_table(kernel->rib, adoption.source, false);
+}
+
 static void inherit(struct kernel *kernel)
 {
     bool must_import = kernel->rib->options->import;
 
-    if (kernel->owner.inherits) {
-        owner_adopt(&kernel->owner, kernel->rib);
+    if (owner_inherits(&kernel->owner)) {
+        adopt_kept_routes(kernel);
     } else if (must_import) {
         /* One dump serves both purposes, if nothing was left. */
         if (import_routes(kernel))
@@ -178,13 +264,8 @@ void kernel_open(struct kernel *kernel, struct mnl_socket *socket, struct rib *r
                          .table = options->table,
                          .imports = options->import,
                          .follows_main = options->import && options->table == RT_TABLE_MAIN};
-    requests_init(kernel);
     groups_init(&kernel->groups, kernel->rib, &kernel->links, socket);
-    if (options->dry_run)
-        kernel->owner.params =
-            (struct krt_params){.table = options->table, .metric = options->metric};
-    else
-        owner_begin(&kernel->owner, socket, options);
+    owner_begin(&kernel->owner, socket, options);
     events->rib = kernel->rib;
     events->groups = &kernel->groups;
     events->links = &kernel->links;
@@ -216,6 +297,5 @@ void kernel_close(struct kernel *kernel)
     while (has_any_work(kernel))
         kernel_work(kernel);
     rate_limit_summarize(&kernel->rate_limit);
-    if (!kernel->dry_run)
-        owner_end(&kernel->owner, kernel->rib->installed_count > 0);
+    owner_end(&kernel->owner, kernel->rib->installed_count > 0);
 }

@@ -18,6 +18,7 @@
 #include "rtm-run/base/rate_limit.h"
 #include "rtm-run/krt/events.h"
 #include "rtm-run/owner/owner.h"
+#include "rtm-run/rib/offer.h"
 #include "rtm-run/rib/reasons.h"
 
 struct request {
@@ -29,7 +30,6 @@ struct request {
 };
 
 struct kernel {
-    struct refusal_listener listener;
     struct task task;
     struct rib *rib;
     bool dry_run;

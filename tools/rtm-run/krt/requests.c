@@ -62,7 +62,8 @@ static struct request *request(struct kernel *kernel, enum request_kind kind, st
         .dest = kind == REQUEST_DELETE ? NULL : dest,
         .replaced = kind == REQUEST_REPLACE ? nexthops_keep(dest->installed) : NULL,
     };
-    batch_add(&kernel->batch, kind, &kernel->owner.params, &dest->prefix, nexthops);
+    kroute_put(batch_room(&kernel->batch), kind, &kernel->owner.params, &dest->prefix, nexthops);
+    batch_add(&kernel->batch);
     kernel->events.scans[FAMILY_IPV6].disturbed |= dest->prefix.family == FAMILY_IPV6;
     /* It may be the way to another route's gateway. */
     if (kind == REQUEST_DELETE && nexthops_are_on_link(nexthops))
@@ -175,9 +176,9 @@ static bool try_next_metric(struct kernel *kernel, struct dest *dest)
     return true;
 }
 
-static void take_refusal(struct refusal_listener *listener, const struct refusal *refusal)
+static void take_refusal(const struct refusal *refusal, void *context)
 {
-    struct kernel *kernel = (struct kernel *)listener;
+    struct kernel *kernel = context;
     struct request *refused = &kernel->requests[refusal->request];
     struct dest *dest = refused->dest;
 
@@ -255,7 +256,7 @@ static void send_batch(struct kernel *kernel)
 {
     const uint32_t count = kernel->batch.count;
 
-    if (!batch_send(&kernel->batch, kernel->socket, &kernel->listener))
+    if (!batch_send(&kernel->batch, kernel->socket, take_refusal, kernel))
         kernel->events.has_lost_events = true;
     for (uint32_t i = 0; i < count; i++) {
         const struct request sent = kernel->requests[i];
@@ -266,11 +267,6 @@ static void send_batch(struct kernel *kernel)
             finish_move(kernel, sent.dest, sent.replaced);
         nexthops_release(sent.replaced);
     }
-}
-
-void requests_init(struct kernel *kernel)
-{
-    kernel->listener.refused = take_refusal;
 }
 
 /* Groups take turns with the queue, so that neither waits for all of the other. */

@@ -4,7 +4,6 @@
 
 #include "rtm-run/krt/kernel.h"
 
-void requests_init(struct kernel *kernel);
 /* Sends one batch from that queue. The repairs include the dests that are behind their groups. */
 void requests_send(struct kernel *kernel, enum queue queue);
 

@@ -6,6 +6,7 @@
 #define RTM_RUN_KRT_RESOLVE_H
 
 #include "rtm-run/netlink/links.h"
+#include "rtm-run/rib/nexthops.h"
 
 struct resolution {
     struct nexthops nexthops;     /* has no next hops if every link is down */

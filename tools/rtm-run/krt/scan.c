@@ -1,10 +1,7 @@
 /* Compares each route of a dump with the RIB, and then sweeps the RIB for what the dump lacked. */
 #include "rtm-run/krt/scan.h"
 
-#include <linux/rtnetlink.h>
 #include <string.h>
-
-#include "rtm-run/owner/lock.h"
 
 enum {
     SWEPT_PER_STEP = 4096,
@@ -33,29 +30,22 @@ static void check_ours(const struct scan *scan, const struct kroute *kroute)
     dest->scan = scan->number;
 }
 
-static void visit(struct message_visitor *visitor, const struct nlmsghdr *message)
+static void take_route(const struct kroute *kroute, void *context)
 {
-    struct scan *scan = (struct scan *)visitor;
-    struct kroute kroute;
+    struct scan *scan = context;
 
-    if (!kroute_parse(message, &kroute) || kroute.prefix.family != scan->family)
-        return;
-    scan->saw_runs_routes |= is_protocol_of_runs(kroute.protocol);
+    scan->saw_runs_routes |= is_protocol_of_runs(kroute->protocol);
     if (scan->checks_ours)
-        check_ours(scan, &kroute);
-    if (scan->foreign && !is_protocol_of(scan->params, kroute.protocol))
-        foreign_add(scan->foreign, &kroute, 0);
+        check_ours(scan, kroute);
+    if (scan->foreign && !is_protocol_of(scan->params, kroute->protocol))
+        foreign_add(scan->foreign, kroute, 0);
 }
 
 void scan_init(struct scan *scan, enum family family, struct rib *rib, struct foreign *foreign,
                const struct krt_params *params)
 {
-    *scan = (struct scan){.visitor = {visit},
-                          .rib = rib,
-                          .foreign = foreign,
-                          .params = params,
-                          .family = family,
-                          .due = foreign != NULL};
+    *scan = (struct scan){
+        .rib = rib, .foreign = foreign, .params = params, .family = family, .due = foreign != NULL};
 }
 
 void scan_begin(struct scan *scan)
@@ -73,7 +63,7 @@ void scan_begin(struct scan *scan)
     scan->began_at = now_ms();
     if (scan->foreign)
         scan->generation = foreign_advance(scan->foreign, scan->family);
-    dump_start(&scan->dump, (struct dump_subject){RTM_GETROUTE, socket_family(scan->family), 0});
+    route_dump_start(&scan->routes, scan->family, RT_TABLE_UNSPEC, take_route, scan);
 }
 
 static void finish(struct scan *scan)
@@ -95,12 +85,12 @@ static void drop_unseen_foreign(struct scan *scan)
 
 static void end_dump(struct scan *scan)
 {
-    const bool failed = scan->dump.error != 0;
+    const bool failed = scan->routes.dump.error != 0;
     const bool repeats = failed || (scan->foreign && scan->disturbed);
 
     if (failed && !scan->has_failed)
         say("cannot read all of the kernel's routes, and will try again: %s",
-            strerror(scan->dump.error));
+            strerror(scan->routes.dump.error));
     scan->has_failed = failed;
     scan->due |= repeats;
     scan->ours_due |= failed && scan->checks_ours;
@@ -135,14 +125,14 @@ void scan_step(struct scan *scan)
 {
     if (scan->phase == SCAN_SWEEPING)
         sweep(scan);
-    else if (scan->phase == SCAN_DUMPING && !dump_step(&scan->dump, &scan->visitor))
+    else if (scan->phase == SCAN_DUMPING && !dump_step(&scan->routes.dump))
         end_dump(scan);
 }
 
 void scan_cancel(struct scan *scan)
 {
     cursor_close(&scan->cursor);
-    dump_cancel(&scan->dump);
+    dump_cancel(&scan->routes.dump);
     finish(scan);
 }
 

@@ -12,7 +12,7 @@
 #define RTM_RUN_KRT_SCAN_H
 
 #include "rtm-run/krt/foreign.h"
-#include "rtm-run/netlink/dump.h"
+#include "rtm-run/owner/owner.h"
 
 enum {
     SCAN_STRIKES = 3
@@ -25,7 +25,6 @@ enum scan_phase {
 };
 
 struct scan {
-    struct message_visitor visitor;
     struct rib *rib;
     struct foreign *foreign; /* NULL until somebody wants the kernel's routes */
     const struct krt_params *params;
@@ -44,7 +43,7 @@ struct scan {
     uint32_t generation;                /* of this one */
     uint64_t began_at;
     uint64_t resting_until;
-    struct dump dump;
+    struct route_dump routes;
     struct cursor cursor;
 };
 

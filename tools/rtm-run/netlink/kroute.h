@@ -1,36 +1,75 @@
-/* Reading the kernel's routes, from an event, a dump or a lookup. */
+/* The kernel's routes as netlink has them: in requests, events, dumps and lookups. */
 #ifndef RTM_RUN_NETLINK_KROUTE_H
 #define RTM_RUN_NETLINK_KROUTE_H
 
+#include <linux/rtnetlink.h>
+
 #include "rtm-run/netlink/netlink.h"
-#include "rtm-run/rib/rib.h"
+#include "rtm-run/rib/nexthops.h"
+
+/* What all the routes of a run have in common in the kernel. The protocol says whose they are. */
+struct krt_params {
+    uint32_t table;
+    uint32_t metric; /* for next hops that have no metric of their own */
+    uint8_t protocol;
+    struct prefix sources[FAMILY_COUNT]; /* the preferred ones; of length 0 for none */
+};
+
+enum request_kind {
+    REQUEST_ADD,     /* refused if any route has that prefix and metric */
+    REQUEST_REPLACE, /* replaces the route that has them, whoever owns it */
+    REQUEST_DELETE,  /* deletes only a route of the given protocol */
+};
 
 struct kroute {
     struct prefix prefix;
-    struct prefix source; /* the preferred one; of length 0 if it has none */
+    struct prefix source; /* the preferred one; of length 0 if the route has none */
     uint32_t table;
     uint32_t metric;
     uint8_t protocol;
-    uint8_t type;           /* RTN_UNICAST and so on */
-    bool is_multipath;      /* whether or not all of its next hops are in the set of next hops */
-    bool has_dead_nexthops; /* beside those */
-    bool has_object;        /* its next hops are those of a nexthop object */
-    struct nexthops
-        nexthops; /* ROUTE_NONE if it neither forwards nor drops; dead next hops are left out */
+    uint8_t type;      /* RTN_UNICAST and so on */
+    bool is_multipath; /* even if only one next hop is alive */
+    bool has_dead_nexthops;
+    bool has_object;          /* the route uses one of the kernel's nexthop objects */
+    struct nexthops nexthops; /* the live ones; ROUTE_NONE if it neither forwards nor drops */
 };
 
-/* False for what cannot be one of ours, or collide with one: other families, source routes... */
+typedef void kroute_fn(const struct kroute *kroute, void *context);
+
+/* A dump of one family's routes or FAMILY_ANY's, in one table or RT_TABLE_UNSPEC for all. */
+struct route_dump {
+    enum family family;
+    uint32_t table;
+    kroute_fn *visit;
+    void *context;
+    struct dump dump;
+};
+
+/* Turns an IPv6 metric of 0, which the kernel would take for 1024, into 1. */
+uint32_t metric_in_kernel(uint32_t metric, const struct prefix *prefix);
+/* The next hops' own metric, or else the run's. `nexthops` may be NULL. */
+uint32_t metric_of(const struct krt_params *params, const struct prefix *prefix,
+                   const struct nexthops *nexthops);
+
+/* Writes a request. Next hops of the type ROUTE_NONE make a throw route. */
+void kroute_put(struct nlmsghdr *room, enum request_kind kind, const struct krt_params *params,
+                const struct prefix *prefix, const struct nexthops *nexthops);
+/* Whether this process has the privilege to change routes. */
+bool kroute_may_change(struct mnl_socket *socket);
+
+/* False for a route that cannot be ours, or collide with ours, such as one that depends on a TOS.
+ */
 bool kroute_parse(const struct nlmsghdr *message, struct kroute *kroute);
+/* Whether the route has the run's preferred source, if its type can have one. */
+bool kroute_has_source(const struct kroute *kroute, const struct krt_params *params);
 /* The route by which this machine sends to an address. Gives 0, or the errno of such a packet. */
 int32_t kroute_lookup(struct mnl_socket *socket, const struct prefix *address,
                       struct kroute *kroute);
 
-/* Whether it has the table and metric that a route of this params would. */
-bool kroute_is_at(const struct kroute *kroute, const struct krt_params *params);
-/* The dest whose route has that prefix, table and metric, or is waiting to. NULL for none. */
-struct dest *kroute_dest(const struct kroute *kroute, const struct krt_params *params,
-                         const struct rib *rib);
-/* Whether it has the params's preferred source, if it can have one. */
-bool kroute_has_source(const struct kroute *kroute, const struct krt_params *params);
+/* The caller then steps `routes->dump`. */
+void route_dump_start(struct route_dump *routes, enum family family, uint32_t table,
+                      kroute_fn *visit, void *context);
+/* A whole dump at once. Gives its error. */
+int32_t for_each_route(enum family family, uint32_t table, kroute_fn *visit, void *context);
 
 #endif

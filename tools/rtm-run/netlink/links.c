@@ -9,8 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "rtm-run/netlink/dump.h"
-
 enum {
     /* A dump is interrupted if its subject changes meanwhile. */
     MAX_DUMPS = 10,
@@ -126,17 +124,6 @@ void links_note_table_subnet(struct links *links, uint32_t table, const struct p
     links->table_subnet_count++;
 }
 
-static int take_link_attribute(const struct nlattr *attribute, void *context)
-{
-    struct link *link = context;
-
-    if (mnl_attr_get_type(attribute) == IFLA_IFNAME)
-        snprintf(link->name, sizeof link->name, "%s", mnl_attr_get_str(attribute));
-    else if (mnl_attr_get_type(attribute) == IFLA_MTU)
-        link->mtu = mnl_attr_get_u32(attribute);
-    return MNL_CB_OK;
-}
-
 static struct link_change apply_link(struct links *links, const struct nlmsghdr *message)
 {
     const struct ifinfomsg *head = mnl_nlmsg_get_payload(message);
@@ -152,8 +139,13 @@ static struct link_change apply_link(struct links *links, const struct nlmsghdr 
     struct link *known = links_find(links, change.index);
     struct link *link = known ? known : add_link(links, change.index);
     const struct link before = *link;
+    const struct nlattr *name = netlink_attribute(message, sizeof *head, IFLA_IFNAME);
+    const struct nlattr *mtu = netlink_attribute(message, sizeof *head, IFLA_MTU);
 
-    mnl_attr_parse(message, sizeof *head, take_link_attribute, link);
+    if (name)
+        snprintf(link->name, sizeof link->name, "%s", mnl_attr_get_str(name));
+    if (mtu)
+        link->mtu = mnl_attr_get_u32(mtu);
 
     const bool is_small = link_is_too_small_for_ipv6(link);
     const bool was_small = link_is_too_small_for_ipv6(&before);
@@ -204,7 +196,7 @@ static struct link_address *find_address(const struct link *link, const struct l
     return NULL;
 }
 
-/* True if it was the last of its family. */
+/* True if the link has no other address of that family. */
 static bool remove_address(const struct links *links, struct link *link,
                            struct link_address *address)
 {
@@ -231,7 +223,7 @@ static struct link_change apply_address(struct links *links, const struct nlmsgh
                                    .tentative = (head->ifa_flags & IFA_F_TENTATIVE) != 0,
                                    .confirmed = true};
 
-    if (!link || head->ifa_family != socket_family(family))
+    if (!link || (head->ifa_family != AF_INET && head->ifa_family != AF_INET6))
         return (struct link_change){0};
     mnl_attr_parse(message, sizeof *head, take_address_attribute, &address);
 
@@ -266,50 +258,33 @@ struct link_change links_apply(struct links *links, const struct nlmsghdr *messa
     return is_link ? apply_link(links, message) : apply_address(links, message);
 }
 
-struct settings_event {
-    uint32_t index; /* that of no link, if it is about all of them; each then has its own event */
-    bool has_forwarding;
-};
-
-static int take_settings_attribute(const struct nlattr *attribute, void *context)
-{
-    struct settings_event *event = context;
-
-    if (mnl_attr_get_type(attribute) == NETCONFA_IFINDEX)
-        event->index = mnl_attr_get_u32(attribute);
-    event->has_forwarding |= mnl_attr_get_type(attribute) == NETCONFA_FORWARDING;
-    return MNL_CB_OK;
-}
-
+/* An event about all links has the index of none. Each link then gets an event of its own. */
 void links_note_settings(struct links *links, const struct nlmsghdr *message)
 {
-    struct settings_event event = {0};
+    const struct nlattr *index =
+        netlink_attribute(message, sizeof(struct netconfmsg), NETCONFA_IFINDEX);
+    struct link *link = index ? links_find(links, mnl_attr_get_u32(index)) : NULL;
 
-    mnl_attr_parse(message, sizeof(struct netconfmsg), take_settings_attribute, &event);
-
-    struct link *link = links_find(links, event.index);
-
-    if (link && event.has_forwarding)
+    if (link && netlink_attribute(message, sizeof(struct netconfmsg), NETCONFA_FORWARDING))
         tell_of_link(links, link, HELPER_ALTERED);
 }
 
-struct loader {
-    struct message_visitor visitor;
-    struct links *links;
-};
-
-static void load_message(struct message_visitor *visitor, const struct nlmsghdr *message)
+static void take_dumped(const struct nlmsghdr *message, void *links)
 {
-    links_apply(((struct loader *)visitor)->links, message);
+    links_apply(links, message);
 }
 
-static void load(struct links *links, uint16_t type)
+static void load(struct links *links, uint16_t type, size_t head_size)
 {
-    struct loader loader = {{load_message}, links};
+    union netlink_buffer buffer;
+    struct dump dump;
     int32_t error = EINTR;
 
-    for (uint32_t dumps = 0; error == EINTR && dumps < MAX_DUMPS; dumps++)
-        error = dump_whole((struct dump_subject){.type = type}, &loader.visitor);
+    netlink_begin(&buffer.message, type, head_size);
+    for (uint32_t dumps = 0; error == EINTR && dumps < MAX_DUMPS; dumps++) {
+        dump_start(&dump, &buffer.message, false, take_dumped, links);
+        error = dump_finish(&dump);
+    }
     if (error != 0 && error != EINTR)
         say("cannot read all of the kernel's links and addresses: %s", strerror(error));
 }
@@ -331,8 +306,8 @@ void links_load(struct links *links)
         for (uint32_t j = 0; j < links->at[i].address_count; j++)
             links->at[i].addresses[j].confirmed = false;
     }
-    load(links, RTM_GETLINK);
-    load(links, RTM_GETADDR);
+    load(links, RTM_GETLINK, sizeof(struct ifinfomsg));
+    load(links, RTM_GETADDR, sizeof(struct ifaddrmsg));
     for (uint32_t i = links->count; i-- > 0;)
         forget_unconfirmed(links, &links->at[i]);
 }

@@ -2,11 +2,10 @@
 #ifndef RTM_RUN_NETLINK_LINKS_H
 #define RTM_RUN_NETLINK_LINKS_H
 
-#include <libmnl/libmnl.h>
 #include <net/if.h>
 
 #include "lib/wire/helper.h"
-#include "rtm-run/rib/nexthops.h"
+#include "rtm-run/netlink/netlink.h"
 
 struct link_address {
     struct prefix own;
@@ -30,7 +29,7 @@ struct link {
     struct interface *interface;    /* the observer's; NULL until it sets one */
 };
 
-/* Whoever follows the links embeds this, and gets it back. What is deleted is still there. */
+/* Whoever follows the links embeds this. It hears of a deletion before the object is removed. */
 struct links_observer {
     void (*link)(struct links_observer *observer, struct link *link, enum helper_change change);
     void (*address)(struct links_observer *observer, const struct link *link,
@@ -60,13 +59,13 @@ struct link_change {
     uint32_t index;
     bool went_down;
     bool lost[FAMILY_COUNT]; /* the kernel may have dropped that family's next hops over the link */
-    bool changed[FAMILY_COUNT]; /* they may be able to carry more, or less */
+    bool changed[FAMILY_COUNT]; /* those next hops may have become usable, or unusable */
     bool removes_address;
     bool removes_objects;  /* nexthop objects may have gone, and others' routes with them */
-    struct prefix address; /* that came or went; of length 0 if none did */
+    struct prefix address; /* the one that came or went; of length 0 if none did */
 };
 
-/* Reads them all anew. */
+/* Reads all links and addresses anew. */
 void links_load(struct links *links);
 /* Takes a message about a link or an address. */
 struct link_change links_apply(struct links *links, const struct nlmsghdr *message);

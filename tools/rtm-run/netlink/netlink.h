@@ -1,13 +1,21 @@
 /*
- * Requests to change the kernel's routes. They are sent in batches, because a system call for each
- * route would be slow, and the kernel answers only those that it refuses.
+ * Talking to the kernel over rtnetlink. Nothing in this folder decides what the kernel should have.
+ *
+ * This header knows no kind of object. The caller builds a request with netlink_begin and libmnl,
+ * and sends it in one of three ways. netlink_request sends it alone. A `struct batch` sends many in
+ * one system call, and gives a `struct refusal` for each that fails. A `struct dump` asks for a
+ * whole list, which it reads a piece at a time.
+ *
+ * kroute.h builds on that for routes: it writes a route into a request, and reads the kernel's
+ * routes from dumps and events into a `struct kroute`. links.h keeps the list of links and their
+ * addresses, and sysctl.h reads and writes a link's settings.
  */
 #ifndef RTM_RUN_NETLINK_NETLINK_H
 #define RTM_RUN_NETLINK_NETLINK_H
 
 #include <libmnl/libmnl.h>
 
-#include "rtm-run/rib/nexthops.h"
+#include "rtm-run/base/common.h"
 
 enum {
     /* Few enough that a refusal of every one fits in a socket's default buffer. */
@@ -16,25 +24,13 @@ enum {
     RECEIVE_BYTES = 32768,
 };
 
-/* Room for what one read brings. */
-struct received {
-    _Alignas(struct nlmsghdr) uint8_t bytes[RECEIVE_BYTES];
+/* Room for a request, or for what one read brings. */
+union netlink_buffer {
+    struct nlmsghdr message;
+    uint8_t bytes[RECEIVE_BYTES];
 };
 
-/* Where a run's routes go, and the protocol number that says whose they are. */
-struct krt_params {
-    uint32_t table;
-    uint32_t metric;
-    uint8_t protocol;
-    struct prefix sources[FAMILY_COUNT]; /* preferred for packets of our own; length 0 for none */
-};
-
-enum request_kind {
-    REQUEST_ADD,     /* refused if any route has that prefix and metric */
-    REQUEST_REPLACE, /* takes whichever does, whoever owns it */
-    REQUEST_DELETE,  /* takes only a route of the params's protocol */
-};
-
+/* Empty when zeroed. */
 struct batch {
     uint32_t count;
     size_t size;
@@ -44,35 +40,50 @@ struct batch {
 struct refusal {
     uint32_t request; /* its place in the batch */
     int32_t error;
-    const char *reason; /* the kernel's words, if it has any */
+    const char *reason; /* the kernel's words, or NULL */
 };
 
-/* A caller embeds this, and gets it back. */
-struct refusal_listener {
-    void (*refused)(struct refusal_listener *listener, const struct refusal *refusal);
+typedef void refusal_fn(const struct refusal *refusal, void *context);
+typedef void message_fn(const struct nlmsghdr *message, void *context);
+
+struct dump {
+    message_fn *visit;
+    void *context;
+    struct mnl_socket *socket; /* NULL once the dump has ended */
+    uint32_t piece_bytes;
+    int32_t error; /* an errno, if the dump is not whole */
 };
 
 /* Joins the RTMGRP_ groups, if any. */
 struct mnl_socket *netlink_open(uint32_t groups);
-
-/* IPv6 would take a metric of 0 for 1024. */
-uint32_t metric_in_kernel(uint32_t metric, const struct prefix *prefix);
-/* The set of next hops's own metric, or else the params's. The set of next hops may be NULL. */
-uint32_t metric_of(const struct krt_params *params, const struct prefix *prefix,
-                   const struct nexthops *nexthops);
-
-void batch_add(struct batch *batch, enum request_kind kind, const struct krt_params *params,
-               const struct prefix *prefix, const struct nexthops *nexthops);
-/* Empties the batch. The listener may be NULL. False if some refusals were lost. */
-bool batch_send(struct batch *batch, struct mnl_socket *socket, struct refusal_listener *listener);
-
-/* Sends one request, and gives the errno with which it was refused, or 0. */
-int32_t netlink_change(struct mnl_socket *socket, enum request_kind kind,
-                       const struct krt_params *params, const struct prefix *prefix,
-                       const struct nexthops *nexthops);
-/* Whether we have the privilege to change routes. */
-bool netlink_may_change(struct mnl_socket *socket);
+/* Starts a request in `room`, and gives its head, such as a `struct rtmsg`, zeroed. */
+void *netlink_begin(struct nlmsghdr *room, uint16_t type, size_t head_size);
+/* Sends the buffer's request. Gives the errno of a refusal, or 0. An answer replaces the request.
+ */
+int32_t netlink_request(struct mnl_socket *socket, union netlink_buffer *buffer);
+/* NULL if the message has no attribute of that type after its head. */
+const struct nlattr *netlink_attribute(const struct nlmsghdr *message, size_t head_size,
+                                       uint16_t type);
 /* The kernel announces a link's loss before its routes have gone. This waits until they have. */
 void netlink_await_changes(void);
+
+/* The room for the next request. batch_add takes the request once it has been written there. */
+static inline struct nlmsghdr *batch_room(struct batch *batch)
+{
+    return (struct nlmsghdr *)(batch->bytes + batch->size);
+}
+
+void batch_add(struct batch *batch);
+/* Empties the batch. False if some refusals were lost. */
+bool batch_send(struct batch *batch, struct mnl_socket *socket, refusal_fn *refused, void *context);
+
+/* The kernel heeds the request's attributes only under `is_filtered`, and an old one never does. */
+void dump_start(struct dump *dump, struct nlmsghdr *request, bool is_filtered, message_fn *visit,
+                void *context);
+/* Visits the messages of the next piece. False if that was the last. */
+bool dump_step(struct dump *dump);
+/* Visits all that is left, and gives the dump's error. */
+int32_t dump_finish(struct dump *dump);
+void dump_cancel(struct dump *dump);
 
 #endif

@@ -6,7 +6,7 @@
 
 #include "rtm-run/base/common.h"
 
-/* The records of settings.h outlast upgrades, so these numbers cannot change. */
+/* These numbers are in the records of owner/records.h, so they cannot change. */
 enum setting {
     SETTING_MTU = 1,
     SETTING_IPV4_FORWARDING = 2,

@@ -1,18 +1,23 @@
-/* Chooses the protocol number and the metric, and adopts kept routes. */
+/*
+ * In KEPT_TABLE, a record's key stands for a Wine prefix and a table, and its value is the metric
+ * of the run that wrote it.
+ */
 #include "rtm-run/owner/owner.h"
 
+#include <errno.h>
 #include <limits.h>
-#include <linux/rtnetlink.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "rtm-run/netlink/dump.h"
-#include "rtm-run/netlink/kroute.h"
-#include "rtm-run/owner/stale.h"
+/* A record with this key, which release 0.3.0 could write, keeps nothing and goes as a stale route.
+ */
+enum {
+    NO_KEY = 0
+};
 
-/* FNV-1a of the table and the prefix's real path. Records outlast upgrades, so it cannot change. */
-static uint32_t owner_of(const struct options *options)
+/* FNV-1a of the table and the prefix's real path. It is in records, so it cannot change. */
+static uint32_t key_of(const struct options *options)
 {
     char *real = realpath(wine_prefix(), NULL);
     char name[PATH_MAX + 16];
@@ -22,60 +27,78 @@ static uint32_t owner_of(const struct options *options)
     free(real);
     for (const char *at = name; *at; at++)
         hash = (hash ^ (uint8_t)*at) * UINT32_C(16777619);
-    return hash == NO_OWNER ? 1 : hash;
+    return hash == NO_KEY ? 1 : hash;
 }
 
-/* Claims a number under which the owner has kept routes, and gives its record, if there is any. */
-static struct record lock_kept(struct lock *lock, const struct options *options)
+static void take_record(const struct record *record, void *context)
 {
-    const uint32_t owner = owner_of(options);
-    struct record records[PROTOCOL_COUNT];
+    struct record *kept = context;
 
-    records_read(records);
+    if (record->key != NO_KEY)
+        kept[record->protocol - FIRST_PROTOCOL] = *record;
+}
+
+static void read_kept(struct record kept[PROTOCOL_COUNT])
+{
+    memset(kept, 0, PROTOCOL_COUNT * sizeof *kept);
+
+    const int32_t error = for_each_record(KEPT_TABLE, take_record, kept);
+
+    if (error != 0)
+        die("cannot read which routes are kept: %s", strerror(error));
+}
+
+static bool is_kept(uint8_t protocol)
+{
+    struct record kept[PROTOCOL_COUNT];
+
+    read_kept(kept);
+    return kept[protocol - FIRST_PROTOCOL].key != NO_KEY;
+}
+
+/*
+ * NULL if the number is locked or kept. Locking a kept number even briefly could turn its own run
+ * away, so the records are read first. A run may write one and end meanwhile, so they are read
+ * again.
+ */
+static struct mnl_socket *lock_if_free(uint8_t protocol)
+{
+    struct mnl_socket *lock = is_kept(protocol) ? NULL : lock_protocol(protocol);
+
+    if (!lock || !is_kept(protocol))
+        return lock;
+    mnl_socket_close(lock);
+    return NULL;
+}
+
+/* False if the Wine prefix has kept nothing in the table. */
+static bool take_kept_number(struct owner *owner, const struct options *options)
+{
+    const uint32_t key = key_of(options);
+    struct record kept[PROTOCOL_COUNT];
+
+    read_kept(kept);
     for (uint32_t place = 0; place < PROTOCOL_COUNT; place++) {
-        if (!records[place].exists || records[place].owner != owner)
+        if (kept[place].key != key)
             continue;
-        if (!lock_take(lock, (uint8_t)(FIRST_PROTOCOL + place), false))
+        owner->inherited = kept[place];
+        owner->params.protocol = kept[place].protocol;
+        owner->lock = lock_protocol(kept[place].protocol);
+        if (!owner->lock)
             die("an rtm-run with --keep is running for the Wine prefix %s and table %u already",
                 wine_prefix(), options->table);
-        return records[place];
+        return true;
     }
-    return (struct record){0};
+    return false;
 }
 
-/* From the best to the worst, since a name that is taken may be that of an rtm-run 0.2.0. */
-enum choice {
-    WITH_ITS_NAME,
-    WITHOUT_UNMARKED_ROUTES,
-    ANY,
-    CHOICE_COUNT,
-};
-
-static bool try_number(struct owner *owner, uint32_t place, enum choice choice, uint32_t in_use)
+static void take_free_number(struct owner *owner)
 {
-    const uint8_t protocol = (uint8_t)(FIRST_PROTOCOL + place);
-    struct record records[PROTOCOL_COUNT];
-    const struct record *record = &records[place];
-
-    records_read(records);
-    if ((record->exists && record->owner != NO_OWNER) ||
-        (choice == WITHOUT_UNMARKED_ROUTES && has_bit(in_use, place) && !record->exists) ||
-        !lock_take(&owner->lock, protocol, choice == WITH_ITS_NAME))
-        return false;
-    if (record->exists)
-        record_remove(owner->socket, protocol, record);
-    return true;
-}
-
-static void lock_free_number(struct owner *owner)
-{
-    for (enum choice choice = 0; choice < CHOICE_COUNT; choice++) {
-        const uint32_t in_use = choice == WITHOUT_UNMARKED_ROUTES ? protocols_in_use() : 0;
-
-        for (uint32_t place = 0; place < PROTOCOL_COUNT; place++) {
-            if (try_number(owner, place, choice, in_use))
-                return;
-        }
+    for (uint8_t protocol = FIRST_PROTOCOL; is_protocol_of_runs(protocol); protocol++) {
+        owner->params.protocol = protocol;
+        owner->lock = lock_if_free(protocol);
+        if (owner->lock)
+            return;
     }
     die("%d are running or have kept routes in this network namespace, and that is the most",
         PROTOCOL_COUNT);
@@ -85,153 +108,158 @@ void owner_begin(struct owner *owner, struct mnl_socket *socket, const struct op
 {
     struct krt_params *params = &owner->params;
 
-    *owner = (struct owner){.socket = socket};
-
-    const struct record kept =
-        options->keep ? lock_kept(&owner->lock, options) : (struct record){0};
-
-    if (!kept.exists)
-        lock_free_number(owner);
-    owner->inherits = kept.exists;
-    owner->kept_metric = kept.metric;
-    params->table = options->table;
-    params->protocol = owner->lock.protocol;
-    params->metric = options->metric;
+    *owner = (struct owner){.socket = socket, .params = {options->table, options->metric}};
+    if (options->dry_run)
+        return;
     memcpy(params->sources, options->sources, sizeof params->sources);
+    if (!options->keep || !take_kept_number(owner, options))
+        take_free_number(owner);
     /* The number's place is added so that two runs can both have a route to one prefix. */
     if (!options->metric_given)
-        params->metric = kept.exists
-                             ? kept.metric
+        params->metric = owner_inherits(owner)
+                             ? owner->inherited.value
                              : options->metric + (uint32_t)params->protocol - FIRST_PROTOCOL;
     if (options->keep)
-        owner->record = (struct record){true, owner_of(options), params->metric};
-    else if (owner->lock.name < 0)
-        owner->record = (struct record){true, NO_OWNER, params->protocol};
+        owner->record =
+            (struct record){KEPT_TABLE, params->protocol, key_of(options), params->metric};
     owner_confirm(owner);
-    if (kept.exists && kept.metric != params->metric)
-        record_remove(socket, params->protocol, &kept);
+    if (owner_inherits(owner) && owner->inherited.value != params->metric)
+        record_remove(socket, &owner->inherited);
 }
 
 void owner_confirm(const struct owner *owner)
 {
-    if (owner->record.exists)
-        record_write(owner->socket, owner->lock.protocol, &owner->record);
+    const int32_t error =
+        owner->record.key != NO_KEY ? record_write(owner->socket, &owner->record) : 0;
+
+    if (error != 0 && error != EEXIST)
+        say("cannot mark the routes as ours in table %u, so another run may remove them once this "
+            "one has ended: %s",
+            KEPT_TABLE, strerror(error));
 }
 
-struct adoption {
-    struct message_visitor visitor;
+void owner_end(const struct owner *owner, bool leaves_routes)
+{
+    if (leaves_routes)
+        owner_confirm(owner);
+    else if (owner->record.key != NO_KEY)
+        record_remove(owner->socket, &owner->record);
+    if (owner->lock)
+        mnl_socket_close(owner->lock);
+}
+
+struct dest *kroute_dest(const struct kroute *kroute, const struct krt_params *params,
+                         const struct rib *rib)
+{
+    struct dest *dest = kroute->table == params->table ? rib_find(rib, &kroute->prefix) : NULL;
+
+    if (!dest || !(dest->installed || dest->routes))
+        return NULL;
+
+    const struct nexthops *nexthops = dest->installed ? dest->installed : dest->routes->nexthops;
+
+    return kroute->metric == metric_of(params, &kroute->prefix, nexthops) ? dest : NULL;
+}
+
+/* Deletes stale routes as a dump shows them. */
+struct sweep {
     const struct owner *owner;
-    struct rib *rib;
-    struct source *source;
-    /* The last route that was not ours. A dump lists those of one prefix and metric together. */
-    struct prefix foreign_prefix;
-    uint32_t foreign_metric;
+    const struct rib *adopted; /* the owner's routes that are in this RIB stay; may be NULL */
+    bool of_others_too;
+    bool tried[PROTOCOL_COUNT];
+    struct mnl_socket *locks[PROTOCOL_COUNT];
+    uint32_t removed;
+    struct batch batch;
 };
 
-static void adopt(const struct adoption *adoption, struct kroute *kroute)
+/* Another number is locked before its routes go, so that no run takes it meanwhile. */
+static bool is_stale(struct sweep *sweep, const struct kroute *kroute)
 {
-    const struct krt_params *params = &adoption->owner->params;
-    struct rib *rib = adoption->rib;
-    struct dest *dest = rib_obtain(rib, &kroute->prefix);
-    struct nexthops *nexthops = &kroute->nexthops;
+    const struct krt_params *params = &sweep->owner->params;
+    const uint32_t place = (uint32_t)kroute->protocol - FIRST_PROTOCOL;
 
-    if (dest->routes)
-        return;
-    nexthops->has_metric = !kroute_is_at(kroute, params);
-    nexthops->metric = nexthops->has_metric ? kroute->metric : 0;
-    rib_set_installed(rib, dest, nexthops_intern(nexthops));
-    if (kroute->has_dead_nexthops || !kroute_has_source(kroute, params))
-        dest_doubt(dest, DOUBT_WRONG);
-    if (kroute->metric == adoption->foreign_metric &&
-        prefix_equal(&kroute->prefix, &adoption->foreign_prefix))
-        dest_doubt(dest, DOUBT_CONFLICT);
-    /* It goes with the run's metric, if that has changed. */
-    if (kroute->metric == metric_in_kernel(adoption->owner->kept_metric, &kroute->prefix)) {
-        nexthops->has_metric = false;
-        nexthops->metric = 0;
-    }
-    nexthops->adopted = true;
-    offers_adopt(adoption->rib, adoption->source, dest, nexthops);
+    if (kroute->table == SETTINGS_TABLE ||
+        (kroute->table == KEPT_TABLE && !prefix_is_zero(&kroute->prefix)))
+        return false;
+    if (kroute->protocol == params->protocol)
+        return !sweep->adopted || kroute->nexthops.type == ROUTE_NONE ||
+               !kroute_dest(kroute, params, sweep->adopted);
+    if (!sweep->of_others_too || !is_protocol_of_runs(kroute->protocol))
+        return false;
+    if (!sweep->tried[place])
+        sweep->locks[place] = lock_if_free(kroute->protocol);
+    sweep->tried[place] = true;
+    return sweep->locks[place] != NULL;
 }
 
-static void take_route(struct message_visitor *visitor, const struct nlmsghdr *message)
+static void take_refusal(const struct refusal *refusal, void *context)
 {
-    struct adoption *adoption = (struct adoption *)visitor;
-    const struct krt_params *params = &adoption->owner->params;
-    struct kroute kroute;
+    struct sweep *sweep = context;
 
-    if (!kroute_parse(message, &kroute) || kroute.table != params->table)
-        return;
-    if (kroute.protocol == params->protocol && kroute.nexthops.type != ROUTE_NONE) {
-        adopt(adoption, &kroute);
-        return;
-    }
-
-    /* Someone may have added it beside a kept one, while no run was there to hear of that. */
-    struct dest *dest = kroute_dest(&kroute, params, adoption->rib);
-
-    if (dest)
-        dest_doubt(dest, DOUBT_CONFLICT);
-    adoption->foreign_prefix = kroute.prefix;
-    adoption->foreign_metric = kroute.metric;
+    (void)refusal;
+    sweep->removed--;
 }
 
-void owner_adopt(const struct owner *owner, struct rib *rib)
+static void delete_if_stale(const struct kroute *kroute, void *context)
 {
-    struct adoption adoption = {.visitor = {take_route},
-                                .owner = owner,
-                                .rib = rib,
-                                .source = source_open(rib, CONTROL_FROM_EARLIER_RUN),
-                                .foreign_prefix.family = FAMILY_COUNT};
-    const uint32_t *count = &adoption.source->about.routes;
-    int32_t error = dump_whole((struct dump_subject){.type = RTM_GETROUTE}, &adoption.visitor);
+    struct sweep *sweep = context;
 
-    /* A dump of IPv6 can skip routes, so it is repeated until one brings nothing new. */
-    for (uint32_t before = 0; error == 0 && before < *count;) {
-        before = *count;
-        error = dump_whole((struct dump_subject){RTM_GETROUTE, AF_INET6, 0}, &adoption.visitor);
-    }
+    if (!is_stale(sweep, kroute))
+        return;
+
+    const struct krt_params params = {
+        .table = kroute->table, .metric = kroute->metric, .protocol = kroute->protocol};
+
+    kroute_put(batch_room(&sweep->batch), REQUEST_DELETE, &params, &kroute->prefix,
+               &kroute->nexthops);
+    batch_add(&sweep->batch);
+    sweep->removed++;
+    if (sweep->batch.count == BATCH_REQUESTS)
+        batch_send(&sweep->batch, sweep->owner->socket, take_refusal, sweep);
+}
+
+/* A dump can miss routes while others are deleted, so it is repeated until nothing more goes. */
+static uint32_t remove_stale(struct sweep *sweep)
+{
+    uint32_t before;
+    int32_t error;
+
+    do {
+        before = sweep->removed;
+        error = for_each_route(FAMILY_ANY, RT_TABLE_UNSPEC, delete_if_stale, sweep);
+        batch_send(&sweep->batch, sweep->owner->socket, take_refusal, sweep);
+    } while (sweep->removed > before);
     if (error != 0)
-        die("cannot read the routes that were kept: %s", strerror(error));
-    if (*count > 0)
-        say("adopted %u kept route%s", *count, *count == 1 ? "" : "s");
-    offers_end_table(rib, adoption.source, false);
+        say("cannot read all of the kernel's routes, so some of an earlier run may be left: %s",
+            strerror(error));
+    for (uint32_t place = 0; place < PROTOCOL_COUNT; place++) {
+        if (sweep->locks[place])
+            mnl_socket_close(sweep->locks[place]);
+    }
+    return sweep->removed;
 }
 
 bool owner_remove_stale(const struct owner *owner, const struct rib *rib)
 {
-    const uint32_t removed = stale_remove(
-        owner->socket, (struct stale_routes){owner->lock.protocol, owner->inherits ? rib : NULL,
-                                             &owner->params, true});
+    const bool inherits = owner_inherits(owner);
+    const uint32_t removed = remove_stale(
+        &(struct sweep){.owner = owner, .adopted = inherits ? rib : NULL, .of_others_too = true});
 
     if (removed > 0)
         say("removed %u route%s that %s rtm-run left", removed, removed == 1 ? "" : "s",
-            owner->inherits ? "an earlier" : "a killed");
+            inherits ? "an earlier" : "a killed");
     return removed > 0;
-}
-
-void owner_end(struct owner *owner, bool leaves_routes)
-{
-    if (leaves_routes)
-        owner_confirm(owner);
-    else if (owner->record.exists)
-        record_remove(owner->socket, owner->lock.protocol, &owner->record);
-    lock_release(&owner->lock);
 }
 
 void owner_flush(struct mnl_socket *socket, const struct options *options)
 {
-    struct lock lock;
+    struct owner owner = {.socket = socket};
     uint32_t removed = 0;
 
-    for (uint32_t numbers = 0; numbers < PROTOCOL_COUNT; numbers++) {
-        const struct record kept = lock_kept(&lock, options);
-
-        if (!kept.exists)
-            break;
-        removed += stale_remove(socket, (struct stale_routes){.own = lock.protocol});
-        record_remove(socket, lock.protocol, &kept);
-        lock_release(&lock);
+    for (uint32_t count = 0; count < PROTOCOL_COUNT && take_kept_number(&owner, options); count++) {
+        removed += remove_stale(&(struct sweep){.owner = &owner});
+        record_remove(socket, &owner.inherited);
+        mnl_socket_close(owner.lock);
     }
     say("removed %u route%s that the Wine prefix %s had kept in table %u", removed,
         removed == 1 ? "" : "s", wine_prefix(), options->table);

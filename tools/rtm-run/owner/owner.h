@@ -1,33 +1,55 @@
 /*
- * A run's hold on a protocol number, and what it inherits with it: the routes that its prefix has
- * kept, which it adopts, and those that killed runs left, which it removes.
+ * Which of the kernel's routes are this run's. Each run in a network namespace has one of sixteen
+ * protocol numbers, and every route that it installs carries that number.
+ *
+ * `struct owner` holds the number's lock (lock.h) for as long as the run lives. Under --keep it
+ * also writes a `struct record` (records.h), which reserves the number for the run's Wine prefix
+ * and table once the run has ended.
+ *
+ * So a route of such a number is a live run's if the number is locked, and else a kept one if the
+ * number has a record. The next run that keeps for the same prefix and table takes that number, and
+ * adopts the route. Any other route is stale: a killed run left it, and the next run removes it.
  */
 #ifndef RTM_RUN_OWNER_OWNER_H
 #define RTM_RUN_OWNER_OWNER_H
 
+#include "rtm-run/netlink/kroute.h"
 #include "rtm-run/owner/lock.h"
-#include "rtm-run/rib/offer.h"
+#include "rtm-run/owner/records.h"
+#include "rtm-run/rib/rib.h"
 
 struct owner {
     struct mnl_socket *socket;
-    struct lock lock;
+    struct mnl_socket *lock;
     struct krt_params params;
-    struct record record; /* this run's, if it needs one */
-    bool inherits;        /* an earlier run has kept routes under this number */
-    uint32_t kept_metric; /* was that run's; its routes of other metrics were rows of IP Helper */
+    struct record record;    /* this run's; all zeros unless it keeps its routes */
+    struct record inherited; /* the earlier run's; all zeros if there are no kept routes */
 };
 
 /* Takes the number under which the prefix has kept routes, or else the lowest that is free. */
 void owner_begin(struct owner *owner, struct mnl_socket *socket, const struct options *options);
-/* Enters the kept routes in the RIB, one to each prefix. */
-void owner_adopt(const struct owner *owner, struct rib *rib);
-/* Also removes the kept routes that were not adopted. True if it removed any. */
+/* Also removes the kept routes that the RIB has not adopted. True if it removed any route. */
 bool owner_remove_stale(const struct owner *owner, const struct rib *rib);
-/* Puts the record back, if someone has removed it. */
+/* Puts the run's record back, if someone has removed it. */
 void owner_confirm(const struct owner *owner);
-void owner_end(struct owner *owner, bool leaves_routes);
+void owner_end(const struct owner *owner, bool leaves_routes);
 
 /* For --flush: removes all that the prefix has kept in the table, and says how much that was. */
 void owner_flush(struct mnl_socket *socket, const struct options *options);
+
+/* The dest whose route has the prefix, table and metric of this one, or is waiting to; or NULL. */
+struct dest *kroute_dest(const struct kroute *kroute, const struct krt_params *params,
+                         const struct rib *rib);
+
+static inline bool owner_inherits(const struct owner *owner)
+{
+    return owner->inherited.protocol != 0;
+}
+
+/* A dry run has the number 0, and no route is its own. */
+static inline bool is_protocol_of(const struct krt_params *params, uint8_t protocol)
+{
+    return protocol == params->protocol && protocol != 0;
+}
 
 #endif

@@ -2,8 +2,6 @@
 #ifndef RTM_RUN_RIB_NEXTHOPS_H
 #define RTM_RUN_RIB_NEXTHOPS_H
 
-#include <sys/socket.h>
-
 #include "lib/net/prefix.h"
 #include "rtm-run/base/common.h"
 
@@ -50,11 +48,6 @@ struct route_text route_text(const struct prefix *prefix, const struct nexthops 
 static inline bool has_bit(uint32_t bits, uint32_t place)
 {
     return (bits >> place & 1) != 0;
-}
-
-static inline uint8_t socket_family(enum family family)
-{
-    return family == FAMILY_IPV4 ? AF_INET : AF_INET6;
 }
 
 #endif

@@ -2,13 +2,11 @@
 # shellcheck disable=SC2034 # launch reads THROUGH
 # Clients, links and sockets that would harm a run, and processes that are not where it is.
 
-# Without the capability, binds every name of a protocol number, and a port that reads as its claim.
+# Without the capability, binds a port that reads as the lock of each protocol number.
 squat() {
     # shellcheck disable=SC2016 # the variables are Perl's
     setpriv --bounding-set -net_admin perl -MSocket -e '
         for $place (0 .. 15) {
-            socket($names[$place], AF_UNIX, SOCK_STREAM, 0);
-            bind($names[$place], pack("S a*", AF_UNIX, "\0rtm-run/" . (160 + $place))) or die $!;
             socket($ports[$place], 16, SOCK_RAW, 0);
             bind($ports[$place], pack("S x2 L L", 16, 1 << 30 | $place << 26, 1 << 29)) and die "joined";
             bind($ports[$place], pack("S x2 L L", 16, 1 << 30 | $place << 26, 1)) or die $!;
@@ -22,20 +20,17 @@ test_native_nobody_without_the_capability_can_keep_a_run_from_starting() {
     local name
     prepare
     squat
-    # These may be the routes of an rtm-run 0.2.0, which has nothing but the name.
-    ip route add blackhole 10.9.0.0/16 proto 160 metric 50000
     for name in a b; do
         launch $name
         tell $name "as 4 14" "add 10.1.0.0/16 - $BLACKHOLE"
     done
+    await_routes "blackhole 10.1.0.0/16"
     PROTOCOL=161 await_routes "blackhole 10.1.0.0/16 metric 50001"
-    PROTOCOL=162 await_routes "blackhole 10.1.0.0/16 metric 50002"
     kill -KILL "${RUN[a]}" "${RUN[b]}"
     must_end_with a 137
     must_end_with b 137
     WINE=true "$RTM_RUN" nothing 2>next.log
     must_contain next.log "removed 2 routes that a killed rtm-run left"
-    ip route delete 10.9.0.0/16 proto 160
     has_no_trace_of_a_run
 }
 

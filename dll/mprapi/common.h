@@ -32,8 +32,8 @@ void clear_block(BYTE **block, DWORD *size);
 void withdraw_block(BYTE **block, DWORD *size);
 
 /*
- * A handle stands for a name, and holds nothing open. The same name always gives
- * the same handle, so handles need no closing, and repeating a call costs no memory.
+ * A handle stands for a name, and holds nothing open. The same name always gives the same handle,
+ * so handles need no closing, and repeating a call costs no memory.
  */
 enum handle_kind {
     HANDLE_TRANSPORT,
@@ -54,7 +54,7 @@ bool is_configuration(const void *configuration);
 /* Names the transport's key under `parent`. IP and IPv6 have a name even before they have a key. */
 DWORD find_transport(const wchar_t *parent, DWORD id, wchar_t name[NAME_SIZE]);
 
-/* The same, but it makes the key if need be, under the `wanted` name if it has a choice. */
+/* Also makes the key if need be, under the `wanted` name if the transport has none of its own. */
 DWORD add_transport(const wchar_t *parent, DWORD id, const wchar_t *wanted,
                     wchar_t name[NAME_SIZE]);
 

@@ -6,8 +6,7 @@
 
 #include "common.h"
 
-/* The handle is this variable's address: there is one configuration, and a connection has no state.
- */
+/* There is one configuration, and a connection has no state, so the handle is this address. */
 static char local_configuration;
 
 bool is_configuration(const void *configuration)

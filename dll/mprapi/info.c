@@ -14,7 +14,7 @@ enum edit {
     EDIT_REMOVE,
 };
 
-/* These calls are given no size, so the block's own is all that there is to go by. */
+/* The MprInfo calls are given no size, so the block's own is all that there is to go by. */
 static bool is_sound(const BYTE *block)
 {
     return is_block(block, MAXDWORD);

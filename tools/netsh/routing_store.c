@@ -43,7 +43,7 @@ static DWORD ask(enum admin_verb verb, const wchar_t *name, const uint8_t *block
     return admin_ask(&call, answer);
 }
 
-/* In these two functions, `name` is an interface's, or NULL for the global block. */
+/* Here and in write_entry, `name` is an interface's, or NULL for the global block. */
 static DWORD fetch_block(enum router_copy copy, const wchar_t *name, uint8_t **block)
 {
     struct stored_interface link;

@@ -14,7 +14,7 @@ enum router_copy {
     ROUTER_RUNNING,
 };
 
-/* The others may be called between these two. No other netsh edits meanwhile. */
+/* Call the functions below between router_open and router_close. No other netsh edits meanwhile. */
 DWORD router_open(struct problem *hint);
 void router_close(void);
 

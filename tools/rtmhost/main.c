@@ -10,7 +10,7 @@
 #include "lib/text/wide.h"
 #include "rtmhost/admin/instance.h"
 #include "rtmhost/base/log.h"
-#include "rtmhost/config/config_print.h"
+#include "rtmhost/config/config_file.h"
 #include "rtmhost/config/loader.h"
 #include "rtmhost/config/sources.h"
 #include "rtmhost/config/validate.h"
@@ -84,9 +84,11 @@ static bool choose(struct options *options, enum action action, struct problem *
     return true;
 }
 
-static bool take_argument(int argument, const wchar_t *value, struct options *options,
+static bool take_argument(int argument, const wchar_t *value, void *context,
                           struct problem *problem)
 {
+    struct options *options = context;
+
     switch (argument) {
     case '4':
     case '6':
@@ -124,10 +126,8 @@ static bool take_argument(int argument, const wchar_t *value, struct options *op
     case ARGUMENT_HELP:
         options->action = ACTION_HELP;
         return true;
-    case ARGUMENT_OPERAND:
-        return reject_argument(value, problem);
     default:
-        return false;
+        return reject_argument(value, problem);
     }
 }
 
@@ -150,17 +150,10 @@ static bool parse_options(int count, wchar_t *const arguments[], struct options 
         {"version", no_argument, NULL, 'V'},
         {0},
     };
-    struct command_line line;
-    const wchar_t *value = NULL;
-    bool valid = command_line_open(&line, count, arguments, known, problem);
 
-    for (int argument;
-         valid && (argument = command_line_next(&line, &value, problem)) != ARGUMENT_END;)
-        valid = take_argument(argument, value, options, problem);
-    command_line_close(&line);
-    if (valid && options->action == ACTION_RELOAD && !options->run.sources.file)
-        return fail(problem, "--reload needs --config");
-    return valid;
+    return command_line_read(count, arguments, known, take_argument, options, problem) &&
+           (options->action != ACTION_RELOAD || options->run.sources.file ||
+            fail(problem, "--reload needs --config"));
 }
 
 /*

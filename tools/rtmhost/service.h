@@ -9,7 +9,7 @@
 /* For a process that the service manager has started. Returns an exit status. */
 int service_run(const struct run_options *options);
 
-/* These two log what they did, or why they could not. A new service replaces one that exists. */
+/* Both functions log what they did, or why not. A new service replaces one that exists. */
 bool service_install(const struct run_options *options);
 bool service_remove(void);
 

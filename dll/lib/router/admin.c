@@ -116,7 +116,7 @@ static DWORD receive_block(const struct connection *connection, uint32_t size, u
     return status;
 }
 
-/* This end reads the pipe as bytes, so it can take the reply's head before its block. */
+/* The client reads the pipe as bytes, so it can take the reply's head before its block. */
 uint32_t admin_ask(const struct admin_call *call, uint8_t **answer)
 {
     const uint32_t patience = call->milliseconds ? call->milliseconds : ADMIN_ROUTER_MILLISECONDS;

@@ -48,7 +48,7 @@ struct key family_key(const struct key *interface_key, enum family family);
 DWORD registry_replace_entry(const struct key *interface_key, enum family family, uint32_t type,
                              const struct info_entry *entry);
 
-/* These append what an entry holds, if it is of their type. False if it is malformed. */
+/* Each function appends what an entry of its type holds. False if the entry is malformed. */
 bool entry_read_routes(const struct info_entry *entry, struct forward_rows *rows);
 bool entry_read_preferences(const struct info_entry *entry, struct preferences *preferences);
 

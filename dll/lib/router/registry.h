@@ -54,7 +54,7 @@ DWORD registry_make_transport(const struct key *key, DWORD transport);
 DWORD registry_read_text(const struct key *key, const wchar_t *name, wchar_t **text);
 DWORD registry_read_block(const struct key *key, const wchar_t *name, struct stored_value *value);
 
-/* These make the key if it is missing. A malformed block is ERROR_INVALID_PARAMETER. */
+/* Writing makes the key if it is missing. A malformed block is ERROR_INVALID_PARAMETER. */
 DWORD registry_write_text(const struct key *key, const wchar_t *name, DWORD type,
                           const wchar_t *text);
 DWORD registry_write_block(const struct key *key, const wchar_t *name, const uint8_t *block,

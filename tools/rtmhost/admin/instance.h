@@ -10,7 +10,7 @@
 /* Begins to answer --reload and --stop, or logs that another rtmhost does. */
 bool instance_claim(const struct config_sources *sources);
 
-/* These wait for the outcome, and print it. */
+/* Both functions wait for the outcome, and print it. */
 bool instance_reload(const struct config_sources *sources);
 bool instance_stop(const struct config_sources *sources);
 

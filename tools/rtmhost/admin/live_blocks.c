@@ -87,8 +87,7 @@ bool block_id_set_interface(struct block_id *id, const wchar_t *name)
     return id->interface.index != 0 || is_configured(state_config(), id);
 }
 
-/* Asks a protocol for its data, or else gives what it was given. False if it is not in the block.
- */
+/* Gives what a protocol says its data is, or else what it was given. False if it has none here. */
 static bool fetch_data(const struct block_id *id, const struct protocol_config *config,
                        struct bytes *data)
 {
@@ -253,7 +252,7 @@ static DWORD set_protocol_entry(const struct block_id *id, uint32_t protocol_id,
     struct config *config = config_with(id, protocol_id, entry, entry ? 1 : 0);
     DWORD status = NO_ERROR;
 
-    /* A protocol whose DLL the registry names may have been installed afresh, with another. */
+    /* A protocol whose DLL the registry names may have been installed afresh, with a new DLL. */
     struct protocol_config *protocol = config_find_protocol(config, id->family, protocol_id);
     if (starts && protocol && protocol->is_installed &&
         !installed_find(id->family, protocol_id, protocol->dll) && protocol->is_retired) {

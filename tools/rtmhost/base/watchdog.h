@@ -50,7 +50,7 @@ DWORD watch_leave(struct watch *watch, DWORD status);
 #define WATCHED(watch, call, interface, expression) \
     (watch_enter(watch, call, interface), watch_leave(watch, expression))
 
-/* These two are for any thread. */
+/* Any thread may ask about a watch. */
 bool watch_exceeds(const struct watch *watch, uint32_t seconds);
 struct call_name watch_call(const struct watch *watch);
 

@@ -58,7 +58,7 @@ struct protocol_config {
         ARRAY_OF(struct interface_config);
     } interfaces;
 
-    /* These are set by validate.c, so that no DLL runs before it has checked its data. */
+    /* validate.c sets the rest, so that no DLL runs before it has checked its data. */
     HMODULE module;
     char load_failure[PATH_SIZE];       /* why there is no module */
     const RTM_PROTOCOL_SETTINGS *offer; /* if the DLL makes one */

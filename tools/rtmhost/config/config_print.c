@@ -1,5 +1,5 @@
 /* Prints a configuration for --check. Apart from secrets, the output reads back as a file. */
-#include "rtmhost/config/config_print.h"
+#include "rtmhost/config/config_file.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -17,7 +17,7 @@ void loader_search_beside(const wchar_t *path);
 /* The DLL stays loaded for good: its threads may run on after it says that it has stopped. */
 HMODULE loader_load(const wchar_t *path, struct problem *problem);
 
-/* These return NULL if the DLL lacks the export. */
+/* Both functions return NULL if the DLL lacks the export. */
 PREGISTER_PROTOCOL loader_find_entry(HMODULE module);
 RTM_GET_PROTOCOL_SETTINGS loader_find_settings(HMODULE module);
 

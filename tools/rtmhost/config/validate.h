@@ -14,7 +14,7 @@ enum purpose {
     PURPOSE_CHECK, /* a DLL that cannot be loaded only draws a note */
 };
 
-/* These name each fault, by its line in the file if it has one. They load the DLLs. */
+/* Both functions load the DLLs, and log each fault, by its line in the file if it has one. */
 bool validate_config(struct config *config, enum purpose purpose);
 bool validate_protocol(struct protocol_config *protocol, const wchar_t *file, enum purpose purpose);
 

@@ -1,6 +1,6 @@
 /*
- * Answers queries of the manager's MIB. A table says, for each id, where its rows come from and how
- * a query picks among them.
+ * Answers queries of the manager's MIB. A table says, for each id, what its rows are and how a
+ * query picks among them.
  */
 #include "rtmhost/mib/mib.h"
 
@@ -36,7 +36,6 @@ struct row_index {
 struct variable {
     DWORD id;
     enum shape shape;
-    bool (*read)(struct bytes *rows);
     size_t row_size;
     size_t index_count;
     struct row_index indexes[MAX_INDEXES];
@@ -48,34 +47,27 @@ struct query {
     uint32_t indexes[MAX_INDEXES];
 };
 
-#define ROWS(id_, shape_, read_, type) \
-    .id = (id_), .shape = (shape_), .read = (read_), .row_size = sizeof(type)
+#define ROWS(id_, shape_, type) .id = (id_), .shape = (shape_), .row_size = sizeof(type)
 
 static const struct variable variables[] = {
-    {ROWS(IF_NUMBER, SHAPE_COUNT, mib_status_rows, MIB_IFSTATUS)},
-    {ROWS(IF_TABLE, SHAPE_TABLE, mib_interface_rows, MIB_IFROW)},
-    {ROWS(IF_ROW, SHAPE_ROW, mib_interface_rows, MIB_IFROW),
-     1,
-     {{offsetof(MIB_IFROW, dwIndex), false}}},
-    {ROWS(IF_STATUS, SHAPE_ROW, mib_status_rows, MIB_IFSTATUS),
-     1,
-     {{offsetof(MIB_IFSTATUS, dwIfIndex), false}}},
-    {ROWS(IP_ADDRTABLE, SHAPE_TABLE, mib_address_rows, MIB_IPADDRROW)},
-    {ROWS(IP_ADDRROW, SHAPE_ROW, mib_address_rows, MIB_IPADDRROW),
-     1,
-     {{offsetof(MIB_IPADDRROW, dwAddr), true}}},
-    {ROWS(IP_FORWARDNUMBER, SHAPE_COUNT, mib_forward_rows, MIB_IPFORWARDROW)},
-    {ROWS(IP_FORWARDTABLE, SHAPE_TABLE, mib_forward_rows, MIB_IPFORWARDROW)},
-    {ROWS(IP_FORWARDROW, SHAPE_ROW, mib_forward_rows, MIB_IPFORWARDROW),
+    {ROWS(IF_NUMBER, SHAPE_COUNT, MIB_IFSTATUS)},
+    {ROWS(IF_TABLE, SHAPE_TABLE, MIB_IFROW)},
+    {ROWS(IF_ROW, SHAPE_ROW, MIB_IFROW), 1, {{offsetof(MIB_IFROW, dwIndex), false}}},
+    {ROWS(IF_STATUS, SHAPE_ROW, MIB_IFSTATUS), 1, {{offsetof(MIB_IFSTATUS, dwIfIndex), false}}},
+    {ROWS(IP_ADDRTABLE, SHAPE_TABLE, MIB_IPADDRROW)},
+    {ROWS(IP_ADDRROW, SHAPE_ROW, MIB_IPADDRROW), 1, {{offsetof(MIB_IPADDRROW, dwAddr), true}}},
+    {ROWS(IP_FORWARDNUMBER, SHAPE_COUNT, MIB_IPFORWARDROW)},
+    {ROWS(IP_FORWARDTABLE, SHAPE_TABLE, MIB_IPFORWARDROW)},
+    {ROWS(IP_FORWARDROW, SHAPE_ROW, MIB_IPFORWARDROW),
      4,
      {{offsetof(MIB_IPFORWARDROW, dwForwardDest), true},
       {offsetof(MIB_IPFORWARDROW, dwForwardProto), false},
       {offsetof(MIB_IPFORWARDROW, dwForwardPolicy), false},
       {offsetof(MIB_IPFORWARDROW, dwForwardNextHop), true}}},
-    {ROWS(IP_STATS, SHAPE_ONE, mib_ip_statistics, MIB_IPSTATS)},
-    {ROWS(ICMP_STATS, SHAPE_ONE, mib_icmp_statistics, MIB_ICMP)},
-    {ROWS(TCP_STATS, SHAPE_ONE, mib_tcp_statistics, MIB_TCPSTATS)},
-    {ROWS(UDP_STATS, SHAPE_ONE, mib_udp_statistics, MIB_UDPSTATS)},
+    {ROWS(IP_STATS, SHAPE_ONE, MIB_IPSTATS)},
+    {ROWS(ICMP_STATS, SHAPE_ONE, MIB_ICMP)},
+    {ROWS(TCP_STATS, SHAPE_ONE, MIB_TCPSTATS)},
+    {ROWS(UDP_STATS, SHAPE_ONE, MIB_UDPSTATS)},
 };
 
 static bool read_query(ULONG size, const uint8_t *data, struct query *query)
@@ -182,7 +174,7 @@ static DWORD answer_query(const struct query *query, enum access access, struct 
         return answer_best(query, rows, answer);
     for (size_t i = 0; i < COUNT_OF(variables); i++) {
         if (variables[i].id == query->id)
-            return variables[i].read(rows)
+            return mib_rows(query->id, rows)
                        ? shape_answer(&variables[i], rows, query, access, answer)
                        : ERROR_CAN_NOT_COMPLETE;
     }

@@ -2,10 +2,9 @@
  * The manager's own MIB (IPRTRMGR_PID), which protocols reach through their support functions. Its
  * functions have the shape of a protocol's, and are for any thread.
  *
- * For each MIB id, a `struct variable` in mib.c names the function of mib_rows.c that lists its
- * rows, and says how a `struct query` picks among them. Rows of routes are read from rtm.dll's
- * table at each query. A route that a protocol sets goes to routes/own_routes.c, as one of the
- * protocol netmgmt.
+ * A `struct variable` in mib.c describes the rows of one MIB id, which mib_rows.c lists, and says
+ * how a `struct query` picks among them. Rows of routes are read from rtm.dll's table at each
+ * query. A route that a protocol sets goes to routes/own_routes.c, as one of the protocol netmgmt.
  */
 #ifndef RTMHOST_MIB_MIB_H
 #define RTMHOST_MIB_MIB_H

@@ -50,32 +50,6 @@ static void append_addresses(const struct interface *interface, struct bytes *ro
     }
 }
 
-static bool for_each_interface(void (*append)(const struct interface *, struct bytes *),
-                               struct bytes *rows)
-{
-    struct state state = state_hold();
-
-    for (size_t i = 0; i < state.interfaces->count; i++)
-        append(&state.interfaces->at[i], rows);
-    state_release(&state);
-    return true;
-}
-
-bool mib_interface_rows(struct bytes *rows)
-{
-    return for_each_interface(append_interface, rows);
-}
-
-bool mib_status_rows(struct bytes *rows)
-{
-    return for_each_interface(append_status, rows);
-}
-
-bool mib_address_rows(struct bytes *rows)
-{
-    return for_each_interface(append_addresses, rows);
-}
-
 /* Frees `routes`. */
 static void append_routes(struct table_routes *routes, struct bytes *rows)
 {
@@ -102,15 +76,6 @@ static void append_routes(struct table_routes *routes, struct bytes *rows)
     ARRAY_CLEAR(routes);
 }
 
-bool mib_forward_rows(struct bytes *rows)
-{
-    struct table_routes routes;
-    const bool complete = lookup_all(FAMILY_IPV4, RTM_BEST_PROTOCOL, &routes);
-
-    append_routes(&routes, rows);
-    return complete;
-}
-
 void mib_best_rows(uint32_t address, struct bytes *rows)
 {
     const struct prefix wanted = ipv4_address(address);
@@ -120,33 +85,52 @@ void mib_best_rows(uint32_t address, struct bytes *rows)
     append_routes(&routes, rows);
 }
 
-static bool append_if_read(DWORD status, const void *row, size_t size, struct bytes *rows)
+static bool append_forward_rows(struct bytes *rows)
 {
-    if (status == NO_ERROR)
-        bytes_append(rows, row, size);
-    return status == NO_ERROR;
+    struct table_routes routes;
+    const bool complete = lookup_all(FAMILY_IPV4, RTM_BEST_PROTOCOL, &routes);
+
+    append_routes(&routes, rows);
+    return complete;
 }
 
-bool mib_ip_statistics(struct bytes *rows)
+static bool for_each_interface(void (*append)(const struct interface *, struct bytes *),
+                               struct bytes *rows)
 {
-    MIB_IPSTATS row = {0};
-    return append_if_read(GetIpStatistics(&row), &row, sizeof row, rows);
+    struct state state = state_hold();
+
+    for (size_t i = 0; i < state.interfaces->count; i++)
+        append(&state.interfaces->at[i], rows);
+    state_release(&state);
+    return true;
 }
 
-bool mib_icmp_statistics(struct bytes *rows)
+static void *append_zeros(struct bytes *rows, size_t size)
 {
-    MIB_ICMP row = {0};
-    return append_if_read(GetIcmpStatistics(&row), &row, sizeof row, rows);
+    return memset(bytes_extend(rows, size), 0, size);
 }
 
-bool mib_tcp_statistics(struct bytes *rows)
+bool mib_rows(DWORD id, struct bytes *rows)
 {
-    MIB_TCPSTATS row = {0};
-    return append_if_read(GetTcpStatistics(&row), &row, sizeof row, rows);
-}
-
-bool mib_udp_statistics(struct bytes *rows)
-{
-    MIB_UDPSTATS row = {0};
-    return append_if_read(GetUdpStatistics(&row), &row, sizeof row, rows);
+    switch (id) {
+    case IF_TABLE:
+    case IF_ROW:
+        return for_each_interface(append_interface, rows);
+    case IF_NUMBER:
+    case IF_STATUS:
+        return for_each_interface(append_status, rows);
+    case IP_ADDRTABLE:
+    case IP_ADDRROW:
+        return for_each_interface(append_addresses, rows);
+    case IP_STATS:
+        return GetIpStatistics(append_zeros(rows, sizeof(MIB_IPSTATS))) == NO_ERROR;
+    case ICMP_STATS:
+        return GetIcmpStatistics(append_zeros(rows, sizeof(MIB_ICMP))) == NO_ERROR;
+    case TCP_STATS:
+        return GetTcpStatistics(append_zeros(rows, sizeof(MIB_TCPSTATS))) == NO_ERROR;
+    case UDP_STATS:
+        return GetUdpStatistics(append_zeros(rows, sizeof(MIB_UDPSTATS))) == NO_ERROR;
+    default: /* IP_FORWARDNUMBER, IP_FORWARDTABLE and IP_FORWARDROW */
+        return append_forward_rows(rows);
+    }
 }

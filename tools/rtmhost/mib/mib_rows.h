@@ -2,16 +2,12 @@
 #ifndef RTMHOST_MIB_MIB_ROWS_H
 #define RTMHOST_MIB_MIB_ROWS_H
 
+#include "rtmhost/base/routing.h"
+
 #include "lib/base/array.h"
 
-bool mib_interface_rows(struct bytes *rows);  /* MIB_IFROW */
-bool mib_status_rows(struct bytes *rows);     /* MIB_IFSTATUS */
-bool mib_address_rows(struct bytes *rows);    /* MIB_IPADDRROW */
-bool mib_forward_rows(struct bytes *rows);    /* MIB_IPFORWARDROW */
-bool mib_ip_statistics(struct bytes *rows);   /* one MIB_IPSTATS */
-bool mib_icmp_statistics(struct bytes *rows); /* one MIB_ICMP */
-bool mib_tcp_statistics(struct bytes *rows);  /* one MIB_TCPSTATS */
-bool mib_udp_statistics(struct bytes *rows);  /* one MIB_UDPSTATS */
+/* `id` is one that mib.c lists. False if the rows could not all be read. */
+bool mib_rows(DWORD id, struct bytes *rows);
 
 /* The MIB_IPFORWARDROWs of an address's longest match, if it has one. */
 void mib_best_rows(uint32_t address, struct bytes *rows);

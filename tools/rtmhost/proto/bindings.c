@@ -76,8 +76,6 @@ static void report(struct protocol *protocol, const struct binding *binding, DWO
 static void report_changes(struct protocol *protocol, struct binding *binding,
                            const struct interface *interface)
 {
-    struct info_buffer sent;
-
     if (!interface_is_up(interface))
         binding->active = false;
     if (binding->enabled != interface->enabled) {
@@ -93,15 +91,14 @@ static void report_changes(struct protocol *protocol, struct binding *binding,
 
     struct bytes list =
         protocol->family == FAMILY_IPV4 ? ipv4_list(interface) : ipv6_list(interface);
-    if (binding->addresses.copy && bytes_equal(&list, &binding->addresses.original)) {
-        ARRAY_CLEAR(&list);
-        return;
+    if (!binding->addresses.copy || !bytes_equal(&list, &binding->addresses.original)) {
+        const struct info_buffer sent = info_buffer_of(&(struct data){.block = list});
+
+        binding->active = interface->addresses[protocol->family].count > 0;
+        report(protocol, binding, RIS_INTERFACE_ADDRESS_CHANGE, sent.copy);
+        info_buffer_replace(&binding->addresses, sent);
     }
-    info_buffer_set(&sent, &(struct data){.block = list});
     ARRAY_CLEAR(&list);
-    binding->active = interface->addresses[protocol->family].count > 0;
-    report(protocol, binding, RIS_INTERFACE_ADDRESS_CHANGE, sent.copy);
-    info_buffer_settle(&binding->addresses, &sent, true);
 }
 
 static struct binding *find(const struct protocol *protocol, uint32_t index)
@@ -130,7 +127,7 @@ static DWORD add(struct protocol *protocol, const struct interface *interface,
     binding->has_media = true;
     binding->guid = allocate_zeroed(GUID_TEXT_SIZE * sizeof *binding->guid);
     to_wide(interface->guid, binding->guid, GUID_TEXT_SIZE);
-    info_buffer_set(&binding->info, data);
+    binding->info = info_buffer_of(data);
     if (protocol->calls.pfnAddInterface)
         status = CALL(protocol, "AddInterface", binding->name.text,
                       protocol->calls.pfnAddInterface(
@@ -166,36 +163,18 @@ void bindings_delete_all(struct protocol *protocol)
         forget(protocol, protocol->bindings.at);
 }
 
-static DWORD offer_info(struct protocol *protocol, const struct binding *binding,
-                        const struct info_buffer *buffer)
-{
-    if (protocol->calls.pfnSetInterfaceInfo)
-        return CALL(protocol, "SetInterfaceInfo", binding->name.text,
-                    protocol->calls.pfnSetInterfaceInfo(binding->index, buffer->copy, 1,
-                                                        (ULONG)buffer->original.count, 1));
-    if (bytes_equal(&buffer->original, &binding->info.original))
-        return NO_ERROR;
-    protocol_say(protocol, LOG_ERROR, "it cannot take new data for %s while it runs",
-                 binding->name.text);
-    return ERROR_NOT_SUPPORTED;
-}
-
 /* Unless the old data is about to come back, a refusal costs the protocol the interface. */
-static DWORD set_info(struct protocol *protocol, struct binding *binding, const struct data *data)
+static DWORD set_info(struct protocol *protocol, struct binding *binding,
+                      const struct interface *interface, const struct data *data)
 {
-    struct info_buffer buffer;
+    const DWORD status = protocol_set_info(protocol, interface, &binding->info, data);
 
-    if (info_buffer_is_current(&binding->info, data))
-        return NO_ERROR;
-    info_buffer_set(&buffer, data);
-
-    const DWORD status = offer_info(protocol, binding, &buffer);
     if (status != NO_ERROR && !state_is_on_trial(&protocol->state)) {
         protocol_say(protocol, LOG_ERROR, "it loses %s until it takes its data for it",
                      binding->name.text);
         take_away(protocol, binding);
+        info_buffer_replace(&binding->info, info_buffer_of(data));
     }
-    info_buffer_settle(&binding->info, &buffer, status == NO_ERROR || binding->refused);
     return status;
 }
 
@@ -256,7 +235,7 @@ static DWORD update(struct protocol *protocol, const struct interface *interface
         binding = NULL;
     }
 
-    const DWORD status = binding ? set_info(protocol, binding, &entry->data)
+    const DWORD status = binding ? set_info(protocol, binding, interface, &entry->data)
                                  : add(protocol, interface, &entry->data);
     binding = find(protocol, interface->index);
     if (!binding->refused)

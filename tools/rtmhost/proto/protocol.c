@@ -20,14 +20,14 @@ enum {
 
 struct protocol *_Atomic protocols;
 
-void info_buffer_set(struct info_buffer *buffer, const struct data *data)
+struct info_buffer info_buffer_of(const struct data *data)
 {
     const struct bytes *info = &data->block;
+    uint8_t *copy = allocate_zeroed(info->count + INFO_PADDING);
 
-    *buffer = (struct info_buffer){bytes_copy(info), allocate_zeroed(info->count + INFO_PADDING),
-                                   data->revision};
     if (info->count > 0)
-        memcpy(buffer->copy, info->at, info->count);
+        memcpy(copy, info->at, info->count);
+    return (struct info_buffer){bytes_copy(info), copy, data->revision};
 }
 
 bool info_buffer_is_current(const struct info_buffer *buffer, const struct data *data)
@@ -42,11 +42,10 @@ void info_buffer_free(struct info_buffer *buffer)
     buffer->copy = NULL;
 }
 
-void info_buffer_settle(struct info_buffer *current, struct info_buffer *offered, bool accepted)
+void info_buffer_replace(struct info_buffer *buffer, struct info_buffer next)
 {
-    info_buffer_free(accepted ? current : offered);
-    if (accepted)
-        *current = *offered;
+    info_buffer_free(buffer);
+    *buffer = next;
 }
 
 void protocol_say(const struct protocol *protocol, enum severity severity, const char *format, ...)
@@ -147,7 +146,7 @@ static bool start(struct protocol *protocol, SUPPORT_FUNCTIONS *support)
         protocol_say(protocol, LOG_ERROR, "%s", problem.text);
         return false;
     }
-    info_buffer_set(&protocol->info, data);
+    protocol->info = info_buffer_of(data);
     return CALL(protocol, "StartProtocol", NULL,
                 protocol->calls.pfnStartProtocol(protocol->event, support, protocol->info.copy, 1,
                                                  (ULONG)data->block.count, 1)) == NO_ERROR;
@@ -169,25 +168,33 @@ void protocol_complete_start(struct protocol *protocol)
         protocol->failed = true;
 }
 
-DWORD protocol_set_info(struct protocol *protocol)
+DWORD protocol_set_info(struct protocol *protocol, const struct interface *interface,
+                        struct info_buffer *current, const struct data *data)
 {
-    const struct data *data = &protocol->config->data;
-    struct info_buffer buffer;
+    const MPR_ROUTING_CHARACTERISTICS *calls = &protocol->calls;
+    const char *name = interface ? interface->name.text : NULL;
+    const ULONG size = (ULONG)data->block.count;
 
-    if (info_buffer_is_current(&protocol->info, data))
+    if (info_buffer_is_current(current, data))
         return NO_ERROR;
-    if (!protocol->calls.pfnSetGlobalInfo) {
-        if (bytes_equal(&protocol->info.original, &data->block))
+    if (interface ? !calls->pfnSetInterfaceInfo : !calls->pfnSetGlobalInfo) {
+        if (bytes_equal(&current->original, &data->block))
             return NO_ERROR;
-        protocol_say(protocol, LOG_ERROR, "it cannot take new data while it runs");
+        protocol_say(protocol, LOG_ERROR, "it cannot take new data%s%s while it runs",
+                     name ? " for " : "", name ? name : "");
         return ERROR_NOT_SUPPORTED;
     }
-    info_buffer_set(&buffer, data);
 
+    struct info_buffer offered = info_buffer_of(data);
     const DWORD status =
-        CALL(protocol, "SetGlobalInfo", NULL,
-             protocol->calls.pfnSetGlobalInfo(buffer.copy, 1, (ULONG)data->block.count, 1));
-    info_buffer_settle(&protocol->info, &buffer, status == NO_ERROR);
+        CALL(protocol, interface ? "SetInterfaceInfo" : "SetGlobalInfo", name,
+             interface ? calls->pfnSetInterfaceInfo(interface->index, offered.copy, 1, size, 1)
+                       : calls->pfnSetGlobalInfo(offered.copy, 1, size, 1));
+
+    if (status == NO_ERROR)
+        info_buffer_replace(current, offered);
+    else
+        info_buffer_free(&offered);
     return status;
 }
 

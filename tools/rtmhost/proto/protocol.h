@@ -26,7 +26,7 @@ enum protocol_phase {
     PHASE_STARTING, /* until StartComplete */
     PHASE_RUNNING,
     PHASE_STOPPING,
-    PHASE_STOPPED, /* or it could not be started */
+    PHASE_STOPPED, /* also if it could not be started */
 };
 
 /*
@@ -44,7 +44,7 @@ struct thread;
 
 /* A protocol is never freed, because its DLL's threads may run on after it has stopped. */
 struct protocol {
-    /* Any thread may read these. `calls` is fixed once the protocol is live. */
+    /* Any thread may read the members of this group. `calls` is fixed once the protocol is live. */
     struct protocol *_Atomic next;
     enum family family;
     uint32_t id;
@@ -54,14 +54,14 @@ struct protocol {
     MPR_ROUTING_CHARACTERISTICS calls;
     _Atomic enum protocol_phase phase;
     atomic_bool failed;     /* to start or to stop */
-    atomic_bool incomplete; /* it lacks an interface that it was given, having refused it */
+    atomic_bool incomplete; /* the protocol has refused an interface that it was given */
     _Atomic DWORD refusal;  /* of new data, since the router last cleared this */
 
     HANDLE event;
     struct state state;                   /* the latest that its thread has taken */
     const struct protocol_config *config; /* its own part of that state */
     struct info_buffer info;
-    struct info_buffer refused; /* global data; while there is any, it has no interfaces */
+    struct info_buffer refused; /* global data; meanwhile the protocol has no interfaces */
     struct {
         ARRAY_OF(struct binding);
     } bindings;
@@ -82,8 +82,9 @@ extern struct protocol *_Atomic protocols;
 void protocol_start(struct protocol *protocol, SUPPORT_FUNCTIONS *support);
 void protocol_complete_start(struct protocol *protocol);
 
-/* Passes on the configuration's global data, if that is new. */
-DWORD protocol_set_info(struct protocol *protocol);
+/* Passes on data for an interface, or with NULL global data, unless it is `current` already. */
+DWORD protocol_set_info(struct protocol *protocol, const struct interface *interface,
+                        struct info_buffer *current, const struct data *data);
 
 /* Asks for the protocol's data for an interface, or with NULL for its global data. */
 DWORD protocol_get_info(struct protocol *protocol, const struct interface *interface,
@@ -103,11 +104,9 @@ void protocol_say(const struct protocol *protocol, enum severity severity, const
 DWORD protocol_check(const struct protocol *protocol, DWORD status, const char *call,
                      const char *interface);
 
-void info_buffer_set(struct info_buffer *buffer, const struct data *data);
+struct info_buffer info_buffer_of(const struct data *data);
 bool info_buffer_is_current(const struct info_buffer *buffer, const struct data *data);
-
-/* Keeps `offered` in place of `current` if the protocol accepted it, and frees the other. */
-void info_buffer_settle(struct info_buffer *current, struct info_buffer *offered, bool accepted);
+void info_buffer_replace(struct info_buffer *buffer, struct info_buffer next);
 void info_buffer_free(struct info_buffer *buffer);
 
 #endif

@@ -145,7 +145,7 @@ static void follow_state(struct protocol *protocol, const struct request *reques
     if (was_refused && !request->reloaded)
         return;
 
-    const DWORD status = protocol_set_info(protocol);
+    const DWORD status = protocol_set_info(protocol, NULL, &protocol->info, data);
     if (status == NO_ERROR) {
         info_buffer_free(&protocol->refused);
         bindings_update(protocol, request->reloaded);
@@ -156,8 +156,7 @@ static void follow_state(struct protocol *protocol, const struct request *reques
     if (state_is_on_trial(&protocol->state))
         return;
     protocol_say(protocol, LOG_ERROR, "it loses its interfaces until it takes its data");
-    info_buffer_free(&protocol->refused);
-    info_buffer_set(&protocol->refused, data);
+    info_buffer_replace(&protocol->refused, info_buffer_of(data));
     protocol->incomplete = true;
     bindings_delete_all(protocol);
 }

@@ -26,7 +26,7 @@ bool router_start(void);
 /* False if any protocol failed to start or to stop. */
 bool router_stop(void);
 
-/* These start and stop one protocol of the configuration, and return a Windows error code. */
+/* Starting and stopping one protocol of the configuration. Both return a Windows error code. */
 DWORD router_launch(const struct protocol_config *config);
 DWORD router_retire(struct protocol *protocol);
 

@@ -1,6 +1,6 @@
 /*
  * The manager's own routes: local, configured, and those added while it runs. They are worked out
- * afresh from the state after each change. Any thread may call these, with no lock held.
+ * afresh from the state after each change. Any thread may call the functions here.
  */
 #ifndef RTMHOST_ROUTES_OWN_ROUTES_H
 #define RTMHOST_ROUTES_OWN_ROUTES_H

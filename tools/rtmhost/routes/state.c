@@ -60,7 +60,10 @@ void state_set_interfaces(struct interfaces *interfaces)
 
 const struct config *state_config(void)
 {
-    return current.config;
+    AcquireSRWLockShared(&lock);
+    const struct config *config = current.config;
+    ReleaseSRWLockShared(&lock);
+    return config;
 }
 
 bool state_has_interface(uint32_t index)

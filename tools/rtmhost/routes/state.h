@@ -30,7 +30,7 @@ struct state state_hold(void);
 void state_release(struct state *state);
 
 /*
- * These take over their argument, which is on the heap. One thread at a time may call them.
+ * The setters take over their argument, which is on the heap. One thread at a time may call them.
  * A configuration on trial is for protocols alone, and the routes of the one before stay in force.
  */
 void state_set_config(struct config *config, bool on_trial);
@@ -42,7 +42,7 @@ static inline bool state_is_on_trial(const struct state *state)
     return state->routing != state->config;
 }
 
-/* The current configuration, for a thread that holds one of the router's locks. */
+/* The current configuration, which stays valid while the caller holds a lock of the router's. */
 const struct config *state_config(void);
 
 bool state_has_interface(uint32_t index);

@@ -6,6 +6,7 @@
  * and "cut" takes the last byte off the block.
  *
  * "admin.exe hold" keeps the service open for as long as the file "holding" exists.
+ * "admin.exe short" sends one byte in place of a request.
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -68,6 +69,15 @@ static int hold_service(void)
     return CloseServiceHandle(service) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
+static int send_one_byte(void)
+{
+    DWORD size = 0;
+
+    CallNamedPipeW(ADMIN_PIPE, &request, 1, &reply, sizeof reply, &size, ADMIN_ROUTER_MILLISECONDS);
+    printf("%lu bytes", size);
+    return EXIT_SUCCESS;
+}
+
 int main(int count, char **arguments)
 {
     static struct info_entry entries[MAX_ENTRIES];
@@ -76,6 +86,8 @@ int main(int count, char **arguments)
 
     if (strcmp(arguments[1], "hold") == 0)
         return hold_service();
+    if (strcmp(arguments[1], "short") == 0)
+        return send_one_byte();
     request.head.version = ADMIN_VERSION;
     request.head.transport = strtoul(arguments[2], NULL, 0);
     MultiByteToWideChar(CP_UTF8, 0, arguments[3], -1, request.head.interface_name, ADMIN_NAME_SIZE);

@@ -85,6 +85,27 @@ static DWORD WINAPI get_event_message(ROUTING_PROTOCOL_EVENTS *kind, MESSAGE *bo
     return any ? NO_ERROR : ERROR_NO_MORE_ITEMS;
 }
 
+static DWORD WINAPI hang_when_another_leaves(RTM_ENTITY_HANDLE entity, RTM_EVENT_TYPE type,
+                                             PVOID first, PVOID second)
+{
+    (void)entity;
+    (void)first;
+    (void)second;
+    if (type == RTM_ENTITY_DEREGISTERED)
+        Sleep(INFINITE);
+    return NO_ERROR;
+}
+
+static void cling_to_the_table(void)
+{
+    RTM_ENTITY_INFO info = {.AddressFamily = AF_INET, .EntityId.EntityProtocolId = own_id};
+    RTM_REGN_PROFILE profile;
+    RTM_ENTITY_HANDLE entity = NULL;
+
+    EXPECT(RtmRegisterEntity(&info, NULL, hang_when_another_leaves, FALSE, &profile, &entity) ==
+           NO_ERROR);
+}
+
 static DWORD WINAPI start(HANDLE notification, SUPPORT_FUNCTIONS *functions, void *info,
                           ULONG version, ULONG size, ULONG count)
 {
@@ -97,6 +118,8 @@ static DWORD WINAPI start(HANDLE notification, SUPPORT_FUNCTIONS *functions, voi
     EXPECT(WaitForSingleObject(event, 0) == WAIT_TIMEOUT);
     record("%lu Start %s", own_id, show_info(info, version, size, count));
     block_in("StartProtocol");
+    if (has_quirk("clingy"))
+        cling_to_the_table();
     /* cppcheck-suppress leakReturnValNotUsed */
     if (has_quirk("plug-in") && !LoadLibraryA("neighbour.dll"))
         return ERROR_MOD_NOT_FOUND;

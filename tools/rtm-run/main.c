@@ -15,6 +15,7 @@
 #include "rtm-run/ipc/listener.h"
 #include "rtm-run/ipc/peer.h"
 #include "rtm-run/iphelper/clients.h"
+#include "rtm-run/krt/startup.h"
 #include "rtm-run/wine/dll_check.h"
 #include "rtm-run/wine/dll_links.h"
 #include "rtm-run/wine/folder.h"
@@ -40,9 +41,7 @@ struct run {
     struct task patience; /* scheduled while the user may yet have to be told */
 };
 
-/*
- * If a standard stream were closed, a socket of ours would take its number and get what is printed.
- */
+/* A socket of ours would take the number of a closed standard stream, and get what is printed. */
 static void fill_standard_streams(void)
 {
     int descriptor;
@@ -54,7 +53,7 @@ static void fill_standard_streams(void)
         close(descriptor);
 }
 
-/* Each table takes two. Wine raises its own limit in the same way. */
+/* Each table takes two descriptors. Wine raises its own limit in the same way. */
 static void allow_many_descriptors(void)
 {
     struct rlimit limit;

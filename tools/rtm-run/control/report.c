@@ -2,7 +2,6 @@
 #include "rtm-run/control/report.h"
 
 #include <errno.h>
-#include <linux/rtnetlink.h>
 #include <rtmversion.h>
 #include <stdio.h>
 #include <string.h>
@@ -38,7 +37,7 @@ void report_run(const struct reporter *reporter, struct control_run *run)
         .pending = rib->queue_lengths[QUEUE_CHANGES] + rib->queue_lengths[QUEUE_REPAIRS] +
                    groups_count_behind(&kernel->groups),
         .lag_ms = (uint32_t)earlier(now - earlier(kernel->behind_since, now), UINT32_MAX),
-        .kernel_routes = foreign_count(&kernel->foreign),
+        .kernel_routes = foreign_count_imported(&kernel->foreign),
     };
 }
 
@@ -137,7 +136,7 @@ void report_route(const struct reporter *reporter, const struct dest *dest,
         record->kernel_protocol = params->protocol;
         record->kernel_metric = metric_of(params, &dest->prefix, dest->installed);
     } else if (record->state == CONTROL_REFUSED) {
-        memcpy(record->reason, kernel->reasons.texts[dest->reason], sizeof record->reason);
+        memcpy(record->reason, kernel->reasons[dest->reason], sizeof record->reason);
     } else if (record->state == CONTROL_BEATEN && dest->routes) {
         record->winner = dest->routes->source->about.source;
         snprintf(record->reason, sizeof record->reason, "%s",
@@ -163,8 +162,8 @@ void report_change(const struct reporter *reporter, enum control_event event,
 }
 
 /*
- * For a packet that is dropped the kernel gives an error, and no route. The longest that we know to
- * be there is the one, if it drops in that way.
+ * For a packet that is dropped the kernel gives an error, and no route. So this finds the longest
+ * route that we know to be in the kernel, and is true if that route is of the given type.
  */
 static bool find_reject_route(const struct kernel *kernel, struct prefix prefix,
                               enum route_type type, struct kroute *kroute)

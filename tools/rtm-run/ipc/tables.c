@@ -2,12 +2,9 @@
 
 #include "rtm-run/ipc/feed.h"
 #include "rtm-run/ipc/peer.h"
-#include "rtm-run/krt/dry_run.h"
 
 enum {
-    /* With so many changes waiting for the kernel, the tables' FIFOs are left to fill. */
-    MAX_QUEUED_CHANGES = 8192,
-    WRITE_BYTES = 256 << 10,
+    WRITE_BYTES = 256 << 10
 };
 
 struct table {
@@ -64,16 +61,12 @@ static const char *receive(struct stream *stream, const struct frame *frame)
 {
     const struct tables *tables = tables_of(stream);
     struct table *table = stream->client;
-    struct rib *rib = tables->kernel->rib;
     const char *fault = mirror_check(&table->checker, frame);
 
     if (fault)
         return fault;
-    offers_apply(rib, table->source, frame);
-    if (rib->options->dry_run)
-        dry_run_print(rib);
-    else if (rib->queue_lengths[QUEUE_CHANGES] >= MAX_QUEUED_CHANGES)
-        kernel_work(tables->kernel);
+    offers_apply(tables->kernel->rib, table->source, frame);
+    kernel_keep_up(tables->kernel);
     return NULL;
 }
 

@@ -6,7 +6,7 @@
 #include <linux/filter.h>
 
 enum {
-    /* Some 10,000 events. Without the privilege in the first namespace, Linux gives far less. */
+    /* Some 10,000 events. Linux gives far less without CAP_NET_ADMIN in the initial namespace. */
     SOCKET_BYTES = 4 << 20,
 };
 
@@ -20,8 +20,9 @@ static void take_event_in_our_place(struct events *events, const struct kroute *
         rib_forget_refusals(events->rib, dest);
     } else if (added) {
         dest_doubt(dest, DOUBT_CONFLICT);
-        /* Theirs was announced with our next hops among its own. */
-        events->scans[FAMILY_IPV6].due |= events->foreign && kroute->prefix.family == FAMILY_IPV6;
+        /* IPv6 has announced the foreign route with our next hops among its own. */
+        if (kroute->prefix.family == FAMILY_IPV6 && foreign_is_followed(events->foreign))
+            scan_request(&events->scans[FAMILY_IPV6], SCAN_FOREIGN);
     } else {
         dest_doubt(dest, DOUBT_LOST);
     }
@@ -33,7 +34,7 @@ static void note_table_subnet(const struct kroute *kroute, void *context)
     const struct events *events = context;
 
     if (kroute->table == events->params->table && nexthops_are_on_link(&kroute->nexthops))
-        links_note_table_subnet(events->links, kroute->table, &kroute->prefix);
+        groups_note_table_subnet(events->groups, &kroute->prefix);
 }
 
 static void take_route_event(struct events *events, const struct nlmsghdr *message)
@@ -46,16 +47,19 @@ static void take_route_event(struct events *events, const struct nlmsghdr *messa
 
     struct scan *scan = &events->scans[kroute.prefix.family];
 
-    /* A dump of IPv4 goes on by address, and skips nothing. */
+    /* Only a dump of IPv6 can skip routes, since one of IPv4 goes on from the last address. */
     scan->disturbed |= kroute.prefix.family == FAMILY_IPV6;
     events->record_in_doubt |= kroute.table == KEPT_TABLE;
     note_table_subnet(&kroute, events);
     for (uint32_t i = 0; nexthops_are_on_link(&kroute.nexthops) && i < kroute.nexthops.count; i++)
-        groups_note_subnet(events->groups, &kroute.prefix, kroute.nexthops.at[i].interface_index);
+        subnets_add(&events->groups->changed, &kroute.prefix,
+                    kroute.nexthops.at[i].interface_index);
     take_event_in_our_place(events, &kroute, added);
-    if (events->foreign && !is_protocol_of(events->params, kroute.protocol))
-        scan->due |= added ? !foreign_add(events->foreign, &kroute, message->nlmsg_flags)
-                           : !foreign_delete(events->foreign, &kroute);
+    if (!foreign_is_followed(events->foreign) || is_protocol_of(events->params, kroute.protocol))
+        return;
+    if (added ? !foreign_add(events->foreign, &kroute, message->nlmsg_flags)
+              : !foreign_delete(events->foreign, &kroute))
+        scan_request(scan, SCAN_FOREIGN);
 }
 
 static void take_link_event(struct events *events, const struct nlmsghdr *message)
@@ -66,18 +70,36 @@ static void take_link_event(struct events *events, const struct nlmsghdr *messag
         return;
     groups_note_link(events->groups, &change);
     if (change.address.length > 0) {
-        groups_note_subnet(events->groups, &change.address, change.index);
+        subnets_add(&events->groups->changed, &change.address, change.index);
         if (prefix_equal(&change.address, &events->params->sources[change.address.family]))
             groups_note_all(events->groups, change.address.family, true);
     }
-    for (enum family family = 0; events->foreign && family < FAMILY_COUNT; family++) {
+    for (enum family family = 0; foreign_is_followed(events->foreign) && family < FAMILY_COUNT;
+         family++) {
         events->scans[family].disturbed |= change.changed[family];
-        events->scans[family].due |= !foreign_note_link(events->foreign, family, &change);
+        if (!foreign_note_link(events->foreign, family, &change))
+            scan_request(&events->scans[family], SCAN_FOREIGN);
     }
 }
 
-static void take_event(struct events *events, const struct nlmsghdr *message)
+/* The routes that used the nexthop object go or shrink, and no event says so. */
+static void take_object_deletion(struct events *events)
 {
+    groups_note_link(events->groups, &(struct link_change){.removes_objects = true});
+    for (enum family family = 0; foreign_is_followed(events->foreign) && family < FAMILY_COUNT;
+         family++) {
+        struct scan *scan = &events->scans[family];
+
+        scan->disturbed = true;
+        if (events->foreign->families[family].has_multipath || scan->phase == SCAN_DUMPING)
+            scan_request(scan, SCAN_FOREIGN);
+    }
+}
+
+static int take_event(const struct nlmsghdr *message, void *context)
+{
+    struct events *events = context;
+
     switch (message->nlmsg_type) {
     case RTM_NEWROUTE:
     case RTM_DELROUTE:
@@ -92,21 +114,17 @@ static void take_event(struct events *events, const struct nlmsghdr *message)
     case RTM_NEWNETCONF:
         links_note_settings(events->links, message);
         break;
-    case RTM_DELNEXTHOP: /* the routes that used it go or shrink silently */
-        groups_note_link(events->groups, &(struct link_change){.removes_objects = true});
-        for (enum family family = 0; events->foreign && family < FAMILY_COUNT; family++) {
-            events->scans[family].disturbed = true;
-            events->scans[family].due |= events->foreign->families[family].has_multipath ||
-                                         events->scans[family].phase == SCAN_DUMPING;
-        }
+    case RTM_DELNEXTHOP:
+        take_object_deletion(events);
         break;
     default:
         break;
     }
+    return MNL_CB_OK;
 }
 
-/* Gives their size. */
-static int read_events(struct events *events)
+/* Gives how many bytes it has read. */
+static size_t read_events(struct events *events)
 {
     size_t size = 0;
 
@@ -122,10 +140,10 @@ static int read_events(struct events *events)
         else
             events->is_current = true;
     }
-    return (int)size;
+    return size;
 }
 
-/* Only once the events from before the loss are all read, since those must not undo a dump. */
+/* Makes up for lost events. All earlier events must have been read, or they could undo a dump. */
 static void recover(struct events *events)
 {
     events->has_lost_events = false;
@@ -134,29 +152,27 @@ static void recover(struct events *events)
     links_load(events->links);
     for (enum family family = 0; family < FAMILY_COUNT; family++) {
         struct scan *scan = &events->scans[family];
-        const bool has_ours =
-            events->params->protocol != 0 && events->rib->journals[family].dest_count > 0;
 
         groups_note_all(events->groups, family, false);
         scan->disturbed = true;
-        scan->ours_due |= has_ours;
-        scan->due |= has_ours || events->foreign;
+        if (events->params->protocol != 0 && events->rib->journals[family].dest_count > 0)
+            scan_request(scan, SCAN_ALL);
+        else if (foreign_is_followed(events->foreign))
+            scan_request(scan, SCAN_FOREIGN);
     }
 }
 
 /*
  * The kernel makes each piece of a dump as the one before it is read. So the events are read first,
- * and applied after that piece: it may be older than they are, but the next one is not.
+ * and applied after the piece, which may be older than they are. The next piece is newer.
  */
 void events_update(struct events *events)
 {
-    int size = read_events(events);
+    const size_t size = read_events(events);
 
     for (enum family family = 0; family < FAMILY_COUNT; family++)
         scan_step(&events->scans[family]);
-    for (const struct nlmsghdr *message = (const struct nlmsghdr *)events->bytes;
-         mnl_nlmsg_ok(message, size); message = mnl_nlmsg_next(message, &size))
-        take_event(events, message);
+    mnl_cb_run(events->bytes, size, 0, 0, take_event, events);
     if (!events->is_current)
         return;
     if (events->has_lost_events)
@@ -173,13 +189,13 @@ uint64_t events_deadline(const struct events *events)
                    scan_deadline(&events->scans[FAMILY_IPV6]));
 }
 
-/* One that repeats may do so for as long as others keep changing routes. */
+/* A disturbed scan repeats for as long as others change routes, so only the first is waited for. */
 bool events_are_settled(const struct events *events)
 {
     for (enum family family = 0; family < FAMILY_COUNT; family++) {
         const struct scan *scan = &events->scans[family];
 
-        if (scan->repeats == 0 && (scan->due || scan->phase == SCAN_DUMPING))
+        if (scan->repeats == 0 && (scan->due != SCAN_NOTHING || scan->phase == SCAN_DUMPING))
             return false;
     }
     return events->is_current && !events->has_lost_events;
@@ -194,7 +210,7 @@ static void ignore_own_changes(int descriptor, const struct mnl_socket *requests
         BPF_STMT(BPF_RET | BPF_K, 0),
         BPF_STMT(BPF_RET | BPF_K, UINT32_MAX),
     };
-    const struct sock_fprog filter = {sizeof steps / sizeof *steps, steps};
+    const struct sock_fprog filter = {COUNT_OF(steps), steps};
 
     if (setsockopt(descriptor, SOL_SOCKET, SO_ATTACH_FILTER, &filter, sizeof filter) < 0)
         die("cannot filter the kernel's events: %s", last_error());
@@ -210,15 +226,15 @@ void events_start(struct events *events, const struct mnl_socket *requests)
 
     const int descriptor = mnl_socket_get_fd(events->socket);
 
-    for (size_t i = 0; i < sizeof groups / sizeof *groups; i++)
+    for (size_t i = 0; i < COUNT_OF(groups); i++)
         mnl_socket_setsockopt(events->socket, NETLINK_ADD_MEMBERSHIP, &groups[i], sizeof *groups);
     if (setsockopt(descriptor, SOL_SOCKET, SO_RCVBUFFORCE, &size, sizeof size) != 0)
         setsockopt(descriptor, SOL_SOCKET, SO_RCVBUF, &size, sizeof size);
     ignore_own_changes(descriptor, requests);
     links_load(events->links);
-    for (enum family family = 0; events->params->table != RT_TABLE_MAIN && family < FAMILY_COUNT;
-         family++)
-        for_each_route(family, events->params->table, note_table_subnet, events);
-    for (enum family family = 0; family < FAMILY_COUNT; family++)
-        scan_init(&events->scans[family], family, events->rib, events->foreign, events->params);
+    for (enum family family = 0; family < FAMILY_COUNT; family++) {
+        events->scans[family] = (struct scan){events->foreign, events->params, .family = family};
+        if (events->params->table != RT_TABLE_MAIN)
+            for_each_route(family, events->params->table, note_table_subnet, events);
+    }
 }

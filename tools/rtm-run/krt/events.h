@@ -1,5 +1,5 @@
 /*
- * Watches what others do to the kernel's links, addresses and routes. It tells the groups and the
+ * Follows what others do to the kernel's links, addresses and routes. It tells the groups and the
  * foreign routes, and queues the dests concerned. If events were lost, it scans.
  */
 #ifndef RTM_RUN_KRT_EVENTS_H
@@ -16,13 +16,13 @@ struct events {
     struct rib *rib;
     struct groups *groups;
     struct links *links;
-    struct foreign *foreign; /* NULL until somebody wants the kernel's routes */
+    struct foreign *foreign;
     const struct krt_params *params;
     struct mnl_socket *socket;
     struct scan scans[FAMILY_COUNT];
     bool has_lost_events;
     bool is_current;      /* the last update read every event there was */
-    bool record_in_doubt; /* see claim.h; for the caller to clear */
+    bool record_in_doubt; /* the run's record may have been removed; the caller clears this */
     _Alignas(struct nlmsghdr) uint8_t bytes[EVENT_BYTES];
 };
 
@@ -31,14 +31,17 @@ void events_start(struct events *events, const struct mnl_socket *requests);
 
 /* Reads a bounded number of events, and takes a step of any scan. */
 void events_update(struct events *events);
-/* When watch_update next has work, if no event comes. */
+/* When events_update next has work, if no event comes. */
 uint64_t events_deadline(const struct events *events);
 /* Whether all that others have done is known, as far as waiting can help. */
 bool events_are_settled(const struct events *events);
 
+/* Whether someone may have a route in the place of the dest's, in an event that was lost. */
 static inline bool events_are_blind(const struct events *events, const struct dest *dest)
 {
-    return events->has_lost_events || scan_is_blind(&events->scans[dest->prefix.family], dest);
+    const struct scan *scan = &events->scans[dest->prefix.family];
+
+    return events->has_lost_events || scan->due == SCAN_ALL || dest->scan != scan->number;
 }
 
 #endif

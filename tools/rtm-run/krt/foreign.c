@@ -7,7 +7,7 @@
  */
 #include "rtm-run/krt/foreign.h"
 
-#include <linux/rtnetlink.h>
+#include <string.h>
 
 static bool is_connected(const struct kroute *kroute)
 {
@@ -16,7 +16,7 @@ static bool is_connected(const struct kroute *kroute)
 
 static bool is_imported(const struct foreign *foreign, const struct kroute *kroute)
 {
-    return foreign->imports && (kroute->table == foreign->table ||
+    return foreign->imports && (kroute->table == foreign->rib->options->table ||
                                 (kroute->table == RT_TABLE_MAIN && is_connected(kroute)));
 }
 
@@ -71,6 +71,7 @@ static struct source *source_for(struct foreign *foreign, const struct kroute *k
     return found;
 }
 
+/* A route's place is its prefix, table and metric. Several routes can have one place. */
 static bool has_place_of(const struct route *route, const struct kroute *kroute)
 {
     return route->metric == kroute->metric && route->kernel_table == kroute->table;
@@ -108,7 +109,7 @@ static struct match match(const struct dest *dest, const struct kroute *kroute)
     return found;
 }
 
-/* `old` may be NULL. It goes last, so that the dest stays. */
+/* Replaces `old`, which may be NULL. The new route is listed first, so the dest is never empty. */
 static void put(struct foreign *foreign, struct dest *dest, const struct kroute *kroute,
                 struct route *old)
 {
@@ -152,7 +153,7 @@ bool foreign_add(struct foreign *foreign, const struct kroute *kroute, uint16_t 
     struct route *old = found.same || !replaces ? found.same : found.first_in_place;
     const bool replaces_twin = replaces && old && old->may_have_twin;
 
-    /* It is named twice in one generation, and not for a new next hop. */
+    /* A route that is added twice in one generation is two, unless IPv6 is adding a next hop. */
     if (old && !replaces &&
         (kroute->prefix.family == FAMILY_IPV4 || !nexthops_have_gateway(&kroute->nexthops)))
         old->may_have_twin |=
@@ -194,11 +195,6 @@ bool foreign_delete(struct foreign *foreign, const struct kroute *kroute)
     return kroute->prefix.family == FAMILY_IPV4 || !had_hidden_nexthops;
 }
 
-uint32_t foreign_advance(struct foreign *foreign, enum family family)
-{
-    return ++foreign->families[family].generation;
-}
-
 static void end_source(struct foreign *foreign, struct source *ended)
 {
     if (!ended)
@@ -224,19 +220,22 @@ bool foreign_note_link(struct foreign *foreign, enum family family,
     if (family == FAMILY_IPV4 && is_about_family && change->removes_address &&
         routes->has_preferred_sources)
         return false;
-    /* Their next hops die and revive with the links, silently. */
+    /* A multipath route's next hops die and revive with their links, and no event says so. */
     return !(routes->has_multipath && is_about_family && change->changed[family]);
 }
 
-void foreign_drop_before(struct foreign *foreign, enum family family, uint32_t generation)
+void foreign_drop_unseen(struct foreign *foreign, enum family family, bool disturbed)
 {
+    struct foreign_family *routes = &foreign->families[family];
     struct source *each;
 
-    LIST_FOREACH (each, &foreign->families[family].sources, in_family)
-        source_invalidate(foreign->rib, each, generation);
+    memmove(routes->scanned + 1, routes->scanned, (SCAN_STRIKES - 1) * sizeof *routes->scanned);
+    routes->scanned[0] = routes->generation;
+    LIST_FOREACH (each, &routes->sources, in_family)
+        source_invalidate(foreign->rib, each, routes->scanned[disturbed ? SCAN_STRIKES - 1 : 0]);
 }
 
-uint32_t foreign_count(const struct foreign *foreign)
+uint32_t foreign_count_imported(const struct foreign *foreign)
 {
     const struct source *each;
     uint32_t count = 0;

@@ -1,6 +1,7 @@
 /*
- * The kernel's routes that are not ours, once somebody wants them. The tables that import get those
- * of our table, and the connected ones of the main table. IP Helper needs all of the main table.
+ * Foreign routes are the kernel's routes that are not ours. The RIB has them only once somebody
+ * wants them. The tables that import get those of the run's table, and the connected ones of the
+ * main table. IP Helper needs all of the main table.
  *
  * The kernel drops IPv4 routes with their link, and sends no event for them. So the routes over
  * each link are a source of their own, which is emptied when the link is lost. What cannot be
@@ -13,16 +14,21 @@
 #include "rtm-run/netlink/links.h"
 #include "rtm-run/rib/source.h"
 
+enum {
+    SCAN_STRIKES = 3
+};
+
 struct foreign_family {
     LIST_HEAD(foreign_sources, source) sources; /* the one used last comes first */
-    uint32_t generation;
-    bool has_multipath;         /* or nexthop objects, whose next hops go as silently */
-    bool has_preferred_sources; /* other than the connected routes' own */
+    uint32_t generation;                        /* each scan begins one */
+    uint32_t scanned[SCAN_STRIKES]; /* the generations of the last whole dumps, latest first */
+    uint32_t before_main;           /* the last generation that began without the main table */
+    bool has_multipath;             /* or nexthop objects: both lose next hops without an event */
+    bool has_preferred_sources;     /* other than the connected routes' own */
 };
 
 struct foreign {
     struct rib *rib;
-    uint32_t table;
     bool imports;
     bool follows_main;
     struct foreign_family families[FAMILY_COUNT];
@@ -34,15 +40,16 @@ bool foreign_delete(struct foreign *foreign, const struct kroute *kroute);
 bool foreign_note_link(struct foreign *foreign, enum family family,
                        const struct link_change *change);
 
-/* Gives the generation that routes get from now on. */
-uint32_t foreign_advance(struct foreign *foreign, enum family family);
-/* Drops the routes that have not been named since that generation began. */
-void foreign_drop_before(struct foreign *foreign, enum family family, uint32_t generation);
+/* Drops the routes that a whole dump lacked or, if it was disturbed, that SCAN_STRIKES have. */
+void foreign_drop_unseen(struct foreign *foreign, enum family family, bool disturbed);
 
-/* Of those that are imported. */
-uint32_t foreign_count(const struct foreign *foreign);
-
-/* Fills in all that a foreign route says of its route but the set of next hops. */
+uint32_t foreign_count_imported(const struct foreign *foreign);
+/* Copies into a foreign route all that it keeps of the kernel's, except the next hops. */
 void foreign_describe(const struct kroute *kroute, struct route *route);
+
+static inline bool foreign_is_followed(const struct foreign *foreign)
+{
+    return foreign->imports || foreign->follows_main;
+}
 
 #endif

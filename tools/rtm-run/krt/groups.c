@@ -1,18 +1,18 @@
 /* Keeps the groups, and decides which of them an event concerns. */
 #include "rtm-run/krt/groups.h"
 
+#include <linux/rtnetlink.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
-    /* Each may cost a question to the kernel. */
+    /* Resolving a group may cost a lookup in the kernel. */
     REFRESHED_PER_CALL = 128
 };
 
 void groups_init(struct groups *groups, struct rib *rib, const struct links *links,
                  struct mnl_socket *socket)
 {
-    *groups = (struct groups){.rib = rib, .links = links, .socket = socket};
+    *groups = (struct groups){.rib = rib, .resolver = {.links = links, .socket = socket}};
     TAILQ_INIT(&groups->repairs);
 }
 
@@ -38,7 +38,7 @@ static void mark(struct groups *groups, struct nexthop_group *group, bool doubt)
         list_last(groups, group);
 }
 
-/* For 0: whether it has a gateway whose link the kernel has chosen, and we could not tell. */
+/* The index 0 asks whether the group has a gateway whose link is not known. */
 static bool uses_link(const struct nexthop_group *group, uint32_t index)
 {
     for (uint32_t i = 0; i < group->wanted->count; i++) {
@@ -59,61 +59,47 @@ void groups_note_link(struct groups *groups, const struct link_change *change)
             mark(groups, group, lost);
         else if (lost && uses_link(group, 0))
             mark(groups, group, true);
-        /* The route in their way may have gone with the link or the address, and without a word. */
+        /* The foreign route that was in the way may have gone too, and no event would say so. */
         else if (group->has_conflicts &&
                  (lost || change->removes_address || change->removes_objects))
             mark(groups, group, false);
     }
 }
 
-void groups_note_subnet(struct groups *groups, const struct prefix *prefix, uint32_t link)
+void groups_note_table_subnet(struct groups *groups, const struct prefix *prefix)
 {
-    if (groups->subnet_count < MAX_NOTED_SUBNETS)
-        groups->subnets[groups->subnet_count] = (struct subnet){*prefix, link};
-    groups->subnet_count += groups->subnet_count <= MAX_NOTED_SUBNETS;
+    struct subnets *in_table = &groups->resolver.in_table;
+
+    if (groups->rib->options->table != RT_TABLE_MAIN && !subnets_cover(in_table, prefix, 0))
+        subnets_add(in_table, prefix, 0);
 }
 
-static bool is_near_subnets(const struct groups *groups, const struct nexthop *nexthop)
+/* Whether the kernel may now choose another link for the next hop without the resolver's seeing it.
+ */
+static bool link_is_unknown(const struct groups *groups, const struct nexthop_group *group,
+                            uint32_t place)
 {
-    const struct prefix gateway = nexthop->gateway;
-
-    if (groups->subnet_count > MAX_NOTED_SUBNETS)
-        return true;
-    for (uint32_t i = 0; i < groups->subnet_count; i++) {
-        if ((nexthop->interface_index == 0 ||
-             nexthop->interface_index == groups->subnets[i].link) &&
-            prefix_covers(&groups->subnets[i].prefix, &gateway))
-            return true;
-    }
-    return false;
-}
-
-static bool table_may_choose_link(const struct groups *groups, const struct nexthop_group *group,
-                                  uint32_t place)
-{
-    const struct prefix gateway = group->wanted->at[place].gateway;
-
-    return group->sent && group->sent->unpinned && links_table_may_cover(groups->links, &gateway);
+    return group->links[place] == 0 ||
+           (group->sent && group->sent->unpinned &&
+            subnets_cover(&groups->resolver.in_table, &group->wanted->at[place].gateway, 0));
 }
 
 void groups_take_subnets(struct groups *groups)
 {
     struct nexthop_group *group;
 
-    if (groups->subnet_count == 0)
+    if (groups->changed.count == 0)
         return;
     LIST_FOREACH (group, &groups->all, in_all) {
         for (uint32_t i = 0; i < group->wanted->count; i++) {
-            const struct nexthop *nexthop = &group->wanted->at[i];
+            const struct nexthop *hop = &group->wanted->at[i];
 
-            if (nexthop_has_gateway(nexthop) &&
-                (nexthop->interface_index == 0 || group->has_refusals) &&
-                is_near_subnets(groups, nexthop))
-                mark(groups, group,
-                     group->links[i] == 0 || table_may_choose_link(groups, group, i));
+            if (nexthop_has_gateway(hop) && (hop->interface_index == 0 || group->has_refusals) &&
+                subnets_cover(&groups->changed, &hop->gateway, hop->interface_index))
+                mark(groups, group, link_is_unknown(groups, group, i));
         }
     }
-    groups->subnet_count = 0;
+    groups->changed.count = 0;
 }
 
 void groups_note_all(struct groups *groups, enum family family, bool doubt)
@@ -128,17 +114,12 @@ void groups_note_all(struct groups *groups, enum family family, bool doubt)
 
 static void refresh(const struct groups *groups, struct nexthop_group *group)
 {
-    struct resolution resolution;
     struct nexthops *before = group->sent;
 
     if (!group->outdated)
         return;
-    resolve_nexthops(groups->links, groups->socket, group->family, group->wanted, &resolution);
-    memcpy(group->links, resolution.links, sizeof group->links);
-    memcpy(group->places, resolution.places, sizeof group->places);
-    group->sent = resolution.nexthops.type != ROUTE_UNICAST || resolution.nexthops.count > 0
-                      ? nexthops_intern(&resolution.nexthops)
-                      : NULL;
+    group->sent = resolve_nexthops(&groups->resolver, group->family, group->wanted, group->links,
+                                   group->places);
     if (group->sent != before || group->doubt_due || group->has_refusals) {
         group->round++;
         group->behind_count = group->dest_count;

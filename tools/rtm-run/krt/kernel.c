@@ -1,18 +1,362 @@
-/* Starts and ends the run's dealings with the kernel, and shares the time among them. */
+/*
+ * Each request is recorded in the RIB as if it had succeeded, because the kernel answers only to
+ * refuse. A refusal corrects the record.
+ */
 #include "rtm-run/krt/kernel.h"
 
+#include <errno.h>
+#include <stdio.h>
 #include <string.h>
 
-#include "rtm-run/krt/dry_run.h"
-#include "rtm-run/krt/requests.h"
+#include "lib/text/printable.h"
 
 enum {
-    /* Enough for all that one read from a connection brings, and few enough to keep signals prompt.
-     */
+    /* Many dests need no request, and a batch must not take long for that. */
+    DESTS_PER_BATCH = 1024,
+    /* Enough for all that one read from a table brings, and few enough to keep signals prompt. */
     CHANGE_BATCHES_PER_TURN = 32,
     /* A new change waits for no more than these. */
     REPAIR_BATCHES_PER_TURN = 4,
+    /* With so many changes waiting for the kernel, the tables' FIFOs are left to fill. */
+    MAX_QUEUED_CHANGES = 8192,
 };
+
+/* Notes why the kernel lacks the dest's route. Once `reasons` is full, its last place is reused. */
+static void give_reason(struct kernel *kernel, struct dest *dest, const char *reason)
+{
+    uint8_t place = 0;
+
+    while (place < kernel->reason_count &&
+           strncmp(kernel->reasons[place], reason, CONTROL_REASON_BYTES - 1) != 0)
+        place++;
+    if (place == kernel->reason_count) {
+        snprintf(kernel->reasons[place], CONTROL_REASON_BYTES, "%s", reason);
+        kernel->reason_count += place < UINT8_MAX;
+    }
+    dest->reason = place;
+    dest->reported = true;
+}
+
+/* The group's next hops or, after a refusal, those of them that are being tried. */
+static struct nexthops *nexthops_to_try(const struct dest *dest)
+{
+    struct nexthops *sent = dest->group->sent;
+
+    if (dest->nexthops_tried == 0)
+        return nexthops_keep(sent);
+
+    struct nexthops part = {
+        .type = ROUTE_UNICAST, .has_metric = sent->has_metric, .metric = sent->metric};
+
+    for (uint32_t i = 0; i < dest->nexthops_tried; i++) {
+        if (!has_bit(dest->nexthops_refused, i))
+            nexthops_add(&part, sent, i);
+    }
+    return nexthops_intern(&part);
+}
+
+static void try_next_nexthop(struct kernel *kernel, struct dest *dest)
+{
+    if (dest->nexthops_tried == dest->group->sent->count)
+        return;
+    dest->nexthops_tried++;
+    dest_doubt(dest, DOUBT_WRONG);
+    rib_enqueue(kernel->rib, dest, kernel->serving);
+}
+
+/* False if no next hop is left to try. */
+static bool try_fewer_nexthops(struct kernel *kernel, struct dest *dest)
+{
+    const uint32_t count = dest->group->sent->count;
+
+    if (dest->nexthops_tried > 0)
+        dest->nexthops_refused |= (uint8_t)(1U << (dest->nexthops_tried - 1));
+    if (count <= 1 || dest->nexthops_refused == (1U << count) - 1)
+        return false;
+    try_next_nexthop(kernel, dest);
+    return true;
+}
+
+static struct request *request(struct kernel *kernel, enum request_kind kind, struct dest *dest,
+                               const struct nexthops *nexthops)
+{
+    struct request *made = &kernel->requests[kernel->batch.count];
+
+    *made = (struct request){
+        .prefix = dest->prefix,
+        .dest = kind == REQUEST_DELETE ? NULL : dest,
+        .replaced = kind == REQUEST_REPLACE ? nexthops_keep(dest->installed) : NULL,
+    };
+    kroute_put(batch_room(&kernel->batch), kind, &kernel->owner.params, &dest->prefix, nexthops);
+    batch_add(&kernel->batch);
+    kernel->events.scans[FAMILY_IPV6].disturbed |= dest->prefix.family == FAMILY_IPV6;
+    /* An on-link route may have been the way to another route's gateway. */
+    if (kind == REQUEST_DELETE && nexthops_are_on_link(nexthops))
+        subnets_add(&kernel->groups.changed, &dest->prefix, nexthops->at[0].interface_index);
+    return made;
+}
+
+/* The kernel has no routes over a link that is down. Not deleting them can save a million requests.
+ */
+static bool went_with_its_link(const struct kernel *kernel, const struct nexthops *installed)
+{
+    if (installed->count != 1 || installed->unpinned || !kernel->events.is_current)
+        return false;
+
+    const struct link *link = links_find(&kernel->links, installed->at[0].interface_index);
+
+    return link && !link->up;
+}
+
+static void withdraw(struct kernel *kernel, struct dest *dest)
+{
+    if (!went_with_its_link(kernel, dest->installed))
+        request(kernel, REQUEST_DELETE, dest, dest->installed);
+}
+
+/*
+ * A probe only tells whether the route is there. That is not enough for a route that can be there
+ * without one of its next hops, without its preferred source, or on another link.
+ */
+static bool can_be_probed(const struct kernel *kernel, const struct dest *dest)
+{
+    return dest->installed->count <= 1 && !dest->installed->unpinned &&
+           kernel->owner.params.sources[dest->prefix.family].length == 0;
+}
+
+static void update(struct kernel *kernel, struct dest *dest, const struct nexthops *wanted)
+{
+    const struct krt_params *params = &kernel->owner.params;
+    const bool is_blind = events_are_blind(&kernel->events, dest);
+    const bool differs = dest->doubt == DOUBT_WRONG || !nexthops_fulfil(dest->installed, wanted);
+
+    if (metric_of(params, &dest->prefix, dest->installed) !=
+        metric_of(params, &dest->prefix, wanted)) {
+        struct request *made = request(kernel, REQUEST_ADD, dest, wanted);
+
+        made->replaced = nexthops_keep(dest->installed);
+        made->moves = true;
+    } else if (dest->doubt == DOUBT_CONFLICT || (differs && is_blind)) {
+        withdraw(kernel, dest);
+        request(kernel, REQUEST_ADD, dest, wanted);
+    } else if (differs ||
+               (dest->doubt == DOUBT_LOST && !is_blind && !can_be_probed(kernel, dest))) {
+        request(kernel, REQUEST_REPLACE, dest, wanted);
+    } else if (dest->doubt != DOUBT_NONE) {
+        request(kernel, REQUEST_ADD, dest, wanted)->is_probe = true;
+    }
+}
+
+static void note_link_down(struct kernel *kernel, struct dest *dest)
+{
+    if (!dest->reported && rate_limit_admit(&kernel->rate_limit))
+        say("%s waits: its link is down", route_text(&dest->prefix, dest->group->wanted).chars);
+    give_reason(kernel, dest, "its link is down");
+    rib_set_refused(kernel->rib, dest, true);
+    rib_notify(kernel->rib, CONTROL_SETTLED, dest, dest->routes);
+}
+
+/* Makes up to two requests, and records them in the RIB as successful. */
+static void reconcile(struct kernel *kernel, struct dest *dest)
+{
+    const bool was_installed = dest->installed != NULL;
+
+    rib_dequeue(kernel->rib, dest);
+    groups_assign(&kernel->groups, dest);
+
+    struct nexthops *wanted =
+        dest->group && dest->group->sent && !dest->refused ? nexthops_to_try(dest) : NULL;
+
+    if (dest->installed && wanted)
+        update(kernel, dest, wanted);
+    else if (dest->installed)
+        withdraw(kernel, dest);
+    else if (wanted)
+        request(kernel, REQUEST_ADD, dest, wanted);
+    dest->doubt = DOUBT_NONE;
+    rib_set_installed(kernel->rib, dest, wanted);
+    if (dest->group && !dest->group->sent && !dest->refused)
+        note_link_down(kernel, dest);
+    if (was_installed && !dest->group)
+        rib_notify(kernel->rib, CONTROL_REMOVED, dest, NULL);
+    rib_collect(kernel->rib, dest);
+}
+
+static const char *reason_of(const struct refusal *refusal)
+{
+    if (refusal->reason)
+        return refusal->reason;
+    return refusal->error == EEXIST ? "File exists (another route has this prefix and metric)"
+                                    : strerror(refusal->error);
+}
+
+/* False unless the best route is a row that has a higher metric left to try. */
+static bool try_next_metric(struct kernel *kernel, struct dest *dest)
+{
+    struct route *best = dest->routes;
+    struct nexthops pattern = *best->nexthops;
+
+    if (!is_row(best) || pattern.metric++ == UINT32_MAX)
+        return false;
+    nexthops_release(best->nexthops);
+    best->nexthops = nexthops_intern(&pattern);
+    rib_enqueue(kernel->rib, dest, kernel->serving);
+    return true;
+}
+
+static void take_refusal(const struct refusal *refusal, void *context)
+{
+    struct kernel *kernel = context;
+    struct request *refused = &kernel->requests[refusal->request];
+    struct dest *dest = refused->dest;
+
+    refused->dest = NULL;
+    if (refused->is_probe && refusal->error == EEXIST) {
+        struct scan *scan = &kernel->events.scans[refused->prefix.family];
+
+        if (dest->scan != scan->number)
+            scan_request(scan, SCAN_UNSEEN);
+        return;
+    }
+    if (!dest) {
+        if (refusal->error != ESRCH && rate_limit_admit(&kernel->rate_limit))
+            say("the kernel refused to delete %s: %s", route_text(&refused->prefix, NULL).chars,
+                reason_of(refusal));
+        return;
+    }
+    if (refusal->error == EEXIST && try_next_metric(kernel, dest)) {
+        rib_set_installed(kernel->rib, dest, nexthops_keep(refused->replaced));
+        return;
+    }
+    if (!dest->reported && rate_limit_admit(&kernel->rate_limit))
+        say("the kernel refused %s: %s", route_text(&dest->prefix, dest->installed).chars,
+            reason_of(refusal));
+    give_reason(kernel, dest, reason_of(refusal));
+    dest->group->has_refusals = true;
+    dest->group->has_conflicts |= refusal->error == EEXIST;
+    rib_set_refused(kernel->rib, dest,
+                    refusal->error == EEXIST || !try_fewer_nexthops(kernel, dest));
+    /* The kernel still has the route that was to be replaced. If nothing else is tried, it goes. */
+    if (!refused->is_probe)
+        rib_set_installed(kernel->rib, dest, nexthops_keep(refused->replaced));
+    if (dest->refused && dest->installed)
+        rib_enqueue(kernel->rib, dest, kernel->serving);
+    if (dest->refused || (dest->queue == QUEUE_NONE && dest->installed))
+        rib_notify(kernel->rib, CONTROL_SETTLED, dest, dest->routes);
+}
+
+static void take_success(struct kernel *kernel, const struct request *sent)
+{
+    struct dest *dest = sent->dest;
+    /* If each step of trying next hops counted as a new subnet, the trying could start over for
+     * ever. */
+    const bool is_news = dest->nexthops_tried == 0 || !sent->replaced;
+
+    dest->scan = kernel->events.scans[dest->prefix.family].number;
+    if (dest->nexthops_tried > 0)
+        try_next_nexthop(kernel, dest);
+    if (dest->reported && dest->installed == dest->group->sent) {
+        dest->reported = false;
+        if (rate_limit_admit(&kernel->rate_limit))
+            say("the kernel has now taken %s", route_text(&dest->prefix, dest->installed).chars);
+    }
+    if (nexthops_are_on_link(dest->installed))
+        groups_note_table_subnet(&kernel->groups, &dest->prefix);
+    if (is_news && nexthops_are_on_link(dest->installed))
+        subnets_add(&kernel->groups.changed, &dest->prefix, dest->installed->at[0].interface_index);
+    if (dest->queue == QUEUE_NONE)
+        rib_notify(kernel->rib, CONTROL_SETTLED, dest, dest->routes);
+}
+
+/*
+ * Deletes the route with the old metric. IPv4 takes a metric of 0 to mean any, so if the old route
+ * has gone already, that request deletes the new one.
+ */
+static void finish_move(struct kernel *kernel, struct dest *dest, const struct nexthops *old)
+{
+    request(kernel, REQUEST_DELETE, dest, old);
+    if (metric_of(&kernel->owner.params, &dest->prefix, old) == 0) {
+        dest_doubt(dest, DOUBT_LOST);
+        rib_enqueue(kernel->rib, dest, kernel->serving);
+    }
+}
+
+/* Routes that have moved to a new metric leave their deletions in a new batch. */
+static void send_batch(struct kernel *kernel)
+{
+    const uint32_t count = kernel->batch.count;
+
+    if (!batch_send(&kernel->batch, kernel->socket, take_refusal, kernel))
+        kernel->events.has_lost_events = true;
+    for (uint32_t i = 0; i < count; i++) {
+        const struct request sent = kernel->requests[i];
+
+        if (sent.dest)
+            take_success(kernel, &sent);
+        if (sent.dest && sent.moves)
+            finish_move(kernel, sent.dest, sent.replaced);
+        nexthops_release(sent.replaced);
+    }
+}
+
+/* Repairs alternate between the queue and the dests that are behind, so that neither starves. */
+static struct dest *next_dest(struct kernel *kernel, enum queue queue, uint32_t step)
+{
+    struct dest *queued = rib_first(kernel->rib, queue);
+    struct dest *behind = queue == QUEUE_REPAIRS && (!queued || step % 2 == 0)
+                              ? groups_next_behind(&kernel->groups)
+                              : NULL;
+
+    return behind ? behind : queued;
+}
+
+/* Sends one batch from that queue. */
+static void send_from(struct kernel *kernel, enum queue queue)
+{
+    struct dest *dest;
+
+    kernel->serving = queue;
+    for (uint32_t step = 0; step < DESTS_PER_BATCH && kernel->batch.count + 2 <= BATCH_REQUESTS &&
+                            (dest = next_dest(kernel, queue, step)) != NULL;
+         step++)
+        reconcile(kernel, dest);
+    while (kernel->batch.count > 0)
+        send_batch(kernel);
+}
+
+static const char *verb_for(const struct nexthops *installed, const struct nexthops *wanted)
+{
+    if (!wanted)
+        return "delete";
+    return installed ? "replace" : "add";
+}
+
+static void print_change(struct rib *rib, struct dest *dest)
+{
+    struct nexthops *wanted = dest->routes ? dest->routes->nexthops : NULL;
+    char line[2 * sizeof(struct route_text)];
+
+    if (wanted == dest->installed)
+        return;
+    printable_copy(line, sizeof line, route_text(&dest->prefix, wanted).chars);
+    printf("%s %s\n", verb_for(dest->installed, wanted), line);
+    /* A line at a time, since the program shares the stream. */
+    fflush(stdout);
+    rib_set_installed(rib, dest, nexthops_keep(wanted));
+    rib_notify(rib, wanted ? CONTROL_SETTLED : CONTROL_REMOVED, dest, dest->routes);
+}
+
+/* A dry run prints each queued change, and records it in the RIB as if the kernel had made it. */
+static void dry_run_print(struct rib *rib)
+{
+    for (enum queue queue = QUEUE_CHANGES; queue <= QUEUE_REPAIRS; queue++) {
+        for (struct dest *dest; (dest = rib_first(rib, queue)) != NULL;) {
+            rib_dequeue(rib, dest);
+            print_change(rib, dest);
+            rib_collect(rib, dest);
+        }
+    }
+}
 
 static bool has_work(const struct kernel *kernel, enum queue queue)
 {
@@ -33,7 +377,7 @@ static void send_batches(struct kernel *kernel, enum queue queue, uint32_t most)
             events_update(&kernel->events);
         if (queue == QUEUE_REPAIRS && count == 0)
             groups_take_subnets(&kernel->groups);
-        requests_send(kernel, queue);
+        send_from(kernel, queue);
     }
 }
 
@@ -67,9 +411,18 @@ void kernel_work(struct kernel *kernel)
     schedule(kernel);
 }
 
-static void run_task(struct task *task)
+void kernel_finish_work(struct kernel *kernel)
 {
-    kernel_work(OWNER_OF(task, struct kernel, task));
+    while (has_any_work(kernel))
+        kernel_work(kernel);
+}
+
+void kernel_keep_up(struct kernel *kernel)
+{
+    if (kernel->dry_run)
+        dry_run_print(kernel->rib);
+    else if (kernel->rib->queue_lengths[QUEUE_CHANGES] >= MAX_QUEUED_CHANGES)
+        kernel_work(kernel);
 }
 
 void kernel_send_changes(struct kernel *kernel)
@@ -77,7 +430,7 @@ void kernel_send_changes(struct kernel *kernel)
     if (kernel->dry_run)
         dry_run_print(kernel->rib);
     while (has_work(kernel, QUEUE_CHANGES))
-        requests_send(kernel, QUEUE_CHANGES);
+        send_from(kernel, QUEUE_CHANGES);
     schedule(kernel);
 }
 
@@ -87,215 +440,15 @@ bool kernel_follow_main_table(struct kernel *kernel)
     bool is_there = true;
 
     for (enum family family = 0; family < FAMILY_COUNT; family++) {
-        struct scan *scan = &kernel->events.scans[family];
+        struct foreign_family *routes = &foreign->families[family];
 
         if (!foreign->follows_main) {
-            kernel->main_wanted_after[family] = foreign->families[family].generation;
-            scan->foreign = foreign;
-            scan->due = true;
+            routes->before_main = routes->generation;
+            scan_request(&kernel->events.scans[family], SCAN_FOREIGN);
             task_wake(&kernel->task);
         }
-        is_there &= scan->generations[0] > kernel->main_wanted_after[family];
+        is_there &= routes->scanned[0] > routes->before_main;
     }
     foreign->follows_main = true;
-    kernel->events.foreign = foreign;
     return is_there;
-}
-
-struct mnl_socket *kernel_open_privileged(void)
-{
-    struct mnl_socket *socket = netlink_open(0);
-
-    if (!kroute_may_change(socket))
-        die("changing routes takes CAP_NET_ADMIN. Use sudo, or a network namespace of your own "
-            "(unshare -rn); or --dry-run, to see the changes without making them.");
-    return socket;
-}
-
-/* Scans both families once, to the end. True if that showed that no run has left any route. */
-static bool import_routes(struct kernel *kernel)
-{
-    struct scan *scans = kernel->events.scans;
-    const uint32_t before[] = {scans[FAMILY_IPV4].generation, scans[FAMILY_IPV6].generation};
-    bool is_clean = true;
-
-    for (enum family family = 0; family < FAMILY_COUNT; family++) {
-        scans[family].due = true;
-        scans[family].resting_until = 0;
-    }
-    for (enum family family = 0; family < FAMILY_COUNT; family++) {
-        while (scans[family].generation == before[family] || scans[family].phase != SCAN_IDLE)
-            events_update(&kernel->events);
-        is_clean &= !scans[family].saw_runs_routes && scans[family].repeats == 0;
-    }
-    sources_finish_work(kernel->rib);
-    return is_clean;
-}
-
-static void warn_of_missing_sources(const struct kernel *kernel)
-{
-    for (enum family family = 0; family < FAMILY_COUNT; family++) {
-        const struct prefix *source = &kernel->owner.params.sources[family];
-
-        if (source->length > 0 && !links_find_owner(&kernel->links, source))
-            say("no link has the address %s of --source, so the kernel refuses routes until one "
-                "has",
-                route_text(source, NULL).chars);
-    }
-}
-
-struct adoption {
-    const struct kernel *kernel;
-    struct source *source;
-    /* The last foreign route. A dump lists the routes of one prefix and metric together. */
-    struct prefix foreign_prefix;
-    uint32_t foreign_metric;
-};
-
-static struct nexthops with_metric(const struct kroute *kroute, bool has_metric)
-{
-    struct nexthops nexthops = kroute->nexthops;
-
-    nexthops.has_metric = has_metric;
-    nexthops.metric = has_metric ? kroute->metric : 0;
-    return nexthops;
-}
-
-/* A route of the earlier run's metric moves to this run's. Any other was a row, and keeps its own.
- */
-static void adopt(const struct adoption *adoption, const struct kroute *kroute)
-{
-    const struct owner *owner = &adoption->kernel->owner;
-    struct rib *rib = adoption->kernel->rib;
-    struct dest *dest = rib_obtain(rib, &kroute->prefix);
-
-    if (dest->routes)
-        return;
-
-    const struct nexthops installed =
-        with_metric(kroute, kroute->metric != metric_of(&owner->params, &kroute->prefix, NULL));
-    struct nexthops wanted = with_metric(
-        kroute, installed.has_metric &&
-                    kroute->metric != metric_in_kernel(owner->inherited.value, &kroute->prefix));
-
-    rib_set_installed(rib, dest, nexthops_intern(&installed));
-    if (kroute->has_dead_nexthops || !kroute_has_source(kroute, &owner->params))
-        dest_doubt(dest, DOUBT_WRONG);
-    if (kroute->metric == adoption->foreign_metric &&
-        prefix_equal(&kroute->prefix, &adoption->foreign_prefix))
-        dest_doubt(dest, DOUBT_CONFLICT);
-    wanted.adopted = true;
-    offers_adopt(rib, adoption->source, dest, &wanted);
-}
-
-static void take_route(const struct kroute *kroute, void *context)
-{
-    struct adoption *adoption = context;
-    const struct krt_params *params = &adoption->kernel->owner.params;
-
-    if (kroute->table != params->table)
-        return;
-    if (kroute->protocol == params->protocol && kroute->nexthops.type != ROUTE_NONE) {
-        adopt(adoption, kroute);
-        return;
-    }
-
-    /* Someone may have added this route beside a kept one, while no run was there to hear of it. */
-    struct dest *dest = kroute_dest(kroute, params, adoption->kernel->rib);
-
-    if (dest)
-        dest_doubt(dest, DOUBT_CONFLICT);
-    adoption->foreign_prefix = kroute->prefix;
-    adoption->foreign_metric = kroute->metric;
-}
-
-/* Enters the kept routes in the RIB, one to each prefix. */
-static void adopt_kept_routes(const struct kernel *kernel)
-{
-    struct adoption adoption = {.kernel = kernel,
-                                .source = source_open(kernel->rib, CONTROL_FROM_EARLIER_RUN),
-                                .foreign_prefix.family = FAMILY_COUNT};
-    const uint32_t *count = &adoption.source->about.routes;
-    int32_t error = for_each_route(FAMILY_ANY, RT_TABLE_UNSPEC, take_route, &adoption);
-
-    /* A dump of IPv6 can skip routes, so it is repeated until one brings nothing new. */
-    for (uint32_t before = 0; error == 0 && before < *count;) {
-        before = *count;
-        error = for_each_route(FAMILY_IPV6, RT_TABLE_UNSPEC, take_route, &adoption);
-    }
-    if (error != 0)
-        die("cannot read the routes that were kept: %s", strerror(error));
-    if (*count > 0)
-        say("adopted %u kept route%s", *count, *count == 1 ? "" : "s");
-    offers_end_table(kernel->rib, adoption.source, false);
-}
-
-static void inherit(struct kernel *kernel)
-{
-    bool must_import = kernel->rib->options->import;
-
-    if (owner_inherits(&kernel->owner)) {
-        adopt_kept_routes(kernel);
-    } else if (must_import) {
-        /* One dump serves both purposes, if nothing was left. */
-        if (import_routes(kernel))
-            return;
-        must_import = false;
-    }
-    must_import |= owner_remove_stale(&kernel->owner, kernel->rib) && kernel->rib->options->import;
-    while (has_any_work(kernel))
-        kernel_work(kernel);
-    if (must_import)
-        import_routes(kernel);
-}
-
-void kernel_open(struct kernel *kernel, struct mnl_socket *socket, struct rib *rib)
-{
-    const struct options *options = rib->options;
-    struct events *events = &kernel->events;
-
-    kernel->task = (struct task){.run = run_task, .goes_last = true};
-    kernel->rib = rib;
-    kernel->dry_run = options->dry_run;
-    kernel->socket = socket;
-    kernel->behind_since = NEVER;
-    kernel->foreign =
-        (struct foreign){.rib = rib,
-                         .table = options->table,
-                         .imports = options->import,
-                         .follows_main = options->import && options->table == RT_TABLE_MAIN};
-    groups_init(&kernel->groups, kernel->rib, &kernel->links, socket);
-    owner_begin(&kernel->owner, socket, options);
-    events->rib = kernel->rib;
-    events->groups = &kernel->groups;
-    events->links = &kernel->links;
-    events->foreign = options->import ? &kernel->foreign : NULL;
-    events->params = &kernel->owner.params;
-    events_start(events, socket);
-    loop_watch(mnl_socket_get_fd(events->socket), EPOLLIN, &kernel->task);
-    warn_of_missing_sources(kernel);
-    if (!options->dry_run)
-        inherit(kernel);
-    else if (options->import)
-        import_routes(kernel);
-    task_wake(&kernel->task);
-}
-
-void kernel_close(struct kernel *kernel)
-{
-    /* The foreign routes are left to the exit, which frees a million of them faster. */
-    kernel->events.foreign = NULL;
-    for (enum family family = 0; family < FAMILY_COUNT; family++) {
-        struct scan *scan = &kernel->events.scans[family];
-        const uint8_t number = (uint8_t)(scan->number + scan->ours_due);
-
-        scan_cancel(scan);
-        scan_init(scan, family, kernel->rib, NULL, kernel->events.params);
-        scan->number = number;
-    }
-    sources_finish_work(kernel->rib);
-    while (has_any_work(kernel))
-        kernel_work(kernel);
-    rate_limit_summarize(&kernel->rate_limit);
-    owner_end(&kernel->owner, kernel->rib->installed_count > 0);
 }

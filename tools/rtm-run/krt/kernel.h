@@ -1,32 +1,64 @@
 /*
- * Makes the kernel's table agree with the RIB. What programs have just done goes before repairs.
+ * Keeps the kernel's routing table ("krt") in agreement with the RIB.
  *
- * The kernel replaces a route by its prefix and metric, whoever owns it. So a route is first added
- * with a request that fails if that prefix and metric are taken. It is replaced only as long as
- * nobody else is known to have a route there, and no event has been lost. If somebody adds one,
- * ours is withdrawn until theirs has gone.
+ * `struct kernel` takes dests from the RIB's queues, programs' changes before repairs, and
+ * reconciles each: it puts the dest in the `struct nexthop_group` (groups.h) of its best route,
+ * which knows what to send for those next hops (resolve.h), and adds a `struct request` to a batch.
+ * In the other direction, `struct events` (events.h) follows what others do. It queues the dests
+ * that are concerned, and has `struct foreign` (foreign.h) put others' routes in the RIB. What
+ * events cannot tell takes a `struct scan` (scan.h).
  *
- * A route whose metric changes is added with the new one before the old one goes. A row of IP
- * Helper does not wait for a metric that is taken, but tries the next.
+ * The kernel replaces a route by its prefix and metric, whoever owns it. So a route is first sent
+ * as an add, which fails if that place is taken. It is replaced only while nobody else is known to
+ * be in its place, and the run is not blind: no event about that place can have been lost. A probe
+ * is an add of a route that is probably there.
  *
- * The kernel refuses a whole route for one bad next hop. Its next hops are then tried one by one,
- * each together with those that were accepted before it.
+ * These bring a dest (rib/dest.h) to be reconciled:
+ *
+ *     Event                                         Effect
+ *     its best next hops change                     its refusals are forgotten
+ *     its group starts a new round                  likewise; DOUBT_LOST if a link lost routes
+ *     its place changes, and nothing is installed   its refusals are forgotten
+ *     a foreign route appears in its place          DOUBT_CONFLICT
+ *     someone deletes a route in its place          DOUBT_LOST
+ *     a scan shows its route altered, or lacks it   DOUBT_WRONG, or DOUBT_UNSEEN
+ *
+ * Reconciling takes the first row that fits, sets `installed` to what is wanted, and clears the
+ * doubt. Nothing is wanted if the dest has no route, is `refused`, or has all its links down.
+ *
+ *     State                                Requests
+ *     nothing is wanted                    delete what is installed
+ *     nothing is installed                 add
+ *     the metric differs                   add, and then delete the old route
+ *     DOUBT_CONFLICT                       delete, and add, which fails while the other is there
+ *     the next hops differ, DOUBT_WRONG    replace; if blind, delete and add
+ *     DOUBT_LOST                           probe; if not blind and that is not enough, replace
+ *     DOUBT_UNSEEN                         probe
+ *
+ * The kernel's answer to an add or a replace then leads on:
+ *
+ *     Answer                         Effect
+ *     success                        `scan` is current; an untried next hop is tried next
+ *     EEXIST, to a probe             none, but a scan is due unless `scan` is current
+ *     EEXIST, for IP Helper's row    it is sent again with the next higher metric
+ *     EEXIST                         `refused`
+ *     an error, for one next hop     `refused`
+ *     an error, for several          they are tried one by one, each with those accepted before
+ *                                    it; `refused` if none is accepted
  */
 #ifndef RTM_RUN_KRT_KERNEL_H
 #define RTM_RUN_KRT_KERNEL_H
 
 #include "rtm-run/base/rate_limit.h"
 #include "rtm-run/krt/events.h"
-#include "rtm-run/owner/owner.h"
 #include "rtm-run/rib/offer.h"
-#include "rtm-run/rib/reasons.h"
 
 struct request {
     struct prefix prefix;
     struct dest *dest;         /* NULL for a deletion, and once refused */
     struct nexthops *replaced; /* with a reference */
-    bool moves;                /* what it replaces has another metric, and is yet to be deleted */
-    bool is_probe;             /* an add of what may well be there */
+    bool moves;                /* `replaced` has another metric, and is yet to be deleted */
+    bool is_probe;
 };
 
 struct kernel {
@@ -39,25 +71,20 @@ struct kernel {
     struct groups groups;
     struct foreign foreign;
     struct events events;
-    struct reasons reasons;
     struct rate_limit rate_limit;
-    uint32_t main_wanted_after[FAMILY_COUNT]; /* the generation of foreign routes at that time */
-    uint64_t behind_since;                    /* NEVER while nothing is pending */
-    enum queue serving;
+    uint64_t behind_since; /* NEVER while nothing is pending */
+    enum queue serving;    /* the queue from which the batch comes */
     struct batch batch;
     struct request requests[BATCH_REQUESTS];
+    uint8_t reason_count; /* refusals have few different texts, so a dest holds only an index */
+    char reasons[UINT8_MAX + 1][CONTROL_REASON_BYTES];
 };
-
-/* A socket for requests. Fails without the privilege. */
-struct mnl_socket *kernel_open_privileged(void);
-
-/* Takes a protocol number, and reads all that the run needs of the kernel's routes. */
-void kernel_open(struct kernel *kernel, struct mnl_socket *socket, struct rib *rib);
-/* Carries out all that is still due first. */
-void kernel_close(struct kernel *kernel);
 
 /* Does a part of what is pending. The loop calls it too. */
 void kernel_work(struct kernel *kernel);
+void kernel_finish_work(struct kernel *kernel);
+/* Call it after each message of a table, so that a fast table cannot outrun the kernel. */
+void kernel_keep_up(struct kernel *kernel);
 /* Sends all that programs have changed. */
 void kernel_send_changes(struct kernel *kernel);
 /* Has all routes of the main table kept in the RIB from now on. True once they are there. */

@@ -1,40 +1,58 @@
 /* Resolves each next hop by itself, and then keeps those that are in the best health. */
 #include "rtm-run/krt/resolve.h"
 
-#include <string.h>
-
 #include "rtm-run/netlink/kroute.h"
 
 enum health {
     HEALTH_DOWN,
-    /* It is left out beside a sound one. Alone it stays, so that packets do not leak elsewhere. */
+    /* A weak next hop is used only if none is sound, so that packets do not leak to other routes.
+     */
     HEALTH_WEAK,
     HEALTH_SOUND,
 };
 
+void subnets_add(struct subnets *subnets, const struct prefix *prefix, uint32_t link)
+{
+    if (subnets->count < MAX_SUBNETS)
+        subnets->at[subnets->count] = (struct subnet){*prefix, link};
+    subnets->count += subnets->count <= MAX_SUBNETS;
+}
+
+bool subnets_cover(const struct subnets *subnets, const struct prefix *prefix, uint32_t link)
+{
+    if (subnets->count > MAX_SUBNETS)
+        return true;
+    for (const struct subnet *each = subnets->at; each < subnets->at + subnets->count; each++) {
+        if ((link == 0 || link == each->link) && each->prefix.length <= prefix->length &&
+            prefix_covers(&each->prefix, prefix))
+            return true;
+    }
+    return false;
+}
+
 /*
- * 0 if the gateway is behind another, which the kernel passes over when it picks the link; or if
- * the run's own table may decide.
+ * The link that the kernel will choose for a gateway, or 0 if a lookup cannot tell. That is so if
+ * the lookup finds a route with a gateway, which the kernel passes over, or the run's table may
+ * decide.
  */
-static uint32_t expected_link(const struct links *links, struct mnl_socket *socket,
-                              const struct prefix *gateway)
+static uint32_t expected_link(const struct resolver *resolver, const struct prefix *gateway)
 {
     struct kroute kroute;
 
-    if (is_link_local(gateway) || links_table_may_cover(links, gateway) ||
-        kroute_lookup(socket, gateway, &kroute) != 0 || kroute.is_multipath ||
+    if (is_link_local(gateway) || subnets_cover(&resolver->in_table, gateway, 0) ||
+        kroute_lookup(resolver->socket, gateway, &kroute) != 0 || kroute.is_multipath ||
         !nexthops_are_on_link(&kroute.nexthops))
         return 0;
 
-    const struct link *link = links_find(links, kroute.nexthops.at[0].interface_index);
+    const struct link *link = links_find(resolver->links, kroute.nexthops.at[0].interface_index);
 
     return link && link->up ? link->index : 0;
 }
 
 /* Rewrites the next hop at that place. */
-static void resolve(const struct links *links, struct mnl_socket *socket, struct nexthops *nexthops,
-                    uint32_t place)
+static void resolve(const struct resolver *resolver, struct nexthops *nexthops, uint32_t place)
 {
+    const struct links *links = resolver->links;
     struct nexthop *nexthop = &nexthops->at[place];
 
     if (!nexthop_has_gateway(nexthop) || nexthops->adopted)
@@ -44,11 +62,11 @@ static void resolve(const struct links *links, struct mnl_socket *socket, struct
     const struct link *link = nexthop->interface_index ? links_find(links, nexthop->interface_index)
                                                        : links_find_owner(links, &gateway);
 
-    /* For IPv4 the kernel does this itself. */
+    /* A gateway that is the link's own address means on-link. For IPv4 the kernel knows that. */
     if (link && gateway.family == FAMILY_IPV6 && link_owns(link, &gateway)) {
         *nexthop = (struct nexthop){.interface_index = link->index};
     } else if (nexthop->interface_index == 0) {
-        nexthop->interface_index = link ? link->index : expected_link(links, socket, &gateway);
+        nexthop->interface_index = link ? link->index : expected_link(resolver, &gateway);
         nexthops->unpinned |= (uint8_t)(1U << place);
     } else if (link && !is_link_local(&gateway) && !link_has_on_subnet(link, &gateway) &&
                (nexthops->has_metric || link_has_family(link, gateway.family))) {
@@ -75,39 +93,36 @@ static enum health health_of(const struct links *links, enum family family,
                : HEALTH_SOUND;
 }
 
-/* Two hops that come to the same next hop are one. */
+/* Two next hops that resolve to the same one share a place. */
 static int8_t place_nexthop(struct nexthops *nexthops, const struct nexthops *from,
                             uint32_t from_place)
 {
     uint32_t place = 0;
 
-    while (place < nexthops->count &&
-           memcmp(&nexthops->at[place], &from->at[from_place], sizeof *from->at) != 0)
+    while (place < nexthops->count && !nexthop_equal(&nexthops->at[place], &from->at[from_place]))
         place++;
     if (place == nexthops->count)
         nexthops_add(nexthops, from, from_place);
     return (int8_t)place;
 }
 
-void resolve_nexthops(const struct links *links, struct mnl_socket *socket, enum family family,
-                      const struct nexthops *wanted, struct resolution *resolution)
+struct nexthops *resolve_nexthops(const struct resolver *resolver, enum family family,
+                                  const struct nexthops *wanted, uint32_t links[MAX_NEXTHOPS],
+                                  int8_t places[MAX_NEXTHOPS])
 {
     struct nexthops resolved = *wanted;
+    struct nexthops sent = {
+        .type = wanted->type, .has_metric = wanted->has_metric, .metric = wanted->metric};
     enum health healths[MAX_NEXTHOPS];
     enum health best = HEALTH_WEAK;
 
-    *resolution = (struct resolution){.nexthops = {.type = wanted->type,
-                                                   .has_metric = wanted->has_metric,
-                                                   .metric = wanted->metric}};
     for (uint32_t i = 0; i < wanted->count; i++) {
-        resolve(links, socket, &resolved, i);
-        resolution->links[i] = resolved.at[i].interface_index;
-        healths[i] = health_of(links, family, &resolved.at[i]);
+        resolve(resolver, &resolved, i);
+        links[i] = resolved.at[i].interface_index;
+        healths[i] = health_of(resolver->links, family, &resolved.at[i]);
         best = healths[i] > best ? healths[i] : best;
     }
-    for (uint32_t i = 0; i < wanted->count; i++) {
-        resolution->places[i] = -1;
-        if (healths[i] == best)
-            resolution->places[i] = place_nexthop(&resolution->nexthops, &resolved, i);
-    }
+    for (uint32_t i = 0; i < wanted->count; i++)
+        places[i] = (int8_t)(healths[i] == best ? place_nexthop(&sent, &resolved, i) : -1);
+    return sent.type != ROUTE_UNICAST || sent.count > 0 ? nexthops_intern(&sent) : NULL;
 }

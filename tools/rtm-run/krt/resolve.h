@@ -8,15 +8,39 @@
 #include "rtm-run/netlink/links.h"
 #include "rtm-run/rib/nexthops.h"
 
-struct resolution {
-    struct nexthops nexthops;     /* has no next hops if every link is down */
-    uint32_t links[MAX_NEXTHOPS]; /* of each wanted next hop; 0 if it is not known */
-    int8_t places[MAX_NEXTHOPS];  /* of each wanted next hop in the set of next hops; -1 if it is
-                                     left out */
+enum {
+    MAX_SUBNETS = 64
 };
 
-/* Asks the kernel, through the socket, for the links of gateways that name none. */
-void resolve_nexthops(const struct links *links, struct mnl_socket *socket, enum family family,
-                      const struct nexthops *wanted, struct resolution *resolution);
+/* A set of on-link prefixes, which are where gateways can be. Empty when zeroed. */
+struct subnets {
+    uint32_t count; /* above MAX_SUBNETS, the set covers every address */
+    struct subnet {
+        struct prefix prefix;
+        uint32_t link;
+    } at[MAX_SUBNETS];
+};
+
+struct resolver {
+    const struct links *links;
+    struct mnl_socket *socket; /* for asking the kernel which link a gateway is on */
+    /*
+     * Where the run's table, unless it is the main one, has ever had an on-link route. The kernel
+     * seeks a gateway in that table first, but a lookup follows the rules, and may not see it.
+     */
+    struct subnets in_table;
+};
+
+void subnets_add(struct subnets *subnets, const struct prefix *prefix, uint32_t link);
+/* Whether one of the link's subnets has all of the prefix. The link 0 stands for any. */
+bool subnets_cover(const struct subnets *subnets, const struct prefix *prefix, uint32_t link);
+
+/*
+ * Gives what to send, with a reference, or NULL if every link is down. For each wanted next hop,
+ * `links` gets its link, or 0 if that is not known, and `places` its place in the result, or -1.
+ */
+struct nexthops *resolve_nexthops(const struct resolver *resolver, enum family family,
+                                  const struct nexthops *wanted, uint32_t links[MAX_NEXTHOPS],
+                                  int8_t places[MAX_NEXTHOPS]);
 
 #endif

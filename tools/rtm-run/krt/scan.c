@@ -12,7 +12,7 @@ enum {
 
 static void check_ours(const struct scan *scan, const struct kroute *kroute)
 {
-    struct dest *dest = kroute_dest(kroute, scan->params, scan->rib);
+    struct dest *dest = kroute_dest(kroute, scan->params, scan->foreign->rib);
 
     if (!dest || !dest->installed)
         return;
@@ -20,12 +20,12 @@ static void check_ours(const struct scan *scan, const struct kroute *kroute)
     if (kroute->protocol != scan->params->protocol ||
         (dest->scan != scan->number && kroute->nexthops.count > dest->installed->count)) {
         dest_doubt(dest, DOUBT_CONFLICT);
-        rib_enqueue(scan->rib, dest, QUEUE_CHANGES);
+        rib_enqueue(scan->foreign->rib, dest, QUEUE_CHANGES);
     } else if (dest->scan != scan->number &&
                (!nexthops_fulfil(&kroute->nexthops, dest->installed) ||
                 !kroute_has_source(kroute, scan->params))) {
         dest_doubt(dest, DOUBT_WRONG);
-        rib_enqueue(scan->rib, dest, QUEUE_REPAIRS);
+        rib_enqueue(scan->foreign->rib, dest, QUEUE_REPAIRS);
     }
     dest->scan = scan->number;
 }
@@ -35,34 +35,24 @@ static void take_route(const struct kroute *kroute, void *context)
     struct scan *scan = context;
 
     scan->saw_runs_routes |= is_protocol_of_runs(kroute->protocol);
-    if (scan->checks_ours)
+    if (scan->scope > SCAN_FOREIGN)
         check_ours(scan, kroute);
-    if (scan->foreign && !is_protocol_of(scan->params, kroute->protocol))
+    if (!is_protocol_of(scan->params, kroute->protocol))
         foreign_add(scan->foreign, kroute, 0);
-}
-
-void scan_init(struct scan *scan, enum family family, struct rib *rib, struct foreign *foreign,
-               const struct krt_params *params)
-{
-    *scan = (struct scan){
-        .rib = rib, .foreign = foreign, .params = params, .family = family, .due = foreign != NULL};
 }
 
 void scan_begin(struct scan *scan)
 {
-    if (scan->phase != SCAN_IDLE || !scan->due || scan->resting_until > now_ms())
+    if (scan->phase != SCAN_IDLE || scan->due == SCAN_NOTHING || scan->resting_until > now_ms())
         return;
     netlink_await_changes();
     scan->phase = SCAN_DUMPING;
-    scan->checks_ours = scan->ours_due || scan->skipped_due;
-    scan->number += scan->ours_due;
-    scan->due = false;
-    scan->ours_due = false;
-    scan->skipped_due = false;
+    scan->scope = scan->due;
+    scan->due = SCAN_NOTHING;
+    scan->number += scan->scope == SCAN_ALL;
     scan->disturbed = false;
     scan->began_at = now_ms();
-    if (scan->foreign)
-        scan->generation = foreign_advance(scan->foreign, scan->family);
+    scan->foreign->families[scan->family].generation++;
     route_dump_start(&scan->routes, scan->family, RT_TABLE_UNSPEC, take_route, scan);
 }
 
@@ -71,38 +61,31 @@ static void finish(struct scan *scan)
     const uint64_t now = now_ms();
     const uint32_t doublings = scan->repeats < MAX_DOUBLINGS ? scan->repeats : MAX_DOUBLINGS;
 
+    cursor_close(&scan->cursor);
     scan->phase = SCAN_IDLE;
     scan->resting_until = now + ((LEAST_REST_MS + now - scan->began_at) << doublings);
-}
-
-static void drop_unseen_foreign(struct scan *scan)
-{
-    memmove(scan->generations + 1, scan->generations, (SCAN_STRIKES - 1) * sizeof(uint32_t));
-    scan->generations[0] = scan->generation;
-    foreign_drop_before(scan->foreign, scan->family,
-                        scan->generations[scan->disturbed ? SCAN_STRIKES - 1 : 0]);
 }
 
 static void end_dump(struct scan *scan)
 {
     const bool failed = scan->routes.dump.error != 0;
-    const bool repeats = failed || (scan->foreign && scan->disturbed);
+    const bool repeats = failed || (foreign_is_followed(scan->foreign) && scan->disturbed);
 
     if (failed && !scan->has_failed)
         say("cannot read all of the kernel's routes, and will try again: %s",
             strerror(scan->routes.dump.error));
     scan->has_failed = failed;
-    scan->due |= repeats;
-    scan->ours_due |= failed && scan->checks_ours;
     scan->repeats = repeats ? scan->repeats + 1 : 0;
-    if (scan->foreign && !failed)
-        drop_unseen_foreign(scan);
-    if (!scan->checks_ours) {
+    if (repeats)
+        scan_request(scan, failed && scan->scope > SCAN_FOREIGN ? SCAN_ALL : SCAN_FOREIGN);
+    if (!failed && foreign_is_followed(scan->foreign))
+        foreign_drop_unseen(scan->foreign, scan->family, scan->disturbed);
+    if (scan->scope == SCAN_FOREIGN) {
         finish(scan);
         return;
     }
     scan->phase = SCAN_SWEEPING;
-    cursor_open(&scan->rib->journals[scan->family], &scan->cursor, NULL);
+    cursor_open(&scan->foreign->rib->journals[scan->family], &scan->cursor, NULL);
 }
 
 static void sweep(struct scan *scan)
@@ -111,12 +94,12 @@ static void sweep(struct scan *scan)
         struct dest *dest = cursor_next(&scan->cursor);
 
         if (!dest) {
-            scan_cancel(scan);
+            finish(scan);
             return;
         }
         if (dest->installed && dest->scan != scan->number) {
             dest_doubt(dest, DOUBT_UNSEEN);
-            rib_enqueue(scan->rib, dest, QUEUE_REPAIRS);
+            rib_enqueue(scan->foreign->rib, dest, QUEUE_REPAIRS);
         }
     }
 }
@@ -129,16 +112,18 @@ void scan_step(struct scan *scan)
         end_dump(scan);
 }
 
-void scan_cancel(struct scan *scan)
+/* If all our routes were to be checked, the new number leaves them all unseen. */
+void scan_abandon(struct scan *scan)
 {
     cursor_close(&scan->cursor);
     dump_cancel(&scan->routes.dump);
-    finish(scan);
+    *scan = (struct scan){scan->foreign, scan->params, scan->family,
+                          .number = (uint8_t)(scan->number + (scan->due == SCAN_ALL))};
 }
 
 uint64_t scan_deadline(const struct scan *scan)
 {
     if (scan->phase != SCAN_IDLE)
         return 0;
-    return scan->due ? scan->resting_until : NEVER;
+    return scan->due != SCAN_NOTHING ? scan->resting_until : NEVER;
 }

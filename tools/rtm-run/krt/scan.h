@@ -2,11 +2,23 @@
  * A scan reads one family of the kernel's routes, a piece at a time beside all other work. It makes
  * up for events that were lost, or that the kernel never sends.
  *
- * That a route is not in a dump does not prove it gone: the dump may have failed, or skipped it
- * while other routes changed. So a route of ours that was not seen is only added again, with a
- * request that does nothing if it is there. What is there may then be wrong, or another's, so the
- * next scan looks for it again. A foreign one is dropped after a dump that nothing disturbed, or
- * after three in a row that lack it. A disturbed scan is repeated.
+ *     Phase     When                                  Then
+ *     idle      a scan is due, the rest is over,      dumping, with the scope that was due
+ *               and no event waits to be read
+ *     dumping   a route comes                         it is compared with the RIB
+ *               the dump fails                        the scan is due again, and ends as below
+ *               the dump ends, disturbed              likewise, if foreign routes are followed
+ *               the dump ends, in SCAN_FOREIGN        idle
+ *               the dump ends, in a wider scope       sweeping
+ *     sweeping  a route of ours was not in the dump   its dest is queued with DOUBT_UNSEEN
+ *               every dest has been visited           idle
+ *
+ * A scan is followed by a rest as long as itself, which doubles with each repeat.
+ *
+ * A dump can skip routes while others change, and is then called disturbed. So a route that it
+ * lacks may still be there. A route of ours is therefore only probed (see kernel.h). If the probe
+ * finds a route, that may be wrong or someone else's, so a further scan looks for it. A foreign
+ * route is dropped after an undisturbed dump that lacks it, or after SCAN_STRIKES in a row.
  */
 #ifndef RTM_RUN_KRT_SCAN_H
 #define RTM_RUN_KRT_SCAN_H
@@ -14,51 +26,50 @@
 #include "rtm-run/krt/foreign.h"
 #include "rtm-run/owner/owner.h"
 
-enum {
-    SCAN_STRIKES = 3
-};
-
 enum scan_phase {
     SCAN_IDLE,
     SCAN_DUMPING,
-    SCAN_SWEEPING, /* the dests, for routes of ours that were not seen */
+    SCAN_SWEEPING,
 };
 
+/* What a scan checks. Each scope includes those before it. */
+enum scan_scope {
+    SCAN_NOTHING,
+    SCAN_FOREIGN,
+    SCAN_UNSEEN, /* our routes whose dests lack the scan's number */
+    SCAN_ALL,    /* the scan takes a new number first, so that all of them lack it */
+};
+
+/* The caller sets the first three fields, and zeroes the rest. */
 struct scan {
-    struct rib *rib;
-    struct foreign *foreign; /* NULL until somebody wants the kernel's routes */
+    struct foreign *foreign;
     const struct krt_params *params;
     enum family family;
     enum scan_phase phase;
-    bool due;
-    bool ours_due;    /* the next one is to check our own routes too */
-    bool skipped_due; /* or at least those that none has seen since the last such */
-    bool checks_ours;
+    enum scan_scope scope; /* of the scan that is under way */
+    enum scan_scope due;   /* of the next one */
+    uint8_t number;
     bool disturbed;
     bool has_failed;
-    bool saw_runs_routes; /* of any rtm-run */
-    uint8_t number;
-    uint32_t repeats;
-    uint32_t generations[SCAN_STRIKES]; /* of the last dumps that were whole, latest first */
-    uint32_t generation;                /* of this one */
+    bool saw_runs_routes; /* some route had the protocol number of an rtm-run */
+    uint32_t repeats;     /* how many scans in a row failed or were disturbed */
     uint64_t began_at;
     uint64_t resting_until;
     struct route_dump routes;
     struct cursor cursor;
 };
 
-void scan_init(struct scan *scan, enum family family, struct rib *rib, struct foreign *foreign,
-               const struct krt_params *params);
-/* Starts the scan if it is time. No event from before now may be waiting to be read. */
+/* Starts a scan if it is time. No event from before now may be waiting to be read. */
 void scan_begin(struct scan *scan);
 void scan_step(struct scan *scan);
-void scan_cancel(struct scan *scan);
+/* Gives up the scan that is under way, and any that is due. */
+void scan_abandon(struct scan *scan);
 uint64_t scan_deadline(const struct scan *scan);
 
-/* While this holds, someone may have a route in the place of the dest's without our knowing. */
-static inline bool scan_is_blind(const struct scan *scan, const struct dest *dest)
+static inline void scan_request(struct scan *scan, enum scan_scope scope)
 {
-    return scan->ours_due || dest->scan != scan->number;
+    if (scope > scan->due)
+        scan->due = scope;
 }
 
 #endif

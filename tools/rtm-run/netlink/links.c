@@ -10,7 +10,7 @@
 #include <string.h>
 
 enum {
-    /* A dump is interrupted if its subject changes meanwhile. */
+    /* A change of a link or an address interrupts their dump, which is then made again. */
     MAX_DUMPS = 10,
 };
 
@@ -103,34 +103,13 @@ const struct link *links_find_owner(const struct links *links, const struct pref
     return NULL;
 }
 
-bool links_table_may_cover(const struct links *links, const struct prefix *prefix)
-{
-    if (links->table_subnet_count > MAX_TABLE_SUBNETS)
-        return true;
-    for (uint32_t i = 0; i < links->table_subnet_count; i++) {
-        if (links->table_subnets[i].length <= prefix->length &&
-            prefix_covers(&links->table_subnets[i], prefix))
-            return true;
-    }
-    return false;
-}
-
-void links_note_table_subnet(struct links *links, uint32_t table, const struct prefix *subnet)
-{
-    if (table == RT_TABLE_MAIN || links_table_may_cover(links, subnet))
-        return;
-    if (links->table_subnet_count < MAX_TABLE_SUBNETS)
-        links->table_subnets[links->table_subnet_count] = *subnet;
-    links->table_subnet_count++;
-}
-
 static struct link_change apply_link(struct links *links, const struct nlmsghdr *message)
 {
     const struct ifinfomsg *head = mnl_nlmsg_get_payload(message);
     const bool exists = message->nlmsg_type == RTM_NEWLINK;
     struct link_change change = {.index = (uint32_t)head->ifi_index};
 
-    /* Other families say that IPv6 has started on the link, or speak of a bridge's port. */
+    /* A message with a family says that IPv6 has started on the link, or is about a bridge. */
     if (head->ifi_family != AF_UNSPEC) {
         change.changed[FAMILY_IPV6] = head->ifi_family == AF_INET6;
         return change;
@@ -168,22 +147,10 @@ static struct link_change apply_link(struct links *links, const struct nlmsghdr 
     return change;
 }
 
-/* An address with a peer has the peer for its subnet, and itself as the local one. */
-static int take_address_attribute(const struct nlattr *attribute, void *context)
+static void copy_address(struct prefix *address, const struct nlattr *attribute)
 {
-    struct link_address *address = context;
-    const uint16_t type = mnl_attr_get_type(attribute);
-    const size_t size = address_size(address->own.family);
-
-    if (mnl_attr_get_payload_len(attribute) != size)
-        return MNL_CB_OK;
-    if (type == IFA_ADDRESS)
-        memcpy(address->subnet.bytes, mnl_attr_get_payload(attribute), size);
-    if (type == IFA_LOCAL || (type == IFA_ADDRESS && address->own.length == 0)) {
-        memcpy(address->own.bytes, mnl_attr_get_payload(attribute), size);
-        address->own.length = full_length(address->own.family);
-    }
-    return MNL_CB_OK;
+    if (attribute && mnl_attr_get_payload_len(attribute) == address_size(address->family))
+        memcpy(address->bytes, mnl_attr_get_payload(attribute), address_size(address->family));
 }
 
 static struct link_address *find_address(const struct link *link, const struct link_address *sought)
@@ -218,14 +185,17 @@ static struct link_change apply_address(struct links *links, const struct nlmsgh
     struct link_change change = {.index = head->ifa_index,
                                  .removes_address = message->nlmsg_type == RTM_DELADDR};
     struct link *link = links_find(links, change.index);
-    struct link_address address = {.own.family = family,
+    struct link_address address = {.own = {family, full_length(family), {0}},
                                    .subnet = {family, head->ifa_prefixlen, {0}},
                                    .tentative = (head->ifa_flags & IFA_F_TENTATIVE) != 0,
                                    .confirmed = true};
 
     if (!link || (head->ifa_family != AF_INET && head->ifa_family != AF_INET6))
         return (struct link_change){0};
-    mnl_attr_parse(message, sizeof *head, take_address_attribute, &address);
+    /* IFA_ADDRESS is the peer's address if there is one, and IFA_LOCAL is then the link's own. */
+    copy_address(&address.subnet, netlink_attribute(message, sizeof *head, IFA_ADDRESS));
+    memcpy(address.own.bytes, address.subnet.bytes, sizeof address.own.bytes);
+    copy_address(&address.own, netlink_attribute(message, sizeof *head, IFA_LOCAL));
 
     struct link_address *known = find_address(link, &address);
     const bool is_news = change.removes_address || !known || known->tentative != address.tentative;

@@ -37,8 +37,7 @@ struct links_observer {
 };
 
 enum {
-    MAX_TABLE_SUBNETS = 64,
-    LEAST_IPV6_MTU = 1280,
+    LEAST_IPV6_MTU = 1280
 };
 
 /* Empty when zeroed. */
@@ -46,12 +45,6 @@ struct links {
     uint32_t count;
     struct link *at;                 /* by index */
     struct links_observer *observer; /* or NULL */
-    /*
-     * Where the run's table, unless it is the main one, has ever had an on-link route. The kernel
-     * seeks a gateway there first, but answers questions only by its rules.
-     */
-    uint32_t table_subnet_count; /* more than fit stand for all */
-    struct prefix table_subnets[MAX_TABLE_SUBNETS];
 };
 
 /* What a message meant for the routes. */
@@ -71,9 +64,6 @@ void links_load(struct links *links);
 struct link_change links_apply(struct links *links, const struct nlmsghdr *message);
 /* Takes a message about forwarding and the like, which only the observer cares for. */
 void links_note_settings(struct links *links, const struct nlmsghdr *message);
-
-void links_note_table_subnet(struct links *links, uint32_t table, const struct prefix *subnet);
-bool links_table_may_cover(const struct links *links, const struct prefix *prefix);
 
 /* These give NULL if there is none. The result lasts until the next change. */
 struct link *links_find(const struct links *links, uint32_t index);

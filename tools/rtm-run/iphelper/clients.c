@@ -123,9 +123,7 @@ void clients_open(struct clients *clients, const struct tables *tables)
 
     *clients = (struct clients){
         .service = {"a client of IP Helper", open_client, receive, refill, .close = close_client},
-        .helper = {.kernel = kernel,
-                   .settings = {.kernel = kernel, .options = kernel->rib->options},
-                   .has_ipv6 = kernel_has_ipv6()},
+        .helper = {.kernel = kernel, .settings = {.kernel = kernel}, .has_ipv6 = kernel_has_ipv6()},
         .tables = tables,
         .answerer = {.run = answer_questions, .goes_last = true}};
     service_init(&clients->service);

@@ -5,13 +5,14 @@
  * `struct helper` is all that the clients share, and `struct client` is what belongs to one. A
  * `struct row` (view.h) is a route that a program made through IP Helper. It belongs to the run,
  * and `struct rows` (rows.h) keeps them all. A `struct interface` has the settings of one link that
- * the kernel knows nothing of, and `struct settings` (settings.h) those that it does.
+ * the kernel knows nothing of, and `struct settings` (link_settings.h) those that it does.
  *
  * A question comes up a stream to clients.c, which holds it until the kernel's events have been
  * read. The table in verbs.c names the function that answers it. For a new route that is
  * rows_create, which makes a row and offers it to the RIB like any other route. The change goes to
  * the kernel, the subscribers hear of it, and only then is the answer sent. view.c shows the RIB's
- * routes as Windows would, for listing.c and lookup.c, and notify.c follows what others change.
+ * routes as Windows would, for route_listing.c and lookup.c, and notify.c follows what others
+ * change.
  */
 #ifndef RTM_RUN_IPHELPER_HELPER_H
 #define RTM_RUN_IPHELPER_HELPER_H

@@ -172,9 +172,9 @@ enum helper_status settings_check(const struct settings *settings, struct settin
         return HELPER_DONE;
     if (key.setting == SETTING_MTU && (value < LEAST_IPV6_MTU || value > MAX_VALUE))
         return HELPER_BAD_MTU;
-    if (key.setting == SETTING_MTU && !settings->options->allows_mtu)
+    if (key.setting == SETTING_MTU && !settings->kernel->rib->options->allows_mtu)
         return refuse(settings, key, value, "that takes --allow mtu");
-    if (is_forwarding(key.setting) && !settings->options->allows_forwarding)
+    if (is_forwarding(key.setting) && !settings->kernel->rib->options->allows_forwarding)
         return refuse(settings, key, value, "that takes --allow forwarding");
     if (is_forwarding(key.setting) && value == 0 && original_of(settings, key) != 0)
         return refuse(settings, key, value, "it was on before, and others may depend on it");

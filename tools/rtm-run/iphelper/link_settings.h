@@ -18,7 +18,6 @@ struct alteration {
 
 struct settings {
     struct kernel *kernel;
-    const struct options *options;
     LIST_HEAD(alteration_list, alteration) alterations;
 };
 

@@ -1,14 +1,11 @@
 /* Tries each length of prefix in the RIB's hash table, so the table's size does not matter. */
 #include "rtm-run/iphelper/lookup.h"
 
-#include <linux/rtnetlink.h>
-
 enum {
     LOOPBACK_INDEX = 1
 };
 
 struct search {
-    struct view_visitor visitor;
     const struct links *links;
     uint32_t interface_index; /* 0 for any */
     bool has_found;
@@ -16,10 +13,10 @@ struct search {
     struct shown_row best;
 };
 
-/* The kernel has no route over a link that is down, and has the run's last if it has no carrier. */
-static void compare(struct view_visitor *visitor, const struct shown_row *shown)
+/* A link that is down has no routes in the kernel. One without a carrier does, so its rows count.
+ */
+static void compare(struct search *search, const struct shown_row *shown)
 {
-    struct search *search = (struct search *)visitor;
     const struct helper_route *route = &shown->route;
     const struct link *link = links_find(search->links, route->nexthop.interface_index);
     const uint64_t cost = helper_complete_metric(route->metric, route->interface_metric);
@@ -38,15 +35,19 @@ static void compare(struct view_visitor *visitor, const struct shown_row *shown)
 static void search_prefix(const struct kernel *kernel, const struct prefix *prefix,
                           struct search *search)
 {
-    if (!search->has_found)
-        view_visit(kernel, rib_find(kernel->rib, prefix), &search->visitor);
+    struct view view;
+
+    if (search->has_found)
+        return;
+    for (view_open(&view, kernel, prefix); view_next(&view);)
+        compare(search, &view.shown);
 }
 
 static void search_table(const struct kernel *kernel, struct prefix prefix, struct search *search)
 {
     const struct prefix everything = {.family = prefix.family};
 
-    /* That is how programs ask for the default route. */
+    /* Programs ask for the default route by looking up the address of all zeros. */
     if (prefix_is_zero(&prefix))
         search_prefix(kernel, &everything, search);
     search_prefix(kernel, &prefix, search);
@@ -56,7 +57,7 @@ static void search_table(const struct kernel *kernel, struct prefix prefix, stru
     }
 }
 
-/* Linux keeps these routes in a table of their own. */
+/* Linux keeps the routes to the machine's own addresses in its local table, which the RIB lacks. */
 static bool find_own(const struct links *links, const struct prefix *destination,
                      uint32_t interface_index, struct helper_route *route)
 {
@@ -113,8 +114,7 @@ enum helper_status lookup_best(const struct kernel *kernel, const struct helper_
             return HELPER_NO_SOURCE;
     }
 
-    struct search search = {
-        .visitor = {compare}, .links = links, .interface_index = link ? link->index : 0};
+    struct search search = {.links = links, .interface_index = link ? link->index : 0};
 
     if (!find_own(links, &destination, search.interface_index, &search.best.route)) {
         search_table(kernel, destination, &search);

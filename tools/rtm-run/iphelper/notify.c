@@ -1,8 +1,6 @@
 /* Observes the links and the RIB. rows.c tells of the run's rows itself. */
 #include "rtm-run/iphelper/notify.h"
 
-#include <linux/rtnetlink.h>
-
 #include "rtm-run/base/loop.h"
 #include "rtm-run/iphelper/interfaces.h"
 
@@ -53,7 +51,7 @@ static void take_route(struct rib_observer *observer, enum control_event event,
     }
 }
 
-/* Tells of the next hops that the first set of next hops shows and the second does not. */
+/* Tells of each next hop that `nexthops` shows and `other` does not. */
 static void tell_difference(const struct helper *helper, const struct dest *dest,
                             const struct nexthops *nexthops, const struct nexthops *other,
                             enum helper_change change)

@@ -22,37 +22,26 @@ static bool is_first_of_key(struct dedup *dedup, const struct helper_route *rout
     return true;
 }
 
-struct cover_search {
-    struct view_visitor visitor;
-    const struct helper_route *route;
-    bool is_covered;
-};
-
-static void note_cover(struct view_visitor *visitor, const struct shown_row *shown)
+/* Whether a program has deleted the kernel's row, or the run has a row of its key. */
+static bool is_covered(const struct kernel *kernel, const struct helper_route *route)
 {
-    struct cover_search *search = (struct cover_search *)visitor;
-    const bool hides = shown->foreign && shown->foreign->hidden &&
-                       search->route->protocol == HELPER_PROTOCOL_LOCAL;
+    const bool can_be_hidden = route->protocol == HELPER_PROTOCOL_LOCAL;
+    struct view view;
+    const struct shown_row *shown = &view.shown;
 
-    search->is_covered |=
-        (shown->row || hides) && nexthop_equal(&shown->route.nexthop, &search->route->nexthop);
+    for (view_open(&view, kernel, &route->prefix);
+         (view.own || can_be_hidden) && view_next(&view);) {
+        if ((shown->row || (can_be_hidden && shown->foreign && shown->foreign->hidden)) &&
+            nexthop_equal(&shown->route.nexthop, &route->nexthop))
+            return true;
+    }
+    return false;
 }
 
-/* Leaves out a route that a program has deleted, and one whose key a row of the run has. */
-static void put_kernel_row(struct listing *listing, const struct prefix *prefix,
-                           const struct helper_route *route)
+static void put_kernel_row(struct listing *listing, const struct helper_route *route)
 {
-    const struct kernel *kernel = listing->rows->kernel;
-    struct cover_search search = {{note_cover}, route, false};
-
-    if (!is_first_of_key(&listing->dedup, route))
-        return;
-
-    const struct dest *dest = listing->rows->may_hide_others ? rib_find(kernel->rib, prefix) : NULL;
-
-    if (dest && (dest->routes || route->protocol == HELPER_PROTOCOL_LOCAL))
-        view_visit(kernel, dest, &search.visitor);
-    if (!search.is_covered)
+    if (is_first_of_key(&listing->dedup, route) &&
+        !(listing->rows->may_hide_others && is_covered(listing->rows->kernel, route)))
         put_item(listing->stream, HELPER_ROUTE, route);
 }
 
@@ -71,7 +60,7 @@ static void take_route(const struct kroute *kroute, void *context)
     for (uint32_t i = 0; i < kroute->nexthops.count; i++) {
         if (view_describe_nexthop(&kernel->links, &kroute->prefix, &kroute->nexthops.at[i],
                                   kroute->metric, kroute->protocol, &route))
-            put_kernel_row(listing, &kroute->prefix, &route);
+            put_kernel_row(listing, &route);
     }
 }
 
@@ -142,25 +131,15 @@ void listing_continue(struct listing *listing)
         continue_with_rows(listing);
 }
 
-struct prefix_listing {
-    struct view_visitor visitor;
-    const struct prefix *prefix;
-    struct listing listing;
-};
-
-static void take_shown(struct view_visitor *visitor, const struct shown_row *shown)
-{
-    struct prefix_listing *each = (struct prefix_listing *)visitor;
-
-    if (shown->row)
-        put_item(each->listing.stream, HELPER_ROUTE, &shown->route);
-    else
-        put_kernel_row(&each->listing, each->prefix, &shown->route);
-}
-
 void listing_put_prefix(struct rows *rows, const struct prefix *prefix, struct stream *stream)
 {
-    struct prefix_listing listing = {{take_shown}, prefix, {.rows = rows, .stream = stream}};
+    struct listing listing = {.rows = rows, .stream = stream};
+    struct view view;
 
-    view_visit(rows->kernel, rib_find(rows->kernel->rib, prefix), &listing.visitor);
+    for (view_open(&view, rows->kernel, prefix); view_next(&view);) {
+        if (view.shown.row)
+            put_item(stream, HELPER_ROUTE, &view.shown.route);
+        else
+            put_kernel_row(&listing, &view.shown.route);
+    }
 }

@@ -65,7 +65,7 @@ static uint32_t row_complete_metric(const struct row *row)
                                   row->interface->families[row->given.prefix.family].metric);
 }
 
-/* What the kernel is to have. If another's route has that metric, requests.c tries higher ones. */
+/* What the kernel is to have. If someone's route has that metric, krt/ tries higher ones. */
 static struct nexthops row_nexthops(const struct row *row, const struct options *options)
 {
     const struct helper_route *given = &row->given;
@@ -84,15 +84,16 @@ static struct nexthops row_nexthops(const struct row *row, const struct options 
 }
 
 /*
- * Whether the row gave way to a route that has gone, and so stands behind one that it should beat.
- * Only then does it move back: the owner of the route that went may be about to add it again.
+ * A row whose metric is taken gets a higher one, and keeps it when the route in its way goes, since
+ * that route's owner may be about to add it again. This is true if the row must move back now,
+ * because a foreign route that it should beat has a lower metric than the row.
  */
 static bool row_is_overtaken(const struct row *row, const struct options *options)
 {
     const uint32_t taken = row->route->nexthops->metric;
     uint32_t first_free = row_nexthops(row, options).metric;
 
-    /* They come by metric. */
+    /* Foreign routes are listed by metric. */
     for (const struct route *each = row->route->dest->foreign;
          each && each->metric <= taken && first_free < taken; each = each->next) {
         if (each->kernel_table != options->table)
@@ -189,8 +190,7 @@ static enum helper_status normalize(const struct rows *rows, struct helper_route
     return HELPER_DONE;
 }
 
-/* Gives how many rows the prefix has. `twin` becomes a withdrawn one of the key, if there is any.
- */
+/* Counts the prefix's rows. `twin` becomes the row of that key, withdrawn or not, if any. */
 static uint32_t survey_prefix(const struct rows *rows, const struct helper_route *key,
                               struct row **twin)
 {

@@ -1,7 +1,6 @@
 /* Turns the RIB's dests into rows. */
 #include "rtm-run/iphelper/view.h"
 
-#include <linux/rtnetlink.h>
 #include <string.h>
 
 struct nexthop view_nexthop(const struct link *link, const struct nexthop *nexthop)
@@ -53,7 +52,7 @@ struct helper_route view_describe_row(const struct links *links, const struct ro
     return route;
 }
 
-/* A program that saw a kept route would not add it again, and would lose it when its time is up. */
+/* A kept route is not shown, or its program would not add it again, and it would then expire. */
 bool view_shows_installed(const struct kernel *kernel, const struct dest *dest,
                           const struct nexthops *nexthops)
 {
@@ -64,62 +63,73 @@ bool view_shows_installed(const struct kernel *kernel, const struct dest *dest,
            !(best && best->source->about.source.origin == CONTROL_FROM_EARLIER_RUN);
 }
 
-static void visit_nexthops(const struct kernel *kernel, const struct dest *dest,
-                           struct route *foreign, struct view_visitor *visitor)
+void view_open(struct view *view, const struct kernel *kernel, const struct prefix *prefix)
 {
-    const struct krt_params *params = &kernel->owner.params;
-    const struct nexthops *nexthops = foreign ? foreign->nexthops : dest->installed;
-    const uint32_t metric = foreign ? foreign->metric : metric_of(params, &dest->prefix, nexthops);
-    const uint8_t protocol = foreign ? foreign->kernel_protocol : params->protocol;
-    struct shown_row shown = {.foreign = foreign};
+    const struct dest *dest = rib_find(kernel->rib, prefix);
 
-    for (uint32_t i = 0; i < nexthops->count; i++) {
-        if (view_describe_nexthop(&kernel->links, &dest->prefix, &nexthops->at[i], metric, protocol,
-                                  &shown.route))
-            visitor->visit(visitor, &shown);
-    }
+    view->kernel = kernel;
+    view->dest = dest;
+    view->foreign = dest ? dest->foreign : NULL;
+    view->installed =
+        dest && view_shows_installed(kernel, dest, dest->installed) ? dest->installed : NULL;
+    view->own = dest ? dest->routes : NULL;
+    view->place = 0;
 }
 
-void view_visit(const struct kernel *kernel, const struct dest *dest, struct view_visitor *visitor)
+static bool next_nexthop(struct view *view, const struct nexthops *nexthops, uint32_t metric,
+                         uint8_t protocol)
 {
-    if (!dest)
-        return;
-    for (struct route *each = dest->foreign; each; each = each->next) {
-        if (each->kernel_table == RT_TABLE_MAIN)
-            visit_nexthops(kernel, dest, each, visitor);
+    view->shown.row = NULL;
+    view->shown.foreign = view->foreign;
+    while (view->place < nexthops->count) {
+        if (view_describe_nexthop(&view->kernel->links, &view->dest->prefix,
+                                  &nexthops->at[view->place++], metric, protocol,
+                                  &view->shown.route))
+            return true;
     }
-    if (view_shows_installed(kernel, dest, dest->installed))
-        visit_nexthops(kernel, dest, NULL, visitor);
-    for (const struct route *each = dest->routes; each; each = each->next) {
-        if (is_row(each) && !row_of(each)->withdrawn)
-            visitor->visit(visitor,
-                           &(struct shown_row){view_describe_row(&kernel->links, row_of(each)),
-                                               row_of(each), NULL});
-    }
+    view->place = 0;
+    return false;
 }
 
-struct search {
-    struct view_visitor visitor;
-    const struct nexthop *nexthop;
-    struct shown_row *found;
-    bool has_found;
-};
-
-static void compare_key(struct view_visitor *visitor, const struct shown_row *shown)
+bool view_next(struct view *view)
 {
-    struct search *search = (struct search *)visitor;
+    const struct krt_params *params = &view->kernel->owner.params;
 
-    if (!nexthop_equal(&shown->route.nexthop, search->nexthop) ||
-        (shown->foreign && shown->foreign->hidden) || (search->has_found && !shown->row))
-        return;
-    *search->found = *shown;
-    search->has_found = true;
+    for (const struct route *each; (each = view->foreign) != NULL; view->foreign = each->next) {
+        if (each->kernel_table == RT_TABLE_MAIN &&
+            next_nexthop(view, each->nexthops, each->metric, each->kernel_protocol))
+            return true;
+    }
+    if (view->installed &&
+        next_nexthop(view, view->installed, metric_of(params, &view->dest->prefix, view->installed),
+                     params->protocol))
+        return true;
+    view->installed = NULL;
+    while (view->own) {
+        struct row *row = is_row(view->own) ? row_of(view->own) : NULL;
+
+        view->own = view->own->next;
+        if (row && !row->withdrawn) {
+            view->shown =
+                (struct shown_row){view_describe_row(&view->kernel->links, row), row, NULL};
+            return true;
+        }
+    }
+    return false;
 }
 
 bool view_find(const struct kernel *kernel, const struct helper_route *key, struct shown_row *found)
 {
-    struct search search = {{compare_key}, &key->nexthop, found, false};
+    struct view view;
+    const struct shown_row *shown = &view.shown;
+    bool has_found = false;
 
-    view_visit(kernel, rib_find(kernel->rib, &key->prefix), &search.visitor);
-    return search.has_found;
+    for (view_open(&view, kernel, &key->prefix); view_next(&view);) {
+        if (!nexthop_equal(&shown->route.nexthop, &key->nexthop) ||
+            (shown->foreign && shown->foreign->hidden) || (has_found && !shown->row))
+            continue;
+        *found = *shown;
+        has_found = true;
+    }
+    return has_found;
 }

@@ -38,37 +38,42 @@ static inline struct row *row_of(const struct route *route)
     return OWNER_OF(route->row, struct row, rank);
 }
 
-/* A row of the table, and where it comes from. Both pointers are NULL for a route that rtm.dll has
- * installed. */
+/* A row of the table. Both pointers are NULL for a route that a table of rtm.dll has installed. */
 struct shown_row {
     struct helper_route route;
     struct row *row;
     struct route *foreign;
 };
 
-/* A caller embeds this, and gets it back. */
-struct view_visitor {
-    void (*visit)(struct view_visitor *visitor, const struct shown_row *shown);
+/* Visits the rows of one prefix. The RIB must not change meanwhile. */
+struct view {
+    struct shown_row shown; /* the row that view_next has found */
+    const struct kernel *kernel;
+    const struct dest *dest;
+    struct route *foreign; /* the routes that are still to come, in their order */
+    const struct nexthops *installed;
+    const struct route *own;
+    uint32_t place; /* of the next hop that is to come */
 };
 
-/* Visits hidden rows too, and a key as often as the kernel has it. The run's rows come last. */
-void view_visit(const struct kernel *kernel, const struct dest *dest, struct view_visitor *visitor);
+void view_open(struct view *view, const struct kernel *kernel, const struct prefix *prefix);
+/* Finds hidden rows too, and a key as often as the kernel has it. False at the end. */
+bool view_next(struct view *view);
 /* The row of that key: the run's, or else the kernel's best one that is not hidden. */
 bool view_find(const struct kernel *kernel, const struct helper_route *key,
                struct shown_row *found);
 
-/* Whether a set of next hops that the run has installed shows as the kernel's. It may be NULL. */
+/* Whether next hops that the run has installed show as rows of the kernel. They may be NULL. */
 bool view_shows_installed(const struct kernel *kernel, const struct dest *dest,
                           const struct nexthops *nexthops);
 
-/* One next hop of a route of the kernel, whose protocol is Linux's. False if it has no interface.
- */
+/* Makes a row of one next hop of a kernel's route. False if the next hop has no interface. */
 bool view_describe_nexthop(const struct links *links, const struct prefix *prefix,
                            const struct nexthop *nexthop, uint32_t metric, uint8_t protocol,
                            struct helper_route *route);
 struct helper_route view_describe_row(const struct links *links, const struct row *row);
 
-/* The next hop as a key has it: the link's own address is no gateway. */
+/* The form that a next hop has in a key, where the link's own address counts as no gateway. */
 struct nexthop view_nexthop(const struct link *link, const struct nexthop *nexthop);
 
 #endif

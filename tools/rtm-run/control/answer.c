@@ -22,11 +22,11 @@ void answer_finish(struct answer *answer)
     answer->stream->is_closing = true;
 }
 
-static void put_run(struct answer *answer)
+static void put_run(struct answer *answer, const struct reporter *reporter)
 {
     struct control_run run;
 
-    report_run(answer->reporter, &run);
+    report_run(reporter, &run);
     PUT(answer, CONTROL_RUN, &run);
 }
 
@@ -35,7 +35,7 @@ static void put_tables(struct answer *answer)
     const struct source *source;
     struct control_table table;
 
-    TAILQ_FOREACH (source, &answer->reporter->kernel->rib->sources, link) {
+    TAILQ_FOREACH (source, &answer->kernel->rib->sources, link) {
         if (report_table(source, &table))
             PUT(answer, CONTROL_TABLE, &table);
     }
@@ -56,8 +56,8 @@ static bool put_routes(struct answer *answer, const struct dest *dest)
             if (each->source->for_helper_only)
                 continue;
             count++;
-            report_route(answer->reporter, dest, each, &record);
-            record.carries = !has_match && report_is_match(answer->reporter, &answer->match, each);
+            report_route(answer->kernel, dest, each, &record);
+            record.carries = !has_match && report_is_match(answer->kernel, &answer->match, each);
             has_match |= record.carries != 0;
             put_route(answer, &record);
         }
@@ -68,7 +68,7 @@ static bool put_routes(struct answer *answer, const struct dest *dest)
 static void show_family(struct answer *answer, enum family family)
 {
     answer->family = family;
-    cursor_open(&answer->reporter->kernel->rib->journals[family], &answer->cursor, NULL);
+    cursor_open(&answer->kernel->rib->journals[family], &answer->cursor, NULL);
 }
 
 /* A prefix that has just changed is not sent twice in a row, where the two would read as one. */
@@ -102,13 +102,13 @@ static void show_next(struct answer *answer)
 
 static void explain_next(struct answer *answer)
 {
-    const struct dest *dest = rib_find(answer->reporter->kernel->rib, &answer->prefix);
+    const struct dest *dest = rib_find(answer->kernel->rib, &answer->prefix);
     const bool has_match = dest && put_routes(answer, dest);
     struct control_route record;
 
     if (!has_match && answer->match.is_known &&
         answer->match.route.prefix.length == answer->prefix.length) {
-        report_match(answer->reporter, &answer->match, &record);
+        report_match(answer->kernel, &answer->match, &record);
         put_route(answer, &record);
     }
     if (answer->prefix.length == 0) {
@@ -136,7 +136,7 @@ bool answer_continue(struct answer *answer)
 void answer_begin(struct answer *answer, const struct reporter *reporter, struct stream *stream,
                   const struct control_request *request)
 {
-    answer->reporter = reporter;
+    answer->kernel = reporter->kernel;
     answer->stream = stream;
     answer->command = request->frame.code;
     answer->prefix = request->prefix;
@@ -144,10 +144,10 @@ void answer_begin(struct answer *answer, const struct reporter *reporter, struct
     if (answer->command == CONTROL_SHOW) {
         show_family(answer, answer->prefix.family == FAMILY_IPV6 ? FAMILY_IPV6 : FAMILY_IPV4);
     } else if (answer->command == CONTROL_WHY) {
-        report_find_match(reporter, &answer->prefix, &answer->match);
+        report_find_match(answer->kernel, &answer->prefix, &answer->match);
         PUT(answer, CONTROL_VERDICT, &answer->match.verdict);
     } else {
-        put_run(answer);
+        put_run(answer, reporter);
     }
     if (answer->command == CONTROL_STATUS) {
         put_tables(answer);

@@ -6,7 +6,7 @@
 #include "rtm-run/ipc/stream.h"
 
 struct answer {
-    const struct reporter *reporter;
+    const struct kernel *kernel;
     struct stream *stream;
     enum control_command command;
     struct prefix prefix;

@@ -39,7 +39,7 @@ static void notice(struct rib_observer *observer, enum control_event event, cons
 
     if (route && route->source->for_helper_only)
         return;
-    report_change(&control->reporter, event, dest, route, &change);
+    report_change(control->reporter.kernel, event, dest, route, &change);
 
     const size_t size = offsetof(struct control_change, route) + control_route_size(&change.route);
 

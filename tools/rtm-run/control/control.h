@@ -3,9 +3,9 @@
  * rtm-run is answered, and root.
  *
  * `struct control` accepts the clients. Each has one request, and a `struct answer` (answer.h) that
- * walks the RIB a part at a time, as rtmctl reads. For each route that it passes, the `struct
- * reporter` (report.h) makes a record of whose it is and what became of it. While some client
- * monitors, `struct control` also observes the RIB, and each change becomes such a record.
+ * walks the RIB a part at a time, as rtmctl reads. For each route that it passes, report.c makes a
+ * record of whose it is and what became of it. While some client monitors, `struct control` also
+ * observes the RIB, and each change becomes such a record.
  */
 #ifndef RTM_RUN_CONTROL_CONTROL_H
 #define RTM_RUN_CONTROL_CONTROL_H

@@ -107,10 +107,9 @@ static void describe_nexthops(const struct kernel *kernel, const struct nexthops
     }
 }
 
-void report_route(const struct reporter *reporter, const struct dest *dest,
-                  const struct route *route, struct control_route *record)
+void report_route(const struct kernel *kernel, const struct dest *dest, const struct route *route,
+                  struct control_route *record)
 {
-    const struct kernel *kernel = reporter->kernel;
     const struct krt_params *params = &kernel->owner.params;
 
     memset(record, 0, sizeof *record);
@@ -144,16 +143,15 @@ void report_route(const struct reporter *reporter, const struct dest *dest,
     }
 }
 
-void report_change(const struct reporter *reporter, enum control_event event,
-                   const struct dest *dest, const struct route *route,
-                   struct control_change *change)
+void report_change(const struct kernel *kernel, enum control_event event, const struct dest *dest,
+                   const struct route *route, struct control_change *change)
 {
     struct timespec now;
 
     clock_gettime(CLOCK_REALTIME, &now);
     change->utc_us = (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
     change->event = event;
-    report_route(reporter, dest, route, &change->route);
+    report_route(kernel, dest, route, &change->route);
     if (event == CONTROL_WITHDRAWN) {
         change->route.state = 0;
         change->route.winner = (struct control_source){0};
@@ -194,10 +192,9 @@ static bool find_reject_route(const struct kernel *kernel, struct prefix prefix,
     }
 }
 
-void report_find_match(const struct reporter *reporter, const struct prefix *address,
+void report_find_match(const struct kernel *kernel, const struct prefix *address,
                        struct fib_match *match)
 {
-    const struct kernel *kernel = reporter->kernel;
     const int32_t error = kroute_lookup(kernel->socket, address, &match->route);
 
     match->verdict.dry_run = kernel->dry_run;
@@ -214,30 +211,29 @@ void report_find_match(const struct reporter *reporter, const struct prefix *add
     }
 }
 
-bool report_is_match(const struct reporter *reporter, const struct fib_match *match,
+bool report_is_match(const struct kernel *kernel, const struct fib_match *match,
                      const struct route *route)
 {
-    const struct krt_params *params = &reporter->kernel->owner.params;
+    const struct krt_params *params = &kernel->owner.params;
     const struct kroute *kroute = &match->route;
     const struct dest *dest = route->dest;
 
     if (!match->is_known || !prefix_equal(&dest->prefix, &kroute->prefix))
         return false;
-    if (is_protocol_of(params, kroute->protocol) &&
-        kroute_dest(kroute, params, reporter->kernel->rib))
+    if (is_protocol_of(params, kroute->protocol) && kroute_dest(kroute, params, kernel->rib))
         return route == dest->routes;
     return is_foreign(route) && route->kernel_table == kroute->table &&
            route->metric == kroute->metric && nexthops_fulfil(route->nexthops, &kroute->nexthops);
 }
 
-void report_match(const struct reporter *reporter, const struct fib_match *match,
+void report_match(const struct kernel *kernel, const struct fib_match *match,
                   struct control_route *record)
 {
-    struct source kernel = {.about.source.origin = CONTROL_FROM_KERNEL};
+    struct source source = {.about.source.origin = CONTROL_FROM_KERNEL};
     struct nexthops nexthops = match->route.nexthops;
-    struct route route = {.source = &kernel, .nexthops = &nexthops};
+    struct route route = {.source = &source, .nexthops = &nexthops};
 
     foreign_describe(&match->route, &route);
-    report_route(reporter, &(struct dest){.prefix = match->route.prefix}, &route, record);
+    report_route(kernel, &(struct dest){.prefix = match->route.prefix}, &route, record);
     record->carries = 1;
 }

@@ -20,19 +20,18 @@ struct fib_match {
 void report_run(const struct reporter *reporter, struct control_run *run);
 /* False for a source that is not to be shown. */
 bool report_table(const struct source *source, struct control_table *table);
-/* Without a route, it has only the prefix. */
-void report_route(const struct reporter *reporter, const struct dest *dest,
-                  const struct route *route, struct control_route *record);
-void report_change(const struct reporter *reporter, enum control_event event,
-                   const struct dest *dest, const struct route *route,
-                   struct control_change *change);
+/* If `route` is NULL, the record gets only the prefix. */
+void report_route(const struct kernel *kernel, const struct dest *dest, const struct route *route,
+                  struct control_route *record);
+void report_change(const struct kernel *kernel, enum control_event event, const struct dest *dest,
+                   const struct route *route, struct control_change *change);
 
-void report_find_match(const struct reporter *reporter, const struct prefix *address,
+void report_find_match(const struct kernel *kernel, const struct prefix *address,
                        struct fib_match *match);
-bool report_is_match(const struct reporter *reporter, const struct fib_match *match,
+bool report_is_match(const struct kernel *kernel, const struct fib_match *match,
                      const struct route *route);
-/* For a match that is not in the RIB. */
-void report_match(const struct reporter *reporter, const struct fib_match *match,
+/* Describes a match that is not in the RIB. */
+void report_match(const struct kernel *kernel, const struct fib_match *match,
                   struct control_route *record);
 
 #endif

@@ -8,7 +8,7 @@
 #include "rtm-run/rib/source.h"
 
 enum {
-    /* The least room in which feed_fill gets anywhere. */
+    /* feed_fill needs at least this much room to make progress. */
     FEED_LEAST_BYTES = (MIRROR_MAX_ROUTES + 2) * sizeof(struct mirror_route)
 };
 

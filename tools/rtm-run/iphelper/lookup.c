@@ -13,8 +13,7 @@ struct search {
     struct shown_row best;
 };
 
-/* A link that is down has no routes in the kernel. One without a carrier does, so its rows count.
- */
+/* Rows over a link that is down are not in the kernel, and so cannot be the best. */
 static void compare(struct search *search, const struct shown_row *shown)
 {
     const struct helper_route *route = &shown->route;

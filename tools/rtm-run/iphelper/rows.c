@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 enum {
-    /* Each search for rows that have expired passes all that can, so there are few searches. */
+    /* A search for expired rows visits every row that has a lifetime, so searches are spaced. */
     EXPIRY_STEP_MS = 100,
     STORED_FLAGS = HELPER_AUTOCONFIGURE_ADDRESS | HELPER_PUBLISH | HELPER_IMMORTAL,
 };

@@ -13,7 +13,7 @@ enum {
     MAX_ROWS_PER_PREFIX = 256,
 };
 
-/* Visits the rows of one family that were there when it began, and are still there. */
+/* Visits the rows of one family that existed when the cursor was opened, and still do. */
 struct row_cursor {
     LIST_ENTRY(row_cursor) link;
     struct row *next;
@@ -48,7 +48,7 @@ enum helper_status rows_get(const struct rows *rows, struct helper_route *route)
 void rows_tell_of_key(const struct rows *rows, const struct helper_route *route,
                       enum helper_change change);
 
-/* Made when it is first needed. */
+/* IP Helper's state for the link, which is made when it is first needed. */
 struct interface *interface_of(struct link *link);
 /* The link's state or its metric may have changed. */
 void rows_follow_link(struct rows *rows, const struct link *link);

@@ -219,15 +219,14 @@ static void ignore_own_changes(int descriptor, const struct mnl_socket *requests
 void events_start(struct events *events, const struct mnl_socket *requests)
 {
     static const int size = SOCKET_BYTES;
-    int groups[] = {RTNLGRP_NEXTHOP, RTNLGRP_IPV4_NETCONF, RTNLGRP_IPV6_NETCONF};
 
-    events->socket = netlink_open(RTMGRP_LINK | RTMGRP_IPV4_IFADDR | RTMGRP_IPV4_ROUTE |
-                                  RTMGRP_IPV6_IFADDR | RTMGRP_IPV6_IFINFO | RTMGRP_IPV6_ROUTE);
+    events->socket =
+        netlink_open(RTMGRP_LINK | RTMGRP_IPV4_IFADDR | RTMGRP_IPV4_ROUTE | RTMGRP_IPV6_IFADDR |
+                     RTMGRP_IPV6_IFINFO | RTMGRP_IPV6_ROUTE | GROUP_BIT(RTNLGRP_NEXTHOP) |
+                     GROUP_BIT(RTNLGRP_IPV4_NETCONF) | GROUP_BIT(RTNLGRP_IPV6_NETCONF));
 
     const int descriptor = mnl_socket_get_fd(events->socket);
 
-    for (size_t i = 0; i < COUNT_OF(groups); i++)
-        mnl_socket_setsockopt(events->socket, NETLINK_ADD_MEMBERSHIP, &groups[i], sizeof *groups);
     if (setsockopt(descriptor, SOL_SOCKET, SO_RCVBUFFORCE, &size, sizeof size) != 0)
         setsockopt(descriptor, SOL_SOCKET, SO_RCVBUF, &size, sizeof size);
     ignore_own_changes(descriptor, requests);

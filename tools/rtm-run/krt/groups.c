@@ -74,8 +74,7 @@ void groups_note_table_subnet(struct groups *groups, const struct prefix *prefix
         subnets_add(in_table, prefix, 0);
 }
 
-/* Whether the kernel may now choose another link for the next hop without the resolver's seeing it.
- */
+/* Whether the kernel may choose another link for the next hop than the resolver expects. */
 static bool link_is_unknown(const struct groups *groups, const struct nexthop_group *group,
                             uint32_t place)
 {

@@ -4,10 +4,9 @@
  * event costs only the routes over that link.
  *
  * An event just marks the groups that it concerns as outdated. When such a group is next used, its
- * next hops are resolved again. If they differ, or the kernel may have lost or now accept its
- * routes, the group starts a new round, and all its dests are behind until they have been
- * reconciled. A reconciled dest moves to the end of the group's list, so the ones that are behind
- * are at the front.
+ * next hops are resolved again. The group starts a new round if they have changed, if the kernel
+ * may have lost its routes, or if it had refusals. Its dests are then behind, until each is
+ * reconciled and moves to the end of the list. So those still behind are at its front.
  */
 #ifndef RTM_RUN_KRT_GROUPS_H
 #define RTM_RUN_KRT_GROUPS_H
@@ -40,8 +39,7 @@ struct groups {
     struct resolver resolver;
     LIST_HEAD(group_list, nexthop_group) all;
     TAILQ_HEAD(group_queue, nexthop_group) repairs;
-    /* Subnets can come and go by the million, so callers gather them here for groups_take_subnets.
-     */
+    /* Subnets can change by the million, so callers gather them here for groups_take_subnets. */
     struct subnets changed;
 };
 

@@ -96,8 +96,7 @@ static struct request *request(struct kernel *kernel, enum request_kind kind, st
     return made;
 }
 
-/* The kernel has no routes over a link that is down. Not deleting them can save a million requests.
- */
+/* Routes over a link that is down have gone. Not deleting them can save a million requests. */
 static bool went_with_its_link(const struct kernel *kernel, const struct nexthops *installed)
 {
     if (installed->count != 1 || installed->unpinned || !kernel->events.is_current)
@@ -248,8 +247,7 @@ static void take_refusal(const struct refusal *refusal, void *context)
 static void take_success(struct kernel *kernel, const struct request *sent)
 {
     struct dest *dest = sent->dest;
-    /* If each step of trying next hops counted as a new subnet, the trying could start over for
-     * ever. */
+    /* If each tried next hop counted as a new subnet, the trying could start over for ever. */
     const bool is_news = dest->nexthops_tried == 0 || !sent->replaced;
 
     dest->scan = kernel->events.scans[dest->prefix.family].number;

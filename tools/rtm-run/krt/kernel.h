@@ -8,12 +8,12 @@
  * that are concerned, and has `struct foreign` (foreign.h) put others' routes in the RIB. What
  * events cannot tell takes a `struct scan` (scan.h).
  *
- * The kernel replaces a route by its prefix and metric, whoever owns it. So a route is first sent
- * as an add, which fails if that place is taken. It is replaced only while nobody else is known to
- * be in its place, and the run is not blind: no event about that place can have been lost. A probe
- * is an add of a route that is probably there.
+ * A route's place is its prefix and metric. The kernel replaces whatever is in a place, whoever
+ * owns it. So a route is first sent as an add, which fails if the place is taken, and is replaced
+ * only while no other is known to be there. The run is "blind" for a dest if an event about its
+ * place may have been lost. A "probe" is an add of a route that is probably there already.
  *
- * These bring a dest (rib/dest.h) to be reconciled:
+ * These events bring a dest (rib/dest.h) to be reconciled:
  *
  *     Event                                         Effect
  *     its best next hops change                     its refusals are forgotten

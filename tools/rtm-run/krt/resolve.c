@@ -5,8 +5,7 @@
 
 enum health {
     HEALTH_DOWN,
-    /* A weak next hop is used only if none is sound, so that packets do not leak to other routes.
-     */
+    /* Used only if no next hop is sound, so that packets do not leak to another route. */
     HEALTH_WEAK,
     HEALTH_SOUND,
 };

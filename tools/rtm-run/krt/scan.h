@@ -6,7 +6,7 @@
  *     idle      a scan is due, the rest is over,      dumping, with the scope that was due
  *               and no event waits to be read
  *     dumping   a route comes                         it is compared with the RIB
- *               the dump fails                        the scan is due again, and ends as below
+ *               the dump fails                        a repeat is due, and this scan ends as below
  *               the dump ends, disturbed              likewise, if foreign routes are followed
  *               the dump ends, in SCAN_FOREIGN        idle
  *               the dump ends, in a wider scope       sweeping
@@ -15,8 +15,8 @@
  *
  * A scan is followed by a rest as long as itself, which doubles with each repeat.
  *
- * A dump can skip routes while others change, and is then called disturbed. So a route that it
- * lacks may still be there. A route of ours is therefore only probed (see kernel.h). If the probe
+ * A dump is "disturbed" if routes or links change meanwhile. It can then skip a route that is
+ * really there. A route of ours is therefore only probed (see kernel.h). If the probe
  * finds a route, that may be wrong or someone else's, so a further scan looks for it. A foreign
  * route is dropped after an undisturbed dump that lacks it, or after SCAN_STRIKES in a row.
  */

@@ -62,8 +62,7 @@ static struct nexthops with_metric(const struct kroute *kroute, bool has_metric)
     return nexthops;
 }
 
-/* A route of the earlier run's metric moves to this run's. Any other was a row, and keeps its own.
- */
+/* A route with the earlier run's metric gets this run's. Any other was a row, and stays. */
 static void adopt(const struct adoption *adoption, const struct kroute *kroute)
 {
     const struct owner *owner = &adoption->kernel->owner;
@@ -131,12 +130,12 @@ static void adopt_kept_routes(const struct kernel *kernel)
     offers_end_table(kernel->rib, adoption.source, false);
 }
 
+/* If the import's dump shows that nothing is stale, no second dump has to look for that. */
 static void inherit(struct kernel *kernel)
 {
     const bool imports = kernel->foreign.imports;
     const bool inherits = owner_inherits(&kernel->owner);
 
-    /* The import's dump may show that nothing is stale, which saves a dump. */
     if (inherits)
         adopt_kept_routes(kernel);
     else if (imports && import_routes(kernel))

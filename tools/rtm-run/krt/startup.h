@@ -1,5 +1,4 @@
-/* The beginning and the end of a run in the kernel, which do not share their time with other work.
- */
+/* The start and the end of a run in the kernel. Each is done whole, outside the event loop. */
 #ifndef RTM_RUN_KRT_STARTUP_H
 #define RTM_RUN_KRT_STARTUP_H
 

@@ -57,8 +57,7 @@ void kroute_put(struct nlmsghdr *room, enum request_kind kind, const struct krt_
 /* Whether this process has the privilege to change routes. */
 bool kroute_may_change(struct mnl_socket *socket);
 
-/* False for a route that cannot be ours, or collide with ours, such as one that depends on a TOS.
- */
+/* False for a route that cannot be ours or collide with ours, such as one with a TOS. */
 bool kroute_parse(const struct nlmsghdr *message, struct kroute *kroute);
 /* Whether the route has the run's preferred source, if its type can have one. */
 bool kroute_has_source(const struct kroute *kroute, const struct krt_params *params);

@@ -20,8 +20,7 @@ struct link {
     bool up;
     bool carrier;
     uint32_t mtu;
-    /* The kernel leaves the next hops over such a link dead until it gets an address or restarts.
-     */
+    /* The kernel leaves next hops over such a link dead until it gets an address or restarts. */
     bool lost_its_ipv4;
     bool confirmed;
     uint32_t address_count;

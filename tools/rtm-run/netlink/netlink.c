@@ -161,8 +161,7 @@ static void take_end(struct dump *dump, const struct nlmsghdr *last)
     dump_cancel(dump);
 }
 
-/* mnl_cb_run would drop the rest of a dump that a change interrupts, which is still worth having.
- */
+/* mnl_cb_run would drop the rest of an interrupted dump, which is still worth having. */
 bool dump_step(struct dump *dump)
 {
     union netlink_buffer piece;

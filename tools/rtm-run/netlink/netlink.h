@@ -24,6 +24,9 @@ enum {
     RECEIVE_BYTES = 32768,
 };
 
+/* The bit for an RTNLGRP_ group of up to 32. Only the oldest groups have an RTMGRP_ name. */
+#define GROUP_BIT(group) (UINT32_C(1) << ((group)-1))
+
 /* Room for a request, or for what one read brings. */
 union netlink_buffer {
     struct nlmsghdr message;
@@ -54,12 +57,11 @@ struct dump {
     int32_t error; /* an errno, if the dump is not whole */
 };
 
-/* Joins the RTMGRP_ groups, if any. */
+/* Joins the groups whose bits are given. */
 struct mnl_socket *netlink_open(uint32_t groups);
 /* Starts a request in `room`, and gives its head, such as a `struct rtmsg`, zeroed. */
 void *netlink_begin(struct nlmsghdr *room, uint16_t type, size_t head_size);
-/* Sends the buffer's request. Gives the errno of a refusal, or 0. An answer replaces the request.
- */
+/* Sends the buffer's request, and reads any answer into the buffer. Gives an errno, or 0. */
 int32_t netlink_request(struct mnl_socket *socket, union netlink_buffer *buffer);
 /* NULL if the message has no attribute of that type after its head. */
 const struct nlattr *netlink_attribute(const struct nlmsghdr *message, size_t head_size,

@@ -10,7 +10,7 @@
 /* A port has this bit, the number's place, and random bits so that nobody can bind it first. */
 #define PORT_MARK UINT32_C(0x40000000)
 #define RANDOM_BITS 26
-#define PRIVILEGED_GROUP (UINT32_C(1) << (RTNLGRP_IPV4_MROUTE_R - 1))
+#define PRIVILEGED_GROUP GROUP_BIT(RTNLGRP_IPV4_MROUTE_R)
 
 static struct mnl_socket *bind_port(uint8_t protocol)
 {

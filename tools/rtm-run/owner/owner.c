@@ -10,8 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A record with this key, which release 0.3.0 could write, keeps nothing and goes as a stale route.
- */
+/* Release 0.3.0 could write a record with this key. It keeps nothing, and is itself stale. */
 enum {
     NO_KEY = 0
 };

@@ -52,7 +52,7 @@ struct source *source_open(struct rib *rib, enum control_origin origin)
         }
         source->number = rib->last_source_number;
     }
-    rib->sweeper.run = sweep;
+    rib->sweeper.run = sweep; /* the sweeper has no work before there is a source */
     source->about.source.origin = origin;
     source->held_until = NEVER;
     TAILQ_INIT(&source->routes);

@@ -16,32 +16,11 @@ enum {
     EXIT_USAGE = 2
 };
 
-/* What command_line_next returns, besides the `val` of one of the tool's options. */
+/* What a handler is given, besides the `val` of one of the tool's options. */
 enum {
-    ARGUMENT_END = -1,
     ARGUMENT_OPERAND = 1, /* not an option */
-    ARGUMENT_BAD = '?',
-    ARGUMENT_HELP = 'h', /* -h or /?; give --help this `val` too */
+    ARGUMENT_HELP = 'h',  /* -h or /?; give --help this `val` too */
 };
-
-struct command_line {
-    int count;
-    wchar_t *const *arguments;
-    char **folded; /* the same in UTF-8 and lower case, for getopt_long */
-    const struct option *known;
-};
-
-/* Call command_line_close afterwards, even if this fails. */
-bool command_line_open(struct command_line *line, int count, wchar_t *const arguments[],
-                       const struct option known[], struct problem *problem);
-void command_line_close(struct command_line *line);
-
-/*
- * Takes the next argument. `*value` becomes the operand or the option's value, as it was typed, and
- * outlives `line`. ARGUMENT_BAD fills `problem`.
- */
-int command_line_next(const struct command_line *line, const wchar_t **value,
-                      struct problem *problem);
 
 /* `value` is the operand or the option's value, as it was typed. */
 typedef bool argument_handler(int argument, const wchar_t *value, void *context,

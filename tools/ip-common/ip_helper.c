@@ -10,7 +10,8 @@ bool check_ip_helper(struct problem *problem)
     HMODULE module = GetModuleHandleW(L"iphlpapi.dll");
 
     if (is_wines_own(module))
-        return fail(problem, IP_HELPER_MISSING);
+        return fail(problem, "the iphlpapi.dll in use is Wine's, which cannot change routes: "
+                             "run install.sh --ip-helper");
     has_run = (BOOL(WINAPI *)(void))(void (*)(void))GetProcAddress(module, "RtmWineHasRun");
     return has_run ||
            fail(problem,

@@ -31,8 +31,6 @@
 /* A hint is what a user needs to know besides Windows' sentence. */
 #define HINT_NO_RUN "no rtm-run serves this Wine prefix, and only it can change routes"
 #define HINT_NOT_OF_RUN "a route that was not added in this run cannot be changed or deleted"
-#define IP_HELPER_MISSING \
-    "the iphlpapi.dll in use is Wine's, which cannot change routes: run install.sh --ip-helper"
 
 /* False if the loaded iphlpapi.dll is an older release's, or Wine's, whose changes do nothing. */
 bool check_ip_helper(struct problem *problem);

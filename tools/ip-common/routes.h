@@ -29,7 +29,6 @@ struct prefix address_from_socket(const SOCKADDR_INET *address);
 
 /* The address of all zeros, which as a gateway means "on the link". */
 struct prefix on_link(enum family family);
-#define is_on_link prefix_is_zero
 
 /* A route that is on-link, has no interface yet, and lasts for ever. */
 struct ip_route ip_route_to(const struct prefix *prefix, uint32_t metric);

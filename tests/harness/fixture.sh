@@ -25,13 +25,17 @@ prepare() {
     start_platform
 }
 
+# These services of Wine's do nothing for a router, and are two fifths of the cost of starting Wine.
+# A test of how we live with Wine's services calls start_wine itself, which starts them all.
+IDLE_SERVICES='Eventlog|PlugPlay|winebus|winehid|wineusb'
+
 # Starts Wine. On the platform "sanitize" the programs are native, and need no launcher.
 start_platform() {
     if [[ $ARCH == sanitize ]]; then
         export WINE=env
         mkdir -p "$WINEPREFIX/drive_c/windows" # where rtmctl finds a run
     else
-        start_wine
+        WITHOUT_SERVICES=$IDLE_SERVICES start_wine
     fi
 }
 

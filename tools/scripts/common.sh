@@ -15,7 +15,7 @@ die() {
 # Repeats a command until it succeeds. After DEADLINE seconds (60), fails with its last output.
 # The command is not run as a condition, which would switch -e off inside it.
 wait_until() (
-    local output status pause=1 limit=$((SECONDS + ${DEADLINE:-60}))
+    local output status pause=2 limit=$((SECONDS + ${DEADLINE:-60}))
     trap - ERR
     set +e
     while true; do
@@ -24,7 +24,7 @@ wait_until() (
         ((status != 0)) || exit 0
         ((SECONDS < limit)) || die "gave up waiting for: $*${output:+$'\n'$output}"
         sleep "${pause}e-2"
-        ((pause > 10)) || pause=$((pause * 2))
+        ((pause > 20)) || pause=$((pause * 2))
     done
 )
 

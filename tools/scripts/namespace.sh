@@ -64,14 +64,17 @@ furnish_namespace() {
 # Makes WINEPREFIX and starts its server; its programs see the network of node ".". It is the
 # build's prefix in links, with its own registry. The original turns read-only here, so that
 # nothing is written through a link: remove a file before replacing it. Arguments are a command
-# to start the server under, such as setpriv.
+# to start the server under, such as setpriv. WITHOUT_SERVICES=A|B leaves those of Wine's out.
 # shellcheck disable=SC2120
 start_wine() {
     local base=$BUILD/wine
     mount -n --bind "$base" "$base"
     mount -n -o remount,bind,ro "$base"
     mkdir -p "$WINEPREFIX"/{dosdevices,drive_c}
-    cp "$base"/{*.reg,.update-timestamp} "$WINEPREFIX"
+    cp "$base"/{user.reg,userdef.reg,.update-timestamp} "$WINEPREFIX"
+    awk -v RS= -v ORS='\n\n' -v names="${WITHOUT_SERVICES:-none}" '
+        BEGIN { key = "^.System..CurrentControlSet..Services..(" names ")[]\\\\]" }
+        $1 !~ key' "$base/system.reg" >"$WINEPREFIX/system.reg"
     cp -rs "$base"/drive_c/* "$WINEPREFIX/drive_c"
     ln -s ../drive_c "$WINEPREFIX/dosdevices/c:"
     ln -s / "$WINEPREFIX/dosdevices/z:"

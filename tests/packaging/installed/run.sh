@@ -6,6 +6,7 @@
 source "$(dirname -- "$0")/../../harness/netns-harness.sh"
 
 LINKS=('eth0 20 peer 10.0.1.1/24')
+IDLE_SERVICES= # the whole prefix must go on working
 readonly windows=/tmp/wine/drive_c/windows
 # shellcheck disable=SC2034 # the cases read it
 declare -rA system=([x86_64]=$windows/system32 [i686]=$windows/syswow64)

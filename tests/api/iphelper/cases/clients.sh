@@ -33,7 +33,7 @@ test_winipcfg_deletes_every_row_of_its_interface_before_it_sets_routes() {
 }
 
 test_scapy_gets_no_error_for_an_empty_family() {
-    start_wine
+    start_platform
     use_ip_helper
     launch_beside a
     tell a 'table 4' 'table 6'

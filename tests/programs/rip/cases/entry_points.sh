@@ -3,7 +3,7 @@
 
 test_entry_points_check_their_arguments_and_keep_settings() {
     local defaults='30000 180000 120000 5000 7 2 1 1 0 0 0 0' block records
-    start_wine
+    start_platform
     start_manager
     answers router 'register 13 0x500 0x35' 50
     answers router 'register 8 0x400 0x35' 50

@@ -9,7 +9,7 @@ check() {
 }
 
 test_every_setting_is_read_and_shown_without_its_secret() {
-    start_wine
+    start_platform
     check >shown <<'END'
 Update 10S
 timeout 1m
@@ -41,7 +41,7 @@ END
 }
 
 test_blocks_without_records_mean_what_they_always_have() {
-    start_wine
+    start_platform
     check >shown <<'END'
 dwords 10000 60000 40000 250 9 3 3 2
 bytes 73 65 73 61 6d 65
@@ -73,7 +73,7 @@ test_a_bad_setting_is_refused_with_its_line_and_without_its_secret() {
         'filter in permit any le=expected' "$(printf 'filter in deny any;%.0s' {1..257})=at most 256"
         'dwords 4=the mode must be' 'dwords 1 1 0 0 0 0 9=unknown kind'
     )
-    start_wine
+    start_platform
     for each in "${faults[@]}"; do
         echo "interface eth$number"
         tr ';' '\n' <<<"${each%=*}" | sed /^$/d
@@ -94,7 +94,7 @@ test_a_bad_setting_is_refused_with_its_line_and_without_its_secret() {
 }
 
 test_there_is_no_ripng() {
-    start_wine
+    start_platform
     must_fail timeout 60 wine "$BUILD/$ARCH/rtmhost.exe" --protocol6 "8=$BUILD/$ARCH/rip.dll"
     must_contain failure 'it does not route IPv6'
 }

@@ -235,7 +235,7 @@ test_the_peer_of_an_address_is_a_neighbour() {
     on west ip address add 10.7.7.7 peer 10.0.1.1/32 dev eth1
     on west "$BUILD/native/rip-neighbour" listen 10.7.7.7 >west.log &
     hears west listening
-    start_wine
+    start_platform
     launch_router <<<"$QUIET"
     hears west '10.0.2.0/24 metric 1'
     hears east '10.7.7.7/32 metric 1'

@@ -2,7 +2,7 @@
 
 test_rtutils_and_mprapi_do_their_jobs_and_keep_wines() {
     local logs=$WINEPREFIX/drive_c/windows/tracing
-    start_wine
+    start_platform
     cp "$BUILD/$ARCH/rtmhost-tests/companions.exe" .
     wine companions.exe admin >wines
     must_contain wines 'running: 0'
@@ -42,20 +42,20 @@ mprapi_passes() {
 }
 
 test_mprapi_builds_blocks_and_refuses_bad_ones_and_bad_replies() {
-    start_wine
+    start_platform
     mprapi_passes blocks
     mprapi_passes router
 }
 
 test_mprapi_stores_transports_and_interfaces() {
-    start_wine
+    start_platform
     mprapi_passes transports
     mprapi_passes interfaces
 }
 
 if [[ -n ${SOAK:-} ]]; then
     test_mprapi_gives_up_on_a_router_that_never_answers() {
-        start_wine
+        start_platform
         mprapi_passes silence
     }
 fi

@@ -2,7 +2,7 @@
 
 test_a_file_reads_the_same_however_it_was_saved() {
     local sample=$ROOT/tests/programs/rtmhost/sample.conf
-    start_wine
+    start_platform
     rtmhost --check --config "$sample" >plain
     must_equal plain 'router-id 192.0.2.1' 'protocol 8 "other.dll"' '    bytes 01 00 00 00 1e 00 00 00 c0 00 02 01' \
         '    interface eth0' '        bytes 01 00 ff' '        autostatic' '    interface *' \
@@ -20,7 +20,7 @@ test_a_file_reads_the_same_however_it_was_saved() {
 
 test_every_bad_line_and_argument_is_named() {
     local line complaint number=0
-    start_wine
+    start_platform
     while IFS='|' read -r line complaint; do
         echo "$line" >>config
         number=$((number + 1))
@@ -65,7 +65,7 @@ EOT
 }
 
 test_an_option_takes_its_value_as_typed_in_either_form() {
-    start_wine
+    start_platform
     echo 'preference 8 90' >'Роутер=1'
     rtmhost --CHECK --Protocol=rip=Rip.dll --protocol6 9=Six.dll --config 'Роутер=1' >printed
     must_equal printed 'protocol 8 "Rip.dll"' 'protocol6 9 "Six.dll"' 'preference 8 90'

@@ -46,7 +46,7 @@ test_the_log_file_has_a_time_and_a_severity_on_each_line_and_can_be_rotated() {
 
 test_names_stay_text_when_the_configuration_is_printed() {
     local key='HKLM\System\CurrentControlSet\Services\RemoteAccess\Interfaces\0'
-    start_wine
+    start_platform
     wine reg add "$key" /v InterfaceName /d $'a b\nroute default blackhole\e#' /f
     wine reg add "$key\\Ip" /v InterfaceInfo /t REG_BINARY /d 010000001c0000000100000009000000000000000000000000000000 /f
     printf '%s\n' $'route 10.0.0.0/8 if e\e\x7f' >config

@@ -31,7 +31,8 @@ static void give_reason(struct kernel *kernel, struct dest *dest, const char *re
         place++;
     if (place == kernel->reason_count) {
         snprintf(kernel->reasons[place], CONTROL_REASON_BYTES, "%s", reason);
-        kernel->reason_count += place < UINT8_MAX;
+        if (place < UINT8_MAX)
+            kernel->reason_count++;
     }
     dest->reason = place;
     dest->reported = true;

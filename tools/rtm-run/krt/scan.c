@@ -49,7 +49,8 @@ void scan_begin(struct scan *scan)
     scan->phase = SCAN_DUMPING;
     scan->scope = scan->due;
     scan->due = SCAN_NOTHING;
-    scan->number += scan->scope == SCAN_ALL;
+    if (scan->scope == SCAN_ALL)
+        scan->number++;
     scan->disturbed = false;
     scan->began_at = now_ms();
     scan->foreign->families[scan->family].generation++;

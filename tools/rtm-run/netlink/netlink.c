@@ -94,7 +94,7 @@ void batch_add(struct batch *batch)
 static void pass_refusal(const struct nlmsghdr *answer, refusal_fn *refused, void *context)
 {
     const struct nlmsgerr *error = mnl_nlmsg_get_payload(answer);
-    const struct nlattr *reason = answer->nlmsg_flags & NLM_F_ACK_TLVS
+    const struct nlattr *reason = (answer->nlmsg_flags & NLM_F_ACK_TLVS)
                                       ? netlink_attribute(answer, sizeof *error, NLMSGERR_ATTR_MSG)
                                       : NULL;
     struct refusal refusal = {answer->nlmsg_seq, -error->error, NULL};

@@ -14,9 +14,9 @@ store_kept_routes() {
 
 store_settings() {
     ip link set eth0 mtu 1400
-    ip route add throw 0.0.0.$ETH0 table 7500910 proto 165 metric $((1 << 24 | 1450))
+    ip route add throw "0.0.0.$ETH0" table 7500910 proto 165 metric $((1 << 24 | 1450))
     echo 1 >/proc/sys/net/ipv4/conf/eth1/forwarding
-    ip route add throw 0.0.0.$ETH1 table 7500910 proto 165 metric $((2 << 24))
+    ip route add throw "0.0.0.$ETH1" table 7500910 proto 165 metric $((2 << 24))
     echo 1 >/proc/sys/net/ipv6/conf/all/forwarding
     ip route add throw 0.0.0.0/32 table 7500910 proto 165 metric $((3 << 24))
     echo 0 >/proc/sys/net/ipv4/conf/all/accept_redirects

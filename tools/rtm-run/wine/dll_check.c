@@ -14,8 +14,8 @@
 #include "rtm-run/base/rate_limit.h"
 #include "rtm-run/wine/imports.h"
 
-#define SYSTEM32 "/drive_c/windows/system32/"
-#define SYSWOW64 "/drive_c/windows/syswow64/"
+#define SYSTEM32 "/windows/system32/"
+#define SYSWOW64 "/windows/syswow64/"
 
 enum {
     MAX_DLL_BYTES = 16 << 20 /* several times what ours take, even with debug information */
@@ -73,7 +73,7 @@ static enum dll_kind kind_of(const char *path)
 
 bool dll_check_release(const char *root, const char *path)
 {
-    const bool is_installed = strstr(path, SYSTEM32) || strstr(path, SYSWOW64);
+    const bool is_installed = strcasestr(path, SYSTEM32) || strcasestr(path, SYSWOW64);
     char real[PATH_MAX];
 
     if (kind_of(joined(root, path).text) != DLL_OF_OTHER_RELEASE)
@@ -103,7 +103,7 @@ static struct path find_in(const char *folder, const char *name)
 
 static struct path find_installed(const char *system_folder, const char *name)
 {
-    return find_in(joined(wine_prefix(), system_folder).text, name);
+    return find_in(joined(joined(wine_prefix(), "/drive_c").text, system_folder).text, name);
 }
 
 static struct path find_beside(const char *program, const char *name)
@@ -167,11 +167,11 @@ static void check_release_for(const char *program, uint32_t bits, const char *na
                               bool is_imported)
 {
     const struct path beside = find_beside(program, name);
-    const bool fits = bits == 0 || bits == imports_of(beside.text).bits;
+    const bool fits = bits != 0 && bits == imports_of(beside.text).bits;
 
     if (fits || !is_imported)
         dll_check_release("", beside.text);
-    if (!fits || access(beside.text, F_OK) != 0)
+    if (!fits)
         check_installed_release(name, is_imported ? bits : 0);
 }
 

@@ -51,6 +51,13 @@ test_an_installed_dll_of_another_release_is_named_to_each_program_that_can_be_us
     must_be_silent route
     WINEARCH=win32 check i686.exe
     named_files_are "${system[x86_64]}/rtm.dll"
+
+    # The installed DLL lies beside a program in the system folder, and is still not to be removed.
+    mkdir "$WINEPREFIX/dosdevices"
+    ln -s ../drive_c "$WINEPREFIX/dosdevices/c:"
+    cp x86_64.exe "${system[x86_64]}"
+    check 'C:\windows\system32\x86_64.exe'
+    must_contain warning "Run this release's install.sh,"
 }
 
 test_a_copy_beside_the_program_hides_the_installed_dll_and_is_named_if_of_another_release() {

@@ -9,7 +9,8 @@ readonly SUITE=$ROOT/tests/packaging/abi
 # Runs ARCH's compiler with the build's precompiled windows.h, which is ten times as quick. It is
 # not for a test of what a header includes by itself. The options are those that it was made with.
 quick_gcc() {
-    "$1-w64-mingw32-gcc" -msse2 -std=c11 -Og -include "$BUILD/obj/$1/system.h" "${@:2}"
+    local -A machine=([x86_64]=-mcmodel=small [i686]=-msse2)
+    "$1-w64-mingw32-gcc" "${machine[$1]}" -Winvalid-pch -std=c11 -Og -include "$BUILD/obj/$1/system.h" "${@:2}"
 }
 
 # shellcheck source=header.sh

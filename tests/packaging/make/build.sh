@@ -25,7 +25,7 @@ test_a_parallel_build_in_a_path_with_a_space_completes_tracks_changes_and_cleans
     snapshot . >../sources
 
     borrow_objects
-    make -f Makefile.mingw -j8 CFLAGS=-Og
+    make -f Makefile.mingw -j8
     ls build/{x86_64,i686}/{rtm.dll,librtm.a,rtmsh.exe} build/native/librtm.a
     make -f Makefile.mingw --question
 

@@ -37,7 +37,7 @@ test_kit_builds_the_example_with_pkg_config_for_each_target() {
     needs_of 'a download/docs/example/first' | must_equal -
     for arch in x86_64 i686; do
         cp -R 'a download/docs/example' $arch
-        PKG_CONFIG_PATH="$PWD/a download/$arch/pkgconfig" make -C $arch HOST=$arch-w64-mingw32
+        PKG_CONFIG_PATH="$PWD/a download/$arch/pkgconfig" make -C $arch HOST=$arch-w64-mingw32 first.exe
         first_client_runs $arch/first.exe $arch
     done
 }

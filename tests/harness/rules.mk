@@ -15,7 +15,7 @@ $(foreach arch,$(ARCHS),\
 TEST_CODE = $(filter-out $(SUPPORT) tests/bench/%,$(wildcard tests/*/*.c tests/*/*/*.c tests/*/*/*/*.c))
 $(foreach arch,$(ARCHS),$(eval $(call precompile,$(arch),system,$(SYSTEM_LINES),$(TEST_CODE),-Og)))
 $(foreach folder,harness api/conformance api/limits api/mgm api/rtmv1,\
-    $(eval $(OBJ)/sanitize/tests/$(folder)/%.o: OPTIMIZE = -O0 -g))
+    $(eval $(OBJ)/sanitize/tests/$(folder)/%.o: OPTIMIZE = -O0 -g1))
 
 # The puppets, which share the command loop.
 $(foreach arch,$(ARCHS),$(eval \

@@ -1,7 +1,7 @@
 # The variant "thread": native, under ThreadSanitizer.
 CC_thread = gcc -pthread -fsanitize=thread
 $(eval $(call compile_rules,thread))
-$(OBJ)/thread/%.o: OPTIMIZE = -O1 -g
+$(OBJ)/thread/%.o: OPTIMIZE = -O1 -g1
 
 RACES = $(wildcard tests/api/races/*.c) tests/harness/thread_count.c
 # The conformance tests that use threads run under ThreadSanitizer too.

@@ -4,7 +4,7 @@
 
 CC_fuzz = clang -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
 $(eval $(call compile_rules,fuzz))
-$(OBJ)/fuzz/%.o: OPTIMIZE = -O1 -g
+$(OBJ)/fuzz/%.o: OPTIMIZE = -O1 -g1
 
 define fuzz_rules
 NEEDS_fuzz += $(BUILD)/fuzz/$(2)

@@ -8,47 +8,6 @@
 static_assert(sizeof(MIB_IPFORWARD_ROW2) == 104 && sizeof(MIB_IPINTERFACE_ROW) == 168,
               "programs in other languages have these sizes built in");
 
-enum family family_from_socket(ADDRESS_FAMILY family)
-{
-    if (family == AF_INET6)
-        return FAMILY_IPV6;
-    return family == AF_INET ? FAMILY_IPV4 : FAMILY_ANY;
-}
-
-static ADDRESS_FAMILY family_to_socket(enum family family)
-{
-    return family == FAMILY_IPV4 ? AF_INET : AF_INET6;
-}
-
-struct prefix address_from_socket(const SOCKADDR_INET *address)
-{
-    if (address->si_family == AF_INET)
-        return address_from_bytes(FAMILY_IPV4, &address->Ipv4.sin_addr);
-    if (address->si_family == AF_INET6)
-        return address_from_bytes(FAMILY_IPV6, &address->Ipv6.sin6_addr);
-    return (struct prefix){.family = FAMILY_ANY};
-}
-
-/* The destination must be zeroed. */
-static void put_address(SOCKADDR_INET *to, const struct prefix *address)
-{
-    to->si_family = family_to_socket(address->family);
-    if (address->family == FAMILY_IPV4)
-        memcpy(&to->Ipv4.sin_addr, address->bytes, IPV4_BYTES);
-    else
-        memcpy(&to->Ipv6.sin6_addr, address->bytes, IPV6_BYTES);
-}
-
-SOCKADDR_INET address_to_socket(const struct prefix *address, uint32_t interface_index)
-{
-    SOCKADDR_INET result = {.Ipv6 = {0}};
-
-    put_address(&result, address);
-    if (is_link_local(address))
-        result.Ipv6.sin6_scope_id = interface_index;
-    return result;
-}
-
 void route_to_row(const union helper_item *item, void *row)
 {
     const struct helper_route *route = &item->route;
@@ -56,15 +15,12 @@ void route_to_row(const union helper_item *item, void *row)
 
     to->InterfaceLuid = luid_of(route->nexthop.interface_index);
     to->InterfaceIndex = route->nexthop.interface_index;
-    put_address(&to->DestinationPrefix.Prefix, &route->prefix);
+    to->DestinationPrefix.Prefix = address_to_socket(&route->prefix, 0);
     to->DestinationPrefix.PrefixLength = route->prefix.length;
     if (nexthop_has_gateway(&route->nexthop))
-        put_address(&to->NextHop, &route->nexthop.gateway);
+        to->NextHop = address_to_socket(&route->nexthop.gateway, to->InterfaceIndex);
     else
         to->NextHop.si_family = to->DestinationPrefix.Prefix.si_family;
-    if (route->nexthop.gateway.family == FAMILY_IPV6 &&
-        IN6_IS_ADDR_LINKLOCAL(&to->NextHop.Ipv6.sin6_addr))
-        to->NextHop.Ipv6.sin6_scope_id = to->InterfaceIndex;
     to->SitePrefixLength = route->site_prefix_length;
     to->ValidLifetime = route->valid_seconds;
     to->PreferredLifetime = route->preferred_seconds;

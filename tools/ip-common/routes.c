@@ -8,25 +8,6 @@ struct prefix on_link(enum family family)
     return (struct prefix){.family = (uint8_t)family, .length = full_length(family)};
 }
 
-struct prefix address_from_socket(const SOCKADDR_INET *address)
-{
-    return address->si_family == AF_INET6
-               ? address_from_bytes(FAMILY_IPV6, &address->Ipv6.sin6_addr)
-               : address_from_bytes(FAMILY_IPV4, &address->Ipv4.sin_addr);
-}
-
-static SOCKADDR_INET to_socket(const struct prefix *address)
-{
-    SOCKADDR_INET result = {.Ipv6 = {0}};
-
-    result.si_family = address->family == FAMILY_IPV6 ? AF_INET6 : AF_INET;
-    if (address->family == FAMILY_IPV6)
-        memcpy(&result.Ipv6.sin6_addr, address->bytes, IPV6_BYTES);
-    else
-        memcpy(&result.Ipv4.sin_addr, address->bytes, IPV4_BYTES);
-    return result;
-}
-
 struct ip_route ip_route_to(const struct prefix *prefix, uint32_t metric)
 {
     return (struct ip_route){.prefix = *prefix,
@@ -41,8 +22,9 @@ static MIB_IPFORWARD_ROW2 to_row(const struct ip_route *route)
     MIB_IPFORWARD_ROW2 row;
 
     InitializeIpForwardEntry(&row);
-    row.DestinationPrefix = (IP_ADDRESS_PREFIX){to_socket(&route->prefix), route->prefix.length};
-    row.NextHop = to_socket(&route->gateway);
+    row.DestinationPrefix =
+        (IP_ADDRESS_PREFIX){address_to_socket(&route->prefix, 0), route->prefix.length};
+    row.NextHop = address_to_socket(&route->gateway, 0);
     row.InterfaceIndex = route->interface_index;
     row.Metric = route->metric;
     row.ValidLifetime = route->valid_seconds;
@@ -125,7 +107,7 @@ DWORD ip_routes_read(enum family family, const struct prefix *only, struct ip_ro
 
 uint32_t interface_reaching(const struct prefix *gateway)
 {
-    SOCKADDR_INET address = to_socket(gateway);
+    SOCKADDR_INET address = address_to_socket(gateway, 0);
     DWORD index = 0;
 
     if (prefix_is_zero(gateway) || GetBestInterfaceEx((SOCKADDR *)&address, &index) != NO_ERROR)

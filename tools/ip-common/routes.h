@@ -3,7 +3,7 @@
 #define IP_COMMON_ROUTES_H
 
 #include "ip_helper.h"
-#include "lib/net/prefix.h"
+#include "lib/net/win32_socket.h"
 
 #define LIFETIME_INFINITE UINT32_MAX
 
@@ -24,8 +24,6 @@ struct ip_routes {
     struct ip_route *at; /* to be freed */
     size_t count;
 };
-
-struct prefix address_from_socket(const SOCKADDR_INET *address);
 
 /* The address of all zeros, which as a gateway means "on the link". */
 struct prefix on_link(enum family family);

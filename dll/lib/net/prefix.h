@@ -5,7 +5,7 @@
  * A `struct prefix` is a network or, at its family's full length, an address. A `struct nexthop` is
  * an interface and a gateway. Neither has hidden padding, and unused bytes are zero, so memcmp can
  * compare them. prefix_text.h reads and prints a prefix, route.h a whole route, and net_address.h
- * converts a prefix for rtm.dll.
+ * and win32_socket.h convert a prefix for rtm.dll and for IP Helper.
  */
 #ifndef LIB_NET_PREFIX_H
 #define LIB_NET_PREFIX_H

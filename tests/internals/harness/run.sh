@@ -6,6 +6,7 @@ source "$(dirname -- "$0")/../../harness/script-harness.sh"
 
 # Runs the commands as the body of a test, in a shell of their own. Its status is the verdict.
 play() {
+    # shellcheck disable=SC2016 # that shell expands them
     "$BASH" -c 'source "$0/tests/harness/netns-harness.sh"; eval "$1"' "$ROOT" "$1"
 }
 

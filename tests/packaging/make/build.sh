@@ -42,7 +42,7 @@ test_clean_spares_what_the_build_did_not_make() {
     mkdir -p folder/x86_64
     touch folder/x86_64/rtm.dll folder/notes.txt
     BUILD=$PWD/folder run_make clean
-    ls -A folder | must_equal - notes.txt
+    names_in folder | must_equal - notes.txt
 }
 
 test_help_describes_every_goal() {

@@ -40,7 +40,7 @@ test_the_example_builds_with_cmake_and_runs_on_each_target() {
 test_destdir_is_in_front_of_every_file_and_in_none() {
     run_make install-dev PREFIX=/opt/rtm-test DESTDIR="$PWD/staging"
     [[ ! -e /opt/rtm-test ]]
-    ls staging/opt/rtm-test | must_equal - i686-w64-mingw32 include lib x86_64-w64-mingw32
+    names_in staging/opt/rtm-test | must_equal - i686-w64-mingw32 include lib x86_64-w64-mingw32
     not grep -rlF "$PWD/staging" staging
     export PKG_CONFIG_PATH=staging/opt/rtm-test/i686-w64-mingw32/lib/pkgconfig
     pkg-config --variable=libdir rtm | must_equal - /opt/rtm-test/i686-w64-mingw32/lib/rtm

@@ -10,7 +10,7 @@ download() {
     [[ -e $SCRATCH/archive ]] || { run_make dist && cp "$BUILD/dist/$(archive_name).tar.gz" "$SCRATCH/archive"; }
     mkdir unpacked
     tar -xzf "$SCRATCH/archive" -C unpacked
-    ls -A unpacked | must_equal - "$(archive_name)"
+    names_in unpacked | must_equal - "$(archive_name)"
     mv unpacked/* 'a download'
 }
 

@@ -30,6 +30,10 @@ greeting() {
     esac
 }
 
+names_in() {
+    ls -A -- "$1"
+}
+
 # Prints the name and type of everything in FOLDER, and the content's checksum or link's target.
 snapshot() {
     (cd "$1" && find . -printf '%p %y %l\n' -type f -exec cksum {} + | sort)

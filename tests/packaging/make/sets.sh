@@ -91,7 +91,7 @@ test_a_vendors_rip_dll_stays_and_a_wine_without_x86_gets_only_x64_files() {
     snapshot 'a prefix' >before
     install_script --router
     find 'a prefix' -iname 'rip.*' -exec cat {} + | must_equal - "a vendor's"
-    ls "$syswow64" | must_equal - rtm.dll
+    names_in "$syswow64" | must_equal - rtm.dll
     must_contain output 'this Wine runs no i686 programs'
     install_script --uninstall
     snapshot 'a prefix' | diff before -

@@ -125,6 +125,7 @@ gateways() {
     }'
 }
 
+# shellcheck disable=SC2120 # the cases give the routes
 gateways_are() {
     gateways | must_equal - "$@"
 }

@@ -16,7 +16,6 @@ source "$ROOT/tests/programs/rtm-run/by_hand.sh"
 # shellcheck disable=SC2034 # the cases read them
 readonly HOP_REMOTE=1 HOP_DOWN=2 MARTIAN=1 BLACKHOLE=2 DISCARD=4 INACTIVE=8 MULTICAST_VIEW=2 PROTO_IP_LOCAL=2
 
-PLATFORMS='x86_64 i686 sanitize'
 PUPPET=$BUILD/${ARCH:-}/puppet.exe
 [[ ${ARCH:-} != sanitize ]] || PUPPET=$BUILD/sanitize/puppet
 
@@ -48,4 +47,4 @@ mark_events() {
 }
 
 source_cases
-run_netns_tests "$@"
+PLATFORMS='x86_64 i686 sanitize' run_netns_tests "$@"

@@ -25,8 +25,8 @@ prepare() {
     start_platform
 }
 
-# These services of Wine's do nothing for a router, and are two fifths of the cost of starting Wine.
-# A test of how we live with Wine's services calls start_wine itself, which starts them all.
+# These services of Wine's do nothing for a router, and are a quarter of the cost of starting Wine.
+# A test that is about them calls start_wine itself, which starts them all.
 IDLE_SERVICES='Eventlog|PlugPlay|winebus|winehid|wineusb'
 
 # Starts Wine. On the platform "sanitize" the programs are native, and need no launcher.

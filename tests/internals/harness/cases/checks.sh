@@ -59,12 +59,12 @@ test_a_wait_ends_when_its_whole_condition_holds_and_shows_why_it_gave_up() {
 }
 
 test_a_failure_of_ip_is_not_taken_for_no_routes() {
-    local failing='ip() { [[ $1 != "$family" ]] || { echo "$complaint" >&2; return 1; }; }' family
+    local failing='ip() { [[ $1 != "$family" ]] || { echo "$message" >&2; return 1; }; }' family
     for family in -4 -6; do
-        family=$family complaint='Error: ipv4: FIB table does not exist.' play "$failing; routes_are"
-        family=$family complaint='Cannot open netlink socket' fails_saying 'Cannot open' "$failing; routes_are"
+        family=$family message='Error: ipv4: FIB table does not exist.' play "$failing; routes_are"
+        family=$family message='Cannot open netlink socket' fails_saying 'Cannot open' "$failing; routes_are"
     done
-    family=-4 complaint='Cannot open netlink socket' fails_saying 'Cannot open' "$failing; kernel_has 10.0.0.0/8"
+    family=-4 message='Cannot open netlink socket' fails_saying 'Cannot open' "$failing; kernel_has 10.0.0.0/8"
 }
 
 test_a_puppet_that_is_silent_or_answers_otherwise_fails_the_test() {

@@ -137,6 +137,7 @@ test_a_service_and_a_program_see_each_others_routes_and_the_better_gets_the_kern
 }
 
 if [[ -n ${SOAK:-} ]]; then
+    # shellcheck disable=SC2016 # the variables are Perl's and awk's
     test_routes_past_the_limit_are_ignored_and_a_table_far_behind_is_sent_everything_again() {
         local stalled
         RTM_RUN=$BUILD/native/rtm-run # the sanitizers would take gigabytes

@@ -111,7 +111,8 @@ bool route_add_path(struct route *route, struct nexthop path)
 }
 
 /* A word that names no attribute can only say that the route drops packets. */
-static bool take_discard(const char *word, struct route *route, struct problem *problem)
+static bool take_discard(const char *word, struct route *route, const struct route_names *names,
+                         struct problem *problem)
 {
     const enum discard discard = discard_named(word);
 
@@ -123,7 +124,8 @@ static bool take_discard(const char *word, struct route *route, struct problem *
         return fail(problem, "'%s' is a mask, but the prefix has a length already", word);
     if (is_address(word))
         return fail(problem, "'%s' is not a mask; if it is a gateway, write 'via %s'", word, word);
-    return fail(problem, "expected via, if, metric, preference or protocol, not '%.60s'", word);
+    return fail(problem, "expected via, if, metric, preference%s, not '%.60s'",
+                names && names->all ? ", protocol or blackhole" : " or protocol", word);
 }
 
 static bool start_further_path(struct route *route, struct problem *problem)
@@ -157,7 +159,7 @@ bool route_parse_attributes(const struct words *words, size_t first, struct rout
         const enum attribute attribute = is_dev ? ATTRIBUTE_INTERFACE : attribute_named(keyword);
 
         if (attribute == ATTRIBUTE_NONE) {
-            if (!take_discard(keyword, route, problem))
+            if (!take_discard(keyword, route, names, problem))
                 return false;
             continue;
         }

@@ -170,7 +170,7 @@ bool parse_number_or_hex(const char *word, const char *what, uint32_t *number,
     if (word[0] != '0' || to_lower(word[1]) != 'x')
         return parse_number(word, what, UINT32_MAX, number, problem);
     return parse_digits(&word[2], 16, number) ||
-           fail(problem, "%s needs one to eight hex digits after 0x, not '%.60s'", what, word);
+           fail(problem, "%s needs a 32-bit number in hex after 0x, not '%.60s'", what, word);
 }
 
 bool parse_hex_byte(const char *text, uint8_t *byte)

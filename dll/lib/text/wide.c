@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 #include <wchar.h>
 #include <windows.h>
 
@@ -24,15 +25,25 @@ bool to_wide(const char *text, wchar_t *wide, size_t capacity)
     return MultiByteToWideChar(CP_UTF8, 0, text, -1, wide, (int)capacity) > 0;
 }
 
+/* No double-byte character has a blank in it, so blanks part words in every encoding. */
 const char *line_to_utf8(const char *line, char converted[UTF8_LINE_SIZE])
 {
     wchar_t wide[MAX_LINE + 1];
+    size_t size = 0;
 
     if (MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, line, -1, wide, COUNT_OF(wide)) > 0)
         return line;
+    for (int length; *line != '\0'; line += length) {
+        length = 1 + (int)strcspn(line + 1, " \t");
 
-    const int count = MultiByteToWideChar(CP_ACP, 0, line, -1, wide, COUNT_OF(wide));
-    utf16_to_utf8(wide, (size_t)count, converted, UTF8_LINE_SIZE);
+        int count =
+            MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, line, length, wide, COUNT_OF(wide));
+
+        if (count == 0)
+            count = MultiByteToWideChar(CP_ACP, 0, line, length, wide, COUNT_OF(wide));
+        size += utf16_to_utf8(wide, (size_t)count, converted + size, UTF8_LINE_SIZE - 1 - size);
+    }
+    converted[size] = '\0';
     return converted;
 }
 

@@ -18,8 +18,8 @@ struct narrow to_narrow(const wchar_t *text);
 bool to_wide(const char *text, wchar_t *wide, size_t capacity);
 
 /*
- * For the line reader. Returns `line` if it is UTF-8. Otherwise the line is taken to be in the
- * system's code page, and `converted` is filled and returned.
+ * For the line reader. Returns `line` if it is UTF-8. Otherwise each word that is not is taken to
+ * be in the system's code page, and `converted` is filled and returned.
  */
 const char *line_to_utf8(const char *line, char converted[UTF8_LINE_SIZE]);
 

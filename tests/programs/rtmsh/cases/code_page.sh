@@ -18,3 +18,9 @@ test_a_line_in_the_code_page_is_measured_as_it_was_saved() {
     expect_out {10,11}.0.0.0/8
     expect_err 'longer:1: the line is longer than 4096 bytes'
 }
+
+test_a_comment_in_the_code_page_leaves_the_utf8_before_it_as_it_is() {
+    printf '10.0.0.0/8\xC2\xA0metric 5 # f\xFCr\n' >büro
+    commands $'load büro # f\xFCr' show
+    expect_out '10.0.0.0/8 metric 5'
+}

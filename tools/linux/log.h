@@ -15,9 +15,9 @@ extern const char program_name[];
 _Noreturn void exit_in_failure(void);
 
 PRINTF_LIKE(1, 2) void say(const char *format, ...);
-PRINTF_LIKE(1, 2) _Noreturn void die(const char *format, ...);
+__attribute__((noreturn)) PRINTF_LIKE(1, 2) void die(const char *format, ...);
 /* For a mistake on the command line: points to --help, and exits with the status 2. */
-PRINTF_LIKE(1, 2) _Noreturn void die_of_usage(const char *format, ...);
+__attribute__((noreturn)) PRINTF_LIKE(1, 2) void die_of_usage(const char *format, ...);
 
 /* The text for errno. */
 const char *last_error(void);

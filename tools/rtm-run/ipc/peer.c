@@ -42,7 +42,6 @@ static bool starts_with(const char *text, const char *start)
 
 static void examine(pid_t process, const struct stat *fifo, struct control_table *table)
 {
-    char command[PROCFS_TEXT_BYTES];
     char file[PATH_MAX] = "";
     struct stat network;
 
@@ -59,6 +58,8 @@ static void examine(pid_t process, const struct stat *fifo, struct control_table
     if (stat("/proc/self/ns/net", &network) == 0 && !procfs_leads_to(process, "ns/net", &network))
         table->other_namespace |= holds(process, fifo); /* unless the process has just ended */
     if (table->source.pid == 0 && !starts_with(name, "wineserver")) {
+        char command[PROCFS_TEXT_BYTES];
+
         table->source.pid = (uint32_t)process;
         /* Wine puts the program's Windows path in the place of its own first argument. */
         procfs_read(process, "cmdline", command);

@@ -50,10 +50,6 @@ static void add_route(const struct links *links, struct stored_route *stored)
 
 static bool start_ip_helper(struct links *links, struct problem *problem)
 {
-    HMODULE module = LoadLibraryW(L"iphlpapi.dll");
-
-    if (!module)
-        return fail(problem, "cannot load iphlpapi.dll: %s", error_text(GetLastError()).text);
     if (!check_ip_helper(problem))
         return false;
 

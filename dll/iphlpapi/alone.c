@@ -58,7 +58,7 @@ static bool find_local(const struct machine *machine, const struct prefix *desti
 static bool find_longest(const struct rows *routes, const struct prefix *destination,
                          uint32_t index, struct helper_route *best)
 {
-    /* That is how programs ask for the default route, which then beats any other. */
+    /* An address of zeros is how programs ask for the default route, which then beats any other. */
     const bool is_unspecified = prefix_is_zero(destination);
     uint32_t best_merit = 0;
 

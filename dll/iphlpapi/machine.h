@@ -23,7 +23,7 @@ struct machine {
     struct rows addresses;
 };
 
-/* It must be freed whatever the result. */
+/* The machine must be freed whatever the result. */
 enum helper_status machine_read(struct machine *machine);
 void machine_free(struct machine *machine);
 

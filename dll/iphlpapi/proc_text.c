@@ -49,7 +49,7 @@ static uint8_t next_ipv6_length(struct fields *fields)
     return fields->failed ? 0 : (uint8_t)length;
 }
 
-/* It is printed as a number of the machine's byte order. */
+/* An IPv4 address is printed as a number of the machine's byte order. */
 static struct prefix next_ipv4(struct fields *fields)
 {
     const uint32_t address = next_number(fields, 16);

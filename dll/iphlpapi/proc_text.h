@@ -5,7 +5,7 @@
 
 #include "lib/wire/helper.h"
 
-/* It is there only if the kernel has IPv6. */
+/* This file is there only if the kernel has IPv6. */
 #define PROC_IPV6_ADDRESSES "/proc/net/if_inet6"
 
 enum {

@@ -1,6 +1,9 @@
 /*
  * The debug channel `rtm`. WINEDEBUG and then RTM_DEBUG choose its classes, once, when the library
  * is loaded. No line changes the last error.
+ *
+ * A caller asks debug_shows whether a class is on, words its arguments with text.h, whose `struct
+ * debug_word` needs no memory, and writes one line with debug_log.
  */
 #ifndef LIB_DEBUG_CHANNEL_H
 #define LIB_DEBUG_CHANNEL_H

@@ -2,6 +2,10 @@
  * All that the library needs from an operating system: memory, clocks, threads and a way to sleep
  * on a word. win32.c and posix.c implement it, and sync.c builds locks and conditions on top.
  *
+ * The folder's other headers are as small, and each has one source for either system: fifo.h for
+ * the connections to rtm-run, log.h and atomic_file.h for the debug channel and snapshots, event.h
+ * for RTMv1's events, and inspect.h for what can be learnt of the process.
+ *
  * Nothing here changes the calling thread's last error, except os_set_last_error.
  */
 #ifndef LIB_OS_OS_H

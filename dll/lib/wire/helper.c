@@ -31,7 +31,8 @@ static bool is_lookup(const union helper_item *item)
 
 static bool is_prefix(const union helper_item *item)
 {
-    return item->prefix.family == FAMILY_ANY || prefix_is_valid(&item->prefix);
+    return item->prefix.family == FAMILY_ANY ? item->prefix.length == 0
+                                             : prefix_is_valid(&item->prefix);
 }
 
 static const struct {

@@ -106,7 +106,7 @@ bool client_send(const struct wire_connection *connection, const struct helper_m
 
 static void report_fault(const char *fault)
 {
-    debug_log(LOG_CLASS_ERR, "iphlpapi", "rtm-run sent %s", fault);
+    debug_log(LOG_CLASS_ERR, "client", "rtm-run sent %s", fault);
 }
 
 const struct helper_message *client_receive(const struct wire_connection *connection,

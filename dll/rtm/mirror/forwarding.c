@@ -97,14 +97,14 @@ bool forwarding_equal(const struct forwarding *a, const struct forwarding *b)
     return forwarding_leads_alike(a, b) && a->preference == b->preference && a->metric == b->metric;
 }
 
-static void add_path(struct mirror_route *message, const struct nexthop *path)
+static void add_nexthop(struct mirror_route *message, const struct nexthop *nexthop)
 {
     for (uint32_t i = 0; i < message->nexthop_count; i++) {
-        if (nexthop_equal(&message->nexthops[i], path))
+        if (nexthop_equal(&message->nexthops[i], nexthop))
             return;
     }
     if (message->nexthop_count < MAX_NEXTHOPS)
-        message->nexthops[message->nexthop_count++] = *path;
+        message->nexthops[message->nexthop_count++] = *nexthop;
 }
 
 static struct prefix prefix_of(const struct table *table, const struct dest *dest)
@@ -116,8 +116,8 @@ static struct prefix prefix_of(const struct table *table, const struct dest *des
 }
 
 /* Windows programs say "on this link" with a gateway of zero, or a host as its own gateway. */
-static struct nexthop path_of(const struct table *table, const struct dest *dest,
-                              const struct hop *hop)
+static struct nexthop nexthop_of(const struct table *table, const struct dest *dest,
+                                 const struct hop *hop)
 {
     const struct hop_key *key = &hop->key;
     const struct prefix gateway = address_from_bytes(
@@ -145,12 +145,12 @@ static bool can_resolve(const struct resolver *resolver, const struct dest *dest
 }
 
 static const struct dest *longest_resolving(const struct resolver *resolver,
-                                            const struct nexthop *path,
+                                            const struct nexthop *nexthop,
                                             struct forwarding *forwarding)
 {
-    for (uint32_t length = path->gateway.length;;) {
+    for (uint32_t length = nexthop->gateway.length;;) {
         const struct dest *dest =
-            dest_longest(resolver->table, path->gateway.bytes, length, VIEWS_UNICAST);
+            dest_longest(resolver->table, nexthop->gateway.bytes, length, VIEWS_UNICAST);
 
         if (!dest || can_resolve(resolver, dest, forwarding))
             return dest;
@@ -162,7 +162,8 @@ static const struct dest *longest_resolving(const struct resolver *resolver,
 
 /* The destination that the hop's owner named, or else the longest match for its gateway. */
 static const struct dest *find_resolving(struct resolver *resolver, const struct hop *hop,
-                                         const struct nexthop *path, struct forwarding *forwarding)
+                                         const struct nexthop *nexthop,
+                                         struct forwarding *forwarding)
 {
     const struct table *table = resolver->table;
 
@@ -175,12 +176,12 @@ static const struct dest *find_resolving(struct resolver *resolver, const struct
         if (can_resolve(resolver, named, forwarding))
             return named;
     }
-    if (path->gateway.length != table->name.address_size * 8)
+    if (nexthop->gateway.length != table->name.address_size * 8)
         return NULL;
 
-    const struct dest *dest = longest_resolving(resolver, path, forwarding);
+    const struct dest *dest = longest_resolving(resolver, nexthop, forwarding);
 
-    dependents_add_lookup(resolver->dependents, path->gateway.bytes, dest ? dest->length : 0,
+    dependents_add_lookup(resolver->dependents, nexthop->gateway.bytes, dest ? dest->length : 0,
                           resolver->described);
     return dest;
 }
@@ -190,21 +191,21 @@ static void follow_route(struct resolver *resolver, const struct dest *dest,
 
 /* A gateway that the table cannot resolve is left to the kernel, which may be on its link. */
 static void follow_remote_hop(struct resolver *resolver, const struct hop *hop,
-                              const struct nexthop *path)
+                              const struct nexthop *nexthop)
 {
     if (resolver->depth == MAX_DEPTH || resolver->lookups == MAX_LOOKUPS)
         return;
     resolver->lookups++;
 
     struct forwarding forwarding;
-    const struct dest *dest = find_resolving(resolver, hop, path, &forwarding);
+    const struct dest *dest = find_resolving(resolver, hop, nexthop, &forwarding);
 
     if (!dest)
-        add_path(resolver->message, path);
+        add_nexthop(resolver->message, nexthop);
     else if (forwarding.flags)
         resolver->dropping_flags |= forwarding.flags;
     else
-        follow_route(resolver, dest, &forwarding, path);
+        follow_route(resolver, dest, &forwarding, nexthop);
 }
 
 /* `remote` is the gateway that led to this route, and takes the first step if it is on the link. */
@@ -213,27 +214,27 @@ static void follow_route(struct resolver *resolver, const struct dest *dest,
 {
     resolver->chain[resolver->depth++] = forwarding->route;
     if (forwarding->hop_count == 0)
-        add_path(resolver->message, remote);
+        add_nexthop(resolver->message, remote);
     for (uint32_t i = 0; i < forwarding->hop_count; i++) {
         const struct hop *hop = hop_at(forwarding->hops[i]);
-        struct nexthop path = path_of(resolver->table, dest, hop);
+        struct nexthop nexthop = nexthop_of(resolver->table, dest, hop);
 
         /* A hop that lapses would go without notice, and its owner does not change it. */
         if (hop->live && !hop->lapses)
             dependents_add_hop(resolver->dependents, hop->slot.id, resolver->described);
         if (hop->value.flags & HOP_FLAG_DOWN)
             continue;
-        if (!nexthop_has_gateway(&path) || is_local(forwarding))
-            path.gateway = remote->gateway;
+        if (!nexthop_has_gateway(&nexthop) || is_local(forwarding))
+            nexthop.gateway = remote->gateway;
         if ((hop->value.flags & HOP_FLAG_REMOTE) && !is_local(forwarding))
-            follow_remote_hop(resolver, hop, &path);
+            follow_remote_hop(resolver, hop, &nexthop);
         else
-            add_path(resolver->message, &path);
+            add_nexthop(resolver->message, &nexthop);
     }
     resolver->depth--;
 }
 
-static enum route_type type_without_paths(uint32_t flags)
+static enum route_type type_without_nexthops(uint32_t flags)
 {
     if (flags & ROUTE_FLAG_INACTIVE)
         return ROUTE_NONE;
@@ -258,7 +259,7 @@ void forwarding_describe(const struct table *table, const struct dest *dest,
     const enum route_type type =
         message->nexthop_count > 0
             ? ROUTE_UNICAST
-            : type_without_paths(forwarding->flags | resolver.dropping_flags);
+            : type_without_nexthops(forwarding->flags | resolver.dropping_flags);
 
     if (type != ROUTE_NONE)
         message->rank =

@@ -1,7 +1,7 @@
 /*
  * A forwarder needs less than a route holds, and needs it resolved. This reduces a destination's
- * best own unicast route to its paths, by following remote next hops through the table to gateways
- * on a link. That way leads through the best routes of all, imported ones included.
+ * best own unicast route to its next hops, by following remote next hops through the table to
+ * gateways on a link. That way leads through the best routes of all, imported ones included.
  */
 #ifndef RTM_ROUTE_UNICASTING_H
 #define RTM_ROUTE_UNICASTING_H

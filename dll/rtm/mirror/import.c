@@ -10,7 +10,7 @@
 #include "core/table/dest_walk.h"
 
 static_assert(MIRROR_SOURCE_KERNEL == RTM_IMPORT_SOURCE_KERNEL, "as in rtmimport.h");
-static_assert((uint32_t)MAX_NEXTHOPS <= ROUTE_MAX_HOPS, "every path has a hop");
+static_assert((uint32_t)MAX_NEXTHOPS <= ROUTE_MAX_HOPS, "every next hop fits");
 
 enum {
     /* A group that ran out of memory leaves some of its routes beside the old ones. */
@@ -58,15 +58,15 @@ static struct entity *find_owner(struct table *table, const struct mirror_route 
 }
 
 /* 0 if memory ran out. */
-static object_id pin_hop(struct table *table, struct entity *owner, const struct nexthop *path)
+static object_id pin_hop(struct table *table, struct entity *owner, const struct nexthop *nexthop)
 {
-    const uint32_t size =
-        nexthop_has_gateway(path) ? address_size(path->gateway.family) : table->name.address_size;
+    const uint32_t size = nexthop_has_gateway(nexthop) ? address_size(nexthop->gateway.family)
+                                                       : table->name.address_size;
     struct hop_key key = {
         .address = {size == IPV4_BYTES ? AF_INET : AF_INET6, (uint16_t)(size * 8), {0}},
-        .interface_index = path->interface_index};
+        .interface_index = nexthop->interface_index};
 
-    memcpy(key.address.bytes, path->gateway.bytes, sizeof key.address.bytes);
+    memcpy(key.address.bytes, nexthop->gateway.bytes, sizeof key.address.bytes);
 
     struct hop *hop = hop_find(owner, &key);
 

@@ -11,7 +11,7 @@ use lib $FindBin::Bin;
 use Wire;
 
 use constant {END_KIND => 2, LOST => 3, ROUTE => 5, INTERFACE => 7, LOOKUP => 9, PREFIX => 10, TOPICS => 11};
-use constant {CREATE => 1, SET => 2, DELETE => 3, LIST => 5, BEST => 7, SET_INTERFACE => 9, LISTEN => 13};
+use constant {CREATE => 1, SET => 2, DELETE => 3, LIST => 5, LIST_PREFIX => 6, BEST => 7, SET_INTERFACE => 9, LISTEN => 13};
 use constant {DELETED => 3, OF_RUN => 8, FOREVER => 0xffffffff};
 use constant {DONE => 0, NO_ROW => 4, EXISTS => 6, NOT_OF_RUN => 9, TOO_MANY => 11};
 
@@ -174,6 +174,7 @@ sub rude {
     my $polite = connect_to_run();
     my $route = pack_route('10.1.0.0/16 eth0 10.0.1.2');
     my @questions = (question(0, $route), question(14, $route), question(LIST, pack 'C x19', 5), frame(ROUTE, BEST, $route),
+        frame(PREFIX, LIST_PREFIX, pack 'C C x18', 2, 255),
         question(BEST, pack 'a40', prefix('10.1.0.0/16')), question(SET_INTERFACE, pack 'C x143', 2), question(CREATE, substr $route, 4),
         question(CREATE, pack_route('10.1.0.0/16 eth0 fe80::2')),
         map { question(CREATE, patched($route, @$_)) } [0, 5], [1, 33], [5, 1], [17, 1], [24, 1], [25, 0], [41, 1], [43, 1]);

@@ -41,7 +41,7 @@ test_native_rows_the_kernel_and_a_listener_agree_after_each_step() {
 
 test_native_a_bad_question_or_one_row_too_many_harms_no_other_client() {
     as_helper_client rude
-    (($(grep -c 'dropped a client of IP Helper' a.log) == 18))
+    (($(grep -c 'dropped a client of IP Helper' a.log) == 19))
 }
 
 test_native_clients_that_stop_reading_hold_up_nobody_and_hear_what_they_lost() {

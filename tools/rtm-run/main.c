@@ -38,6 +38,7 @@ struct run {
     struct listener listeners[FOLDER_COUNT];
     struct control control;
     struct program program;
+    bool expects_table;
     struct task patience; /* scheduled while the user may yet have to be told */
 };
 
@@ -64,12 +65,18 @@ static void allow_many_descriptors(void)
     setrlimit(RLIMIT_NOFILE, &limit);
 }
 
+static bool lacks_table(const struct run *run)
+{
+    return run->expects_table && !run->listeners[FOLDER_IN_TMP].was_greeted &&
+           !run->listeners[FOLDER_IN_PREFIX].was_greeted;
+}
+
 static void warn_if_no_table_came(struct task *task)
 {
     const struct run *run = OWNER_OF(task, struct run, patience);
 
     warn_of_loaded_releases();
-    if (run->listeners[FOLDER_IN_TMP].was_greeted || run->listeners[FOLDER_IN_PREFIX].was_greeted)
+    if (!lacks_table(run))
         return;
     say("no routing table has connected%s, so nothing is mirrored. %s If it uses IP Helper, "
         "route or netsh, run install.sh --ip-helper.",
@@ -89,9 +96,7 @@ static void start(struct run *run)
 
     rib_init(&run->rib, options, &run->kernel.task);
     dll_links_repair(folders);
-
-    const bool expects_table = dll_check(options->command[0]);
-
+    run->expects_table = dll_check(options->command[0]) && options->command[0];
     run->services[WIRE_MIRROR] = &run->tables.service;
     run->services[WIRE_HELPER] = &run->clients.service;
     for (enum folder_place place = 0; place < FOLDER_COUNT; place++)
@@ -105,8 +110,7 @@ static void start(struct run *run)
     program_start(&run->program, options, folders->path, folders->descriptors[FOLDER_IN_PREFIX]);
     allow_many_descriptors();
     run->patience.run = warn_if_no_table_came;
-    if (options->command[0] && expects_table)
-        task_schedule(&run->patience, now_ms() + PATIENCE_MS);
+    task_schedule(&run->patience, now_ms() + PATIENCE_MS);
 }
 
 /* What the tables have sent so far still counts. */
@@ -139,7 +143,7 @@ static void serve(struct run *run)
 static void end(struct run *run)
 {
     note_stopping(run);
-    if (run->patience.is_scheduled && run->program.process != 0 &&
+    if (run->patience.is_scheduled && lacks_table(run) && run->program.process != 0 &&
         run->program.exit_status != EXIT_NO_WINE && run->program.exit_status != EXIT_TROUBLE)
         warn_if_no_table_came(&run->patience);
     service_close(&run->tables.service);

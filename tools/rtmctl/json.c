@@ -86,15 +86,15 @@ static json_object *paths_json(const struct control_route *route)
 {
     json_object *paths = new_array();
 
-    for (uint32_t i = 0; i < route->path_count; i++) {
-        const struct nexthop *path = &route->paths[i].nexthop;
+    for (uint32_t i = 0; i < route->nexthop_count; i++) {
+        const struct nexthop *path = &route->nexthops[i].nexthop;
         json_object *object = new_object();
 
         put_text(object, "gateway",
                  nexthop_has_gateway(path) ? address_to_text(&path->gateway).text : NULL);
-        put_text(object, "dev", route->paths[i].link);
+        put_text(object, "dev", route->nexthops[i].link);
         put_number_if(path->interface_index != 0, object, "ifindex", path->interface_index);
-        put_flag(object, "left_out", route->paths[i].left_out);
+        put_flag(object, "left_out", route->nexthops[i].left_out);
         append(paths, object);
     }
     return paths;

@@ -137,11 +137,11 @@ struct name source_name(const struct control_source *source)
     }
 }
 
-static void print_path(const struct control_route *route, const struct control_path *path)
+static void print_path(const struct control_route *route, const struct control_nexthop *path)
 {
     const struct prefix *gateway = &path->nexthop.gateway;
 
-    if (route->path_count > 1)
+    if (route->nexthop_count > 1)
         fputs(" nexthop", stdout);
     if (gateway->length > 0) {
         fputs(" via ", stdout);
@@ -184,8 +184,8 @@ void print_route(const struct control_route *route)
     if (route->type != ROUTE_UNICAST)
         fputs(route->type == ROUTE_BLACKHOLE ? "blackhole " : "unreachable ", stdout);
     fputs(prefix_to_text(&route->prefix).text, stdout);
-    for (uint32_t i = 0; i < route->path_count; i++)
-        print_path(route, &route->paths[i]);
+    for (uint32_t i = 0; i < route->nexthop_count; i++)
+        print_path(route, &route->nexthops[i]);
     fputs(" from ", stdout);
     print_source(&route->source);
     if (has_rank(route))

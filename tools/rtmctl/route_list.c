@@ -20,8 +20,8 @@ static int order_bodies(const void *first, const void *second)
     const struct control_route *a = first;
     const struct control_route *b = second;
 
-    if (a->path_count != b->path_count)
-        return a->path_count < b->path_count ? -1 : 1;
+    if (a->nexthop_count != b->nexthop_count)
+        return a->nexthop_count < b->nexthop_count ? -1 : 1;
     return memcmp(first, second, control_route_size(a));
 }
 

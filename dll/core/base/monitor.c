@@ -60,7 +60,7 @@ static bool may_wait(const struct waiter *newcomer)
     }
     if (newcomer->terms.can_fail || !fallible)
         return false;
-    /* It will try again, and be the one that closes the circle. */
+    /* That thread will try again, and be the one that closes the circle. */
     wake(fallible);
     return true;
 }

@@ -17,7 +17,7 @@ enum match_test {
     MATCH_BY_RECORD = MATCH_OWNER | MATCH_NEIGHBOUR | MATCH_COST | MATCH_HOPS,
 };
 
-/* It holds handles and pins nothing: what has been freed simply matches no route. */
+/* A filter holds handles and pins nothing: what has been freed simply matches no route. */
 struct route_filter {
     view_set views;
     object_id only_owner; /* the caller, or 0 */

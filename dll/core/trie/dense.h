@@ -121,7 +121,7 @@ static inline node_position dense_seek(struct dense_node node, node_key key, boo
     return inclusive ? place_of(key) : place_after(node, place_of(key));
 }
 
-/* It is written in any case, and kept only if present: a branch on that would be a coin toss. */
+/* The value is always written, and kept only if present: a branch would be a coin toss. */
 static inline uint32_t *read_prefix(struct dense_node node, uint32_t place, uint32_t *next)
 {
     const uint32_t value = node.places[place];

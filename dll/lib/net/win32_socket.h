@@ -36,8 +36,9 @@ static inline struct prefix address_from_socket(const SOCKADDR_INET *address)
 static inline SOCKADDR_INET address_to_socket(const struct prefix *address,
                                               uint32_t interface_index)
 {
-    SOCKADDR_INET result = {.Ipv6.sin6_family = family_to_socket(address->family)};
+    SOCKADDR_INET result = {.Ipv6 = {0}};
 
+    result.si_family = family_to_socket(address->family);
     if (address->family == FAMILY_IPV4) {
         memcpy(&result.Ipv4.sin_addr, address->bytes, IPV4_BYTES);
     } else {

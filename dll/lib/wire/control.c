@@ -41,8 +41,8 @@ static bool is_route(const struct control_route *route)
         route->state > CONTROL_FOREIGN ||
         (route->state == CONTROL_BEATEN && !is_source(&route->winner)))
         return false;
-    for (uint32_t i = 0; i < route->path_count; i++) {
-        if (!nexthop_is_valid(&route->paths[i].nexthop) || !IS_ENDED(route->paths[i].link))
+    for (uint32_t i = 0; i < route->nexthop_count; i++) {
+        if (!nexthop_is_valid(&route->nexthops[i].nexthop) || !IS_ENDED(route->nexthops[i].link))
             return false;
     }
     return true;
@@ -66,9 +66,9 @@ static bool is_change(const struct control_change *change)
 }
 
 /* `offset` is where the route begins in its record. */
-static bool has_its_paths(const struct control_route *route, size_t offset, size_t size)
+static bool has_its_nexthops(const struct control_route *route, size_t offset, size_t size)
 {
-    return route->path_count <= MAX_NEXTHOPS && size == offset + control_route_size(route);
+    return route->nexthop_count <= MAX_NEXTHOPS && size == offset + control_route_size(route);
 }
 
 static bool is_sound(const struct control_record *record, size_t size)
@@ -79,13 +79,14 @@ static bool is_sound(const struct control_record *record, size_t size)
     case CONTROL_TABLE:
         return size == sizeof record->table && is_source(&record->table.source);
     case CONTROL_ROUTE:
-        return has_its_paths(&record->route, 0, size) && is_route(&record->route) &&
+        return has_its_nexthops(&record->route, 0, size) && is_route(&record->route) &&
                record->route.state != 0;
     case CONTROL_VERDICT:
         return size == sizeof record->verdict &&
                is_within(record->verdict.fate, CONTROL_FORWARDED, CONTROL_NO_ROUTE);
     case CONTROL_CHANGE:
-        return has_its_paths(&record->change.route, offsetof(struct control_change, route), size) &&
+        return has_its_nexthops(&record->change.route, offsetof(struct control_change, route),
+                                size) &&
                is_change(&record->change);
     case WIRE_LOST:
         return size == sizeof record->lost;

@@ -109,13 +109,13 @@ enum control_state {
     CONTROL_FOREIGN,       /* the kernel has it from someone else */
 };
 
-struct control_path {
+struct control_nexthop {
     struct nexthop nexthop;
     char link[CONTROL_LINK_BYTES]; /* the interface's name; empty if there is none */
-    uint32_t left_out;             /* 1 if the route is installed without this path */
+    uint32_t left_out;             /* 1 if the route is installed without this next hop */
 };
 
-/* A frame ends with the route's last path. */
+/* A frame ends with the route's last next hop. */
 struct control_route {
     struct prefix prefix;
     uint8_t type;  /* enum route_type */
@@ -132,8 +132,8 @@ struct control_route {
     uint32_t kernel_metric;
     uint32_t carries; /* under CONTROL_WHY: 1 for the route that the kernel chooses */
     char reason[CONTROL_REASON_BYTES];
-    uint32_t path_count;
-    struct control_path paths[MAX_NEXTHOPS];
+    uint32_t nexthop_count;
+    struct control_nexthop nexthops[MAX_NEXTHOPS];
 };
 
 /* What the kernel does with a packet that this machine sends to the address. */
@@ -162,7 +162,7 @@ struct control_change {
     struct control_route route;
 };
 
-/* A record as rtmctl holds it. What lies past the last path of a route is zero. */
+/* A record as rtmctl holds it. What lies past the last next hop of a route is zero. */
 struct control_record {
     uint8_t kind; /* enum control_kind, WIRE_END or WIRE_LOST */
     union {
@@ -187,7 +187,8 @@ const char *control_read(struct control_reader *reader, const struct frame *fram
 
 static inline size_t control_route_size(const struct control_route *route)
 {
-    return offsetof(struct control_route, paths) + route->path_count * sizeof *route->paths;
+    return offsetof(struct control_route, nexthops) +
+           route->nexthop_count * sizeof *route->nexthops;
 }
 
 #endif

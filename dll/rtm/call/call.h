@@ -89,7 +89,7 @@ static inline void *call_object(struct call *call, enum object_kind kind, const 
     return object;
 }
 
-/* One that is deregistering may still call from its callbacks. */
+/* An entity that is deregistering may still call from its callbacks. */
 static inline void call_find_caller(struct call *call)
 {
     const object_handle handle = from_handle(call->registration);

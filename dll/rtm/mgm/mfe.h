@@ -21,7 +21,7 @@ struct upstream {
     uint32_t route_mask;
 };
 
-/* They wrap, as the records' counters do. */
+/* The counts wrap, as the records' counters do. */
 struct mfe_counters {
     uint32_t packets;
     uint32_t octets;
@@ -67,7 +67,7 @@ struct mfe *mfe_next_covered(struct flow wide, const struct mfe *after);
 /* The flow must be absent. It has no oifs yet. NULL if memory ran out. */
 struct mfe *mfe_create(struct flow flow, struct iface *incoming, const struct upstream *upstream);
 void mfe_delete(struct mfe *mfe);
-/* Those that come in or go out by the interface. */
+/* The entries that come in or go out by the interface. */
 void mfes_delete_using(struct iface *iface);
 void mfe_count_packet(struct mfe *mfe, struct iface_name arrival, uint32_t length);
 

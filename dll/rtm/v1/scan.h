@@ -12,7 +12,7 @@ enum {
     V1_BATCH = 64,
 };
 
-/* It is only a place in the order of networks, and survives any change. Zeroed, it takes in all. */
+/* A scan is a place in the order of networks, and survives any change. Zeroed, it takes all. */
 struct v1_scan {
     const struct v1_family *family;
     DWORD flags;

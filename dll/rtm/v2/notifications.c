@@ -104,7 +104,7 @@ DWORD WINAPI RtmIgnoreChangedDests(RTM_ENTITY_HANDLE RtmRegHandle, RTM_NOTIFY_HA
                    STATUS_BAD_HANDLE, "ChangedDests[%u] %s", i,
                    FAULT(&call, KIND_DEST, ChangedDests[i]));
     for (UINT i = 0; i < NumDests && call_ok(&call); i++) {
-        /* One that is named twice may have been kept only by its pending change. */
+        /* A destination that is named twice may have been kept only by its pending change. */
         struct dest *dest = table_resolve(call.table, KIND_DEST, from_handle(ChangedDests[i]));
 
         if (dest)

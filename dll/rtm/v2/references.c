@@ -89,7 +89,7 @@ DEBUG_COLD static const char *record_name(const char *array, UINT index)
     return array ? debug_phrase("%s[%u].", array, index) : debug_phrase("DestInfo->");
 }
 
-/* It has a frame of its own, so that the export's can stay in registers. */
+/* This function has a frame of its own, so that the export's can stay in registers. */
 NOINLINE FLATTEN static bool release_dest_members(struct table *table, const char *array,
                                                   UINT index, const RTM_DEST_INFO *info)
 {

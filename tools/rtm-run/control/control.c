@@ -137,7 +137,7 @@ void control_open(struct control *control, int folder, const struct kernel *kern
     service_init(&control->service);
     if (folder < 0)
         return;
-    /* The folder's own next hop may be too long for a socket's address. */
+    /* The folder's own path may be too long for a socket's address. */
     snprintf(name.sun_path, sizeof name.sun_path, "/proc/self/fd/%d/" WIRE_SOCKET, folder);
     control->socket = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
     if (bind(control->socket, (const struct sockaddr *)&name, sizeof name) == 0 &&

@@ -89,9 +89,9 @@ static void describe_nexthops(const struct kernel *kernel, const struct nexthops
     const struct nexthop_group *group = installed ? installed->group : NULL;
 
     record->type = nexthops->type;
-    record->path_count = nexthops->count;
+    record->nexthop_count = nexthops->count;
     for (uint32_t i = 0; i < nexthops->count; i++) {
-        struct control_path *shown = &record->paths[i];
+        struct control_nexthop *shown = &record->nexthops[i];
 
         shown->nexthop = nexthops->at[i];
         if (group) {

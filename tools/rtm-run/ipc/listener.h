@@ -4,7 +4,7 @@
 
 #include "rtm-run/ipc/stream.h"
 
-/* Its own streams are those that have yet to greet. */
+/* The listener's own streams are those that have yet to greet. */
 struct listener {
     struct service service;
     struct service *const *services; /* by enum wire_service; NULL for one that it does not offer */

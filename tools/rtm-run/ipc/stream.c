@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -219,8 +220,12 @@ void service_init(struct service *service)
 void service_drain(struct service *service)
 {
     for (struct stream *stream = TAILQ_FIRST(&service->streams), *next; stream; stream = next) {
+        /* A FIFO that its client has yet to open is not ready, but would read as closed. */
+        struct pollfd up = {.fd = stream->up, .events = POLLIN};
+
         next = TAILQ_NEXT(stream, link);
-        for (uint32_t reads = 0; reads < READS_TO_DRAIN && read_some(stream); reads++) {
+        for (uint32_t reads = 0; reads < READS_TO_DRAIN && poll(&up, 1, 0) > 0 && read_some(stream);
+             reads++) {
         }
     }
 }

@@ -8,10 +8,8 @@
 enum {
     /* A question waits so long for a scan, and then gets what is known. */
     SCAN_PATIENCE_MS = 2000,
-    /* It waits so long for the first scan, and then fails. */
+    /* A question waits so long for the first scan, and then fails. */
     FIRST_SCAN_PATIENCE_MS = 60000,
-    /* Meanwhile it is looked at this often. */
-    RETRY_MS = 1,
 };
 
 static struct clients *clients_of(const struct stream *stream)
@@ -48,8 +46,8 @@ static const char *receive(struct stream *stream, const struct frame *frame)
     return NULL;
 }
 
-/* False if the question has to wait, because the kernel's routes are in doubt. */
-static bool try_to_answer(const struct clients *clients, struct client *client)
+/* The question has to wait while the kernel's routes are in doubt. */
+static void try_to_answer(struct clients *clients, struct client *client)
 {
     struct kernel *kernel = clients->helper.kernel;
     const bool needs_routes = verb_needs_routes(&client->question);
@@ -57,10 +55,14 @@ static bool try_to_answer(const struct clients *clients, struct client *client)
     const bool is_settled =
         needs_routes ? events_are_settled(&kernel->events) && !sources_are_busy(kernel->rib)
                      : kernel->events.is_current;
+    const uint64_t deadline =
+        client->asked_at + (is_known ? SCAN_PATIENCE_MS : FIRST_SCAN_PATIENCE_MS);
 
-    if (!(is_known && is_settled) &&
-        now_ms() < client->asked_at + (is_known ? SCAN_PATIENCE_MS : FIRST_SCAN_PATIENCE_MS))
-        return false;
+    if (!(is_known && is_settled) && now_ms() < deadline) {
+        kernel->waiter = &clients->answerer;
+        task_hasten(kernel->waiter, sources_are_busy(kernel->rib) ? 0 : deadline);
+        return;
+    }
     /* Identifying takes a search of /proc, which a program that only reads is spared. */
     if (client->question.frame.code == HELPER_CREATE_ROUTE && !client->was_identified) {
         tables_identify(clients->tables, client->stream->up, &(struct control_table){0});
@@ -72,23 +74,23 @@ static bool try_to_answer(const struct clients *clients, struct client *client)
         put_end(client->stream, HELPER_UNREADABLE);
     client->asked_at = NEVER;
     stream_flush(client->stream);
-    return true;
 }
 
 static void answer_questions(struct task *task)
 {
-    const struct clients *clients = OWNER_OF(task, struct clients, answerer);
+    struct clients *clients = OWNER_OF(task, struct clients, answerer);
     struct kernel *kernel = clients->helper.kernel;
     const struct stream *stream;
 
+    kernel->waiter = NULL;
     kernel_work(kernel);
     if (sources_are_busy(kernel->rib))
         sources_work(kernel->rib);
     TAILQ_FOREACH (stream, &clients->service.streams, link) {
         struct client *client = stream->client;
 
-        if (client->asked_at != NEVER && !try_to_answer(clients, client))
-            task_hasten(task, now_ms() + RETRY_MS);
+        if (client->asked_at != NEVER)
+            try_to_answer(clients, client);
     }
 }
 

@@ -395,7 +395,10 @@ static void send_some(struct kernel *kernel)
 
 static void schedule(struct kernel *kernel)
 {
-    task_schedule(&kernel->task, has_any_work(kernel) ? 0 : events_deadline(&kernel->events));
+    const bool is_due =
+        has_any_work(kernel) || (kernel->events.record_in_doubt && !kernel->dry_run);
+
+    task_schedule(&kernel->task, is_due ? 0 : events_deadline(&kernel->events));
 }
 
 void kernel_work(struct kernel *kernel)
@@ -407,6 +410,8 @@ void kernel_work(struct kernel *kernel)
     } else {
         send_some(kernel);
     }
+    if (kernel->waiter)
+        task_wake(kernel->waiter);
     schedule(kernel);
 }
 

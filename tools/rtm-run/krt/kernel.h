@@ -63,6 +63,7 @@ struct request {
 
 struct kernel {
     struct task task;
+    struct task *waiter; /* woken after each piece of work; or NULL */
     struct rib *rib;
     bool dry_run;
     struct mnl_socket *socket;

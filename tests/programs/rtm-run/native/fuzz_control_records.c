@@ -19,7 +19,7 @@ static void check_route(const struct control_route *route)
     const char *text = json_object_to_json_string_ext(object, JSON_C_TO_STRING_PLAIN);
     json_tokener *tokener = json_tokener_new();
 
-    assert(route->path_count <= MAX_NEXTHOPS);
+    assert(route->nexthop_count <= MAX_NEXTHOPS);
     assert(strlen(route->reason) < sizeof route->reason);
     assert(strlen(route->source.name) < sizeof route->source.name);
     assert(!strpbrk(text, "\n\033"));

@@ -1,5 +1,3 @@
-#include "alone.h"
-
 #include <string.h>
 
 #include "machine.h"

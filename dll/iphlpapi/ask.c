@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-#include "alone.h"
 #include "convert.h"
 #include "lib/debug/channel.h"
 #include "lib/wire/client.h"
+#include "machine.h"
 #include "wine.h"
 
 struct meaning {

@@ -15,39 +15,31 @@ enum {
 /* A file of the host, read line by line. */
 struct text {
     struct os_fifo file;
-    uint32_t start;
-    uint32_t end;
-    char bytes[TEXT_BYTES];
+    struct inbox unread;
+    uint8_t bytes[TEXT_BYTES];
 };
 
 static bool text_open(struct text *text, const char *path)
 {
-    text->start = 0;
-    text->end = 0;
+    text->unread = (struct inbox){.bytes = text->bytes, .capacity = TEXT_BYTES};
     return os_fifo_open(path, OS_FIFO_BLOCKING_READING, &text->file);
 }
 
 /* NULL at the end. */
 static const char *text_line(struct text *text)
 {
-    char *end;
+    struct inbox *unread = &text->unread;
+    uint8_t *end;
 
-    while (!(end = memchr(&text->bytes[text->start], '\n', text->end - text->start))) {
-        text->end -= text->start;
-        memmove(text->bytes, &text->bytes[text->start], text->end);
-        text->start = 0;
-
-        uint32_t size = TEXT_BYTES - text->end;
-
-        if (!os_fifo_read(&text->file, (uint8_t *)&text->bytes[text->end], &size, OS_FOREVER, NULL))
+    while (!(end = memchr(&text->bytes[unread->start], '\n', unread->end - unread->start))) {
+        if (!wire_fill(unread, &text->file))
             return NULL;
-        text->end += size;
     }
 
-    const char *line = &text->bytes[text->start];
+    const char *line = (const char *)&text->bytes[unread->start];
 
     *end = '\0';
-    text->start = (uint32_t)(end + 1 - text->bytes);
+    unread->start = (uint32_t)(end + 1 - text->bytes);
     return line;
 }
 

@@ -35,4 +35,8 @@ enum helper_status machine_routes(const struct machine *machine, enum family fam
                                   struct rows *routes);
 void machine_interfaces(const struct machine *machine, enum family family, struct rows *interfaces);
 
+/* alone.c: answers a run's questions when there is no run. Every change is HELPER_NOT_ALLOWED. */
+
+enum helper_status alone_answer(const struct helper_message *question, struct rows *rows);
+
 #endif

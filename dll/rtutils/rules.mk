@@ -1,5 +1,7 @@
 # rtutils.dll and mprapi.dll, which stand beside rtmhost.exe in place of Wine's.
 
+MPRAPI = $(wildcard dll/mprapi/*.c) $(call lib,router/admin router/block router/registry)
+
 # $(call companion_rules,ARCH,NAME,SOURCES,LIBRARIES)
 define companion_rules
 $(BUILD)/$(1)/$(2).dll: $(call objects,$(1),$(3)) $(OBJ)/$(1)/$(2).def
@@ -12,6 +14,6 @@ $(OBJ)/$(1)/dll/$(2)/%.o: INCLUDES = -Idll/rtutils/include
 $(OBJ)/$(1)/dll/$(2)/%.o: LANGUAGE += -municode
 endef
 $(foreach arch,$(ARCHS),$(eval $(call companion_rules,$(arch),rtutils,$(wildcard dll/rtutils/*.c),-lntdll)))
-$(foreach arch,$(ARCHS),$(eval $(call companion_rules,$(arch),mprapi,$(MPRAPI_SOURCES),$(MPRAPI_LIBRARIES))))
+$(foreach arch,$(ARCHS),$(eval $(call companion_rules,$(arch),mprapi,$(MPRAPI),-liphlpapi)))
 
 PRODUCTS += $(call on_both,rtutils.dll librtutils.a mprapi.dll libmprapi.a)

@@ -15,13 +15,11 @@
 #include "rtm-run/ipc/listener.h"
 #include "rtm-run/ipc/peer.h"
 #include "rtm-run/iphelper/clients.h"
-#include "rtm-run/krt/startup.h"
+#include "rtm-run/krt/kernel.h"
 #include "rtm-run/wine/dll_check.h"
-#include "rtm-run/wine/dll_links.h"
 #include "rtm-run/wine/folder.h"
-#include "rtm-run/wine/loaded_dlls.h"
-#include "rtm-run/wine/privilege.h"
 #include "rtm-run/wine/program.h"
+#include "rtm-run/wine/wine.h"
 
 enum {
     /* For the first table, before the user is told that none has come. */

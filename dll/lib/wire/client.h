@@ -32,6 +32,8 @@ bool client_has_run(void);
 /* Makes a further connection to the same run, with blocking ends. */
 bool client_connect(struct wire_connection *connection);
 bool client_send(const struct wire_connection *connection, const struct helper_message *question);
+/* Waits at a blocking end for more bytes. False if there will be none. */
+bool wire_fill(struct inbox *inbox, const struct os_fifo *file);
 /* Waits for the next message, and checks it. NULL if the connection is of no more use. */
 const struct helper_message *client_receive(const struct wire_connection *connection,
                                             struct inbox *inbox);

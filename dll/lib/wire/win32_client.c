@@ -104,6 +104,15 @@ bool client_send(const struct wire_connection *connection, const struct helper_m
                          (uint32_t)frame_bytes(&question->frame), &never);
 }
 
+bool wire_fill(struct inbox *inbox, const struct os_fifo *file)
+{
+    uint32_t size = inbox_make_room(inbox);
+    const bool is_open = os_fifo_read(file, inbox->bytes + inbox->end, &size, OS_FOREVER, NULL);
+
+    inbox->end += size;
+    return is_open;
+}
+
 static void report_fault(const char *fault)
 {
     debug_log(LOG_CLASS_ERR, "client", "rtm-run sent %s", fault);
@@ -116,11 +125,8 @@ const struct helper_message *client_receive(const struct wire_connection *connec
     const struct frame *frame;
 
     while (!(frame = inbox_take(inbox, &fault)) && !fault) {
-        uint32_t size = inbox_make_room(inbox);
-
-        if (!os_fifo_read(&connection->down, inbox->bytes + inbox->end, &size, OS_FOREVER, NULL))
+        if (!wire_fill(inbox, &connection->down))
             return NULL;
-        inbox->end += size;
     }
     if (frame)
         fault = helper_check(frame);

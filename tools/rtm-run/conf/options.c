@@ -8,7 +8,6 @@
 #include <string.h>
 
 #include "lib/net/prefix_text.h"
-#include "rtm-run/conf/table_names.h"
 
 /* This is longer than rtmhost waits for a stuck protocol, so rtmhost lives to name the protocol. */
 enum {

@@ -4,7 +4,7 @@
  *
  * options_parse makes the one `struct options`, which never changes afterwards. It says where a
  * route goes in the kernel: in which table, with what metric, and from which source address. A
- * table that is given by name is looked up in iproute2's files (table_names.h).
+ * table that is given by name is looked up in iproute2's files (table_names.c).
  */
 #ifndef RTM_RUN_CONF_OPTIONS_H
 #define RTM_RUN_CONF_OPTIONS_H
@@ -36,5 +36,10 @@ struct options {
 
 /* Exits after --help, --version or a mistake. */
 struct options options_parse(int count, char **arguments);
+
+/* table_names.c: the names that iproute2 gives to the kernel's tables. */
+
+/* Exits with a message if the name does not stand for exactly one table. */
+uint32_t table_by_name(const char *name);
 
 #endif

@@ -2,7 +2,7 @@
  * Reads rt_tables and the .conf files of rt_tables.d. As in iproute2, a file under /etc hides the
  * packaged one of the same name.
  */
-#include "rtm-run/conf/table_names.h"
+#include "rtm-run/conf/options.h"
 
 #include <glob.h>
 #include <linux/rtnetlink.h>

@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "rtm-run/ipc/peer.h"
+#include "rtm-run/wine/dll_check.h"
 #include "rtm-run/wine/folder.h"
-#include "rtm-run/wine/loaded_dlls.h"
 
 enum {
     /* One more ends the oldest handshake, whose client then writes its id again. */

@@ -2,8 +2,7 @@
 
 #include <string.h>
 
-#include "rtm-run/iphelper/notify.h"
-#include "rtm-run/iphelper/verbs.h"
+#include "rtm-run/iphelper/helper.h"
 
 enum {
     /* A question waits so long for a scan, and then gets what is known. */

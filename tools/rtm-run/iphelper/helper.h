@@ -49,4 +49,30 @@ static inline enum family last_family(const struct helper *helper)
     return helper->has_ipv6 ? FAMILY_IPV6 : FAMILY_IPV4;
 }
 
+/* interfaces.c: IP Helper's interface rows: one for each family of each link. */
+
+struct helper_interface interface_describe(const struct helper *helper, const struct link *link,
+                                           enum family family);
+/* If it fails, nothing has changed. */
+enum helper_status interface_set(struct helper *helper, struct link *link,
+                                 const struct helper_interface *wanted);
+
+/* notify.c: tells IP Helper's rows and subscribers what the kernel and rtm.dll's tables have
+ * changed. */
+
+void notify_follow_links(struct helper *helper);
+/* Until somebody makes a row or listens for routes, their changes cost nothing here. */
+void notify_follow_routes(struct helper *helper);
+
+/* verbs.c: answers IP Helper's questions. A verb is a row of one table, and a function. */
+
+/* Gives what is wrong with a question, or NULL. */
+const char *verb_check(const struct frame *frame);
+/* Whether the answer depends on the kernel's routes being in the RIB. */
+bool verb_needs_routes(const struct helper_message *question);
+/* Puts the answer to the client's question in its stream, unless a listing goes on. */
+void verb_answer(struct client *client);
+/* Gives up all that the client holds. */
+void verbs_forget(struct client *client);
+
 #endif

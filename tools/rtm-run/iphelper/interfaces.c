@@ -1,5 +1,5 @@
 /* The MTU and forwarding are the kernel's. The metric and the rest last for the run. */
-#include "rtm-run/iphelper/interfaces.h"
+#include "rtm-run/iphelper/helper.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Tries each length of prefix in the RIB's hash table, so the table's size does not matter. */
-#include "rtm-run/iphelper/lookup.h"
+#include "rtm-run/iphelper/view.h"
 
 enum {
     LOOPBACK_INDEX = 1

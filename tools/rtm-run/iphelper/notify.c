@@ -1,8 +1,7 @@
 /* Observes the links and the RIB. rows.c tells of the run's rows itself. */
-#include "rtm-run/iphelper/notify.h"
 
 #include "rtm-run/base/loop.h"
-#include "rtm-run/iphelper/interfaces.h"
+#include "rtm-run/iphelper/helper.h"
 
 static void take_link(struct links_observer *observer, struct link *link, enum helper_change change)
 {

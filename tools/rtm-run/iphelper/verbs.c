@@ -1,8 +1,5 @@
-#include "rtm-run/iphelper/verbs.h"
-
-#include "rtm-run/iphelper/interfaces.h"
-#include "rtm-run/iphelper/lookup.h"
-#include "rtm-run/iphelper/notify.h"
+#include "rtm-run/iphelper/helper.h"
+#include "rtm-run/iphelper/view.h"
 
 static const struct setting_key ipv4_forwarding = {SETTING_IPV4_FORWARDING, ALL_LINKS};
 

@@ -76,4 +76,10 @@ struct helper_route view_describe_row(const struct links *links, const struct ro
 /* The form that a next hop has in a key, where the link's own address counts as no gateway. */
 struct nexthop view_nexthop(const struct link *link, const struct nexthop *nexthop);
 
+/* lookup.c: the best row of IP Helper's table for a destination, and the source address that goes
+ * with it. */
+
+enum helper_status lookup_best(const struct kernel *kernel, const struct helper_lookup *lookup,
+                               struct helper_best *best);
+
 #endif

@@ -1,4 +1,4 @@
-#include "rtm-run/krt/startup.h"
+#include "rtm-run/krt/kernel.h"
 
 #include <string.h>
 

@@ -8,6 +8,7 @@
 #define RTM_RUN_WINE_DLL_CHECK_H
 
 #include <stdbool.h>
+#include <sys/types.h>
 
 #define RTM_DLL "rtm.dll"
 #define IP_HELPER_DLL "iphlpapi.dll"
@@ -22,5 +23,15 @@ void dll_check_prefix(void);
  * file. `root` comes before the path, and leads into the view of a process that has a sandbox.
  */
 bool dll_check_release(const char *root, const char *path);
+
+/* loaded_dlls.c: checks the DLLs that running processes have loaded, which /proc shows among their
+ * mappings. */
+
+/* Names the Wine prefix's processes that have rtm.dll already, and so may never join the run. */
+void warn_of_early_processes(void);
+/* Names each rtm.dll of another release in the Wine prefix's processes. Some never connect. */
+void warn_of_loaded_releases(void);
+/* Explains why a client was dropped at its greeting. `process` is 0 if it is not known. */
+void warn_of_wrong_greeting(pid_t process, const char *name);
 
 #endif

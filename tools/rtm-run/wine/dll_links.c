@@ -1,5 +1,5 @@
 /* Asks Wine where its DLLs are, as install.sh does, and replaces each link in one step. */
-#include "rtm-run/wine/dll_links.h"
+#include "rtm-run/wine/folder.h"
 
 #include <fcntl.h>
 #include <limits.h>

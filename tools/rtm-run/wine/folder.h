@@ -36,4 +36,11 @@ int folder_open_in_windows(const char *name);
 /* A new FIFO that is open for reading, or also for writing, without blocking. -1 with errno. */
 int folder_make_fifo(int folder, const char *name, int access);
 
+/* dll_links.c: our iphlpapi.dll and mprapi.dll reach Wine's own through links in the system
+ * folders. The links dangle once Wine has moved, and then every call that is passed on aborts its
+ * program. */
+
+/* Points the links that dangle at the Wine that will run the program, or says why it cannot. */
+void dll_links_repair(const struct folders *folders);
+
 #endif

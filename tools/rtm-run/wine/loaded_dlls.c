@@ -1,5 +1,3 @@
-#include "rtm-run/wine/loaded_dlls.h"
-
 #include <limits.h>
 #include <rtmversion.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Changes the user and the capabilities, through the system calls themselves. */
-#include "rtm-run/wine/privilege.h"
+#include "rtm-run/wine/wine.h"
 
 #include <grp.h>
 #include <linux/capability.h>

@@ -14,7 +14,6 @@
 
 #include "lib/wire/wire.h"
 #include "rtm-run/wine/dll_check.h"
-#include "rtm-run/wine/loaded_dlls.h"
 #include "rtm-run/wine/wine.h"
 
 enum {

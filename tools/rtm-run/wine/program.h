@@ -2,8 +2,8 @@
  * All that rtm-run does with Wine. No route passes through this folder: it makes the places where
  * clients find the run, and decides when the run ends.
  *
- * At the start, rtm-run gives up all the privilege that it can (privilege.h), makes its `struct
- * folders` (folder.h), and checks the Wine prefix's DLLs (dll_links.h, dll_check.h). The `struct
+ * At the start, rtm-run gives up all the privilege that it can (privilege.c), makes its `struct
+ * folders` (folder.h), and checks the Wine prefix's DLLs (dll_links.c, dll_check.c). The `struct
  * program` of this header then follows the run's life. Under --all it first starts the `struct
  * keeper` (keeper.h), which brings the Wine prefix up and stops its services last. The program
  * starts as a `struct wine_job` (wine.h). The run lasts while any of its `struct children`

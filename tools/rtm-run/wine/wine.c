@@ -12,7 +12,6 @@
 
 #include "lib/wire/wire.h"
 #include "rtm-run/base/common.h"
-#include "rtm-run/wine/privilege.h"
 
 /* Returns only if it fails, with errno set. */
 static void execute(char *const *wine, size_t wine_count, char *const *command)

@@ -19,4 +19,12 @@ struct wine_job {
  */
 pid_t wine_start(const struct wine_job *job);
 
+/* privilege.c: rtm-run keeps CAP_NET_ADMIN, and the program does not get it. */
+
+/* Under sudo, becomes the user who called it, with that one capability. Comes before all else. */
+void privilege_reduce(void);
+/* In a child, gives the capability up so that running a program cannot bring it back. Sets errno.
+ */
+bool privilege_drop(void);
+
 #endif

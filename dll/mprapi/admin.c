@@ -104,7 +104,7 @@ DWORD WINAPI MprAdminInterfaceGetHandle(MPR_SERVER_HANDLE server, LPWSTR name, H
 
     /* The router has an interface if it will say what its block is. */
     const DWORD status = get(ADMIN_GET_INTERFACE, PID_IP, name, &block, NULL);
-    LocalFree(block);
+    buffer_free(block);
     return status == NO_ERROR ? handle_for(HANDLE_RUNNING_INTERFACE, name, result) : status;
 }
 

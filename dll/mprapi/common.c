@@ -14,7 +14,7 @@ static struct node *nodes;
 static struct node *add_node(enum handle_kind kind, const wchar_t *name)
 {
     const size_t count = wcslen(name) + 1;
-    struct node *node = LocalAlloc(LPTR, sizeof *node + count * sizeof *name);
+    struct node *node = buffer_allocate(sizeof *node + count * sizeof *name);
 
     if (node) {
         node->next = nodes;
@@ -75,19 +75,19 @@ void clear_block(BYTE **block, DWORD *size)
 void withdraw_block(BYTE **block, DWORD *size)
 {
     if (block)
-        LocalFree(*block);
+        buffer_free(*block);
     clear_block(block, size);
 }
 
 DWORD WINAPI MprConfigBufferFree(LPVOID buffer)
 {
-    LocalFree(buffer);
+    buffer_free(buffer);
     return NO_ERROR;
 }
 
 DWORD WINAPI MprAdminBufferFree(LPVOID buffer)
 {
-    LocalFree(buffer);
+    buffer_free(buffer);
     return buffer ? NO_ERROR : ERROR_INVALID_PARAMETER;
 }
 

@@ -7,7 +7,7 @@
  *
  * The blocks, the keys and the pipe are dll/lib/router's. This folder adds what Windows' API has on
  * top: handles, the checks of arguments, and the state of outputs after a failure. Every buffer
- * that a caller gets is from LocalAlloc, so any of the three functions that free takes any of them.
+ * that a caller gets is on one heap, so any of the three functions that free takes any of them.
  */
 #ifndef MPRAPI_COMMON_H
 #define MPRAPI_COMMON_H

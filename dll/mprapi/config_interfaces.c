@@ -148,10 +148,10 @@ DWORD WINAPI MprConfigInterfaceEnum(HANDLE configuration, DWORD level, LPBYTE *b
     /* The size is only a preference, and a batch of none would never end. */
     const DWORD fitting = preferred_size / (DWORD)sizeof(MPR_INTERFACE_0);
     const DWORD capacity = min(*total, max(fitting, 1));
-    MPR_INTERFACE_0 *rows = LocalAlloc(LPTR, capacity * sizeof *rows);
+    MPR_INTERFACE_0 *rows = buffer_allocate(capacity * sizeof *rows);
     status = rows ? list_interfaces(&position, rows, capacity, total) : ERROR_NOT_ENOUGH_MEMORY;
     if (status != NO_ERROR) {
-        LocalFree(rows);
+        buffer_free(rows);
         return status;
     }
     *buffer = (BYTE *)rows;

@@ -26,7 +26,7 @@ static DWORD build(const struct block_edit *edit, void **result)
 
     if (size == 0)
         return ERROR_INVALID_PARAMETER;
-    *result = LocalAlloc(LPTR, size);
+    *result = buffer_allocate(size);
     if (!*result)
         return ERROR_NOT_ENOUGH_MEMORY;
     block_write(edit, *result);
@@ -69,7 +69,7 @@ DWORD WINAPI MprInfoDuplicate(LPVOID old, LPVOID *result)
     *result = NULL;
     if (!is_sound(old))
         return ERROR_INVALID_PARAMETER;
-    *result = LocalAlloc(LPTR, block_size(old));
+    *result = buffer_allocate(block_size(old));
     if (!*result)
         return ERROR_NOT_ENOUGH_MEMORY;
     memcpy(*result, old, block_size(old));

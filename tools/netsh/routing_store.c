@@ -74,7 +74,7 @@ static DWORD write_entry(enum router_copy copy, const wchar_t *name, struct info
                 ? ask(name ? ADMIN_SET_INTERFACE : ADMIN_SET_GLOBAL, name, block, NULL)
                 : ERROR_NOT_ENOUGH_MEMORY;
 
-        LocalFree(block);
+        buffer_free(block);
         return status;
     }
 
@@ -96,7 +96,7 @@ static DWORD take_lists(DWORD status, uint8_t *block, struct forward_rows *route
                    : !entry_read_preferences(&entry, preferences))
             status = ERROR_INVALID_DATA;
     }
-    LocalFree(block);
+    buffer_free(block);
     return status;
 }
 

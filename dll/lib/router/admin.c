@@ -2,7 +2,8 @@
 #include "lib/router/admin.h"
 
 #include <string.h>
-#include <windows.h>
+
+#include "lib/router/buffer.h"
 
 enum {
     LOOK_AGAIN_MILLISECONDS = 250 /* WaitNamedPipe does not return when the server ends */
@@ -81,7 +82,7 @@ static DWORD transfer(const struct connection *connection, bool is_write, void *
 static DWORD send_request(const struct connection *connection, const struct admin_call *call)
 {
     const uint32_t size = block_size(call->block);
-    struct admin_request *request = LocalAlloc(LPTR, sizeof *request + size);
+    struct admin_request *request = buffer_allocate(sizeof *request + size);
 
     if (!request)
         return ERROR_NOT_ENOUGH_MEMORY;
@@ -95,7 +96,7 @@ static DWORD send_request(const struct connection *connection, const struct admi
         memcpy(&request[1], call->block, size);
 
     const DWORD status = transfer(connection, true, request, sizeof *request + size);
-    LocalFree(request);
+    buffer_free(request);
     return status;
 }
 
@@ -104,7 +105,7 @@ static DWORD receive_block(const struct connection *connection, uint32_t size, u
     if (size == 0 || size > ADMIN_MAX_BLOCK)
         return RPC_S_PROTOCOL_ERROR;
 
-    uint8_t *block = LocalAlloc(LPTR, size);
+    uint8_t *block = buffer_allocate(size);
     DWORD status = block ? transfer(connection, false, block, size) : ERROR_NOT_ENOUGH_MEMORY;
 
     if (status == NO_ERROR && block_fault(block, size))
@@ -112,7 +113,7 @@ static DWORD receive_block(const struct connection *connection, uint32_t size, u
     if (status == NO_ERROR)
         *answer = block;
     else
-        LocalFree(block);
+        buffer_free(block);
     return status;
 }
 

@@ -11,7 +11,7 @@
  * its start. They also send it to the running rtmhost, in a `struct admin_call` (admin.h).
  *
  * This file's functions allocate nothing and need nothing of Windows, so that they can be fuzzed.
- * The other files allocate blocks with LocalAlloc, so that mprapi.dll can hand them to its callers.
+ * A block that another file here returns is to be freed with buffer_free (buffer.h).
  */
 #ifndef LIB_ROUTER_BLOCK_H
 #define LIB_ROUTER_BLOCK_H

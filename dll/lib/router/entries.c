@@ -9,7 +9,7 @@ uint8_t *block_build(const struct block_edit *edit)
 {
     /* Entries that overlap can add up to more than a block can hold. */
     const uint32_t size = block_measure(edit);
-    uint8_t *block = or_exit(size > 0 ? LocalAlloc(LMEM_FIXED, size) : NULL);
+    uint8_t *block = or_exit(size > 0 ? buffer_allocate(size) : NULL);
 
     block_write(edit, block);
     return block;
@@ -17,8 +17,7 @@ uint8_t *block_build(const struct block_edit *edit)
 
 uint8_t *block_copy(const uint8_t *block)
 {
-    return block ? memcpy(or_exit(LocalAlloc(LMEM_FIXED, block_size(block))), block,
-                          block_size(block))
+    return block ? memcpy(or_exit(buffer_allocate(block_size(block))), block, block_size(block))
                  : block_build(&(struct block_edit){0});
 }
 
@@ -26,7 +25,7 @@ void block_replace(uint8_t **block, uint32_t type, const struct info_entry entri
 {
     uint8_t *edited = block_build(&(struct block_edit){*block, type, entries, count, false});
 
-    LocalFree(*block);
+    buffer_free(*block);
     *block = edited;
 }
 
@@ -52,7 +51,7 @@ DWORD registry_replace_entry(const struct key *interface_key, enum family family
                  : ERROR_NOT_ENOUGH_MEMORY;
     if (status == NO_ERROR)
         status = registry_write_block(&key, name, value.data, block_size(value.data));
-    LocalFree(value.data);
+    buffer_free(value.data);
     return status;
 }
 

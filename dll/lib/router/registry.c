@@ -56,8 +56,8 @@ static DWORD read_value(const struct key *key, const wchar_t *name, DWORD types,
 
     *value = (struct stored_value){0};
     while (status == ERROR_MORE_DATA) { /* more than twice only if another program is writing */
-        LocalFree(value->data);
-        value->data = LocalAlloc(LPTR, (size_t)value->size + EMPTY_BLOCK_SIZE);
+        buffer_free(value->data);
+        value->data = buffer_allocate((size_t)value->size + EMPTY_BLOCK_SIZE);
         status = value->data ? RegGetValueW(HKEY_LOCAL_MACHINE, key->path, name, types, NULL,
                                             value->data, &value->size)
                              : ERROR_NOT_ENOUGH_MEMORY;
@@ -67,7 +67,7 @@ static DWORD read_value(const struct key *key, const wchar_t *name, DWORD types,
         return NO_ERROR;
     }
     if (status != NO_ERROR) {
-        LocalFree(value->data);
+        buffer_free(value->data);
         *value = (struct stored_value){0};
     }
     return status == ERROR_UNSUPPORTED_TYPE ? ERROR_INVALID_DATA : (DWORD)status;
@@ -97,7 +97,7 @@ DWORD registry_read_block(const struct key *key, const wchar_t *name, struct sto
     const char *fault = block_fault(value->data, value->size);
     if (!fault)
         return NO_ERROR;
-    LocalFree(value->data);
+    buffer_free(value->data);
     *value = (struct stored_value){.fault = fault};
     return ERROR_INVALID_DATA;
 }

@@ -6,9 +6,9 @@
 #define LIB_ROUTER_REGISTRY_H
 
 #include <wchar.h>
-#include <winsock2.h>
 
 #include "lib/router/block.h"
+#include "lib/router/buffer.h"
 
 #define SERVICE_KEY L"System\\CurrentControlSet\\Services\\RemoteAccess"
 #define MANAGERS_KEY SERVICE_KEY L"\\RouterManagers"

@@ -123,7 +123,7 @@ bool instance_reload(const struct config_sources *sources)
         message("%.*s", (int)length, line);
         line += length + 1;
     }
-    LocalFree(answer);
+    buffer_free(answer);
     return entry.type != 0;
 }
 

@@ -1,6 +1,7 @@
 /* The server's end of a pipe. No client can keep another waiting, or hold a thread for long. */
 #include "rtmhost/admin/listener.h"
 
+#include "lib/router/buffer.h"
 #include "lib/text/wide.h"
 #include "rtmhost/admin/requests.h"
 #include "rtmhost/base/log.h"
@@ -54,7 +55,7 @@ static DWORD send_reply(HANDLE pipe, DWORD status, uint8_t *block)
 
     bytes_append(&reply, &head, sizeof head);
     bytes_append(&reply, block, head.block_size);
-    LocalFree(block);
+    buffer_free(block);
     status = transfer(pipe, true, reply.at, &size);
     ARRAY_CLEAR(&reply);
     return status;

@@ -349,7 +349,7 @@ DWORD live_block_set(const struct block_id *id, const uint8_t *block)
         struct config *config = config_copy(state_config());
         struct stored_block *client = block_to_edit(config, id);
 
-        LocalFree(client->block);
+        buffer_free(client->block);
         client->block = block_copy(block);
         return reconfigure_edit(config);
     }

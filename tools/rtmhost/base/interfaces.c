@@ -43,7 +43,7 @@ bool interface_name_parse(const char *word, struct interface_name *name, struct 
 
         if (length == sizeof name->text - 1)
             return fail(problem, "'%.60s...' is too long for an interface's name", word);
-        name->text[length++] = is_escape ? (char)byte : *at;
+        name->text[length++] = (char)(is_escape ? byte : (uint8_t)*at);
         at += is_escape ? strlen("xNN") : 0;
     }
     return true;

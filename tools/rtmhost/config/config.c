@@ -223,7 +223,7 @@ void config_free(struct config *config)
     for (size_t family = 0; family < FAMILY_COUNT; family++)
         ARRAY_CLEAR(&config->stored_preferences[family]);
     for (size_t i = 0; i < config->blocks.count; i++)
-        LocalFree(config->blocks.at[i].block);
+        buffer_free(config->blocks.at[i].block);
     ARRAY_CLEAR(&config->blocks);
     free(config);
 }

@@ -42,11 +42,13 @@ static bool is_in_protocol(struct parser *parser)
 /* A path may hold spaces and commas, so it runs to its closing quote or to the comment. */
 static bool read_path(struct parser *parser, char path[UTF8_LINE_SIZE])
 {
-    const char *start = &parser->reader.line[parser->words.at[2] - parser->words.storage];
+    const char *line = parser->reader.line;
+    const size_t offset = (size_t)(parser->words.at[2] - parser->words.storage);
+    const char *start = line + offset;
     size_t length = strcspn(start, "#");
 
-    if (start[-1] == '"')
-        return parse_quoted(&start[-1], "the DLL's name", path, &parser->problem);
+    if (line[offset - 1] == '"')
+        return parse_quoted(&line[offset - 1], "the DLL's name", path, &parser->problem);
     while (is_blank(start[length - 1]) || strchr(";,", start[length - 1]))
         length--;
     memcpy(path, start, length);

@@ -126,8 +126,7 @@ static uint32_t lowest_address(const struct interfaces *interfaces)
         for (size_t j = 0; j < addresses->count; j++) {
             const uint32_t bits = ipv4_bits(&addresses->at[j]);
 
-            if (!is_loopback(&addresses->at[j]) &&
-                (lowest == 0 || ntohl(bits) < ntohl(lowest)))
+            if (!is_loopback(&addresses->at[j]) && (lowest == 0 || ntohl(bits) < ntohl(lowest)))
                 lowest = bits;
         }
     }

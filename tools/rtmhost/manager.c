@@ -1,4 +1,4 @@
-/* Brings the router's parts up in order, polls until a shutdown, and takes them down. */
+/* Brings the router's parts up in order, waits for a shutdown, and takes them down. */
 #include "rtmhost/manager.h"
 
 #include "common/command_line.h"
@@ -94,7 +94,16 @@ static DWORD report_poll(DWORD status, DWORD status_before)
     return status;
 }
 
-static bool start(bool is_service)
+static DWORD WINAPI poll_until_shutdown(void *unused)
+{
+    (void)unused;
+    for (DWORD status = NO_ERROR; !shutdown_await(POLL_MILLISECONDS);)
+        status = report_poll(router_poll(), status);
+    return 0;
+}
+
+/* Polling has a thread of its own, because the protocols may take long to start. */
+static HANDLE start_polling(bool is_service)
 {
     const ULONGLONG deadline = GetTickCount64() + (is_service ? BOOT_SECONDS * 1000 : 0);
     DWORD status;
@@ -102,7 +111,16 @@ static bool start(bool is_service)
     while ((status = router_poll()) != NO_ERROR && GetTickCount64() < deadline)
         Sleep(POLL_MILLISECONDS);
     if (report_poll(status, NO_ERROR) != NO_ERROR)
-        return false;
+        return NULL;
+
+    HANDLE thread = CreateThread(NULL, 0, poll_until_shutdown, NULL, 0, NULL);
+    if (!thread)
+        log_error("cannot start the thread that polls the interfaces");
+    return thread;
+}
+
+static bool start(bool is_service)
+{
     if (!router_start()) {
         log_error("no protocol could be started");
         if (!is_service)
@@ -116,12 +134,15 @@ static bool start(bool is_service)
 
 int manager_run(bool is_service)
 {
-    if (!start(is_service))
+    HANDLE poller = start_polling(is_service);
+
+    if (!poller || !start(is_service))
         return EXIT_FAILURE;
-    for (DWORD status = NO_ERROR; !shutdown_await(POLL_MILLISECONDS);)
-        status = report_poll(router_poll(), status);
+    shutdown_await(INFINITE);
     router_lock();
     log_info("stopping");
+    WaitForSingleObject(poller, INFINITE);
+    CloseHandle(poller);
 
     /*
      * Deregistering calls back the entities that remain, and a protocol that failed may hang in

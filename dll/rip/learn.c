@@ -21,6 +21,7 @@ static DWORD take_hop(struct network *network, ip4_addr address, RTM_NEXTHOP_HAN
     return RtmAddNextHop(table.entity, &info, hop, &change);
 }
 
+/* cppcheck-suppress constParameter ; the type of a handle is the API's */
 static struct offer *offer_from(struct dest *dest, RTM_NEXTHOP_HANDLE neighbour)
 {
     for (size_t i = 0; i < dest->offer_count; i++) {
@@ -124,6 +125,7 @@ static uint32_t originated_metric(struct prefix prefix)
     return announcement.preference < ours.PrefInfo.Preference ? announcement.metric : RIP_INFINITY;
 }
 
+/* cppcheck-suppress constParameter ; the type of a handle is the API's */
 static bool has_gateway(const struct best *best, RTM_NEXTHOP_HANDLE gateway)
 {
     for (size_t i = 0; i < best->path_count; i++) {

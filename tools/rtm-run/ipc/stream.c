@@ -232,7 +232,9 @@ void service_drain(struct service *service)
 
 void service_close(struct service *service)
 {
-    while (service->count > 0)
-        stream_close(TAILQ_FIRST(&service->streams), NULL);
+    for (struct stream *stream = TAILQ_FIRST(&service->streams), *next; stream; stream = next) {
+        next = TAILQ_NEXT(stream, link);
+        stream_close(stream, NULL);
+    }
     rate_limit_summarize(&rate_limit);
 }

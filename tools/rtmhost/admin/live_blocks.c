@@ -9,7 +9,6 @@
 #include "rtmhost/config/sources.h"
 #include "rtmhost/config/validate.h"
 #include "rtmhost/proto/thread.h"
-#include "rtmhost/router/reconfigure.h"
 #include "rtmhost/router/router.h"
 
 enum {

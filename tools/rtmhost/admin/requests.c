@@ -4,8 +4,7 @@
 #include <string.h>
 
 #include "rtmhost/admin/live_blocks.h"
-#include "rtmhost/mib/mib_rows.h"
-#include "rtmhost/router/reconfigure.h"
+#include "rtmhost/mib/mib.h"
 #include "rtmhost/router/router.h"
 
 struct job {

@@ -6,7 +6,6 @@
 
 #include <string.h>
 
-#include "rtmhost/mib/mib_rows.h"
 #include "rtmhost/routes/own_routes.h"
 #include "rtmhost/routes/state.h"
 

@@ -9,6 +9,7 @@
 #ifndef RTMHOST_MIB_MIB_H
 #define RTMHOST_MIB_MIB_H
 
+#include "lib/base/array.h"
 #include "rtmhost/base/routing.h"
 
 DWORD WINAPI mib_get(ULONG size, PVOID query, PULONG out_size, PVOID out);
@@ -18,5 +19,14 @@ DWORD WINAPI mib_get_next(ULONG size, PVOID query, PULONG out_size, PVOID out);
 /* Only IP_FORWARDROW can be written. */
 DWORD WINAPI mib_set(ULONG size, PVOID info);
 DWORD WINAPI mib_delete(ULONG size, PVOID query);
+
+/* mib_rows.c: where the rows of the manager's MIB come from. Each function appends its rows to
+ * `rows`. */
+
+/* `id` is one that mib.c lists. False if the rows could not all be read. */
+bool mib_rows(DWORD id, struct bytes *rows);
+
+/* The MIB_IPFORWARDROWs of an address's longest match, if it has one. */
+void mib_best_rows(uint32_t address, struct bytes *rows);
 
 #endif

@@ -1,5 +1,5 @@
 /* Builds the MIB's rows from the manager's interfaces, from rtm.dll and from IP Helper. */
-#include "rtmhost/mib/mib_rows.h"
+#include "rtmhost/mib/mib.h"
 
 #include "lib/text/wide.h"
 #include "rtmhost/routes/lookup.h"

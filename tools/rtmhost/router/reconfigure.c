@@ -2,7 +2,6 @@
  * A new configuration goes on trial first: the protocols get their data while the old routes stay.
  * So a refusal, which brings the old configuration back, disturbs no static route.
  */
-#include "rtmhost/router/reconfigure.h"
 
 #include "rtmhost/config/sources.h"
 #include "rtmhost/config/validate.h"

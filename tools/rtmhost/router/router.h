@@ -2,7 +2,7 @@
  * The running protocols as a whole: starting them, stopping them, and telling them of changes.
  *
  * The router is the only writer of the state (routes/state.h) and of the list `protocols`. A change
- * comes from polling the interfaces, or is a new configuration (reconfigure.h). Either way the
+ * comes from polling the interfaces, or is a new configuration (reconfigure.c). Either way the
  * router sets the state, has the manager's routes worked out again, and then posts the state to
  * each protocol's thread. So a protocol that hears of an address finds the route to its subnet in
  * the table.
@@ -44,5 +44,17 @@ void router_report_waiting(void);
  * Returns the error of listing the interfaces, which then stay as they were.
  */
 DWORD router_poll(void);
+
+/* reconfigure.c: changing the configuration while the router runs. Call router_lock first. */
+
+/*
+ * Takes over an edited configuration, and starts and stops no protocol. If a protocol refuses its
+ * part, the old configuration comes back and the protocol's status is returned. ERROR_TIMEOUT also
+ * means that the edit is in force, but a blocked protocol has yet to hear of it.
+ */
+DWORD reconfigure_edit(struct config *config);
+
+/* Loads the configuration again. Logs the outcome, and returns whether all of it is in effect. */
+bool reconfigure_reload(void);
 
 #endif

@@ -37,11 +37,11 @@ start_program() {
     local command=(tests/*/"$1"/run.sh)
     [[ -z ${SOAK:-} ]] || limit=7200
     case $1,${2:-} in
-    *,native) command=(tools/scripts/sanitized-run.sh "$BUILD/sanitize/$1") ;;
+    *,native) command=("$BUILD/sanitize/$1") ;;
     *,?*) command=(tools/scripts/wine-run.sh "$BUILD/$2/$1.exe") ;;
     esac
     [[ $1 != fulltable || -z $table ]] || command+=("$table")
-    timeout --foreground --verbose $limit "${command[@]}" </dev/null 2>&1
+    timeout --foreground --verbose $limit tools/scripts/sanitized-run.sh "${command[@]}" </dev/null 2>&1
 }
 
 # A program passes only if it also reached its summary: a process can die with status 0.

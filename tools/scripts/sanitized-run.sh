@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # Usage: sanitized-run.sh PROGRAM [ARGUMENT...]
 #
-# Runs a native program that was built with a sanitizer. The runtimes of GCC 12 and Clang 14 fail to
-# start where the kernel randomises more than 28 bits of an address, so that is switched off, unless
-# the container forbids it.
+# Runs a test program without address randomisation, unless the container forbids that. The
+# sanitizers of GCC 12 and Clang 14 fail to start where the kernel randomises more than 28 bits. And
+# Debian's wine64 has no preloader, so a random heap can take the fixed page of a Windows process.
 set -euo pipefail
 
 export UBSAN_OPTIONS=${UBSAN_OPTIONS:-print_stacktrace=1}

@@ -94,15 +94,16 @@ static DWORD report_poll(DWORD status, DWORD status_before)
     return status;
 }
 
-static DWORD WINAPI poll_until_shutdown(void *unused)
+static DWORD WINAPI poll_until_shutdown(void *stopped)
 {
-    (void)unused;
     for (DWORD status = NO_ERROR; !shutdown_await(POLL_MILLISECONDS);)
         status = report_poll(router_poll(), status);
-    return 0;
+    SetEvent(stopped);
+    return thread_retire();
 }
 
-/* Polling has a thread of its own, because the protocols may take long to start. */
+/* Polling has a thread of its own, because the protocols may take long to start. The result
+ * is an event that is set when polling has stopped. */
 static HANDLE start_polling(bool is_service)
 {
     const ULONGLONG deadline = GetTickCount64() + (is_service ? BOOT_SECONDS * 1000 : 0);
@@ -113,10 +114,11 @@ static HANDLE start_polling(bool is_service)
     if (report_poll(status, NO_ERROR) != NO_ERROR)
         return NULL;
 
-    HANDLE thread = CreateThread(NULL, 0, poll_until_shutdown, NULL, 0, NULL);
-    if (!thread)
-        log_error("cannot start the thread that polls the interfaces");
-    return thread;
+    HANDLE stopped = CreateEventW(NULL, TRUE, FALSE, NULL);
+    if (stopped && CloseHandle(CreateThread(NULL, 0, poll_until_shutdown, stopped, 0, NULL)))
+        return stopped;
+    log_error("cannot start the thread that polls the interfaces");
+    return NULL;
 }
 
 static bool start(bool is_service)
@@ -142,7 +144,6 @@ int manager_run(bool is_service)
     router_lock();
     log_info("stopping");
     WaitForSingleObject(poller, INFINITE);
-    CloseHandle(poller);
 
     /*
      * Deregistering calls back the entities that remain, and a protocol that failed may hang in

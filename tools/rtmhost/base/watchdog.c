@@ -65,6 +65,13 @@ bool shutdown_await(uint32_t milliseconds)
     return WaitForSingleObject(shutdown_event, milliseconds) == WAIT_OBJECT_0;
 }
 
+DWORD thread_retire(void)
+{
+    if (is_shutting_down)
+        Sleep(INFINITE);
+    return 0;
+}
+
 /* The handler has a thread of its own, and never returns: that could end the process at once. */
 static BOOL WINAPI on_console_event(DWORD type)
 {

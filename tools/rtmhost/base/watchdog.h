@@ -40,6 +40,8 @@ void shutdown_request(void);
 
 /* Returns whether a shutdown has been requested, after waiting that long at most. */
 bool shutdown_await(uint32_t milliseconds);
+/* A thread returns this. At a shutdown it stays: 32-bit Wine 8 can crash if one ends at exit. */
+DWORD thread_retire(void);
 
 /* `interface` may be NULL. */
 void watch_enter(struct watch *watch, const char *call, const char *interface);

@@ -283,7 +283,7 @@ static DWORD WINAPI run(void *argument)
         }
     }
     end(protocol);
-    return 0;
+    return thread_retire();
 }
 
 struct protocol *thread_create(const struct protocol_config *config)

@@ -97,6 +97,8 @@ void loop_turn(void)
     const int count = epoll_wait(epoll_set(), ready, EVENTS_PER_TURN, time_to_wait());
     const uint64_t now = now_ms();
 
+    if (count < 0)
+        return; /* after a SIGSTOP, the descriptors must be looked at again first */
     for (int i = 0; i < count; i++)
         task_wake(ready[i].data.ptr);
     while (!TAILQ_EMPTY(&timers) && TAILQ_FIRST(&timers)->due <= now)

@@ -164,7 +164,10 @@ test_native_a_links_event_costs_only_its_own_routes_and_new_changes_go_first() {
     await_line events.log "blackhole 10.1.0.0/16"
     (($(grep -c 'proto 160' events.log) == 1))
 
+    # Stopped within a turn, the run would finish that turn before it read the new route.
+    wait_until grep -q '^State:.S' "/proc/${RUN[a]}/status"
     kill -STOP "${RUN[a]}"
+    wait_until grep -q '^State:.T' "/proc/${RUN[a]}/status"
     ip -batch - <<<$'link set eth0 down\nlink set eth0 up'
     wait_until mark_events
     send_blackhole 2

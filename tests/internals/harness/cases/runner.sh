@@ -15,7 +15,7 @@ test_a_failing_or_silent_test_program_fails_the_run() {
 # Makes a checkout that has only the test runner, and a suite for each NAME and script BODY.
 pretend_suites() {
     mkdir -p tools/scripts
-    cp "$ROOT"/tools/scripts/{run-tests,common}.sh tools/scripts
+    cp "$ROOT"/tools/scripts/{run-tests,sanitized-run,common}.sh tools/scripts
     while (($# > 0)); do
         mkdir -p "tests/api/$1"
         printf '#!/bin/sh\n%s\n' "$2" >"tests/api/$1/run.sh"

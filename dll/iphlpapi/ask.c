@@ -18,7 +18,7 @@ static struct meaning meaning_of(enum helper_status status)
     static const struct meaning meanings[] = {
         [HELPER_DONE] = {NO_ERROR, "done"},
         [HELPER_NO_INTERFACE] = {ERROR_FILE_NOT_FOUND, "there is no such interface"},
-        [HELPER_NO_FAMILY] = {ERROR_NOT_SUPPORTED, "the kernel has no IPv6"},
+        [HELPER_NO_FAMILY] = {ERROR_NOT_SUPPORTED, "the kernel, or the link, has no IPv6"},
         [HELPER_NO_SOURCE] = {ERROR_FILE_NOT_FOUND, "no such interface has the source address"},
         [HELPER_NO_ROW] = {ERROR_NOT_FOUND, "there is no such route"},
         [HELPER_NO_ROUTE] = {ERROR_NETWORK_UNREACHABLE, "no route leads there"},
@@ -29,6 +29,7 @@ static struct meaning meaning_of(enum helper_status status)
         [HELPER_NOT_ALLOWED] = {ERROR_ACCESS_DENIED, "rtm-run does not allow it, and says why"},
         [HELPER_TOO_MANY] = {ERROR_NOT_ENOUGH_MEMORY, "there is no room for more"},
         [HELPER_UNREADABLE] = {ERROR_CAN_NOT_COMPLETE, "the kernel's tables cannot be read"},
+        [HELPER_REFUSED] = {ERROR_INVALID_PARAMETER, "the kernel refuses it, and rtm-run says why"},
     };
 
     if ((uint32_t)status >= ARRAYSIZE(meanings))

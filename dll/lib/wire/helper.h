@@ -26,7 +26,7 @@ enum {
     /* As in nldef.h. */
     HELPER_PROTOCOL_LOCAL = 2,
     HELPER_PROTOCOL_NETMGMT = 3,
-    HELPER_STORED_BYTES = 128,
+    HELPER_STORED_BYTES = 124,
 };
 
 enum helper_route_flag {
@@ -38,6 +38,8 @@ enum helper_route_flag {
     HELPER_OF_RUN = 0x8,
     /* In a question: the metric includes the interface's, as the old calls give it. */
     HELPER_COMPLETE_METRIC = 0x10,
+    /* In an answer: no route of the kernel's main table stands behind the row (see table.h). */
+    HELPER_IMPLIED = 0x20,
 };
 
 /*
@@ -68,7 +70,9 @@ struct helper_interface {
     uint8_t automatic_metric; /* the metric is then 0 */
     uint32_t index;
     uint32_t metric;
-    uint32_t mtu;                        /* in a question, 0 leaves it as it is */
+    uint32_t mtu; /* in a question, 0 leaves it as it is */
+    uint8_t ignores_default_routes;
+    uint8_t unused[3];
     uint8_t stored[HELPER_STORED_BYTES]; /* the client's other settings; zero until they are set */
 };
 
@@ -163,7 +167,7 @@ enum helper_change {
 enum helper_status {
     HELPER_DONE,
     HELPER_NO_INTERFACE,
-    HELPER_NO_FAMILY, /* the kernel has no IPv6 */
+    HELPER_NO_FAMILY, /* the kernel, or the link, has no IPv6 */
     HELPER_NO_SOURCE, /* no interface has the address, or not the one that was named */
     HELPER_NO_ROW,
     HELPER_NO_ROUTE, /* to the destination */
@@ -174,6 +178,7 @@ enum helper_status {
     HELPER_NOT_ALLOWED, /* rtm-run has said why */
     HELPER_TOO_MANY,
     HELPER_UNREADABLE, /* the kernel failed to list all of its routes */
+    HELPER_REFUSED,    /* the kernel does not take such a route; rtm-run has said why */
 };
 
 uint16_t helper_item_size(enum helper_kind kind);
@@ -194,6 +199,11 @@ static inline uint32_t helper_complete_metric(uint32_t route_part, uint32_t inte
     const uint64_t sum = (uint64_t)route_part + interface_part;
 
     return sum < HELPER_MAX_METRIC ? (uint32_t)sum : HELPER_MAX_METRIC;
+}
+
+static inline uint32_t row_complete_metric(const struct helper_route *row)
+{
+    return helper_complete_metric(row->metric, row->interface_metric);
 }
 
 #endif

@@ -59,7 +59,7 @@ void rows_tell_of_key(const struct rows *rows, const struct helper_route *route,
                          change == HELPER_ADDED ? HELPER_ADDED : HELPER_ALTERED, &shown.route);
 }
 
-static uint32_t row_complete_metric(const struct row *row)
+static uint32_t complete_metric_of(const struct row *row)
 {
     return helper_complete_metric(row->given.metric,
                                   row->interface->families[row->given.prefix.family].metric);
@@ -69,7 +69,7 @@ static uint32_t row_complete_metric(const struct row *row)
 static struct nexthops row_nexthops(const struct row *row, const struct options *options)
 {
     const struct helper_route *given = &row->given;
-    const uint32_t metric = helper_complete_metric(row_complete_metric(row),
+    const uint32_t metric = helper_complete_metric(complete_metric_of(row),
                                                    options->metric_given ? options->metric : 0);
     struct nexthops nexthops = {.type = ROUTE_UNICAST,
                                 .count = 1,
@@ -114,7 +114,7 @@ static void place(struct rows *rows, struct row *row)
                                   rib_obtain(rows->kernel->rib, &row->given.prefix), &nexthops);
         row->route->row = &row->rank;
     }
-    row->route->metric = row_complete_metric(row);
+    row->route->metric = complete_metric_of(row);
     offers_place_row(rows->kernel->rib, row->route, &nexthops);
 }
 
@@ -271,7 +271,7 @@ enum helper_status rows_set(struct rows *rows, struct helper_route route)
     if (!found.row)
         return would_change(&found.route, &route) ? HELPER_NOT_OF_RUN : HELPER_DONE;
     assign(rows, found.row, &route);
-    if (found.row->route->metric != row_complete_metric(found.row))
+    if (found.row->route->metric != complete_metric_of(found.row))
         place(rows, found.row);
     tell(rows, found.row, HELPER_ALTERED);
     return HELPER_DONE;
@@ -336,7 +336,7 @@ void rows_follow_link(struct rows *rows, const struct link *link)
     for (struct row *row = link->interface ? LIST_FIRST(&link->interface->rows) : NULL; row;
          row = LIST_NEXT(row, on_interface)) {
         if (row->rank.connected == link_is_connected(link) &&
-            row->route->metric == row_complete_metric(row))
+            row->route->metric == complete_metric_of(row))
             continue;
         row->rank.connected = link_is_connected(link);
         place(rows, row);

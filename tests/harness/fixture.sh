@@ -55,7 +55,7 @@ kernel_routes() {
 # Prints the first run's routes, without its usual metric. PROTOCOL and TABLE choose others.
 routes() {
     local selector=(table "${TABLE:-main}" proto "${PROTOCOL:-160}")
-    { kernel_routes -4 "${selector[@]}" && kernel_routes -6 "${selector[@]}"; } | sed 's/ metric 50000//'
+    { kernel_routes -4 "${selector[@]}" && kernel_routes -6 "${selector[@]}"; } | sed 's/ metric 4278190080//'
 }
 
 # Holds that those routes are exactly these.

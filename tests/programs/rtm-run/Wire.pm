@@ -102,10 +102,10 @@ sub source { my %f = @_; pack 'L L a64', $ORIGINS{ $f{origin} // 'process' }, $f
 sub route_record {
     my ($prefix, %f) = @_;
     prefix($prefix) . pack('C C', $TYPES{blackhole}, $STATES{ $f{state} // 'installed' }) . source(%f) . source()
-        . pack('L7 a96 L', $f{protocol} // 8, 120, $f{metric} // 1, 254, 160, 50000, 0, $f{reason} // '', $f{paths} // 0);
+        . pack('L7 a96 L', $f{protocol} // 8, 120, $f{metric} // 1, 254, 160, 4278190080, 0, $f{reason} // '', $f{paths} // 0);
 }
 
-sub run         { my %f = @_; frame(5, 0, pack 'a16 L12', '9.9.9', 5, $f{flags} // 0, 90061, 30, 254, 50000, 160, 4, 3, 2, 250, 1) }
+sub run         { my %f = @_; frame(5, 0, pack 'a16 L12', '9.9.9', 5, $f{flags} // 0, 90061, 30, 254, 4278190080, 160, 4, 3, 2, 250, 1) }
 sub table       { my %f = @_; frame(6, 0, source(%f) . pack 'L5', map { $f{$_} // 0 } qw(routes ignored left behind elsewhere)) }
 sub shown_route { frame(7, 0, route_record(@_)) }
 sub verdict     { frame(8, 0, pack 'L L', shift, 0) }

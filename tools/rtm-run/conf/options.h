@@ -12,10 +12,11 @@
 #include "lib/net/prefix.h"
 #include "rtm-run/base/common.h"
 
-/* This is above what DHCP clients use, even with NetworkManager's penalty of 20,000. */
-enum {
-    DEFAULT_METRIC = 50000
-};
+/*
+ * Any other program's route wins over one with this metric. FRR reads a metric's top byte as the
+ * administrative distance, and this is the lowest metric that means 255.
+ */
+#define DEFAULT_METRIC UINT32_C(4278190080)
 
 struct options {
     uint32_t table;

@@ -15,6 +15,10 @@ enum {
     NO_KEY = 0
 };
 
+enum {
+    DEFAULT_METRIC_OF_0_3 = 50000
+};
+
 /* FNV-1a of the table and the prefix's real path. It is in records, so it cannot change. */
 static uint32_t key_of(const struct options *options)
 {
@@ -103,6 +107,19 @@ static void take_free_number(struct owner *owner)
         PROTOCOL_COUNT);
 }
 
+/*
+ * The number's place is added so that two runs can both have a route to one prefix. Kept routes
+ * hold on to a metric that the user chose for them, but not to the default of release 0.3.0.
+ */
+static uint32_t default_metric(const struct owner *owner)
+{
+    const uint32_t place = (uint32_t)owner->params.protocol - FIRST_PROTOCOL;
+
+    if (owner_inherits(owner) && owner->inherited.value != DEFAULT_METRIC_OF_0_3 + place)
+        return owner->inherited.value;
+    return DEFAULT_METRIC + place;
+}
+
 void owner_begin(struct owner *owner, struct mnl_socket *socket, const struct options *options)
 {
     struct krt_params *params = &owner->params;
@@ -113,11 +130,8 @@ void owner_begin(struct owner *owner, struct mnl_socket *socket, const struct op
     memcpy(params->sources, options->sources, sizeof params->sources);
     if (!options->keep || !take_kept_number(owner, options))
         take_free_number(owner);
-    /* The number's place is added so that two runs can both have a route to one prefix. */
     if (!options->metric_given)
-        params->metric = owner_inherits(owner)
-                             ? owner->inherited.value
-                             : options->metric + (uint32_t)params->protocol - FIRST_PROTOCOL;
+        params->metric = default_metric(owner);
     if (options->keep)
         owner->record =
             (struct record){KEPT_TABLE, params->protocol, key_of(options), params->metric};

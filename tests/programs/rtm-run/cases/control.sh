@@ -133,12 +133,12 @@ test_native_rtmctl_sorts_routes_keeps_the_latest_and_escapes_what_others_wrote()
     fake_run one 'run(flags => 0x17) . table(routes => 2) . table(origin => "earlier", pid => 0, name => "", left => 9) .
         table(pid => 6, origin => "ended", left => 3) . table(routes => 3, ignored => 4, behind => 1, elsewhere => 1) . end'
     answer_is status "rtm-run 9.9.9, pid 5, up 1d 01:01:01, stopping" "Run:       one, with --all --import --keep 30" \
-        "Kernel:    table main proto 160 metric 50000" "Prefixes:  4 installed, 3 refused, 2 pending" "Lag:       250 ms" \
+        "Kernel:    table main proto 160 metric 4278190080" "Prefixes:  4 installed, 3 refused, 2 pending" "Lag:       250 ms" \
         "Imported:  1 of the kernel's routes" "     PID   ROUTES  PROGRAM" \
         "       7        5  a.exe; 4 more ignored, over the limit; behind with imports; in another network namespace" \
         "       6        0  a.exe; ended; its routes go in 3 s" "       -        0  an earlier run; its routes go in 9 s"
     json_holds status 'del(.processes[1:]) == {run: "one", version: "9.9.9", pid: 5, seconds_up: 90061, stopping: true,
-        all: true, import: true, dry_run: false, keep_seconds: 30, kernel: {table: 254, protocol: 160, metric: 50000},
+        all: true, import: true, dry_run: false, keep_seconds: 30, kernel: {table: 254, protocol: 160, metric: 4278190080},
         installed: 4, refused: 3, pending: 2, lag_ms: 250, imported: 1, other_runs: [],
         processes: [{origin: "process", program: "a.exe", pid: 7, routes: 5, routes_ignored: 4, seconds_left: null,
                      old_dll: false, imports_behind: true, other_namespace: true}]}'
@@ -189,7 +189,7 @@ test_rtmctl_shows_whose_each_route_is_and_what_became_of_it() {
         nexthops: [{gateway: "10.0.1.2", dev: "eth0", ifindex: '"$ETH0"', left_out: false}],
         source: {origin: "process", program: "puppet.exe", pid: '"$(<a.pid)"'},
         protocol: 14, protocol_name: "bgp", preference: 14, metric: 0, state: "installed", beaten_by: null, reason: null,
-        kernel: {table: 254, protocol: 160, metric: 50000}} and .[1].beaten_by == .[0].source and .[1].kernel == null'
+        kernel: {table: 254, protocol: 160, metric: 4278190080}} and .[1].beaten_by == .[0].source and .[1].kernel == null'
     json_holds "show 10.1.3.4" 'map(.dst) == ["10.1.0.0/16", "10.1.0.0/16"]'
     json_holds "show ::/0" 'map(.type) == ["unreachable"]'
     json_holds "show 10.1.3.4/32" '. == []'
@@ -202,7 +202,7 @@ test_rtmctl_shows_whose_each_route_is_and_what_became_of_it() {
     ip route add 10.1.0.0/16 via 10.0.2.2 metric 100 proto static
     answer_is "why 10.1.3.4" "10.1.3.4 is forwarded" \
         "  by     10.1.0.0/16 via 10.0.2.2 dev eth1 from the kernel proto netmgmt preference 10 metric 100: foreign, in table main proto static metric 100" \
-        "  not by 10.1.0.0/16 via 10.0.1.2 dev eth0 $bgp: its Linux metric, 50000, is higher than 100" \
+        "  not by 10.1.0.0/16 via 10.0.1.2 dev eth0 $bgp: its Linux metric, 4278190080, is higher than 100" \
         "  not by 10.1.0.0/16 via 10.0.2.2 dev eth1 $rip: beaten by <a> (older)"
     json_holds "why 10.1.2.3" '.fate == "forwarded" and .route.dst == "10.1.2.0/24" and
         (.others | map(.why_not)) == ["shorter-prefix", "beaten"]'

@@ -55,7 +55,7 @@ test_rows_show_in_rtmctl_and_in_imports_and_go_before_a_tables_route() {
     note_pid a
     tell a "hop 0 10.0.2.2 $ETH1" "add 10.1.0.0/16 0"
     await_routes "10.1.0.0/16 via 10.0.2.2 dev eth1"
-    route print 10.1.0.0 | must_contain - 50000
+    route print 10.1.0.0 | must_contain - 4278190080
     record_events
     route add 10.1.0.0/16 10.0.1.2 metric 7
     route add 10.2.0.0/16 10.0.1.2 metric 5
@@ -70,7 +70,7 @@ test_rows_show_in_rtmctl_and_in_imports_and_go_before_a_tables_route() {
     # The prefix is never without a route while the winner changes.
     route delete 10.1.0.0/16 10.0.1.2
     wait_until mark_events
-    sed -nE 's/^(Deleted )?10\.1\.0\.0.* metric ([0-9]+).*/\1\2/p' events.log | must_equal - 7 "Deleted 50000" 50000 "Deleted 7"
+    sed -nE 's/^(Deleted )?10\.1\.0\.0.* metric ([0-9]+).*/\1\2/p' events.log | must_equal - 7 "Deleted 4278190080" 4278190080 "Deleted 7"
     route add 10.1.0.0/16 10.0.1.2
     ip link set eth0 down
     await_routes "10.1.0.0/16 via 10.0.2.2 dev eth1"

@@ -58,7 +58,7 @@ test_wire_kept_routes_are_adopted_changed_where_they_differ_and_then_expire() {
     launch a --keep 600
     tell a "${again[@]}" "add 10."{3,4,5}".0.0/16 0" "as 4 20" "add 10.1.0.0/16 - $BLACKHOLE" "as 4 14" "delete 10.5.0.0/16"
     kept_are() {
-        wait_until eval "PROTOCOL=161 routes | sed 's/ metric 50001//' | must_equal_in_any_order - ${*@Q}"
+        wait_until eval "PROTOCOL=161 routes | sed 's/ metric 4278190081//' | must_equal_in_any_order - ${*@Q}"
     }
     kept_are "${same[@]}" 10.{3,4}".0.0/16 $first"
     WINE=true must_exit 125 "$RTM_RUN" --keep 1 nothing
@@ -81,7 +81,7 @@ test_wire_kept_routes_are_adopted_changed_where_they_differ_and_then_expire() {
     kept_are "${same[@]}" "10.3.0.0/16 $second" "10.4.0.0/16 $first"
     must_contain b.log "adopted 6 kept routes"
     wait_until mark_events
-    grep 'proto 161' events.log | must_equal - "10.3.0.0/16 $second proto 161 metric 50001 "
+    grep 'proto 161' events.log | must_equal - "10.3.0.0/16 $second proto 161 metric 4278190081 "
     kill -KILL "${RUN[b]}"
     must_end_with b 137
 
@@ -146,7 +146,7 @@ test_native_what_befell_kept_routes_between_two_runs_is_heeded() {
     tell a "as 4 14" "hop 0 10.0.1.2 $ETH0" "hop 1 10.0.2.2 $ETH1" "add 10.1.0.0/16 0,1" "add 10.2.0.0/16 0"
     wait_until count_is -4 2
     finish a
-    ip -batch - <<<$'link set eth1 down\nroute prepend unreachable 10.2.0.0/16 metric 50000'
+    ip -batch - <<<$'link set eth1 down\nroute prepend unreachable 10.2.0.0/16 metric 4278190080'
     launch b --keep 600
     tell b "as 4 14" "hop 0 10.0.1.2 $ETH0" "add 10.1.0.0/16 0" "add 10."{2,3}".0.0/16 - $BLACKHOLE"
     wait_until eval "routes | grep 10.3.0.0"

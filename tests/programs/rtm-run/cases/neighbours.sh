@@ -15,12 +15,12 @@ leaves_others_alone() {
     goes_by "$3" eth1
 
     # Even at our own metric, whether it came first or not.
-    ip route add "$rival" via "$5" proto dhcp metric 50000
+    ip route add "$rival" via "$5" proto dhcp metric 4278190080
     tell a "add $rival 0" "add $later 0"
     await_routes {"$dhcp","$later"}" $ours"
     must_contain a.log "refused $rival $ours: File exists"
     kill -STOP "${RUN[a]}"
-    ip route prepend "$later" via "$5" proto dhcp metric 50000
+    ip route prepend "$later" via "$5" proto dhcp metric 4278190080
     tell a "add "{"$later","$rival","$dhcp"}" - $BLACKHOLE"
     kill -CONT "${RUN[a]}"
     await_routes "blackhole $dhcp"
@@ -61,7 +61,7 @@ test_native_runs_leave_each_other_alone_and_clear_up_after_a_killed_one() {
             "as 6 14" "hop 0 fe80::2 $ETH0" "hop 1 fe80::2 $ETH1" "add 2001:db8::/48 0,1"
     done
     local paths="nexthop via fe80::2 dev eth0 nexthop via fe80::2 dev eth1"
-    local of_b=("blackhole 10.1.0.0/16 metric 50001" "2001:db8::/48 metric 50001 $paths")
+    local of_b=("blackhole 10.1.0.0/16 metric 4278190081" "2001:db8::/48 metric 4278190081 $paths")
     await_routes "blackhole 10.1.0.0/16" "2001:db8::/48 $paths"
     PROTOCOL=161 await_routes "${of_b[@]}"
     PROTOCOL=162 TABLE=1000 await_routes "blackhole 10.1.0.0/16 metric 7" "2001:db8::/48 metric 7 $paths"

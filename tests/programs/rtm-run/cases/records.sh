@@ -39,6 +39,23 @@ test_native_stored_records_have_routes_adopted_and_settings_restored() {
     settings_are_restored
 }
 
+test_native_routes_kept_at_the_old_default_metric_move_to_the_new_one_without_a_gap() {
+    store_kept_routes
+    ip route add 192.0.2.0/24 via 10.0.1.2 proto 163 metric 50003
+    ip route add 10.2.0.0/16 via 10.0.1.2 proto 163 metric 5 # was a row
+    ln -s /proc/$BASHPID/ns/net /run/netns/router
+    start_pinging router 192.0.2.1
+    record_events
+    WINE=true WINEPREFIX=/tmp/stored "$RTM_RUN" --keep 600 nothing
+    PROTOCOL=163 routes_are "10.2.0.0/16 via 10.0.1.2 dev eth0 metric 5" \
+        {"blackhole 10.1.0.0/16","192.0.2.0/24 via 10.0.1.2 dev eth0","2001:db8::/48 via fd00:1::2 dev eth0"}" metric 4278190083"
+    kernel_routes -4 table 7500909 | must_equal - "throw $STORED_KEY proto 163 metric 4278190083"
+    await_more_pings
+    stop_pinging
+    wait_until mark_events
+    sed -nE 's/^(Deleted )?(192\.0\.2\.0|2001:db8::).* metric ([0-9]+).*/\1\3/p' events.log | must_equal - 4278190083 4278190083 "Deleted 50003" "Deleted 50003"
+}
+
 test_native_stored_records_are_flushed() {
     store_kept_routes
     store_settings

@@ -7,8 +7,8 @@ test_native_a_place_that_goes_free_with_a_nexthop_object_is_taken() {
     ip -batch - <<-END
 		nexthop add id 1 via 10.0.1.2 dev eth0
 		nexthop add id 2 via 10.0.2.2 dev eth1
-		route add 10.1.0.0/16 nhid 1 metric 50000
-		route add 10.2.0.0/16 nhid 2 metric 50000
+		route add 10.1.0.0/16 nhid 1 metric 4278190080
+		route add 10.2.0.0/16 nhid 2 metric 4278190080
 	END
     launch a
     tell a "as 4 14" "add 10."{1,2}".0.0/16 - $BLACKHOLE"

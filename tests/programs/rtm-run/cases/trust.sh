@@ -25,7 +25,7 @@ test_native_nobody_without_the_capability_can_keep_a_run_from_starting() {
         tell $name "as 4 14" "add 10.1.0.0/16 - $BLACKHOLE"
     done
     await_routes "blackhole 10.1.0.0/16"
-    PROTOCOL=161 await_routes "blackhole 10.1.0.0/16 metric 50001"
+    PROTOCOL=161 await_routes "blackhole 10.1.0.0/16 metric 4278190081"
     kill -KILL "${RUN[a]}" "${RUN[b]}"
     must_end_with a 137
     must_end_with b 137

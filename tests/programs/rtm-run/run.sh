@@ -32,6 +32,13 @@ group_of() {
     cut -d' ' -f5 "/proc/$(processes_of "$1" | tail -1)/stat"
 }
 
+# Prints the folder of the run that launched the puppet NAME.
+channel_of() {
+    local puppet
+    puppet=$(processes_of "$1" | tail -1)
+    tr '\0' '\n' <"/proc/$puppet/environ" | sed -n 's/^RTM_RUN_CHANNEL=//p'
+}
+
 # Records the kernel's route events in events.log, from when it returns.
 record_events() {
     ip monitor route >events.log &

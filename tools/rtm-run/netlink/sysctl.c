@@ -26,6 +26,8 @@ static struct setting_name name_on(enum setting setting, const char *link)
 
     if (setting == SETTING_MTU)
         snprintf(name.chars, sizeof name.chars, "the MTU of %s", link);
+    else if (setting == SETTING_FORCED_FORWARDING)
+        snprintf(name.chars, sizeof name.chars, "net/ipv6/conf/%s/force_forwarding", link);
     else
         snprintf(name.chars, sizeof name.chars, "net/ipv%c/conf/%s/%s",
                  setting == SETTING_IPV6_FORWARDING ? '6' : '4', link,
@@ -43,14 +45,14 @@ struct setting_name setting_name(struct setting_key key)
 /* A socket for an MTU, else the setting's file. -1 with errno. */
 static int open_setting(struct setting_key key, int access, struct ifreq *request)
 {
-    char nexthop[sizeof SYSCTLS + sizeof(struct setting_name)];
+    char path[sizeof SYSCTLS + sizeof(struct setting_name)];
 
     if (!name_link(key.index, request->ifr_name))
         return -1;
     if (key.setting == SETTING_MTU)
         return socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
-    snprintf(nexthop, sizeof nexthop, SYSCTLS "%s", name_on(key.setting, request->ifr_name).chars);
-    return open(nexthop, access | O_CLOEXEC);
+    snprintf(path, sizeof path, SYSCTLS "%s", name_on(key.setting, request->ifr_name).chars);
+    return open(path, access | O_CLOEXEC);
 }
 
 uint32_t setting_read(struct setting_key key)
@@ -70,7 +72,7 @@ uint32_t setting_read(struct setting_key key)
     return value;
 }
 
-bool setting_write(struct setting_key key, uint32_t value)
+static bool write_plainly(struct setting_key key, uint32_t value)
 {
     struct ifreq request = {.ifr_mtu = (int)value};
     const int descriptor = open_setting(key, O_WRONLY, &request);
@@ -85,6 +87,38 @@ bool setting_write(struct setting_key key, uint32_t value)
     close(descriptor);
     errno = error;
     return done;
+}
+
+/* Linux clears force_forwarding on every link when IPv6 forwarding is turned off for all. */
+static bool stop_ipv6_forwarding(struct setting_key key)
+{
+    struct if_nameindex *links = if_nameindex();
+    uint32_t *forced = NULL;
+    size_t count = 0;
+
+    if (!links)
+        return false;
+    for (const struct if_nameindex *each = links; each->if_index != 0; each++) {
+        if (setting_read((struct setting_key){SETTING_FORCED_FORWARDING, each->if_index}) != 0) {
+            forced = reallocate(forced, count + 1, sizeof *forced);
+            forced[count++] = each->if_index;
+        }
+    }
+    if_freenameindex(links);
+
+    const bool done = write_plainly(key, 0);
+
+    for (size_t i = 0; done && i < count; i++)
+        write_plainly((struct setting_key){SETTING_FORCED_FORWARDING, forced[i]}, 1);
+    free(forced);
+    return done;
+}
+
+bool setting_write(struct setting_key key, uint32_t value)
+{
+    return key.setting == SETTING_IPV6_FORWARDING && key.index == ALL_LINKS && value == 0
+               ? stop_ipv6_forwarding(key)
+               : write_plainly(key, value);
 }
 
 bool kernel_has_ipv6(void)

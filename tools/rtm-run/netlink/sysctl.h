@@ -12,6 +12,7 @@ enum setting {
     SETTING_IPV4_FORWARDING = 2,
     SETTING_IPV6_FORWARDING = 3,
     SETTING_REDIRECTS = 4, /* accept_redirects, which Linux changes along with IPv4 forwarding */
+    SETTING_FORCED_FORWARDING, /* of IPv6 on one link, since Linux 6.17; in no record */
 };
 
 /* In place of a link's index: the kernel's "all" and "default". */
@@ -31,7 +32,7 @@ struct setting_name {
 struct setting_name setting_name(struct setting_key key);
 /* 0 if the kernel has no such setting. */
 uint32_t setting_read(struct setting_key key);
-/* False with errno, which is ENXIO if the link has gone. */
+/* False with errno, which is ENXIO if the link has gone. Links' forced forwarding stays. */
 bool setting_write(struct setting_key key, uint32_t value);
 
 bool kernel_has_ipv6(void);

@@ -1,16 +1,28 @@
 #include "rtm-run/owner/lock.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <linux/rtnetlink.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/random.h>
+#include <unistd.h>
 
 /* A port has this bit, the number's place, and random bits so that nobody can bind it first. */
 #define PORT_MARK UINT32_C(0x40000000)
 #define RANDOM_BITS 26
 #define PRIVILEGED_GROUP GROUP_BIT(RTNLGRP_IPV4_MROUTE_R)
+
+enum {
+    TURN_PATIENCE_MS = 200
+};
+
+static uint32_t first_port_of(uint8_t protocol)
+{
+    return PORT_MARK | (uint32_t)(protocol - FIRST_PROTOCOL) << RANDOM_BITS;
+}
 
 static struct mnl_socket *bind_port(uint8_t protocol)
 {
@@ -18,8 +30,7 @@ static struct mnl_socket *bind_port(uint8_t protocol)
     uint32_t random;
 
     while (socket && getrandom(&random, sizeof random, 0) > 0) {
-        const uint32_t port = PORT_MARK | (uint32_t)(protocol - FIRST_PROTOCOL) << RANDOM_BITS |
-                              random >> (32 - RANDOM_BITS);
+        const uint32_t port = first_port_of(protocol) | random >> (32 - RANDOM_BITS) | 1;
 
         if (mnl_socket_bind(socket, PRIVILEGED_GROUP, (pid_t)port) == 0)
             return socket;
@@ -55,6 +66,22 @@ static bool has_rival(uint32_t own_port)
         return found;
     }
     die("cannot read /proc/net/netlink, which lists the other runs: %s", last_error());
+}
+
+/* The ports of locks are odd, so the first one is nobody's. */
+bool protocol_is_locked(uint8_t protocol)
+{
+    return has_rival(first_port_of(protocol));
+}
+
+int await_turn_among_runs(void)
+{
+    const int network = open("/proc/self/ns/net", O_RDONLY | O_CLOEXEC);
+    const uint64_t deadline = now_ms() + TURN_PATIENCE_MS;
+
+    while (flock(network, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK && now_ms() < deadline)
+        usleep(1000);
+    return network;
 }
 
 /* Each run binds before it looks, so of two that lock at once, at least one sees the other. */

@@ -15,6 +15,13 @@ enum {
 
 /* NULL if a run has the number. Closing the socket releases the lock. */
 struct mnl_socket *lock_protocol(uint8_t protocol);
+bool protocol_is_locked(uint8_t protocol);
+
+/*
+ * Keeps the runs of a network namespace from acting on each other's records at once. Closing the
+ * descriptor ends the turn. Any user could hold it, so after a brief wait the caller goes ahead.
+ */
+int await_turn_among_runs(void);
 
 static inline bool is_protocol_of_runs(uint8_t protocol)
 {

@@ -34,6 +34,8 @@ static int32_t change(struct mnl_socket *socket, enum request_kind kind,
     union netlink_buffer buffer;
 
     kroute_put(&buffer.message, kind, &params, &address, &(struct nexthops){.type = ROUTE_NONE});
+    /* Several runs may write the same record, each with its own number. */
+    buffer.message.nlmsg_flags &= (uint16_t)~NLM_F_EXCL;
     return netlink_request(socket, &buffer);
 }
 

@@ -12,7 +12,7 @@
 
 enum record_table {
     KEPT_TABLE = 0x72746d, /* "rtm": whose routes are kept; see owner.c */
-    SETTINGS_TABLE,        /* what a link's setting was; see iphelper/link_settings.c */
+    SETTINGS_TABLE,        /* what a link's setting was; see iphelper/alterations.c */
 };
 
 struct record {

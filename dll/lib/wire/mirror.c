@@ -39,6 +39,32 @@ static const char *check_route(struct mirror_checker *checker, const struct mirr
     return NULL;
 }
 
+static const char *check_links(const struct frame *frame)
+{
+    const uint32_t *edges = frame_body(frame);
+
+    for (size_t i = 0; i < frame->size / sizeof *edges; i++) {
+        if (edges[i] <= (i > 0 ? edges[i - 1] : 0))
+            return "a bad list of links";
+    }
+    return NULL;
+}
+
+bool mirror_link_works(const struct mirror_links *links, uint32_t index)
+{
+    uint32_t low = 0;
+
+    for (uint32_t high = mirror_edge_count(links); low < high;) {
+        const uint32_t middle = (low + high) / 2;
+
+        if (links->edges[middle] <= index)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low % 2 == 0;
+}
+
 const char *mirror_check(struct mirror_checker *checker, const struct frame *frame)
 {
     if (checker->said_goodbye)
@@ -47,6 +73,8 @@ const char *mirror_check(struct mirror_checker *checker, const struct frame *fra
         return check_route(checker, mirror_route_in(frame));
     if (checker->following > 0)
         return "a broken group of routes";
+    if (frame->kind == MIRROR_LINKS && checker->downwards)
+        return check_links(frame);
     if (frame->size != 0 || frame->code != 0 || frame->kind < MIRROR_RESYNC_BEGIN ||
         frame->kind > (checker->downwards ? MIRROR_RESYNC_END : MIRROR_GOODBYE))
         return "an unknown kind of message";

@@ -2,8 +2,9 @@
  * What a table of rtm.dll and rtm-run say to each other, after the greeting.
  *
  * Upwards, a table sends the best of its own routes to each prefix. When `up` closes, they go.
- * Downwards, a run that imports sends everybody else's, starting with a resync. Other runs send
- * nothing. When `down` closes, the run has ended, or has dropped this table.
+ * Downwards, a run says which links are down, so that the table can send a route that works. A run
+ * that imports also sends everybody else's routes, starting with a resync. When `down` closes, the
+ * run has ended, or has dropped this table.
  */
 #ifndef LIB_WIRE_MIRROR_H
 #define LIB_WIRE_MIRROR_H
@@ -15,9 +16,10 @@ enum {
     MIRROR_MAX_ROUTES = 64,
     /* The source of the kernel's routes. Every other number stands for one table of one process. */
     MIRROR_SOURCE_KERNEL = 0,
+    MIRROR_MAX_EDGES = WIRE_MAX_BODY / sizeof(uint32_t),
 };
 
-/* Only the first has a body. */
+/* Only the first and the last have a body. */
 enum mirror_kind {
     MIRROR_ROUTE = WIRE_FIRST_KIND,
     /*
@@ -28,6 +30,7 @@ enum mirror_kind {
     MIRROR_RESYNC_END,
     /* Up only: the table ends in order, so its routes are not those of a process that died. */
     MIRROR_GOODBYE,
+    MIRROR_LINKS, /* down only */
 };
 
 /* Whose route it is, and how good, in the numbers of RTMv2. */
@@ -53,6 +56,22 @@ struct mirror_route {
     struct mirror_rank rank;
     struct nexthop nexthops[MAX_NEXTHOPS];
 };
+
+/*
+ * The interfaces that cannot carry the table's family, as ranges of indexes. The edges ascend, and
+ * begin and end a range in turn. The frame ends with the last. When zeroed, every interface works.
+ */
+struct mirror_links {
+    struct frame frame;
+    uint32_t edges[MIRROR_MAX_EDGES];
+};
+
+static inline uint32_t mirror_edge_count(const struct mirror_links *links)
+{
+    return links->frame.size / (uint32_t)sizeof *links->edges;
+}
+
+bool mirror_link_works(const struct mirror_links *links, uint32_t index);
 
 /* Fills in the frame, once the next hops are counted. */
 static inline void mirror_route_finish(struct mirror_route *route, enum route_type type)

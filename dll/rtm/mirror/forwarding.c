@@ -34,11 +34,13 @@ static_assert(PROTOCOL_LOCAL == (uint32_t)PROTO_IP_LOCAL, "as in nldef.h");
 enum {
     MAX_DEPTH = 8,
     MAX_LOOKUPS = 32,
+    MAX_CHOICES = 64,
 };
 
 struct resolver {
     const struct table *table;
     const struct dest *described;
+    const struct mirror_links *links;
     struct dependents *dependents;
     struct mirror_route *message;
     uint32_t lookups;
@@ -65,18 +67,88 @@ static void load(const struct route *route, struct forwarding *forwarding)
         forwarding->hops[i] = value.hops[i];
 }
 
-void forwarding_load_own(const struct dest *dest, struct forwarding *forwarding)
+/* The first unicast route from that one on. */
+static const struct route *unicast_from(const struct dest *dest, const struct route *route)
 {
-    const struct route *route = dest_best_route(dest, VIEWS_UNICAST);
-
-    while (route && (entity_at(route->owner)->imported || !route_is_in(route, VIEWS_UNICAST)))
+    while (route && !route_is_in(route, VIEWS_UNICAST))
         route = dest_next_route(dest, route);
-    load(route && entity_at(route->owner)->protocol != PROTOCOL_LOCAL ? route : NULL, forwarding);
+    return route;
 }
 
-void forwarding_load_best(const struct dest *dest, struct forwarding *forwarding)
+static const struct route *own_from(const struct dest *dest, const struct route *route)
 {
-    load(dest_best_route(dest, VIEWS_UNICAST), forwarding);
+    while (route && (entity_at(route->owner)->imported || !route_is_in(route, VIEWS_UNICAST)))
+        route = dest_next_route(dest, route);
+    return route && entity_at(route->owner)->protocol != PROTOCOL_LOCAL ? route : NULL;
+}
+
+void forwarding_load_own(const struct dest *dest, struct forwarding *forwarding)
+{
+    load(own_from(dest, dest_best_route(dest, VIEWS_UNICAST)), forwarding);
+}
+
+/* A hop that lapses would go without notice, and its owner does not change it. */
+static void rely_on_hop(const struct resolver *resolver, const struct hop *hop)
+{
+    if (hop->live && !hop->lapses)
+        dependents_add_hop(resolver->dependents, hop->slot.id, resolver->described);
+}
+
+/* Remote hops are not followed here, so that the answer does not depend on who asks. */
+static bool has_only_down_hops(const struct forwarding *forwarding,
+                               const struct mirror_links *links)
+{
+    for (uint32_t i = 0; i < forwarding->hop_count; i++) {
+        const struct hop *hop = hop_at(forwarding->hops[i]);
+
+        if (!(hop->value.flags & HOP_FLAG_DOWN) &&
+            ((hop->value.flags & HOP_FLAG_REMOTE) ||
+             mirror_link_works(links, hop->key.interface_index)))
+            return false;
+    }
+    return forwarding->hop_count > 0 && !forwarding->flags;
+}
+
+/* The best route that has a hop up, or else the best. `resolver` may be NULL. */
+static void load_working(const struct dest *dest, const struct mirror_links *links,
+                         const struct resolver *resolver, struct forwarding *forwarding)
+{
+    const struct route *best = dest_best_route(dest, VIEWS_UNICAST);
+    const struct route *route = best;
+
+    for (uint32_t count = 0; route && count < MAX_CHOICES; count++) {
+        load(route, forwarding);
+        forwarding->is_makeshift = route != best;
+        if (!has_only_down_hops(forwarding, links) &&
+            (route == best || !(forwarding->flags & ROUTE_FLAG_INACTIVE)))
+            return;
+        for (uint32_t i = 0; resolver && i < forwarding->hop_count; i++)
+            rely_on_hop(resolver, hop_at(forwarding->hops[i]));
+        route = unicast_from(dest, dest_next_route(dest, route));
+    }
+    load(best, forwarding);
+    forwarding->is_makeshift = best != NULL;
+}
+
+void forwarding_load_best(const struct dest *dest, const struct mirror_links *links,
+                          struct forwarding *forwarding)
+{
+    load_working(dest, links, NULL, forwarding);
+}
+
+link_set forwarding_links_of(const struct dest *dest)
+{
+    const struct route *route = dest_best_route(dest, VIEWS_UNICAST);
+    struct forwarding forwarding;
+    link_set links = 0;
+
+    for (uint32_t count = 0; route && count < MAX_CHOICES; count++) {
+        load(route, &forwarding);
+        for (uint32_t i = 0; i < forwarding.hop_count; i++)
+            links |= link_set_of(hop_at(forwarding.hops[i])->key.interface_index);
+        route = unicast_from(dest, dest_next_route(dest, route));
+    }
+    return links;
 }
 
 /* A local route is a note of something that the kernel has already. */
@@ -136,7 +208,7 @@ static struct nexthop nexthop_of(const struct table *table, const struct dest *d
 static bool can_resolve(const struct resolver *resolver, const struct dest *dest,
                         struct forwarding *forwarding)
 {
-    forwarding_load_best(dest, forwarding);
+    load_working(dest, resolver->links, resolver, forwarding);
     for (uint32_t i = 0; i < resolver->depth; i++) {
         if (resolver->chain[i] == forwarding->route)
             return false;
@@ -219,9 +291,7 @@ static void follow_route(struct resolver *resolver, const struct dest *dest,
         const struct hop *hop = hop_at(forwarding->hops[i]);
         struct nexthop nexthop = nexthop_of(resolver->table, dest, hop);
 
-        /* A hop that lapses would go without notice, and its owner does not change it. */
-        if (hop->live && !hop->lapses)
-            dependents_add_hop(resolver->dependents, hop->slot.id, resolver->described);
+        rely_on_hop(resolver, hop);
         if (hop->value.flags & HOP_FLAG_DOWN)
             continue;
         if (!nexthop_has_gateway(&nexthop) || is_local(forwarding))
@@ -243,26 +313,71 @@ static enum route_type type_without_nexthops(uint32_t flags)
     return flags & ROUTE_FLAG_DISCARD ? ROUTE_UNREACHABLE : ROUTE_NONE;
 }
 
-void forwarding_describe(const struct table *table, const struct dest *dest,
-                         const struct forwarding *forwarding, struct dependents *dependents,
-                         struct mirror_route *message)
+/* Fills in the resolver's message, and adds to `relied_on`. True if the route works. */
+static bool describe_route(struct resolver *resolver, const struct forwarding *forwarding,
+                           link_set *relied_on)
 {
     static const struct nexthop no_gateway;
-    struct resolver resolver = {
-        .table = table, .described = dest, .dependents = dependents, .message = message};
+    struct mirror_route *message = resolver->message;
 
     memset(message, 0, offsetof(struct mirror_route, nexthops));
-    message->prefix = prefix_of(table, dest);
+    message->prefix = prefix_of(resolver->table, resolver->described);
+    resolver->dropping_flags = forwarding->flags;
     if (forwarding->route && !forwarding->flags)
-        follow_route(&resolver, dest, forwarding, &no_gateway);
+        follow_route(resolver, resolver->described, forwarding, &no_gateway);
 
-    const enum route_type type =
-        message->nexthop_count > 0
-            ? ROUTE_UNICAST
-            : type_without_nexthops(forwarding->flags | resolver.dropping_flags);
+    const enum route_type type = message->nexthop_count > 0
+                                     ? ROUTE_UNICAST
+                                     : type_without_nexthops(resolver->dropping_flags);
+    bool works = type == ROUTE_BLACKHOLE || type == ROUTE_UNREACHABLE;
 
     if (type != ROUTE_NONE)
         message->rank =
             (struct mirror_rank){forwarding->protocol, forwarding->preference, forwarding->metric};
     mirror_route_finish(message, type);
+    for (uint32_t i = 0; i < message->nexthop_count; i++) {
+        works |= mirror_link_works(resolver->links, message->nexthops[i].interface_index);
+        *relied_on |= link_set_of(message->nexthops[i].interface_index);
+    }
+    return works;
+}
+
+/* If no route works, the best with a next hop is sent, for rtm-run to install when it can. */
+static void describe_next_best(struct resolver *resolver, struct description *description)
+{
+    const struct dest *dest = resolver->described;
+    const struct route *route = own_from(dest, dest_best_route(dest, VIEWS_UNICAST));
+    struct mirror_route *other = resolver->message;
+    struct forwarding forwarding;
+    bool works = false;
+
+    for (uint32_t count = 1; !works && count < MAX_CHOICES; count++) {
+        route = own_from(dest, dest_next_route(dest, route));
+        if (!route)
+            return;
+        load(route, &forwarding);
+        works = describe_route(resolver, &forwarding, &description->links);
+        if (works || description->message.frame.code == ROUTE_NONE)
+            memcpy(&description->message, other, frame_bytes(&other->frame));
+    }
+}
+
+void forwarding_describe(const struct table *table, const struct dest *dest,
+                         const struct forwarding *own, const struct mirror_links *links,
+                         struct dependents *dependents, struct description *description)
+{
+    struct resolver resolver = {.table = table,
+                                .described = dest,
+                                .links = links,
+                                .dependents = dependents,
+                                .message = &description->message};
+    struct mirror_route other;
+
+    description->links = 0;
+    description->is_ailing =
+        !describe_route(&resolver, own, &description->links) && own->route && !own->flags;
+    if (!description->is_ailing)
+        return;
+    resolver.message = &other;
+    describe_next_best(&resolver, description);
 }

@@ -30,8 +30,7 @@ static void after_change(struct observer *observer, struct table *table, struct 
     struct session *session = session_of(observer);
     const bool was_empty = outbox_is_empty(&session->outbox);
 
-    (void)changed;
-    outbox_after_change(&session->outbox, table, dest);
+    outbox_after_change(&session->outbox, table, dest, changed);
     wake_for_news(session, was_empty);
 }
 

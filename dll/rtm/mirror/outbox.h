@@ -27,6 +27,12 @@ struct outbox {
     bool resync_due;
     bool resyncing;
     struct span unsent;
+    struct mirror_links links;
+    /* When links change, the destinations that have several routes are reviewed. */
+    bool has_rivals; /* some destination has had several */
+    link_set links_changed;
+    link_set links_in_review; /* 0 between reviews */
+    struct span unreviewed;
     uint32_t filling;        /* the other batch is being sent */
     uint32_t lookups_needed; /* at the end of the last resync */
     struct forwarding own_before;
@@ -45,8 +51,11 @@ bool outbox_is_empty(const struct outbox *outbox);
 
 /* These two bracket each change to a route. */
 void outbox_before_change(struct outbox *outbox, const struct dest *dest);
-void outbox_after_change(struct outbox *outbox, const struct table *table, const struct dest *dest);
+void outbox_after_change(struct outbox *outbox, const struct table *table, const struct dest *dest,
+                         const struct route *changed);
 void outbox_hop_changed(struct outbox *outbox, const struct hop *hop);
+/* Takes a frame of the kind MIRROR_LINKS. */
+void outbox_links_changed(struct outbox *outbox, const struct frame *frame);
 
 /* Writes down one turn's worth of the backlog. True if there is more, and room for it. */
 bool outbox_catch_up(struct outbox *outbox, const struct table *table);

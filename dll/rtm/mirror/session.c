@@ -172,6 +172,12 @@ static void disconnect(struct session *session)
 
 static enum reading apply(struct session *session, const struct import_group *group)
 {
+    if (group->frames[0]->kind == MIRROR_LINKS) {
+        outbox_links_changed(&session->outbox, group->frames[0]);
+        if (!outbox_is_empty(&session->outbox))
+            session_wake_writer(session);
+        return READING_GOES_ON;
+    }
     if (!import_apply(&session->import, session->table, group))
         return READING_STARVED;
     if (group->frames[0]->kind == MIRROR_RESYNC_END)
@@ -190,12 +196,12 @@ static const char *take_group(struct session *session, struct import_group *grou
     uint32_t count = 0;
 
     group->count = 0;
-    if (inbox.end > 0 && !session->connection.imports)
-        return "routes, though it does not import";
     do {
         const char *fault = NULL;
         const struct frame *frame = inbox_take(&inbox, &fault);
 
+        if (frame && frame->kind != MIRROR_LINKS && !session->connection.imports)
+            return "routes, though it does not import";
         if (frame)
             fault = mirror_check(&checker, frame);
         if (!frame || fault)

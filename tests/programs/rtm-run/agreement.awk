@@ -48,6 +48,18 @@ function usable(prefix, paths, part, count, i, link, sound, taken) {
     return substr(sound != "" ? sound : taken, 2)
 }
 
+# 0 if some path is sound, else 1 if some link is up, else 2.
+function ailment(prefix, paths, part, count, i, link, least) {
+    least = paths == "blackhole" ? 0 : 2
+    count = split(paths, part, ",")
+    for (i = 1; i <= count && least > 0; i++) {
+        link = substr(part[i], index(part[i], "@") + 1)
+        if (up[link])
+            least = carrier[link] && (prefix ~ /:/ || addressed[link]) ? 0 : 1
+    }
+    return least
+}
+
 BEGIN { split("a b c", names) }
 
 { gsub(/\\/, " ") }
@@ -65,8 +77,9 @@ $1 == "offer" {
     protocol = $2 == "a" ? 20 : 30
     for (n in names)
         balance["table " names[n] " " $3 " " (names[n] == $2 ? "own " : "imported ") protocol " " protocol " " $4 " " sorted($5)]++
-    if (!($3 in cost) || protocol * 100 + $4 < cost[$3]) {
-        cost[$3] = protocol * 100 + $4
+    rank = ailment($3, $5) * 10000 + protocol * 100 + $4
+    if (!($3 in cost) || rank < cost[$3]) {
+        cost[$3] = rank
         best[$3] = $5
     }
 }

@@ -67,9 +67,16 @@ static enum control_state state_of(const struct dest *dest, const struct route *
                : CONTROL_PENDING;
 }
 
-static const char *how_beaten(const struct rib *rib, const struct route *loser,
+static const char *how_beaten(const struct kernel *kernel, const struct route *loser,
                               const struct route *winner)
 {
+    const struct rib *rib = kernel->rib;
+    const struct dest *dest = loser->dest;
+
+    if (dest->is_ailing && dest->group && !is_row(loser) && !is_row(winner) &&
+        resolve_health(&kernel->groups.resolver, dest->prefix.family, loser->nexthops) <
+            dest->group->health)
+        return "its link is down";
     if (is_row(loser) && !loser->row->connected && !(is_row(winner) && !winner->row->connected))
         return "its link is down";
     if (is_row(winner) && !is_row(loser))
@@ -139,7 +146,7 @@ void report_route(const struct kernel *kernel, const struct dest *dest, const st
     } else if (record->state == CONTROL_BEATEN && dest->routes) {
         record->winner = dest->routes->source->about.source;
         snprintf(record->reason, sizeof record->reason, "%s",
-                 how_beaten(kernel->rib, route, dest->routes));
+                 how_beaten(kernel, route, dest->routes));
     }
 }
 

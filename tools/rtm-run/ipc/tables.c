@@ -1,5 +1,7 @@
 #include "rtm-run/ipc/tables.h"
 
+#include <string.h>
+
 #include "rtm-run/ipc/feed.h"
 #include "rtm-run/ipc/peer.h"
 
@@ -11,6 +13,7 @@ struct table {
     struct source *source;
     struct mirror_checker checker;
     struct feed feed; /* used only if the run imports */
+    bool knows_links;
 };
 
 static struct tables *tables_of(const struct stream *stream)
@@ -51,6 +54,7 @@ static void open_table(struct stream *stream, const struct greeting *greeting)
     tables_identify(tables_of(stream), stream->up, &table->source->about);
     stream->client = table;
     widen_fifo(stream->up);
+    task_wake(&stream->writer);
     if (!rib->options->import)
         return;
     widen_fifo(stream->down);
@@ -73,8 +77,13 @@ static const char *receive(struct stream *stream, const struct frame *frame)
 static bool refill(struct stream *stream)
 {
     struct table *table = stream->client;
-    const bool is_behind = feed_has_more(&table->feed);
+    const struct tables *tables = tables_of(stream);
+    const struct mirror_links *links = &tables->links[table->checker.family];
+    const bool is_behind = tables->kernel->rib->options->import && feed_has_more(&table->feed);
 
+    if (!table->knows_links)
+        stream_put(stream, links->frame, links->edges);
+    table->knows_links = true;
     table->source->about.imports_behind = is_behind;
     if (is_behind)
         stream->size += feed_fill(&table->feed, stream_reserve(stream, WRITE_BYTES), WRITE_BYTES);
@@ -94,9 +103,56 @@ static void close_table(struct stream *stream, const char *fault)
     offers_end_table(rib, table->source, table->checker.said_goodbye || fault);
 }
 
+/* An index that no link has counts as down. Those that the message has no room for do not. */
+static struct mirror_links describe_links(const struct links *links, enum family family)
+{
+    struct mirror_links message = {.frame.kind = MIRROR_LINKS};
+    uint32_t count = 0;
+    uint32_t next = 1;
+
+    for (uint32_t i = 0; i < links->count && count < MIRROR_MAX_EDGES; i++) {
+        const struct link *link = &links->at[i];
+
+        if (link_health(link, family) != HEALTH_SOUND)
+            continue;
+        if (link->index > next) {
+            message.edges[count++] = next;
+            message.edges[count++] = link->index;
+        }
+        next = link->index + 1;
+    }
+    if (count < MIRROR_MAX_EDGES)
+        message.edges[count++] = next;
+    message.frame.size = (uint16_t)(count * sizeof *message.edges);
+    return message;
+}
+
+static void follow_links(struct task *task)
+{
+    struct tables *tables = OWNER_OF(task, struct tables, link_follower);
+
+    for (enum family family = 0; family < FAMILY_COUNT; family++) {
+        const struct mirror_links links = describe_links(&tables->kernel->links, family);
+        struct stream *stream;
+
+        if (memcmp(&links, &tables->links[family], sizeof links) == 0)
+            continue;
+        tables->links[family] = links;
+        TAILQ_FOREACH (stream, &tables->service.streams, link) {
+            struct table *table = stream->client;
+
+            table->knows_links &= table->checker.family != family;
+            task_wake(&stream->writer);
+        }
+    }
+}
+
 void tables_init(struct tables *tables, struct kernel *kernel)
 {
-    *tables =
-        (struct tables){{"a table", open_table, receive, refill, .close = close_table}, kernel};
+    *tables = (struct tables){.service = {"a table", open_table, receive, refill, close_table},
+                              .kernel = kernel,
+                              .link_follower.run = follow_links};
     service_init(&tables->service);
+    kernel->groups.link_follower = &tables->link_follower;
+    follow_links(&tables->link_follower);
 }

@@ -11,6 +11,8 @@
 struct tables {
     struct service service;
     struct kernel *kernel;
+    struct task link_follower;
+    struct mirror_links links[FAMILY_COUNT];
 };
 
 void tables_init(struct tables *tables, struct kernel *kernel);

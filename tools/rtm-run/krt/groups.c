@@ -48,10 +48,18 @@ static bool uses_link(const struct nexthop_group *group, uint32_t index)
     return false;
 }
 
+static void note_any_link(struct groups *groups)
+{
+    groups->detours_are_due |= groups->has_detours;
+    if (groups->link_follower)
+        task_wake(groups->link_follower);
+}
+
 void groups_note_link(struct groups *groups, const struct link_change *change)
 {
     struct nexthop_group *group;
 
+    note_any_link(groups);
     LIST_FOREACH (group, &groups->all, in_all) {
         const bool lost = change->lost[group->family];
 
@@ -89,6 +97,7 @@ void groups_take_subnets(struct groups *groups)
 
     if (groups->changed.count == 0)
         return;
+    groups->detours_are_due |= groups->detours_await_subnet;
     LIST_FOREACH (group, &groups->all, in_all) {
         for (uint32_t i = 0; i < group->wanted->count; i++) {
             const struct nexthop *hop = &group->wanted->at[i];
@@ -105,6 +114,7 @@ void groups_note_all(struct groups *groups, enum family family, bool doubt)
 {
     struct nexthop_group *group;
 
+    note_any_link(groups);
     LIST_FOREACH (group, &groups->all, in_all) {
         if (group->family == family)
             mark(groups, group, doubt);
@@ -119,7 +129,12 @@ static void refresh(const struct groups *groups, struct nexthop_group *group)
         return;
     group->sent = resolve_nexthops(&groups->resolver, group->family, group->wanted, group->links,
                                    group->places);
-    if (group->sent != before || group->doubt_due || group->has_refusals) {
+
+    const enum health health_before = group->health;
+
+    group->health = resolve_health(&groups->resolver, group->family, group->wanted);
+    if (group->sent != before || group->health != health_before || group->doubt_due ||
+        group->has_refusals) {
         group->round++;
         group->behind_count = group->dest_count;
         group->has_refusals = false;

@@ -23,6 +23,7 @@ struct nexthop_group {
     uint32_t links[MAX_NEXTHOPS];
     int8_t places[MAX_NEXTHOPS];
     enum family family;
+    enum health health;
     uint32_t dest_count;
     uint32_t behind_count; /* of dests of earlier rounds */
     uint32_t round;
@@ -41,6 +42,11 @@ struct groups {
     TAILQ_HEAD(group_queue, nexthop_group) repairs;
     /* Subnets can change by the million, so callers gather them here for groups_take_subnets. */
     struct subnets changed;
+    /* Some dest with several tables' routes is ailing: maybe for lack of a gateway's subnet. */
+    bool has_detours;
+    bool detours_await_subnet;
+    bool detours_are_due;       /* what they wait for may have happened */
+    struct task *link_follower; /* woken when a link may have changed; or NULL */
 };
 
 void groups_init(struct groups *groups, struct rib *rib, const struct links *links,
@@ -61,7 +67,7 @@ uint32_t groups_count_behind(const struct groups *groups);
 
 static inline bool groups_have_work(const struct groups *groups)
 {
-    return !TAILQ_EMPTY(&groups->repairs) || groups->changed.count > 0;
+    return !TAILQ_EMPTY(&groups->repairs) || groups->changed.count > 0 || groups->detours_are_due;
 }
 
 #endif

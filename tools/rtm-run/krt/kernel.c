@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "lib/text/printable.h"
+#include "rtm-run/krt/detour.h"
 
 enum {
     /* Many dests need no request, and a batch must not take long for that. */
@@ -163,6 +164,8 @@ static void reconcile(struct kernel *kernel, struct dest *dest)
 
     rib_dequeue(kernel->rib, dest);
     groups_assign(&kernel->groups, dest);
+    if (detour_choose(&kernel->groups, dest))
+        groups_assign(&kernel->groups, dest);
 
     struct nexthops *wanted =
         dest->group && dest->group->sent && !dest->refused ? nexthops_to_try(dest) : NULL;
@@ -374,8 +377,10 @@ static void send_batches(struct kernel *kernel, enum queue queue, uint32_t most)
     for (uint32_t count = 0; count < most && has_work(kernel, queue); count++) {
         if (count > 0 || queue == QUEUE_REPAIRS)
             events_update(&kernel->events);
-        if (queue == QUEUE_REPAIRS && count == 0)
+        if (queue == QUEUE_REPAIRS && count == 0) {
             groups_take_subnets(&kernel->groups);
+            detours_review(&kernel->groups);
+        }
         send_from(kernel, queue);
     }
 }

@@ -3,13 +3,6 @@
 
 #include "rtm-run/netlink/kroute.h"
 
-enum health {
-    HEALTH_DOWN,
-    /* Used only if no next hop is sound, so that packets do not leak to another route. */
-    HEALTH_WEAK,
-    HEALTH_SOUND,
-};
-
 void subnets_add(struct subnets *subnets, const struct prefix *prefix, uint32_t link)
 {
     if (subnets->count < MAX_SUBNETS)
@@ -73,6 +66,16 @@ static void resolve(const struct resolver *resolver, struct nexthops *nexthops, 
     }
 }
 
+enum health link_health(const struct link *link, enum family family)
+{
+    if (!link->up)
+        return HEALTH_DOWN;
+    return !link->carrier ||
+                   (family == FAMILY_IPV4 ? link->lost_its_ipv4 : link_is_too_small_for_ipv6(link))
+               ? HEALTH_WEAK
+               : HEALTH_SOUND;
+}
+
 /* A link that we do not know is left to the kernel, which says what is wrong. */
 static enum health health_of(const struct links *links, enum family family,
                              const struct nexthop *nexthop)
@@ -81,15 +84,45 @@ static enum health health_of(const struct links *links, enum family family,
 
     if (!link)
         return nexthop->interface_index == 0 ? HEALTH_SOUND : HEALTH_WEAK;
-    if (!link->up)
-        return HEALTH_DOWN;
-    if (!link->carrier ||
-        (family == FAMILY_IPV4 ? link->lost_its_ipv4 : link_is_too_small_for_ipv6(link)))
-        return HEALTH_WEAK;
-    return nexthop_has_gateway(nexthop) && nexthop->gateway.family == FAMILY_IPV4 &&
-                   !link_has_family(link, FAMILY_IPV4)
+
+    const enum health health = link_health(link, family);
+
+    return health == HEALTH_SOUND && nexthop_has_gateway(nexthop) &&
+                   nexthop->gateway.family == FAMILY_IPV4 && !link_has_family(link, FAMILY_IPV4)
                ? HEALTH_WEAK
-               : HEALTH_SOUND;
+               : health;
+}
+
+static bool may_be_on_some_link(const struct resolver *resolver, const struct prefix *gateway)
+{
+    for (uint32_t i = 0; i < resolver->links->count; i++) {
+        const struct link *link = &resolver->links->at[i];
+
+        if (link_is_connected(link) && link_has_on_subnet(link, gateway))
+            return true;
+    }
+    return subnets_cover(&resolver->in_table, gateway, 0);
+}
+
+enum health resolve_health(const struct resolver *resolver, enum family family,
+                           const struct nexthops *wanted)
+{
+    struct nexthops resolved = *wanted;
+    enum health best = wanted->type == ROUTE_UNICAST ? HEALTH_DOWN : HEALTH_SOUND;
+
+    for (uint32_t i = 0; i < wanted->count && best != HEALTH_SOUND; i++) {
+        const struct nexthop *nexthop = &resolved.at[i];
+
+        resolve(resolver, &resolved, i);
+
+        const enum health health =
+            nexthop->interface_index == 0 && !may_be_on_some_link(resolver, &nexthop->gateway)
+                ? HEALTH_WEAK
+                : health_of(resolver->links, family, nexthop);
+
+        best = health > best ? health : best;
+    }
+    return best;
 }
 
 /* Two next hops that resolve to the same one share a place. */

@@ -12,6 +12,13 @@ enum {
     MAX_SUBNETS = 64
 };
 
+enum health {
+    HEALTH_DOWN,
+    /* Used only if no next hop is sound, so that packets do not leak to another route. */
+    HEALTH_WEAK,
+    HEALTH_SOUND,
+};
+
 /* A set of on-link prefixes, which are where gateways can be. Empty when zeroed. */
 struct subnets {
     uint32_t count; /* above MAX_SUBNETS, the set covers every address */
@@ -42,5 +49,9 @@ bool subnets_cover(const struct subnets *subnets, const struct prefix *prefix, u
 struct nexthops *resolve_nexthops(const struct resolver *resolver, enum family family,
                                   const struct nexthops *wanted, uint32_t links[MAX_NEXTHOPS],
                                   int8_t places[MAX_NEXTHOPS]);
+/* That of the best next hop. A gateway without an interface that is on no link is weak. */
+enum health resolve_health(const struct resolver *resolver, enum family family,
+                           const struct nexthops *wanted);
+enum health link_health(const struct link *link, enum family family);
 
 #endif

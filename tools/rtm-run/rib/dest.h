@@ -81,6 +81,7 @@ struct dest {
     uint8_t nexthops_refused; /* a bit for each of those that the kernel refused */
     uint8_t reason;           /* for the last refusal, as an index of the kernel's `reasons` */
     bool refused : 1;         /* the route is not sent again until something changes */
+    bool is_ailing : 1;       /* some table's route is not sound; see krt/detour.h */
     bool reported : 1;        /* the user has been told of a refusal */
 };
 

@@ -18,14 +18,19 @@ static struct route **link_of(struct dest *dest, const struct source *source)
     return link;
 }
 
+bool offer_outranks(const struct rib *rib, const struct route *a, const struct route *b)
+{
+    return offers_go_by_rank(rib) &&
+           cost_of(a->preference, a->metric) < cost_of(b->preference, b->metric);
+}
+
 static bool stays_before(const struct rib *rib, const struct route *listed,
                          const struct route *fresh)
 {
     if (is_row(listed) != is_row(fresh))
         return is_row(listed) ? listed->row->connected : !fresh->row->connected;
     if (!is_row(fresh))
-        return !offers_go_by_rank(rib) || cost_of(listed->preference, listed->metric) <=
-                                              cost_of(fresh->preference, fresh->metric);
+        return !offer_outranks(rib, fresh, listed);
     if (listed->row->connected != fresh->row->connected)
         return listed->row->connected;
     return listed->metric != fresh->metric ? listed->metric < fresh->metric
@@ -115,6 +120,8 @@ static void announce(struct rib *rib, const struct route *route, struct nexthops
     assert(dest->routes);
     if (dest->routes->nexthops != best)
         dest_note_new_best(rib, dest, QUEUE_CHANGES);
+    else if (dest->is_ailing)
+        rib_enqueue(rib, dest, QUEUE_CHANGES);
     route_publish(rib, route);
     nexthops_release(best);
 }

@@ -2,7 +2,8 @@
  * The routes that processes offer, and which of them wins.
  *
  * In a run that shares routes among processes, the lowest preference wins and then the lowest
- * metric. In any other run, and in a tie, the oldest does.
+ * metric. In any other run, and in a tie, the oldest does. krt/detour.h puts a route
+ * whose links are down behind those that work.
  *
  * The rows of IP Helper go before the tables' routes, by their complete metric and then by age. A
  * row whose link is not connected comes after all others.
@@ -24,6 +25,8 @@ void offers_apply(struct rib *rib, struct source *source, const struct frame *fr
 void offers_end_table(struct rib *rib, struct source *source, bool said_goodbye);
 /* From now on routes can only be added or improved: the run is stopping, and is to keep them. */
 void offers_freeze(struct rib *rib);
+/* For two routes of tables: whether the first wins whatever their ages. */
+bool offer_outranks(const struct rib *rib, const struct route *a, const struct route *b);
 
 /* Lists a new route that is a row, or moves one whose metric or link has changed. */
 void offers_place_row(struct rib *rib, struct route *route, const struct nexthops *pattern);

@@ -1,6 +1,6 @@
 /*
  * Wine's lists of adapters, with our metrics and gateways. An adapter's gateways are the next hops
- * of its default routes, best first, and its prefixes are those of its on-link routes. Wine fills
+ * of its default routes, best first, and its prefixes are those of its on-link rows. Wine fills
  * the front of the caller's buffer, and the entries for those two go behind that.
  */
 #include <stdlib.h>
@@ -24,13 +24,32 @@ struct address_entry {
     SOCKADDR_INET address;
 };
 
-static int metric_order(const void *first, const void *second)
+/* Best first within its family. Those that tie stay in the table's order, which qsort would lose.
+ */
+static void insert_gateway(struct rows *gateways, const union helper_item *item)
+{
+    uint32_t position = gateways->count;
+
+    rows_add(gateways, item);
+    for (; position > 0 && !gateways->incomplete; position--) {
+        struct helper_route *earlier = rows_at(gateways, position - 1);
+
+        if (earlier->prefix.family != item->family || earlier->metric <= item->route.metric)
+            break;
+        earlier[1] = *earlier;
+        *earlier = item->route;
+    }
+}
+
+/* Programs take an adapter's first prefix for its subnet, which sorts before what it implies. */
+static int adapter_prefix_order(const void *first, const void *second)
 {
     const struct helper_route *a = first;
     const struct helper_route *b = second;
-    const int order = number_order(a->prefix.family, b->prefix.family);
+    int order = number_order(a->prefix.family, b->prefix.family);
 
-    return order ? order : number_order(a->metric, b->metric);
+    order = order ? order : number_order(a->flags & HELPER_OF_RUN, b->flags & HELPER_OF_RUN);
+    return order ? order : prefix_order(&a->prefix, &b->prefix);
 }
 
 static DWORD add_gateways(const char *call, enum family family, struct rows *gateways)
@@ -47,10 +66,9 @@ static DWORD add_gateways(const char *call, enum family family, struct rows *gat
 
         if (nexthop_has_gateway(&item->route.nexthop) &&
             item->route.nexthop.gateway.family == family)
-            rows_add(gateways, item);
+            insert_gateway(gateways, item);
     }
     rows_free(&defaults);
-    rows_sort(gateways, metric_order);
     if (gateways->incomplete)
         return ERROR_NOT_ENOUGH_MEMORY;
     return error == ERROR_NOT_SUPPORTED ? NO_ERROR : error;
@@ -69,6 +87,7 @@ static DWORD add_prefixes(const char *call, ULONG family, struct rows *prefixes)
             rows_add(prefixes, item);
     }
     rows_free(&table);
+    rows_sort(prefixes, adapter_prefix_order);
     if (prefixes->incomplete)
         return ERROR_NOT_ENOUGH_MEMORY;
     return error == ERROR_NOT_SUPPORTED ? NO_ERROR : error;

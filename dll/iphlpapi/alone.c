@@ -1,5 +1,4 @@
-#include <string.h>
-
+#include "lib/wire/table.h"
 #include "machine.h"
 
 /* On the interface, or on any if that is 0. */
@@ -15,87 +14,32 @@ static const struct helper_address *own_address(const struct machine *machine,
     return NULL;
 }
 
-static enum helper_status get_route(const struct machine *machine, const struct rows *routes,
+static enum helper_status get_route(const struct machine *machine, const struct item_set *routes,
                                     struct helper_route key, struct rows *rows)
 {
     if (!machine_link(machine, key.nexthop.interface_index))
         return HELPER_NO_INTERFACE;
     if (own_address(machine, &key.nexthop.gateway, key.nexthop.interface_index))
         key.nexthop = (struct nexthop){.interface_index = key.nexthop.interface_index};
-    for (uint32_t i = 0; i < routes->count; i++) {
-        if (route_order(rows_at(routes, i), &key) == 0) {
-            rows_add(rows, rows_at(routes, i));
-            return HELPER_DONE;
-        }
-    }
-    return HELPER_NO_ROW;
+
+    const union helper_item *found = item_set_find(routes, &key);
+
+    if (found)
+        rows_add(rows, found);
+    return found ? HELPER_DONE : HELPER_NO_ROW;
 }
 
-/* The row that Windows has for a loopback address, or for one of the machine's own. */
-static bool find_local(const struct machine *machine, const struct prefix *destination,
-                       uint32_t index, struct helper_route *route)
-{
-    static const struct prefix loopback = {FAMILY_IPV4, 8, {127}};
-    const struct helper_address *own = own_address(machine, destination, index);
-    const struct link *link = own ? machine_link(machine, own->interface_index) : NULL;
-
-    for (uint32_t i = 0; i < machine->link_count && !link; i++) {
-        if (machine->links[i].is_loopback && prefix_covers(&loopback, destination) &&
-            (index == 0 || index == machine->links[i].index))
-            link = &machine->links[i];
-    }
-    if (!link)
-        return false;
-    *route = kernel_route(own ? *destination : loopback, NULL, HELPER_DEFAULT_METRIC);
-    route->nexthop.interface_index = link->index;
-    if (destination->family == FAMILY_IPV4)
-        memcpy(route->link_address, link->first_ipv4, IPV4_BYTES);
-    return true;
-}
-
-static bool find_longest(const struct rows *routes, const struct prefix *destination,
-                         uint32_t index, struct helper_route *best)
-{
-    /* An address of zeros is how programs ask for the default route, which then beats any other. */
-    const bool is_unspecified = prefix_is_zero(destination);
-    uint32_t best_merit = 0;
-
-    for (uint32_t i = 0; i < routes->count; i++) {
-        const struct helper_route *route = rows_at(routes, i);
-        const uint32_t merit =
-            is_unspecified && route->prefix.length == 0 ? UINT32_MAX : route->prefix.length + 1U;
-
-        if ((index != 0 && route->nexthop.interface_index != index) ||
-            !prefix_covers(&route->prefix, destination))
-            continue;
-        if (merit > best_merit || (merit == best_merit && route->metric < best->metric)) {
-            *best = *route;
-            best_merit = merit;
-        }
-    }
-    return best_merit > 0;
-}
-
-/*
- * An address of the route's interface. One of the destination's scope is better than another, and
- * then the next hop itself, and then one on its subnet.
- */
 static struct prefix choose_source(const struct machine *machine, const struct helper_route *route,
                                    const struct prefix *destination)
 {
-    const struct prefix hop =
-        nexthop_has_gateway(&route->nexthop) ? route->nexthop.gateway : *destination;
     struct prefix source = {0};
-    int best = -1;
+    uint32_t best = 0;
 
     for (uint32_t i = 0; i < machine->addresses.count; i++) {
         const struct helper_address *own = rows_at(&machine->addresses, i);
-        const struct prefix subnet = prefix_cut(own->address, own->subnet_length);
-        const int merit = 4 * (is_link_local(&own->address) == is_link_local(destination)) +
-                          2 * prefix_equal(&own->address, &hop) + prefix_covers(&subnet, &hop);
+        const uint32_t merit = source_merit(own, route, destination);
 
-        if (own->interface_index == route->nexthop.interface_index && !own->tentative &&
-            own->address.family == destination->family && merit > best) {
+        if (merit > best) {
             source = own->address;
             best = merit;
         }
@@ -106,21 +50,27 @@ static struct prefix choose_source(const struct machine *machine, const struct h
 static enum helper_status find_best(const struct machine *machine, const struct rows *routes,
                                     const struct helper_lookup *lookup, struct rows *rows)
 {
-    uint32_t index = lookup->interface_index;
-    union helper_item item = {.best.source = lookup->source};
+    struct row_search search = {.destination = lookup->destination,
+                                .interface_index = lookup->interface_index};
 
-    if (index != 0 && !machine_link(machine, index))
+    if (search.interface_index != 0 && !machine_link(machine, search.interface_index))
         return HELPER_NO_INTERFACE;
     if (lookup->source.length != 0) {
-        const struct helper_address *own = own_address(machine, &lookup->source, index);
+        const struct helper_address *own =
+            own_address(machine, &lookup->source, search.interface_index);
 
         if (!own)
             return HELPER_NO_SOURCE;
-        index = own->interface_index;
+        search.interface_index = own->interface_index;
     }
-    if (!find_local(machine, &lookup->destination, index, &item.best.route) &&
-        !find_longest(routes, &lookup->destination, index, &item.best.route))
+    for (uint32_t i = 0; i < routes->count; i++)
+        row_search_offer(&search, rows_at(routes, i));
+    if (search.merit == 0)
         return HELPER_NO_ROUTE;
+
+    union helper_item item = {.best = {.route = search.best, .source = lookup->source}};
+
+    row_narrow_to_group(&item.best.route, &lookup->destination);
     if (lookup->source.length == 0)
         item.best.source = choose_source(machine, &item.best.route, &lookup->destination);
     rows_add(rows, &item);
@@ -128,16 +78,16 @@ static enum helper_status find_best(const struct machine *machine, const struct 
 }
 
 static enum helper_status answer_from_routes(const struct machine *machine,
-                                             const struct rows *routes,
+                                             const struct item_set *routes,
                                              const struct helper_message *question,
                                              struct rows *rows)
 {
     if (question->frame.code == HELPER_GET_ROUTE)
         return get_route(machine, routes, question->item.route, rows);
     if (question->frame.code == HELPER_FIND_BEST)
-        return find_best(machine, routes, &question->item.lookup, rows);
-    for (uint32_t i = 0; i < routes->count; i++) {
-        const union helper_item *item = rows_at(routes, i);
+        return find_best(machine, &routes->rows, &question->item.lookup, rows);
+    for (uint32_t i = 0; i < routes->rows.count; i++) {
+        const union helper_item *item = rows_at(&routes->rows, i);
 
         if (question->frame.code == HELPER_LIST_ROUTES ||
             prefix_equal(&item->route.prefix, &question->item.prefix))
@@ -165,12 +115,12 @@ static enum helper_status answer_from(const struct machine *machine,
         return link ? HELPER_DONE : HELPER_NO_INTERFACE;
     }
 
-    struct rows routes = rows_of(HELPER_ROUTE);
+    struct item_set routes;
     enum helper_status status = machine_routes(machine, family, &routes);
 
     if (status == HELPER_DONE)
         status = answer_from_routes(machine, &routes, question, rows);
-    rows_free(&routes);
+    item_set_free(&routes);
     return status;
 }
 

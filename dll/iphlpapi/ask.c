@@ -19,7 +19,7 @@ static struct meaning meaning_of(enum helper_status status)
         [HELPER_DONE] = {NO_ERROR, "done"},
         [HELPER_NO_INTERFACE] = {ERROR_FILE_NOT_FOUND, "there is no such interface"},
         [HELPER_NO_FAMILY] = {ERROR_NOT_SUPPORTED, "the kernel, or the link, has no IPv6"},
-        [HELPER_NO_SOURCE] = {ERROR_FILE_NOT_FOUND, "no such interface has the source address"},
+        [HELPER_NO_SOURCE] = {ERROR_NOT_FOUND, "no interface has the source address"},
         [HELPER_NO_ROW] = {ERROR_NOT_FOUND, "there is no such route"},
         [HELPER_NO_ROUTE] = {ERROR_NETWORK_UNREACHABLE, "no route leads there"},
         [HELPER_EXISTS] = {ERROR_OBJECT_ALREADY_EXISTS, "the route exists already"},

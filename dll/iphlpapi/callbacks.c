@@ -1,6 +1,9 @@
 /*
  * The notifications that call back. Changes wait in one queue, from which one thread makes the
  * calls. That is not the watch's thread, so a callback that blocks holds up only other callbacks.
+ *
+ * Once the queue is full, a subscription's further changes go to its backlog, which has only the
+ * net change of each key. So a slow callback still ends up with the table, in bounded memory.
  */
 #include <string.h>
 
@@ -10,7 +13,7 @@
 #include "watch.h"
 
 enum {
-    MOST_WAITING = 1 << 20
+    MOST_WAITING = 1 << 16
 };
 
 union callback {
@@ -31,15 +34,20 @@ struct subscription {
     uintptr_t handle; /* a serial number, so that a stale one is never another's */
     union callback callback;
     void *context;
-    os_thread_id user; /* the thread that is making it or is in its callback; or 0 */
-    bool is_abandoned; /* that thread has cancelled it, and must free it */
+    os_thread_id user;       /* the thread that is making it or is in its callback; or 0 */
+    bool is_abandoned;       /* that thread has cancelled it, and must free it */
+    struct item_set backlog; /* of `struct news`, all newer than its notices in the queue */
+};
+
+struct news {
+    union helper_item item;
+    enum helper_change type;
 };
 
 struct notice {
     struct notice *next;
     struct subscription *subscription;
-    MIB_NOTIFICATION_TYPE type;
-    union helper_item item;
+    struct news news;
 };
 
 static struct {
@@ -51,32 +59,47 @@ static struct {
     struct notice *first;
     struct notice **end;
     uint32_t waiting;
-    bool has_overflowed;
 } queue = {.end = &queue.first};
+
+/* The subscriber has yet to hear of a key's earlier news, so the two become one. */
+static void add_to_backlog(struct item_set *backlog, const struct news *news)
+{
+    struct news *earlier = item_set_find(backlog, news);
+    const bool was_whole = !backlog->rows.incomplete;
+
+    if (!earlier) {
+        item_set_add(backlog, news);
+    } else if (earlier->type == HELPER_ADDED && news->type == HELPER_DELETED) {
+        item_set_remove(backlog, earlier);
+    } else {
+        earlier->item = news->item;
+        if (earlier->type != HELPER_ADDED)
+            earlier->type = news->type == HELPER_DELETED ? HELPER_DELETED : HELPER_ALTERED;
+    }
+    if (was_whole && backlog->rows.incomplete)
+        debug_log(LOG_CLASS_ERR, "iphlpapi", "out of memory, so a callback misses changes");
+}
 
 static void hear(struct listener *listener, const struct change *change)
 {
-    static const MIB_NOTIFICATION_TYPE types[] = {[HELPER_ADDED] = MibAddInstance,
-                                                  [HELPER_ALTERED] = MibParameterNotification,
-                                                  [HELPER_DELETED] = MibDeleteInstance};
+    struct subscription *subscription = (struct subscription *)listener;
+    struct news news = {.type = change->type};
 
+    memcpy(&news.item, change->item, helper_item_size(change->kind));
     os_lock_acquire(&queue.lock);
 
-    struct notice *notice = queue.waiting < MOST_WAITING ? os_alloc(sizeof *notice) : NULL;
+    const bool fits = queue.waiting < MOST_WAITING && subscription->backlog.rows.count == 0;
+    struct notice *notice = fits ? os_alloc(sizeof *notice) : NULL;
 
     if (notice) {
-        notice->subscription = (struct subscription *)listener;
-        notice->type = types[change->type];
-        memcpy(&notice->item, change->item, helper_item_size(change->kind));
+        *notice = (struct notice){.subscription = subscription, .news = news};
         *queue.end = notice;
         queue.end = &notice->next;
-        if (queue.waiting++ == 0)
-            queue.has_overflowed = false;
-        os_condition_wake_all(&queue.changed);
-    } else if (!queue.has_overflowed) {
-        queue.has_overflowed = true;
-        debug_log(LOG_CLASS_ERR, "iphlpapi", "a callback is too slow, so changes are left out");
+        queue.waiting++;
+    } else {
+        add_to_backlog(&subscription->backlog, &news);
     }
+    os_condition_wake_all(&queue.changed);
     os_lock_release(&queue.lock);
 }
 
@@ -120,24 +143,56 @@ static void end_use(struct subscription *subscription)
     os_condition_wake_all(&queue.changed);
 }
 
+/* Takes the next news, and gives the subscription that it is for. NULL if none can be called. */
+static struct subscription *take_news(struct news *news)
+{
+    struct subscription *subscription = queue.first ? queue.first->subscription : NULL;
+
+    if (subscription) {
+        if (subscription->user)
+            return NULL;
+        *news = queue.first->news;
+        os_free(unqueue(&queue.first));
+        return subscription;
+    }
+    for (subscription = queue.subscriptions; subscription; subscription = subscription->next) {
+        struct item_set *backlog = &subscription->backlog;
+
+        if (subscription->user || backlog->rows.count == 0)
+            continue;
+
+        struct news *last = rows_at(&backlog->rows, backlog->rows.count - 1);
+
+        *news = *last;
+        item_set_remove(backlog, last);
+        if (backlog->rows.count == 0)
+            item_set_free(backlog);
+        break;
+    }
+    return subscription;
+}
+
 static void make_calls(struct os_thread_task *task)
 {
+    static const MIB_NOTIFICATION_TYPE types[] = {[HELPER_ADDED] = MibAddInstance,
+                                                  [HELPER_ALTERED] = MibParameterNotification,
+                                                  [HELPER_DELETED] = MibDeleteInstance};
+
     (void)task;
     os_lock_acquire(&queue.lock);
     while (queue.subscriptions) {
-        if (!queue.first || queue.first->subscription->user) {
+        struct news news;
+        struct subscription *subscription = take_news(&news);
+
+        if (!subscription) {
             os_condition_wait(&queue.changed, &queue.lock, OS_FOREVER);
             continue;
         }
-
-        struct notice *notice = unqueue(&queue.first);
-
-        notice->subscription->user = os_thread_self();
+        subscription->user = os_thread_self();
         os_lock_release(&queue.lock);
-        call(notice->subscription, &notice->item, notice->type);
+        call(subscription, &news.item, types[news.type]);
         os_lock_acquire(&queue.lock);
-        end_use(notice->subscription);
-        os_free(notice);
+        end_use(subscription);
     }
     queue.has_thread = false;
     os_lock_release(&queue.lock);
@@ -195,6 +250,7 @@ static bool cancel(uintptr_t handle)
         else
             link = &(*link)->next;
     }
+    item_set_free(&subscription->backlog);
     os_condition_wake_all(&queue.changed);
     if (subscription->user == os_thread_self()) {
         subscription->is_abandoned = true;
@@ -226,6 +282,7 @@ static DWORD subscribe(const char *name, enum helper_kind kind, ADDRESS_FAMILY f
         .callback = callback,
         .context = context,
         .user = os_thread_self(),
+        .backlog = item_set_of(kind, sizeof(struct news)),
     };
 
     DWORD error = watch_add(&subscription->listener);

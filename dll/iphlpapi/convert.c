@@ -30,7 +30,7 @@ void route_to_row(const union helper_item *item, void *row)
     to->Publish = (route->flags & HELPER_PUBLISH) != 0;
     to->Immortal = (route->flags & HELPER_IMMORTAL) != 0;
     to->Age = route->age_seconds;
-    to->Origin = NlroManual;
+    to->Origin = route->flags & HELPER_IMPLIED ? NlroWellKnown : NlroManual;
 }
 
 void address_to_row(const union helper_item *item, void *row)
@@ -80,7 +80,6 @@ static const struct setting settings[] = {
     SETTING(LinkLocalAddressTimeout),
     SETTING(ZoneIndices),
     SETTING(SitePrefixLength),
-    SETTING(DisableDefaultRoutes),
 };
 
 /* The times are the defaults of RFC 4861, and of Linux. */
@@ -124,6 +123,7 @@ void interface_to_row(const union helper_item *item, void *row)
     to->UseAutomaticMetric = interface->automatic_metric != 0;
     to->Metric = interface->metric;
     to->NlMtu = interface->mtu;
+    to->DisableDefaultRoutes = interface->ignores_default_routes != 0;
     to->Connected = interface->connected != 0;
 }
 
@@ -146,6 +146,7 @@ void interface_take_row(struct helper_interface *interface, const MIB_IPINTERFAC
     }
     interface->connected = false;
     interface->forwarding = row->ForwardingEnabled != FALSE;
+    interface->ignores_default_routes = row->DisableDefaultRoutes != FALSE;
     interface->automatic_metric = row->UseAutomaticMetric != FALSE;
     if (interface->automatic_metric)
         interface->metric = 0;

@@ -16,8 +16,12 @@ static DWORD find(const char *call, const MIB_IPINTERFACE_ROW *row, union helper
         return refuse(call, "Family is not AF_INET or AF_INET6");
     question.item.interface.index = index_of(row->InterfaceLuid, row->InterfaceIndex);
     if (question.item.interface.index == 0)
-        return ERROR_FILE_NOT_FOUND;
-    return ask_for_item(call, &question, HELPER_INTERFACE, found);
+        return ERROR_NOT_FOUND;
+
+    const DWORD error = ask_for_item(call, &question, HELPER_INTERFACE, found);
+
+    /* Wine goes on knowing the LUID of a link that was deleted. */
+    return error == ERROR_FILE_NOT_FOUND && row->InterfaceLuid.Value != 0 ? ERROR_NOT_FOUND : error;
 }
 
 VOID WINAPI InitializeIpInterfaceEntry(MIB_IPINTERFACE_ROW *row)

@@ -5,50 +5,15 @@
 #include <string.h>
 
 #include "convert.h"
-#include "lib/os/fifo.h"
+#include "host_text.h"
 #include "wine.h"
-
-enum {
-    TEXT_BYTES = 16 << 10
-};
-
-/* A file of the host, read line by line. */
-struct text {
-    struct os_fifo file;
-    struct inbox unread;
-    uint8_t bytes[TEXT_BYTES];
-};
-
-static bool text_open(struct text *text, const char *path)
-{
-    text->unread = (struct inbox){.bytes = text->bytes, .capacity = TEXT_BYTES};
-    return os_fifo_open(path, OS_FIFO_BLOCKING_READING, &text->file);
-}
-
-/* NULL at the end. */
-static const char *text_line(struct text *text)
-{
-    struct inbox *unread = &text->unread;
-    uint8_t *end;
-
-    while (!(end = memchr(&text->bytes[unread->start], '\n', unread->end - unread->start))) {
-        if (!wire_fill(unread, &text->file))
-            return NULL;
-    }
-
-    const char *line = (const char *)&text->bytes[unread->start];
-
-    *end = '\0';
-    unread->start = (uint32_t)(end + 1 - text->bytes);
-    return line;
-}
 
 static int name_order(const void *first, const void *second)
 {
     return strcmp(((const struct link *)first)->name, ((const struct link *)second)->name);
 }
 
-static struct link *link_named(const struct machine *machine, const char name[LINK_NAME_BYTES])
+struct link *machine_link_named(const struct machine *machine, const char name[LINK_NAME_BYTES])
 {
     struct link key = {0};
 
@@ -72,7 +37,6 @@ static struct link link_of(const MIB_IF_ROW2 *row)
         .mtu = row->Mtu,
         .connected = row->OperStatus == IfOperStatusUp &&
                      row->MediaConnectState != MediaConnectStateDisconnected,
-        .is_loopback = row->Type == IF_TYPE_SOFTWARE_LOOPBACK,
     };
 
     WideCharToMultiByte(CP_UTF8, 0, row->Alias, -1, link.name, sizeof link.name - 1, NULL, NULL);
@@ -115,7 +79,7 @@ static void take_ipv4(struct machine *machine, const MIB_IF_TABLE2 *links,
         return;
 
     const struct link named = link_of(owner);
-    struct link *link = link_named(machine, named.name);
+    struct link *link = machine_link_named(machine, named.name);
 
     if (!link)
         return;
@@ -136,14 +100,14 @@ static void read_ipv6_addresses(struct machine *machine)
     struct text text;
     union helper_item item;
 
-    machine->has_ipv6 = text_open(&text, PROC_IPV6_ADDRESSES);
+    machine->has_ipv6 = text_open(&text, PROC_IPV6_ADDRESSES, TEXT_BYTES);
     if (!machine->has_ipv6)
         return;
     for (const char *line; (line = text_line(&text)) != NULL;) {
         if (proc_parse_ipv6_address(line, &item.address))
             rows_add(&machine->addresses, &item);
     }
-    os_fifo_close(&text.file);
+    text_close(&text);
 }
 
 enum helper_status machine_read(struct machine *machine)
@@ -187,80 +151,20 @@ struct helper_interface machine_interface(const struct link *link, enum family f
 
     snprintf(path, sizeof path, "/proc/sys/net/%s/conf/%s/forwarding",
              family == FAMILY_IPV4 ? "ipv4" : "ipv6", link->name);
-    if (text_open(&text, path)) {
+    if (text_open(&text, path, TEXT_BYTES)) {
         const char *line = text_line(&text);
 
         interface.forwarding = line && strcmp(line, "0") != 0;
-        os_fifo_close(&text.file);
+        text_close(&text);
     }
     return interface;
-}
-
-static bool is_wanted(const struct machine *machine, enum family wanted, enum family family)
-{
-    return (wanted == FAMILY_ANY || wanted == family) &&
-           (family == FAMILY_IPV4 || machine->has_ipv6);
 }
 
 void machine_interfaces(const struct machine *machine, enum family family, struct rows *interfaces)
 {
     for (enum family each = 0; each < FAMILY_COUNT; each++) {
-        for (uint32_t i = 0; i < machine->link_count && is_wanted(machine, family, each); i++)
+        for (uint32_t i = 0; i < machine->link_count && machine_shows(machine, family, each); i++)
             rows_add(interfaces, &(union helper_item){
                                      .interface = machine_interface(&machine->links[i], each)});
     }
-}
-
-static bool read_routes(const struct machine *machine, const char *path,
-                        bool (*parse)(const char *line, struct proc_route *parsed),
-                        struct rows *routes)
-{
-    struct text text;
-    struct proc_route parsed;
-
-    if (!text_open(&text, path))
-        return false;
-    for (const char *line; (line = text_line(&text)) != NULL;) {
-        const struct link *link = parse(line, &parsed) ? link_named(machine, parsed.link) : NULL;
-
-        if (!link)
-            continue;
-        parsed.route.nexthop.interface_index = link->index;
-        if (parsed.route.prefix.family == FAMILY_IPV4)
-            memcpy(parsed.route.link_address, link->first_ipv4, IPV4_BYTES);
-        rows_add(routes, &(union helper_item){.route = parsed.route});
-    }
-    os_fifo_close(&text.file);
-    return true;
-}
-
-/* Linux may have one key at several metrics. The best stands for them all. */
-static void keep_one_of_each_key(struct rows *routes)
-{
-    uint32_t kept = 0;
-
-    rows_sort(routes, route_order);
-    for (uint32_t i = 0; i < routes->count; i++) {
-        const struct helper_route *route = rows_at(routes, i);
-        struct helper_route *last = kept > 0 ? rows_at(routes, kept - 1) : NULL;
-
-        if (!last || route_order(last, route) != 0)
-            memmove(rows_at(routes, kept++), route, sizeof *route);
-        else if (route->metric < last->metric)
-            last->metric = route->metric;
-    }
-    routes->count = kept;
-}
-
-enum helper_status machine_routes(const struct machine *machine, enum family family,
-                                  struct rows *routes)
-{
-    if (is_wanted(machine, family, FAMILY_IPV4) &&
-        !read_routes(machine, "/proc/net/route", proc_parse_ipv4_route, routes))
-        return HELPER_UNREADABLE;
-    if (is_wanted(machine, family, FAMILY_IPV6) &&
-        !read_routes(machine, "/proc/net/ipv6_route", proc_parse_ipv6_route, routes))
-        return HELPER_UNREADABLE;
-    keep_one_of_each_key(routes);
-    return routes->incomplete ? HELPER_TOO_MANY : HELPER_DONE;
 }

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/wire/table.h"
+
 #define BLANKS " \t"
 #define HEX_DIGITS "0123456789abcdefABCDEF"
 
@@ -86,21 +88,13 @@ static void skip(struct fields *fields, uint32_t count)
         next_field(fields, &length);
 }
 
-struct helper_route kernel_route(struct prefix prefix, const struct prefix *gateway,
-                                 uint32_t metric)
+/* The files do not say who made a route, so one without a gateway counts as the kernel's. */
+static struct helper_route kernel_route(const struct prefix *prefix, const struct prefix *gateway,
+                                        uint32_t metric)
 {
-    struct helper_route route = {
-        .prefix = prefix,
-        .metric = metric < HELPER_MAX_METRIC ? metric : HELPER_MAX_METRIC,
-        .valid_seconds = HELPER_FOREVER,
-        .preferred_seconds = HELPER_FOREVER,
-    };
+    const struct nexthop nexthop = nexthop_via(gateway, 0);
 
-    if (gateway)
-        route.nexthop = nexthop_via(gateway, 0);
-    route.protocol =
-        nexthop_has_gateway(&route.nexthop) ? HELPER_PROTOCOL_NETMGMT : HELPER_PROTOCOL_LOCAL;
-    return route;
+    return machine_row(prefix, &nexthop, metric, !nexthop_has_gateway(&nexthop));
 }
 
 bool proc_parse_ipv4_route(const char *line, struct proc_route *parsed)
@@ -118,11 +112,12 @@ bool proc_parse_ipv4_route(const char *line, struct proc_route *parsed)
     const uint32_t metric = next_number(&fields, 10);
 
     prefix.length = (uint8_t)__builtin_popcount(next_number(&fields, 16));
-    parsed->route = kernel_route(prefix, &gateway, metric);
+    parsed->route = kernel_route(&prefix, &gateway, metric);
+    parsed->place = PROC_WITHIN_TABLE;
     return !fields.failed && !(flags & ROUTE_REJECT) && prefix_is_valid(&prefix);
 }
 
-/* The file has the routes of every table. Those of the local one can be told, and are left out. */
+/* A kernel without policy routing has its local routes in the main table. They are left out. */
 bool proc_parse_ipv6_route(const char *line, struct proc_route *parsed)
 {
     static const struct prefix multicast = {FAMILY_IPV6, 8, {0xFF}};
@@ -141,7 +136,13 @@ bool proc_parse_ipv6_route(const char *line, struct proc_route *parsed)
     const uint32_t flags = next_number(&fields, 16);
 
     next_name(&fields, parsed->link);
-    parsed->route = kernel_route(prefix, &gateway, metric);
+    parsed->route = kernel_route(&prefix, &gateway, metric);
+    if (fields.failed || prefix.length > 0 || source_length > 0)
+        parsed->place = PROC_WITHIN_TABLE;
+    else if ((flags & ROUTE_REJECT) && metric == UINT32_MAX)
+        parsed->place = PROC_NO_DEFAULT_ROUTE;
+    else
+        parsed->place = PROC_DEFAULT_ROUTE;
     return !fields.failed && source_length == 0 && prefix_is_valid(&prefix) &&
            !(flags & (ROUTE_REJECT | ROUTE_ANYCAST | ROUTE_CACHE | ROUTE_LOCAL)) &&
            !prefix_equal(&prefix, &multicast);

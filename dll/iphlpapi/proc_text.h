@@ -12,19 +12,23 @@ enum {
     LINK_NAME_BYTES = 16
 };
 
+/* `ipv6_route` has one routing table after another, and each ends with its routes to ::/0. */
+enum proc_place {
+    PROC_WITHIN_TABLE,
+    PROC_DEFAULT_ROUTE,
+    PROC_NO_DEFAULT_ROUTE, /* the kernel's placeholder, in a table that has none */
+};
+
 /* A unicast route, whose interface is known only by name. */
 struct proc_route {
     struct helper_route route;
     char link[LINK_NAME_BYTES];
+    enum proc_place place; /* set even if the line gives no item */
 };
 
 /* Of `route`, `ipv6_route` and `if_inet6`. */
 bool proc_parse_ipv4_route(const char *line, struct proc_route *parsed);
 bool proc_parse_ipv6_route(const char *line, struct proc_route *parsed);
 bool proc_parse_ipv6_address(const char *line, struct helper_address *address);
-
-/* A row as the kernel would have it. */
-struct helper_route kernel_route(struct prefix prefix, const struct prefix *gateway,
-                                 uint32_t metric);
 
 #endif

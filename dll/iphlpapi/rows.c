@@ -104,15 +104,6 @@ struct rows rows_of(enum helper_kind kind)
     return rows_with_format(kind, (struct row_format){.row_size = helper_item_size(kind)});
 }
 
-int route_order(const void *first, const void *second)
-{
-    const struct helper_route *a = first;
-    const struct helper_route *b = second;
-    const int order = prefix_order(&a->prefix, &b->prefix);
-
-    return order ? order : memcmp(&a->nexthop, &b->nexthop, sizeof a->nexthop);
-}
-
 int interface_order(const void *first, const void *second)
 {
     const struct helper_interface *a = first;
@@ -120,13 +111,4 @@ int interface_order(const void *first, const void *second)
     const int order = number_order(a->family, b->family);
 
     return order ? order : number_order(a->index, b->index);
-}
-
-int address_order(const void *first, const void *second)
-{
-    const struct helper_address *a = first;
-    const struct helper_address *b = second;
-    const int order = prefix_order(&a->address, &b->address);
-
-    return order ? order : number_order(a->interface_index, b->interface_index);
 }

@@ -40,10 +40,8 @@ bool rows_finish(struct rows *rows);
 /* Freed rows can be filled again. */
 void rows_free(struct rows *rows);
 
-/* These order two items by their keys, for rows_sort. */
-int route_order(const void *first, const void *second);
+/* Orders two interfaces by their keys, for rows_sort. */
 int interface_order(const void *first, const void *second);
-int address_order(const void *first, const void *second);
 
 static inline int number_order(uint32_t a, uint32_t b)
 {

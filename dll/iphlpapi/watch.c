@@ -6,7 +6,6 @@
 #include "watch.h"
 
 #include "ask.h"
-#include "lib/debug/channel.h"
 #include "lib/wire/client.h"
 #include "wine.h"
 
@@ -23,6 +22,9 @@ static struct {
     struct listener *listeners;
     uint32_t joining;
     uint32_t topics; /* all that were wanted since the thread started */
+    /* Those that need a copy under a run too. A listener that hears once is not worth a listing. */
+    uint32_t copied_topics;
+    uint32_t asked_copied_topics; /* as they were at the last HELPER_LISTEN */
     bool has_thread;
     bool connected;
     /* Each wish to catch up has a number. At most one HELPER_LISTEN is unanswered. */
@@ -34,6 +36,7 @@ static struct {
     /* The rest is for the one thread that is at work, which may be without the lock. */
     bool at_work;
     bool run_hung_up;
+    bool has_gap; /* the survey's copy is older than the connection */
     struct wire_connection connection;
     struct survey survey;
     struct inbox inbox;
@@ -47,10 +50,11 @@ static bool is_needed(void)
 
 static bool wants(const struct listener *listener, const struct change *change)
 {
-    if (change->kind == WIRE_LOST)
+    if (listener->kind != change->kind)
+        return false;
+    if (!change->item)
         return listener->once;
-    return listener->kind == change->kind &&
-           (listener->family == FAMILY_ANY || listener->family == change->item->family);
+    return listener->family == FAMILY_ANY || listener->family == change->item->family;
 }
 
 static void tell(const struct change *change)
@@ -78,6 +82,7 @@ static void ask_run(void)
     if (!watch.connected || watch.asked > watch.met || watch.wished == watch.met)
         return;
     question.item.topics = watch.topics;
+    watch.asked_copied_topics = watch.copied_topics;
     watch.asked = watch.wished;
     client_send(&watch.connection, &question);
 }
@@ -90,17 +95,26 @@ static void disconnect(void)
     watch.survey_at = 0;
 }
 
-static void take_answer(enum helper_status status)
+/*
+ * The run reports each change from now on, so a listing closes the gap. Reports that are older than
+ * the listing may still be on their way, but each key's last one is its present state.
+ */
+static bool take_answer(void)
 {
-    /* What has changed between the last survey and the run's first report. */
-    if (watch.survey.topics != 0)
-        survey_update(&watch.survey, watch.survey.topics, tell);
-    survey_clear(&watch.survey);
+    struct survey *survey = &watch.survey;
+    const uint32_t copied = watch.asked_copied_topics;
+    const uint32_t stale = watch.has_gap ? copied | survey->topics : copied & ~survey->topics;
+
+    if (survey_update(survey, SURVEY_RUN, stale, tell) != HELPER_DONE)
+        return false;
+    survey_keep_only(survey, copied);
+    watch.has_gap = false;
     os_lock_acquire(&watch.lock);
     watch.met = watch.asked;
-    watch.status = status;
+    watch.status = HELPER_DONE;
     ask_run();
     os_lock_release(&watch.lock);
+    return true;
 }
 
 /* False if the connection is of no more use. */
@@ -113,14 +127,14 @@ static bool read_run(void)
 
     const struct frame frame = message->frame;
 
-    if (frame.kind == WIRE_LOST)
-        debug_log(LOG_CLASS_ERR, "iphlpapi", "%u changes came too fast to be reported",
-                  message->item.lost);
     if (frame.kind == WIRE_END)
-        take_answer(frame.code);
-    else if (frame.kind == WIRE_LOST ||
-             (frame.code >= HELPER_ADDED && frame.code <= HELPER_DELETED))
-        tell(&(struct change){frame.kind, frame.code, &message->item});
+        return frame.code == HELPER_DONE && take_answer();
+    if (frame.kind == WIRE_LOST) {
+        survey_tell_of_gap(~watch.survey.topics, tell);
+        return survey_update(&watch.survey, SURVEY_RUN, watch.survey.topics, tell) == HELPER_DONE;
+    }
+    if (frame.code >= HELPER_ADDED && frame.code <= HELPER_DELETED)
+        survey_apply(&watch.survey, (struct change){frame.kind, frame.code, &message->item}, tell);
     return true;
 }
 
@@ -145,6 +159,7 @@ static void work_alone(void)
     os_lock_release(&watch.lock);
     if (!watch.run_hung_up && client_connect(&watch.connection)) {
         watch.inbox = (struct inbox){.bytes = watch.received, .capacity = INBOX_BYTES};
+        watch.has_gap = true;
         os_lock_acquire(&watch.lock);
         watch.connected = true;
         watch.wished++;
@@ -153,9 +168,12 @@ static void work_alone(void)
     }
 
     const uint64_t start = os_monotonic_ms();
-    const enum helper_status status = survey_update(&watch.survey, topics, tell);
+    const uint32_t copied = watch.survey.topics;
+    const enum helper_status status = survey_update(&watch.survey, SURVEY_MACHINE, topics, tell);
     const uint64_t end = os_monotonic_ms();
 
+    if (watch.run_hung_up)
+        survey_tell_of_gap(~copied, tell);
     os_lock_acquire(&watch.lock);
     watch.run_hung_up = false;
     watch.survey_at = end + max(SURVEY_PAUSE_MS, (end - start) * SURVEY_SHARE);
@@ -183,8 +201,8 @@ static void shut_down(void)
 {
     if (watch.connected)
         disconnect();
-    survey_clear(&watch.survey);
-    watch.topics = 0;
+    survey_keep_only(&watch.survey, 0);
+    watch.topics = watch.copied_topics = 0;
     watch.run_hung_up = false;
 }
 
@@ -243,6 +261,8 @@ DWORD watch_add(struct listener *listener)
     os_lock_acquire(&watch.lock);
     watch.joining++;
     watch.topics |= helper_topic(listener->kind);
+    if (!listener->once)
+        watch.copied_topics |= helper_topic(listener->kind);
 
     const uint64_t wish = ++watch.wished;
 

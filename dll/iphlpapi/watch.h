@@ -1,6 +1,8 @@
 /*
  * Tells listeners of changes: those that the run reports on a second connection, or without a run
- * those that a survey finds. Its thread and its connection exist only while somebody listens.
+ * those that a survey finds. A survey also bridges each gap in a run's reports: its start, its end,
+ * and what it left out because we read too slowly. The thread, the connection and the survey's copy
+ * exist only while somebody listens.
  */
 #ifndef IPHLPAPI_WATCH_H
 #define IPHLPAPI_WATCH_H
@@ -12,7 +14,7 @@ struct listener {
     struct listener *next;
     enum helper_kind kind;
     enum family family; /* or FAMILY_ANY */
-    bool once;          /* the listener is removed before it hears, and hears of WIRE_LOST too */
+    bool once;          /* the listener is removed before it hears, and may hear of no item */
     /* Called under the watch's lock, so it must not wait, or run a client's code. */
     void (*hear)(struct listener *listener, const struct change *change);
 };

@@ -20,4 +20,4 @@ $(foreach arch,$(ARCHS),$(eval $(call iphelper_rules,$(arch))))
 ALL_SUITES    += iphelper
 NEEDS_iphelper = $(call on_both,iphlpapi.dll $(IPHELPER_PROGRAMS)) $(BUILD)/native/rtm-run $(BUILD)/sanitize/rtm-run
 
-$(BUILD)/fuzz/helper_input: $(call objects,fuzz,dll/iphlpapi/proc_text.c $(call lib,net/prefix wire/helper wire/wire))
+$(BUILD)/fuzz/helper_input: $(call objects,fuzz,dll/iphlpapi/proc_text.c $(call lib,net/prefix wire/helper wire/table wire/wire))

@@ -50,11 +50,17 @@ DOCUMENTED(get_goes_by_the_luid_or_else_the_index_and_fills_in_both)
     EXPECT_EQ(row.Family, family);
     EXPECT(row.Connected);
     EXPECT(row.NlMtu >= 576);
-    row.InterfaceLuid = no_such_luid();
-    EXPECT_EQ(GetIpInterfaceEntry(&row), ERROR_FILE_NOT_FOUND);
     row = (MIB_IPINTERFACE_ROW){.Family = family, .InterfaceIndex = home.index};
     SUCCEEDS(GetIpInterfaceEntry(&row));
     EXPECT_EQ(row.InterfaceLuid.Value, home.luid.Value);
+}
+
+INFERRED(an_unknown_luid_is_not_found)
+{
+    expect_both_refuse((MIB_IPINTERFACE_ROW){.Family = family,
+                                             .InterfaceLuid = no_such_luid(),
+                                             .InterfaceIndex = home.index},
+                       ERROR_NOT_FOUND);
 }
 
 DOCUMENTED_CHANGE(set_needs_a_family_and_a_known_interface_and_fills_in_the_luid)

@@ -242,6 +242,15 @@ INFERRED_CHANGE(zero_and_the_own_address_are_one_next_hop)
     EXPECT_EQ(rows_with(net(1)), 0);
 }
 
+INFERRED_CHANGE_IPV4(a_row_inside_the_loopback_network_is_refused_on_another_interface)
+{
+    MIB_IPFORWARD_ROW2 row = row_to(1);
+
+    row.DestinationPrefix = prefix_of("127.126.87.0/24");
+    EXPECT_EQ(CreateIpForwardEntry2(&row), ERROR_INVALID_PARAMETER);
+    EXPECT_EQ(look_for(row), ERROR_NOT_FOUND);
+}
+
 INFERRED_CHANGE(ports_and_scopes_are_no_part_of_the_key)
 {
     MIB_IPFORWARD_ROW2 row = row_to(1);

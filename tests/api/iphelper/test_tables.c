@@ -188,11 +188,37 @@ INFERRED_IPV4(a_table_is_one_block_of_the_process_heap_with_its_rows_at_offset_8
     EXPECT(HeapValidate(GetProcessHeap(), 0, NULL));
 }
 
-INFERRED(the_rows_that_only_windows_has_are_not_listed)
+static MIB_IPFORWARD_ROW2 expect_implied(IP_ADDRESS_PREFIX prefix, NET_IFINDEX index)
 {
-    EXPECT_EQ(rows_with(host(home.address)), 0);
-    EXPECT_EQ(rows_with(prefix_of(family == AF_INET ? "127.0.0.0/8" : "::1/128")), 0);
-    EXPECT_EQ(rows_with(prefix_of(family == AF_INET ? "224.0.0.0/4" : "ff00::/8")), 0);
+    const MIB_IPFORWARD_ROW2 row = stored((MIB_IPFORWARD_ROW2){
+        .InterfaceIndex = index, .DestinationPrefix = prefix, .NextHop = on_link()});
+
+    EXPECT_EQ(row.Metric, 256);
+    EXPECT_EQ(row.Protocol, MIB_IPPROTO_LOCAL);
+    EXPECT(rows_with(prefix) > 0);
+    return row;
+}
+
+static IP_ADDRESS_PREFIX multicast(void)
+{
+    return prefix_of(family == AF_INET ? "224.0.0.0/4" : "ff00::/8");
+}
+
+INFERRED(loopback_own_broadcast_and_multicast_addresses_have_rows)
+{
+    SOCKADDR_INET broadcast = home.address;
+
+    expect_implied(host(home.address), home.index);
+    expect_implied(prefix_of(family == AF_INET ? "127.0.0.0/8" : "::1/128"), loopback_index());
+    expect_implied(multicast(), home.index);
+    expect_implied(multicast(), loopback_index());
+    EXPECT_EQ(rows_with(host(home.address)), 1);
+    EXPECT_EQ(rows_with(host(either("127.0.0.1", "::1"))), 1);
+    if (family == AF_INET) {
+        broadcast.Ipv4.sin_addr.s_addr |= ~mask_of(home.subnet_length);
+        expect_implied(host(broadcast), home.index);
+        expect_implied(prefix_of("255.255.255.255/32"), home.index);
+    }
 }
 
 DOCUMENTED_CHANGE(hundreds_of_rows_are_each_listed_once)

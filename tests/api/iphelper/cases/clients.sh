@@ -21,26 +21,21 @@ test_softether_fails_to_delete_the_other_default_route_and_wins_by_metric() {
     answers a "adapter $ETH1" 0 'metrics 0 0' 'gateway 10.0.2.2' 'old gateway 10.0.2.2'
 }
 
-test_winipcfg_deletes_every_row_of_its_interface_before_it_sets_routes() {
+test_winipcfg_is_stopped_from_deleting_every_row_of_one_of_the_machines_links() {
     prepare_ip_helper
     launch a
-    tell a "create 192.0.2.0/24 $ETH1 10.0.2.2 0" "flush-interface $ETH1" "create 10.0.2.0/24 $ETH1 0.0.0.0 0" \
-        "create 2001:db8::/32 $ETH1 fd00:2::2 0"
-    answers a table 0 "10.0.1.0/24 $ETH0 0.0.0.0 0 local" "fd00:1::/64 $ETH0 :: 256 local" \
-        "10.0.2.0/24 $ETH1 0.0.0.0 0 netmgmt" "2001:db8::/32 $ETH1 fd00:2::2 0 netmgmt"
+    answers a "flush-interface $ETH1" ACCESS_DENIED
+    answers a 'table 4' 0 "10.0.1.0/24 $ETH0 0.0.0.0 25 local" "10.0.2.0/24 $ETH1 0.0.0.0 25 local"
     ping -c1 -W30 10.0.2.2
-    ping -c1 -W30 2001:db8::1
 }
 
-test_scapy_gets_no_error_for_an_empty_family() {
+test_scapy_gets_no_error_for_a_family_without_routes() {
     start_platform
     use_ip_helper
     launch_beside a
-    tell a 'table 4' 'table 6'
-    answers a old-table NO_DATA
+    tell a 'table 4' 'table 6' old-table
     launch b
-    tell b 'table 4' 'table 6'
-    answers b old-table NO_DATA
+    tell b 'table 4' 'table 6' old-table
 }
 
 test_openvpn_starts_a_helper_with_an_empty_environment_which_finds_the_run() {

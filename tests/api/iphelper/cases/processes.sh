@@ -40,12 +40,6 @@ test_forwarding_is_on_until_the_last_process_that_enabled_it_has_gone() {
     wait_until must_equal /proc/sys/net/ipv4/ip_forward 0
 }
 
-# A listener takes a moment to notice that its run has gone, and may miss a change meanwhile.
-hears_a_new_route() {
-    ip route add 172.17.0.0/16 via "10.0.1.$((RANDOM % 250 + 2))" metric $RANDOM
-    grep -q 'added route 172.17.0.0/16' "$1.log"
-}
-
 test_a_caller_and_a_listener_outlive_rtm_run() {
     prepare_ip_helper
     launch a
@@ -56,8 +50,9 @@ test_a_caller_and_a_listener_outlive_rtm_run() {
     hear a
     [[ $REPLY == "${ERRORS[ACCESS_DENIED]}" ]] || die "the call that lost rtm-run returned $REPLY"
     answers a "create 172.16.0.0/16 $ETH0 10.0.1.2 5" ACCESS_DENIED
-    answers a 'old-best 10.0.2.9' 0 "10.0.2.0/24 $ETH1 10.0.2.1 0 local"
-    wait_until hears_a_new_route a
+    answers a 'old-best 10.0.2.9' 0 "10.0.2.0/24 $ETH1 10.0.2.1 25 local"
+    ip route add 172.17.0.0/16 via 10.0.1.2
+    await_line a.log 'added route 172.17.0.0/16'
     tell a cancel
 }
 

@@ -46,10 +46,10 @@ test_without_rtm_run_a_listener_hears_only_of_what_has_changed() {
     tell a listen
     answers a 'request routes' IO_PENDING
     ip route add 2001:db8::/32 via fd00:1::2 metric 26
-    await_line a.log "added route 2001:db8::/32 $ETH0 fd00:1::2 26 netmgmt"
+    await_line a.log "added route 2001:db8::/32 $ETH0 fd00:1::2 38 netmgmt"
     answers a poll IO_INCOMPLETE
     ip route delete 172.17.0.0/16
-    await_line a.log "deleted route 172.17.0.0/16 $ETH0 10.0.1.2 0 netmgmt"
+    await_line a.log "deleted route 172.17.0.0/16 $ETH0 10.0.1.2 25 netmgmt"
     wait_until answers a poll 0
     not grep 'added route 1' a.log
     tell a cancel
@@ -111,7 +111,7 @@ test_without_rtm_run_a_link_that_was_made_again_has_its_new_index() {
     ip link delete eth1
     connect . eth1 10.0.2.1/24 peer eth1 -
     index=$(</sys/class/net/eth1/ifindex)
-    answers a 'old-best 10.0.2.2' 0 "10.0.2.0/24 $index 10.0.2.1 0 local"
+    answers a 'old-best 10.0.2.2' 0 "10.0.2.0/24 $index 10.0.2.1 25 local"
     answers a "link $ETH1 4" FILE_NOT_FOUND
 }
 
@@ -122,7 +122,7 @@ test_neither_proc_nor_the_run_needs_a_z_drive() {
     cp "$PUPPET" client.exe
     PUPPET='C:\client.exe'
     launch_beside a
-    answers a 'old-best 10.0.2.2' 0 "10.0.2.0/24 $ETH1 10.0.2.1 0 local"
+    answers a 'old-best 10.0.2.2' 0 "10.0.2.0/24 $ETH1 10.0.2.1 25 local"
     launch_marked b 172.16.1.0/24
     is_in_run_of a 172.16.1.0/24
 }

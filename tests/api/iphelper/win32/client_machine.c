@@ -37,7 +37,7 @@ static uint32_t get_link(const struct words *words)
     return status;
 }
 
-/* Goes on with metric|mtu|forwarding NUMBER. */
+/* Goes on with metric|mtu|no-defaults|forwarding NUMBER. */
 static uint32_t set_link(const struct words *words)
 {
     const ULONG value = number_of(words->at[3]);
@@ -52,6 +52,8 @@ static uint32_t set_link(const struct words *words)
         row.Metric = value;
     } else if (strcmp(words->at[2], "mtu") == 0) {
         row.NlMtu = value;
+    } else if (strcmp(words->at[2], "no-defaults") == 0) {
+        row.DisableDefaultRoutes = value != 0;
     } else {
         row.ForwardingEnabled = value != 0;
     }
@@ -95,6 +97,33 @@ static uint32_t describe_adapter(const struct words *words)
                 say("old gateway %s", hop->IpAddress.String);
     free(adapters);
     free(old_adapters);
+    return status;
+}
+
+/* INTERFACE. Says its IPv4 prefixes, and then its IPv4 gateways, in their order on one line. */
+static uint32_t list_adapter(const struct words *words)
+{
+    DWORD status;
+    IP_ADAPTER_ADDRESSES *adapters =
+        fetch_adapters(AF_INET, GAA_FLAG_INCLUDE_GATEWAYS | GAA_FLAG_INCLUDE_PREFIX, &status);
+    char line[512] = "";
+    size_t length = 0;
+
+    for (const IP_ADAPTER_ADDRESSES *adapter = adapters; adapter; adapter = adapter->Next) {
+        if (adapter->IfIndex != number_of(words->at[0]))
+            continue;
+        for (const IP_ADAPTER_PREFIX *each = adapter->FirstPrefix; each && length < 400;
+             each = each->Next)
+            length +=
+                (size_t)sprintf(line + length, "%.16s/%lu ",
+                                spell_address(address_at(each->Address)).chars, each->PrefixLength);
+        for (const IP_ADAPTER_GATEWAY_ADDRESS *hop = adapter->FirstGatewayAddress;
+             hop && length < 400; hop = hop->Next)
+            length += (size_t)sprintf(line + length, "via %.16s ",
+                                      spell_address(address_at(hop->Address)).chars);
+    }
+    say("%.*s", (int)length - 1, line);
+    free(adapters);
     return status;
 }
 
@@ -241,6 +270,7 @@ const struct verb machine_verbs[] = {
     {"enable-router", enable_router},
     {"unenable-router", unenable_router},
     {"adapter", describe_adapter},
+    {"list-adapter", list_adapter},
     {"listen", listen_to_all},
     {"cancel", cancel_all},
     {"request", request_change},

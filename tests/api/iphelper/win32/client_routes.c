@@ -93,8 +93,8 @@ static uint32_t old_delete(const struct words *words)
     return DeleteIpForwardEntry(old_row_of(words));
 }
 
-/* [FAMILY]. It leaves out fe80::/64, which comes when the kernel pleases. */
-static uint32_t table(const struct words *words)
+/* It leaves out the link-local rows, which come when the kernel pleases. */
+static uint32_t say_table(const struct words *words, NL_ROUTE_ORIGIN origin)
 {
     MIB_IPFORWARD_TABLE2 *rows;
     const DWORD status = GetIpForwardTable2(family_of(words->at[0]), &rows);
@@ -102,12 +102,37 @@ static uint32_t table(const struct words *words)
     if (status != NO_ERROR)
         return status;
     for (const MIB_IPFORWARD_ROW2 *row = rows->Table; row < rows->Table + rows->NumEntries; row++)
-        if (strcmp(spell_prefix(&row->DestinationPrefix).chars, "fe80::/64") != 0)
+        if (row->Origin == origin &&
+            strncmp(spell_prefix(&row->DestinationPrefix).chars, "fe80:", 5) != 0)
             say("%s", spell_row(row).chars);
     FreeMibTable(rows);
     return NO_ERROR;
 }
 
+/* [FAMILY]. All rows but the implied ones. */
+static uint32_t table(const struct words *words)
+{
+    return say_table(words, NlroManual);
+}
+
+/* [FAMILY] */
+static uint32_t implied(const struct words *words)
+{
+    return say_table(words, NlroWellKnown);
+}
+
+static bool is_implied(const MIB_IPFORWARDROW *old)
+{
+    MIB_IPFORWARD_ROW2 row = {
+        .InterfaceIndex = old->dwForwardIfIndex,
+        .DestinationPrefix = {address_of(spell_ipv4(old->dwForwardDest).chars),
+                              (UINT8)__builtin_popcount(old->dwForwardMask)},
+        .NextHop = address_of(spell_ipv4(old->dwForwardNextHop).chars)};
+
+    return GetIpForwardEntry2(&row) == NO_ERROR && row.Origin == NlroWellKnown;
+}
+
+/* All rows but the implied ones. */
 static uint32_t old_table(const struct words *words)
 {
     DWORD status;
@@ -115,7 +140,8 @@ static uint32_t old_table(const struct words *words)
 
     (void)words;
     for (DWORD i = 0; rows && i < rows->dwNumEntries; i++)
-        say_old_row(rows->table + i);
+        if (!is_implied(rows->table + i))
+            say_old_row(rows->table + i);
     free(rows);
     return status;
 }
@@ -152,6 +178,16 @@ static uint32_t best_interface(const struct words *words)
     SOCKADDR_INET to = address_of(words->at[0]);
     DWORD index;
     const DWORD status = GetBestInterfaceEx((SOCKADDR *)&to, &index);
+
+    if (status == NO_ERROR)
+        say("%lu", index);
+    return status;
+}
+
+static uint32_t old_best_interface(const struct words *words)
+{
+    DWORD index;
+    const DWORD status = GetBestInterface(inet_addr(words->at[0]), &index);
 
     if (status == NO_ERROR)
         say("%lu", index);
@@ -209,6 +245,7 @@ const struct verb route_verbs[] = {
     {"delete", delete_row},
     {"get", get},
     {"table", table},
+    {"implied", implied},
     {"best", best},
     {"best-interface", best_interface},
     {"old-create", old_create},
@@ -216,6 +253,7 @@ const struct verb route_verbs[] = {
     {"old-delete", old_delete},
     {"old-table", old_table},
     {"old-best", old_best},
+    {"old-best-interface", old_best_interface},
     {"clear-netmgmt", clear_netmgmt},
     {"flush-interface", flush_interface},
     {"churn", churn},

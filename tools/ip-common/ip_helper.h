@@ -5,7 +5,7 @@
  * (netsh_syntax.h). Those parsers call nothing of Windows, and rtmsh reads scripts with them too.
  * The program finds the command's interface among the `struct links` (links.h), and gives IP Helper
  * a `struct ip_route` (routes.h). A persistent route also goes into the registry, as a `struct
- * stored_route` (stored.h), and the keeper adds it again at the start of each run.
+ * stored_route` (stored.h), and the keeper adds it again in each run.
  *
  * This header includes IP Helper's own, in the order that declares all its calls. It also tells
  * whether IP Helper can be used, and words its errors.
@@ -25,12 +25,11 @@
 
 #define ELEVATION_REQUIRED 740 /* MinGW 10 has no name for this error */
 
-#define REASON_HOST_BITS \
-    "The specified mask parameter is invalid. (Destination & Mask) != Destination."
-
 /* A hint is what a user needs to know besides Windows' sentence. */
 #define HINT_NO_RUN "no rtm-run serves this Wine prefix, and only it can change routes"
-#define HINT_NOT_OF_RUN "a route that was not added in this run cannot be changed or deleted"
+#define HINT_NOT_OF_RUN                                                                            \
+    "only a route that was added in this run can be changed or deleted, and with rtm-run --allow " \
+    "default-routes a default route can be deleted"
 
 /* False if the loaded iphlpapi.dll is an older release's, or Wine's, whose changes do nothing. */
 bool check_ip_helper(struct problem *problem);

@@ -45,7 +45,7 @@ DWORD links_read(struct links *links)
     MIB_IPINTERFACE_TABLE *families = NULL;
     DWORD status = GetIfTable2(&names);
 
-    *links = (struct links){0};
+    *links = (struct links){.on_link = allocate_zeroed(FAMILY_COUNT * sizeof *links->on_link)};
     if (status == NO_ERROR)
         status = GetIpInterfaceTable(AF_UNSPEC, &families);
     if (status == NO_ERROR)
@@ -63,6 +63,9 @@ DWORD links_read(struct links *links)
 
 void links_free(struct links *links)
 {
+    for (enum family family = 0; links->on_link && family < FAMILY_COUNT; family++)
+        free(links->on_link[family].routes.at);
+    free(links->on_link);
     free(links->at);
     FreeMibTable(links->addresses);
     *links = (struct links){0};
@@ -110,6 +113,76 @@ struct prefix address_towards(const struct links *links, const struct ip_route *
     return first;
 }
 
+/* The search for a gateway's link: among subnets, and then among rows too. */
+struct reach {
+    const struct links *links;
+    const struct prefix *gateway;
+    uint64_t merit;
+    uint32_t index;
+    bool has_rival; /* another link reaches the gateway too */
+};
+
+/* The longest prefix wins, then a link that is connected, and then the lowest metric. */
+static void offer(struct reach *reach, const struct ip_route *route)
+{
+    const struct link *link = link_at(reach->links, route->interface_index);
+
+    if (!link || route->prefix.length == 0 || !prefix_covers(&route->prefix, reach->gateway))
+        return;
+
+    const uint64_t merit = (uint64_t)route->prefix.length << 33 |
+                           (uint64_t)link->of[route->prefix.family].connected << 32 |
+                           (UINT32_MAX - complete_metric(reach->links, route));
+
+    reach->has_rival |= reach->index != 0 && reach->index != link->index;
+    if (merit > reach->merit) {
+        reach->merit = merit;
+        reach->index = link->index;
+    }
+}
+
+static const struct ip_routes *on_link_rows(const struct links *links, enum family family)
+{
+    struct ip_routes *routes = &links->on_link[family].routes;
+    size_t kept = 0;
+
+    if (links->on_link[family].were_read)
+        return routes;
+    links->on_link[family].were_read = ip_routes_read(family, NULL, routes) == NO_ERROR;
+    for (size_t i = 0; i < routes->count; i++) {
+        if (prefix_is_zero(&routes->at[i].gateway) && !routes->at[i].is_implied)
+            routes->at[kept++] = routes->at[i];
+    }
+    routes->count = kept;
+    return routes;
+}
+
+/* A lookup would not do: it follows a default route, policy rules, and a tunnel's wide routes. */
+uint32_t interface_reaching(const struct links *links, const struct prefix *gateway)
+{
+    struct reach reach = {.links = links, .gateway = gateway};
+
+    if (prefix_is_zero(gateway))
+        return 0;
+    for (size_t i = 0; i < links->addresses->NumEntries; i++) {
+        const MIB_UNICASTIPADDRESS_ROW *row = links->addresses->Table + i;
+        const struct prefix subnet =
+            prefix_cut(address_from_socket(&row->Address), row->OnLinkPrefixLength);
+        struct ip_route route = ip_route_to(&subnet, UINT32_MAX);
+
+        route.interface_index = row->InterfaceIndex;
+        offer(&reach, &route);
+    }
+    if (reach.index != 0 && !reach.has_rival && !is_link_local(gateway))
+        return reach.index;
+
+    const struct ip_routes *rows = on_link_rows(links, gateway->family);
+
+    for (size_t i = 0; i < rows->count; i++)
+        offer(&reach, &rows->at[i]);
+    return reach.has_rival && is_link_local(gateway) ? 0 : reach.index;
+}
+
 struct prefix plain_gateway(const struct links *links, uint32_t index, const struct prefix *gateway)
 {
     for (size_t i = 0; i < links->addresses->NumEntries; i++) {
@@ -140,7 +213,7 @@ uint32_t complete_metric(const struct links *links, const struct ip_route *route
     return sum < UINT32_MAX ? (uint32_t)sum : UINT32_MAX - 1;
 }
 
-/* The order is total, so that a listing does not depend on how the table was filled. */
+/* Active routes that tie stay in IP Helper's order, in which the first wins. */
 static int compare_routes(void *links, const void *first, const void *second)
 {
     const struct ip_route *a = first;
@@ -149,6 +222,8 @@ static int compare_routes(void *links, const void *first, const void *second)
 
     if (order == 0)
         order = compare_numbers(complete_metric(links, a), complete_metric(links, b));
+    if (order == 0)
+        order = compare_numbers(a->rank, b->rank);
     if (order == 0)
         order = memcmp(a->gateway.bytes, b->gateway.bytes, IPV6_BYTES);
     return order != 0 ? order : compare_numbers(a->interface_index, b->interface_index);

@@ -21,10 +21,17 @@ struct link {
     } of[FAMILY_COUNT];
 };
 
+/* The table's on-link rows, which are listed only when a gateway's link is first in doubt. */
+struct on_link_rows {
+    bool were_read;
+    struct ip_routes routes;
+};
+
 struct links {
     struct link *at; /* sorted by index */
     size_t count;
     MIB_UNICASTIPADDRESS_TABLE *addresses;
+    struct on_link_rows *on_link; /* for each family */
 };
 
 /* Call links_free afterwards, even if this fails. */
@@ -38,6 +45,12 @@ const struct link *link_named(const struct links *links, const char *name);
 
 /* The interface's address on the gateway's subnet, or else its first of the family, or zero. */
 struct prefix address_towards(const struct links *links, const struct ip_route *route);
+
+/*
+ * The interface that has the gateway on its subnet, or else behind an on-link row other than a
+ * default route. 0 if there is none, or if the gateway is link-local and there are several.
+ */
+uint32_t interface_reaching(const struct links *links, const struct prefix *gateway);
 
 /* On-link if `gateway` is the interface's own address, and otherwise `gateway`. */
 struct prefix plain_gateway(const struct links *links, uint32_t index,

@@ -51,9 +51,13 @@ static const struct netsh_tag route_key_tags[] = {ROUTE_KEY, MAYBE("store", NETS
 static const struct netsh_tag show_route_tags[] = {
     MAYBE("level", NETSH_LEVEL), MAYBE("store", NETSH_STORE), {0}};
 static const struct netsh_tag interface_tags[] = {
-    NEEDED("interface", NETSH_NAME), MAYBE("forwarding", NETSH_FORWARDING),
-    TAGGED("mtu", NETSH_MTU),        TAGGED("metric", NETSH_INTERFACE_METRIC),
-    TAGGED("store", NETSH_STORE),    {0}};
+    NEEDED("interface", NETSH_NAME),
+    MAYBE("forwarding", NETSH_FORWARDING),
+    TAGGED("mtu", NETSH_MTU),
+    TAGGED("metric", NETSH_INTERFACE_METRIC),
+    TAGGED("ignoredefaultroutes", NETSH_IGNORE_DEFAULT_ROUTES),
+    TAGGED("store", NETSH_STORE),
+    {0}};
 static const struct netsh_tag subinterface_tags[] = {
     NEEDED("interface", NETSH_NAME), NEEDED("mtu", NETSH_MTU), TAGGED("store", NETSH_STORE), {0}};
 static const struct netsh_tag persistent_route_tags[] = {
@@ -136,6 +140,7 @@ struct values {
 };
 
 static const struct keyword infinite[] = {{"infinite", NETSH_INFINITE}, {0}};
+static const struct keyword enabled_or_disabled[] = {{"enabled", 1}, {"disabled", 0}, {0}};
 
 static const struct values allowed[NETSH_OPTION_COUNT] = {
     [NETSH_METRIC] = {.most = UINT32_MAX - 1},
@@ -153,8 +158,8 @@ static const struct values allowed[NETSH_OPTION_COUNT] = {
                                                           {"persistent", NETSH_PERSISTENT},
                                                           {0}}},
     [NETSH_LEVEL] = {.keywords = (const struct keyword[]){{"normal", 0}, {0}}},
-    [NETSH_FORWARDING] = {.keywords =
-                              (const struct keyword[]){{"enabled", 1}, {"disabled", 0}, {0}}},
+    [NETSH_FORWARDING] = {.keywords = enabled_or_disabled},
+    [NETSH_IGNORE_DEFAULT_ROUTES] = {.keywords = enabled_or_disabled},
     [NETSH_MTU] = {.most = UINT32_MAX - 1},
     [NETSH_INTERFACE_METRIC] = {(const struct keyword[]){{"automatic", NETSH_AUTOMATIC}, {0}},
                                 UINT32_MAX - 1},

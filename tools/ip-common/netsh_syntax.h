@@ -79,6 +79,7 @@ enum netsh_option {
     NETSH_STORE,
     NETSH_LEVEL,
     NETSH_FORWARDING,
+    NETSH_IGNORE_DEFAULT_ROUTES,
     NETSH_MTU,
     NETSH_INTERFACE_METRIC,
     NETSH_STATIC_PROTOCOL,
@@ -116,7 +117,7 @@ struct netsh_command {
 
 /*
  * `words` are those after the program's name. pushd, popd and a context's name take effect here. A
- * failure still sets the verb, and a prefix that was refused for its host bits still has them.
+ * failure still sets the verb.
  */
 bool netsh_parse(struct netsh_script *script, size_t count, const char *const words[],
                  struct netsh_command *command, struct problem *problem);

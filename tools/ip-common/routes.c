@@ -47,6 +47,7 @@ static struct ip_route from_row(const MIB_IPFORWARD_ROW2 *row)
         .site_prefix_length = row->SitePrefixLength,
         .publish = row->Publish,
         .is_local = row->Protocol == MIB_IPPROTO_LOCAL,
+        .is_implied = row->Origin == NlroWellKnown,
     };
 
     route.prefix.length = row->DestinationPrefix.PrefixLength;
@@ -96,21 +97,12 @@ DWORD ip_routes_read(enum family family, const struct prefix *only, struct ip_ro
         return status == ERROR_NOT_FOUND || status == ERROR_NOT_SUPPORTED ? NO_ERROR : status;
     routes->at = malloc((table->NumEntries + 1) * sizeof *routes->at);
     for (size_t i = 0; routes->at && i < table->NumEntries; i++) {
-        const struct ip_route route = from_row(table->Table + i);
+        struct ip_route route = from_row(table->Table + i);
 
+        route.rank = route.is_implied ? 0 : (uint32_t)i + 1;
         if (!only || prefix_equal(&route.prefix, only))
             routes->at[routes->count++] = route;
     }
     FreeMibTable(table);
     return routes->at ? NO_ERROR : ERROR_NOT_ENOUGH_MEMORY;
-}
-
-uint32_t interface_reaching(const struct prefix *gateway)
-{
-    SOCKADDR_INET address = address_to_socket(gateway, 0);
-    DWORD index = 0;
-
-    if (prefix_is_zero(gateway) || GetBestInterfaceEx((SOCKADDR *)&address, &index) != NO_ERROR)
-        return 0;
-    return index;
 }

@@ -17,7 +17,10 @@ struct ip_route {
     uint32_t preferred_seconds;
     uint8_t site_prefix_length;
     bool publish;
-    bool is_local; /* the system made it, for a subnet of the interface */
+    bool is_local;   /* the system made it, for a subnet of the interface */
+    bool is_implied; /* by a link or an address: no route stands behind it, so it cannot be changed
+                      */
+    uint32_t rank;   /* its place in IP Helper's listing, which settles a tie; 0 if it has none */
 };
 
 struct ip_routes {
@@ -38,8 +41,5 @@ DWORD ip_route_get(const struct ip_route *key, struct ip_route *route);
 
 /* Lists the routes to `only`, or to every prefix if that is NULL, in no order. */
 DWORD ip_routes_read(enum family family, const struct prefix *only, struct ip_routes *routes);
-
-/* The interface by which the gateway is reached, or 0. */
-uint32_t interface_reaching(const struct prefix *gateway);
 
 #endif

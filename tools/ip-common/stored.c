@@ -7,10 +7,10 @@
 
 #include "lib/net/prefix_text.h"
 
-#define TCPIP_KEY "SYSTEM\\CurrentControlSet\\Services\\Tcpip\\Parameters\\"
-#define WINDOWS_KEY TCPIP_KEY "PersistentRoutes"
+#define TCPIP_KEY "SYSTEM\\CurrentControlSet\\Services\\Tcpip\\Parameters"
+#define WINDOWS_KEY TCPIP_KEY "\\PersistentRoutes"
 /* Ours has a subkey for each prefix, so that finding one route does not read all. */
-#define OUR_KEY TCPIP_KEY "PersistentInterfaceRoutes"
+#define OUR_KEY TCPIP_KEY "\\PersistentInterfaceRoutes"
 
 enum {
     TEXT_SIZE = 256,
@@ -216,12 +216,25 @@ DWORD stored_read(const struct prefix *only, malformed_handler *on_malformed,
     return read_key(WINDOWS_KEY, only, on_malformed, routes);
 }
 
+DWORD stored_signal_change(HANDLE event)
+{
+    static HKEY key; /* the request ends when its key is closed */
+    const LSTATUS status = key ? NO_ERROR
+                               : RegCreateKeyExW(HKEY_LOCAL_MACHINE, widen(TCPIP_KEY).text, 0, NULL,
+                                                 0, KEY_NOTIFY, NULL, &key, NULL);
+
+    if (status != NO_ERROR)
+        return (DWORD)status;
+    return (DWORD)RegNotifyChangeKeyValue(
+        key, TRUE, REG_NOTIFY_CHANGE_NAME | REG_NOTIFY_CHANGE_LAST_SET, event, TRUE);
+}
+
 void stored_locate(const struct links *links, struct stored_route *stored)
 {
     const struct link *link = link_named(links, stored->link_name);
 
     if (stored->link_name[0] == '\0')
-        stored->route.interface_index = interface_reaching(&stored->route.gateway);
+        stored->route.interface_index = interface_reaching(links, &stored->route.gateway);
     else
         stored->route.interface_index = link ? link->index : 0;
 }
@@ -233,7 +246,7 @@ struct stored_route stored_form_of(const struct links *links, const struct ip_ro
     struct stored_route stored = {.route = *route};
 
     if (link && !(by_gateway && route->prefix.family == FAMILY_IPV4 &&
-                  interface_reaching(&route->gateway) == link->index))
+                  interface_reaching(links, &route->gateway) == link->index))
         memcpy(stored.link_name, link->name, sizeof stored.link_name);
     return stored;
 }

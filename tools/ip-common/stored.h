@@ -29,6 +29,9 @@ typedef void malformed_handler(const char *complaint);
 DWORD stored_read(const struct prefix *only, malformed_handler *on_malformed,
                   struct stored_routes *routes);
 
+/* Sets the event once, at the next change of the stored routes. The calling thread must live on. */
+DWORD stored_signal_change(HANDLE event);
+
 /* Sets the interface index. It stays 0 if the link is absent, or the gateway out of reach. */
 void stored_locate(const struct links *links, struct stored_route *stored);
 

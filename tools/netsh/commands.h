@@ -7,7 +7,8 @@
  * In `routing ip` it takes the route to rtmhost's registry, and to an rtmhost that is running.
  *
  * A verb's function returns a Windows error code. It fills `hint` if there is more to say than
- * Windows would, whether it succeeds or not.
+ * Windows would. Only `routing ip` does so after a success, since programs take any text on
+ * standard error for a failure.
  */
 #ifndef NETSH_COMMANDS_H
 #define NETSH_COMMANDS_H

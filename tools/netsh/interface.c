@@ -154,14 +154,14 @@ DWORD edit_routes(const struct job *job)
     const bool denied = status == ERROR_ACCESS_DENIED;
 
     if (denied)
-        status = refuse(NO_ERROR, job->hint, HINT_NOT_OF_RUN);
+        status = NO_ERROR;
     if (status == NO_ERROR && is_persistent(job->command))
         status = edit_stored(job, &edited);
     if (status != NO_ERROR || edited > 0)
         return status;
     if (!job->link)
         return refuse_unknown_link(job);
-    return denied ? ERROR_ACCESS_DENIED : ERROR_NOT_FOUND;
+    return denied ? refuse(ERROR_ACCESS_DENIED, job->hint, HINT_NOT_OF_RUN) : ERROR_NOT_FOUND;
 }
 
 DWORD set_interface(const struct job *job)
@@ -186,6 +186,8 @@ DWORD set_interface(const struct job *job)
     }
     if (command->given[NETSH_FORWARDING])
         row.ForwardingEnabled = (BOOLEAN)command->value[NETSH_FORWARDING];
+    if (command->given[NETSH_IGNORE_DEFAULT_ROUTES])
+        row.DisableDefaultRoutes = (BOOLEAN)command->value[NETSH_IGNORE_DEFAULT_ROUTES];
     if (command->given[NETSH_MTU])
         row.NlMtu = command->value[NETSH_MTU];
 
@@ -193,10 +195,9 @@ DWORD set_interface(const struct job *job)
     status = command->given[NETSH_MTU] && row.NlMtu == 0 ? ERROR_INVALID_PARAMETER
                                                          : SetIpInterfaceEntry(&row);
     if (status == ERROR_ACCESS_DENIED)
-        fail(job->hint, "see rtm-run's log: it may need --allow mtu, or --allow forwarding");
+        fail(job->hint, "see rtm-run's log: it may need --allow mtu, --allow forwarding or "
+                        "--allow default-routes");
     else if (status == ERROR_INVALID_PARAMETER && command->given[NETSH_MTU])
         fail(job->hint, "an MTU must be at least 1280, and within what the link can do");
-    else if (status == NO_ERROR && command->given[NETSH_STORE] && is_persistent(command))
-        fail(job->hint, "an interface's settings are not stored: they last until the run ends");
     return status;
 }

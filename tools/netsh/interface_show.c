@@ -24,15 +24,10 @@ static void print_route(const struct ip_route *route, const char *link_name)
                   prefix_is_zero(&route->gateway) ? link_name : gateway.text);
 }
 
-static void warn(const char *complaint)
-{
-    message("netsh: %s", complaint);
-}
-
 static DWORD show_stored_routes(const struct job *job)
 {
     struct stored_routes routes;
-    const DWORD status = stored_read(NULL, warn, &routes);
+    const DWORD status = stored_read(NULL, NULL, &routes);
 
     if (status == NO_ERROR) {
         sort_routes(NULL, routes.at, routes.count, sizeof *routes.at);

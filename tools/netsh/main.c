@@ -45,6 +45,7 @@ static const char *const interface_help[] = {
     "      [preferredlifetime=SECONDS|infinite] [store=active|persistent]",
     "  delete route prefix= interface= [nexthop=] [store=]",
     "  set interface interface= [forwarding=enabled|disabled] [mtu=N] [metric=N|automatic]",
+    "      [ignoredefaultroutes=enabled|disabled]",
     "  set subinterface interface= mtu=N",
     "  show route [level=normal] [store=]",
     "  show interfaces",
@@ -103,9 +104,6 @@ static bool reject_command(const struct origin *origin, const struct netsh_comma
     if (command->verb == NETSH_UNKNOWN) {
         output_format("%s", problem->text);
         explain(origin, "this netsh has only the routing commands, which 'netsh help' lists");
-    } else if (has_host_bits(&command->prefix)) {
-        output_format(REASON_HOST_BITS);
-        explain(origin, problem->text);
     } else {
         reject(origin, problem->text);
     }

@@ -3,19 +3,6 @@
 
 #include "commands.h"
 
-/* Every link has fe80::/64, so such a gateway tells the interface only if there is one link. */
-static bool could_be_on_several_links(const struct prefix *gateway)
-{
-    static const struct prefix link_local = {FAMILY_IPV6, 64, {0xFE, 0x80}};
-    struct ip_routes routes;
-
-    if (!prefix_covers(&link_local, gateway))
-        return false;
-    (void)ip_routes_read(FAMILY_IPV6, &link_local, &routes);
-    free(routes.at);
-    return routes.count > 1;
-}
-
 /* Gives the route the command's gateway, and its interface or the gateway's. */
 static DWORD take_path(const struct route_command *command, const struct links *links,
                        struct ip_route *route, struct problem *hint)
@@ -28,12 +15,19 @@ static DWORD take_path(const struct route_command *command, const struct links *
                    ? NO_ERROR
                    : refuse(ERROR_NOT_FOUND, hint, "no interface has that number: see route print");
     }
-    /* If the gateway does not tell the interface, a route that is changed stays on its own. */
-    if (!prefix_is_zero(&route->gateway) && !could_be_on_several_links(&route->gateway))
-        route->interface_index = interface_reaching(&route->gateway);
+
+    const uint32_t reaching = interface_reaching(links, &route->gateway);
+    const bool fits_any_link = prefix_is_zero(&route->gateway) || is_link_local(&route->gateway);
+
+    /* If the gateway cannot tell the interface, a route that is changed stays on its own. */
+    if (reaching != 0 || !fits_any_link)
+        route->interface_index = reaching;
     if (route->interface_index != 0)
         return NO_ERROR;
-    fail(hint, "the gateway %s does not tell the interface: give that as IF NUMBER",
+    fail(hint,
+         fits_any_link
+             ? "the gateway %s does not tell the interface: give that as IF NUMBER"
+             : "the gateway %s is on no interface's subnet: correct it, or give IF NUMBER",
          address_to_text(&route->gateway).text);
     return ERROR_INVALID_PARAMETER;
 }
@@ -178,24 +172,21 @@ struct tally {
     size_t denied;
 };
 
-/* A pattern or -f spares the route to a link's own subnet, which a deletion would merely hide. */
-static DWORD delete_active(const struct ip_route *route, bool sweeps, struct tally *tally)
+/* The run decides which of the machine's routes may go, and logs the others. */
+static DWORD delete_active(const struct ip_route *route, struct tally *tally)
 {
-    if (sweeps && route->is_local)
-        return NO_ERROR;
-
     /* A route of the kernel's whose gateway is of the other family has no key to delete it by. */
-    const DWORD status = route->gateway.family == route->prefix.family ? ip_route_delete(route)
-                                                                       : ERROR_ACCESS_DENIED;
+    const bool can_ask = !route->is_implied && route->gateway.family == route->prefix.family;
+    const DWORD status = can_ask ? ip_route_delete(route) : ERROR_ACCESS_DENIED;
+
     tally->deleted += status == NO_ERROR;
-    tally->denied += status == ERROR_ACCESS_DENIED && !sweeps;
+    tally->denied += status == ERROR_ACCESS_DENIED;
     return status == ERROR_ACCESS_DENIED || status == ERROR_NOT_FOUND ? NO_ERROR : status;
 }
 
 DWORD delete_routes(const struct route_command *command, const struct links *links,
                     struct problem *hint)
 {
-    const bool sweeps = command->destination_pattern || command->gateway_pattern;
     struct tally tally = {0};
     struct stored_routes stored;
     DWORD status = select_stored(command, links, &stored);
@@ -205,17 +196,15 @@ DWORD delete_routes(const struct route_command *command, const struct links *lin
 
         status = select_active(command, links, family, &active);
         for (size_t i = 0; status == NO_ERROR && i < active.count; i++)
-            status = delete_active(&active.at[i], sweeps, &tally);
+            status = delete_active(&active.at[i], &tally);
         free(active.at);
     }
     for (size_t i = 0; status == NO_ERROR && i < stored.count; i++, tally.deleted++)
         status = stored_erase(&stored.at[i]);
     free(stored.at);
-    if (tally.denied > 0)
-        fail(hint, HINT_NOT_OF_RUN);
     if (status != NO_ERROR || tally.deleted > 0)
         return status;
-    return tally.denied > 0 ? ERROR_ACCESS_DENIED : ERROR_NOT_FOUND;
+    return tally.denied > 0 ? refuse(ERROR_ACCESS_DENIED, hint, HINT_NOT_OF_RUN) : ERROR_NOT_FOUND;
 }
 
 static bool survives_flush(const struct prefix *prefix)
@@ -241,7 +230,7 @@ DWORD flush_routes(const struct route_command *command)
             status = ip_routes_read(family, NULL, &active);
         for (size_t i = 0; status == NO_ERROR && i < active.count; i++) {
             if (!survives_flush(&active.at[i].prefix))
-                status = delete_active(&active.at[i], true, &tally);
+                status = delete_active(&active.at[i], &tally);
         }
         free(active.at);
     }

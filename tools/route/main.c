@@ -1,7 +1,13 @@
-/* A failure gets Windows' sentence first, for programs, and then our own account, for people. */
+/*
+ * A failure gets Windows' sentence first, for programs, and then our own account, for people. A
+ * success writes nothing to standard error, because programs take any text there for a failure.
+ */
 #include "commands.h"
 #include "common/command_line.h"
 #include "common/output.h"
+
+#define REASON_HOST_BITS \
+    "The specified mask parameter is invalid. (Destination & Mask) != Destination."
 
 static const char *const usage[] = {
     "Lists and changes routes.",
@@ -83,8 +89,6 @@ static bool run(const struct route_command *command)
     }
     if (command->verb != ROUTE_PRINT)
         output_format(" OK!");
-    if (hint.text[0] != '\0')
-        message("route: some were left: %s", hint.text);
     return true;
 }
 

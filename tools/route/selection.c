@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "commands.h"
-#include "common/output.h"
 
 bool selects_family(const struct route_command *command, enum family family)
 {
@@ -61,16 +60,11 @@ DWORD select_active(const struct route_command *command, const struct links *lin
     return status;
 }
 
-static void warn(const char *complaint)
-{
-    message("route: %s", complaint);
-}
-
 DWORD select_stored(const struct route_command *command, const struct links *links,
                     struct stored_routes *routes)
 {
     const bool prints = command->verb == ROUTE_PRINT;
-    const DWORD status = stored_read(NULL, prints ? warn : NULL, routes);
+    const DWORD status = stored_read(NULL, NULL, routes);
     size_t kept = 0;
 
     for (size_t i = 0; i < routes->count; i++) {
@@ -78,7 +72,7 @@ DWORD select_stored(const struct route_command *command, const struct links *lin
 
         if (!selects_destination(command, &stored->route.prefix))
             continue;
-        /* A lookup for each would be wasted on a plain listing, which shows no IPv4 interface. */
+        /* A search for each would be wasted on a plain listing, which shows no IPv4 interface. */
         if (!prints || stored->link_name[0] != '\0' || command->interface_index != 0)
             stored_locate(links, stored);
         if (selects_path(command, links, &stored->route) &&

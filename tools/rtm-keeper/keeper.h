@@ -19,7 +19,10 @@
 /* Sends rtm-run a line, which begins with a kind of report. A line that is too long is cut. */
 PRINTF_LIKE(1, 2) void report(const char *format, ...);
 
-/* Adds the persistent routes, as Windows would at its start, and reports each, added or not. */
+/*
+ * Adds the persistent routes, as Windows would at its start, and reports each, added or not. From
+ * then on a thread adds each route whose link comes, or comes back.
+ */
 void add_stored_routes(void);
 
 /*

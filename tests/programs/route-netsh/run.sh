@@ -57,12 +57,18 @@ route_says() {
 netsh_ok() {
     exits 0 netsh "$@"
     cmp out <(printf 'Ok.\r\n')
+    [[ ${1,,} == routing ]] || cmp err /dev/null
 }
 
 # netsh_fails REASON ARGUMENT...
 netsh_fails() {
     exits 1 netsh "${@:2}"
     must_equal out "$1"
+}
+
+# leaves_by ADDRESS LINK
+leaves_by() {
+    ip route get "$1" | must_contain - " dev $2 "
 }
 
 # Holds that the registry has exactly these stored routes. Each is "KEY: NAME = DATA".

@@ -12,12 +12,16 @@ test_netsh_adds_sets_shows_and_deletes_routes() {
         '2001:db8::/32 via fd00:2::2 dev eth1 metric 256'
     exits 0 netsh interface ipv4 show route
     not grep -qv $'\r$' out
-    must_equal out '' \
+    grep -Ev ' (127|224|255)\.' out | must_equal - '' \
         'Publish  Type      Met  Prefix                    Idx  Gateway/Interface Name' \
         '-------  --------  ---  ------------------------  ---  ------------------------' \
         'No       Manual    100  0.0.0.0/0                  20  10.0.1.2' \
-        'No       System    0    10.0.1.0/24                20  eth0' \
-        'No       System    0    10.0.2.0/24                30  eth1' \
+        'No       System    25   10.0.1.0/24                20  eth0' \
+        'No       System    256  10.0.1.1/32                20  eth0' \
+        'No       System    256  10.0.1.255/32              20  eth0' \
+        'No       System    25   10.0.2.0/24                30  eth1' \
+        'No       System    256  10.0.2.1/32                30  eth1' \
+        'No       System    256  10.0.2.255/32              30  eth1' \
         'No       Manual    7    10.8.0.0/16                30  eth1' \
         'Yes      Manual    5    10.9.0.0/16                20  10.0.1.2' ''
 
@@ -27,6 +31,8 @@ test_netsh_adds_sets_shows_and_deletes_routes() {
     must_contain err "no interface 'Local Area Connection'"
     netsh_fails 'The parameter is incorrect.' int ip add route 10.7.0.0/16 eth0 publish=Ja
     netsh_fails 'The parameter is incorrect.' int ipv6 add route 10.7.0.0/16 eth0
+    netsh_fails 'The parameter is incorrect.' int ipv6 add route 2001:db8:8::2/64 eth0 fe80::8
+    must_contain err 2001:db8:8::
     netsh_fails 'Access is denied.' int ip delete route 0.0.0.0/0 eth0
 
     netsh_ok int ip delete route 10.9.0.0/16 eth0
@@ -44,7 +50,6 @@ test_netsh_sets_an_interface_as_far_as_the_run_allows() {
     route_ok add 10.9.0.0/16 10.0.2.2
     netsh_ok interface ipv4 set interface eth1 metric=20
     netsh_ok interface ipv4 set subinterface eth1 mtu=1400 store=persistent
-    must_contain err 'not stored'
     routes_are '10.9.0.0/16 via 10.0.2.2 dev eth1 metric 21'
     exits 0 route print 10.9.0.0
     must_contain out '10.0.2.1     21'
@@ -65,6 +70,23 @@ test_netsh_sets_an_interface_as_far_as_the_run_allows() {
     serve --allow forwarding
     netsh_ok int ip set interface 30 forwarding=enabled
     must_equal /proc/sys/net/ipv4/conf/eth1/forwarding 1
+}
+
+test_netsh_makes_an_interface_ignore_its_default_routes() {
+    prepare_commands
+    serve
+    netsh_fails 'Access is denied.' int ip set interface eth0 ignoredefaultroutes=enabled
+    must_contain err '--allow default-routes'
+    end_run
+
+    serve --allow default-routes
+    netsh_ok int ip add route 0.0.0.0/0 eth1 10.0.2.2 store=active
+    leaves_by 192.0.2.1 eth0
+    netsh_ok int ip set interface eth0 ignoredefaultroutes=enabled
+    netsh_ok int ip set interface eth0 metric=1
+    leaves_by 192.0.2.1 eth1
+    netsh_ok int ip set interface eth0 ignoredefaultroutes=disabled
+    leaves_by 192.0.2.1 eth0
 }
 
 test_a_netsh_script_follows_contexts_and_goes_on_after_a_failure() {

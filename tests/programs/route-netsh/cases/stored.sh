@@ -52,6 +52,8 @@ test_a_run_of_the_whole_prefix_adds_the_stored_routes_and_logs_each() {
     netsh_ok int ip add route 10.8.0.0/16 eth1
     wine reg add "$TCPIP\\PersistentRoutes" /v 10.7.0.0,255.255.0.0,10.0.1.3,-1 /f
     wine reg add "$TCPIP\\PersistentRoutes" /v 10.6.0.1,255.255.0.0,10.0.1.3,1 /f
+    exits 0 route print
+    cmp err /dev/null
     end_run
     routes_are
 
@@ -61,7 +63,7 @@ test_a_run_of_the_whole_prefix_adds_the_stored_routes_and_logs_each() {
         '2001:db8::/32 via fe80::9 dev eth0 metric 256'
     grep -i persistent run.log | must_equal - \
         "rtm-run: the value '10.6.0.1,255.255.0.0,10.0.1.3,1' of $TCPIP\\PersistentRoutes is not a route" \
-        'rtm-run: cannot add the persistent route 10.8.0.0/16 dev eth1 metric 256: there is no such interface' \
+        'rtm-run: cannot yet add the persistent route 10.8.0.0/16 dev eth1 metric 256: there is no such interface' \
         'rtm-run: added the persistent route 2001:db8::/32 via fe80::9 dev eth0 metric 256' \
         'rtm-run: added the persistent route 10.7.0.0/16 via 10.0.1.3 dev eth0' \
         'rtm-run: added the persistent route 10.9.0.0/16 via 10.0.1.2 dev eth0 metric 20'
@@ -70,4 +72,47 @@ test_a_run_of_the_whole_prefix_adds_the_stored_routes_and_logs_each() {
     WINEDLLOVERRIDES=iphlpapi=b serve --all
     routes_are
     must_contain run.log "cannot add the persistent route 10.9.0.0/16 via 10.0.1.2 metric 20: the iphlpapi.dll in use is Wine's"
+}
+
+# The values are as 0.3.0 wrote them.
+test_a_stored_route_waits_for_its_link_or_its_gateways_subnet_and_comes_back_with_it() {
+    local named='10.8.0.0/16 dev eth2 metric 7' behind='10.6.0.0/16 via 10.0.4.2 dev eth1 metric 1 onlink'
+    prepare_commands
+    wine reg add "$TCPIP\\PersistentInterfaceRoutes\\10.8.0.0/16" /v 0.0.0.0,eth2 /d 7,0,0,4294967295,4294967295 /f
+    wine reg add "$TCPIP\\PersistentRoutes" /v 10.9.0.0,255.255.0.0,10.0.3.2,20 /f
+    wine reg add "$TCPIP\\PersistentRoutes" /v 10.6.0.0,255.255.0.0,10.0.4.2,1 /f
+    serve --all
+    routes_are
+    must_contain run.log "cannot yet add the persistent route 10.9.0.0/16 via 10.0.3.2 metric 20: its gateway is on no"
+    add_link eth2 40 peer 10.0.3.1/24
+    await_routes "$named" '10.9.0.0/16 via 10.0.3.2 dev eth2 metric 20'
+    ip link delete eth2
+    add_link eth2 40 peer 10.0.3.1/24
+    await_routes "$named" '10.9.0.0/16 via 10.0.3.2 dev eth2 metric 20'
+
+    netsh_ok int ip delete route 10.8.0.0/16 eth2 store=active
+    ip address replace 10.0.5.1/24 dev eth2
+    ip address delete 10.0.3.1/24 dev eth2
+    await_routes
+    ip address add 10.0.3.1/24 dev eth0
+    await_routes '10.9.0.0/16 via 10.0.3.2 dev eth0 metric 20'
+    ip route add 10.0.4.0/24 dev eth1
+    await_routes '10.9.0.0/16 via 10.0.3.2 dev eth0 metric 20' "$behind"
+    grep -c 'cannot.*10.6.0.0/16' run.log | must_equal - 1
+}
+
+test_a_route_that_is_stored_during_the_run_comes_back_with_its_link_and_survives_a_restart() {
+    local route='10.8.0.0/16 via 10.0.2.2 dev eth1 metric 256'
+    prepare_commands
+    serve --all --keep 60
+    netsh_ok int ip add route 10.8.0.0/16 eth1 10.0.2.2
+    ip link delete eth1
+    await_line run.log 'cannot yet add the persistent route 10.8.0.0/16'
+    add_link eth1 31 peer 10.0.2.1/24
+    await_routes "$route"
+    end_run
+
+    serve --all --keep 60
+    routes_are "$route"
+    grep persistent run.log | must_equal - "rtm-run: already has the persistent route $route"
 }

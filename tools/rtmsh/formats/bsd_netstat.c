@@ -11,20 +11,28 @@
 
 #include "listing.h"
 
+/* In the plain dialect the '#' of link#4, or of FreeBSD's heading Nhop#, would start a comment. */
+static void split_line(const struct listing *listing, struct words *words)
+{
+    words_split(listing->line, DIALECT_WINDOWS, words);
+}
+
 static bool is_header(const struct listing *listing)
 {
-    const struct words *words = &listing->words;
+    struct words headings;
+    const struct words *words = &headings;
 
-    return words->count >= 4 && word_is(words->at[0], "destination") &&
-           word_is(words->at[1], "gateway") && word_is(words->at[2], "flags") &&
-           has_word(words, "netif iface interface") &&
+    if (!word_is(listing->words.at[0], "destination"))
+        return false;
+    split_line(listing, &headings);
+    return words->count >= 4 && word_is(words->at[1], "gateway") &&
+           word_is(words->at[2], "flags") && has_word(words, "netif iface interface") &&
            !has_word(words, "metric mask netmask genmask") && !strpbrk(listing->line, ",;");
 }
 
-/* In the plain dialect the '#' of link#4 would start a comment. */
 static bool split_row(const struct listing *listing, struct words *row)
 {
-    words_split(listing->line, DIALECT_WINDOWS, row);
+    split_line(listing, row);
     return row->count >= 4 && could_be_route(row) && is_letter(*row->at[2]) &&
            !strpbrk(row->at[2], ".:") && !word_is_among(row->at[1], "via dev proto protocol");
 }
@@ -46,6 +54,7 @@ static bool read_heading(struct listing *listing)
     const struct words *words = &listing->words;
     struct bsd_state *state = &listing->bsd;
 
+    state->has_row = false;
     if (words->count == 1) {
         state->knows_family = true;
         state->has_header = false;
@@ -83,10 +92,32 @@ static bool read_destination(struct listing *listing, bool is_host, struct prefi
     return prefix_parse(text, prefix, &listing->problem);
 }
 
+/*
+ * A multipath route has a row for each path. OpenBSD marks those with P, and FreeBSD does not. But
+ * a prefix with a zone, such as fe80::%em0/64, is another destination on each link.
+ */
+static bool continues_route(const struct listing *listing, const struct route *route)
+{
+    const struct route *latest = &listing->latest.route;
+
+    return listing->bsd.has_row && listing->has_latest && !latest->discard &&
+           !strchr(listing->words.at[0], '%') && prefix_equal(&latest->prefix, &route->prefix) &&
+           latest->preference == route->preference;
+}
+
+static bool has_path(const struct route *route, const struct nexthop *path)
+{
+    for (size_t i = 0; i <= route->last_path; i++) {
+        if (nexthop_equal(&route->paths[i], path))
+            return true;
+    }
+    return false;
+}
+
 static bool read_row(struct listing *listing)
 {
     const struct words *row = &listing->words;
-    const struct bsd_state *state = &listing->bsd;
+    struct bsd_state *state = &listing->bsd;
     const char *flags = row->at[2];
     const size_t link = state->interface_column ? state->interface_column : row->count - 1;
     struct nexthop path = {0};
@@ -115,12 +146,12 @@ static bool read_row(struct listing *listing)
         return listing_keep(listing, &route);
     }
 
-    /* OpenBSD marks each row of a multipath route with P. */
-    const struct route *latest = &listing->latest.route;
-    const bool goes_on = strchr(flags, 'P') && listing->has_latest &&
-                         prefix_equal(&latest->prefix, &route.prefix) &&
-                         latest->preference == route.preference;
-    return (goes_on || listing_keep(listing, &route)) && listing_add_path(listing, path);
+    if (continues_route(listing, &route))
+        return has_path(&listing->latest.route, &path)
+                   ? listing_note(listing, "skipped a path that its route has already")
+                   : listing_add_path(listing, path);
+    state->has_row = true;
+    return listing_keep(listing, &route) && listing_add_path(listing, path);
 }
 
 static bool read_line(struct listing *listing)

@@ -135,6 +135,16 @@ static bool is_header(const struct listing *listing)
     return !could_be_route(&listing->words) && parse_header(listing->line, &header, &cells);
 }
 
+/* PowerShell cuts a word that is too wide for its column, and may end it with an ellipsis. */
+static bool is_start_of(const char *cell, const char *word)
+{
+    size_t length = 0;
+
+    while (word[length] != '\0' && to_lower(cell[length]) == word[length])
+        length++;
+    return length > 0 && (cell[length] == '\0' || word_is_among(&cell[length], "... \xE2\x80\xA6"));
+}
+
 static bool read_header(struct listing *listing)
 {
     struct words cells;
@@ -142,7 +152,10 @@ static bool read_header(struct listing *listing)
     parse_header(listing->line, &listing->columns, &cells);
     listing->columns.last_heading =
         (size_t)(listing->words.at[listing->words.count - 1] - listing->words.storage);
+    listing->columns.store_column = cells.count;
     for (size_t i = 0; i < cells.count; i++) {
+        if (is_start_of(cells.at[i], "policystore") || word_is(cells.at[i], "store"))
+            listing->columns.store_column = i;
         if (listing->columns.roles[i] == COLUMN_UNKNOWN ||
             listing->columns.roles[i] == COLUMN_FLAGS)
             listing_omit(listing, cells.at[i]);
@@ -224,6 +237,34 @@ static bool set_prefix(struct route *route, const char *const by_role[COLUMN_ROL
     return true;
 }
 
+static bool keep_row(struct listing *listing, const struct words *cells, const struct route *route)
+{
+    const size_t column = listing->columns.store_column;
+    const char *store = column < cells->count ? cells->at[column] : "";
+
+    listing->stores.has_active |= is_start_of(store, "activestore");
+    if (!is_start_of(store, "persistentstore"))
+        return listing_keep(listing, route);
+    listing->hopeless = !route_file_append(&listing->stores.persistent,
+                                           &(struct route_line){listing->number, *route});
+    return !listing->hopeless || fail(&listing->problem, "out of memory");
+}
+
+/* A persistent route that is in force has an active row too, with the metric that counts. */
+static bool settle_persistent_rows(struct listing *listing)
+{
+    struct route_line row = {0};
+
+    for (size_t position = 0; route_file_next(&listing->stores.persistent, &position, &row);) {
+        listing->number = row.number;
+        if (listing->stores.has_active)
+            listing_note(listing, "skipped a row of the persistent store, for the active ones");
+        else if (!listing_keep(listing, &row.route))
+            return false;
+    }
+    return listing_flush(listing);
+}
+
 static bool read_row(struct listing *listing)
 {
     const struct columns *columns = &listing->columns;
@@ -264,7 +305,7 @@ static bool read_row(struct listing *listing)
         route.discard = DISCARD_BLACKHOLE;
     if (route.discard)
         route_set_discard(&route, route.discard);
-    return listing_keep(listing, &route);
+    return keep_row(listing, &cells, &route);
 }
 
 /* A line in rtmsh's own form, with keywords, may also follow a header, and is no row. */
@@ -342,4 +383,5 @@ const struct format columns_format = {.name =
                                           "tables with a header row, such as CSV or Get-NetRoute",
                                       .claims = claims,
                                       .read = read_line,
+                                      .finish = settle_persistent_rows,
                                       .outlasts_own_form = true};

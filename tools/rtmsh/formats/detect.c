@@ -245,6 +245,7 @@ bool route_file_read(struct route_file *file, struct byte_source *source)
     if (bad.count == 0 && !finish(&listing))
         add_bad_line(&bad, &listing);
     free(listing.route_print.active);
+    route_file_free(&listing.stores.persistent);
     if (bad.count > 0)
         report_bad_lines(&listing, &bad);
     else

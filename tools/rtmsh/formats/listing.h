@@ -39,6 +39,20 @@ struct columns {
     size_t last_heading;      /* the offset of that heading in its line */
     char separator;           /* a space stands for any run of blanks */
     uint8_t roles[MAX_WORDS]; /* enum column_role */
+    size_t store_column;      /* Get-NetRoute's PolicyStore, or else `count` */
+};
+
+/* Get-NetRoute's persistent rows wait here until it is known whether the file has active ones. */
+struct policy_stores {
+    struct route_file persistent;
+    bool has_active;
+};
+
+/* What the fifth column of an IPv4 row holds, in Linux's `route -n` and `netstat -rn`. */
+enum fifth_column {
+    FIFTH_UNKNOWN,
+    FIFTH_METRIC,
+    FIFTH_MSS,
 };
 
 struct ip_route_state {
@@ -70,6 +84,7 @@ struct bsd_state {
     size_t interface_column; /* 0 for the last */
     bool has_priority;       /* in the column before the interface */
     bool has_header;         /* a header has come since the family was named */
+    bool has_row;            /* the listing's latest route is a row under that header */
     bool knows_family;
     enum family family;
 };
@@ -104,13 +119,14 @@ struct listing {
     char omissions[MAX_OMISSIONS][SHORT_NAME_SIZE];
 
     struct columns columns;
+    struct policy_stores stores;
     struct ip_route_state ip_route;
     struct route_print_state route_print;
     struct bsd_state bsd;
     struct netsh_script netsh;
     struct prefix bird_prefix;
     bool has_bird_prefix;
-    bool has_no_metrics; /* Linux's netstat has another number in their column */
+    enum fifth_column fifth_column; /* as the header says */
 };
 
 /* --- listing.c: what a format does with what it has read --- */

@@ -4,11 +4,20 @@
  *
  *     DESTINATION GATEWAY MASK FLAGS METRIC REF USE INTERFACE ...      IPv4
  *     PREFIX GATEWAY FLAGS METRIC REF USE INTERFACE                    IPv6
+ *
+ * For IPv4, netstat has MSS WINDOW IRTT in place of METRIC REF USE.
  */
 #include <stdio.h>
 #include <string.h>
 
 #include "listing.h"
+
+enum {
+    /* From the start of an IPv4 row's sixth value to the end of its seventh. */
+    REF_AND_USE_WIDTH = 10,
+    WINDOW_AND_IRTT_WIDTH = 12,
+    EXTENDED_ROW_WORDS = 11, /* `route -ee` has both sets of three */
+};
 
 static bool is_flags(const char *word)
 {
@@ -73,6 +82,31 @@ static bool read_addresses(struct listing *listing, bool is_ipv4, struct route *
     return false;
 }
 
+/* With no header, as after grep, only their padding tells the two programs' rows apart. */
+static enum fifth_column fifth_column_of(const struct listing *listing)
+{
+    const char *const *at = listing->words.at;
+    const ptrdiff_t width = strchr(at[6], '\0') - at[5];
+
+    if (listing->fifth_column != FIFTH_UNKNOWN)
+        return listing->fifth_column;
+    if (width == WINDOW_AND_IRTT_WIDTH && strchr(at[4], '\0') + 1 == at[5])
+        return FIFTH_MSS;
+    return width == REF_AND_USE_WIDTH || listing->words.count == EXTENDED_ROW_WORDS ? FIFTH_METRIC
+                                                                                    : FIFTH_UNKNOWN;
+}
+
+static bool read_metric(struct listing *listing, const char *word, enum fifth_column meaning,
+                        struct route *route)
+{
+    if (meaning == FIFTH_MSS || word_is(word, "-"))
+        return true;
+    if (meaning == FIFTH_UNKNOWN && !word_is(word, "0"))
+        return fail(&listing->problem,
+                    "'%.20s' may be route's metric or netstat's MSS: keep the header row", word);
+    return route_set(route, ATTRIBUTE_METRIC, word, &listing->problem);
+}
+
 static bool read_line(struct listing *listing)
 {
     const struct words *words = &listing->words;
@@ -80,7 +114,9 @@ static bool read_line(struct listing *listing)
     struct route route = {0};
 
     if (!is_ipv4 && !is_ipv6_row(words)) {
-        listing->has_no_metrics = word_is(words->at[4], "mss");
+        listing->fifth_column = word_is(words->at[4], "mss")   ? FIFTH_MSS
+                                : word_is(words->at[2], "hop") ? FIFTH_UNKNOWN
+                                                               : FIFTH_METRIC;
         return true;
     }
 
@@ -92,8 +128,7 @@ static bool read_line(struct listing *listing)
     if (word_is(metric, "-1") && *flags == '!')
         return true;
     if (!read_addresses(listing, is_ipv4, &route) ||
-        (!(is_ipv4 && listing->has_no_metrics) && !word_is(metric, "-") &&
-         !route_set(&route, ATTRIBUTE_METRIC, metric, &listing->problem)))
+        !read_metric(listing, metric, is_ipv4 ? fifth_column_of(listing) : FIFTH_METRIC, &route))
         return false;
     if (*flags == '!' || word_is(link, "*")) {
         route_set_discard(&route, *flags == '!' ? DISCARD_UNREACHABLE : DISCARD_BLACKHOLE);

@@ -18,6 +18,7 @@ test_each_listing_gives_its_table_however_it_was_saved() {
     expect_out_file tables
     expect_err 'french.txt:17: note: skipped a persistent route that is not active (2 such lines)' \
         'batch-file.txt:3: note: skipped a command that adds no route (4 such lines)' \
+        'stores.txt:3: note: skipped a row of the persistent store, for the active ones (3 such lines)' \
         'frr.txt:6: note: skipped a route that its router did not choose'
 }
 
@@ -68,6 +69,7 @@ C>* 10.0.0.0/8 is directly connected, lo\nVRF red:\nC>* 11.0.0.0/8 is directly c
 Route Table\nActive Routes:\nNone\nPersistent Routes:\n10.0.0.0 255.0.0.0 192.0.2.1 1~5: skipped a persistent route that is not active, and
 Destination Gateway Flags Ref Use Interface\n10.0.0.0 192.0.2.1 UG 1 0 e0~2: '10.0.0.0' is a network, but
 prefix,remark\n10.0.0.0/8,"open\n11.0.0.0/8,x~2: a quote opens here
+0.0.0.0 192.0.2.1 0.0.0.0 UG 1360 0 0 lo~1: '1360' may be route's metric or netstat's MSS: keep the header
  12 281 2001:db8::/32~1: the file ends before this route's gateway
 END
     commands "${script[@]}" show
@@ -134,6 +136,24 @@ Active Routes:\n0.0.0.0 0.0.0.0 192.0.2.1 192.0.2.9 25\nActive Routes:\n12 281 :
 Internet:\nDestination Gateway Flags Netif\n0.0.0.0 192.0.2.1 UGS absent0~0.0.0.0/0 via 192.0.2.1
 Internet:\nDestination Gateway Flags Netif\nDestination Gateway Flags Netif\ndefault fe80::1 UGS absent0~::/0 via fe80::1
 DestinationPrefix ifMetric Po\n                           li\n                           cy\n----- ---- --\n::/0 25 Ac~::/0 metric 25
+END
+}
+
+test_persistent_rows_load_only_where_there_are_no_active_ones() {
+    each_file_gives_its_table <<'END'
+DestinationPrefix RouteMetric PolicyStore\n::/0 1 Persiste...\n10.0.0.0/8 2 Persiste...~10.0.0.0/8 metric 2\n::/0 metric 1
+DestinationPrefix RouteMetric Po\n::/0 1 Pe\n::/0 2 Ac~::/0 metric 2
+DestinationPrefix RouteMetric PolicySt\n::/0 1 Persist\xE2\x80\xA6\n::/0 2 ActiveS\xE2\x80\xA6~::/0 metric 2
+"Store","DestinationPrefix"\n"PersistentStore","::/0"\n"ActiveStore","::/1"~::/1
+store,prefix\nPerth,::/0\nActon,::/1~::/0\n::/1
+END
+}
+
+test_rows_of_netstat_make_one_route_only_under_one_header_and_each_path_once() {
+    local header='Destination Gateway Flags Netif' one='10/8 192.0.2.1 UGS e0' two='10/8 192.0.2.2 UGS e0'
+    each_file_gives_its_table <<END
+$header\n$one\n$header\n$two~10.0.0.0/8 via 192.0.2.1\n10.0.0.0/8 via 192.0.2.2
+$header\n$one\n$two\n$one~10.0.0.0/8 via 192.0.2.1 via 192.0.2.2
 END
 }
 

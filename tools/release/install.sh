@@ -7,6 +7,9 @@
 # next one finishes the job or undoes it.
 set -euo pipefail
 
+# Wine's programs catch these signals and exit in the ordinary way, after which bash would go on.
+trap 'echo "Interrupted. Run this again, or with --uninstall." >&2; trap - INT; kill -INT $$' INT QUIT
+
 # A set is chosen with --SET. Each of its files goes into the system folder of each architecture.
 #   override  Where Wine has a file of this name, it may go on using that without a DLL override.
 #   link      Ours passes calls on to Wine's, which it finds as NAME_wine.dll.
@@ -131,17 +134,33 @@ uninstall_file() {
 
 # ---- Wine. Only it may change the registry: a running server would overwrite an edited file.
 
-# Runs a Windows program, and leaves what it printed in "answer". Through a file, because the
-# services that Wine may start would hold a pipe open.
-ask_wine() {
+# Runs a Windows program, and leaves its output in "answer". Through files, because the services that
+# Wine may start would hold a pipe open. Nor may they inherit the lock.
+run_wine() {
     local status=0
-    WINEPREFIX=$prefix WINEDEBUG=-all "${WINE:-wine}" "$@" </dev/null >"$scratch" 2>&1 {hold}>&- || status=$?
-    answer=$(tr -d '\r' <"$scratch")
+    WINEPREFIX=$prefix WINEDEBUG=-all "${WINE:-wine}" "$@" </dev/null >"$scratch/out" 2>"$scratch/errors" \
+        {hold}>&- {lock}<&- || status=$?
+    answer=$(tr -d '\r' <"$scratch/out")
     return $status
 }
 
+wine_failed() {
+    die "$(echo "Wine failed at: $*" && cat -- "$scratch/out" "$scratch/errors" | tr -d '\r')"
+}
+
+# Wine gives a program that was killed the status 0 or 1. So a status counts only together with the
+# program's last words, which may be in any language.
 tell_wine() {
-    ask_wine "$@" || die "Wine failed at: $*${answer:+$'\n'$answer}"
+    run_wine "$@" && [[ $answer == *[![:space:]]* ]] || wine_failed "$@"
+}
+
+# Usage: query KEY [/v NAME]. Fails only if reg.exe has said that there is no such key or value.
+query() {
+    local status=0
+    run_wine reg query "$@" || status=$?
+    [[ $status == 0 && ($# == 1 || $answer == *' REG_'*) ]] && return # of an empty key it prints nothing
+    [[ $status == 1 && $answer == *[![:space:]]* && $answer != *HKEY_* ]] || wine_failed reg query "$@"
+    return 1
 }
 
 need_wine() {
@@ -150,16 +169,16 @@ need_wine() {
     [[ -n ${WINE:-} || ! -e $prefix/../tracked_files ]] ||
         die "This is Proton's prefix. Set WINE to the wine program of the Proton that runs it."
     command -v -- "${WINE:-wine}" >/dev/null || die "This takes Wine, and there is no ${WINE:-wine}. Set WINE to it."
-    scratch=$(mktemp)
-    trap 'rm -f -- "$scratch"' EXIT
+    scratch=$(mktemp -d)
+    trap 'rm -rf -- "$scratch"' EXIT
     # A shell that waits until this script ends. Without one, Wine would boot for every command.
-    exec {hold}> >(WINEPREFIX=$prefix exec "${WINE:-wine}" cmd >/dev/null 2>&1)
-    tell_wine cmd /c exit
+    exec {hold}> >(WINEPREFIX=$prefix exec "${WINE:-wine}" cmd >/dev/null 2>&1 {lock}<&-)
+    tell_wine cmd /c echo ready
 }
 
 # Leaves a string value in "answer", or fails if there is none.
 read_value() {
-    ask_wine reg query "$1" /v "$2" || return
+    query "$1" /v "$2" || return
     answer=$(sed -nE 's/^ +[^ ]+ +REG_(EXPAND_)?SZ *//p' <<<"$answer")
 }
 
@@ -171,8 +190,6 @@ set_override() {
     if [[ ! -e $saved ]]; then
         if read_value "$overrides" "${2%.dll}"; then
             printf '%s\n' "$answer"
-        else
-            tell_wine reg query 'HKCU\Software' # the value is missing, unless this fails too
         fi >"$saved.new"
         mv -- "$saved.new" "$saved"
     fi
@@ -185,8 +202,8 @@ restore_override() {
     [[ -e $saved ]] || return 0
     if [[ -s $saved ]]; then
         tell_wine reg add "$overrides" /v "${2%.dll}" /d "$(<"$saved")" /f
-    elif ! ask_wine reg delete "$overrides" /v "${2%.dll}" /f; then
-        tell_wine reg query 'HKCU\Software' # it was gone already, unless this fails too
+    elif query "$overrides" /v "${2%.dll}"; then
+        tell_wine reg delete "$overrides" /v "${2%.dll}" /f
     fi
     rm -- "$saved"
     echo "Put the DLL override for ${2%.dll} back as it was"
@@ -233,15 +250,21 @@ install_set() {
 
 # A service whose program is gone would fail at every start of the prefix. And a removal that was
 # cut short has left the router's configuration set aside, where only rtmhost.exe looks for it.
-remove_service_of() {
-    local file=$1/$2 system='HKLM\System\CurrentControlSet'
-    [[ $2 == rtmhost.exe ]] && is_ours "$file" || return 0
+has_service_to_remove() {
+    local system='HKLM\System\CurrentControlSet'
     if read_value "$system\\Services\\RemoteAccess" ImagePath; then
-        [[ ${answer,,} == *:\\windows\\?(system32\\|syswow64\\)rtmhost.exe* ]] || return 0
+        [[ ${answer,,} == *:\\windows\\?(system32\\|syswow64\\)rtmhost.exe* ]]
     else
-        ask_wine reg query "$system\\Control\\RemoteAccessKept" || return 0
+        query "$system\\Control\\RemoteAccessKept"
     fi
-    tell_wine "C:\\windows${file#"$windows"}" --remove-service
+}
+
+remove_service_of() {
+    local file=$1/$2
+    [[ $2 == rtmhost.exe ]] && is_ours "$file" && has_service_to_remove || return 0
+    local command=("C:\\windows${file#"$windows"}" --remove-service)
+    run_wine "${command[@]}" || wine_failed "${command[@]}"
+    ! has_service_to_remove || die "The service RemoteAccess is still there. Run this again."
     echo "Removed the service RemoteAccess"
 }
 
@@ -286,6 +309,14 @@ uninstall_all() {
     for folder in "${folders[@]}"; do
         uninstall_file "$folder" rtm.dll
     done
+}
+
+# The lock is on the folder itself, so that it leaves no file behind.
+lock_prefix() {
+    exec {lock}<"$windows"
+    flock --nonblock $lock && return
+    echo "Waiting for another install.sh to finish with $prefix" >&2
+    flock $lock
 }
 
 action=install
@@ -334,4 +365,5 @@ if grep -q '^#arch=win64' "$prefix/system.reg"; then
         folders+=("$windows/syswow64")
     fi
 fi
+lock_prefix
 "${action}_all"

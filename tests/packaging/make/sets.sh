@@ -16,10 +16,14 @@ mock_wine() {
     cat >mock <<'END'
 #!/bin/sh
 value=$WINEPREFIX/overrides/$5
-case "$1 $2 $4" in
-'reg add /v') echo "$7" >"$value" ;;
-'reg delete /v') exec /bin/rm "$value" ;;
-'reg query /v') read -r data <"$value" && echo "    $5    REG_SZ    $data" ;;
+case "$1 $2" in
+'reg add') echo "$7" >"$value" && echo Done ;;
+'reg delete') /bin/rm "$value" && echo Done ;;
+'reg query')
+    [ -f "$value" ] || { echo 'Not found' && exit 1; }
+    read -r data <"$value" && printf '\nHKEY_\n    %s    REG_SZ    %s\n' "$5" "$data"
+    ;;
+'cmd /c') echo "$4" ;;
 *cmd.exe*) echo "$WINEPREFIX/../wines/a b" ;;
 esac
 END
@@ -175,4 +179,65 @@ test_a_router_install_or_uninstall_that_is_killed_at_any_step_is_finished_or_und
 
 test_an_ip_helper_install_or_uninstall_that_is_killed_at_any_step_is_finished_or_undone_by_the_next() {
     survives_every_interruption --ip-helper
+}
+
+# Writes a Wine that runs the shell's COMMANDS, once, in place of the first call that matches PATTERN.
+# Usage: wine_that_at PATTERN COMMANDS
+wine_that_at() {
+    touch armed
+    printf '%s\n' '#!/bin/sh' "case \"\$*\" in $1) if rm armed 2>/dev/null; then $2; fi ;; esac" 'exec ./mock "$@"' >odd-wine
+    chmod +x odd-wine
+}
+
+test_ctrl_c_stops_the_script_even_if_wines_program_exits_in_the_ordinary_way() {
+    mock_wine
+    snapshot 'a prefix' >before
+    install_script --ip-helper
+    # shellcheck disable=SC2016 # the mock expands it
+    wine_that_at "'reg delete'*" 'kill -INT $PPID; echo Done; exit 0'
+    WINE=./odd-wine must_exit 130 env --default-signal=INT "$ROOT/tools/release/install.sh" --uninstall 'a prefix'
+    must_contain failure 'Run this again'
+    install_script --uninstall
+    snapshot 'a prefix' | diff before -
+}
+
+test_a_reg_exe_that_is_killed_passes_neither_for_done_nor_for_a_missing_value() {
+    local status verb
+    mock_wine
+    echo builtin >'a prefix/overrides/iphlpapi'
+    snapshot 'a prefix' >before
+    for status in 0 1; do
+        for verb in query add; do
+            wine_that_at "'reg $verb'*" "exit $status"
+            WINE=./odd-wine must_fail install_script --ip-helper
+            must_contain failure "Wine failed at: reg $verb"
+        done
+        install_script --ip-helper
+        for verb in add query delete; do
+            wine_that_at "'reg $verb'*" "exit $status"
+            WINE=./odd-wine must_fail install_script --uninstall
+            must_contain failure "Wine failed at: reg $verb"
+        done
+        install_script --uninstall
+        snapshot 'a prefix' | diff before -
+    done
+}
+
+test_a_second_copy_of_the_script_waits_for_the_first_but_not_for_wines_services() {
+    local first second
+    mock_wine
+    snapshot 'a prefix' >before
+    mkfifo gate service
+    wine_that_at "'reg add'*" 'timeout 60 cat service & read -r _ <gate'
+    WINE=./odd-wine install_script --ip-helper &
+    first=$!
+    wait_until test ! -e armed
+    install_script --uninstall 2>second &
+    second=$!
+    await_line second 'Waiting for another install.sh' || { echo | timeout 5 tee gate service && false; }
+    echo >gate
+    wait $first
+    wait $second
+    echo | timeout 5 tee service
+    snapshot 'a prefix' | diff before -
 }

@@ -7,7 +7,7 @@ typedef DWORD(WINAPI *error_string_function)(DWORD error, LPWSTR *text);
 /* The handle is this variable's address. Each call connects anew, so it outlives a restart. */
 static char local_router;
 
-static bool is_router(MPR_SERVER_HANDLE server)
+bool is_router(MPR_SERVER_HANDLE server)
 {
     return server == &local_router;
 }

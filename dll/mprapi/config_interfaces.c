@@ -1,6 +1,9 @@
 /*
  * The MprConfigInterface calls. An interface's key has a number, which is used again once it is
  * deleted. So a handle stands for the interface's name, and each call finds the key afresh.
+ *
+ * Installers never create the machine's interfaces, and a new Wine prefix has none stored. So a
+ * link with no key counts as configured, with IP and IPv6, and gets those keys at the first write.
  */
 #include "common.h"
 
@@ -31,13 +34,44 @@ DWORD WINAPI MprConfigGetGuidName(HANDLE configuration, PWCHAR name, PWCHAR buff
     return translate(configuration, name, false, buffer, size);
 }
 
-static DWORD find_named(HANDLE configuration, const wchar_t *name, struct stored_interface *stored)
+bool names_link(const wchar_t *name, const MIB_IF_ROW2 *link)
 {
-    return is_configuration(configuration) ? registry_find_interface(name, stored)
-                                           : ERROR_INVALID_PARAMETER;
+    wchar_t guid[GUID_TEXT_SIZE];
+
+    if (name[0] != L'{')
+        return wcscmp(name, link->Alias) == 0;
+    guid_to_name(&link->InterfaceGuid, guid);
+    return _wcsicmp(name, guid) == 0;
 }
 
-static DWORD find_interface(HANDLE configuration, HANDLE interface_handle, struct key *key)
+static DWORD find_unstored_link(const wchar_t *name, struct stored_interface *stored)
+{
+    MIB_IF_TABLE2 *links = NULL;
+    const DWORD status = links_list(&links);
+
+    if (status != NO_ERROR)
+        return status;
+    *stored = (struct stored_interface){0};
+    for (size_t i = 0; i < links->NumEntries; i++) {
+        const MIB_IF_ROW2 *link = links->Table + i;
+
+        if (names_link(name, link))
+            wcscpy(stored->name, link->Alias);
+    }
+    FreeMibTable(links);
+    return stored->name[0] != L'\0' ? NO_ERROR : ERROR_NO_SUCH_INTERFACE;
+}
+
+static DWORD find_named(HANDLE configuration, const wchar_t *name, struct stored_interface *stored)
+{
+    if (!is_configuration(configuration))
+        return ERROR_INVALID_PARAMETER;
+
+    const DWORD status = registry_find_interface(name, stored);
+    return status == ERROR_NO_SUCH_INTERFACE ? find_unstored_link(name, stored) : status;
+}
+
+DWORD find_interface(HANDLE configuration, HANDLE interface_handle, struct key *key)
 {
     struct stored_interface stored = {0};
     const DWORD status =
@@ -47,17 +81,43 @@ static DWORD find_interface(HANDLE configuration, HANDLE interface_handle, struc
     return status;
 }
 
+static bool is_stored(const struct key *key)
+{
+    return key->path[0] != L'\0';
+}
+
+static DWORD find_interface_to_write(HANDLE configuration, HANDLE interface_handle, struct key *key)
+{
+    struct stored_interface stored = {0};
+    wchar_t unused[NAME_SIZE];
+    DWORD status = find_interface(configuration, interface_handle, key);
+
+    if (status != NO_ERROR || is_stored(key))
+        return status;
+    status =
+        registry_add_interface(handle_name(HANDLE_STORED_INTERFACE, interface_handle), &stored);
+    if (status == NO_ERROR)
+        status = add_transport(stored.key.path, TRANSPORT_IPV4, NULL, unused);
+    if (status == NO_ERROR)
+        status = add_transport(stored.key.path, TRANSPORT_IPV6, NULL, unused);
+    *key = stored.key;
+    return status;
+}
+
+/* Unless the call `writes`, a link that has no key gives an empty path. */
 static DWORD find_transport_key(HANDLE configuration, HANDLE interface_handle, HANDLE transport,
-                                struct key *key)
+                                bool writes, struct key *key)
 {
     const wchar_t *name = handle_name(HANDLE_INTERFACE_TRANSPORT, transport);
-    struct key parent;
-    const DWORD status =
-        name ? find_interface(configuration, interface_handle, &parent) : ERROR_INVALID_PARAMETER;
 
-    if (status != NO_ERROR)
+    if (!name)
+        return ERROR_INVALID_PARAMETER;
+
+    const DWORD status = writes ? find_interface_to_write(configuration, interface_handle, key)
+                                : find_interface(configuration, interface_handle, key);
+    if (status != NO_ERROR || !is_stored(key))
         return status;
-    *key = subkey(parent.path, name);
+    *key = subkey(key->path, name);
     return key_exists(key->path) ? NO_ERROR : ERROR_NO_SUCH_INTERFACE;
 }
 
@@ -97,68 +157,9 @@ DWORD WINAPI MprConfigInterfaceDelete(HANDLE configuration, HANDLE interface_han
     struct key key;
     const DWORD status = find_interface(configuration, interface_handle, &key);
 
-    return status == NO_ERROR ? (DWORD)RegDeleteTreeW(HKEY_LOCAL_MACHINE, key.path) : status;
-}
-
-/* The row's name is the GUID, if the link is there to have one. */
-static DWORD describe(const wchar_t *name, MPR_INTERFACE_0 *row)
-{
-    link_name_as(name, true, row->wszInterfaceName);
-    row->fEnabled = TRUE;
-    row->dwIfType = ROUTER_IF_TYPE_DEDICATED;
-    return handle_for(HANDLE_STORED_INTERFACE, name, &row->hInterface);
-}
-
-/* Fills `capacity` rows at most from the key number `*position` on, and counts all from there. */
-static DWORD list_interfaces(DWORD *position, MPR_INTERFACE_0 rows[], DWORD capacity, DWORD *count)
-{
-    struct stored_interface stored;
-    DWORD status = NO_ERROR;
-
-    *count = 0;
-    for (DWORD i = *position; status == NO_ERROR; i++) {
-        status = registry_interface(i, &stored);
-        if (status != NO_ERROR || stored.name[0] == L'\0')
-            continue;
-        if (*count < capacity) {
-            status = describe(stored.name, &rows[*count]);
-            *position = i + 1;
-        }
-        ++*count;
-    }
-    return status == ERROR_NO_MORE_ITEMS ? NO_ERROR : status;
-}
-
-DWORD WINAPI MprConfigInterfaceEnum(HANDLE configuration, DWORD level, LPBYTE *buffer,
-                                    DWORD preferred_size, LPDWORD count, LPDWORD total,
-                                    LPDWORD resume)
-{
-    DWORD position = resume ? *resume : 0;
-
-    clear_block(buffer, count);
-    if (!is_configuration(configuration) || !buffer || !count || !total)
-        return ERROR_INVALID_PARAMETER;
-    if (level != 0)
-        return ERROR_NOT_SUPPORTED;
-
-    DWORD status = list_interfaces(&position, NULL, 0, total);
-    if (status != NO_ERROR || *total == 0)
-        return status != NO_ERROR ? status : ERROR_NO_MORE_ITEMS;
-
-    /* The size is only a preference, and a batch of none would never end. */
-    const DWORD fitting = preferred_size / (DWORD)sizeof(MPR_INTERFACE_0);
-    const DWORD capacity = min(*total, max(fitting, 1));
-    MPR_INTERFACE_0 *rows = buffer_allocate(capacity * sizeof *rows);
-    status = rows ? list_interfaces(&position, rows, capacity, total) : ERROR_NOT_ENOUGH_MEMORY;
-    if (status != NO_ERROR) {
-        buffer_free(rows);
-        return status;
-    }
-    *buffer = (BYTE *)rows;
-    *count = min(*total, capacity);
-    if (resume)
-        *resume = position;
-    return *total > capacity ? ERROR_MORE_DATA : NO_ERROR;
+    return status == NO_ERROR && is_stored(&key)
+               ? (DWORD)RegDeleteTreeW(HKEY_LOCAL_MACHINE, key.path)
+               : status;
 }
 
 DWORD WINAPI MprConfigInterfaceTransportGetHandle(HANDLE configuration, HANDLE interface_handle,
@@ -172,6 +173,10 @@ DWORD WINAPI MprConfigInterfaceTransportGetHandle(HANDLE configuration, HANDLE i
     *transport = NULL;
 
     DWORD status = find_interface(configuration, interface_handle, &parent);
+    if (status == NO_ERROR && !is_stored(&parent))
+        return transport_name(id)
+                   ? handle_for(HANDLE_INTERFACE_TRANSPORT, transport_name(id), transport)
+                   : ERROR_NO_SUCH_INTERFACE;
     if (status == NO_ERROR)
         status = find_transport(parent.path, id, name);
     if (status != NO_ERROR)
@@ -194,7 +199,7 @@ DWORD WINAPI MprConfigInterfaceTransportAdd(HANDLE configuration, HANDLE interfa
     if (!transport || (block && !is_block(block, size)))
         return ERROR_INVALID_PARAMETER;
 
-    DWORD status = find_interface(configuration, interface_handle, &parent);
+    DWORD status = find_interface_to_write(configuration, interface_handle, &parent);
     if (status == NO_ERROR)
         status = add_transport(parent.path, id, wanted_name, name);
     if (status == NO_ERROR && block) {
@@ -208,7 +213,7 @@ DWORD WINAPI MprConfigInterfaceTransportRemove(HANDLE configuration, HANDLE inte
                                                HANDLE transport)
 {
     struct key key;
-    const DWORD status = find_transport_key(configuration, interface_handle, transport, &key);
+    const DWORD status = find_transport_key(configuration, interface_handle, transport, true, &key);
 
     return status == NO_ERROR ? (DWORD)RegDeleteTreeW(HKEY_LOCAL_MACHINE, key.path) : status;
 }
@@ -222,7 +227,12 @@ DWORD WINAPI MprConfigInterfaceTransportGetInfo(HANDLE configuration, HANDLE int
     if (!block || !size)
         return ERROR_INVALID_PARAMETER;
 
-    const DWORD status = find_transport_key(configuration, interface_handle, transport, &key);
+    DWORD status = find_transport_key(configuration, interface_handle, transport, false, &key);
+    if (status == NO_ERROR && !is_stored(&key)) {
+        status = MprInfoCreate(1, (void **)block);
+        *size = block_size(*block);
+        return status;
+    }
     return status == NO_ERROR ? read_block(&key, INTERFACE_VALUE, block, size) : status;
 }
 
@@ -230,7 +240,8 @@ DWORD WINAPI MprConfigInterfaceTransportSetInfo(HANDLE configuration, HANDLE int
                                                 HANDLE transport, LPBYTE block, DWORD size)
 {
     struct key key;
-    const DWORD status = find_transport_key(configuration, interface_handle, transport, &key);
+    const DWORD status =
+        find_transport_key(configuration, interface_handle, transport, is_block(block, size), &key);
 
     return status == NO_ERROR && block ? registry_write_block(&key, INTERFACE_VALUE, block, size)
                                        : status;

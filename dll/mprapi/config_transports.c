@@ -27,6 +27,15 @@ VOID WINAPI MprConfigServerDisconnect(HANDLE configuration)
     (void)configuration;
 }
 
+bool transport_of_key(const wchar_t *parent, const wchar_t *name, DWORD *id)
+{
+    const struct key key = subkey(parent, name);
+    DWORD size = sizeof *id;
+
+    return RegGetValueW(HKEY_LOCAL_MACHINE, key.path, L"ProtocolId", RRF_RT_REG_DWORD, NULL, id,
+                        &size) == NO_ERROR;
+}
+
 DWORD find_transport(const wchar_t *parent, DWORD id, wchar_t name[NAME_SIZE])
 {
     if (transport_name(id)) {
@@ -36,15 +45,10 @@ DWORD find_transport(const wchar_t *parent, DWORD id, wchar_t name[NAME_SIZE])
     for (DWORD i = 0;; i++) {
         const DWORD status = key_child(parent, i, name);
         DWORD found = 0;
-        DWORD size = sizeof found;
 
         if (status != NO_ERROR)
             return status == ERROR_NO_MORE_ITEMS ? ERROR_UNKNOWN_PROTOCOL_ID : status;
-
-        const struct key key = subkey(parent, name);
-        if (RegGetValueW(HKEY_LOCAL_MACHINE, key.path, L"ProtocolId", RRF_RT_REG_DWORD, NULL,
-                         &found, &size) == NO_ERROR &&
-            found == id)
+        if (transport_of_key(parent, name, &found) && found == id)
             return NO_ERROR;
     }
 }

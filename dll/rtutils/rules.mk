@@ -1,6 +1,6 @@
 # rtutils.dll and mprapi.dll, which stand beside rtmhost.exe in place of Wine's.
 
-MPRAPI = $(wildcard dll/mprapi/*.c) $(call lib,router/admin router/block router/registry)
+MPRAPI = $(wildcard dll/mprapi/*.c) $(call lib,router/admin router/block router/links router/registry)
 
 # $(call companion_rules,ARCH,NAME,SOURCES,LIBRARIES)
 define companion_rules

@@ -7,6 +7,7 @@
  * reads each persistent route from the registry as a `struct stored_route`, finds its interface,
  * and adds it through IP Helper, as any program would. services.c has a `struct service` for each
  * of the prefix's services, and starts or stops them in the order of their dependencies.
+ * Between the two, recovery.c restarts the router's service if that crashes.
  */
 #ifndef RTM_KEEPER_KEEPER_H
 #define RTM_KEEPER_KEEPER_H
@@ -31,6 +32,13 @@ void add_stored_routes(void);
  * 1970.
  */
 void start_services_if_up_before(uint64_t time);
+
+/* Reports the thread's last error. `service` is NULL for a failure that concerns them all. */
+void report_failure(const char *action, const wchar_t *service);
+
+/* Restarts the service RemoteAccess whenever it has crashed. Returns when the event `stop` is set.
+ */
+void keep_router_running(HANDLE stop);
 
 /*
  * Stops each service that is not Wine's own, after its dependants or as soon as the event `hurry`

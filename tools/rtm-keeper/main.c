@@ -68,7 +68,7 @@ int wmain(int count, wchar_t **arguments)
     add_stored_routes();
     start_services_if_up_before(wcstoull(arguments[1], NULL, 10));
     report(KEEPER_READY);
-    WaitForSingleObject(stop_ordered, INFINITE);
+    keep_router_running(stop_ordered);
     if (stop_services(hurry_ordered))
         report(KEEPER_STOPPED);
     return end_now(EXIT_SUCCESS);

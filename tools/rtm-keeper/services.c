@@ -1,13 +1,14 @@
 /* Lists, starts and stops the Wine prefix's services. Drivers are left out. */
 #include <stdio.h>
 #include <string.h>
-#include <windows.h>
-/* This header needs windows.h first. */
+#include <winsock2.h>
+/* This header needs windows.h, which winsock2.h includes, first. */
 #include <tlhelp32.h>
 
 #include "keeper.h"
 #include "lib/base/array.h"
 #include "lib/base/wine_module.h"
+#include "lib/router/service_status.h"
 
 #define MS_FROM_1601_TO_1970 UINT64_C(11644473600000)
 
@@ -42,8 +43,7 @@ struct services {
     bool complete; /* if not, rtm-run has been told why */
 };
 
-/* `service` is NULL for a failure that concerns them all. */
-static void report_failure(const char *action, const wchar_t *service)
+void report_failure(const char *action, const wchar_t *service)
 {
     const DWORD error = GetLastError();
 
@@ -255,9 +255,9 @@ static bool is_wines_service(const struct service *service)
 static DWORD WINAPI stop_service(void *argument)
 {
     const struct service *service = argument;
-    SERVICE_STATUS status;
+    SERVICE_STATUS_PROCESS status;
 
-    for (bool asked = false; QueryServiceStatus(service->handle, &status); Sleep(POLL_MS)) {
+    for (bool asked = false; service_query(service->handle, &status); Sleep(POLL_MS)) {
         const DWORD state = status.dwCurrentState;
 
         if (state == SERVICE_STOPPED)
@@ -268,7 +268,7 @@ static DWORD WINAPI stop_service(void *argument)
         if (!(status.dwControlsAccepted & SERVICE_ACCEPT_STOP))
             return false;
         /* A service that exits at once fails the call, so only its state counts. */
-        ControlService(service->handle, SERVICE_CONTROL_STOP, &status);
+        ControlService(service->handle, SERVICE_CONTROL_STOP, &(SERVICE_STATUS){0});
         asked = true;
     }
     report_failure("examine", service->name);

@@ -32,6 +32,7 @@ enum action {
 
 struct options {
     enum action action;
+    bool shows_bytes;
     struct run_options run;
 };
 
@@ -49,6 +50,7 @@ static const char help[] =
           "  --log FILE            append messages to FILE, each with a time and a severity\n"
           "  --trace               show what the protocols trace through rtutils.dll\n"
           "  --check               only read the configuration, and print what it comes to\n"
+          "  --show-bytes          with --check, also print protocols' raw data, secret or not\n"
           "  --reload              make the rtmhost that runs with FILE read it again\n"
           "  --stop                stop the rtmhost that runs with the same configuration\n"
           "  --install-service     register it, with these options, as the service RemoteAccess\n"
@@ -110,6 +112,9 @@ static bool take_argument(int argument, const wchar_t *value, void *context,
                fail(problem, "cannot set RTUTILS_TRACE: %s", error_text(GetLastError()).text);
     case 'c':
         return choose(options, ACTION_CHECK, problem);
+    case 'b':
+        options->shows_bytes = true;
+        return true;
     case 'r':
         return choose(options, ACTION_RELOAD, problem);
     case 's':
@@ -140,6 +145,7 @@ static bool parse_options(int count, wchar_t *const arguments[], struct options 
         {"config", required_argument, NULL, 'f'},
         {"trace", no_argument, NULL, 't'},
         {"check", no_argument, NULL, 'c'},
+        {"show-bytes", no_argument, NULL, 'b'},
         {"reload", no_argument, NULL, 'r'},
         {"stop", no_argument, NULL, 's'},
         {"log", required_argument, NULL, 'l'},
@@ -153,7 +159,9 @@ static bool parse_options(int count, wchar_t *const arguments[], struct options 
 
     return command_line_read(count, arguments, known, take_argument, options, problem) &&
            (options->action != ACTION_RELOAD || options->run.sources.file ||
-            fail(problem, "--reload needs --config"));
+            fail(problem, "--reload needs --config")) &&
+           (!options->shows_bytes || options->action == ACTION_CHECK ||
+            options->action == ACTION_HELP || fail(problem, "--show-bytes needs --check"));
 }
 
 /*
@@ -168,16 +176,16 @@ static int end_now(int status)
     return status;
 }
 
-static bool check(const struct config_sources *sources, bool prints)
+static bool check(const struct options *options)
 {
-    struct config *config = config_load(sources);
+    struct config *config = config_load(&options->run.sources);
 
     if (!config)
         return false;
 
     const bool valid = validate_config(config, PURPOSE_CHECK);
-    if (valid && prints)
-        config_print(config);
+    if (valid && options->action == ACTION_CHECK)
+        config_print(config, options->shows_bytes);
     config_free(config);
     return valid;
 }
@@ -198,13 +206,13 @@ static bool act(const struct options *options)
 
     switch (options->action) {
     case ACTION_CHECK:
-        return check(sources, true);
+        return check(options);
     case ACTION_RELOAD:
         return instance_reload(sources);
     case ACTION_STOP:
         return instance_stop(sources);
     case ACTION_INSTALL_SERVICE:
-        return (!sources->file || check(sources, false)) && service_install(&options->run);
+        return (!sources->file || check(options)) && service_install(&options->run);
     case ACTION_REMOVE_SERVICE:
         return service_remove();
     default:

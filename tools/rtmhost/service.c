@@ -1,10 +1,15 @@
-/* Runs the manager on the service's thread, and reports its states. */
+/*
+ * Runs the manager on the service's thread, and reports its states. rtm-run restarts the service if
+ * its process ends in the state "running", so every deliberate stop must leave that state first.
+ */
 #include "rtmhost/service.h"
 
+#include <psapi.h>
 #include <wchar.h>
 
 #include "common/command_line.h"
 #include "common/output.h"
+#include "lib/text/wide.h"
 #include "rtmhost/base/log.h"
 #include "rtmhost/base/watchdog.h"
 
@@ -26,12 +31,40 @@ static void report(DWORD state, int exit_status)
     SetServiceStatus(status_handle, &status);
 }
 
+static void report_stopping(void)
+{
+    report(SERVICE_STOP_PENDING, 0);
+}
+
+static void report_failure(void)
+{
+    report(SERVICE_STOPPED, EXIT_FAILURE);
+}
+
 static void WINAPI on_control(DWORD control)
 {
-    if (control == SERVICE_CONTROL_STOP || control == SERVICE_CONTROL_SHUTDOWN) {
-        report(SERVICE_STOP_PENDING, 0);
+    if (control == SERVICE_CONTROL_STOP || control == SERVICE_CONTROL_SHUTDOWN)
         shutdown_request();
-    }
+}
+
+/*
+ * Wine would start its debugger, whose dialog keeps the dead router's process alive until somebody
+ * answers. The calls here take no lock of the loader, which a protocol may hold.
+ */
+static LONG WINAPI on_crash(EXCEPTION_POINTERS *crash)
+{
+    const EXCEPTION_RECORD *exception = crash->ExceptionRecord;
+    wchar_t path[MAX_PATH] = L"";
+
+    GetMappedFileNameW(GetCurrentProcess(), exception->ExceptionAddress, path, MAX_PATH - 1);
+
+    const wchar_t *file = wcsrchr(path, L'\\');
+    log_error("crashed with exception 0x%08lx at %p, in %s", exception->ExceptionCode,
+              exception->ExceptionAddress, file ? to_narrow(&file[1]).text : "no file's code");
+    if (shutdown_await(0))
+        report_failure();
+    TerminateProcess(GetCurrentProcess(), exception->ExceptionCode);
+    return EXCEPTION_EXECUTE_HANDLER;
 }
 
 static const wchar_t *default_log(void)
@@ -46,10 +79,16 @@ static const wchar_t *default_log(void)
 
 static void WINAPI serve(DWORD count, wchar_t **arguments)
 {
+    static const struct shutdown_observer observer = {report_stopping, report_failure};
+
     (void)count;
     (void)arguments;
     status_handle = RegisterServiceCtrlHandlerW(SERVICE_NAME, on_control);
     report(SERVICE_START_PENDING, 0);
+    shutdown_observe(&observer);
+    /* The mode keeps the debugger away even if a protocol's C library replaces the filter. */
+    SetErrorMode(GetErrorMode() | SEM_NOGPFAULTERRORBOX);
+    SetUnhandledExceptionFilter(on_crash);
 
     int status = manager_prepare(&service_options, true);
     if (status == EXIT_SUCCESS) {

@@ -2,9 +2,8 @@
 #ifndef RTMHOST_SERVICE_H
 #define RTMHOST_SERVICE_H
 
+#include "lib/router/registry.h"
 #include "rtmhost/manager.h"
-
-#define SERVICE_NAME L"RemoteAccess"
 
 /* For a process that the service manager has started. Returns an exit status. */
 int service_run(const struct run_options *options);

@@ -8,6 +8,7 @@
 #include <inttypes.h>
 #include <wchar.h>
 
+#include "lib/router/service_status.h"
 #include "lib/text/wide.h"
 #include "rtmhost/base/log.h"
 #include "rtmhost/config/sources.h"
@@ -61,15 +62,15 @@ static bool put_configuration_back(struct problem *problem)
 static bool stop_service(SC_HANDLE service, struct problem *problem)
 {
     const ULONGLONG deadline = GetTickCount64() + STOP_WAIT_MILLISECONDS;
-    SERVICE_STATUS status;
+    SERVICE_STATUS_PROCESS status;
 
-    while (QueryServiceStatus(service, &status)) {
+    while (service_query(service, &status)) {
         if (status.dwCurrentState == SERVICE_STOPPED)
             return true;
         if (GetTickCount64() >= deadline)
             return fail(problem, "the service does not stop");
         if (status.dwCurrentState == SERVICE_RUNNING)
-            ControlService(service, SERVICE_CONTROL_STOP, &status);
+            ControlService(service, SERVICE_CONTROL_STOP, &(SERVICE_STATUS){0});
         Sleep(POLL_MILLISECONDS);
     }
     return fail_because(problem, "examine the service", GetLastError());

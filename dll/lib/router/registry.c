@@ -131,6 +131,14 @@ bool is_name(const wchar_t *name)
     return name && name[0] != L'\0' && wcsnlen(name, NAME_SIZE) < NAME_SIZE;
 }
 
+void guid_to_name(const GUID *guid, wchar_t name[GUID_TEXT_SIZE])
+{
+    char text[GUID_TEXT_SIZE];
+
+    guid_to_text(guid, text);
+    MultiByteToWideChar(CP_UTF8, 0, text, -1, name, GUID_TEXT_SIZE);
+}
+
 /* Searches from the newest link back, because Wine still lists deleted ones of the same name. */
 DWORD link_other_name(const wchar_t *name, bool is_guid, wchar_t other[NAME_SIZE])
 {
@@ -142,11 +150,9 @@ DWORD link_other_name(const wchar_t *name, bool is_guid, wchar_t other[NAME_SIZE
     status = ERROR_NOT_FOUND;
     for (size_t i = table->NumEntries; i-- > 0 && status == ERROR_NOT_FOUND;) {
         const MIB_IF_ROW2 *row = table->Table + i;
-        char text[GUID_TEXT_SIZE];
         wchar_t guid[GUID_TEXT_SIZE];
 
-        guid_to_text(&row->InterfaceGuid, text);
-        MultiByteToWideChar(CP_UTF8, 0, text, -1, guid, GUID_TEXT_SIZE);
+        guid_to_name(&row->InterfaceGuid, guid);
         if (is_guid ? _wcsicmp(name, guid) == 0 : wcscmp(name, row->Alias) == 0) {
             wcscpy(other, is_guid ? row->Alias : guid);
             status = NO_ERROR;

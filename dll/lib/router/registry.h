@@ -10,7 +10,8 @@
 #include "lib/router/block.h"
 #include "lib/router/buffer.h"
 
-#define SERVICE_KEY L"System\\CurrentControlSet\\Services\\RemoteAccess"
+#define SERVICE_NAME L"RemoteAccess"
+#define SERVICE_KEY L"System\\CurrentControlSet\\Services\\" SERVICE_NAME
 #define MANAGERS_KEY SERVICE_KEY L"\\RouterManagers"
 #define INTERFACES_KEY SERVICE_KEY L"\\Interfaces"
 
@@ -80,5 +81,6 @@ void link_name_as(const wchar_t *name, bool as_guid, wchar_t result[NAME_SIZE]);
 
 /* In braces and in upper case, as the router names interfaces. */
 void guid_to_text(const GUID *guid, char text[GUID_TEXT_SIZE]);
+void guid_to_name(const GUID *guid, wchar_t name[GUID_TEXT_SIZE]);
 
 #endif

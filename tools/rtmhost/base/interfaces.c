@@ -6,6 +6,7 @@
 #include <string.h>
 #include <wchar.h>
 
+#include "lib/router/links.h"
 #include "lib/text/wide.h"
 #include "rtmhost/base/log.h"
 
@@ -104,21 +105,6 @@ static bool interface_equal(const struct interface *a, const struct interface *b
     return a->enabled == b->enabled && a->has_media == b->has_media && a->far_end == b->far_end &&
            addresses_equal(&a->addresses[FAMILY_IPV4], &b->addresses[FAMILY_IPV4]) &&
            addresses_equal(&a->addresses[FAMILY_IPV6], &b->addresses[FAMILY_IPV6]);
-}
-
-/*
- * Wine never forgets a link, and looks each up by name. So a deleted one stays listed, with no MTU;
- * and if its name is used again, the old entry shows the new link's state and takes its addresses.
- */
-static bool is_deleted(const MIB_IF_TABLE2 *table, size_t position)
-{
-    const MIB_IF_ROW2 *rows = table->Table;
-
-    for (size_t i = position + 1; i < table->NumEntries; i++) {
-        if (wcscmp(rows[i].Alias, rows[position].Alias) == 0)
-            return true;
-    }
-    return rows[position].OperStatus == IfOperStatusUnknown && rows[position].Mtu == 0;
 }
 
 static bool belongs_to(const MIB_IF_TABLE2 *table, const MIB_UNICASTIPADDRESS_ROW *address,
@@ -262,7 +248,7 @@ DWORD interfaces_read(const struct interfaces *previous, struct interfaces *inte
         return status;
     status = GetIfTable2(&links);
     for (size_t i = 0; status == NO_ERROR && i < links->NumEntries; i++) {
-        if (is_deleted(links, i))
+        if (link_is_deleted(links, i))
             continue;
 
         const MIB_IF_ROW2 *link = links->Table + i;

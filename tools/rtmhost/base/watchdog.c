@@ -14,6 +14,7 @@ enum {
 static SRWLOCK lock = SRWLOCK_INIT; /* guards the list, and every watch */
 static struct watch *under_way;
 
+static const struct shutdown_observer *observer;
 static HANDLE shutdown_event;
 static atomic_bool is_shutting_down;
 static atomic_bool has_progressed;
@@ -46,6 +47,8 @@ static DWORD WINAPI keep_watch(void *unused)
                     : 0;
     }
     log_error("a protocol holds up rtm.dll, by a lock or in a callback; giving up");
+    if (observer)
+        observer->abandoned();
     return (DWORD)TerminateProcess(GetCurrentProcess(), EXIT_FAILURE);
 }
 
@@ -54,9 +57,15 @@ void watchdog_note_progress(void)
     has_progressed = true;
 }
 
+void shutdown_observe(const struct shutdown_observer *wanted)
+{
+    observer = wanted;
+}
+
 void shutdown_request(void)
 {
-    is_shutting_down = true;
+    if (!atomic_exchange(&is_shutting_down, true) && observer)
+        observer->requested();
     SetEvent(shutdown_event);
 }
 

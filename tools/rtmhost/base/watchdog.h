@@ -29,6 +29,15 @@ struct watch {
     struct watch *next;
 };
 
+/* How the service keeps the service manager informed. Any thread may call these. */
+struct shutdown_observer {
+    void (*requested)(void);
+    void (*abandoned)(void); /* the process is about to be ended by force */
+};
+
+/* Optional. Call it before watchdog_start. */
+void shutdown_observe(const struct shutdown_observer *wanted);
+
 /* Starts the thread, and makes Ctrl-C a request to shut down. */
 bool watchdog_start(void);
 

@@ -7,7 +7,7 @@
 /* Adds the file's contents to `config`. Names each bad line, and returns false if there is one. */
 bool config_file_read(const wchar_t *path, struct config *config);
 
-/* Prints a configuration in the same format. */
-void config_print(const struct config *config);
+/* Prints a configuration in the same format. Of raw data it gives only the size, unless asked. */
+void config_print(const struct config *config, bool shows_bytes);
 
 #endif

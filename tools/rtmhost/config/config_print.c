@@ -38,9 +38,9 @@ static void RTM_SETTINGS_CALL print_setting(void *context, const RTM_SETTINGS_LI
     output_line(line);
 }
 
-/* Only the protocol knows which of its settings are secret. */
+/* Only the protocol knows which of its settings are secret, so any byte of raw data may be. */
 static void print_data(const char *indent, const struct protocol_config *protocol,
-                       const struct data *data)
+                       const struct data *data, bool shows_bytes)
 {
     const RTM_SETTINGS_SCOPE scope = settings_scope(protocol, data);
 
@@ -51,11 +51,14 @@ static void print_data(const char *indent, const struct protocol_config *protoco
                                   print_setting, &indent);
     else if (data->settings.count > 0)
         output_format("%s" HIDDEN_WORD " # the settings from line %" PRIu32, indent, data->line);
-    else
+    else if (shows_bytes)
         print_bytes(indent, &data->block);
+    else
+        output_format("%s" HIDDEN_WORD " # %zu byte%s, which --show-bytes prints", indent,
+                      data->block.count, data->block.count == 1 ? "" : "s");
 }
 
-static void print_protocol(const struct protocol_config *protocol)
+static void print_protocol(const struct protocol_config *protocol, bool shows_bytes)
 {
     const char *keyword = protocol->family == FAMILY_IPV6 ? "protocol6" : "protocol";
     struct narrow dll = to_narrow(protocol->dll);
@@ -68,7 +71,7 @@ static void print_protocol(const struct protocol_config *protocol)
         output_format("%s %" PRIu32 " \"%s\"", keyword, protocol->id, dll.text);
     else
         output_format("%s %" PRIu32, keyword, protocol->id);
-    print_data("    ", protocol, &protocol->data);
+    print_data("    ", protocol, &protocol->data, shows_bytes);
     for (size_t i = 0; i < protocol->interfaces.count; i++) {
         const struct interface_config *interface = &protocol->interfaces.at[i];
         const struct interface_word name = interface_name_to_word(&interface->name);
@@ -79,7 +82,7 @@ static void print_protocol(const struct protocol_config *protocol)
         }
         output_format("    interface %s%s", name.text,
                       interface->origin == ORIGIN_REGISTRY ? " # from the registry" : "");
-        print_data("        ", protocol, &interface->data);
+        print_data("        ", protocol, &interface->data, shows_bytes);
         if (interface->autostatic)
             output_line("        autostatic");
     }
@@ -111,7 +114,7 @@ static void print_preferences(const struct preferences *preferences, const char 
                       preferences->at[i].value, comment);
 }
 
-void config_print(const struct config *config)
+void config_print(const struct config *config, bool shows_bytes)
 {
     if (config->router_id != 0) {
         const struct prefix id = ipv4_address(config->router_id);
@@ -119,7 +122,7 @@ void config_print(const struct config *config)
         output_format("router-id %s", address_to_text(&id).text);
     }
     for (size_t i = 0; i < config->protocols.count; i++)
-        print_protocol(&config->protocols.at[i]);
+        print_protocol(&config->protocols.at[i], shows_bytes);
     for (size_t i = 0; i < config->routes.count; i += path_count(&config->routes, i))
         print_route(&config->routes.at[i], path_count(&config->routes, i));
     print_preferences(&config->stored_preferences[FAMILY_IPV6], " # from the registry, for IPv6");

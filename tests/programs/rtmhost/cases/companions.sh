@@ -53,6 +53,18 @@ test_mprapi_stores_transports_and_interfaces() {
     mprapi_passes interfaces
 }
 
+test_an_installer_in_a_new_prefix_finds_every_link_and_its_protocol_gets_them() {
+    add_link gone 25 peer
+    add_link eth1 30 peer
+    prepare_recorders 8
+    ip link delete gone
+    mprapi_passes links
+    start_host --protocol 8=8.dll
+    grep 'Add ' calls.log | cut -d' ' -f1-3 | must_equal_in_any_order - '8 Add '{20,30}
+    mprapi_passes running
+    stop_host
+}
+
 if [[ -n ${SOAK:-} ]]; then
     test_mprapi_gives_up_on_a_router_that_never_answers() {
         start_platform

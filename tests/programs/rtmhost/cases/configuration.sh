@@ -3,7 +3,7 @@
 test_a_file_reads_the_same_however_it_was_saved() {
     local sample=$ROOT/tests/programs/rtmhost/sample.conf
     start_platform
-    rtmhost --check --config "$sample" >plain
+    rtmhost --check --show-bytes --config "$sample" >plain
     must_equal plain 'router-id 192.0.2.1' 'protocol 8 "other.dll"' '    bytes 01 00 00 00 1e 00 00 00 c0 00 02 01' \
         '    interface eth0' '        bytes 01 00 ff' '        autostatic' '    interface *' \
         'protocol6 20381710 "C:\Program Files\Vendor\bgp 6.dll"' \
@@ -13,9 +13,24 @@ test_a_file_reads_the_same_however_it_was_saved() {
         'route 10.0.0.0/8 blackhole metric 1 protocol 10006' 'preference 8 90'
 
     sed 's/$/\r/' "$sample" | iconv -t UTF-16 >notepad
-    rtmhost --check --config notepad | cmp - plain
+    rtmhost --check --show-bytes --config notepad | cmp - plain
     printf '\xef\xbb\xbf%s' "$(<plain)" >printed
-    rtmhost --check --config printed | cmp - plain
+    rtmhost --check --show-bytes --config printed | cmp - plain
+}
+
+test_a_check_gives_only_the_size_of_raw_data_unless_asked() {
+    local hidden='bytes, which --show-bytes prints' key='HKLM\System\CurrentControlSet\Services\RemoteAccess\Interfaces\0'
+    prepare_recorders 8
+    wine reg add "$key" /v InterfaceName /d eth0 /f
+    wine reg add "$key\\Ip" /v InterfaceInfo /t REG_BINARY /f /d 0100000020000000010000000800000004000000010000001c000000c0ffee00
+    printf '%s\n' 'protocol 8 8.dll' 'bytes 73 65 73 61 6d 65' >config
+    rtmhost --check --config config >printed
+    tail -n +2 printed | must_equal - "    <hidden> # 6 $hidden" '    interface eth0 # from the registry' "        <hidden> # 4 $hidden"
+    must_fail rtmhost --check --config printed
+    must_contain failure 'printed:2: <hidden> stands for a secret'
+    rtmhost --check --show-bytes --config config | grep bytes | must_equal - '    bytes 73 65 73 61 6d 65' '        bytes c0 ff ee 00'
+    must_exit 2 rtmhost --show-bytes --config config
+    must_contain failure '--show-bytes needs --check'
 }
 
 test_every_bad_line_and_argument_is_named() {

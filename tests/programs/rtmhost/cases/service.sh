@@ -160,3 +160,78 @@ test_the_service_routes_under_rtm_run_and_its_configuration_outlives_it() {
     must_fail rtmhost --service
     must_contain failure 'see --install-service'
 }
+
+service_has_started() {
+    (($(grep -c 'info rtmhost: running' service.log) == $1))
+}
+
+# The keeper looks twice a second.
+service_stays_stopped() {
+    sleep 1.2
+    not is_running rtmhost.exe
+}
+
+test_a_service_that_crashes_is_restarted_ever_more_slowly_and_loses_no_packet() {
+    prepare_recorders 8
+    add_link eth1 30 client 10.0.2.1/24
+    on client ip route add default via 10.0.2.1
+    on peer ip route replace 10.0.2.0/24 via 10.0.1.1
+    sysctl -qw net.ipv4.ip_forward=1
+    printf '%s\n' 'protocol 8 8.dll' 'route 192.0.2.0/24 via 10.0.1.2' >config
+    ln -s "$PWD"/8.{in,out} "$WINEPREFIX/drive_c/windows" # where services start
+    rtmhost --install-service --config config --log service.log
+    start run "$BUILD/native/rtm-run" --all --import --keep 60
+    wait_until has_kernel_route 192.0.2.0/24 'via 10.0.1.2'
+    start_pinging client 192.0.2.1
+
+    kill -KILL "$(router_process)"
+    wait_until service_has_started 2
+    echo crash >8.in
+    wait_until service_has_started 3
+    must_contain service.log 'crashed with exception 0xc000001d'
+    must_contain service.log 'in 8.dll'
+    kill -KILL "$(router_process)"
+    wait_until service_has_started 4
+    grep -o 'RemoteAccess has crashed.*' run.log | must_equal - 'RemoteAccess has crashed'{'; restarting it',' again; restarting it in '{1,2}' s'}
+    await_more_pings
+    stop_pinging
+
+    # The route is the new process's, and is not merely held.
+    echo 'protocol 8 8.dll' >config
+    rtmhost --config config --reload
+    wait_until not has_kernel_route 192.0.2.0/24 via
+
+    # The end of the run does not wait for a restart that is due.
+    kill -KILL "$(router_process)"
+    await_line run.log 'in 4 s'
+    kill -TERM "${RUN[run]}"
+    must_end_with run 0
+    service_has_started 4
+    rtmhost --remove-service
+}
+
+test_a_service_that_is_stopped_on_purpose_stays_stopped_even_if_it_dies_while_stopping() {
+    local process stopper
+    prepare_recorders 8
+    echo 'protocol 8 8.dll' >config
+    rtmhost --install-service --config config --log service.log
+    start run "$BUILD/native/rtm-run" --all
+    wait_until service_has_started 1
+    wine net stop RemoteAccess
+    wait_until not is_running rtmhost.exe
+    service_stays_stopped
+
+    wine net start RemoteAccess
+    wait_until service_has_started 2
+    touch "$WINEPREFIX/drive_c/windows/StopProtocol.8"
+    : >service.log
+    process=$(router_process)
+    rtmhost --config config --stop &
+    stopper=$!
+    await_line service.log 'rtmhost: stopping'
+    kill -KILL "$process"
+    wait $stopper
+    service_stays_stopped
+    not grep crashed run.log
+    rtmhost --remove-service
+}

@@ -123,6 +123,8 @@ int main(int count, char *arguments[])
     } parts[] = {{"blocks", check_blocks},
                  {"transports", check_stored_transports},
                  {"interfaces", check_stored_interfaces},
+                 {"links", check_unstored_links},
+                 {"running", check_running_interfaces},
                  {"router", check_calls_to_a_router},
                  {"silence", check_a_silent_router}};
 

@@ -20,6 +20,8 @@ bool is_same(const void *block, DWORD size, const void *wanted);
 void check_blocks(void);
 void check_stored_transports(void);
 void check_stored_interfaces(void);
+void check_unstored_links(void);
+void check_running_interfaces(void);
 void check_calls_to_a_router(void);
 void check_a_silent_router(void);
 

@@ -120,3 +120,23 @@ void check_a_silent_router(void)
     EXPECT(MprAdminTransportSetInfo(server, PID_IP, (BYTE *)seven, 40, NULL, 0) == ERROR_TIMEOUT);
     CloseHandle(pipe);
 }
+
+/* The router has eth0, which is up, and eth1. Protocol 8 runs on both. */
+void check_running_interfaces(void)
+{
+    MPR_SERVER_HANDLE server = NULL;
+    MPR_INTERFACE_0 *rows = NULL;
+    BYTE **buffer = (BYTE **)&rows;
+    BYTE *block = NULL;
+    DWORD count = 0;
+    DWORD total = 0;
+
+    EXPECT(MprAdminServerConnect(NULL, &server) == NO_ERROR);
+    EXPECT(MprAdminInterfaceEnum(server, 1, buffer, MAXDWORD, &count, &total, NULL) ==
+           ERROR_NOT_SUPPORTED);
+    EXPECT(MprAdminInterfaceEnum(server, 0, buffer, 1, &count, &total, NULL) == ERROR_MORE_DATA);
+    EXPECT(count == 1 && total == 2 && rows->dwConnectionState == ROUTER_IF_STATE_CONNECTED);
+    EXPECT(MprAdminInterfaceTransportGetInfo(server, rows->hInterface, PID_IP, &block, NULL) ==
+           NO_ERROR);
+    EXPECT(MprInfoBlockFind(block, 8, NULL, NULL, NULL) == NO_ERROR);
+}

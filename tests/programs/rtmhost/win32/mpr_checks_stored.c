@@ -108,6 +108,20 @@ static void check_creating(HANDLE ip)
     EXPECT(transport_has(ip, eight, seven, L"y"));
 }
 
+static void check_transport_listing(const void *ip, DWORD wanted)
+{
+    MPR_TRANSPORT_0 *rows = NULL;
+    BYTE **buffer = (BYTE **)&rows;
+    DWORD count = 0;
+    DWORD total = 0;
+
+    INVALID(MprConfigTransportEnum(config, 1, buffer, MAXDWORD, &count, &total, NULL));
+    INVALID(MprConfigTransportEnum(config, 0, buffer, sizeof *rows - 1, &count, &total, NULL));
+    EXPECT(MprConfigTransportEnum(config, 0, buffer, MAXDWORD, &count, &total, NULL) == NO_ERROR);
+    EXPECT(count == wanted && rows[0].hTransport == ip && rows[1].dwTransportId == PID_IPV6);
+    EXPECT(count < 3 || wcscmp(rows[2].wszTransportName, L"Ipx") == 0);
+}
+
 void check_stored_transports(void)
 {
     HANDLE ip = NULL;
@@ -129,9 +143,11 @@ void check_stored_transports(void)
     INVALID(MprConfigTransportSetInfo(config, config, BLOCK(seven), NULL, 0, NULL));
     EXPECT(MprConfigBufferFree(NULL) == NO_ERROR);
 
+    check_transport_listing(ip, 2);
     check_items(ip, ipv6);
     check_damaged_values(ip);
     check_creating(ip);
+    check_transport_listing(ip, 3);
     MprConfigServerDisconnect(config);
     MprConfigServerDisconnect(NULL);
 }
@@ -184,16 +200,19 @@ static void check_listing(const wchar_t *guid, const void *loopback)
            wcscmp(rows[0].wszInterfaceName, guid) == 0 &&
            wcscmp(rows[1].wszInterfaceName, L"later") == 0);
 
-    EXPECT(MprConfigInterfaceEnum(config, 0, &buffer, 1, &count, &total, &resume) ==
+    EXPECT(MprConfigInterfaceEnum(config, 0, &buffer, sizeof *rows, &count, &total, &resume) ==
            ERROR_MORE_DATA);
     EXPECT(count == 1 && total == 2);
-    EXPECT(MprConfigInterfaceEnum(config, 0, &buffer, 1, &count, &total, &resume) == NO_ERROR);
+    EXPECT(MprConfigInterfaceEnum(config, 0, &buffer, sizeof *rows, &count, &total, &resume) ==
+           NO_ERROR);
     EXPECT(count == 1 && total == 1 && wcscmp((wchar_t *)buffer, L"later") == 0);
-    EXPECT(MprConfigInterfaceEnum(config, 0, &buffer, 1, &count, &total, &resume) ==
+    EXPECT(resume == 0);
+    resume = 2;
+    EXPECT(MprConfigInterfaceEnum(config, 0, &buffer, MAXDWORD, &count, &total, &resume) ==
            ERROR_NO_MORE_ITEMS);
-    EXPECT(MprConfigInterfaceEnum(config, 1, &buffer, 1, &count, &total, NULL) ==
-           ERROR_NOT_SUPPORTED);
-    INVALID(MprConfigInterfaceEnum(config, 0, &buffer, 1, &count, NULL, NULL));
+    INVALID(MprConfigInterfaceEnum(config, 1, &buffer, MAXDWORD, &count, &total, NULL));
+    INVALID(MprConfigInterfaceEnum(config, 0, &buffer, sizeof *rows - 1, &count, &total, NULL));
+    INVALID(MprConfigInterfaceEnum(config, 0, &buffer, MAXDWORD, &count, NULL, NULL));
 }
 
 void check_stored_interfaces(void)
@@ -226,4 +245,52 @@ void check_stored_interfaces(void)
     EXPECT(MprConfigInterfaceDelete(config, loopback) == ERROR_NO_SUCH_INTERFACE);
     EXPECT(stored_is(ROUTER "Interfaces\\0", "InterfaceName", BLOCK("next")));
     INVALID(MprConfigInterfaceDelete(config, NULL));
+}
+
+/* As an installer does, this gives IP's block on the interface an entry for protocol 8. */
+static void add_protocol_to(HANDLE link)
+{
+    MPR_IFTRANSPORT_0 *rows = NULL;
+    HANDLE ip = NULL;
+    BYTE *block = NULL;
+    DWORD size = 0;
+    DWORD count = 0;
+    DWORD total = 0;
+
+    EXPECT(MprConfigInterfaceTransportGetHandle(config, link, PID_IPX, &ip) ==
+           ERROR_NO_SUCH_INTERFACE);
+    EXPECT(MprConfigInterfaceTransportGetHandle(config, link, PID_IP, &ip) == NO_ERROR);
+    EXPECT(MprConfigInterfaceTransportGetInfo(config, link, ip, &block, &size) == NO_ERROR);
+    EXPECT(is_same(block, size, empty));
+    EXPECT(MprConfigInterfaceTransportSetInfo(config, link, ip, BLOCK(eight)) == NO_ERROR);
+    EXPECT(MprConfigInterfaceTransportEnum(config, link, 0, (BYTE **)&rows, MAXDWORD, &count,
+                                           &total, NULL) == NO_ERROR);
+    EXPECT(count == 2 && rows[0].hIfTransport == ip && rows[1].dwTransportId == PID_IPV6);
+}
+
+/* The machine has eth0 and eth1, and has had another link. */
+void check_unstored_links(void)
+{
+    MPR_INTERFACE_0 *row = NULL;
+    HANDLE link = NULL;
+    DWORD status = ERROR_MORE_DATA;
+    DWORD resume = 0;
+    DWORD count = 0;
+    DWORD total = 0;
+
+    EXPECT(MprConfigServerConnect(NULL, &config) == NO_ERROR);
+    EXPECT(MprConfigInterfaceGetHandle(config, L"eth1", &link) == NO_ERROR);
+    EXPECT(MprConfigInterfaceDelete(config, link) == NO_ERROR);
+    EXPECT(!has_key(ROUTER "Interfaces"));
+    for (DWORD left = 2; left > 0; left--) {
+        status =
+            MprConfigInterfaceEnum(config, 0, (BYTE **)&row, sizeof *row, &count, &total, &resume);
+        EXPECT(count == 1 && total == left);
+        if (!row)
+            return;
+        EXPECT(MprConfigInterfaceGetHandle(config, row->wszInterfaceName, &link) == NO_ERROR);
+        EXPECT(link == row->hInterface && row->dwIfType == ROUTER_IF_TYPE_DEDICATED);
+        add_protocol_to(link);
+    }
+    EXPECT(status == NO_ERROR && resume == 0);
 }

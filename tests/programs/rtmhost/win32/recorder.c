@@ -148,6 +148,7 @@ static DWORD WINAPI stop_slowly(void *unused)
 static DWORD WINAPI stop(void)
 {
     record("%lu Stop", own_id);
+    block_in("StopProtocol");
     if (has_quirk("hang"))
         Sleep(INFINITE);
     if (has_quirk("slow-stop"))

@@ -146,12 +146,24 @@ static uint32_t try_mib(const struct words *words)
     return NO_ERROR;
 }
 
+static uint32_t crash(const struct words *words)
+{
+    (void)words;
+    __builtin_trap();
+}
+
 static const struct verb verbs[] = {
-    {"routes", routes},       {"learn", learn},
-    {"forget", forget},       {"post", post},
-    {"flood", flood},         {"preference", preference},
-    {"router-id", router_id}, {"support", try_support},
-    {"mib", try_mib},         {NULL, NULL},
+    {"routes", routes},
+    {"learn", learn},
+    {"forget", forget},
+    {"post", post},
+    {"flood", flood},
+    {"preference", preference},
+    {"router-id", router_id},
+    {"support", try_support},
+    {"mib", try_mib},
+    {"crash", crash},
+    {NULL, NULL},
 };
 
 DWORD WINAPI serve_commands(void *unused)

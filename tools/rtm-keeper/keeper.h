@@ -20,6 +20,9 @@
 /* Sends rtm-run a line, which begins with a kind of report. A line that is too long is cut. */
 PRINTF_LIKE(1, 2) void report(const char *format, ...);
 
+/* Has the tables that opened before the run join it. */
+void summon_tables(void);
+
 /*
  * Adds the persistent routes, as Windows would at its start, and reports each, added or not. From
  * then on a thread adds each route whose link comes, or comes back.

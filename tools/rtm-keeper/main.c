@@ -65,6 +65,7 @@ int wmain(int count, wchar_t **arguments)
     if (!listener)
         return EXIT_FAILURE;
     CloseHandle(listener);
+    summon_tables();
     add_stored_routes();
     start_services_if_up_before(wcstoull(arguments[1], NULL, 10));
     report(KEEPER_READY);

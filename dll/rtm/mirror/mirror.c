@@ -2,8 +2,10 @@
 
 #include <rtmimport.h>
 
+#include "lib/debug/channel.h"
 #include "rtm/debug/tables.h"
 #include "rtm/mirror/session.h"
+#include "rtm/mirror/standby.h"
 
 #define ROUTER_MANAGER_ID ((uint64_t)RTM_ROUTER_MANAGER_INSTANCE << 32 | PROTOCOL_LOCAL)
 
@@ -64,17 +66,34 @@ static const struct observer_calls calls = {
     .table_ended = table_ended,
 };
 
-/* For a new table. False if memory ran out. */
-static bool attach_if_in_run(struct table *table, const struct registration *request)
+/* The API's number for the family of each table that has opened without a run; else 0. */
+static _Atomic uint16_t families_without_run[FAMILY_COUNT];
+
+static void join_late(struct os_thread_task *task);
+
+static bool begin_search(const struct table *table, struct wire_search *search)
+{
+    static struct os_thread_task joiner = {join_late};
+
+    if (wire_search_begin(search))
+        return true;
+    families_without_run[family_of_table(table)] = table->name.family;
+    standby_await_run(&joiner);
+    /* A run may have started meanwhile, and found nobody to call. */
+    return wire_search_begin(search);
+}
+
+/* For a table without a session. False if memory ran out. */
+static bool attach_if_in_run(struct table *table, bool for_router_manager)
 {
     struct wire_search search;
 
-    if (!wire_search_begin(&search))
+    if (!begin_search(table, &search))
         return true;
 
     struct session *session = os_pages_alloc(sizeof *session);
 
-    if (!session || !session_init(session, table, &search, request->id == ROUTER_MANAGER_ID)) {
+    if (!session || !session_init(session, table, &search, for_router_manager)) {
         os_pages_free(session, sizeof *session);
         return false;
     }
@@ -82,6 +101,41 @@ static bool attach_if_in_run(struct table *table, const struct registration *req
     /* The channel and the snapshots are to see the first import too. */
     debug_follow_table(table);
     return true;
+}
+
+static bool has_router_manager(const struct table *table)
+{
+    for (const struct link *at = table->entities.next; at != &table->entities; at = at->next) {
+        if (CONTAINER_OF(at, struct entity, in_table)->key.id == ROUTER_MANAGER_ID)
+            return true;
+    }
+    return false;
+}
+
+/* For a table that has clients and routes. Steps out. False if memory ran out. */
+static bool attach_late(struct table *table)
+{
+    if (!attach_if_in_run(table, has_router_manager(table)))
+        return false;
+
+    struct session *session = session_of(observer_find(table, &calls));
+
+    return !session || session_start_late(session);
+}
+
+static void join_late(struct os_thread_task *task)
+{
+    (void)task;
+    for (enum family family = 0; family < FAMILY_COUNT; family++) {
+        struct table *table = table_lock_by_name(&(struct table_name){
+            .family = families_without_run[family], .address_size = address_size(family)});
+
+        if (!table)
+            continue;
+        if (!observer_find(table, &calls) && !attach_late(table))
+            debug_log(LOG_CLASS_ERR, "mirror", "out of memory: routes will not reach the kernel");
+        table_unlock(table);
+    }
 }
 
 enum status mirror_open_table(const struct table_name *name, const struct registration *request,
@@ -97,7 +151,7 @@ enum status mirror_open_table(const struct table_name *name, const struct regist
 
         struct table *table = *opened;
         const bool is_new = !table_has_clients(table) && !observer_find(table, &calls);
-        const bool attached = !is_new || attach_if_in_run(table, request);
+        const bool attached = !is_new || attach_if_in_run(table, request->id == ROUTER_MANAGER_ID);
         struct session *session = session_of(observer_find(table, &calls));
         const bool ready = session ? session_prepare(session) : attached;
 

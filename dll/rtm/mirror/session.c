@@ -384,10 +384,17 @@ bool session_prepare(struct session *session)
         return true;
 
     session->phase = SESSION_FIRST_IMPORT;
-    const bool imported = import_first(session);
+    const bool imported = session->is_late || import_first(session);
     session->phase = SESSION_SERVING;
     wake_everyone(session);
     return imported;
+}
+
+bool session_start_late(struct session *session)
+{
+    session->is_late = true;
+    outbox_discard(&session->outbox);
+    return session_prepare(session);
 }
 
 void session_wake_writer(struct session *session)

@@ -30,6 +30,7 @@ struct session {
     struct observer observer;
     struct table *table;
     bool held_by_table;
+    bool is_late; /* the table had clients first, so there is no first import to wait for */
     enum session_phase phase;
     atomic_bool ended;
 
@@ -66,6 +67,8 @@ bool session_init(struct session *session, struct table *table, const struct wir
  * Steps out, so the table may have closed. False if memory ran out.
  */
 bool session_prepare(struct session *session);
+/* In place of the first session_prepare, for a table that already has clients. */
+bool session_start_late(struct session *session);
 /* Call it after adding to an outbox that was empty. */
 void session_wake_writer(struct session *session);
 /* When the table closes. Steps out until the threads have said goodbye. */

@@ -88,8 +88,10 @@ static DWORD put(const char *call, const struct helper_message *question, struct
     wine_open();
 
     const enum client_outcome outcome = client_ask(question, &rows->answer, &status);
-    const bool is_alone = outcome == CLIENT_NO_RUN || outcome == CLIENT_DROPPED;
+    const bool is_alone = outcome != CLIENT_ANSWERED && outcome != CLIENT_TIMED_OUT;
 
+    if (outcome == CLIENT_STALLED && debug_shows(LOG_CLASS_WARN))
+        debug_log(LOG_CLASS_WARN, call, "rtm-run may be stopped: answering as without a run");
     if (is_alone && !only_run)
         status = alone_answer(question, rows);
     if (status == HELPER_DONE && !rows_finish(rows))
@@ -159,6 +161,12 @@ BOOL WINAPI RtmWineHasRun(void)
 {
     wine_open();
     return client_has_run();
+}
+
+BOOL WINAPI RtmWineIsDryRun(void)
+{
+    wine_open();
+    return client_is_dry_run();
 }
 
 DWORD refuse(const char *call, const char *reason)

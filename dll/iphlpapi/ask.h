@@ -22,6 +22,8 @@ DWORD ask_for_table(const char *call, enum helper_verb verb, ADDRESS_FAMILY fami
 
 /* A private export, by which route.exe and netsh.exe learn whether changes can be made. */
 BOOL WINAPI RtmWineHasRun(void);
+/* Likewise, whether they are only pretended, so that none is to be stored. */
+BOOL WINAPI RtmWineIsDryRun(void);
 
 DWORD error_of(enum helper_status status);
 /* Says why on the debug channel, and gives ERROR_INVALID_PARAMETER. */

@@ -98,8 +98,7 @@ static void start(struct run *run)
     run->services[WIRE_MIRROR] = &run->tables.service;
     run->services[WIRE_HELPER] = &run->clients.service;
     for (enum folder_place place = 0; place < FOLDER_COUNT; place++)
-        listener_open(&run->listeners[place], folders->descriptors[place], run->services,
-                      options->import);
+        listener_open(&run->listeners[place], folders->descriptors[place], run->services);
     kernel_open(&run->kernel, socket, &run->rib);
     tables_init(&run->tables, &run->kernel);
     clients_open(&run->clients, &run->tables);

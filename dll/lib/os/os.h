@@ -87,6 +87,12 @@ void os_address_text(const uint8_t *bytes, uint32_t size, char *text);
 
 /* False if the variable is unset or does not fit. */
 bool os_environment(const char *name, char *value, size_t size);
+/*
+ * Likewise, from the environment in which Wine was started for the process or for its first
+ * ancestor. A Windows program cannot change that for its children. A service has no such ancestor.
+ * Under Wine this takes a search of /proc.
+ */
+bool os_ancestral_environment(const char *name, char *value, size_t size);
 
 uint32_t os_last_error(void);
 void os_set_last_error(uint32_t error);

@@ -213,6 +213,11 @@ uint32_t *os_last_error_location(void)
     return &last_error;
 }
 
+bool os_ancestral_environment(const char *name, char *value, size_t size)
+{
+    return os_environment(name, value, size);
+}
+
 uint32_t os_last_error(void)
 {
     return last_error;

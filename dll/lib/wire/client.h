@@ -1,7 +1,8 @@
 /*
  * A DLL's client of rtm-run, for the questions of helper.h. The process's run is the one that
- * WIRE_VARIABLE names, else the one for the whole prefix, else the prefix's oldest. The process
- * keeps to that run while it lives, and then looks for the next.
+ * WIRE_VARIABLE names, for it or for the ancestor that Wine was started with. Else it is the one
+ * for the whole prefix, else the prefix's oldest that is not dry. The process keeps to that run
+ * while it lives, and then looks for the next; but a dry run's process takes no real one.
  */
 #ifndef LIB_WIRE_CLIENT_H
 #define LIB_WIRE_CLIENT_H
@@ -13,7 +14,8 @@ enum client_outcome {
     CLIENT_ANSWERED,
     CLIENT_NO_RUN,
     CLIENT_DROPPED,   /* the run hangs up, as one of another release does */
-    CLIENT_TIMED_OUT, /* the run has not taken the connection in time */
+    CLIENT_TIMED_OUT, /* the run has not taken the connection in time, so nothing was asked */
+    CLIENT_STALLED,   /* the run is stopped, and a question that only reads does not wait for it */
 };
 
 /* Where the items of an answer go. A caller embeds this, and gets it back. */
@@ -26,10 +28,12 @@ struct answer {
 /* Any thread may ask. `answer` may be NULL for a verb that gives no items. */
 enum client_outcome client_ask(const struct helper_message *question, struct answer *answer,
                                enum helper_status *status);
-/* Whether a run answers. */
+/* These two come before a change, so they wait for a stopped run as a change does. */
 bool client_has_run(void);
+/* Also true for a process whose dry run has ended. */
+bool client_is_dry_run(void);
 
-/* Makes a further connection to the same run, with blocking ends. */
+/* Makes a further connection to the same run, with blocking ends. False for a stopped run. */
 bool client_connect(struct wire_connection *connection);
 bool client_send(const struct wire_connection *connection, const struct helper_message *question);
 /* Waits at a blocking end for more bytes. False if there will be none. */

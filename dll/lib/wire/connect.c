@@ -33,12 +33,12 @@ static struct path path_in(const struct wire_search *search, uint32_t folder, co
     return path;
 }
 
-static struct id_text id_with(const struct wire_search *search, const char *suffix)
+static struct id_text id_with(uint64_t number, const char *suffix)
 {
     struct id_text id;
 
-    snprintf(id.text, sizeof id.text, "%08x%08x%s", (uint32_t)(search->id >> 32),
-             (uint32_t)search->id, suffix);
+    snprintf(id.text, sizeof id.text, "%08x%08x%s", (uint32_t)(number >> 32), (uint32_t)number,
+             suffix);
     return id;
 }
 
@@ -47,17 +47,41 @@ static void add_folder(struct wire_search *search, const char *parent, const cha
     snprintf(search->folders[search->folder_count++], WIRE_FOLDER_BYTES, "%s%s", parent, name);
 }
 
+/* A program may give its child an environment of its own making, as OpenVPN does for route.exe. */
+static const char *channel_of_ancestor(void)
+{
+    static struct os_lock lock;
+    static bool is_known;
+    static char channel[WIRE_MAX_FOLDER];
+
+    if (!os_lock_acquire_unless_dead(&lock))
+        return "";
+    if (!is_known && !os_ancestral_environment(WIRE_VARIABLE, channel, sizeof channel))
+        channel[0] = '\0';
+    is_known = true;
+    os_lock_release(&lock);
+    return channel;
+}
+
 bool wire_search_begin(struct wire_search *search)
 {
-    char channel[WIRE_MAX_FOLDER];
+    char own[WIRE_MAX_FOLDER];
+    const bool has_own = os_environment(WIRE_VARIABLE, own, sizeof own) && own[0];
 
     *search = (struct wire_search){0};
-    search->has_variable = os_environment(WIRE_VARIABLE, channel, sizeof channel) && channel[0];
+    if (!has_own && !os_path_exists(WIRE_RUNS))
+        return false;
+
+    const char *channel = has_own ? own : channel_of_ancestor();
+
+    search->has_variable = channel[0] != '\0';
     if (search->has_variable) {
         const char *last_slash = strrchr(channel, '/');
+        const char *name = last_slash ? last_slash + 1 : channel;
 
+        search->only_dry = strncmp(name, WIRE_DRY_STEM, strlen(WIRE_DRY_STEM)) == 0;
         add_folder(search, "", channel);
-        add_folder(search, WIRE_RUNS "/", last_slash ? last_slash + 1 : channel);
+        add_folder(search, WIRE_RUNS "/", name);
     }
     add_folder(search, "", ALL_RUN_FOLDER);
     return search->has_variable || os_path_exists(ALL_RUN_FOLDER);
@@ -69,10 +93,21 @@ void wire_search_in(struct wire_search *search, const char *parent, const char *
     add_folder(search, parent, name);
 }
 
+static bool is_dry(const struct wire_search *search, uint32_t folder)
+{
+    return os_path_exists(path_in(search, folder, WIRE_DRY_FLAG).text);
+}
+
+bool wire_run_is_dry(const struct wire_search *search)
+{
+    return is_dry(search, search->found);
+}
+
 static bool open_listener(struct wire_search *search, struct os_fifo *listener)
 {
     for (uint32_t folder = 0; folder < search->folder_count; folder++) {
-        if (os_fifo_open(path_in(search, folder, WIRE_LISTENER).text, OS_FIFO_WRITING, listener)) {
+        if ((!search->only_dry || is_dry(search, folder)) &&
+            os_fifo_open(path_in(search, folder, WIRE_LISTENER).text, OS_FIFO_WRITING, listener)) {
             search->found = folder;
             return true;
         }
@@ -120,7 +155,7 @@ static bool send_id(struct wire_search *search)
         search->id = new_id();
         search->began_ms = os_monotonic_ms();
     }
-    os_fifo_write(&listener, (const uint8_t *)id_with(search, "\n").text, WIRE_ID_DIGITS + 1,
+    os_fifo_write(&listener, (const uint8_t *)id_with(search->id, "\n").text, WIRE_ID_DIGITS + 1,
                   &never_wait);
     os_fifo_close(&listener);
     return true;
@@ -129,7 +164,7 @@ static bool send_id(struct wire_search *search)
 static bool open_end(const struct wire_search *search, const char *suffix, enum os_fifo_end end,
                      struct os_fifo *fifo)
 {
-    return os_fifo_open(path_in(search, search->found, id_with(search, suffix).text).text, end,
+    return os_fifo_open(path_in(search, search->found, id_with(search->id, suffix).text).text, end,
                         fifo);
 }
 
@@ -142,6 +177,7 @@ static bool greet(const struct wire_search *search, const struct greeting *greet
     if (!open_end(search, WIRE_UP_SUFFIX, writing, &connection->up))
         return false;
     if (open_end(search, WIRE_DOWN_SUFFIX, reading, &connection->down)) {
+        connection->id = search->id;
         connection->imports = found_run_imports(search);
         if (os_fifo_write(&connection->up, (const uint8_t *)greeting, sizeof *greeting,
                           &never_wait))
@@ -156,16 +192,21 @@ enum wire_outcome wire_connect(struct wire_search *search, const struct greeting
                                uint32_t patience_ms, const atomic_bool *hurry,
                                struct wire_connection *connection)
 {
-    const uint64_t deadline = os_monotonic_ms() + patience_ms;
     atomic_uint never_woken = 0;
 
     if (!send_id(search)) {
         search->id = 0;
         return WIRE_NO_RUN;
     }
-    for (uint32_t pause_ms = 1; !greet(search, greeting, connection);) {
+
+    const uint64_t deadline = os_monotonic_ms() + patience_ms;
+
+    for (uint32_t pause_ms = 1;;) {
+        /* Read first, so that the run is not blamed for a delay of this thread's. */
         const uint64_t now = os_monotonic_ms();
 
+        if (greet(search, greeting, connection))
+            break;
         if (now >= deadline || (*hurry && now >= search->began_ms + QUICK_HANDSHAKE_MS))
             return WIRE_UNANSWERED;
         os_word_wait(&never_woken, 0, pause_ms);
@@ -180,4 +221,15 @@ void wire_disconnect(const struct wire_connection *connection)
 {
     os_fifo_close(&connection->up);
     os_fifo_close(&connection->down);
+}
+
+void wire_interrupt(const struct wire_search *search, uint64_t id)
+{
+    const struct path path = path_in(search, search->found, id_with(id, WIRE_DOWN_SUFFIX).text);
+    struct os_fifo down;
+
+    if (!os_fifo_open(path.text, OS_FIFO_WRITING, &down))
+        return;
+    os_fifo_write(&down, &(const uint8_t){0}, 1, &never_wait);
+    os_fifo_close(&down);
 }

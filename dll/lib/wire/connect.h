@@ -14,6 +14,7 @@ enum {
 /* Where a client looks, and how far it has got. For one thread at a time. */
 struct wire_search {
     bool has_variable;
+    bool only_dry; /* the process is a dry run's, and must never reach a real one */
     bool blocking; /* the client's choice: whether a connection gets blocking ends */
     uint32_t folder_count;
     char folders[WIRE_MAX_FOLDERS][WIRE_FOLDER_BYTES]; /* in order of preference */
@@ -25,6 +26,7 @@ struct wire_search {
 struct wire_connection {
     struct os_fifo up;
     struct os_fifo down;
+    uint64_t id;
     bool imports;
 };
 
@@ -41,6 +43,8 @@ void wire_search_in(struct wire_search *search, const char *parent, const char *
 /* These two look for a run without disturbing it. A stopped one counts. */
 bool wire_run_listens(struct wire_search *search);
 bool wire_run_imports(struct wire_search *search);
+/* Of the run that was last found. */
+bool wire_run_is_dry(const struct wire_search *search);
 
 /*
  * Asks for two FIFOs, waits so long for them, and sends the greeting. Once *hurry is set, it goes
@@ -50,5 +54,10 @@ enum wire_outcome wire_connect(struct wire_search *search, const struct greeting
                                uint32_t patience_ms, const atomic_bool *hurry,
                                struct wire_connection *connection);
 void wire_disconnect(const struct wire_connection *connection);
+/*
+ * Ends another thread's wait at the blocking end of a connection to the run that was last found, by
+ * sending it a byte. The connection is of no more use then.
+ */
+void wire_interrupt(const struct wire_search *search, uint64_t id);
 
 #endif

@@ -1,23 +1,27 @@
 #include "lib/wire/client.h"
 
 #include <stdio.h>
+#include <string.h>
 #include <windows.h>
 
 #include "lib/debug/channel.h"
+#include "lib/wire/turn.h"
 
 enum {
-    /* How long it takes to notice that a run died during the handshake. */
-    RETRY_EVERY_MS = 250,
+    /* Enough for a stalled run to show that it is back. */
+    RECOVERY_MS = 20,
     INBOX_BYTES = 128 << 10,
 };
 
 /* The connection on which the process's threads ask, one at a time. */
 static struct {
-    struct os_lock lock;
     bool connected;
     bool holds_forwarding;
     struct wire_search search; /* of just the run's folder */
     struct wire_connection connection;
+    /* One that was broken off stays open if it holds forwarding, until the next one does. */
+    bool has_former;
+    struct wire_connection former;
     struct inbox inbox;
     _Alignas(struct frame) uint8_t bytes[INBOX_BYTES];
 } calls;
@@ -60,7 +64,7 @@ static bool find_oldest(struct wire_search *oldest)
         struct wire_search search;
 
         wire_search_in(&search, WIRE_RUNS "/", entry.cFileName);
-        if (entry.cFileName[0] == '.' || !wire_run_listens(&search))
+        if (entry.cFileName[0] == '.' || !wire_run_listens(&search) || wire_run_is_dry(&search))
             continue;
 
         const uint64_t start = start_of(windows, entry.cFileName);
@@ -75,27 +79,28 @@ static bool find_oldest(struct wire_search *oldest)
     return found;
 }
 
+/* A dry run with --all serves a stranger only if there is no real run. */
 static bool find_run(struct wire_search *search)
 {
     struct wire_search usual;
+    const bool listens = wire_search_begin(&usual) && wire_run_listens(&usual);
+    const bool is_named = listens && usual.found + 1 < usual.folder_count;
 
-    if (!wire_search_begin(&usual) || !wire_run_listens(&usual))
-        return find_oldest(search);
-    wire_search_in(search, "", usual.folders[usual.found]);
-    return true;
+    if (!is_named && !usual.only_dry && (!listens || wire_run_is_dry(&usual)) &&
+        find_oldest(search))
+        return true;
+    if (listens)
+        wire_search_in(search, "", usual.folders[usual.found]);
+    return listens;
 }
 
-static enum wire_outcome shake_hands(struct wire_search search, struct wire_connection *connection)
+static enum wire_outcome shake_hands(struct wire_search *search, uint32_t patience_ms,
+                                     struct wire_connection *connection)
 {
     const struct greeting greeting = greeting_for(WIRE_HELPER);
-    const uint64_t deadline = os_monotonic_ms() + WIRE_HANDSHAKE_MS;
-    enum wire_outcome outcome;
 
-    search.blocking = true;
-    do
-        outcome = wire_connect(&search, &greeting, RETRY_EVERY_MS, &never, connection);
-    while (outcome == WIRE_UNANSWERED && os_monotonic_ms() < deadline);
-    return outcome;
+    search->blocking = true;
+    return wire_connect(search, &greeting, patience_ms, &never, connection);
 }
 
 bool client_send(const struct wire_connection *connection, const struct helper_message *question)
@@ -118,14 +123,14 @@ static void report_fault(const char *fault)
     debug_log(LOG_CLASS_ERR, "client", "rtm-run sent %s", fault);
 }
 
-const struct helper_message *client_receive(const struct wire_connection *connection,
-                                            struct inbox *inbox)
+static const struct helper_message *receive(const struct wire_connection *connection,
+                                            struct inbox *inbox, bool is_in_turn)
 {
     const char *fault = NULL;
     const struct frame *frame;
 
     while (!(frame = inbox_take(inbox, &fault)) && !fault) {
-        if (!wire_fill(inbox, &connection->down))
+        if (!wire_fill(inbox, &connection->down) || (is_in_turn && turn_is_broken_off()))
             return NULL;
     }
     if (frame)
@@ -135,10 +140,16 @@ const struct helper_message *client_receive(const struct wire_connection *connec
     return fault ? NULL : (const struct helper_message *)frame;
 }
 
+const struct helper_message *client_receive(const struct wire_connection *connection,
+                                            struct inbox *inbox)
+{
+    return receive(connection, inbox, false);
+}
+
 static bool receive_answer(struct answer *answer, enum helper_status *status)
 {
     for (const struct helper_message *message;
-         (message = client_receive(&calls.connection, &calls.inbox)) != NULL;) {
+         (message = receive(&calls.connection, &calls.inbox, true)) != NULL;) {
         if (message->frame.kind == WIRE_END) {
             *status = message->frame.code;
             return true;
@@ -152,83 +163,162 @@ static bool receive_answer(struct answer *answer, enum helper_status *status)
     return false;
 }
 
-/* A failure closes the connection. */
-static bool exchange(const struct helper_message *question, struct answer *answer,
-                     enum helper_status *status)
+static void close_former(void)
 {
-    if (client_send(&calls.connection, question) && receive_answer(answer, status))
-        return true;
-    wire_disconnect(&calls.connection);
+    if (calls.has_former)
+        wire_disconnect(&calls.former);
+    calls.has_former = false;
+}
+
+/* A failure ends the connection. */
+static enum client_outcome exchange(const struct helper_message *question, bool is_hasty,
+                                    struct answer *answer, enum helper_status *status)
+{
+    turn_begin_wait(is_hasty);
+
+    const bool is_answered =
+        client_send(&calls.connection, question) && receive_answer(answer, status);
+
+    turn_end_wait();
+
+    const bool is_broken_off = turn_is_broken_off();
+
+    if (is_answered && !is_broken_off)
+        return CLIENT_ANSWERED;
+    if (is_broken_off && calls.holds_forwarding && !calls.has_former) {
+        calls.former = calls.connection;
+        calls.has_former = true;
+    } else {
+        wire_disconnect(&calls.connection);
+    }
     calls.connected = false;
     if (answer)
         answer->clear(answer);
-    return false;
+    return is_broken_off ? CLIENT_STALLED : CLIENT_DROPPED;
 }
 
 /* Tells the run whether the process holds forwarding. An answer shows that the run is well. */
-static bool check_in(void)
+static enum client_outcome check_in(bool is_hasty)
 {
     const struct helper_message question =
         helper_question(calls.holds_forwarding ? HELPER_HOLD_FORWARDING : HELPER_RELEASE_FORWARDING,
                         HELPER_NOTHING);
     enum helper_status status;
+    const enum client_outcome outcome = exchange(&question, is_hasty, NULL, &status);
 
-    return exchange(&question, NULL, &status);
+    if (outcome == CLIENT_ANSWERED)
+        close_former();
+    return outcome;
 }
 
-static enum client_outcome join_run(void)
+static enum wire_outcome connect_to_run(bool is_hasty)
 {
-    if (!find_run(&calls.search))
+    const uint64_t deadline = os_monotonic_ms() + (is_hasty ? 0 : WIRE_HANDSHAKE_MS);
+    struct wire_search found;
+    enum wire_outcome outcome;
+
+    if (!find_run(&found))
+        return WIRE_NO_RUN;
+    /* The handshake with a stalled run goes on, or the run would wake to thousands. */
+    if (strcmp(found.folders[0], calls.search.folders[0]) != 0) {
+        calls.search = found;
+        turn_set_stalled(false);
+    }
+    do {
+        outcome =
+            shake_hands(&calls.search, is_hasty && turn_run_has_stalled() ? RECOVERY_MS : STALL_MS,
+                        &calls.connection);
+        turn_set_stalled(outcome == WIRE_UNANSWERED);
+    } while (outcome == WIRE_UNANSWERED && os_monotonic_ms() < deadline);
+    return outcome;
+}
+
+static enum client_outcome join_run(bool is_hasty)
+{
+    const enum wire_outcome outcome = connect_to_run(is_hasty);
+
+    if (outcome == WIRE_NO_RUN) {
+        turn_set_stalled(false);
         return CLIENT_NO_RUN;
-
-    const enum wire_outcome outcome = shake_hands(calls.search, &calls.connection);
-
-    if (outcome != WIRE_CONNECTED)
-        return outcome == WIRE_NO_RUN ? CLIENT_NO_RUN : CLIENT_TIMED_OUT;
+    }
+    if (outcome == WIRE_UNANSWERED)
+        return is_hasty ? CLIENT_STALLED : CLIENT_TIMED_OUT;
     calls.inbox = (struct inbox){.bytes = calls.bytes, .capacity = sizeof calls.bytes};
     calls.connected = true;
-    return check_in() ? CLIENT_ANSWERED : CLIENT_DROPPED;
+    turn_use(&calls.search, &calls.connection);
+    return check_in(is_hasty);
+}
+
+/* Any other question is waited for once it is sent, since the run may yet carry it out. */
+static bool only_reads(enum helper_verb verb)
+{
+    return verb == HELPER_GET_ROUTE || verb == HELPER_LIST_ROUTES || verb == HELPER_LIST_PREFIX ||
+           verb == HELPER_FIND_BEST || verb == HELPER_GET_INTERFACE ||
+           verb == HELPER_LIST_INTERFACES;
 }
 
 enum client_outcome client_ask(const struct helper_message *question, struct answer *answer,
                                enum helper_status *status)
 {
-    enum client_outcome outcome = CLIENT_ANSWERED;
+    const enum helper_verb verb = question->frame.code;
+    const bool is_hasty = only_reads(verb);
 
-    if (!os_lock_acquire_unless_dead(&calls.lock))
-        return CLIENT_TIMED_OUT;
-    if (question->frame.code == HELPER_RELEASE_FORWARDING)
+    if (!turn_begin(is_hasty))
+        return is_hasty ? CLIENT_STALLED : CLIENT_TIMED_OUT;
+    if (verb == HELPER_RELEASE_FORWARDING) {
         calls.holds_forwarding = false;
-    if (!calls.connected || !exchange(question, answer, status)) {
-        outcome = join_run();
-        if (outcome == CLIENT_ANSWERED && !exchange(question, answer, status))
-            outcome = CLIENT_DROPPED;
+        close_former();
     }
-    if (question->frame.code == HELPER_HOLD_FORWARDING && outcome == CLIENT_ANSWERED)
+
+    enum client_outcome outcome =
+        calls.connected ? exchange(question, is_hasty, answer, status) : CLIENT_DROPPED;
+
+    if (outcome == CLIENT_DROPPED) {
+        outcome = join_run(is_hasty);
+        if (outcome == CLIENT_ANSWERED)
+            outcome = exchange(question, is_hasty, answer, status);
+    }
+    if (verb == HELPER_HOLD_FORWARDING && outcome == CLIENT_ANSWERED)
         calls.holds_forwarding |= *status == HELPER_DONE;
-    os_lock_release(&calls.lock);
+    /* Without a connection the process holds nothing, as the run finds when it goes on. */
+    if (verb == HELPER_RELEASE_FORWARDING && outcome == CLIENT_TIMED_OUT) {
+        outcome = CLIENT_ANSWERED;
+        *status = HELPER_DONE;
+    }
+    turn_end();
     return outcome;
 }
 
-static bool reach_run(struct wire_search *search)
+static bool reach_run(bool is_hasty, struct wire_search *search)
 {
-    os_lock_acquire(&calls.lock);
+    if (!turn_begin(is_hasty))
+        return false;
 
-    const bool reached = (calls.connected && check_in()) || join_run() == CLIENT_ANSWERED;
+    enum client_outcome outcome = calls.connected ? check_in(is_hasty) : CLIENT_DROPPED;
 
+    if (outcome == CLIENT_DROPPED)
+        outcome = join_run(is_hasty);
     *search = calls.search;
-    os_lock_release(&calls.lock);
-    return reached;
+    turn_end();
+    return outcome == CLIENT_ANSWERED;
 }
 
 bool client_has_run(void)
 {
-    return reach_run(&(struct wire_search){0});
+    return reach_run(false, &(struct wire_search){0});
+}
+
+bool client_is_dry_run(void)
+{
+    struct wire_search search;
+
+    return (wire_search_begin(&search) && search.only_dry) ||
+           (reach_run(false, &search) && wire_run_is_dry(&search));
 }
 
 bool client_connect(struct wire_connection *connection)
 {
     struct wire_search search;
 
-    return reach_run(&search) && shake_hands(search, connection) == WIRE_CONNECTED;
+    return reach_run(true, &search) && shake_hands(&search, STALL_MS, connection) == WIRE_CONNECTED;
 }

@@ -16,14 +16,17 @@
  * A run has a private folder under /tmp, which it names in WIRE_VARIABLE, and a second one in the
  * Wine prefix, in C:\windows\WIRE_RUNS. The second is called WIRE_ALL_RUN if the run is for the
  * whole prefix, and otherwise has the name of the first. Each holds the FIFO WIRE_LISTENER, and the
- * file WIRE_IMPORT_FLAG if the run has routes for its tables. The first gets the file
+ * file WIRE_IMPORT_FLAG if the run has routes for its tables. A dry run's have the file
+ * WIRE_DRY_FLAG, and their name begins with WIRE_DRY_STEM, so that its processes know what it was
+ * when it has gone. The first gets the file
  * WIRE_STOP_FLAG before the program is sent the Ctrl-C that asks it to end. The second holds the
  * stream socket WIRE_SOCKET, whose modification time is the run's start.
  *
  * rtmctl connects to the socket. A Windows program cannot, so it writes an id to WIRE_LISTENER, in
  * one piece: WIRE_ID_DIGITS lower-case hexadecimal digits and a newline. rtm-run then makes two
  * FIFOs in that folder, first ID.down and then ID.up. The client opens both, and greets on the
- * second. rtm-run then removes their names, as it does after WIRE_HANDSHAKE_MS without a greeting.
+ * second. rtm-run then removes the name ID.up, and ID.down when the connection ends. It ends after
+ * WIRE_HANDSHAKE_MS without a greeting.
  * Writing one id twice does no harm. An end that reads a bad message closes the connection.
  */
 #ifndef LIB_WIRE_WIRE_H
@@ -40,6 +43,8 @@
 #define WIRE_LISTENER "door"
 #define WIRE_SOCKET "control"
 #define WIRE_IMPORT_FLAG "import"
+#define WIRE_DRY_FLAG "dry"
+#define WIRE_DRY_STEM "rtm-run.dry-"
 #define WIRE_STOP_FLAG "stop"
 #define WIRE_UP_SUFFIX ".up"
 #define WIRE_DOWN_SUFFIX ".down"

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "rtm-run/ipc/peer.h"
@@ -16,25 +15,17 @@ enum {
     /* Of each service. */
     MAX_CLIENTS = 1024,
     IDS_PER_TURN = 8,
-    NAME_BYTES = WIRE_ID_DIGITS + sizeof WIRE_DOWN_SUFFIX,
 };
 
 struct handshake {
     uint64_t expires_at;
-    char up_name[NAME_BYTES];
-    char down_name[NAME_BYTES];
+    char up_name[FIFO_NAME_BYTES];
     bool is_turned_away;
 };
 
 static struct listener *listener_of(const struct stream *stream)
 {
     return OWNER_OF(stream->service, struct listener, service);
-}
-
-static void remove_names(int folder, const struct handshake *handshake)
-{
-    unlinkat(folder, handshake->up_name, 0);
-    unlinkat(folder, handshake->down_name, 0);
 }
 
 static const char *receive(struct stream *stream, const struct frame *frame)
@@ -54,7 +45,7 @@ static const char *receive(struct stream *stream, const struct frame *frame)
         handshake->is_turned_away = true;
         return "one greeting too many";
     }
-    remove_names(listener->folder, handshake);
+    unlinkat(listener->folder, handshake->up_name, 0);
     stream_move(stream, service);
     service->open(stream, greeting);
     return NULL;
@@ -64,7 +55,7 @@ static void end_handshake(struct stream *stream, const char *fault)
 {
     const struct handshake *handshake = stream->client;
 
-    remove_names(listener_of(stream)->folder, handshake);
+    unlinkat(listener_of(stream)->folder, handshake->up_name, 0);
     if (fault && !handshake->is_turned_away) {
         struct control_table about = {0};
 
@@ -73,39 +64,50 @@ static void end_handshake(struct stream *stream, const char *fault)
     }
 }
 
-static bool is_pending(const struct listener *listener, const char *id)
+static bool has_stream(const struct service *service, const char *down_name)
 {
     const struct stream *stream;
 
-    TAILQ_FOREACH (stream, &listener->service.streams, link) {
-        const struct handshake *handshake = stream->client;
-
-        if (strncmp(handshake->up_name, id, WIRE_ID_DIGITS) == 0)
+    TAILQ_FOREACH (stream, &service->streams, link) {
+        if (strcmp(stream->down_name, down_name) == 0)
             return true;
     }
     return false;
 }
 
+static bool is_in_use(const struct listener *listener, const char *down_name)
+{
+    return has_stream(&listener->service, down_name) ||
+           has_stream(listener->services[WIRE_MIRROR], down_name) ||
+           has_stream(listener->services[WIRE_HELPER], down_name);
+}
+
 static void begin_handshake(struct listener *listener, const char *id)
 {
     struct handshake handshake = {.expires_at = now_ms() + WIRE_HANDSHAKE_MS};
+    char down_name[FIFO_NAME_BYTES];
 
-    snprintf(handshake.up_name, NAME_BYTES, "%s" WIRE_UP_SUFFIX, id);
-    snprintf(handshake.down_name, NAME_BYTES, "%s" WIRE_DOWN_SUFFIX, id);
+    snprintf(handshake.up_name, FIFO_NAME_BYTES, "%s" WIRE_UP_SUFFIX, id);
+    snprintf(down_name, FIFO_NAME_BYTES, "%s" WIRE_DOWN_SUFFIX, id);
+    if (is_in_use(listener, down_name))
+        return;
 
-    const int down = folder_make_fifo(listener->folder, handshake.down_name, O_RDWR);
+    const int down = folder_make_fifo(listener->folder, down_name, O_RDWR);
     const int up = down < 0 ? -1 : folder_make_fifo(listener->folder, handshake.up_name, O_RDONLY);
 
     if (up >= 0) {
-        stream_open(&listener->service, up, down)->client =
-            memcpy(allocate(sizeof handshake), &handshake, sizeof handshake);
+        struct stream *stream = stream_open(&listener->service, up, down);
+
+        stream->client = memcpy(allocate(sizeof handshake), &handshake, sizeof handshake);
+        stream->folder = listener->folder;
+        memcpy(stream->down_name, down_name, sizeof down_name);
         return;
     }
     if (may_tell_of_client())
         say("cannot make a FIFO, so a table has to wait: %s", last_error());
     if (down >= 0)
         close(down);
-    unlinkat(listener->folder, handshake.down_name, 0);
+    unlinkat(listener->folder, down_name, 0);
 }
 
 static void expire_handshakes(struct task *task)
@@ -130,14 +132,13 @@ static void read_ids(struct task *task)
     const ssize_t size = read(listener->fifo, bytes, sizeof bytes);
 
     for (ssize_t i = 0; i < size; i++) {
-        if (wire_id_take(&listener->id, bytes[i]) && !is_pending(listener, listener->id.text))
+        if (wire_id_take(&listener->id, bytes[i]))
             begin_handshake(listener, listener->id.text);
     }
     expire_handshakes(&listener->expiry);
 }
 
-void listener_open(struct listener *listener, int folder, struct service *const *services,
-                   bool imports)
+void listener_open(struct listener *listener, int folder, struct service *const *services)
 {
     *listener = (struct listener){.service = {.receive = receive, .close = end_handshake},
                                   .services = services,
@@ -147,8 +148,6 @@ void listener_open(struct listener *listener, int folder, struct service *const 
     service_init(&listener->service);
     if (folder < 0)
         return;
-    if (imports && mknodat(folder, WIRE_IMPORT_FLAG, S_IFREG | 0600, 0) != 0)
-        die("cannot make a file in the run's folder: %s", last_error());
     listener->fifo = folder_make_fifo(folder, WIRE_LISTENER, O_RDWR);
     if (listener->fifo < 0)
         die("cannot make a FIFO in the run's folder: %s", last_error());

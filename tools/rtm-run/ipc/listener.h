@@ -16,8 +16,7 @@ struct listener {
     bool was_greeted; /* rightly or wrongly */
 };
 
-/* The folder may be -1. `imports` says whether the run has routes for its tables. */
-void listener_open(struct listener *listener, int folder, struct service *const *services,
-                   bool imports);
+/* The folder may be -1. */
+void listener_open(struct listener *listener, int folder, struct service *const *services);
 
 #endif

@@ -141,6 +141,8 @@ void stream_close(struct stream *stream, const char *fault)
     loop_unwatch(stream->down);
     close(stream->up);
     close(stream->down);
+    if (stream->down_name[0])
+        unlinkat(stream->folder, stream->down_name, 0);
     free(stream->inbox.bytes);
     free(stream->bytes);
     free(stream);

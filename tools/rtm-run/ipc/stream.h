@@ -17,12 +17,19 @@
 #include "lib/wire/wire.h"
 #include "rtm-run/base/loop.h"
 
+enum {
+    FIFO_NAME_BYTES = WIRE_ID_DIGITS + sizeof WIRE_DOWN_SUFFIX
+};
+
 struct stream {
     struct service *service;
     void *client; /* the service's own state; freed with the stream */
     TAILQ_ENTRY(stream) link;
     int up;
     int down;
+    /* A FIFO keeps its name for wire_interrupt, until the stream closes. Empty for a socket. */
+    int folder;
+    char down_name[FIFO_NAME_BYTES];
     struct task reader;
     struct task writer;
     struct inbox inbox;

@@ -17,7 +17,9 @@
 #include "lib/text/printable.h"
 
 enum {
-    VALUE_BITS = 24
+    VALUE_BITS = 24,
+    ACCEPT_RA_AS_HOST = 1,
+    ACCEPT_RA_ALWAYS = 2,
 };
 
 /* What the other runs have written down, live ones and killed ones. */
@@ -33,6 +35,8 @@ static bool is_master_switch(struct setting_key key)
 
 static struct setting_key master_of(enum setting setting)
 {
+    if (setting == SETTING_ACCEPT_RA)
+        return (struct setting_key){SETTING_IPV6_FORWARDING, ALL_LINKS};
     return (struct setting_key){setting == SETTING_REDIRECTS ? SETTING_IPV4_FORWARDING : setting,
                                 ALL_LINKS};
 }
@@ -64,7 +68,7 @@ static void take_record(const struct record *record, void *context)
     struct others *others = context;
     const uint32_t setting = record->value >> VALUE_BITS;
 
-    if (setting < SETTING_MTU || setting > SETTING_REDIRECTS || record->protocol == others->own)
+    if (setting < SETTING_MTU || setting > SETTING_ACCEPT_RA || record->protocol == others->own)
         return;
 
     struct alteration *theirs = allocate(sizeof *theirs);
@@ -294,6 +298,18 @@ static struct alteration *write_down(struct settings *settings, const struct oth
     return known;
 }
 
+/* Linux would delete the link's advertised default route when IPv6 forwarding goes on. */
+static void keep_advertised_routes(struct settings *settings, const struct others *others,
+                                   uint32_t index)
+{
+    const struct setting_key key = {SETTING_ACCEPT_RA, index};
+
+    if (original_of(settings, others, key) != ACCEPT_RA_AS_HOST)
+        return;
+    write_down(settings, others, key);
+    setting_write(key, ACCEPT_RA_ALWAYS);
+}
+
 static void write_down_links(struct settings *settings, const struct others *others,
                              enum setting setting)
 {
@@ -304,6 +320,8 @@ static void write_down_links(struct settings *settings, const struct others *oth
 
         if (original_of(settings, others, key) != 0)
             write_down(settings, others, key);
+        else if (setting == SETTING_IPV6_FORWARDING && key.index != NEW_LINKS)
+            keep_advertised_routes(settings, others, key.index);
     }
     if (setting == SETTING_IPV4_FORWARDING)
         write_down(settings, others, (struct setting_key){SETTING_REDIRECTS, ALL_LINKS});

@@ -26,8 +26,9 @@ static struct setting_name name_on(enum setting setting, const char *link)
 
     if (setting == SETTING_MTU)
         snprintf(name.chars, sizeof name.chars, "the MTU of %s", link);
-    else if (setting == SETTING_FORCED_FORWARDING)
-        snprintf(name.chars, sizeof name.chars, "net/ipv6/conf/%s/force_forwarding", link);
+    else if (setting == SETTING_FORCED_FORWARDING || setting == SETTING_ACCEPT_RA)
+        snprintf(name.chars, sizeof name.chars, "net/ipv6/conf/%s/%s", link,
+                 setting == SETTING_ACCEPT_RA ? "accept_ra" : "force_forwarding");
     else
         snprintf(name.chars, sizeof name.chars, "net/ipv%c/conf/%s/%s",
                  setting == SETTING_IPV6_FORWARDING ? '6' : '4', link,
@@ -67,9 +68,9 @@ uint32_t setting_read(struct setting_key key)
     if (key.setting == SETTING_MTU)
         value = ioctl(descriptor, SIOCGIFMTU, &request) == 0 ? (uint32_t)request.ifr_mtu : 0;
     else if (read(descriptor, text, sizeof text - 1) > 0)
-        value = strtol(text, NULL, 10) != 0;
+        value = (uint32_t)strtol(text, NULL, 10);
     close(descriptor);
-    return value;
+    return key.setting == SETTING_MTU || key.setting == SETTING_ACCEPT_RA ? value : value != 0;
 }
 
 static bool write_plainly(struct setting_key key, uint32_t value)

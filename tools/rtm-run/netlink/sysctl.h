@@ -13,6 +13,7 @@ enum setting {
     SETTING_IPV6_FORWARDING = 3,
     SETTING_REDIRECTS = 4, /* accept_redirects, which Linux changes along with IPv4 forwarding */
     SETTING_FORCED_FORWARDING, /* of IPv6 on one link, since Linux 6.17; in no record */
+    SETTING_ACCEPT_RA,         /* 1 holds only while the link does not forward, and 2 always */
 };
 
 /* In place of a link's index: the kernel's "all" and "default". */

@@ -27,8 +27,6 @@ bool dll_check_release(const char *root, const char *path);
 /* loaded_dlls.c: checks the DLLs that running processes have loaded, which /proc shows among their
  * mappings. */
 
-/* Names the Wine prefix's processes that have rtm.dll already, and so may never join the run. */
-void warn_of_early_processes(void);
 /* Names each rtm.dll of another release in the Wine prefix's processes. Some never connect. */
 void warn_of_loaded_releases(void);
 /* Explains why a client was dropped at its greeting. `process` is 0 if it is not known. */

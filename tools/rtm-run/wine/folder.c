@@ -33,7 +33,8 @@ static const char *temporary_folder(void)
 
     if (named && named[0] == '/' && !named[strspn(named, PLAIN_CHARACTERS)] &&
         !strstr(named, "/.") && !strstr(named, "//") && named[strlen(named) - 1] != '/' &&
-        strlen(named) + sizeof "/" STEM "XXXXXX" <= WIRE_MAX_FOLDER && access(named, W_OK) == 0)
+        strlen(named) + sizeof "/" WIRE_DRY_STEM "XXXXXX" <= WIRE_MAX_FOLDER &&
+        access(named, W_OK) == 0)
         return named;
     return "/tmp";
 }
@@ -125,14 +126,14 @@ static void remove_at_exit(void)
         unlinkat(made.windows, WIRE_RUNS, AT_REMOVEDIR);
 }
 
-static void create_in_tmp(void)
+static void create_in_tmp(const char *stem)
 {
     const char *parent = temporary_folder();
     char *path = made.folders.path;
 
     made.parents[FOLDER_IN_TMP] = open(parent, O_PATH | O_DIRECTORY | O_CLOEXEC);
     remove_abandoned(made.parents[FOLDER_IN_TMP]);
-    snprintf(path, sizeof made.folders.path, "%s/" STEM "XXXXXX", parent);
+    snprintf(path, sizeof made.folders.path, "%s/%sXXXXXX", parent, stem);
     if (!mkdtemp(path))
         die("cannot make a folder in %s: %s", parent, last_error());
     made.names[FOLDER_IN_TMP] = strrchr(path, '/') + 1;
@@ -215,6 +216,16 @@ static void explain_missing_folder(bool all)
             wine_prefix(), cause);
 }
 
+static void raise_flag(const char *name)
+{
+    for (enum folder_place place = 0; place < FOLDER_COUNT; place++) {
+        const int folder = made.folders.descriptors[place];
+
+        if (folder >= 0 && mknodat(folder, name, S_IFREG | 0600, 0) != 0)
+            die("cannot make a file in the run's folder: %s", last_error());
+    }
+}
+
 const struct folders *folders_create(const struct options *options)
 {
     int *descriptors = made.folders.descriptors;
@@ -222,11 +233,15 @@ const struct folders *folders_create(const struct options *options)
     descriptors[FOLDER_IN_TMP] = descriptors[FOLDER_IN_PREFIX] = made.windows = -1;
     made.owner = getpid();
     atexit(remove_at_exit);
-    create_in_tmp();
+    create_in_tmp(options->dry_run ? WIRE_DRY_STEM : STEM);
     descriptors[FOLDER_IN_PREFIX] =
         create_in_prefix(options->all ? WIRE_ALL_RUN : made.names[FOLDER_IN_TMP]);
     if (descriptors[FOLDER_IN_PREFIX] < 0)
         explain_missing_folder(options->all);
+    if (options->import)
+        raise_flag(WIRE_IMPORT_FLAG);
+    if (options->dry_run)
+        raise_flag(WIRE_DRY_FLAG);
     return &made.folders;
 }
 

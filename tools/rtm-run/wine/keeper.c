@@ -128,7 +128,8 @@ static void give_up(struct task *task)
     kill(-keeper->process, SIGKILL);
 }
 
-void keeper_start(struct keeper *keeper, int folder, struct task *when_ready)
+void keeper_start(struct keeper *keeper, const char *wire_folder, int folder,
+                  struct task *when_ready)
 {
     static char path[] = "C:\\windows\\rtm-run\\all\\" KEEPER_FILE;
     char time[32];
@@ -144,7 +145,8 @@ void keeper_start(struct keeper *keeper, int folder, struct task *when_ready)
     snprintf(time, sizeof time, "%" PRId64, (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000);
 
     char *const command[] = {path, time, NULL};
-    const struct wine_job job = {.command = command, .input = orders[0], .output = reports[1]};
+    const struct wine_job job = {
+        .command = command, .wire_folder = wire_folder, .input = orders[0], .output = reports[1]};
 
     *keeper = (struct keeper){.process = wine_start(&job),
                               .folder = folder,

@@ -36,7 +36,8 @@ struct keeper {
 };
 
 /* `folder` is the run's, C:\windows\rtm-run\all. The task is woken once `ready` is set. */
-void keeper_start(struct keeper *keeper, int folder, struct task *when_ready);
+void keeper_start(struct keeper *keeper, const char *wire_folder, int folder,
+                  struct task *when_ready);
 /* Has the services stopped by `deadline`. A later call can bring that forward. */
 void keeper_stop_services(struct keeper *keeper, uint64_t deadline);
 /* Call this when `process` has ended. Says what went wrong, if anything did. */

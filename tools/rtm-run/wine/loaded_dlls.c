@@ -71,7 +71,7 @@ static bool check_mapping(pid_t process, const char *name, const struct mapping 
     return true;
 }
 
-static void check_processes(bool run_is_starting)
+void warn_of_loaded_releases(void)
 {
     char name[PROCFS_TEXT_BYTES];
     struct stat prefix;
@@ -87,23 +87,8 @@ static void check_processes(bool run_is_starting)
 
         procfs_read(process, "comm", name);
         *strchrnul(name, '\n') = '\0';
-        if (run_is_starting && *mapping.path)
-            say("%s (process %d) loaded rtm.dll before this run began, and may never join it. "
-                "Restart it.",
-                name, process);
-        if (!run_is_starting || !mapping.is_replaced)
-            check_mapping(process, name, &mapping);
+        check_mapping(process, name, &mapping);
     }
-}
-
-void warn_of_early_processes(void)
-{
-    check_processes(true);
-}
-
-void warn_of_loaded_releases(void)
-{
-    check_processes(false);
 }
 
 void warn_of_wrong_greeting(pid_t process, const char *name)

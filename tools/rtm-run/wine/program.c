@@ -241,8 +241,8 @@ void program_start(struct program *program, const struct options *options, const
     loop_watch(program->signal_queue, EPOLLIN, &program->task);
     if (options->all) {
         dll_check_prefix();
-        warn_of_early_processes();
-        keeper_start(&program->keeper, prefix_folder, &program->task);
+        warn_of_loaded_releases();
+        keeper_start(&program->keeper, wire_folder, prefix_folder, &program->task);
     } else {
         launch(program);
     }

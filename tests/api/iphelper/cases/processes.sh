@@ -88,5 +88,5 @@ test_a_program_that_asks_for_no_routes_has_no_thread_and_no_connection() {
     (($(count_connections a) == 0))
     answers a 'best-interface 10.0.1.2' 0 "$ETH0"
     (($(count_connections a) > 0))
-    answers a threads 0 1
+    has_no_thread_but_the_watchdog a
 }

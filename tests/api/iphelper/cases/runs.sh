@@ -93,13 +93,19 @@ has_both_connections() {
     (($(count_connections "$1") == 4))
 }
 
+# That one ends by itself, some seconds after the last call.
+has_no_thread_but_the_watchdog() {
+    order "$1" threads
+    [[ $REPLY == '0;'[12] ]]
+}
+
 test_the_last_cancel_ends_the_threads_and_the_second_connection() {
     prepare_ip_helper
     launch a
     tell a listen
     has_both_connections a
     tell a cancel
-    wait_until answers a threads 0 1
+    wait_until has_no_thread_but_the_watchdog a
     (($(count_connections a) == 2))
 }
 

@@ -239,7 +239,24 @@ static uint32_t churn(const struct words *words)
     return status;
 }
 
+static DWORD WINAPI create_and_print(void *row)
+{
+    printf("created aside: %lu\n", CreateIpForwardEntry2(row));
+    return (DWORD)fflush(stdout);
+}
+
+/* A row. Creates it on another thread, which prints the result. */
+static uint32_t create_aside(const struct words *words)
+{
+    static MIB_IPFORWARD_ROW2 row;
+
+    row = *row_of(words);
+    return CloseHandle(CreateThread(NULL, 0, create_and_print, &row, 0, NULL)) ? NO_ERROR
+                                                                               : GetLastError();
+}
+
 const struct verb route_verbs[] = {
+    {"create-aside", create_aside},
     {"create", create},
     {"set", set},
     {"delete", delete_row},

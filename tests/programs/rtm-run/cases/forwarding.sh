@@ -54,3 +54,24 @@ test_forwarding_that_is_forced_on_a_link_outlasts_a_run() {
     cat /proc/sys/net/ipv6/conf/{all/,eth{0,1,2}/force_}forwarding | must_equal - 0 1 0 1
     forwards fd00:1::2
 }
+
+# The peer announces itself as a default router on eth0.
+advertise_router() {
+    # shellcheck disable=SC2016 # Perl's variables
+    on peer perl -MSocket=:all -e 'socket my $s, AF_INET6, SOCK_RAW, IPPROTO_ICMPV6 or die $!;
+        setsockopt $s, IPPROTO_IPV6, IPV6_MULTICAST_HOPS, 255;
+        send $s, pack("CCn CCn NN", 134, 0, 0, 64, 0, 1800, 0, 0), 0,
+            pack_sockaddr_in6(0, inet_pton(AF_INET6, "ff02::1"), shift) or die $!' $((1000 + ETH0))
+}
+
+test_forwarding_ipv6_leaves_the_machine_its_advertised_default_route() {
+    prepare_router
+    settings >before
+    wait_until eval 'advertise_router; ip route get 2001:db8::1'
+    launch_for_helper a --allow forwarding
+    set_forwarding a ipv6 "$ETH1" enabled
+    forwards 2001:db8::1
+    finish a
+    ping -c1 -W5 2001:db8::1
+    settings | diff before -
+}

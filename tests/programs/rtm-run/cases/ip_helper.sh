@@ -32,7 +32,8 @@ netsh() {
 
 # Prints the settings that --allow is about.
 settings() {
-    grep . /proc/sys/net/ipv{4,6}/conf/*/forwarding /proc/sys/net/ipv4/conf/all/accept_redirects /sys/class/net/*/mtu
+    grep . /proc/sys/net/ipv{4,6}/conf/*/forwarding /proc/sys/net/ipv4/conf/all/accept_redirects \
+        /proc/sys/net/ipv6/conf/*/accept_ra /sys/class/net/*/mtu
 }
 
 test_native_rows_the_kernel_and_a_listener_agree_after_each_step() {
@@ -97,6 +98,8 @@ test_a_dry_run_prints_rows_and_settings_and_changes_neither() {
     prepare_ip_helper
     settings >before
     launch_for_helper a --dry-run --allow mtu
+    RTM_RUN_CHANNEL=$(channel_of a)
+    export RTM_RUN_CHANNEL
     route add 10.1.0.0/16 10.0.1.2 metric 7
     route print 10.1.0.0 | must_contain - 10.0.1.2
     route change 10.1.0.0/16 10.0.1.2 metric 8

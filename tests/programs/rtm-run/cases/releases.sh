@@ -40,7 +40,6 @@ test_a_dll_of_another_release_that_never_connects_is_named() {
     launch_other_release
     tell old "as 4 14"
     WINE=true must_exit 125 "$RTM_RUN" --all # "true" is no keeper
-    must_contain failure "loaded rtm.dll before this run began"
     must_have_once failure "$named"
     WINE=true "$RTM_RUN" "$PUPPET" 2>warning
     must_contain warning "no routing table has connected"

@@ -51,7 +51,8 @@ test_all_keeps_the_prefix_up_and_stops_its_services_dependants_first() {
     launch b --all
     tell b be-polite
     grep -v once "$SERVICE_LOG" | must_equal - {base,middle,top}" started"
-    must_contain b.log "puppet.exe (process $(program_of bystander)) loaded rtm.dll before"
+    await_routes "blackhole 10.1.0.0/16"
+    must_equal b.log
     : >"$SERVICE_LOG"
     make_fifos child
     tell b "detach child"
@@ -64,6 +65,39 @@ test_all_keeps_the_prefix_up_and_stops_its_services_dependants_first() {
     echo "exit 0" >child.in
     must_end_with b 7
     must_equal "$SERVICE_LOG" {top,middle,base}" "{asked,stopped}
+}
+
+test_tables_that_opened_before_all_join_it_and_had_no_thread_until_then() {
+    prepare
+    ip route add 10.9.0.0/16 via 10.0.2.2
+    launch_beside early
+    tell early "as 6 14" "hop 0 fe80::2 $ETH0" "add 2001:db8::/48 0" "as 4 14" "hop 0 10.0.1.2 $ETH0" "add 192.0.2.0/24 0"
+    launch_beside gone
+    tell gone "as 4 14" leave
+    [[ $(status_of "$(program_of early)" Threads) == 1 ]]
+    serve_prefix a --import
+    await_routes "192.0.2.0/24 via 10.0.1.2 dev eth0" "2001:db8::/48 via fe80::2 dev eth0"
+    ping -c1 -W5 192.0.2.1
+    wait_until eval "table_of early | grep '^10.9.0.0/16 imported'"
+    tell early "delete 192.0.2.0/24" leave
+    await_routes "2001:db8::/48 via fe80::2 dev eth0"
+    finish early
+    finish gone
+    await_routes
+    must_equal a.log
+}
+
+test_a_service_is_not_of_the_run_that_happened_to_start_wine() {
+    start_wine
+    make_fifos service
+    wine sc create puppet binPath= "Z:$PUPPET service Z:$PWD/service" start= auto
+    halt_prefix
+    launch dry --dry-run
+    tell dry be-polite
+    tell service "as 4 14" "add 10.1.0.0/16 - $BLACKHOLE"
+    serve_prefix a
+    await_routes "blackhole 10.1.0.0/16"
+    not grep 10.1.0.0 dry.log
 }
 
 test_all_names_the_services_that_do_not_stop_and_still_stops_the_rest() {

@@ -8,7 +8,7 @@
  *
  * So CreateIpForwardEntry2 is one question, and the route is in the kernel when the answer comes.
  * A `struct listener` then hears of it through watch.c, and callbacks.c or requests.c passes that
- * on to the program.
+ * on to the program. survey.c has a copy of what was heard, to find what the run did not report.
  *
  * This header declares the API. MinGW has the new calls only if ws2tcpip.h comes first.
  */

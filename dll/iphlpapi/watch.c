@@ -13,7 +13,15 @@ enum {
     SURVEY_PAUSE_MS = 500,
     /* A large table is surveyed less often, so that it takes only so small a part of the time. */
     SURVEY_SHARE = 20,
+    /* A run that is well answers far sooner, if it has no new topic to prepare. */
+    CATCH_UP_MS = 750,
     INBOX_BYTES = 128 << 10,
+};
+
+struct topics {
+    uint32_t all;
+    /* Those that need a copy under a run too. A listener that hears once is not worth a listing. */
+    uint32_t copied;
 };
 
 static struct {
@@ -21,10 +29,9 @@ static struct {
     struct os_condition changed;
     struct listener *listeners;
     uint32_t joining;
-    uint32_t topics; /* all that were wanted since the thread started */
-    /* Those that need a copy under a run too. A listener that hears once is not worth a listing. */
-    uint32_t copied_topics;
-    uint32_t asked_copied_topics; /* as they were at the last HELPER_LISTEN */
+    struct topics wanted;       /* all that were, since the thread started */
+    struct topics asked_topics; /* in the last HELPER_LISTEN */
+    struct topics served;       /* by the run, as of its last answer */
     bool has_thread;
     bool connected;
     /* Each wish to catch up has a number. At most one HELPER_LISTEN is unanswered. */
@@ -81,8 +88,8 @@ static void ask_run(void)
 
     if (!watch.connected || watch.asked > watch.met || watch.wished == watch.met)
         return;
-    question.item.topics = watch.topics;
-    watch.asked_copied_topics = watch.copied_topics;
+    question.item.topics = watch.wanted.all;
+    watch.asked_topics = watch.wanted;
     watch.asked = watch.wished;
     client_send(&watch.connection, &question);
 }
@@ -91,6 +98,7 @@ static void disconnect(void)
 {
     wire_disconnect(&watch.connection);
     watch.connected = false;
+    watch.served = (struct topics){0};
     watch.asked = watch.met;
     watch.survey_at = 0;
 }
@@ -102,7 +110,7 @@ static void disconnect(void)
 static bool take_answer(void)
 {
     struct survey *survey = &watch.survey;
-    const uint32_t copied = watch.asked_copied_topics;
+    const uint32_t copied = watch.asked_topics.copied;
     const uint32_t stale = watch.has_gap ? copied | survey->topics : copied & ~survey->topics;
 
     if (survey_update(survey, SURVEY_RUN, stale, tell) != HELPER_DONE)
@@ -110,6 +118,7 @@ static bool take_answer(void)
     survey_keep_only(survey, copied);
     watch.has_gap = false;
     os_lock_acquire(&watch.lock);
+    watch.served = watch.asked_topics;
     watch.met = watch.asked;
     watch.status = HELPER_DONE;
     ask_run();
@@ -154,7 +163,7 @@ static void work_connected(void)
 static void work_alone(void)
 {
     const uint64_t wished = watch.wished;
-    const uint32_t topics = watch.topics;
+    const uint32_t topics = watch.wanted.all;
 
     os_lock_release(&watch.lock);
     if (!watch.run_hung_up && client_connect(&watch.connection)) {
@@ -181,11 +190,11 @@ static void work_alone(void)
     watch.status = status;
 }
 
-/* Does one piece of work, or waits for the thread that is doing one. */
-static void work(void)
+/* Does one piece of work, or waits a while for the thread that is doing one. */
+static void work(uint32_t patience_ms)
 {
     if (watch.at_work) {
-        os_condition_wait(&watch.changed, &watch.lock, OS_FOREVER);
+        os_condition_wait(&watch.changed, &watch.lock, patience_ms);
         return;
     }
     watch.at_work = true;
@@ -202,7 +211,7 @@ static void shut_down(void)
     if (watch.connected)
         disconnect();
     survey_keep_only(&watch.survey, 0);
-    watch.topics = watch.copied_topics = 0;
+    watch.wanted = (struct topics){0};
     watch.run_hung_up = false;
 }
 
@@ -216,7 +225,7 @@ static void keep_watch(struct os_thread_task *task)
         if (!watch.connected && now < watch.survey_at)
             os_condition_wait(&watch.changed, &watch.lock, (uint32_t)(watch.survey_at - now));
         else
-            work();
+            work(OS_FOREVER);
     }
     shut_down();
     watch.has_thread = false;
@@ -253,6 +262,29 @@ static bool start_thread(void)
     return started;
 }
 
+/*
+ * If the run already reports the listener's topic, not waiting for a stopped run costs only that
+ * the listener may hear of an earlier change.
+ */
+static void catch_up(const struct listener *listener)
+{
+    const uint64_t wish = ++watch.wished;
+    const uint64_t deadline = os_monotonic_ms() + CATCH_UP_MS;
+
+    ask_run();
+    while (watch.met < wish) {
+        const uint32_t served = listener->once ? watch.served.all : watch.served.copied;
+        const uint64_t now = os_monotonic_ms();
+
+        if (!(served & helper_topic(listener->kind)))
+            work(OS_FOREVER);
+        else if (now < deadline)
+            work((uint32_t)(deadline - now));
+        else
+            break;
+    }
+}
+
 DWORD watch_add(struct listener *listener)
 {
     if (os_process_is_exiting())
@@ -260,15 +292,10 @@ DWORD watch_add(struct listener *listener)
     wine_open();
     os_lock_acquire(&watch.lock);
     watch.joining++;
-    watch.topics |= helper_topic(listener->kind);
+    watch.wanted.all |= helper_topic(listener->kind);
     if (!listener->once)
-        watch.copied_topics |= helper_topic(listener->kind);
-
-    const uint64_t wish = ++watch.wished;
-
-    ask_run();
-    while (watch.met < wish)
-        work();
+        watch.wanted.copied |= helper_topic(listener->kind);
+    catch_up(listener);
 
     DWORD error = error_of(watch.status);
 

@@ -65,6 +65,17 @@ test_an_old_request_ends_with_the_run_that_had_its_rows() {
     wait_until answers a poll 0
 }
 
+test_a_request_is_renewed_while_the_run_is_stopped() {
+    prepare_ip_helper
+    launch a
+    tell a listen
+    kill -STOP "${RUN[a]}"
+    answers a 'request routes' IO_PENDING
+    ip route add 172.16.0.0/16 via 10.0.1.2
+    kill -CONT "${RUN[a]}"
+    wait_until answers a poll 0
+}
+
 # change_hosts VERB FIRST COUNT [WORDS] changes routes to hosts in 100.64.0.0/14.
 change_hosts() {
     awk -v verb="$1" -v first="$2" -v count="$3" -v more="${4:-}" 'BEGIN {

@@ -131,7 +131,7 @@ DWORD WINAPI GetBestRoute2(NET_LUID *luid, NET_IFINDEX index, const SOCKADDR_INE
                            const SOCKADDR_INET *destination, ULONG options,
                            MIB_IPFORWARD_ROW2 *route, SOCKADDR_INET *best_source)
 {
-    union helper_item found;
+    union helper_item found = {0};
     const DWORD error =
         destination && route && best_source
             ? find_route(__func__, luid, index, source, destination, &found)

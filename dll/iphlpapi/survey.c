@@ -94,7 +94,7 @@ enum helper_status survey_update(struct survey *survey, enum survey_source sourc
 {
     const uint32_t of_machine = source == SURVEY_RUN ? helper_topic(HELPER_ADDRESS) : UINT32_MAX;
     struct machine machine = {0};
-    enum helper_status status = topics & of_machine ? machine_read(&machine) : HELPER_DONE;
+    enum helper_status status = (topics & of_machine) ? machine_read(&machine) : HELPER_DONE;
 
     for (size_t i = 0; i < SURVEY_TOPICS && status == HELPER_DONE; i++) {
         const uint32_t topic = helper_topic(kinds[i]);
@@ -102,8 +102,8 @@ enum helper_status survey_update(struct survey *survey, enum survey_source sourc
 
         if (!(topics & topic))
             continue;
-        status = topic & of_machine ? list_from_machine(&machine, kinds[i], &now)
-                                    : list_from_run(kinds[i], &now);
+        status = (topic & of_machine) ? list_from_machine(&machine, kinds[i], &now)
+                                      : list_from_run(kinds[i], &now);
         if (status != HELPER_DONE) {
             item_set_free(&now);
             break;

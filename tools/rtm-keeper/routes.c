@@ -117,6 +117,7 @@ static DWORD add_route(const struct round *round, const struct stored_route *sto
 
 static void place(struct round *round, const struct stored_route *stored)
 {
+    static const struct placement nowhere;
     struct placement now = {.stored = *stored};
     const struct placement *found =
         placed.count == 0 ? NULL
@@ -125,7 +126,7 @@ static void place(struct round *round, const struct stored_route *stored)
     stored_locate(&round->links, &now.stored);
 
     /* A route that was stored during the run was also added, by the command that stored it. */
-    const struct placement unknown = round->is_first ? (struct placement){0} : now;
+    const struct placement unknown = round->is_first ? nowhere : now;
     const struct placement *last = found ? found : &unknown;
     const uint32_t last_index = last->stored.route.interface_index;
     const uint32_t index = now.stored.route.interface_index;

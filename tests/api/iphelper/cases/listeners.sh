@@ -76,11 +76,11 @@ test_a_request_is_renewed_while_the_run_is_stopped() {
     wait_until answers a poll 0
 }
 
-# change_hosts VERB FIRST COUNT [WORDS] changes routes to hosts in 100.64.0.0/14.
+# change_hosts VERB FIRST COUNT [WORDS] changes routes to hosts in 100.64.0.0/16. Each is eight rows.
 change_hosts() {
-    awk -v verb="$1" -v first="$2" -v count="$3" -v more="${4:-}" 'BEGIN {
+    awk -v verb="$1" -v first="$2" -v count="$3" -v more="${4:-}$(printf ' nexthop via 10.0.1.%s' {2..9})" 'BEGIN {
         for (i = first; i < first + count; i++)
-            printf "route %s 100.%d.%d.%d via 10.0.1.2 %s\n", verb, 64 + i / 65536, i / 256 % 256, i % 256, more
+            printf "route %s 100.64.%d.%d %s\n", verb, i / 256, i % 256, more
     }' | ip -batch -
 }
 
@@ -93,16 +93,16 @@ test_a_listener_that_is_too_slow_ends_up_with_the_table() {
     tell a 'start-copy 4' 'block-copy 1'
     process=$(processes_of a | tail -1)
     kill -STOP "$process"
-    change_hosts add 0 68000 'metric 60'
+    change_hosts add 0 30000 'metric 60'
     launch_beside b
-    answers b 'best-interface 100.65.0.0' 0 "$ETH0"
+    wait_until answers b "get 100.64.117.47/32 $ETH0 10.0.1.9" 0 "100.64.117.47/32 $ETH0 10.0.1.9 60 netmgmt"
     kill -CONT "$process"
     let_watch_catch_up a 10.9.0.1
     change_hosts delete 0 20
-    change_hosts delete 67980 20
+    change_hosts delete 29980 20
     change_hosts add 10 5 'metric 70'
-    change_hosts add 67990 5 'metric 70'
-    change_hosts add 67970 5 'metric 50'
+    change_hosts add 29990 5 'metric 70'
+    change_hosts add 29970 5 'metric 50'
     let_watch_catch_up a 10.9.0.2
     tell a 'block-copy 0'
     await_copy a 4

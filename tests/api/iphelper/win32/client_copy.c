@@ -5,7 +5,7 @@
 #include "client.h"
 
 enum {
-    SLOTS = 1 << 18
+    SLOTS = 1 << 19
 };
 
 /* A key is known by its hash, and keeps its slot. */
@@ -17,8 +17,8 @@ static struct entry {
 
 static SRWLOCK lock = SRWLOCK_INIT;
 static uint32_t present;
-static uint32_t senseless; /* callbacks that do not fit what came before */
-static HANDLE gate;
+static uint32_t senseless;          /* callbacks that do not fit what came before */
+static SRWLOCK gate = SRWLOCK_INIT; /* the callback blocks while the main thread holds it */
 
 static struct entry *entry_of(const MIB_IPFORWARD_ROW2 *row)
 {
@@ -50,7 +50,8 @@ static void apply(const MIB_IPFORWARD_ROW2 *row, MIB_NOTIFICATION_TYPE type)
 static void WINAPI hear(void *context, MIB_IPFORWARD_ROW2 *row, MIB_NOTIFICATION_TYPE type)
 {
     (void)context;
-    WaitForSingleObject(gate, INFINITE);
+    AcquireSRWLockShared(&gate);
+    ReleaseSRWLockShared(&gate);
     AcquireSRWLockExclusive(&lock);
     apply(row, type);
     ReleaseSRWLockExclusive(&lock);
@@ -62,7 +63,7 @@ static uint32_t start_copy(const struct words *words)
     MIB_IPFORWARD_TABLE2 *rows;
     HANDLE listener;
 
-    gate = CreateEventW(NULL, TRUE, FALSE, NULL);
+    AcquireSRWLockExclusive(&gate);
 
     DWORD status = NotifyRouteChange2(family_of(words->at[0]), hear, NULL, FALSE, &listener);
 
@@ -73,14 +74,15 @@ static uint32_t start_copy(const struct words *words)
     for (ULONG i = 0; i < rows->NumEntries; i++)
         apply(rows->Table + i, MibAddInstance);
     FreeMibTable(rows);
-    SetEvent(gate);
+    ReleaseSRWLockExclusive(&gate);
     return NO_ERROR;
 }
 
 /* 1 or 0: whether the callback blocks. */
 static uint32_t block_copy(const struct words *words)
 {
-    return (number_of(words->at[0]) ? ResetEvent : SetEvent)(gate) ? NO_ERROR : GetLastError();
+    (number_of(words->at[0]) ? AcquireSRWLockExclusive : ReleaseSRWLockExclusive)(&gate);
+    return NO_ERROR;
 }
 
 /* [FAMILY]. Says how the copy differs from the table, if it does. */

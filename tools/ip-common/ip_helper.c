@@ -1,9 +1,12 @@
 /* Checks whose iphlpapi.dll is loaded, and words its errors as Windows' programs do. */
 #include "ip_helper.h"
 
-/* An export of our own iphlpapi.dll. Importing it would keep a program from starting with Wine's.
+typedef BOOL(WINAPI *private_export)(void);
+
+/* Exports of our own iphlpapi.dll. Importing them would keep a program from starting with Wine's.
  */
-static BOOL(WINAPI *has_run)(void);
+static private_export has_run;
+static private_export is_dry_run;
 
 bool check_ip_helper(struct problem *problem)
 {
@@ -12,8 +15,9 @@ bool check_ip_helper(struct problem *problem)
     if (is_wines_own(module))
         return fail(problem, "the iphlpapi.dll in use is Wine's, which cannot change routes: "
                              "run install.sh --ip-helper");
-    has_run = (BOOL(WINAPI *)(void))(void (*)(void))GetProcAddress(module, "RtmWineHasRun");
-    return has_run ||
+    has_run = (private_export)(void (*)(void))GetProcAddress(module, "RtmWineHasRun");
+    is_dry_run = (private_export)(void (*)(void))GetProcAddress(module, "RtmWineIsDryRun");
+    return (has_run && is_dry_run) ||
            fail(problem,
                 "the iphlpapi.dll in use is an older release's: run install.sh --ip-helper");
 }
@@ -21,6 +25,11 @@ bool check_ip_helper(struct problem *problem)
 bool changes_are_allowed(void)
 {
     return has_run();
+}
+
+bool changes_are_pretended(void)
+{
+    return is_dry_run();
 }
 
 struct narrow reason_for(uint32_t error)

@@ -36,6 +36,8 @@ bool check_ip_helper(struct problem *problem);
 
 /* Whether rtm-run is there to take changes. Call it only after check_ip_helper has passed. */
 bool changes_are_allowed(void);
+/* Likewise, whether that is a dry run. */
+bool changes_are_pretended(void);
 
 /* Windows' English sentence for an error. Programs match these, so they are never translated. */
 struct narrow reason_for(uint32_t error);

@@ -262,6 +262,9 @@ bool stored_same_key(const struct links *links, const struct stored_route *a,
 
 DWORD stored_erase(const struct stored_route *stored)
 {
+    if (changes_are_pretended())
+        return NO_ERROR;
+
     const struct value value = to_value(stored);
     DWORD left = 1;
     HKEY key;
@@ -279,6 +282,9 @@ DWORD stored_erase(const struct stored_route *stored)
 /* The new value is written before an old one goes, so that an interruption loses no route. */
 DWORD stored_keep(const struct links *links, const struct stored_route *stored)
 {
+    if (changes_are_pretended())
+        return NO_ERROR;
+
     const struct value value = to_value(stored);
     const struct wide_text data = widen(value.data);
     struct stored_routes others;

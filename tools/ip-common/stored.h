@@ -43,7 +43,7 @@ struct stored_route stored_form_of(const struct links *links, const struct ip_ro
 bool stored_same_key(const struct links *links, const struct stored_route *a,
                      const struct stored_route *b);
 
-/* Stores a located route, in the place of any with its key. */
+/* Stores a located route, in the place of any with its key. In a dry run, both do nothing. */
 DWORD stored_keep(const struct links *links, const struct stored_route *stored);
 DWORD stored_erase(const struct stored_route *stored);
 

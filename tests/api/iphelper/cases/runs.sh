@@ -84,7 +84,8 @@ test_a_listener_hears_that_the_rows_go_with_their_run() {
     answers a 'request routes' IO_PENDING
     finish run
     wait_until answers a poll 0
-    wait_until hears_a_new_route a
+    ip route add 172.17.0.0/16 via 10.0.1.2
+    await_line a.log 'added route 172.17.0.0/16'
     grep -F 172.16.0.0 a.log | tr -d '\r' | must_equal - "deleted route 172.16.0.0/16 $ETH0 10.0.1.2 5 netmgmt" \
         "deleted route 172.16.0.0/16 $ETH1 10.0.2.2 9 netmgmt"
 }

@@ -116,3 +116,13 @@ test_a_route_that_is_stored_during_the_run_comes_back_with_its_link_and_survives
     routes_are "$route"
     grep persistent run.log | must_equal - "rtm-run: already has the persistent route $route"
 }
+
+test_a_dry_run_neither_stores_nor_erases_a_route() {
+    prepare_commands
+    wine reg add "$TCPIP\\PersistentRoutes" /v 10.9.0.0,255.255.0.0,10.0.1.2,20 /f
+    printf '%s\r\n' '@echo off' 'route -p add 10.8.0.0/16 10.0.1.2' 'netsh int ip add route 10.7.0.0/16 eth1' \
+        'route change 10.9.0.0/16 metric 8' 'route delete 10.9.0.0' >script.bat
+    "$BUILD/native/rtm-run" --dry-run cmd /c script.bat >out
+    grep -ci '^ *ok' out | must_equal - 4
+    stored_are 'PersistentRoutes: 10.9.0.0,255.255.0.0,10.0.1.2,20 ='
+}

@@ -110,13 +110,21 @@ static void start(struct run *run)
     task_schedule(&run->patience, now_ms() + PATIENCE_MS);
 }
 
+/* A program that has been asked to stop may give any status, but must not have been killed. */
+static bool has_failed(const struct program *program)
+{
+    if (program->signalled_at == NEVER)
+        return program->exit_status != 0;
+    return program->process != 0 && program->hurried && program->exit_status > EXIT_SIGNALLED;
+}
+
 /* What the tables have sent so far still counts. */
 static void note_stopping(struct run *run)
 {
     for (enum folder_place place = 0; place < FOLDER_COUNT; place++)
         service_drain(&run->listeners[place].service);
     service_drain(&run->tables.service);
-    if (run->options.keep)
+    if (run->options.keep || (run->rib.has_kill_switch && has_failed(&run->program)))
         offers_freeze(&run->rib);
     run->control.reporter.stopping = true;
 }
@@ -144,8 +152,19 @@ static void end(struct run *run)
         run->program.exit_status != EXIT_NO_WINE && run->program.exit_status != EXIT_TROUBLE)
         warn_if_no_table_came(&run->patience);
     service_close(&run->tables.service);
-    clients_undo_changes(&run->clients);
-    kernel_close(&run->kernel);
+
+    const uint32_t rows = clients_undo_changes(&run->clients);
+
+    if (rows > 0 && !run->options.all && !run->options.dry_run &&
+        run->program.signalled_at == NEVER)
+        say("removed the %u route%s that the program had added, since it has ended. Under rtm-run "
+            "--all, routes outlast their programs",
+            rows, rows == 1 ? "" : "s");
+    if (run->rib.frozen && run->rib.has_kill_switch)
+        say("the machine's default route stays out of use, and the run's routes stay in the "
+            "kernel. "
+            "rtm-run --flush ends that");
+    kernel_close(&run->kernel, ledger_has_entries(&run->clients.helper.table.ledger));
     /* Only now, so that subscribers hear what has gone, and find none of it in /proc. */
     service_close(&run->clients.service);
     control_close(&run->control);

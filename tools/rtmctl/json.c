@@ -110,7 +110,7 @@ json_object *route_json(const struct control_route *route)
     static const char *const states[] = {
         [CONTROL_INSTALLED] = "installed", [CONTROL_PENDING] = "pending",
         [CONTROL_BEATEN] = "beaten",       [CONTROL_REFUSED] = "refused",
-        [CONTROL_FOREIGN] = "foreign",
+        [CONTROL_FOREIGN] = "foreign",     [CONTROL_OVERRULED] = "overruled",
     };
     json_object *object = new_object();
 

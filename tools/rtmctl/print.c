@@ -214,6 +214,9 @@ void print_state(const struct control_route *route)
     case CONTROL_REFUSED:
         fputs("refused", stdout);
         break;
+    case CONTROL_OVERRULED:
+        fputs("overruled", stdout);
+        break;
     case CONTROL_FOREIGN:
         fputs("foreign, in ", stdout);
         print_placement(route->kernel_table, route->kernel_protocol, route->kernel_metric);

@@ -47,6 +47,7 @@ static inline bool is_only_pretended(const struct control_route *route)
 static inline bool is_in_kernel(const struct control_route *route)
 {
     return route->state == CONTROL_FOREIGN ||
+           (route->state == CONTROL_OVERRULED && route->kernel_protocol != 0) ||
            (route->state == CONTROL_INSTALLED && !is_only_pretended(route));
 }
 

@@ -92,6 +92,17 @@ bool is_loopback(const struct prefix *address)
     return prefix_covers(&loopback[address->family], address);
 }
 
+bool is_unicast(const struct prefix *address)
+{
+    static const uint8_t broadcast[IPV4_BYTES] = {255, 255, 255, 255};
+
+    if (prefix_is_zero(address))
+        return false;
+    if (address->family == FAMILY_IPV6)
+        return address->bytes[0] != 0xff;
+    return address->bytes[0] >> 4 != 0xe && memcmp(address->bytes, broadcast, IPV4_BYTES) != 0;
+}
+
 struct nexthop nexthop_via(const struct prefix *gateway, uint32_t interface_index)
 {
     struct nexthop nexthop = {.interface_index = interface_index};
@@ -114,7 +125,7 @@ bool prefix_is_valid(const struct prefix *prefix)
 
 bool address_is_valid(const struct prefix *address)
 {
-    return prefix_is_valid(address) && address->length == full_length(address->family);
+    return prefix_is_valid(address) && prefix_is_host(address);
 }
 
 bool nexthop_is_valid(const struct nexthop *nexthop)

@@ -57,6 +57,11 @@ static inline uint8_t full_length(enum family family)
     return (uint8_t)(address_size(family) * 8);
 }
 
+static inline bool prefix_is_host(const struct prefix *prefix)
+{
+    return prefix->length == full_length(prefix->family);
+}
+
 /* Reads as many bytes as the family's addresses have. */
 struct prefix address_from_bytes(enum family family, const void *bytes);
 
@@ -78,6 +83,9 @@ bool is_link_local(const struct prefix *address);
 
 /* Whether the address is in 127.0.0.0/8, or is ::1. */
 bool is_loopback(const struct prefix *address);
+
+/* False for zeros, a multicast address, and 255.255.255.255. */
+bool is_unicast(const struct prefix *address);
 
 /* A gateway of all zeros, which Windows uses to say "on the link", becomes none. */
 struct nexthop nexthop_via(const struct prefix *gateway, uint32_t interface_index);

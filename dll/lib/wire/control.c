@@ -38,7 +38,7 @@ static bool is_route(const struct control_route *route)
 {
     if (!prefix_is_valid(&route->prefix) || !is_source(&route->source) ||
         !IS_ENDED(route->reason) || !is_within(route->type, ROUTE_UNICAST, ROUTE_UNREACHABLE) ||
-        route->state > CONTROL_FOREIGN ||
+        route->state > CONTROL_OVERRULED ||
         (route->state == CONTROL_BEATEN && !is_source(&route->winner)))
         return false;
     for (uint32_t i = 0; i < route->nexthop_count; i++) {

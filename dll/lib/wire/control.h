@@ -107,6 +107,7 @@ enum control_state {
     CONTROL_BEATEN,        /* `winner` has a better route to this prefix; `reason` says how */
     CONTROL_REFUSED,       /* it is the best, but not in the kernel, for `reason` */
     CONTROL_FOREIGN,       /* the kernel has it from someone else */
+    CONTROL_OVERRULED,     /* it is installed, but packets go another way, for `reason` */
 };
 
 struct control_nexthop {

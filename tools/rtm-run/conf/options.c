@@ -34,7 +34,8 @@ static void print_help(void)
            "  --table TABLE     the kernel's table, by number or from rt_tables (default: main)\n"
            "  --metric N        the metric of rtm.dll's routes; the lowest wins (default:\n"
            "                    %u). If given, it is added to those of IP Helper's rows\n"
-           "  --allow SETTING   let IP Helper change 'forwarding', or an 'mtu', until the end\n"
+           "  --allow SETTING   let IP Helper change 'forwarding' or an 'mtu', or take the\n"
+           "                    machine's 'default-routes' out of use, until the end\n"
            "  --source ADDRESS  the routes' preferred source; once for IPv4, once for IPv6\n"
            "  --dry-run         print the changes instead of making them; needs no privilege\n"
            "  --grace SECONDS   how long the program and services have to stop (default: %d)\n"
@@ -52,17 +53,6 @@ static uint32_t number_of(const char *option, uint32_t least)
     if (parse_decimal(optarg, &number) && number >= least)
         return number;
     die_of_usage("%s takes a number from %u to %u, not '%s'", option, least, UINT32_MAX, optarg);
-}
-
-static bool is_unicast(const struct prefix *address)
-{
-    static const uint8_t broadcast[IPV4_BYTES] = {255, 255, 255, 255};
-
-    if (prefix_is_zero(address))
-        return false;
-    if (address->family == FAMILY_IPV6)
-        return address->bytes[0] != 0xff;
-    return address->bytes[0] >> 4 != 0xe && memcmp(address->bytes, broadcast, IPV4_BYTES) != 0;
 }
 
 static void add_source(struct options *options, const char *word)
@@ -85,8 +75,10 @@ static void allow(struct options *options, char *words)
             options->allows_forwarding = true;
         else if (strcmp(word, "mtu") == 0)
             options->allows_mtu = true;
+        else if (strcmp(word, "default-routes") == 0)
+            options->allows_default_routes = true;
         else
-            die_of_usage("--allow takes 'forwarding' or 'mtu', not '%s'", word);
+            die_of_usage("--allow takes 'default-routes', 'forwarding' or 'mtu', not '%s'", word);
     }
 }
 
@@ -108,7 +100,7 @@ static const char *at_odds_with_flush(const struct options *options)
         return "--import";
     if (options->keep)
         return "--keep";
-    if (options->allows_forwarding || options->allows_mtu)
+    if (options->allows_default_routes || options->allows_forwarding || options->allows_mtu)
         return "--allow";
     return options->dry_run ? "--dry-run" : options->command[0];
 }

@@ -26,6 +26,7 @@ struct options {
     bool all;
     bool import;
     bool keep;
+    bool allows_default_routes;
     bool allows_forwarding;
     bool allows_mtu;
     bool flush; /* remove what was kept, and run nothing */

@@ -77,8 +77,8 @@ static const char *how_beaten(const struct kernel *kernel, const struct route *l
         resolve_health(&kernel->groups.resolver, dest->prefix.family, loser->nexthops) <
             dest->group->health)
         return "its link is down";
-    if (is_row(loser) && !loser->row->connected && !(is_row(winner) && !winner->row->connected))
-        return "its link is down";
+    if (is_row(loser) && loser->row->state > (is_row(winner) ? winner->row->state : ROW_CONNECTED))
+        return loser->row->state == ROW_REFUSED ? "the kernel refuses it" : "its link is down";
     if (is_row(winner) && !is_row(loser))
         return "IP Helper's rows go first";
     if (is_row(winner))
@@ -141,6 +141,11 @@ void report_route(const struct kernel *kernel, const struct dest *dest, const st
         record->kernel_table = params->table;
         record->kernel_protocol = params->protocol;
         record->kernel_metric = metric_of(params, &dest->prefix, dest->installed);
+        if (is_row(route) && route->row->overruling.cause != NOT_OVERRULED) {
+            record->state = CONTROL_OVERRULED;
+            memcpy(record->reason, overruling_text(route->row->overruling).chars,
+                   sizeof record->reason);
+        }
     } else if (record->state == CONTROL_REFUSED) {
         memcpy(record->reason, kernel->reasons[dest->reason], sizeof record->reason);
     } else if (record->state == CONTROL_BEATEN && dest->routes) {
@@ -180,6 +185,11 @@ static bool find_reject_route(const struct kernel *kernel, struct prefix prefix,
 
         const struct dest *dest = rib_find(kernel->rib, &prefix);
         const struct route *foreign = dest ? dest->foreign : NULL;
+
+        while (foreign && foreign->source->for_helper_only &&
+               foreign->kernel_table != RT_TABLE_MAIN)
+            foreign = foreign->next;
+
         const uint32_t metric = metric_of(params, &prefix, dest ? dest->installed : NULL);
 
         *kroute = (struct kroute){.prefix = prefix};
@@ -199,6 +209,23 @@ static bool find_reject_route(const struct kernel *kernel, struct prefix prefix,
     }
 }
 
+/* If the match is a half that stands for the run's route, that route is what carries the packet. */
+static void explain_half(const struct kernel *kernel, struct kroute *match)
+{
+    const struct krt_params *params = &kernel->owner.params;
+
+    if (!kroute_is_half(match, params))
+        return;
+
+    const struct prefix whole = prefix_cut(match->prefix, match->prefix.length - 1);
+    const struct dest *dest = rib_find(kernel->rib, &whole);
+
+    if (dest && dest->installed && nexthops_fulfil(&match->nexthops, dest->installed)) {
+        match->prefix = whole;
+        match->metric = metric_of(params, &whole, dest->installed);
+    }
+}
+
 void report_find_match(const struct kernel *kernel, const struct prefix *address,
                        struct fib_match *match)
 {
@@ -207,6 +234,7 @@ void report_find_match(const struct kernel *kernel, const struct prefix *address
     match->verdict.dry_run = kernel->dry_run;
     match->is_known = false;
     if (error == 0) {
+        explain_half(kernel, &match->route);
         match->is_known = match->route.type == RTN_UNICAST;
         match->verdict.fate = match->is_known ? CONTROL_FORWARDED : CONTROL_LOCAL;
     } else if (error == ENETUNREACH) {

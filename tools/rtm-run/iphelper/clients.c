@@ -34,7 +34,7 @@ static const char *receive(struct stream *stream, const struct frame *frame)
 
     if (fault)
         return fault;
-    if (client->asked_at != NEVER || client->listing.phase != LISTING_IDLE ||
+    if (client->asked_at != NEVER || !listing_is_idle(&client->listing) ||
         stream_unsent(stream) > (client->listens ? 2 * MAX_BACKLOG_BYTES : 0))
         return "a question before it had read the last answer";
     if (client->listens && frame->code != HELPER_LISTEN)
@@ -48,18 +48,19 @@ static const char *receive(struct stream *stream, const struct frame *frame)
 /* The question has to wait while the kernel's routes are in doubt. */
 static void try_to_answer(struct clients *clients, struct client *client)
 {
-    struct kernel *kernel = clients->helper.kernel;
-    const bool needs_routes = verb_needs_routes(&client->question);
+    struct kernel *kernel = clients->helper.table.kernel;
+    const bool needs_routes = verb_needs_routes(kernel, &client->question);
     const bool is_known = !needs_routes || kernel_follow_main_table(kernel);
+    const bool is_busy =
+        sources_are_busy(kernel->rib) || contests_are_busy(&clients->helper.table.contests);
     const bool is_settled =
-        needs_routes ? events_are_settled(&kernel->events) && !sources_are_busy(kernel->rib)
-                     : kernel->events.is_current;
+        needs_routes ? events_are_settled(&kernel->events) && !is_busy : kernel->events.is_current;
     const uint64_t deadline =
         client->asked_at + (is_known ? SCAN_PATIENCE_MS : FIRST_SCAN_PATIENCE_MS);
 
     if (!(is_known && is_settled) && now_ms() < deadline) {
         kernel->waiter = &clients->answerer;
-        task_hasten(kernel->waiter, sources_are_busy(kernel->rib) ? 0 : deadline);
+        task_hasten(kernel->waiter, is_busy ? 0 : deadline);
         return;
     }
     /* Identifying takes a search of /proc, which a program that only reads is spared. */
@@ -67,6 +68,8 @@ static void try_to_answer(struct clients *clients, struct client *client)
         tables_identify(clients->tables, client->stream->up, &(struct control_table){0});
         client->was_identified = true;
     }
+    if (is_known && needs_routes)
+        notify_follow_routes(&clients->helper);
     if (is_known)
         verb_answer(client);
     else
@@ -78,13 +81,15 @@ static void try_to_answer(struct clients *clients, struct client *client)
 static void answer_questions(struct task *task)
 {
     struct clients *clients = OWNER_OF(task, struct clients, answerer);
-    struct kernel *kernel = clients->helper.kernel;
+    struct kernel *kernel = clients->helper.table.kernel;
     const struct stream *stream;
 
     kernel->waiter = NULL;
     kernel_work(kernel);
     if (sources_are_busy(kernel->rib))
         sources_work(kernel->rib);
+    if (contests_are_busy(&clients->helper.table.contests))
+        contests_work(&clients->helper.table.contests);
     TAILQ_FOREACH (stream, &clients->service.streams, link) {
         struct client *client = stream->client;
 
@@ -98,7 +103,7 @@ static bool refill(struct stream *stream)
     struct client *client = stream->client;
 
     listing_continue(&client->listing);
-    return client->listing.phase != LISTING_IDLE;
+    return !listing_is_idle(&client->listing);
 }
 
 static void close_client(struct stream *stream, const char *fault)
@@ -124,18 +129,30 @@ void clients_open(struct clients *clients, const struct tables *tables)
 
     *clients = (struct clients){
         .service = {"a client of IP Helper", open_client, receive, refill, .close = close_client},
-        .helper = {.kernel = kernel, .settings = {.kernel = kernel}, .has_ipv6 = kernel_has_ipv6()},
+        .helper = {.table.kernel = kernel,
+                   .settings = {.kernel = kernel},
+                   .has_ipv6 = kernel_has_ipv6()},
         .tables = tables,
         .answerer = {.run = answer_questions, .goes_last = true}};
     service_init(&clients->service);
-    rows_init(&helper->rows, kernel, &helper->subscribers);
+    contests_init(&helper->table.contests, kernel);
+    rows_init(&helper->rows, &helper->table);
     notify_follow_links(helper);
     if (!kernel->dry_run)
         settings_recover(kernel->socket, kernel->owner.params.protocol);
+
+    struct ledger_entries entries =
+        ledger_open(&helper->table.ledger, kernel->rib->options, owner_inherits(&kernel->owner));
+
+    if (entries.count > 0)
+        verbs_take_over(helper, &entries);
+    ARRAY_CLEAR(&entries);
 }
 
-void clients_undo_changes(struct clients *clients)
+uint32_t clients_undo_changes(struct clients *clients)
 {
-    rows_close(&clients->helper.rows);
+    const uint32_t count = rows_close(&clients->helper.rows);
+
     settings_undo_all(&clients->helper.settings);
+    return count;
 }

@@ -17,7 +17,8 @@ struct clients {
 };
 
 void clients_open(struct clients *clients, const struct tables *tables);
-/* Restores the settings, and takes the rows out of the RIB unless the run keeps its routes. */
-void clients_undo_changes(struct clients *clients);
+/* Restores the settings, and takes the rows out of the RIB unless that is frozen. Gives how many
+ * rows went. */
+uint32_t clients_undo_changes(struct clients *clients);
 
 #endif

@@ -10,8 +10,9 @@
  * A question comes up a stream to clients.c, which holds it until the kernel's events have been
  * read. The table in verbs.c names the function that answers it. For a new route that is
  * rows_create, which makes a row and offers it to the RIB like any other route. The change goes to
- * the kernel, the subscribers hear of it, and only then is the answer sent. view.c shows the RIB's
- * routes as Windows would, for route_listing.c and lookup.c, and notify.c follows what others
+ * the kernel, and `struct contests` (contest.h) sees to it that packets follow. It is written in
+ * the ledger (ledger.h), the subscribers hear of it, and only then is the answer sent. view.c shows
+ * the RIB's routes as Windows would, lookup.c asks the kernel, and notify.c follows what others
  * change.
  */
 #ifndef RTM_RUN_IPHELPER_HELPER_H
@@ -19,10 +20,10 @@
 
 #include "rtm-run/iphelper/link_settings.h"
 #include "rtm-run/iphelper/route_listing.h"
+#include "rtm-run/iphelper/rows.h"
 
 struct helper {
-    struct kernel *kernel;
-    struct subscribers subscribers;
+    struct table table;
     struct rows rows;
     struct settings settings;
     struct links_observer links_observer;
@@ -56,12 +57,15 @@ struct helper_interface interface_describe(const struct helper *helper, const st
 /* If it fails, nothing has changed. */
 enum helper_status interface_set(struct helper *helper, struct link *link,
                                  const struct helper_interface *wanted);
+/* Gives the link the settings that an earlier run kept for it. False if it has gone. */
+bool interface_take_over(struct helper *helper, const struct ledger_entry *entry);
+void interface_forget(struct helper *helper, struct link *link);
 
 /* notify.c: tells IP Helper's rows and subscribers what the kernel and rtm.dll's tables have
  * changed. */
 
 void notify_follow_links(struct helper *helper);
-/* Until somebody makes a row or listens for routes, their changes cost nothing here. */
+/* Until somebody asks about routes, their changes cost nothing here. */
 void notify_follow_routes(struct helper *helper);
 
 /* verbs.c: answers IP Helper's questions. A verb is a row of one table, and a function. */
@@ -69,9 +73,11 @@ void notify_follow_routes(struct helper *helper);
 /* Gives what is wrong with a question, or NULL. */
 const char *verb_check(const struct frame *frame);
 /* Whether the answer depends on the kernel's routes being in the RIB. */
-bool verb_needs_routes(const struct helper_message *question);
+bool verb_needs_routes(const struct kernel *kernel, const struct helper_message *question);
 /* Puts the answer to the client's question in its stream, unless a listing goes on. */
 void verb_answer(struct client *client);
+/* Makes again the changes that an earlier run wrote in the ledger. */
+void verbs_take_over(struct helper *helper, const struct ledger_entries *entries);
 /* Gives up all that the client holds. */
 void verbs_forget(struct client *client);
 

@@ -3,7 +3,13 @@
 
 #include <string.h>
 
-/* Linux forwards IPv6 on all links or on none. */
+static bool is_forced_to_forward(const struct link *link, enum family family)
+{
+    return family == FAMILY_IPV6 &&
+           setting_read((struct setting_key){SETTING_FORCED_FORWARDING, link->index}) != 0;
+}
+
+/* Unless the administrator forces a link, Linux forwards IPv6 on all links or on none. */
 static struct setting_key forwarding_of(const struct link *link, enum family family)
 {
     return family == FAMILY_IPV4 ? (struct setting_key){SETTING_IPV4_FORWARDING, link->index}
@@ -22,7 +28,9 @@ struct helper_interface interface_describe(const struct helper *helper, const st
         .index = link->index,
         .family = (uint8_t)family,
         .connected = link_is_connected(link),
-        .forwarding = settings_read(&helper->settings, forwarding_of(link, family)) != 0,
+        .forwarding = settings_read(&helper->settings, forwarding_of(link, family)) != 0 ||
+                      is_forced_to_forward(link, family),
+        .ignores_default_routes = kept->ignores_defaults,
         .automatic_metric = !kept->has_metric,
         .metric = kept->metric,
         .mtu = mtu != 0 ? mtu : link->mtu,
@@ -35,7 +43,10 @@ struct helper_interface interface_describe(const struct helper *helper, const st
 static enum helper_status set_in_kernel(struct settings *settings, const struct link *link,
                                         const struct helper_interface *wanted)
 {
-    const struct setting_key forwarding = forwarding_of(link, wanted->family);
+    const struct setting_key forwarding =
+        is_forced_to_forward(link, wanted->family)
+            ? (struct setting_key){SETTING_FORCED_FORWARDING, link->index}
+            : forwarding_of(link, wanted->family);
     const struct setting_key mtu = {SETTING_MTU, link->index};
     const uint32_t mtu_before = settings_read(settings, mtu);
     enum helper_status status = settings_check(settings, forwarding, wanted->forwarding != 0);
@@ -50,27 +61,82 @@ static enum helper_status set_in_kernel(struct settings *settings, const struct 
     return status;
 }
 
+/* The contests are only made due here, so the caller can still put the old metric back. */
+static bool try_metric(struct helper *helper, struct interface_family *kept,
+                       const struct helper_interface *wanted)
+{
+    const uint32_t before = kept->metric;
+
+    kept->metric = wanted->automatic_metric ? 0 : helper_complete_metric(0, wanted->metric);
+    return kept->metric == before || contests_note_metric(&helper->table.contests, wanted->family);
+}
+
+static void keep(struct helper *helper, struct link *link, const struct helper_interface *wanted)
+{
+    struct interface_family *kept = &link->interface->families[wanted->family];
+    const bool did_ignore = kept->ignores_defaults;
+    struct ledger_entry entry = {.question =
+                                     helper_question(HELPER_SET_INTERFACE, HELPER_INTERFACE)};
+
+    kept->has_metric = !wanted->automatic_metric;
+    kept->ignores_defaults = wanted->ignores_default_routes != 0;
+    memcpy(kept->stored, wanted->stored, sizeof kept->stored);
+    entry.question.item.interface = *wanted;
+    ledger_write(&helper->table.ledger, &kept->slot, entry);
+    rows_follow_link(&helper->rows, link);
+    if (kept->ignores_defaults != did_ignore)
+        defaults_follow_link(&helper->table, link, wanted->family);
+}
+
 enum helper_status interface_set(struct helper *helper, struct link *link,
                                  const struct helper_interface *wanted)
 {
     const enum family family = wanted->family;
     const struct helper_interface before = interface_describe(helper, link, family);
-    const enum helper_status status = set_in_kernel(&helper->settings, link, wanted);
-
-    if (status != HELPER_DONE)
-        return status;
-
     struct interface_family *kept = &interface_of(link)->families[family];
 
-    kept->has_metric = !wanted->automatic_metric;
-    kept->metric = kept->has_metric ? helper_complete_metric(0, wanted->metric) : 0;
-    memcpy(kept->stored, wanted->stored, sizeof kept->stored);
-    if (kept->metric != before.metric)
-        rows_follow_link(&helper->rows, link);
+    if (wanted->ignores_default_routes && !kept->ignores_defaults &&
+        !defaults_may_be_ignored(&helper->table, link, family))
+        return HELPER_NOT_ALLOWED;
+
+    const enum helper_status status = try_metric(helper, kept, wanted)
+                                          ? set_in_kernel(&helper->settings, link, wanted)
+                                          : HELPER_NOT_ALLOWED;
+
+    if (status != HELPER_DONE) {
+        kept->metric = before.metric;
+        return status;
+    }
+    keep(helper, link, wanted);
 
     const struct helper_interface after = interface_describe(helper, link, family);
 
     if (memcmp(&before, &after, sizeof after) != 0)
-        subscribers_tell(&helper->subscribers, HELPER_INTERFACE, HELPER_ALTERED, &after);
+        subscribers_tell(&helper->table.subscribers, HELPER_INTERFACE, HELPER_ALTERED, &after);
     return HELPER_DONE;
+}
+
+bool interface_take_over(struct helper *helper, const struct ledger_entry *entry)
+{
+    const struct helper_interface *wanted = &entry->question.item.interface;
+    struct link *link = links_find(&helper->table.kernel->links, wanted->index);
+    struct interface_family *kept = link ? &interface_of(link)->families[wanted->family] : NULL;
+
+    if (!kept || kept->slot != 0)
+        return false;
+    kept->slot = entry->slot;
+    if (!try_metric(helper, kept, wanted))
+        kept->metric = 0;
+    keep(helper, link, wanted);
+    return true;
+}
+
+void interface_forget(struct helper *helper, struct link *link)
+{
+    rows_forget_link(&helper->rows, link);
+    defaults_forget_link(&helper->table, link);
+    for (enum family family = 0; link->interface && family < FAMILY_COUNT; family++)
+        ledger_erase(&helper->table.ledger, &link->interface->families[family].slot);
+    free(link->interface);
+    link->interface = NULL;
 }

@@ -15,6 +15,8 @@ enum helper_status settings_check(const struct settings *settings, struct settin
 {
     if (value == settings_read(settings, key))
         return HELPER_DONE;
+    if (key.setting == SETTING_FORCED_FORWARDING)
+        return refuse(settings, key, value, "the administrator has forced that link to forward");
     if (key.setting == SETTING_MTU && (value < LEAST_IPV6_MTU || value > MAX_ORIGINAL))
         return HELPER_BAD_MTU;
     if (key.setting == SETTING_MTU && !settings->kernel->rib->options->allows_mtu)

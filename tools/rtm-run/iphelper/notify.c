@@ -1,21 +1,37 @@
 /* Observes the links and the RIB. rows.c tells of the run's rows itself. */
 
-#include "rtm-run/base/loop.h"
 #include "rtm-run/iphelper/helper.h"
+
+static void tell_of_implied_by_link(const struct helper *helper, const struct link *link,
+                                    enum family family, enum helper_change change)
+{
+    struct helper_route rows[MAX_IMPLIED_ROWS];
+
+    /* A link that is being deleted is still in the view. */
+    for (uint32_t i = rows_implied_by_link(link->index, family, rows); i-- > 0;) {
+        if (change == HELPER_DELETED)
+            subscribers_tell(&helper->table.subscribers, HELPER_ROUTE, change, &rows[i]);
+        else
+            table_tell_of_key(&helper->table, &rows[i], change);
+    }
+}
 
 static void take_link(struct links_observer *observer, struct link *link, enum helper_change change)
 {
     struct helper *helper = OWNER_OF(observer, struct helper, links_observer);
+    const struct subscribers *subscribers = &helper->table.subscribers;
 
     if (change == HELPER_DELETED)
-        rows_forget_link(&helper->rows, link);
+        interface_forget(helper, link);
     else
         rows_follow_link(&helper->rows, link);
-    for (enum family family = 0; family <= last_family(helper) && !LIST_EMPTY(&helper->subscribers);
+    for (enum family family = 0; family <= last_family(helper) && !LIST_EMPTY(subscribers);
          family++) {
         const struct helper_interface interface = interface_describe(helper, link, family);
 
-        subscribers_tell(&helper->subscribers, HELPER_INTERFACE, change, &interface);
+        subscribers_tell(subscribers, HELPER_INTERFACE, change, &interface);
+        if (change != HELPER_ALTERED)
+            tell_of_implied_by_link(helper, link, family, change);
     }
 }
 
@@ -23,58 +39,71 @@ static void take_address(struct links_observer *observer, const struct link *lin
                          const struct link_address *address, enum helper_change change)
 {
     struct helper *helper = OWNER_OF(observer, struct helper, links_observer);
-    const struct helper_address item = {address->own, address->subnet.length, address->tentative,
-                                        link->index};
+    struct helper_address item = view_describe_address(link, address);
+    struct helper_route rows[MAX_IMPLIED_ROWS];
 
-    subscribers_tell(&helper->subscribers, HELPER_ADDRESS, change, &item);
+    subscribers_tell(&helper->table.subscribers, HELPER_ADDRESS, change, &item);
     if (change == HELPER_ADDED)
         rows_follow_address(&helper->rows, link, &address->own);
+    if (change != HELPER_DELETED)
+        rows_follow_link(&helper->rows, link);
+    /* An address that has become tentative again has lost its rows. */
+    item.tentative = item.tentative && change != HELPER_ALTERED;
+    for (uint32_t i = rows_implied_by_address(&item, rows); i-- > 0;)
+        table_tell_of_key(&helper->table, &rows[i],
+                          change == HELPER_DELETED ? HELPER_DELETED : HELPER_ADDED);
+}
+
+/* Tells of each path of the machine's route that `other` lacks. `other` may be NULL. */
+static void tell_of_paths(const struct helper *helper, struct walk route,
+                          const struct nexthops *other, enum helper_change change)
+{
+    while (walk_next_path(&route)) {
+        const struct helper_route row = walk_describe(&route);
+
+        if (!(other && nexthops_include(other, &route.part->at[route.place])) &&
+            !view_is_out_of_use(route.kernel, &row))
+            table_tell_of_key(&helper->table, &row, change);
+    }
 }
 
 static void take_route(struct rib_observer *observer, enum control_event event,
                        const struct dest *dest, const struct route *route)
 {
     struct helper *helper = OWNER_OF(observer, struct helper, rib_observer);
-    struct helper_route item;
 
+    contests_note(&helper->table.contests, dest, route);
     if (!route || !is_foreign(route))
         return;
     rows_follow_others(&helper->rows, dest);
-    if (LIST_EMPTY(&helper->subscribers) || route->kernel_table != RT_TABLE_MAIN || route->hidden)
-        return;
-    for (uint32_t i = 0; i < route->nexthops->count; i++) {
-        if (view_describe_nexthop(&helper->kernel->links, &dest->prefix, &route->nexthops->at[i],
-                                  route->metric, route->kernel_protocol, &item))
-            rows_tell_of_key(&helper->rows, &item,
-                             event == CONTROL_OFFERED ? HELPER_ADDED : HELPER_DELETED);
-    }
+    if (!LIST_EMPTY(&helper->table.subscribers) && route->kernel_table == RT_TABLE_MAIN)
+        tell_of_paths(helper,
+                      (struct walk){route->nexthops, route->metric, route->kernel_protocol,
+                                    .kernel = helper->table.kernel, .dest = dest},
+                      NULL, event == CONTROL_OFFERED ? HELPER_ADDED : HELPER_DELETED);
 }
 
-/* Tells of each next hop that `nexthops` shows and `other` does not. */
 static void tell_difference(const struct helper *helper, const struct dest *dest,
                             const struct nexthops *nexthops, const struct nexthops *other,
                             enum helper_change change)
 {
-    const struct kernel *kernel = helper->kernel;
+    const struct kernel *kernel = helper->table.kernel;
     const struct krt_params *params = &kernel->owner.params;
-    struct helper_route item;
 
-    for (uint32_t i = 0; view_shows_installed(kernel, dest, nexthops) && i < nexthops->count; i++) {
-        if (!(view_shows_installed(kernel, dest, other) &&
-              nexthops_include(other, &nexthops->at[i])) &&
-            view_describe_nexthop(&kernel->links, &dest->prefix, &nexthops->at[i],
-                                  metric_of(params, &dest->prefix, nexthops), params->protocol,
-                                  &item))
-            rows_tell_of_key(&helper->rows, &item, change);
-    }
+    if (view_shows_installed(kernel, dest, nexthops))
+        tell_of_paths(helper,
+                      (struct walk){nexthops, metric_of(params, &dest->prefix, nexthops),
+                                    params->protocol, .kernel = kernel, .dest = dest},
+                      view_shows_installed(kernel, dest, other) ? other : NULL, change);
 }
 
 static void take_installed(struct rib_observer *observer, const struct dest *dest,
                            const struct nexthops *before)
 {
-    const struct helper *helper = OWNER_OF(observer, struct helper, rib_observer);
+    struct helper *helper = OWNER_OF(observer, struct helper, rib_observer);
 
-    if (LIST_EMPTY(&helper->subscribers))
+    contests_note(&helper->table.contests, dest, NULL);
+    if (LIST_EMPTY(&helper->table.subscribers))
         return;
     tell_difference(helper, dest, before, dest->installed, HELPER_DELETED);
     tell_difference(helper, dest, dest->installed, before, HELPER_ADDED);
@@ -83,7 +112,7 @@ static void take_installed(struct rib_observer *observer, const struct dest *des
 void notify_follow_links(struct helper *helper)
 {
     helper->links_observer = (struct links_observer){take_link, take_address};
-    helper->kernel->links.observer = &helper->links_observer;
+    helper->table.kernel->links.observer = &helper->links_observer;
 }
 
 void notify_follow_routes(struct helper *helper)
@@ -91,6 +120,6 @@ void notify_follow_routes(struct helper *helper)
     if (helper->observes_rib)
         return;
     helper->rib_observer = (struct rib_observer){.notice = take_route, .installed = take_installed};
-    LIST_INSERT_HEAD(&helper->kernel->rib->observers, &helper->rib_observer, link);
+    LIST_INSERT_HEAD(&helper->table.kernel->rib->observers, &helper->rib_observer, link);
     helper->observes_rib = true;
 }

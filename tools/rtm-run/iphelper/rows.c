@@ -1,7 +1,9 @@
 /* Keeps the rows, and their routes in step with them. */
 #include "rtm-run/iphelper/rows.h"
 
-#include <stdlib.h>
+#include <string.h>
+
+#include "rtm-run/netlink/sysctl.h"
 
 enum {
     /* A search for expired rows visits every row that has a lifetime, so searches are spaced. */
@@ -11,18 +13,9 @@ enum {
 
 static void expire(struct task *task);
 
-void rows_init(struct rows *rows, struct kernel *kernel, const struct subscribers *subscribers)
+void rows_init(struct rows *rows, struct table *table)
 {
-    *rows = (struct rows){.kernel = kernel, .subscribers = subscribers, .expiry.run = expire};
-    for (enum family family = 0; family < FAMILY_COUNT; family++)
-        TAILQ_INIT(&rows->families[family]);
-}
-
-struct interface *interface_of(struct link *link)
-{
-    if (!link->interface)
-        link->interface = allocate(sizeof *link->interface);
-    return link->interface;
+    *rows = (struct rows){.table = table, .expiry.run = expire};
 }
 
 static bool is_mortal(const struct helper_route *route)
@@ -35,50 +28,52 @@ static uint64_t expiry_of(const struct row *row)
     return row->changed_at + row->given.valid_seconds * UINT64_C(1000);
 }
 
-static void tell(const struct rows *rows, const struct row *row, enum helper_change change)
+static struct link *link_of(const struct rows *rows, const struct helper_route *route)
 {
-    if (LIST_EMPTY(rows->subscribers) || row->withdrawn)
-        return;
-
-    const struct helper_route route = view_describe_row(&rows->kernel->links, row);
-
-    subscribers_tell(rows->subscribers, HELPER_ROUTE, change, &route);
+    return links_find(&rows->table->kernel->links, route->nexthop.interface_index);
 }
 
-void rows_tell_of_key(const struct rows *rows, const struct helper_route *route,
-                      enum helper_change change)
+static bool is_ignored(const struct row *row)
 {
-    struct shown_row shown;
-
-    if (LIST_EMPTY(rows->subscribers))
-        return;
-    if (!view_find(rows->kernel, route, &shown))
-        subscribers_tell(rows->subscribers, HELPER_ROUTE, HELPER_DELETED, route);
-    else if (!shown.row)
-        subscribers_tell(rows->subscribers, HELPER_ROUTE,
-                         change == HELPER_ADDED ? HELPER_ADDED : HELPER_ALTERED, &shown.route);
+    return row->given.prefix.length == 0 &&
+           row->interface->families[row->given.prefix.family].ignores_defaults;
 }
 
-static uint32_t complete_metric_of(const struct row *row)
+/* The row has been made or changed, and that stands. */
+static void publish(const struct rows *rows, struct row *row, enum helper_change change)
 {
-    return helper_complete_metric(row->given.metric,
-                                  row->interface->families[row->given.prefix.family].metric);
+    struct table *table = rows->table;
+    struct ledger_entry entry = {row->rank.serial, row->changed_at,
+                                 .question = helper_question(HELPER_CREATE_ROUTE, HELPER_ROUTE)};
+
+    if (row->withdrawn)
+        return;
+    entry.question.item.route = row->given;
+    ledger_write(&table->ledger, &row->slot, entry);
+    if (LIST_EMPTY(&table->subscribers) || !row->route)
+        return;
+
+    const struct helper_route route = view_describe_row(&table->kernel->links, row);
+
+    subscribers_tell(&table->subscribers, HELPER_ROUTE, change, &route);
 }
 
 /* What the kernel is to have. If someone's route has that metric, krt/ tries higher ones. */
-static struct nexthops row_nexthops(const struct row *row, const struct options *options)
+static struct nexthops nexthops_for(const struct helper_route *route, uint32_t complete_metric,
+                                    const struct options *options)
 {
-    const struct helper_route *given = &row->given;
-    const uint32_t metric = helper_complete_metric(complete_metric_of(row),
-                                                   options->metric_given ? options->metric : 0);
-    struct nexthops nexthops = {.type = ROUTE_UNICAST,
-                                .count = 1,
-                                .has_metric = true,
-                                .metric = metric_in_kernel(metric, &given->prefix),
-                                .at = {given->nexthop}};
+    const uint32_t metric =
+        helper_complete_metric(complete_metric, options->metric_given ? options->metric : 0);
+    struct nexthops nexthops = {
+        .type = ROUTE_UNICAST,
+        .count = 1,
+        .has_metric = true,
+        .metric = metric_in_kernel((uint32_t)earlier(metric, worst_metric_of_rows(&route->prefix)),
+                                   &route->prefix),
+        .at = {route->nexthop}};
 
     /* Linux refuses a host that is its own gateway. */
-    if (prefix_equal(&given->nexthop.gateway, &given->prefix))
+    if (prefix_equal(&route->nexthop.gateway, &route->prefix))
         nexthops.at[0].gateway = (struct prefix){0};
     return nexthops;
 }
@@ -91,7 +86,7 @@ static struct nexthops row_nexthops(const struct row *row, const struct options 
 static bool row_is_overtaken(const struct row *row, const struct options *options)
 {
     const uint32_t taken = row->route->nexthops->metric;
-    uint32_t first_free = row_nexthops(row, options).metric;
+    uint32_t first_free = nexthops_for(&row->given, complete_metric_of(row), options).metric;
 
     /* Foreign routes are listed by metric. */
     for (const struct route *each = row->route->dest->foreign;
@@ -105,76 +100,94 @@ static bool row_is_overtaken(const struct row *row, const struct options *option
     return false;
 }
 
+static void displace(struct rib *rib, struct row *row)
+{
+    struct route *route = row->route;
+
+    row->route = NULL;
+    if (route)
+        route_drop(rib, route, QUEUE_CHANGES);
+}
+
 static void place(struct rows *rows, struct row *row)
 {
-    const struct nexthops nexthops = row_nexthops(row, rows->kernel->rib->options);
+    struct rib *rib = rows->table->kernel->rib;
+    const struct nexthops nexthops =
+        nexthops_for(&row->given, complete_metric_of(row), rib->options);
 
+    if (is_ignored(row)) {
+        displace(rib, row);
+        return;
+    }
     if (!row->route) {
-        row->route = route_create(rows->kernel->rib, rows->source,
-                                  rib_obtain(rows->kernel->rib, &row->given.prefix), &nexthops);
+        row->route =
+            route_create(rib, rows->source, rib_obtain(rib, &row->given.prefix), &nexthops);
         row->route->row = &row->rank;
     }
     row->route->metric = complete_metric_of(row);
-    offers_place_row(rows->kernel->rib, row->route, &nexthops);
+    offers_place_row(rib, row->route, &nexthops);
 }
 
 static void destroy(struct rows *rows, struct row *row)
 {
-    struct row_cursor *cursor;
-
-    LIST_FOREACH (cursor, &rows->cursors, link) {
-        if (cursor->next == row)
-            cursor->next = TAILQ_NEXT(row, in_family);
-    }
-    TAILQ_REMOVE(&rows->families[row->given.prefix.family], row, in_family);
     LIST_REMOVE(row, on_interface);
     if (is_mortal(&row->given))
         LIST_REMOVE(row, in_mortal);
-    route_drop(rows->kernel->rib, row->route, QUEUE_CHANGES);
+    ledger_erase(&rows->table->ledger, &row->slot);
+    displace(rows->table->kernel->rib, row);
     free(row);
 }
 
-/* Puts in the row all that the route specifies, and starts its lifetime anew. */
-static void assign(struct rows *rows, struct row *row, const struct helper_route *route)
+/* The row with all that the route specifies. */
+static struct helper_route merged(struct helper_route row, const struct helper_route *route)
 {
-    struct helper_route *given = &row->given;
-
-    if (is_mortal(given))
-        LIST_REMOVE(row, in_mortal);
     if (route->metric != HELPER_UNSPECIFIED)
-        given->metric = route->metric;
+        row.metric = route->metric;
     if (route->protocol != HELPER_UNSPECIFIED && route->protocol != 0)
-        given->protocol = route->protocol;
+        row.protocol = route->protocol;
     if (route->site_prefix_length != HELPER_UNSPECIFIED_LENGTH)
-        given->site_prefix_length = route->site_prefix_length;
-    given->flags = route->flags & STORED_FLAGS;
-    given->valid_seconds = route->valid_seconds;
-    given->preferred_seconds = route->preferred_seconds;
-    row->changed_at = now_ms();
+        row.site_prefix_length = route->site_prefix_length;
+    row.flags = route->flags & STORED_FLAGS;
+    row.valid_seconds = route->valid_seconds;
+    row.preferred_seconds = route->preferred_seconds;
+    return row;
+}
+
+/* The row's lifetime counts from `changed_at`. */
+static void assign(struct rows *rows, struct row *row, const struct helper_route *given,
+                   uint64_t changed_at)
+{
+    if (is_mortal(&row->given))
+        LIST_REMOVE(row, in_mortal);
+    row->given = *given;
+    row->changed_at = changed_at;
     if (is_mortal(given)) {
         LIST_INSERT_HEAD(&rows->mortal, row, in_mortal);
         task_hasten(&rows->expiry, expiry_of(row));
     }
 }
 
-static void retire(struct rows *rows, struct row *row)
+/* With `may_keep`, a stopping run leaves the row in the kernel. */
+static void retire(struct rows *rows, struct row *row, bool may_keep)
 {
-    const struct helper_route route = view_describe_row(&rows->kernel->links, row);
+    const struct helper_route route = view_describe_row(&rows->table->kernel->links, row);
+    const bool was_shown = row->route && !row->withdrawn;
 
-    if (row->withdrawn)
-        return;
-    if (rows->kernel->rib->frozen)
+    if (may_keep && row->route && rows->table->kernel->rib->frozen) {
         row->withdrawn = true;
-    else
+        ledger_erase(&rows->table->ledger, &row->slot);
+    } else {
         destroy(rows, row);
-    rows_tell_of_key(rows, &route, HELPER_DELETED);
+    }
+    if (was_shown)
+        table_tell_of_key(rows->table, &route, HELPER_DELETED);
 }
 
 /* Puts the key in its one form, and leaves only the route's part in the metric. */
 static enum helper_status normalize(const struct rows *rows, struct helper_route *route,
                                     bool reads_metric)
 {
-    const struct link *link = links_find(&rows->kernel->links, route->nexthop.interface_index);
+    const struct link *link = link_of(rows, route);
 
     if (!link)
         return HELPER_NO_INTERFACE;
@@ -190,65 +203,219 @@ static enum helper_status normalize(const struct rows *rows, struct helper_route
     return HELPER_DONE;
 }
 
-/* Counts the prefix's rows. `twin` becomes the row of that key, withdrawn or not, if any. */
+/* Counts the rows that have the key's prefix. `twin` becomes the row of that key, if any. */
 static uint32_t survey_prefix(const struct rows *rows, const struct helper_route *key,
                               struct row **twin)
 {
-    const struct dest *dest = rib_find(rows->kernel->rib, &key->prefix);
+    const struct dest *dest = rib_find(rows->table->kernel->rib, &key->prefix);
+    const struct interface *interface = link_of(rows, key)->interface;
+    const bool are_ignored = key->prefix.length == 0 && interface &&
+                             interface->families[key->prefix.family].ignores_defaults;
     uint32_t count = 0;
 
-    for (const struct route *each = dest ? dest->routes : NULL; each; each = each->next) {
+    *twin = view_find_row(dest, &key->nexthop);
+    for (const struct route *each = dest ? dest->routes : NULL; each; each = each->next)
         count += is_row(each);
-        if (is_row(each) && nexthop_equal(&row_of(each)->given.nexthop, &key->nexthop))
-            *twin = row_of(each);
+    for (struct row *row = are_ignored ? LIST_FIRST(&interface->rows) : NULL; row;
+         row = LIST_NEXT(row, on_interface)) {
+        if (!prefix_equal(&row->given.prefix, &key->prefix))
+            continue;
+        count++;
+        if (nexthop_equal(&row->given.nexthop, &key->nexthop))
+            *twin = row;
     }
     return count;
 }
 
-enum helper_status rows_create(struct rows *rows, struct helper_route route)
-{
-    const enum helper_status status = normalize(rows, &route, true);
-    struct shown_row found;
-    struct row *twin = NULL;
-
-    if (status != HELPER_DONE)
-        return status;
-    if (view_find(rows->kernel, &route, &found))
-        return HELPER_EXISTS;
-    if (!rows->source)
-        rows->source = source_open(rows->kernel->rib, CONTROL_FROM_IP_HELPER);
-    if (survey_prefix(rows, &route, &twin) >= MAX_ROWS_PER_PREFIX ||
-        rows->source->about.routes >= MAX_ROWS)
-        return HELPER_TOO_MANY;
-    if (twin)
-        destroy(rows, twin);
-
-    struct link *link = links_find(&rows->kernel->links, route.nexthop.interface_index);
-    struct row *row = allocate(sizeof *row);
-
-    *row = (struct row){
-        .interface = interface_of(link),
-        .rank = {++rows->last_serial, link_is_connected(link)},
-        .given = {.prefix = route.prefix,
-                  .nexthop = route.nexthop,
-                  .metric = HELPER_DEFAULT_METRIC,
-                  .protocol = HELPER_PROTOCOL_NETMGMT},
-    };
-    TAILQ_INSERT_TAIL(&rows->families[route.prefix.family], row, in_family);
-    LIST_INSERT_HEAD(&row->interface->rows, row, on_interface);
-    rows->may_hide_others = true;
-    assign(rows, row, &route);
-    place(rows, row);
-    tell(rows, row, HELPER_ADDED);
-    return HELPER_DONE;
-}
-
+/* Unlike the view, this also finds a default row that its interface ignores. */
 static enum helper_status find(const struct rows *rows, struct helper_route *route,
                                bool reads_metric, struct shown_row *found)
 {
+    const struct kernel *kernel = rows->table->kernel;
     const enum helper_status status = normalize(rows, route, reads_metric);
+    struct row *row = NULL;
 
-    return status != HELPER_DONE || view_find(rows->kernel, route, found) ? status : HELPER_NO_ROW;
+    if (status != HELPER_DONE)
+        return status;
+    if (route->prefix.length == 0)
+        survey_prefix(rows, route, &row);
+    if (!row || row->route)
+        return view_find(kernel, route, found) ? HELPER_DONE : HELPER_NO_ROW;
+    *found = (struct shown_row){view_describe_row(&kernel->links, row), row, 0};
+    return HELPER_DONE;
+}
+
+static bool is_another_runs(const struct rows *rows, const struct shown_row *found)
+{
+    return is_protocol_of_runs(found->kernel_protocol) &&
+           !is_protocol_of(&rows->table->kernel->owner.params, found->kernel_protocol);
+}
+
+static enum helper_status refuse(const struct rows *rows, const char *deed,
+                                 const struct shown_row *found)
+{
+    const char *reason = "it is the machine's";
+
+    if (is_another_runs(rows, found))
+        reason = "another rtm-run has it, or has kept it. rtm-run --flush removes the routes that "
+                 "this Wine prefix has kept";
+    else if (is_protocol_of_runs(found->kernel_protocol))
+        reason = "a table of rtm.dll has it";
+    table_refuse(rows->table, deed, &found->route, reason);
+    return HELPER_NOT_OF_RUN;
+}
+
+/* What can be told without the kernel, which does not hear of a row that waits. */
+static enum helper_status check_form(const struct rows *rows, const struct helper_route *route)
+{
+    static const struct prefix loopback = {FAMILY_IPV4, 8, {127}};
+    const struct link *link = link_of(rows, route);
+    const struct prefix *gateway = &route->nexthop.gateway;
+    const bool is_elsewhere = link->index != LOOPBACK_INDEX;
+    const char *fault = NULL;
+
+    if (route->prefix.family == FAMILY_IPV6 && !link_has_family(link, FAMILY_IPV6) &&
+        (link_is_too_small_for_ipv6(link) ||
+         setting_read((struct setting_key){SETTING_IPV6_DISABLED, link->index}) != 0)) {
+        table_refuse(rows->table, "add", route, "that link has no IPv6");
+        return HELPER_NO_FAMILY;
+    }
+    if (is_elsewhere && route->prefix.length >= loopback.length &&
+        prefix_covers(&loopback, &route->prefix))
+        fault = "those addresses are the loopback's";
+    else if (nexthop_has_gateway(&route->nexthop) && !prefix_equal(gateway, &route->prefix) &&
+             (!is_unicast(gateway) || (is_elsewhere && is_loopback(gateway))))
+        fault = "no host on that link can have the gateway's address";
+    if (fault)
+        table_refuse(rows->table, "add", route, fault);
+    return fault ? HELPER_REFUSED : HELPER_DONE;
+}
+
+/* Whether the kernel's refusal may end when the link is up, or the machine has an address. */
+static bool may_wait(const struct rows *rows, const struct helper_route *route)
+{
+    const struct kernel *kernel = rows->table->kernel;
+    const struct prefix *source = &kernel->owner.params.sources[route->prefix.family];
+    const struct link *link = link_of(rows, route);
+
+    return !link->up || !link_has_family(link, route->prefix.family) ||
+           (source->length > 0 && !links_find_owner(&kernel->links, source));
+}
+
+static bool can_win(const struct rows *rows, struct helper_route route)
+{
+    view_describe_link(&rows->table->kernel->links, &route);
+    if (contests_allow(&rows->table->contests, &route))
+        return true;
+    table_refuse(rows->table, "prefer", &route,
+                 overruling_text((struct overruling){OVERRULED_BY_HOST, 0}).chars);
+    return false;
+}
+
+/* Beside other routes a row may not reach the kernel until later, so it is tried on its own. */
+static bool passes_trial(const struct rows *rows, const struct helper_route *route)
+{
+    struct kernel *kernel = rows->table->kernel;
+    const struct dest *dest = rib_find(kernel->rib, &route->prefix);
+    const struct nexthops nexthops = nexthops_for(route, 0, kernel->rib->options);
+    const bool has_rivals = route->prefix.length == 0 || (dest && dest->routes);
+    const int32_t error =
+        has_rivals && !kernel->dry_run ? kernel_try(kernel, &route->prefix, &nexthops) : 0;
+
+    if (error == 0 || may_wait(rows, route))
+        return true;
+    if (rate_limit_admit(&kernel->rate_limit))
+        say("the kernel refused %s: %s", route_text(&route->prefix, &nexthops).chars,
+            strerror(error));
+    return false;
+}
+
+/* Sends the row's change, and is true unless the kernel has refused that. */
+static bool reaches_kernel(const struct rows *rows, const struct row *row)
+{
+    contests_finish_work(&rows->table->contests);
+    return (row->rank.state != ROW_REFUSED || may_wait(rows, &row->given)) &&
+           row->rank.overruling.cause != OVERRULED_BY_REFUSAL;
+}
+
+static bool has_room(struct rows *rows, const struct helper_route *route, struct row **twin)
+{
+    if (!rows->source)
+        rows->source = source_open(rows->table->kernel->rib, CONTROL_FROM_IP_HELPER);
+    return survey_prefix(rows, route, twin) < MAX_ROWS_PER_PREFIX &&
+           rows->source->about.routes < MAX_ROWS;
+}
+
+static struct row *make(struct rows *rows, const struct helper_route *given, uint64_t changed_at)
+{
+    struct link *link = link_of(rows, given);
+    struct row *row = allocate(sizeof *row);
+
+    *row = (struct row){.interface = interface_of(link),
+                        .rank = {++rows->last_serial, row_state_on(link)}};
+    LIST_INSERT_HEAD(&row->interface->rows, row, on_interface);
+    assign(rows, row, given, changed_at);
+    place(rows, row);
+    return row;
+}
+
+static struct helper_route with_defaults(const struct helper_route *route)
+{
+    return merged((struct helper_route){.prefix = route->prefix,
+                                        .nexthop = route->nexthop,
+                                        .metric = HELPER_DEFAULT_METRIC,
+                                        .protocol = HELPER_PROTOCOL_NETMGMT},
+                  route);
+}
+
+enum helper_status rows_create(struct rows *rows, struct helper_route route)
+{
+    struct shown_row found;
+    enum helper_status status = find(rows, &route, true, &found);
+    const bool takes_a_place = status == HELPER_DONE && (found.route.flags & HELPER_IMPLIED);
+    struct row *twin;
+
+    if (status == HELPER_DONE && is_another_runs(rows, &found))
+        refuse(rows, "add", &found);
+    if (status != HELPER_NO_ROW && !takes_a_place)
+        return status == HELPER_DONE ? HELPER_EXISTS : status;
+    route = with_defaults(&route);
+    status = check_form(rows, &route);
+    if (status != HELPER_DONE)
+        return status;
+    if (!has_room(rows, &route, &twin))
+        return HELPER_TOO_MANY;
+    if (!can_win(rows, route))
+        return HELPER_NOT_ALLOWED;
+    if (!passes_trial(rows, &route))
+        return HELPER_REFUSED;
+    if (twin)
+        destroy(rows, twin);
+
+    struct row *row = make(rows, &route, now_ms());
+
+    if (!reaches_kernel(rows, row)) {
+        destroy(rows, row);
+        return HELPER_REFUSED;
+    }
+    publish(rows, row, HELPER_ADDED);
+    return HELPER_DONE;
+}
+
+bool rows_take_over(struct rows *rows, const struct ledger_entry *entry)
+{
+    struct helper_route route = entry->question.item.route;
+    struct row *twin;
+
+    if (normalize(rows, &route, false) != HELPER_DONE || !has_room(rows, &route, &twin) || twin)
+        return false;
+    route = with_defaults(&route);
+
+    struct row *row = make(rows, &route, earlier(entry->changed_at, now_ms()));
+
+    row->slot = entry->slot;
+    publish(rows, row, HELPER_ADDED);
+    return true;
 }
 
 /* The old calls must give the protocol as NETMGMT, whatever the row has. */
@@ -261,32 +428,41 @@ static bool would_change(const struct helper_route *present, const struct helper
            (names_protocol && route->protocol != present->protocol) || is_mortal(route);
 }
 
+static enum helper_status change_metric(struct rows *rows, struct row *row,
+                                        const struct helper_route *wanted)
+{
+    const uint32_t before = row->given.metric;
+    const bool was_refused = row->rank.state == ROW_REFUSED;
+
+    if (wanted->metric < before && !can_win(rows, *wanted))
+        return HELPER_NOT_ALLOWED;
+    row->given.metric = wanted->metric;
+    place(rows, row);
+    if (reaches_kernel(rows, row) || was_refused)
+        return HELPER_DONE;
+    row->given.metric = before;
+    row->rank.state = row_state_on(link_of(rows, wanted));
+    place(rows, row);
+    return HELPER_REFUSED;
+}
+
 enum helper_status rows_set(struct rows *rows, struct helper_route route)
 {
     struct shown_row found;
-    const enum helper_status status = find(rows, &route, true, &found);
+    enum helper_status status = find(rows, &route, true, &found);
 
     if (status != HELPER_DONE)
         return status;
     if (!found.row)
-        return would_change(&found.route, &route) ? HELPER_NOT_OF_RUN : HELPER_DONE;
-    assign(rows, found.row, &route);
-    if (found.row->route->metric != complete_metric_of(found.row))
-        place(rows, found.row);
-    tell(rows, found.row, HELPER_ALTERED);
-    return HELPER_DONE;
-}
-
-/* The kernel has a subnet's route once for each address there. */
-static void hide(struct rows *rows, struct shown_row *found)
-{
-    const struct helper_route key = found->route;
-
-    rows->may_hide_others = true;
-    do
-        found->foreign->hidden = true;
-    while (view_find(rows->kernel, &key, found) && found->route.protocol == HELPER_PROTOCOL_LOCAL);
-    rows_tell_of_key(rows, &key, HELPER_DELETED);
+        return would_change(&found.route, &route) ? refuse(rows, "change", &found) : HELPER_DONE;
+    route = merged(found.row->given, &route);
+    if (route.metric != found.row->given.metric)
+        status = change_metric(rows, found.row, &route);
+    if (status == HELPER_DONE) {
+        assign(rows, found.row, &route, now_ms());
+        publish(rows, found.row, HELPER_ALTERED);
+    }
+    return status;
 }
 
 enum helper_status rows_delete(struct rows *rows, struct helper_route key)
@@ -296,13 +472,13 @@ enum helper_status rows_delete(struct rows *rows, struct helper_route key)
 
     if (status != HELPER_DONE)
         return status;
-    if (found.row)
-        retire(rows, found.row);
-    else if (found.route.protocol == HELPER_PROTOCOL_LOCAL)
-        hide(rows, &found);
-    else
-        return HELPER_NOT_OF_RUN;
-    return HELPER_DONE;
+    if (found.row) {
+        retire(rows, found.row, true);
+        return HELPER_DONE;
+    }
+    if (key.prefix.length > 0 || is_protocol_of_runs(found.kernel_protocol))
+        return refuse(rows, "delete", &found);
+    return defaults_delete(rows->table, &found.route, 0);
 }
 
 enum helper_status rows_get(const struct rows *rows, struct helper_route *route)
@@ -324,44 +500,60 @@ static void expire(struct task *task)
     for (struct row *row = LIST_FIRST(&rows->mortal), *next; row; row = next) {
         next = LIST_NEXT(row, in_mortal);
         if (expiry_of(row) <= now)
-            retire(rows, row);
+            retire(rows, row, true);
         else
             due = earlier(due, expiry_of(row));
     }
     task_schedule(task, due < now + EXPIRY_STEP_MS ? now + EXPIRY_STEP_MS : due);
 }
 
+static struct row *first_on(const struct link *link)
+{
+    return link->interface ? LIST_FIRST(&link->interface->rows) : NULL;
+}
+
+/* A row that was refused is tried again. */
 void rows_follow_link(struct rows *rows, const struct link *link)
 {
-    for (struct row *row = link->interface ? LIST_FIRST(&link->interface->rows) : NULL; row;
-         row = LIST_NEXT(row, on_interface)) {
-        if (row->rank.connected == link_is_connected(link) &&
+    for (struct row *row = first_on(link); row; row = LIST_NEXT(row, on_interface)) {
+        const bool was_shown = row->route != NULL;
+
+        if (was_shown && !is_ignored(row) && row->rank.state == row_state_on(link) &&
             row->route->metric == complete_metric_of(row))
             continue;
-        row->rank.connected = link_is_connected(link);
+        row->rank.state = row_state_on(link);
         place(rows, row);
+        if (row->route && !was_shown) {
+            publish(rows, row, HELPER_ADDED);
+        } else if (was_shown && !row->route) {
+            const struct helper_route route = view_describe_row(&rows->table->kernel->links, row);
+
+            table_tell_of_key(rows->table, &route, HELPER_DELETED);
+        }
     }
 }
 
 void rows_follow_address(struct rows *rows, const struct link *link, const struct prefix *address)
 {
-    for (struct row *row = link->interface ? LIST_FIRST(&link->interface->rows) : NULL, *next; row;
-         row = next) {
+    for (struct row *row = first_on(link), *next; row; row = next) {
         const struct helper_route key = {.prefix = row->given.prefix,
                                          .nexthop.interface_index = link->index};
-        struct row *twin = NULL;
+        struct row *twin;
 
         next = LIST_NEXT(row, on_interface);
         if (!prefix_equal(&row->given.nexthop.gateway, address))
             continue;
-        tell(rows, row, HELPER_DELETED);
+
+        const struct helper_route before = view_describe_row(&rows->table->kernel->links, row);
+
+        subscribers_tell(&rows->table->subscribers, HELPER_ROUTE, HELPER_DELETED, &before);
         survey_prefix(rows, &key, &twin);
         if (twin) {
             destroy(rows, row);
         } else {
             row->given.nexthop = key.nexthop;
             place(rows, row);
-            tell(rows, row, HELPER_ADDED);
+            publish(rows, row, HELPER_ADDED);
         }
     }
 }
@@ -370,51 +562,28 @@ void rows_follow_others(struct rows *rows, const struct dest *dest)
 {
     const struct route *best = dest->routes;
 
-    if (best && is_row(best) && row_is_overtaken(row_of(best), rows->kernel->rib->options))
+    if (best && is_row(best) && row_is_overtaken(row_of(best), rows->table->kernel->rib->options))
         place(rows, row_of(best));
 }
 
-void rows_forget_link(struct rows *rows, struct link *link)
+void rows_forget_link(struct rows *rows, const struct link *link)
 {
-    for (struct row *row = link->interface ? LIST_FIRST(&link->interface->rows) : NULL, *next; row;
-         row = next) {
+    for (struct row *row = first_on(link), *next; row; row = next) {
         next = LIST_NEXT(row, on_interface);
-        tell(rows, row, HELPER_DELETED);
-        destroy(rows, row);
-    }
-    free(link->interface);
-    link->interface = NULL;
-}
-
-void rows_close(struct rows *rows)
-{
-    for (enum family family = 0; family < FAMILY_COUNT && !rows->kernel->rib->options->keep;
-         family++) {
-        for (struct row *row = TAILQ_FIRST(&rows->families[family]), *next; row; row = next) {
-            next = TAILQ_NEXT(row, in_family);
-            retire(rows, row);
-        }
+        retire(rows, row, false);
     }
 }
 
-void row_cursor_open(struct rows *rows, struct row_cursor *cursor, enum family family)
+uint32_t rows_close(struct rows *rows)
 {
-    *cursor = (struct row_cursor){.next = TAILQ_FIRST(&rows->families[family]),
-                                  .last_serial = rows->last_serial};
-    LIST_INSERT_HEAD(&rows->cursors, cursor, link);
-}
+    const struct kernel *kernel = rows->table->kernel;
 
-const struct row *row_cursor_next(struct row_cursor *cursor)
-{
-    const struct row *row = cursor->next;
+    if (!rows->source || kernel->rib->frozen)
+        return 0;
 
-    if (!row || row->rank.serial > cursor->last_serial)
-        return NULL;
-    cursor->next = TAILQ_NEXT(row, in_family);
-    return row;
-}
+    const uint32_t count = rows->source->about.routes;
 
-void row_cursor_close(struct row_cursor *cursor)
-{
-    LIST_REMOVE(cursor, link);
+    for (uint32_t i = 0; i < kernel->links.count; i++)
+        rows_forget_link(rows, &kernel->links.at[i]);
+    return count;
 }

@@ -15,7 +15,6 @@ static enum family last_asked(const struct client *client, const union helper_it
 
 static enum helper_status create_route(struct client *client, const union helper_item *item)
 {
-    notify_follow_routes(client->helper);
     return rows_create(&client->helper->rows, item->route);
 }
 
@@ -43,21 +42,22 @@ static enum helper_status list_routes(struct client *client, const union helper_
 {
     widen_fifo(client->stream->down);
     task_wake(&client->stream->writer);
-    listing_begin(&client->listing, &client->helper->rows, client->stream, first_asked(item),
+    listing_begin(&client->listing, client->helper->table.kernel, client->stream, first_asked(item),
                   last_asked(client, item));
     return HELPER_DONE;
 }
 
 static enum helper_status list_prefix(struct client *client, const union helper_item *item)
 {
-    listing_put_prefix(&client->helper->rows, &item->prefix, client->stream);
+    listing_put_prefix(client->helper->table.kernel, &item->prefix, client->stream);
     return HELPER_DONE;
 }
 
 static enum helper_status find_best(struct client *client, const union helper_item *item)
 {
     struct helper_best best;
-    const enum helper_status status = lookup_best(client->helper->kernel, &item->lookup, &best);
+    const enum helper_status status =
+        lookup_best(client->helper->table.kernel, &item->lookup, &best);
 
     if (status == HELPER_DONE)
         put_item(client->stream, HELPER_BEST, &best);
@@ -73,7 +73,8 @@ static void put_interface(const struct client *client, const struct link *link, 
 
 static enum helper_status get_interface(struct client *client, const union helper_item *item)
 {
-    const struct link *link = links_find(&client->helper->kernel->links, item->interface.index);
+    const struct link *link =
+        links_find(&client->helper->table.kernel->links, item->interface.index);
 
     if (link)
         put_interface(client, link, item->interface.family);
@@ -82,7 +83,7 @@ static enum helper_status get_interface(struct client *client, const union helpe
 
 static enum helper_status set_interface(struct client *client, const union helper_item *item)
 {
-    struct link *link = links_find(&client->helper->kernel->links, item->interface.index);
+    struct link *link = links_find(&client->helper->table.kernel->links, item->interface.index);
     const enum helper_status status =
         link ? interface_set(client->helper, link, &item->interface) : HELPER_NO_INTERFACE;
 
@@ -91,7 +92,7 @@ static enum helper_status set_interface(struct client *client, const union helpe
 
 static enum helper_status list_interfaces(struct client *client, const union helper_item *item)
 {
-    const struct links *links = &client->helper->kernel->links;
+    const struct links *links = &client->helper->table.kernel->links;
 
     for (enum family family = first_asked(item); family <= last_asked(client, item); family++) {
         for (uint32_t i = 0; i < links->count; i++)
@@ -125,9 +126,7 @@ static enum helper_status release_forwarding(struct client *client, const union 
 static enum helper_status start_listening(struct client *client, const union helper_item *item)
 {
     client->listens = true;
-    subscribe(&client->helper->subscribers, &client->subscriber, item->topics);
-    if (item->topics & helper_topic(HELPER_ROUTE))
-        notify_follow_routes(client->helper);
+    subscribe(&client->helper->table.subscribers, &client->subscriber, item->topics);
     return HELPER_DONE;
 }
 
@@ -145,11 +144,11 @@ static const struct verb {
     [HELPER_SET_ROUTE] = {set_route, HELPER_ROUTE, NEEDS_ROUTES | CHANGES_ROUTES},
     [HELPER_DELETE_ROUTE] = {delete_route, HELPER_ROUTE, NEEDS_ROUTES | CHANGES_ROUTES},
     [HELPER_GET_ROUTE] = {get_route, HELPER_ROUTE, NEEDS_ROUTES},
-    [HELPER_LIST_ROUTES] = {list_routes, HELPER_PREFIX, 0},
+    [HELPER_LIST_ROUTES] = {list_routes, HELPER_PREFIX, NEEDS_ROUTES},
     [HELPER_LIST_PREFIX] = {list_prefix, HELPER_PREFIX, NEEDS_ROUTES},
-    [HELPER_FIND_BEST] = {find_best, HELPER_LOOKUP, NEEDS_ROUTES},
+    [HELPER_FIND_BEST] = {find_best, HELPER_LOOKUP, 0},
     [HELPER_GET_INTERFACE] = {get_interface, HELPER_INTERFACE, 0},
-    [HELPER_SET_INTERFACE] = {set_interface, HELPER_INTERFACE, CHANGES_ROUTES},
+    [HELPER_SET_INTERFACE] = {set_interface, HELPER_INTERFACE, NEEDS_ROUTES | CHANGES_ROUTES},
     [HELPER_LIST_INTERFACES] = {list_interfaces, HELPER_PREFIX, 0},
     [HELPER_HOLD_FORWARDING] = {hold_forwarding, HELPER_NOTHING, 0},
     [HELPER_RELEASE_FORWARDING] = {release_forwarding, HELPER_NOTHING, 0},
@@ -172,8 +171,11 @@ const char *verb_check(const struct frame *frame)
     return fault;
 }
 
-bool verb_needs_routes(const struct helper_message *question)
+bool verb_needs_routes(const struct kernel *kernel, const struct helper_message *question)
 {
+    /* Once there can be overlays, a lookup has to wait for them. */
+    if (question->frame.kind == HELPER_LOOKUP)
+        return kernel->policy.is_followed || lookup_needs_table(kernel, &question->item.lookup);
     if (question->frame.kind == HELPER_TOPICS)
         return (question->item.topics & helper_topic(HELPER_ROUTE)) != 0;
     return (verbs[question->frame.code].traits & NEEDS_ROUTES) != 0;
@@ -188,14 +190,46 @@ void verb_answer(struct client *client)
     const enum helper_status status = is_possible ? verb->answer(client, item) : HELPER_NO_FAMILY;
 
     if (verb->traits & CHANGES_ROUTES)
-        kernel_send_changes(client->helper->kernel);
-    if (client->listing.phase == LISTING_IDLE)
+        contests_finish_work(&client->helper->table.contests);
+    if (listing_is_idle(&client->listing))
         put_end(client->stream, status);
+}
+
+static bool take_over(struct helper *helper, const struct ledger_entry *entry)
+{
+    const struct helper_message *question = &entry->question;
+
+    if (verb_check(&question->frame))
+        return false;
+    switch (question->frame.code) {
+    case HELPER_CREATE_ROUTE:
+        return rows_take_over(&helper->rows, entry);
+    case HELPER_DELETE_ROUTE:
+        return defaults_delete(&helper->table, &question->item.route, entry->slot) == HELPER_DONE;
+    case HELPER_SET_INTERFACE:
+        return interface_take_over(helper, entry);
+    default:
+        return false;
+    }
+}
+
+/* Nothing is sent until all rows are back, so the kernel keeps the routes that it has. */
+void verbs_take_over(struct helper *helper, const struct ledger_entries *entries)
+{
+    kernel_await_main_table(helper->table.kernel);
+    notify_follow_routes(helper);
+    for (size_t i = 0; i < entries->count; i++) {
+        uint32_t slot = entries->at[i].slot;
+
+        if (!take_over(helper, &entries->at[i]))
+            ledger_erase(&helper->table.ledger, &slot);
+    }
+    contests_finish_work(&helper->table.contests);
 }
 
 void verbs_forget(struct client *client)
 {
     release_forwarding(client, NULL);
     listing_cancel(&client->listing);
-    subscribe(&client->helper->subscribers, &client->subscriber, 0);
+    subscribe(&client->helper->table.subscribers, &client->subscriber, 0);
 }

@@ -5,6 +5,8 @@
 #include <errno.h>
 #include <linux/filter.h>
 
+#include "rtm-run/netlink/objects.h"
+
 enum {
     /* Some 10,000 events. Linux gives far less without CAP_NET_ADMIN in the initial namespace. */
     SOCKET_BYTES = 4 << 20,
@@ -49,12 +51,13 @@ static void take_route_event(struct events *events, const struct nlmsghdr *messa
 
     /* Only a dump of IPv6 can skip routes, since one of IPv4 goes on from the last address. */
     scan->disturbed |= kroute.prefix.family == FAMILY_IPV6;
-    events->record_in_doubt |= kroute.table == KEPT_TABLE;
+    events->record_in_doubt |= kroute.table == KEPT_TABLE || kroute.table == KILL_SWITCH_TABLE;
     note_table_subnet(&kroute, events);
     for (uint32_t i = 0; nexthops_are_on_link(&kroute.nexthops) && i < kroute.nexthops.count; i++)
         subnets_add(&events->groups->changed, &kroute.prefix,
                     kroute.nexthops.at[i].interface_index);
     take_event_in_our_place(events, &kroute, added);
+    overlays_note_route(events->overlays, &kroute);
     if (!foreign_is_followed(events->foreign) || is_protocol_of(events->params, kroute.protocol))
         return;
     if (added ? !foreign_add(events->foreign, &kroute, message->nlmsg_flags)
@@ -68,7 +71,9 @@ static void take_link_event(struct events *events, const struct nlmsghdr *messag
 
     if (!change.changed[FAMILY_IPV4] && !change.changed[FAMILY_IPV6])
         return;
+    objects_forget();
     groups_note_link(events->groups, &change);
+    overlays_note_link(events->overlays, change.index);
     if (change.address.length > 0) {
         subnets_add(&events->groups->changed, &change.address, change.index);
         if (prefix_equal(&change.address, &events->params->sources[change.address.family]))
@@ -82,8 +87,8 @@ static void take_link_event(struct events *events, const struct nlmsghdr *messag
     }
 }
 
-/* The routes that used the nexthop object go or shrink, and no event says so. */
-static void take_object_deletion(struct events *events)
+/* The routes that used the nexthop object go or change, and no event says so. */
+static void take_object_change(struct events *events)
 {
     groups_note_link(events->groups, &(struct link_change){.removes_objects = true});
     for (enum family family = 0; foreign_is_followed(events->foreign) && family < FAMILY_COUNT;
@@ -115,7 +120,16 @@ static int take_event(const struct nlmsghdr *message, void *context)
         links_note_settings(events->links, message);
         break;
     case RTM_DELNEXTHOP:
-        take_object_deletion(events);
+        objects_forget();
+        take_object_change(events);
+        break;
+    case RTM_NEWNEXTHOP:
+        if (objects_forget() && (message->nlmsg_flags & NLM_F_REPLACE))
+            take_object_change(events);
+        break;
+    case RTM_NEWRULE:
+    case RTM_DELRULE:
+        events->policy->is_outdated = true;
         break;
     default:
         break;
@@ -150,6 +164,9 @@ static void recover(struct events *events)
     events->record_in_doubt = true;
     netlink_await_changes();
     links_load(events->links);
+    objects_forget();
+    overlays_note_link(events->overlays, 0);
+    events->policy->is_outdated = true;
     for (enum family family = 0; family < FAMILY_COUNT; family++) {
         struct scan *scan = &events->scans[family];
 
@@ -177,6 +194,8 @@ void events_update(struct events *events)
         return;
     if (events->has_lost_events)
         recover(events);
+    if (policy_update(events->policy))
+        overlays_note_rules(events->overlays);
     for (enum family family = 0; family < FAMILY_COUNT; family++)
         scan_begin(&events->scans[family]);
 }
@@ -223,7 +242,8 @@ void events_start(struct events *events, const struct mnl_socket *requests)
     events->socket =
         netlink_open(RTMGRP_LINK | RTMGRP_IPV4_IFADDR | RTMGRP_IPV4_ROUTE | RTMGRP_IPV6_IFADDR |
                      RTMGRP_IPV6_IFINFO | RTMGRP_IPV6_ROUTE | GROUP_BIT(RTNLGRP_NEXTHOP) |
-                     GROUP_BIT(RTNLGRP_IPV4_NETCONF) | GROUP_BIT(RTNLGRP_IPV6_NETCONF));
+                     GROUP_BIT(RTNLGRP_IPV4_NETCONF) | GROUP_BIT(RTNLGRP_IPV6_NETCONF) |
+                     GROUP_BIT(RTNLGRP_IPV4_RULE) | GROUP_BIT(RTNLGRP_IPV6_RULE));
 
     const int descriptor = mnl_socket_get_fd(events->socket);
 

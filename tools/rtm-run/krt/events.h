@@ -1,11 +1,14 @@
 /*
- * Follows what others do to the kernel's links, addresses and routes. It tells the groups and the
- * foreign routes, and queues the dests concerned. If events were lost, it scans.
+ * Follows what others do to the kernel's links, addresses, routes and rules. It tells the groups,
+ * the overlays and the foreign routes, and queues the dests concerned. If events were lost, it
+ * scans.
  */
 #ifndef RTM_RUN_KRT_EVENTS_H
 #define RTM_RUN_KRT_EVENTS_H
 
 #include "rtm-run/krt/groups.h"
+#include "rtm-run/krt/overlay.h"
+#include "rtm-run/krt/policy.h"
 #include "rtm-run/krt/scan.h"
 
 enum {
@@ -17,6 +20,8 @@ struct events {
     struct groups *groups;
     struct links *links;
     struct foreign *foreign;
+    struct overlays *overlays;
+    struct policy *policy;
     const struct krt_params *params;
     struct mnl_socket *socket;
     struct scan scans[FAMILY_COUNT];
@@ -26,7 +31,7 @@ struct events {
     _Alignas(struct nlmsghdr) uint8_t bytes[EVENT_BYTES];
 };
 
-/* The caller has set the five pointers. Changes made through `requests` are our own. */
+/* The caller has set the pointers before `socket`. Changes made through `requests` are our own. */
 void events_start(struct events *events, const struct mnl_socket *requests);
 
 /* Reads a bounded number of events, and takes a step of any scan. */

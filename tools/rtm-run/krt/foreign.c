@@ -20,8 +20,27 @@ static bool is_imported(const struct foreign *foreign, const struct kroute *krou
                                 (kroute->table == RT_TABLE_MAIN && is_connected(kroute)));
 }
 
+static bool follows_table(const struct foreign_family *routes, uint32_t table)
+{
+    for (size_t i = 0; i < routes->tables.count; i++) {
+        if (routes->tables.at[i] == table)
+            return true;
+    }
+    return false;
+}
+
+bool foreign_follow_table(struct foreign *foreign, enum family family, uint32_t table)
+{
+    if (follows_table(&foreign->families[family], table))
+        return false;
+    *ARRAY_ADD(&foreign->families[family].tables) = table;
+    return true;
+}
+
 static bool is_wanted(const struct foreign *foreign, const struct kroute *kroute)
 {
+    if (follows_table(&foreign->families[kroute->prefix.family], kroute->table))
+        return kroute->nexthops.type != ROUTE_NONE || kroute->type == RTN_THROW;
     return kroute->nexthops.type != ROUTE_NONE &&
            (is_imported(foreign, kroute) ||
             (foreign->follows_main && kroute->table == RT_TABLE_MAIN));
@@ -32,6 +51,7 @@ void foreign_describe(const struct kroute *kroute, struct route *route)
     route->metric = kroute->metric;
     route->kernel_table = kroute->table;
     route->kernel_protocol = kroute->protocol;
+    route->router_preference = kroute->router_preference;
     route->connected = is_connected(kroute);
     route->is_multipath = kroute->is_multipath;
 }
@@ -66,7 +86,7 @@ static struct source *source_for(struct foreign *foreign, const struct kroute *k
     }
     LIST_INSERT_HEAD(&routes->sources, found, in_family);
     found->generation = routes->generation;
-    routes->has_multipath |= kroute->is_multipath || kroute->has_object;
+    routes->has_multipath |= kroute->is_multipath || kroute->object != 0;
     routes->has_preferred_sources |= kroute->source.length > 0 && !is_connected(kroute);
     return found;
 }
@@ -109,31 +129,52 @@ static struct match match(const struct dest *dest, const struct kroute *kroute)
     return found;
 }
 
+static bool stays_before(const struct route *listed, const struct route *fresh, bool is_prepended)
+{
+    if (listed->metric != fresh->metric)
+        return listed->metric < fresh->metric;
+    if (listed->router_preference != fresh->router_preference)
+        return listed->router_preference > fresh->router_preference;
+    return !is_prepended;
+}
+
+/* A route that replaces another takes its place among its equals. */
+static void enlist(struct route *route, const struct route *old, bool is_prepended)
+{
+    struct route **link = &route->dest->foreign;
+
+    while (*link && stays_before(*link, route, is_prepended || *link == old))
+        link = &(*link)->next;
+    route->next = *link;
+    *link = route;
+}
+
 /* Replaces `old`, which may be NULL. The new route is listed first, so the dest is never empty. */
 static void put(struct foreign *foreign, struct dest *dest, const struct kroute *kroute,
-                struct route *old)
+                struct route *old, bool is_prepended)
 {
     struct source *source = source_for(foreign, kroute);
+    struct nexthops *more = kroute_further_paths(kroute);
 
     if (old && old->source == source && old->kernel_protocol == kroute->protocol &&
-        nexthops_fulfil(old->nexthops, &kroute->nexthops) &&
+        old->router_preference == kroute->router_preference &&
+        nexthops_fulfil(old->nexthops, &kroute->nexthops) && old->nexthops->more == more &&
         prefix_equal(&old->nexthops->source, &kroute->source)) {
         route_confirm(old);
+        nexthops_release(more);
         return;
     }
 
     struct nexthops pattern = kroute->nexthops;
 
     pattern.source = kroute->source;
+    pattern.more = more;
 
     struct route *route = route_create(foreign->rib, source, dest, &pattern);
-    struct route **link = &dest->foreign;
 
+    nexthops_release(more);
     foreign_describe(kroute, route);
-    while (*link && *link != old && (*link)->metric <= kroute->metric)
-        link = &(*link)->next;
-    route->next = *link;
-    *link = route;
+    enlist(route, old, is_prepended);
     if (old)
         route_drop(foreign->rib, old, QUEUE_REPAIRS);
     route_publish(foreign->rib, route);
@@ -159,7 +200,9 @@ bool foreign_add(struct foreign *foreign, const struct kroute *kroute, uint16_t 
         old->may_have_twin |=
             old->generation == foreign->families[kroute->prefix.family].generation;
     if (wanted)
-        put(foreign, dest, kroute, old);
+        put(foreign, dest, kroute, old,
+            kroute->prefix.family == FAMILY_IPV4 &&
+                (netlink_flags & (NLM_F_CREATE | NLM_F_APPEND)) == NLM_F_CREATE);
     else if (old)
         route_drop(foreign->rib, old, QUEUE_REPAIRS);
     return !replaces || (found.count_in_place <= 1 && !replaces_twin);
@@ -178,18 +221,20 @@ bool foreign_delete(struct foreign *foreign, const struct kroute *kroute)
         return false;
 
     const struct nexthops *before = found.same->nexthops;
-    const bool had_hidden_nexthops = before->count == MAX_NEXTHOPS;
+    const bool had_hidden_nexthops = before->more != NULL;
     struct kroute rest = *kroute;
 
     rest.protocol = found.same->kernel_protocol;
-    rest.nexthops = (struct nexthops){.type = ROUTE_UNICAST};
+    rest.router_preference = found.same->router_preference;
+    rest.path_count = 0;
+    rest.nexthops = (struct nexthops){.type = ROUTE_UNICAST, .more = before->more};
     for (uint32_t i = 0; i < before->count; i++) {
         if (!nexthops_include(&kroute->nexthops, &before->at[i]))
             nexthops_add(&rest.nexthops, before, i);
     }
     rest.is_multipath = rest.nexthops.count > 1;
     if (rest.nexthops.count > 0)
-        put(foreign, dest, &rest, found.same);
+        put(foreign, dest, &rest, found.same, false);
     else
         route_drop(foreign->rib, found.same, QUEUE_REPAIRS);
     return kroute->prefix.family == FAMILY_IPV4 || !had_hidden_nexthops;
@@ -231,8 +276,12 @@ void foreign_drop_unseen(struct foreign *foreign, enum family family, bool distu
 
     memmove(routes->scanned + 1, routes->scanned, (SCAN_STRIKES - 1) * sizeof *routes->scanned);
     routes->scanned[0] = routes->generation;
+
+    const uint32_t settled = routes->scanned[disturbed ? SCAN_STRIKES - 1 : 0];
+
+    routes->settled = settled > routes->settled ? settled : routes->settled;
     LIST_FOREACH (each, &routes->sources, in_family)
-        source_invalidate(foreign->rib, each, routes->scanned[disturbed ? SCAN_STRIKES - 1 : 0]);
+        source_invalidate(foreign->rib, each, settled);
 }
 
 uint32_t foreign_count_imported(const struct foreign *foreign)

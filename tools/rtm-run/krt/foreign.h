@@ -1,7 +1,7 @@
 /*
  * Foreign routes are the kernel's routes that are not ours. The RIB has them only once somebody
  * wants them. The tables that import get those of the run's table, and the connected ones of the
- * main table. IP Helper needs all of the main table.
+ * main table. IP Helper needs all of the main table, and the tables of policy.h.
  *
  * The kernel drops IPv4 routes with their link, and sends no event for them. So the routes over
  * each link are a source of their own, which is emptied when the link is lost. What cannot be
@@ -10,6 +10,7 @@
 #ifndef RTM_RUN_KRT_FOREIGN_H
 #define RTM_RUN_KRT_FOREIGN_H
 
+#include "lib/base/array.h"
 #include "rtm-run/netlink/kroute.h"
 #include "rtm-run/netlink/links.h"
 #include "rtm-run/rib/source.h"
@@ -23,8 +24,12 @@ struct foreign_family {
     uint32_t generation;                        /* each scan begins one */
     uint32_t scanned[SCAN_STRIKES]; /* the generations of the last whole dumps, latest first */
     uint32_t before_main;           /* the last generation that began without the main table */
-    bool has_multipath;             /* or nexthop objects: both lose next hops without an event */
-    bool has_preferred_sources;     /* other than the connected routes' own */
+    uint32_t settled;               /* every route of this generation or later has been seen */
+    struct {
+        ARRAY_OF(uint32_t);
+    } tables;                   /* that policy rules lead to */
+    bool has_multipath;         /* or nexthop objects: both lose next hops without an event */
+    bool has_preferred_sources; /* other than the connected routes' own */
 };
 
 struct foreign {
@@ -42,6 +47,10 @@ bool foreign_note_link(struct foreign *foreign, enum family family,
 
 /* Drops the routes that a whole dump lacked or, if it was disturbed, that SCAN_STRIKES have. */
 void foreign_drop_unseen(struct foreign *foreign, enum family family, bool disturbed);
+
+/* Keeps all of that table's routes from now on, its throw routes too. False if it did so already.
+ */
+bool foreign_follow_table(struct foreign *foreign, enum family family, uint32_t table);
 
 uint32_t foreign_count_imported(const struct foreign *foreign);
 /* Copies into a foreign route all that it keeps of the kernel's, except the next hops. */

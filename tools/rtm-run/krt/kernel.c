@@ -8,7 +8,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "lib/text/printable.h"
 #include "rtm-run/krt/detour.h"
 
 enum {
@@ -199,10 +198,26 @@ static bool try_next_metric(struct kernel *kernel, struct dest *dest)
     struct route *best = dest->routes;
     struct nexthops pattern = *best->nexthops;
 
-    if (!is_row(best) || pattern.metric++ == UINT32_MAX)
+    if (!is_row(best) || pattern.metric++ >= worst_metric_of_rows(&dest->prefix))
         return false;
     nexthops_release(best->nexthops);
     best->nexthops = nexthops_intern(&pattern);
+    rib_enqueue(kernel->rib, dest, kernel->serving);
+    return true;
+}
+
+/* False unless the best route is a row that waits from now on, and another route takes its place.
+ */
+static bool try_next_route(struct kernel *kernel, struct dest *dest)
+{
+    struct route *best = dest->routes;
+
+    if (!is_row(best) || best->row->state == ROW_REFUSED)
+        return false;
+    best->row->state = ROW_REFUSED;
+    offers_place_row(kernel->rib, best, best->nexthops);
+    if (dest->routes == best)
+        return false;
     rib_enqueue(kernel->rib, dest, kernel->serving);
     return true;
 }
@@ -234,6 +249,12 @@ static void take_refusal(const struct refusal *refusal, void *context)
     if (!dest->reported && rate_limit_admit(&kernel->rate_limit))
         say("the kernel refused %s: %s", route_text(&dest->prefix, dest->installed).chars,
             reason_of(refusal));
+    if (try_next_route(kernel, dest)) {
+        dest_doubt(dest, DOUBT_LOST);
+        if (!refused->is_probe)
+            rib_set_installed(kernel->rib, dest, nexthops_keep(refused->replaced));
+        return;
+    }
     give_reason(kernel, dest, reason_of(refusal));
     dest->group->has_refusals = true;
     dest->group->has_conflicts |= refusal->error == EEXIST;
@@ -257,6 +278,11 @@ static void take_success(struct kernel *kernel, const struct request *sent)
     dest->scan = kernel->events.scans[dest->prefix.family].number;
     if (dest->nexthops_tried > 0)
         try_next_nexthop(kernel, dest);
+    if (is_row(dest->routes) && dest->routes->row->state == ROW_REFUSED) {
+        dest->routes->row->state =
+            row_state_on(links_find(&kernel->links, dest->installed->at[0].interface_index));
+        overlays_make_due(&kernel->overlays, &dest->prefix);
+    }
     if (dest->reported && dest->installed == dest->group->sent) {
         dest->reported = false;
         if (rate_limit_admit(&kernel->rate_limit))
@@ -326,24 +352,14 @@ static void send_from(struct kernel *kernel, enum queue queue)
         send_batch(kernel);
 }
 
-static const char *verb_for(const struct nexthops *installed, const struct nexthops *wanted)
-{
-    if (!wanted)
-        return "delete";
-    return installed ? "replace" : "add";
-}
-
 static void print_change(struct rib *rib, struct dest *dest)
 {
     struct nexthops *wanted = dest->routes ? dest->routes->nexthops : NULL;
-    char line[2 * sizeof(struct route_text)];
+    const enum request_kind kind = dest->installed ? REQUEST_REPLACE : REQUEST_ADD;
 
     if (wanted == dest->installed)
         return;
-    printable_copy(line, sizeof line, route_text(&dest->prefix, wanted).chars);
-    printf("%s %s\n", verb_for(dest->installed, wanted), line);
-    /* A line at a time, since the program shares the stream. */
-    fflush(stdout);
+    kroute_print(wanted ? kind : REQUEST_DELETE, &dest->prefix, wanted);
     rib_set_installed(rib, dest, nexthops_keep(wanted));
     rib_notify(rib, wanted ? CONTROL_SETTLED : CONTROL_REMOVED, dest, dest->routes);
 }
@@ -456,8 +472,36 @@ bool kernel_follow_main_table(struct kernel *kernel)
             scan_request(&kernel->events.scans[family], SCAN_FOREIGN);
             task_wake(&kernel->task);
         }
-        is_there &= routes->scanned[0] > routes->before_main;
+        is_there &= routes->settled > routes->before_main;
     }
     foreign->follows_main = true;
+    kernel->policy.is_followed = true;
+    if (kernel->events.is_current && policy_update(&kernel->policy))
+        overlays_note_rules(&kernel->overlays);
     return is_there;
+}
+
+int32_t kernel_try(struct kernel *kernel, const struct prefix *prefix,
+                   const struct nexthops *nexthops)
+{
+    uint32_t links[MAX_NEXTHOPS];
+    int8_t places[MAX_NEXTHOPS];
+    struct nexthops *sent =
+        resolve_nexthops(&kernel->groups.resolver, prefix->family, nexthops, links, places);
+    struct krt_params params = kernel->owner.params;
+    union netlink_buffer buffer;
+
+    if (!sent)
+        return ENETDOWN;
+    params.table = TRIAL_TABLE;
+    kroute_put(&buffer.message, REQUEST_ADD, &params, prefix, sent);
+
+    const int32_t error = netlink_request(kernel->socket, &buffer);
+
+    if (error == 0) {
+        kroute_put(&buffer.message, REQUEST_DELETE, &params, prefix, sent);
+        netlink_request(kernel->socket, &buffer);
+    }
+    nexthops_release(sent);
+    return error == EEXIST ? 0 : error; /* another run is trying the same */
 }

@@ -6,7 +6,9 @@
  * which knows what to send for those next hops (resolve.h), and adds a `struct request` to a batch.
  * In the other direction, `struct events` (events.h) follows what others do. It queues the dests
  * that are concerned, and has `struct foreign` (foreign.h) put others' routes in the RIB. What
- * events cannot tell takes a `struct scan` (scan.h).
+ * events cannot tell takes a `struct scan` (scan.h). Apart from all this, `struct overlays`
+ * (overlay.h) has the routes that make a row of IP Helper win, as far as `struct policy` (policy.h)
+ * lets them.
  *
  * A route's place is its prefix and metric. The kernel replaces whatever is in a place, whoever
  * owns it. So a route is first sent as an add, which fails if the place is taken, and is replaced
@@ -42,6 +44,8 @@
  *     EEXIST, to a probe             none, but a scan is due unless `scan` is current
  *     EEXIST, for IP Helper's row    it is sent again with the next higher metric
  *     EEXIST                         `refused`
+ *     an error, for a row            the row waits, and the next best route is sent; with none,
+ *                                    as below
  *     an error, for one next hop     `refused`
  *     an error, for several          they are tried one by one, each with those accepted before
  *                                    it; `refused` if none is accepted
@@ -71,6 +75,8 @@ struct kernel {
     struct links links;
     struct groups groups;
     struct foreign foreign;
+    struct policy policy;
+    struct overlays overlays;
     struct events events;
     struct rate_limit rate_limit;
     uint64_t behind_since; /* NEVER while nothing is pending */
@@ -90,6 +96,16 @@ void kernel_keep_up(struct kernel *kernel);
 void kernel_send_changes(struct kernel *kernel);
 /* Has all routes of the main table kept in the RIB from now on. True once they are there. */
 bool kernel_follow_main_table(struct kernel *kernel);
+/* Whether the kernel would take such a route. Gives 0 or an errno. No packet's way changes. */
+int32_t kernel_try(struct kernel *kernel, const struct prefix *prefix,
+                   const struct nexthops *nexthops);
+
+static inline enum row_state row_state_on(const struct link *link)
+{
+    if (!link->up)
+        return ROW_LINK_DOWN;
+    return link->carrier ? ROW_CONNECTED : ROW_WITHOUT_CARRIER;
+}
 
 /* startup.c: the start and the end of a run in the kernel. Each is done whole, outside the event
  * loop. */
@@ -98,7 +114,9 @@ bool kernel_follow_main_table(struct kernel *kernel);
 struct mnl_socket *kernel_open_privileged(void);
 /* Takes a protocol number, adopts the kept routes, removes the stale ones, and imports the rest. */
 void kernel_open(struct kernel *kernel, struct mnl_socket *socket, struct rib *rib);
-/* Carries out all that is still due, and gives up the number. */
-void kernel_close(struct kernel *kernel);
+/* Does not return until kernel_follow_main_table is true, or the routes cannot be read. */
+void kernel_await_main_table(struct kernel *kernel);
+/* Carries out all that is still due, and gives up the number, unless it leaves routes or more. */
+void kernel_close(struct kernel *kernel, bool leaves_more);
 
 #endif

@@ -33,7 +33,7 @@ static uint32_t expected_link(const struct resolver *resolver, const struct pref
 
     if (is_link_local(gateway) || subnets_cover(&resolver->in_table, gateway, 0) ||
         kroute_lookup(resolver->socket, gateway, &kroute) != 0 || kroute.is_multipath ||
-        !nexthops_are_on_link(&kroute.nexthops))
+        kroute.metric >= UPPER_HALF_METRIC || !nexthops_are_on_link(&kroute.nexthops))
         return 0;
 
     const struct link *link = links_find(resolver->links, kroute.nexthops.at[0].interface_index);

@@ -46,7 +46,7 @@ static void warn_of_missing_sources(const struct kernel *kernel)
 }
 
 struct adoption {
-    const struct kernel *kernel;
+    struct kernel *kernel;
     struct source *source;
     /* The last foreign route. A dump lists the routes of one prefix and metric together. */
     struct prefix foreign_prefix;
@@ -95,6 +95,10 @@ static void take_route(const struct kroute *kroute, void *context)
 
     if (kroute->table != params->table)
         return;
+    if (owner_kept_half(&adoption->kernel->owner, kroute)) {
+        overlays_adopt(&adoption->kernel->overlays, kroute);
+        return;
+    }
     if (kroute->protocol == params->protocol && kroute->nexthops.type != ROUTE_NONE) {
         adopt(adoption, kroute);
         return;
@@ -110,7 +114,7 @@ static void take_route(const struct kroute *kroute, void *context)
 }
 
 /* Enters the kept routes in the RIB, one to each prefix. */
-static void adopt_kept_routes(const struct kernel *kernel)
+static void adopt_kept_routes(struct kernel *kernel)
 {
     struct adoption adoption = {.kernel = kernel,
                                 .source = source_open(kernel->rib, CONTROL_FROM_EARLIER_RUN),
@@ -169,6 +173,12 @@ void kernel_open(struct kernel *kernel, struct mnl_socket *socket, struct rib *r
                          .follows_main = options->import && options->table == RT_TABLE_MAIN};
     groups_init(&kernel->groups, kernel->rib, &kernel->links, socket);
     owner_begin(&kernel->owner, socket, options);
+    rib->has_kill_switch = kernel->owner.kill_switch.protocol != 0;
+    kernel->policy = (struct policy){&kernel->foreign, &kernel->owner.params, .is_outdated = true};
+    kernel->overlays =
+        (struct overlays){rib, &kernel->owner.params, .socket = options->dry_run ? NULL : socket};
+    events->overlays = &kernel->overlays;
+    events->policy = &kernel->policy;
     events->rib = kernel->rib;
     events->groups = &kernel->groups;
     events->links = &kernel->links;
@@ -184,8 +194,16 @@ void kernel_open(struct kernel *kernel, struct mnl_socket *socket, struct rib *r
     task_wake(&kernel->task);
 }
 
-void kernel_close(struct kernel *kernel)
+void kernel_await_main_table(struct kernel *kernel)
 {
+    for (uint32_t scans = 0; !kernel_follow_main_table(kernel) && scans < SCAN_STRIKES; scans++)
+        import_routes(kernel);
+}
+
+void kernel_close(struct kernel *kernel, bool leaves_more)
+{
+    leaves_more |= overlays_close(&kernel->overlays);
+    kernel->policy.is_followed = false;
     /* The foreign routes are left to the exit, which frees a million of them faster. */
     kernel->foreign.imports = false;
     kernel->foreign.follows_main = false;
@@ -194,5 +212,5 @@ void kernel_close(struct kernel *kernel)
     sources_finish_work(kernel->rib);
     kernel_finish_work(kernel);
     rate_limit_summarize(&kernel->rate_limit);
-    owner_end(&kernel->owner, kernel->rib->installed_count > 0);
+    owner_end(&kernel->owner, leaves_more || kernel->rib->installed_count > 0);
 }

@@ -1,12 +1,12 @@
 #include "rtm-run/netlink/kroute.h"
 
 #include <errno.h>
+#include <linux/icmpv6.h>
+#include <stdio.h>
 #include <string.h>
 
-static uint8_t socket_family(enum family family)
-{
-    return family == FAMILY_IPV4 ? AF_INET : AF_INET6;
-}
+#include "lib/text/printable.h"
+#include "rtm-run/netlink/objects.h"
 
 uint32_t metric_in_kernel(uint32_t metric, const struct prefix *prefix)
 {
@@ -90,13 +90,29 @@ void kroute_put(struct nlmsghdr *room, enum request_kind kind, const struct krt_
     } else {
         room->nlmsg_flags |= NLM_F_CREATE | (kind == REQUEST_ADD ? NLM_F_EXCL : NLM_F_REPLACE);
         head->rtm_type = types[nexthops->type];
-        head->rtm_scope = nexthops_are_on_link(nexthops) ? RT_SCOPE_LINK : RT_SCOPE_UNIVERSE;
+        /* With a link's scope, halves of a subnet would capture the gateways of later routes. */
+        head->rtm_scope = nexthops_are_on_link(nexthops) && nexthops->metric < UPPER_HALF_METRIC
+                              ? RT_SCOPE_LINK
+                              : RT_SCOPE_UNIVERSE;
         if (source->length > 0 && nexthops->type == ROUTE_UNICAST)
             mnl_attr_put(room, RTA_PREFSRC, address_size(prefix->family), source->bytes);
     }
     /* Deleting an IPv6 route without naming its next hops would take those that others appended. */
     if (kind != REQUEST_DELETE || prefix->family == FAMILY_IPV6)
         put_nexthops(room, head, prefix, nexthops);
+}
+
+void kroute_print(enum request_kind kind, const struct prefix *prefix,
+                  const struct nexthops *nexthops)
+{
+    static const char *const verbs[] = {
+        [REQUEST_ADD] = "add", [REQUEST_REPLACE] = "replace", [REQUEST_DELETE] = "delete"};
+    char line[2 * sizeof(struct route_text)];
+
+    printable_copy(line, sizeof line, route_text(prefix, nexthops).chars);
+    printf("%s %s\n", verbs[kind], line);
+    /* A line at a time, since the program shares the stream. */
+    fflush(stdout);
 }
 
 /* The request deletes a prefix with host bits, to which no table has a route. */
@@ -113,18 +129,6 @@ bool kroute_may_change(struct mnl_socket *socket)
     return error != EPERM && error != EACCES;
 }
 
-static struct prefix address_of_size(const void *bytes, size_t size)
-{
-    if (size != IPV4_BYTES && size != IPV6_BYTES)
-        return (struct prefix){0};
-    return address_from_bytes(size == IPV4_BYTES ? FAMILY_IPV4 : FAMILY_IPV6, bytes);
-}
-
-static struct prefix address_in(const struct nlattr *attribute)
-{
-    return address_of_size(mnl_attr_get_payload(attribute), mnl_attr_get_payload_len(attribute));
-}
-
 static int take_nexthop_attribute(const struct nlattr *attribute, void *context)
 {
     struct nexthop *nexthop = context;
@@ -133,35 +137,92 @@ static int take_nexthop_attribute(const struct nlattr *attribute, void *context)
     if (mnl_attr_get_type(attribute) == RTA_OIF)
         nexthop->interface_index = mnl_attr_get_u32(attribute);
     else if (mnl_attr_get_type(attribute) == RTA_GATEWAY)
-        nexthop->gateway = address_in(attribute);
+        nexthop->gateway = netlink_address(attribute);
     else if (mnl_attr_get_type(attribute) == RTA_VIA)
         nexthop->gateway =
             address_of_size(via->rtvia_addr, mnl_attr_get_payload_len(attribute) - sizeof *via);
     return MNL_CB_OK;
 }
 
-static void take_multipath(struct kroute *kroute, const struct nlattr *attribute)
-{
-    struct nexthops *nexthops = &kroute->nexthops;
-    const uint8_t *at = mnl_attr_get_payload(attribute);
-    const uint8_t *end = at + mnl_attr_get_payload_len(attribute);
+/* Gathers a route's live paths, as many as fit after the first `skipped`, and counts them all. */
+struct gathering {
+    struct nexthops *nexthops;
+    uint32_t skipped;
+    uint32_t count;
+    bool saw_dead;
+};
 
-    nexthops->onlink = 0;
-    for (nexthops->count = 0; at < end && nexthops->count < MAX_NEXTHOPS;) {
+/* Gives the place for the path's next hop, or NULL if it is not wanted. */
+static struct nexthop *gather(struct gathering *gathering, bool is_onlink)
+{
+    struct nexthops *nexthops = gathering->nexthops;
+
+    if (gathering->count++ < gathering->skipped || nexthops->count == MAX_NEXTHOPS)
+        return NULL;
+    nexthops->onlink |= (uint8_t)(is_onlink << nexthops->count);
+    return &nexthops->at[nexthops->count++];
+}
+
+static void gather_multipath(struct gathering *gathering, const struct nlattr *attribute)
+{
+    const uint8_t *at = mnl_attr_get_payload(attribute);
+
+    for (const uint8_t *end = at + mnl_attr_get_payload_len(attribute); at < end;) {
         const struct rtnexthop *hop = (const struct rtnexthop *)at;
-        struct nexthop *nexthop = &nexthops->at[nexthops->count];
+        const bool is_dead = (hop->rtnh_flags & RTNH_F_DEAD) != 0;
+        struct nexthop *nexthop =
+            is_dead ? NULL : gather(gathering, (hop->rtnh_flags & RTNH_F_ONLINK) != 0);
 
         at += hop->rtnh_len;
-        kroute->has_dead_nexthops |= (hop->rtnh_flags & RTNH_F_DEAD) != 0;
-        if (hop->rtnh_flags & RTNH_F_DEAD)
+        gathering->saw_dead |= is_dead;
+        if (!nexthop)
             continue;
         *nexthop = (struct nexthop){.interface_index = (uint32_t)hop->rtnh_ifindex};
         mnl_attr_parse_payload(hop + 1, hop->rtnh_len - sizeof *hop, take_nexthop_attribute,
                                nexthop);
-        if (hop->rtnh_flags & RTNH_F_ONLINK)
-            nexthops->onlink |= (uint8_t)(1U << nexthops->count);
-        nexthops->count++;
     }
+}
+
+static void gather_object(struct gathering *gathering, uint32_t id)
+{
+    const struct object_paths *paths = object_paths(id);
+
+    for (size_t i = 0; i < paths->count; i++) {
+        struct nexthop *nexthop = gather(gathering, paths->at[i].is_onlink);
+
+        if (nexthop)
+            *nexthop = paths->at[i].nexthop;
+    }
+}
+
+static struct gathering gather_paths(const struct kroute *kroute, uint32_t skipped,
+                                     struct nexthops *nexthops)
+{
+    struct gathering gathering = {.nexthops = nexthops, .skipped = skipped};
+
+    nexthops->count = 0;
+    nexthops->onlink = 0;
+    if (kroute->multipath)
+        gather_multipath(&gathering, kroute->multipath);
+    else
+        gather_object(&gathering, kroute->object);
+    return gathering;
+}
+
+struct nexthops *kroute_further_paths(const struct kroute *kroute)
+{
+    struct nexthops *rest = NULL;
+
+    if (kroute->path_count <= MAX_NEXTHOPS)
+        return nexthops_keep(kroute->nexthops.more);
+    for (uint32_t part = (kroute->path_count - 1) / MAX_NEXTHOPS; part > 0; part--) {
+        struct nexthops pattern = {.type = ROUTE_UNICAST, .more = rest};
+
+        gather_paths(kroute, part * MAX_NEXTHOPS, &pattern);
+        rest = nexthops_intern(&pattern);
+        nexthops_release(pattern.more);
+    }
+    return rest;
 }
 
 static int take_route_attribute(const struct nlattr *attribute, void *context)
@@ -170,10 +231,10 @@ static int take_route_attribute(const struct nlattr *attribute, void *context)
 
     switch (mnl_attr_get_type(attribute)) {
     case RTA_DST:
-        memcpy(kroute->prefix.bytes, address_in(attribute).bytes, sizeof kroute->prefix.bytes);
+        memcpy(kroute->prefix.bytes, netlink_address(attribute).bytes, sizeof kroute->prefix.bytes);
         return MNL_CB_OK;
     case RTA_PREFSRC:
-        kroute->source = address_in(attribute);
+        kroute->source = netlink_address(attribute);
         return MNL_CB_OK;
     case RTA_TABLE:
         kroute->table = mnl_attr_get_u32(attribute);
@@ -182,11 +243,15 @@ static int take_route_attribute(const struct nlattr *attribute, void *context)
         kroute->metric = mnl_attr_get_u32(attribute);
         return MNL_CB_OK;
     case RTA_NH_ID:
-        kroute->has_object = true;
+        kroute->object = mnl_attr_get_u32(attribute);
+        return MNL_CB_OK;
+    case RTA_PREF:
+        if (mnl_attr_get_u8(attribute) != ICMPV6_ROUTER_PREF_MEDIUM)
+            kroute->router_preference =
+                mnl_attr_get_u8(attribute) == ICMPV6_ROUTER_PREF_HIGH ? 1 : -1;
         return MNL_CB_OK;
     case RTA_MULTIPATH:
-        kroute->is_multipath = true;
-        take_multipath(kroute, attribute);
+        kroute->multipath = attribute;
         return MNL_CB_OK;
     default:
         return take_nexthop_attribute(attribute, &kroute->nexthops.at[0]);
@@ -208,13 +273,11 @@ static uint8_t type_of(uint8_t type)
     }
 }
 
-bool kroute_parse(const struct nlmsghdr *message, struct kroute *kroute)
+static void parse(const struct nlmsghdr *message, struct kroute *kroute)
 {
     const struct rtmsg *head = mnl_nlmsg_get_payload(message);
+    struct nexthops *nexthops = &kroute->nexthops;
 
-    if ((head->rtm_family != AF_INET && head->rtm_family != AF_INET6) || head->rtm_src_len ||
-        head->rtm_tos || (head->rtm_flags & RTM_F_CLONED))
-        return false;
     *kroute = (struct kroute){
         .prefix = {head->rtm_family == AF_INET ? FAMILY_IPV4 : FAMILY_IPV6, head->rtm_dst_len, {0}},
         .table = head->rtm_table,
@@ -225,10 +288,27 @@ bool kroute_parse(const struct nlmsghdr *message, struct kroute *kroute)
                      .onlink = (head->rtm_flags & RTNH_F_ONLINK) != 0},
     };
     mnl_attr_parse(message, sizeof *head, take_route_attribute, kroute);
-    if (kroute->nexthops.type != ROUTE_UNICAST)
-        kroute->nexthops.count = 0;
-    else if (kroute->nexthops.count == 0)
-        kroute->nexthops.type = ROUTE_NONE;
+    if (nexthops->type != ROUTE_UNICAST) {
+        nexthops->count = 0;
+    } else if (kroute->multipath || (kroute->object != 0 && nexthops->at[0].interface_index == 0)) {
+        const struct gathering gathered = gather_paths(kroute, 0, nexthops);
+
+        kroute->path_count = gathered.count;
+        kroute->has_dead_nexthops = gathered.saw_dead;
+        kroute->is_multipath = kroute->multipath || gathered.count > 1;
+        if (gathered.count == 0)
+            nexthops->type = ROUTE_NONE;
+    }
+}
+
+bool kroute_parse(const struct nlmsghdr *message, struct kroute *kroute)
+{
+    const struct rtmsg *head = mnl_nlmsg_get_payload(message);
+
+    if ((head->rtm_family != AF_INET && head->rtm_family != AF_INET6) || head->rtm_src_len ||
+        head->rtm_tos || (head->rtm_flags & RTM_F_CLONED))
+        return false;
+    parse(message, kroute);
     return true;
 }
 
@@ -241,20 +321,56 @@ bool kroute_has_source(const struct kroute *kroute, const struct krt_params *par
                                 : prefix_equal(wanted, &kroute->source));
 }
 
-int32_t kroute_lookup(struct mnl_socket *socket, const struct prefix *address,
-                      struct kroute *kroute)
+static int32_t ask(struct mnl_socket *socket, const struct packet *packet, uint32_t flags,
+                   struct kroute *kroute)
 {
+    const enum family family = packet->destination.family;
     union netlink_buffer buffer;
     struct rtmsg *head = netlink_begin(&buffer.message, RTM_GETROUTE, sizeof *head);
 
-    head->rtm_family = socket_family(address->family);
-    head->rtm_dst_len = address->length;
-    head->rtm_flags = RTM_F_FIB_MATCH | (address->family == FAMILY_IPV4 ? RTM_F_LOOKUP_TABLE : 0);
-    mnl_attr_put(&buffer.message, RTA_DST, address_size(address->family), address->bytes);
+    head->rtm_family = socket_family(family);
+    head->rtm_dst_len = packet->destination.length;
+    head->rtm_src_len = packet->source.length;
+    head->rtm_flags = flags | (family == FAMILY_IPV4 ? RTM_F_LOOKUP_TABLE : 0);
+    mnl_attr_put(&buffer.message, RTA_DST, address_size(family), packet->destination.bytes);
+    if (packet->source.length > 0)
+        mnl_attr_put(&buffer.message, RTA_SRC, address_size(family), packet->source.bytes);
+    if (packet->link != 0)
+        mnl_attr_put_u32(&buffer.message, RTA_OIF, packet->link);
 
     const int32_t error = netlink_request(socket, &buffer);
 
-    return error != 0 || kroute_parse(&buffer.message, kroute) ? error : EPROTO;
+    if (error != 0)
+        return error;
+    parse(&buffer.message, kroute);
+    /* The message ends with this call. */
+    kroute->multipath = NULL;
+    kroute->path_count = 0;
+    return 0;
+}
+
+int32_t kroute_lookup(struct mnl_socket *socket, const struct prefix *address,
+                      struct kroute *kroute)
+{
+    return ask(socket, &(struct packet){.destination = *address}, RTM_F_FIB_MATCH, kroute);
+}
+
+/* Only the match tells the route, and only a plain lookup the path and source that are chosen. */
+int32_t kroute_trace(struct mnl_socket *socket, const struct packet *packet, struct kroute *kroute)
+{
+    int32_t error = ask(socket, packet, RTM_F_FIB_MATCH, kroute);
+    struct kroute chosen;
+
+    if (error == 0 && packet->source.length > 0)
+        kroute->source = packet->source;
+    if (error != 0 || (!kroute->is_multipath && kroute->source.length > 0))
+        return error;
+    error = ask(socket, packet, 0, &chosen);
+    if (error == 0 && kroute->is_multipath)
+        kroute->nexthops = chosen.nexthops;
+    if (error == 0 && kroute->source.length == 0)
+        kroute->source = chosen.source;
+    return error;
 }
 
 /* A kernel without IPv6 answers with the other families, and an old one with every table. */

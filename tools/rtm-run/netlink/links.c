@@ -62,6 +62,8 @@ static struct link *add_link(struct links *links, uint32_t index)
 
 static void remove_link(struct links *links, struct link *link)
 {
+    while (link->address_count > 0)
+        tell_of_address(links, link, &link->addresses[--link->address_count], HELPER_DELETED);
     tell_of_link(links, link, HELPER_DELETED);
     free(link->addresses);
     memmove(link, link + 1, (size_t)(links->at + --links->count - link) * sizeof *link);
@@ -108,14 +110,16 @@ static struct link_change apply_link(struct links *links, const struct nlmsghdr 
     const struct ifinfomsg *head = mnl_nlmsg_get_payload(message);
     const bool exists = message->nlmsg_type == RTM_NEWLINK;
     struct link_change change = {.index = (uint32_t)head->ifi_index};
+    struct link *known = links_find(links, change.index);
 
     /* A message with a family says that IPv6 has started on the link, or is about a bridge. */
     if (head->ifi_family != AF_UNSPEC) {
         change.changed[FAMILY_IPV6] = head->ifi_family == AF_INET6;
+        if (known && change.changed[FAMILY_IPV6])
+            tell_of_link(links, known, HELPER_ALTERED);
         return change;
     }
 
-    struct link *known = links_find(links, change.index);
     struct link *link = known ? known : add_link(links, change.index);
     const struct link before = *link;
     const struct nlattr *name = netlink_attribute(message, sizeof *head, IFLA_IFNAME);
@@ -167,11 +171,12 @@ static struct link_address *find_address(const struct link *link, const struct l
 static bool remove_address(const struct links *links, struct link *link,
                            struct link_address *address)
 {
-    const enum family family = address->own.family;
+    const struct link_address gone = *address;
+    const enum family family = gone.own.family;
 
-    tell_of_address(links, link, address, HELPER_DELETED);
     memmove(address, address + 1,
             (size_t)(link->addresses + --link->address_count - address) * sizeof *address);
+    tell_of_address(links, link, &gone, HELPER_DELETED);
     if (link_has_family(link, family))
         return false;
     link->lost_its_ipv4 |= family == FAMILY_IPV4 && link->up;
@@ -203,14 +208,16 @@ static struct link_change apply_address(struct links *links, const struct nlmsgh
     if (change.removes_address) {
         change.lost[family] = known && remove_address(links, link, known);
     } else {
-        if (is_news)
-            tell_of_address(links, link, &address, known ? HELPER_ALTERED : HELPER_ADDED);
+        const enum helper_change how = known ? HELPER_ALTERED : HELPER_ADDED;
+
         if (!known) {
             link->addresses = reallocate(link->addresses, link->address_count + 1, sizeof address);
             known = &link->addresses[link->address_count++];
         }
         *known = address;
         link->lost_its_ipv4 &= family != FAMILY_IPV4;
+        if (is_news)
+            tell_of_address(links, link, known, how);
     }
     if (is_news) {
         /* An IPv4 route may have an IPv6 gateway. */

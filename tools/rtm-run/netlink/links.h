@@ -28,7 +28,8 @@ struct link {
     struct interface *interface;    /* the observer's; NULL until it sets one */
 };
 
-/* Whoever follows the links embeds this. It hears of a deletion before the object is removed. */
+/* Whoever follows the links embeds this. It hears of each change once that is made, but of a link's
+ * deletion just before. */
 struct links_observer {
     void (*link)(struct links_observer *observer, struct link *link, enum helper_change change);
     void (*address)(struct links_observer *observer, const struct link *link,

@@ -73,6 +73,13 @@ const struct nlattr *netlink_attribute(const struct nlmsghdr *message, size_t he
     return NULL;
 }
 
+struct prefix address_of_size(const void *bytes, size_t size)
+{
+    if (size != IPV4_BYTES && size != IPV6_BYTES)
+        return (struct prefix){0};
+    return address_from_bytes(size == IPV4_BYTES ? FAMILY_IPV4 : FAMILY_IPV6, bytes);
+}
+
 /* Netlink's requests no longer take the kernel's lock under which links change. This ioctl does. */
 void netlink_await_changes(void)
 {
@@ -127,7 +134,17 @@ bool batch_send(struct batch *batch, struct mnl_socket *socket, refusal_fn *refu
     }
 }
 
-/* Each dump has a socket of its own, because the kernel fits the pieces to that socket's reads. */
+/* The kernel fits the pieces to the socket's largest read so far, so this sizes the first too. */
+static void size_pieces(const struct dump *dump)
+{
+    union netlink_buffer buffer;
+
+    netlink_begin(&buffer.message, NLMSG_NOOP, 0);
+    buffer.message.nlmsg_flags |= NLM_F_ACK;
+    send_or_die(dump->socket, &buffer, buffer.message.nlmsg_len);
+    mnl_socket_recvfrom(dump->socket, &buffer, dump->piece_bytes);
+}
+
 void dump_start(struct dump *dump, struct nlmsghdr *request, bool is_filtered, message_fn *visit,
                 void *context)
 {
@@ -139,6 +156,7 @@ void dump_start(struct dump *dump, struct nlmsghdr *request, bool is_filtered, m
                           .piece_bytes = RECEIVE_BYTES - dumps++ % PIECE_SIZES * PIECE_SIZE_STEP};
     if (is_filtered)
         mnl_socket_setsockopt(dump->socket, NETLINK_GET_STRICT_CHK, &(int){1}, sizeof(int));
+    size_pieces(dump);
     request->nlmsg_flags |= NLM_F_DUMP;
     send_or_die(dump->socket, request, request->nlmsg_len);
 }

@@ -7,14 +7,16 @@
  * whole list, which it reads a piece at a time.
  *
  * kroute.h builds on that for routes: it writes a route into a request, and reads the kernel's
- * routes from dumps and events into a `struct kroute`. links.h keeps the list of links and their
- * addresses, and sysctl.h reads and writes a link's settings.
+ * routes from dumps and events into a `struct kroute`, with the help of objects.h. rules.h reads
+ * the policy rules, links.h keeps the list of links and their addresses, and sysctl.h reads and
+ * writes a link's settings.
  */
 #ifndef RTM_RUN_NETLINK_NETLINK_H
 #define RTM_RUN_NETLINK_NETLINK_H
 
 #include <libmnl/libmnl.h>
 
+#include "lib/net/prefix.h"
 #include "rtm-run/base/common.h"
 
 enum {
@@ -66,8 +68,20 @@ int32_t netlink_request(struct mnl_socket *socket, union netlink_buffer *buffer)
 /* NULL if the message has no attribute of that type after its head. */
 const struct nlattr *netlink_attribute(const struct nlmsghdr *message, size_t head_size,
                                        uint16_t type);
+/* None, of length 0, unless the bytes are as many as some family's addresses have. */
+struct prefix address_of_size(const void *bytes, size_t size);
 /* The kernel announces a link's loss before its routes have gone. This waits until they have. */
 void netlink_await_changes(void);
+
+static inline struct prefix netlink_address(const struct nlattr *attribute)
+{
+    return address_of_size(mnl_attr_get_payload(attribute), mnl_attr_get_payload_len(attribute));
+}
+
+static inline uint8_t socket_family(enum family family)
+{
+    return family == FAMILY_IPV4 ? AF_INET : AF_INET6;
+}
 
 /* The room for the next request. batch_add takes the request once it has been written there. */
 static inline struct nlmsghdr *batch_room(struct batch *batch)

@@ -26,6 +26,8 @@ static struct setting_name name_on(enum setting setting, const char *link)
 
     if (setting == SETTING_MTU)
         snprintf(name.chars, sizeof name.chars, "the MTU of %s", link);
+    else if (setting == SETTING_IPV6_DISABLED)
+        snprintf(name.chars, sizeof name.chars, "net/ipv6/conf/%s/disable_ipv6", link);
     else if (setting == SETTING_FORCED_FORWARDING || setting == SETTING_ACCEPT_RA)
         snprintf(name.chars, sizeof name.chars, "net/ipv6/conf/%s/%s", link,
                  setting == SETTING_ACCEPT_RA ? "accept_ra" : "force_forwarding");

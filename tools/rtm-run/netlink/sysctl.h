@@ -8,6 +8,7 @@
 
 /* These numbers are in the records of owner/records.h, so they cannot change. */
 enum setting {
+    SETTING_IPV6_DISABLED = 0, /* is only read */
     SETTING_MTU = 1,
     SETTING_IPV4_FORWARDING = 2,
     SETTING_IPV6_FORWARDING = 3,

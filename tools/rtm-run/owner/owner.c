@@ -1,6 +1,6 @@
 /*
- * In KEPT_TABLE, a record's key stands for a Wine prefix and a table, and its value is the metric
- * of the run that wrote it.
+ * In KEPT_TABLE and KILL_SWITCH_TABLE, a record's key stands for a Wine prefix and a table, and its
+ * value is the metric of the run that wrote it.
  */
 #include "rtm-run/owner/owner.h"
 
@@ -20,13 +20,13 @@ enum {
 };
 
 /* FNV-1a of the table and the prefix's real path. It is in records, so it cannot change. */
-static uint32_t key_of(const struct options *options)
+static uint32_t key_of(uint32_t table)
 {
     char *real = realpath(wine_prefix(), NULL);
     char name[PATH_MAX + 16];
     uint32_t hash = UINT32_C(2166136261);
 
-    snprintf(name, sizeof name, "%u %s", options->table, real ? real : wine_prefix());
+    snprintf(name, sizeof name, "%u %s", table, real ? real : wine_prefix());
     free(real);
     for (const char *at = name; *at; at++)
         hash = (hash ^ (uint8_t)*at) * UINT32_C(16777619);
@@ -41,11 +41,11 @@ static void take_record(const struct record *record, void *context)
         kept[record->protocol - FIRST_PROTOCOL] = *record;
 }
 
-static void read_kept(struct record kept[PROTOCOL_COUNT])
+static void read_kept(enum record_table table, struct record kept[PROTOCOL_COUNT])
 {
     memset(kept, 0, PROTOCOL_COUNT * sizeof *kept);
 
-    const int32_t error = for_each_record(KEPT_TABLE, take_record, kept);
+    const int32_t error = for_each_record(table, take_record, kept);
 
     if (error != 0)
         die("cannot read which routes are kept: %s", strerror(error));
@@ -55,7 +55,9 @@ static bool is_kept(uint8_t protocol)
 {
     struct record kept[PROTOCOL_COUNT];
 
-    read_kept(kept);
+    read_kept(KEPT_TABLE, kept);
+    if (kept[protocol - FIRST_PROTOCOL].key == NO_KEY)
+        read_kept(KILL_SWITCH_TABLE, kept);
     return kept[protocol - FIRST_PROTOCOL].key != NO_KEY;
 }
 
@@ -77,10 +79,10 @@ static struct mnl_socket *lock_if_free(uint8_t protocol)
 /* False if the Wine prefix has kept nothing in the table. */
 static bool take_kept_number(struct owner *owner, const struct options *options)
 {
-    const uint32_t key = key_of(options);
+    const uint32_t key = key_of(options->table);
     struct record kept[PROTOCOL_COUNT];
 
-    read_kept(kept);
+    read_kept(KEPT_TABLE, kept);
     for (uint32_t place = 0; place < PROTOCOL_COUNT; place++) {
         if (kept[place].key != key)
             continue;
@@ -120,6 +122,8 @@ static uint32_t default_metric(const struct owner *owner)
     return DEFAULT_METRIC + place;
 }
 
+static uint32_t end_kill_switches(struct mnl_socket *socket, bool adopts, struct record *adopted);
+
 void owner_begin(struct owner *owner, struct mnl_socket *socket, const struct options *options)
 {
     struct krt_params *params = &owner->params;
@@ -128,35 +132,71 @@ void owner_begin(struct owner *owner, struct mnl_socket *socket, const struct op
     if (options->dry_run)
         return;
     memcpy(params->sources, options->sources, sizeof params->sources);
+
+    const uint32_t removed = end_kill_switches(
+        socket, options->keep && options->table == RT_TABLE_MAIN, &owner->kill_switch);
+
+    if (removed > 0)
+        say("the machine's default route is in use again: removed %u route%s that an earlier run "
+            "had left to keep packets from it",
+            removed, removed == 1 ? "" : "s");
     if (!options->keep || !take_kept_number(owner, options))
         take_free_number(owner);
     if (!options->metric_given)
         params->metric = default_metric(owner);
     if (options->keep)
         owner->record =
-            (struct record){KEPT_TABLE, params->protocol, key_of(options), params->metric};
+            (struct record){KEPT_TABLE, params->protocol, key_of(options->table), params->metric};
     owner_confirm(owner);
     if (owner_inherits(owner) && owner->inherited.value != params->metric)
         record_remove(socket, &owner->inherited);
 }
 
-void owner_confirm(const struct owner *owner)
+static void confirm(const struct owner *owner, const struct record *record)
 {
-    const int32_t error =
-        owner->record.key != NO_KEY ? record_write(owner->socket, &owner->record) : 0;
+    const int32_t error = record->key != NO_KEY ? record_write(owner->socket, record) : 0;
 
     if (error != 0 && error != EEXIST)
         say("cannot mark the routes as ours in table %u, so another run may remove them once this "
             "one has ended: %s",
-            KEPT_TABLE, strerror(error));
+            record->table, strerror(error));
 }
 
-void owner_end(const struct owner *owner, bool leaves_routes)
+void owner_confirm(const struct owner *owner)
+{
+    confirm(owner, &owner->record);
+    confirm(owner, &owner->kill_switch);
+}
+
+void owner_set_kill_switch(struct owner *owner, bool is_on)
+{
+    const struct krt_params *params = &owner->params;
+
+    if (is_on == (owner->kill_switch.key != NO_KEY) || params->protocol == 0)
+        return;
+    if (is_on) {
+        owner->kill_switch = (struct record){KILL_SWITCH_TABLE, params->protocol,
+                                             key_of(RT_TABLE_MAIN), params->metric};
+        confirm(owner, &owner->kill_switch);
+    } else {
+        record_remove(owner->socket, &owner->kill_switch);
+        owner->kill_switch = (struct record){0};
+    }
+}
+
+bool owner_kept_half(const struct owner *owner, const struct kroute *kroute)
+{
+    return kroute_is_half(kroute, &owner->params) && kroute->metric != owner->inherited.value;
+}
+
+void owner_end(struct owner *owner, bool leaves_routes)
 {
     if (leaves_routes)
         owner_confirm(owner);
     else if (owner->record.key != NO_KEY)
         record_remove(owner->socket, &owner->record);
+    if (!leaves_routes)
+        owner_set_kill_switch(owner, false);
     if (owner->lock)
         mnl_socket_close(owner->lock);
 }
@@ -191,12 +231,13 @@ static bool is_stale(struct sweep *sweep, const struct kroute *kroute)
     const struct krt_params *params = &sweep->owner->params;
     const uint32_t place = (uint32_t)kroute->protocol - FIRST_PROTOCOL;
 
-    if (kroute->table == SETTINGS_TABLE ||
+    if (kroute->table == SETTINGS_TABLE || kroute->table == KILL_SWITCH_TABLE ||
         (kroute->table == KEPT_TABLE && !prefix_is_zero(&kroute->prefix)))
         return false;
     if (kroute->protocol == params->protocol)
         return !sweep->adopted || kroute->nexthops.type == ROUTE_NONE ||
-               !kroute_dest(kroute, params, sweep->adopted);
+               !(kroute_dest(kroute, params, sweep->adopted) ||
+                 owner_kept_half(sweep->owner, kroute));
     if (!sweep->of_others_too || !is_protocol_of_runs(kroute->protocol))
         return false;
     if (!sweep->tried[place])
@@ -264,10 +305,55 @@ bool owner_remove_stale(const struct owner *owner, const struct rib *rib)
     return removed > 0;
 }
 
+/* Whether the Wine prefix has kept no routes in the main table under another number. */
+static bool may_adopt(const struct record *kill_switch, const struct record kept[PROTOCOL_COUNT])
+{
+    for (uint32_t place = 0; place < PROTOCOL_COUNT; place++) {
+        if (kept[place].key == kill_switch->key && kept[place].protocol != kill_switch->protocol)
+            return false;
+    }
+    return true;
+}
+
+/*
+ * Removes the routes of the Wine prefix's ended runs that had a kill switch, and gives their count.
+ * With `adopts`, the routes of one such run become kept ones instead.
+ */
+static uint32_t end_kill_switches(struct mnl_socket *socket, bool adopts, struct record *adopted)
+{
+    const uint32_t key = key_of(RT_TABLE_MAIN);
+    struct record switches[PROTOCOL_COUNT];
+    struct record kept[PROTOCOL_COUNT];
+    uint32_t removed = 0;
+
+    read_kept(KILL_SWITCH_TABLE, switches);
+    for (uint32_t place = 0; place < PROTOCOL_COUNT; place++) {
+        const struct record *each = &switches[place];
+        struct mnl_socket *lock = each->key == key ? lock_protocol(each->protocol) : NULL;
+
+        if (!lock)
+            continue;
+        read_kept(KEPT_TABLE, kept);
+        if (adopts && may_adopt(each, kept)) {
+            record_write(socket, &(struct record){KEPT_TABLE, each->protocol, key, each->value});
+            *adopted = *each;
+        } else {
+            const struct owner ended = {.socket = socket, .params.protocol = each->protocol};
+
+            removed += remove_stale(&(struct sweep){.owner = &ended});
+            if (kept[place].key == key)
+                record_remove(socket, &kept[place]);
+            record_remove(socket, each);
+        }
+        mnl_socket_close(lock);
+    }
+    return removed;
+}
+
 void owner_flush(struct mnl_socket *socket, const struct options *options)
 {
     struct owner owner = {.socket = socket};
-    uint32_t removed = 0;
+    uint32_t removed = options->table == RT_TABLE_MAIN ? end_kill_switches(socket, false, NULL) : 0;
 
     for (uint32_t count = 0; count < PROTOCOL_COUNT && take_kept_number(&owner, options); count++) {
         removed += remove_stale(&(struct sweep){.owner = &owner});

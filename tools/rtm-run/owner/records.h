@@ -13,6 +13,8 @@
 enum record_table {
     KEPT_TABLE = 0x72746d, /* "rtm": whose routes are kept; see owner.c */
     SETTINGS_TABLE,        /* what a link's setting was; see iphelper/alterations.c */
+    KILL_SWITCH_TABLE,     /* whose routes hold a default route out of use; see owner.c */
+    TRIAL_TABLE,           /* has no records, but for a moment each route of kernel_try */
 };
 
 struct record {

@@ -6,10 +6,29 @@
 
 #include "rtm-run/rib/nexthops.h"
 
+/* Why packets go another way than a prefix's best row says. */
+struct overruling {
+    enum overruling_cause {
+        NOT_OVERRULED,
+        OVERRULED_BY_RULE,    /* the number is the policy rule's priority */
+        OVERRULED_BY_TABLE,   /* of --table, which is the number */
+        OVERRULED_BY_METRIC,  /* of --metric, which is the number */
+        OVERRULED_BY_HOST,    /* the machine's route to the host has the least metric */
+        OVERRULED_BY_REFUSAL, /* of the halves; the number is the errno */
+    } cause;
+    uint32_t number;
+};
+
 /* The part of a row of IP Helper that ranks it, beside its metric. */
 struct row_rank {
     uint64_t serial; /* a later row has a higher one */
-    bool connected;  /* its link is up, and has a carrier */
+    enum row_state {
+        ROW_CONNECTED,
+        ROW_WITHOUT_CARRIER,
+        ROW_LINK_DOWN, /* a row of this state or the next *waits*, and carries no packets */
+        ROW_REFUSED,
+    } state;
+    struct overruling overruling;
 };
 
 /* A route to one prefix. A table has at most one; the kernel and IP Helper may have several. */
@@ -29,10 +48,10 @@ struct route {
         struct { /* a foreign one */
             uint32_t kernel_table;
             uint8_t kernel_protocol;
+            int8_t router_preference;
             bool connected : 1;
             bool is_multipath : 1;  /* though only one next hop may be alive */
             bool may_have_twin : 1; /* another route may differ only in what we do not read */
-            bool hidden : 1;        /* a program has deleted it through IP Helper */
         };
         struct row_rank *row; /* of IP Helper; the metric is then the complete one */
     };
@@ -66,7 +85,7 @@ struct dest {
     uint16_t sole_source;  /* the number of the only source that ever had a route here */
     uint32_t round;        /* of its group, when the dest was last reconciled */
     struct route *routes;  /* the rows and the tables' routes, best first */
-    struct route *foreign; /* the kernel's routes that are not ours, by metric */
+    struct route *foreign; /* the kernel's routes that are not ours, in its order */
     struct nexthops *installed;
     struct nexthop_group *group;
     TAILQ_ENTRY(dest) in_queue;
@@ -86,6 +105,11 @@ struct dest {
 };
 
 TAILQ_HEAD(dest_list, dest);
+
+static inline bool row_waits(const struct row_rank *row)
+{
+    return row->state >= ROW_LINK_DOWN;
+}
 
 static inline void dest_doubt(struct dest *dest, enum doubt doubt)
 {

@@ -24,6 +24,8 @@ static int compare(const void *first, const void *second)
 
     if (summary_of(a) != summary_of(b))
         return summary_of(a) < summary_of(b) ? -1 : 1;
+    if (a->more != b->more)
+        return (uintptr_t)a->more < (uintptr_t)b->more ? -1 : 1;
 
     const int order = memcmp(a->at, b->at, a->count * sizeof *a->at);
 
@@ -41,6 +43,7 @@ struct nexthops *nexthops_intern(const struct nexthops *pattern)
 
     *nexthops = *pattern;
     nexthops->references = 1;
+    nexthops_keep(nexthops->more);
     memset(nexthops->groups, 0, sizeof nexthops->groups);
     if (!tsearch(nexthops, &nexthop_sets, compare))
         die("out of memory");
@@ -56,10 +59,13 @@ struct nexthops *nexthops_keep(struct nexthops *nexthops)
 
 void nexthops_release(struct nexthops *nexthops)
 {
-    if (!nexthops || --nexthops->references > 0)
-        return;
-    tdelete(nexthops, &nexthop_sets, compare);
-    free(nexthops);
+    while (nexthops && --nexthops->references == 0) {
+        struct nexthops *more = nexthops->more;
+
+        tdelete(nexthops, &nexthop_sets, compare);
+        free(nexthops);
+        nexthops = more;
+    }
 }
 
 void nexthops_add(struct nexthops *nexthops, const struct nexthops *from, uint32_t place)

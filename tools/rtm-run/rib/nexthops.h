@@ -21,6 +21,7 @@ struct nexthops {
     uint32_t metric;
     struct prefix source; /* a foreign route's preferred one; of length 0 for none */
     struct nexthop at[MAX_NEXTHOPS];
+    struct nexthops *more; /* a foreign route's further paths; or NULL */
 };
 
 /* The shared set that equals the pattern, with a reference for the caller. */

@@ -4,6 +4,11 @@
 #include <assert.h>
 #include <string.h>
 
+enum {
+    /* A table's connection closes before the run can know that its program has crashed. */
+    CRASH_NOTICE_MS = 2000
+};
+
 static uint64_t cost_of(uint32_t preference, uint32_t metric)
 {
     return (uint64_t)preference << 32 | metric;
@@ -28,11 +33,11 @@ static bool stays_before(const struct rib *rib, const struct route *listed,
                          const struct route *fresh)
 {
     if (is_row(listed) != is_row(fresh))
-        return is_row(listed) ? listed->row->connected : !fresh->row->connected;
+        return is_row(listed) ? !row_waits(listed->row) : row_waits(fresh->row);
     if (!is_row(fresh))
         return !offer_outranks(rib, fresh, listed);
-    if (listed->row->connected != fresh->row->connected)
-        return listed->row->connected;
+    if (listed->row->state != fresh->row->state)
+        return listed->row->state < fresh->row->state;
     return listed->metric != fresh->metric ? listed->metric < fresh->metric
                                            : listed->row->serial < fresh->row->serial;
 }
@@ -206,12 +211,18 @@ void offers_apply(struct rib *rib, struct source *source, const struct frame *fr
 
 static uint64_t end_of_hold(const struct rib *rib)
 {
-    return rib->frozen ? HELD_FOR_GOOD : now_ms() + rib->options->keep_seconds * UINT64_C(1000);
+    const uint64_t kept_ms = rib->options->keep_seconds * UINT64_C(1000);
+
+    if (rib->frozen)
+        return HELD_FOR_GOOD;
+    return now_ms() +
+           (rib->has_kill_switch && kept_ms < CRASH_NOTICE_MS ? CRASH_NOTICE_MS : kept_ms);
 }
 
 void offers_end_table(struct rib *rib, struct source *source, bool said_goodbye)
 {
-    const bool held = rib->options->keep && (rib->frozen || !said_goodbye);
+    const bool held =
+        rib->frozen || (!said_goodbye && (rib->options->keep || rib->has_kill_switch));
 
     source_end(rib, source, held ? end_of_hold(rib) : 0);
 }

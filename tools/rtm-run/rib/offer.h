@@ -6,7 +6,7 @@
  * whose links are down behind those that work.
  *
  * The rows of IP Helper go before the tables' routes, by their complete metric and then by age. A
- * row whose link is not connected comes after all others.
+ * row without a carrier comes after the other rows, and one that waits after all routes.
  *
  * Under --keep the routes of a table that dies are held for a while, and so are those of an earlier
  * run. A held route goes as soon as its protocol offers one to that prefix again.

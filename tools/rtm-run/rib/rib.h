@@ -34,7 +34,8 @@ struct rib_observer {
 
 struct rib {
     const struct options *options;
-    bool frozen; /* see offers_freeze */
+    bool frozen;          /* see offers_freeze */
+    bool has_kill_switch; /* a default route of the machine's is out of use; see owner/owner.h */
     struct dest **buckets;
     size_t bucket_count; /* a power of two */
     size_t dest_count;

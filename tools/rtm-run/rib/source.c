@@ -1,7 +1,9 @@
 /* The life of sources and their routes. offer.c and foreign.c decide which there are. */
 #include "rtm-run/rib/source.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     DROPPED_PER_TURN = 4096,
@@ -178,6 +180,35 @@ void route_drop(struct rib *rib, struct route *route, enum queue queue)
     nexthops_release(route->nexthops);
     pool_give(&rib->route_pool, route);
     rib_collect(rib, dest);
+}
+
+struct overruling_text overruling_text(struct overruling overruling)
+{
+    struct overruling_text text = {""};
+    const size_t size = sizeof text.chars;
+    const uint32_t number = overruling.number;
+
+    switch (overruling.cause) {
+    case NOT_OVERRULED:
+        break;
+    case OVERRULED_BY_RULE:
+        snprintf(text.chars, size, "policy rule %u sends packets past it", number);
+        break;
+    case OVERRULED_BY_TABLE:
+        snprintf(text.chars, size, "with --table %u, the policy rules decide", number);
+        break;
+    case OVERRULED_BY_METRIC:
+        snprintf(text.chars, size, "with --metric %u, the machine's route wins", number);
+        break;
+    case OVERRULED_BY_HOST:
+        snprintf(text.chars, size,
+                 "the machine's route to that host has the least metric there is");
+        break;
+    case OVERRULED_BY_REFUSAL:
+        snprintf(text.chars, size, "the kernel refused its halves: %s", strerror((int)number));
+        break;
+    }
+    return text;
 }
 
 struct mirror_rank rank_of(const struct route *route)

@@ -55,6 +55,12 @@ void route_drop(struct rib *rib, struct route *route, enum queue queue);
 /* Queues a dest whose best next hops have changed, and forgets what was refused. */
 void dest_note_new_best(struct rib *rib, struct dest *dest, enum queue queue);
 
+struct overruling_text {
+    char chars[CONTROL_REASON_BYTES];
+};
+
+struct overruling_text overruling_text(struct overruling overruling);
+
 /* How RTMv2 ranks a route, a foreign one too. */
 struct mirror_rank rank_of(const struct route *route);
 

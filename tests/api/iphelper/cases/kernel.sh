@@ -46,8 +46,8 @@ test_a_metric_that_anothers_route_has_gives_way_to_the_next_free_one() {
     kernel_has 0.0.0.0/0 'via 10.0.1.2 dev eth0' 'via 10.0.1.3 dev eth0 metric 1' 'via 10.0.2.2 dev eth1 metric 2'
     kernel_has 2001:db8::/32 'via fd00:1::2 dev eth0 metric 7' 'via fd00:2::2 dev eth1 metric 8'
     answers a "get 0.0.0.0/0 $ETH1 10.0.2.2" 0 "0.0.0.0/0 $ETH1 10.0.2.2 0 netmgmt"
-    answers a 'best-interface 192.0.2.1' 0 "$ETH0"
-    answers a 'best-interface 2001:db8::1' 0 "$ETH0"
+    answers a 'best-interface 192.0.2.1' 0 "$ETH1"
+    answers a 'best-interface 2001:db8::1' 0 "$ETH1"
     tell a "set 2001:db8::/32 $ETH1 fd00:2::2 6"
     kernel_has 2001:db8::/32 'via fd00:2::2 dev eth1 metric 6' 'via fd00:1::2 dev eth0 metric 7'
     answers a 'best-interface 2001:db8::1' 0 "$ETH1"
@@ -84,7 +84,7 @@ test_an_interfaces_metric_moves_the_runs_rows_and_no_others() {
     answers a 'best-interface 192.0.2.1' 0 "$ETH1"
     answers a 'old-best 192.0.2.1 10.0.1.1' 0 "192.0.2.0/24 $ETH0 10.0.1.2 51 netmgmt"
     kernel_has 172.16.0.0/16 'via 10.0.1.2 dev eth0 metric 9'
-    answers a 'old-best 172.16.0.1' 0 "172.16.0.0/16 $ETH0 10.0.1.2 50 netmgmt"
+    answers a 'old-best 172.16.0.1' 0 "172.16.0.0/16 $ETH0 10.0.1.2 70 netmgmt"
     kernel_has 2001:db8::/32 'via fd00:1::2 dev eth0 metric 10'
     tell a "set-link $ETH0 6 metric 5"
     kernel_has 2001:db8::/32 'via fd00:1::2 dev eth0 metric 15'

@@ -18,6 +18,7 @@ endef
 $(foreach arch,$(ARCHS),$(eval $(call iphelper_rules,$(arch))))
 
 ALL_SUITES    += iphelper
-NEEDS_iphelper = $(call on_both,iphlpapi.dll $(IPHELPER_PROGRAMS)) $(BUILD)/native/rtm-run $(BUILD)/sanitize/rtm-run
+NEEDS_iphelper = $(call on_both,iphlpapi.dll $(IPHELPER_PROGRAMS)) $(BUILD)/native/rtm-run $(BUILD)/sanitize/rtm-run \
+                 $(BUILD)/native/rtmctl
 
 $(BUILD)/fuzz/helper_input: $(call objects,fuzz,dll/iphlpapi/proc_text.c $(call lib,net/prefix wire/helper wire/table wire/wire))

@@ -151,7 +151,8 @@ wine_failed() {
 # Wine gives a program that was killed the status 0 or 1. So a status counts only together with the
 # program's last words, which may be in any language.
 tell_wine() {
-    run_wine "$@" && [[ $answer == *[![:space:]]* ]] || wine_failed "$@"
+    run_wine "$@" || wine_failed "$@"
+    [[ $answer == *[![:space:]]* ]] || wine_failed "$@"
 }
 
 # Usage: query KEY [/v NAME]. Fails only if reg.exe has said that there is no such key or value.

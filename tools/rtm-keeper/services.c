@@ -111,7 +111,7 @@ static bool add_service(struct services *list, SC_HANDLE manager,
     return true;
 }
 
-/* `state` is SERVICE_ACTIVE or SERVICE_INACTIVE. */
+/* `state` is SERVICE_ACTIVE or SERVICE_STATE_ALL. */
 static struct services list_services(DWORD state)
 {
     SC_HANDLE manager = OpenSCManagerW(NULL, NULL, SC_MANAGER_ENUMERATE_SERVICE);
@@ -179,14 +179,14 @@ static bool was_up_before(uint64_t time)
 }
 
 /* Wine's StartService does not start what a service depends on. Dependencies may form a cycle. */
-static void start_service(const struct services *stopped, struct service *service)
+static void start_service(const struct services *list, struct service *service)
 {
     if (service->progress != PROGRESS_WAITING)
         return;
     service->progress = PROGRESS_BEGUN;
-    for (size_t i = 0; i < stopped->count; i++) {
-        if (depends_on(service, &stopped->at[i]))
-            start_service(stopped, &stopped->at[i]);
+    for (size_t i = 0; i < list->count; i++) {
+        if (depends_on(service, &list->at[i]))
+            start_service(list, &list->at[i]);
     }
     if (!StartServiceW(service->handle, 0, NULL) && GetLastError() != ERROR_SERVICE_ALREADY_RUNNING)
         report_failure("start", service->name);
@@ -197,15 +197,21 @@ void start_services_if_up_before(uint64_t time)
     if (!was_up_before(time))
         return;
 
-    const struct services stopped = list_services(SERVICE_INACTIVE);
+    /* A service that has crashed may still be listed as active. */
+    const struct services list = list_services(SERVICE_STATE_ALL);
+    SERVICE_STATUS_PROCESS status;
 
-    for (size_t i = 0; i < stopped.count; i++) {
-        if (stopped.at[i].automatic)
-            start_service(&stopped, &stopped.at[i]);
+    for (size_t i = 0; i < list.count; i++) {
+        if (service_query(list.at[i].handle, &status) && status.dwCurrentState != SERVICE_STOPPED)
+            list.at[i].progress = PROGRESS_DONE;
+    }
+    for (size_t i = 0; i < list.count; i++) {
+        if (list.at[i].automatic)
+            start_service(&list, &list.at[i]);
     }
     /* A service that has a handle open cannot be deleted, and so not installed again. */
-    for (size_t i = 0; i < stopped.count; i++)
-        CloseServiceHandle(stopped.at[i].handle);
+    for (size_t i = 0; i < list.count; i++)
+        CloseServiceHandle(list.at[i].handle);
 }
 
 static bool is_wines_file(const wchar_t *path)

@@ -233,5 +233,10 @@ test_a_service_that_is_stopped_on_purpose_stays_stopped_even_if_it_dies_while_st
     wait $stopper
     service_stays_stopped
     not grep crashed run.log
-    rtmhost --remove-service
+
+    # The next run starts it, as it does any automatic service, though Wine 8 still has it stopping.
+    kill -TERM "${RUN[run]}"
+    must_end_with run 0
+    start next "$BUILD/native/rtm-run" --all
+    wait_until service_has_started 1
 }

@@ -89,20 +89,22 @@ static bool goes_on(uint64_t wait)
 
 static void sleep_a_tick(void)
 {
+    atomic_uint never_woken = 0;
+
     os_lock_release(&turn.lock);
-    os_word_wait(&(atomic_uint){0}, 0, TICK_MS);
+    os_word_wait(&never_woken, 0, TICK_MS);
     os_lock_acquire(&turn.lock);
 }
 
 static bool is_stalled(struct wire_search *search)
 {
     const struct greeting greeting = greeting_for(WIRE_HELPER);
-    struct wire_connection probe;
+    static const atomic_bool never = false;
+    struct wire_connection probe = {0};
 
     os_lock_release(&turn.lock);
 
-    const enum wire_outcome outcome =
-        wire_connect(search, &greeting, STALL_MS, &(atomic_bool){false}, &probe);
+    const enum wire_outcome outcome = wire_connect(search, &greeting, STALL_MS, &never, &probe);
 
     if (outcome == WIRE_CONNECTED)
         wire_disconnect(&probe);

@@ -105,7 +105,7 @@ static bool attach_if_in_run(struct table *table, bool for_router_manager)
 
 static bool has_router_manager(const struct table *table)
 {
-    for (const struct link *at = table->entities.next; at != &table->entities; at = at->next) {
+    for (struct link *at = table->entities.next; at != &table->entities; at = at->next) {
         if (CONTAINER_OF(at, struct entity, in_table)->key.id == ROUTER_MANAGER_ID)
             return true;
     }

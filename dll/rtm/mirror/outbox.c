@@ -152,7 +152,8 @@ static link_set differences_from_edges(const struct mirror_links *a, const struc
 
     for (uint32_t i = 0; i < mirror_edge_count(a); i++) {
         for (uint32_t index = a->edges[i];
-             ~found != 0 && mirror_link_works(a, index) != mirror_link_works(b, index); index++)
+             found != UINT64_MAX && mirror_link_works(a, index) != mirror_link_works(b, index);
+             index++)
             found |= link_set_of(index);
     }
     return found;

@@ -21,7 +21,7 @@
 #endif
 
 #define RTM_SETTINGS_EXPORT "RtmGetProtocolSettings"
-#define RTM_SETTINGS_VERSION 1U
+#define RTM_SETTINGS_VERSION 2U
 
 #define RTM_SETTINGS_MAX_BLOCK 65536U /* the room that Parse has for a block, in bytes */
 #define RTM_SETTINGS_MESSAGE_SIZE 256U
@@ -64,7 +64,7 @@ typedef struct RTM_SETTINGS_FAULT {
 /* Takes a line from Describe. Its Number is 0, and a NULL among its Words stands for a secret. */
 typedef void(RTM_SETTINGS_CALL *RTM_SETTINGS_WRITER)(void *Context, const RTM_SETTINGS_LINE *Line);
 
-/* Later versions only add members at the end. No function is NULL. */
+/* Later versions only add members at the end. Only WarnOfNoInterface may be NULL. */
 typedef struct RTM_PROTOCOL_SETTINGS {
     uint32_t Version;  /* the RTM_SETTINGS_VERSION that the DLL was built with */
     uint32_t Families; /* those that it routes. The manager refuses to run it for another. */
@@ -93,6 +93,21 @@ typedef struct RTM_PROTOCOL_SETTINGS {
      */
     void(RTM_SETTINGS_CALL *Describe)(const RTM_SETTINGS_SCOPE *Scope, const uint8_t *Block,
                                       uint32_t BlockSize, RTM_SETTINGS_WRITER Write, void *Context);
+
+    /*
+     * From version 2, as is the next. The block for an interface that the configuration names and
+     * gives no data. A protocol that asks for every interface can then tell those that were named
+     * from the others, whose block is empty. The size may be 0.
+     */
+    const uint8_t *NamedBlock;
+    uint32_t NamedBlockSize;
+
+    /*
+     * Called with the protocol's block, which has passed Check, if the configuration names no
+     * interface. Returns a constant line that the manager shows as a warning, or NULL.
+     */
+    const char *(RTM_SETTINGS_CALL *WarnOfNoInterface)(const RTM_SETTINGS_SCOPE *Scope,
+                                                       const uint8_t *Block, uint32_t BlockSize);
 } RTM_PROTOCOL_SETTINGS;
 
 /* The export. Its result lasts as long as the DLL, and is NULL for an id that the DLL lacks. */

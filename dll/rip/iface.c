@@ -4,7 +4,8 @@
 #include <stdlib.h>
 
 enum {
-    BUFFER_BYTES = 4 << 20 /* a whole table comes in one burst; the system may grant less */
+    BUFFER_BYTES = 4 << 20, /* a whole table comes in one burst; the system may grant less */
+    MAX_BACKLOG = 8192,     /* datagrams: a table of 160,000 routes or more */
 };
 
 struct iface *iface_find(ULONG index)
@@ -41,6 +42,11 @@ bool iface_bind(struct iface *iface, const IP_ADAPTER_BINDING_INFO *addresses)
     iface->bindings = bindings;
     iface->binding_count = count;
     return true;
+}
+
+bool iface_is_left_out(const struct iface *iface)
+{
+    return !iface->named && router.settings.iface.mode == 0;
 }
 
 bool is_own_address(ip4_addr address)
@@ -103,11 +109,9 @@ DWORD network_open(const struct binding *local, const struct network_settings *s
         .socket = socket(AF_INET, SOCK_DGRAM, IPPROTO_UDP),
         .unsent.command = RIP_RESPONSE,
     };
-    const DWORD error =
-        network->socket != INVALID_SOCKET && set_up_socket(network->socket, local->address)
-            ? RtmCreateRouteList(table.entity, &network->offers)
-            : (DWORD)WSAGetLastError();
-    if (error) {
+    if (network->socket == INVALID_SOCKET || !set_up_socket(network->socket, local->address)) {
+        const DWORD error = (DWORD)WSAGetLastError();
+
         closesocket(network->socket);
         free(network);
         return error;
@@ -125,7 +129,10 @@ void network_close(struct network *network)
     *position = network->next;
 
     walk_end(&network->requests.walk);
-    table_forget_network(network);
+    neighbours_delete(network);
+    hops_delete(network);
+    while (network->backlog.first)
+        free(network_next_datagram(network));
     closesocket(network->socket);
     free(network);
 }
@@ -141,6 +148,15 @@ bool network_reaches(const struct network *network, ip4_addr address)
     /* No host has the subnet's first address or its last, except in a /31 (RFC 3021). */
     return prefix_contains(subnet, address) &&
            (subnet.length >= 31 || (host != 0 && host != host_bits));
+}
+
+struct network *network_of(ip4_addr neighbour, ULONG iface_index)
+{
+    for (struct network *network = router.networks; network; network = network->next) {
+        if (network->local.iface_index == iface_index && network_reaches(network, neighbour))
+            return network;
+    }
+    return NULL;
 }
 
 void network_send(const struct network *network, struct endpoint to, struct packet *packet)
@@ -166,19 +182,47 @@ void network_send(const struct network *network, struct endpoint to, struct pack
     }
 }
 
-bool network_receive(const struct network *network, uint8_t *bytes, size_t *size,
-                     struct endpoint *from)
+/* False if nothing waits. */
+static bool receive(SOCKET socket, struct datagram *datagram)
 {
     struct sockaddr_in remote = {0};
     int remote_size = sizeof remote;
 
-    const int received = recvfrom(network->socket, (char *)bytes, (int)*size, 0,
+    const int received = recvfrom(socket, (char *)datagram->bytes, sizeof datagram->bytes, 0,
                                   (struct sockaddr *)&remote, &remote_size);
     /* A long datagram is cut short. After any other error, Winsock sets the event if more wait. */
-    if (received != SOCKET_ERROR)
-        *size = (size_t)received;
-    else if (WSAGetLastError() != WSAEMSGSIZE)
+    if (received == SOCKET_ERROR && WSAGetLastError() != WSAEMSGSIZE)
         return false;
-    *from = (struct endpoint){ntohl(remote.sin_addr.s_addr), ntohs(remote.sin_port)};
+    datagram->next = NULL;
+    datagram->size = received == SOCKET_ERROR ? sizeof datagram->bytes : (size_t)received;
+    datagram->from = (struct endpoint){ntohl(remote.sin_addr.s_addr), ntohs(remote.sin_port)};
     return true;
+}
+
+void network_drain(struct network *network)
+{
+    struct backlog *backlog = &network->backlog;
+
+    while (backlog->count < MAX_BACKLOG) {
+        struct datagram *datagram = malloc(sizeof *datagram);
+
+        if (!datagram || !receive(network->socket, datagram)) {
+            free(datagram);
+            return;
+        }
+        *(backlog->first ? &backlog->last->next : &backlog->first) = datagram;
+        backlog->last = datagram;
+        backlog->count++;
+    }
+}
+
+struct datagram *network_next_datagram(struct network *network)
+{
+    struct datagram *datagram = network->backlog.first;
+
+    if (datagram) {
+        network->backlog.first = datagram->next;
+        network->backlog.count--;
+    }
+    return datagram;
 }

@@ -7,10 +7,13 @@
  */
 #include "rip.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
     DATAGRAMS_PER_TURN = 64, /* so that a flood starves neither other networks nor the timers */
+    DATAGRAMS_PER_DRAIN = 8,
+    UNSIGNED_PAUSE_MS = 5000,
     SHORTEST_REST_MS = 200,
     ROUTES_PER_SECOND = 2500,
 };
@@ -85,8 +88,7 @@ static const char *take_request(struct network *network, struct endpoint from,
     /* A silent router still answers a diagnostic tool, which asks from another port. */
     if (network->settings.mode != MODE_ACTIVE && from.port == RIP_PORT)
         return NULL;
-    if (request->count == 1 && request->entries[0].family == 0 &&
-        request->entries[0].metric == RIP_INFINITY)
+    if (packet_asks_for_table(request))
         return request_queue(network, from);
 
     sequence_begin_burst();
@@ -126,6 +128,8 @@ static const char *take_response(struct network *network, struct endpoint from,
 {
     if (from.port != RIP_PORT)
         return "it is a response, but not from port 520";
+    if (auth_is_set(&network->settings.auth))
+        neighbour_take(network, from.address); /* kept routes wait for it no longer */
 
     for (size_t i = 0; i < response->count; i++) {
         const struct entry *entry = &response->entries[i];
@@ -139,14 +143,19 @@ static const char *take_response(struct network *network, struct endpoint from,
     return NULL;
 }
 
-/* The subnets of an interface share its cable, so any of its sockets may hear any of them. */
-static struct network *network_of(ip4_addr neighbour, ULONG iface_index)
+/*
+ * FRR signs no request, and would wait for our next regular update. The request proves nothing, so
+ * it only brings forward what the whole link hears anyway, and not often.
+ */
+static const char *take_unsigned_request(struct network *network)
 {
-    for (struct network *network = router.networks; network; network = network->next) {
-        if (network->local.iface_index == iface_index && network_reaches(network, neighbour))
-            return network;
+    const uint64_t now = GetTickCount64();
+
+    if (network->settings.mode == MODE_ACTIVE && now >= network->requests.next_unsigned) {
+        network->requests.next_unsigned = now + UNSIGNED_PAUSE_MS;
+        request_queue(network, everyone.to);
     }
-    return NULL;
+    return "it is an unsigned request, which FRR sends even when it has the key";
 }
 
 static const char *take_datagram(const struct network *heard_on, struct endpoint from,
@@ -156,14 +165,18 @@ static const char *take_datagram(const struct network *heard_on, struct endpoint
     bool is_copy;
 
     const char *reason = packet_parse(bytes, size, &heard_on->settings.auth, &packet);
+    struct network *network = network_of(from.address, heard_on->local.iface_index);
+    if (reason && network && network->settings.auth.key_count > 0 && from.port == RIP_PORT &&
+        packet_is_unsigned_request(bytes, size))
+        return take_unsigned_request(network);
     if (reason)
         return reason;
     /* Requests too must come from a neighbour, or a forged one could aim our table at anyone. */
-    struct network *network = network_of(from.address, heard_on->local.iface_index);
     if (!network)
         return "the sender is not on that interface's subnet";
     if (heard_on->settings.auth.key_count > 0) {
-        reason = replay_check(&heard_on->local, from.address, &packet.seq, &is_copy);
+        reason = replay_check(&heard_on->local, from.address, &packet.seq,
+                              neighbour_has_offers(network, from.address), &is_copy);
         if (reason)
             return is_copy ? NULL : reason;
     }
@@ -171,21 +184,29 @@ static const char *take_datagram(const struct network *heard_on, struct endpoint
                                           : take_request(network, from, &packet);
 }
 
-void input_read(const struct network *network)
+/*
+ * A neighbour sends its table faster than we can store it, and in the same order each time. So what
+ * overflowed the socket would never arrive, and the socket is emptied before any work is done.
+ */
+bool input_read(struct network *network)
 {
     for (int i = 0; i < DATAGRAMS_PER_TURN; i++) {
-        uint8_t bytes[RIP_MAX_DATAGRAM + 1]; /* one more, to notice a datagram that is too long */
-        size_t size = sizeof bytes;
-        struct endpoint from;
+        if (i % DATAGRAMS_PER_DRAIN == 0)
+            network_drain(network);
 
-        if (!network_receive(network, bytes, &size, &from))
-            return;
-        if (from.port == RIP_PORT && is_own_address(from.address))
-            continue; /* two of our interfaces are on one cable */
+        struct datagram *datagram = network_next_datagram(network);
+        if (!datagram)
+            return false;
 
-        const char *reason = take_datagram(network, from, bytes, size);
+        const struct endpoint from = datagram->from;
+        /* Two of our interfaces may be on one cable. */
+        const bool is_ours = from.port == RIP_PORT && is_own_address(from.address);
+        const char *reason =
+            is_ours ? NULL : take_datagram(network, from, datagram->bytes, datagram->size);
         if (reason)
             log_rate_limited("dropped a packet from %s: %s", address_text(from.address).text,
                              reason);
+        free(datagram);
     }
+    return true;
 }

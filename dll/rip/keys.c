@@ -5,8 +5,6 @@
  * It is never behind the clock's seconds since 1970, which serves a new installation. But it may
  * run ahead, and a clock may be set back, so a file holds a number that we have not yet passed.
  * The registry would not do, because Wine saves it only later.
- *
- * The neighbours' numbers outlast a network, so a lost carrier or new settings let no replay in.
  */
 #include "rip.h"
 
@@ -40,20 +38,24 @@ struct sender {
     uint64_t fingerprints[MAX_FINGERPRINTS];
 };
 
-static BCRYPT_ALG_HANDLE md5, hmac_sha_256;
+static BCRYPT_ALG_HANDLE providers[LAST_ALGORITHM + 1];
 static uint64_t current, reserved; /* both 0 until a packet is signed */
 static bool burst_has_number;
 static struct sender *senders;
 
 bool digest_compute(const struct key *key, const uint8_t *bytes, size_t size, uint8_t *digest)
 {
-    const bool hmac = key->algorithm == HMAC_SHA_256;
-    BCRYPT_ALG_HANDLE *provider = hmac ? &hmac_sha_256 : &md5;
+    static const wchar_t *const hashes[] = {
+        [KEYED_MD5] = BCRYPT_MD5_ALGORITHM,
+        [HMAC_SHA_256] = BCRYPT_SHA256_ALGORITHM,
+        [HMAC_SHA_1] = BCRYPT_SHA1_ALGORITHM,
+    };
+    const bool hmac = key->algorithm != KEYED_MD5;
+    BCRYPT_ALG_HANDLE *provider = &providers[key->algorithm];
     BCRYPT_HASH_HANDLE hash;
 
-    if (!*provider &&
-        BCryptOpenAlgorithmProvider(provider, hmac ? BCRYPT_SHA256_ALGORITHM : BCRYPT_MD5_ALGORITHM,
-                                    NULL, hmac ? BCRYPT_ALG_HANDLE_HMAC_FLAG : 0))
+    if (!*provider && BCryptOpenAlgorithmProvider(provider, hashes[key->algorithm], NULL,
+                                                  hmac ? BCRYPT_ALG_HANDLE_HMAC_FLAG : 0))
         return false;
     /* bcrypt only reads its inputs, but does not declare them const. */
     if (BCryptCreateHash(*provider, &hash, NULL, 0, hmac ? (PUCHAR)(uintptr_t)key->secret : NULL,
@@ -121,7 +123,7 @@ uint32_t sequence_number(void)
     return (uint32_t)current;
 }
 
-/* A neighbour that restarts may count from 0 again, and is believed once its routes have gone. */
+/* After the timeout we hold no route of the sender's, so its number no longer binds it. */
 static void forget_silent_senders(uint64_t now)
 {
     for (struct sender **position = &senders; *position;) {
@@ -156,7 +158,7 @@ static struct sender *find_or_add_sender(ULONG iface_index, ip4_addr address, ui
 }
 
 const char *replay_check(const struct binding *heard_on, ip4_addr address,
-                         const struct auth_seq *seq, bool *is_copy)
+                         const struct auth_seq *seq, bool holds_routes, bool *is_copy)
 {
     const uint64_t now = GetTickCount64();
 
@@ -165,9 +167,9 @@ const char *replay_check(const struct binding *heard_on, ip4_addr address,
     *is_copy = sender && sender->heard_at != heard_on->address;
     if (!sender)
         return "there is no room to remember another neighbour's sequence number";
-    if (seq->sequence < sender->sequence)
+    if (seq->sequence < sender->sequence && (holds_routes || *is_copy))
         return "it is a replay, or the sender has restarted: its sequence number went back";
-    if (seq->sequence > sender->sequence)
+    if (seq->sequence != sender->sequence)
         sender->packets = 0;
     for (size_t i = 0; i < min(sender->packets, MAX_FINGERPRINTS); i++) {
         if (sender->fingerprints[i] == seq->fingerprint)
@@ -187,9 +189,9 @@ const char *replay_check(const struct binding *heard_on, ip4_addr address,
 void keys_close(void)
 {
     forget_silent_senders(NEVER);
-    if (md5)
-        BCryptCloseAlgorithmProvider(md5, 0);
-    if (hmac_sha_256)
-        BCryptCloseAlgorithmProvider(hmac_sha_256, 0);
-    md5 = hmac_sha_256 = NULL;
+    for (size_t i = 0; i < COUNT_OF(providers); i++) {
+        if (providers[i])
+            BCryptCloseAlgorithmProvider(providers[i], 0);
+        providers[i] = NULL;
+    }
 }

@@ -44,7 +44,7 @@ static bool make_room(struct dest *dest, uint32_t metric)
     }
     if (worst->metric <= metric)
         return false;
-    route_delete(&worst->handle);
+    offer_delete(worst);
     return true;
 }
 
@@ -58,6 +58,12 @@ static DWORD add_offer(struct network *network, ip4_addr neighbour, struct dest 
         .heard = GetTickCount(),
     };
 
+    struct neighbour *sender = neighbour_take(network, neighbour);
+    if (!sender) {
+        log_rate_limited("ignored a route from %s: there is no room for another neighbour",
+                         address_text(neighbour).text);
+        return NO_ERROR;
+    }
     DWORD error = take_hop(network, neighbour, &offer.neighbour);
     if (error)
         return error;
@@ -66,8 +72,11 @@ static DWORD add_offer(struct network *network, ip4_addr neighbour, struct dest 
         const struct offer *before = offer_from(dest, offer.neighbour);
 
         offer.handle = before ? before->handle : NULL;
-        if (before || make_room(dest, offer.metric))
-            error = offer_store(dest->prefix, &offer, network);
+        if (before || (neighbour_has_room(sender, network->settings.max_routes) &&
+                       make_room(dest, offer.metric))) {
+            error = offer_store(dest->prefix, &offer, sender->offers);
+            sender->offer_count += !before && !error;
+        }
         RtmReleaseNextHops(table.entity, 1, &offer.gateway);
     }
     RtmReleaseNextHops(table.entity, 1, &offer.neighbour);
@@ -84,7 +93,7 @@ static void withdraw_offer(struct network *network, ip4_addr neighbour, struct d
 
     struct offer *offer = offer_from(dest, hop);
     if (offer) {
-        route_delete(&offer->handle);
+        offer_delete(offer);
         log_line(LOG_ROUTES, "%s withdrawn by %s", prefix_text(dest->prefix).text,
                  address_text(neighbour).text);
     }
@@ -173,7 +182,7 @@ static size_t rank_offers(struct dest *dest, const struct offer *ranked[MAX_OFFE
         struct offer *offer = &dest->offers[i];
 
         if (!is_usable(offer, best, originated)) {
-            route_delete(&offer->handle);
+            offer_delete(offer);
             continue;
         }
         size_t place = count++;
@@ -229,7 +238,7 @@ static void choose(struct prefix prefix)
 
     dest_read(prefix, &dest);
     const size_t count = dest.offer_count > 0 ? rank_offers(&dest, ranked) : 0;
-    if (count > 0)
+    if (count > 0 && (dest.best.handle || !kept_awaits_neighbour(prefix)))
         update_best(&dest, ranked, count);
     else if (dest.best.handle)
         route_delete(&dest.best.handle);

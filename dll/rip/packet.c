@@ -130,7 +130,7 @@ static bool digest_packet(const struct key *key, const uint8_t *bytes, size_t pl
     if (key->algorithm == KEYED_MD5) {
         memcpy(text + place, key->secret, MD5_SIZE);
     } else {
-        for (size_t i = 0; i < SHA_256_SIZE; i += sizeof padding)
+        for (size_t i = 0; i < digest_size(key); i += sizeof padding)
             memcpy(text + place + i, &padding, sizeof padding);
     }
     return digest_compute(key, text, place + digest_size(key), digest);
@@ -232,6 +232,19 @@ const char *packet_parse(const uint8_t *bytes, size_t size, const struct auth *a
     packet->count = length / RIP_ENTRY_SIZE;
     copy_entries(packet->entries, bytes + routes_start(auth), packet->count);
     return NULL;
+}
+
+bool packet_asks_for_table(const struct packet *packet)
+{
+    return packet->command == RIP_REQUEST && packet->count == 1 && packet->entries[0].family == 0 &&
+           packet->entries[0].metric == RIP_INFINITY;
+}
+
+bool packet_is_unsigned_request(const uint8_t *bytes, size_t size)
+{
+    struct packet packet;
+
+    return !packet_parse(bytes, size, &(struct auth){0}, &packet) && packet_asks_for_table(&packet);
 }
 
 size_t packet_capacity(const struct auth *auth)

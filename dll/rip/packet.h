@@ -30,6 +30,7 @@ enum {
     RIP_TRAILER_HEAD_SIZE = 4,
     PASSWORD_SIZE = 16,
     MD5_SIZE = 16,
+    SHA_1_SIZE = 20,
     SHA_256_SIZE = 32,
     MAX_KEYS = 4,
     /* Some routers put a key's entry and trailer around a full packet. We send at most 512. */
@@ -53,6 +54,8 @@ struct address_text {
 enum algorithm {
     KEYED_MD5 = 1,
     HMAC_SHA_256 = 2,
+    HMAC_SHA_1 = 3,
+    LAST_ALGORITHM = HMAC_SHA_1,
 };
 
 /*
@@ -121,6 +124,8 @@ const struct key *auth_find_key(const struct auth *auth, uint32_t id);
 
 static inline size_t digest_size(const struct key *key)
 {
+    if (key->algorithm == HMAC_SHA_1)
+        return SHA_1_SIZE;
     return key->algorithm == KEYED_MD5 ? MD5_SIZE : SHA_256_SIZE;
 }
 
@@ -133,6 +138,11 @@ bool digest_compute(const struct key *key, const uint8_t *bytes, size_t size, ui
 /* Accepts only a whole RIPv2 packet that is authenticated exactly as `auth` demands. */
 const char *packet_parse(const uint8_t *bytes, size_t size, const struct auth *auth,
                          struct packet *packet);
+
+/* Whether the datagram is a RIPv2 request for the whole table, with no authentication. */
+bool packet_is_unsigned_request(const uint8_t *bytes, size_t size);
+
+bool packet_asks_for_table(const struct packet *packet);
 
 /* How many entries fit in a packet that we send. */
 size_t packet_capacity(const struct auth *auth);

@@ -47,7 +47,7 @@ struct writer {
     void *context;
 };
 
-static const char *const algorithms[] = {"md5", "hmac-sha-256", NULL};
+static const char *const algorithms[] = {"md5", "hmac-sha-256", "hmac-sha-1", NULL};
 static const char *const directions[] = {"in", "out", NULL};
 static const char *const actions[] = {"deny", "permit", NULL};
 static const char time_usage[] =
@@ -73,12 +73,16 @@ static const struct statement statements[] = {
      .keywords = {"active", "listen", "off"}},
     {"cost", FORM_NUMBER, SETS(iface.cost), "the cost must be from 1 to 15",
      .most = RIP_INFINITY - 1},
+    {"max-routes", FORM_NUMBER, SETS(iface.max_routes),
+     "expected 'max-routes' and a number from 1 to 100000000, in plain digits",
+     .most = HIGHEST_MAX_ROUTES},
     {"authentication", FORM_CHOICE, SETS(iface.no_auth),
      "expected 'authentication none'; 'password' and 'key' turn it on", .keywords = {"none"}},
     {"password", FORM_PASSWORD, SETS(iface.auth),
      "expected 'password SECRET', with quotes around a secret that has spaces"},
     {"key", FORM_KEY, SETS(iface.auth),
-     "expected 'key ID md5 SECRET' or 'key ID hmac-sha-256 SECRET', with quotes around a secret "
+     "expected 'key ID md5 SECRET', 'key ID hmac-sha-1 SECRET' or 'key ID hmac-sha-256 SECRET', "
+     "with quotes around a secret "
      "that has spaces"},
     {"filter", FORM_FILTER, SETS(iface.filters),
      "expected 'filter in|out permit|deny PREFIX [ge LENGTH] [le LENGTH]'"},
@@ -249,9 +253,11 @@ static bool parse_line(enum scope scope, const RTM_SETTINGS_LINE *line, bool *gi
         return parse_values(statement, values, settings, problem) &&
                settings_check_values(settings, problem);
     }
-    return fail(problem, "RIP has no such setting; it has update, timeout, garbage, trigger, "
-                         "announce, log, multipath, graceful-restart, mode, cost, password, key, "
-                         "authentication and filter");
+    return fail(
+        problem,
+        "RIP has no such setting; it has update, timeout, garbage, trigger, "
+        "announce, log, multipath, graceful-restart, mode, cost, max-routes, password, key, "
+        "authentication and filter");
 }
 
 /* A line that has a secret ends with a NULL word in its place. */
@@ -377,6 +383,18 @@ static void RTM_SETTINGS_CALL describe(const RTM_SETTINGS_SCOPE *scope, const ui
     describe_filter(&writer, &settings.iface.filters[FILTER_OUT]);
 }
 
+static const char *RTM_SETTINGS_CALL warn_of_no_interface(const RTM_SETTINGS_SCOPE *scope,
+                                                          const uint8_t *block, uint32_t size)
+{
+    struct settings settings;
+    struct problem problem;
+
+    if (!block_read(scope_of(scope), block, size, &settings, &problem) || settings.iface.mode != 0)
+        return NULL;
+    return "RIP runs on no link, because none is named. Under the protocol, write 'interface NAME' "
+           "for each link, or 'interface *' for all";
+}
+
 #ifdef _WIN32
 __declspec(dllexport)
 #endif
@@ -384,12 +402,16 @@ __declspec(dllexport)
 
 const RTM_PROTOCOL_SETTINGS *RTM_SETTINGS_CALL RtmGetProtocolSettings(uint32_t protocol_id)
 {
+    static const uint8_t all_defaults[IFACE_FIXED_SIZE];
     static const RTM_PROTOCOL_SETTINGS functions = {
         .Version = RTM_SETTINGS_VERSION,
         .Families = RTM_SETTINGS_IPV4,
         .Parse = parse,
         .Check = check,
         .Describe = describe,
+        .NamedBlock = all_defaults,
+        .NamedBlockSize = sizeof all_defaults,
+        .WarnOfNoInterface = warn_of_no_interface,
     };
 
     return protocol_id == PROTOCOL_ID ? &functions : NULL;

@@ -45,6 +45,7 @@ static bool take_iface_settings(struct iface *iface, const uint8_t *block, ULONG
         return false;
     }
     iface->settings = given.iface;
+    iface->named = size > 0;
     return true;
 }
 
@@ -183,8 +184,12 @@ static DWORD WINAPI get_interface_info(ULONG index, PVOID info, PULONG info_size
     const struct iface *iface = iface_find(index);
     if (!iface)
         return leave(ERROR_INVALID_PARAMETER);
-    return leave(give_block(SCOPE_INTERFACE, &(struct settings){.iface = iface->settings}, info,
-                            info_size, version, size, count));
+
+    /* A tool that writes back what it has read must not start RIP on a link that was left out. */
+    struct settings settings = {.iface = iface->settings};
+    if (iface_is_left_out(iface))
+        settings.iface.mode = MODE_OFF;
+    return leave(give_block(SCOPE_INTERFACE, &settings, info, info_size, version, size, count));
 }
 
 static DWORD WINAPI set_interface_info(ULONG index, PVOID info, ULONG version, ULONG size,

@@ -81,12 +81,14 @@ struct binding {
     struct prefix subnet;
     ip4_addr peer; /* the far end of a point-to-point interface, or 0 */
     DWORD error;   /* the last one logged for opening a network here */
+    bool left_out; /* and the log has said so */
 };
 
 struct iface {
     struct iface *next;
     ULONG index;
     struct iface_settings settings; /* as given: 0 is the protocol's default */
+    bool named;                     /* the manager has a block for it */
     bool loopback;
     bool enabled;
     bool unplugged;
@@ -107,6 +109,30 @@ struct requests {
     struct endpoint to;
     size_t sent; /* destinations in that answer so far */
     uint64_t rest_ends;
+    uint64_t next_unsigned; /* no unsigned request is heeded before this */
+};
+
+/* A router that has offered routes on a network, or sent it an authenticated response. */
+struct neighbour {
+    struct neighbour *next;
+    ip4_addr address;
+    RTM_ROUTE_LIST_HANDLE offers;
+    uint32_t offer_count; /* includes those that have expired since the last count */
+    uint64_t next_count;
+    bool reported; /* the log has said that it is at its limit */
+};
+
+struct datagram {
+    struct datagram *next;
+    struct endpoint from;
+    size_t size;
+    uint8_t bytes[RIP_MAX_DATAGRAM + 1]; /* one more, to notice a datagram that is too long */
+};
+
+/* What has been read from a socket and not yet handled, the oldest first. */
+struct backlog {
+    struct datagram *first, *last;
+    size_t count;
 };
 
 struct network {
@@ -114,8 +140,11 @@ struct network {
     struct binding local;
     struct network_settings settings;
     SOCKET socket;
-    RTM_ROUTE_LIST_HANDLE offers; /* those heard here, which go when the network closes */
-    struct packet unsent;         /* the response that announce.c is filling */
+    struct backlog backlog;
+    struct neighbour *neighbours; /* their offers go when the network closes */
+    size_t neighbour_count;
+    uint64_t next_sweep;  /* of the neighbours that have no offer left */
+    struct packet unsent; /* the response that announce.c is filling */
     struct requests requests;
 };
 
@@ -188,10 +217,11 @@ uint32_t sequence_number(void);
 /*
  * Remembers a packet whose digest is right, or returns why it is a replay. Each socket of an
  * interface gets a copy of a multicast. So if the sender's last good packet came through another
- * socket, a refused packet is most likely such a copy, and *is_copy is set.
+ * socket, a refused packet is most likely such a copy, and *is_copy is set. A sender may
+ * count anew once we hold no route of its (RFC 4822, section 2.3.2).
  */
 const char *replay_check(const struct binding *heard_on, ip4_addr address,
-                         const struct auth_seq *seq, bool *is_copy);
+                         const struct auth_seq *seq, bool holds_routes, bool *is_copy);
 
 void keys_close(void);
 
@@ -225,14 +255,35 @@ void dest_read(struct prefix prefix, struct dest *dest);
 void dest_release(struct dest *dest);
 
 /* Each adds the route, or updates it if it has a handle. */
-DWORD offer_store(struct prefix prefix, const struct offer *offer, const struct network *network);
+DWORD offer_store(struct prefix prefix, const struct offer *offer, RTM_ROUTE_LIST_HANDLE list);
 DWORD best_store(struct prefix prefix, const struct best *best);
 
 /* Deletes the route, gives up the reference, and sets the handle to NULL. */
 void route_delete(RTM_ROUTE_HANDLE *route);
 
-/* Deletes the network's list of offers, with every offer and next hop that was learned there. */
-void table_forget_network(const struct network *network);
+/* Counts no further than `most`, which is also the result if the list cannot be read. */
+uint32_t list_count(RTM_ROUTE_LIST_HANDLE list, uint32_t most);
+
+/* Deletes the list, and every route in it. */
+void list_delete(RTM_ROUTE_LIST_HANDLE list);
+
+/* Deletes every next hop that was learned on the network. */
+void hops_delete(const struct network *network);
+
+/* ---- neighbour.c: how many routes each neighbour has here */
+
+/* Finds or adds the neighbour. NULL if there is no room. */
+struct neighbour *neighbour_take(struct network *network, ip4_addr address);
+
+bool neighbour_has_room(struct neighbour *neighbour, uint32_t max_routes);
+bool neighbour_is_known(const struct network *network, ip4_addr address);
+bool neighbour_has_offers(const struct network *network, ip4_addr address);
+
+/* Deletes the offer, and takes it off its neighbour's count. */
+void offer_delete(struct offer *offer);
+
+/* Deletes the network's neighbours, with their offers. */
+void neighbours_delete(struct network *network);
 
 /* ---- iface.c: interfaces, networks and their sockets */
 
@@ -240,6 +291,9 @@ struct iface *iface_find(ULONG index);
 
 /* Replaces all the addresses. False if there is no memory. */
 bool iface_bind(struct iface *iface, const IP_ADAPTER_BINDING_INFO *addresses);
+
+/* Whether RIP is off there only because no setting asks for it. */
+bool iface_is_left_out(const struct iface *iface);
 
 bool is_own_address(ip4_addr address);
 
@@ -250,12 +304,17 @@ void network_close(struct network *network);
 /* Whether a neighbour at that address would be on this network. */
 bool network_reaches(const struct network *network, ip4_addr address);
 
+/* The subnets of an interface share its cable, so any of its sockets may hear any of them. */
+struct network *network_of(ip4_addr neighbour, ULONG iface_index);
+
 /* Gives the packet its sequence number, and sends it. */
 void network_send(const struct network *network, struct endpoint to, struct packet *packet);
 
-/* False if nothing waits. *size is the room in `bytes`, and becomes the size of what was read. */
-bool network_receive(const struct network *network, uint8_t *bytes, size_t *size,
-                     struct endpoint *from);
+/* Moves what waits on the socket to the backlog, as far as that has room. */
+void network_drain(struct network *network);
+
+/* Takes the oldest datagram of the backlog, which the caller frees. NULL if there is none. */
+struct datagram *network_next_datagram(struct network *network);
 
 /* ---- announce.c: outgoing packets */
 
@@ -277,6 +336,14 @@ void withdraw_all(struct network *network);
 /* Asks the neighbours for their tables. */
 void send_request(const struct network *network);
 
+/* ---- kept.c: the routes that the system kept across a graceful restart */
+
+void kept_read(void);
+void kept_forget(void);
+
+/* Whether a kept route to the prefix leads through a neighbour that has yet to speak. */
+bool kept_awaits_neighbour(struct prefix prefix);
+
 /* ---- learn.c: offers, and the choice among them */
 
 /* Stores or withdraws a neighbour's offer. The entry is sound, and names the gateway to use. */
@@ -288,8 +355,8 @@ bool choose_changed(void);
 
 /* ---- input.c: incoming packets, and the answers to requests */
 
-/* Handles datagrams that wait on the socket. If some are left, router.wake is set again. */
-void input_read(const struct network *network);
+/* Handles datagrams that have come. True if some are left for later. */
+bool input_read(struct network *network);
 
 /* Has the whole table sent there. Routers that wait at the same time get one multicast. */
 const char *request_queue(struct network *network, struct endpoint from);

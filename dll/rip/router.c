@@ -69,13 +69,29 @@ static bool has_network_for(const struct binding *local)
     return false;
 }
 
+static void report_if_left_out(struct iface *iface)
+{
+    const bool left_out = router.start_completed && !iface->loopback && iface_is_left_out(iface);
+
+    for (size_t i = 0; i < iface->binding_count; i++) {
+        struct binding *local = &iface->bindings[i];
+
+        if (left_out && !local->left_out)
+            log_line(LOG_EVENTS,
+                     "left out %s/%u: to run there, write 'interface NAME' under the protocol",
+                     address_text(local->address).text, local->subnet.length);
+        local->left_out = left_out;
+    }
+}
+
 void iface_refresh(struct iface *iface)
 {
     struct network_settings settings;
 
     if (router.pause_ends != 0)
         return;
-    settings_inherit(&iface->settings, &router.settings.iface, &settings);
+    report_if_left_out(iface);
+    settings_inherit(&iface->settings, iface->named, &router.settings.iface, &settings);
     const bool wanted = router.start_completed && iface->enabled && !iface->unplugged &&
                         !iface->loopback && settings.mode != MODE_OFF;
 
@@ -204,12 +220,13 @@ static uint64_t run_turn(void)
         router.pause_ends = 0;
         refresh_all();
     }
-    for (const struct network *network = router.networks; network; network = network->next)
-        input_read(network);
+    bool more = false;
+    for (struct network *network = router.networks; network; network = network->next)
+        more |= input_read(network);
 
     const uint64_t now = GetTickCount64();
     uint64_t due = run_restart(now);
-    if (choose_changed())
+    if (choose_changed() || more)
         due = now;
     due = earlier(due, run_regular_update(now));
     due = earlier(due, run_triggered_update(now));
@@ -275,6 +292,7 @@ void router_begin(void)
         log_line(LOG_EVENTS, "graceful restart: listening for %u ms before choosing routes",
                  restart);
         router.restart_ends = GetTickCount64() + restart;
+        kept_read();
         router.next_request = router.restart_ends - restart / 2;
     }
     router.start_completed = true;
@@ -312,6 +330,7 @@ void router_stop(void)
     walk_end(&router.update);
     table_close();
     keys_close();
+    kept_forget();
     CloseHandle(router.worker);
     CloseHandle(router.wake);
     router.worker = NULL;

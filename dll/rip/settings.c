@@ -16,6 +16,7 @@ enum record_kind {
     RECORD_RULE = 3,
     RECORD_MULTIPATH = 4,
     RECORD_RESTART = 5,
+    RECORD_MAX_ROUTES = 6,
     RECORD_KINDS,
 };
 
@@ -26,16 +27,15 @@ union record {
 };
 
 static const size_t record_sizes[RECORD_KINDS] = {
-    [RECORD_KEY] = sizeof(struct key),
-    [RECORD_RULE] = sizeof(struct rule),
-    [RECORD_MULTIPATH] = sizeof(uint32_t),
-    [RECORD_RESTART] = sizeof(uint32_t),
+    [RECORD_KEY] = sizeof(struct key),      [RECORD_RULE] = sizeof(struct rule),
+    [RECORD_MULTIPATH] = sizeof(uint32_t),  [RECORD_RESTART] = sizeof(uint32_t),
+    [RECORD_MAX_ROUTES] = sizeof(uint32_t),
 };
 
-_Static_assert(offsetof(struct settings, iface) == 24 && FIXED_PART_END == 48 &&
+_Static_assert(offsetof(struct settings, iface) == 24 && FIXED_PART_END == 24 + IFACE_FIXED_SIZE &&
                    sizeof(struct key) == 44 && sizeof(struct rule) == 24,
                "the stored layout");
-_Static_assert(FIXED_PART_END + (MAX_KEYS + 3) * (4 + sizeof(union record)) +
+_Static_assert(FIXED_PART_END + (MAX_KEYS + 4) * (4 + sizeof(union record)) +
                        DIRECTION_COUNT * MAX_RULES * (4 + sizeof(struct rule)) <=
                    MAX_BLOCK_SIZE,
                "the largest block fits");
@@ -51,10 +51,12 @@ bool settings_add_key(struct settings *settings, const struct key *key, struct p
 
     if (key->id > UINT8_MAX)
         return fail(problem, "a key's id must be from 0 to 255");
-    if (key->algorithm != KEYED_MD5 && key->algorithm != HMAC_SHA_256)
-        return fail(problem, "a key's algorithm must be 1 (md5) or 2 (hmac-sha-256)");
+    if (key->algorithm < KEYED_MD5 || key->algorithm > LAST_ALGORITHM)
+        return fail(problem,
+                    "a key's algorithm must be 1 (md5), 2 (hmac-sha-256) or 3 (hmac-sha-1)");
     if (key->size == 0 || key->size > digest_size(key))
-        return fail(problem, "a key must have 1 to 16 bytes for md5, or 1 to 32 for hmac-sha-256");
+        return fail(problem, "a key must have 1 to 16 bytes for md5, 1 to 20 for hmac-sha-1, or 1 "
+                             "to 32 for hmac-sha-256");
     if (auth_find_key(auth, key->id))
         return fail(problem, "two keys have the same id");
     if (auth->key_count == MAX_KEYS)
@@ -105,6 +107,8 @@ bool settings_check_values(const struct settings *settings, struct problem *prob
         return fail(problem, "the mode must be 1 (active), 2 (listen) or 3 (off)");
     if (iface->cost >= RIP_INFINITY)
         return fail(problem, "the cost must be from 1 to 15");
+    if (iface->max_routes > HIGHEST_MAX_ROUTES)
+        return fail(problem, "max-routes must be from 1 to 100000000");
     if (iface->auth.key_count > 0 && auth_has_password(&iface->auth))
         return fail(problem, "there may be a password or keys, but not both");
     if (iface->no_auth && auth_is_set(&iface->auth))
@@ -143,7 +147,9 @@ static bool take_record(enum scope scope, enum record_kind kind, union record *r
         return true;
     }
     uint32_t *setting = kind == RECORD_MULTIPATH ? &settings->paths : &settings->restart_ms;
-    if (scope != SCOPE_PROTOCOL)
+    if (kind == RECORD_MAX_ROUTES)
+        setting = &settings->iface.max_routes;
+    else if (scope != SCOPE_PROTOCOL)
         return fail(problem, "the block has a record that is only for the protocol");
     if (record->number == 0 || *setting != 0)
         return fail(problem, "the block has a record that is 0, or is given twice");
@@ -213,6 +219,8 @@ size_t block_write(enum scope scope, const struct settings *settings, uint8_t bl
         end = write_record(end, RECORD_MULTIPATH, &settings->paths);
     if (settings->restart_ms)
         end = write_record(end, RECORD_RESTART, &settings->restart_ms);
+    if (iface->max_routes)
+        end = write_record(end, RECORD_MAX_ROUTES, &iface->max_routes);
     return (size_t)(end - block);
 }
 
@@ -224,14 +232,16 @@ void settings_fill_defaults(struct settings *settings)
     settings->trigger_ms = value_or(settings->trigger_ms, 5 * 1000);
     settings->sources = value_or(settings->sources, SOURCE_RIP | SOURCE_CONNECTED | SOURCE_STATIC);
     settings->log_level = value_or(settings->log_level, LOG_EVENTS);
-    settings->iface.mode = value_or(settings->iface.mode, MODE_ACTIVE);
     settings->iface.cost = value_or(settings->iface.cost, 1);
 }
 
-void settings_inherit(const struct iface_settings *own, const struct iface_settings *defaults,
-                      struct network_settings *network)
+void settings_inherit(const struct iface_settings *own, bool named,
+                      const struct iface_settings *defaults, struct network_settings *network)
 {
-    network->mode = (enum mode)value_or(own->mode, defaults->mode);
+    network->mode =
+        (enum mode)value_or(own->mode, value_or(defaults->mode, named ? MODE_ACTIVE : MODE_OFF));
+    network->max_routes =
+        value_or(own->max_routes, value_or(defaults->max_routes, DEFAULT_MAX_ROUTES));
     network->cost = value_or(own->cost, defaults->cost);
     network->auth = own->no_auth || auth_is_set(&own->auth) ? own->auth : defaults->auth;
     memcpy(network->filters[0], own->filters, sizeof own->filters);
@@ -273,6 +283,7 @@ bool settings_can_follow(const struct network_settings *before,
                          const struct network_settings *after)
 {
     return before->mode == after->mode && before->cost == after->cost &&
+           before->max_routes <= after->max_routes &&
            auth_can_follow(&before->auth, &after->auth) &&
            memcmp(before->filters, after->filters, sizeof before->filters) == 0;
 }

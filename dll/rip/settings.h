@@ -17,6 +17,9 @@ enum {
     LONGEST_TIMER_MS = 24 * 60 * 60 * 1000,
     MAX_PATHS = 8,
     MAX_RULES = 256,
+    DEFAULT_MAX_ROUTES = 100 * 1000,
+    HIGHEST_MAX_ROUTES = 100 * 1000 * 1000,
+    IFACE_FIXED_SIZE = 24, /* of an interface's block, before its records */
     MAX_BLOCK_SIZE = 16 * 1024,
 };
 
@@ -73,7 +76,8 @@ struct iface_settings {
     uint32_t mode; /* an enum mode */
     uint32_t cost; /* of the subnet, and added to the metric of what is learned there */
     struct auth auth;
-    uint32_t no_auth; /* 1 if the interface does without the protocol's password or keys */
+    uint32_t no_auth;    /* 1 if the interface does without the protocol's password or keys */
+    uint32_t max_routes; /* of each neighbour */
     struct filter filters[DIRECTION_COUNT];
 };
 
@@ -93,6 +97,7 @@ struct settings {
 struct network_settings {
     enum mode mode;
     uint32_t cost;
+    uint32_t max_routes;
     struct auth auth;
     struct filter filters[2][DIRECTION_COUNT]; /* the interface's, and the protocol's */
 };
@@ -116,9 +121,9 @@ size_t block_write(enum scope scope, const struct settings *settings,
 
 void settings_fill_defaults(struct settings *settings);
 
-/* `defaults` must have been filled in. */
-void settings_inherit(const struct iface_settings *own, const struct iface_settings *defaults,
-                      struct network_settings *network);
+/* `defaults` must have been filled in. Where neither has a mode, RIP runs only if `named`. */
+void settings_inherit(const struct iface_settings *own, bool named,
+                      const struct iface_settings *defaults, struct network_settings *network);
 
 /* Whether a prefix passes both the interface's filter and the protocol's. */
 bool settings_permit(const struct network_settings *network, enum direction direction,

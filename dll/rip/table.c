@@ -216,7 +216,7 @@ static DWORD store(RTM_ROUTE_HANDLE handle, RTM_NET_ADDRESS *destination, RTM_RO
                              time_to_live, list, 0, NULL, &change);
 }
 
-DWORD offer_store(struct prefix prefix, const struct offer *offer, const struct network *network)
+DWORD offer_store(struct prefix prefix, const struct offer *offer, RTM_ROUTE_LIST_HANDLE list)
 {
     const ULONG timeout = router.settings.timeout_ms;
     RTM_NET_ADDRESS address = net_address_of(prefix);
@@ -229,9 +229,9 @@ DWORD offer_store(struct prefix prefix, const struct offer *offer, const struct 
         .NextHopsList = {1, {offer->gateway}},
     };
 
-    const DWORD error = store(offer->handle, &address, &route, timeout, network->offers);
+    const DWORD error = store(offer->handle, &address, &route, timeout, list);
     if (error == ERROR_INVALID_HANDLE && offer->handle) /* the offer expired after it was read */
-        return store(NULL, &address, &route, timeout, network->offers);
+        return store(NULL, &address, &route, timeout, list);
     return error;
 }
 
@@ -265,14 +265,34 @@ void route_delete(RTM_ROUTE_HANDLE *route)
     *route = NULL;
 }
 
+uint32_t list_count(RTM_ROUTE_LIST_HANDLE list, uint32_t most)
+{
+    RTM_ROUTE_HANDLE routes[MAX_BATCH];
+    RTM_ENUM_HANDLE cursor;
+    uint32_t total = 0;
+
+    if (RtmCreateRouteListEnum(table.entity, list, &cursor))
+        return most;
+    while (total < most) {
+        UINT count = min(table.batch, most - total);
+
+        if (RtmGetListEnumRoutes(table.entity, cursor, &count, routes) || count == 0)
+            break;
+        RtmReleaseRoutes(table.entity, count, routes);
+        total += count;
+    }
+    RtmDeleteEnumHandle(table.entity, cursor);
+    return total;
+}
+
 /* An offer that cannot be enumerated is left to time out. */
-static void delete_offers(const struct network *network)
+static void delete_offers(RTM_ROUTE_LIST_HANDLE list)
 {
     RTM_ROUTE_HANDLE routes[MAX_BATCH];
     RTM_ENUM_HANDLE cursor;
     UINT count;
 
-    if (RtmCreateRouteListEnum(table.entity, network->offers, &cursor))
+    if (RtmCreateRouteListEnum(table.entity, list, &cursor))
         return;
     /* A list, unlike the other enumerations, ends with an empty batch and no error. */
     do {
@@ -285,14 +305,17 @@ static void delete_offers(const struct network *network)
     RtmDeleteEnumHandle(table.entity, cursor);
 }
 
-void table_forget_network(const struct network *network)
+void list_delete(RTM_ROUTE_LIST_HANDLE list)
+{
+    delete_offers(list);
+    RtmDeleteRouteList(table.entity, list);
+}
+
+void hops_delete(const struct network *network)
 {
     RTM_NEXTHOP_HANDLE hops[MAX_BATCH];
     RTM_ENUM_HANDLE cursor = NULL;
     RTM_NEXTHOP_INFO *info;
-
-    delete_offers(network);
-    RtmDeleteRouteList(table.entity, network->offers);
 
     DWORD status = RtmCreateNextHopEnum(table.entity, RTM_ENUM_START, NULL, &cursor);
     while (status == NO_ERROR) {

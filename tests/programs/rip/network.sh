@@ -145,7 +145,7 @@ start_manager() {
 
 # Hands the router's ethN to the protocol.
 manage_link() {
-    tell router "add ${1}0" "status ${1}0 1" "bind ${1}0 0x0a000${1}01 0xffffff00"
+    tell router "add ${1}0 0" "status ${1}0 1" "bind ${1}0 0x0a000${1}01 0xffffff00"
 }
 
 # ---- Running rip.dll as users do
@@ -158,9 +158,15 @@ configure() {
     } >router.conf
 }
 
+# As configure, and names every link, unless NAMED_LINKS has other lines for that.
+configure_links() {
+    configure
+    echo "${NAMED_LINKS-interface *}" >>router.conf
+}
+
 # The words of the array RUN_OPTIONS go to rtm-run.
 launch_router() {
-    configure
+    configure_links
     WINEDEBUG=-all,warn+rtm "$BUILD/native/rtm-run" "${RUN_OPTIONS[@]}" "$BUILD/$ARCH/rtmhost.exe" \
         --protocol "8=$BUILD/$ARCH/rip.dll" --config router.conf >router.log 2>&1 &
     ROUTER=$!
@@ -168,7 +174,7 @@ launch_router() {
 
 # Has the running router take the configuration on standard input.
 reload() {
-    configure
+    configure_links
     wine "$BUILD/$ARCH/rtmhost.exe" --protocol "8=$BUILD/$ARCH/rip.dll" --config router.conf --reload
 }
 

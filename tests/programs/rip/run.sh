@@ -5,10 +5,12 @@
 source "$(dirname -- "$0")/../../harness/netns-harness.sh"
 source "$ROOT/tests/programs/rip/network.sh"
 source "$ROOT/tests/programs/rip/bird.sh"
+source "$ROOT/tests/programs/rip/frr.sh"
 source_cases
 
-# Here, because the tests have no way out to the network. Without BIRD, only those that need it fail.
+# Here, because the tests have no way out to the network. Without a peer, only those that need it fail.
 if [[ -z ${NETNS_TEST:-}${ON_PLATFORM:-} ]] && can_isolate >/dev/null; then
     "$ROOT/tools/demo/get-bird.sh" || true
+    "$ROOT/tests/programs/rip/get-frr.sh" || true
 fi
 run_netns_tests "$@"

@@ -113,6 +113,25 @@ static bool is_overridden(const struct protocol_config *protocol,
     return false;
 }
 
+static void warn_if_no_interface(struct job *job)
+{
+    const struct protocol_config *protocol = &job->protocol;
+    const RTM_SETTINGS_SCOPE scope = settings_scope(protocol, &protocol->data);
+
+    if (protocol->offer->Version < 2 || !protocol->offer->WarnOfNoInterface)
+        return;
+    for (size_t i = 0; i < protocol->interfaces.count; i++) {
+        if (!protocol->interfaces.at[i].withheld)
+            return;
+    }
+    watch_enter(&job->watch, "WarnOfNoInterface", NULL);
+    const char *warning = protocol->offer->WarnOfNoInterface(&scope, protocol->data.block.at,
+                                                             (uint32_t)protocol->data.block.count);
+    watch_leave(&job->watch, NO_ERROR);
+    if (warning)
+        log_warning("%s: %s", job->title.text, warning);
+}
+
 static bool check_all(struct job *job)
 {
     struct protocol_config *protocol = &job->protocol;
@@ -124,6 +143,7 @@ static bool check_all(struct job *job)
                                                       : "it does not route IPv4");
     if (!check_data(job, &protocol->data, NULL))
         return false;
+    warn_if_no_interface(job);
     for (size_t i = 0; i < protocol->interfaces.count; i++) {
         struct interface_config *entry = &protocol->interfaces.at[i];
 

@@ -213,8 +213,16 @@ enum claim {
 static enum claim claim_to(const struct protocol *protocol, const struct interface *interface,
                            struct interface_config *entry)
 {
-    if (config_for_interface(protocol->config, interface, entry))
+    const RTM_PROTOCOL_SETTINGS *offer = protocol->config->offer;
+
+    if (config_for_interface(protocol->config, interface, entry)) {
+        /* The entry only borrows its data, and the protocol is handed a copy. */
+        if (entry->data.block.count == 0 && offer && offer->Version >= 2) {
+            entry->data.block.at = (uint8_t *)(uintptr_t)offer->NamedBlock;
+            entry->data.block.count = offer->NamedBlockSize;
+        }
         return CLAIM_GIVEN;
+    }
     return (protocol->calls.fSupportedFunctionality & RF_ADD_ALL_INTERFACES) && !entry->withheld
                ? CLAIM_ASKED
                : CLAIM_NONE;

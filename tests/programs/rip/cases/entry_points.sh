@@ -2,7 +2,7 @@
 # What another router manager, or another protocol beside RIP, may do.
 
 test_entry_points_check_their_arguments_and_keep_settings() {
-    local defaults='30000 180000 120000 5000 7 2 1 1 0 0 0 0' block records
+    local defaults='30000 180000 120000 5000 7 2 0 1 0 0 0 0' block records
     start_platform
     start_manager
     answers router 'register 13 0x500 0x35' 50
@@ -22,19 +22,22 @@ test_entry_points_check_their_arguments_and_keep_settings() {
     done
     answers router 'get 48' 0 "size 48 $defaults"
     tell router 'set 1000 0 4000'
-    answers router 'get 64' 0 'size 48 1000 180000 4000 5000 7 2 1 1 0 0 0 0'
+    answers router 'get 64' 0 'size 48 1000 180000 4000 5000 7 2 0 1 0 0 0 0'
 
     # Records follow the fixed part: a key, a filter's rule, multipath, and a graceful restart.
     records='1 9 2 4 1684234849 0 0 0 0 0 0 0 3 1 0 10 8 16 24 4 2 5 700'
     tell router "set $defaults $records"
     answers router 'get 160' 0 "size 140 $defaults $records"
-    for block in 6 4 '4 9' '4 2 4 2' '5 90000' '3 0 1 1 32 32 33' '3 0 1 266 8 8 8' '1 1 1 17 1 1 1 1 1 0 0 0' \
+    for block in 7 6 '6 0' '6 100000001' 4 '4 9' '4 2 4 2' '5 90000' '3 0 1 1 32 32 33' '3 0 1 266 8 8 8' '1 1 1 17 1 1 1 1 1 0 0 0' \
         '2 1 1 1 1 1 0 0 0 0 0 0 0'; do
         answers router "set $defaults $block" 87
     done
     answers router 'add 7 0 0 0 0 0 0 4 2' 87
 
     answers router 'add 7 4' 87
+    # An interface with no block is left out, and stays so if its settings are read and written back.
+    tell router 'add 6'
+    answers router 'get 24 6' 0 'size 24 3 0 0 0 0 0'
     tell router 'add 7 2'
     answers router 'add 7' 87
     answers router 'set-interface 7 1 16' 87
@@ -110,7 +113,7 @@ test_the_far_end_of_a_point_to_point_link_is_a_neighbour() {
     make_network
     start_manager
     tell router "start $HOUR $HOUR $HOUR 50"
-    tell router "add $index"
+    tell router "add $index 0"
     tell router "status $index 1"
     tell router "bind $index 0x0a000101 0xffffffff 0x0a000102"
     manage_link 2

@@ -48,7 +48,7 @@ is_believed_at_zero() {
     grep -q '10.2.0.0/16 via' router.log
 }
 
-test_a_neighbour_may_count_from_zero_again_only_after_the_timeout() {
+test_a_neighbour_may_count_from_zero_again_only_after_its_routes_time_out() {
     local started
     make_network
     start_router <<<$'timeout 1s\ntrigger 50ms\nlog routes\nkey 1 md5 sesame'
@@ -56,6 +56,19 @@ test_a_neighbour_may_count_from_zero_again_only_after_the_timeout() {
     send west "$(signed 1 sesame 50 "$(entry 10.1.0.0/16 1)")"
     wait_until is_believed_at_zero
     ((${EPOCHREALTIME//[.,]/} - started >= 950000))
+}
+
+test_a_neighbour_may_count_from_one_again_once_it_has_withdrawn_its_routes() {
+    make_network
+    start_router <<<"$QUIET_WORDS"$'\nkey 1 md5 sesame'
+    send west "$(
+        signed 1 sesame 50 "$(entry 10.1.0.0/16 1)"
+        signed 1 sesame 1 "$(entry 10.66.0.0/16 1)"
+        signed 1 sesame 51 "$(entry 10.1.0.0/16 16)"
+        signed 1 sesame 1 "$(entry 10.2.0.0/16 1)"
+        signed 1 sesame 2 "$(entry 10.3.0.0/16 1)"
+    )"
+    await_gateways 10.{2,3}'.0.0/16 10.0.1.2'
 }
 
 test_a_packet_that_two_subnets_of_an_interface_both_hear_is_no_replay() {

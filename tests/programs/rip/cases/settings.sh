@@ -24,6 +24,8 @@ password "open # sesame"
 interface eth0
     mode listen
     cost 15
+    max-routes 500
+    key 9 hmac-sha-1 sesame
     key 0 md5 "sixteen sesames."
     key 255 HMAC-SHA-256 sesame
     filter out permit 10.0.0.0/8 ge 16
@@ -33,9 +35,10 @@ interface eth1
     authentication none
 END
     not grep sesame shown
-    sed -E 's/^(password|key . md5|key 255 hmac-sha-256) .*/\1/' shown | must_equal - 'update 10s' 'timeout 60s' \
+    sed -E 's/^(password|key . md5|key . hmac-sha-1|key 255 hmac-sha-256) .*/\1/' shown | must_equal - 'update 10s' 'timeout 60s' \
         'garbage 3600s' 'trigger 500ms' 'announce rip imported' 'log errors' 'multipath 8' 'graceful-restart 5s' \
-        'mode off' password 'interface eth0' 'mode listen' 'cost 15' 'key 0 md5' 'key 255 hmac-sha-256' \
+        'mode off' password 'interface eth0' 'mode listen' 'cost 15' 'max-routes 500' 'key 9 hmac-sha-1' \
+        'key 0 md5' 'key 255 hmac-sha-256' \
         'filter in deny 0.0.0.0/0' 'filter in permit 0.0.0.0/0 le 24' 'filter out permit 10.0.0.0/8 ge 16 le 32' \
         'interface eth1' 'authentication none'
 }
@@ -71,6 +74,7 @@ test_a_bad_setting_is_refused_with_its_line_and_without_its_secret() {
         'filter in permit 10.0.0.1/8=beyond its length' 'filter in permit 010.0.0.0/8=such as'
         'filter in permit 10.0.0.0/8 le 7=in order' 'filter in permit any ge 288=in order'
         'filter in permit any le=expected' "$(printf 'filter in deny any;%.0s' {1..257})=at most 256"
+        'max-routes 0=from 1 to' 'max-routes 100,000=plain digits' 'key 1 hmac-sha-1 sesame-sesame-sesame-=1 to 20'
         'dwords 4=the mode must be' 'dwords 1 1 0 0 0 0 9=unknown kind'
     )
     start_platform

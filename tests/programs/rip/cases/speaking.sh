@@ -81,7 +81,7 @@ test_triggered_updates_pause_and_merge_what_changes_meanwhile() {
     not heard east '10.9.0.0/16 .*'
 
     # New settings end the pause.
-    configure <<<"dwords $HOUR $HOUR $HOUR 1000 0 3"
+    configure_links <<<"dwords $HOUR $HOUR $HOUR 1000 0 3"
     wine "$BUILD/$ARCH/rtmhost.exe" --config router.conf --reload
     hears east '10.9.0.0/16 metric 4'
     not heard east '10.9.0.0/16 metric [23]'

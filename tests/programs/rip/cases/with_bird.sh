@@ -41,6 +41,34 @@ EOF
     not grep -E 'sesame|thirty' router.log
 }
 
+test_bird_agrees_on_hmac_sha_1() {
+    make_network
+    start_bird west "$(bird_key 3 'hmac sha1' 'twenty bytes exactly')" 10.64.{10..69}.0/24
+    launch_router <<<"$QUIET_WORDS"$'\nkey 3 hmac-sha-1 "twenty bytes exactly"'
+    wait_until has_sixty_subnets .
+    NODE=west await_gateways '10.0.2.0/24 10.0.1.1'
+    not grep dropped router.log
+}
+
+has_long_table() {
+    (($(ip route show root 11.0.0.0/8 | wc -l) == 20000))
+}
+
+test_20000_routes_from_bird_get_through_a_small_socket_buffer() {
+    local pid descriptor
+    make_network
+    start_router <<<'update 1h'
+    read -r pid descriptor < <(ss -Huanp 'sport = 520' | sed -En '/eth1|10.0.1.1/s/.*pid=([0-9]+),fd=([0-9]+).*/\1 \2/p')
+    "$BUILD/native/rip-neighbour" shrink "$pid" "$descriptor" 212992
+    ss -Huanm 'sport = 520' | grep rb425984
+    # BIRD's first announcements trickle out as it loads them, so it must have them all beforehand.
+    on west ip address delete 10.0.1.2/24 dev eth1
+    start_bird west '' 11.{0..79}.{0..249}.0/24
+    await_line west-bird.log Started
+    on west ip address add 10.0.1.2/24 dev eth1
+    wait_until has_long_table
+}
+
 test_filters_and_multipath_work_with_bird() {
     make_network
     start_bird west '' 0.0.0.0/0 10.5.0.0/16 10.6.0.0/16 10.6.1.0/24 10.6.1.128/25 10.9.0.0/16

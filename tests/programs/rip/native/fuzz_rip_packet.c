@@ -65,7 +65,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     check_datagram(bytes, size, (struct auth){0});
     check_datagram(bytes, size, (struct auth){.password = {"sesame"}});
     check_datagram(bytes, size,
-                   (struct auth){.key_count = 2,
-                                 .keys = {{1, KEYED_MD5, 3, "one"}, {2, HMAC_SHA_256, 3, "two"}}});
+                   (struct auth){.key_count = 3,
+                                 .keys = {{1, KEYED_MD5, 3, "one"},
+                                          {2, HMAC_SHA_256, 3, "two"},
+                                          {3, HMAC_SHA_1, 5, "three"}}});
     return 0;
 }

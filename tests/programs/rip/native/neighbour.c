@@ -4,6 +4,8 @@
  *   neighbour send FROM PORT TO    sends each line of hex digits on standard input to TO's port 520
  *   neighbour listen ADDRESS       describes what others send from port 520 on that address's link
  *   neighbour record ADDRESS       prints the same datagrams as lines of hex digits
+ *   neighbour shrink PID FD BYTES  gives a socket of that process the buffer that rmem_max=BYTES
+ * would
  */
 #define _DEFAULT_SOURCE
 
@@ -17,6 +19,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -159,6 +162,15 @@ static void listen_at(struct in_addr address, void (*print)(const struct datagra
     }
 }
 
+static void shrink(long pid, long descriptor, int bytes)
+{
+    const int theirs =
+        (int)syscall(SYS_pidfd_getfd, syscall(SYS_pidfd_open, pid, 0), descriptor, 0);
+
+    must(theirs >= 0, "pidfd_getfd");
+    must(!setsockopt(theirs, SOL_SOCKET, SO_RCVBUF, &bytes, sizeof bytes), "setsockopt");
+}
+
 int main(int argc, char **argv)
 {
     if (argc == 5 && !strcmp(argv[1], "send"))
@@ -167,7 +179,11 @@ int main(int argc, char **argv)
         listen_at(endpoint(argv[2], 0).sin_addr, print_datagram);
     else if (argc == 3 && !strcmp(argv[1], "record"))
         listen_at(endpoint(argv[2], 0).sin_addr, print_hex);
+    else if (argc == 5 && !strcmp(argv[1], "shrink"))
+        shrink(strtol(argv[2], NULL, 10), strtol(argv[3], NULL, 10),
+               (int)strtol(argv[4], NULL, 10));
     else
-        errx(2, "usage: neighbour send FROM PORT TO | neighbour listen|record ADDRESS");
+        errx(2, "usage: neighbour send FROM PORT TO | neighbour listen|record ADDRESS | neighbour "
+                "shrink PID FD BYTES");
     return 0;
 }

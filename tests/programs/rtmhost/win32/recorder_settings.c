@@ -64,8 +64,11 @@ __declspec(dllexport) const RTM_PROTOCOL_SETTINGS *WINAPI RtmGetProtocolSettings
 
 const RTM_PROTOCOL_SETTINGS *WINAPI RtmGetProtocolSettings(uint32_t id)
 {
-    static const RTM_PROTOCOL_SETTINGS offer = {RTM_SETTINGS_VERSION, RTM_SETTINGS_IPV4, parse,
-                                                check, describe};
+    static const RTM_PROTOCOL_SETTINGS offer = {.Version = 1,
+                                                .Families = RTM_SETTINGS_IPV4,
+                                                .Parse = parse,
+                                                .Check = check,
+                                                .Describe = describe};
 
     return id == WORDY_ID ? &offer : NULL;
 }

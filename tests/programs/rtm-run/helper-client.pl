@@ -12,13 +12,13 @@ use Wire;
 
 use constant {END_KIND => 2, LOST => 3, ROUTE => 5, INTERFACE => 7, LOOKUP => 9, PREFIX => 10, TOPICS => 11};
 use constant {CREATE => 1, SET => 2, DELETE => 3, LIST => 5, LIST_PREFIX => 6, BEST => 7, SET_INTERFACE => 9, LISTEN => 13};
-use constant {DELETED => 3, OF_RUN => 8, FOREVER => 0xffffffff};
+use constant {DELETED => 3, OF_RUN => 8, IMPLIED => 0x20, FOREVER => 0xffffffff};
 use constant {DONE => 0, NO_ROW => 4, EXISTS => 6, NOT_OF_RUN => 9, TOO_MANY => 11};
 
 my $ROUTE = 'a18 C C a24 L L L L L L a4';
 my $BOTH_FAMILIES = pack 'C x19', 2;
 my %TAKES = (LIST, PREFIX, BEST, LOOKUP, SET_INTERFACE, INTERFACE, LISTEN, TOPICS);
-my %INDEX = map { $_ => 0 + `cat /sys/class/net/$_/ifindex` } qw(eth0 eth1);
+my %INDEX = map { $_ => 0 + `cat /sys/class/net/$_/ifindex` } qw(lo eth0 eth1);
 my %LINK = reverse %INDEX;
 
 sub pause { select undef, undef, undef, 0.01 }
@@ -51,7 +51,7 @@ sub pack_route {
 sub unpack_route {
     my ($prefix, undef, $flags, $nexthop, $metric) = unpack $ROUTE, $_[0];
     my ($index, $gateway) = nexthop_text($nexthop);
-    return (join(' ', prefix_text($prefix), $LINK{$index}, $gateway), $flags & OF_RUN ? "row $metric" : "kernel $metric");
+    return (join(' ', prefix_text($prefix), $LINK{$index}, $gateway), $flags & IMPLIED ? 'implied' : $flags & OF_RUN ? "row $metric" : "kernel $metric");
 }
 
 sub receive { my @frame = read_frame($_[0]{down}) or die "closed\n"; @frame }
@@ -88,6 +88,7 @@ sub kernel_paths {
     for (`ip -4 -oneline route && ip -6 -oneline route`) {
         my ($prefix, $metric) = (/^(\S+)/, /metric (\d+)/, 0);
         my $ours = /proto 160/;
+        next if $metric == 0xffffffff;    # a half
         push @paths, ["$prefix $2 " . ($1 // '-'), $metric, $ours] while /(?:via (\S+) )?dev (\S+)/g;
     }
     return @paths;
@@ -152,11 +153,12 @@ sub random {
         }
         eventually($check_kernel);
 
-        my %table = map { $_->[0] => "kernel $_->[1]" } reverse grep { !$_->[2] } kernel_paths();
+        my %table = map { $_->[0] => 'kernel ' . ($_->[1] < 50 ? 25 + int($_->[1] / 2) : $_->[1]) } reverse grep { !$_->[2] } kernel_paths();
         $table{$_} = "row $rows{$_}{metric}" for keys %rows;
         my $now = list_rows($caller);
         # A link that has come up gets its IPv6 route in its own time.
         delete $table{"fe80::/64 $_ -"}, delete $now->{"fe80::/64 $_ -"} for keys %INDEX;
+        delete @$now{ grep { $now->{$_} eq 'implied' } keys %$now };
         same('the table', $now, \%table);
         eventually(sub {
             while (IO::Select->new($listener->{down})->can_read(0)) {

@@ -312,15 +312,31 @@ static bool can_win(const struct rows *rows, struct helper_route route)
     return false;
 }
 
-/* Beside other routes a row may not reach the kernel until later, so it is tried on its own. */
+/* Whether the gateway is none, or a neighbour's address on one of the link's subnets. */
+static bool has_plain_nexthop(const struct rows *rows, const struct helper_route *route)
+{
+    const struct kernel *kernel = rows->table->kernel;
+    const struct link *link = link_of(rows, route);
+    const struct helper_route host = {.prefix = route->nexthop.gateway,
+                                      .nexthop.interface_index = link->index};
+    struct shown_row shown;
+
+    return !nexthop_has_gateway(&route->nexthop) ||
+           (link->index != LOOPBACK_INDEX && !links_find_owner(&kernel->links, &host.prefix) &&
+            (is_link_local(&host.prefix) || link_has_on_subnet(link, &host.prefix)) &&
+            !(view_find(kernel, &host, &shown) && (shown.route.flags & HELPER_IMPLIED)));
+}
+
+/* Beside other routes a row may not reach the kernel until later, so an odd one is tried alone. */
 static bool passes_trial(const struct rows *rows, const struct helper_route *route)
 {
     struct kernel *kernel = rows->table->kernel;
     const struct dest *dest = rib_find(kernel->rib, &route->prefix);
     const struct nexthops nexthops = nexthops_for(route, 0, kernel->rib->options);
     const bool has_rivals = route->prefix.length == 0 || (dest && dest->routes);
-    const int32_t error =
-        has_rivals && !kernel->dry_run ? kernel_try(kernel, &route->prefix, &nexthops) : 0;
+    const int32_t error = has_rivals && !kernel->dry_run && !has_plain_nexthop(rows, route)
+                              ? kernel_try(kernel, &route->prefix, &nexthops)
+                              : 0;
 
     if (error == 0 || may_wait(rows, route))
         return true;

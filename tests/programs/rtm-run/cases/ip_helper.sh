@@ -60,7 +60,8 @@ test_rows_show_in_rtmctl_and_in_imports_and_go_before_a_tables_route() {
     record_events
     route add 10.1.0.0/16 10.0.1.2 metric 7
     route add 10.2.0.0/16 10.0.1.2 metric 5
-    routes_are "10.1.0.0/16 via 10.0.1.2 dev eth0 metric 7" "10.2.0.0/16 via 10.0.1.2 dev eth0 metric 6"
+    routes_are "10.1.0.0/16 via 10.0.1.2 dev eth0 metric 7" "10.2.0.0/16 via 10.0.1.2 dev eth0 metric 6" \
+        10.2.{0,128}".0/17 via 10.0.1.2 dev eth0 metric 4294967295"
     answer_is "show 10.1.0.0/16" \
         "10.1.0.0/16 via 10.0.1.2 dev eth0 from IP Helper proto netmgmt preference 10 metric 7: installed" \
         "10.1.0.0/16 via 10.0.2.2 dev eth1 from <a> proto bgp preference 14 metric 0: beaten by IP Helper (IP Helper's rows go first)"
@@ -183,5 +184,5 @@ test_settings_change_only_if_allowed_and_are_restored_even_after_a_kill() {
     settings | diff before -
     has_no_trace_of_a_run
     must_exit 2 "$RTM_RUN" --allow everything nothing
-    must_contain failure "--allow takes 'forwarding' or 'mtu', not 'everything'"
+    must_contain failure "--allow takes 'default-routes', 'forwarding' or 'mtu', not 'everything'"
 }

@@ -117,7 +117,7 @@ static DWORD add_route(const struct round *round, const struct stored_route *sto
 
 static void place(struct round *round, const struct stored_route *stored)
 {
-    static const struct placement nowhere;
+    static const struct placement nowhere = {.obstacle = NO_ERROR};
     struct placement now = {.stored = *stored};
     const struct placement *found =
         placed.count == 0 ? NULL

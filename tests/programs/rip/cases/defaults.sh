@@ -2,6 +2,7 @@
 # What a router does that has been told little.
 
 test_rip_runs_only_on_named_links_and_says_what_to_write() {
+    # shellcheck disable=SC2034 # configure_links reads it
     local advice="RIP runs on no link.*'interface NAME'.*'interface \\*'" NAMED_LINKS=
     make_network
     check </dev/null 2>warned

@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-#include "rtm-run/netlink/sysctl.h"
-
 enum {
     /* A search for expired rows visits every row that has a lifetime, so searches are spaced. */
     EXPIRY_STEP_MS = 100,
@@ -274,9 +272,7 @@ static enum helper_status check_form(const struct rows *rows, const struct helpe
     const bool is_elsewhere = link->index != LOOPBACK_INDEX;
     const char *fault = NULL;
 
-    if (route->prefix.family == FAMILY_IPV6 && !link_has_family(link, FAMILY_IPV6) &&
-        (link_is_too_small_for_ipv6(link) ||
-         setting_read((struct setting_key){SETTING_IPV6_DISABLED, link->index}) != 0)) {
+    if (route->prefix.family == FAMILY_IPV6 && link_lacks_ipv6(link)) {
         table_refuse(rows->table, "add", route, "that link has no IPv6");
         return HELPER_NO_FAMILY;
     }

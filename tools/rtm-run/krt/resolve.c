@@ -70,8 +70,7 @@ enum health link_health(const struct link *link, enum family family)
 {
     if (!link->up)
         return HEALTH_DOWN;
-    return !link->carrier ||
-                   (family == FAMILY_IPV4 ? link->lost_its_ipv4 : link_is_too_small_for_ipv6(link))
+    return !link->carrier || (family == FAMILY_IPV4 ? link->lost_its_ipv4 : link->ipv6_is_off)
                ? HEALTH_WEAK
                : HEALTH_SOUND;
 }

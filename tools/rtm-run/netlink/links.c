@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "rtm-run/netlink/sysctl.h"
+
 enum {
     /* A change of a link or an address interrupts their dump, which is then made again. */
     MAX_DUMPS = 10,
@@ -76,6 +78,13 @@ bool link_has_family(const struct link *link, enum family family)
             return true;
     }
     return false;
+}
+
+bool link_lacks_ipv6(const struct link *link)
+{
+    return link_is_too_small_for_ipv6(link) ||
+           (!link_has_family(link, FAMILY_IPV6) &&
+            setting_read((struct setting_key){SETTING_IPV6_DISABLED, link->index}) != 0);
 }
 
 bool link_owns(const struct link *link, const struct prefix *address)
@@ -231,8 +240,13 @@ static struct link_change apply_address(struct links *links, const struct nlmsgh
 struct link_change links_apply(struct links *links, const struct nlmsghdr *message)
 {
     const bool is_link = message->nlmsg_type == RTM_NEWLINK || message->nlmsg_type == RTM_DELLINK;
+    const struct link_change change =
+        is_link ? apply_link(links, message) : apply_address(links, message);
+    struct link *link = change.changed[FAMILY_IPV6] ? links_find(links, change.index) : NULL;
 
-    return is_link ? apply_link(links, message) : apply_address(links, message);
+    if (link)
+        link->ipv6_is_off = link_lacks_ipv6(link);
+    return change;
 }
 
 /* An event about all links has the index of none. Each link then gets an event of its own. */

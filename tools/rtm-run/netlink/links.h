@@ -22,6 +22,7 @@ struct link {
     uint32_t mtu;
     /* The kernel leaves next hops over such a link dead until it gets an address or restarts. */
     bool lost_its_ipv4;
+    bool ipv6_is_off;
     bool confirmed;
     uint32_t address_count;
     struct link_address *addresses; /* oldest first */
@@ -82,5 +83,8 @@ static inline bool link_is_too_small_for_ipv6(const struct link *link)
 {
     return link->mtu < LEAST_IPV6_MTU;
 }
+
+/* Asks the kernel, which sends no event if it turns IPv6 off on a link without addresses. */
+bool link_lacks_ipv6(const struct link *link);
 
 #endif

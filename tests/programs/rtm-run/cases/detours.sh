@@ -46,6 +46,10 @@ test_wire_a_route_whose_hops_are_down_gives_way_to_its_tables_next_best() {
         on $node ip link set eth0 up
         both_leave_by eth0
     done
+    sysctl -qw net.ipv6.conf.eth0.disable_ipv6=1
+    wait_until leaves_by 2001:db8::1 eth1
+    sysctl -qw net.ipv6.conf.eth0.disable_ipv6=0
+    both_leave_by eth0
     ip link delete eth0
     both_leave_by eth1
     ping -c1 -W5 2001:db8::1

@@ -50,8 +50,8 @@ static uint64_t take_path(struct bids *bids, const struct walk *walk, bool *rout
     bids->least_in_use = earlier(bids->least_in_use, walk->metric);
     if (bid < bids->machine) {
         bids->machine = bid;
-        bids->machines_paths =
-            (struct nexthops){.type = ROUTE_UNICAST, .source = walk->nexthops->source};
+        bids->machines_paths = (struct nexthops){
+            .type = ROUTE_UNICAST, .mtu = walk->nexthops->mtu, .source = walk->nexthops->source};
         *route_leads = true;
     }
     if (*route_leads && bid == bids->machine && bids->machines_paths.count < MAX_NEXTHOPS)
@@ -78,7 +78,7 @@ static struct bids gather_bids(const struct kernel *kernel, const struct dest *d
             const struct link *link =
                 links_find(&kernel->links, walk.part->at[walk.place].interface_index);
 
-            if (!link || !link->up)
+            if (!link || !link->up || link->is_dead[dest->prefix.family])
                 continue;
 
             const uint64_t bid = take_path(&bids, &walk, &leads);
@@ -146,7 +146,9 @@ static bool runs_row_needs_overlay(const struct dest *dest, const struct bids *b
 {
     if (!bids->chosen)
         return overlay && overlay_is_laid(overlay) && !prefix_is_host(&dest->prefix);
-    return dest->installed->metric >= bids->chosen_metric &&
+    /* The second metric differs from the first while a change is yet to be sent. */
+    return (dest->installed->metric >= bids->chosen_metric ||
+            dest->routes->nexthops->metric >= bids->chosen_metric) &&
            !nexthops_fulfil(bids->chosen, dest->installed);
 }
 
@@ -312,11 +314,55 @@ static void review(struct task *task)
     }
 }
 
+/* A row's route may be about to lose by its change, so the overlay that will be needed goes first.
+ */
+static void lay_ahead(struct kernel *kernel)
+{
+    const struct dest *dest;
+
+    TAILQ_FOREACH (dest, &kernel->rib->queues[QUEUE_CHANGES], in_queue) {
+        if (!dest->foreign || !dest->installed || !dest->installed->has_metric ||
+            is_link_local(&dest->prefix) || overlay_find(&kernel->overlays, &dest->prefix))
+            continue;
+
+        const struct decision decision = decide(kernel, &dest->prefix, dest, NULL);
+
+        if (is_empty(&decision.plan) || decision.plan.is_guarded)
+            continue;
+        overlay_lay(&kernel->overlays, overlay_obtain(&kernel->overlays, &dest->prefix),
+                    &decision.plan);
+        overlays_make_due(&kernel->overlays, &dest->prefix);
+    }
+}
+
+static bool has_several_paths(const struct dest *dest)
+{
+    const struct route *foreign = dest->foreign;
+
+    if (dest->installed)
+        return foreign || dest->installed->count > 1;
+    return foreign && (foreign->next || foreign->is_multipath);
+}
+
+static void note_all_with_several_paths(struct contests *contests, enum family family)
+{
+    const struct dest *dest;
+
+    TAILQ_FOREACH (dest, &contests->kernel->rib->journals[family].dests, in_journal) {
+        if (has_several_paths(dest))
+            contests_note(contests, dest, NULL);
+    }
+}
+
 void contests_work(struct contests *contests)
 {
     struct overlays *overlays = &contests->kernel->overlays;
     const struct overlay *overlay;
 
+    for (enum family family = 0;
+         overlays->deadness_changed && contests->has_settings && family < FAMILY_COUNT; family++)
+        note_all_with_several_paths(contests, family);
+    overlays->deadness_changed = false;
     if (overlays->rules_changed) {
         overlays->rules_changed = false;
         LIST_FOREACH (overlay, &overlays->all, link)
@@ -326,6 +372,7 @@ void contests_work(struct contests *contests)
         else
             task_schedule(&contests->reviewer, contests->resting_until);
     }
+    lay_ahead(contests->kernel);
     kernel_send_changes(contests->kernel);
     for (uint32_t count = 0; count < DECIDED_PER_TURN && overlays->due.count > 0; count++) {
         const struct prefix prefix = overlays->due.at[--overlays->due.count];
@@ -357,15 +404,6 @@ void contests_init(struct contests *contests, struct kernel *kernel)
                                   .reviewer.run = review};
     kernel->overlays.decider = &contests->decider;
     update_kill_switch(kernel);
-}
-
-static bool has_several_paths(const struct dest *dest)
-{
-    const struct route *foreign = dest->foreign;
-
-    if (dest->installed)
-        return foreign || dest->installed->count > 1;
-    return foreign && (foreign->next || foreign->is_multipath);
 }
 
 void contests_note(struct contests *contests, const struct dest *dest, const struct route *route)
@@ -405,10 +443,7 @@ bool contests_note_metric(struct contests *contests, enum family family)
         }
     }
     contests->has_settings = true;
-    TAILQ_FOREACH (dest, dests, in_journal) {
-        if (has_several_paths(dest))
-            contests_note(contests, dest, NULL);
-    }
+    note_all_with_several_paths(contests, family);
     return true;
 }
 

@@ -2,9 +2,13 @@
 
 static bool may_hide(struct table *table, const struct helper_route *route)
 {
+    const struct policy_verdict verdict = policy_judge(&table->kernel->policy, &route->prefix);
     const char *reason;
 
-    if (!view_may_hide_defaults(table->kernel, &reason))
+    if (view_may_hide_defaults(table->kernel, &reason) && verdict.diverted.cause == NOT_OVERRULED &&
+        verdict.suppressed.cause != NOT_OVERRULED)
+        reason = "its halves would escape a policy rule with suppress_prefixlength";
+    if (reason)
         table_refuse(table, "take out of use", route, reason);
     return reason == NULL;
 }
@@ -75,6 +79,9 @@ void defaults_forget_link(struct table *table, const struct link *link)
 
         if (kept->deleted.count > 0 || kept->ignores_defaults)
             contests_note_defaults(&table->contests, family);
+        if (kept->deleted.count > 0 || kept->has_ignored_default)
+            say("%s has gone, so a default route over a new link of that name will be in use",
+                link->name);
         for (size_t i = 0; i < kept->deleted.count; i++)
             ledger_erase(&table->ledger, &kept->deleted.at[i].slot);
         ARRAY_CLEAR(&kept->deleted);

@@ -74,6 +74,8 @@ static void take_link_event(struct events *events, const struct nlmsghdr *messag
     objects_forget();
     groups_note_link(events->groups, &change);
     overlays_note_link(events->overlays, change.index);
+    if (change.dies_or_revives)
+        overlays_note_deadness(events->overlays);
     if (change.address.length > 0) {
         subnets_add(&events->groups->changed, &change.address, change.index);
         if (prefix_equal(&change.address, &events->params->sources[change.address.family]))

@@ -159,6 +159,7 @@ static void put(struct foreign *foreign, struct dest *dest, const struct kroute 
     if (old && old->source == source && old->kernel_protocol == kroute->protocol &&
         old->router_preference == kroute->router_preference &&
         nexthops_fulfil(old->nexthops, &kroute->nexthops) && old->nexthops->more == more &&
+        (old->nexthops->mtu == kroute->mtu || old->may_have_twin) &&
         prefix_equal(&old->nexthops->source, &kroute->source)) {
         route_confirm(old);
         nexthops_release(more);
@@ -168,6 +169,7 @@ static void put(struct foreign *foreign, struct dest *dest, const struct kroute 
     struct nexthops pattern = kroute->nexthops;
 
     pattern.source = kroute->source;
+    pattern.mtu = kroute->mtu;
     pattern.more = more;
 
     struct route *route = route_create(foreign->rib, source, dest, &pattern);

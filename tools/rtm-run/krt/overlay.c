@@ -226,6 +226,12 @@ void overlays_note_rules(struct overlays *overlays)
         task_wake(overlays->decider);
 }
 
+void overlays_note_deadness(struct overlays *overlays)
+{
+    overlays->deadness_changed = true;
+    overlays_note_rules(overlays);
+}
+
 static void expire(struct task *task)
 {
     struct overlays *overlays = OWNER_OF(task, struct overlays, expiry);

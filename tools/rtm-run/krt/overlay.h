@@ -52,8 +52,9 @@ struct overlays {
         ARRAY_OF(struct prefix);
     } due;
     struct task *decider; /* woken when a prefix becomes due; or NULL */
-    bool rules_changed;   /* the decider clears this */
-    struct task expiry;   /* of those that are held */
+    bool rules_changed;   /* the decider clears these two */
+    bool deadness_changed;
+    struct task expiry; /* of those that are held */
 };
 
 struct overlay *overlay_find(const struct overlays *overlays, const struct prefix *prefix);
@@ -71,6 +72,8 @@ void overlays_note_route(struct overlays *overlays, const struct kroute *kroute)
 /* The kernel may have dropped routes over that link, or with the index 0 over any. */
 void overlays_note_link(struct overlays *overlays, uint32_t index);
 void overlays_note_rules(struct overlays *overlays);
+/* The kernel has begun or ceased to ignore the routes of some link without a carrier. */
+void overlays_note_deadness(struct overlays *overlays);
 /* Takes a half that an earlier run has kept. It is held for the time of --keep. */
 void overlays_adopt(struct overlays *overlays, const struct kroute *half);
 /* Lifts them all, unless the RIB is frozen. True if some stay in the kernel. */

@@ -61,14 +61,12 @@ struct policy_verdict policy_judge(const struct policy *policy, const struct pre
         const struct rule *rule = &rules->at[i];
         const bool is_ours = rule->action == FR_ACT_TO_TBL && rule->table == policy->params->table;
 
-        /* Halves would escape such a rule for whichever packets it selects. */
-        if (is_ours && passes_by(rule, prefix) &&
-            (rule->is_inverted || overlap(&rule->destination, prefix)))
-            verdict.suppressed = (struct overruling){OVERRULED_BY_RULE, rule->priority};
         if (rule->priority < least_priority || !takes_whole(rule, prefix))
             continue;
         if (is_ours && !passes_by(rule, prefix))
             return verdict;
+        if (is_ours)
+            verdict.suppressed = (struct overruling){OVERRULED_BY_RULE, rule->priority};
         if (!is_ours && diverts(policy, rule, prefix)) {
             verdict.diverted = (struct overruling){OVERRULED_BY_RULE, rule->priority};
             break;

@@ -96,6 +96,12 @@ void kroute_put(struct nlmsghdr *room, enum request_kind kind, const struct krt_
                               : RT_SCOPE_UNIVERSE;
         if (source->length > 0 && nexthops->type == ROUTE_UNICAST)
             mnl_attr_put(room, RTA_PREFSRC, address_size(prefix->family), source->bytes);
+        if (nexthops->mtu != 0) {
+            struct nlattr *nest = mnl_attr_nest_start(room, RTA_METRICS);
+
+            mnl_attr_put_u32(room, RTAX_MTU, nexthops->mtu);
+            mnl_attr_nest_end(room, nest);
+        }
     }
     /* Deleting an IPv6 route without naming its next hops would take those that others appended. */
     if (kind != REQUEST_DELETE || prefix->family == FAMILY_IPV6)
@@ -225,6 +231,13 @@ struct nexthops *kroute_further_paths(const struct kroute *kroute)
     return rest;
 }
 
+static int take_mtu(const struct nlattr *attribute, void *mtu)
+{
+    if (mnl_attr_get_type(attribute) == RTAX_MTU)
+        *(uint32_t *)mtu = mnl_attr_get_u32(attribute);
+    return MNL_CB_OK;
+}
+
 static int take_route_attribute(const struct nlattr *attribute, void *context)
 {
     struct kroute *kroute = context;
@@ -241,6 +254,9 @@ static int take_route_attribute(const struct nlattr *attribute, void *context)
         return MNL_CB_OK;
     case RTA_PRIORITY:
         kroute->metric = mnl_attr_get_u32(attribute);
+        return MNL_CB_OK;
+    case RTA_METRICS:
+        mnl_attr_parse_nested(attribute, take_mtu, &kroute->mtu);
         return MNL_CB_OK;
     case RTA_NH_ID:
         kroute->object = mnl_attr_get_u32(attribute);

@@ -30,6 +30,7 @@ struct kroute {
     struct prefix source; /* the preferred one; of length 0 if the route has none */
     uint32_t table;
     uint32_t metric;
+    uint32_t mtu; /* 0 if the route has none */
     uint8_t protocol;
     uint8_t type;      /* RTN_UNICAST and so on */
     bool is_multipath; /* even if only one next hop is alive */

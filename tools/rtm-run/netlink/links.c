@@ -114,6 +114,22 @@ const struct link *links_find_owner(const struct links *links, const struct pref
     return NULL;
 }
 
+/* True if that has changed. For IPv4, the setting of all links counts too. */
+static bool note_deadness(struct link *link)
+{
+    const bool was_dead[] = {link->is_dead[FAMILY_IPV4], link->is_dead[FAMILY_IPV6]};
+    const bool lacks_carrier = link->up && !link->carrier;
+
+    link->is_dead[FAMILY_IPV4] =
+        lacks_carrier &&
+        (setting_read((struct setting_key){SETTING_IPV4_NEEDS_CARRIER, link->index}) != 0 ||
+         setting_read((struct setting_key){SETTING_IPV4_NEEDS_CARRIER, ALL_LINKS}) != 0);
+    link->is_dead[FAMILY_IPV6] =
+        lacks_carrier &&
+        setting_read((struct setting_key){SETTING_IPV6_NEEDS_CARRIER, link->index}) != 0;
+    return memcmp(was_dead, link->is_dead, sizeof was_dead) != 0;
+}
+
 static struct link_change apply_link(struct links *links, const struct nlmsghdr *message)
 {
     const struct ifinfomsg *head = mnl_nlmsg_get_payload(message);
@@ -146,6 +162,7 @@ static struct link_change apply_link(struct links *links, const struct nlmsghdr 
     link->carrier = (head->ifi_flags & (IFF_LOWER_UP | IFF_DORMANT)) == IFF_LOWER_UP;
     link->lost_its_ipv4 &= link->up;
     link->confirmed = true;
+    change.dies_or_revives = note_deadness(link);
     change.went_down = before.up && !link->up;
     change.removes_objects = before.carrier && !link->carrier;
     change.lost[FAMILY_IPV4] = change.went_down;

@@ -23,6 +23,7 @@ struct link {
     /* The kernel leaves next hops over such a link dead until it gets an address or restarts. */
     bool lost_its_ipv4;
     bool ipv6_is_off;
+    bool is_dead[FAMILY_COUNT]; /* it has no carrier, and the kernel therefore ignores its routes */
     bool confirmed;
     uint32_t address_count;
     struct link_address *addresses; /* oldest first */
@@ -54,6 +55,7 @@ struct link_change {
     bool went_down;
     bool lost[FAMILY_COUNT]; /* the kernel may have dropped that family's next hops over the link */
     bool changed[FAMILY_COUNT]; /* those next hops may have become usable, or unusable */
+    bool dies_or_revives;       /* see a link's `is_dead` */
     bool removes_address;
     bool removes_objects;  /* nexthop objects may have gone, and others' routes with them */
     struct prefix address; /* the one that came or went; of length 0 if none did */

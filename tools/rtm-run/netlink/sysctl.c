@@ -22,19 +22,26 @@ static bool name_link(uint32_t index, char name[IF_NAMESIZE])
 
 static struct setting_name name_on(enum setting setting, const char *link)
 {
+    static const struct {
+        char version;
+        const char *file;
+    } places[] = {
+        [SETTING_IPV4_FORWARDING] = {'4', "forwarding"},
+        [SETTING_IPV6_FORWARDING] = {'6', "forwarding"},
+        [SETTING_REDIRECTS] = {'4', "accept_redirects"},
+        [SETTING_FORCED_FORWARDING] = {'6', "force_forwarding"},
+        [SETTING_ACCEPT_RA] = {'6', "accept_ra"},
+        [SETTING_IPV6_DISABLED] = {'6', "disable_ipv6"},
+        [SETTING_IPV4_NEEDS_CARRIER] = {'4', "ignore_routes_with_linkdown"},
+        [SETTING_IPV6_NEEDS_CARRIER] = {'6', "ignore_routes_with_linkdown"},
+    };
     struct setting_name name;
 
     if (setting == SETTING_MTU)
         snprintf(name.chars, sizeof name.chars, "the MTU of %s", link);
-    else if (setting == SETTING_IPV6_DISABLED)
-        snprintf(name.chars, sizeof name.chars, "net/ipv6/conf/%s/disable_ipv6", link);
-    else if (setting == SETTING_FORCED_FORWARDING || setting == SETTING_ACCEPT_RA)
-        snprintf(name.chars, sizeof name.chars, "net/ipv6/conf/%s/%s", link,
-                 setting == SETTING_ACCEPT_RA ? "accept_ra" : "force_forwarding");
     else
-        snprintf(name.chars, sizeof name.chars, "net/ipv%c/conf/%s/%s",
-                 setting == SETTING_IPV6_FORWARDING ? '6' : '4', link,
-                 setting == SETTING_REDIRECTS ? "accept_redirects" : "forwarding");
+        snprintf(name.chars, sizeof name.chars, "net/ipv%c/conf/%s/%s", places[setting].version,
+                 link, places[setting].file);
     return name;
 }
 

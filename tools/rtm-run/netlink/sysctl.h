@@ -8,13 +8,16 @@
 
 /* These numbers are in the records of owner/records.h, so they cannot change. */
 enum setting {
-    SETTING_IPV6_DISABLED = 0, /* is only read */
     SETTING_MTU = 1,
     SETTING_IPV4_FORWARDING = 2,
     SETTING_IPV6_FORWARDING = 3,
     SETTING_REDIRECTS = 4, /* accept_redirects, which Linux changes along with IPv4 forwarding */
     SETTING_FORCED_FORWARDING, /* of IPv6 on one link, since Linux 6.17; in no record */
     SETTING_ACCEPT_RA,         /* 1 holds only while the link does not forward, and 2 always */
+    /* These are only read. */
+    SETTING_IPV6_DISABLED,
+    SETTING_IPV4_NEEDS_CARRIER, /* ignore_routes_with_linkdown */
+    SETTING_IPV6_NEEDS_CARRIER,
 };
 
 /* In place of a link's index: the kernel's "all" and "default". */

@@ -24,6 +24,8 @@ static int compare(const void *first, const void *second)
 
     if (summary_of(a) != summary_of(b))
         return summary_of(a) < summary_of(b) ? -1 : 1;
+    if (a->mtu != b->mtu)
+        return a->mtu < b->mtu ? -1 : 1;
     if (a->more != b->more)
         return (uintptr_t)a->more < (uintptr_t)b->more ? -1 : 1;
 

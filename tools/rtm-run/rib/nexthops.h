@@ -19,6 +19,7 @@ struct nexthops {
     /* A row of IP Helper has a Linux metric of its own. All other routes have the run's. */
     bool has_metric;
     uint32_t metric;
+    uint32_t mtu;         /* a foreign route's; 0 for none */
     struct prefix source; /* a foreign route's preferred one; of length 0 for none */
     struct nexthop at[MAX_NEXTHOPS];
     struct nexthops *more; /* a foreign route's further paths; or NULL */

@@ -50,6 +50,11 @@ test_the_machines_default_routes_go_out_of_use_only_if_allowed() {
     echo 'exit 3' >b.in
     must_end_with b 3
     kernel_state | diff before -
+    launch suppressed --allow default-routes
+    ip rule add pref 100 lookup main suppress_prefixlength 0
+    answers suppressed "delete 0.0.0.0/0 $ETH0 10.0.1.2" ACCESS_DENIED
+    ip rule delete pref 100
+    finish suppressed
     start_kill_switch c
     finish c
     kernel_state | diff before -
@@ -99,9 +104,7 @@ test_a_restart_takes_over_rows_and_settings_while_the_wineserver_is_the_same() {
     order a table
     tr ';' '\n' <<<"$REPLY" | sort >table
     routes >before
-    start monitor ip monitor route
-    wait_until eval 'ip route replace 10.9.9.9 dev eth0 metric $RANDOM && grep -q 10.9.9.9 monitor.log'
-    ip route flush 10.9.9.9
+    monitor_routes
 
     kill -KILL "${RUN[first]}"
     must_end_with first 137

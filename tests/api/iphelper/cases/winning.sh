@@ -120,7 +120,9 @@ test_an_interfaces_metric_moves_packets_among_the_machines_routes_and_the_runs()
     tunnel_defaults a delete
     goes_by a eth0 "${FAR[@]}"
     add_defaults 2 200
+    ip route replace default via 10.0.2.2 metric 200 mtu 1300
     goes_by a eth1 "${FAR[@]}"
+    ip route get 192.0.2.1 | must_contain - 'mtu 1300'
     answers a 'best 192.0.2.1' 0 "0.0.0.0/0 $ETH1 10.0.2.2 200 netmgmt from 10.0.2.1"
     tell a "set-link $ETH0 4 metric 0" "set-link $ETH0 6 metric 100"
     goes_by a eth0 "${FAR[@]}"
@@ -140,6 +142,40 @@ test_a_row_without_a_carrier_yields_only_to_another_row() {
     goes_by a eth2 192.0.2.1
     ip link set eth1 down
     goes_by a eth0 192.0.2.1
+}
+
+test_a_dead_route_of_the_machines_does_not_compete() {
+    LINKS+=('eth2 40 peer 10.0.3.1/24')
+    prepare_ip_helper
+    sysctl -qw net.ipv4.conf.eth2.ignore_routes_with_linkdown=1
+    ip route add default via 10.0.3.2
+    ip route add default via 10.0.1.2 metric 10
+    launch a
+    tell a "create 0.0.0.0/0 $ETH1 10.0.2.2 27"
+    goes_by a eth2 192.0.2.1
+    on peer ip link set eth2 down
+    wait_until goes_by a eth1 192.0.2.1
+    on peer ip link set eth2 up
+    wait_until goes_by a eth2 192.0.2.1
+}
+
+# Returns once monitor.log gets each change of a route.
+monitor_routes() {
+    start monitor ip monitor route
+    wait_until eval 'ip route replace 10.9.9.9 dev eth0 metric $RANDOM && grep -q 10.9.9.9 monitor.log'
+    ip route flush 10.9.9.9
+}
+
+test_halves_are_laid_before_the_route_goes_that_won_without_them() {
+    prepare_ip_helper
+    add_defaults 1 5
+    launch a
+    tell a "create 0.0.0.0/0 $ETH1 10.0.2.2 1"
+    monitor_routes
+    tell a "set 0.0.0.0/0 $ETH1 10.0.2.2 10"
+    await_line monitor.log 'Deleted default'
+    await_line monitor.log 128.0.0.0/1
+    grep -oE '^(Deleted default|128.0.0.0/1)' monitor.log | must_equal - 128.0.0.0/1 'Deleted default'
 }
 
 test_a_row_that_the_kernel_refuses_fails_its_call_and_changes_nothing() {
@@ -171,6 +207,9 @@ test_policy_rules_come_first_and_the_row_that_loses_is_named_once() {
     add_defaults 1 0
     launch a
     tell a "create 0.0.0.0/0 $ETH1 10.0.2.2 0" "create 172.16.0.0/16 $ETH1 10.0.2.2 0"
+    goes_by a eth1 192.0.2.1
+
+    ip rule add pref 50 iif wg0 lookup main suppress_prefixlength 0
     goes_by a eth1 192.0.2.1
 
     # As wg-quick does it.

@@ -69,12 +69,15 @@ static LONG compare_starts(HANDLE a, HANDLE b)
 /* NULL if the parent has ended, though a younger process may have its id. */
 static HANDLE open_parent(HANDLE process)
 {
-    PROCESS_BASIC_INFORMATION about = {0};
+    /* This is PROCESS_BASIC_INFORMATION, whose last field MinGW and Wine name differently. */
+    struct {
+        ULONG_PTR others[5];
+        ULONG_PTR parent;
+    } about = {0};
 
     NtQueryInformationProcess(process, ProcessBasicInformation, &about, sizeof about, NULL);
 
-    HANDLE parent =
-        OpenProcess(PROCESS_QUERY_INFORMATION, FALSE, (DWORD)about.InheritedFromUniqueProcessId);
+    HANDLE parent = OpenProcess(PROCESS_QUERY_INFORMATION, FALSE, (DWORD)about.parent);
 
     if (!parent || compare_starts(parent, process) < 0)
         return parent;

@@ -157,9 +157,11 @@ DWORD WINAPI MprConfigInterfaceDelete(HANDLE configuration, HANDLE interface_han
     struct key key;
     const DWORD status = find_interface(configuration, interface_handle, &key);
 
-    return status == NO_ERROR && is_stored(&key)
-               ? (DWORD)RegDeleteTreeW(HKEY_LOCAL_MACHINE, key.path)
-               : status;
+    if (status != NO_ERROR)
+        return status;
+    /* A link with no key would still be listed, so a caller that deletes them all must be told. */
+    return is_stored(&key) ? (DWORD)RegDeleteTreeW(HKEY_LOCAL_MACHINE, key.path)
+                           : ERROR_NOT_SUPPORTED;
 }
 
 DWORD WINAPI MprConfigInterfaceTransportGetHandle(HANDLE configuration, HANDLE interface_handle,

@@ -166,7 +166,7 @@ static const char *take_datagram(const struct network *heard_on, struct endpoint
 
     const char *reason = packet_parse(bytes, size, &heard_on->settings.auth, &packet);
     struct network *network = network_of(from.address, heard_on->local.iface_index);
-    if (reason && network && network->settings.auth.key_count > 0 && from.port == RIP_PORT &&
+    if (reason && network && auth_is_set(&network->settings.auth) && from.port == RIP_PORT &&
         packet_is_unsigned_request(bytes, size))
         return take_unsigned_request(network);
     if (reason)

@@ -5,12 +5,16 @@
  */
 #include "rip.h"
 
+#include <ws2ipdef.h>
+
 #include <iphlpapi.h>
 #include <stdlib.h>
 
 static MIB_IPFORWARDTABLE
     *kept; /* sorted by compare_rows; NULL once every neighbour had its turn */
 static uint64_t wait_ends;
+static struct prefix *held; /* to be chosen when the wait ends; a prefix may be here twice */
+static size_t held_count, held_capacity;
 
 static uint64_t prefix_key(const MIB_IPFORWARDROW *row)
 {
@@ -47,25 +51,91 @@ void kept_read(void)
 void kept_forget(void)
 {
     free(kept);
+    free(held);
     kept = NULL;
+    held = NULL;
+    held_count = held_capacity = 0;
 }
 
-bool kept_awaits_neighbour(struct prefix prefix)
+static bool is_awaited(ip4_addr gateway, ULONG iface_index)
 {
-    if (kept && GetTickCount64() >= wait_ends)
-        kept_forget();
-    if (!kept)
-        return false;
+    const struct network *network = network_of(gateway, iface_index);
 
-    const MIB_IPFORWARDROW wanted = {.dwForwardDest = htonl(prefix.address),
-                                     .dwForwardMask = htonl(mask_of_length(prefix.length))};
-    const MIB_IPFORWARDROW *row =
-        bsearch(&wanted, kept->table, kept->dwNumEntries, sizeof wanted, compare_rows);
-    if (!row)
-        return false;
-
-    const ip4_addr gateway = ntohl(row->dwForwardNextHop);
-    const struct network *network = network_of(gateway, row->dwForwardIfIndex);
     return network && auth_is_set(&network->settings.auth) && !is_own_address(gateway) &&
            !neighbour_is_known(network, gateway);
+}
+
+static bool has_awaited_row(struct prefix prefix)
+{
+    const MIB_IPFORWARDROW wanted = {.dwForwardDest = htonl(prefix.address),
+                                     .dwForwardMask = htonl(mask_of_length(prefix.length))};
+    const MIB_IPFORWARDROW *end = kept->table + kept->dwNumEntries;
+    const MIB_IPFORWARDROW *row =
+        bsearch(&wanted, kept->table, kept->dwNumEntries, sizeof wanted, compare_rows);
+
+    while (row && row > kept->table && compare_rows(row - 1, &wanted) == 0)
+        row--;
+    for (; row && row < end && compare_rows(row, &wanted) == 0; row++) {
+        if (is_awaited(ntohl(row->dwForwardNextHop), row->dwForwardIfIndex))
+            return true;
+    }
+    return false;
+}
+
+/*
+ * Under a run, this project's iphlpapi.dll lists no kept route, and only a lookup gives one. The
+ * address is a third of the way through the prefix, since longer prefixes gather at its ends.
+ */
+static bool has_awaited_lookup(struct prefix prefix)
+{
+    SOCKADDR_INET destination = {.Ipv4.sin_family = AF_INET}, source;
+    MIB_IPFORWARD_ROW2 row;
+
+    destination.Ipv4.sin_addr.s_addr = htonl(prefix.address | ~mask_of_length(prefix.length) / 3);
+    return !GetBestRoute2(NULL, 0, NULL, &destination, 0, &row, &source) &&
+           row.DestinationPrefix.PrefixLength == prefix.length &&
+           is_awaited(ntohl(row.NextHop.Ipv4.sin_addr.s_addr), row.InterfaceIndex);
+}
+
+static bool is_waiting(void)
+{
+    for (const struct network *network = router.networks; network; network = network->next) {
+        if (auth_is_set(&network->settings.auth))
+            return kept && GetTickCount64() < wait_ends;
+    }
+    return false;
+}
+
+bool kept_holds_back(struct prefix prefix)
+{
+    if (!is_waiting() || !(has_awaited_row(prefix) || has_awaited_lookup(prefix)))
+        return false;
+    if (held_count == held_capacity) {
+        const size_t capacity = held_capacity * 2 + 64;
+        struct prefix *grown = realloc(held, capacity * sizeof *held);
+
+        if (!grown)
+            return false;
+        held = grown;
+        held_capacity = capacity;
+    }
+    held[held_count++] = prefix;
+    return true;
+}
+
+uint64_t kept_due(void)
+{
+    return held_count > 0 ? wait_ends : NEVER;
+}
+
+bool kept_release(struct prefix *prefix)
+{
+    if (!kept || GetTickCount64() < wait_ends)
+        return false;
+    if (held_count == 0) {
+        kept_forget();
+        return false;
+    }
+    *prefix = held[--held_count];
+    return true;
 }

@@ -157,6 +157,16 @@ static struct sender *find_or_add_sender(ULONG iface_index, ip4_addr address, ui
     return added;
 }
 
+static bool is_still_heard_there(const struct sender *sender)
+{
+    for (const struct network *network = router.networks; network; network = network->next) {
+        if (network->local.iface_index == sender->iface_index &&
+            network->local.address == sender->heard_at)
+            return true;
+    }
+    return false;
+}
+
 const char *replay_check(const struct binding *heard_on, ip4_addr address,
                          const struct auth_seq *seq, bool holds_routes, bool *is_copy)
 {
@@ -164,7 +174,7 @@ const char *replay_check(const struct binding *heard_on, ip4_addr address,
 
     forget_silent_senders(now);
     struct sender *sender = find_or_add_sender(heard_on->iface_index, address, seq->key_id);
-    *is_copy = sender && sender->heard_at != heard_on->address;
+    *is_copy = sender && sender->heard_at != heard_on->address && is_still_heard_there(sender);
     if (!sender)
         return "there is no room to remember another neighbour's sequence number";
     if (seq->sequence < sender->sequence && (holds_routes || *is_copy))

@@ -238,7 +238,7 @@ static void choose(struct prefix prefix)
 
     dest_read(prefix, &dest);
     const size_t count = dest.offer_count > 0 ? rank_offers(&dest, ranked) : 0;
-    if (count > 0 && (dest.best.handle || !kept_awaits_neighbour(prefix)))
+    if (count > 0 && (dest.best.handle || !kept_holds_back(prefix)))
         update_best(&dest, ranked, count);
     else if (dest.best.handle)
         route_delete(&dest.best.handle);
@@ -254,7 +254,12 @@ bool choose_changed(void)
     for (int i = 0; i < DESTINATIONS_PER_TURN; i++) {
         RTM_DEST_INFO record;
         UINT count = 1;
+        struct prefix released;
 
+        if (kept_release(&released)) {
+            choose(released);
+            continue;
+        }
         const DWORD status = RtmGetChangedDests(table.entity, table.any_changes, &count, &record);
         if (table_delivered(status, count) == 0)
             return false;

@@ -217,8 +217,8 @@ uint32_t sequence_number(void);
 /*
  * Remembers a packet whose digest is right, or returns why it is a replay. Each socket of an
  * interface gets a copy of a multicast. So if the sender's last good packet came through another
- * socket, a refused packet is most likely such a copy, and *is_copy is set. A sender may
- * count anew once we hold no route of its (RFC 4822, section 2.3.2).
+ * socket that is still open, a refused packet is most likely such a copy, and *is_copy is set.
+ * A sender may count anew once we hold no route of its (RFC 4822, section 2.3.2).
  */
 const char *replay_check(const struct binding *heard_on, ip4_addr address,
                          const struct auth_seq *seq, bool holds_routes, bool *is_copy);
@@ -342,7 +342,11 @@ void kept_read(void);
 void kept_forget(void);
 
 /* Whether a kept route to the prefix leads through a neighbour that has yet to speak. */
-bool kept_awaits_neighbour(struct prefix prefix);
+bool kept_holds_back(struct prefix prefix);
+
+/* Once the wait has ended, gives each prefix that was held back. kept_due says when, or NEVER. */
+bool kept_release(struct prefix *prefix);
+uint64_t kept_due(void);
 
 /* ---- learn.c: offers, and the choice among them */
 

@@ -228,6 +228,7 @@ static uint64_t run_turn(void)
     uint64_t due = run_restart(now);
     if (choose_changed() || more)
         due = now;
+    due = earlier(due, kept_due());
     due = earlier(due, run_regular_update(now));
     due = earlier(due, run_triggered_update(now));
     for (struct network *network = router.networks; network; network = network->next)

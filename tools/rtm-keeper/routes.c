@@ -3,7 +3,8 @@
  *
  * Each *round* reads the stored routes and the links afresh, and gives a route to the run if its
  * link is another than in the last round. So a route that a program deleted from the run stays away
- * while its link lasts. After the first round, one follows each change of a link or an address.
+ * while its link lasts. After the first round, one follows each change of a link, an address or
+ * the stored routes.
  */
 #include <inttypes.h>
 #include <stdlib.h>
@@ -41,6 +42,7 @@ static struct indexes new_links;
 
 /* These are for the thread that makes the rounds. */
 static struct placements placed; /* in placement_order */
+static HANDLE stored_changed;
 static HANDLE link_listener;
 static HANDLE address_listener;
 static HANDLE row_listener;
@@ -248,13 +250,17 @@ static void make_round(bool is_first)
 /* Until a route is stored, the keeper does not use IP Helper, and watches only the registry. */
 static DWORD WINAPI make_rounds(void *first_round_done)
 {
+    const HANDLE events[] = {stored_changed, changed};
+    DWORD woken = WAIT_OBJECT_0;
+
     for (bool is_first = true;; is_first = false) {
-        if (!link_listener)
-            check_watching(stored_signal_change(changed));
+        if (woken == WAIT_OBJECT_0) /* a request to the registry serves for one change */
+            check_watching(stored_signal_change(stored_changed));
         make_round(is_first);
         if (is_first)
             SetEvent(first_round_done);
-        if (WaitForSingleObject(changed, INFINITE) != WAIT_OBJECT_0)
+        woken = WaitForMultipleObjects(ARRAYSIZE(events), events, FALSE, INFINITE);
+        if (woken == WAIT_FAILED)
             return GetLastError();
     }
 }
@@ -264,8 +270,9 @@ void add_stored_routes(void)
     HANDLE first_round_done = CreateEventW(NULL, TRUE, FALSE, NULL);
 
     changed = CreateEventW(NULL, FALSE, FALSE, NULL);
+    stored_changed = CreateEventW(NULL, FALSE, FALSE, NULL);
 
-    HANDLE thread = changed && first_round_done
+    HANDLE thread = changed && stored_changed && first_round_done
                         ? CreateThread(NULL, 0, make_rounds, first_round_done, 0, NULL)
                         : NULL;
 

@@ -23,8 +23,8 @@ key chain keys
  key 1
   key-string sesame
 interface eth1
- ip rip authentication mode md5 auth-length rfc
- ip rip authentication key-chain keys
+ ip rip authentication mode ${1:-md5 auth-length rfc}
+ ip rip authentication ${2:-key-chain keys}
 router rip
  version 2
  timers basic 5 600 600

@@ -1,5 +1,5 @@
 ALL_SUITES += rip
-NEEDS_rip   = $(call on_both,rtm.dll rip.dll rtmhost.exe rip-manager.exe) \
+NEEDS_rip   = $(call on_both,rtm.dll rip.dll iphlpapi.dll rtmhost.exe rip-manager.exe) \
               $(BUILD)/native/rtm-run $(BUILD)/native/rtmctl $(BUILD)/native/rip-neighbour
 
 $(BUILD)/native/rip-neighbour: $(call objects,native,tests/programs/rip/native/neighbour.c)

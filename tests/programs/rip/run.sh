@@ -3,6 +3,7 @@
 #
 # Runs the tests of cases/, or those whose name holds WORD, against rip.dll of each architecture.
 source "$(dirname -- "$0")/../../harness/netns-harness.sh"
+source "$ROOT/tests/harness/ip-helper.sh"
 source "$ROOT/tests/programs/rip/network.sh"
 source "$ROOT/tests/programs/rip/bird.sh"
 source "$ROOT/tests/programs/rip/frr.sh"

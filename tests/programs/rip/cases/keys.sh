@@ -69,6 +69,13 @@ test_a_neighbour_may_count_from_one_again_once_it_has_withdrawn_its_routes() {
         signed 1 sesame 2 "$(entry 10.3.0.0/16 1)"
     )"
     await_gateways 10.{2,3}'.0.0/16 10.0.1.2'
+
+    # Our new address has a new socket, but the old one is closed, so nothing is a copy.
+    ip address delete 10.0.1.1/24 dev eth1
+    ip address add 10.0.1.7/24 dev eth1
+    await_line router.log 'running on 10.0.1.7/24'
+    send west "$(signed 1 sesame 1 "$(entry 10.4.0.0/16 1)")"
+    await_gateways '10.4.0.0/16 10.0.1.2'
 }
 
 test_a_packet_that_two_subnets_of_an_interface_both_hear_is_no_replay() {

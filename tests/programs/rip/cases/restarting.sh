@@ -50,3 +50,40 @@ test_interfaces_that_come_and_go_without_rip_do_not_pause_a_graceful_router() {
     passes_on_after_an_interface_came_and_went || announce west 10.9.0.0/16 1
     wait_until passes_on_after_an_interface_came_and_went
 }
+
+# The route through west is kept, and west stays silent.
+holds_back_until_the_wait_ends() {
+    local settings=$'log routes\ngraceful-restart 100ms\ninterface eth1\nkey 1 md5 sesame'
+    # shellcheck disable=SC2034 # launch_router reads it
+    local RUN_OPTIONS=(--import --keep 600)
+    start_router <<<"$settings"
+    send west "$(signed 1 sesame 50 "$(entry 10.8.0.0/16 1)")"
+    await_gateways '10.8.0.0/16 10.0.1.2'
+    kill -TERM "$ROUTER"
+    wait "$ROUTER"
+    forget router
+    ip route add 10.8.0.0/16 dev eth2 metric 4294967290
+    ip route add 10.8.0.0/16 dev eth2 metric 4294967291
+    launch_router <<<$'update 2s\n'"$settings"
+    await_line router.log 'the graceful restart is over'
+    respond east "$(entry 10.8.0.0/16 5; entry 10.9.0.0/16 1)"
+    await_line router.log '10.9.0.0/16 via 10.0.2.2'
+    not grep '10.8.0.0/16 via' router.log
+    await_line router.log '10.8.0.0/16 via 10.0.2.2'
+    wait_until leads_east 10.8.0.1
+}
+
+leads_east() {
+    ip route get "$1" | grep -q 'via 10.0.2.2'
+}
+
+test_a_route_that_was_held_back_is_chosen_when_the_wait_ends() {
+    make_network
+    holds_back_until_the_wait_ends
+}
+
+test_a_route_is_held_back_though_our_ip_helper_lists_no_kept_route() {
+    make_network
+    use_ip_helper
+    holds_back_until_the_wait_ends
+}

@@ -25,6 +25,15 @@ test_frr_gets_the_table_for_its_unsigned_request_and_is_believed_after_a_restart
     stop_router
 }
 
+test_frr_gets_the_table_for_its_request_without_the_password() {
+    make_network
+    start_router <<<"$QUIET_WORDS"$'\npassword sesame'
+    start_zebra
+    start_ripd text 'string sesame'
+    await_line router.log 'from 10.0.1.2: it is an unsigned request'
+    wait_until frr_has_route 10.0.2.0/24
+}
+
 test_a_graceful_restart_keeps_frrs_route_until_its_next_update() {
     local settings=$QUIET_WORDS$'\ngraceful-restart 300ms\ninterface eth1\nkey 1 md5 sesame'
     # shellcheck disable=SC2034 # launch_router reads it

@@ -99,6 +99,15 @@ test_a_stored_route_waits_for_its_link_or_its_gateways_subnet_and_comes_back_wit
     ip route add 10.0.4.0/24 dev eth1
     await_routes '10.9.0.0/16 via 10.0.3.2 dev eth0 metric 20' "$behind"
     grep -c 'cannot.*10.6.0.0/16' run.log | must_equal - 1
+
+    # A route that is stored now is followed too. The keeper's line shows that it has read both.
+    wine route.exe -p add 10.5.0.0 mask 255.255.0.0 10.0.5.2
+    wine reg add "$TCPIP\\PersistentRoutes" /v 10.4.0.0,255.255.0.0,10.0.9.2,1 /f
+    await_line run.log 'cannot yet add the persistent route 10.4.0.0/16'
+    ip route show 10.5.0.0/16 | grep 'dev eth2'
+    ip address replace 10.0.6.1/24 dev eth2
+    ip address delete 10.0.5.1/24 dev eth2
+    await_routes '10.9.0.0/16 via 10.0.3.2 dev eth0 metric 20' "$behind"
 }
 
 test_a_route_that_is_stored_during_the_run_comes_back_with_its_link_and_survives_a_restart() {

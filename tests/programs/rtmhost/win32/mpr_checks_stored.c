@@ -280,7 +280,7 @@ void check_unstored_links(void)
 
     EXPECT(MprConfigServerConnect(NULL, &config) == NO_ERROR);
     EXPECT(MprConfigInterfaceGetHandle(config, L"eth1", &link) == NO_ERROR);
-    EXPECT(MprConfigInterfaceDelete(config, link) == NO_ERROR);
+    EXPECT(MprConfigInterfaceDelete(config, link) == ERROR_NOT_SUPPORTED);
     EXPECT(!has_key(ROUTER "Interfaces"));
     for (DWORD left = 2; left > 0; left--) {
         status =

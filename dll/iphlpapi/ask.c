@@ -30,6 +30,7 @@ static struct meaning meaning_of(enum helper_status status)
         [HELPER_TOO_MANY] = {ERROR_NOT_ENOUGH_MEMORY, "there is no room for more"},
         [HELPER_UNREADABLE] = {ERROR_CAN_NOT_COMPLETE, "the kernel's tables cannot be read"},
         [HELPER_REFUSED] = {ERROR_INVALID_PARAMETER, "the kernel refuses it, and rtm-run says why"},
+        [HELPER_UNSUPPORTED] = {ERROR_NOT_SUPPORTED, "such a link cannot do that"},
     };
 
     if ((uint32_t)status >= ARRAYSIZE(meanings))

@@ -36,7 +36,7 @@ readonly layers="
     tools/rtm-run/netlink
     tools/rtm-run/owner
     tools/rtm-run/krt
-    tools/rtm-run/ipc
+    tools/rtm-run/ipc tools/rtm-run/iface
     tools/rtm-run/iphelper tools/rtm-run/control
     tools/rtm-run
 

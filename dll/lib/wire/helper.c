@@ -1,5 +1,19 @@
 #include "lib/wire/helper.h"
 
+#include <assert.h>
+#include <string.h>
+
+enum {
+    MAX_LABEL = 63,
+    MAX_DOMAIN = 254, /* with its last dot */
+};
+
+static_assert(sizeof(union helper_item) == sizeof(struct helper_servers) &&
+                  sizeof(union helper_item) <= WIRE_MAX_BODY,
+              "the first item is the largest, and fits");
+
+#define IS_ENDED(text) (memchr(text, '\0', sizeof(text)) != NULL)
+
 static bool is_route(const union helper_item *item)
 {
     return prefix_is_valid(&item->route.prefix) && nexthop_is_valid(&item->route.nexthop);
@@ -17,7 +31,63 @@ static bool is_interface(const union helper_item *item)
 
 static bool is_address(const union helper_item *item)
 {
-    return address_is_valid(&item->address.address);
+    return address_is_valid(&item->address.address) &&
+           item->address.subnet_length <= item->address.address.length;
+}
+
+static bool is_selection(const union helper_item *item)
+{
+    return item->selection.family <= FAMILY_ANY;
+}
+
+static bool is_link(const union helper_item *item)
+{
+    const struct helper_link *link = &item->link;
+
+    return link->mac_length <= sizeof link->mac && IS_ENDED(link->linux_name) &&
+           IS_ENDED(link->alias) && IS_ENDED(link->description);
+}
+
+static bool is_neighbour(const union helper_item *item)
+{
+    return address_is_valid(&item->neighbour.address) &&
+           item->neighbour.mac_length <= sizeof item->neighbour.mac;
+}
+
+/* These names are given to resolvconf, which is a shell script, and so they have no other bytes. */
+bool helper_are_domains(const char *text)
+{
+    static const char plain[] = "-_0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+
+    for (const char *name = text; *text;) {
+        const size_t label = strspn(text, plain);
+
+        if (label == 0 || label > MAX_LABEL || *text == '-')
+            return false;
+        text += label + (text[label] == '.');
+        if (text - name > MAX_DOMAIN)
+            return false;
+        if (*text == ' ' && text[1] != '\0')
+            name = ++text;
+    }
+    return true;
+}
+
+static bool are_servers(const union helper_item *item)
+{
+    const struct helper_servers *servers = &item->servers;
+
+    if (servers->family >= FAMILY_COUNT || servers->count > HELPER_MAX_SERVERS ||
+        servers->service > (servers->family == FAMILY_IPV4 ? HELPER_WINS : HELPER_DNS))
+        return false;
+    for (uint32_t i = 0; i < servers->count; i++) {
+        if (!address_is_valid(&servers->at[i]) || servers->at[i].family != servers->family ||
+            !is_unicast(&servers->at[i]))
+            return false;
+    }
+    return IS_ENDED(servers->domain) && IS_ENDED(servers->search) &&
+           !strchr(servers->domain, ' ') && helper_are_domains(servers->domain) &&
+           helper_are_domains(servers->search);
 }
 
 static bool is_lookup(const union helper_item *item)
@@ -48,6 +118,10 @@ static const struct {
     [HELPER_LOOKUP] = {sizeof(struct helper_lookup), is_lookup, "a bad address"},
     [HELPER_PREFIX] = {sizeof(struct prefix) + 2, is_prefix, "a bad prefix"},
     [HELPER_TOPICS] = {.size = sizeof(uint32_t)},
+    [HELPER_SELECTION] = {sizeof(struct helper_selection), is_selection, "a bad address family"},
+    [HELPER_LINK] = {sizeof(struct helper_link), is_link, "a bad link"},
+    [HELPER_SERVERS] = {sizeof(struct helper_servers), are_servers, "bad name servers"},
+    [HELPER_NEIGHBOUR] = {sizeof(struct helper_neighbour), is_neighbour, "a bad address"},
 };
 
 uint16_t helper_item_size(enum helper_kind kind)
@@ -57,7 +131,7 @@ uint16_t helper_item_size(enum helper_kind kind)
 
 enum family helper_item_family(enum helper_kind kind, const union helper_item *item)
 {
-    return kinds[kind].is_valid ? item->family : FAMILY_ANY;
+    return kinds[kind].is_valid && kind != HELPER_LINK ? item->family : FAMILY_ANY;
 }
 
 struct helper_message helper_question(enum helper_verb verb, enum helper_kind kind)

@@ -1,7 +1,15 @@
 #include "lib/wire/table.h"
 
+#include <string.h>
+
 enum {
-    LEAST_UNCHANGED_METRIC = 50
+    LEAST_UNCHANGED_METRIC = 50,
+    /* As in Linux's if_arp.h and if.h. */
+    HARDWARE_ETHERNET = 1,
+    HARDWARE_PPP = 512,
+    LINUX_UP = 0x1,
+    LINUX_POINT_TO_POINT = 0x10,
+    LINUX_MULTICAST = 0x1000,
 };
 
 static const struct prefix groups[] = {
@@ -28,6 +36,49 @@ struct helper_route machine_row(const struct prefix *prefix, const struct nextho
         .valid_seconds = HELPER_FOREVER,
         .preferred_seconds = HELPER_FOREVER,
     };
+}
+
+static uint16_t type_of(uint32_t index, uint16_t hardware_type, uint32_t linux_flags)
+{
+    if (index == LOOPBACK_INDEX)
+        return HELPER_TYPE_LOOPBACK;
+    if (hardware_type == HARDWARE_ETHERNET)
+        return HELPER_TYPE_ETHERNET;
+    return hardware_type == HARDWARE_PPP || (linux_flags & LINUX_POINT_TO_POINT)
+               ? HELPER_TYPE_PPP
+               : HELPER_TYPE_OTHER;
+}
+
+struct helper_link link_of_machine(uint32_t index, const char *name, uint16_t hardware_type,
+                                   uint32_t linux_flags)
+{
+    struct helper_link link = {
+        .index = index,
+        .type = type_of(index, hardware_type, linux_flags),
+        .flags = (uint8_t)((linux_flags & LINUX_UP ? HELPER_LINK_ENABLED : 0) |
+                           (linux_flags & LINUX_MULTICAST ? HELPER_LINK_MULTICAST : 0)),
+        .guid = {[10] = 'N', 'e', 't', 'D', 'e', 'v'},
+    };
+
+    memcpy(link.guid, &index, sizeof index);
+    for (size_t i = 0; name[i] && i < sizeof link.linux_name - 1; i++)
+        link.linux_name[i] = link.alias[i] = link.description[i] = name[i];
+    return link;
+}
+
+void address_guess_origins(struct helper_address *address)
+{
+    const struct prefix *own = &address->address;
+    uint8_t origin = HELPER_ORIGIN_MANUAL;
+
+    if (is_loopback(own) || is_link_local(own))
+        origin = HELPER_ORIGIN_WELL_KNOWN;
+    else if (address->valid_seconds != HELPER_FOREVER)
+        origin = own->family == FAMILY_IPV4 || address->subnet_length == own->length
+                     ? HELPER_ORIGIN_DHCP
+                     : HELPER_ORIGIN_AUTOMATIC;
+    address->prefix_origin = origin;
+    address->suffix_origin = is_link_local(own) ? HELPER_ORIGIN_AUTOMATIC : origin;
 }
 
 static struct helper_route implied_row(const struct prefix *prefix, uint32_t index)
@@ -118,8 +169,7 @@ void row_narrow_to_group(struct helper_route *row, const struct prefix *destinat
     struct helper_route implied = implied_row(group, row->nexthop.interface_index);
 
     implied.interface_metric = row->interface_metric;
-    for (uint32_t i = 0; i < IPV4_BYTES; i++)
-        implied.link_address[i] = row->link_address[i];
+    memcpy(implied.link_address, row->link_address, sizeof implied.link_address);
     *row = implied;
 }
 

@@ -24,6 +24,15 @@ struct helper_route machine_row(const struct prefix *prefix, const struct nextho
                                 uint32_t linux_metric, bool is_local);
 
 /*
+ * A link of the machine's, from its ARPHRD_ type and IFF_ flags. Its name is its alias and its
+ * description too. Its type and GUID are those that Wine gives it. The caller fills in the rest.
+ */
+struct helper_link link_of_machine(uint32_t index, const char *name, uint16_t hardware_type,
+                                   uint32_t linux_flags);
+/* Sets the origins of an address of the machine's, by what it is and whether it can expire. */
+void address_guess_origins(struct helper_address *address);
+
+/*
  * An *implied* row is one that Windows lists and Linux's main table lacks. Every link has them for
  * multicast and broadcast, the loopback for its own network, and an address for itself and for its
  * subnet's broadcast address. These two give how many they wrote. Two addresses can imply one row.

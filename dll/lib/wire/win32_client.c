@@ -254,7 +254,8 @@ static bool only_reads(enum helper_verb verb)
 {
     return verb == HELPER_GET_ROUTE || verb == HELPER_LIST_ROUTES || verb == HELPER_LIST_PREFIX ||
            verb == HELPER_FIND_BEST || verb == HELPER_GET_INTERFACE ||
-           verb == HELPER_LIST_INTERFACES;
+           verb == HELPER_LIST_INTERFACES ||
+           (verb >= HELPER_LIST_LINKS && verb <= HELPER_LIST_NEIGHBOURS);
 }
 
 enum client_outcome client_ask(const struct helper_message *question, struct answer *answer,

@@ -175,7 +175,7 @@ sub random {
 sub rude {
     my $polite = connect_to_run();
     my $route = pack_route('10.1.0.0/16 eth0 10.0.1.2');
-    my @questions = (question(0, $route), question(14, $route), question(LIST, pack 'C x19', 5), frame(ROUTE, BEST, $route),
+    my @questions = (question(0, $route), question(99, $route), question(LIST, pack 'C x19', 5), frame(ROUTE, BEST, $route),
         frame(PREFIX, LIST_PREFIX, pack 'C C x18', 2, 255),
         question(BEST, pack 'a40', prefix('10.1.0.0/16')), question(SET_INTERFACE, pack 'C x143', 2), question(CREATE, substr $route, 4),
         question(CREATE, pack_route('10.1.0.0/16 eth0 fe80::2')),

@@ -22,7 +22,11 @@ readonly layers="
     dll/rtm/call
     dll/rtm/v2 dll/rtm/v1 dll/rtm/mgm
     dll/rtutils/include
-    dll/iphlpapi dll/mprapi dll/rip dll/rtutils
+    dll/mprapi dll/rip dll/rtutils
+    dll/iphlpapi/base
+    dll/iphlpapi/machine
+    dll/iphlpapi/ask
+    dll/iphlpapi/notify dll/iphlpapi/routes dll/iphlpapi/links
 
     tools/common tools/linux
     tools/ip-common

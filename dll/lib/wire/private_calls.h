@@ -1,6 +1,6 @@
 /*
- * What iphlpapi.dll exports for route.exe and netsh.exe, where Windows has no public call. They find
- * these with GetProcAddress, since Wine's own DLL may be loaded in place of ours.
+ * What iphlpapi.dll exports for route.exe and netsh.exe, where Windows has no public call. They
+ * find these with GetProcAddress, since Wine's own DLL may be loaded in place of ours.
  */
 #ifndef LIB_WIRE_PRIVATE_CALLS_H
 #define LIB_WIRE_PRIVATE_CALLS_H

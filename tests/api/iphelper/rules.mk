@@ -21,4 +21,4 @@ ALL_SUITES    += iphelper
 NEEDS_iphelper = $(call on_both,iphlpapi.dll $(IPHELPER_PROGRAMS)) $(BUILD)/native/rtm-run $(BUILD)/sanitize/rtm-run \
                  $(BUILD)/native/rtmctl
 
-$(BUILD)/fuzz/helper_input: $(call objects,fuzz,dll/iphlpapi/proc_text.c $(call lib,net/prefix wire/helper wire/table wire/wire))
+$(BUILD)/fuzz/helper_input: $(call objects,fuzz,dll/iphlpapi/machine/proc_text.c $(call lib,net/prefix wire/helper wire/table wire/wire))

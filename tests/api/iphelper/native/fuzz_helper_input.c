@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "iphlpapi/proc_text.h"
+#include "iphlpapi/machine/proc_text.h"
 #include "programs/rtm-run/native/pieces.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -1,6 +1,6 @@
 /* Routes, interfaces or addresses, with at most one for each key. */
-#ifndef IPHLPAPI_ITEM_SET_H
-#define IPHLPAPI_ITEM_SET_H
+#ifndef IPHLPAPI_BASE_ITEM_SET_H
+#define IPHLPAPI_BASE_ITEM_SET_H
 
 #include "rows.h"
 

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "convert.h"
 #include "host_text.h"
-#include "wine.h"
+#include "iphlpapi/base/wine.h"
+#include "lib/net/win32_socket.h"
 
 static int name_order(const void *first, const void *second)
 {

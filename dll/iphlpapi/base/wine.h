@@ -1,6 +1,6 @@
 /* What this DLL itself takes from Wine's: the adapters, and the LUIDs of interfaces. */
-#ifndef IPHLPAPI_WINE_H
-#define IPHLPAPI_WINE_H
+#ifndef IPHLPAPI_BASE_WINE_H
+#define IPHLPAPI_BASE_WINE_H
 
 #include "api.h"
 

@@ -1,8 +1,8 @@
 /* Between the rows of the new calls, and the items of the wire. */
-#ifndef IPHLPAPI_CONVERT_H
-#define IPHLPAPI_CONVERT_H
+#ifndef IPHLPAPI_ASK_CONVERT_H
+#define IPHLPAPI_ASK_CONVERT_H
 
-#include "api.h"
+#include "iphlpapi/base/api.h"
 #include "lib/net/win32_socket.h"
 
 /* These fill a MIB_IPFORWARD_ROW2, a MIB_IPINTERFACE_ROW and a MIB_UNICASTIPADDRESS_ROW. */

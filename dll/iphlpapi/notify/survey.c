@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "machine.h"
+#include "iphlpapi/machine/machine.h"
 
 /* In the order in which a listener needs them. */
 static const enum helper_kind kinds[SURVEY_TOPICS] = {HELPER_INTERFACE, HELPER_ADDRESS,

@@ -1,10 +1,10 @@
 /* The calls that find the best route or interface, for both families. */
 #include <string.h>
 
-#include "ask.h"
-#include "convert.h"
+#include "iphlpapi/ask/ask.h"
+#include "iphlpapi/ask/convert.h"
+#include "iphlpapi/base/wine.h"
 #include "lib/wire/table.h"
-#include "wine.h"
 
 enum {
     MULTICAST_BYTE = 0xFF,

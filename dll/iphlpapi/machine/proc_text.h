@@ -1,7 +1,7 @@
 /* The lines of Linux's files under /proc/net. Each parser is false for a line that gives no item.
  */
-#ifndef IPHLPAPI_PROC_TEXT_H
-#define IPHLPAPI_PROC_TEXT_H
+#ifndef IPHLPAPI_MACHINE_PROC_TEXT_H
+#define IPHLPAPI_MACHINE_PROC_TEXT_H
 
 #include "lib/wire/helper.h"
 

@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <string.h>
 
-#include "wine.h"
+#include "iphlpapi/base/wine.h"
 
 static_assert(sizeof(MIB_IPFORWARD_ROW2) == 104 && sizeof(MIB_IPINTERFACE_ROW) == 168,
               "programs in other languages have these sizes built in");

@@ -1,7 +1,7 @@
 /* The route calls for IPv4 alone, which take a MIB_IPFORWARDROW. */
 #include <string.h>
 
-#include "ask.h"
+#include "iphlpapi/ask/ask.h"
 
 /* No header declares it any more. */
 DWORD WINAPI AllocateAndGetIpForwardTableFromStack(MIB_IPFORWARDTABLE **table, BOOL sorted,

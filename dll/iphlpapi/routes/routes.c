@@ -1,10 +1,10 @@
 /* The route calls for both families, which take a MIB_IPFORWARD_ROW2. */
 #include <string.h>
 
-#include "ask.h"
-#include "convert.h"
+#include "iphlpapi/ask/ask.h"
+#include "iphlpapi/ask/convert.h"
+#include "iphlpapi/base/wine.h"
 #include "lib/os/os.h"
-#include "wine.h"
 
 /* These two give NULL, or what is wrong with the row. */
 static const char *read_key(const MIB_IPFORWARD_ROW2 *row, struct helper_route *route)

@@ -1,6 +1,6 @@
 /* A text file of the Linux host, read line by line. */
-#ifndef IPHLPAPI_HOST_TEXT_H
-#define IPHLPAPI_HOST_TEXT_H
+#ifndef IPHLPAPI_MACHINE_HOST_TEXT_H
+#define IPHLPAPI_MACHINE_HOST_TEXT_H
 
 #include "lib/os/fifo.h"
 #include "lib/wire/wire.h"

@@ -1,7 +1,7 @@
 /* References on IPv4 forwarding. The process's connection holds it while there are any. */
-#include "ask.h"
+#include "iphlpapi/ask/ask.h"
+#include "iphlpapi/base/wine.h"
 #include "lib/os/os.h"
-#include "wine.h"
 
 struct reference {
     struct reference *next;

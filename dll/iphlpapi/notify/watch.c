@@ -5,9 +5,9 @@
  */
 #include "watch.h"
 
-#include "ask.h"
+#include "iphlpapi/ask/ask.h"
+#include "iphlpapi/base/wine.h"
 #include "lib/wire/client.h"
-#include "wine.h"
 
 enum {
     SURVEY_PAUSE_MS = 500,

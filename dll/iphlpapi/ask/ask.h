@@ -2,11 +2,11 @@
  * The one path of every export: its question goes to the run, or without one is answered from what
  * Linux shows to anybody. `call` is the export's name, for the debug channel.
  */
-#ifndef IPHLPAPI_ASK_H
-#define IPHLPAPI_ASK_H
+#ifndef IPHLPAPI_ASK_ASK_H
+#define IPHLPAPI_ASK_ASK_H
 
-#include "api.h"
-#include "rows.h"
+#include "iphlpapi/base/api.h"
+#include "iphlpapi/base/rows.h"
 
 /* An unknown interface is ERROR_FILE_NOT_FOUND. The rows need freeing only after NO_ERROR. */
 DWORD ask(const char *call, const struct helper_message *question, struct rows *rows);

@@ -2,10 +2,10 @@
  * A copy of what the listeners have been told. It finds the changes that nobody reported, by a
  * comparison with a fresh listing, and it leaves out those that a run reports twice.
  */
-#ifndef IPHLPAPI_SURVEY_H
-#define IPHLPAPI_SURVEY_H
+#ifndef IPHLPAPI_NOTIFY_SURVEY_H
+#define IPHLPAPI_NOTIFY_SURVEY_H
 
-#include "item_set.h"
+#include "iphlpapi/base/item_set.h"
 
 enum {
     SURVEY_TOPICS = 3

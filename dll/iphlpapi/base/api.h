@@ -12,8 +12,8 @@
  *
  * This header declares the API. MinGW has the new calls only if ws2tcpip.h comes first.
  */
-#ifndef IPHLPAPI_API_H
-#define IPHLPAPI_API_H
+#ifndef IPHLPAPI_BASE_API_H
+#define IPHLPAPI_BASE_API_H
 
 #include <winsock2.h>
 #include <ws2tcpip.h>

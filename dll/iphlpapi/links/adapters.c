@@ -6,11 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ask.h"
-#include "convert.h"
+#include "iphlpapi/ask/ask.h"
+#include "iphlpapi/ask/convert.h"
+#include "iphlpapi/base/wine.h"
+#include "iphlpapi/machine/proc_text.h"
 #include "lib/os/fifo.h"
-#include "proc_text.h"
-#include "wine.h"
 
 enum {
     ALIGNMENT = 8

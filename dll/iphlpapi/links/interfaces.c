@@ -1,9 +1,9 @@
 /* The calls that take a MIB_IPINTERFACE_ROW. */
 #include <string.h>
 
-#include "ask.h"
-#include "convert.h"
-#include "wine.h"
+#include "iphlpapi/ask/ask.h"
+#include "iphlpapi/ask/convert.h"
+#include "iphlpapi/base/wine.h"
 
 static DWORD find(const char *call, const MIB_IPINTERFACE_ROW *row, union helper_item *found)
 {

@@ -7,8 +7,8 @@
  */
 #include <string.h>
 
-#include "ask.h"
-#include "convert.h"
+#include "iphlpapi/ask/ask.h"
+#include "iphlpapi/ask/convert.h"
 #include "lib/debug/channel.h"
 #include "watch.h"
 

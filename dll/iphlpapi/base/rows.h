@@ -2,8 +2,8 @@
  * The rows of an answer, converted as they arrive. They lie in one block of the process's heap, so
  * that it can be handed to the caller as a table, which Wine's FreeMibTable can free too.
  */
-#ifndef IPHLPAPI_ROWS_H
-#define IPHLPAPI_ROWS_H
+#ifndef IPHLPAPI_BASE_ROWS_H
+#define IPHLPAPI_BASE_ROWS_H
 
 #include "lib/wire/client.h"
 

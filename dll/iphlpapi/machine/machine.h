@@ -1,8 +1,8 @@
 /* What Linux shows of its network to anybody: through Wine's DLL, and in /proc. */
-#ifndef IPHLPAPI_MACHINE_H
-#define IPHLPAPI_MACHINE_H
+#ifndef IPHLPAPI_MACHINE_MACHINE_H
+#define IPHLPAPI_MACHINE_MACHINE_H
 
-#include "item_set.h"
+#include "iphlpapi/base/item_set.h"
 #include "proc_text.h"
 
 struct link {

@@ -4,10 +4,10 @@
  * and what it left out because we read too slowly. The thread, the connection and the survey's copy
  * exist only while somebody listens.
  */
-#ifndef IPHLPAPI_WATCH_H
-#define IPHLPAPI_WATCH_H
+#ifndef IPHLPAPI_NOTIFY_WATCH_H
+#define IPHLPAPI_NOTIFY_WATCH_H
 
-#include "api.h"
+#include "iphlpapi/base/api.h"
 #include "survey.h"
 
 struct listener {

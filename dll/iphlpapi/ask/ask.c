@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "convert.h"
+#include "iphlpapi/base/wine.h"
+#include "iphlpapi/machine/machine.h"
 #include "lib/debug/channel.h"
 #include "lib/wire/client.h"
-#include "machine.h"
-#include "wine.h"
 
 struct meaning {
     DWORD error;

@@ -1,5 +1,5 @@
 /* The notifications of one IPv4 change, which complete an OVERLAPPED as a device would. */
-#include "ask.h"
+#include "iphlpapi/ask/ask.h"
 #include "watch.h"
 
 /* As in ntstatus.h. GetOverlappedResult makes ERROR_OPERATION_ABORTED of the second. */

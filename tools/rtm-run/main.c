@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "rtm-run/control/control.h"
+#include "rtm-run/iface/resolvconf.h"
 #include "rtm-run/ipc/listener.h"
 #include "rtm-run/ipc/peer.h"
 #include "rtm-run/iphelper/clients.h"
@@ -30,6 +31,7 @@ struct run {
     struct options options;
     struct rib rib;
     struct kernel kernel;
+    struct ifaces ifaces;
     struct tables tables;
     struct clients clients;
     struct service *services[WIRE_SERVICE_COUNT];
@@ -86,7 +88,7 @@ static void warn_if_no_table_came(struct task *task)
               "it see WINEPREFIX and " WIRE_VARIABLE "?");
 }
 
-static void start(struct run *run)
+static void start(struct run *run, int dns_agent)
 {
     const struct options *options = &run->options;
     struct mnl_socket *socket = options->dry_run ? netlink_open(0) : kernel_open_privileged();
@@ -100,9 +102,13 @@ static void start(struct run *run)
     for (enum folder_place place = 0; place < FOLDER_COUNT; place++)
         listener_open(&run->listeners[place], folders->descriptors[place], run->services);
     kernel_open(&run->kernel, socket, &run->rib);
+    run->ifaces = (struct ifaces){.kernel = &run->kernel, .socket = netlink_open(0)};
+    dns_open(&run->ifaces, dns_agent);
+    if (!options->dry_run)
+        addresses_recover(run->ifaces.socket, run->kernel.owner.params.protocol);
     tables_init(&run->tables, &run->kernel);
-    clients_open(&run->clients, &run->tables);
-    control_open(&run->control, folders->descriptors[FOLDER_IN_PREFIX], &run->kernel);
+    clients_open(&run->clients, &run->tables, &run->ifaces);
+    control_open(&run->control, folders->descriptors[FOLDER_IN_PREFIX], &run->ifaces);
     peer_follow_session(&run->program.process);
     program_start(&run->program, options, folders->path, folders->descriptors[FOLDER_IN_PREFIX]);
     allow_many_descriptors();
@@ -164,6 +170,8 @@ static void end(struct run *run)
         say("the machine's default route stays out of use, and the run's routes stay in the "
             "kernel. "
             "rtm-run --flush ends that");
+    addresses_undo(&run->ifaces);
+    dns_close(&run->ifaces);
     kernel_close(&run->kernel, ledger_has_entries(&run->clients.helper.table.ledger));
     /* Only now, so that subscribers hear what has gone, and find none of it in /proc. */
     service_close(&run->clients.service);
@@ -176,16 +184,22 @@ int main(int count, char **arguments)
 
     run.options = options_parse(count, arguments);
     fill_standard_streams();
+
+    const struct options *options = &run.options;
+    const int dns_agent =
+        options->allows_tunnel && !options->no_dns && !options->dry_run ? resolvconf_start() : -1;
+
     privilege_reduce();
     if (run.options.flush) {
         struct mnl_socket *socket = kernel_open_privileged();
 
         owner_flush(socket, &run.options);
         settings_recover(socket, 0);
+        addresses_recover(socket, 0);
         mnl_socket_close(socket);
         return 0;
     }
-    start(&run);
+    start(&run, dns_agent);
     serve(&run);
     end(&run);
     return run.program.exit_status;

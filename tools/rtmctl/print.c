@@ -157,7 +157,7 @@ static void print_path(const struct control_route *route, const struct control_n
         fputs(" (left out)", stdout);
 }
 
-static void print_source(const struct control_source *source)
+void print_source(const struct control_source *source)
 {
     fputs(source_name(source).text, stdout);
     if (source->pid != 0 && source->origin <= CONTROL_FROM_ENDED_PROCESS)

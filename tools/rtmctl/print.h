@@ -15,6 +15,7 @@ _Noreturn void output_abandon(void);
 /* These three leave the line open. A route is in the words of `ip route`, with its source and rank.
  */
 void print_route(const struct control_route *route);
+void print_source(const struct control_source *source);
 void print_state(const struct control_route *route);
 void print_placement(uint32_t table, uint32_t protocol, uint32_t metric);
 

@@ -6,6 +6,7 @@
 #include "commands.h"
 #include "json.h"
 #include "lib/base/array.h"
+#include "links.h"
 #include "print.h"
 #include "query.h"
 
@@ -47,12 +48,14 @@ static void join(struct process *process, const struct process *more)
 
 /* Reads the rest of the answer, and joins each process's tables. A table with no pid stays apart.
  */
-static struct processes read_processes(struct query *query)
+static struct processes read_processes(struct query *query, struct run_links *links)
 {
     struct processes all = {0};
     size_t count = 0;
 
     for (const struct control_record *record; (record = query_next(query)) != NULL;) {
+        if (run_links_take(links, record))
+            continue;
         *ARRAY_ADD(&all) = (struct process){
             .source = record->table.source,
             .routes = record->table.routes,
@@ -153,13 +156,14 @@ static void print_other_runs(const struct runs *runs)
 }
 
 static void print_lines(const struct control_run *run, const struct processes *processes,
-                        const struct runs *runs)
+                        const struct run_links *links, const struct runs *runs)
 {
     print_heading(run, runs);
     print_counts(run);
     puts(processes->count > 0 ? "\n     PID   ROUTES  PROGRAM" : "\nNo process has a table.");
     for (size_t i = 0; i < processes->count; i++)
         print_process(&processes->at[i]);
+    run_links_print(links);
     print_other_runs(runs);
 }
 
@@ -195,7 +199,7 @@ static json_object *other_runs_json(const struct runs *runs)
 }
 
 static void print_object(const struct control_run *run, const struct processes *processes,
-                         const struct runs *runs)
+                         const struct run_links *links, const struct runs *runs)
 {
     const bool is_dry = run->flags & CONTROL_RUN_DRY;
     json_object *object = new_object();
@@ -216,6 +220,7 @@ static void print_object(const struct control_run *run, const struct processes *
     put_number(object, "lag_ms", run->lag_ms);
     put_number(object, "imported", run->kernel_routes);
     put(object, "processes", processes_json(processes));
+    run_links_put(links, object);
     put(object, "other_runs", other_runs_json(runs));
     print_json(object);
     putchar('\n');
@@ -228,12 +233,14 @@ void command_status(enum format format)
     query_open(&query, CONTROL_STATUS, NULL);
 
     const struct control_run run = query_next(&query)->run;
-    const struct processes processes = read_processes(&query);
+    struct run_links links = {0};
+    const struct processes processes = read_processes(&query, &links);
 
     if (format == FORMAT_JSON)
-        print_object(&run, &processes, &query.runs);
+        print_object(&run, &processes, &links, &query.runs);
     else
-        print_lines(&run, &processes, &query.runs);
+        print_lines(&run, &processes, &links, &query.runs);
     free(processes.at);
+    run_links_free(&links);
     query_close(&query);
 }

@@ -4,7 +4,9 @@
 #include <assert.h>
 #include <string.h>
 
-static_assert(sizeof(struct control_change) <= WIRE_MAX_BODY, "the largest record fits");
+static_assert(sizeof(struct control_change) <= sizeof(struct control_link) &&
+                  sizeof(struct control_link) <= WIRE_MAX_BODY,
+              "the largest record fits");
 
 /* The start of the year 10000, which a date has no room for. */
 static const uint64_t END_OF_TIME_US = UINT64_C(253402300800000000);
@@ -88,6 +90,13 @@ static bool is_sound(const struct control_record *record, size_t size)
         return has_its_nexthops(&record->change.route, offsetof(struct control_change, route),
                                 size) &&
                is_change(&record->change);
+    case CONTROL_LINK:
+        return size == sizeof record->link && IS_ENDED(record->link.link.linux_name) &&
+               IS_ENDED(record->link.link.alias) && IS_ENDED(record->link.link.description) &&
+               is_source(&record->link.program);
+    case CONTROL_ADDRESS:
+        return size == sizeof record->address &&
+               address_is_valid(&record->address.address.address) && IS_ENDED(record->address.link);
     case WIRE_LOST:
         return size == sizeof record->lost;
     default:
@@ -103,7 +112,9 @@ static bool is_expected(const struct control_reader *reader, uint8_t kind)
         return true;
     if (reader->command == CONTROL_MONITOR)
         return kind == CONTROL_CHANGE || kind == WIRE_LOST;
-    return kind == (reader->command == CONTROL_STATUS ? CONTROL_TABLE : CONTROL_ROUTE);
+    if (reader->command == CONTROL_STATUS)
+        return kind == CONTROL_TABLE || kind == CONTROL_LINK || kind == CONTROL_ADDRESS;
+    return kind == CONTROL_ROUTE;
 }
 
 const char *control_read(struct control_reader *reader, const struct frame *frame,
@@ -111,11 +122,11 @@ const char *control_read(struct control_reader *reader, const struct frame *fram
 {
     if (!is_expected(reader, frame->kind))
         return "a record that does not belong there";
-    if (frame->size > sizeof record->change)
+    if (frame->size > sizeof record->link)
         return "a record that is too long";
     memset(record, 0, sizeof *record);
     record->kind = frame->kind;
-    memcpy(&record->change, frame_body(frame), frame->size); /* the largest of the union */
+    memcpy(&record->link, frame_body(frame), frame->size); /* the largest of the union */
     if (!is_sound(record, frame->size))
         return "a malformed record";
     reader->has_begun = true;

@@ -9,7 +9,7 @@
 #ifndef LIB_WIRE_CONTROL_H
 #define LIB_WIRE_CONTROL_H
 
-#include "lib/wire/wire.h"
+#include "lib/wire/helper.h"
 
 enum {
     CONTROL_NAME_BYTES = 64,
@@ -18,7 +18,7 @@ enum {
 };
 
 enum control_command {
-    /* CONTROL_RUN, and a CONTROL_TABLE for each table. */
+    /* CONTROL_RUN, and then each CONTROL_TABLE, CONTROL_LINK and CONTROL_ADDRESS. */
     CONTROL_STATUS = 1,
     /*
      * A CONTROL_ROUTE for each route within the prefix, or for all if its family is FAMILY_ANY. The
@@ -43,6 +43,8 @@ enum control_kind {
     CONTROL_ROUTE,
     CONTROL_VERDICT,
     CONTROL_CHANGE,
+    CONTROL_LINK,
+    CONTROL_ADDRESS,
 };
 
 struct control_request {
@@ -99,6 +101,18 @@ struct control_table {
     uint32_t seconds_left;    /* until routes that are only held go */
     uint32_t imports_behind;  /* 1 if it has yet to be sent some imported routes */
     uint32_t other_namespace; /* 1 if its network namespace is not rtm-run's */
+};
+
+/* A link that the run has made, with its counters. */
+struct control_link {
+    struct helper_link link;
+    struct control_source program;
+};
+
+/* An address that the run has added. */
+struct control_address {
+    struct helper_address address;
+    char link[CONTROL_LINK_BYTES];
 };
 
 enum control_state {
@@ -172,6 +186,8 @@ struct control_record {
         struct control_route route;
         struct control_verdict verdict;
         struct control_change change;
+        struct control_link link;
+        struct control_address address;
         uint32_t lost;
     };
 };

@@ -34,8 +34,10 @@ static void print_help(void)
            "  --table TABLE     the kernel's table, by number or from rt_tables (default: main)\n"
            "  --metric N        the metric of rtm.dll's routes; the lowest wins (default:\n"
            "                    %u). If given, it is added to those of IP Helper's rows\n"
-           "  --allow SETTING   let IP Helper change 'forwarding' or an 'mtu', or take the\n"
-           "                    machine's 'default-routes' out of use, until the end\n"
+           "  --allow WHAT      let programs, until the end, make a 'tunnel', add 'addresses'\n"
+           "                    to the machine's links, change 'forwarding' or an 'mtu', or\n"
+           "                    take the machine's 'default-routes' out of use\n"
+           "  --no-dns          only store and log a tunnel's DNS servers; run no resolvconf\n"
            "  --source ADDRESS  the routes' preferred source; once for IPv4, once for IPv6\n"
            "  --dry-run         print the changes instead of making them; needs no privilege\n"
            "  --grace SECONDS   how long the program and services have to stop (default: %d)\n"
@@ -70,15 +72,25 @@ static void add_source(struct options *options, const char *word)
 
 static void allow(struct options *options, char *words)
 {
+    const struct {
+        const char *word;
+        bool *flag;
+    } known[] = {{"addresses", &options->allows_addresses},
+                 {"default-routes", &options->allows_default_routes},
+                 {"forwarding", &options->allows_forwarding},
+                 {"mtu", &options->allows_mtu},
+                 {"tunnel", &options->allows_tunnel}};
+
     for (const char *word; (word = strsep(&words, ",")) != NULL;) {
-        if (strcmp(word, "forwarding") == 0)
-            options->allows_forwarding = true;
-        else if (strcmp(word, "mtu") == 0)
-            options->allows_mtu = true;
-        else if (strcmp(word, "default-routes") == 0)
-            options->allows_default_routes = true;
-        else
-            die_of_usage("--allow takes 'default-routes', 'forwarding' or 'mtu', not '%s'", word);
+        size_t i = 0;
+
+        while (i < COUNT_OF(known) && strcmp(word, known[i].word) != 0)
+            i++;
+        if (i == COUNT_OF(known))
+            die_of_usage("--allow takes 'addresses', 'default-routes', 'forwarding', 'mtu' or "
+                         "'tunnel', not '%s'",
+                         word);
+        *known[i].flag = true;
     }
 }
 
@@ -100,7 +112,8 @@ static const char *at_odds_with_flush(const struct options *options)
         return "--import";
     if (options->keep)
         return "--keep";
-    if (options->allows_default_routes || options->allows_forwarding || options->allows_mtu)
+    if (options->allows_addresses || options->allows_tunnel || options->allows_default_routes ||
+        options->allows_forwarding || options->allows_mtu)
         return "--allow";
     return options->dry_run ? "--dry-run" : options->command[0];
 }
@@ -108,19 +121,13 @@ static const char *at_odds_with_flush(const struct options *options)
 struct options options_parse(int count, char **arguments)
 {
     static const struct option known[] = {
-        {"table", required_argument, NULL, 't'},
-        {"metric", required_argument, NULL, 'm'},
-        {"grace", required_argument, NULL, 'g'},
-        {"dry-run", no_argument, NULL, 'n'},
-        {"all", no_argument, NULL, 'a'},
-        {"import", no_argument, NULL, 'i'},
-        {"keep", required_argument, NULL, 'k'},
-        {"flush", no_argument, NULL, 'f'},
-        {"source", required_argument, NULL, 's'},
-        {"help", no_argument, NULL, 'h'},
-        {"version", no_argument, NULL, 'V'},
-        {"allow", required_argument, NULL, 'l'},
-        {0},
+        {"table", required_argument, NULL, 't'},  {"metric", required_argument, NULL, 'm'},
+        {"grace", required_argument, NULL, 'g'},  {"dry-run", no_argument, NULL, 'n'},
+        {"all", no_argument, NULL, 'a'},          {"import", no_argument, NULL, 'i'},
+        {"keep", required_argument, NULL, 'k'},   {"flush", no_argument, NULL, 'f'},
+        {"source", required_argument, NULL, 's'}, {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'V'},      {"allow", required_argument, NULL, 'l'},
+        {"no-dns", no_argument, NULL, 'd'},       {0},
     };
     struct options options = {
         .table = RT_TABLE_MAIN, .metric = DEFAULT_METRIC, .grace_seconds = DEFAULT_GRACE_SECONDS};
@@ -152,6 +159,9 @@ struct options options_parse(int count, char **arguments)
         case 'k':
             options.keep_seconds = number_of("--keep", 0);
             options.keep = true;
+            break;
+        case 'd':
+            options.no_dns = true;
             break;
         case 'f':
             options.flush = true;

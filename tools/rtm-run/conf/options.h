@@ -26,9 +26,12 @@ struct options {
     bool all;
     bool import;
     bool keep;
+    bool allows_addresses;
     bool allows_default_routes;
     bool allows_forwarding;
     bool allows_mtu;
+    bool allows_tunnel;
+    bool no_dns;
     bool flush; /* remove what was kept, and run nothing */
     uint32_t keep_seconds;
     uint32_t grace_seconds;

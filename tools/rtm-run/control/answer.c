@@ -1,5 +1,7 @@
 #include "rtm-run/control/answer.h"
 
+#include <string.h>
+
 enum {
     /* Of the processes' routes to one prefix, and again of the kernel's. */
     MAX_ROUTES_SHOWN = 256,
@@ -38,6 +40,27 @@ static void put_tables(struct answer *answer)
     TAILQ_FOREACH (source, &answer->kernel->rib->sources, link) {
         if (report_table(source, &table))
             PUT(answer, CONTROL_TABLE, &table);
+    }
+}
+
+static void put_links(struct answer *answer, struct ifaces *ifaces)
+{
+    const struct links *links = &answer->kernel->links;
+
+    for (const struct link *link = links->at; link < links->at + links->count; link++) {
+        struct control_address address;
+
+        if (is_own_link(link)) {
+            struct control_link record = {iface_describe(link), link->iface->program};
+
+            iface_count_traffic(ifaces, link, &record.link);
+            PUT(answer, CONTROL_LINK, &record);
+        }
+        memcpy(address.link, link->name, sizeof address.link);
+        for (size_t i = 0; link->iface && i < link->iface->added.count; i++) {
+            address.address = link->iface->added.at[i].given;
+            PUT(answer, CONTROL_ADDRESS, &address);
+        }
     }
 }
 
@@ -151,6 +174,7 @@ void answer_begin(struct answer *answer, const struct reporter *reporter, struct
     }
     if (answer->command == CONTROL_STATUS) {
         put_tables(answer);
+        put_links(answer, reporter->ifaces);
         answer_finish(answer);
     }
 }

@@ -125,14 +125,14 @@ static void accept_client(struct task *task)
     stream_open(&control->service, up, down);
 }
 
-void control_open(struct control *control, int folder, const struct kernel *kernel)
+void control_open(struct control *control, int folder, struct ifaces *ifaces)
 {
     struct sockaddr_un name = {.sun_family = AF_UNIX};
 
     *control =
         (struct control){.service = {.receive = receive, .refill = refill, .close = close_client},
                          .acceptor.run = accept_client,
-                         .reporter = {kernel, now_ms(), false},
+                         .reporter = {ifaces->kernel, ifaces, now_ms(), false},
                          .observer.notice = notice};
     service_init(&control->service);
     if (folder < 0)

@@ -23,7 +23,7 @@ struct control {
 };
 
 /* The folder may be -1. */
-void control_open(struct control *control, int folder, const struct kernel *kernel);
+void control_open(struct control *control, int folder, struct ifaces *ifaces);
 /* Tells those who monitor that the run has ended. */
 void control_close(struct control *control);
 

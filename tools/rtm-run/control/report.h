@@ -2,10 +2,11 @@
 #ifndef RTM_RUN_CONTROL_REPORT_H
 #define RTM_RUN_CONTROL_REPORT_H
 
-#include "rtm-run/krt/kernel.h"
+#include "rtm-run/iface/addresses.h"
 
 struct reporter {
     const struct kernel *kernel;
+    struct ifaces *ifaces;
     uint64_t started_at;
     bool stopping;
 };

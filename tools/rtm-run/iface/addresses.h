@@ -20,7 +20,8 @@ enum helper_status address_create(struct ifaces *ifaces, struct helper_address a
 enum helper_status address_set(struct ifaces *ifaces, struct helper_address address);
 enum helper_status address_delete(struct ifaces *ifaces, const struct helper_address *key);
 /* The link has lost the address. */
-void address_forget(struct ifaces *ifaces, const struct link *link, const struct prefix *address);
+void address_forget(struct ifaces *ifaces, const struct link *link,
+                    const struct link_address *address);
 
 /* Gives a TAP its `lease`, or takes that away. */
 enum helper_status address_use_lease(struct ifaces *ifaces, uint32_t index, bool is_in_use);

@@ -54,6 +54,11 @@ struct link_name {
     char chars[IF_NAMESIZE];
 };
 
+static inline bool is_own_link(const struct link *link)
+{
+    return link->iface && link->iface->serial != 0;
+}
+
 /* The link's state, which is made when it is first needed. */
 struct iface *iface_of(struct link *link);
 /* The link is being deleted. */
@@ -82,7 +87,8 @@ struct link_name own_link_name(pid_t run, uint32_t serial);
 struct link *iface_adopt(struct ifaces *ifaces, uint32_t index, uint32_t serial,
                          const struct helper_link *identity, const struct control_source *program);
 
-/* Sends the request, and reads the events that it causes. Links may move. Gives an errno, or 0. */
+/* Links may move or go in these two. The second sends a request first, and gives its errno or 0. */
+void iface_read_events(const struct ifaces *ifaces);
 int32_t iface_request(struct ifaces *ifaces, union netlink_buffer *request);
 /* Logs that a program may not do that to the link, and gives HELPER_NOT_ALLOWED. */
 enum helper_status iface_refuse(const struct ifaces *ifaces, const struct link *link,

@@ -34,7 +34,7 @@ static const char *receive(struct stream *stream, const struct frame *frame)
 
     if (fault)
         return fault;
-    if (client->asked_at != NEVER || !listing_is_idle(&client->listing) ||
+    if (client->asked_at != NEVER || client->awaits_dns || !listing_is_idle(&client->listing) ||
         stream_unsent(stream) > (client->listens ? 2 * MAX_BACKLOG_BYTES : 0))
         return "a question before it had read the last answer";
     if (client->listens && frame->code != HELPER_LISTEN)
@@ -122,14 +122,14 @@ static void close_client(struct stream *stream, const char *fault)
     verbs_forget(client);
 }
 
-void clients_open(struct clients *clients, const struct tables *tables)
+void clients_open(struct clients *clients, const struct tables *tables, struct ifaces *ifaces)
 {
     struct kernel *kernel = tables->kernel;
     struct helper *helper = &clients->helper;
 
     *clients = (struct clients){
         .service = {"a client of IP Helper", open_client, receive, refill, .close = close_client},
-        .helper = {.table.kernel = kernel,
+        .helper = {.table = {.kernel = kernel, .ifaces = ifaces},
                    .settings = {.kernel = kernel},
                    .has_ipv6 = kernel_has_ipv6()},
         .tables = tables,

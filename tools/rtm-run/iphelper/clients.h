@@ -16,7 +16,7 @@ struct clients {
     struct task answerer;
 };
 
-void clients_open(struct clients *clients, const struct tables *tables);
+void clients_open(struct clients *clients, const struct tables *tables, struct ifaces *ifaces);
 /* Restores the settings, and takes the rows out of the RIB unless that is frozen. Gives how many
  * rows went. */
 uint32_t clients_undo_changes(struct clients *clients);

@@ -17,7 +17,7 @@ enum helper_status defaults_delete(struct table *table, const struct helper_rout
                                    uint32_t slot)
 {
     struct link *link = links_find(&table->kernel->links, route->nexthop.interface_index);
-    struct ledger_entry entry = {.question = helper_question(HELPER_DELETE_ROUTE, HELPER_ROUTE)};
+    struct ledger_entry entry = {.frame = ledger_frame(HELPER_DELETE_ROUTE, HELPER_ROUTE)};
 
     if (!link)
         return HELPER_NO_INTERFACE;
@@ -28,7 +28,7 @@ enum helper_status defaults_delete(struct table *table, const struct helper_rout
         ARRAY_ADD(&interface_of(link)->families[route->prefix.family].deleted);
 
     *deleted = (struct deleted_default){route->nexthop, slot};
-    entry.question.item.route = *route;
+    entry.route = *route;
     ledger_write(&table->ledger, &deleted->slot, entry);
     contests_note_defaults(&table->contests, route->prefix.family);
     table_tell_of_key(table, route, HELPER_DELETED);

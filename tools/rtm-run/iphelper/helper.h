@@ -18,6 +18,7 @@
 #ifndef RTM_RUN_IPHELPER_HELPER_H
 #define RTM_RUN_IPHELPER_HELPER_H
 
+#include "rtm-run/iface/dns.h"
 #include "rtm-run/iphelper/link_settings.h"
 #include "rtm-run/iphelper/route_listing.h"
 #include "rtm-run/iphelper/rows.h"
@@ -40,6 +41,8 @@ struct client {
     uint64_t asked_at; /* NEVER unless the question waits for its answer */
     struct listing listing;
     struct subscriber subscriber;
+    struct dns_waiter dns_waiter;
+    bool awaits_dns;
     bool listens;
     bool holds_forwarding;
     bool was_identified;
@@ -67,6 +70,15 @@ void interface_forget(struct helper *helper, struct link *link);
 void notify_follow_links(struct helper *helper);
 /* Until somebody asks about routes, their changes cost nothing here. */
 void notify_follow_routes(struct helper *helper);
+
+/* link_verbs.c: the functions of the verbs for links, addresses, name servers and neighbours. */
+
+typedef enum helper_status verb_fn(struct client *client, const union helper_item *item);
+
+verb_fn list_links, count_traffic, set_link, release_lease, renew_lease;
+verb_fn list_addresses, create_address, set_address, delete_address;
+verb_fn list_servers, set_servers;
+verb_fn list_neighbours, solicit_neighbour, flush_neighbours;
 
 /* verbs.c: answers IP Helper's questions. A verb is a row of one table, and a function. */
 

@@ -40,24 +40,34 @@ struct helper_interface interface_describe(const struct helper *helper, const st
     return result;
 }
 
-static enum helper_status set_in_kernel(struct settings *settings, const struct link *link,
+/* An own link goes with the run, so its MTU needs neither permission nor a way back. */
+static enum helper_status set_mtu(struct helper *helper, const struct link *link,
+                                  enum family family, uint32_t mtu)
+{
+    return is_own_link(link) ? iface_set_mtu(helper->table.ifaces, link, family, mtu)
+                             : settings_change(&helper->settings,
+                                               (struct setting_key){SETTING_MTU, link->index}, mtu);
+}
+
+static enum helper_status set_in_kernel(struct helper *helper, const struct link *link,
                                         const struct helper_interface *wanted)
 {
     const struct setting_key forwarding =
         is_forced_to_forward(link, wanted->family)
             ? (struct setting_key){SETTING_FORCED_FORWARDING, link->index}
             : forwarding_of(link, wanted->family);
-    const struct setting_key mtu = {SETTING_MTU, link->index};
-    const uint32_t mtu_before = settings_read(settings, mtu);
+    struct settings *settings = &helper->settings;
+    const uint32_t mtu_before =
+        settings_read(settings, (struct setting_key){SETTING_MTU, link->index});
     enum helper_status status = settings_check(settings, forwarding, wanted->forwarding != 0);
 
     if (status == HELPER_DONE && wanted->mtu != 0)
-        status = settings_change(settings, mtu, wanted->mtu);
+        status = set_mtu(helper, link, wanted->family, wanted->mtu);
     if (status != HELPER_DONE)
         return status;
     status = settings_change(settings, forwarding, wanted->forwarding != 0);
     if (status != HELPER_DONE)
-        settings_change(settings, mtu, mtu_before);
+        set_mtu(helper, link, FAMILY_IPV4, mtu_before);
     return status;
 }
 
@@ -75,13 +85,12 @@ static void keep(struct helper *helper, struct link *link, const struct helper_i
 {
     struct interface_family *kept = &link->interface->families[wanted->family];
     const bool did_ignore = kept->ignores_defaults;
-    struct ledger_entry entry = {.question =
-                                     helper_question(HELPER_SET_INTERFACE, HELPER_INTERFACE)};
+    struct ledger_entry entry = {.frame = ledger_frame(HELPER_SET_INTERFACE, HELPER_INTERFACE)};
 
     kept->has_metric = !wanted->automatic_metric;
     kept->ignores_defaults = wanted->ignores_default_routes != 0;
     memcpy(kept->stored, wanted->stored, sizeof kept->stored);
-    entry.question.item.interface = *wanted;
+    entry.interface = *wanted;
     ledger_write(&helper->table.ledger, &kept->slot, entry);
     rows_follow_link(&helper->rows, link);
     if (kept->ignores_defaults != did_ignore)
@@ -99,9 +108,8 @@ enum helper_status interface_set(struct helper *helper, struct link *link,
         !defaults_may_be_ignored(&helper->table, link, family))
         return HELPER_NOT_ALLOWED;
 
-    const enum helper_status status = try_metric(helper, kept, wanted)
-                                          ? set_in_kernel(&helper->settings, link, wanted)
-                                          : HELPER_NOT_ALLOWED;
+    const enum helper_status status =
+        try_metric(helper, kept, wanted) ? set_in_kernel(helper, link, wanted) : HELPER_NOT_ALLOWED;
 
     if (status != HELPER_DONE) {
         kept->metric = before.metric;
@@ -118,7 +126,7 @@ enum helper_status interface_set(struct helper *helper, struct link *link,
 
 bool interface_take_over(struct helper *helper, const struct ledger_entry *entry)
 {
-    const struct helper_interface *wanted = &entry->question.item.interface;
+    const struct helper_interface *wanted = &entry->interface;
     struct link *link = links_find(&helper->table.kernel->links, wanted->index);
     struct interface_family *kept = link ? &interface_of(link)->families[wanted->family] : NULL;
 
@@ -135,8 +143,10 @@ void interface_forget(struct helper *helper, struct link *link)
 {
     rows_forget_link(&helper->rows, link);
     defaults_forget_link(&helper->table, link);
-    for (enum family family = 0; link->interface && family < FAMILY_COUNT; family++)
+    for (enum family family = 0; link->interface && family < FAMILY_COUNT; family++) {
         ledger_erase(&helper->table.ledger, &link->interface->families[family].slot);
+        ARRAY_CLEAR(&link->interface->families[family].unimplied);
+    }
     free(link->interface);
     link->interface = NULL;
 }

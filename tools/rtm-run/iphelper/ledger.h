@@ -16,8 +16,12 @@
 struct ledger_entry {
     uint64_t serial; /* orders the rows by age; 0 for other changes, which come first */
     uint64_t changed_at;
-    uint32_t slot; /* 0 for none, as in the slot's owner until it is first written */
-    struct helper_message question;
+    uint32_t slot;      /* 0 for none, as in the slot's owner until it is first written */
+    struct frame frame; /* the question's, which the item follows */
+    union {
+        struct helper_interface interface;
+        struct helper_route route;
+    };
 };
 
 struct ledger_entries {
@@ -32,6 +36,11 @@ struct ledger {
         ARRAY_OF(uint32_t);
     } free_slots;
 };
+
+static inline struct frame ledger_frame(enum helper_verb verb, enum helper_kind kind)
+{
+    return (struct frame){(uint8_t)kind, (uint8_t)verb, helper_item_size(kind)};
+}
 
 /* Gives what there is to take over, in order. The caller keeps or erases each entry's slot. */
 struct ledger_entries ledger_open(struct ledger *ledger, const struct options *options,

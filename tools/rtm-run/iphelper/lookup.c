@@ -58,7 +58,7 @@ static struct prefix choose_source(const struct kernel *kernel, const struct hel
     if (best.length > 0)
         return best;
     for (uint32_t i = 0; link && i < link->address_count; i++) {
-        const struct helper_address address = view_describe_address(link, &link->addresses[i]);
+        const struct helper_address address = address_describe(link, &link->addresses[i]);
         const uint32_t merit = source_merit(&address, route, destination);
 
         if (merit > best_merit) {

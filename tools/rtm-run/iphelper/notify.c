@@ -1,6 +1,7 @@
 /* Observes the links and the RIB. rows.c tells of the run's rows itself. */
 
 #include "rtm-run/iphelper/helper.h"
+#include "rtm-run/iphelper/own_rows.h"
 
 static void tell_of_implied_by_link(const struct helper *helper, const struct link *link,
                                     enum family family, enum helper_change change)
@@ -33,25 +34,33 @@ static void take_link(struct links_observer *observer, struct link *link, enum h
         if (change != HELPER_ALTERED)
             tell_of_implied_by_link(helper, link, family, change);
     }
+    if (change == HELPER_DELETED) {
+        dns_forget_link(helper->table.ifaces, link);
+        iface_forget(link);
+    }
 }
 
 static void take_address(struct links_observer *observer, const struct link *link,
                          const struct link_address *address, enum helper_change change)
 {
     struct helper *helper = OWNER_OF(observer, struct helper, links_observer);
-    struct helper_address item = view_describe_address(link, address);
+    struct helper_address item = address_describe(link, address);
     struct helper_route rows[MAX_IMPLIED_ROWS];
 
     subscribers_tell(&helper->table.subscribers, HELPER_ADDRESS, change, &item);
     if (change == HELPER_ADDED)
         rows_follow_address(&helper->rows, link, &address->own);
-    if (change != HELPER_DELETED)
+    if (change == HELPER_DELETED)
+        address_forget(helper->table.ifaces, link, address);
+    else
         rows_follow_link(&helper->rows, link);
     /* An address that has become tentative again has lost its rows. */
     item.tentative = item.tentative && change != HELPER_ALTERED;
-    for (uint32_t i = rows_implied_by_address(&item, rows); i-- > 0;)
+    for (uint32_t i = rows_implied_by_address(&item, rows); i-- > 0;) {
+        own_rows_imply(link, &rows[i].prefix);
         table_tell_of_key(&helper->table, &rows[i],
                           change == HELPER_DELETED ? HELPER_DELETED : HELPER_ADDED);
+    }
 }
 
 /* Tells of each path of the machine's route that `other` lacks. `other` may be NULL. */

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "rtm-run/iphelper/own_rows.h"
+
 enum {
     /* A search for expired rows visits every row that has a lifetime, so searches are spaced. */
     EXPIRY_STEP_MS = 100,
@@ -42,11 +44,11 @@ static void publish(const struct rows *rows, struct row *row, enum helper_change
 {
     struct table *table = rows->table;
     struct ledger_entry entry = {row->rank.serial, row->changed_at,
-                                 .question = helper_question(HELPER_CREATE_ROUTE, HELPER_ROUTE)};
+                                 .frame = ledger_frame(HELPER_CREATE_ROUTE, HELPER_ROUTE)};
 
     if (row->withdrawn)
         return;
-    entry.question.item.route = row->given;
+    entry.route = row->given;
     ledger_write(&table->ledger, &row->slot, entry);
     if (LIST_EMPTY(&table->subscribers) || !row->route)
         return;
@@ -416,7 +418,7 @@ enum helper_status rows_create(struct rows *rows, struct helper_route route)
 
 bool rows_take_over(struct rows *rows, const struct ledger_entry *entry)
 {
-    struct helper_route route = entry->question.item.route;
+    struct helper_route route = entry->route;
     struct row *twin;
 
     if (normalize(rows, &route, false) != HELPER_DONE || !has_room(rows, &route, &twin) || twin)
@@ -488,6 +490,8 @@ enum helper_status rows_delete(struct rows *rows, struct helper_route key)
         retire(rows, found.row, true);
         return HELPER_DONE;
     }
+    if (is_own_link(link_of(rows, &key)) && !is_protocol_of_runs(found.kernel_protocol))
+        return own_rows_delete(rows->table, &found.route);
     if (key.prefix.length > 0 || is_protocol_of_runs(found.kernel_protocol))
         return refuse(rows, "delete", &found);
     return defaults_delete(rows->table, &found.route, 0);

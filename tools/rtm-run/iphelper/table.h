@@ -9,6 +9,7 @@
 
 struct table {
     struct kernel *kernel;
+    struct ifaces *ifaces;
     struct contests contests;
     struct subscribers subscribers;
     struct ledger ledger;

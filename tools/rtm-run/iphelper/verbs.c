@@ -123,6 +123,15 @@ static enum helper_status release_forwarding(struct client *client, const union 
     return HELPER_DONE;
 }
 
+static enum helper_status set_forwarding(struct client *client, const union helper_item *item)
+{
+    const enum setting setting =
+        item->family == FAMILY_IPV4 ? SETTING_IPV4_FORWARDING : SETTING_IPV6_FORWARDING;
+
+    return settings_change(&client->helper->settings, (struct setting_key){setting, ALL_LINKS},
+                           item->interface.forwarding != 0);
+}
+
 static enum helper_status start_listening(struct client *client, const union helper_item *item)
 {
     client->listens = true;
@@ -136,7 +145,7 @@ enum trait {
 };
 
 static const struct verb {
-    enum helper_status (*answer)(struct client *client, const union helper_item *item);
+    verb_fn *answer;
     enum helper_kind takes;
     uint32_t traits;
 } verbs[HELPER_VERB_COUNT] = {
@@ -153,6 +162,21 @@ static const struct verb {
     [HELPER_HOLD_FORWARDING] = {hold_forwarding, HELPER_NOTHING, 0},
     [HELPER_RELEASE_FORWARDING] = {release_forwarding, HELPER_NOTHING, 0},
     [HELPER_LISTEN] = {start_listening, HELPER_TOPICS, 0},
+    [HELPER_SET_FORWARDING] = {set_forwarding, HELPER_INTERFACE, 0},
+    [HELPER_LIST_LINKS] = {list_links, HELPER_SELECTION, 0},
+    [HELPER_COUNT_TRAFFIC] = {count_traffic, HELPER_SELECTION, 0},
+    [HELPER_LIST_ADDRESSES] = {list_addresses, HELPER_SELECTION, 0},
+    [HELPER_LIST_SERVERS] = {list_servers, HELPER_SELECTION, 0},
+    [HELPER_LIST_NEIGHBOURS] = {list_neighbours, HELPER_SELECTION, 0},
+    [HELPER_SET_LINK] = {set_link, HELPER_LINK, CHANGES_ROUTES},
+    [HELPER_CREATE_ADDRESS] = {create_address, HELPER_ADDRESS, CHANGES_ROUTES},
+    [HELPER_SET_ADDRESS] = {set_address, HELPER_ADDRESS, CHANGES_ROUTES},
+    [HELPER_DELETE_ADDRESS] = {delete_address, HELPER_ADDRESS, CHANGES_ROUTES},
+    [HELPER_SET_SERVERS] = {set_servers, HELPER_SERVERS, 0},
+    [HELPER_SOLICIT_NEIGHBOUR] = {solicit_neighbour, HELPER_NEIGHBOUR, 0},
+    [HELPER_FLUSH_NEIGHBOURS] = {flush_neighbours, HELPER_SELECTION, 0},
+    [HELPER_RELEASE_LEASE] = {release_lease, HELPER_SELECTION, CHANGES_ROUTES},
+    [HELPER_RENEW_LEASE] = {renew_lease, HELPER_SELECTION, CHANGES_ROUTES},
 };
 
 const char *verb_check(const struct frame *frame)
@@ -191,21 +215,19 @@ void verb_answer(struct client *client)
 
     if (verb->traits & CHANGES_ROUTES)
         contests_finish_work(&client->helper->table.contests);
-    if (listing_is_idle(&client->listing))
+    if (listing_is_idle(&client->listing) && status != HELPER_PENDING)
         put_end(client->stream, status);
 }
 
 static bool take_over(struct helper *helper, const struct ledger_entry *entry)
 {
-    const struct helper_message *question = &entry->question;
-
-    if (verb_check(&question->frame))
+    if (entry->frame.size > sizeof entry->interface || verb_check(&entry->frame))
         return false;
-    switch (question->frame.code) {
+    switch (entry->frame.code) {
     case HELPER_CREATE_ROUTE:
         return rows_take_over(&helper->rows, entry);
     case HELPER_DELETE_ROUTE:
-        return defaults_delete(&helper->table, &question->item.route, entry->slot) == HELPER_DONE;
+        return defaults_delete(&helper->table, &entry->route, entry->slot) == HELPER_DONE;
     case HELPER_SET_INTERFACE:
         return interface_take_over(helper, entry);
     default:
@@ -231,5 +253,6 @@ void verbs_forget(struct client *client)
 {
     release_forwarding(client, NULL);
     listing_cancel(&client->listing);
+    dns_abandon(client->helper->table.ifaces, &client->dns_waiter);
     subscribe(&client->helper->table.subscribers, &client->subscriber, 0);
 }

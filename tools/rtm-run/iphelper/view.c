@@ -55,13 +55,6 @@ struct helper_route view_describe_row(const struct links *links, const struct ro
     return route;
 }
 
-struct helper_address view_describe_address(const struct link *link,
-                                            const struct link_address *address)
-{
-    return (struct helper_address){address->own, address->subnet.length, address->tentative,
-                                   link->index};
-}
-
 /* A kept route is not shown, or its program would not add it again, and it would then expire. */
 bool view_shows_installed(const struct kernel *kernel, const struct dest *dest,
                           const struct nexthops *nexthops)
@@ -242,17 +235,36 @@ static bool find_explicit(const struct kernel *kernel, const struct helper_route
 }
 
 /* The rows of the link itself have the place after its last address. */
-static uint32_t implied_at(const struct link *link, uint32_t place, enum family family,
-                           struct helper_route rows[MAX_IMPLIED_ROWS])
+static uint32_t all_implied_at(const struct link *link, uint32_t place, enum family family,
+                               struct helper_route rows[MAX_IMPLIED_ROWS])
 {
     if (place == link->address_count)
         return rows_implied_by_link(link->index, family, rows);
     if (link->addresses[place].own.family != family)
         return 0;
 
-    const struct helper_address address = view_describe_address(link, &link->addresses[place]);
+    const struct link_address *address = &link->addresses[place];
 
-    return rows_implied_by_address(&address, rows);
+    return rows_implied_by_address(&(struct helper_address){address->own, address->subnet.length,
+                                                            address->tentative,
+                                                            .interface_index = link->index},
+                                   rows);
+}
+
+static uint32_t implied_at(const struct link *link, uint32_t place, enum family family,
+                           struct helper_route rows[MAX_IMPLIED_ROWS])
+{
+    const struct interface_family *kept =
+        link->interface ? &link->interface->families[family] : NULL;
+    uint32_t count = all_implied_at(link, place, family, rows);
+
+    for (size_t i = 0; kept && i < kept->unimplied.count; i++) {
+        for (uint32_t j = count; j-- > 0;) {
+            if (prefix_equal(&rows[j].prefix, &kept->unimplied.at[i]))
+                rows[j] = rows[--count];
+        }
+    }
+    return count;
 }
 
 bool view_find(const struct kernel *kernel, const struct helper_route *key, struct shown_row *found)

@@ -7,8 +7,7 @@
 #ifndef RTM_RUN_IPHELPER_VIEW_H
 #define RTM_RUN_IPHELPER_VIEW_H
 
-#include "lib/wire/table.h"
-#include "rtm-run/krt/kernel.h"
+#include "rtm-run/iface/addresses.h"
 
 /* A route that a program made through IP Helper. */
 struct row {
@@ -44,6 +43,9 @@ struct interface {
         struct {
             ARRAY_OF(struct deleted_default);
         } deleted;
+        struct {
+            ARRAY_OF(struct prefix);
+        } unimplied; /* the implied rows that programs have deleted from an own link */
         uint8_t stored[HELPER_STORED_BYTES];
     } families[FAMILY_COUNT];
 };
@@ -119,8 +121,6 @@ struct helper_route view_describe_path(const struct links *links, const struct p
                                        const struct nexthop *nexthop, uint32_t metric,
                                        uint8_t protocol);
 struct helper_route view_describe_row(const struct links *links, const struct row *row);
-struct helper_address view_describe_address(const struct link *link,
-                                            const struct link_address *address);
 /* Fills in the fields that come from the row's link, if that still exists. */
 void view_describe_link(const struct links *links, struct helper_route *route);
 

@@ -65,7 +65,7 @@ static void take_route_event(struct events *events, const struct nlmsghdr *messa
         scan_request(scan, SCAN_FOREIGN);
 }
 
-static void take_link_event(struct events *events, const struct nlmsghdr *message)
+void events_take_link(struct events *events, const struct nlmsghdr *message)
 {
     const struct link_change change = links_apply(events->links, message);
 
@@ -116,7 +116,7 @@ static int take_event(const struct nlmsghdr *message, void *context)
     case RTM_DELLINK:
     case RTM_NEWADDR:
     case RTM_DELADDR:
-        take_link_event(events, message);
+        events_take_link(events, message);
         break;
     case RTM_NEWNETCONF:
         links_note_settings(events->links, message);

@@ -36,6 +36,8 @@ void events_start(struct events *events, const struct mnl_socket *requests);
 
 /* Reads a bounded number of events, and takes a step of any scan. */
 void events_update(struct events *events);
+/* Takes a message about a link or an address that came by another way than as an event. */
+void events_take_link(struct events *events, const struct nlmsghdr *message);
 /* When events_update next has work, if no event comes. */
 uint64_t events_deadline(const struct events *events);
 /* Whether all that others have done is known, as far as waiting can help. */

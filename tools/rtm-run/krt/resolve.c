@@ -60,7 +60,8 @@ static void resolve(const struct resolver *resolver, struct nexthops *nexthops, 
     } else if (nexthop->interface_index == 0) {
         nexthop->interface_index = link ? link->index : expected_link(resolver, &gateway);
         nexthops->unpinned |= (uint8_t)(1U << place);
-    } else if (link && !is_link_local(&gateway) && !link_has_on_subnet(link, &gateway) &&
+    } else if (link && !is_link_local(&gateway) &&
+               (!link_has_on_subnet(link, &gateway) || link->lacks_subnet_routes) &&
                (nexthops->has_metric || link_has_family(link, gateway.family))) {
         nexthops->onlink |= (uint8_t)(1U << place);
     }

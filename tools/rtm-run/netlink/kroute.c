@@ -75,8 +75,8 @@ void kroute_put(struct nlmsghdr *room, enum request_kind kind, const struct krt_
                                     [ROUTE_UNICAST] = RTN_UNICAST,
                                     [ROUTE_BLACKHOLE] = RTN_BLACKHOLE,
                                     [ROUTE_UNREACHABLE] = RTN_UNREACHABLE};
-    struct rtmsg *head =
-        netlink_begin(room, kind == REQUEST_DELETE ? RTM_DELROUTE : RTM_NEWROUTE, sizeof *head);
+    const bool deletes = kind == REQUEST_DELETE || kind == REQUEST_DELETE_PATH;
+    struct rtmsg *head = netlink_begin(room, deletes ? RTM_DELROUTE : RTM_NEWROUTE, sizeof *head);
     const struct prefix *source = &params->sources[prefix->family];
 
     head->rtm_family = socket_family(prefix->family);
@@ -85,7 +85,7 @@ void kroute_put(struct nlmsghdr *room, enum request_kind kind, const struct krt_
     mnl_attr_put(room, RTA_DST, address_size(prefix->family), prefix->bytes);
     mnl_attr_put_u32(room, RTA_TABLE, params->table);
     mnl_attr_put_u32(room, RTA_PRIORITY, metric_of(params, prefix, nexthops));
-    if (kind == REQUEST_DELETE) {
+    if (deletes) {
         head->rtm_scope = RT_SCOPE_NOWHERE;
     } else {
         room->nlmsg_flags |= NLM_F_CREATE | (kind == REQUEST_ADD ? NLM_F_EXCL : NLM_F_REPLACE);
@@ -111,8 +111,10 @@ void kroute_put(struct nlmsghdr *room, enum request_kind kind, const struct krt_
 void kroute_print(enum request_kind kind, const struct prefix *prefix,
                   const struct nexthops *nexthops)
 {
-    static const char *const verbs[] = {
-        [REQUEST_ADD] = "add", [REQUEST_REPLACE] = "replace", [REQUEST_DELETE] = "delete"};
+    static const char *const verbs[] = {[REQUEST_ADD] = "add",
+                                        [REQUEST_REPLACE] = "replace",
+                                        [REQUEST_DELETE] = "delete",
+                                        [REQUEST_DELETE_PATH] = "delete"};
     char line[2 * sizeof(struct route_text)];
 
     printable_copy(line, sizeof line, route_text(prefix, nexthops).chars);

@@ -20,9 +20,10 @@ struct krt_params {
 #define UPPER_HALF_METRIC (UINT32_MAX - 1)
 
 enum request_kind {
-    REQUEST_ADD,     /* refused if any route has that prefix and metric */
-    REQUEST_REPLACE, /* replaces the route that has them, whoever owns it */
-    REQUEST_DELETE,  /* deletes only a route of the given protocol */
+    REQUEST_ADD,         /* refused if any route has that prefix and metric */
+    REQUEST_REPLACE,     /* replaces the route that has them, whoever owns it */
+    REQUEST_DELETE,      /* deletes only a route of the given protocol */
+    REQUEST_DELETE_PATH, /* likewise, and only one with the given next hops */
 };
 
 struct kroute {

@@ -52,10 +52,17 @@ static void tell_of_address(const struct links *links, const struct link *link,
         links->observer->address(links->observer, link, address, change);
 }
 
-static struct link *add_link(struct links *links, uint32_t index)
+void links_announce(const struct links *links, struct link *link)
+{
+    tell_of_link(links, link, HELPER_ALTERED);
+}
+
+struct link *links_expect(struct links *links, uint32_t index)
 {
     const uint32_t place = place_of(links, index);
 
+    if (place < links->count && links->at[place].index == index)
+        return &links->at[place];
     links->at = reallocate(links->at, links->count + 1, sizeof *links->at);
     memmove(links->at + place + 1, links->at + place, (links->count++ - place) * sizeof *links->at);
     links->at[place] = (struct link){.index = index, .mtu = LEAST_IPV6_MTU};
@@ -145,15 +152,21 @@ static struct link_change apply_link(struct links *links, const struct nlmsghdr 
         return change;
     }
 
-    struct link *link = known ? known : add_link(links, change.index);
+    struct link *link = links_expect(links, change.index);
     const struct link before = *link;
     const struct nlattr *name = netlink_attribute(message, sizeof *head, IFLA_IFNAME);
     const struct nlattr *mtu = netlink_attribute(message, sizeof *head, IFLA_MTU);
+    const struct nlattr *mac = netlink_attribute(message, sizeof *head, IFLA_ADDRESS);
 
     if (name)
         snprintf(link->name, sizeof link->name, "%s", mnl_attr_get_str(name));
     if (mtu)
         link->mtu = mnl_attr_get_u32(mtu);
+    if (mac && mnl_attr_get_payload_len(mac) == sizeof link->mac)
+        memcpy(link->mac, mnl_attr_get_payload(mac), sizeof link->mac);
+    link->hardware_type = head->ifi_type;
+    link->flags = head->ifi_flags;
+    link->is_announced = true;
 
     const bool is_small = link_is_too_small_for_ipv6(link);
     const bool was_small = link_is_too_small_for_ipv6(&before);
@@ -168,12 +181,14 @@ static struct link_change apply_link(struct links *links, const struct nlmsghdr 
     change.lost[FAMILY_IPV4] = change.went_down;
     change.lost[FAMILY_IPV6] = change.went_down || (is_small && !was_small);
     change.changed[FAMILY_IPV4] =
-        !known || !exists || link->up != before.up || link->carrier != before.carrier;
+        !before.is_announced || !exists || link->up != before.up || link->carrier != before.carrier;
     change.changed[FAMILY_IPV6] = change.changed[FAMILY_IPV4] || is_small != was_small;
     if (!exists)
         remove_link(links, link);
-    else if (change.changed[FAMILY_IPV4] || link->mtu != before.mtu)
-        tell_of_link(links, link, known ? HELPER_ALTERED : HELPER_ADDED);
+    else if (change.changed[FAMILY_IPV4] || link->mtu != before.mtu ||
+             strcmp(link->name, before.name) != 0 ||
+             memcmp(link->mac, before.mac, sizeof link->mac) != 0)
+        tell_of_link(links, link, before.is_announced ? HELPER_ALTERED : HELPER_ADDED);
     return change;
 }
 
@@ -209,6 +224,24 @@ static bool remove_address(const struct links *links, struct link *link,
     return true;
 }
 
+static uint64_t end_of(uint32_t seconds)
+{
+    return seconds == UINT32_MAX ? NEVER : now_ms() + seconds * UINT64_C(1000);
+}
+
+static void read_details(struct link_address *address, const struct nlmsghdr *message)
+{
+    const struct ifaddrmsg *head = mnl_nlmsg_get_payload(message);
+    const struct nlattr *cached = netlink_attribute(message, sizeof *head, IFA_CACHEINFO);
+    const struct nlattr *protocol = netlink_attribute(message, sizeof *head, IFA_PROTO);
+    const struct ifa_cacheinfo *lifetimes = cached ? mnl_attr_get_payload(cached) : NULL;
+
+    address->valid_until = lifetimes ? end_of(lifetimes->ifa_valid) : NEVER;
+    address->preferred_until = lifetimes ? end_of(lifetimes->ifa_prefered) : NEVER;
+    address->protocol = protocol ? mnl_attr_get_u8(protocol) : 0;
+    address->is_duplicate = (head->ifa_flags & IFA_F_DADFAILED) != 0;
+}
+
 static struct link_change apply_address(struct links *links, const struct nlmsghdr *message)
 {
     const struct ifaddrmsg *head = mnl_nlmsg_get_payload(message);
@@ -227,15 +260,19 @@ static struct link_change apply_address(struct links *links, const struct nlmsgh
     copy_address(&address.subnet, netlink_attribute(message, sizeof *head, IFA_ADDRESS));
     memcpy(address.own.bytes, address.subnet.bytes, sizeof address.own.bytes);
     copy_address(&address.own, netlink_attribute(message, sizeof *head, IFA_LOCAL));
+    read_details(&address, message);
 
     struct link_address *known = find_address(link, &address);
-    const bool is_news = change.removes_address || !known || known->tentative != address.tentative;
+    const bool is_news = change.removes_address || !known ||
+                         known->tentative != address.tentative ||
+                         known->is_duplicate != address.is_duplicate;
 
     if (change.removes_address) {
         change.lost[family] = known && remove_address(links, link, known);
     } else {
         const enum helper_change how = known ? HELPER_ALTERED : HELPER_ADDED;
 
+        address.serial = known ? known->serial : ++links->last_address_serial;
         if (!known) {
             link->addresses = reallocate(link->addresses, link->address_count + 1, sizeof address);
             known = &link->addresses[link->address_count++];

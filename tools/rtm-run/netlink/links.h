@@ -10,13 +10,21 @@
 struct link_address {
     struct prefix own;
     struct prefix subnet;
+    uint64_t valid_until; /* these two as now_ms counts, or NEVER */
+    uint64_t preferred_until;
+    uint32_t serial;  /* no other address has had it */
+    uint8_t protocol; /* the mark of whoever added it, since Linux 5.18; or 0 */
     bool tentative;
+    bool is_duplicate;
     bool confirmed; /* by the dump that is under way */
 };
 
 struct link {
     uint32_t index;
     char name[IF_NAMESIZE];
+    uint16_t hardware_type; /* ARPHRD_ETHER and so on */
+    uint8_t mac[6];
+    uint32_t flags; /* IFF_UP and so on */
     bool up;
     bool carrier;
     uint32_t mtu;
@@ -24,10 +32,13 @@ struct link {
     bool lost_its_ipv4;
     bool ipv6_is_off;
     bool is_dead[FAMILY_COUNT]; /* it has no carrier, and the kernel therefore ignores its routes */
+    bool lacks_subnet_routes; /* a program has deleted one, so the kernel may not find a gateway */
+    bool is_announced;        /* to the observer */
     bool confirmed;
     uint32_t address_count;
     struct link_address *addresses; /* oldest first */
     struct interface *interface;    /* the observer's; NULL until it sets one */
+    struct iface *iface;            /* likewise; see iface/iface.h */
 };
 
 /* Whoever follows the links embeds this. It hears of each change once that is made, but of a link's
@@ -45,6 +56,7 @@ enum {
 /* Empty when zeroed. */
 struct links {
     uint32_t count;
+    uint32_t last_address_serial;
     struct link *at;                 /* by index */
     struct links_observer *observer; /* or NULL */
 };
@@ -67,6 +79,11 @@ void links_load(struct links *links);
 struct link_change links_apply(struct links *links, const struct nlmsghdr *message);
 /* Takes a message about forwarding and the like, which only the observer cares for. */
 void links_note_settings(struct links *links, const struct nlmsghdr *message);
+
+/* Enters a link whose first message is still to come, if it is not there yet. */
+struct link *links_expect(struct links *links, uint32_t index);
+/* Tells the observer of a change that the kernel knows nothing of. */
+void links_announce(const struct links *links, struct link *link);
 
 /* These give NULL if there is none. The result lasts until the next change. */
 struct link *links_find(const struct links *links, uint32_t index);

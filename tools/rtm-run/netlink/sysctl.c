@@ -31,6 +31,8 @@ static struct setting_name name_on(enum setting setting, const char *link)
         [SETTING_REDIRECTS] = {'4', "accept_redirects"},
         [SETTING_FORCED_FORWARDING] = {'6', "force_forwarding"},
         [SETTING_ACCEPT_RA] = {'6', "accept_ra"},
+        [SETTING_IPV4_PROMOTES] = {'4', "promote_secondaries"},
+        [SETTING_IPV6_KEEPS_ADDRESSES] = {'6', "keep_addr_on_down"},
         [SETTING_IPV6_DISABLED] = {'6', "disable_ipv6"},
         [SETTING_IPV4_NEEDS_CARRIER] = {'4', "ignore_routes_with_linkdown"},
         [SETTING_IPV6_NEEDS_CARRIER] = {'6', "ignore_routes_with_linkdown"},

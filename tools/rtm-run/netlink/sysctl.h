@@ -14,7 +14,9 @@ enum setting {
     SETTING_REDIRECTS = 4, /* accept_redirects, which Linux changes along with IPv4 forwarding */
     SETTING_FORCED_FORWARDING, /* of IPv6 on one link, since Linux 6.17; in no record */
     SETTING_ACCEPT_RA,         /* 1 holds only while the link does not forward, and 2 always */
-    /* These are only read. */
+    /* No record has these. */
+    SETTING_IPV4_PROMOTES,        /* promote_secondaries */
+    SETTING_IPV6_KEEPS_ADDRESSES, /* keep_addr_on_down */
     SETTING_IPV6_DISABLED,
     SETTING_IPV4_NEEDS_CARRIER, /* ignore_routes_with_linkdown */
     SETTING_IPV6_NEEDS_CARRIER,

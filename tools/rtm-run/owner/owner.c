@@ -231,7 +231,8 @@ static bool is_stale(struct sweep *sweep, const struct kroute *kroute)
     const struct krt_params *params = &sweep->owner->params;
     const uint32_t place = (uint32_t)kroute->protocol - FIRST_PROTOCOL;
 
-    if (kroute->table == SETTINGS_TABLE || kroute->table == KILL_SWITCH_TABLE ||
+    if (kroute->table == SETTINGS_TABLE || kroute->table == ADDRESS_TABLE ||
+        kroute->table == KILL_SWITCH_TABLE ||
         (kroute->table == KEPT_TABLE && !prefix_is_zero(&kroute->prefix)))
         return false;
     if (kroute->protocol == params->protocol)

@@ -15,6 +15,7 @@ enum record_table {
     SETTINGS_TABLE,        /* what a link's setting was; see iphelper/alterations.c */
     KILL_SWITCH_TABLE,     /* whose routes hold a default route out of use; see owner.c */
     TRIAL_TABLE,           /* has no records, but for a moment each route of kernel_try */
+    ADDRESS_TABLE,         /* which addresses are a run's; see iface/addresses.c */
 };
 
 struct record {

@@ -184,5 +184,5 @@ test_settings_change_only_if_allowed_and_are_restored_even_after_a_kill() {
     settings | diff before -
     has_no_trace_of_a_run
     must_exit 2 "$RTM_RUN" --allow everything nothing
-    must_contain failure "--allow takes 'default-routes', 'forwarding' or 'mtu', not 'everything'"
+    must_contain failure "'mtu' or 'tunnel', not 'everything'"
 }

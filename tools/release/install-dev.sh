@@ -48,7 +48,7 @@ put_cmake_package "$prefix" ''
 for arch in x86_64 i686; do
     root=$prefix/$arch-w64-mingw32
     describe rtm "$root" include/rtm lib/rtm -lrtm >"$SCRATCH/rtm.pc"
-    put "$root/include/rtm" "$ROOT"/include/*.h "$ROOT"/dll/rtutils/include/*.h
+    put "$root/include/rtm" "$ROOT"/include/*.h "$ROOT"/dll/*/include/*.h
     put "$root/lib/rtm" "$BUILD/$arch"/{librtm.a,librtutils.a,libmprapi.a,rtm.{dll,lib,def}}
     put "$root/lib/pkgconfig" "$SCRATCH/rtm.pc"
     put_cmake_package "$root" /..

@@ -17,6 +17,7 @@
 #include "rtm-run/ipc/peer.h"
 #include "rtm-run/iphelper/clients.h"
 #include "rtm-run/krt/kernel.h"
+#include "rtm-run/tunnel/tunnels.h"
 #include "rtm-run/wine/dll_check.h"
 #include "rtm-run/wine/folder.h"
 #include "rtm-run/wine/program.h"
@@ -104,6 +105,7 @@ static void start(struct run *run, int dns_agent)
     kernel_open(&run->kernel, socket, &run->rib);
     run->ifaces = (struct ifaces){.kernel = &run->kernel, .socket = netlink_open(0)};
     dns_open(&run->ifaces, dns_agent);
+    run->services[WIRE_TUNNEL] = tunnels_open(&run->ifaces, options);
     if (!options->dry_run)
         addresses_recover(run->ifaces.socket, run->kernel.owner.params.protocol);
     tables_init(&run->tables, &run->kernel);
@@ -170,6 +172,7 @@ static void end(struct run *run)
         say("the machine's default route stays out of use, and the run's routes stay in the "
             "kernel. "
             "rtm-run --flush ends that");
+    service_close(run->services[WIRE_TUNNEL]);
     addresses_undo(&run->ifaces);
     dns_close(&run->ifaces);
     kernel_close(&run->kernel, ledger_has_entries(&run->clients.helper.table.ledger));

@@ -21,8 +21,8 @@ readonly layers="
     dll/rtm/mirror
     dll/rtm/call
     dll/rtm/v2 dll/rtm/v1 dll/rtm/mgm
-    dll/rtutils/include
-    dll/mprapi dll/rip dll/rtutils
+    dll/rtutils/include dll/rtmtun/include
+    dll/mprapi dll/rip dll/rtmtun dll/rtutils
     dll/iphlpapi/base
     dll/iphlpapi/machine
     dll/iphlpapi/ask
@@ -41,7 +41,7 @@ readonly layers="
     tools/rtm-run/owner
     tools/rtm-run/krt
     tools/rtm-run/ipc tools/rtm-run/iface
-    tools/rtm-run/iphelper tools/rtm-run/control
+    tools/rtm-run/iphelper tools/rtm-run/control tools/rtm-run/tunnel
     tools/rtm-run
 
     tools/rtmhost/base

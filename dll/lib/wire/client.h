@@ -35,6 +35,8 @@ bool client_is_dry_run(void);
 
 /* Makes a further connection to the same run, with blocking ends. False for a stopped run. */
 bool client_connect(struct wire_connection *connection);
+/* Likewise for another service, but it waits for a stopped run as a change does. */
+enum wire_outcome client_connect_to(enum wire_service service, struct wire_connection *connection);
 bool client_send(const struct wire_connection *connection, const struct helper_message *question);
 /* Waits at a blocking end for more bytes. False if there will be none. */
 bool wire_fill(struct inbox *inbox, const struct os_fifo *file);

@@ -323,3 +323,14 @@ bool client_connect(struct wire_connection *connection)
 
     return reach_run(true, &search) && shake_hands(&search, STALL_MS, connection) == WIRE_CONNECTED;
 }
+
+enum wire_outcome client_connect_to(enum wire_service service, struct wire_connection *connection)
+{
+    const struct greeting greeting = greeting_for(service);
+    struct wire_search search;
+
+    if (!find_run(&search))
+        return WIRE_NO_RUN;
+    search.blocking = true;
+    return wire_connect(&search, &greeting, WIRE_HANDSHAKE_MS, &never, connection);
+}

@@ -3,10 +3,11 @@
  * in its byte order, and both are of one release, so the messages may change with each.
  *
  * Every message is a `struct frame` and a body. A client's first is a `struct greeting`, which
- * names one of three services:
+ * names one of four services:
  *
  *     mirror.h    a table of rtm.dll sends its routes, and may import everybody else's
  *     helper.h    iphlpapi.dll asks about the machine's routes and interfaces, and changes them
+ *     tunnel.h    rtmtun.dll makes an adapter, and starts its sessions
  *     control.h   rtmctl asks what the run has
  *
  * Each of those headers has the checker of its messages, which both ends use. A reader collects
@@ -88,6 +89,7 @@ enum wire_service {
     WIRE_MIRROR,
     WIRE_HELPER,
     WIRE_CONTROL,
+    WIRE_TUNNEL,
     WIRE_SERVICE_COUNT,
 };
 

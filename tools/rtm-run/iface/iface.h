@@ -48,6 +48,8 @@ struct ifaces {
     struct dns *dns;
     /* Called before `drops_out` is read, so that a tunnel can bring it up to date. May be NULL. */
     void (*count_drops)(struct ifaces *ifaces);
+    /* Tells a tunnel that a link is being deleted, perhaps by somebody else. */
+    void (*note_deletion)(struct ifaces *ifaces, uint32_t index);
 };
 
 struct link_name {

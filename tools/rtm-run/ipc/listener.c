@@ -77,9 +77,11 @@ static bool has_stream(const struct service *service, const char *down_name)
 
 static bool is_in_use(const struct listener *listener, const char *down_name)
 {
-    return has_stream(&listener->service, down_name) ||
-           has_stream(listener->services[WIRE_MIRROR], down_name) ||
-           has_stream(listener->services[WIRE_HELPER], down_name);
+    for (enum wire_service i = 0; i < WIRE_SERVICE_COUNT; i++) {
+        if (listener->services[i] && has_stream(listener->services[i], down_name))
+            return true;
+    }
+    return has_stream(&listener->service, down_name);
 }
 
 static void begin_handshake(struct listener *listener, const char *id)

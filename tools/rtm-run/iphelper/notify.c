@@ -36,6 +36,7 @@ static void take_link(struct links_observer *observer, struct link *link, enum h
     }
     if (change == HELPER_DELETED) {
         dns_forget_link(helper->table.ifaces, link);
+        helper->table.ifaces->note_deletion(helper->table.ifaces, link->index);
         iface_forget(link);
     }
 }

@@ -89,6 +89,7 @@ static bool signal_each(const struct children *children, bool members, int signa
         if (group != 0 && getpgid(process) == group
                 ? members && process != group
                 : is_our_child(process) && !is_part_of_wine(process) &&
+                      !child_runs(process, PUMP_NAME) &&
                       !(has_services && procfs_leads_to(process, "cwd", &folder)))
             found |= kill(process, signal_number) == 0;
     }

@@ -10,6 +10,9 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
+/* A tunnel's pump is a child too, but not the program's. No Windows file has such a name. */
+#define PUMP_NAME "rtm-run:pump"
+
 struct children {
     pid_t group;  /* the program's; 0 once it is empty, as its number may then go to another */
     pid_t spared; /* a session that is not the program's, or 0 */

@@ -108,3 +108,9 @@ bool privilege_drop(void)
         return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0;
     return true;
 }
+
+bool privilege_drop_all(void)
+{
+    return get_or_set(SYS_capset, &(struct capabilities){0}) &&
+           prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0;
+}

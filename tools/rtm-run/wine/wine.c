@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -68,6 +69,25 @@ static bool prevent_boot(void)
            setenv("WINEDEBUG", "-all", true) == 0;
 }
 
+/* Wine prefers a DLL in this folder, which install.sh --tunnel makes, to a program's own copy. */
+static bool add_dll_folder(void)
+{
+    const char *others = getenv("WINEDLLPATH");
+    char folder[PATH_MAX];
+    char *path;
+
+    snprintf(folder, sizeof folder, "%s/drive_c/windows/rtm-dlls", wine_prefix());
+    if (access(folder, F_OK) != 0)
+        return true;
+    if (strchr(folder, ':'))
+        say("WINEDLLPATH cannot name %s, because of the colon. So a program that has a wintun.dll "
+            "of its own will load that, and fail",
+            folder);
+    return asprintf(&path, "%s%s%s", folder, others && *others ? ":" : "", others ? others : "") >=
+               0 &&
+           setenv("WINEDLLPATH", path, true) == 0;
+}
+
 static _Noreturn void become_wine(const struct wine_job *job)
 {
     sigset_t none;
@@ -75,7 +95,7 @@ static _Noreturn void become_wine(const struct wine_job *job)
     if (setsid() < 0 || dup2(job->input, STDIN_FILENO) < 0 ||
         dup2(job->output, STDOUT_FILENO) < 0 ||
         (job->wire_folder && setenv(WIRE_VARIABLE, job->wire_folder, true) != 0) ||
-        (job->without_boot && !prevent_boot()) || !privilege_drop()) {
+        (job->without_boot && !prevent_boot()) || !add_dll_folder() || !privilege_drop()) {
         say("cannot prepare to run Wine: %s", last_error());
         _exit(EXIT_TROUBLE);
     }

@@ -26,5 +26,7 @@ void privilege_reduce(void);
 /* In a child, gives the capability up so that running a program cannot bring it back. Sets errno.
  */
 bool privilege_drop(void);
+/* In a child that runs no program, gives up every capability for good. Sets errno. */
+bool privilege_drop_all(void);
 
 #endif

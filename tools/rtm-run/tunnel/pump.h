@@ -1,0 +1,25 @@
+/*
+ * The pump: the process that copies one session's packets between its rings and the link's device.
+ * It holds no capability and none of rtm-run's other descriptors, sleeps while nothing moves, and
+ * dies with rtm-run. It ends by itself only if its client has spoiled the rings, or the link has
+ * gone.
+ */
+#ifndef RTM_RUN_TUNNEL_PUMP_H
+#define RTM_RUN_TUNNEL_PUMP_H
+
+#include <stdatomic.h>
+#include <sys/types.h>
+
+#include "lib/wire/tunnel.h"
+
+struct pump {
+    pid_t process;
+    int lifeline;            /* hangs up when the process ends */
+    _Atomic uint64_t *drops; /* in memory that the process shares with rtm-run */
+};
+
+/* Returns once the client can open the session's files. Says why it fails. */
+bool pump_start(struct pump *pump, int device, uint32_t capacity, struct tunnel_session *session);
+void pump_stop(const struct pump *pump);
+
+#endif

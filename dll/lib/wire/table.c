@@ -61,7 +61,7 @@ struct helper_link link_of_machine(uint32_t index, const char *name, uint16_t ha
     };
 
     memcpy(link.guid, &index, sizeof index);
-    for (size_t i = 0; name[i] && i < sizeof link.linux_name - 1; i++)
+    for (size_t i = 0; i < sizeof link.linux_name - 1 && name[i]; i++)
         link.linux_name[i] = link.alias[i] = link.description[i] = name[i];
     return link;
 }

@@ -9,7 +9,6 @@
 #include "rtm-run/iface/resolvconf.h"
 
 struct change {
-    TAILQ_ENTRY(change) link;
     struct dns_waiter *waiter; /* or NULL */
     uint32_t serial;
     struct helper_servers servers; /* of index 0 if the link has gone */
@@ -19,7 +18,9 @@ struct dns {
     struct ifaces *ifaces;
     int agent; /* -1 if there is none */
     struct task task;
-    TAILQ_HEAD(change_list, change) changes;
+    struct {
+        ARRAY_OF(struct change);
+    } changes;       /* oldest first; each client has at most one */
     bool is_waiting; /* for the reply to the first change */
 };
 
@@ -49,7 +50,7 @@ static void log_servers(const struct dns *dns, const struct link *link,
 
 static void send_first(struct dns *dns)
 {
-    const struct change *change = TAILQ_FIRST(&dns->changes);
+    const struct change *change = &dns->changes.at[0];
     const struct link *link = links_find(&dns->ifaces->kernel->links, change->servers.index);
     struct resolver_request request = {.serial = change->serial};
 
@@ -63,11 +64,11 @@ static void send_first(struct dns *dns)
 
 static void finish_first(struct dns *dns, const char *fault)
 {
-    struct change *change = TAILQ_FIRST(&dns->changes);
-    const struct link *link = links_find(&dns->ifaces->kernel->links, change->servers.index);
+    const struct change first = dns->changes.at[0];
+    const struct link *link = links_find(&dns->ifaces->kernel->links, first.servers.index);
     enum helper_status status = link && is_own_link(link) ? HELPER_DONE : HELPER_NO_INTERFACE;
 
-    TAILQ_REMOVE(&dns->changes, change, link);
+    memmove(dns->changes.at, dns->changes.at + 1, --dns->changes.count * sizeof first);
     dns->is_waiting = false;
     if (*fault && status == HELPER_DONE) {
         if (rate_limit_admit(&dns->ifaces->kernel->rate_limit))
@@ -77,11 +78,10 @@ static void finish_first(struct dns *dns, const char *fault)
     } else if (*fault) {
         say("cannot take back the DNS servers of a link that has gone: %s", fault);
     } else if (status == HELPER_DONE) {
-        link->iface->servers[place_of(&change->servers)] = change->servers;
+        link->iface->servers[place_of(&first.servers)] = first.servers;
     }
-    if (change->waiter)
-        change->waiter->done(change->waiter, status);
-    free(change);
+    if (first.waiter)
+        first.waiter->done(first.waiter, status);
 }
 
 static void work(struct task *task)
@@ -95,19 +95,16 @@ static void work(struct task *task)
         finish_first(dns, reply.fault);
     } else if (size >= 0 || errno != EAGAIN) {
         loop_unwatch(dns->agent);
-        while (!TAILQ_EMPTY(&dns->changes))
+        while (dns->changes.count > 0)
             finish_first(dns, "the process that runs resolvconf has ended");
     }
-    if (!dns->is_waiting && !TAILQ_EMPTY(&dns->changes))
+    if (!dns->is_waiting && dns->changes.count > 0)
         send_first(dns);
 }
 
-static void enqueue(struct dns *dns, const struct change *pattern)
+static void enqueue(struct dns *dns, const struct change *change)
 {
-    struct change *change = allocate(sizeof *change);
-
-    *change = *pattern;
-    TAILQ_INSERT_TAIL(&dns->changes, change, link);
+    *ARRAY_ADD(&dns->changes) = *change;
     task_wake(&dns->task);
 }
 
@@ -116,7 +113,6 @@ void dns_open(struct ifaces *ifaces, int agent)
     struct dns *dns = allocate(sizeof *dns);
 
     *dns = (struct dns){.ifaces = ifaces, .agent = agent, .task.run = work};
-    TAILQ_INIT(&dns->changes);
     if (agent >= 0)
         loop_watch(agent, EPOLLIN, &dns->task);
     ifaces->dns = dns;
@@ -145,7 +141,7 @@ enum helper_status dns_set(struct ifaces *ifaces, const struct helper_servers *s
     struct helper_servers *stored = &iface->servers[place_of(servers)];
     const bool concerns_resolver =
         servers->service == HELPER_DNS &&
-        !(is_empty(servers) && is_empty(stored) && TAILQ_EMPTY(&ifaces->dns->changes));
+        !(is_empty(servers) && is_empty(stored) && ifaces->dns->changes.count == 0);
 
     if (servers->service == HELPER_DNS && !is_own_link(link) && !is_empty(servers))
         return iface_refuse(ifaces, link, "set the DNS servers of", "it is the machine's link");
@@ -163,11 +159,9 @@ enum helper_status dns_set(struct ifaces *ifaces, const struct helper_servers *s
 
 void dns_abandon(struct ifaces *ifaces, const struct dns_waiter *waiter)
 {
-    struct change *each;
-
-    TAILQ_FOREACH (each, &ifaces->dns->changes, link) {
-        if (each->waiter == waiter)
-            each->waiter = NULL;
+    for (size_t i = 0; i < ifaces->dns->changes.count; i++) {
+        if (ifaces->dns->changes.at[i].waiter == waiter)
+            ifaces->dns->changes.at[i].waiter = NULL;
     }
 }
 

@@ -159,10 +159,14 @@ test_a_dead_route_of_the_machines_does_not_compete() {
     wait_until goes_by a eth2 192.0.2.1
 }
 
+monitor_hears_a_change() {
+    ip route replace 10.9.9.9 dev eth0 metric "$RANDOM" && grep -q 10.9.9.9 monitor.log
+}
+
 # Returns once monitor.log gets each change of a route.
 monitor_routes() {
     start monitor ip monitor route
-    wait_until eval 'ip route replace 10.9.9.9 dev eth0 metric $RANDOM && grep -q 10.9.9.9 monitor.log'
+    wait_until monitor_hears_a_change
     ip route flush 10.9.9.9
 }
 

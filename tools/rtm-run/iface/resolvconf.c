@@ -44,7 +44,7 @@ static _Noreturn void become_resolvconf(char *const *words, int input, int outpu
 }
 
 /* Files in memory stand for pipes, so that neither side can wait for the other. */
-static struct resolver_reply run(char *const *words, int input)
+static struct resolver_reply run_command(char *const *words, int input)
 {
     const int output = memfd_create("output", MFD_CLOEXEC);
     const pid_t child = output < 0 || lseek(input, 0, SEEK_SET) != 0 ? -1 : fork();
@@ -103,7 +103,7 @@ static struct resolver_reply tell_resolvconf(const struct agent *agent,
     if (adds)
         write_entry(input, request, link.chars);
 
-    const struct resolver_reply reply = run(adds ? add : take_back, input);
+    const struct resolver_reply reply = run_command(adds ? add : take_back, input);
 
     close(input);
     return reply;
@@ -186,7 +186,7 @@ static _Noreturn void become_agent(pid_t run, int socket)
         (geteuid() != 0 && !privilege_drop()))
         _exit(EXIT_TROUBLE);
     closefrom(SOCKET + 1);
-    for (ssize_t size; (size = recv(SOCKET, &request, sizeof request, 0)) == sizeof request;) {
+    while (recv(SOCKET, &request, sizeof request, 0) == sizeof request) {
         const struct resolver_reply reply = serve(&agent, &request);
 
         send(SOCKET, &reply, sizeof reply, MSG_NOSIGNAL);

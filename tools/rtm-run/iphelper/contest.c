@@ -181,7 +181,7 @@ static struct decision decide(const struct kernel *kernel, const struct prefix *
 {
     const struct bids bids = gather_bids(kernel, dest);
     const struct policy_verdict verdict = policy_judge(&kernel->policy, prefix);
-    struct decision decision = {.run_is_best = bids.run < bids.machine};
+    struct decision decision = {.run_is_best = dest && bids.run < bids.machine};
     struct overlay_plan plan = {.is_guarded = prefix->length == 0 &&
                                               has_default_out_of_use(kernel, dest, prefix->family)};
     const bool yields_to_option = decision.run_is_best && metric_option(kernel) > 0 &&
@@ -230,7 +230,7 @@ static bool respect_kept(const struct kernel *kernel, const struct dest *dest,
     if (!overlay->is_held && !kernel->rib->frozen)
         return true;
     if (overlay->is_guarded && !plan->is_guarded) {
-        if (bid_of_run(dest) == NO_BID)
+        if (!dest || bid_of_run(dest) == NO_BID)
             return false;
         *plan = (struct overlay_plan){paths_of_run(kernel, dest), true};
         return true;
@@ -295,7 +295,7 @@ static void settle(struct kernel *kernel, const struct prefix *prefix)
         row->rank.overruling = decision.run_is_best ? decision.overruling : (struct overruling){0};
     if (row && decision.run_is_best)
         report(kernel, prefix, decision.overruling, &row->was_reported);
-    else if (decision.is_contested)
+    else if (overlay && decision.is_contested)
         report(kernel, prefix, decision.overruling, &overlay->was_reported);
 }
 

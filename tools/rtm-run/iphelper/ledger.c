@@ -69,7 +69,9 @@ struct ledger_entries ledger_open(struct ledger *ledger, const struct options *o
         unlinkat(folder, FILE_NAME, 0);
     }
     close(folder);
-    return ledger->file < 0 ? (struct ledger_entries){0} : read_entries(ledger);
+    if (ledger->file < 0)
+        return (struct ledger_entries){0};
+    return read_entries(ledger);
 }
 
 static void give_up(struct ledger *ledger)

@@ -216,7 +216,7 @@ static bool try_next_route(struct kernel *kernel, struct dest *dest)
         return false;
     best->row->state = ROW_REFUSED;
     offers_place_row(kernel->rib, best, best->nexthops);
-    if (dest->routes == best)
+    if (best->dest->routes == best)
         return false;
     rib_enqueue(kernel->rib, dest, kernel->serving);
     return true;

@@ -16,6 +16,7 @@ trap 'echo "Interrupted. Run this again, or with --uninstall." >&2; trap - INT; 
 #   yield     Another file of this name stays, and ours is left out.
 #   top       It goes into C:\windows in place of system32. Where "wine" is a 32-bit program, any
 #             path into system32 leads to syswow64, so a user could not start the 64-bit file.
+#   wintun    Programs load it as wintun.dll, in preference to a copy of their own.
 readonly sets='
 router     rtmhost.exe   top
 router     rtutils.dll   override
@@ -24,17 +25,21 @@ router     rip.dll       yield
 ip-helper  iphlpapi.dll  override link
 ip-helper  route.exe     override
 ip-helper  netsh.exe     override
+tunnel     rtmtun.exe
+tunnel     rtmtun.dll    wintun
 '
 
 usage() {
     cat <<'END'
-Usage: install.sh [--ip-helper] [--router] [--uninstall] [--from FOLDER] [PREFIX]
+Usage: install.sh [--ip-helper] [--tunnel] [--router] [--uninstall] [--from FOLDER] [PREFIX]
 
 Puts rtm.dll into the system folders of a Wine prefix: PREFIX, or $WINEPREFIX, or ~/.wine.
 For Proton, name the game's folder under steamapps/compatdata.
 
   --ip-helper    also iphlpapi.dll, route.exe and netsh.exe, with which VPN clients and most
                  other programs change routes
+  --tunnel       also rtmtun.dll and rtmtun.exe, with which a client of Wintun's API gets a
+                 tunnel adapter. It implies --ip-helper.
   --router       also rtmhost.exe, rtutils.dll, mprapi.dll and rip.dll, so that a routing
                  protocol's installer works
   --uninstall    take out everything that was installed
@@ -225,6 +230,24 @@ link_to_wines() {
     echo "Linked $link to $own"
 }
 
+# Usage: link_as_wintun ARCH FOLDER NAME. Wine finds the first link through WINEDLLPATH, which rtm-run
+# sets. It looks there only once it has found some file of that name, which the second link ensures.
+link_as_wintun() {
+    local folder=$dll_path/${1/i686/i386}-windows found
+    mkdir -p -- "$folder"
+    ln -sfn -- "../../${2##*/}/$3" "$folder/wintun.dll"
+    find_named "$2" wintun.dll
+    ((${#found[@]} > 0)) || ln -s -- "$3" "$2/wintun.dll"
+    echo "Linked $folder/wintun.dll to $2/$3"
+}
+
+# Usage: unlink_as_wintun FOLDER NAME
+unlink_as_wintun() {
+    [[ $(readlink -- "$1/wintun.dll") != "$2" ]] || rm -- "$1/wintun.dll"
+    rm -f -- "$dll_path"/{x86_64,i386}-windows/wintun.dll
+    [[ ! -d $dll_path ]] || find "$dll_path" -type d -empty -delete
+}
+
 # ---- Sets
 
 # Prints the folder for a file with these FLAGS that belongs to the system FOLDER.
@@ -244,6 +267,7 @@ install_set() {
             fi
             [[ $flags != *link* ]] || link_to_wines "${archs[i]}" "${folders[i]}" "$name" "$record"
             install_file "${archs[i]}" "$(place_in "${folders[i]}" "$flags")" "$name" "$flags"
+            [[ $flags != *wintun* ]] || link_as_wintun "${archs[i]}" "${folders[i]}" "$name"
         done
         [[ $flags != *override* ]] || set_override "$record" "$name"
     done < <(rows_of "$1")
@@ -276,6 +300,7 @@ uninstall_set() {
         for folder in "${folders[@]}"; do
             folder=$(place_in "$folder" "$flags")
             remove_service_of "$folder" "$name"
+            [[ $flags != *wintun* ]] || unlink_as_wintun "$folder" "$name"
             uninstall_file "$folder" "$name"
             [[ $flags != *link* ]] || rm -f -- "$folder/${name%.dll}_wine.dll"
         done
@@ -343,6 +368,7 @@ while (($# > 0)); do
     esac
     shift
 done
+[[ " ${chosen[*]} " != *' tunnel '* || " ${chosen[*]} " == *' ip-helper '* ]] || chosen=(ip-helper "${chosen[@]}")
 ((${#named[@]} <= 1)) || die "Name one prefix. A path with a space needs quotes."
 
 prefix=${named[0]:-${WINEPREFIX:-$HOME/.wine}}
@@ -350,6 +376,7 @@ prefix=${named[0]:-${WINEPREFIX:-$HOME/.wine}}
 [[ -f $prefix/system.reg || ! -f $prefix/pfx/system.reg ]] || prefix=$prefix/pfx
 windows=$prefix/drive_c/windows
 records=$windows/rtm-installed
+dll_path=$windows/rtm-dlls
 
 [[ -f $prefix/system.reg || ! -f $prefix/.update-timestamp ]] ||
     die "Wine has not written the registry of the new prefix $prefix yet. Wait for that with: wineserver -w"

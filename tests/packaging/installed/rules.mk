@@ -5,5 +5,5 @@ endef
 $(foreach arch,$(ARCHS),$(eval $(call installed_rules,$(arch))))
 
 ALL_SUITES     += installed
-NEEDS_installed = $(call on_both,rtm.dll bystander.exe $(ROUTER_FILES) $(IP_HELPER_FILES)) \
+NEEDS_installed = $(call on_both,rtm.dll bystander.exe tun-client.exe $(ROUTER_FILES) $(TUNNEL_FILES)) \
                   $(BUILD)/native/rtm-run $(BUILD)/sanitize/rtm-run

@@ -4,6 +4,7 @@
 # Tests install.sh --ip-helper with the real Wine, and what rtm-run makes of a prefix and a program.
 # Each test covers both architectures.
 source "$(dirname -- "$0")/../../harness/netns-harness.sh"
+source "$ROOT/tests/harness/tunnel.sh"
 
 LINKS=('eth0 20 peer 10.0.1.1/24')
 IDLE_SERVICES= # the whole prefix must go on working

@@ -6,27 +6,51 @@
 #define IPHLPAPI_ASK_ASK_H
 
 #include "iphlpapi/base/api.h"
-#include "iphlpapi/base/rows.h"
+#include "iphlpapi/base/luids.h"
+#include "iphlpapi/machine/machine.h"
 
 /* An unknown interface is ERROR_FILE_NOT_FOUND. The rows need freeing only after NO_ERROR. */
 DWORD ask(const char *call, const struct helper_message *question, struct rows *rows);
-/* Likewise, but without a run the answer is empty. */
-DWORD ask_only_run(const char *call, const struct helper_message *question, struct rows *rows);
+/* Writes only as many bytes as the kind's items have. */
 DWORD ask_for_item(const char *call, const struct helper_message *question, enum helper_kind kind,
-                   union helper_item *item);
+                   void *item);
 /* For a verb whose answer has no items. */
 DWORD ask_for_change(const char *call, const struct helper_message *question);
+/* For a verb that takes a selection. */
+DWORD ask_about(const char *call, enum helper_verb verb, enum family family, uint32_t index,
+                struct rows *rows);
 /* For GetIpForwardTable2 and its like. The table is the rows' block, which is NULL on failure. */
 DWORD ask_for_table(const char *call, enum helper_verb verb, ADDRESS_FAMILY family,
                     struct rows *rows);
+/* The verb is HELPER_LIST_LINKS or HELPER_COUNT_TRAFFIC. No link has the index 0. */
+DWORD ask_for_link(const char *call, enum helper_verb verb, uint32_t index,
+                   struct helper_link *link);
 
-/* A private export, by which route.exe and netsh.exe learn whether changes can be made. */
-BOOL WINAPI RtmWineHasRun(void);
-/* Likewise, whether they are only pretended, so that none is to be stored. */
-BOOL WINAPI RtmWineIsDryRun(void);
+/* Several questions of one call, which without a run share one reading of the machine. */
+struct inquiry {
+    const char *call; /* the caller sets this, and zeroes the rest */
+    bool is_alone;
+    struct machine machine;
+};
+
+DWORD inquire(struct inquiry *inquiry, const struct helper_message *question, struct rows *rows);
+DWORD inquire_about(struct inquiry *inquiry, enum helper_verb verb, enum family family,
+                    uint32_t index, struct rows *rows);
+void inquiry_end(struct inquiry *inquiry);
+
+/* Makes sure that luid_of knows the item's link, if that exists. */
+void learn_luid(enum helper_kind kind, const void *item);
+void learn_all_luids(void);
+/* A LUID that is not 0 names the interface, or else the index does. 0 if the LUID is unknown. */
+uint32_t index_of(NET_LUID luid, uint32_t index);
 
 DWORD error_of(enum helper_status status);
 /* Says why on the debug channel, and gives ERROR_INVALID_PARAMETER. */
 DWORD refuse(const char *call, const char *reason);
+/* Refuses any family but AF_INET, AF_INET6 and AF_UNSPEC. */
+DWORD check_family(const char *call, ULONG family);
+/* Like `refuse`, for ERROR_NOT_SUPPORTED, or for ERROR_ACCESS_DENIED. */
+DWORD decline(const char *call, const char *reason);
+DWORD deny(const char *call, const char *reason);
 
 #endif

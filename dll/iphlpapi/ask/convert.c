@@ -3,9 +3,10 @@
 #include <assert.h>
 #include <string.h>
 
-#include "iphlpapi/base/wine.h"
+#include "iphlpapi/base/luids.h"
 
-static_assert(sizeof(MIB_IPFORWARD_ROW2) == 104 && sizeof(MIB_IPINTERFACE_ROW) == 168,
+static_assert(sizeof(MIB_IPFORWARD_ROW2) == 104 && sizeof(MIB_IPINTERFACE_ROW) == 168 &&
+                  sizeof(MIB_UNICASTIPADDRESS_ROW) == 80 && sizeof(MIB_IPNET_ROW2) == 88,
               "programs in other languages have these sizes built in");
 
 void route_to_row(const union helper_item *item, void *row)
@@ -33,6 +34,15 @@ void route_to_row(const union helper_item *item, void *row)
     to->Origin = route->flags & HELPER_IMPLIED ? NlroWellKnown : NlroManual;
 }
 
+static NL_DAD_STATE state_of(const struct helper_address *address)
+{
+    if (address->flags & HELPER_DUPLICATE)
+        return IpDadStateDuplicate;
+    if (address->tentative)
+        return IpDadStateTentative;
+    return address->flags & HELPER_DEPRECATED ? IpDadStateDeprecated : IpDadStatePreferred;
+}
+
 void address_to_row(const union helper_item *item, void *row)
 {
     const struct helper_address *address = &item->address;
@@ -41,12 +51,14 @@ void address_to_row(const union helper_item *item, void *row)
     to->Address = address_to_socket(&address->address, address->interface_index);
     to->InterfaceLuid = luid_of(address->interface_index);
     to->InterfaceIndex = address->interface_index;
-    to->PrefixOrigin = IpPrefixOriginManual;
-    to->SuffixOrigin = IpSuffixOriginManual;
-    to->ValidLifetime = HELPER_FOREVER;
-    to->PreferredLifetime = HELPER_FOREVER;
+    to->PrefixOrigin = (NL_PREFIX_ORIGIN)address->prefix_origin;
+    to->SuffixOrigin = (NL_SUFFIX_ORIGIN)address->suffix_origin;
+    to->ValidLifetime = address->valid_seconds;
+    to->PreferredLifetime = address->preferred_seconds;
     to->OnLinkPrefixLength = address->subnet_length;
-    to->DadState = address->tentative ? IpDadStateTentative : IpDadStatePreferred;
+    to->SkipAsSource = (address->flags & HELPER_SKIP_AS_SOURCE) != 0;
+    to->DadState = state_of(address);
+    to->ScopeId.Value = is_link_local(&address->address) ? address->interface_index : 0;
 }
 
 /*

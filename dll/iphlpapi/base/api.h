@@ -1,5 +1,5 @@
 /*
- * iphlpapi.dll stands in for Wine's, to which it forwards every call that is not about routes.
+ * iphlpapi.dll stands in for Wine's, to which it forwards the calls about connections and ICMP.
  *
  * An export checks its arguments, and makes one question of them: a `struct helper_message` of
  * lib/wire/helper.h. ask.c puts that to the run. Without a run, alone.c answers it from a `struct

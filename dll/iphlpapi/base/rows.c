@@ -42,7 +42,7 @@ static bool grow(struct rows *rows)
     return !rows->incomplete;
 }
 
-void rows_add(struct rows *rows, const union helper_item *item)
+void rows_add(struct rows *rows, const void *item)
 {
     if (rows->count == rows->capacity && !grow(rows))
         return;
@@ -102,13 +102,4 @@ struct rows rows_with_format(enum helper_kind kind, struct row_format format)
 struct rows rows_of(enum helper_kind kind)
 {
     return rows_with_format(kind, (struct row_format){.row_size = helper_item_size(kind)});
-}
-
-int interface_order(const void *first, const void *second)
-{
-    const struct helper_interface *a = first;
-    const struct helper_interface *b = second;
-    const int order = number_order(a->family, b->family);
-
-    return order ? order : number_order(a->index, b->index);
 }

@@ -33,15 +33,13 @@ static inline void *rows_at(const struct rows *rows, uint32_t position)
 
 /* The bytes that the header and the rows take. */
 size_t rows_size(const struct rows *rows);
-void rows_add(struct rows *rows, const union helper_item *item);
+/* The item need only be as large as its kind. */
+void rows_add(struct rows *rows, const void *item);
 void rows_sort(struct rows *rows, int (*order)(const void *first, const void *second));
 /* Writes the header, and frees the spare room. False if the rows are incomplete. */
 bool rows_finish(struct rows *rows);
 /* Freed rows can be filled again. */
 void rows_free(struct rows *rows);
-
-/* Orders two interfaces by their keys, for rows_sort. */
-int interface_order(const void *first, const void *second);
 
 static inline int number_order(uint32_t a, uint32_t b)
 {

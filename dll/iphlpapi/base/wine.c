@@ -1,23 +1,13 @@
 #include "wine.h"
 
+#include <string.h>
+
 #include "lib/debug/channel.h"
 #include "lib/os/os.h"
 
 enum {
-    BUCKETS = 1024,
-    /* So that a large table on a link that Wine does not know costs one call, not one a row. */
-    UNKNOWN_FOR_MS = 1000,
+    REMEMBERED_NAMES = 256
 };
-
-/* Wine never forgets an interface or changes its LUID. So entries stay, and need no lock. */
-struct known {
-    struct known *next;
-    uint32_t index;
-    _Atomic uint64_t luid;
-    _Atomic uint64_t ask_again_at;
-};
-
-static struct known *_Atomic buckets[BUCKETS];
 
 #define FIND(module, name) ((__typeof__(name) *)(void (*)(void))GetProcAddress(module, #name))
 
@@ -37,12 +27,12 @@ static struct wine load(void)
         return (struct wine){0};
     }
     return (struct wine){
-        FIND(module, GetAdaptersAddresses),
-        FIND(module, GetAdaptersInfo),
         FIND(module, GetIfTable2),
         FIND(module, GetUnicastIpAddressTable),
+        FIND(module, GetNetworkParams),
+        FIND(module, GetIpStatisticsEx),
         FIND(module, ConvertInterfaceIndexToLuid),
-        FIND(module, ConvertInterfaceLuidToIndex),
+        FIND(module, ConvertInterfaceLuidToAlias),
         FIND(module, FreeMibTable),
     };
 }
@@ -65,60 +55,35 @@ const struct wine *wine_open(void)
     return wine.free_table ? &wine : NULL;
 }
 
-static struct known *find(uint32_t index)
+static bool ask_for_name(uint32_t index, char name[LINK_NAME_BYTES])
 {
-    struct known *known = buckets[index % BUCKETS];
-
-    while (known && known->index != index)
-        known = known->next;
-    return known;
-}
-
-static void remember(uint32_t index, NET_LUID luid)
-{
-    struct known *known = find(index);
-
-    if (!known) {
-        known = os_alloc(sizeof *known);
-        if (!known)
-            return;
-        known->index = index;
-        while (!atomic_compare_exchange_weak(&buckets[index % BUCKETS], &known->next, known)) {
-        }
-    }
-    known->luid = luid.Value;
-    known->ask_again_at = os_coarse_tick() + UNKNOWN_FOR_MS;
-}
-
-NET_LUID luid_of(uint32_t index)
-{
-    const struct known *known = find(index);
-    const bool is_recent = known && (known->luid != 0 || os_coarse_tick() < known->ask_again_at);
-    NET_LUID luid = {.Value = is_recent ? known->luid : 0};
-    const struct wine *wine = is_recent ? NULL : wine_open();
-
-    if (wine) {
-        if (wine->index_to_luid(index, &luid) != NO_ERROR)
-            luid.Value = 0;
-        remember(index, luid);
-    }
-    return luid;
-}
-
-uint32_t index_of(NET_LUID luid, uint32_t index)
-{
-    if (luid.Value == 0)
-        return index;
-
-    /* Wine makes a LUID of the interface's type and index. */
-    const struct known *known = find(luid.Info.NetLuidIndex);
     const struct wine *wine = wine_open();
-    NET_IFINDEX found;
+    WCHAR alias[IF_MAX_STRING_SIZE + 1];
+    NET_LUID luid;
 
-    if (known && known->luid == luid.Value)
-        return known->index;
-    if (!wine || wine->luid_to_index(&luid, &found) != NO_ERROR)
-        return 0;
-    remember(found, luid);
-    return found;
+    return wine && wine->index_to_luid(index, &luid) == NO_ERROR &&
+           wine->luid_to_alias(&luid, alias, ARRAYSIZE(alias)) == NO_ERROR &&
+           WideCharToMultiByte(CP_UTF8, 0, alias, -1, name, LINK_NAME_BYTES, NULL, NULL) > 0;
+}
+
+/* Wine never changes the name that it has for an index, and asking costs two calls of a driver. */
+bool wine_link_name(uint32_t index, char name[LINK_NAME_BYTES])
+{
+    static struct os_lock lock;
+    static struct known_name {
+        uint32_t index;
+        char name[LINK_NAME_BYTES];
+    } names[REMEMBERED_NAMES];
+    struct known_name *known = &names[index % REMEMBERED_NAMES];
+
+    if (index == 0 || !os_lock_acquire_unless_dead(&lock))
+        return false;
+    if (known->index != index)
+        known->index = ask_for_name(index, known->name) ? index : 0;
+
+    const bool is_known = known->index == index;
+
+    memcpy(name, known->name, LINK_NAME_BYTES);
+    os_lock_release(&lock);
+    return is_known;
 }

@@ -1,16 +1,17 @@
-/* What this DLL itself takes from Wine's: the adapters, and the LUIDs of interfaces. */
+/* What this DLL itself takes from Wine's. */
 #ifndef IPHLPAPI_BASE_WINE_H
 #define IPHLPAPI_BASE_WINE_H
 
 #include "api.h"
+#include "linux.h"
 
 struct wine {
-    __typeof__(GetAdaptersAddresses) *get_adapters_addresses;
-    __typeof__(GetAdaptersInfo) *get_adapters_info;
     __typeof__(GetIfTable2) *get_if_table;
     __typeof__(GetUnicastIpAddressTable) *get_address_table;
+    __typeof__(GetNetworkParams) *get_network_params;
+    __typeof__(GetIpStatisticsEx) *get_statistics;
     __typeof__(ConvertInterfaceIndexToLuid) *index_to_luid;
-    __typeof__(ConvertInterfaceLuidToIndex) *luid_to_index;
+    __typeof__(ConvertInterfaceLuidToAlias) *luid_to_alias;
     __typeof__(FreeMibTable) *free_table;
 };
 
@@ -21,9 +22,7 @@ struct wine {
  */
 const struct wine *wine_open(void);
 
-/* 0 if Wine does not know the interface. */
-NET_LUID luid_of(uint32_t index);
-/* A LUID that is not 0 names the interface, or else the index does. 0 if the LUID is unknown. */
-uint32_t index_of(NET_LUID luid, uint32_t index);
+/* The name that the link had when Wine first saw it. False if Wine never has. */
+bool wine_link_name(uint32_t index, char name[LINK_NAME_BYTES]);
 
 #endif

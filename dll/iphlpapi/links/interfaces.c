@@ -3,7 +3,6 @@
 
 #include "iphlpapi/ask/ask.h"
 #include "iphlpapi/ask/convert.h"
-#include "iphlpapi/base/wine.h"
 
 static DWORD find(const char *call, const MIB_IPINTERFACE_ROW *row, union helper_item *found)
 {
@@ -20,7 +19,7 @@ static DWORD find(const char *call, const MIB_IPINTERFACE_ROW *row, union helper
 
     const DWORD error = ask_for_item(call, &question, HELPER_INTERFACE, found);
 
-    /* Wine goes on knowing the LUID of a link that was deleted. */
+    /* The LUID of a link that was deleted is still remembered. */
     return error == ERROR_FILE_NOT_FOUND && row->InterfaceLuid.Value != 0 ? ERROR_NOT_FOUND : error;
 }
 

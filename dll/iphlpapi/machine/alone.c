@@ -68,12 +68,12 @@ static enum helper_status find_best(const struct machine *machine, const struct 
     if (search.merit == 0)
         return HELPER_NO_ROUTE;
 
-    union helper_item item = {.best = {.route = search.best, .source = lookup->source}};
+    struct helper_best best = {.route = search.best, .source = lookup->source};
 
-    row_narrow_to_group(&item.best.route, &lookup->destination);
+    row_narrow_to_group(&best.route, &lookup->destination);
     if (lookup->source.length == 0)
-        item.best.source = choose_source(machine, &item.best.route, &lookup->destination);
-    rows_add(rows, &item);
+        best.source = choose_source(machine, &best.route, &lookup->destination);
+    rows_add(rows, &best);
     return HELPER_DONE;
 }
 
@@ -96,37 +96,155 @@ static enum helper_status answer_from_routes(const struct machine *machine,
     return HELPER_DONE;
 }
 
-static enum helper_status answer_from(const struct machine *machine,
-                                      const struct helper_message *question, struct rows *rows)
+static enum helper_status answer_about_routes(struct machine *machine,
+                                              const struct helper_message *question,
+                                              struct rows *rows)
 {
     const enum family family = question->item.family;
-
-    if (family == FAMILY_IPV6 && !machine->has_ipv6)
-        return HELPER_NO_FAMILY;
-    if (question->frame.code == HELPER_LIST_INTERFACES) {
-        machine_interfaces(machine, family, rows);
-        return HELPER_DONE;
-    }
-    if (question->frame.code == HELPER_GET_INTERFACE) {
-        const struct link *link = machine_link(machine, question->item.interface.index);
-
-        if (link)
-            rows_add(rows, &(union helper_item){.interface = machine_interface(link, family)});
-        return link ? HELPER_DONE : HELPER_NO_INTERFACE;
-    }
-
+    const bool wants_defaults = question->frame.code == HELPER_LIST_PREFIX &&
+                                question->item.prefix.length == 0 && family != FAMILY_ANY;
+    enum helper_status status = machine_read(machine, family);
     struct item_set routes;
-    enum helper_status status = machine_routes(machine, family, &routes);
 
+    if (status != HELPER_DONE)
+        return status;
+    status = (wants_defaults ? machine_default_routes : machine_routes)(machine, family, &routes);
     if (status == HELPER_DONE)
         status = answer_from_routes(machine, &routes, question, rows);
     item_set_free(&routes);
     return status;
 }
 
-enum helper_status alone_answer(const struct helper_message *question, struct rows *rows)
+static enum helper_status get_interface(const struct machine *machine,
+                                        const struct helper_interface *key, struct rows *rows)
 {
-    struct machine machine;
+    const struct helper_link *link = machine_link(machine, key->index);
+
+    if (!link)
+        return HELPER_NO_INTERFACE;
+
+    const struct helper_interface interface = machine_interface(link, key->family);
+
+    rows_add(rows, &interface);
+    return HELPER_DONE;
+}
+
+static enum helper_status
+list_addresses(struct machine *machine, const struct helper_selection *selection, struct rows *rows)
+{
+    const enum helper_status status = machine_read(machine, selection->family);
+
+    for (uint32_t i = 0; i < machine->addresses.count; i++) {
+        const struct helper_address *own = rows_at(&machine->addresses, i);
+
+        if (machine_shows(selection->family, own->address.family) &&
+            (selection->index == 0 || own->interface_index == selection->index))
+            rows_add(rows, own);
+    }
+    return status;
+}
+
+static enum helper_status answer_about_selection(struct machine *machine, enum helper_verb verb,
+                                                 const struct helper_selection *selection,
+                                                 struct rows *rows)
+{
+    if (selection->index != 0 && !machine_link(machine, selection->index))
+        return HELPER_NO_INTERFACE;
+    switch (verb) {
+    case HELPER_LIST_LINKS:
+    case HELPER_COUNT_TRAFFIC:
+        for (uint32_t i = 0; i < machine->links.count; i++) {
+            const struct helper_link *link = rows_at(&machine->links, i);
+
+            if (selection->index == 0 || link->index == selection->index)
+                rows_add(rows, link);
+        }
+        return HELPER_DONE;
+    case HELPER_LIST_ADDRESSES:
+        return list_addresses(machine, selection, rows);
+    case HELPER_LIST_NEIGHBOURS:
+        if (selection->family != FAMILY_IPV6)
+            machine_neighbours(machine, selection->index, rows);
+        return HELPER_DONE;
+    case HELPER_RELEASE_LEASE:
+    case HELPER_RENEW_LEASE:
+        return HELPER_UNSUPPORTED;
+    default: /* no link has servers of its own, and the kernel drops stale neighbours by itself */
+        return HELPER_DONE;
+    }
+}
+
+/* No address can be changed, but a caller still learns whether it is as wanted. */
+static enum helper_status change_address(struct machine *machine, enum helper_verb verb,
+                                         const struct helper_address *wanted)
+{
+    const enum helper_status status = machine_read(machine, wanted->address.family);
+
+    if (status != HELPER_DONE)
+        return status;
+    if (!machine_link(machine, wanted->interface_index))
+        return HELPER_NO_INTERFACE;
+
+    const struct helper_address *own =
+        own_address(machine, &wanted->address, wanted->interface_index);
+
+    if (verb == HELPER_CREATE_ADDRESS)
+        return own ? HELPER_EXISTS : HELPER_NOT_ALLOWED;
+    if (!own)
+        return HELPER_NO_ROW;
+    return verb == HELPER_SET_ADDRESS && wanted->subnet_length == own->subnet_length &&
+                   wanted->flags == 0 && wanted->preferred_seconds == HELPER_FOREVER
+               ? HELPER_DONE
+               : HELPER_NOT_ALLOWED;
+}
+
+/* The network cannot be asked, so only a neighbour that the kernel knows is resolved. */
+static enum helper_status solicit(const struct machine *machine, const struct helper_neighbour *key)
+{
+    struct rows known = rows_of(HELPER_NEIGHBOUR);
+    enum helper_status status = HELPER_NOT_ALLOWED;
+
+    if (!machine_link(machine, key->interface_index))
+        return HELPER_NO_INTERFACE;
+    machine_neighbours(machine, key->interface_index, &known);
+    for (uint32_t i = 0; i < known.count; i++) {
+        const struct helper_neighbour *neighbour = rows_at(&known, i);
+
+        if (prefix_equal(&neighbour->address, &key->address) && neighbour->mac_length > 0)
+            status = HELPER_DONE;
+    }
+    rows_free(&known);
+    return status;
+}
+
+static enum helper_status answer_from(struct machine *machine,
+                                      const struct helper_message *question, struct rows *rows)
+{
+    const union helper_item *item = &question->item;
+
+    if (item->family == FAMILY_IPV6 && !machine_has_ipv6())
+        return HELPER_NO_FAMILY;
+    switch (question->frame.kind) {
+    case HELPER_SELECTION:
+        return answer_about_selection(machine, question->frame.code, &item->selection, rows);
+    case HELPER_ADDRESS:
+        return change_address(machine, question->frame.code, &item->address);
+    case HELPER_NEIGHBOUR:
+        return solicit(machine, &item->neighbour);
+    case HELPER_INTERFACE:
+        return get_interface(machine, &item->interface, rows);
+    default:
+        if (question->frame.code != HELPER_LIST_INTERFACES)
+            return answer_about_routes(machine, question, rows);
+        machine_interfaces(machine, item->family, rows);
+        return HELPER_DONE;
+    }
+}
+
+enum helper_status alone_answer(struct machine *machine, const struct helper_message *question,
+                                struct rows *rows)
+{
+    const struct helper_interface *interface = &question->item.interface;
 
     switch (question->frame.code) {
     case HELPER_CREATE_ROUTE:
@@ -134,17 +252,20 @@ enum helper_status alone_answer(const struct helper_message *question, struct ro
     case HELPER_DELETE_ROUTE:
     case HELPER_SET_INTERFACE:
     case HELPER_HOLD_FORWARDING:
+    case HELPER_SET_LINK:
+    case HELPER_SET_SERVERS:
         return HELPER_NOT_ALLOWED;
+    case HELPER_SET_FORWARDING:
+        return machine_forwards("all", interface->family) == (interface->forwarding != 0)
+                   ? HELPER_DONE
+                   : HELPER_NOT_ALLOWED;
     case HELPER_RELEASE_FORWARDING: /* the hold ended with its run */
         return HELPER_DONE;
     default:
         break;
     }
 
-    enum helper_status status = machine_read(&machine);
+    const enum helper_status status = machine_read_links(machine);
 
-    if (status == HELPER_DONE)
-        status = answer_from(&machine, question, rows);
-    machine_free(&machine);
-    return status;
+    return status == HELPER_DONE ? answer_from(machine, question, rows) : status;
 }

@@ -21,4 +21,11 @@ bool text_open(struct text *text, const char *path, uint32_t piece_bytes);
 const char *text_line(struct text *text);
 void text_close(const struct text *text);
 
+/* Goes to that byte of an open file. /proc and /sys then make their text anew. */
+bool text_seek(const struct os_fifo *file, uint32_t offset);
+/* Reads a short file from its start, as far as it fits. */
+bool text_reread(const struct os_fifo *file, char *text, uint32_t size);
+/* The number that a file of /proc/sys holds, or 0. */
+uint32_t text_number(const char *path);
+
 #endif

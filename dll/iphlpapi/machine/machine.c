@@ -7,164 +7,250 @@
 #include "host_text.h"
 #include "iphlpapi/base/wine.h"
 #include "lib/net/win32_socket.h"
+#include "lib/wire/table.h"
+#include "sys_links.h"
+
+static int name_against_link(const void *name, const void *link)
+{
+    return strcmp(name, ((const struct link *)link)->state->linux_name);
+}
 
 static int name_order(const void *first, const void *second)
 {
-    return strcmp(((const struct link *)first)->name, ((const struct link *)second)->name);
+    return name_against_link(((const struct link *)first)->state->linux_name, second);
 }
 
-struct link *machine_link_named(const struct machine *machine, const char name[LINK_NAME_BYTES])
+/* A link begins with its index. */
+static int index_order(const void *first, const void *second)
 {
-    struct link key = {0};
-
-    memcpy(key.name, name, sizeof key.name);
-    return bsearch(&key, machine->links, machine->link_count, sizeof key, name_order);
+    return number_order(*(const uint32_t *)first, *(const uint32_t *)second);
 }
 
-const struct link *machine_link(const struct machine *machine, uint32_t index)
+struct link *machine_link_named(const struct machine *machine, const char *name)
 {
-    for (uint32_t i = 0; i < machine->link_count; i++) {
-        if (machine->links[i].index == index)
-            return &machine->links[i];
+    return bsearch(name, machine->by_name, machine->links.count, sizeof(struct link),
+                   name_against_link);
+}
+
+const struct helper_link *machine_link(const struct machine *machine, uint32_t index)
+{
+    return bsearch(&index, machine->links.block, machine->links.count, sizeof(struct helper_link),
+                   index_order);
+}
+
+enum helper_status machine_read_links(struct machine *machine)
+{
+    if (machine->by_name)
+        return HELPER_DONE;
+    machine_free(machine);
+    *machine =
+        (struct machine){.links = rows_of(HELPER_LINK), .addresses = rows_of(HELPER_ADDRESS)};
+    if (!sys_links_read(&machine->links) || !machine->links.block)
+        return HELPER_UNREADABLE;
+    if (!machine->links.incomplete)
+        machine->by_name = os_alloc(machine->links.count * sizeof(struct link));
+    if (!machine->by_name)
+        return HELPER_TOO_MANY;
+    rows_sort(&machine->links, index_order);
+    for (uint32_t i = 0; i < machine->links.count; i++)
+        machine->by_name[i].state = rows_at(&machine->links, i);
+    qsort(machine->by_name, machine->links.count, sizeof(struct link), name_order);
+    return HELPER_DONE;
+}
+
+static bool was_renamed(const struct link *link)
+{
+    char first[LINK_NAME_BYTES];
+
+    return wine_link_name(link->state->index, first) && strcmp(first, link->state->linux_name) != 0;
+}
+
+/* Of several links with the subnet's route, a renamed one is taken. The file is sorted. */
+static struct link *link_with_subnet(const struct machine *machine, const struct prefix *subnet)
+{
+    struct link *found = NULL;
+    struct proc_route parsed;
+    struct text text;
+
+    if (!text_open(&text, "/proc/net/route", TEXT_BYTES))
+        return NULL;
+    for (const char *line; (line = text_line(&text)) != NULL;) {
+        if (!proc_parse_ipv4_route(line, &parsed) || nexthop_has_gateway(&parsed.route.nexthop))
+            continue;
+        if (memcmp(parsed.route.prefix.bytes, subnet->bytes, IPV4_BYTES) > 0)
+            break;
+        if (prefix_equal(&parsed.route.prefix, subnet) && !(found && was_renamed(found)))
+            found = machine_link_named(machine, parsed.link);
     }
-    return NULL;
+    text_close(&text);
+    return found;
 }
 
-static struct link link_of(const MIB_IF_ROW2 *row)
+static struct link *only_renamed_link(const struct machine *machine)
 {
-    struct link link = {
-        .index = row->InterfaceIndex,
-        .mtu = row->Mtu,
-        .connected = row->OperStatus == IfOperStatusUp &&
-                     row->MediaConnectState != MediaConnectStateDisconnected,
-    };
+    struct link *found = NULL;
 
-    WideCharToMultiByte(CP_UTF8, 0, row->Alias, -1, link.name, sizeof link.name - 1, NULL, NULL);
-    return link;
+    for (uint32_t i = 0; i < machine->links.count; i++) {
+        if (!was_renamed(&machine->by_name[i]))
+            continue;
+        if (found)
+            return NULL;
+        found = &machine->by_name[i];
+    }
+    return found;
 }
 
 /*
- * Wine goes on listing a deleted link, with no MTU. If its name is used again, the old entry shows
- * the new link's state, and comes before the new one.
+ * Wine gives an address to the first link that it ever saw under the name of the address's link.
+ * If it saw none, as after a rename or for a label such as eth0:1, the address has no interface.
  */
-static bool take_links(struct machine *machine, const MIB_IF_TABLE2 *table)
+static struct link *owner_of(const struct machine *machine, const struct helper_address *address)
 {
-    machine->links = os_alloc((table->NumEntries + 1) * sizeof *machine->links);
-    if (!machine->links)
-        return false;
-    for (uint32_t i = 0; i < table->NumEntries; i++) {
-        const struct link link = link_of(table->Table + i);
-        uint32_t at = 0;
+    char name[LINK_NAME_BYTES];
 
-        while (at < machine->link_count && name_order(&machine->links[at], &link) != 0)
-            at++;
-        if (link.mtu != 0) {
-            machine->links[at] = link;
-            machine->link_count += at == machine->link_count;
-        }
-    }
-    qsort(machine->links, machine->link_count, sizeof *machine->links, name_order);
-    return true;
+    if (wine_link_name(address->interface_index, name))
+        return machine_link_named(machine, name);
+
+    const struct prefix subnet = prefix_cut(address->address, address->subnet_length);
+    struct link *link = link_with_subnet(machine, &subnet);
+
+    return link ? link : only_renamed_link(machine);
 }
 
-/* Wine may give the address to a deleted link, so the link is found by its name. */
-static void take_ipv4(struct machine *machine, const MIB_IF_TABLE2 *links,
-                      const MIB_UNICASTIPADDRESS_ROW *row)
+static void take_ipv4(struct machine *machine, const MIB_UNICASTIPADDRESS_ROW *row)
 {
-    const MIB_IF_ROW2 *owner = links->Table;
-
-    while (owner < links->Table + links->NumEntries && owner->InterfaceIndex != row->InterfaceIndex)
-        owner++;
-    if (owner == links->Table + links->NumEntries)
-        return;
-
-    const struct link named = link_of(owner);
-    struct link *link = machine_link_named(machine, named.name);
+    struct helper_address address = {
+        .address = address_from_socket(&row->Address),
+        .subnet_length = row->OnLinkPrefixLength,
+        .interface_index = row->InterfaceIndex,
+        .valid_seconds = HELPER_FOREVER,
+        .preferred_seconds = HELPER_FOREVER,
+        .context = row->Address.Ipv4.sin_addr.s_addr,
+    };
+    struct link *link = owner_of(machine, &address);
 
     if (!link)
         return;
-
-    const union helper_item item = {.address = {.address = address_from_socket(&row->Address),
-                                                .subnet_length = row->OnLinkPrefixLength,
-                                                .interface_index = link->index}};
-
-    rows_add(&machine->addresses, &item);
+    address.interface_index = link->state->index;
+    address_guess_origins(&address);
+    rows_add(&machine->addresses, &address);
     if (!link->has_ipv4)
-        memcpy(link->first_ipv4, item.address.address.bytes, IPV4_BYTES);
+        memcpy(link->first_ipv4, address.address.bytes, IPV4_BYTES);
     link->has_ipv4 = true;
 }
 
-/* Unlike Wine, the file says which are tentative. */
-static void read_ipv6_addresses(struct machine *machine)
-{
-    struct text text;
-    union helper_item item;
-
-    machine->has_ipv6 = text_open(&text, PROC_IPV6_ADDRESSES, TEXT_BYTES);
-    if (!machine->has_ipv6)
-        return;
-    for (const char *line; (line = text_line(&text)) != NULL;) {
-        if (proc_parse_ipv6_address(line, &item.address))
-            rows_add(&machine->addresses, &item);
-    }
-    text_close(&text);
-}
-
-enum helper_status machine_read(struct machine *machine)
+/* No file of Linux's says which link has which IPv4 address. */
+static bool read_ipv4_addresses(struct machine *machine)
 {
     const struct wine *wine = wine_open();
-    MIB_IF_TABLE2 *links;
-    MIB_UNICASTIPADDRESS_TABLE *ipv4;
-    enum helper_status status = HELPER_UNREADABLE;
+    MIB_UNICASTIPADDRESS_TABLE *table;
 
-    *machine = (struct machine){.addresses = rows_of(HELPER_ADDRESS)};
-    if (!wine || wine->get_if_table(&links) != NO_ERROR)
-        return status;
-    if (take_links(machine, links) && wine->get_address_table(AF_INET, &ipv4) == NO_ERROR) {
-        for (uint32_t i = 0; i < ipv4->NumEntries; i++)
-            take_ipv4(machine, links, ipv4->Table + i);
-        wine->free_table(ipv4);
-        read_ipv6_addresses(machine);
-        status = machine->addresses.incomplete ? HELPER_TOO_MANY : HELPER_DONE;
+    if (wine->get_address_table(AF_INET, &table) != NO_ERROR)
+        return false;
+    for (uint32_t i = 0; i < table->NumEntries; i++)
+        take_ipv4(machine, table->Table + i);
+    wine->free_table(table);
+    return true;
+}
+
+static bool read_ipv6_addresses(struct machine *machine)
+{
+    struct text text;
+    struct helper_address address;
+
+    if (!text_open(&text, PROC_IPV6_ADDRESSES, TEXT_BYTES))
+        return false;
+    for (const char *line; (line = text_line(&text)) != NULL;) {
+        if (proc_parse_ipv6_address(line, &address) &&
+            machine_link(machine, address.interface_index))
+            rows_add(&machine->addresses, &address);
     }
-    wine->free_table(links);
-    return status;
+    text_close(&text);
+    return true;
+}
+
+enum helper_status machine_read(struct machine *machine, enum family family)
+{
+    const enum helper_status status = machine_read_links(machine);
+
+    if (status != HELPER_DONE)
+        return status;
+    for (enum family each = 0; each < FAMILY_COUNT; each++) {
+        if (machine->has_addresses[each] || !machine_shows(family, each))
+            continue;
+        if (!(each == FAMILY_IPV4 ? read_ipv4_addresses : read_ipv6_addresses)(machine))
+            return HELPER_UNREADABLE;
+        machine->has_addresses[each] = true;
+    }
+    return machine->addresses.incomplete ? HELPER_TOO_MANY : HELPER_DONE;
 }
 
 void machine_free(struct machine *machine)
 {
-    os_free(machine->links);
+    os_free(machine->by_name);
+    rows_free(&machine->links);
     rows_free(&machine->addresses);
 }
 
-struct helper_interface machine_interface(const struct link *link, enum family family)
+/* IPv6 can be loaded later, but never unloaded. */
+bool machine_has_ipv6(void)
 {
-    struct helper_interface interface = {
+    static atomic_bool has_ipv6;
+
+    if (!has_ipv6 && os_path_exists(PROC_IPV6_ADDRESSES))
+        has_ipv6 = true;
+    return has_ipv6;
+}
+
+bool machine_forwards(const char *name, enum family family)
+{
+    char path[OS_MAX_PATH];
+
+    snprintf(path, sizeof path, "/proc/sys/net/%s/conf/%s/forwarding",
+             family == FAMILY_IPV4 ? "ipv4" : "ipv6", name);
+    return text_number(path) != 0;
+}
+
+struct helper_interface machine_interface(const struct helper_link *link, enum family family)
+{
+    return (struct helper_interface){
         .index = link->index,
         .family = (uint8_t)family,
-        .connected = link->connected,
+        .connected = (link->flags & HELPER_LINK_CONNECTED) != 0,
+        .forwarding = machine_forwards(link->linux_name, family),
         .automatic_metric = true,
         .mtu = link->mtu,
     };
-    char path[OS_MAX_PATH];
-    struct text text;
-
-    snprintf(path, sizeof path, "/proc/sys/net/%s/conf/%s/forwarding",
-             family == FAMILY_IPV4 ? "ipv4" : "ipv6", link->name);
-    if (text_open(&text, path, TEXT_BYTES)) {
-        const char *line = text_line(&text);
-
-        interface.forwarding = line && strcmp(line, "0") != 0;
-        text_close(&text);
-    }
-    return interface;
 }
 
 void machine_interfaces(const struct machine *machine, enum family family, struct rows *interfaces)
 {
     for (enum family each = 0; each < FAMILY_COUNT; each++) {
-        for (uint32_t i = 0; i < machine->link_count && machine_shows(machine, family, each); i++)
-            rows_add(interfaces, &(union helper_item){
-                                     .interface = machine_interface(&machine->links[i], each)});
+        for (uint32_t i = 0; i < machine->links.count && machine_shows(family, each); i++) {
+            const struct helper_interface interface =
+                machine_interface(rows_at(&machine->links, i), each);
+
+            rows_add(interfaces, &interface);
+        }
     }
+}
+
+void machine_neighbours(const struct machine *machine, uint32_t index, struct rows *neighbours)
+{
+    struct helper_neighbour neighbour;
+    char name[LINK_NAME_BYTES];
+    struct text text;
+
+    if (!text_open(&text, "/proc/net/arp", TEXT_BYTES))
+        return;
+    for (const char *line; (line = text_line(&text)) != NULL;) {
+        const struct link *link =
+            proc_parse_neighbour(line, &neighbour, name) ? machine_link_named(machine, name) : NULL;
+
+        if (!link || (index != 0 && link->state->index != index))
+            continue;
+        neighbour.interface_index = link->state->index;
+        rows_add(neighbours, &neighbour);
+    }
+    text_close(&text);
 }

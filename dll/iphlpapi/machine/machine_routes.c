@@ -1,19 +1,29 @@
 /* The table without a run: the routes that /proc lists, and the rows that the links imply. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "host_text.h"
 #include "lib/wire/table.h"
 #include "machine.h"
 
+enum {
+    /* A line of ipv6_route is longer if its link's name has over eight bytes. */
+    IPV6_LINE_BYTES = 150,
+    SPARE_LINES = 256,
+    /* As with a survey, reading a large table takes only so small a part of the time. */
+    READING_SHARE = 20,
+};
+
 /* Of a line of rt6_stats, which has seven numbers. */
 struct ipv6_counters {
     char text[80];
+    uint32_t present;
 };
 
 static void describe_link(const struct link *link, struct helper_route *route)
 {
-    route->nexthop.interface_index = link->index;
+    route->nexthop.interface_index = link->state->index;
     if (route->prefix.family == FAMILY_IPV4)
         memcpy(route->link_address, link->first_ipv4, IPV4_BYTES);
 }
@@ -29,16 +39,18 @@ static bool find_link(const struct machine *machine, struct proc_route *parsed)
 }
 
 /* Linux may have one key at several metrics. It lists the best first, which stands for them all. */
-static bool read_ipv4(const struct machine *machine, struct item_set *routes)
+static bool read_ipv4(const struct machine *machine, bool only_defaults, struct item_set *routes)
 {
     struct text text;
     struct proc_route parsed;
 
-    if (!text_open(&text, "/proc/net/route", TEXT_BYTES))
+    if (!text_open(&text, "/proc/net/route", only_defaults ? 1024 : TEXT_BYTES))
         return false;
     for (const char *line; (line = text_line(&text)) != NULL;) {
         if (proc_parse_ipv4_route(line, &parsed) && find_link(machine, &parsed))
             item_set_add(routes, &parsed.route);
+        if (only_defaults && !prefix_is_zero(&parsed.route.prefix))
+            break;
     }
     text_close(&text);
     return true;
@@ -72,7 +84,7 @@ static struct tables read_ipv6_tables(const struct machine *machine, struct text
             tables = (struct tables){tables.count + 1, tables.last, all->count, false};
         if (is_row) {
             tables.last_has_link_local |= is_link_local(&parsed.route.prefix);
-            rows_add(all, &(union helper_item){.route = parsed.route});
+            rows_add(all, &parsed.route);
         }
     }
     return tables;
@@ -106,7 +118,7 @@ static bool read_ipv6_once(const struct machine *machine, uint32_t piece_bytes,
 /* The number of IPv6 routes, and of those that were ever deleted. Any change shows in them. */
 static struct ipv6_counters read_ipv6_counters(void)
 {
-    struct ipv6_counters counters = {""};
+    struct ipv6_counters counters = {"", 0};
     struct text text;
 
     if (!text_open(&text, "/proc/net/rt6_stats", TEXT_BYTES))
@@ -116,8 +128,10 @@ static struct ipv6_counters read_ipv6_counters(void)
     char present[16];
     char deleted[16];
 
-    if (line && sscanf(line, "%*s %*s %*s %15s %*s %*s %15s", present, deleted) == 2)
+    if (line && sscanf(line, "%*s %*s %*s %15s %*s %*s %15s", present, deleted) == 2) {
         snprintf(counters.text, sizeof counters.text, "%s %s", present, deleted);
+        counters.present = strtoul(present, NULL, 16);
+    }
     text_close(&text);
     return counters;
 }
@@ -145,6 +159,67 @@ static bool read_ipv6(const struct machine *machine, struct item_set *routes)
     return true;
 }
 
+/*
+ * The main table's default routes come last, but for the local table. Reading a large table takes
+ * the square of its size, whereas a seek passes over it once. False if they were not found so.
+ */
+static bool read_ipv6_end(const struct machine *machine, uint32_t skipped_lines,
+                          struct rows *defaults)
+{
+    struct rows all = rows_of(HELPER_ROUTE);
+    struct tables tables = {0};
+    struct text text;
+
+    if (!text_open(&text, "/proc/net/ipv6_route", TEXT_BYTES))
+        return false;
+    if (text_seek(&text.file, skipped_lines * IPV6_LINE_BYTES) && text_line(&text))
+        tables = read_ipv6_tables(machine, &text, &all);
+    text_close(&text);
+
+    const bool is_found = tables.count >= 2 && !tables.last_has_link_local && tables.last > 0 &&
+                          ((const struct helper_route *)rows_at(&all, 0))->prefix.length > 0;
+
+    for (uint32_t i = tables.before_last; is_found && i < tables.last; i++) {
+        if (((const struct helper_route *)rows_at(&all, i))->prefix.length == 0)
+            rows_add(defaults, rows_at(&all, i));
+    }
+    defaults->incomplete |= all.incomplete;
+    rows_free(&all);
+    return is_found;
+}
+
+/* The counters show every change but a replacement, so what was read also expires. */
+static bool read_ipv6_defaults(const struct machine *machine, struct item_set *routes)
+{
+    static struct os_lock lock;
+    static struct {
+        struct ipv6_counters counters;
+        uint64_t expiry;
+        struct rows defaults;
+    } last;
+    const struct ipv6_counters counters = read_ipv6_counters();
+    const uint32_t end_lines = SPARE_LINES + 2 * (machine->links.count + machine->addresses.count);
+    const uint64_t start = os_monotonic_ms();
+
+    if (counters.present <= end_lines || !os_lock_acquire_unless_dead(&lock))
+        return read_ipv6(machine, routes);
+
+    bool is_known = start < last.expiry && strcmp(counters.text, last.counters.text) == 0;
+
+    if (!is_known) {
+        rows_free(&last.defaults);
+        last.defaults = rows_of(HELPER_ROUTE);
+        is_known = read_ipv6_end(machine, counters.present - end_lines, &last.defaults) &&
+                   !last.defaults.incomplete;
+        last.counters = counters;
+        last.expiry = is_known ? start + (os_monotonic_ms() - start) * READING_SHARE : 0;
+    }
+    for (uint32_t i = 0; is_known && i < last.defaults.count; i++)
+        item_set_add(routes, rows_at(&last.defaults, i));
+    os_lock_release(&lock);
+    return is_known || read_ipv6(machine, routes);
+}
+
 static void add_implied(const struct link *link, struct helper_route rows[], uint32_t count,
                         struct item_set *routes)
 {
@@ -159,16 +234,17 @@ static void add_all_implied(const struct machine *machine, enum family family,
 {
     struct helper_route rows[MAX_IMPLIED_ROWS];
 
-    for (uint32_t i = 0; i < machine->link_count; i++) {
-        const struct link *link = &machine->links[i];
+    for (uint32_t i = 0; i < machine->links.count; i++) {
+        const struct link *link = &machine->by_name[i];
 
-        add_implied(link, rows, rows_implied_by_link(link->index, family, rows), routes);
+        add_implied(link, rows, rows_implied_by_link(link->state->index, family, rows), routes);
     }
     for (uint32_t i = 0; i < machine->addresses.count; i++) {
         const struct helper_address *own = rows_at(&machine->addresses, i);
-        const struct link *link = machine_link(machine, own->interface_index);
+        const struct link *link =
+            machine_link_named(machine, machine_link(machine, own->interface_index)->linux_name);
 
-        if (link && own->address.family == family)
+        if (own->address.family == family)
             add_implied(link, rows, rows_implied_by_address(own, rows), routes);
     }
 }
@@ -178,11 +254,21 @@ enum helper_status machine_routes(const struct machine *machine, enum family fam
 {
     *routes = item_set_of(HELPER_ROUTE, sizeof(struct helper_route));
     for (enum family each = 0; each < FAMILY_COUNT; each++) {
-        if (!machine_shows(machine, family, each))
+        if (!machine_shows(family, each))
             continue;
-        if (!(each == FAMILY_IPV4 ? read_ipv4 : read_ipv6)(machine, routes))
+        if (!(each == FAMILY_IPV4 ? read_ipv4(machine, false, routes) : read_ipv6(machine, routes)))
             return HELPER_UNREADABLE;
         add_all_implied(machine, each, routes);
     }
+    return routes->rows.incomplete ? HELPER_TOO_MANY : HELPER_DONE;
+}
+
+enum helper_status machine_default_routes(const struct machine *machine, enum family family,
+                                          struct item_set *routes)
+{
+    *routes = item_set_of(HELPER_ROUTE, sizeof(struct helper_route));
+    if (!(family == FAMILY_IPV4 ? read_ipv4(machine, true, routes)
+                                : read_ipv6_defaults(machine, routes)))
+        return HELPER_UNREADABLE;
     return routes->rows.incomplete ? HELPER_TOO_MANY : HELPER_DONE;
 }

@@ -3,14 +3,11 @@
 #ifndef IPHLPAPI_MACHINE_PROC_TEXT_H
 #define IPHLPAPI_MACHINE_PROC_TEXT_H
 
+#include "iphlpapi/base/linux.h"
 #include "lib/wire/helper.h"
 
 /* This file is there only if the kernel has IPv6. */
 #define PROC_IPV6_ADDRESSES "/proc/net/if_inet6"
-
-enum {
-    LINK_NAME_BYTES = 16
-};
 
 /* `ipv6_route` has one routing table after another, and each ends with its routes to ::/0. */
 enum proc_place {
@@ -30,5 +27,13 @@ struct proc_route {
 bool proc_parse_ipv4_route(const char *line, struct proc_route *parsed);
 bool proc_parse_ipv6_route(const char *line, struct proc_route *parsed);
 bool proc_parse_ipv6_address(const char *line, struct helper_address *address);
+
+/* Of `arp`. The neighbour's interface is known only by name. */
+bool proc_parse_neighbour(const char *line, struct helper_neighbour *neighbour,
+                          char link[LINK_NAME_BYTES]);
+/* Of `dev`. It gives a link's Linux name and its counters. */
+bool proc_parse_traffic(const char *line, struct helper_link *link);
+/* Reads as much of a hardware address, such as 02:00:00:00:00:14, as fits. Gives its length. */
+uint8_t proc_parse_mac(const char *text, uint8_t *mac, uint8_t capacity);
 
 #endif

@@ -40,7 +40,11 @@ struct subscription {
 };
 
 struct news {
-    union helper_item item;
+    union {
+        struct helper_route route;
+        struct helper_interface interface;
+        struct helper_address address;
+    } item; /* far smaller than a `union helper_item` */
     enum helper_change type;
 };
 
@@ -115,11 +119,13 @@ static struct notice *unqueue(struct notice **link)
 }
 
 /* With no item, the row is NULL. */
-static void call(const struct subscription *subscription, const union helper_item *item,
+static void call(const struct subscription *subscription, const void *item,
                  MIB_NOTIFICATION_TYPE type)
 {
     union row row;
 
+    if (item)
+        learn_luid(subscription->listener.kind, item);
     if (subscription->listener.kind == HELPER_ROUTE) {
         if (item)
             route_to_row(item, &row);
@@ -270,8 +276,8 @@ static DWORD subscribe(const char *name, enum helper_kind kind, ADDRESS_FAMILY f
         *handle = NULL;
     if (!handle || !callback.route)
         return refuse(name, "the callback, or the place for the handle, is NULL");
-    if (family != AF_UNSPEC && family_from_socket(family) == FAMILY_ANY)
-        return refuse(name, "the family is not AF_INET, AF_INET6 or AF_UNSPEC");
+    if (check_family(name, family) != NO_ERROR)
+        return ERROR_INVALID_PARAMETER;
 
     struct subscription *subscription = os_alloc(sizeof *subscription);
 
@@ -291,6 +297,7 @@ static DWORD subscribe(const char *name, enum helper_kind kind, ADDRESS_FAMILY f
         os_free(subscription);
         return error;
     }
+    learn_all_luids(); /* a link that has gone can no longer be asked about */
     if (enlist(subscription)) {
         *handle = (HANDLE)subscription->handle;
         if (initial)

@@ -17,8 +17,23 @@ static struct helper_route as_heard(struct helper_route route)
     return route;
 }
 
+/* Without what only a run knows, and the lifetimes, which change by themselves. */
+static struct helper_address address_as_heard(struct helper_address address)
+{
+    address.flags &= (uint8_t)~HELPER_ADDRESS_OF_RUN;
+    address.prefix_origin = address.suffix_origin = 0;
+    address.valid_seconds = address.preferred_seconds = address.context = 0;
+    return address;
+}
+
 static bool are_alike(enum helper_kind kind, const void *first, const void *second)
 {
+    if (kind == HELPER_ADDRESS) {
+        const struct helper_address a = address_as_heard(*(const struct helper_address *)first);
+        const struct helper_address b = address_as_heard(*(const struct helper_address *)second);
+
+        return memcmp(&a, &b, sizeof a) == 0;
+    }
     if (kind != HELPER_ROUTE)
         return memcmp(first, second, helper_item_size(kind)) == 0;
 
@@ -79,7 +94,9 @@ static enum helper_status list_from_run(enum helper_kind kind, struct item_set *
     struct rows rows = rows_of(kind);
     enum helper_status status;
 
-    question.item.prefix.family = FAMILY_ANY;
+    if (kind == HELPER_ADDRESS)
+        question = helper_question(HELPER_LIST_ADDRESSES, HELPER_SELECTION);
+    question.item.family = FAMILY_ANY;
     if (client_ask(&question, &rows.answer, &status) != CLIENT_ANSWERED)
         status = HELPER_UNREADABLE;
     if (status == HELPER_DONE)
@@ -88,13 +105,13 @@ static enum helper_status list_from_run(enum helper_kind kind, struct item_set *
     return status;
 }
 
-/* Programs list the addresses through Wine, with a run too. */
 enum helper_status survey_update(struct survey *survey, enum survey_source source, uint32_t topics,
                                  change_handler *tell)
 {
-    const uint32_t of_machine = source == SURVEY_RUN ? helper_topic(HELPER_ADDRESS) : UINT32_MAX;
+    const bool is_alone = source == SURVEY_MACHINE;
     struct machine machine = {0};
-    enum helper_status status = (topics & of_machine) ? machine_read(&machine) : HELPER_DONE;
+    enum helper_status status =
+        is_alone && topics ? machine_read(&machine, FAMILY_ANY) : HELPER_DONE;
 
     for (size_t i = 0; i < SURVEY_TOPICS && status == HELPER_DONE; i++) {
         const uint32_t topic = helper_topic(kinds[i]);
@@ -102,8 +119,8 @@ enum helper_status survey_update(struct survey *survey, enum survey_source sourc
 
         if (!(topics & topic))
             continue;
-        status = (topic & of_machine) ? list_from_machine(&machine, kinds[i], &now)
-                                      : list_from_run(kinds[i], &now);
+        status =
+            is_alone ? list_from_machine(&machine, kinds[i], &now) : list_from_run(kinds[i], &now);
         if (status != HELPER_DONE) {
             item_set_free(&now);
             break;

@@ -3,7 +3,6 @@
 
 #include "iphlpapi/ask/ask.h"
 #include "iphlpapi/ask/convert.h"
-#include "iphlpapi/base/wine.h"
 #include "lib/wire/table.h"
 
 enum {

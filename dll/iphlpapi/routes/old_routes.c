@@ -1,21 +1,11 @@
 /* The route calls for IPv4 alone, which take a MIB_IPFORWARDROW. */
 #include <string.h>
 
-#include "iphlpapi/ask/ask.h"
+#include "iphlpapi/ask/old_table.h"
 
 /* No header declares it any more. */
 DWORD WINAPI AllocateAndGetIpForwardTableFromStack(MIB_IPFORWARDTABLE **table, BOOL sorted,
                                                    HANDLE heap, DWORD flags);
-
-static struct prefix ipv4_address(DWORD address)
-{
-    return address_from_bytes(FAMILY_IPV4, &address);
-}
-
-static DWORD ipv4_mask(uint8_t length)
-{
-    return length == 0 ? 0 : __builtin_bswap32(UINT32_MAX << (32 - length));
-}
 
 static void route_to_old_row(const union helper_item *item, void *row)
 {
@@ -85,11 +75,6 @@ DWORD WINAPI DeleteIpForwardEntry(MIB_IPFORWARDROW *row)
     return error == ERROR_FILE_NOT_FOUND ? ERROR_NOT_FOUND : error;
 }
 
-static int address_number_order(DWORD a, DWORD b)
-{
-    return number_order(__builtin_bswap32(a), __builtin_bswap32(b));
-}
-
 /* The policy is always 0. The mask and the interface only settle what Windows leaves open. */
 static int row_order(const void *first, const void *second)
 {
@@ -103,7 +88,7 @@ static int row_order(const void *first, const void *second)
     return order ? order : number_order(a->dwForwardIfIndex, b->dwForwardIfIndex);
 }
 
-static DWORD read_table(const char *call, struct rows *rows)
+static DWORD read_table(const char *call, bool sorted, struct rows *rows)
 {
     *rows = rows_with_format(HELPER_ROUTE,
                              (struct row_format){offsetof(MIB_IPFORWARDTABLE, table),
@@ -111,58 +96,23 @@ static DWORD read_table(const char *call, struct rows *rows)
 
     const DWORD error = ask_for_table(call, HELPER_LIST_ROUTES, AF_INET, rows);
 
+    if (sorted)
+        rows_sort(rows, row_order);
     if (error != NO_ERROR || rows->count > 0)
         return error;
     rows_free(rows);
     return ERROR_NO_DATA;
 }
 
-static void copy_table(struct rows *rows, bool sorted, MIB_IPFORWARDTABLE *table)
-{
-    if (sorted)
-        rows_sort(rows, row_order);
-    memcpy(table, rows->block, rows_size(rows));
-}
-
-/* After success the size is still that of the buffer, which callers use again. */
 DWORD WINAPI GetIpForwardTable(MIB_IPFORWARDTABLE *table, ULONG *size, BOOL sorted)
 {
-    struct rows rows;
-
-    if (!size)
-        return refuse(__func__, "the size's address is NULL");
-
-    DWORD error = read_table(__func__, &rows);
-
-    if (error != NO_ERROR)
-        return error;
-    if (table && *size >= rows_size(&rows)) {
-        copy_table(&rows, sorted, table);
-    } else {
-        *size = (ULONG)rows_size(&rows);
-        error = ERROR_INSUFFICIENT_BUFFER;
-    }
-    rows_free(&rows);
-    return error;
+    return table_to_buffer(__func__, read_table, sorted, table, size);
 }
 
 DWORD WINAPI AllocateAndGetIpForwardTableFromStack(MIB_IPFORWARDTABLE **table, BOOL sorted,
                                                    HANDLE heap, DWORD flags)
 {
-    struct rows rows;
-
-    if (!table)
-        return refuse(__func__, "the place for the table is NULL");
-
-    const DWORD error = read_table(__func__, &rows);
-
-    if (error != NO_ERROR)
-        return error;
-    *table = HeapAlloc(heap, flags, rows_size(&rows));
-    if (*table)
-        copy_table(&rows, sorted, *table);
-    rows_free(&rows);
-    return *table ? NO_ERROR : ERROR_NOT_ENOUGH_MEMORY;
+    return table_to_heap(__func__, read_table, sorted, (void **)table, heap, flags);
 }
 
 DWORD WINAPI GetBestRoute(DWORD destination, DWORD source, MIB_IPFORWARDROW *row)

@@ -3,7 +3,6 @@
 
 #include "iphlpapi/ask/ask.h"
 #include "iphlpapi/ask/convert.h"
-#include "iphlpapi/base/wine.h"
 #include "lib/os/os.h"
 
 /* These two give NULL, or what is wrong with the row. */
@@ -48,8 +47,8 @@ static const char *read_settings(const MIB_IPFORWARD_ROW2 *row, struct helper_ro
 }
 
 /* `found` is for HELPER_GET_ROUTE. */
-static DWORD ask_about(const char *call, enum helper_verb verb, const MIB_IPFORWARD_ROW2 *row,
-                       union helper_item *found)
+static DWORD ask_about_row(const char *call, enum helper_verb verb, const MIB_IPFORWARD_ROW2 *row,
+                           union helper_item *found)
 {
     struct helper_message question = helper_question(verb, HELPER_ROUTE);
     const char *fault = read_key(row, &question.item.route);
@@ -85,23 +84,23 @@ VOID WINAPI InitializeIpForwardEntry(MIB_IPFORWARD_ROW2 *row)
 
 DWORD WINAPI CreateIpForwardEntry2(const MIB_IPFORWARD_ROW2 *row)
 {
-    return ask_about(__func__, HELPER_CREATE_ROUTE, row, NULL);
+    return ask_about_row(__func__, HELPER_CREATE_ROUTE, row, NULL);
 }
 
 DWORD WINAPI SetIpForwardEntry2(const MIB_IPFORWARD_ROW2 *row)
 {
-    return ask_about(__func__, HELPER_SET_ROUTE, row, NULL);
+    return ask_about_row(__func__, HELPER_SET_ROUTE, row, NULL);
 }
 
 DWORD WINAPI DeleteIpForwardEntry2(const MIB_IPFORWARD_ROW2 *row)
 {
-    return ask_about(__func__, HELPER_DELETE_ROUTE, row, NULL);
+    return ask_about_row(__func__, HELPER_DELETE_ROUTE, row, NULL);
 }
 
 DWORD WINAPI GetIpForwardEntry2(MIB_IPFORWARD_ROW2 *row)
 {
     union helper_item found;
-    const DWORD error = ask_about(__func__, HELPER_GET_ROUTE, row, &found);
+    const DWORD error = ask_about_row(__func__, HELPER_GET_ROUTE, row, &found);
 
     if (error == NO_ERROR)
         route_to_row(&found, row);

@@ -40,6 +40,8 @@ static void read_lines(const uint8_t *data, size_t size)
         ("20010db8000000000000000000000000 20 00000000000000000000000000000000 00 "
          "fe800000000000000000000000000001 00000400 00000002 00000000 00000003     eth0"),
         "fd000000000000000000000000000002 04 40 00 82     eth0",
+        "10.0.1.2         0x1         0x2         02:00:00:00:00:14     *        eth0",
+        "  eth0:     426       5    0    0    0     0      0     0    426       5    0    0    0",
     };
 
     for (size_t i = 0; i < sizeof lines / sizeof *lines && size > 0; i++) {
@@ -49,6 +51,8 @@ static void read_lines(const uint8_t *data, size_t size)
         char *line = malloc(length + 1);
         struct proc_route parsed;
         struct helper_address address;
+        struct helper_neighbour neighbour;
+        struct helper_link link;
 
         assert(line);
         memcpy(line, lines[i], length + 1);
@@ -59,6 +63,10 @@ static void read_lines(const uint8_t *data, size_t size)
         }
         if (proc_parse_ipv6_address(line, &address))
             assert(address.subnet_length <= IPV6_BYTES * 8);
+        if (proc_parse_neighbour(line, &neighbour, parsed.link))
+            assert(neighbour.mac_length <= sizeof neighbour.mac);
+        if (proc_parse_traffic(line, &link))
+            assert(memchr(link.linux_name, '\0', sizeof link.linux_name));
         free(line);
     }
 }

@@ -216,22 +216,19 @@ static uint32_t say_threads(const struct words *words)
     return NO_ERROR;
 }
 
-/* Calls that have nothing to do with routes, metrics or gateways. */
+/* Calls that have nothing to do with routes, links or addresses. */
 static uint32_t mind_other_business(const struct words *words)
 {
-    MIB_UNICASTIPADDRESS_TABLE *addresses;
     MIB_IPFORWARD_ROW2 row;
     MIB_IPSTATS statistics;
-    DWORD count;
-    DWORD status = GetUnicastIpAddressTable(AF_UNSPEC, &addresses);
+    MIB_UDPSTATS datagrams;
 
     (void)words;
-    if (status != NO_ERROR)
-        return status;
-    FreeMibTable(addresses);
     InitializeIpForwardEntry(&row);
-    status = GetIpStatistics(&statistics);
-    return status == NO_ERROR ? GetNumberOfInterfaces(&count) : status;
+
+    const DWORD status = GetIpStatistics(&statistics);
+
+    return status == NO_ERROR ? GetUdpStatistics(&datagrams) : status;
 }
 
 /* NAME. Starts another client with an empty environment. */

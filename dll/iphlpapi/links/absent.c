@@ -1,0 +1,100 @@
+/*
+ * The calls for what this machine does not have, or does not let a program change. Wine's DLL would
+ * abort the process in them, or report a success and do nothing.
+ */
+#include "names.h"
+
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
+#define DECLINE(name, reason, ...)        \
+    DWORD WINAPI name(__VA_ARGS__)        \
+    {                                     \
+        return decline(__func__, reason); \
+    }
+
+#define NEIGHBOURS "the machine's neighbours can only be flushed"
+#define ANYCAST "there are no anycast addresses"
+#define UNLISTED "that is not listed"
+#define TEREDO "there is no Teredo"
+#define MEDIA_SENSE "Linux always senses a carrier"
+
+DECLINE(CreateIpNetEntry, NEIGHBOURS, MIB_IPNETROW *row)
+DECLINE(SetIpNetEntry, NEIGHBOURS, MIB_IPNETROW *row)
+DECLINE(DeleteIpNetEntry, NEIGHBOURS, MIB_IPNETROW *row)
+DECLINE(CreateIpNetEntry2, NEIGHBOURS, const MIB_IPNET_ROW2 *row)
+DECLINE(SetIpNetEntry2, NEIGHBOURS, MIB_IPNET_ROW2 *row)
+DECLINE(DeleteIpNetEntry2, NEIGHBOURS, const MIB_IPNET_ROW2 *row)
+DECLINE(ResolveNeighbor, "ResolveIpNetEntry2 replaces it", SOCKADDR *address, void *mac,
+        ULONG *size)
+DECLINE(CreateAnycastIpAddressEntry, ANYCAST, const MIB_ANYCASTIPADDRESS_ROW *row)
+DECLINE(SetTcpEntry, "a connection cannot be ended from outside", MIB_TCPROW *row)
+DECLINE(DisableMediaSense, MEDIA_SENSE, HANDLE *handle, OVERLAPPED *overlapped)
+DECLINE(RestoreMediaSense, MEDIA_SENSE, OVERLAPPED *overlapped, DWORD *count)
+DECLINE(GetTeredoPort, TEREDO, USHORT *port)
+DECLINE(NotifyTeredoPortChange, TEREDO, PTEREDO_PORT_CHANGE_CALLBACK callback, void *context,
+        BOOLEAN initial, HANDLE *handle)
+DECLINE(GetIpPathEntry, UNLISTED, MIB_IPPATH_ROW *row)
+DECLINE(GetIpPathTable, UNLISTED, ADDRESS_FAMILY family, MIB_IPPATH_TABLE **table)
+DECLINE(GetMulticastIpAddressEntry, UNLISTED, MIB_MULTICASTIPADDRESS_ROW *row)
+DECLINE(GetMulticastIpAddressTable, UNLISTED, ADDRESS_FAMILY family,
+        MIB_MULTICASTIPADDRESS_TABLE **table)
+DECLINE(GetIpNetworkConnectionBandwidthEstimates, UNLISTED, NET_IFINDEX index,
+        ADDRESS_FAMILY family, MIB_IP_NETWORK_CONNECTION_BANDWIDTH_ESTIMATES *estimates)
+DECLINE(GetIpErrorString, UNLISTED, IP_STATUS status, WCHAR *text, DWORD *size)
+DECLINE(NhpAllocateAndGetInterfaceInfoFromStack, "GetIfTable2 replaces it",
+        IP_INTERFACE_NAME_INFO **table, DWORD *count, BOOL sorted, HANDLE heap, DWORD flags)
+
+static DWORD give_empty_table(const char *call, void **table, size_t size)
+{
+    if (!table)
+        return refuse(call, "the place for the table is NULL");
+    *table = os_alloc(size);
+    return *table ? NO_ERROR : ERROR_NOT_ENOUGH_MEMORY;
+}
+
+DWORD WINAPI GetAnycastIpAddressTable(ADDRESS_FAMILY family, MIB_ANYCASTIPADDRESS_TABLE **table)
+{
+    const DWORD error = check_family(__func__, family);
+
+    if (table)
+        *table = NULL;
+    return error != NO_ERROR ? error : give_empty_table(__func__, (void **)table, sizeof **table);
+}
+
+DWORD WINAPI GetAnycastIpAddressEntry(MIB_ANYCASTIPADDRESS_ROW *row)
+{
+    return row ? ERROR_NOT_FOUND : refuse(__func__, "the row is NULL");
+}
+
+DWORD WINAPI DeleteAnycastIpAddressEntry(const MIB_ANYCASTIPADDRESS_ROW *row)
+{
+    return row ? ERROR_NOT_FOUND : refuse(__func__, "the row is NULL");
+}
+
+/* No interface is shown as lying on another. */
+DWORD WINAPI GetIfStackTable(MIB_IFSTACK_TABLE **table)
+{
+    return give_empty_table(__func__, (void **)table, sizeof **table);
+}
+
+DWORD WINAPI GetInvertedIfStackTable(MIB_INVERTEDIFSTACK_TABLE **table)
+{
+    return give_empty_table(__func__, (void **)table, sizeof **table);
+}
+
+/* Programs flush so that their routes take effect, which on Linux they do at once. */
+DWORD WINAPI FlushIpPathTable(ADDRESS_FAMILY family)
+{
+    return check_family(__func__, family);
+}
+
+NET_IF_COMPARTMENT_ID WINAPI GetCurrentThreadCompartmentId(void)
+{
+    return ONLY_COMPARTMENT;
+}
+
+DWORD WINAPI SetCurrentThreadCompartmentId(NET_IF_COMPARTMENT_ID compartment)
+{
+    return compartment <= ONLY_COMPARTMENT ? NO_ERROR
+                                           : decline(__func__, "there is only one compartment");
+}

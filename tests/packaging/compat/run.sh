@@ -82,7 +82,7 @@ test_iphlpapis_own_exports_are_as_recorded_and_in_the_manual() {
     local arch
     released iphlpapi | sed 's/@[0-9]*//' | LC_ALL=C sort >wanted
     awk '$2 ~ /^@/ { print $1, substr($2, 2) }' "$ROOT/def/iphlpapi.def" | LC_ALL=C sort | diff wanted -
-    awk -F'[|` ]+' '$3 ~ /^[0-9]+$/ { print $2, $3 }' "$ROOT/docs/iphlpapi.md" | LC_ALL=C sort | diff wanted -
+    awk -F'[|` ]+' '$3 ~ /^[0-9]+$/ { print $2, $3 }' "$ROOT"/docs/{iphlpapi,interfaces}.md | LC_ALL=C sort | diff wanted -
     for arch in x86_64 i686; do
         dll_exports $arch iphlpapi >found
         must_all_be_in wanted found

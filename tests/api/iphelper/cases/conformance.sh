@@ -10,7 +10,7 @@ prepare_for_conformance() {
 
 test_conformance_under_rtm_run() {
     prepare_for_conformance
-    must_pass "$RTM_RUN" --allow forwarding --allow mtu --allow default-routes "$BUILD/$ARCH/iphelper.exe" --change ${ONLY:+"$ONLY"}
+    must_pass "$RTM_RUN" --allow forwarding --allow mtu --allow default-routes --allow addresses "$BUILD/$ARCH/iphelper.exe" --change ${ONLY:+"$ONLY"}
     not grep 'LEFT OUT' output
     kernel_state | diff before -
 }

@@ -24,6 +24,17 @@ table() {
         -v targets="$ROOT/tests/bench/targets.tsv" /tmp/figures
 }
 
+adapter_tables() {
+    table helper-adapters "Adapters, few routes" 0 "Wine's DLL"
+    ip link set spare up
+    printf 'route add %s/32 dev spare\n' 10.{0..9}.{0..99}.{0..99} | ip -batch -
+    table helper-adapters "Adapters, 100,000 IPv4 routes" 0 "Wine's DLL"
+    ip link set spare down
+    ip link set spare up
+    printf 'route add %s::/80 dev spare\n' 2001:db8:{0..9}:{0..99}:{0..99} | ip -batch -
+    table helper-adapters "Adapters, 100,000 IPv6 routes" 0 "Wine's DLL"
+}
+
 # The route file comes on standard input, since the namespace has a /tmp of its own.
 if [[ ${1:-} == --inside ]]; then
     furnish_namespace
@@ -42,6 +53,7 @@ if [[ ${1:-} == --inside ]]; then
         table helper-adds "IP Helper's adds" 0 "ip route add"
         table helper-lookups "IP Helper's lookups" 0 "bare round trip"
         table helper-table "IP Helper's table" 0
+        adapter_tables
         exit
     fi
     table mirror Kernel 1

@@ -9,7 +9,7 @@
 
 static inline NET_LUID luid_of_link(const struct helper_link *link)
 {
-    return (NET_LUID){.Info = {.NetLuidIndex = link->index, .IfType = link->type}};
+    return (NET_LUID){.Info = {.NetLuidIndex = link->index & 0xffffff, .IfType = link->type}};
 }
 
 /* A LUID of 0 records that there is no such link just now. */

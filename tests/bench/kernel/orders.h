@@ -23,10 +23,16 @@ enum order {
     LOOK_UP = 'l',        /* ROUND_TRIPS times; answers how many were shorter than the table has */
     ASK_FOR_ECHOES = 'e', /* ROUND_TRIPS times */
     READ_TABLE = 'g',     /* answers how many rows it has */
+    /* Each of these lists the adapters ADAPTER_CALLS times, by our DLL or by Wine's. */
+    OUR_ADDRESSES = 'A',
+    OUR_INFO = 'I',
+    WINES_ADDRESSES = 'B',
+    WINES_INFO = 'J',
 };
 
 enum {
     FEW_ROUTES = 400,
+    ADAPTER_CALLS = 10,
     ROUND_TRIPS = 20000,
     ECHO_BYTES = 128, /* about a question's size, and an answer's */
 };

@@ -143,3 +143,33 @@ void trial_helper_table(const struct paths *paths, const struct networks *networ
     program_end(&program);
     delete_barely(networks);
 }
+
+static void time_listing(const struct program *program, enum order order, const char *row,
+                         const char *column)
+{
+    double start = seconds_now();
+
+    carry_out(program, order);
+    print_figure(row, column, lap(&start, ADAPTER_CALLS) / 1e3);
+}
+
+static void time_adapters(const struct paths *paths, enum way way, const char *suffix)
+{
+    const struct program program = program_start(paths, way);
+    char column[32];
+
+    carry_out(&program, OUR_ADDRESSES);
+    snprintf(column, sizeof column, "Addresses%s us", suffix);
+    time_listing(&program, WINES_ADDRESSES, "Wine's DLL", column);
+    time_listing(&program, OUR_ADDRESSES, HELPER_ROW, column);
+    snprintf(column, sizeof column, "Info%s us", suffix);
+    time_listing(&program, WINES_INFO, "Wine's DLL", column);
+    time_listing(&program, OUR_INFO, HELPER_ROW, column);
+    program_end(&program);
+}
+
+void trial_helper_adapters(const struct paths *paths)
+{
+    time_adapters(paths, MIRRORED, "");
+    time_adapters(paths, WITHOUT_RTM_RUN, " alone");
+}

@@ -81,6 +81,8 @@ static void run_trial(const char *name, const struct paths *paths, const struct 
         trial_helper_adds(paths);
     else if (strcmp(name, "helper-lookups") == 0)
         trial_helper_lookups(paths, networks);
+    else if (strcmp(name, "helper-adapters") == 0)
+        trial_helper_adapters(paths);
     else if (strcmp(name, "helper-table") == 0)
         trial_helper_table(paths, networks);
     else

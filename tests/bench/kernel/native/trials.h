@@ -12,6 +12,7 @@ void trial_import(const struct paths *paths, const struct networks *networks);
 void trial_links(const struct paths *paths, const struct networks *networks);
 /* These are for bench-helper.exe. */
 void trial_helper_adds(const struct paths *paths);
+void trial_helper_adapters(const struct paths *paths);
 void trial_helper_lookups(const struct paths *paths, const struct networks *networks);
 void trial_helper_table(const struct paths *paths, const struct networks *networks);
 

@@ -24,7 +24,7 @@ static DWORD ipv4_at(const uint8_t bytes[4])
     return address;
 }
 
-/* It asks nothing of rtm-run, so that the first timed call pays for connecting. */
+/* It asks for no routes, so that the first timed call pays for rtm-run's copy of them. */
 static uint32_t plan(const char *routes)
 {
     MIB_UNICASTIPADDRESS_TABLE *table;
@@ -107,6 +107,25 @@ static uint32_t read_table(void)
     return count;
 }
 
+#define FIND(module, name) ((__typeof__(name) *)(void (*)(void))GetProcAddress(module, #name))
+
+static uint32_t list_adapters(const char *dll, bool by_old_call)
+{
+    static uint64_t buffer[8192];
+    HMODULE module = LoadLibraryA(dll);
+
+    for (uint32_t i = 0; i < ADAPTER_CALLS; i++) {
+        ULONG size = sizeof buffer;
+        const ULONG error =
+            by_old_call ? FIND(module, GetAdaptersInfo)((void *)buffer, &size)
+                        : FIND(module, GetAdaptersAddresses)(AF_UNSPEC, GAA_FLAG_INCLUDE_GATEWAYS,
+                                                             NULL, (void *)buffer, &size);
+
+        must_hold(error == NO_ERROR, "the list of adapters");
+    }
+    return 0;
+}
+
 static uint32_t obey(enum order order, const char *routes)
 {
     switch (order) {
@@ -120,6 +139,12 @@ static uint32_t obey(enum order order, const char *routes)
         return look_up(ROUND_TRIPS);
     case ASK_FOR_ECHOES:
         return ask_for_echoes();
+    case OUR_ADDRESSES:
+    case OUR_INFO:
+        return list_adapters("iphlpapi.dll", order == OUR_INFO);
+    case WINES_ADDRESSES:
+    case WINES_INFO:
+        return list_adapters("iphlpapi_wine.dll", order == WINES_INFO);
     default:
         must_hold(order == READ_TABLE, "the order");
         return read_table();

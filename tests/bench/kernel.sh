@@ -27,11 +27,11 @@ table() {
 adapter_tables() {
     table helper-adapters "Adapters, few routes" 0 "Wine's DLL"
     ip link set spare up
-    printf 'route add %s/32 dev spare\n' 10.{0..9}.{0..99}.{0..99} | ip -batch -
+    printf 'route add %s/32 dev spare proto kernel\n' 10.{0..9}.{0..99}.{0..99} | ip -batch -
     table helper-adapters "Adapters, 100,000 IPv4 routes" 0 "Wine's DLL"
     ip link set spare down
     ip link set spare up
-    printf 'route add %s::/80 dev spare\n' 2001:db8:{0..9}:{0..99}:{0..99} | ip -batch -
+    printf 'route add %s::/80 dev spare proto kernel\n' 2001:db8:{0..9}:{0..99}:{0..99} | ip -batch -
     table helper-adapters "Adapters, 100,000 IPv6 routes" 0 "Wine's DLL"
 }
 

@@ -5,6 +5,7 @@
 #include "names.h"
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
+/* NOLINTBEGIN(misc-unused-parameters) */
 
 #define DECLINE(name, reason, ...)        \
     DWORD WINAPI name(__VA_ARGS__)        \
@@ -43,6 +44,8 @@ DECLINE(GetIpNetworkConnectionBandwidthEstimates, UNLISTED, NET_IFINDEX index,
 DECLINE(GetIpErrorString, UNLISTED, IP_STATUS status, WCHAR *text, DWORD *size)
 DECLINE(NhpAllocateAndGetInterfaceInfoFromStack, "GetIfTable2 replaces it",
         IP_INTERFACE_NAME_INFO **table, DWORD *count, BOOL sorted, HANDLE heap, DWORD flags)
+
+/* NOLINTEND(misc-unused-parameters) */
 
 static DWORD give_empty_table(const char *call, void **table, size_t size)
 {

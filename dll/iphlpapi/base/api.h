@@ -24,6 +24,17 @@
 
 #undef interface /* COM makes it a keyword */
 
+/* MinGW 10 declares none of these. */
+DWORD WINAPI AllocateAndGetIfTableFromStack(MIB_IFTABLE **table, BOOL sorted, HANDLE heap,
+                                            DWORD flags);
+DWORD WINAPI AllocateAndGetIpAddrTableFromStack(MIB_IPADDRTABLE **table, BOOL sorted, HANDLE heap,
+                                                DWORD flags);
+DWORD WINAPI AllocateAndGetIpForwardTableFromStack(MIB_IPFORWARDTABLE **table, BOOL sorted,
+                                                   HANDLE heap, DWORD flags);
+DWORD WINAPI AllocateAndGetIpNetTableFromStack(MIB_IPNETTABLE **table, BOOL sorted, HANDLE heap,
+                                               DWORD flags);
+DWORD WINAPI GetIfEntry2Ex(uint32_t level, MIB_IF_ROW2 *row);
+
 /* For the calls that olsrd declares as returning 64 bits: it clears the top half of RAX. */
 static inline DWORD widened(DWORD error)
 {

@@ -64,6 +64,7 @@ DWORD WINAPI GetAnycastIpAddressTable(ADDRESS_FAMILY family, MIB_ANYCASTIPADDRES
     return error != NO_ERROR ? error : give_empty_table(__func__, (void **)table, sizeof **table);
 }
 
+/* cppcheck-suppress constParameter ; the API declares it so */
 DWORD WINAPI GetAnycastIpAddressEntry(MIB_ANYCASTIPADDRESS_ROW *row)
 {
     return row ? ERROR_NOT_FOUND : refuse(__func__, "the row is NULL");

@@ -170,8 +170,8 @@ ULONG WINAPI GetAdaptersAddresses(ULONG family, ULONG flags, void *reserved,
 {
     struct inventory inventory = {
         .parts = WITH_ADDRESSES | WITH_SERVERS | WITH_RESOLVER |
-                 (flags & GAA_FLAG_INCLUDE_GATEWAYS ? WITH_GATEWAYS : 0) |
-                 (flags & GAA_FLAG_INCLUDE_PREFIX ? WITH_PREFIXES : 0),
+                 ((flags & GAA_FLAG_INCLUDE_GATEWAYS) ? WITH_GATEWAYS : 0) |
+                 ((flags & GAA_FLAG_INCLUDE_PREFIX) ? WITH_PREFIXES : 0),
         .family = family_from_socket((ADDRESS_FAMILY)family),
     };
     const DWORD error = check_family(__func__, family);

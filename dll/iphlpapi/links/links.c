@@ -15,9 +15,9 @@ enum {
 static void link_to_row(const union helper_item *item, void *row)
 {
     const struct helper_link *link = &item->link;
-    const bool is_loopback = link->type == HELPER_TYPE_LOOPBACK;
+    const bool loops_back = link->type == HELPER_TYPE_LOOPBACK;
     const bool is_connected = (link->flags & HELPER_LINK_CONNECTED) != 0;
-    const bool is_hardware = !is_loopback && !(link->flags & HELPER_LINK_OF_RUN);
+    const bool is_hardware = !loops_back && !(link->flags & HELPER_LINK_OF_RUN);
     MIB_IF_ROW2 *to = memset(row, 0, sizeof *to);
 
     to->InterfaceLuid = luid_of_link(link);
@@ -31,7 +31,7 @@ static void link_to_row(const union helper_item *item, void *row)
     to->Mtu = link->mtu;
     to->Type = link->type;
     to->MediaType = link->type == HELPER_TYPE_VIRTUAL ? NdisMediumIP : NdisMedium802_3;
-    to->AccessType = is_loopback ? NET_IF_ACCESS_LOOPBACK : NET_IF_ACCESS_BROADCAST;
+    to->AccessType = loops_back ? NET_IF_ACCESS_LOOPBACK : NET_IF_ACCESS_BROADCAST;
     to->InterfaceAndOperStatusFlags.HardwareInterface = is_hardware;
     to->InterfaceAndOperStatusFlags.ConnectorPresent = is_hardware;
     to->InterfaceAndOperStatusFlags.NotMediaConnected = !is_connected;

@@ -108,7 +108,8 @@ static enum helper_status answer_about_routes(struct machine *machine,
 
     if (status != HELPER_DONE)
         return status;
-    status = (wants_defaults ? machine_default_routes : machine_routes)(machine, family, &routes);
+    status = wants_defaults ? machine_default_routes(machine, family, &routes)
+                            : machine_routes(machine, family, &routes);
     if (status == HELPER_DONE)
         status = answer_from_routes(machine, &routes, question, rows);
     item_set_free(&routes);

@@ -3,10 +3,6 @@
 
 #include "iphlpapi/ask/old_table.h"
 
-/* No header declares it any more. */
-DWORD WINAPI AllocateAndGetIpForwardTableFromStack(MIB_IPFORWARDTABLE **table, BOOL sorted,
-                                                   HANDLE heap, DWORD flags);
-
 static void route_to_old_row(const union helper_item *item, void *row)
 {
     const struct helper_route *route = &item->route;

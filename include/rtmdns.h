@@ -1,9 +1,13 @@
 /*
  * IP Helper's calls for an interface's DNS settings. MinGW's -liphlpapi has them, but its older
- * headers do not. Include ws2tcpip.h and iphlpapi.h first.
+ * headers do not. The native library has no IP Helper, so there this header is empty.
  */
 #ifndef RTMDNS_H
 #define RTMDNS_H
+
+#include <stddef.h>
+
+#ifdef _WIN32
 
 #include <ws2tcpip.h>
 
@@ -85,5 +89,7 @@ typedef struct _DNS_INTERFACE_SETTINGS3 {
 } DNS_INTERFACE_SETTINGS3;
 
 #endif
+
+#endif /* _WIN32 */
 
 #endif

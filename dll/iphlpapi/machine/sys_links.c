@@ -123,7 +123,7 @@ static struct files *kept_as(const char *name)
 
 static bool read_from_sys(const char name[LINK_NAME_BYTES], struct helper_link *link)
 {
-    struct files passing;
+    struct files passing = {0};
     struct files *files = kept_as(name);
 
     if (files && index_if_named(files) != files->index)

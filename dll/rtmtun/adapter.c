@@ -8,7 +8,6 @@
 #include "lib/wire/client.h"
 #include "rtmtun/keys.h"
 #include "rtmtun/logger.h"
-#include "rtmtun/reader.h"
 
 #define DESCRIPTION_END L" Tunnel"
 
@@ -27,157 +26,54 @@ WINTUN_GET_RUNNING_DRIVER_VERSION_FUNC WintunGetRunningDriverVersion;
 NTSTATUS NTAPI NtCreateSymbolicLinkObject(HANDLE *link, ACCESS_MASK access,
                                           OBJECT_ATTRIBUTES *attributes, UNICODE_STRING *target);
 
-struct rtmtun_adapter {
-    atomic_uint holders;
-    uint32_t index;
-    struct wire_connection connection;
-    struct reader reader;
-    struct os_lock turn; /* to ask, and to close */
-    bool is_closed;
-    enum tunnel_verb verb; /* of the last question */
-    /* The reader fills in these two, and then sets the event. */
-    struct tunnel_message item;
-    DWORD error;
-    HANDLE answered;
-};
-
-static const DWORD error_of_status[TUNNEL_STATUS_COUNT] = {
-    [TUNNEL_NO_ADAPTER] = ERROR_NOT_FOUND,
-    [TUNNEL_GUID_IN_USE] = ERROR_ALREADY_EXISTS,
-    [TUNNEL_HAS_SESSION] = ERROR_ALREADY_INITIALIZED,
-    [TUNNEL_NAME_IN_USE] = ERROR_DUP_NAME,
-    [TUNNEL_NOT_ALLOWED] = ERROR_ACCESS_DENIED,
-    [TUNNEL_DRY_RUN] = ERROR_NOT_SUPPORTED,
-    [TUNNEL_TOO_MANY] = ERROR_NO_SYSTEM_RESOURCES,
-    [TUNNEL_FAILED] = ERROR_GEN_FAILURE,
-};
-
-static const struct frame *receive(const struct rtmtun_adapter *adapter, struct inbox *inbox)
+static uint32_t add_keys(struct handle_observer *observer, const struct tunnel_adapter *created)
 {
-    const char *fault = NULL;
-    const struct frame *frame;
-
-    while (!(frame = inbox_take(inbox, &fault)) && !fault) {
-        if (!wire_fill(inbox, &adapter->connection.down))
-            return NULL;
-    }
-    if (frame)
-        fault = tunnel_check_answer(frame);
-    if (fault)
-        debug_log(LOG_CLASS_ERR, "rtmtun", "rtm-run sent %s", fault);
-    return fault ? NULL : frame;
+    return keys_add(created, &((struct rtmtun_adapter *)observer)->claim);
 }
 
-/* The keys are made and deleted here, so that they last for just as long as the link. */
-static void read_answers(void *context)
+static void delete_keys(struct handle_observer *observer)
 {
-    struct rtmtun_adapter *adapter = context;
-    _Alignas(struct frame) uint8_t bytes[2 * WIRE_MAX_BODY];
-    struct inbox inbox = {.bytes = bytes, .capacity = sizeof bytes};
-    HANDLE claim = NULL;
+    HANDLE claim = ((struct rtmtun_adapter *)observer)->claim;
 
-    for (const struct frame *frame; (frame = receive(adapter, &inbox)) != NULL;) {
-        if (frame->kind == TUNNEL_RENAMED) {
-            keys_rename(frame_body(frame));
-        } else if (frame->kind != WIRE_END) {
-            memcpy(&adapter->item, frame, frame_bytes(frame));
-        } else {
-            adapter->error = error_of_status[frame->code];
-            if (!adapter->error && adapter->verb == TUNNEL_CREATE)
-                adapter->error = keys_add(&adapter->item.adapter, &claim);
-            SetEvent(adapter->answered);
-        }
-    }
     if (claim)
         keys_sweep(claim);
 }
 
-DWORD adapter_ask(struct rtmtun_adapter *adapter, const struct tunnel_message *question,
-                  struct tunnel_message *answer)
-{
-    static const atomic_bool never = false;
-    const HANDLE events[] = {adapter->answered, adapter->reader.thread};
-    DWORD error = ERROR_HANDLE_EOF;
-
-    if (!os_lock_acquire_unless_dead(&adapter->turn))
-        return error;
-    adapter->verb = question->frame.code;
-    if (!adapter->is_closed &&
-        os_fifo_write(&adapter->connection.up, (const uint8_t *)question,
-                      (uint32_t)frame_bytes(&question->frame), &never) &&
-        WaitForMultipleObjects(ARRAYSIZE(events), events, FALSE, INFINITE) == WAIT_OBJECT_0) {
-        error = adapter->error;
-        *answer = adapter->item;
-    }
-    os_lock_release(&adapter->turn);
-    return error;
-}
-
-void adapter_hold(struct rtmtun_adapter *adapter)
-{
-    adapter->holders++;
-}
-
-void adapter_release(struct rtmtun_adapter *adapter)
-{
-    if (--adapter->holders == 0)
-        os_free(adapter);
-}
-
 void WINAPI WintunCloseAdapter(WINTUN_ADAPTER_HANDLE adapter)
 {
-    if (!adapter || !os_lock_acquire_unless_dead(&adapter->turn))
-        return;
-    adapter->is_closed = true;
-    /* rtm-run removes the link before it closes its end. */
-    os_fifo_close(&adapter->connection.up);
-    reader_join(&adapter->reader);
-    os_fifo_close(&adapter->connection.down);
-    CloseHandle(adapter->answered);
-    os_lock_release(&adapter->turn);
-    adapter_release(adapter);
+    if (adapter)
+        handle_close(adapter->handle);
+    os_free(adapter);
 }
 
-static DWORD connect_adapter(struct rtmtun_adapter *adapter, DWORD error_without_run)
+/* Gives a Windows error, or else the adapter. */
+static DWORD open_handle(const struct tunnel_message *question, struct rtmtun_adapter **opened)
 {
-    const enum wire_outcome outcome = client_connect_to(WIRE_TUNNEL, &adapter->connection);
+    struct tunnel_message message = *question;
+    struct wire_search run;
 
-    if (outcome != WIRE_CONNECTED)
-        return outcome == WIRE_NO_RUN ? error_without_run : ERROR_TIMEOUT;
-    adapter->answered = CreateEventW(NULL, FALSE, FALSE, NULL);
-    if (adapter->answered && reader_start(&adapter->reader, read_answers, adapter))
-        return 0;
-    if (adapter->answered)
-        CloseHandle(adapter->answered);
-    wire_disconnect(&adapter->connection);
-    return ERROR_NOT_ENOUGH_MEMORY;
-}
-
-/* Asks a connection's first question. Gives a Windows error, or else the handle. */
-static DWORD open_handle(const struct tunnel_message *question, struct rtmtun_adapter **handle)
-{
-    struct rtmtun_adapter *adapter = os_alloc(sizeof *adapter);
-    const bool creates = question->frame.code == TUNNEL_CREATE;
-    struct tunnel_message answer;
-    DWORD error = adapter
-                      ? connect_adapter(adapter, creates ? ERROR_ACCESS_DENIED : ERROR_NOT_FOUND)
-                      : ERROR_NOT_ENOUGH_MEMORY;
-
-    if (error == ERROR_ACCESS_DENIED)
+    if (!client_find_run(NULL, &run)) {
+        if (question->frame.code != TUNNEL_CREATE)
+            return ERROR_NOT_FOUND;
         debug_log(LOG_CLASS_ERR, "rtmtun",
                   "an adapter can be made only under rtm-run --allow tunnel");
+        return ERROR_ACCESS_DENIED;
+    }
+
+    struct rtmtun_adapter *adapter = os_alloc(sizeof *adapter);
+
+    if (!adapter)
+        return ERROR_NOT_ENOUGH_MEMORY;
+    adapter->observer = (struct handle_observer){keys_rename, add_keys, delete_keys};
+
+    const DWORD error = handle_open(&run, &message, &adapter->observer, &adapter->handle);
+
     if (error) {
         os_free(adapter);
         return error;
     }
-    adapter->holders = 1;
-    error = adapter_ask(adapter, question, &answer);
-    if (error) {
-        WintunCloseAdapter(adapter);
-        return error;
-    }
-    adapter->index = answer.adapter.index;
-    *handle = adapter;
+    adapter->index = message.adapter.index;
+    *opened = adapter;
     return 0;
 }
 
@@ -276,7 +172,8 @@ WINTUN_ADAPTER_HANDLE WINAPI WintunOpenAdapter(LPCWSTR name)
 
 void WINAPI WintunGetAdapterLUID(WINTUN_ADAPTER_HANDLE adapter, NET_LUID *luid)
 {
-    *luid = (NET_LUID){.Info = {.NetLuidIndex = adapter->index, .IfType = HELPER_TYPE_VIRTUAL}};
+    *luid = (NET_LUID){
+        .Info = {.NetLuidIndex = adapter->index & 0xFFFFFF, .IfType = HELPER_TYPE_VIRTUAL}};
 }
 
 /* The driver counts as running while the run has an adapter. */

@@ -1,6 +1,6 @@
 # rtmtun.dll, which programs load as wintun.dll, and rtmtun.exe, which tidies up after them.
 
-RTMTUN = $(filter-out %/sweeper.c,$(wildcard dll/rtmtun/*.c)) $(RUN_CLIENT) $(call lib,wire/tunnel)
+RTMTUN = $(filter-out %/sweeper.c,$(wildcard dll/rtmtun/*.c)) $(TUNNEL_CLIENT)
 
 # Wine prefers a DLL in WINEDLLPATH to a program's own only if it has this mark after its DOS header.
 define rtmtun_rules

@@ -11,8 +11,10 @@ int main(int count, char **arguments)
 
     HANDLE process = OpenProcess(SYNCHRONIZE, FALSE, strtoul(arguments[1], NULL, 10));
 
-    if (process)
+    if (process) {
         WaitForSingleObject(process, INFINITE);
+        CloseHandle(process);
+    }
     keys_sweep(NULL);
     return EXIT_SUCCESS;
 }

@@ -15,7 +15,7 @@ stage_product() {
     local target=${1%%/*} strip=(strip)
     [[ $target == native ]] || strip=("$target-w64-mingw32-strip")
     [[ $1 != *.a ]] || strip+=(--strip-debug --enable-deterministic-archives)
-    install -D -m "$([[ $1 == *.@(a|dll|lib|def) ]] && echo 644 || echo 755)" "$BUILD/$1" "$top/$1"
+    install -D -m "$([[ $1 == *.@(a|dll|sys|lib|def) ]] && echo 644 || echo 755)" "$BUILD/$1" "$top/$1"
     # An import library has nothing to strip.
     [[ $1 == *.@(a|lib|def) && $target != native ]] || "${strip[@]}" "$top/$1"
 }

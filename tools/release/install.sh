@@ -17,6 +17,7 @@ trap 'echo "Interrupted. Run this again, or with --uninstall." >&2; trap - INT; 
 #   top       It goes into C:\windows in place of system32. Where "wine" is a 32-bit program, any
 #             path into system32 leads to syswow64, so a user could not start the 64-bit file.
 #   wintun    Programs load it as wintun.dll, in preference to a copy of their own.
+#   driver    It goes only into system32\drivers, and is the service for TAP adapters.
 readonly sets='
 router     rtmhost.exe   top
 router     rtutils.dll   override
@@ -27,19 +28,22 @@ ip-helper  route.exe     override
 ip-helper  netsh.exe     override
 tunnel     rtmtun.exe
 tunnel     rtmtun.dll    wintun
+tunnel     rtmtap.sys    driver
 '
 
 usage() {
     cat <<'END'
-Usage: install.sh [--ip-helper] [--tunnel] [--router] [--uninstall] [--from FOLDER] [PREFIX]
+Usage: install.sh [--ip-helper] [--tunnel] [--tap ID]... [--router] [--uninstall] [--from FOLDER] [PREFIX]
 
 Puts rtm.dll into the system folders of a Wine prefix: PREFIX, or $WINEPREFIX, or ~/.wine.
 For Proton, name the game's folder under steamapps/compatdata.
 
   --ip-helper    also iphlpapi.dll, route.exe and netsh.exe, with which VPN clients and most
                  other programs change routes
-  --tunnel       also rtmtun.dll and rtmtun.exe, with which a client of Wintun's API gets a
-                 tunnel adapter. It implies --ip-helper.
+  --tunnel       also tunnel adapters, for clients of Wintun's API and of TAP-Windows. It implies
+                 --ip-helper.
+  --tap ID       have a TAP adapter with this component id, for each time that it is given, in
+                 place of the one tap0901. It implies --tunnel.
   --router       also rtmhost.exe, rtutils.dll, mprapi.dll and rip.dll, so that a routing
                  protocol's installer works
   --uninstall    take out everything that was installed
@@ -248,6 +252,69 @@ unlink_as_wintun() {
     [[ ! -d $dll_path ]] || find "$dll_path" -type d -empty -delete
 }
 
+readonly most_taps=16 control_set='HKEY_LOCAL_MACHINE\System\CurrentControlSet'
+readonly net_class='{4D36E972-E325-11CE-BFC1-08002BE10318}'
+
+# Usage: register_taps RECORD [ID...] The record's seed makes the GUIDs, and so the hardware
+# addresses, differ from those of other machines.
+register_taps() {
+    local ids=("${@:2}") slot guid key keys
+    [[ -s $1/tap.seed ]] || od -An -N3 -tx1 /dev/urandom | tr -d ' ' >"$1/tap.seed"
+    {
+        echo REGEDIT4
+        for ((slot = 0; slot < most_taps; slot++)); do
+            guid=$(printf '{%06X%02X-7A70-4000-8000-72746D746170}' "0x$(<"$1/tap.seed")" $slot)
+            keys=("Control\\Class\\$net_class\\$((9000 + slot))" "Control\\Network\\$net_class\\$guid"
+                Services\\Tcpip{,6}"\\Parameters\\Interfaces\\$guid")
+            if ((slot >= ${#ids[@]})); then
+                for key in "${keys[@]}"; do echo "[-$control_set\\$key]"; done
+                continue
+            fi
+            printf '%s\n' "[$control_set\\${keys[0]}]" "\"RtmTap\"=\"$guid\"" "\"NetCfgInstanceId\"=\"$guid\"" \
+                "\"ComponentId\"=\"${ids[slot]}\"" "[$control_set\\${keys[1]}\\Connection]" "\"Name\"=\"TAP$((slot + 1))\"" \
+                "[$control_set\\${keys[2]}]" "[$control_set\\${keys[3]}]"
+        done
+    } >"$1/taps.reg"
+    run_wine reg import "C:\\windows\\${1#"$windows"/}\\taps.reg" || wine_failed reg import taps.reg
+}
+
+has_a_tap() {
+    query "$control_set\\Control\\Class\\$net_class\\9000" /v RtmTap
+}
+
+# Usage: run_sc RECORD ARGUMENT... A 32-bit sc.exe would mark the driver as 32-bit, and the one in
+# system32 may be out of reach: see "top". It also fails if there is nothing to do, so the callers
+# look at the outcome.
+run_sc() {
+    cp --remove-destination -- "$windows/system32/sc.exe" "$1"
+    run_wine "C:\\windows\\${1#"$windows"/}\\sc.exe" "${@:2}" || true
+    rm -- "$1/sc.exe"
+}
+
+# Usage: install_driver RECORD NAME
+install_driver() {
+    install_file "${archs[0]}" "$windows/system32/drivers" "$2"
+    ((${#taps[@]} > 0)) || has_a_tap || taps=(tap0901)
+    ((${#taps[@]} == 0)) || register_taps "$1" "${taps[@]}"
+    run_sc "$1" create "${2%.sys}" type= kernel start= auto binpath= "C:\\windows\\system32\\drivers\\$2"
+    query "$control_set\\Services\\${2%.sys}" /v ImagePath || die "Could not register $2. Run this again."
+    has_a_tap || die "Could not register the TAP adapters. Run this again."
+    run_sc "$1" start "${2%.sys}"
+    # A driver that was running looks for new adapters when a program first lists the links.
+    tell_wine route print
+    echo "Registered the driver ${2%.sys}, and its adapters"
+}
+
+uninstall_driver() {
+    local key=$control_set\\Services\\${2%.sys}
+    run_sc "$1" stop "${2%.sys}"
+    run_sc "$1" delete "${2%.sys}"
+    ! query "$key" /v ImagePath || tell_wine reg delete "$key" /f
+    register_taps "$1"
+    ! has_a_tap || die "The TAP adapters are still there. Run this again."
+    uninstall_file "$windows/system32/drivers" "$2"
+}
+
 # ---- Sets
 
 # Prints the folder for a file with these FLAGS that belongs to the system FOLDER.
@@ -259,6 +326,10 @@ install_set() {
     local record=$records/$1 name flags i
     mkdir -p -- "$record"
     while read -r name flags; do
+        if [[ $flags == *driver* ]]; then
+            install_driver "$record" "$name"
+            continue
+        fi
         for i in "${!archs[@]}"; do
             # Where 32-bit Wine is not installed, syswow64 is there but has no programs.
             if [[ ! -e ${folders[i]}/cmd.exe ]]; then
@@ -296,6 +367,10 @@ remove_service_of() {
 uninstall_set() {
     local record=$records/$1 name flags folder
     while read -r name flags; do
+        if [[ $flags == *driver* ]]; then
+            uninstall_driver "$record" "$name"
+            continue
+        fi
         restore_override "$record" "$name"
         for folder in "${folders[@]}"; do
             folder=$(place_in "$folder" "$flags")
@@ -348,6 +423,7 @@ lock_prefix() {
 action=install
 source=$(dirname -- "$(readlink -f -- "$0")")
 chosen=()
+taps=()
 named=()
 while (($# > 0)); do
     case $1 in
@@ -356,6 +432,12 @@ while (($# > 0)); do
         exit
         ;;
     --uninstall) action=uninstall ;;
+    --tap)
+        [[ ${2:-} =~ ^[[:alnum:]_.-]+$ ]] || die "--tap needs a component id, such as tap0901."
+        ((${#taps[@]} < most_taps)) || die "There can be at most $most_taps TAP adapters."
+        taps+=("$2")
+        shift
+        ;;
     --from)
         source=${2:?--from needs a folder}
         shift
@@ -368,6 +450,7 @@ while (($# > 0)); do
     esac
     shift
 done
+((${#taps[@]} == 0)) || [[ " ${chosen[*]} " == *' tunnel '* ]] || chosen+=(tunnel)
 [[ " ${chosen[*]} " != *' tunnel '* || " ${chosen[*]} " == *' ip-helper '* ]] || chosen=(ip-helper "${chosen[@]}")
 ((${#named[@]} <= 1)) || die "Name one prefix. A path with a space needs quotes."
 

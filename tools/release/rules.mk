@@ -10,7 +10,7 @@ $(foreach set,ROUTER IP_HELPER TUNNEL,$(if $(filter-out 0 1,$($(set))),$(error $
 # The files of install.sh's sets. It knows them for ours by their version resources.
 ROUTER_FILES    = rtmhost.exe rtutils.dll mprapi.dll rip.dll
 IP_HELPER_FILES = iphlpapi.dll route.exe netsh.exe
-TUNNEL_FILES    = $(IP_HELPER_FILES) rtmtun.dll rtmtun.exe
+TUNNEL_FILES    = $(IP_HELPER_FILES) rtmtun.dll rtmtun.exe rtmtap.sys
 
 define version_rules
 $(OBJ)/$(1)/version-%.o: tools/release/version.rc include/rtmversion.h | $(AFTER_DEPS)

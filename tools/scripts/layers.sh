@@ -11,6 +11,7 @@ readonly layers="
     dll/lib/os dll/lib/base dll/lib/text
     dll/lib/net dll/lib/debug
     dll/lib/wire dll/lib/router
+    dll/lib/tunnel
 
     dll/core/base
     dll/core/trie
@@ -21,8 +22,8 @@ readonly layers="
     dll/rtm/mirror
     dll/rtm/call
     dll/rtm/v2 dll/rtm/v1 dll/rtm/mgm
-    dll/rtutils/include dll/rtmtun/include
-    dll/mprapi dll/rip dll/rtmtun dll/rtutils
+    dll/rtutils/include dll/rtmtap/include dll/rtmtun/include
+    dll/mprapi dll/rip dll/rtmtap dll/rtmtun dll/rtutils
     dll/iphlpapi/base
     dll/iphlpapi/machine
     dll/iphlpapi/ask

@@ -1,5 +1,7 @@
 #include "ask.h"
 
+#include "taps.h"
+
 #include <string.h>
 
 #include "convert.h"
@@ -109,6 +111,9 @@ DWORD inquire(struct inquiry *inquiry, const struct helper_message *question, st
     enum helper_status status = HELPER_DONE;
 
     wine_open();
+    if (question->frame.code == HELPER_LIST_LINKS || question->frame.code == HELPER_COUNT_TRAFFIC ||
+        question->frame.code == HELPER_LIST_INTERFACES)
+        taps_await_links();
 
     const enum client_outcome outcome =
         inquiry->is_alone ? CLIENT_NO_RUN : client_ask(question, &rows->answer, &status);

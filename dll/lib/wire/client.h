@@ -35,8 +35,11 @@ bool client_is_dry_run(void);
 
 /* Makes a further connection to the same run, with blocking ends. False for a stopped run. */
 bool client_connect(struct wire_connection *connection);
-/* Likewise for another service, but it waits for a stopped run as a change does. */
-enum wire_outcome client_connect_to(enum wire_service service, struct wire_connection *connection);
+/* Finds the process's run; or, unless `channel` is NULL, that of one with this WIRE_VARIABLE. */
+bool client_find_run(const char *channel, struct wire_search *run);
+/* Connects to any service of that run, with blocking ends. Waits as a change does. */
+enum wire_outcome client_connect_to(struct wire_search *run, enum wire_service service,
+                                    struct wire_connection *connection);
 bool client_send(const struct wire_connection *connection, const struct helper_message *question);
 /* Waits at a blocking end for more bytes. False if there will be none. */
 bool wire_fill(struct inbox *inbox, const struct os_fifo *file);

@@ -71,10 +71,12 @@ bool wire_search_begin(struct wire_search *search)
     *search = (struct wire_search){0};
     if (!has_own && !os_path_exists(WIRE_RUNS))
         return false;
+    return wire_search_for(search, has_own ? own : channel_of_ancestor());
+}
 
-    const char *channel = has_own ? own : channel_of_ancestor();
-
-    search->has_variable = channel[0] != '\0';
+bool wire_search_for(struct wire_search *search, const char *channel)
+{
+    *search = (struct wire_search){.has_variable = channel[0] != '\0'};
     if (search->has_variable) {
         const char *last_slash = strrchr(channel, '/');
         const char *name = last_slash ? last_slash + 1 : channel;

@@ -38,6 +38,8 @@ enum wire_outcome {
 
 /* False if the process belongs to no run, alive or dead. */
 bool wire_search_begin(struct wire_search *search);
+/* Likewise for a process whose WIRE_VARIABLE is that, or is unset if that is empty. */
+bool wire_search_for(struct wire_search *search, const char *channel);
 /* A search of just one folder. */
 void wire_search_in(struct wire_search *search, const char *parent, const char *name);
 /* These two look for a run without disturbing it. A stopped one counts. */

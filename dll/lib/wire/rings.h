@@ -73,7 +73,7 @@ static inline _Atomic uint32_t *record_at(struct rings *rings, uint32_t capacity
 
 static inline uint8_t *record_packet(_Atomic uint32_t *record)
 {
-    return (uint8_t *)record + sizeof *record;
+    return (uint8_t *)(uintptr_t)(record + 1);
 }
 
 /* For the producer, after it has moved the tail. */

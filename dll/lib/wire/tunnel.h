@@ -1,5 +1,5 @@
 /*
- * What rtmtun.dll and rtm-run say to each other, after the greeting.
+ * What rtmtun.dll and rtmtap.sys say to rtm-run, after the greeting.
  *
  * A connection is one handle to an adapter. It begins with TUNNEL_CREATE or TUNNEL_OPEN, and an
  * adapter goes with the connection that created it. When an adapter goes for any reason, rtm-run
@@ -13,12 +13,24 @@
 
 #include "lib/wire/helper.h"
 
+/* The name of rtmtap.sys's control device, which answers once all earlier openings are done. */
+#define TUNNEL_TAP_CONTROL "rtmtap"
+
+enum {
+    TUNNEL_PROGRAM_BYTES = 64,
+    TUNNEL_MAC_BYTES = 6,
+    TUNNEL_TAP_MTU = 1500,
+};
+
 /* The texts end with a NUL, and are meant as UTF-8. */
 struct tunnel_adapter {
     uint32_t index;   /* in answers only */
     uint8_t guid[16]; /* in a question, zeros leave the choice to rtm-run */
     char alias[HELPER_NAME_BYTES];
     char description[HELPER_NAME_BYTES];
+    /* These are for TUNNEL_CREATE. A TAP's rings carry Ethernet frames. */
+    uint32_t is_tap;
+    char program[TUNNEL_PROGRAM_BYTES]; /* for which a driver asks; or empty */
 };
 
 enum tunnel_file {
@@ -40,6 +52,7 @@ enum tunnel_kind {
     TUNNEL_RENAMED, /* an older adapter, which has had to give its alias up */
     TUNNEL_CAPACITY,
     TUNNEL_SESSION,
+    TUNNEL_LEASE,
     TUNNEL_KIND_COUNT,
 };
 
@@ -48,6 +61,7 @@ struct tunnel_message {
     union {
         struct tunnel_adapter adapter;
         struct tunnel_session session;
+        struct helper_address lease;
         uint32_t capacity; /* of each ring */
     };
 };
@@ -61,6 +75,11 @@ enum tunnel_verb {
     /* Takes a capacity, and answers with the session. The link is connected until TUNNEL_STOP. */
     TUNNEL_START,
     TUNNEL_STOP,
+    /* The rest are for a TAP. This one has Linux send to any next hop without asking for it. */
+    TUNNEL_END_ARP,
+    /* Takes a lease, in place of an earlier one. The link gets that address if its DHCP is on. */
+    TUNNEL_OFFER_LEASE,
+    TUNNEL_END_LEASE,
     TUNNEL_VERB_COUNT,
 };
 
@@ -80,6 +99,7 @@ enum tunnel_status {
 
 /* The item is zeroed, for the caller to fill in. */
 struct tunnel_message tunnel_question(enum tunnel_verb verb);
+void tunnel_mac_of(const uint8_t guid[16], uint8_t mac[TUNNEL_MAC_BYTES]);
 /* These two give what is wrong with the frame, or NULL. */
 const char *tunnel_check_question(const struct frame *frame);
 const char *tunnel_check_answer(const struct frame *frame);

@@ -80,10 +80,11 @@ static bool find_oldest(struct wire_search *oldest)
 }
 
 /* A dry run with --all serves a stranger only if there is no real run. */
-static bool find_run(struct wire_search *search)
+bool client_find_run(const char *channel, struct wire_search *search)
 {
     struct wire_search usual;
-    const bool listens = wire_search_begin(&usual) && wire_run_listens(&usual);
+    const bool listens = (channel ? wire_search_for(&usual, channel) : wire_search_begin(&usual)) &&
+                         wire_run_listens(&usual);
     const bool is_named = listens && usual.found + 1 < usual.folder_count;
 
     if (!is_named && !usual.only_dry && (!listens || wire_run_is_dry(&usual)) &&
@@ -217,7 +218,7 @@ static enum wire_outcome connect_to_run(bool is_hasty)
     struct wire_search found;
     enum wire_outcome outcome;
 
-    if (!find_run(&found))
+    if (!client_find_run(NULL, &found))
         return WIRE_NO_RUN;
     /* The handshake with a stalled run goes on, or the run would wake to thousands. */
     if (strcmp(found.folders[0], calls.search.folders[0]) != 0) {
@@ -324,13 +325,11 @@ bool client_connect(struct wire_connection *connection)
     return reach_run(true, &search) && shake_hands(&search, STALL_MS, connection) == WIRE_CONNECTED;
 }
 
-enum wire_outcome client_connect_to(enum wire_service service, struct wire_connection *connection)
+enum wire_outcome client_connect_to(struct wire_search *run, enum wire_service service,
+                                    struct wire_connection *connection)
 {
     const struct greeting greeting = greeting_for(service);
-    struct wire_search search;
 
-    if (!find_run(&search))
-        return WIRE_NO_RUN;
-    search.blocking = true;
-    return wire_connect(&search, &greeting, WIRE_HANDSHAKE_MS, &never, connection);
+    run->blocking = true;
+    return wire_connect(run, &greeting, WIRE_HANDSHAKE_MS, &never, connection);
 }

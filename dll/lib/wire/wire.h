@@ -7,7 +7,7 @@
  *
  *     mirror.h    a table of rtm.dll sends its routes, and may import everybody else's
  *     helper.h    iphlpapi.dll asks about the machine's routes and interfaces, and changes them
- *     tunnel.h    rtmtun.dll makes an adapter, and starts its sessions
+ *     tunnel.h    a tunnel's driver makes an adapter, and starts its sessions
  *     control.h   rtmctl asks what the run has
  *
  * Each of those headers has the checker of its messages, which both ends use. A reader collects

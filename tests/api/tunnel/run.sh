@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Usage: [ARCHS="x86_64 i686"] run.sh [WORD]
 #
-# Tests rtmtun.dll, rtm-run's service for it and the pump, with win32/client.c as the program.
+# Tests rtmtun.dll and rtmtap.sys, rtm-run's service for them, and the pump.
+# shellcheck disable=SC2034 # the cases read these variables
 source "$(dirname -- "$0")/../../harness/netns-harness.sh"
 source "$ROOT/tests/harness/tunnel.sh"
 

@@ -23,7 +23,7 @@ static uint8_t *take_room(uint32_t size, void *context)
 
 void copier_receive(struct copier *copier, struct device_packet *packet)
 {
-    if (!offload_split(packet, take_room, copier))
+    if (!(copier->is_ethernet ? offload_pass : offload_split)(packet, take_room, copier))
         copier->drops++;
     atomic_store(&copier->rings->at[RING_RECEIVE].tail, copier->receive_tail);
 }
@@ -46,7 +46,8 @@ bool copier_send(struct copier *copier)
 
         if (filled > copier->capacity || size > RING_MAX_PACKET || record_bytes(size) > filled)
             return false;
-        joiner_add(&copier->joiner, record_packet(record), (uint16_t)size);
+        (copier->is_ethernet ? joiner_pass : joiner_add)(&copier->joiner, record_packet(record),
+                                                         (uint16_t)size);
         copier->send_head += record_bytes(size);
         atomic_store_explicit(&ring->head, copier->send_head, memory_order_release);
     }

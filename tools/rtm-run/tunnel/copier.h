@@ -7,11 +7,12 @@
 
 #include "rtm-run/tunnel/offload.h"
 
-/* The owner zeroes it, and sets the first three fields. */
+/* The owner zeroes it, and sets the first four fields. */
 struct copier {
     struct joiner joiner;
     struct rings *rings;
     uint32_t capacity;
+    bool is_ethernet; /* frames pass as they are */
     uint32_t receive_tail;
     uint32_t send_head;
     uint64_t drops; /* of the kernel's packets, for which the ring had no room */

@@ -142,8 +142,8 @@ static bool split_stream(struct device_packet *packet, room_fn *room, void *cont
         uint8_t *segment = room(data_start + size, context);
 
         if (segment) {
-            tcp[TCP_FLAGS] =
-                flags & ~(is_last ? 0 : FLAG_FIN | FLAG_PSH) & ~(at == data_start ? 0 : FLAG_CWR);
+            tcp[TCP_FLAGS] = (uint8_t)(flags & ~((is_last ? 0 : FLAG_FIN | FLAG_PSH) |
+                                                 (at == data_start ? 0 : FLAG_CWR)));
             set_ip_length(ip, tcp_start, data_start + size);
             put16(tcp + TCP_CHECKSUM, fold(pseudo_sum + tcp_size + size));
             put16(tcp + TCP_CHECKSUM, ~fold(sum_of(tcp, tcp_size) + sum_of(ip + at, size)));
@@ -175,6 +175,13 @@ bool offload_split(struct device_packet *packet, room_fn *room, void *context)
         return (type == VIRTIO_NET_HDR_GSO_TCPV4 || type == VIRTIO_NET_HDR_GSO_TCPV6) &&
                needs_checksum && split_stream(packet, room, context);
     if (needs_checksum && !finish_checksum(packet))
+        return false;
+    return offload_pass(packet, room, context);
+}
+
+bool offload_pass(struct device_packet *packet, room_fn *room, void *context)
+{
+    if (packet->size > RING_MAX_PACKET)
         return false;
 
     uint8_t *copy = room(packet->size, context);
@@ -275,6 +282,13 @@ void joiner_flush(struct joiner *joiner)
     if (joiner->count > 0)
         joiner->emit(joiner, packet);
     joiner->count = 0;
+}
+
+void joiner_pass(struct joiner *joiner, const uint8_t *bytes, uint16_t size)
+{
+    memcpy(joiner->next.bytes, bytes, size);
+    joiner->next.size = size;
+    joiner->emit(joiner, &joiner->next);
 }
 
 void joiner_add(struct joiner *joiner, const uint8_t *bytes, uint16_t size)

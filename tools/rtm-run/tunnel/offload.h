@@ -29,6 +29,9 @@ typedef uint8_t *room_fn(uint32_t size, void *context);
 /* Makes ordinary packets, with their checksums, of the kernel's. False if that is malformed. */
 bool offload_split(struct device_packet *packet, room_fn *room, void *context);
 
+/* Likewise for a device without offloads, whose packets need no work. */
+bool offload_pass(struct device_packet *packet, room_fn *room, void *context);
+
 /* Joins consecutive segments of one TCP stream. The owner zeroes it, and sets `emit`. */
 struct joiner {
     void (*emit)(struct joiner *joiner, struct device_packet *packet);
@@ -42,6 +45,8 @@ struct joiner {
 
 /* Copies the packet before it looks at it. What is neither IPv4 nor IPv6 is dropped. */
 void joiner_add(struct joiner *joiner, const uint8_t *bytes, uint16_t size);
+/* Emits the bytes as they are. */
+void joiner_pass(struct joiner *joiner, const uint8_t *bytes, uint16_t size);
 void joiner_flush(struct joiner *joiner);
 
 #endif

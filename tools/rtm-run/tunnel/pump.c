@@ -179,7 +179,7 @@ static _Noreturn void become_pump(struct work *work, pid_t run)
     copy_packets(work);
 }
 
-static bool fork_pump(struct pump *pump, int device, uint32_t capacity)
+static bool fork_pump(struct pump *pump, const struct device *device, uint32_t capacity)
 {
     const pid_t run = getpid();
     int lifeline[2];
@@ -190,7 +190,8 @@ static bool fork_pump(struct pump *pump, int device, uint32_t capacity)
     if (pump->process == 0) {
         static struct work work;
 
-        work.device = device;
+        work.device = device->descriptor;
+        work.copier.is_ethernet = device->is_tap;
         work.lifeline = lifeline[1];
         work.drops = pump->drops;
         work.copier.capacity = capacity;
@@ -202,14 +203,15 @@ static bool fork_pump(struct pump *pump, int device, uint32_t capacity)
     return pump->process > 0;
 }
 
-bool pump_start(struct pump *pump, int device, uint32_t capacity, struct tunnel_session *session)
+bool pump_start(struct pump *pump, const struct device *device, uint32_t capacity,
+                struct tunnel_session *session)
 {
     pump->drops =
         mmap(NULL, sizeof *pump->drops, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (pump->drops == MAP_FAILED || !fork_pump(pump, device, capacity)) {
         say("cannot start a tunnel's pump: %s", last_error());
         if (pump->drops != MAP_FAILED)
-            munmap((void *)pump->drops, sizeof *pump->drops);
+            munmap((void *)(uintptr_t)pump->drops, sizeof *pump->drops);
         return false;
     }
     if (read(pump->lifeline, session, sizeof *session) == sizeof *session)
@@ -226,5 +228,5 @@ void pump_stop(const struct pump *pump)
     if (poll(&lifeline, 1, 0) == 0 && kill(pump->process, SIGKILL) == 0)
         waitpid(pump->process, NULL, 0);
     close(pump->lifeline);
-    munmap((void *)pump->drops, sizeof *pump->drops);
+    munmap((void *)(uintptr_t)pump->drops, sizeof *pump->drops);
 }

@@ -11,6 +11,7 @@
 #include <sys/types.h>
 
 #include "lib/wire/tunnel.h"
+#include "rtm-run/tunnel/device.h"
 
 struct pump {
     pid_t process;
@@ -19,7 +20,8 @@ struct pump {
 };
 
 /* Returns once the client can open the session's files. Says why it fails. */
-bool pump_start(struct pump *pump, int device, uint32_t capacity, struct tunnel_session *session);
+bool pump_start(struct pump *pump, const struct device *device, uint32_t capacity,
+                struct tunnel_session *session);
 void pump_stop(const struct pump *pump);
 
 #endif

@@ -6,6 +6,7 @@
 #include <sys/random.h>
 
 #include "lib/wire/rings.h"
+#include "rtm-run/iface/addresses.h"
 #include "rtm-run/ipc/peer.h"
 #include "rtm-run/tunnel/device.h"
 #include "rtm-run/tunnel/pump.h"
@@ -186,7 +187,9 @@ static bool free_alias(struct stream *stream, const char *alias)
 
 static struct helper_link identity_of(const struct tunnel_adapter *wanted)
 {
-    struct helper_link identity = {.type = HELPER_TYPE_VIRTUAL};
+    struct helper_link identity = {.type =
+                                       wanted->is_tap ? HELPER_TYPE_ETHERNET : HELPER_TYPE_VIRTUAL,
+                                   .flags = wanted->is_tap ? HELPER_LINK_DHCP : 0};
 
     if (memcmp(wanted->guid, identity.guid, sizeof identity.guid) != 0)
         memcpy(identity.guid, wanted->guid, sizeof identity.guid);
@@ -197,12 +200,16 @@ static struct helper_link identity_of(const struct tunnel_adapter *wanted)
     return identity;
 }
 
-static enum tunnel_status make_adapter(struct stream *stream, const struct helper_link *identity)
+static enum tunnel_status make_adapter(struct stream *stream, const struct helper_link *identity,
+                                       const char *program)
 {
     struct control_table peer = {.source.origin = CONTROL_FROM_PROCESS};
     struct device device;
 
-    peer_identify(stream->up, &peer);
+    if (program[0])
+        snprintf(peer.source.name, sizeof peer.source.name, "%s", program);
+    else
+        peer_identify(stream->up, &peer);
     if (!device_open(&device, tunnels.ifaces, ++tunnels.last_serial, identity, &peer.source))
         return TUNNEL_FAILED;
 
@@ -244,7 +251,7 @@ static enum tunnel_status create(struct stream *stream, const struct tunnel_mess
             TUNNEL_NAME_IN_USE,
             "did not make the adapter '%s', because a link of the machine's has that name",
             identity.alias);
-    return make_adapter(stream, &identity);
+    return make_adapter(stream, &identity, question->adapter.program);
 }
 
 static enum tunnel_status open_adapter(struct stream *stream, const struct tunnel_message *question)
@@ -277,7 +284,7 @@ static enum tunnel_status start(struct stream *stream, const struct tunnel_messa
         return REFUSE(TUNNEL_TOO_MANY,
                       "did not start a session on %s, because the run's rings may take only %d MiB",
                       adapter->device.name.chars, MAX_RING_MIB);
-    if (!pump_start(&adapter->pump, adapter->device.descriptor, question->capacity, &session))
+    if (!pump_start(&adapter->pump, &adapter->device, question->capacity, &session))
         return TUNNEL_FAILED;
     adapter->session = stream;
     adapter->capacity = question->capacity;
@@ -298,13 +305,42 @@ static enum tunnel_status stop(struct stream *stream, const struct tunnel_messag
     return TUNNEL_DONE;
 }
 
+static enum tunnel_status end_arp(struct stream *stream, const struct tunnel_message *question)
+{
+    const struct adapter *adapter = ((struct handle *)stream->client)->adapter;
+
+    (void)question;
+    return device_end_arp(&adapter->device, tunnels.ifaces) ? TUNNEL_DONE : TUNNEL_FAILED;
+}
+
+static enum tunnel_status change_lease(struct stream *stream, const struct tunnel_message *question)
+{
+    const struct adapter *adapter = ((struct handle *)stream->client)->adapter;
+    const bool offers = question->frame.code == TUNNEL_OFFER_LEASE;
+
+    address_use_lease(tunnels.ifaces, adapter->device.index, false);
+    if (!link_of(adapter))
+        return TUNNEL_NO_ADAPTER;
+    iface_of(link_of(adapter))->lease = offers ? question->lease : (struct helper_address){0};
+
+    const enum helper_status status =
+        address_use_lease(tunnels.ifaces, adapter->device.index, offers);
+
+    return status == HELPER_DONE || status == HELPER_UNSUPPORTED ? TUNNEL_DONE : TUNNEL_FAILED;
+}
+
 static const struct {
     enum tunnel_status (*answer)(struct stream *stream, const struct tunnel_message *question);
     bool needs_adapter;
 } verbs[TUNNEL_VERB_COUNT] = {
-    [TUNNEL_CREATE] = {create, false},     [TUNNEL_OPEN] = {open_adapter, false},
-    [TUNNEL_FIND_ANY] = {find_any, false}, [TUNNEL_START] = {start, true},
+    [TUNNEL_CREATE] = {create, false},
+    [TUNNEL_OPEN] = {open_adapter, false},
+    [TUNNEL_FIND_ANY] = {find_any, false},
+    [TUNNEL_START] = {start, true},
     [TUNNEL_STOP] = {stop, true},
+    [TUNNEL_END_ARP] = {end_arp, true},
+    [TUNNEL_OFFER_LEASE] = {change_lease, true},
+    [TUNNEL_END_LEASE] = {change_lease, true},
 };
 
 static const char *receive(struct stream *stream, const struct frame *frame)

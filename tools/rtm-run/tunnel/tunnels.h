@@ -1,7 +1,7 @@
 /*
  * The service for tunnel adapters, whose messages lib/wire/tunnel.h describes.
  *
- *     rtmtun.dll <--stream--> tunnels.c --> device.c --> a TUN link
+ *     a driver   <--stream--> tunnels.c --> device.c --> a TUN link
  *         ^                       | starts                   ^
  *         '------- rings ------> pump.c, copier.c, offload.c-'
  *

@@ -20,7 +20,7 @@ test_an_adapter_is_a_link_that_is_connected_during_a_session() {
     answers a "luid 0" 0 "53 $(<"/sys/class/net/$LINK/ifindex")"
     keys_are a 1 Office
     answers a version 0 0.14
-    answers a delete-driver $DEVICE_IN_USE
+    answers a delete-driver "$DEVICE_IN_USE"
     must_equal "/sys/class/net/$LINK/mtu" 65535
     must_equal "/sys/class/net/$LINK/carrier" 0
     "$RTMCTL" status | grep Office | grep "$LINK" | grep tun-client.exe
@@ -33,7 +33,7 @@ test_an_adapter_is_a_link_that_is_connected_during_a_session() {
     for capacity in $SMALLEST $LARGEST; do
         tell a "start 0 $capacity"
         must_equal "/sys/class/net/$LINK/carrier" 1
-        answers a "start 0 $SMALLEST" $ALREADY_INITIALIZED
+        answers a "start 0 $SMALLEST" "$ALREADY_INITIALIZED"
         tell a "end 0" logged
         must_equal "/sys/class/net/$LINK/carrier" 0
         pump | must_equal -
@@ -50,8 +50,8 @@ test_an_adapter_is_a_link_that_is_connected_during_a_session() {
 test_names_and_guids_are_unique() {
     launch_client a
     tell a "create 0 Office Test 1"
-    answers a "create 1 Other Test 1" $EXISTS
-    answers a "create 1 eth0 Test" $DUP_NAME
+    answers a "create 1 Other Test 1" "$EXISTS"
+    answers a "create 1 eth0 Test" "$DUP_NAME"
     must_contain a.log "a link of the machine's has that name"
     tell a "create 1 OFFICE Test 2" "create 2 - Kind 3"
     keys_are a 1 "OFFICE 1" 2 OFFICE 3 Kind
@@ -85,7 +85,7 @@ test_an_adapter_takes_the_option_and_a_real_run() {
     must_contain a.log "did not make the adapter 'Office', because that takes --allow tunnel"
     launch dry --dry-run --allow tunnel
     tell dry load
-    answers dry "create 0 Office Test" $NOT_SUPPORTED
+    answers dry "create 0 Office Test" "$NOT_SUPPORTED"
     must_contain dry.log "a dry run makes no link"
     tell a keys
     has_no_links
@@ -97,12 +97,12 @@ test_a_run_has_limits_on_adapters_and_rings() {
     for number in {0..63}; do
         tell a "create $number Office$number Test"
     done
-    answers a "create 64 Last Test" $NO_SYSTEM_RESOURCES
+    answers a "create 64 Last Test" "$NO_SYSTEM_RESOURCES"
     must_contain a.log "the run has 64 and that is the most"
     for number in {0..7}; do
         tell a "start $number $LARGEST"
     done
-    answers a "start 8 $SMALLEST" $NO_SYSTEM_RESOURCES
+    answers a "start 8 $SMALLEST" "$NO_SYSTEM_RESOURCES"
     must_contain a.log "may take only 1024 MiB"
     tell a "end 0" "close 0" "start 8 $LARGEST" "create 64 Last Test"
 }

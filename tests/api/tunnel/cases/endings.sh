@@ -12,13 +12,13 @@ has_no_pump() {
 
 # has_lost_its_adapter NAME holds that the client, which was reflecting, has heard of the end.
 has_lost_its_adapter() {
-    answers "$1" join $HANDLE_EOF
-    answers "$1" "allocate 0 40" $HANDLE_EOF
+    answers "$1" join "$HANDLE_EOF"
+    answers "$1" "allocate 0 40" "$HANDLE_EOF"
     wait_until has_no_links
     wait_until has_no_keys "$1"
     wait_until has_no_pump
     tell "$1" "end 0"
-    answers "$1" "start 0 $SMALLEST" $HANDLE_EOF
+    answers "$1" "start 0 $SMALLEST" "$HANDLE_EOF"
     tell "$1" "close 0"
 }
 
@@ -75,7 +75,7 @@ test_an_adapter_goes_with_its_creator_and_a_session_with_its_client() {
     tell creator "create 0 Office Test 1"
     LINK=$(tun_links)
     tell guest "open 0 Office" "start 0 $SMALLEST"
-    answers creator "start 0 $SMALLEST" $ALREADY_INITIALIZED
+    answers creator "start 0 $SMALLEST" "$ALREADY_INITIALIZED"
     kill_client guest
     wait_until must_equal "/sys/class/net/$LINK/carrier" 0
     keys_are a 1 Office

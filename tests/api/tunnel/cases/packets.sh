@@ -28,7 +28,7 @@ test_a_session_carries_pings_and_tcp_in_both_families() {
     carries 10.9.0.1 10.9.0.2
     nstat -asz '*CsumErrors' | awk 'NR > 1 { print $2 }' | sort -u | must_equal - 0
     tell a "close 0"
-    answers a join $HANDLE_EOF
+    answers a join "$HANDLE_EOF"
     tell a "end 0"
 }
 
@@ -41,10 +41,10 @@ listen_for_datagrams() {
 
 test_packets_leave_in_the_order_of_their_allocation() {
     launch_client a
-    connect_adapter a $SMALLEST
+    connect_adapter a "$SMALLEST"
     listen_for_datagrams
     tell a "allocate 0 65535 a" "allocate 0 41 b" "allocate 0 42 c" "allocate 0 0" "allocate 0 43 d" "allocate 0 44 e"
-    answers a "allocate 0 65535 f" $BUFFER_OVERFLOW
+    answers a "allocate 0 65535 f" "$BUFFER_OVERFLOW"
     answers a "allocate 0 65536 f" INVALID_PARAMETER
     tell a "send 0 5" "send 0 4 0x55" "send 0 3" "send 0 2" "send 0 1"
     count_is rx_packets 0
@@ -65,10 +65,10 @@ test_packets_leave_in_the_order_of_their_allocation() {
 test_the_read_event_is_set_for_each_batch() {
     launch_client a
     connect_adapter a
-    answers a "receive 0" $NO_MORE_ITEMS
-    answers a "wait 0 0" $TIMEOUT
+    answers a "receive 0" "$NO_MORE_ITEMS"
+    answers a "wait 0 0" "$TIMEOUT"
     tell a "wake 0" "wait 0 0"
-    answers a "wait 0 0" $TIMEOUT
+    answers a "wait 0 0" "$TIMEOUT"
     for size in 101 102 103; do # the ring is never drained meanwhile
         send_datagrams 1 $size
         tell a "wait 0 20000"
@@ -76,7 +76,7 @@ test_the_read_event_is_set_for_each_batch() {
     for size in 101 102 103; do
         answers a "receive 0" 0 $size
     done
-    answers a "receive 0" $NO_MORE_ITEMS
+    answers a "receive 0" "$NO_MORE_ITEMS"
 }
 
 drops_are() {
@@ -85,7 +85,7 @@ drops_are() {
 
 test_a_client_that_holds_packets_loses_the_next_ones() {
     launch_client a
-    connect_adapter a $SMALLEST
+    connect_adapter a "$SMALLEST"
     send_datagrams 5 40000
     wait_until drops_are 2
     for _ in 0 1 2; do
@@ -97,7 +97,7 @@ test_a_client_that_holds_packets_loses_the_next_ones() {
     tell a "release 0 0"
     send_datagrams 4 40000
     wait_until drops_are 4
-    answers a "drain 0" $NO_MORE_ITEMS 3
+    answers a "drain 0" "$NO_MORE_ITEMS" 3
     tell a "end 0"
     drops_are 4
 }

@@ -48,7 +48,8 @@ static void cut_again(struct joiner *joiner, struct device_packet *joined)
     (void)joiner;
     emitted++;
     memcpy(&copy, joined, offsetof(struct device_packet, bytes) + joined->size);
-    assert(offload_split(&copy, add_to_list, &rejoined));
+    if (!offload_split(&copy, add_to_list, &rejoined))
+        abort();
 }
 
 static void ignore(struct joiner *joiner, struct device_packet *joined)
@@ -108,7 +109,8 @@ static void cut_and_join(const uint8_t *parameters, const uint8_t *data, size_t 
 
     const uint32_t tcp_start = packet.header.csum_start;
 
-    assert(offload_split(&packet, add_to_list, &segments));
+    if (!offload_split(&packet, add_to_list, &segments))
+        abort();
     copier.joiner.emit = cut_again;
     for (size_t at = 0, number = 0; at < segments.size; at += sizeof size + size, number++) {
         uint8_t *ip = segments.bytes + at + sizeof size;
@@ -139,7 +141,8 @@ static void copy_anything(const uint8_t *parameters, const uint8_t *data, size_t
     copier.receive_tail = copier.send_head = numbers[0] & ~3U;
     copier.rings->at[RING_RECEIVE].head = copier.receive_tail - numbers[1];
     copier.rings->at[RING_SEND].tail = copier.send_head + numbers[2];
-    memcpy((void *)record_at(copier.rings, CAPACITY, RING_SEND, copier.send_head), data, size);
+    memcpy((void *)(uintptr_t)record_at(copier.rings, CAPACITY, RING_SEND, copier.send_head), data,
+           size);
     copier_send(&copier);
     joiner_flush(&copier.joiner);
 

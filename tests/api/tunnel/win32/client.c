@@ -174,7 +174,7 @@ static void CALLBACK note_line(WINTUN_LOGGER_LEVEL level, DWORD64 time, LPCWSTR 
     DWORD64 now;
 
     GetSystemTimeAsFileTime((FILETIME *)&now);
-    levels[strlen(levels)] = message[0] && now - time + minute < 2 * minute ? "IWE"[level] : '?';
+    levels[strlen(levels)] = "IWE?"[message[0] && now - time + minute < 2 * minute ? level : 3];
     SetLastError(0);
 }
 

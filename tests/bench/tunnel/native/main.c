@@ -71,7 +71,7 @@ static double tcp_megabits(void)
     struct sockaddr_in far;
     const int listener = bound_socket(SOCK_STREAM, &far);
     const int sender = socket(AF_INET, SOCK_STREAM, 0);
-    double total = 0;
+    uint64_t total = 0;
 
     must_hold(listen(listener, 1) == 0 && connect(sender, (struct sockaddr *)&far, sizeof far) == 0,
               "TCP connects");
@@ -86,10 +86,10 @@ static double tcp_megabits(void)
         _exit(0);
     }
     close(sender);
-    for (ssize_t size; (size = read(receiver, bytes, sizeof bytes)) != 0; total += (double)size)
+    for (ssize_t size; (size = read(receiver, bytes, sizeof bytes)) != 0; total += (uint64_t)size)
         must_hold(size > 0, "TCP receives");
     waitpid(process, NULL, 0);
-    return total * 8e-6 / (seconds_now() - start);
+    return (double)total * 8e-6 / (seconds_now() - start);
 }
 
 static double datagrams_a_second(uint32_t in_flight)

@@ -29,4 +29,7 @@ test_a_program_gets_our_tunnel_in_place_of_its_own_dll_and_uninstalling_leaves_n
     done
     install_sh --uninstall
     prefix_state | diff before -
+    not test -e "$windows/system32/drivers/rtmtap.sys"
+    wine reg query 'HKLM\System\CurrentControlSet' /s >registry
+    not grep -iE 'rtmtap|72746D746170' registry
 }

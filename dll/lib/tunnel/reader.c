@@ -1,4 +1,4 @@
-#include "rtmtun/reader.h"
+#include "lib/tunnel/reader.h"
 
 static DWORD WINAPI run_reader(void *argument)
 {

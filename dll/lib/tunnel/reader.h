@@ -1,10 +1,9 @@
 /* A thread that reads a FIFO to its end. */
-#ifndef RTMTUN_READER_H
-#define RTMTUN_READER_H
-
-#include "rtmtun/include/rtmtun.h"
+#ifndef LIB_TUNNEL_READER_H
+#define LIB_TUNNEL_READER_H
 
 #include <stdbool.h>
+#include <windows.h>
 
 struct reader {
     void (*run)(void *context);

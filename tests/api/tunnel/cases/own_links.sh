@@ -1,0 +1,132 @@
+# shellcheck shell=bash
+# What programs may set on a link that the run has made, through IP Helper and netsh.
+
+netsh() {
+    wine "$BUILD/$ARCH/netsh.exe" "$@" | tr -d '\r'
+}
+
+# launch_office NAME [OPTION...] makes the adapter "Main Office", which is LINK, and answers pings.
+launch_office() {
+    launch "$1" --allow tunnel "${@:2}"
+    tell "$1" load "create 0 Office Test 1" "start 0 $SMALLEST" "reflect 0 1"
+    netsh interface set interface Office "newname=Main Office"
+    LINK=$(tun_links)
+}
+
+prepare_with_ip_helper() {
+    prepare
+    use_tunnel
+    use_ip_helper
+}
+
+# The test gets an /etc of its own, as it has a /run, and openresolv on sudo's path.
+use_openresolv() {
+    local root=$BUILD/native/openresolv/root
+    [[ -d $root ]] || die "openresolv has not been unpacked"
+    cp -a /etc /tmp/etc 2>/dev/null || [[ -f /tmp/etc/passwd ]] # a user cannot read all of it
+    mount -n --bind /tmp/etc /etc
+    rm -f /etc/resolv.conf
+    echo "LIBEXECDIR=$(dirname "$(find "$root" -name libc -type f)")" >/etc/resolvconf.conf
+    cover_folder /usr/local/sbin
+    ln -s "$(find "$root" -path '*/sbin/resolvconf')" /usr/local/sbin/resolvconf
+    echo 'nameserver 10.0.1.2' | /usr/local/sbin/resolvconf -a eth0
+}
+
+resolver_has() {
+    grep -v '^#' /etc/resolv.conf | must_equal - "$@"
+}
+
+test_a_client_needs_no_option_for_its_own_links_addresses_mtu_name_state_and_rows() {
+    local index
+    prepare_with_ip_helper
+    ip route add default via 10.0.1.2
+    launch_office a --no-dns
+    index=$(<"/sys/class/net/$LINK/ifindex")
+    netsh interface ipv4 set address "Main Office" static 10.9.0.1 255.255.255.0 10.9.0.2 1
+    netsh interface ipv6 add address "Main Office" fd00:9::1
+    ip route get 203.0.113.9 | must_contain - "via 10.9.0.2 dev $LINK"
+    ping -c1 -W30 203.0.113.9
+    netsh interface show interface | grep -E '^Enabled +Connected +Dedicated +Main Office$'
+    json_is_true '.adapters[0] | .name == "Main Office" and .description == "Test Tunnel" and .in.packets > 0'
+    not netsh interface set interface "Main Office" newname=eth0
+    not netsh interface set interface eth0 admin=disabled
+
+    netsh interface set interface "Main Office" admin=disabled
+    ip route get 203.0.113.9 | must_contain - 'dev eth0'
+    netsh interface set interface "Main Office" admin=enabled
+    wait_until ping -c1 -W1 203.0.113.9
+    ip address show "$LINK" | must_contain - fd00:9::1/64
+
+    # A Go library deletes every row of its link, and stops if one fails.
+    PUPPET=$BUILD/$ARCH/iph-client.exe launch_beside b
+    tell b "flush-interface $index"
+    ip route show dev "$LINK" | must_equal -
+    order b implied
+    [[ $REPLY != *" $index "* ]] || die "an implied row is left: $REPLY"
+    tell b "create 198.51.100.0/24 $index 10.9.0.2"
+    ping -c1 -W30 198.51.100.1
+
+    answers b "set-link $index 6 mtu 1279" INVALID_PARAMETER
+    answers b "set-link $index 4 mtu 575" INVALID_PARAMETER
+    tell b "set-link $index 4 mtu 576"
+    must_equal "/sys/class/net/$LINK/mtu" 576
+    must_contain a.log "$LINK has lost its IPv6"
+
+    netsh interface ipv4 set dnsservers "Main Office" static 10.9.0.53
+    netsh interface ipv4 show dnsservers "Main Office" | must_contain - 10.9.0.53
+    must_contain a.log "with --no-dns, the IPv4 DNS servers of $LINK are only stored: 10.9.0.53"
+}
+
+json_is_true() {
+    "$RTMCTL" --json status | jq -e "$1" >/dev/null
+}
+
+test_dns_servers_reach_the_resolver_and_go_with_their_link_or_their_run() {
+    prepare_with_ip_helper
+    use_openresolv
+    launch_office a
+    netsh interface ipv4 set dnsservers "Main Office" static 10.9.0.53
+    netsh interface ipv4 add dnsservers "Main Office" 10.9.0.54 index=1
+    netsh interface ipv6 set dnsservers "Main Office" static fe80::53
+    resolver_has 'nameserver '{10.9.0.54,10.9.0.53,"fe80::53%$LINK"}
+    not netsh interface ipv4 set dnsservers eth0 static 10.0.1.53
+    netsh interface ipv4 delete dnsservers eth0 all
+    netsh interface ipv4 delete dnsservers "Main Office" all
+    resolver_has "nameserver fe80::53%$LINK"
+    tell a "reflect 0 0" "end 0" "close 0"
+    wait_until resolver_has 'nameserver 10.0.1.2'
+
+    tell a "create 0 Office Test 1"
+    netsh interface ipv4 set dnsservers Office static 10.9.0.53
+    finish a
+    resolver_has 'nameserver 10.0.1.2'
+
+    launch_office b
+    netsh interface ipv4 set dnsservers "Main Office" static 10.9.0.53
+    kill -KILL "${RUN[b]}"
+    wait_until resolver_has 'nameserver 10.0.1.2'
+    wait_until not is_running rtm-run-dns
+}
+
+test_a_dns_call_fails_and_names_the_option_where_the_resolver_cannot_be_set() {
+    prepare_with_ip_helper
+    use_openresolv
+    launch_office a
+    netsh interface ipv4 set dnsservers "Main Office" static 10.9.0.53
+    mv /usr/local/sbin/resolvconf{,.away}
+    printf '#!/bin/sh\necho no such bus\nexit 3\n' >/usr/local/sbin/resolvconf
+    chmod +x /usr/local/sbin/resolvconf
+    not netsh interface ipv4 set dnsservers "Main Office" static 10.9.0.54
+    must_contain a.log 'resolvconf failed with status 3 (no such bus). To see to DNS yourself, give --no-dns'
+    netsh interface ipv4 show dnsservers "Main Office" | must_contain - 10.9.0.53
+    mv /usr/local/sbin/resolvconf{.away,}
+    finish a
+
+    # shellcheck disable=SC2034 # launch reads it
+    local THROUGH=(unshare --net)
+    launch b --allow tunnel
+    tell b load "create 0 Office Test 1"
+    not netsh interface ipv4 set dnsservers Office static 10.9.0.53
+    must_contain b.log 'a network namespace of its own'
+    resolver_has 'nameserver 10.0.1.2'
+}

@@ -4,6 +4,7 @@
 # Tests rtmtun.dll and rtmtap.sys, rtm-run's service for them, and the pump.
 # shellcheck disable=SC2034 # the cases read these variables
 source "$(dirname -- "$0")/../../harness/netns-harness.sh"
+source "$ROOT/tests/harness/ip-helper.sh"
 source "$ROOT/tests/harness/tunnel.sh"
 
 PUPPET=$BUILD/${ARCH:-}/tun-client.exe
@@ -65,4 +66,9 @@ send_datagrams() {
 }
 
 source_cases
+
+# Here, because the tests have no way out to the network. Without it, only those that need it fail.
+if [[ -z ${NETNS_TEST:-}${ON_PLATFORM:-} ]] && can_isolate >/dev/null; then
+    "$ROOT/tests/api/tunnel/get-openresolv.sh" || true
+fi
 run_netns_tests "$@"

@@ -190,7 +190,9 @@ int main(int count, char **arguments)
 
     const struct options *options = &run.options;
     const int dns_agent =
-        options->allows_tunnel && !options->no_dns && !options->dry_run ? resolvconf_start() : -1;
+        options->flush || (options->allows_tunnel && !options->no_dns && !options->dry_run)
+            ? resolvconf_start()
+            : -1;
 
     privilege_reduce();
     if (run.options.flush) {
@@ -199,6 +201,7 @@ int main(int count, char **arguments)
         owner_flush(socket, &run.options);
         settings_recover(socket, 0);
         addresses_recover(socket, 0);
+        resolvconf_stop(dns_agent);
         mnl_socket_close(socket);
         return 0;
     }

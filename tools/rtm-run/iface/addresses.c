@@ -236,9 +236,15 @@ static enum helper_status remove_from(struct ifaces *ifaces, const struct link *
     return HELPER_DONE;
 }
 
-static bool is_runs(const struct link *link, const struct link_address *address)
+/* Whoever replaces an address takes it over, and so replaces its mark. */
+static bool is_runs(const struct ifaces *ifaces, const struct link *link,
+                    const struct link_address *address)
 {
-    return is_own_link(link) || added_as(link, address);
+    const struct added_address *added = added_as(link, address);
+
+    return is_own_link(link) ||
+           (added &&
+            (added->has_record || address->protocol == ifaces->kernel->owner.params.protocol));
 }
 
 /* The run's own entry comes first, in case the machine has the address with another length too. */
@@ -266,7 +272,7 @@ enum helper_status address_delete(struct ifaces *ifaces, const struct helper_add
 
     if (status != HELPER_DONE)
         return status;
-    return is_runs(link, address)
+    return is_runs(ifaces, link, address)
                ? remove_from(ifaces, link, address)
                : refuse(ifaces, link, "delete", &key->address, "it is the machine's");
 }
@@ -294,14 +300,14 @@ enum helper_status address_set(struct ifaces *ifaces, struct helper_address addr
     const bool changes_skipping = address.flags != present.flags;
     const bool changes_length = address.subnet_length != present.subnet_length;
 
-    if (!is_runs(link, found))
+    if (!is_runs(ifaces, link, found))
         return changes_skipping || changes_length ||
                        !is_near(address.valid_seconds, present.valid_seconds) ||
                        !is_near(address.preferred_seconds, present.preferred_seconds)
                    ? refuse(ifaces, link, "change", &address.address, "it is the machine's")
                    : HELPER_DONE;
-    /* Linux can change neither an address's length nor its scope. */
-    if (!changes_length && !(changes_skipping && address.address.family == FAMILY_IPV4))
+    /* Linux cannot change an address's length. */
+    if (!changes_length)
         return add(ifaces, link, &address, true);
     status = remove_from(ifaces, link, found);
     if (status != HELPER_DONE)

@@ -120,13 +120,8 @@ void dns_open(struct ifaces *ifaces, int agent)
 
 void dns_close(struct ifaces *ifaces)
 {
-    struct resolver_reply reply;
-
-    if (ifaces->dns->agent < 0)
-        return;
-    shutdown(ifaces->dns->agent, SHUT_WR);
-    while (recv(ifaces->dns->agent, &reply, sizeof reply, 0) > 0) {
-    }
+    if (ifaces->dns->agent >= 0)
+        resolvconf_stop(ifaces->dns->agent);
 }
 
 enum helper_status dns_set(struct ifaces *ifaces, const struct helper_servers *servers,

@@ -9,11 +9,22 @@ struct reader {
     const struct helper_selection *selection;
     neighbour_fn *visit;
     void *context;
+    bool skips_fixed;
 };
 
 struct neighbours {
     ARRAY_OF(struct helper_neighbour);
 };
+
+/* Whether the entry is somebody's configuration, and not only the kernel's memory. */
+static bool is_fixed(const struct nlmsghdr *message)
+{
+    const struct ndmsg *head = mnl_nlmsg_get_payload(message);
+    const struct nlattr *more = netlink_attribute(message, sizeof *head, NDA_FLAGS_EXT);
+
+    return (head->ndm_state & (NUD_PERMANENT | NUD_NOARP)) || (head->ndm_flags & NTF_EXT_LEARNED) ||
+           (more && (mnl_attr_get_u32(more) & NTF_EXT_MANAGED));
+}
 
 static void take_neighbour(const struct nlmsghdr *message, void *context)
 {
@@ -26,7 +37,8 @@ static void take_neighbour(const struct nlmsghdr *message, void *context)
                                          .state = head->ndm_state};
     const struct helper_selection *selection = reader->selection;
 
-    if (!address || (head->ndm_family != AF_INET && head->ndm_family != AF_INET6) ||
+    if (!address || (reader->skips_fixed && is_fixed(message)) ||
+        (head->ndm_family != AF_INET && head->ndm_family != AF_INET6) ||
         (selection->index != 0 && selection->index != neighbour.interface_index))
         return;
     neighbour.address = netlink_address(address);
@@ -39,16 +51,20 @@ static void take_neighbour(const struct nlmsghdr *message, void *context)
         reader->visit(&neighbour, reader->context);
 }
 
-enum helper_status neighbours_visit(const struct helper_selection *selection, neighbour_fn *visit,
-                                    void *context)
+static enum helper_status read_all(struct reader *reader)
 {
     union netlink_buffer buffer;
     struct dump dump;
 
     netlink_begin(&buffer.message, RTM_GETNEIGH, sizeof(struct ndmsg));
-    dump_start(&dump, &buffer.message, false, take_neighbour,
-               &(struct reader){selection, visit, context});
+    dump_start(&dump, &buffer.message, false, take_neighbour, reader);
     return dump_finish(&dump) == 0 ? HELPER_DONE : HELPER_UNREADABLE;
+}
+
+enum helper_status neighbours_visit(const struct helper_selection *selection, neighbour_fn *visit,
+                                    void *context)
+{
+    return read_all(&(struct reader){selection, visit, context, false});
 }
 
 static struct ndmsg *begin_request(union netlink_buffer *buffer, uint16_t type,
@@ -62,22 +78,16 @@ static struct ndmsg *begin_request(union netlink_buffer *buffer, uint16_t type,
     return head;
 }
 
-static bool is_fixed(uint32_t state)
-{
-    return (state & (NUD_PERMANENT | NUD_NOARP)) != 0;
-}
-
 enum helper_status neighbour_solicit(struct ifaces *ifaces, const struct helper_neighbour *key)
 {
     const struct link *link = links_find(&ifaces->kernel->links, key->interface_index);
     union netlink_buffer buffer;
-    const struct ndmsg *present = mnl_nlmsg_get_payload(&buffer.message);
 
     if (!link)
         return HELPER_NO_INTERFACE;
-    /* Using a permanent entry would make it an ordinary one. */
+    /* Using a fixed entry would make it an ordinary one. */
     begin_request(&buffer, RTM_GETNEIGH, key);
-    if (netlink_request(ifaces->socket, &buffer) == 0 && is_fixed(present->ndm_state))
+    if (netlink_request(ifaces->socket, &buffer) == 0 && is_fixed(&buffer.message))
         return HELPER_DONE;
     if (ifaces->kernel->dry_run)
         return iface_refuse(ifaces, link, "ask for a neighbour on", "this is a dry run");
@@ -96,8 +106,7 @@ static void collect(const struct helper_neighbour *neighbour, void *context)
 {
     struct neighbours *learned = context;
 
-    if (!is_fixed(neighbour->state))
-        *ARRAY_ADD(learned) = *neighbour;
+    *ARRAY_ADD(learned) = *neighbour;
 }
 
 enum helper_status neighbours_flush(struct ifaces *ifaces, const struct helper_selection *selection)
@@ -108,7 +117,8 @@ enum helper_status neighbours_flush(struct ifaces *ifaces, const struct helper_s
     if (ifaces->kernel->dry_run)
         return HELPER_DONE;
 
-    const enum helper_status status = neighbours_visit(selection, collect, &learned);
+    const enum helper_status status =
+        read_all(&(struct reader){selection, collect, &learned, true});
 
     for (size_t i = 0; i < learned.count; i++) {
         begin_request(&buffer, RTM_DELNEIGH, &learned.at[i]);

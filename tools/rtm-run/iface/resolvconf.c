@@ -14,6 +14,8 @@
 #include "rtm-run/iface/iface.h"
 #include "rtm-run/wine/wine.h"
 
+/* An empty file here stands for each entry, in case the agent itself is killed. */
+#define MARKS "/run/rtm-run-dns"
 #define SYSTEM_PATH "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 
 enum {
@@ -91,35 +93,36 @@ static void write_entry(int file, const struct resolver_request *request, const 
         dprintf(file, "\n");
 }
 
-static struct resolver_reply tell_resolvconf(const struct agent *agent,
-                                             const struct resolver_request *request, bool adds)
+/* Without a request, the entry is taken back. */
+static struct resolver_reply tell_resolvconf(struct link_name link,
+                                             const struct resolver_request *request)
 {
-    struct link_name link = own_link_name(agent->run, request->serial);
+    char mark[sizeof MARKS "/" + sizeof link.chars];
     char words[][sizeof "resolvconf"] = {"resolvconf", "-a", "-m", "0", "-x", "-d", "-f"};
     char *const add[] = {words[0], words[1], link.chars, words[2], words[3], words[4], NULL};
     char *const take_back[] = {words[0], words[5], link.chars, words[6], NULL};
     const int input = memfd_create("input", MFD_CLOEXEC);
 
-    if (adds)
+    snprintf(mark, sizeof mark, MARKS "/%s", link.chars);
+    if (request) {
         write_entry(input, request, link.chars);
+        mkdir(MARKS, 0700);
+        (void)mknod(mark, S_IFREG | 0600, 0);
+    }
 
-    const struct resolver_reply reply = run_command(adds ? add : take_back, input);
+    const struct resolver_reply reply = run_command(request ? add : take_back, input);
 
+    if (!request && reply.fault[0] == '\0' && unlink(mark) == 0)
+        rmdir(MARKS);
     close(input);
     return reply;
 }
 
-static const char *fault_of(const struct resolver_request *request)
+static const char *fault_of_namespace(void)
 {
-    struct helper_message message = helper_question(HELPER_SET_SERVERS, HELPER_SERVERS);
     struct stat own;
     struct stat first;
 
-    for (enum family family = 0; family < FAMILY_COUNT; family++) {
-        message.item.servers = request->lists[family];
-        if (helper_check(&message.frame))
-            return "the request is malformed";
-    }
     if (stat("/proc/self/ns/net", &own) != 0 || stat("/proc/1/ns/net", &first) != 0)
         return "that takes root, outside a private network";
     if (own.st_dev != first.st_dev || own.st_ino != first.st_ino)
@@ -127,9 +130,38 @@ static const char *fault_of(const struct resolver_request *request)
     return NULL;
 }
 
+static const char *fault_of(const struct resolver_request *request)
+{
+    struct helper_message message = helper_question(HELPER_SET_SERVERS, HELPER_SERVERS);
+
+    for (enum family family = 0; family < FAMILY_COUNT; family++) {
+        message.item.servers = request->lists[family];
+        if (helper_check(&message.frame))
+            return "the request is malformed";
+    }
+    return fault_of_namespace();
+}
+
+static void take_back_abandoned(void)
+{
+    DIR *marks = fault_of_namespace() ? NULL : opendir(MARKS);
+
+    if (!marks)
+        return;
+    for (const struct dirent *each; (each = readdir(marks)) != NULL;) {
+        struct link_name link = {""};
+
+        memcpy(link.chars, each->d_name, strnlen(each->d_name, sizeof link.chars - 1));
+        if (link.chars[0] != '.' && if_nametoindex(link.chars) == 0)
+            tell_resolvconf(link, NULL);
+    }
+    closedir(marks);
+}
+
 static struct resolver_reply serve(struct agent *agent, const struct resolver_request *request)
 {
     const bool adds = request->lists[FAMILY_IPV4].count + request->lists[FAMILY_IPV6].count > 0;
+    const struct link_name link = own_link_name(agent->run, request->serial);
     const char *fault = fault_of(request);
     struct resolver_reply reply = {""};
     size_t place = 0;
@@ -142,9 +174,9 @@ static struct resolver_reply serve(struct agent *agent, const struct resolver_re
         snprintf(reply.fault, sizeof reply.fault, "%s", fault);
         return reply;
     }
-    reply = tell_resolvconf(agent, request, adds);
+    reply = tell_resolvconf(link, adds ? request : NULL);
     if (adds && place == agent->told.count && *reply.fault)
-        tell_resolvconf(agent, request, false); /* it may have got halfway */
+        tell_resolvconf(link, NULL); /* it may have got halfway */
     else if (adds && place == agent->told.count)
         *ARRAY_ADD(&agent->told) = request->serial;
     else if (!adds && !*reply.fault)
@@ -186,13 +218,14 @@ static _Noreturn void become_agent(pid_t run, int socket)
         (geteuid() != 0 && !privilege_drop()))
         _exit(EXIT_TROUBLE);
     closefrom(SOCKET + 1);
+    take_back_abandoned();
     while (recv(SOCKET, &request, sizeof request, 0) == sizeof request) {
         const struct resolver_reply reply = serve(&agent, &request);
 
         send(SOCKET, &reply, sizeof reply, MSG_NOSIGNAL);
     }
     for (size_t i = 0; i < agent.told.count; i++)
-        tell_resolvconf(&agent, &(struct resolver_request){.serial = agent.told.at[i]}, false);
+        tell_resolvconf(own_link_name(run, agent.told.at[i]), NULL);
     _exit(EXIT_SUCCESS);
 }
 
@@ -217,4 +250,13 @@ int resolvconf_start(void)
     waitpid(child, NULL, 0);
     close(ends[1]);
     return ends[0];
+}
+
+void resolvconf_stop(int agent)
+{
+    struct resolver_reply reply;
+
+    shutdown(agent, SHUT_WR);
+    while (recv(agent, &reply, sizeof reply, 0) > 0) {
+    }
 }

@@ -21,5 +21,7 @@ struct resolver_reply {
 
 /* Comes before privilege_reduce. Gives a socket, on which each request gets one reply. */
 int resolvconf_start(void);
+/* Returns once the agent has taken back its entries, and those of agents that were killed. */
+void resolvconf_stop(int agent);
 
 #endif

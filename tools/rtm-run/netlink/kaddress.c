@@ -1,9 +1,11 @@
 #include "rtm-run/netlink/kaddress.h"
 
+#include <linux/ip.h>
 #include <linux/rtnetlink.h>
 #include <string.h>
 
 #include "lib/base/array.h"
+#include "rtm-run/netlink/kroute.h"
 #include "rtm-run/netlink/sysctl.h"
 
 static struct ifaddrmsg *begin(struct nlmsghdr *room, uint16_t type, uint32_t index,
@@ -18,10 +20,7 @@ static struct ifaddrmsg *begin(struct nlmsghdr *room, uint16_t type, uint32_t in
     return head;
 }
 
-/*
- * Linux has no flag for an address that is not to be a source. In IPv6 a deprecated one comes
- * close, and in IPv4 one of the link's scope, which no route through a gateway takes.
- */
+/* Linux has no flag for an address that is not to be a source. IPv6's deprecation comes close. */
 void kaddress_put_add(struct nlmsghdr *room, const struct helper_address *address, uint8_t protocol,
                       bool replaces)
 {
@@ -38,8 +37,6 @@ void kaddress_put_add(struct nlmsghdr *room, const struct helper_address *addres
         head->ifa_flags = IFA_F_NODAD;
     else if (is_loopback(own))
         head->ifa_scope = RT_SCOPE_HOST;
-    else if (is_skipped)
-        head->ifa_scope = RT_SCOPE_LINK;
     mnl_attr_put(room, IFA_CACHEINFO, sizeof lifetimes, &lifetimes);
     /* The subnet's row has Windows' metric, and so takes no subnet from the machine. */
     mnl_attr_put_u32(room, IFA_RT_PRIORITY, HELPER_DEFAULT_METRIC);
@@ -83,16 +80,21 @@ static void save_routes(struct saved_routes *saved)
 }
 
 /* The kernel refuses those that did depend on the address. */
-static void restore_routes(struct mnl_socket *socket, const struct saved_routes *saved)
+static void restore_routes(struct mnl_socket *socket, const struct saved_routes *saved,
+                           bool with_gateway)
 {
     union netlink_buffer buffer;
-    struct rtmsg *head = mnl_nlmsg_get_payload(&buffer.message);
 
     for (size_t at = 0; at < saved->messages.count;) {
         const struct nlmsghdr *message = (const struct nlmsghdr *)(saved->messages.at + at);
 
         at += NLMSG_ALIGN(message->nlmsg_len);
+        if ((netlink_attribute(message, sizeof(struct rtmsg), RTA_GATEWAY) != NULL) != with_gateway)
+            continue;
         memcpy(&buffer, message, message->nlmsg_len);
+
+        struct rtmsg *head = mnl_nlmsg_get_payload(&buffer.message);
+
         buffer.message.nlmsg_flags = NLM_F_REQUEST | NLM_F_CREATE | NLM_F_APPEND;
         head->rtm_flags &= RTNH_F_ONLINK;
         netlink_request(socket, &buffer);
@@ -108,28 +110,70 @@ static bool is_last_of_ipv4(const struct link *link, const struct link_address *
     return address->own.family == FAMILY_IPV4;
 }
 
+/* This goes by netlink, because a service's /proc/sys may be read-only. */
+static int32_t set_promotion(struct mnl_socket *socket, uint32_t index, bool is_on)
+{
+    union netlink_buffer buffer;
+    struct ifinfomsg *head = netlink_begin(&buffer.message, RTM_SETLINK, sizeof *head);
+    struct nlattr *families = mnl_attr_nest_start(&buffer.message, IFLA_AF_SPEC);
+    struct nlattr *ipv4 = mnl_attr_nest_start(&buffer.message, AF_INET);
+    struct nlattr *settings = mnl_attr_nest_start(&buffer.message, IFLA_INET_CONF);
+
+    head->ifi_index = (int32_t)index;
+    mnl_attr_put_u32(&buffer.message, IPV4_DEVCONF_PROMOTE_SECONDARIES, is_on);
+    mnl_attr_nest_end(&buffer.message, settings);
+    mnl_attr_nest_end(&buffer.message, ipv4);
+    mnl_attr_nest_end(&buffer.message, families);
+    return netlink_request(socket, &buffer);
+}
+
+/* IPv6 leaves a subnet's route behind if the address had a lifetime. */
+static void delete_subnet_route(struct mnl_socket *socket, const struct link *link,
+                                const struct link_address *address)
+{
+    static const struct krt_params params = {
+        .table = RT_TABLE_MAIN, .metric = HELPER_DEFAULT_METRIC, .protocol = RTPROT_KERNEL};
+    const struct prefix subnet = without_host_bits(address->subnet);
+    const struct nexthops path = {
+        .type = ROUTE_UNICAST, .count = 1, .at = {{.interface_index = link->index}}};
+    union netlink_buffer buffer;
+
+    for (const struct link_address *each = link->addresses;
+         each < link->addresses + link->address_count; each++) {
+        if (each != address && each->brings_route && each->subnet.length == subnet.length &&
+            prefix_covers(&subnet, &each->subnet))
+            return;
+    }
+    kroute_put(&buffer.message, REQUEST_DELETE_PATH, &params, &subnet, &path);
+    netlink_request(socket, &buffer);
+}
+
 int32_t kaddress_delete(struct mnl_socket *socket, const struct link *link,
                         const struct link_address *address)
 {
-    const struct setting_key promotion = {SETTING_IPV4_PROMOTES, link->index};
     const bool is_last = is_last_of_ipv4(link, address);
     const bool must_promote =
-        address->own.family == FAMILY_IPV4 && !is_last && setting_read(promotion) == 0;
+        address->own.family == FAMILY_IPV4 && !is_last &&
+        setting_read((struct setting_key){SETTING_IPV4_PROMOTES, link->index}) == 0;
     struct saved_routes saved = {.index = link->index};
     union netlink_buffer buffer;
+    int32_t error = must_promote ? set_promotion(socket, link->index, true) : 0;
 
+    if (error != 0)
+        return error;
     if (is_last)
         save_routes(&saved);
-    if (must_promote)
-        setting_write(promotion, 1);
     kaddress_put_key(&buffer.message, RTM_DELADDR, link->index, address);
-
-    const int32_t error = netlink_request(socket, &buffer);
-
+    error = netlink_request(socket, &buffer);
     if (must_promote)
-        setting_write(promotion, 0);
-    if (error == 0)
-        restore_routes(socket, &saved);
+        set_promotion(socket, link->index, false);
+    if (error == 0 && address->own.family == FAMILY_IPV6 && address->brings_route)
+        delete_subnet_route(socket, link, address);
+    /* A gateway is found through the routes without one. */
+    if (error == 0) {
+        restore_routes(socket, &saved, false);
+        restore_routes(socket, &saved, true);
+    }
     ARRAY_CLEAR(&saved.messages);
     return error;
 }

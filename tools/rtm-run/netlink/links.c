@@ -234,11 +234,13 @@ static void read_details(struct link_address *address, const struct nlmsghdr *me
     const struct ifaddrmsg *head = mnl_nlmsg_get_payload(message);
     const struct nlattr *cached = netlink_attribute(message, sizeof *head, IFA_CACHEINFO);
     const struct nlattr *protocol = netlink_attribute(message, sizeof *head, IFA_PROTO);
+    const struct nlattr *flags = netlink_attribute(message, sizeof *head, IFA_FLAGS);
     const struct ifa_cacheinfo *lifetimes = cached ? mnl_attr_get_payload(cached) : NULL;
 
     address->valid_until = lifetimes ? end_of(lifetimes->ifa_valid) : NEVER;
     address->preferred_until = lifetimes ? end_of(lifetimes->ifa_prefered) : NEVER;
     address->protocol = protocol ? mnl_attr_get_u8(protocol) : 0;
+    address->brings_route = !flags || !(mnl_attr_get_u32(flags) & IFA_F_NOPREFIXROUTE);
     address->is_duplicate = (head->ifa_flags & IFA_F_DADFAILED) != 0;
 }
 

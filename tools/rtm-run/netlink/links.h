@@ -16,7 +16,8 @@ struct link_address {
     uint8_t protocol; /* the mark of whoever added it, since Linux 5.18; or 0 */
     bool tentative;
     bool is_duplicate;
-    bool confirmed; /* by the dump that is under way */
+    bool brings_route; /* to its subnet */
+    bool confirmed;    /* by the dump that is under way */
 };
 
 struct link {

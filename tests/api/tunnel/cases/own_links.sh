@@ -106,6 +106,14 @@ test_dns_servers_reach_the_resolver_and_go_with_their_link_or_their_run() {
     kill -KILL "${RUN[b]}"
     wait_until resolver_has 'nameserver 10.0.1.2'
     wait_until not is_running rtm-run-dns
+
+    launch_office c
+    netsh interface ipv4 set dnsservers "Main Office" static 10.9.0.53
+    kill -KILL "$(processes_named rtm-run-dns)" "${RUN[c]}"
+    wait_until has_no_links
+    resolver_has 'nameserver 10.9.0.53'
+    "$RTM_RUN" --flush
+    resolver_has 'nameserver 10.0.1.2'
 }
 
 test_a_dns_call_fails_and_names_the_option_where_the_resolver_cannot_be_set() {

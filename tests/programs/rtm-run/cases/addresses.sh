@@ -50,11 +50,18 @@ test_the_machines_addresses_and_routes_outlast_those_of_the_run() {
     sysctl -qw net.ipv4.conf.{all,eth0}.promote_secondaries=0
     ip address flush eth1 scope global
     ip route add 172.16.0.0/16 dev eth1 metric 7 mtu 1300
+    ip route add default via 172.16.0.1
+    mount -n --bind /proc/sys /proc/sys
+    mount -n -o remount,bind,ro /proc/sys
     launch_for_helper a --allow addresses
     netsh interface ipv4 add address eth0 10.5.0.1 255.255.255.0
     netsh interface ipv4 add address eth1 10.6.0.1 255.255.255.0
+    netsh interface ipv4 add address eth0 10.0.1.9 255.255.255.0 skipassource=true
+    netsh interface ipv6 add address eth0 fd00:7::1/64 validlifetime=86400 preferredlifetime=86400
     ip address add 10.5.0.9/24 dev eth0
     finish a
+    kernel_has fd00:7::/64
+    kernel_has 0.0.0.0/0 'via 172.16.0.1 dev eth1'
     ip -4 -brief address | grep -oE '10\.[0-9./]+' | must_equal - 10.0.1.1/24 10.5.0.9/24
     kernel_has 172.16.0.0/16 'dev eth1 metric 7 mtu 1300'
     must_equal /proc/sys/net/ipv4/conf/eth0/promote_secondaries 0

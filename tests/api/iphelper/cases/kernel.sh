@@ -126,6 +126,7 @@ test_forwarding_and_the_mtu_are_the_kernels_and_change_only_if_allowed() {
     answers a "set-link $ETH0 4 mtu 1300" ACCESS_DENIED
     answers a "set-link $ETH0 4 forwarding 1" ACCESS_DENIED
     answers a enable-router ACCESS_DENIED
+    answers a 'set-statistics 1' ACCESS_DENIED
     tell a "set-link $ETH0 4 mtu 1400"
     kernel_state | diff before -
     finish a
@@ -136,6 +137,8 @@ test_forwarding_and_the_mtu_are_the_kernels_and_change_only_if_allowed() {
     tell b "set-link $ETH0 4 mtu 1300" "set-link $ETH0 4 forwarding 1"
     must_equal /sys/class/net/eth0/mtu 1300
     must_equal /proc/sys/net/ipv4/conf/eth0/forwarding 1
+    tell b 'set-statistics 1'
+    must_equal /proc/sys/net/ipv4/ip_forward 1
     finish b
     kernel_state | diff before -
 }

@@ -1,7 +1,11 @@
-/* The verb that lists links and IPv4 addresses by each call that shows them. */
+/* The verbs for links, and for their addresses, neighbours and name servers. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "client.h"
+
+/* After the types of client.h. */
+#include <rtmdns.h>
 
 static void say_link(const char *call, ULONG index, const WCHAR *alias)
 {
@@ -59,8 +63,79 @@ static uint32_t resolve_neighbour(const struct words *words)
     return status;
 }
 
+/* INTERFACE. Deletes all of its addresses, up to the first that fails. */
+static uint32_t flush_addresses(const struct words *words)
+{
+    MIB_UNICASTIPADDRESS_TABLE *rows;
+    DWORD status = GetUnicastIpAddressTable(AF_UNSPEC, &rows);
+
+    if (status != NO_ERROR)
+        return status;
+    for (const MIB_UNICASTIPADDRESS_ROW *row = rows->Table; row < rows->Table + rows->NumEntries;
+         row++)
+        if (status == NO_ERROR && row->InterfaceIndex == number_of(words->at[0]))
+            status = DeleteUnicastIpAddressEntry(row);
+    FreeMibTable(rows);
+    return status;
+}
+
+/* INTERFACE SERVERS DOMAINS. Sets them for IPv4, and says the servers that the adapter then has. */
+static uint32_t set_dns(const struct words *words)
+{
+    WCHAR servers[256];
+    WCHAR domains[256];
+    const DNS_INTERFACE_SETTINGS settings = {.Version = 1,
+                                             .Flags =
+                                                 DNS_SETTING_NAMESERVER | DNS_SETTING_SEARCHLIST,
+                                             .NameServer = servers,
+                                             .SearchList = domains};
+    MIB_IF_ROW2 link = {.InterfaceIndex = number_of(words->at[0])};
+    DWORD status = GetIfEntry2(&link);
+
+    MultiByteToWideChar(CP_UTF8, 0, words->at[1], -1, servers, ARRAYSIZE(servers));
+    MultiByteToWideChar(CP_UTF8, 0, words->at[2], -1, domains, ARRAYSIZE(domains));
+    if (status == NO_ERROR)
+        status = SetInterfaceDnsSettings(link.InterfaceGuid, &settings);
+
+    IP_ADAPTER_ADDRESSES *adapters = status ? NULL : fetch_adapters(AF_UNSPEC, 0, &status);
+
+    for (const IP_ADAPTER_ADDRESSES *each = adapters; each; each = each->Next)
+        for (const IP_ADAPTER_DNS_SERVER_ADDRESS *server = each->FirstDnsServerAddress;
+             server && each->IfIndex == link.InterfaceIndex; server = server->Next)
+            say("%s", spell_address(address_at(server->Address)).chars);
+    free(adapters);
+    return status;
+}
+
+/* INTERFACE release|renew. Says whether the adapter then has DHCP, and its first address. */
+static uint32_t change_lease(const struct words *words)
+{
+    MIB_IFROW link = {.dwIndex = number_of(words->at[0])};
+    IP_ADAPTER_INDEX_MAP map = {0};
+    DWORD status = GetIfEntry(&link);
+
+    memcpy(map.Name, link.wszName, sizeof map.Name);
+    if (status == NO_ERROR)
+        status = strcmp(words->at[1], "renew") == 0 ? IpRenewAddress(&map) : IpReleaseAddress(&map);
+
+    IP_ADAPTER_INFO *adapters = status ? NULL : fetch_old_adapters(&status);
+
+    for (const IP_ADAPTER_INFO *each = adapters; each; each = each->Next)
+        if (each->Index == link.dwIndex)
+            say("%u %s", each->DhcpEnabled, each->IpAddressList.IpAddress.String);
+    free(adapters);
+    return status;
+}
+
+/* FORWARDING, as SetIpStatistics takes it. */
+static uint32_t set_statistics(const struct words *words)
+{
+    return SetIpStatistics(
+        &(MIB_IPSTATS){.dwForwarding = number_of(words->at[0]), .dwDefaultTTL = UNSPECIFIED});
+}
+
 const struct verb link_verbs[] = {
-    {"links", list_links},
-    {"resolve", resolve_neighbour},
+    {"links", list_links}, {"resolve", resolve_neighbour}, {"flush-addresses", flush_addresses},
+    {"set-dns", set_dns},  {"lease", change_lease},        {"set-statistics", set_statistics},
     {NULL, NULL},
 };

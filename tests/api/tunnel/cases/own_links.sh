@@ -66,6 +66,10 @@ test_a_client_needs_no_option_for_its_own_links_addresses_mtu_name_state_and_row
     tell b "create 198.51.100.0/24 $index 10.9.0.2"
     ping -c1 -W30 198.51.100.1
 
+    ip address add fe80::9/64 dev "$LINK" nodad
+    tell b "flush-addresses $index"
+    ip -oneline address show "$LINK" | must_equal -
+
     answers b "set-link $index 6 mtu 1279" INVALID_PARAMETER
     answers b "set-link $index 4 mtu 575" INVALID_PARAMETER
     tell b "set-link $index 4 mtu 576"
@@ -82,6 +86,7 @@ json_is_true() {
 }
 
 test_dns_servers_reach_the_resolver_and_go_with_their_link_or_their_run() {
+    local index domain
     prepare_with_ip_helper
     use_openresolv
     launch_office a
@@ -93,6 +98,13 @@ test_dns_servers_reach_the_resolver_and_go_with_their_link_or_their_run() {
     netsh interface ipv4 delete dnsservers eth0 all
     netsh interface ipv4 delete dnsservers "Main Office" all
     resolver_has "nameserver fe80::53%$LINK"
+    index=$(<"/sys/class/net/$LINK/ifindex")
+    PUPPET=$BUILD/$ARCH/iph-client.exe launch_beside api
+    answers api "set-dns $index 10.9.0.55 corp.example,lab.example" 0 10.9.0.55 fe80::53
+    for domain in 'a;id' -x \`id\` a..b; do
+        answers api "set-dns $index 10.9.0.56 $domain" INVALID_PARAMETER
+    done
+    resolver_has 'search corp.example lab.example' 'nameserver '{10.9.0.55,"fe80::53%$LINK"}
     tell a "reflect 0 0" "end 0" "close 0"
     wait_until resolver_has 'nameserver 10.0.1.2'
 

@@ -3,7 +3,8 @@
 
 links_by_ip() {
     ip -oneline link | awk -F'[:@] *' '{ print "adapter", $1, $2; print "alias", $1, $2; print "row", $1, $2 }'
-    ip -4 -oneline address | awk -F'[:/ ]+' '{ print "own", $1, $4; print "unicast", $1, $4; if ($1 != 1) print "info", $1, $4 }'
+    ip -oneline address | awk -F':? +|/' '{ print "own", $1, $4; print "unicast", $1, $4 }
+        $1 != 1 && $3 == "inet" { print "info", $1, $4 }'
 }
 
 lists_as_ip_does() {
@@ -14,6 +15,7 @@ lists_as_ip_does() {
 test_every_listing_agrees_with_ip_while_links_are_made_renamed_and_deleted() {
     local step link other
     prepare_ip_helper
+    echo 1 >/proc/sys/net/ipv6/conf/default/addr_gen_mode # so no address comes in the kernel's own time
     launch_beside alone
     RANDOM=${SEED:-21}
     for step in {1..60}; do
@@ -24,9 +26,10 @@ test_every_listing_agrees_with_ip_while_links_are_made_renamed_and_deleted() {
         elif [[ ! -e /sys/class/net/$other ]]; then
             printf 'link set %s\n' "$link down" "$link name $other" "$other up" | ip -batch -
         else
-            case $((RANDOM % 4)) in
+            case $((RANDOM % 5)) in
             0) ip link delete "$link" ;;
-            1) ip -4 address flush dev "$link" ;;
+            1) ip address flush dev "$link" ;;
+            2) ip address add "fd00:7:$step::1/64" dev "$link" nodad ;;
             *) ip address add "10.7.$step.1/24" dev "$link" ;;
             esac
         fi

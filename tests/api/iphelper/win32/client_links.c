@@ -5,7 +5,7 @@
 #include "client.h"
 
 /* After the types of client.h. */
-#include <rtmdns.h>
+#include "../../../../include/rtmdns.h"
 
 static void say_link(const char *call, ULONG index, const WCHAR *alias)
 {
@@ -17,12 +17,12 @@ static uint32_t list_links(const struct words *words)
     MIB_UNICASTIPADDRESS_TABLE *addresses;
     MIB_IF_TABLE2 *links;
     DWORD status;
-    IP_ADAPTER_ADDRESSES *adapters = fetch_adapters(AF_INET, 0, &status);
+    IP_ADAPTER_ADDRESSES *adapters = fetch_adapters(AF_UNSPEC, 0, &status);
     IP_ADAPTER_INFO *old_adapters = adapters ? fetch_old_adapters(&status) : NULL;
 
     (void)words;
     if (status || (status = GetIfTable2(&links)) ||
-        (status = GetUnicastIpAddressTable(AF_INET, &addresses)))
+        (status = GetUnicastIpAddressTable(AF_UNSPEC, &addresses)))
         return status;
     for (const IP_ADAPTER_ADDRESSES *each = adapters; each; each = each->Next) {
         NET_LUID luid;

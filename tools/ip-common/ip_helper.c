@@ -1,35 +1,35 @@
 /* Checks whose iphlpapi.dll is loaded, and words its errors as Windows' programs do. */
 #include "ip_helper.h"
 
-typedef BOOL(WINAPI *private_export)(void);
-
-/* Exports of our own iphlpapi.dll. Importing them would keep a program from starting with Wine's.
- */
-static private_export has_run;
-static private_export is_dry_run;
+/* Importing these exports of our iphlpapi.dll would keep a program from starting with Wine's. */
+any_function *private_export(const char *name)
+{
+    return (any_function *)GetProcAddress(GetModuleHandleW(L"iphlpapi.dll"), name);
+}
 
 bool check_ip_helper(struct problem *problem)
 {
-    HMODULE module = GetModuleHandleW(L"iphlpapi.dll");
+    static bool has_passed;
 
-    if (is_wines_own(module))
+    if (has_passed)
+        return true;
+    if (is_wines_own(GetModuleHandleW(L"iphlpapi.dll")))
         return fail(problem, "the iphlpapi.dll in use is Wine's, which cannot change routes: "
                              "run install.sh --ip-helper");
-    has_run = (private_export)(void (*)(void))GetProcAddress(module, "RtmWineHasRun");
-    is_dry_run = (private_export)(void (*)(void))GetProcAddress(module, "RtmWineIsDryRun");
-    return (has_run && is_dry_run) ||
+    has_passed = PRIVATE_CALL(RtmWineHasRun) && PRIVATE_CALL(RtmWineIsDryRun);
+    return has_passed ||
            fail(problem,
                 "the iphlpapi.dll in use is an older release's: run install.sh --ip-helper");
 }
 
 bool changes_are_allowed(void)
 {
-    return has_run();
+    return PRIVATE_CALL(RtmWineHasRun)();
 }
 
 bool changes_are_pretended(void)
 {
-    return is_dry_run();
+    return PRIVATE_CALL(RtmWineIsDryRun)();
 }
 
 struct narrow reason_for(uint32_t error)

@@ -20,19 +20,25 @@
 
 #include "lib/base/wine_module.h"
 #include "lib/text/wide.h"
+#include "lib/wire/private_calls.h"
 
 #undef interface /* COM makes it a keyword */
 
 #define ELEVATION_REQUIRED 740 /* MinGW 10 has no name for this error */
 
 /* A hint is what a user needs to know besides Windows' sentence. */
-#define HINT_NO_RUN "no rtm-run serves this Wine prefix, and only it can change routes"
+#define HINT_NO_RUN "no rtm-run serves this Wine prefix, and only it can change the network"
 #define HINT_NOT_OF_RUN                                                                            \
     "only a route that was added in this run can be changed or deleted, and with rtm-run --allow " \
     "default-routes a default route can be deleted"
 
 /* False if the loaded iphlpapi.dll is an older release's, or Wine's, whose changes do nothing. */
 bool check_ip_helper(struct problem *problem);
+
+/* One of the functions of lib/wire/private_calls.h, once check_ip_helper has passed. */
+#define PRIVATE_CALL(name) ((__typeof__(&(name)))private_export(#name))
+typedef void any_function(void);
+any_function *private_export(const char *name);
 
 /* Whether rtm-run is there to take changes. Call it only after check_ip_helper has passed. */
 bool changes_are_allowed(void);

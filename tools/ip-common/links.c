@@ -22,6 +22,11 @@ static bool describe(const MIB_IF_ROW2 *row, const MIB_IPINTERFACE_TABLE *famili
     bool exists = false;
 
     *link = (struct link){.index = row->InterfaceIndex,
+                          .guid = row->InterfaceGuid,
+                          .is_loopback = row->Type == IF_TYPE_SOFTWARE_LOOPBACK,
+                          .enabled = row->AdminStatus == NET_IF_ADMIN_STATUS_UP,
+                          .bytes_in = row->InOctets,
+                          .bytes_out = row->OutOctets,
                           .has_mac = row->PhysicalAddressLength == MAC_BYTES};
     memcpy(link->mac, row->PhysicalAddress, MAC_BYTES);
     utf16_to_utf8(row->Alias, wcslen(row->Alias), link->name, sizeof link->name - 1);

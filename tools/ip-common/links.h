@@ -5,13 +5,18 @@
 #include "routes.h"
 
 enum {
-    LINK_NAME_SIZE = 64, /* Linux allows 15 bytes */
+    LINK_NAME_SIZE = 384, /* Windows' 127 characters, in UTF-8 */
     MAC_BYTES = 6,
 };
 
 struct link {
     uint32_t index;
     char name[LINK_NAME_SIZE];
+    GUID guid;
+    bool is_loopback;
+    bool enabled;
+    uint64_t bytes_in;
+    uint64_t bytes_out;
     bool has_mac;
     uint8_t mac[MAC_BYTES];
     struct {

@@ -2,16 +2,8 @@
  */
 #include "netsh_syntax.h"
 
-#include <string.h>
-
-#include "lib/router/block.h"
-
-struct netsh_tag {
-    const char *name; /* NULL ends a list */
-    enum netsh_option option;
-    bool required;
-    bool tagged_only; /* Windows has other tags before it, so its position cannot name it here */
-};
+#include "netsh_firewall.h"
+#include "netsh_options.h"
 
 #define NEEDED(word, which)                                 \
     {                                                       \
@@ -21,10 +13,20 @@ struct netsh_tag {
     {                                     \
         .name = (word), .option = (which) \
     }
-#define TAGGED(word, which)                                    \
-    {                                                          \
-        .name = (word), .option = (which), .tagged_only = true \
+#define LINK(is_required)                                                                          \
+    {                                                                                              \
+        .name = "interface", .other_name = "name", .option = NETSH_NAME, .required = (is_required) \
     }
+
+#define STORE MAYBE("store", NETSH_STORE)
+#define SUBINTERFACE MAYBE("subinterface", NETSH_SUBINTERFACE)
+#define VALIDATE MAYBE("validate", NETSH_VALIDATE)
+#define GATEWAY MAYBE("gateway", NETSH_GATEWAY), MAYBE("gwmetric", NETSH_GATEWAY_METRIC)
+#define LIFETIMES                                 \
+    MAYBE("validlifetime", NETSH_VALID_LIFETIME), \
+        MAYBE("preferredlifetime", NETSH_PREFERRED_LIFETIME)
+#define SERVER_KEY LINK(true), NEEDED("address", NETSH_SERVER)
+#define SET_SERVERS LINK(true), MAYBE("source", NETSH_SOURCE), MAYBE("address", NETSH_SERVER)
 
 #define ROUTE_KEY                                                    \
     NEEDED("prefix", NETSH_PREFIX), NEEDED("interface", NETSH_NAME), \
@@ -43,23 +45,90 @@ static const struct netsh_tag route_tags[] = {ROUTE_KEY,
                                               MAYBE("siteprefixlength", NETSH_SITE_PREFIX_LENGTH),
                                               MAYBE("metric", NETSH_METRIC),
                                               MAYBE("publish", NETSH_PUBLISH),
-                                              MAYBE("validlifetime", NETSH_VALID_LIFETIME),
-                                              MAYBE("preferredlifetime", NETSH_PREFERRED_LIFETIME),
-                                              MAYBE("store", NETSH_STORE),
+                                              LIFETIMES,
+                                              STORE,
                                               {0}};
-static const struct netsh_tag route_key_tags[] = {ROUTE_KEY, MAYBE("store", NETSH_STORE), {0}};
-static const struct netsh_tag show_route_tags[] = {
-    MAYBE("level", NETSH_LEVEL), MAYBE("store", NETSH_STORE), {0}};
+static const struct netsh_tag route_key_tags[] = {ROUTE_KEY, STORE, {0}};
+static const struct netsh_tag show_route_tags[] = {MAYBE("level", NETSH_LEVEL), STORE, {0}};
 static const struct netsh_tag interface_tags[] = {
-    NEEDED("interface", NETSH_NAME),
+    LINK(true),
     MAYBE("forwarding", NETSH_FORWARDING),
-    TAGGED("mtu", NETSH_MTU),
-    TAGGED("metric", NETSH_INTERFACE_METRIC),
-    TAGGED("ignoredefaultroutes", NETSH_IGNORE_DEFAULT_ROUTES),
-    TAGGED("store", NETSH_STORE),
+    MAYBE("advertise", NETSH_ADVERTISE),
+    MAYBE("mtu", NETSH_MTU),
+    MAYBE("siteprefixlength", NETSH_SITE_PREFIX_LENGTH),
+    MAYBE("nud", NETSH_NUD),
+    MAYBE("basereachabletime", NETSH_BASE_REACHABLE_TIME),
+    MAYBE("retransmittime", NETSH_RETRANSMIT_TIME),
+    MAYBE("dadtransmits", NETSH_DAD_TRANSMITS),
+    MAYBE("routerdiscovery", NETSH_ROUTER_DISCOVERY),
+    MAYBE("managedaddress", NETSH_MANAGED_ADDRESS),
+    MAYBE("otherstateful", NETSH_OTHER_STATEFUL),
+    MAYBE("weakhostsend", NETSH_WEAK_HOST_SEND),
+    MAYBE("weakhostreceive", NETSH_WEAK_HOST_RECEIVE),
+    MAYBE("ignoredefaultroutes", NETSH_IGNORE_DEFAULT_ROUTES),
+    MAYBE("advertisedrouterlifetime", NETSH_ROUTER_LIFETIME),
+    MAYBE("advertisedefaultroute", NETSH_ADVERTISE_DEFAULT_ROUTE),
+    MAYBE("currenthoplimit", NETSH_HOP_LIMIT),
+    STORE,
+    MAYBE("forcearpndwolpattern", NETSH_WAKE_ON_NEIGHBOUR),
+    MAYBE("enabledirectedmacwolpattern", NETSH_WAKE_ON_MAC),
+    MAYBE("ecncapability", NETSH_ECN),
+    MAYBE("rabaseddnsconfig", NETSH_ADVERTISED_DNS),
+    MAYBE("dhcpstaticipcoexistence", NETSH_DHCP_COEXISTENCE),
+    MAYBE("metric", NETSH_INTERFACE_METRIC),
     {0}};
 static const struct netsh_tag subinterface_tags[] = {
-    NEEDED("interface", NETSH_NAME), NEEDED("mtu", NETSH_MTU), TAGGED("store", NETSH_STORE), {0}};
+    LINK(true), NEEDED("mtu", NETSH_MTU), SUBINTERFACE, STORE, {0}};
+static const struct netsh_tag link_tags[] = {LINK(true),
+                                             MAYBE("admin", NETSH_ADMIN),
+                                             MAYBE("connect", NETSH_CONNECT),
+                                             MAYBE("newname", NETSH_NEW_NAME),
+                                             {0}};
+static const struct netsh_tag show_link_tags[] = {LINK(false), {0}};
+static const struct netsh_tag show_interface_tags[] = {
+    LINK(false), MAYBE("level", NETSH_DETAIL), STORE, {0}};
+static const struct netsh_tag show_list_tags[] = {
+    LINK(false), MAYBE("level", NETSH_LEVEL), STORE, {0}};
+static const struct netsh_tag set_ipv4_tags[] = {LINK(true),
+                                                 MAYBE("source", NETSH_SOURCE),
+                                                 MAYBE("address", NETSH_ADDRESS),
+                                                 MAYBE("mask", NETSH_MASK),
+                                                 GATEWAY,
+                                                 MAYBE("type", NETSH_ANYCAST),
+                                                 SUBINTERFACE,
+                                                 STORE,
+                                                 {0}};
+static const struct netsh_tag add_ipv4_tags[] = {LINK(true),
+                                                 MAYBE("address", NETSH_ADDRESS),
+                                                 MAYBE("mask", NETSH_MASK),
+                                                 MAYBE("type", NETSH_ANYCAST),
+                                                 GATEWAY,
+                                                 LIFETIMES,
+                                                 SUBINTERFACE,
+                                                 STORE,
+                                                 MAYBE("skipassource", NETSH_SKIP_AS_SOURCE),
+                                                 {0}};
+static const struct netsh_tag delete_ipv4_tags[] = {
+    LINK(true), MAYBE("address", NETSH_ADDRESS), MAYBE("gateway", NETSH_GATEWAY), STORE, {0}};
+static const struct netsh_tag ipv6_tags[] = {LINK(true),
+                                             NEEDED("address", NETSH_ADDRESS),
+                                             MAYBE("type", NETSH_ANYCAST),
+                                             LIFETIMES,
+                                             STORE,
+                                             MAYBE("skipassource", NETSH_SKIP_AS_SOURCE),
+                                             {0}};
+static const struct netsh_tag delete_ipv6_tags[] = {
+    LINK(true), NEEDED("address", NETSH_ADDRESS), STORE, {0}};
+static const struct netsh_tag set_dns_tags[] = {
+    SET_SERVERS, MAYBE("register", NETSH_REGISTER), VALIDATE, {0}};
+static const struct netsh_tag add_dns_tags[] = {
+    SERVER_KEY, MAYBE("index", NETSH_POSITION), VALIDATE, {0}};
+static const struct netsh_tag delete_dns_tags[] = {SERVER_KEY, VALIDATE, {0}};
+static const struct netsh_tag set_wins_tags[] = {SET_SERVERS, {0}};
+static const struct netsh_tag add_wins_tags[] = {SERVER_KEY, MAYBE("index", NETSH_POSITION), {0}};
+static const struct netsh_tag delete_wins_tags[] = {SERVER_KEY, {0}};
+static const struct netsh_tag cache_tags[] = {
+    LINK(false), MAYBE("address", NETSH_NEIGHBOUR), SUBINTERFACE, STORE, {0}};
 static const struct netsh_tag persistent_route_tags[] = {
     STATIC_ROUTE_KEY, MAYBE("proto", NETSH_STATIC_PROTOCOL), STATIC_ROUTE_SETTINGS, {0}};
 static const struct netsh_tag rtm_route_tags[] = {STATIC_ROUTE_KEY, STATIC_ROUTE_SETTINGS, {0}};
@@ -78,14 +147,46 @@ struct form {
 
 static const struct form no_forms[] = {{0}};
 
-static const struct form interface_forms[] = {
+static const struct form link_forms[] = {{"set", "interface", NETSH_SET_LINK, link_tags},
+                                         {"show", "interface", NETSH_SHOW_LINKS, show_link_tags},
+                                         {0}};
+
+static const struct form ipv4_forms[] = {
+    {"add", "address", NETSH_ADD_ADDRESS, add_ipv4_tags},
+    {"add", "winsservers", NETSH_ADD_SERVER, add_wins_tags},
+    {"delete", "address", NETSH_DELETE_ADDRESS, delete_ipv4_tags},
+    {"delete", "arpcache", NETSH_FLUSH_NEIGHBOURS, cache_tags},
+    {"delete", "winsservers", NETSH_DELETE_SERVERS, delete_wins_tags},
+    {"set", "address", NETSH_SET_ADDRESS, set_ipv4_tags},
+    {"set", "winsservers", NETSH_SET_SERVERS, set_wins_tags},
+    {"show", "addresses", NETSH_SHOW_ADDRESSES, show_list_tags},
+    {"show", "config", NETSH_SHOW_CONFIG, show_link_tags},
+    {"show", "winsservers", NETSH_SHOW_SERVERS, show_link_tags},
+    {0}};
+
+static const struct form ipv6_forms[] = {
+    {"add", "address", NETSH_ADD_ADDRESS, ipv6_tags},
+    {"delete", "address", NETSH_DELETE_ADDRESS, delete_ipv6_tags},
+    {"set", "address", NETSH_SET_ADDRESS, ipv6_tags},
+    {"show", "addresses", NETSH_SHOW_IPV6_ADDRESSES, show_list_tags},
+    {0}};
+
+/* The commands that both families have, with the same options. */
+static const struct form ip_forms[] = {
     {"add", "route", NETSH_ADD_ROUTE, route_tags},
     {"delete", "route", NETSH_DELETE_ROUTE, route_key_tags},
     {"set", "route", NETSH_SET_ROUTE, route_tags},
     {"set", "interface", NETSH_SET_INTERFACE, interface_tags},
     {"set", "subinterface", NETSH_SET_INTERFACE, subinterface_tags},
     {"show", "route", NETSH_SHOW_ROUTE, show_route_tags},
-    {"show", "interfaces", NETSH_SHOW_INTERFACES, no_tags},
+    {"show", "interfaces", NETSH_SHOW_INTERFACES, show_interface_tags},
+    {"show", "subinterfaces", NETSH_SHOW_SUBINTERFACES, show_list_tags},
+    {"add", "dnsservers", NETSH_ADD_SERVER, add_dns_tags},
+    {"delete", "dnsservers", NETSH_DELETE_SERVERS, delete_dns_tags},
+    {"set", "dnsservers", NETSH_SET_SERVERS, set_dns_tags},
+    {"show", "dnsservers", NETSH_SHOW_SERVERS, show_link_tags},
+    {"delete", "neighbors", NETSH_FLUSH_NEIGHBOURS, cache_tags},
+    {"delete", "destinationcache", NETSH_FLUSH_DESTINATIONS, cache_tags},
     {0}};
 
 static const struct form routing_forms[] = {
@@ -111,11 +212,15 @@ static const struct {
     const struct form *forms;
 } contexts[] = {
     [NETSH_ROOT] = {"", "", NETSH_ROOT, no_forms},
-    [NETSH_INTERFACE] = {"interface", "interface", NETSH_ROOT, no_forms},
-    [NETSH_IPV4] = {"interface ipv4", "ipv4", NETSH_INTERFACE, interface_forms},
-    [NETSH_IPV6] = {"interface ipv6", "ipv6", NETSH_INTERFACE, interface_forms},
+    [NETSH_INTERFACE] = {"interface", "interface", NETSH_ROOT, link_forms},
+    [NETSH_IPV4] = {"interface ipv4", "ipv4", NETSH_INTERFACE, ipv4_forms},
+    [NETSH_IPV6] = {"interface ipv6", "ipv6", NETSH_INTERFACE, ipv6_forms},
     [NETSH_ROUTING] = {"routing", "routing", NETSH_ROOT, no_forms},
     [NETSH_ROUTING_IP] = {"routing ip", "ip", NETSH_ROUTING, routing_forms},
+    [NETSH_ADVFIREWALL] = {"advfirewall", "advfirewall", NETSH_ROOT, no_forms},
+    [NETSH_RULES] = {"advfirewall firewall", "firewall", NETSH_ADVFIREWALL, no_forms},
+    [NETSH_FIREWALL] = {"firewall", "firewall", NETSH_ROOT, no_forms},
+    [NETSH_HTTP] = {"http", "http", NETSH_ROOT, no_forms},
     [NETSH_ELSEWHERE] = {"", "", NETSH_ROOT, no_forms},
 };
 
@@ -124,202 +229,11 @@ const char *netsh_context_name(enum netsh_context context)
     return contexts[context].name;
 }
 
-/* --- The TAG=VALUE words after a command's name --- */
-
-struct keyword {
-    const char *word; /* NULL ends a list */
-    uint32_t value;
-};
-
-static const struct keyword protocols[] = {KNOWN_PROTOCOLS("nondod"), {0}};
-
-/* What an option's value may be. */
-struct values {
-    const struct keyword *keywords;
-    uint32_t most; /* as a number; 0 if it cannot be one */
-};
-
-static const struct keyword infinite[] = {{"infinite", NETSH_INFINITE}, {0}};
-static const struct keyword enabled_or_disabled[] = {{"enabled", 1}, {"disabled", 0}, {0}};
-
-static const struct values allowed[NETSH_OPTION_COUNT] = {
-    [NETSH_METRIC] = {.most = UINT32_MAX - 1},
-    [NETSH_PREFERENCE] = {.most = UINT32_MAX},
-    [NETSH_VIEW] = {.keywords = (const struct keyword[]){{"both", NETSH_BOTH_VIEWS},
-                                                         {"unicast", NETSH_UNICAST},
-                                                         {"multicast", NETSH_MULTICAST},
-                                                         {0}}},
-    [NETSH_SITE_PREFIX_LENGTH] = {.most = 128},
-    [NETSH_PUBLISH] = {.keywords =
-                           (const struct keyword[]){{"no", 0}, {"age", 1}, {"yes", 1}, {0}}},
-    [NETSH_VALID_LIFETIME] = {infinite, UINT32_MAX},
-    [NETSH_PREFERRED_LIFETIME] = {infinite, UINT32_MAX},
-    [NETSH_STORE] = {.keywords = (const struct keyword[]){{"active", NETSH_ACTIVE},
-                                                          {"persistent", NETSH_PERSISTENT},
-                                                          {0}}},
-    [NETSH_LEVEL] = {.keywords = (const struct keyword[]){{"normal", 0}, {0}}},
-    [NETSH_FORWARDING] = {.keywords = enabled_or_disabled},
-    [NETSH_IGNORE_DEFAULT_ROUTES] = {.keywords = enabled_or_disabled},
-    [NETSH_MTU] = {.most = UINT32_MAX - 1},
-    [NETSH_INTERFACE_METRIC] = {(const struct keyword[]){{"automatic", NETSH_AUTOMATIC}, {0}},
-                                UINT32_MAX - 1},
-    [NETSH_STATIC_PROTOCOL] = {.keywords = (const struct keyword[]){{"static", 10006},
-                                                                    {"nondod", 10007},
-                                                                    {0}}},
-    [NETSH_PROTOCOL] = {protocols, UINT32_MAX},
-};
-
-const char *netsh_protocol_name(uint32_t protocol)
-{
-    const struct keyword *each = protocols;
-
-    while (each->word && each->value != protocol)
-        each++;
-    return each->word;
-}
-
-/* Whether the first `length` characters of `word`, and at least one, begin `keyword`. */
-static bool is_short_for(const char *word, size_t length, const char *keyword)
-{
-    for (size_t i = 0; i < length; i++) {
-        if (to_lower(word[i]) != keyword[i])
-            return false;
-    }
-    return length > 0;
-}
-
-static bool names(const char *word, const char *keyword)
-{
-    return is_short_for(word, strlen(word), keyword);
-}
-
-/* Returns the end of the list if no tag has that name. */
-static const struct netsh_tag *tag_named(const struct netsh_tag *tag, const char *word)
-{
-    while (tag->name && !is_short_for(word, strcspn(word, "="), tag->name))
-        tag++;
-    return tag;
-}
-
-static const struct netsh_tag *first_free(const struct netsh_tag *tag,
-                                          const struct netsh_command *command)
-{
-    while (tag->name && (tag->tagged_only || command->given[tag->option]))
-        tag++;
-    return tag;
-}
-
-/* Takes the option at words[*next], and moves past it. Returns NULL if it has no tag. */
-static const char *take_tagged_value(size_t count, const char *const words[], size_t *next)
-{
-    const char *equals = strchr(words[(*next)++], '=');
-
-    /* There may be blanks on either side of the sign. */
-    if (!equals && *next < count && words[*next][0] == '=')
-        equals = words[(*next)++];
-    if (equals && equals[1] == '\0' && *next < count && !strchr(words[*next], '='))
-        return words[(*next)++];
-    return equals ? &equals[1] : NULL;
-}
-
-static bool sort_words(const struct netsh_tag tags[], bool lenient, size_t count,
-                       const char *const words[], struct netsh_command *command,
-                       struct problem *problem)
-{
-    for (size_t next = 0; next < count;) {
-        const char *word = words[next];
-        const char *value = take_tagged_value(count, words, &next);
-        const struct netsh_tag *tag = value ? tag_named(tags, word) : first_free(tags, command);
-
-        if (tag->name && command->given[tag->option])
-            return fail(problem, "%s= is repeated", tag->name);
-        if (tag->name)
-            command->given[tag->option] = value ? value : word;
-        else if (!value)
-            return fail(problem, "unexpected '%.60s'", word);
-        else if (command->context != NETSH_ROUTING_IP && !lenient)
-            return fail(problem, "this netsh has no option '%.60s' here", word);
-        else if (!command->skipped)
-            command->skipped = word;
-    }
-    return true;
-}
-
-static bool read_value(const char *tag, const char *word, const struct values *values,
-                       uint32_t *value, struct problem *problem)
-{
-    char choices[128] = "";
-
-    if (values->most > 0 && (!values->keywords || is_digit(*word)))
-        return parse_number(word, tag, values->most, value, problem);
-    for (const struct keyword *each = values->keywords; each->word; each++) {
-        if (names(word, each->word)) {
-            *value = each->value;
-            return true;
-        }
-        text_append(choices, sizeof choices, "%s%s", *choices ? "|" : "", each->word);
-    }
-    return fail(problem, "%s must be %s%s, not '%.60s'", tag, choices,
-                values->most > 0 ? " or a number" : "", word);
-}
-
-static bool check_family(const char *word, const struct prefix *address, enum family family,
-                         struct problem *problem)
-{
-    return address->family == family ||
-           fail(problem, "'%.60s' is not IPv%c", word, family == FAMILY_IPV4 ? '4' : '6');
-}
-
-static bool read_option(const struct netsh_tag *tag, struct netsh_command *command,
-                        struct problem *problem)
-{
-    const char *word = command->given[tag->option];
-    const char *mask = command->given[NETSH_MASK];
-    const struct values *values = &allowed[tag->option];
-
-    if (*word == '\0')
-        return fail(problem, "%s= needs a value", tag->name);
-    if (tag->option == NETSH_PREFIX && !strchr(word, '/'))
-        return fail(problem, "the prefix '%.60s' needs a length, as in 10.0.0.0/8", word);
-    if (tag->option == NETSH_PREFIX || tag->option == NETSH_DESTINATION) {
-        return (mask ? prefix_parse_masked(word, mask, &command->prefix, problem)
-                     : prefix_parse(word, &command->prefix, problem)) &&
-               check_family(word, &command->prefix, command->family, problem);
-    }
-    if (tag->option == NETSH_NEXT_HOP) {
-        const char *zone; /* it adds nothing to the interface that the command names */
-
-        return address_parse_zoned(word, &command->next_hop, &zone, problem) &&
-               check_family(word, &command->next_hop, command->family, problem);
-    }
-    return (!values->keywords && values->most == 0) ||
-           read_value(tag->name, word, values, &command->value[tag->option], problem);
-}
-
-/* The context and the family of `command` are already set. */
-static bool read_options(const struct netsh_tag tags[], bool lenient, size_t count,
-                         const char *const words[], struct netsh_command *command,
-                         struct problem *problem)
-{
-    if (!sort_words(tags, lenient, count, words, command, problem))
-        return false;
-    for (const struct netsh_tag *tag = tags; tag->name; tag++) {
-        if (tag->required && !command->given[tag->option])
-            return fail(problem, "%s= is missing", tag->name);
-        if (command->given[tag->option] && !(lenient && tag->option > NETSH_VIEW) &&
-            !read_option(tag, command, problem))
-            return false;
-    }
-    return true;
-}
-
-/* --- Contexts and commands --- */
-
 /* Returns the root if `parent` has no such child. */
 static enum netsh_context child_named(enum netsh_context parent, const char *word)
 {
     for (enum netsh_context child = NETSH_INTERFACE; child < NETSH_ELSEWHERE; child++) {
-        if (contexts[child].parent == parent && names(word, contexts[child].word))
+        if (contexts[child].parent == parent && netsh_names(word, contexts[child].word))
             return child;
     }
     return NETSH_ROOT;
@@ -375,14 +289,26 @@ static bool pop(struct netsh_script *script, struct problem *problem)
     return true;
 }
 
-static const struct form *form_named(enum netsh_context context, const char *action,
+static const struct form *form_among(const struct form *form, const char *action,
                                      const char *object)
 {
-    for (const struct form *form = contexts[context].forms; form->action; form++) {
-        if (names(action, form->action) && names(object, form->object))
+    for (; form->action; form++) {
+        if (netsh_names(action, form->action) && netsh_names(object, form->object))
             return form;
     }
     return NULL;
+}
+
+static const struct form *form_named(enum netsh_context context, size_t count,
+                                     const char *const words[])
+{
+    if (count < 2)
+        return NULL;
+
+    const struct form *form = context == NETSH_IPV4 || context == NETSH_IPV6
+                                  ? form_among(ip_forms, words[0], words[1])
+                                  : NULL;
+    return form ? form : form_among(contexts[context].forms, words[0], words[1]);
 }
 
 static bool is_help(const char *word)
@@ -393,7 +319,10 @@ static bool is_help(const char *word)
 static bool parse_in_context(struct netsh_script *script, size_t count, const char *const words[],
                              struct netsh_command *command, struct problem *problem)
 {
-    const size_t used = follow_path(count, words, &command->context);
+    /* A context's own command comes first, or the "a" of "a r" would be advfirewall. */
+    const bool is_own = form_named(command->context, count, words) ||
+                        netsh_is_firewall_command(command->context, count, words);
+    const size_t used = is_own ? 0 : follow_path(count, words, &command->context);
     const size_t left = count - used;
 
     if (left == 0) {
@@ -401,20 +330,23 @@ static bool parse_in_context(struct netsh_script *script, size_t count, const ch
         return true;
     }
 
-    const struct form *form =
-        left >= 2 ? form_named(command->context, words[used], words[used + 1]) : NULL;
+    const struct form *form = form_named(command->context, left, &words[used]);
     if (is_help(words[count - 1]) && left <= 3 &&
         (left == 1 || form || word_is_among(words[used], "add delete set show"))) {
         command->verb = NETSH_HELP;
         return true;
     }
+    if (netsh_is_firewall_command(command->context, left, &words[used]))
+        return netsh_judge_firewall_command(left, &words[used], command, problem);
     if (!form)
         return fail_for_lack(count, words, command, problem);
     command->verb = form->verb;
+    command->is_for_wins = word_is(form->object, "winsservers");
     command->family = command->context == NETSH_IPV6 ? FAMILY_IPV6 : FAMILY_IPV4;
     command->next_hop =
         (struct prefix){.family = (uint8_t)command->family, .length = full_length(command->family)};
-    return read_options(form->tags, script->lenient, left - 2, &words[used + 2], command, problem);
+    return netsh_read_options(form->tags, script->lenient, left - 2, &words[used + 2], command,
+                              problem);
 }
 
 bool netsh_parse(struct netsh_script *script, size_t count, const char *const words[],

@@ -5,7 +5,7 @@ IP_COMMON = $(STORED_ROUTES) tools/common/command_line.c tools/common/output.c
 
 # The parsers of the two commands, which rtmsh links too.
 ROUTE_SYNTAX = tools/ip-common/route_syntax.c
-NETSH_SYNTAX = tools/ip-common/netsh_syntax.c
+NETSH_SYNTAX = $(wildcard tools/ip-common/netsh_*.c)
 IP_SYNTAX    = $(ROUTE_SYNTAX) $(NETSH_SYNTAX)
 
 # $(call ip_program_rules,ARCH,NAME,SOURCES)

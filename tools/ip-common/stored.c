@@ -13,7 +13,7 @@
 #define OUR_KEY TCPIP_KEY "\\PersistentInterfaceRoutes"
 
 enum {
-    TEXT_SIZE = 256,
+    TEXT_SIZE = PREFIX_TEXT_SIZE + LINK_NAME_SIZE,
     LONGEST_VALUE_NAME = 16383,
 };
 
@@ -131,8 +131,8 @@ static DWORD read_value(HKEY key, DWORD index, struct value *value)
 
     if (status != NO_ERROR && status != ERROR_MORE_DATA)
         return (DWORD)status;
-    (void)snprintf(value->name, TEXT_SIZE, "%.255s", to_narrow(name).text);
-    (void)snprintf(value->data, TEXT_SIZE, "%.255s", to_narrow(data).text);
+    (void)snprintf(value->name, TEXT_SIZE, "%.*s", TEXT_SIZE - 1, to_narrow(name).text);
+    (void)snprintf(value->data, TEXT_SIZE, "%.*s", TEXT_SIZE - 1, to_narrow(data).text);
     return NO_ERROR;
 }
 

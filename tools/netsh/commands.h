@@ -1,9 +1,10 @@
 /*
- * netsh.exe's routing commands.
+ * netsh.exe's commands.
  *
  * main.c reads lines, and has each parsed into a `struct netsh_command`. dispatch.c makes that a
  * `struct job`, with the interfaces that snapshot.c has listed, and calls the verb's function. In
- * `interface ipv4` and `ipv6` the function takes the route to IP Helper and to the stored routes.
+ * `interface ipv4` and `ipv6` the function takes a route to IP Helper and to the stored routes,
+ * and an address or a name server to IP Helper alone. The firewall's commands need neither.
  * In `routing ip` it takes the route to rtmhost's registry, and to an rtmhost that is running.
  *
  * A verb's function returns a Windows error code. It fills `hint` if there is more to say than
@@ -34,16 +35,45 @@ DWORD snapshot_links(struct job *job);
 DWORD snapshot_find(const struct job *job, struct ip_routes *routes);
 /* Call it when a route is added. */
 void snapshot_forget(void);
-
-/* interface.c */
-DWORD add_route(const struct job *job);
-DWORD edit_routes(const struct job *job); /* set and delete */
-DWORD set_interface(const struct job *job);
+/* Call it when an interface's name, state or addresses may have changed. */
+void snapshot_forget_links(void);
 DWORD refuse_unknown_link(const struct job *job);
 
-/* interface_show.c */
+/* route.c */
+DWORD add_route(const struct job *job);
+DWORD edit_routes(const struct job *job); /* set and delete */
+
+/* route_show.c */
 DWORD show_routes(const struct job *job);
+
+/* interface.c */
+DWORD set_interface(const struct job *job);
+DWORD set_link(const struct job *job);
+DWORD flush_cache(const struct job *job);
+
+/* interface_show.c */
 DWORD show_interfaces(const struct job *job);
+DWORD show_subinterfaces(const struct job *job);
+DWORD show_links(const struct job *job);
+
+/* Whether a `show` command is about this link: it names that one, or none. */
+static inline bool is_shown(const struct job *job, const struct link *link)
+{
+    return !job->link || job->link == link;
+}
+
+/* address.c */
+DWORD edit_addresses(const struct job *job); /* add, set and delete */
+
+/* servers.c */
+DWORD edit_servers(const struct job *job); /* add, set and delete */
+
+/* config_show.c */
+DWORD show_config(const struct job *job); /* also the parts that have commands of their own */
+DWORD show_ipv6_addresses(const struct job *job);
+
+/* firewall.c: answers a command of `advfirewall`, `firewall` or `http`. */
+bool answer_for_firewall(const struct netsh_command *command, struct problem *hint);
 
 /* routing.c */
 DWORD edit_persistent_route(const struct job *job);

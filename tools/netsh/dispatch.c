@@ -3,60 +3,105 @@
 #include "common/output.h"
 #include "routing_store.h"
 
+enum action_kind {
+    LISTING,
+    ROUTE_CHANGE,
+    /* These two need a run only if their end state does not hold yet. */
+    SETTING,
+    LINK_CHANGE, /* starts from a fresh list of the links, outdates it, and prints an empty line */
+};
+
 static const struct {
     DWORD (*run)(const struct job *job);
-    bool changes;
+    enum action_kind kind;
 } actions[] = {
-    [NETSH_ADD_ROUTE] = {add_route, true},
-    [NETSH_SET_ROUTE] = {edit_routes, true},
-    [NETSH_DELETE_ROUTE] = {edit_routes, true},
-    [NETSH_SHOW_ROUTE] = {show_routes, false},
-    [NETSH_SET_INTERFACE] = {set_interface, true},
-    [NETSH_SHOW_INTERFACES] = {show_interfaces, false},
-    [NETSH_ADD_PERSISTENT_ROUTE] = {edit_persistent_route, true},
-    [NETSH_SET_PERSISTENT_ROUTE] = {edit_persistent_route, true},
-    [NETSH_DELETE_PERSISTENT_ROUTE] = {edit_persistent_route, true},
-    [NETSH_SHOW_PERSISTENT_ROUTES] = {show_persistent_routes, false},
-    [NETSH_ADD_RTM_ROUTE] = {edit_rtm_route, true},
-    [NETSH_SET_RTM_ROUTE] = {edit_rtm_route, true},
-    [NETSH_DELETE_RTM_ROUTE] = {edit_rtm_route, true},
-    [NETSH_SHOW_RTM_ROUTES] = {show_rtm_table, false},
-    [NETSH_SHOW_RTM_DESTINATIONS] = {show_rtm_table, false},
-    [NETSH_ADD_PREFERENCE] = {edit_preference, true},
-    [NETSH_SET_PREFERENCE] = {edit_preference, true},
-    [NETSH_DELETE_PREFERENCE] = {edit_preference, true},
-    [NETSH_SHOW_PREFERENCES] = {show_preferences, false},
+    [NETSH_SHOW_ROUTE] = {show_routes, LISTING},
+    [NETSH_SHOW_INTERFACES] = {show_interfaces, LISTING},
+    [NETSH_SHOW_SUBINTERFACES] = {show_subinterfaces, LISTING},
+    [NETSH_SHOW_LINKS] = {show_links, LISTING},
+    [NETSH_SHOW_CONFIG] = {show_config, LISTING},
+    [NETSH_SHOW_ADDRESSES] = {show_config, LISTING},
+    [NETSH_SHOW_SERVERS] = {show_config, LISTING},
+    [NETSH_SHOW_IPV6_ADDRESSES] = {show_ipv6_addresses, LISTING},
+    [NETSH_ADD_ROUTE] = {add_route, ROUTE_CHANGE},
+    [NETSH_SET_ROUTE] = {edit_routes, ROUTE_CHANGE},
+    [NETSH_DELETE_ROUTE] = {edit_routes, ROUTE_CHANGE},
+    [NETSH_SET_INTERFACE] = {set_interface, SETTING},
+    [NETSH_FLUSH_NEIGHBOURS] = {flush_cache, SETTING},
+    [NETSH_FLUSH_DESTINATIONS] = {flush_cache, SETTING},
+    [NETSH_SET_LINK] = {set_link, LINK_CHANGE},
+    [NETSH_ADD_ADDRESS] = {edit_addresses, LINK_CHANGE},
+    [NETSH_SET_ADDRESS] = {edit_addresses, LINK_CHANGE},
+    [NETSH_DELETE_ADDRESS] = {edit_addresses, LINK_CHANGE},
+    [NETSH_ADD_SERVER] = {edit_servers, LINK_CHANGE},
+    [NETSH_SET_SERVERS] = {edit_servers, LINK_CHANGE},
+    [NETSH_DELETE_SERVERS] = {edit_servers, LINK_CHANGE},
+    [NETSH_ADD_PERSISTENT_ROUTE] = {edit_persistent_route, ROUTE_CHANGE},
+    [NETSH_SET_PERSISTENT_ROUTE] = {edit_persistent_route, ROUTE_CHANGE},
+    [NETSH_DELETE_PERSISTENT_ROUTE] = {edit_persistent_route, ROUTE_CHANGE},
+    [NETSH_SHOW_PERSISTENT_ROUTES] = {show_persistent_routes, LISTING},
+    [NETSH_ADD_RTM_ROUTE] = {edit_rtm_route, ROUTE_CHANGE},
+    [NETSH_SET_RTM_ROUTE] = {edit_rtm_route, ROUTE_CHANGE},
+    [NETSH_DELETE_RTM_ROUTE] = {edit_rtm_route, ROUTE_CHANGE},
+    [NETSH_SHOW_RTM_ROUTES] = {show_rtm_table, LISTING},
+    [NETSH_SHOW_RTM_DESTINATIONS] = {show_rtm_table, LISTING},
+    [NETSH_ADD_PREFERENCE] = {edit_preference, ROUTE_CHANGE},
+    [NETSH_SET_PREFERENCE] = {edit_preference, ROUTE_CHANGE},
+    [NETSH_DELETE_PREFERENCE] = {edit_preference, ROUTE_CHANGE},
+    [NETSH_SHOW_PREFERENCES] = {show_preferences, LISTING},
 };
+
+static DWORD run_for_router(const struct job *job)
+{
+    DWORD status = router_open(job->hint);
+
+    if (status != NO_ERROR)
+        return status;
+    status = actions[job->command->verb].run(job);
+    router_close();
+    return status;
+}
 
 static DWORD run(const struct netsh_command *command, bool from_file, struct problem *hint)
 {
+    const enum action_kind kind = actions[command->verb].kind;
     const bool is_for_router = command->context == NETSH_ROUTING_IP;
-    struct job job = {
-        .command = command, .in_batch = from_file && actions[command->verb].changes, .hint = hint};
+    struct job job = {.command = command,
+                      .in_batch = from_file && (kind == ROUTE_CHANGE || kind == SETTING),
+                      .hint = hint};
 
     if (!check_ip_helper(hint))
         return ERROR_NOT_SUPPORTED;
-    if (actions[command->verb].changes && !is_for_router && !changes_are_allowed())
+    if (kind == ROUTE_CHANGE && !is_for_router && !changes_are_allowed())
         return refuse(ELEVATION_REQUIRED, hint, HINT_NO_RUN);
 
     DWORD status = snapshot_links(&job);
-    if (status == NO_ERROR && is_for_router)
-        status = router_open(hint);
     if (status != NO_ERROR)
         return status;
-    status = actions[command->verb].run(&job);
     if (is_for_router)
-        router_close();
+        return run_for_router(&job);
+    /* A stored route can be edited while its interface is absent. */
+    if (kind != ROUTE_CHANGE && job.link_name && !job.link)
+        return refuse_unknown_link(&job);
+    status = actions[command->verb].run(&job);
+    if (kind == LINK_CHANGE)
+        snapshot_forget_links();
+    if (status == ERROR_ACCESS_DENIED && !changes_are_allowed())
+        return refuse(ELEVATION_REQUIRED, hint, HINT_NO_RUN);
     return status;
 }
 
 bool dispatch(const struct netsh_command *command, bool from_file, struct problem *hint)
 {
+    if (command->context >= NETSH_ADVFIREWALL)
+        return answer_for_firewall(command, hint);
+
+    const enum action_kind kind = actions[command->verb].kind;
     const DWORD status = run(command, from_file, hint);
 
     if (status != NO_ERROR)
         output_format("%s", reason_for(status).text);
-    else if (actions[command->verb].changes)
-        output_format("Ok.");
+    else if (kind != LISTING)
+        output_line(kind == LINK_CHANGE ? "" : "Ok.");
     return status == NO_ERROR;
 }

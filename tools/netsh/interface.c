@@ -1,195 +1,64 @@
-/* The commands of `interface ipv4` and `interface ipv6` that change something. */
-#include <stdlib.h>
-
+/* The commands that change an interface's own settings, or empty its caches. */
 #include "commands.h"
-#include "ip-common/stored.h"
 
-DWORD refuse_unknown_link(const struct job *job)
+enum {
+    ALIAS_SIZE = 128 /* Windows' longest name, and a NUL */
+};
+
+static void take_switch(const struct netsh_command *command, enum netsh_option option,
+                        BOOLEAN *field)
 {
-    fail(job->hint, "there is no interface '%.60s': see netsh interface ipv4 show interfaces",
-         job->link_name);
-    return ERROR_NOT_FOUND;
+    if (command->given[option])
+        *field = (BOOLEAN)command->value[option];
 }
 
-static bool is_persistent(const struct netsh_command *command)
+static void take_number(const struct netsh_command *command, enum netsh_option option, ULONG *field)
 {
-    return command->value[NETSH_STORE] == NETSH_PERSISTENT;
+    if (command->given[option])
+        *field = command->value[option];
 }
 
-static void apply_options(const struct netsh_command *command, struct ip_route *route)
+/* The other options have no field in the row. They concern what Linux does not do here. */
+static void apply_options(const struct netsh_command *command, MIB_IPINTERFACE_ROW *row)
 {
-    if (command->given[NETSH_METRIC])
-        route->metric = command->value[NETSH_METRIC];
-    if (command->given[NETSH_SITE_PREFIX_LENGTH])
-        route->site_prefix_length = (uint8_t)command->value[NETSH_SITE_PREFIX_LENGTH];
-    if (command->given[NETSH_PUBLISH])
-        route->publish = command->value[NETSH_PUBLISH];
-    if (command->given[NETSH_VALID_LIFETIME])
-        route->valid_seconds = command->value[NETSH_VALID_LIFETIME];
-    if (command->given[NETSH_PREFERRED_LIFETIME])
-        route->preferred_seconds = command->value[NETSH_PREFERRED_LIFETIME];
-    else if (route->preferred_seconds > route->valid_seconds)
-        route->preferred_seconds = route->valid_seconds;
-}
-
-static struct ip_route key_of(const struct job *job)
-{
-    struct ip_route route = ip_route_to(&job->command->prefix, NETSH_DEFAULT_METRIC);
-
-    route.interface_index = job->link ? job->link->index : 0;
-    route.gateway = plain_gateway(job->links, route.interface_index, &job->command->next_hop);
-    return route;
-}
-
-DWORD add_route(const struct job *job)
-{
-    struct ip_route route = key_of(job);
-
-    if (!job->link)
-        return refuse_unknown_link(job);
-    snapshot_forget();
-    apply_options(job->command, &route);
-    if (!is_persistent(job->command))
-        return ip_route_create(&route);
-
-    const struct stored_route stored = stored_form_of(job->links, &route, false);
-    return stored_create(job->links, &stored);
-}
-
-/* Only `store=persistent` in so many words stores a route that was merely active. */
-static DWORD edit_one(const struct job *job, const struct ip_route *key)
-{
-    const struct netsh_command *command = job->command;
-    struct ip_route route;
-
-    if (command->verb == NETSH_DELETE_ROUTE)
-        return ip_route_delete(key);
-
-    DWORD status = ip_route_get(key, &route);
-    if (status != NO_ERROR)
-        return status;
-    apply_options(command, &route);
-    status = ip_route_set(&route);
-    if (status != NO_ERROR || !command->given[NETSH_STORE] || !is_persistent(command))
-        return status;
-
-    const struct stored_route stored = stored_form_of(job->links, &route, false);
-    return stored_keep(job->links, &stored);
-}
-
-/* A command with no next hop means the on-link route if there is one, and otherwise all routes. */
-static DWORD edit_active(const struct job *job, size_t *edited)
-{
-    const struct ip_route key = key_of(job);
-    struct ip_routes routes;
-    DWORD status = edit_one(job, &key);
-    bool denied = false;
-
-    *edited += status == NO_ERROR;
-    if (status != ERROR_NOT_FOUND)
-        return status;
-    if (job->command->given[NETSH_NEXT_HOP])
-        return NO_ERROR;
-    status = snapshot_find(job, &routes);
-    for (size_t i = 0; status == NO_ERROR && i < routes.count; i++) {
-        if (routes.at[i].interface_index != key.interface_index)
-            continue;
-        status = edit_one(job, &routes.at[i]);
-        *edited += status == NO_ERROR;
-        denied |= status == ERROR_ACCESS_DENIED;
-        if (status == ERROR_ACCESS_DENIED || status == ERROR_NOT_FOUND)
-            status = NO_ERROR;
-    }
-    return status == NO_ERROR && denied ? ERROR_ACCESS_DENIED : status;
-}
-
-static bool is_on_named_link(const struct job *job, const struct stored_route *stored)
-{
-    return job->link ? stored->route.interface_index == job->link->index
-                     : _stricmp(stored->link_name, job->link_name) == 0;
-}
-
-/* Windows' format has room only for the metric, so a route that is set moves to ours. */
-static DWORD set_stored(const struct job *job, struct stored_route *stored)
-{
-    apply_options(job->command, &stored->route);
-    if (stored->route.preferred_seconds > stored->route.valid_seconds ||
-        stored->route.site_prefix_length > stored->route.prefix.length)
-        return ERROR_INVALID_PARAMETER;
-    if (job->link)
-        *stored = stored_form_of(job->links, &stored->route, false);
-    return stored_keep(job->links, stored);
-}
-
-static DWORD edit_stored(const struct job *job, size_t *edited)
-{
-    const struct netsh_command *command = job->command;
-    struct stored_routes routes;
-    DWORD status = stored_read(&command->prefix, NULL, &routes);
-    bool by_next_hop = command->given[NETSH_NEXT_HOP];
-
-    for (size_t i = 0; i < routes.count; i++) {
-        stored_locate(job->links, &routes.at[i]);
-        by_next_hop |= is_on_named_link(job, &routes.at[i]) &&
-                       route_has_gateway(job->links, &routes.at[i].route, &command->next_hop);
-    }
-    for (size_t i = 0; status == NO_ERROR && i < routes.count; i++) {
-        struct stored_route *stored = &routes.at[i];
-
-        if (!is_on_named_link(job, stored) ||
-            (by_next_hop && !route_has_gateway(job->links, &stored->route, &command->next_hop)))
-            continue;
-        status = command->verb == NETSH_SET_ROUTE ? set_stored(job, stored) : stored_erase(stored);
-        ++*edited;
-    }
-    free(routes.at);
-    return status;
-}
-
-/* A stored route can be edited while it is not active, and while its interface is absent. */
-DWORD edit_routes(const struct job *job)
-{
-    size_t edited = 0;
-    DWORD status = job->link ? edit_active(job, &edited) : NO_ERROR;
-    const bool denied = status == ERROR_ACCESS_DENIED;
-
-    if (denied)
-        status = NO_ERROR;
-    if (status == NO_ERROR && is_persistent(job->command))
-        status = edit_stored(job, &edited);
-    if (status != NO_ERROR || edited > 0)
-        return status;
-    if (!job->link)
-        return refuse_unknown_link(job);
-    return denied ? refuse(ERROR_ACCESS_DENIED, job->hint, HINT_NOT_OF_RUN) : ERROR_NOT_FOUND;
+    take_switch(command, NETSH_FORWARDING, &row->ForwardingEnabled);
+    take_switch(command, NETSH_ADVERTISE, &row->AdvertisingEnabled);
+    take_switch(command, NETSH_NUD, &row->UseNeighborUnreachabilityDetection);
+    take_switch(command, NETSH_MANAGED_ADDRESS, &row->ManagedAddressConfigurationSupported);
+    take_switch(command, NETSH_OTHER_STATEFUL, &row->OtherStatefulConfigurationSupported);
+    take_switch(command, NETSH_WEAK_HOST_SEND, &row->WeakHostSend);
+    take_switch(command, NETSH_WEAK_HOST_RECEIVE, &row->WeakHostReceive);
+    take_switch(command, NETSH_IGNORE_DEFAULT_ROUTES, &row->DisableDefaultRoutes);
+    take_switch(command, NETSH_ADVERTISE_DEFAULT_ROUTE, &row->AdvertiseDefaultRoute);
+    take_number(command, NETSH_MTU, &row->NlMtu);
+    take_number(command, NETSH_BASE_REACHABLE_TIME, &row->BaseReachableTime);
+    take_number(command, NETSH_RETRANSMIT_TIME, &row->RetransmitTime);
+    take_number(command, NETSH_DAD_TRANSMITS, &row->DadTransmits);
+    take_number(command, NETSH_INTERFACE_METRIC, &row->Metric);
+    if (command->given[NETSH_INTERFACE_METRIC])
+        row->UseAutomaticMetric = row->Metric == NETSH_AUTOMATIC;
+    if (command->given[NETSH_ROUTER_DISCOVERY])
+        row->RouterDiscoveryBehavior =
+            (NL_ROUTER_DISCOVERY_BEHAVIOR)command->value[NETSH_ROUTER_DISCOVERY];
+    /* SetIpInterfaceEntry refuses one for IPv4. */
+    if (command->family == FAMILY_IPV6)
+        take_number(command, NETSH_SITE_PREFIX_LENGTH, &row->SitePrefixLength);
 }
 
 DWORD set_interface(const struct job *job)
 {
     const struct netsh_command *command = job->command;
-    MIB_IPINTERFACE_ROW row;
-
-    if (!job->link)
-        return refuse_unknown_link(job);
-    InitializeIpInterfaceEntry(&row);
-    row.Family = command->family == FAMILY_IPV6 ? AF_INET6 : AF_INET;
-    row.InterfaceIndex = job->link->index;
-
+    MIB_IPINTERFACE_ROW row = {.Family = family_to_socket(command->family),
+                               .InterfaceIndex = job->link->index};
+    uint8_t before[sizeof row];
     DWORD status = GetIpInterfaceEntry(&row);
+
     if (status != NO_ERROR)
         return status;
-    if (command->family == FAMILY_IPV4)
-        row.SitePrefixLength = 0;
-    if (command->given[NETSH_INTERFACE_METRIC]) {
-        row.Metric = command->value[NETSH_INTERFACE_METRIC];
-        row.UseAutomaticMetric = row.Metric == NETSH_AUTOMATIC;
-    }
-    if (command->given[NETSH_FORWARDING])
-        row.ForwardingEnabled = (BOOLEAN)command->value[NETSH_FORWARDING];
-    if (command->given[NETSH_IGNORE_DEFAULT_ROUTES])
-        row.DisableDefaultRoutes = (BOOLEAN)command->value[NETSH_IGNORE_DEFAULT_ROUTES];
-    if (command->given[NETSH_MTU])
-        row.NlMtu = command->value[NETSH_MTU];
+    memcpy(before, &row, sizeof row);
+    apply_options(command, &row);
+    if (memcmp(before, (const uint8_t *)&row, sizeof row) == 0)
+        return NO_ERROR;
 
     /* To SetIpInterfaceEntry, an MTU of 0 means no change. */
     status = command->given[NETSH_MTU] && row.NlMtu == 0 ? ERROR_INVALID_PARAMETER
@@ -198,6 +67,62 @@ DWORD set_interface(const struct job *job)
         fail(job->hint, "see rtm-run's log: it may need --allow mtu, --allow forwarding or "
                         "--allow default-routes");
     else if (status == ERROR_INVALID_PARAMETER && command->given[NETSH_MTU])
-        fail(job->hint, "an MTU must be at least 1280, and within what the link can do");
+        fail(job->hint, "an MTU must be at least 1280, or 576 for IPv4 on a link that the run "
+                        "made, and within what the link can do");
     return status;
+}
+
+static DWORD rename_link(const struct link *link, const char *name)
+{
+    wchar_t alias[ALIAS_SIZE];
+
+    return to_wide(name, alias, ALIAS_SIZE) ? PRIVATE_CALL(RtmWineSetAlias)(link->index, alias)
+                                            : ERROR_INVALID_PARAMETER;
+}
+
+/* Only a dialled link can be connected by a command. Any other follows its admin state. */
+static bool connects_as_asked(const struct job *job)
+{
+    const struct netsh_command *command = job->command;
+    const bool switches =
+        command->given[NETSH_ADMIN] && command->value[NETSH_ADMIN] != job->link->enabled;
+
+    return !command->given[NETSH_CONNECT] ||
+           command->value[NETSH_CONNECT] ==
+               (switches ? !job->link->enabled : job->link->of[FAMILY_IPV4].connected);
+}
+
+/* The name goes first, because it can be taken back at no cost. */
+DWORD set_link(const struct job *job)
+{
+    const struct netsh_command *command = job->command;
+    const char *name = command->given[NETSH_NEW_NAME];
+
+    if (!connects_as_asked(job))
+        return refuse(ERROR_NOT_SUPPORTED, job->hint, "connect= is for dialled links: use admin=");
+
+    DWORD status = name ? rename_link(job->link, name) : NO_ERROR;
+    if (status == ERROR_INVALID_PARAMETER)
+        fail(job->hint, "a name has at most %d characters", ALIAS_SIZE - 1);
+    if (status == NO_ERROR && command->given[NETSH_ADMIN]) {
+        MIB_IFROW row = {.dwIndex = job->link->index,
+                         .dwAdminStatus = command->value[NETSH_ADMIN] ? MIB_IF_ADMIN_STATUS_UP
+                                                                      : MIB_IF_ADMIN_STATUS_DOWN};
+
+        status = SetIfEntry(&row);
+        if (status != NO_ERROR && name)
+            (void)rename_link(job->link, job->link->name);
+    }
+    if (status == ERROR_ACCESS_DENIED)
+        fail(job->hint, "only a link that the run made can be renamed, enabled or disabled");
+    return status;
+}
+
+DWORD flush_cache(const struct job *job)
+{
+    const ADDRESS_FAMILY family = family_to_socket(job->command->family);
+
+    return job->command->verb == NETSH_FLUSH_DESTINATIONS
+               ? FlushIpPathTable(family)
+               : FlushIpNetTable2(family, job->link ? job->link->index : 0);
 }

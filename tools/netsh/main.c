@@ -45,10 +45,38 @@ static const char *const interface_help[] = {
     "      [preferredlifetime=SECONDS|infinite] [store=active|persistent]",
     "  delete route prefix= interface= [nexthop=] [store=]",
     "  set interface interface= [forwarding=enabled|disabled] [mtu=N] [metric=N|automatic]",
-    "      [ignoredefaultroutes=enabled|disabled]",
+    "      [ignoredefaultroutes=enabled|disabled], and Windows' other options",
     "  set subinterface interface= mtu=N",
+    "  set dnsservers name= [source=dhcp|static] [address=ADDRESS|none] "
+    "[register=none|primary|both]",
+    "  add dnsservers name= address= [index=N]",
+    "  delete dnsservers name= address=ADDRESS|all",
+    "  delete neighbors|destinationcache [name=]",
     "  show route [level=normal] [store=]",
-    "  show interfaces",
+    "  show interfaces|subinterfaces|addresses|dnsservers [name=]",
+    "In 'interface ipv4':",
+    "  set address name= [source=dhcp|static] [address=] [mask=] [gateway=ADDRESS|none] "
+    "[gwmetric=N]",
+    "  add address name= [address=] [mask=] [type=unicast] [gateway=] [gwmetric=]",
+    "      [validlifetime=] [preferredlifetime=] [skipassource=true|false]",
+    "  delete address name= [address=] [gateway=ADDRESS|all]",
+    "  add|set|delete|show winsservers, as for dnsservers",
+    "  delete arpcache [name=]",
+    "  show config [name=]",
+    "In 'interface ipv6':",
+    "  add|set address interface= address=ADDRESS[/LENGTH] [type=unicast] [validlifetime=]",
+    "      [preferredlifetime=] [store=] [skipassource=]",
+    "  delete address interface= address=",
+    "In 'interface':",
+    "  set interface name= [admin=enabled|disabled] [connect=connected|disconnected] [newname=]",
+    "  show interface [name=]",
+    NULL,
+};
+
+static const char *const firewall_help[] = {
+    "In 'advfirewall', 'firewall' and 'http':",
+    "  Wine has no firewall. A command that allows or deletes something succeeds,",
+    "  and one that would block something fails.",
     NULL,
 };
 
@@ -76,10 +104,12 @@ static void print_section(const char *const lines[])
 static void print_help(enum netsh_context context)
 {
     print_section(general_help);
-    if (context != NETSH_ROUTING && context != NETSH_ROUTING_IP)
+    if (context <= NETSH_IPV6 || context == NETSH_ELSEWHERE)
         print_section(interface_help);
-    if (context != NETSH_INTERFACE && context != NETSH_IPV4 && context != NETSH_IPV6)
+    if (context == NETSH_ROOT || context == NETSH_ROUTING || context == NETSH_ROUTING_IP)
         print_section(routing_help);
+    if (context == NETSH_ROOT || context >= NETSH_ADVFIREWALL)
+        print_section(firewall_help);
 }
 
 static void explain(const struct origin *origin, const char *text)
@@ -103,7 +133,7 @@ static bool reject_command(const struct origin *origin, const struct netsh_comma
 {
     if (command->verb == NETSH_UNKNOWN) {
         output_format("%s", problem->text);
-        explain(origin, "this netsh has only the routing commands, which 'netsh help' lists");
+        explain(origin, "this netsh has only the commands that 'netsh help' lists");
     } else {
         reject(origin, problem->text);
     }

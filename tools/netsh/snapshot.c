@@ -16,6 +16,8 @@ static struct {
     ULONGLONG stale_at;
 } tables[FAMILY_COUNT];
 
+static ULONGLONG links_stale_at;
+
 static bool is_usable(const struct job *job, ULONGLONG stale_at)
 {
     return job->in_batch && GetTickCount64() < stale_at;
@@ -32,14 +34,13 @@ static const struct link *link_meant(const struct links *links, const char *word
 DWORD snapshot_links(struct job *job)
 {
     static struct links links;
-    static ULONGLONG stale_at;
     const char *name = job->command->given[NETSH_NAME];
 
-    if (!is_usable(job, stale_at)) {
+    if (!is_usable(job, links_stale_at)) {
         links_free(&links);
 
         const DWORD status = links_read(&links);
-        stale_at = status == NO_ERROR ? GetTickCount64() + SNAPSHOT_MS : 0;
+        links_stale_at = status == NO_ERROR ? GetTickCount64() + SNAPSHOT_MS : 0;
         if (status != NO_ERROR)
             return status;
     }
@@ -47,6 +48,19 @@ DWORD snapshot_links(struct job *job)
     job->link = name ? link_meant(&links, name) : NULL;
     job->link_name = job->link ? job->link->name : name;
     return NO_ERROR;
+}
+
+void snapshot_forget_links(void)
+{
+    links_stale_at = 0;
+    snapshot_forget();
+}
+
+DWORD refuse_unknown_link(const struct job *job)
+{
+    fail(job->hint, "there is no interface '%.60s': see netsh interface ipv4 show interfaces",
+         job->link_name);
+    return ERROR_NOT_FOUND;
 }
 
 /* A route begins with its prefix, which has no padding. */

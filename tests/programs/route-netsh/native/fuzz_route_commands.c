@@ -37,6 +37,19 @@ static void check_netsh(struct netsh_script *script, const struct words *words)
         assert(command.given[NETSH_NAME] && command.prefix.family == command.family);
         assert(command.next_hop.family == command.family);
     }
+    if (script->lenient)
+        return;
+    if (command.given[NETSH_ADDRESS] || (command.given[NETSH_SERVER] && !command.whole_list)) {
+        assert(command.given[NETSH_NAME] && command.address.family == command.family);
+        assert(is_unicast(&command.address) && command.subnet_length <= command.address.length);
+    }
+    assert(!command.given[NETSH_GATEWAY] || command.next_hop.family == FAMILY_IPV4);
+    assert(!command.given[NETSH_POSITION] || command.value[NETSH_POSITION] > 0);
+    assert(command.value[NETSH_REGISTER] <= NETSH_REGISTER_BOTH);
+    assert(!command.is_for_wins || command.family == FAMILY_IPV4);
+    assert((command.verb >= NETSH_ALLOW && command.verb <= NETSH_SHOW_RESERVATIONS) ==
+               (command.context >= NETSH_ADVFIREWALL) ||
+           command.verb <= NETSH_EXIT);
 }
 
 /* Random bytes seldom spell a command, so a line's first byte chooses how it begins. */
@@ -52,6 +65,18 @@ static void check_line(struct netsh_script *script, const uint8_t *bytes, size_t
         "int ipv4 add route 10.0.0.0/8 ",
         "int ipv6 set route ::/0 1 ",
         "ro ip add persistentroute 10.0.0.0 255.0.0.0 ",
+        "i i set address 3 static ",
+        "i i add address 3 10.0.0.1",
+        "i ipv6 set address 3 fe80::1",
+        "i i del address 3 ",
+        "i i set dns 3 ",
+        "i i add wins 3 10.0.0.1 ",
+        "i ipv6 set interface 3 ",
+        "int set interface 3 ",
+        "adv set all ",
+        "adv fi add rule ",
+        "firewall set ",
+        "http add urlacl ",
     };
     static struct words words;
     char line[MAX_LINE + 1] = "";

@@ -20,6 +20,7 @@
 #include <mprerror.h>
 
 #include "lib/router/links.h"
+#include "lib/router/registry.h"
 
 bool is_this_machine(const wchar_t *server);
 

@@ -1,4 +1,4 @@
-/* Wine still lists a link that was deleted, so GetIpInterfaceTable decides which ones there are. */
+/* Joins IP Helper's tables of links, of their rows for each family, and of addresses. */
 #include "links.h"
 
 #include <stdlib.h>
@@ -16,11 +16,9 @@ static int compare_links(const void *a, const void *b)
     return compare_numbers(((const struct link *)a)->index, ((const struct link *)b)->index);
 }
 
-static bool describe(const MIB_IF_ROW2 *row, const MIB_IPINTERFACE_TABLE *families,
+static void describe(const MIB_IF_ROW2 *row, const MIB_IPINTERFACE_TABLE *families,
                      struct link *link)
 {
-    bool exists = false;
-
     *link = (struct link){.index = row->InterfaceIndex,
                           .guid = row->InterfaceGuid,
                           .is_loopback = row->Type == IF_TYPE_SOFTWARE_LOOPBACK,
@@ -36,12 +34,10 @@ static bool describe(const MIB_IF_ROW2 *row, const MIB_IPINTERFACE_TABLE *famili
 
         if (each->InterfaceIndex != link->index)
             continue;
-        exists = true;
         link->of[family].metric = each->Metric;
         link->of[family].mtu = each->NlMtu;
         link->of[family].connected = each->Connected;
     }
-    return exists;
 }
 
 DWORD links_read(struct links *links)
@@ -58,7 +54,7 @@ DWORD links_read(struct links *links)
     if (status == NO_ERROR) {
         links->at = allocate_zeroed((names->NumEntries + 1) * sizeof *links->at);
         for (size_t i = 0; i < names->NumEntries; i++)
-            links->count += describe(names->Table + i, families, &links->at[links->count]);
+            describe(names->Table + i, families, &links->at[links->count++]);
         qsort(links->at, links->count, sizeof *links->at, compare_links);
     }
     FreeMibTable(names);

@@ -6,6 +6,7 @@
 #include "lib/text/wide.h"
 #include "rtmhost/admin/instance.h"
 #include "rtmhost/admin/listener.h"
+#include "rtmhost/base/news.h"
 #include "rtmhost/config/installed.h"
 #include "rtmhost/config/sources.h"
 #include "rtmhost/config/validate.h"
@@ -96,8 +97,12 @@ static DWORD report_poll(DWORD status, DWORD status_before)
 
 static DWORD WINAPI poll_until_shutdown(void *stopped)
 {
-    for (DWORD status = NO_ERROR; !shutdown_await(POLL_MILLISECONDS);)
-        status = report_poll(router_poll(), status);
+    for (DWORD status = NO_ERROR; !shutdown_await(0);) {
+        if (news_await(POLL_MILLISECONDS) || status != NO_ERROR)
+            status = report_poll(router_poll(), status);
+        else
+            own_routes_follow_gateways();
+    }
     SetEvent(stopped);
     return thread_retire();
 }

@@ -1,12 +1,10 @@
 /* Keeps the system's list of interfaces sorted, because a file may name one on a million lines. */
 #include "interfaces.h"
 
-#include <ws2tcpip.h>
-
-#include <iphlpapi.h>
 #include <stdlib.h>
 #include <wchar.h>
 
+#include "lib/router/links.h"
 #include "lib/text/wide.h"
 
 static MIB_IF_TABLE2 *links;
@@ -21,7 +19,7 @@ uint32_t interface_named(const char *name)
 {
     MIB_IF_ROW2 key = {0};
 
-    if (!asked && GetIfTable2(&links) == NO_ERROR)
+    if (!asked && links_list_all(&links, NULL) == NO_ERROR)
         qsort(links->Table, links->NumEntries, sizeof key, order_by_name);
     asked = true;
     if (!links || !to_wide(name, key.Alias, COUNT_OF(key.Alias)))

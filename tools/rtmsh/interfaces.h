@@ -1,4 +1,4 @@
-/* This machine's interfaces, by the names that Wine gives them, which are Linux's. */
+/* This machine's interfaces, by the names that IP Helper gives them. */
 #ifndef RTMSH_INTERFACES_H
 #define RTMSH_INTERFACES_H
 

@@ -1,5 +1,5 @@
 RTMSH_FORMATS = $(wildcard tools/rtmsh/formats/*.c) $(IP_SYNTAX)
-RTMSH         = $(wildcard tools/rtmsh/*.c) $(RTMSH_FORMATS) $(COMMON) $(call lib,base/array)
+RTMSH         = $(wildcard tools/rtmsh/*.c) $(RTMSH_FORMATS) $(COMMON) $(call lib,base/array router/links)
 
 $(foreach arch,$(ARCHS),$(eval $(BUILD)/$(arch)/rtmsh.exe: $(call objects,$(arch),$(RTMSH))))
 $(call on_both,rtmsh.exe): ENTRY = -municode

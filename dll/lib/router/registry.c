@@ -1,11 +1,10 @@
 /* Reads and writes the router's values, and finds an interface's key by either of its names. */
 #include "lib/router/registry.h"
 
-#include <stdio.h>
-#include <ws2tcpip.h>
-
-#include <iphlpapi.h>
 #include <mprerror.h>
+#include <stdio.h>
+
+#include "lib/router/links.h"
 
 struct key subkey(const wchar_t *parent, const wchar_t *name)
 {
@@ -139,16 +138,15 @@ void guid_to_name(const GUID *guid, wchar_t name[GUID_TEXT_SIZE])
     MultiByteToWideChar(CP_UTF8, 0, text, -1, name, GUID_TEXT_SIZE);
 }
 
-/* Searches from the newest link back, because Wine still lists deleted ones of the same name. */
 DWORD link_other_name(const wchar_t *name, bool is_guid, wchar_t other[NAME_SIZE])
 {
     MIB_IF_TABLE2 *table = NULL;
-    DWORD status = GetIfTable2(&table);
+    DWORD status = links_list_all(&table, NULL);
 
     if (status != NO_ERROR)
         return status;
     status = ERROR_NOT_FOUND;
-    for (size_t i = table->NumEntries; i-- > 0 && status == ERROR_NOT_FOUND;) {
+    for (size_t i = 0; i < table->NumEntries && status == ERROR_NOT_FOUND; i++) {
         const MIB_IF_ROW2 *row = table->Table + i;
         wchar_t guid[GUID_TEXT_SIZE];
 

@@ -60,6 +60,12 @@ netsh_ok() {
     [[ ${1,,} == routing ]] || cmp err /dev/null
 }
 
+# netsh_does STATUS LINE... runs the lines as a script, in one start of the program.
+netsh_does() {
+    printf '%s\n' "${@:2}" >script.txt
+    exits "$1" netsh -f script.txt
+}
+
 # netsh_fails REASON ARGUMENT...
 netsh_fails() {
     exits 1 netsh "${@:2}"

@@ -1,7 +1,7 @@
 # The protocol DLLs and the client that test rtmhost, built against MinGW's stock headers.
 
 ALL_SUITES += rtmhost
-NEEDS_rtmhost = $(call on_both,rtm.dll rtmsh.exe rtmhost.exe rtutils.dll mprapi.dll rip.dll \
+NEEDS_rtmhost = $(call on_both,rtm.dll rtmsh.exe rtmhost.exe rtutils.dll mprapi.dll rip.dll iphlpapi.dll \
                     $(addprefix rtmhost-tests/,admin.exe recorder.dll fussy.dll neighbour.dll companions.exe)) \
                 $(filter %/rtm-run,$(PRODUCTS))
 

@@ -4,6 +4,7 @@
 # Runs the tests of cases/, or those whose name holds WORD. win32/recorder.h describes the protocol
 # that most of them load. Its records go to calls.log, and rtmhost's messages to host.log.
 source "$(dirname -- "$0")/../../harness/netns-harness.sh"
+source "$ROOT/tests/harness/ip-helper.sh"
 
 LINKS=('eth0 20 peer 10.0.1.1/24')
 

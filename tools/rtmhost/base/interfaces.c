@@ -1,4 +1,4 @@
-/* Reads the interfaces and their addresses from IP Helper, and corrects what Wine gets wrong. */
+/* Reads the interfaces and their addresses from IP Helper. */
 #include "rtmhost/base/interfaces.h"
 
 #include <inttypes.h>
@@ -103,24 +103,13 @@ static bool addresses_equal(const struct addresses *a, const struct addresses *b
 static bool interface_equal(const struct interface *a, const struct interface *b)
 {
     return a->enabled == b->enabled && a->has_media == b->has_media && a->far_end == b->far_end &&
+           a->mtu == b->mtu && strcmp(a->name.text, b->name.text) == 0 &&
            addresses_equal(&a->addresses[FAMILY_IPV4], &b->addresses[FAMILY_IPV4]) &&
            addresses_equal(&a->addresses[FAMILY_IPV6], &b->addresses[FAMILY_IPV6]);
 }
 
-static bool belongs_to(const MIB_IF_TABLE2 *table, const MIB_UNICASTIPADDRESS_ROW *address,
-                       const MIB_IF_ROW2 *link)
-{
-    const MIB_IF_ROW2 *rows = table->Table;
-
-    for (size_t i = 0; i < table->NumEntries; i++) {
-        if (rows[i].InterfaceLuid.Value == address->InterfaceLuid.Value)
-            return wcscmp(rows[i].Alias, link->Alias) == 0;
-    }
-    return false;
-}
-
-/* Wine lists an IPv6 address even during duplicate detection, when it cannot yet be bound. */
-static bool is_tentative(SOCKADDR_IN6 address, uint32_t index)
+/* Wine's own IP Helper calls an IPv6 address preferred even during duplicate detection. */
+static bool cannot_be_bound(SOCKADDR_IN6 address, uint32_t index)
 {
     const SOCKET probe = socket(AF_INET6, SOCK_DGRAM, 0);
 
@@ -153,8 +142,10 @@ static void add_address(struct interface *interface, const struct interface *bef
         address = address_from_bytes(FAMILY_IPV6, &row->Address.Ipv6.sin6_addr);
     if (row->OnLinkPrefixLength < address.length)
         address.length = row->OnLinkPrefixLength;
-    if (address.family == FAMILY_IPV4 || has_address(before, &address) ||
-        !is_tentative(row->Address.Ipv6, interface->index))
+    if (row->DadState == IpDadStateTentative || row->DadState == IpDadStateDuplicate)
+        return;
+    if (address.family == FAMILY_IPV4 || has_address(before, &address) || !ip_helper_is_wines() ||
+        !cannot_be_bound(row->Address.Ipv6, interface->index))
         *ARRAY_ADD(&interface->addresses[address.family]) = address;
 }
 
@@ -175,7 +166,7 @@ static bool is_peer(const struct interface *interface, uint32_t peer)
     return connected && has_address(interface, &source);
 }
 
-/* Wine shows the far end only as the host route that Linux makes for it, with metric 0. */
+/* IP Helper shows the far end only as the host route that Linux makes for it, with metric 0. */
 static uint32_t find_far_end(const struct interface *interface)
 {
     MIB_IPFORWARD_TABLE2 *table = NULL;
@@ -223,7 +214,7 @@ static struct interface from_row(const MIB_IF_ROW2 *row)
         .connection_type = (uint16_t)row->ConnectionType,
         .mtu = row->Mtu,
         .speed = row->TransmitLinkSpeed,
-        .enabled = row->OperStatus == IfOperStatusUp,
+        .enabled = row->AdminStatus == NET_IF_ADMIN_STATUS_UP,
     };
 
     /* A disabled link cannot report its carrier, and must not seem to have lost it. */
@@ -237,35 +228,25 @@ DWORD interfaces_read(const struct interfaces *previous, struct interfaces *inte
 {
     MIB_IF_TABLE2 *links = NULL;
     MIB_UNICASTIPADDRESS_TABLE *addresses = NULL;
-
-    /*
-     * Addresses are read before links. Otherwise a link that is made between the two reads could
-     * have its addresses given to a deleted link of the same name.
-     */
-    DWORD status = GetUnicastIpAddressTable(AF_UNSPEC, &addresses);
+    const DWORD status = links_list_all(&links, &addresses);
 
     if (status != NO_ERROR)
         return status;
-    status = GetIfTable2(&links);
-    for (size_t i = 0; status == NO_ERROR && i < links->NumEntries; i++) {
-        if (link_is_deleted(links, i))
-            continue;
-
+    for (size_t i = 0; i < links->NumEntries; i++) {
         const MIB_IF_ROW2 *link = links->Table + i;
         const struct interface *before = interfaces_find(previous, link->InterfaceIndex);
         struct interface interface = from_row(link);
 
         for (size_t j = 0; interface_is_up(&interface) && j < addresses->NumEntries; j++) {
-            if (belongs_to(links, addresses->Table + j, link))
+            if ((addresses->Table + j)->InterfaceIndex == link->InterfaceIndex)
                 add_address(&interface, before, addresses->Table + j);
         }
         set_far_end(&interface, before);
         *ARRAY_ADD(interfaces) = interface;
     }
-    if (status == NO_ERROR)
-        FreeMibTable(links);
+    FreeMibTable(links);
     FreeMibTable(addresses);
-    return status;
+    return NO_ERROR;
 }
 
 void interfaces_free(struct interfaces *interfaces)
@@ -309,6 +290,12 @@ bool interfaces_log_changes(const struct interfaces *before, const struct interf
     for (size_t i = 0; i < after->count; i++) {
         const struct interface *old = interfaces_find(before, after->at[i].index);
 
+        if (old && strcmp(old->name.text, after->at[i].name.text) != 0)
+            log_info("interface %s (%" PRIu32 "): renamed to %s", old->name.text, old->index,
+                     after->at[i].name.text);
+        if (old && old->mtu != after->at[i].mtu)
+            log_info("interface %s (%" PRIu32 "): MTU %" PRIu32, after->at[i].name.text, old->index,
+                     after->at[i].mtu);
         if (!old || !interface_equal(old, &after->at[i])) {
             log_interface(&after->at[i]);
             changed = true;

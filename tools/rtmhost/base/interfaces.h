@@ -1,4 +1,4 @@
-/* The machine's interfaces at one moment. Wine sends no news of changes, so they are polled. */
+/* The machine's interfaces at one moment. */
 #ifndef RTMHOST_BASE_INTERFACES_H
 #define RTMHOST_BASE_INTERFACES_H
 
@@ -11,7 +11,8 @@ enum {
     INTERFACE_NAME_SIZE = 128,
 };
 
-/* A friendly name, which under Wine is Linux's; in a configuration, also an index or a GUID. */
+/* A friendly name, which is Linux's or a tunnel's own; in a configuration, also an index or a GUID.
+ */
 struct interface_name {
     char text[INTERFACE_NAME_SIZE];
 };

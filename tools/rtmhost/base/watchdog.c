@@ -74,6 +74,13 @@ bool shutdown_await(uint32_t milliseconds)
     return WaitForSingleObject(shutdown_event, milliseconds) == WAIT_OBJECT_0;
 }
 
+bool shutdown_await_or(HANDLE event, uint32_t milliseconds)
+{
+    const HANDLE events[] = {event, shutdown_event};
+
+    return WaitForMultipleObjects(2, events, FALSE, milliseconds) == WAIT_OBJECT_0;
+}
+
 DWORD thread_retire(void)
 {
     if (is_shutting_down)

@@ -49,6 +49,9 @@ void shutdown_request(void);
 
 /* Returns whether a shutdown has been requested, after waiting that long at most. */
 bool shutdown_await(uint32_t milliseconds);
+
+/* Waits likewise, but also for `event`, and returns whether that was set. */
+bool shutdown_await_or(HANDLE event, uint32_t milliseconds);
 /* A thread returns this. At a shutdown it stays: 32-bit Wine 8 can crash if one ends at exit. */
 DWORD thread_retire(void);
 

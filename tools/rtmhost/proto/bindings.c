@@ -266,6 +266,8 @@ void bindings_update(struct protocol *protocol, bool reloaded)
 
         if (!interface || claim_to(protocol, interface, &entry) == CLAIM_NONE)
             forget(protocol, binding);
+        else
+            binding->name = interface->name;
     }
     for (size_t i = 0; i < interfaces->count; i++) {
         const struct interface *interface = &interfaces->at[i];

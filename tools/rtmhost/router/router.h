@@ -2,7 +2,7 @@
  * The running protocols as a whole: starting them, stopping them, and telling them of changes.
  *
  * The router is the only writer of the state (routes/state.h) and of the list `protocols`. A change
- * comes from polling the interfaces, or is a new configuration (reconfigure.c). Either way the
+ * comes from listing the interfaces, or is a new configuration (reconfigure.c). Either way the
  * router sets the state, has the manager's routes worked out again, and then posts the state to
  * each protocol's thread. So a protocol that hears of an address finds the route to its subnet in
  * the table.

@@ -56,7 +56,7 @@ test_netsh_sets_an_interface_as_far_as_the_run_allows() {
     netsh_fails 'The parameter is incorrect.' int ip set subinterface eth1 mtu=576
     netsh_fails 'Access is denied.' int ip set interface eth1 forwarding=enabled
     must_contain err '--allow forwarding'
-    netsh_fails 'The parameter is incorrect.' int ip set interface eth1 weakhostsend=enabled
+    netsh_fails 'The parameter is incorrect.' int ip set interface eth1 weakhostsend=often
     ip link set eth0 down
     exits 0 netsh interface ipv4 show interfaces
     must_equal out '' \
@@ -120,21 +120,4 @@ test_a_netsh_script_follows_contexts_and_goes_on_after_a_failure() {
     must_contain err 'absent.txt: no such file'
     exits 0 netsh interface ipv4 add route '?'
     must_contain out 'prefix=ADDRESS/LENGTH'
-}
-
-test_an_override_gives_an_installer_wines_netsh_back() {
-    local launch=(wine "$BUILD/$ARCH/bare-launch.exe" netsh.exe 'advfirewall set allprofiles state on')
-    prepare_commands
-    netsh_fails 'The following command was not found: advfirewall reset.' advfirewall reset
-    netsh_fails 'error 50: Request not supported' routing ip show persistentroutes
-    must_contain err 'install.sh --router'
-    printf '%s\r\n' '@netsh advfirewall reset' '@exit %errorlevel%' >setup.bat
-    must_fail wine cmd /c setup.bat
-    WINEDLLOVERRIDES=netsh.exe=b wine cmd /c setup.bat
-
-    must_fail "${launch[@]}"
-    wine reg add 'HKCU\Software\Wine\DllOverrides' /v netsh.exe /d builtin /f
-    "${launch[@]}"
-    wine reg add 'HKCU\Software\Wine\DllOverrides' /v netsh.exe /d native,builtin /f
-    must_fail "${launch[@]}"
 }

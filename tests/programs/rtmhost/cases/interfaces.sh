@@ -28,13 +28,55 @@ test_links_and_addresses_are_reported_as_they_change() {
     ip link delete eth1
     expect_calls '8 Delete 30'
 
-    # Wine lists the name under both indexes, and gives the address to the dead one.
+    # Wine's own IP Helper lists the name under both indexes, and gives the address to the dead one.
     add_link eth1 31 peer 192.168.0.1/24
     wait_until grep -x '8 Addresses 31 active 192.168.0.1/255.255.255.0' calls.log
     must_contain calls.log '8 Add 31 type 6,2,1 1:02'
     not grep ' 30 ' calls.log
     tell 8 router-id
     must_contain calls.log 'router id 10.0.1.1'
+    stop_host
+}
+
+# Usage: follow_renames [COMMAND...] The command starts rtmhost.
+follow_renames() {
+    printf '%s\n' 'protocol 8 8.dll' 'interface eth1' 'route 10.8.0.0/16 dev eth1' >config
+    launch_host "$@" "$BUILD/$ARCH/rtmhost.exe" --config config
+    add_link eth1 30 peer 192.168.0.1/24
+    wait_until grep -x '8 Addresses 30 active 192.168.0.1/255.255.255.0' calls.log
+    : >calls.log
+    ip link set eth1 mtu 1400
+    expect_calls '8 Addresses 30 active 192.168.0.1/255.255.255.0'
+    must_contain host.log 'interface eth1 (30): MTU 1400'
+    ip link set eth1 down
+    wait_until grep -x '8 Addresses 30 idle' calls.log
+    : >calls.log
+    ip link set eth1 name old
+    expect_calls '8 Delete 30'
+    must_contain host.log 'interface eth1 (30): renamed to old'
+    ip link set eth0 down
+    ip link set eth0 name eth1 up
+    wait_until grep -x '8 Addresses 20 active 10.0.1.1/255.255.255.0' calls.log
+    table_has 4 ^1000 '10006 10.8.0.0/16 via 0.0.0.0 if 20 metric 1 preference 3 views 3 flags 10'
+}
+
+test_renames_and_mtus_are_followed_without_a_run() {
+    prepare_recorders 8
+    use_ip_helper
+    follow_renames wine
+    stop_host
+}
+
+test_under_a_run_renames_and_mtus_are_followed_without_polling() {
+    local listings
+    prepare_recorders 8
+    use_ip_helper
+    RTM_DEBUG=+rtm follow_renames "$BUILD/native/rtm-run"
+
+    # A host that polled would list the links four times in each second.
+    listings=$(grep -c GetIfTable2 host.log)
+    sleep 1
+    (($(grep -c GetIfTable2 host.log) <= listings + 1)) || die "it goes on listing the links"
     stop_host
 }
 

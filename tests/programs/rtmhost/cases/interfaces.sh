@@ -46,10 +46,10 @@ follow_renames() {
     wait_until grep -x '8 Addresses 30 active 192.168.0.1/255.255.255.0' calls.log
     : >calls.log
     ip link set eth1 mtu 1400
-    expect_calls '8 Addresses 30 active 192.168.0.1/255.255.255.0'
+    expect_calls '8 Addresses 30 active 192.168.0.1/255.255.255.0 mtu 1400'
     must_contain host.log 'interface eth1 (30): MTU 1400'
     ip link set eth1 down
-    wait_until grep -x '8 Addresses 30 idle' calls.log
+    wait_until grep -x '8 Addresses 30 idle mtu 1400' calls.log
     : >calls.log
     ip link set eth1 name old
     expect_calls '8 Delete 30'

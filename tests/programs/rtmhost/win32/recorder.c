@@ -196,7 +196,10 @@ static void show_addresses(ULONG index, BOOL active, const BYTE *list)
     }
     if (words[1] != 0)
         APPEND(text, " to %s", inet_ntop(family, &words[1], part, sizeof part));
-    EXPECT(words[family == AF_INET ? 2 : 5] == (index == 1 ? 65536 : 1500));
+
+    const DWORD mtu = words[family == AF_INET ? 2 : 5];
+    if (mtu != (index == 1 ? 65536 : 1500))
+        APPEND(text, " mtu %lu", mtu);
     record("%lu Addresses %lu %s%s", own_id, index, active ? "active" : "idle", text);
 }
 

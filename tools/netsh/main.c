@@ -47,8 +47,8 @@ static const char *const interface_help[] = {
     "  set interface interface= [forwarding=enabled|disabled] [mtu=N] [metric=N|automatic]",
     "      [ignoredefaultroutes=enabled|disabled], and Windows' other options",
     "  set subinterface interface= mtu=N",
-    "  set dnsservers name= [source=dhcp|static] [address=ADDRESS|none] "
-    "[register=none|primary|both]",
+    "  set dnsservers name= [source=dhcp|static] [address=ADDRESS|none]",
+    "      [register=none|primary|both]",
     "  add dnsservers name= address= [index=N]",
     "  delete dnsservers name= address=ADDRESS|all",
     "  delete neighbors|destinationcache [name=]",

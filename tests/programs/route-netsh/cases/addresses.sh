@@ -44,10 +44,10 @@ test_a_netsh_command_that_fails_changes_nothing() {
         'int ip delete address eth0 10.0.1.1 10.0.5.2' 'int ip add address eth0 10.0.1.1/25' \
         'int ip add address eth0 10.0.7.1 255.0.255.0' 'int ip set address eth0 dhcp 10.0.7.1' \
         'int ip add address eth0 224.0.0.1' 'int ip add address eth0 10.0.7.1/24 anycast' \
-        'int ip set dns eth0 static 10.0.1.53' 'int ip add wins eth0 10.0.1.53' 'int ip add dns eth0 ::1' \
+        'int ip set dns eth0 static 10.0.1.53' 'int ip add dns eth0 ::1' \
         'int set interface eth0 disabled' 'int set interface eth0 newname=WAN' 'int ip set address eth9 dhcp'
     must_equal out '' "$denied" "$denied" "$denied" 'The object already exists.' "$invalid" "$invalid" "$invalid" \
-        'error 50: Request not supported' "$denied" "$denied" "$invalid" "$denied" "$denied" 'Element not found.'
+        'error 50: Request not supported' "$denied" "$invalid" "$denied" "$denied" 'Element not found.'
     not grep undone err
     addresses_are -4 eth0 10.0.1.1/24 10.0.5.1/24
     ip route get 192.0.2.1 | must_contain - 'via 10.0.5.2 dev eth0'
@@ -70,6 +70,22 @@ test_a_netsh_command_whose_end_state_holds_needs_no_run() {
     must_equal out 'Access is denied.' Ok.
     must_contain err '--allow addresses'
     ip neighbour show nud stale | not grep 10.0.1.7
+}
+
+test_netsh_keeps_a_list_of_servers_in_order() {
+    local more=('int ip add wins eth0 10.0.9.'{1..6})
+    prepare_commands
+    serve
+    netsh_does 1 'int ip add wins eth0 10.0.1.9' 'int ip set wins eth0 static 10.0.1.1' 'int ip add wins eth0 10.0.1.2' \
+        'int ip add wins eth0 10.0.1.3 index=1' 'int ip add wins eth0 10.0.1.4 2' 'int ip add wins eth0 10.0.1.3' \
+        'int ip del wins eth0 10.0.1.1' 'int ip show wins eth0' "${more[@]}" 'int ip del wins eth0 all' 'int ip show wins eth0'
+    tr -d '\r' <out | grep . | must_equal - 'Configuration for interface "eth0"' \
+        '    Statically Configured WINS Servers:   10.0.1.3' \
+        '                                          10.0.1.4' \
+        '                                          10.0.1.2' \
+        'The parameter is incorrect.' 'Configuration for interface "eth0"' \
+        '    Statically Configured WINS Servers:   None'
+    must_contain err 'script.txt:14: a list has at most 8 servers'
 }
 
 test_netsh_takes_every_option_of_an_interface_and_shows_them() {

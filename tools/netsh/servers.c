@@ -73,7 +73,7 @@ DWORD edit_servers(const struct job *job)
     if (status == ERROR_ACCESS_DENIED && before.count == 0 && after.count == 0)
         return NO_ERROR;
     if (status == ERROR_ACCESS_DENIED)
-        fail(job->hint, "see rtm-run's log: only a link that the run made can have name servers, "
-                        "and DNS takes resolvconf or --no-dns");
+        fail(job->hint, "see rtm-run's log: only a link that the run made can have DNS servers, "
+                        "and they take resolvconf or --no-dns");
     return status;
 }

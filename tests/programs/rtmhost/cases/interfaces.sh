@@ -75,6 +75,7 @@ test_under_a_run_renames_and_mtus_are_followed_without_polling() {
 
     # A host that polled would list the links four times in each second.
     listings=$(grep -c GetIfTable2 host.log)
+    ((listings > 0))
     sleep 1
     (($(grep -c GetIfTable2 host.log) <= listings + 1)) || die "it goes on listing the links"
     stop_host

@@ -2,8 +2,10 @@
 # Usage: [BUILD=FOLDER] [DEBIAN_MIRROR=URL] get.sh
 #
 # Downloads the source of libdnet and OpenVPN from Debian 13, and builds them for Windows, unpatched,
-# into $BUILD/clients/ARCH. What is there already is kept.
+# into $BUILD/clients/ARCH. It also unpacks the distribution's OpenVPN, as the server. What is there
+# already is kept.
 source "$(dirname -- "$0")/../../../tools/scripts/common.sh"
+source "$ROOT/tools/scripts/unpack.sh"
 source "$ROOT/tests/packaging/debian13/apt.sh"
 
 readonly folder=$BUILD/clients keyring=/usr/share/keyrings/debian-archive-keyring.gpg
@@ -11,7 +13,7 @@ unset MAKEFLAGS MFLAGS MAKELEVEL
 shopt -s extglob
 
 # With lists of its own, so that it needs no root and leaves the machine's sources alone.
-download() {
+download_sources() {
     local package mirror=${DEBIAN_MIRROR:-$(debian_mirror)}
     [[ -n $mirror ]] || die "This machine has no Debian source for apt. Name a mirror in DEBIAN_MIRROR."
     rm -rf source
@@ -40,19 +42,13 @@ build_dnet() {
         "$source"/src/{{arp,intf,ip,route}-win32,{eth,fw}-none}.c -liphlpapi -lws2_32
 }
 
-# The header of the TAP driver is in no Debian package. The driver is never opened, so any values do.
-write_tap_header() {
-    grep -rhoE 'TAP_WIN_IOCTL_\w+' "$folder/source/openvpn/src/openvpn" | sort -u | awk '{ print "#define", $1, NR }'
-    printf '#define %s "none"\n' ADAPTER_KEY NETWORK_CONNECTIONS_KEY USERMODEDEVICEDIR TAP_WIN_SUFFIX
-}
-
 # In a temporary folder, because its build takes no path with a space.
 build_openvpn() {
     local tools=$1-w64-mingw32
     make_scratch
     cp -a source/{mbedtls,openvpn} "$SCRATCH"
     cd "$SCRATCH/mbedtls"
-    write_tap_header >include/tap-windows.h
+    cp "$ROOT/dll/rtmtap/include/rtmtap.h" include/tap-windows.h
     printf '%s\n' library/*.c | xargs -P"$(nproc)" -n1 "$tools-gcc" -c -Iinclude
     "$tools-ar" rcs mbedtls.a ./*.o
     cd ../openvpn
@@ -76,7 +72,10 @@ step() {
 
 mkdir -p "$folder"
 cd "$folder"
-step source/complete download
+step source/complete download_sources
 step x86_64/dnet.exe build_dnet x86_64
 step i686/dnet.exe build_dnet i686
+[[ ! $ROOT/dll/rtmtap/include/rtmtap.h -nt x86_64/openvpn.exe ]] || rm -f x86_64/openvpn.exe
 step x86_64/openvpn.exe build_openvpn x86_64
+mkdir -p native
+step native/openvpn unpack openvpn "$folder/native" usr/sbin/openvpn

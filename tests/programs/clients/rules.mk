@@ -2,6 +2,6 @@
 
 .PHONY: test-clients
 
-test-clients: $(call on_both,rtm.dll $(IP_HELPER_FILES)) $(BUILD)/native/rtm-run | $(AFTER_DEPS)
+test-clients: $(call on_both,rtm.dll $(TUNNEL_FILES)) $(BUILD)/native/rtm-run | $(AFTER_DEPS)
 	$(Q)tests/programs/clients/get.sh
 	$(Q)RTM_REQUIRE_NAMESPACES=1 tests/programs/clients/run.sh

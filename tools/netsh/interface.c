@@ -57,7 +57,10 @@ DWORD set_interface(const struct job *job)
         return status;
     memcpy(before, &row, sizeof row);
     apply_options(command, &row);
-    if (memcmp(before, (const uint8_t *)&row, sizeof row) == 0)
+    /* Forwarding that is on already may be another run's, so this run must still come to hold it.
+     */
+    if (memcmp(before, (const uint8_t *)&row, sizeof row) == 0 &&
+        !(command->given[NETSH_FORWARDING] && PRIVATE_CALL(RtmWineHasRun)()))
         return NO_ERROR;
 
     /* To SetIpInterfaceEntry, an MTU of 0 means no change. */

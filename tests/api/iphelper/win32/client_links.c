@@ -97,13 +97,14 @@ static uint32_t set_dns(const struct words *words)
     if (status == NO_ERROR)
         status = SetInterfaceDnsSettings(link.InterfaceGuid, &settings);
 
-    IP_ADAPTER_ADDRESSES *adapters = status ? NULL : fetch_adapters(AF_UNSPEC, 0, &status);
+    static IP_ADAPTER_ADDRESSES adapters[64];
 
-    for (const IP_ADAPTER_ADDRESSES *each = adapters; each; each = each->Next)
+    if (status == NO_ERROR)
+        status = GetAdaptersAddresses(AF_UNSPEC, 0, NULL, adapters, &(ULONG){sizeof adapters});
+    for (const IP_ADAPTER_ADDRESSES *each = status ? NULL : adapters; each; each = each->Next)
         for (const IP_ADAPTER_DNS_SERVER_ADDRESS *server = each->FirstDnsServerAddress;
              server && each->IfIndex == link.InterfaceIndex; server = server->Next)
             say("%s", spell_address(address_at(server->Address)).chars);
-    free(adapters);
     return status;
 }
 

@@ -139,7 +139,7 @@ test_native_rtmctl_sorts_routes_keeps_the_latest_and_escapes_what_others_wrote()
         "       6        0  a.exe; ended; its routes go in 3 s" "       -        0  an earlier run; its routes go in 9 s"
     json_holds status 'del(.processes[1:]) == {run: "one", version: "9.9.9", pid: 5, seconds_up: 90061, stopping: true,
         all: true, import: true, dry_run: false, keep_seconds: 30, kernel: {table: 254, protocol: 160, metric: 4278190080},
-        installed: 4, refused: 3, pending: 2, lag_ms: 250, imported: 1, other_runs: [],
+        installed: 4, refused: 3, pending: 2, lag_ms: 250, imported: 1, adapters: [], addresses: [], other_runs: [],
         processes: [{origin: "process", program: "a.exe", pid: 7, routes: 5, routes_ignored: 4, seconds_left: null,
                      old_dll: false, imports_behind: true, other_namespace: true}]}'
 

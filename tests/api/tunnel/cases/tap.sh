@@ -70,7 +70,7 @@ ip_mode_has_its_lease_and_no_header() {
     answers api "lease $(<"/sys/class/net/$LINK/ifindex") release" 0 '1 0.0.0.0'
     addresses_are
     answers api "lease $(<"/sys/class/net/$LINK/ifindex") renew" 0 '1 10.9.0.1'
-    answers api "lease $ETH0 renew" $NOT_SUPPORTED
+    answers api "lease $ETH0 renew" "$NOT_SUPPORTED"
     finish api
     answers a "write 0 $OWN$OWN$OWN$OWN" $TOO_SMALL
 

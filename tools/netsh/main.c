@@ -55,8 +55,8 @@ static const char *const interface_help[] = {
     "  show route [level=normal] [store=]",
     "  show interfaces|subinterfaces|addresses|dnsservers [name=]",
     "In 'interface ipv4':",
-    "  set address name= [source=dhcp|static] [address=] [mask=] [gateway=ADDRESS|none] "
-    "[gwmetric=N]",
+    "  set address name= [source=dhcp|static] [address=] [mask=] [gateway=ADDRESS|none]",
+    "      [gwmetric=N]",
     "  add address name= [address=] [mask=] [type=unicast] [gateway=] [gwmetric=]",
     "      [validlifetime=] [preferredlifetime=] [skipassource=true|false]",
     "  delete address name= [address=] [gateway=ADDRESS|all]",

@@ -72,6 +72,10 @@ ip_mode_has_its_lease_and_no_header() {
     answers api "lease $(<"/sys/class/net/$LINK/ifindex") renew" 0 '1 10.9.0.1'
     answers api "lease $ETH0 renew" "$NOT_SUPPORTED"
     finish api
+    netsh interface ipv4 set address TAP1 static 10.9.1.1 255.255.255.0
+    addresses_are 10.9.1.1/24
+    netsh interface ipv4 set address TAP1 dhcp
+    addresses_are 10.9.0.1/24
     answers a "write 0 $OWN$OWN$OWN$OWN" $TOO_SMALL
 
     tell a "read 0 1500" "cancel 0"

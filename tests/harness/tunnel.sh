@@ -15,3 +15,20 @@ use_tunnel() {
 tun_links() {
     ip -oneline link show type tun | sort -n | awk -F': ' '{ print $2 }'
 }
+
+# The test gets an /etc of its own, as it has a /run, and openresolv on sudo's path.
+use_openresolv() {
+    local root=$BUILD/native/openresolv/root
+    [[ -d $root ]] || die "openresolv has not been unpacked"
+    cp -a /etc /tmp/etc 2>/dev/null || [[ -f /tmp/etc/passwd ]] # a user cannot read all of it
+    mount -n --bind /tmp/etc /etc
+    rm -f /etc/resolv.conf
+    echo "LIBEXECDIR=$(dirname "$(find "$root" -name libc -type f)")" >/etc/resolvconf.conf
+    cover_folder /usr/local/sbin
+    ln -s "$(find "$root" -path '*/sbin/resolvconf')" /usr/local/sbin/resolvconf
+    echo 'nameserver 10.0.1.2' | /usr/local/sbin/resolvconf -a eth0
+}
+
+resolver_has() {
+    grep -v '^#' /etc/resolv.conf | must_equal - "$@"
+}

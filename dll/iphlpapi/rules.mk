@@ -1,6 +1,6 @@
 # iphlpapi.dll, which stands in for Wine's. Programs link with MinGW's own import library.
 
-IPHLPAPI = $(wildcard dll/iphlpapi/*/*.c) $(RUN_CLIENT) $(call lib,wire/table)
+IPHLPAPI = $(wildcard dll/iphlpapi/*/*.c) $(RUN_CLIENT) $(call lib,wire/table tunnel/registry)
 
 # The linker finds each x86 export's @N by itself. --kill-at would cut short the _Pf...@N names.
 define iphlpapi_rules

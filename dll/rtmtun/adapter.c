@@ -26,8 +26,49 @@ WINTUN_GET_RUNNING_DRIVER_VERSION_FUNC WintunGetRunningDriverVersion;
 NTSTATUS NTAPI NtCreateSymbolicLinkObject(HANDLE *link, ACCESS_MASK access,
                                           OBJECT_ATTRIBUTES *attributes, UNICODE_STRING *target);
 
+/* wireguard-go opens its pipe under this name, minding the case, and Wine has only "PIPE". */
+static void add_pipe_link(void)
+{
+    UNICODE_STRING name;
+    UNICODE_STRING target;
+    OBJECT_ATTRIBUTES attributes;
+    HANDLE link; /* stays open for as long as the process lives */
+
+    RtlInitUnicodeString(&name, L"\\??\\pipe");
+    RtlInitUnicodeString(&target, L"\\Device\\NamedPipe");
+    InitializeObjectAttributes(&attributes, &name, OBJ_OPENIF, NULL, NULL);
+    NtCreateSymbolicLinkObject(&link, GENERIC_ALL, &attributes, &target);
+}
+
+/* It is detached, so that the Ctrl-C which ends the program does not end it too. */
+static void start_sweeper(void)
+{
+    char folder[MAX_PATH] = "";
+    char command[2 * MAX_PATH];
+    STARTUPINFOA startup = {.cb = sizeof startup};
+    PROCESS_INFORMATION sweeper;
+
+    GetSystemDirectoryA(folder, sizeof folder);
+    snprintf(command, sizeof command, "%s\\rtmtun.exe %lu", folder, GetCurrentProcessId());
+    if (!CreateProcessA(NULL, command, NULL, NULL, FALSE, DETACHED_PROCESS, NULL, folder, &startup,
+                        &sweeper)) {
+        logger_say(WINTUN_LOG_WARN, "Cannot start rtmtun.exe, so a crash would leave the adapter's "
+                                    "registry keys behind. Run install.sh --tunnel again");
+        return;
+    }
+    CloseHandle(sweeper.hThread);
+    CloseHandle(sweeper.hProcess);
+}
+
+/* The sweeper comes first, so that there is no moment at which a kill would leave the keys. */
 static uint32_t add_keys(struct handle_observer *observer, const struct tunnel_adapter *created)
 {
+    static atomic_bool has_made_one;
+
+    if (!atomic_exchange(&has_made_one, true)) {
+        start_sweeper();
+        add_pipe_link();
+    }
     return keys_add(created, &((struct rtmtun_adapter *)observer)->claim);
 }
 
@@ -64,7 +105,7 @@ static DWORD open_handle(const struct tunnel_message *question, struct rtmtun_ad
 
     if (!adapter)
         return ERROR_NOT_ENOUGH_MEMORY;
-    adapter->observer = (struct handle_observer){keys_rename, add_keys, delete_keys};
+    adapter->observer = (struct handle_observer){add_keys, delete_keys};
 
     const DWORD error = handle_open(&run, &message, &adapter->observer, &adapter->handle);
 
@@ -97,43 +138,8 @@ static void put_description(char narrow[HELPER_NAME_BYTES], const WCHAR *type)
     put_name(narrow, description);
 }
 
-/* wireguard-go opens its pipe under this name, minding the case, and Wine has only "PIPE". */
-static void add_pipe_link(void)
-{
-    UNICODE_STRING name;
-    UNICODE_STRING target;
-    OBJECT_ATTRIBUTES attributes;
-    HANDLE link; /* stays open for as long as the process lives */
-
-    RtlInitUnicodeString(&name, L"\\??\\pipe");
-    RtlInitUnicodeString(&target, L"\\Device\\NamedPipe");
-    InitializeObjectAttributes(&attributes, &name, OBJ_OPENIF, NULL, NULL);
-    NtCreateSymbolicLinkObject(&link, GENERIC_ALL, &attributes, &target);
-}
-
-/* It is detached, so that the Ctrl-C which ends the program does not end it too. */
-static void start_sweeper(void)
-{
-    char folder[MAX_PATH] = "";
-    char command[2 * MAX_PATH];
-    STARTUPINFOA startup = {.cb = sizeof startup};
-    PROCESS_INFORMATION sweeper;
-
-    GetSystemDirectoryA(folder, sizeof folder);
-    snprintf(command, sizeof command, "%s\\rtmtun.exe %lu", folder, GetCurrentProcessId());
-    if (!CreateProcessA(NULL, command, NULL, NULL, FALSE, DETACHED_PROCESS, NULL, folder, &startup,
-                        &sweeper)) {
-        logger_say(WINTUN_LOG_WARN, "Cannot start rtmtun.exe, so a crash would leave the adapter's "
-                                    "registry keys behind. Run install.sh --tunnel again");
-        return;
-    }
-    CloseHandle(sweeper.hThread);
-    CloseHandle(sweeper.hProcess);
-}
-
 WINTUN_ADAPTER_HANDLE WINAPI WintunCreateAdapter(LPCWSTR name, LPCWSTR type, const GUID *guid)
 {
-    static atomic_bool has_made_one;
     struct tunnel_message question = tunnel_question(TUNNEL_CREATE);
     struct rtmtun_adapter *adapter;
 
@@ -148,10 +154,6 @@ WINTUN_ADAPTER_HANDLE WINAPI WintunCreateAdapter(LPCWSTR name, LPCWSTR type, con
 
     if (error)
         return logger_fail(error, "create the adapter");
-    if (!atomic_exchange(&has_made_one, true)) {
-        start_sweeper();
-        add_pipe_link();
-    }
     logger_say(WINTUN_LOG_INFO, "Created the adapter, as a TUN link of Linux");
     return adapter;
 }

@@ -13,7 +13,6 @@
 
 /* Gives a Windows error, or 0. */
 DWORD keys_add(const struct tunnel_adapter *adapter, HANDLE *claim);
-void keys_rename(const struct tunnel_adapter *adapter);
 /* Closes the claim, unless it is NULL, and sweeps. */
 void keys_sweep(HANDLE claim);
 

@@ -40,6 +40,8 @@ static const char *reason_for(DWORD error)
         return "there is no such adapter";
     case ERROR_ALREADY_EXISTS:
         return "another adapter has that GUID";
+    case ERROR_DUP_NAME:
+        return "a link of the machine's has that name";
     case ERROR_ALREADY_INITIALIZED:
         return "it has one already";
     case ERROR_HANDLE_EOF:

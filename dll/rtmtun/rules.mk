@@ -9,7 +9,7 @@ $(BUILD)/$(1)/rtmtun.dll: $(call objects,$(1),$(RTMTUN)) def/rtmtun.def
 	    -Wl,--enable-stdcall-fixup -o $$@ $$(INPUTS) -lsynchronization -lntdll
 	$$(Q)printf 'Wine builtin DLL' | dd of=$$@ bs=32 seek=2 conv=sync,notrunc status=none
 
-$(BUILD)/$(1)/rtmtun.exe: $(call objects,$(1),dll/rtmtun/sweeper.c dll/rtmtun/keys.c)
+$(BUILD)/$(1)/rtmtun.exe: $(call objects,$(1),dll/rtmtun/sweeper.c dll/rtmtun/keys.c $(call lib,tunnel/registry))
 	$$(call step,LINK) $$(CC_$(1)) $$(CFLAGS) $$(WINDOWS_LINK) -o $$@ $$(INPUTS)
 endef
 $(foreach arch,$(ARCHS),$(eval $(call rtmtun_rules,$(arch))))

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "lib/debug/channel.h"
 #include "lib/tunnel/reader.h"
+#include "lib/tunnel/registry.h"
 #include "lib/wire/client.h"
 
 struct handle {
@@ -31,22 +31,6 @@ static const DWORD error_of_status[TUNNEL_STATUS_COUNT] = {
     [TUNNEL_FAILED] = ERROR_GEN_FAILURE,
 };
 
-static const struct frame *receive(const struct handle *handle, struct inbox *inbox)
-{
-    const char *fault = NULL;
-    const struct frame *frame;
-
-    while (!(frame = inbox_take(inbox, &fault)) && !fault) {
-        if (!wire_fill(inbox, &handle->connection.down))
-            return NULL;
-    }
-    if (frame)
-        fault = tunnel_check_answer(frame);
-    if (fault)
-        debug_log(LOG_CLASS_ERR, "tunnel", "rtm-run sent %s", fault);
-    return fault ? NULL : frame;
-}
-
 static void read_answers(void *context)
 {
     struct handle *handle = context;
@@ -54,11 +38,12 @@ static void read_answers(void *context)
     _Alignas(struct frame) uint8_t bytes[2 * WIRE_MAX_BODY];
     struct inbox inbox = {.bytes = bytes, .capacity = sizeof bytes};
 
-    for (const struct frame *frame; (frame = receive(handle, &inbox)) != NULL;) {
-        if (frame->kind == TUNNEL_RENAMED && observer->renamed)
-            observer->renamed(frame_body(frame));
+    for (const struct frame *frame; (frame = client_receive_frame(&handle->connection, &inbox,
+                                                                  tunnel_check_answer)) != NULL;) {
         if (frame->kind != WIRE_END) {
             memcpy(&handle->item, frame, frame_bytes(frame));
+            if (frame->kind == TUNNEL_RENAMED)
+                adapter_name_set(handle->item.adapter.guid, handle->item.adapter.alias);
             continue;
         }
         handle->error = error_of_status[frame->code];

@@ -15,9 +15,8 @@
 
 struct handle;
 
-/* The owner embeds this. The handle's thread calls the functions; the first two may be NULL. */
+/* The owner embeds this. The handle's thread calls the functions; the first may be NULL. */
 struct handle_observer {
-    void (*renamed)(const struct tunnel_adapter *older);
     uint32_t (*created)(struct handle_observer *observer, const struct tunnel_adapter *adapter);
     void (*gone)(struct handle_observer *observer);
 };

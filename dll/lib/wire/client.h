@@ -46,5 +46,9 @@ bool wire_fill(struct inbox *inbox, const struct os_fifo *file);
 /* Waits for the next message, and checks it. NULL if the connection is of no more use. */
 const struct helper_message *client_receive(const struct wire_connection *connection,
                                             struct inbox *inbox);
+/* Likewise for any service. Its checker gives what is wrong with a frame, or NULL. */
+typedef const char *frame_checker(const struct frame *frame);
+const struct frame *client_receive_frame(const struct wire_connection *connection,
+                                         struct inbox *inbox, frame_checker *check);
 
 #endif

@@ -124,8 +124,8 @@ static void report_fault(const char *fault)
     debug_log(LOG_CLASS_ERR, "client", "rtm-run sent %s", fault);
 }
 
-static const struct helper_message *receive(const struct wire_connection *connection,
-                                            struct inbox *inbox, bool is_in_turn)
+static const void *receive(const struct wire_connection *connection, struct inbox *inbox,
+                           frame_checker *check, bool is_in_turn)
 {
     const char *fault = NULL;
     const struct frame *frame;
@@ -135,22 +135,28 @@ static const struct helper_message *receive(const struct wire_connection *connec
             return NULL;
     }
     if (frame)
-        fault = helper_check(frame);
+        fault = check(frame);
     if (fault)
         report_fault(fault);
-    return fault ? NULL : (const struct helper_message *)frame;
+    return fault ? NULL : frame;
+}
+
+const struct frame *client_receive_frame(const struct wire_connection *connection,
+                                         struct inbox *inbox, frame_checker *check)
+{
+    return receive(connection, inbox, check, false);
 }
 
 const struct helper_message *client_receive(const struct wire_connection *connection,
                                             struct inbox *inbox)
 {
-    return receive(connection, inbox, false);
+    return receive(connection, inbox, helper_check, false);
 }
 
 static bool receive_answer(struct answer *answer, enum helper_status *status)
 {
     for (const struct helper_message *message;
-         (message = receive(&calls.connection, &calls.inbox, true)) != NULL;) {
+         (message = receive(&calls.connection, &calls.inbox, helper_check, true)) != NULL;) {
         if (message->frame.kind == WIRE_END) {
             *status = message->frame.code;
             return true;

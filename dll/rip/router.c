@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 
+#include "lib/os/win32_thread.h"
+
 enum {
     STOPPING_PAUSE_MS = 1000
 };
@@ -268,7 +270,7 @@ DWORD router_start(void)
     router.wake = CreateEvent(NULL, FALSE, FALSE, NULL);
     error = router.wake ? table_open() : GetLastError();
     if (!error) {
-        router.worker = CreateThread(NULL, 0, work, NULL, 0, NULL);
+        router.worker = win32_thread_create(work, NULL);
         if (router.worker)
             return NO_ERROR;
         error = GetLastError();

@@ -1,6 +1,6 @@
 # rip.dll. It is a client of MinGW's stock headers: only a quoted include can reach ours.
 
-RIP = $(wildcard dll/rip/*.c) $(call lib,text/text)
+RIP = $(wildcard dll/rip/*.c) $(call lib,os/win32_thread text/text)
 
 define rip_rules
 $(OBJ)/$(1)/dll/rip/%.o: INCLUDES = -iquote include

@@ -1,6 +1,7 @@
 # rtutils.dll and mprapi.dll, which stand beside rtmhost.exe in place of Wine's.
 
-MPRAPI = $(wildcard dll/mprapi/*.c) $(call lib,router/admin router/block router/links router/registry)
+RTUTILS = $(wildcard dll/rtutils/*.c) $(call lib,os/win32_thread)
+MPRAPI  = $(wildcard dll/mprapi/*.c) $(call lib,router/admin router/block router/links router/registry)
 
 # $(call companion_rules,ARCH,NAME,SOURCES,LIBRARIES)
 define companion_rules
@@ -13,7 +14,7 @@ $(BUILD)/$(1)/lib$(2).a: $(OBJ)/$(1)/$(2).def $(SCRIPTS)/import-names.sh
 $(OBJ)/$(1)/dll/$(2)/%.o: INCLUDES = -Idll/rtutils/include
 $(OBJ)/$(1)/dll/$(2)/%.o: LANGUAGE += -municode
 endef
-$(foreach arch,$(ARCHS),$(eval $(call companion_rules,$(arch),rtutils,$(wildcard dll/rtutils/*.c),-lntdll)))
+$(foreach arch,$(ARCHS),$(eval $(call companion_rules,$(arch),rtutils,$(RTUTILS),-lntdll)))
 $(foreach arch,$(ARCHS),$(eval $(call companion_rules,$(arch),mprapi,$(MPRAPI),-liphlpapi)))
 
 PRODUCTS += $(call on_both,rtutils.dll librtutils.a mprapi.dll libmprapi.a)

@@ -5,6 +5,8 @@
 
 #include <rtutils.h>
 
+#include "lib/os/win32_thread.h"
+
 struct item {
     WORKERFUNCTION function;
     void *context;
@@ -55,7 +57,7 @@ static bool queue_alertably(struct item *item)
     if (!alertable.pending)
         alertable.pending = CreateSemaphoreW(NULL, 0, MAXLONG, NULL);
     if (alertable.pending && alertable.thread_count < NUM_ALERTABLE_THREADS) {
-        HANDLE thread = CreateThread(NULL, 0, serve_alertably, NULL, 0, NULL);
+        HANDLE thread = win32_thread_create(serve_alertably, NULL);
 
         if (thread && CloseHandle(thread))
             alertable.thread_count++;

@@ -5,6 +5,7 @@
 #include <wchar.h>
 
 #include "keeper.h"
+#include "lib/os/win32_thread.h"
 
 static HANDLE stop_ordered;
 static HANDLE hurry_ordered;
@@ -60,7 +61,7 @@ int wmain(int count, wchar_t **arguments)
     if (count != 2 || !stop_ordered || !hurry_ordered)
         return EXIT_FAILURE;
 
-    HANDLE listener = CreateThread(NULL, 0, take_orders, NULL, 0, NULL);
+    HANDLE listener = win32_thread_create(take_orders, NULL);
 
     if (!listener)
         return EXIT_FAILURE;

@@ -12,6 +12,7 @@
 #include "ip-common/stored.h"
 #include "keeper.h"
 #include "lib/net/prefix_text.h"
+#include "lib/os/win32_thread.h"
 
 /* What became of a stored route in the last round. */
 struct placement {
@@ -273,7 +274,7 @@ void add_stored_routes(void)
     stored_changed = CreateEventW(NULL, FALSE, FALSE, NULL);
 
     HANDLE thread = changed && stored_changed && first_round_done
-                        ? CreateThread(NULL, 0, make_rounds, first_round_done, 0, NULL)
+                        ? win32_thread_create(make_rounds, first_round_done)
                         : NULL;
 
     if (!thread) {

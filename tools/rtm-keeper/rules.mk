@@ -1,7 +1,7 @@
 # rtm-keeper.exe is no product of its own: rtm-run carries both builds of it. It is a windowed
 # program so that Wine gives it no console.
 define rtm_keeper_rules
-$(OBJ)/$(1)/rtm-keeper.exe: $(call objects,$(1),$(wildcard tools/rtm-keeper/*.c) $(STORED_ROUTES) $(call lib,router/service_status))
+$(OBJ)/$(1)/rtm-keeper.exe: $(call objects,$(1),$(wildcard tools/rtm-keeper/*.c) $(STORED_ROUTES) $(call lib,os/win32_thread router/service_status))
 	$$(call step,LINK) $$(CC_$(1)) $$(CFLAGS) $$(WINDOWS_LINK) -municode -mwindows -s -o $$@ $$(INPUTS) -liphlpapi -lws2_32
 endef
 $(foreach arch,$(ARCHS),$(eval $(call rtm_keeper_rules,$(arch))))

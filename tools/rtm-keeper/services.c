@@ -8,6 +8,7 @@
 #include "keeper.h"
 #include "lib/base/array.h"
 #include "lib/base/wine_module.h"
+#include "lib/os/win32_thread.h"
 #include "lib/router/service_status.h"
 
 #define MS_FROM_1601_TO_1970 UINT64_C(11644473600000)
@@ -304,7 +305,7 @@ static bool advance(const struct services *running, struct service *service, boo
 
     if (service->progress == PROGRESS_WAITING && (hurried || !awaits_dependant(running, service))) {
         service->progress = PROGRESS_BEGUN;
-        service->stopping_thread = CreateThread(NULL, 0, stop_service, service, 0, NULL);
+        service->stopping_thread = win32_thread_create(stop_service, service);
         if (!service->stopping_thread)
             report_failure("stop", service->name);
     }

@@ -2,6 +2,7 @@
 #include "rtmhost/manager.h"
 
 #include "common/command_line.h"
+#include "lib/os/win32_thread.h"
 #include "lib/router/admin.h"
 #include "lib/text/wide.h"
 #include "rtmhost/admin/instance.h"
@@ -120,7 +121,7 @@ static HANDLE start_polling(bool is_service)
         return NULL;
 
     HANDLE stopped = CreateEventW(NULL, TRUE, FALSE, NULL);
-    if (stopped && CloseHandle(CreateThread(NULL, 0, poll_until_shutdown, stopped, 0, NULL)))
+    if (stopped && CloseHandle(win32_thread_create(poll_until_shutdown, stopped)))
         return stopped;
     log_error("cannot start the thread that polls the interfaces");
     return NULL;

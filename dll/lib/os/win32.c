@@ -5,6 +5,7 @@
 #include <windows.h>
 
 #include "lib/os/os.h"
+#include "lib/os/win32_thread.h"
 
 /* Documented, and in ntdll, but in none of MinGW's headers. */
 BOOLEAN NTAPI RtlDllShutdownInProgress(void);
@@ -134,7 +135,7 @@ bool os_thread_start(struct os_thread_task *task)
 {
     const DWORD error = GetLastError();
     HMODULE reference = own_module(0);
-    HANDLE thread = reference ? CreateThread(NULL, 0, run_task, task, 0, NULL) : NULL;
+    HANDLE thread = reference ? win32_thread_create(run_task, task) : NULL;
 
     if (thread)
         CloseHandle(thread);

@@ -1,5 +1,7 @@
 #include "lib/tunnel/reader.h"
 
+#include "lib/os/win32_thread.h"
+
 static DWORD WINAPI run_reader(void *argument)
 {
     const struct reader *reader = argument;
@@ -19,7 +21,7 @@ bool reader_start(struct reader *reader, void (*run)(void *context), void *conte
     *reader = (struct reader){run, context, CreateEventW(NULL, TRUE, FALSE, NULL), NULL};
     if (!reader->done)
         return false;
-    reader->thread = CreateThread(NULL, 0, run_reader, reader, 0, NULL);
+    reader->thread = win32_thread_create(run_reader, reader);
     if (!reader->thread)
         CloseHandle(reader->done);
     return reader->thread != NULL;

@@ -23,8 +23,6 @@ static struct {
     atomic_bool is_broken_off;
 
     bool has_watchdog;
-    bool watchdog_runs;
-    struct os_condition started;
     struct os_condition roused; /* where an idle watchdog sleeps */
 } turn;
 
@@ -134,8 +132,6 @@ static void be_watchdog(struct os_thread_task *task)
 {
     (void)task;
     os_lock_acquire(&turn.lock);
-    turn.watchdog_runs = true;
-    os_condition_wake_all(&turn.started);
     for (uint64_t wait = turn.waits - 1; wait != turn.waits;) {
         wait = turn.waits;
         sleep_a_tick();
@@ -144,14 +140,10 @@ static void be_watchdog(struct os_thread_task *task)
         if (wait == turn.waits)
             os_condition_wait(&turn.roused, &turn.lock, IDLE_MS);
     }
-    turn.has_watchdog = turn.watchdog_runs = false;
+    turn.has_watchdog = false;
     os_lock_release(&turn.lock);
 }
 
-/*
- * The thread is waited for, because 32-bit Wine 8 can also crash if one starts as the process
- * exits. But none starts while the caller is in a DllMain.
- */
 static void start_watchdog(void)
 {
     static struct os_thread_task task = {be_watchdog};
@@ -163,8 +155,6 @@ static void start_watchdog(void)
 
     os_lock_acquire(&turn.lock);
     turn.has_watchdog = has_started;
-    if (has_started && !turn.watchdog_runs)
-        os_condition_wait(&turn.started, &turn.lock, TICK_MS);
 }
 
 void turn_begin_wait(bool is_hasty)

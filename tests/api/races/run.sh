@@ -72,4 +72,9 @@ test_a_process_may_exit_with_timers_armed_and_callbacks_running() {
     repeat on_both exits
 }
 
+# 32-bit Wine 8 can crash if the exit finds a thread that is still being set up.
+test_on_x86_no_thread_is_still_starting_when_a_call_returns() {
+    repeat must_exit 42 despite_exit_race i686 wine_run "$BUILD/i686/lifetime.exe" exit-at-once
+}
+
 run_tests "$@"

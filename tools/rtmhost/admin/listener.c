@@ -1,6 +1,7 @@
 /* The server's end of a pipe. No client can keep another waiting, or hold a thread for long. */
 #include "rtmhost/admin/listener.h"
 
+#include "lib/os/win32_thread.h"
 #include "lib/router/buffer.h"
 #include "lib/text/wide.h"
 #include "rtmhost/admin/requests.h"
@@ -110,7 +111,7 @@ static DWORD WINAPI accept_clients(void *argument)
             log_error("cannot listen for requests (%s)", error_text(GetLastError()).text);
             Sleep(RETRY_MILLISECONDS);
         }
-        if (!CloseHandle(CreateThread(NULL, 0, converse, connection, 0, NULL)))
+        if (!CloseHandle(win32_thread_create(converse, connection)))
             converse(connection);
     }
     return 0;
@@ -146,7 +147,7 @@ bool listener_start(const wchar_t *name)
     *server = (struct server){name, CreateSemaphoreW(NULL, MAX_CONNECTIONS, MAX_CONNECTIONS, NULL),
                               create_instance(name)};
     if (server->vacancies && server->listener != INVALID_HANDLE_VALUE &&
-        CloseHandle(CreateThread(NULL, 0, accept_clients, server, 0, NULL)))
+        CloseHandle(win32_thread_create(accept_clients, server)))
         return true;
     log_error("cannot listen for requests (%s)", error_text(GetLastError()).text);
     free(server);

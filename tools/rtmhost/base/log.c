@@ -12,6 +12,7 @@
 #include <windows.h>
 
 #include "common/output.h"
+#include "lib/os/win32_thread.h"
 #include "lib/text/wide.h"
 
 enum {
@@ -138,7 +139,7 @@ static bool divert_error_stream(void)
                     DUPLICATE_SAME_ACCESS);
     flushed = CreateEventW(NULL, FALSE, FALSE, NULL);
     if (!flushed || !CreatePipe(&pipe_output, &pipe_input, NULL, PIPE_SIZE) ||
-        !CloseHandle(CreateThread(NULL, 0, relay_lines, pipe_output, 0, NULL)))
+        !CloseHandle(win32_thread_create(relay_lines, pipe_output)))
         return false;
 
     /* The C library, which protocols may share, has its own note of the stream. */

@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
+#include "lib/os/win32_thread.h"
 #include "rtmhost/base/log.h"
 
 enum {
@@ -105,7 +106,7 @@ bool watchdog_start(void)
     /* A parent may have left Ctrl-C ignored. */
     SetConsoleCtrlHandler(NULL, FALSE);
     return shutdown_event && SetConsoleCtrlHandler(on_console_event, TRUE) &&
-           CloseHandle(CreateThread(NULL, 0, keep_watch, NULL, 0, NULL));
+           CloseHandle(win32_thread_create(keep_watch, NULL));
 }
 
 void watch_enter(struct watch *watch, const char *call, const char *interface)

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "lib/os/win32_thread.h"
 #include "lib/text/wide.h"
 #include "rtmhost/base/log.h"
 #include "rtmhost/base/watchdog.h"
@@ -211,7 +212,7 @@ bool validate_protocol(struct protocol_config *protocol, const wchar_t *file, en
     job->purpose = purpose;
     job->watch.title = job->title.text;
 
-    HANDLE thread = CreateThread(NULL, 0, run_job, job, 0, NULL);
+    HANDLE thread = win32_thread_create(run_job, job);
     const bool abandoned = thread && WaitForSingleObject(thread, STOP_SECONDS * 1000) != 0;
 
     if (thread)

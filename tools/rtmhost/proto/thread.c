@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "lib/os/win32_thread.h"
 #include "rtmhost/config/sources.h"
 #include "rtmhost/proto/bindings.h"
 #include "rtmhost/proto/support.h"
@@ -298,7 +299,7 @@ struct protocol *thread_create(const struct protocol_config *config)
     protocol->thread->wake = CreateEventW(NULL, FALSE, FALSE, NULL);
     protocol->event = CreateEventW(NULL, FALSE, FALSE, NULL);
     if (!protocol->thread->wake || !protocol->event ||
-        !CloseHandle(CreateThread(NULL, 0, run, protocol, 0, NULL))) {
+        !CloseHandle(win32_thread_create(run, protocol))) {
         protocol_say(protocol, LOG_ERROR, "cannot set up its thread and events");
         protocol->failed = true;
         protocol->phase = PHASE_STOPPED;

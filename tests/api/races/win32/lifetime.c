@@ -1,5 +1,5 @@
 /*
- * Usage: lifetime.exe unloading ROUNDS | exit-from-main | exit-from-callback
+ * Usage: lifetime.exe unloading ROUNDS | exit-from-main | exit-from-callback | exit-at-once
  *
  * Frees the DLL, or ends the process, at the worst moments. An exit has the status EXIT_MARK, so
  * that it cannot be mistaken for a crash.
@@ -275,6 +275,27 @@ static int exit_in_the_thick_of_it(void)
     return EXIT_MARK;
 }
 
+static atomic_uint threads_begun;
+
+static void NTAPI count_thread(void *module, DWORD reason, void *unused)
+{
+    (void)module, (void)unused;
+    threads_begun += reason == DLL_THREAD_ATTACH;
+}
+
+__attribute__((used, section(".CRT$XLF"))) static const PIMAGE_TLS_CALLBACK hook = count_thread;
+
+/* The DLL stops waiting for its thread after a tenth of a second, which a busy machine may pass. */
+static int exit_once_a_thread_is_made(void)
+{
+    const DWORD start = GetTickCount();
+
+    client_start(&silent, 1, NULL);
+    client_add_route(&silent, 0, AN_HOUR);
+    REQUIRE(threads_begun == 1 || GetTickCount() - start >= 90);
+    return EXIT_MARK;
+}
+
 int main(int argc, char **argv)
 {
     REQUIRE(argc >= 2);
@@ -282,6 +303,8 @@ int main(int argc, char **argv)
         rounds = strtoul(argv[2], NULL, 10);
         return unload_in_every_way();
     }
+    if (strcmp(argv[1], "exit-at-once") == 0)
+        return exit_once_a_thread_is_made();
     exit_in_callback = strcmp(argv[1], "exit-from-callback") == 0;
     REQUIRE(exit_in_callback || strcmp(argv[1], "exit-from-main") == 0);
     return exit_in_the_thick_of_it();

@@ -1,12 +1,6 @@
 /* Checks whose iphlpapi.dll is loaded, and words its errors as Windows' programs do. */
 #include "ip_helper.h"
 
-/* Importing these exports of our iphlpapi.dll would keep a program from starting with Wine's. */
-any_function *private_export(const char *name)
-{
-    return (any_function *)GetProcAddress(GetModuleHandleW(L"iphlpapi.dll"), name);
-}
-
 bool check_ip_helper(struct problem *problem)
 {
     static bool has_passed;

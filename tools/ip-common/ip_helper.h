@@ -35,11 +35,6 @@
 /* False if the loaded iphlpapi.dll is an older release's, or Wine's, whose changes do nothing. */
 bool check_ip_helper(struct problem *problem);
 
-/* One of the functions of lib/wire/private_calls.h, once check_ip_helper has passed. */
-#define PRIVATE_CALL(name) ((__typeof__(&(name)))private_export(#name))
-typedef void any_function(void);
-any_function *private_export(const char *name);
-
 /* Whether rtm-run is there to take changes. Call it only after check_ip_helper has passed. */
 bool changes_are_allowed(void);
 /* Likewise, whether that is a dry run. */

@@ -6,7 +6,6 @@
 
 #include "host_text.h"
 #include "iphlpapi/base/wine.h"
-#include "lib/net/win32_socket.h"
 #include "lib/wire/table.h"
 #include "sys_links.h"
 
@@ -117,21 +116,15 @@ static struct link *owner_of(const struct machine *machine, const struct helper_
     return link ? link : only_renamed_link(machine);
 }
 
-static void take_ipv4(struct machine *machine, const MIB_UNICASTIPADDRESS_ROW *row)
+static void take_ipv4(struct machine *machine, struct helper_address address)
 {
-    struct helper_address address = {
-        .address = address_from_socket(&row->Address),
-        .subnet_length = row->OnLinkPrefixLength,
-        .interface_index = row->InterfaceIndex,
-        .valid_seconds = HELPER_FOREVER,
-        .preferred_seconds = HELPER_FOREVER,
-        .context = row->Address.Ipv4.sin_addr.s_addr,
-    };
     struct link *link = owner_of(machine, &address);
 
     if (!link)
         return;
     address.interface_index = link->state->index;
+    address.valid_seconds = address.preferred_seconds = HELPER_FOREVER;
+    memcpy(&address.context, address.address.bytes, sizeof address.context);
     address_guess_origins(&address);
     rows_add(&machine->addresses, &address);
     if (!link->has_ipv4)
@@ -142,15 +135,13 @@ static void take_ipv4(struct machine *machine, const MIB_UNICASTIPADDRESS_ROW *r
 /* No file of Linux's says which link has which IPv4 address. */
 static bool read_ipv4_addresses(struct machine *machine)
 {
-    const struct wine *wine = wine_open();
-    MIB_UNICASTIPADDRESS_TABLE *table;
+    struct rows wines = rows_of(HELPER_ADDRESS);
+    const bool is_read = wine_ipv4_addresses(&wines);
 
-    if (wine->get_address_table(AF_INET, &table) != NO_ERROR)
-        return false;
-    for (uint32_t i = 0; i < table->NumEntries; i++)
-        take_ipv4(machine, table->Table + i);
-    wine->free_table(table);
-    return true;
+    for (uint32_t i = 0; i < wines.count; i++)
+        take_ipv4(machine, *(const struct helper_address *)rows_at(&wines, i));
+    rows_free(&wines);
+    return is_read;
 }
 
 static bool read_ipv6_addresses(struct machine *machine)
@@ -213,7 +204,7 @@ bool machine_forwards(const char *name, enum family family)
 
 struct helper_interface machine_interface(const struct helper_link *link, enum family family)
 {
-    return (struct helper_interface){
+    struct helper_interface interface = {
         .index = link->index,
         .family = (uint8_t)family,
         .connected = (link->flags & HELPER_LINK_CONNECTED) != 0,
@@ -221,6 +212,9 @@ struct helper_interface machine_interface(const struct helper_link *link, enum f
         .automatic_metric = true,
         .mtu = link->mtu,
     };
+
+    memcpy(interface.linux_name, link->linux_name, sizeof interface.linux_name);
+    return interface;
 }
 
 void machine_interfaces(const struct machine *machine, enum family family, struct rows *interfaces)

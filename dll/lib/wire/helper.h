@@ -88,6 +88,8 @@ struct helper_interface {
     uint8_t ignores_default_routes;
     uint8_t unused[3];
     uint8_t stored[HELPER_STORED_BYTES]; /* the client's other settings; zero until they are set */
+    /* In answers only. It makes a rename a change, which listeners hear of. */
+    char linux_name[16];
 };
 
 enum helper_address_flag {

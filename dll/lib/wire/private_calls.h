@@ -1,6 +1,6 @@
 /*
- * What iphlpapi.dll exports for route.exe and netsh.exe, where Windows has no public call. They
- * find these with GetProcAddress, since Wine's own DLL may be loaded in place of ours.
+ * What iphlpapi.dll exports for our own programs, where Windows has no public call. They find these
+ * with GetProcAddress, since Wine's own DLL may be loaded in place of ours.
  */
 #ifndef LIB_WIRE_PRIVATE_CALLS_H
 #define LIB_WIRE_PRIVATE_CALLS_H
@@ -8,6 +8,10 @@
 #include <winsock2.h>
 
 #include "lib/wire/helper.h"
+
+/* One of the functions below, or NULL in Wine's DLL. */
+#define PRIVATE_CALL(name) \
+    ((__typeof__(&(name)))(void (*)(void))GetProcAddress(GetModuleHandleW(L"iphlpapi.dll"), #name))
 
 /* Whether changes can be made. */
 BOOL WINAPI RtmWineHasRun(void);

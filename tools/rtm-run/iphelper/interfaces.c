@@ -37,6 +37,7 @@ struct helper_interface interface_describe(const struct helper *helper, const st
     };
 
     memcpy(result.stored, kept->stored, sizeof result.stored);
+    memcpy(result.linux_name, link->name, strnlen(link->name, sizeof result.linux_name));
     return result;
 }
 

@@ -21,13 +21,6 @@ static void WINAPI hear_address(void *unused, MIB_UNICASTIPADDRESS_ROW *row,
     SetEvent(heard);
 }
 
-static bool has_run(void)
-{
-    const FARPROC call = GetProcAddress(GetModuleHandleW(L"iphlpapi.dll"), "RtmWineHasRun");
-
-    return call && ((__typeof__(&RtmWineHasRun))(void (*)(void))call)();
-}
-
 /* Listeners outlast their run: IP Helper then compares the interfaces itself, until the next. */
 static void listen_to_run(void)
 {
@@ -45,7 +38,8 @@ bool news_await(uint32_t milliseconds)
 {
     if (address_listener)
         return shutdown_await_or(heard, milliseconds);
-    if (!shutdown_await(milliseconds) && has_run())
+    if (!shutdown_await(milliseconds) && PRIVATE_CALL(RtmWineHasRun) &&
+        PRIVATE_CALL(RtmWineHasRun)())
         listen_to_run();
     return true;
 }

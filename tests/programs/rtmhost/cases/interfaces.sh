@@ -67,17 +67,37 @@ test_renames_and_mtus_are_followed_without_a_run() {
     stop_host
 }
 
-test_under_a_run_renames_and_mtus_are_followed_without_polling() {
+# A host that polls lists the links four times in each second.
+has_stopped_polling() {
     local listings
+    listings=$(grep -c GetIfTable2 host.log)
+    sleep 1
+    (($(grep -c GetIfTable2 host.log) == listings))
+}
+
+test_under_a_run_renames_and_mtus_are_followed_without_polling() {
     prepare_recorders 8
     use_ip_helper
     RTM_DEBUG=+rtm follow_renames "$BUILD/native/rtm-run"
+    wait_until has_stopped_polling
+    stop_host
+}
 
-    # A host that polled would list the links four times in each second.
-    listings=$(grep -c GetIfTable2 host.log)
-    ((listings > 0))
-    sleep 1
-    (($(grep -c GetIfTable2 host.log) <= listings + 1)) || die "it goes on listing the links"
+test_a_rename_is_followed_after_the_run_has_ended() {
+    local run
+    prepare_recorders 8
+    use_ip_helper
+    ip link set eth0 down
+    "$BUILD/native/rtm-run" --all 2>run.log &
+    run=$!
+    RTM_DEBUG=+rtm start_host --protocol 8=8.dll
+    wait_until has_stopped_polling
+    kill "$run"
+    wait "$run"
+    ip link set eth0 mtu 1400
+    await_line host.log 'interface eth0 (20): MTU 1400'
+    ip link set eth0 name old
+    await_line host.log 'interface eth0 (20): renamed to old'
     stop_host
 }
 

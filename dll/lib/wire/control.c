@@ -11,8 +11,6 @@ static_assert(sizeof(struct control_change) <= sizeof(struct control_link) &&
 /* The start of the year 10000, which a date has no room for. */
 static const uint64_t END_OF_TIME_US = UINT64_C(253402300800000000);
 
-#define IS_ENDED(text) (memchr(text, '\0', sizeof(text)) != NULL)
-
 const char *control_check_request(const struct frame *frame)
 {
     const struct prefix *prefix = &((const struct control_request *)frame)->prefix;

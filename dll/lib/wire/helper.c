@@ -12,8 +12,6 @@ static_assert(sizeof(union helper_item) == sizeof(struct helper_servers) &&
                   sizeof(union helper_item) <= WIRE_MAX_BODY,
               "the first item is the largest, and fits");
 
-#define IS_ENDED(text) (memchr(text, '\0', sizeof(text)) != NULL)
-
 static bool is_route(const union helper_item *item)
 {
     return prefix_is_valid(&item->route.prefix) && nexthop_is_valid(&item->route.nexthop);

@@ -35,6 +35,7 @@
 
 #include <rtmversion.h>
 #include <stddef.h>
+#include <string.h>
 
 #include "lib/net/prefix.h"
 
@@ -50,6 +51,9 @@
 #define WIRE_UP_SUFFIX ".up"
 #define WIRE_DOWN_SUFFIX ".down"
 /* A greeting has this text, and so does the file of each DLL that can send one. */
+/* Whether an array of a message holds a whole string. */
+#define IS_ENDED(text) (memchr(text, '\0', sizeof(text)) != NULL)
+
 #define WIRE_RELEASE "rtm wire " RTM_WINE_VERSION
 
 enum {

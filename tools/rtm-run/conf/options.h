@@ -39,6 +39,12 @@ struct options {
     char **command; /* the program and its arguments, ending with NULL; the first may be NULL */
 };
 
+/* What --metric adds to each row of IP Helper, which is nothing by default. */
+static inline uint32_t given_metric(const struct options *options)
+{
+    return options->metric_given ? options->metric : 0;
+}
+
 /* Exits after --help, --version or a mistake. */
 struct options options_parse(int count, char **arguments);
 

@@ -171,11 +171,6 @@ static struct overruling obstacle(const struct kernel *kernel, const struct pref
     return (struct overruling){NOT_OVERRULED, 0};
 }
 
-static uint32_t metric_option(const struct kernel *kernel)
-{
-    return kernel->rib->options->metric_given ? kernel->rib->options->metric : 0;
-}
-
 static struct decision decide(const struct kernel *kernel, const struct prefix *prefix,
                               const struct dest *dest, const struct overlay *overlay)
 {
@@ -184,7 +179,7 @@ static struct decision decide(const struct kernel *kernel, const struct prefix *
     struct decision decision = {.run_is_best = dest && bids.run < bids.machine};
     struct overlay_plan plan = {.is_guarded = prefix->length == 0 &&
                                               has_default_out_of_use(kernel, dest, prefix->family)};
-    const bool yields_to_option = decision.run_is_best && metric_option(kernel) > 0 &&
+    const bool yields_to_option = decision.run_is_best && given_metric(kernel->rib->options) > 0 &&
                                   bids.least_in_use <= dest->installed->metric;
 
     if (decision.run_is_best)
@@ -192,7 +187,8 @@ static struct decision decide(const struct kernel *kernel, const struct prefix *
     if (decision.run_is_best && kernel->owner.params.table != RT_TABLE_MAIN)
         return decision;
     if (yields_to_option && decision.overruling.cause == NOT_OVERRULED)
-        decision.overruling = (struct overruling){OVERRULED_BY_METRIC, metric_option(kernel)};
+        decision.overruling =
+            (struct overruling){OVERRULED_BY_METRIC, given_metric(kernel->rib->options)};
     if (decision.run_is_best && !yields_to_option) {
         plan.paths = paths_of_run(kernel, dest);
         decision.is_contested = runs_row_needs_overlay(dest, &bids, overlay);
@@ -453,7 +449,7 @@ bool contests_allow(const struct contests *contests, const struct helper_route *
     const struct dest *dest =
         prefix_is_host(&row->prefix) ? rib_find(kernel->rib, &row->prefix) : NULL;
 
-    if (!dest || !dest->foreign || metric_option(kernel) > 0)
+    if (!dest || !dest->foreign || given_metric(kernel->rib->options) > 0)
         return true;
 
     const struct bids bids = gather_bids(kernel, dest);

@@ -1,8 +1,7 @@
 /* Keeps the rows, and their routes in step with them. */
 #include "rtm-run/iphelper/rows.h"
 
-#include <string.h>
-
+#include "rtm-run/iphelper/admission.h"
 #include "rtm-run/iphelper/own_rows.h"
 
 enum {
@@ -58,26 +57,6 @@ static void publish(const struct rows *rows, struct row *row, enum helper_change
     subscribers_tell(&table->subscribers, HELPER_ROUTE, change, &route);
 }
 
-/* What the kernel is to have. If someone's route has that metric, krt/ tries higher ones. */
-static struct nexthops nexthops_for(const struct helper_route *route, uint32_t complete_metric,
-                                    const struct options *options)
-{
-    const uint32_t metric =
-        helper_complete_metric(complete_metric, options->metric_given ? options->metric : 0);
-    struct nexthops nexthops = {
-        .type = ROUTE_UNICAST,
-        .count = 1,
-        .has_metric = true,
-        .metric = metric_in_kernel((uint32_t)earlier(metric, worst_metric_of_rows(&route->prefix)),
-                                   &route->prefix),
-        .at = {route->nexthop}};
-
-    /* Linux refuses a host that is its own gateway. */
-    if (prefix_equal(&route->nexthop.gateway, &route->prefix))
-        nexthops.at[0].gateway = (struct prefix){0};
-    return nexthops;
-}
-
 /*
  * A row whose metric is taken gets a higher one, and keeps it when the route in its way goes, since
  * that route's owner may be about to add it again. This is true if the row must move back now,
@@ -86,7 +65,7 @@ static struct nexthops nexthops_for(const struct helper_route *route, uint32_t c
 static bool row_is_overtaken(const struct row *row, const struct options *options)
 {
     const uint32_t taken = row->route->nexthops->metric;
-    uint32_t first_free = nexthops_for(&row->given, complete_metric_of(row), options).metric;
+    uint32_t first_free = row_nexthops(&row->given, complete_metric_of(row), options).metric;
 
     /* Foreign routes are listed by metric. */
     for (const struct route *each = row->route->dest->foreign;
@@ -113,7 +92,7 @@ static void place(struct rows *rows, struct row *row)
 {
     struct rib *rib = rows->table->kernel->rib;
     const struct nexthops nexthops =
-        nexthops_for(&row->given, complete_metric_of(row), rib->options);
+        row_nexthops(&row->given, complete_metric_of(row), rib->options);
 
     if (is_ignored(row)) {
         displace(rib, row);
@@ -265,90 +244,11 @@ static enum helper_status refuse(const struct rows *rows, const char *deed,
     return HELPER_NOT_OF_RUN;
 }
 
-/* What can be told without the kernel, which does not hear of a row that waits. */
-static enum helper_status check_form(const struct rows *rows, const struct helper_route *route)
-{
-    static const struct prefix loopback = {FAMILY_IPV4, 8, {127}};
-    const struct link *link = link_of(rows, route);
-    const struct prefix *gateway = &route->nexthop.gateway;
-    const bool is_elsewhere = link->index != LOOPBACK_INDEX;
-    const char *fault = NULL;
-
-    if (route->prefix.family == FAMILY_IPV6 && link_lacks_ipv6(link)) {
-        table_refuse(rows->table, "add", route, "that link has no IPv6");
-        return HELPER_NO_FAMILY;
-    }
-    if (is_elsewhere && route->prefix.length >= loopback.length &&
-        prefix_covers(&loopback, &route->prefix))
-        fault = "those addresses are the loopback's";
-    else if (nexthop_has_gateway(&route->nexthop) && !prefix_equal(gateway, &route->prefix) &&
-             (!is_unicast(gateway) || (is_elsewhere && is_loopback(gateway))))
-        fault = "no host on that link can have the gateway's address";
-    if (fault)
-        table_refuse(rows->table, "add", route, fault);
-    return fault ? HELPER_REFUSED : HELPER_DONE;
-}
-
-/* Whether the kernel's refusal may end when the link is up, or the machine has an address. */
-static bool may_wait(const struct rows *rows, const struct helper_route *route)
-{
-    const struct kernel *kernel = rows->table->kernel;
-    const struct prefix *source = &kernel->owner.params.sources[route->prefix.family];
-    const struct link *link = link_of(rows, route);
-
-    return !link->up || !link_has_family(link, route->prefix.family) ||
-           (source->length > 0 && !links_find_owner(&kernel->links, source));
-}
-
-static bool can_win(const struct rows *rows, struct helper_route route)
-{
-    view_describe_link(&rows->table->kernel->links, &route);
-    if (contests_allow(&rows->table->contests, &route))
-        return true;
-    table_refuse(rows->table, "prefer", &route,
-                 overruling_text((struct overruling){OVERRULED_BY_HOST, 0}).chars);
-    return false;
-}
-
-/* Whether the gateway is none, or a neighbour's address on one of the link's subnets. */
-static bool has_plain_nexthop(const struct rows *rows, const struct helper_route *route)
-{
-    const struct kernel *kernel = rows->table->kernel;
-    const struct link *link = link_of(rows, route);
-    const struct helper_route host = {.prefix = route->nexthop.gateway,
-                                      .nexthop.interface_index = link->index};
-    struct shown_row shown;
-
-    return !nexthop_has_gateway(&route->nexthop) ||
-           (link->index != LOOPBACK_INDEX && !links_find_owner(&kernel->links, &host.prefix) &&
-            (is_link_local(&host.prefix) || link_has_on_subnet(link, &host.prefix)) &&
-            !(view_find(kernel, &host, &shown) && (shown.route.flags & HELPER_IMPLIED)));
-}
-
-/* Beside other routes a row may not reach the kernel until later, so an odd one is tried alone. */
-static bool passes_trial(const struct rows *rows, const struct helper_route *route)
-{
-    struct kernel *kernel = rows->table->kernel;
-    const struct dest *dest = rib_find(kernel->rib, &route->prefix);
-    const struct nexthops nexthops = nexthops_for(route, 0, kernel->rib->options);
-    const bool has_rivals = route->prefix.length == 0 || (dest && dest->routes);
-    const int32_t error = has_rivals && !kernel->dry_run && !has_plain_nexthop(rows, route)
-                              ? kernel_try(kernel, &route->prefix, &nexthops)
-                              : 0;
-
-    if (error == 0 || may_wait(rows, route))
-        return true;
-    if (rate_limit_admit(&kernel->rate_limit))
-        say("the kernel refused %s: %s", route_text(&route->prefix, &nexthops).chars,
-            strerror(error));
-    return false;
-}
-
 /* Sends the row's change, and is true unless the kernel has refused that. */
 static bool reaches_kernel(const struct rows *rows, const struct row *row)
 {
     contests_finish_work(&rows->table->contests);
-    return (row->rank.state != ROW_REFUSED || may_wait(rows, &row->given)) &&
+    return (row->rank.state != ROW_REFUSED || admission_may_wait(rows->table, &row->given)) &&
            row->rank.overruling.cause != OVERRULED_BY_REFUSAL;
 }
 
@@ -394,14 +294,14 @@ enum helper_status rows_create(struct rows *rows, struct helper_route route)
     if (status != HELPER_NO_ROW && !takes_a_place)
         return status == HELPER_DONE ? HELPER_EXISTS : status;
     route = with_defaults(&route);
-    status = check_form(rows, &route);
+    status = admission_check_form(rows->table, &route);
     if (status != HELPER_DONE)
         return status;
     if (!has_room(rows, &route, &twin))
         return HELPER_TOO_MANY;
-    if (!can_win(rows, route))
+    if (!admission_can_win(rows->table, route))
         return HELPER_NOT_ALLOWED;
-    if (!passes_trial(rows, &route))
+    if (!admission_passes_trial(rows->table, &route))
         return HELPER_REFUSED;
     if (twin)
         destroy(rows, twin);
@@ -448,7 +348,7 @@ static enum helper_status change_metric(struct rows *rows, struct row *row,
     const uint32_t before = row->given.metric;
     const bool was_refused = row->rank.state == ROW_REFUSED;
 
-    if (wanted->metric < before && !can_win(rows, *wanted))
+    if (wanted->metric < before && !admission_can_win(rows->table, *wanted))
         return HELPER_NOT_ALLOWED;
     row->given.metric = wanted->metric;
     place(rows, row);

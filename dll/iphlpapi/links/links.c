@@ -3,6 +3,7 @@
 #include <wchar.h>
 
 #include "iphlpapi/ask/old_table.h"
+#include "lib/tunnel/registry.h"
 #include "lib/wire/private_calls.h"
 #include "names.h"
 
@@ -254,7 +255,13 @@ static DWORD change_link(const char *call, uint32_t index, uint8_t mask, bool is
     memcpy(wanted->alias, alias ? alias : link.alias, sizeof wanted->alias);
     if (wanted->flags == link.flags && strcmp(wanted->alias, link.alias) == 0)
         return NO_ERROR;
-    return ask_for_change(call, &question);
+
+    const DWORD result = ask_for_change(call, &question);
+
+    /* Clients find a tunnel's adapter by its name in the registry. */
+    if (result == NO_ERROR && alias)
+        adapter_name_set(link.guid, alias);
+    return result;
 }
 
 DWORD WINAPI SetIfEntry(MIB_IFROW *row)

@@ -103,3 +103,17 @@ stop_pinging() {
     seq "$(answered_pings)" >sent
     sed -nE 's/.*bytes from.*icmp_seq=([0-9]+).*/\1/p' ping.log | sort -n | diff sent -
 }
+
+# Records the kernel's route events in events.log, from when it returns.
+record_events() {
+    ip monitor route >events.log &
+    wait_until mark_events
+}
+
+# Succeeds once all earlier events are in the log.
+mark_events() {
+    local mark=$((RANDOM + 1))
+    ip route add blackhole 203.0.113.255 metric $mark
+    ip route delete blackhole 203.0.113.255 metric $mark
+    DEADLINE=1 wait_until grep -q "^Deleted blackhole 203.0.113.255 metric $mark" events.log
+}

@@ -39,19 +39,5 @@ channel_of() {
     tr '\0' '\n' <"/proc/$puppet/environ" | sed -n 's/^RTM_RUN_CHANNEL=//p'
 }
 
-# Records the kernel's route events in events.log, from when it returns.
-record_events() {
-    ip monitor route >events.log &
-    wait_until mark_events
-}
-
-# Succeeds once all earlier events are in the log.
-mark_events() {
-    local mark=$((RANDOM + 1))
-    ip route add blackhole 203.0.113.255 metric $mark
-    ip route delete blackhole 203.0.113.255 metric $mark
-    DEADLINE=1 wait_until grep -q "^Deleted blackhole 203.0.113.255 metric $mark" events.log
-}
-
 source_cases
 PLATFORMS='x86_64 i686 sanitize' run_netns_tests "$@"

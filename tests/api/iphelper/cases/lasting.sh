@@ -104,7 +104,7 @@ test_a_restart_takes_over_rows_and_settings_while_the_wineserver_is_the_same() {
     order a table
     tr ';' '\n' <<<"$REPLY" | sort >table
     routes >before
-    monitor_routes
+    record_events
 
     kill -KILL "${RUN[first]}"
     must_end_with first 137
@@ -116,7 +116,8 @@ test_a_restart_takes_over_rows_and_settings_while_the_wineserver_is_the_same() {
     answers a "link $ETH1 4" 0 'metric 7 mtu 1500 forwarding 0 connected 1'
     goes_by a eth1 "${FAR[@]}"
     routes | diff before -
-    not grep 'Deleted.*proto 160' monitor.log
+    mark_events
+    not grep 'Deleted.*proto 160' events.log
     tell a "delete $server"
     kernel_has 198.51.100.1/32
 

@@ -159,27 +159,16 @@ test_a_dead_route_of_the_machines_does_not_compete() {
     wait_until goes_by a eth2 192.0.2.1
 }
 
-monitor_hears_a_change() {
-    ip route replace 10.9.9.9 dev eth0 metric "$RANDOM" && grep -q 10.9.9.9 monitor.log
-}
-
-# Returns once monitor.log gets each change of a route.
-monitor_routes() {
-    start monitor ip monitor route
-    wait_until monitor_hears_a_change
-    ip route flush 10.9.9.9
-}
-
 test_halves_are_laid_before_the_route_goes_that_won_without_them() {
     prepare_ip_helper
     add_defaults 1 5
     launch a
     tell a "create 0.0.0.0/0 $ETH1 10.0.2.2 1"
-    monitor_routes
+    record_events
     tell a "set 0.0.0.0/0 $ETH1 10.0.2.2 10"
-    await_line monitor.log 'Deleted default'
-    await_line monitor.log 128.0.0.0/1
-    grep -oE '^(Deleted default|128.0.0.0/1)' monitor.log | must_equal - 128.0.0.0/1 'Deleted default'
+    await_line events.log 'Deleted default'
+    await_line events.log 128.0.0.0/1
+    grep -oE '^(Deleted default|128.0.0.0/1)' events.log | must_equal - 128.0.0.0/1 'Deleted default'
 }
 
 test_a_row_that_the_kernel_refuses_fails_its_call_and_changes_nothing() {

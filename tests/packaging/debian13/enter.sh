@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
-# Usage: [BUILD=FOLDER] [ROUTES=FILE] enter.sh TREE COMMAND...
+# Usage: [BUILD=FOLDER] [ROUTES=FILE] [UNPRIVILEGED=1] enter.sh TREE COMMAND...
 #
-# Makes TREE the root, brings its copy of the checkout, /src, up to date, and runs the command there.
+# Makes TREE the root, brings its copy of the checkout, /src, and its packages up to date, and runs
+# the command there, as root or else as "nobody".
 # run.sh starts this as process 1 of new mount and process namespaces.
 source "$(dirname -- "$0")/../../../tools/scripts/common.sh"
 
@@ -70,5 +71,11 @@ copy_checkout
 finish_interrupted_installation </dev/null
 unset BUILD ROUTES
 cd /src
+make -f Makefile.mingw deps
+user=root through=()
+if [[ -n ${UNPRIVILEGED:-} ]]; then
+    user=nobody through=(setpriv --reuid nobody --regid nogroup --clear-groups env HOME=/tmp)
+fi
+chown -hR $user: /src # Wine uses no prefix of another user's
 # This shell stays, to reap the processes that Wine leaves behind.
-"${@:2}" ${routes:+"ROUTES=$routes"}
+"${through[@]}" "${@:2}" ${routes:+"ROUTES=$routes"}

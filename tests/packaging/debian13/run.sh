@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: [BUILD=FOLDER] [ROUTES=FILE] run.sh [NAME=VALUE...]
+# Usage: [BUILD=FOLDER] [ROUTES=FILE] [UNPRIVILEGED=1] run.sh [NAME=VALUE...]
 #
 # Runs "make deps test" with these settings in a Debian 13 tree, $BUILD/debian13/root, which it
 # makes on first use.
@@ -14,7 +14,7 @@ PATH=$PATH:/usr/sbin:/sbin
 source "$here/apt.sh"
 
 # The only variables that reach the tree. Others may name files and programs that it lacks.
-readonly passed_on=(RTM_REQUIRE_NAMESPACES TEST_JOBS TEST_TIMES FUZZ_SECONDS ROUTES TERM http_proxy https_proxy no_proxy)
+readonly passed_on=(RTM_REQUIRE_NAMESPACES TEST_JOBS TEST_TIMES FUZZ_SECONDS ROUTES UNPRIVILEGED TERM http_proxy https_proxy no_proxy)
 
 # Runs a command in mount and process namespaces of its own. However this script ends, the kernel
 # then ends the command's processes and drops its mounts, which the machine never sees.
@@ -77,4 +77,4 @@ umask 022
 export_apt_proxies
 create_tree
 share_apt_settings "$tree"
-run_in_tree make -f Makefile.mingw -j"$(nproc)" deps test "$@"
+run_in_tree make -f Makefile.mingw -j"$(nproc)" test "$@"

@@ -254,6 +254,40 @@ unlink_as_wintun() {
 
 readonly most_taps=16 control_set='HKEY_LOCAL_MACHINE\System\CurrentControlSet'
 readonly net_class='{4D36E972-E325-11CE-BFC1-08002BE10318}'
+# The keys in which adapters are listed, with those above them that a prefix may lack.
+readonly lists=("Control\\Class\\$net_class" Control\\Network{,"\\$net_class"}
+    Services\\Tcpip{,6}{,\\Parameters{,\\Interfaces}})
+
+# Usage: import_keys RECORD NAME
+import_keys() {
+    run_wine reg import "C:\\windows\\${1#"$windows"/}\\$2" || wine_failed reg import "$2"
+}
+
+# Usage: note_missing_lists RECORD
+note_missing_lists() {
+    local key
+    [[ ! -e $1/new-keys ]] || return 0
+    query "$control_set" /s || wine_failed reg query "$control_set"
+    for key in "${lists[@]}"; do
+        grep -aqixF "$control_set\\$key" <<<"$answer" || printf '%s\n' "$key"
+    done >"$1/new-keys.new"
+    mv -- "$1/new-keys"{.new,}
+}
+
+# Usage: delete_new_lists RECORD. A key stays if somebody else has put a value in it, or below it.
+delete_new_lists() {
+    local key filled
+    [[ -s $1/new-keys ]] || return 0
+    query "$control_set" /s || wine_failed reg query "$control_set"
+    filled=$(LC_ALL=C awk '/^HKEY_/ { key = $0 } /^ .* REG_/ { print key "\\" }' <<<"$answer")
+    {
+        echo REGEDIT4
+        while read -r key; do
+            grep -aqiF "$control_set\\$key\\" <<<"$filled" || printf '%s\n' "[-$control_set\\$key]"
+        done <"$1/new-keys"
+    } >"$1/lists.reg"
+    import_keys "$1" lists.reg
+}
 
 # Usage: register_taps RECORD [ID...] The record's seed makes the GUIDs, and so the hardware
 # addresses, differ from those of other machines.
@@ -275,7 +309,7 @@ register_taps() {
                 "[$control_set\\${keys[2]}]" "[$control_set\\${keys[3]}]"
         done
     } >"$1/taps.reg"
-    run_wine reg import "C:\\windows\\${1#"$windows"/}\\taps.reg" || wine_failed reg import taps.reg
+    import_keys "$1" taps.reg
 }
 
 has_a_tap() {
@@ -294,6 +328,7 @@ run_sc() {
 # Usage: install_driver RECORD NAME
 install_driver() {
     install_file "${archs[0]}" "$windows/system32/drivers" "$2"
+    note_missing_lists "$1"
     ((${#taps[@]} > 0)) || has_a_tap || taps=(tap0901)
     ((${#taps[@]} == 0)) || register_taps "$1" "${taps[@]}"
     run_sc "$1" create "${2%.sys}" type= kernel start= auto binpath= "C:\\windows\\system32\\drivers\\$2"
@@ -312,6 +347,7 @@ uninstall_driver() {
     ! query "$key" /v ImagePath || tell_wine reg delete "$key" /f
     register_taps "$1"
     ! has_a_tap || die "The TAP adapters are still there. Run this again."
+    delete_new_lists "$1"
     uninstall_file "$windows/system32/drivers" "$2"
 }
 

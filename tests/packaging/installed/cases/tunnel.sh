@@ -2,11 +2,19 @@
 # shellcheck disable=SC2154 # "windows" and "system" are set in run.sh
 # A prefix with tunnel adapters installed, and after that.
 
+# Prints the keys among which adapters and drivers are listed.
+list_keys() {
+    wine reg query 'HKLM\System\CurrentControlSet' /s >registry
+    grep -aiE '^HKEY.*(4D36E972|Control.Network|Tcpip|rtmtap)' registry
+}
+
 test_a_program_gets_our_tunnel_in_place_of_its_own_dll_and_uninstalling_leaves_no_trace() {
     [[ -c /dev/net/tun ]] || skip "it takes /dev/net/tun"
     local arch
     prepare
     prefix_state >before
+    wine reg add 'HKLM\System\CurrentControlSet\Control\Network' /f
+    list_keys >keys
     install_sh --tunnel
     must_contain install.log iphlpapi.dll
     for arch in x86_64 i686; do
@@ -30,6 +38,6 @@ test_a_program_gets_our_tunnel_in_place_of_its_own_dll_and_uninstalling_leaves_n
     install_sh --uninstall
     prefix_state | diff before -
     not test -e "$windows/system32/drivers/rtmtap.sys"
-    wine reg query 'HKLM\System\CurrentControlSet' /s >registry
+    list_keys | diff keys -
     not grep -iE 'rtmtap|72746D746170' registry
 }

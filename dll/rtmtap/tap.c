@@ -34,7 +34,8 @@ struct tap {
     struct handle *handle;
     uint32_t index;
     uint8_t mac[TUNNEL_MAC_BYTES];
-    struct helper_address lease; /* of length 0 until the program offers one */
+    struct helper_address lease;   /* of length 0 until the program offers one */
+    struct helper_servers servers; /* likewise, of count 0 */
     bool has_set_servers;
     atomic_bool is_gone;
     /* The lock is for changing these three, and for reading them in tap_read. */
@@ -162,6 +163,39 @@ static enum tap_status offer_lease(struct tap *tap)
     return status_of(handle_ask(tap->handle, &message));
 }
 
+static enum tap_status set_servers(struct tap *tap, const struct helper_servers *servers)
+{
+    struct helper_message question = helper_question(HELPER_SET_SERVERS, HELPER_SERVERS);
+    _Alignas(struct frame) uint8_t bytes[2 * WIRE_MAX_BODY];
+    struct inbox inbox = {.bytes = bytes, .capacity = sizeof bytes};
+    struct wire_connection connection;
+
+    question.item.servers = *servers;
+    question.item.servers.family = FAMILY_IPV4;
+    question.item.servers.index = tap->index;
+    if (client_connect_to(&tap->run, WIRE_HELPER, &connection) != WIRE_CONNECTED)
+        return TAP_GONE;
+
+    const struct helper_message *end =
+        client_send(&connection, &question) ? client_receive(&connection, &inbox) : NULL;
+
+    wire_disconnect(&connection);
+    if (!end || end->frame.code != HELPER_DONE)
+        return end ? TAP_DENIED : TAP_GONE;
+    tap->has_set_servers = servers->count > 0;
+    return TAP_DONE;
+}
+
+/* A client that has disconnected may need the machine's own servers to find its peer again. */
+static enum tap_status follow_with_servers(struct tap *tap)
+{
+    static const struct helper_servers none;
+
+    if (tap->servers.count == 0 || tap->has_set_servers == (tap->session != NULL))
+        return TAP_DONE;
+    return set_servers(tap, tap->session ? &tap->servers : &none);
+}
+
 static enum tap_status set_media_status(struct tap *tap, const uint32_t *input)
 {
     struct session *session = NULL;
@@ -176,7 +210,10 @@ static enum tap_status set_media_status(struct tap *tap, const uint32_t *input)
         return status_of(error);
     use_session(tap, session);
     tap->wake(tap->context);
-    return offer_lease(tap);
+
+    const enum tap_status status = offer_lease(tap);
+
+    return status == TAP_DONE ? follow_with_servers(tap) : status;
 }
 
 static enum tap_status enter_ip_mode(struct tap *tap, uint32_t broadcast)
@@ -229,39 +266,21 @@ static enum tap_status priority_behavior(struct tap *tap, const uint32_t *input)
     return input[0] <= MAX_PRIORITY_BEHAVIOR ? TAP_DONE : TAP_BAD_INPUT;
 }
 
-static enum tap_status set_servers(struct tap *tap, const struct helper_message *question)
-{
-    _Alignas(struct frame) uint8_t bytes[2 * WIRE_MAX_BODY];
-    struct inbox inbox = {.bytes = bytes, .capacity = sizeof bytes};
-    struct wire_connection connection;
-
-    if (client_connect_to(&tap->run, WIRE_HELPER, &connection) != WIRE_CONNECTED)
-        return TAP_GONE;
-
-    const struct helper_message *end =
-        client_send(&connection, question) ? client_receive(&connection, &inbox) : NULL;
-
-    wire_disconnect(&connection);
-    if (!end)
-        return TAP_GONE;
-    return end->frame.code == HELPER_DONE ? TAP_DONE : TAP_DENIED;
-}
-
-/* A client that cannot have its DNS servers must learn so, or its queries would leak. */
+/* Only setting the servers shows whether that can be done. If not, the client must learn so now. */
 static enum tap_status config_dhcp_options(struct tap *tap, const struct tap_request *request)
 {
-    struct helper_message question = helper_question(HELPER_SET_SERVERS, HELPER_SERVERS);
-    struct helper_servers *servers = &question.item.servers;
+    struct helper_servers servers = {0};
 
-    servers->family = FAMILY_IPV4;
-    servers->index = tap->index;
     if (tap->lease.address.length == 0 || request->input_size > MAX_OPTION_BYTES ||
-        !dhcp_read_options(request->bytes, request->input_size, servers))
+        !dhcp_read_options(request->bytes, request->input_size, &servers))
         return TAP_BAD_INPUT;
-    if (servers->count == 0 && !tap->has_set_servers)
-        return TAP_DONE;
-    tap->has_set_servers = true;
-    return set_servers(tap, &question);
+
+    const enum tap_status status =
+        servers.count > 0 || tap->has_set_servers ? set_servers(tap, &servers) : TAP_DONE;
+
+    if (status == TAP_DONE)
+        tap->servers = servers;
+    return status;
 }
 
 static enum tap_status give(struct tap_request *request, const void *data, uint32_t size)

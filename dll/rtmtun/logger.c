@@ -46,6 +46,8 @@ static const char *reason_for(DWORD error)
         return "it has one already";
     case ERROR_HANDLE_EOF:
         return "the adapter or rtm-run has gone";
+    case ERROR_OPEN_FAILED:
+        return "Wine must run as rtm-run's user, and see the same /proc";
     case ERROR_TIMEOUT:
         return "rtm-run does not answer";
     default:

@@ -9,7 +9,7 @@
 #define HELD UINT32_C(0x80000000)
 
 enum {
-    /* For the pump to send the last packets. */
+    /* At a session's end, a pump that sends nothing for so long is not waited for. */
     ENDING_MS = 1000
 };
 
@@ -66,7 +66,7 @@ static struct path path_of(const char *root, const struct tunnel_session *files,
 {
     struct path path;
 
-    snprintf(path.text, sizeof path.text, "%s/proc/%u/fd/%u", root, files->pump,
+    snprintf(path.text, sizeof path.text, "%s/proc/%u/fd/%u", root, files->porter,
              files->descriptors[file]);
     return path;
 }
@@ -98,9 +98,10 @@ static DWORD open_files(struct session *session, const struct tunnel_session *fi
                       &session->bells[RING_SEND]))
         return ERROR_OPEN_FAILED;
     session->rings = map_rings(files, session->capacity);
-    return session->rings && reader_start(&session->reader, relay_bell, session)
-               ? 0
-               : ERROR_NOT_ENOUGH_MEMORY;
+    if (!session->rings || !reader_start(&session->reader, relay_bell, session))
+        return ERROR_NOT_ENOUGH_MEMORY;
+    ring_pump(session);
+    return 0;
 }
 
 /* rtm-run kills the pump, which ends the reader. */
@@ -148,9 +149,14 @@ uint32_t session_start(struct handle *handle, uint32_t capacity, void (*wake)(vo
 
 void session_end(struct session *session)
 {
+    const struct ring *ring = &session->rings->at[RING_SEND];
+    uint32_t head;
+
     atomic_store(&session->rings->is_ending, true);
     ring_pump(session);
-    reader_await(&session->reader, ENDING_MS);
+    do
+        head = atomic_load(&ring->head);
+    while (!reader_await(&session->reader, ENDING_MS) && head != atomic_load(&ring->head));
     stop(session);
 }
 

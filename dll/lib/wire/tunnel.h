@@ -40,9 +40,9 @@ enum tunnel_file {
     TUNNEL_FILE_COUNT,
 };
 
-/* The client opens each file as /proc/PUMP/fd/DESCRIPTOR. */
+/* The client opens each file as /proc/PORTER/fd/DESCRIPTOR, and then rings the pump's bell. */
 struct tunnel_session {
-    uint32_t pump;
+    uint32_t porter;
     uint32_t descriptors[TUNNEL_FILE_COUNT];
 };
 
@@ -67,10 +67,10 @@ struct tunnel_message {
 };
 
 enum tunnel_verb {
-    /* These two take an adapter, the second only for its alias, and answer with the adapter. */
+    /* These two take an adapter, and answer with it. The second finds a TUN by its alias. */
     TUNNEL_CREATE = 1,
     TUNNEL_OPEN,
-    /* Is TUNNEL_NO_ADAPTER if the run has none. */
+    /* Is TUNNEL_NO_ADAPTER if the run has no TUN. */
     TUNNEL_FIND_ANY,
     /* Takes a capacity, and answers with the session. The link is connected until TUNNEL_STOP. */
     TUNNEL_START,

@@ -1,6 +1,6 @@
 define tunnel_rules
 $(BUILD)/$(1)/tun-client.exe: $(call objects,$(1),tests/api/tunnel/win32/client.c tests/harness/commands.c)
-	$$(call step,LINK) $$(CC_$(1)) $$(CFLAGS) $$(WINDOWS_LINK) -o $$@ $$(INPUTS) -lntdll
+	$$(call step,LINK) $$(CC_$(1)) $$(CFLAGS) $$(WINDOWS_LINK) -o $$@ $$(INPUTS) -liphlpapi -lntdll
 
 $(BUILD)/$(1)/tap-client.exe: $(call objects,$(1),tests/api/tunnel/win32/tap_client.c tests/harness/commands.c)
 	$$(call step,LINK) $$(CC_$(1)) $$(CFLAGS) $$(WINDOWS_LINK) -o $$@ $$(INPUTS) -liphlpapi -lntdll

@@ -11,9 +11,9 @@ PUPPET=$BUILD/${ARCH:-}/tun-client.exe
 RTMCTL=$BUILD/native/rtmctl
 LINKS=("eth0 $ETH0 peer 10.0.1.1/24,fd00:1::1/64")
 
-readonly HANDLE_EOF=38 NOT_SUPPORTED=50 DUP_NAME=52 BUFFER_OVERFLOW=111 EXISTS=183 TIMEOUT=258 \
-    NO_MORE_ITEMS=259 ALREADY_INITIALIZED=1247 NO_SYSTEM_RESOURCES=1450 DEVICE_IN_USE=2404
-readonly SMALLEST=0x20000 LARGEST=0x4000000
+readonly INVALID_DATA=13 HANDLE_EOF=38 NOT_SUPPORTED=50 DUP_NAME=52 BUFFER_OVERFLOW=111 EXISTS=183 \
+    TIMEOUT=258 NO_MORE_ITEMS=259 ALREADY_INITIALIZED=1247 NO_SYSTEM_RESOURCES=1450 DEVICE_IN_USE=2404
+readonly SMALLEST=0x20000 LARGEST=0x4000000 PORTER=rtm-run:pump-fd
 
 # launch_client NAME [OPTION...] prepares the machine, and starts a client that may make adapters.
 launch_client() {
@@ -36,6 +36,21 @@ connect_adapter() {
     LINK=$(tun_links)
     ip address add 10.9.0.1/24 dev "$LINK"
     tell "$1" "start 0 ${2:-0x400000}"
+}
+
+has_no_tentative_address() {
+    ip -6 address show dev "$LINK" tentative | must_equal -
+}
+
+# add_ipv6 gives LINK the address fd00:9::1.
+add_ipv6() {
+    echo 0 >"/proc/sys/net/ipv6/conf/$LINK/disable_ipv6"
+    ip address add fd00:9::1/64 dev "$LINK"
+    wait_until has_no_tentative_address
+}
+
+json_is_true() {
+    "$RTMCTL" --json status | jq -e "$1" >/dev/null
 }
 
 guid() {

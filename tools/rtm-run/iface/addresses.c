@@ -318,24 +318,59 @@ enum helper_status address_set(struct ifaces *ifaces, struct helper_address addr
     return status;
 }
 
+static bool uses_dhcp(const struct link *link)
+{
+    return is_own_link(link) && (link->iface->identity.flags & HELPER_LINK_DHCP);
+}
+
+/* An address that a program has added itself stays, even if it is the lease's. */
+static enum helper_status apply_lease(struct ifaces *ifaces, const struct link *link,
+                                      bool is_in_use)
+{
+    struct helper_address lease = link->iface->lease;
+    const struct added_address *added = find_added(link, &lease.address);
+
+    lease.interface_index = link->index;
+    lease.prefix_origin = lease.suffix_origin = HELPER_ORIGIN_DHCP;
+    if (is_in_use && lease.address.length > 0 && !link_owns(link, &lease.address))
+        return address_create(ifaces, lease);
+    if (!is_in_use && added && added->given.prefix_origin == HELPER_ORIGIN_DHCP)
+        return address_delete(ifaces, &lease);
+    return HELPER_DONE;
+}
+
 enum helper_status address_use_lease(struct ifaces *ifaces, uint32_t index, bool is_in_use)
 {
     const struct link *link = links_find(&ifaces->kernel->links, index);
 
     if (!link)
         return HELPER_NO_INTERFACE;
-    if (!is_own_link(link) || !(link->iface->identity.flags & HELPER_LINK_DHCP))
+    if (!uses_dhcp(link))
         return HELPER_UNSUPPORTED;
+    if (is_in_use && link->iface->lease.address.length == 0)
+        return HELPER_NO_ROW;
+    return apply_lease(ifaces, link, is_in_use);
+}
 
-    struct helper_address lease = link->iface->lease;
+enum helper_status address_follow_dhcp(struct ifaces *ifaces, uint32_t index)
+{
+    const struct link *link = links_find(&ifaces->kernel->links, index);
 
-    lease.interface_index = index;
-    lease.prefix_origin = lease.suffix_origin = HELPER_ORIGIN_DHCP;
-    if (lease.address.length == 0)
-        return is_in_use ? HELPER_NO_ROW : HELPER_DONE;
-    if (link_owns(link, &lease.address) == is_in_use)
-        return HELPER_DONE;
-    return is_in_use ? address_create(ifaces, lease) : address_delete(ifaces, &lease);
+    return link ? apply_lease(ifaces, link, uses_dhcp(link)) : HELPER_NO_INTERFACE;
+}
+
+enum helper_status address_offer_lease(struct ifaces *ifaces, uint32_t index,
+                                       const struct helper_address *lease)
+{
+    const struct link *link = links_find(&ifaces->kernel->links, index);
+
+    if (link && (!prefix_equal(&link->iface->lease.address, &lease->address) ||
+                 link->iface->lease.subnet_length != lease->subnet_length))
+        apply_lease(ifaces, link, false);
+    link = links_find(&ifaces->kernel->links, index);
+    if (link)
+        link->iface->lease = *lease;
+    return address_follow_dhcp(ifaces, index);
 }
 
 void addresses_undo(struct ifaces *ifaces)

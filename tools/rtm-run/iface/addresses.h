@@ -23,8 +23,12 @@ enum helper_status address_delete(struct ifaces *ifaces, const struct helper_add
 void address_forget(struct ifaces *ifaces, const struct link *link,
                     const struct link_address *address);
 
-/* Gives a TAP its `lease`, or takes that away. */
+/* Renews or releases a TAP's `lease`. */
 enum helper_status address_use_lease(struct ifaces *ifaces, uint32_t index, bool is_in_use);
+/* These two are for an own link, which then has its lease's address just if its DHCP is on. */
+enum helper_status address_follow_dhcp(struct ifaces *ifaces, uint32_t index);
+enum helper_status address_offer_lease(struct ifaces *ifaces, uint32_t index,
+                                       const struct helper_address *lease);
 
 /* Removes the addresses that the run has added to the machine's links. */
 void addresses_undo(struct ifaces *ifaces);

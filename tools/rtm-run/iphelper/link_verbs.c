@@ -62,14 +62,13 @@ enum helper_status set_link(struct client *client, const union helper_item *item
     if (!link)
         return HELPER_NO_INTERFACE;
 
-    const bool starts_dhcp =
-        (item->link.flags & ~iface_describe(link).flags & HELPER_LINK_DHCP) != 0;
+    const bool switches_dhcp =
+        ((item->link.flags ^ iface_describe(link).flags) & HELPER_LINK_DHCP) != 0;
     const enum helper_status status = iface_set(ifaces_of(client), link, &item->link);
 
-    /* The driver may have made its offer while DHCP was off, or may be yet to. */
-    if (status == HELPER_DONE && starts_dhcp)
-        address_use_lease(ifaces_of(client), item->link.index, true);
-    return status;
+    return status == HELPER_DONE && switches_dhcp
+               ? address_follow_dhcp(ifaces_of(client), item->link.index)
+               : status;
 }
 
 enum helper_status release_lease(struct client *client, const union helper_item *item)

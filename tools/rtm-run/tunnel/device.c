@@ -101,8 +101,12 @@ bool device_end_arp(const struct device *device, struct ifaces *ifaces)
     return iface_request(ifaces, &request) == 0;
 }
 
+/* Closing would not be enough, since a pump that is dying may still have the device open. */
 void device_close(const struct device *device, struct ifaces *ifaces)
 {
+    union netlink_buffer request;
+
+    begin_request(device, &request, RTM_DELLINK);
+    iface_request(ifaces, &request);
     close(device->descriptor);
-    read_events(device, ifaces);
 }

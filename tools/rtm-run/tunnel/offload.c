@@ -298,10 +298,8 @@ void joiner_add(struct joiner *joiner, const uint8_t *bytes, uint16_t size)
 
     memcpy(next->bytes, bytes, size);
     next->size = size;
-    if (!is_ip(next))
-        return;
 
-    const uint32_t tcp_start = find_tcp(next);
+    const uint32_t tcp_start = is_ip(next) ? find_tcp(next) : 0;
 
     if (tcp_start == 0 || !is_plain_data(next, tcp_start)) {
         joiner_flush(joiner);

@@ -43,7 +43,7 @@ struct joiner {
     struct device_packet next;
 };
 
-/* Copies the packet before it looks at it. What is neither IPv4 nor IPv6 is dropped. */
+/* Copies the packet before it looks at it. The kernel drops and counts what is not IP. */
 void joiner_add(struct joiner *joiner, const uint8_t *bytes, uint16_t size);
 /* Emits the bytes as they are. */
 void joiner_pass(struct joiner *joiner, const uint8_t *bytes, uint16_t size);

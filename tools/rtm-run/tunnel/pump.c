@@ -16,8 +16,12 @@
 #include "rtm-run/wine/children.h"
 #include "rtm-run/wine/wine.h"
 
+/* It begins as the pump's does, so children.c spares the porter too. */
+#define PORTER_NAME PUMP_NAME "-fd"
+
 enum {
-    READS_PER_TURN = 64
+    READS_PER_TURN = 64,
+    BYTES_PER_BELL = RING_MIN_CAPACITY / 8,
 };
 
 /* All that the pump's process has. */
@@ -59,16 +63,29 @@ static bool read_packet(struct work *work)
     return size >= 0;
 }
 
+static void ring_client(const struct work *work)
+{
+    if (ring_needs_bell(&work->copier.rings->at[RING_RECEIVE]) &&
+        write(work->receive_bell, "", 1) < 0)
+        return; /* the client has closed its bell, or has not heard it yet */
+}
+
+/* A bell costs the client a call of Wine's server, so small packets share one. */
 static void receive_some(struct work *work)
 {
-    struct ring *ring = &work->copier.rings->at[RING_RECEIVE];
+    struct copier *copier = &work->copier;
+    uint32_t announced = copier->receive_tail;
 
     for (uint32_t count = 0; count < READS_PER_TURN && read_packet(work); count++) {
-        copier_receive(&work->copier, &work->packet);
-        if (ring_needs_bell(ring) && write(work->receive_bell, "", 1) < 0)
-            continue; /* the client has closed its bell, or has not heard it yet */
+        copier_receive(copier, &work->packet);
+        if (copier->receive_tail - announced >= BYTES_PER_BELL) {
+            ring_client(work);
+            announced = copier->receive_tail;
+        }
     }
-    atomic_store_explicit(work->drops, work->copier.drops, memory_order_relaxed);
+    if (copier->receive_tail != announced)
+        ring_client(work);
+    atomic_store_explicit(work->drops, copier->drops, memory_order_relaxed);
 }
 
 static void send_some(struct work *work)
@@ -147,26 +164,70 @@ static uint32_t number_in_proc(void)
     return number;
 }
 
+static void die_with(pid_t parent)
+{
+    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)
+        _exit(EXIT_TROUBLE);
+}
+
+/* Wine may open the files in /proc only of a dumpable process that has no capability. */
+static _Noreturn void become_porter(const struct work *work, pid_t pump, int report)
+{
+    close(work->device);
+    close(work->lifeline);
+    munmap((void *)(uintptr_t)work->drops, sizeof *work->drops);
+    die_with(pump);
+    if (prctl(PR_SET_NAME, PORTER_NAME) != 0 || prctl(PR_SET_DUMPABLE, 1) != 0)
+        give_up("show its files");
+
+    const uint32_t number = number_in_proc();
+
+    if (write(report, &number, sizeof number) < 0)
+        give_up("show its files");
+    for (;;)
+        pause();
+}
+
+/* Returns once the client has opened the files, which it shows by ringing. */
+static void hand_files_over(const struct work *work, struct tunnel_session *session)
+{
+    const pid_t pump = getpid();
+    int report[2];
+    const pid_t porter = pipe(report) == 0 ? fork() : -1;
+
+    if (porter < 0)
+        give_up("start a process");
+    if (porter == 0)
+        become_porter(work, pump, report[1]);
+    close(report[1]);
+    if (read(report[0], &session->porter, sizeof session->porter) != sizeof session->porter)
+        _exit(EXIT_TROUBLE);
+    close(report[0]);
+    if (write(work->lifeline, session, sizeof *session) < 0)
+        give_up("reach rtm-run");
+    while (poll(&(struct pollfd){work->send_bell, POLLIN, 0}, 1, -1) < 0) {
+    }
+    kill(porter, SIGKILL);
+    waitpid(porter, NULL, 0);
+}
+
 static _Noreturn void become_pump(struct work *work, pid_t run)
 {
     int receive_bell[2];
     int send_bell[2];
 
     close_others(work);
-    /* Wine may open the files in /proc only of a dumpable process that has no capability. */
-    if (prctl(PR_SET_NAME, PUMP_NAME) != 0 || setsid() < 0 || !privilege_drop_all() ||
-        prctl(PR_SET_DUMPABLE, 1) != 0 || prctl(PR_SET_PDEATHSIG, SIGKILL) != 0)
+    if (prctl(PR_SET_NAME, PUMP_NAME) != 0 || setsid() < 0 || prctl(PR_SET_DUMPABLE, 0) != 0 ||
+        !privilege_drop_all())
         give_up("give up its privileges");
-    if (getppid() != run)
-        _exit(EXIT_SUCCESS);
+    die_with(run);
     if (pipe2(receive_bell, O_NONBLOCK) != 0 || pipe2(send_bell, O_NONBLOCK) != 0)
         give_up("make its bells");
     close(receive_bell[0]);
     work->receive_bell = receive_bell[1];
     work->send_bell = send_bell[0];
 
-    const struct tunnel_session session = {
-        .pump = number_in_proc(),
+    struct tunnel_session session = {
         .descriptors = {[TUNNEL_RINGS] = (uint32_t)make_rings(&work->copier),
                         [TUNNEL_RECEIVE_BELL] = (uint32_t)work->receive_bell,
                         [TUNNEL_SEND_BELL] = (uint32_t)work->send_bell}};
@@ -174,8 +235,7 @@ static _Noreturn void become_pump(struct work *work, pid_t run)
     while (read_packet(work)) {
         /* These were meant for the last session. */
     }
-    if (write(work->lifeline, &session, sizeof session) < 0)
-        give_up("reach rtm-run");
+    hand_files_over(work, &session);
     copy_packets(work);
 }
 

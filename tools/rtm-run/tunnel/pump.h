@@ -3,6 +3,11 @@
  * It holds no capability and none of rtm-run's other descriptors, sleeps while nothing moves, and
  * dies with rtm-run. It ends by itself only if its client has spoiled the rings, or the link has
  * gone.
+ *
+ * The pump is not dumpable, or any process of the user's could take the device from it, and with
+ * that change the link or keep it for ever. But a client can open the rings and the bells only
+ * through /proc. So a child of the pump's, the *porter*, holds just those until the client has
+ * them.
  */
 #ifndef RTM_RUN_TUNNEL_PUMP_H
 #define RTM_RUN_TUNNEL_PUMP_H

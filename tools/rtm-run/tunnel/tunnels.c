@@ -162,8 +162,7 @@ static bool guid_is_in_use(const uint8_t *guid)
     return false;
 }
 
-/* An older adapter of that name becomes "NAME 1", or the like. False for a link of the machine's.
- */
+/* An older adapter of that name becomes "NAME 1", or the like. A machine's link cannot. */
 static bool free_alias(struct stream *stream, const char *alias)
 {
     const struct adapter *older = adapter_named(alias);
@@ -257,19 +256,26 @@ static enum tunnel_status create(struct stream *stream, const struct tunnel_mess
 static enum tunnel_status open_adapter(struct stream *stream, const struct tunnel_message *question)
 {
     struct handle *handle = stream->client;
+    struct adapter *adapter = adapter_named(question->adapter.alias);
 
-    handle->adapter = adapter_named(question->adapter.alias);
-    if (!handle->adapter)
+    if (!adapter || adapter->device.is_tap)
         return TUNNEL_NO_ADAPTER;
-    put_adapter(stream, TUNNEL_ADAPTER, link_of(handle->adapter));
+    handle->adapter = adapter;
+    put_adapter(stream, TUNNEL_ADAPTER, link_of(adapter));
     return TUNNEL_DONE;
 }
 
 static enum tunnel_status find_any(struct stream *stream, const struct tunnel_message *question)
 {
+    const struct adapter *adapter;
+
     (void)stream;
     (void)question;
-    return tunnels.adapter_count > 0 ? TUNNEL_DONE : TUNNEL_NO_ADAPTER;
+    LIST_FOREACH (adapter, &tunnels.adapters, link) {
+        if (!adapter->device.is_tap)
+            return TUNNEL_DONE;
+    }
+    return TUNNEL_NO_ADAPTER;
 }
 
 static enum tunnel_status start(struct stream *stream, const struct tunnel_message *question)
@@ -316,17 +322,12 @@ static enum tunnel_status end_arp(struct stream *stream, const struct tunnel_mes
 static enum tunnel_status change_lease(struct stream *stream, const struct tunnel_message *question)
 {
     const struct adapter *adapter = ((struct handle *)stream->client)->adapter;
-    const bool offers = question->frame.code == TUNNEL_OFFER_LEASE;
+    const struct helper_address lease =
+        question->frame.code == TUNNEL_OFFER_LEASE ? question->lease : (struct helper_address){0};
 
-    address_use_lease(tunnels.ifaces, adapter->device.index, false);
-    if (!link_of(adapter))
-        return TUNNEL_NO_ADAPTER;
-    iface_of(link_of(adapter))->lease = offers ? question->lease : (struct helper_address){0};
-
-    const enum helper_status status =
-        address_use_lease(tunnels.ifaces, adapter->device.index, offers);
-
-    return status == HELPER_DONE || status == HELPER_UNSUPPORTED ? TUNNEL_DONE : TUNNEL_FAILED;
+    return address_offer_lease(tunnels.ifaces, adapter->device.index, &lease) == HELPER_DONE
+               ? TUNNEL_DONE
+               : TUNNEL_FAILED;
 }
 
 static const struct {

@@ -43,14 +43,22 @@ test_an_adapter_is_a_link_that_is_connected_during_a_session() {
     has_no_links
     tell a "create 0 Office Test 1"
     [[ $(tun_links) != "$LINK" ]]
+    launch_guest witness
+    keys_are witness 1 Office
     finish a
     has_no_links
+    wait_until has_no_keys witness
 }
 
 test_names_and_guids_are_unique() {
     launch_client a
     tell a "create 0 Office Test 1"
     answers a "create 1 Other Test 1" "$EXISTS"
+    launch other --allow tunnel --no-dns
+    tell other load
+    answers other "create 0 Other Test 1" "$EXISTS"
+    answers other "open 0 Office" NOT_FOUND
+    finish other
     answers a "create 1 eth0 Test" "$DUP_NAME"
     must_contain a.log "a link of the machine's has that name"
     tell a "create 1 OFFICE Test 2" "create 2 - Kind 3"
@@ -92,15 +100,16 @@ test_an_adapter_takes_the_option_and_a_real_run() {
 }
 
 test_a_run_has_limits_on_adapters_and_rings() {
-    [[ $ARCH == x86_64 ]] || return 0 # a 32-bit process lacks the room for so many rings
     launch_client a
+    launch_guest guest
     for number in {0..63}; do
         tell a "create $number Office$number Test"
     done
     answers a "create 64 Last Test" "$NO_SYSTEM_RESOURCES"
     must_contain a.log "the run has 64 and that is the most"
-    for number in {0..7}; do
+    for number in {0..3}; do # a 32-bit process lacks the room for all the rings
         tell a "start $number $LARGEST"
+        tell guest "open $number Office1$number" "start $number $LARGEST"
     done
     answers a "start 8 $SMALLEST" "$NO_SYSTEM_RESOURCES"
     must_contain a.log "may take only 1024 MiB"

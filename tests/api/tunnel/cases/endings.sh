@@ -8,6 +8,7 @@ has_no_keys() {
 
 has_no_pump() {
     pump | must_equal -
+    not is_running "$PORTER"
 }
 
 # has_lost_its_adapter NAME holds that the client, which was reflecting, has heard of the end.
@@ -58,14 +59,12 @@ test_an_adapter_goes_with_a_killed_run() {
     launch_client a
     connect_adapter a
     tell a "reflect 0 1" "create 1 Idle Test"
+    # No packet passes through the run.
+    kill -STOP "${RUN[a]}"
+    ping -c 1 -W 20 10.9.0.2
     kill -KILL "${RUN[a]}"
     has_lost_its_adapter a
     tell a "close 1"
-}
-
-kill_client() {
-    # shellcheck disable=SC2046 # one word for each process
-    kill -KILL $(processes_of "$1")
 }
 
 test_an_adapter_goes_with_its_creator_and_a_session_with_its_client() {
@@ -76,12 +75,12 @@ test_an_adapter_goes_with_its_creator_and_a_session_with_its_client() {
     LINK=$(tun_links)
     tell guest "open 0 Office" "start 0 $SMALLEST"
     answers creator "start 0 $SMALLEST" "$ALREADY_INITIALIZED"
-    kill_client guest
+    signal_client KILL guest
     wait_until must_equal "/sys/class/net/$LINK/carrier" 0
     keys_are a 1 Office
 
     tell a "open 0 Office" "start 0 $SMALLEST" "reflect 0 1"
-    kill_client creator
+    signal_client KILL creator
     has_lost_its_adapter a
     wait_until not is_running rtmtun.exe
 }

@@ -32,6 +32,7 @@ test_a_client_needs_no_option_for_its_own_links_addresses_mtu_name_state_and_row
     netsh interface show interface | grep -E '^Enabled +Connected +Dedicated +Main Office$'
     json_is_true '.adapters[0] | .name == "Main Office" and .description == "Test Tunnel" and .in.packets > 0'
     not netsh interface set interface "Main Office" newname=eth0
+    keys_are a 1 "Main Office"
     not netsh interface set interface eth0 admin=disabled
 
     netsh interface set interface "Main Office" admin=disabled
@@ -64,8 +65,44 @@ test_a_client_needs_no_option_for_its_own_links_addresses_mtu_name_state_and_row
     must_contain a.log "with --no-dns, the IPv4 DNS servers of $LINK are only stored: 10.9.0.53"
 }
 
-json_is_true() {
-    "$RTMCTL" --json status | jq -e "$1" >/dev/null
+all_routes() {
+    kernel_routes -4 table all
+    kernel_routes -6 default
+    kernel_routes -6 proto 160
+}
+
+# As WireGuard and Nebula do it.
+test_a_client_finds_its_adapter_at_once_takes_all_traffic_and_is_killed() {
+    local index
+    prepare_with_ip_helper
+    ip route add default via 10.0.1.2
+    ip route add default via fd00:1::2 metric 1
+    launch run --allow tunnel --no-dns
+    all_routes >before
+    launch_guest a
+    tell a "create 0 Office Test 7"
+    answers a "find 0 office" 0 "7 53 65535 disconnected Test Tunnel"
+    LINK=$(tun_links)
+    index=$(<"/sys/class/net/$LINK/ifindex")
+    netsh interface ipv4 add address Office 10.9.0.1/32
+    netsh interface ipv6 add address Office fd00:9::1/128
+    PUPPET=$BUILD/$ARCH/iph-client.exe launch_beside api
+    tell api "set-link $index "{4,6}" metric 0" "create 0.0.0.0/0 $index 0.0.0.0 0" "create ::/0 $index :: 0"
+    tell a "start 0 $SMALLEST" "reflect 0 1"
+    answers a "find 0 Office" 0 "7 53 65535 connected Test Tunnel"
+    ping -c 1 -W 20 203.0.113.9
+    wait_until has_no_tentative_address
+    ping -c 1 -W 20 2001:db8:9::9
+
+    signal_client KILL a
+    wait_until has_no_links
+    wait_until has_routes_as_before
+    tell run load
+    wait_until has_no_keys run
+}
+
+has_routes_as_before() {
+    all_routes | diff before -
 }
 
 test_dns_servers_reach_the_resolver_and_go_with_their_link_or_their_run() {

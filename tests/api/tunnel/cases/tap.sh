@@ -40,7 +40,9 @@ the_ioctls_check_their_data() {
     grep '^00:ff:' "/sys/class/net/$LINK/address"
     answers a "ioctl 0 2 - 12" 0 "12 090000001b00000000000000"
     answers a "ioctl 0 3 - 4" 0 "4 dc050000"
-    answers a "ioctl 0 1 - 5" $TOO_SMALL
+    for input in "1 - 5" "2 - 11" "3 - 3"; do
+        answers a "ioctl 0 $input" $TOO_SMALL
+    done
     for number in 4 8 12; do
         answers a "ioctl 0 $number - 256" $UNKNOWN
     done
@@ -61,18 +63,20 @@ ip_mode_has_its_lease_and_no_header() {
     sets a 10 $OWN$NETWORK$MASK
     sets a 7 $OWN$MASK${NETWORK}10000000
     answers a "ioctl 0 9 0608$OWN 6" $BAD_INPUT
+    answers a "ioctl 0 9 *257 6" $BAD_INPUT
+    answers a "ioctl 0 9 *256 6" 0 1
     sets a 9 06040a0900350f036c616e
-    grep -F 10.9.0.53 a.log
     addresses_are
     sets a 6 01000000
     addresses_are 10.9.0.1/24
+    resolver_has "search lan" "nameserver 10.9.0.53"
     PUPPET=$BUILD/$ARCH/iph-client.exe launch_beside api
     answers api "lease $(<"/sys/class/net/$LINK/ifindex") release" 0 '1 0.0.0.0'
     addresses_are
     answers api "lease $(<"/sys/class/net/$LINK/ifindex") renew" 0 '1 10.9.0.1'
     answers api "lease $ETH0 renew" "$NOT_SUPPORTED"
     finish api
-    netsh interface ipv4 set address TAP1 static 10.9.1.1 255.255.255.0
+    netsh interface ipv4 add address TAP1 10.9.1.1 255.255.255.0
     addresses_are 10.9.1.1/24
     netsh interface ipv4 set address TAP1 dhcp
     addresses_are 10.9.0.1/24
@@ -88,20 +92,22 @@ ip_mode_has_its_lease_and_no_header() {
     answers a complete $OVERFLOW
     sets a 6 00000000
     addresses_are
+    resolver_has "nameserver 10.0.1.2"
     sets a 6 01000000
+    resolver_has "search lan" "nameserver 10.9.0.53"
 }
 
 test_a_tap_carries_packets_in_both_modes_and_leaves_nothing() {
     prepare_taps --tunnel
-    launch a --allow tunnel --no-dns
+    use_openresolv
+    launch a --allow tunnel
     answers a adapters 0 "tap0901 TAP1"
     open_tap a
     "$RTMCTL" status | grep TAP1 | grep tap-client.exe
     the_ioctls_check_their_data
     ip_mode_has_its_lease_and_no_header
     head -c 300001 /dev/urandom >data
-    echo 0 >"/proc/sys/net/ipv6/conf/$LINK/disable_ipv6"
-    ip address add fd00:9::1/64 dev "$LINK"
+    add_ipv6
     ip route add 2001:db8:9::/48 via fe80::8 dev "$LINK"
     tell a "reflect 0 ip"
     ping -c 1 -W 20 2001:db8:9::1
@@ -109,9 +115,24 @@ test_a_tap_carries_packets_in_both_modes_and_leaves_nothing() {
     tell a "close 0"
     order a join
     wait_until has_no_links
+    wait_until resolver_has "nameserver 10.0.1.2"
+
+    # OpenConnect names no network, and OpenVPN's older topology just the far end.
+    for input in "10 ${OWN}0000000000000000" "5 ${OWN}0a090002"; do
+        open_tap a
+        # shellcheck disable=SC2086 # two arguments
+        sets a $input
+        sets a 6 01000000
+        ip address add 10.9.0.1 peer 10.9.0.2 dev "$LINK"
+        send_datagrams 1 100
+        tell a "read 0 1500"
+        answers a complete 0 "100 45"
+        tell a "read 0 1500" "close 0"
+        answers a complete $CANCELLED
+    done
 
     open_tap a
-    ip address add 10.9.0.1/24 dev "$LINK"
+    netsh interface ipv4 set address TAP1 static 10.9.0.1 255.255.255.0
     sets a 6 01000000
     tell a "reflect 0 ethernet"
     carries 10.9.0.1 10.9.0.2
@@ -125,7 +146,7 @@ test_a_tap_carries_packets_in_both_modes_and_leaves_nothing() {
     launch_beside guest
     open_tap guest
     tell guest "read 0 1500"
-    kill_client guest
+    signal_client KILL guest
     wait_until has_no_links
     open_tap a
     tell a "read 0 1500"
@@ -144,8 +165,10 @@ test_a_tap_belongs_to_the_run_of_its_opener() {
     must_contain first.log "that takes --allow tunnel"
     tell first "close 0"
 
-    # In this network, no DNS server can reach the machine's resolver.
-    launch second --allow tunnel
+    use_openresolv
+    printf '#!/bin/sh\nexit 3\n' >resolvconf
+    chmod +x resolvconf
+    PATH=$PWD:$PATH launch second --allow tunnel
     open_tap second 1
     sets second 7 $OWN$MASK${NETWORK}10000000
     answers second "ioctl 0 9 06040a090035 6" $DENIED
@@ -156,4 +179,26 @@ test_a_tap_belongs_to_the_run_of_its_opener() {
     answers dry "ioctl 0 2 - 12" $UNSUCCESSFUL
     must_contain dry.log "a dry run makes no link"
     tun_links | must_equal - "$LINK"
+}
+
+test_taps_and_tuns_share_the_registry_but_no_name_or_guid() {
+    local guid
+    prepare_taps --tunnel
+    launch a --allow tunnel --no-dns
+    PUPPET=$BUILD/$ARCH/tun-client.exe launch_guest tun
+    order tun keys
+    guid=${REPLY##* }
+    answers tun keys 0 "class 9000 tap0901 $guid" "name $guid TAP1" "tcpip $guid" "tcpip6 $guid"
+    answers tun "create 0 Office Test $guid" "$EXISTS"
+    open_tap a
+    answers tun "open 0 TAP1" NOT_FOUND
+    answers tun version FILE_NOT_FOUND
+    netsh interface set interface TAP1 newname=Office
+    tell a "close 0"
+    wait_until has_no_links
+
+    tell tun "create 0 Office Test 1"
+    answers a probe 0 "Office yes" "Office no"
+    open_tap a 1
+    answers a adapters 0 "Wintun Office 1" "tap0901 Office"
 }

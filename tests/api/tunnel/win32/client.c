@@ -4,9 +4,11 @@
  * name, "-" is the empty one, and "*N" is N letters that take three bytes each in UTF-8.
  *
  *   load [PATH]                 loads the DLL, and finds its 14 functions
- *   create A NAME TYPE [N]      N is the first field of the GUID
+ *   create A NAME TYPE [N]      N is the GUID, or just its first field
  *   open A NAME, close A        and the like: start A CAPACITY, end A, version, delete-driver
  *   luid A                      says the type and the index
+ *   find A NAME                 holds that IP Helper leads from the name and the GUID to that LUID;
+ *                               says the GUID's first field, the type, MTU, state and description
  *   log on|off, logged          the second says the levels of the lines since the last time
  *   keys                        says what the registry has of each adapter
  *   pipe                        opens \??\pipe, minding the case
@@ -16,12 +18,19 @@
  *   drain A                     takes and releases all; says how many
  *   allocate A SIZE [MARK]      makes a UDP packet to 10.9.0.1:9000 that is full of the letter MARK
  *   send A N [FIRST-BYTE]       sends the Nth that was allocated
+ *   last-burst A COUNT          lets so many packets go all at once, and ends the session
  *   reflect A THREADS           sends each packet back with its addresses swapped, from now on
  *   join                        waits for those threads, and gives the error that ended them
+ *   dismiss A                   ends one such thread by setting the read event, and joins it
+ *   overrun N SIZE              writes past the end of the Nth packet that was taken
  *   spoil A                     overwrites the size of a packet that it has sent
  */
 #include "rtmtun/include/rtmtun.h"
 
+#include <ws2ipdef.h>
+
+#include <iphlpapi.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
@@ -42,6 +51,7 @@ enum {
 
 NTSTATUS NTAPI NtOpenSymbolicLinkObject(HANDLE *link, ACCESS_MASK access,
                                         OBJECT_ATTRIBUTES *attributes);
+NTSTATUS NTAPI RtlGUIDFromString(UNICODE_STRING *text, GUID *guid);
 
 static struct {
     WINTUN_CREATE_ADAPTER_FUNC *CreateAdapter;
@@ -68,6 +78,7 @@ static struct packets {
 } received, allocated;
 static HANDLE threads[MAX_THREADS];
 static uint32_t thread_count;
+static atomic_bool is_dismissed;
 static char levels[64];
 
 #define ADAPTER (adapters[number_of(words->at[0])])
@@ -104,12 +115,18 @@ static const WCHAR *name_of(const char *word, WCHAR name[NAME_CHARS])
 
 static uint32_t do_create(const struct words *words)
 {
-    const GUID guid = {number_of(words->at[3]), 0xABCD, 0xEF01, {2, 3, 4, 5, 6, 7, 8, 9}};
+    GUID guid = {0, 0xABCD, 0xEF01, {2, 3, 4, 5, 6, 7, 8, 9}};
     WCHAR name[NAME_CHARS];
     WCHAR type[NAME_CHARS];
+    UNICODE_STRING text;
 
+    RtlInitUnicodeString(&text, name_of(words->at[3], name));
+    if (words->at[3][0] == '{')
+        RtlGUIDFromString(&text, &guid);
+    else
+        guid.Data1 = number_of(words->at[3]);
     ADAPTER = api.CreateAdapter(name_of(words->at[1], name), name_of(words->at[2], type),
-                                guid.Data1 ? &guid : NULL);
+                                words->count > 3 ? &guid : NULL);
     return result_of(ADAPTER);
 }
 
@@ -166,6 +183,27 @@ static uint32_t do_luid(const struct words *words)
     api.GetAdapterLUID(ADAPTER, &luid);
     say("%u %u", (uint32_t)luid.Info.IfType, (uint32_t)luid.Info.NetLuidIndex);
     return (uint32_t)luid.Info.Reserved;
+}
+
+static uint32_t do_find(const struct words *words)
+{
+    WCHAR name[NAME_CHARS];
+    MIB_IF_ROW2 row = {0};
+    NET_LUID own;
+    NET_LUID by_guid = {0};
+    DWORD error = ConvertInterfaceAliasToLuid(name_of(words->at[1], name), &row.InterfaceLuid);
+
+    api.GetAdapterLUID(ADAPTER, &own);
+    if (!error)
+        error = GetIfEntry2(&row);
+    if (!error)
+        error = ConvertInterfaceGuidToLuid(&row.InterfaceGuid, &by_guid);
+    if (error)
+        return error;
+    say("%lu %lu %lu %s %ls", row.InterfaceGuid.Data1, row.Type, row.Mtu,
+        row.MediaConnectState == MediaConnectStateConnected ? "connected" : "disconnected",
+        row.Description);
+    return own.Value != row.InterfaceLuid.Value || own.Value != by_guid.Value;
 }
 
 static void CALLBACK note_line(WINTUN_LOGGER_LEVEL level, DWORD64 time, LPCWSTR message)
@@ -326,6 +364,33 @@ static uint32_t do_send(const struct words *words)
     return 0;
 }
 
+/* The first is sent last, and holds the others back until then. */
+static uint32_t do_last_burst(const struct words *words)
+{
+    static const BYTE header[20] = {0x45};
+    const BYTE *first = NULL;
+
+    for (uint32_t left = number_of(words->at[1]); left > 0; left--) {
+        BYTE *packet = api.AllocateSendPacket(SESSION, sizeof header);
+
+        if (!packet)
+            return result_of(false);
+        memcpy(packet, header, sizeof header);
+        if (first)
+            api.SendPacket(SESSION, packet);
+        else
+            first = packet;
+    }
+    api.SendPacket(SESSION, first);
+    return do_end(words);
+}
+
+static uint32_t do_overrun(const struct words *words)
+{
+    memset(received.at[number_of(words->at[0])] + number_of(words->at[1]), 0x7F, sizeof(DWORD));
+    return 0;
+}
+
 /* The script has stopped the pump, which therefore finds the size only after it has changed. */
 static uint32_t do_spoil(const struct words *words)
 {
@@ -339,7 +404,7 @@ static uint32_t do_spoil(const struct words *words)
 /* Swapping the addresses changes no checksum. */
 static DWORD WINAPI reflect(void *session)
 {
-    for (;;) {
+    while (!is_dismissed) {
         DWORD size;
         const BYTE *packet = api.ReceivePacket(session, &size);
 
@@ -366,6 +431,7 @@ static DWORD WINAPI reflect(void *session)
         }
         api.ReleaseReceivePacket(session, packet);
     }
+    return 0;
 }
 
 static uint32_t do_reflect(const struct words *words)
@@ -386,6 +452,16 @@ static uint32_t do_join(const struct words *words)
     return error;
 }
 
+static uint32_t do_dismiss(const struct words *words)
+{
+    is_dismissed = true;
+
+    const uint32_t error = do_wake(words) | do_join(words);
+
+    is_dismissed = false;
+    return error;
+}
+
 int main(int count, char **arguments)
 {
     static const struct verb verbs[] = {
@@ -400,7 +476,9 @@ int main(int count, char **arguments)
         {"release", do_release},   {"drain", do_drain},
         {"allocate", do_allocate}, {"send", do_send},
         {"spoil", do_spoil},       {"reflect", do_reflect},
-        {"join", do_join},         {0},
+        {"join", do_join},         {"dismiss", do_dismiss},
+        {"find", do_find},         {"last-burst", do_last_burst},
+        {"overrun", do_overrun},   {0},
     };
 
     if (count == 2)

@@ -1,9 +1,10 @@
 /*
  * A puppet that is a client of TAP-Windows' device, with the habits of real ones. A result is an
- * NTSTATUS, or 0. H is the number of one of its handles, from 0. Bytes are in hexadecimal, and "-"
- * is none.
+ * NTSTATUS, or 0. H is the number of one of its handles, from 0. Bytes are in hexadecimal; "-" is
+ * none, and "*N" is N zeros.
  *
  *   adapters                    says the id and the name of each in the registry
+ *   probe                       opens each that has a name there; says the names, and which open
  *   open H N                    opens the Nth of those, and says the index that it finds at once
  *   close H
  *   ioctl H NUMBER BYTES ROOM   uses one buffer and no OVERLAPPED; says the count, and the bytes
@@ -87,6 +88,34 @@ static uint32_t do_adapters(const struct words *words)
     return 0;
 }
 
+static HANDLE open_device(const char *guid)
+{
+    char path[2 * TEXT_CHARS];
+
+    snprintf(path, sizeof path, USERMODEDEVICEDIR "%s" TAP_WIN_SUFFIX, guid);
+    return CreateFileA(path, GENERIC_READ | GENERIC_WRITE, 0, NULL, OPEN_EXISTING,
+                       FILE_ATTRIBUTE_SYSTEM | FILE_FLAG_OVERLAPPED, NULL);
+}
+
+static uint32_t do_probe(const struct words *words)
+{
+    char guid[TEXT_CHARS];
+    char name[TEXT_CHARS];
+    HKEY key = NULL;
+
+    (void)words;
+    RegOpenKeyA(HKEY_LOCAL_MACHINE, NETWORK_CONNECTIONS_KEY, &key);
+    for (DWORD at = 0; RegEnumKeyA(key, at, guid, sizeof guid) == 0; at++) {
+        if (!read_value(NETWORK_CONNECTIONS_KEY, guid, "\\Connection", "Name", name))
+            continue;
+
+        HANDLE device = open_device(guid);
+
+        say("%s %s", name, device != INVALID_HANDLE_VALUE && CloseHandle(device) ? "yes" : "no");
+    }
+    return (uint32_t)RegCloseKey(key);
+}
+
 static uint32_t do_open(const struct words *words)
 {
     char text[2 * TEXT_CHARS];
@@ -97,9 +126,7 @@ static uint32_t do_open(const struct words *words)
     find_adapter(number_of(words->at[1]), text, guid);
     snprintf(text, sizeof text, "\\DEVICE\\TCPIP_%s", guid);
     MultiByteToWideChar(CP_UTF8, 0, text, -1, name, TEXT_CHARS);
-    snprintf(text, sizeof text, USERMODEDEVICEDIR "%s" TAP_WIN_SUFFIX, guid);
-    DEVICE = CreateFileA(text, GENERIC_READ | GENERIC_WRITE, 0, NULL, OPEN_EXISTING,
-                         FILE_ATTRIBUTE_SYSTEM | FILE_FLAG_OVERLAPPED, NULL);
+    DEVICE = open_device(guid);
     if (DEVICE == INVALID_HANDLE_VALUE)
         return result_of(false);
     GetAdapterIndex(name, &index);
@@ -116,6 +143,10 @@ static DWORD parse_bytes(const char *text, BYTE *bytes)
 {
     DWORD count = 0;
 
+    if (text[0] == '*') {
+        memset(bytes, 0, number_of(text + 1));
+        return number_of(text + 1);
+    }
     for (; text[0] && text[1]; text += 2)
         bytes[count++] = (BYTE)number_of((char[]){'0', 'x', text[0], text[1], '\0'});
     return count;
@@ -249,17 +280,10 @@ static uint32_t do_join(const struct words *words)
 int main(int count, char **arguments)
 {
     static const struct verb verbs[] = {
-        {"adapters", do_adapters},
-        {"open", do_open},
-        {"close", do_close},
-        {"ioctl", do_ioctl},
-        {"write", do_write},
-        {"read", do_read},
-        {"cancel", do_cancel},
-        {"complete", do_complete},
-        {"reflect", do_reflect},
-        {"join", do_join},
-        {0},
+        {"adapters", do_adapters}, {"probe", do_probe},   {"open", do_open},
+        {"close", do_close},       {"ioctl", do_ioctl},   {"write", do_write},
+        {"read", do_read},         {"cancel", do_cancel}, {"complete", do_complete},
+        {"reflect", do_reflect},   {"join", do_join},     {0},
     };
 
     if (count == 2)

@@ -94,3 +94,23 @@ struct mnl_socket *lock_protocol(uint8_t protocol)
     mnl_socket_close(lock);
     return NULL;
 }
+
+bool seize(struct seizure *seizure, uint8_t protocol, struct mnl_socket *(*lock)(uint8_t))
+{
+    const uint32_t place = (uint32_t)protocol - FIRST_PROTOCOL;
+
+    if (!is_protocol_of_runs(protocol))
+        return false;
+    if (!seizure->was_tried[place])
+        seizure->locks[place] = lock(protocol);
+    seizure->was_tried[place] = true;
+    return seizure->locks[place] != NULL;
+}
+
+void seizure_end(const struct seizure *seizure)
+{
+    for (uint32_t place = 0; place < PROTOCOL_COUNT; place++) {
+        if (seizure->locks[place])
+            mnl_socket_close(seizure->locks[place]);
+    }
+}

@@ -17,6 +17,18 @@ enum {
 struct mnl_socket *lock_protocol(uint8_t protocol);
 bool protocol_is_locked(uint8_t protocol);
 
+/* The numbers of ended runs, each locked while its remains go, so that no run takes it meanwhile.
+ */
+struct seizure {
+    bool was_tried[PROTOCOL_COUNT];
+    struct mnl_socket *locks[PROTOCOL_COUNT];
+};
+
+/* Whether the number is seized. `lock` is such as lock_protocol, and is called once for a number.
+ */
+bool seize(struct seizure *seizure, uint8_t protocol, struct mnl_socket *(*lock)(uint8_t));
+void seizure_end(const struct seizure *seizure);
+
 /*
  * Keeps the runs of a network namespace from acting on each other's records at once. Closing the
  * descriptor ends the turn. Any user could hold it, so after a brief wait the caller goes ahead.

@@ -219,17 +219,14 @@ struct sweep {
     const struct owner *owner;
     const struct rib *adopted; /* the owner's routes that are in this RIB stay; may be NULL */
     bool of_others_too;
-    bool tried[PROTOCOL_COUNT];
-    struct mnl_socket *locks[PROTOCOL_COUNT];
+    struct seizure others;
     uint32_t removed;
     struct batch batch;
 };
 
-/* Another number is locked before its routes go, so that no run takes it meanwhile. */
 static bool is_stale(struct sweep *sweep, const struct kroute *kroute)
 {
     const struct krt_params *params = &sweep->owner->params;
-    const uint32_t place = (uint32_t)kroute->protocol - FIRST_PROTOCOL;
 
     if (kroute->table == SETTINGS_TABLE || kroute->table == ADDRESS_TABLE ||
         kroute->table == KILL_SWITCH_TABLE ||
@@ -239,12 +236,7 @@ static bool is_stale(struct sweep *sweep, const struct kroute *kroute)
         return !sweep->adopted || kroute->nexthops.type == ROUTE_NONE ||
                !(kroute_dest(kroute, params, sweep->adopted) ||
                  owner_kept_half(sweep->owner, kroute));
-    if (!sweep->of_others_too || !is_protocol_of_runs(kroute->protocol))
-        return false;
-    if (!sweep->tried[place])
-        sweep->locks[place] = lock_if_free(kroute->protocol);
-    sweep->tried[place] = true;
-    return sweep->locks[place] != NULL;
+    return sweep->of_others_too && seize(&sweep->others, kroute->protocol, lock_if_free);
 }
 
 static void take_refusal(const struct refusal *refusal, void *context)
@@ -287,10 +279,7 @@ static uint32_t remove_stale(struct sweep *sweep)
     if (error != 0)
         say("cannot read all of the kernel's routes, so some of an earlier run may be left: %s",
             strerror(error));
-    for (uint32_t place = 0; place < PROTOCOL_COUNT; place++) {
-        if (sweep->locks[place])
-            mnl_socket_close(sweep->locks[place]);
-    }
+    seizure_end(&sweep->others);
     return sweep->removed;
 }
 

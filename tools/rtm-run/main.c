@@ -103,7 +103,8 @@ static void start(struct run *run, int dns_agent)
     for (enum folder_place place = 0; place < FOLDER_COUNT; place++)
         listener_open(&run->listeners[place], folders->descriptors[place], run->services);
     kernel_open(&run->kernel, socket, &run->rib);
-    run->ifaces = (struct ifaces){.kernel = &run->kernel, .socket = netlink_open(0)};
+    run->ifaces = (struct ifaces){
+        .kernel = &run->kernel, .socket = netlink_open(0), .expiry.run = addresses_expire};
     dns_open(&run->ifaces, dns_agent);
     run->services[WIRE_TUNNEL] = tunnels_open(&run->ifaces, options);
     if (!options->dry_run)

@@ -58,7 +58,8 @@ struct helper_address address_describe(const struct link *link, const struct lin
         address_guess_origins(&shown);
     if (added || is_own_link(link))
         shown.flags |= HELPER_ADDRESS_OF_RUN;
-    if (seconds_until(address->preferred_until) == 0 && !(shown.flags & HELPER_SKIP_AS_SOURCE))
+    if (seconds_until(added ? added->preferred_until : address->preferred_until) == 0 &&
+        !(shown.flags & HELPER_SKIP_AS_SOURCE))
         shown.flags |= HELPER_DEPRECATED;
     if (address->is_duplicate)
         shown.flags |= HELPER_DUPLICATE;
@@ -153,6 +154,9 @@ static enum helper_status add(struct ifaces *ifaces, struct link *link,
 
     added = added ? added : ARRAY_ADD(&iface_of(link)->added);
     added->given = *address;
+    added->valid_until = end_of_lifetime(address->valid_seconds);
+    added->preferred_until = end_of_lifetime(address->preferred_seconds);
+    task_hasten(&ifaces->expiry, added->valid_until);
 
     const int32_t error = send_add(ifaces, link, address, replaces);
 
@@ -373,7 +377,8 @@ enum helper_status address_offer_lease(struct ifaces *ifaces, uint32_t index,
     return address_follow_dhcp(ifaces, index);
 }
 
-void addresses_undo(struct ifaces *ifaces)
+/* Removes the added addresses whose lifetimes end by that time, but none that was taken over. */
+static void remove_ended(struct ifaces *ifaces, uint64_t time, bool of_own_links_too)
 {
     const struct links *links = &ifaces->kernel->links;
     struct {
@@ -381,34 +386,50 @@ void addresses_undo(struct ifaces *ifaces)
     } keys = {0};
 
     for (const struct link *link = links->at; link < links->at + links->count; link++) {
-        for (size_t i = 0; link->iface && !is_own_link(link) && i < link->iface->added.count; i++)
-            *ARRAY_ADD(&keys) = link->iface->added.at[i].given;
+        if (!link->iface || (is_own_link(link) && !of_own_links_too))
+            continue;
+        for (size_t i = 0; i < link->iface->added.count; i++) {
+            const struct added_address *added = &link->iface->added.at[i];
+
+            if (added->valid_until <= time)
+                *ARRAY_ADD(&keys) = added->given;
+            else
+                task_hasten(&ifaces->expiry, added->valid_until);
+        }
     }
     /* The newest go first, so that no other address of a subnet has to be promoted. */
-    for (size_t i = keys.count; i-- > 0;)
-        address_delete(ifaces, &keys.at[i]);
+    for (size_t i = keys.count; i-- > 0;) {
+        struct link *link;
+        const struct link_address *address;
+
+        if (find(ifaces, &keys.at[i], &link, &address) == HELPER_DONE &&
+            is_runs(ifaces, link, address))
+            remove_from(ifaces, link, address);
+    }
     ARRAY_CLEAR(&keys);
+}
+
+void addresses_expire(struct task *task)
+{
+    remove_ended(OWNER_OF(task, struct ifaces, expiry), now_ms(), true);
+}
+
+void addresses_undo(struct ifaces *ifaces)
+{
+    remove_ended(ifaces, NEVER, false);
 }
 
 struct recovery {
     struct mnl_socket *socket;
     uint8_t own;
     struct links links;
-    bool was_tried[PROTOCOL_COUNT];
-    struct mnl_socket *locks[PROTOCOL_COUNT];
+    struct seizure others;
 };
 
-/* A number is locked before its addresses go, so that no run takes it meanwhile. */
 static bool has_ended(struct recovery *recovery, uint8_t protocol)
 {
-    const uint32_t place = (uint32_t)protocol - FIRST_PROTOCOL;
-
-    if (!is_protocol_of_runs(protocol) || protocol == recovery->own)
-        return is_protocol_of_runs(protocol);
-    if (!recovery->was_tried[place])
-        recovery->locks[place] = lock_protocol(protocol);
-    recovery->was_tried[place] = true;
-    return recovery->locks[place] != NULL;
+    return protocol != 0 &&
+           (protocol == recovery->own || seize(&recovery->others, protocol, lock_protocol));
 }
 
 static void take_record(const struct kroute *record, void *context)
@@ -445,10 +466,7 @@ void addresses_recover(struct mnl_socket *socket, uint8_t own)
         free(link->addresses);
     }
     free(links->at);
-    for (uint32_t place = 0; place < PROTOCOL_COUNT; place++) {
-        if (recovery.locks[place])
-            mnl_socket_close(recovery.locks[place]);
-    }
+    seizure_end(&recovery.others);
     if (removed > 0)
         say("removed %u address%s that a killed rtm-run had added", removed,
             removed == 1 ? "" : "es");

@@ -30,6 +30,8 @@ enum helper_status address_follow_dhcp(struct ifaces *ifaces, uint32_t index);
 enum helper_status address_offer_lease(struct ifaces *ifaces, uint32_t index,
                                        const struct helper_address *lease);
 
+/* The function of `expiry`: removes the added addresses whose valid lifetime is over. */
+void addresses_expire(struct task *task);
 /* Removes the addresses that the run has added to the machine's links. */
 void addresses_undo(struct ifaces *ifaces);
 /* Removes those that killed runs have left. `own` is the caller's protocol number, or 0. */

@@ -33,8 +33,7 @@ static bool has_leased_address(const struct link *link)
     for (uint32_t i = 0; i < link->address_count; i++) {
         const struct link_address *each = &link->addresses[i];
 
-        if (each->own.family == FAMILY_IPV4 && each->valid_until != NEVER &&
-            !is_protocol_of_runs(each->protocol))
+        if (each->own.family == FAMILY_IPV4 && each->valid_until != NEVER)
             return true;
     }
     return false;

@@ -25,6 +25,8 @@ enum {
 
 struct added_address {
     struct helper_address given;
+    uint64_t valid_until; /* these two as now_ms counts, or NEVER */
+    uint64_t preferred_until;
     bool has_record; /* the kernel is too old to mark the address as ours */
 };
 
@@ -46,6 +48,7 @@ struct ifaces {
     struct kernel *kernel;
     struct mnl_socket *socket;
     struct dns *dns;
+    struct task expiry; /* see addresses.h */
     /* Called before `drops_out` is read, so that a tunnel can bring it up to date. May be NULL. */
     void (*count_drops)(struct ifaces *ifaces);
     /* Tells a tunnel that a link is being deleted, perhaps by somebody else. */

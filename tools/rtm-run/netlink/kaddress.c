@@ -27,9 +27,9 @@ void kaddress_put_add(struct nlmsghdr *room, const struct helper_address *addres
     const struct prefix *own = &address->address;
     struct ifaddrmsg *head = begin(room, RTM_NEWADDR, address->interface_index, own, own);
     const bool is_skipped = (address->flags & HELPER_SKIP_AS_SOURCE) != 0;
-    const struct ifa_cacheinfo lifetimes = {
-        .ifa_valid = address->valid_seconds,
-        .ifa_prefered = is_skipped && own->family == FAMILY_IPV6 ? 0 : address->preferred_seconds};
+    const struct ifa_cacheinfo lifetimes = {.ifa_valid = address->valid_seconds,
+                                            .ifa_prefered =
+                                                is_skipped ? 0 : address->preferred_seconds};
 
     room->nlmsg_flags |= replaces ? NLM_F_REPLACE : NLM_F_CREATE | NLM_F_EXCL;
     head->ifa_prefixlen = address->subnet_length;
@@ -37,7 +37,8 @@ void kaddress_put_add(struct nlmsghdr *room, const struct helper_address *addres
         head->ifa_flags = IFA_F_NODAD;
     else if (is_loopback(own))
         head->ifa_scope = RT_SCOPE_HOST;
-    mnl_attr_put(room, IFA_CACHEINFO, sizeof lifetimes, &lifetimes);
+    if (own->family == FAMILY_IPV6)
+        mnl_attr_put(room, IFA_CACHEINFO, sizeof lifetimes, &lifetimes);
     /* The subnet's row has Windows' metric, and so takes no subnet from the machine. */
     mnl_attr_put_u32(room, IFA_RT_PRIORITY, HELPER_DEFAULT_METRIC);
     mnl_attr_put_u8(room, IFA_PROTO, protocol);

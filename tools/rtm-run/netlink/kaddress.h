@@ -4,7 +4,10 @@
 
 #include "rtm-run/netlink/links.h"
 
-/* Writes a request to add the address with that mark, or with `replaces` to set its lifetimes. */
+/*
+ * Writes a request to add the address with that mark, or with `replaces` to set its lifetimes. An
+ * IPv4 address gets none, because its expiry would take along all that kaddress_delete spares.
+ */
 void kaddress_put_add(struct nlmsghdr *room, const struct helper_address *address, uint8_t protocol,
                       bool replaces);
 /* Writes a request of the type RTM_DELADDR, or for IPv6 also RTM_GETADDR. */

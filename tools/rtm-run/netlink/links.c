@@ -224,7 +224,7 @@ static bool remove_address(const struct links *links, struct link *link,
     return true;
 }
 
-static uint64_t end_of(uint32_t seconds)
+uint64_t end_of_lifetime(uint32_t seconds)
 {
     return seconds == UINT32_MAX ? NEVER : now_ms() + seconds * UINT64_C(1000);
 }
@@ -237,8 +237,8 @@ static void read_details(struct link_address *address, const struct nlmsghdr *me
     const struct nlattr *flags = netlink_attribute(message, sizeof *head, IFA_FLAGS);
     const struct ifa_cacheinfo *lifetimes = cached ? mnl_attr_get_payload(cached) : NULL;
 
-    address->valid_until = lifetimes ? end_of(lifetimes->ifa_valid) : NEVER;
-    address->preferred_until = lifetimes ? end_of(lifetimes->ifa_prefered) : NEVER;
+    address->valid_until = lifetimes ? end_of_lifetime(lifetimes->ifa_valid) : NEVER;
+    address->preferred_until = lifetimes ? end_of_lifetime(lifetimes->ifa_prefered) : NEVER;
     address->protocol = protocol ? mnl_attr_get_u8(protocol) : 0;
     address->brings_route = !flags || !(mnl_attr_get_u32(flags) & IFA_F_NOPREFIXROUTE);
     address->is_duplicate = (head->ifa_flags & IFA_F_DADFAILED) != 0;

@@ -90,6 +90,9 @@ void links_announce(const struct links *links, struct link *link);
 struct link *links_find(const struct links *links, uint32_t index);
 const struct link *links_find_owner(const struct links *links, const struct prefix *address);
 
+/* The time at which a lifetime that begins now ends, as now_ms counts; or NEVER. */
+uint64_t end_of_lifetime(uint32_t seconds);
+
 bool link_has_family(const struct link *link, enum family family);
 bool link_owns(const struct link *link, const struct prefix *address);
 bool link_has_on_subnet(const struct link *link, const struct prefix *address);

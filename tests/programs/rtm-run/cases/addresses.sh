@@ -67,6 +67,22 @@ test_the_machines_addresses_and_routes_outlast_those_of_the_run() {
     must_equal /proc/sys/net/ipv4/conf/eth0/promote_secondaries 0
 }
 
+test_an_address_that_expires_takes_nothing_of_the_machines_along() {
+    prepare_ip_helper
+    sysctl -qw net.ipv4.conf.{all,eth0}.promote_secondaries=0
+    ip address flush eth1 scope global
+    ip route add 172.16.0.0/16 dev eth1
+    launch_for_helper a --allow addresses
+    netsh interface ipv4 add address eth0 10.5.0.1 255.255.255.0 validlifetime=86400
+    ip address add 10.5.0.9/24 dev eth0
+    # A kill would leave the expiry to Linux.
+    ip address show eth0 to 10.5.0.1 | must_contain - 'valid_lft forever'
+    netsh interface ipv4 add address eth1 10.6.0.1 255.255.255.0 validlifetime=1
+    wait_until eval 'ip -4 address show eth1 | must_equal -'
+    wait_until kernel_has 172.16.0.0/16 'dev eth1'
+    ip -4 -brief address | grep -oE '10\.[0-9./]+' | must_equal - 10.0.1.1/24 10.5.0.1/24 10.5.0.9/24
+}
+
 test_a_dry_run_prints_addresses_and_adds_none() {
     prepare_ip_helper
     addresses_and_routes >before

@@ -26,6 +26,7 @@ static void describe(const MIB_IF_ROW2 *row, const MIB_IPINTERFACE_TABLE *famili
                           .bytes_in = row->InOctets,
                           .bytes_out = row->OutOctets,
                           .has_mac = row->PhysicalAddressLength == MAC_BYTES};
+    link->is_of_run = !link->is_loopback && !row->InterfaceAndOperStatusFlags.HardwareInterface;
     memcpy(link->mac, row->PhysicalAddress, MAC_BYTES);
     utf16_to_utf8(row->Alias, wcslen(row->Alias), link->name, sizeof link->name - 1);
     for (size_t i = 0; i < families->NumEntries; i++) {

@@ -14,6 +14,7 @@ struct link {
     char name[LINK_NAME_SIZE];
     GUID guid;
     bool is_loopback;
+    bool is_of_run; /* a tunnel of the run's, and not a link of the machine's */
     bool enabled;
     uint64_t bytes_in;
     uint64_t bytes_out;

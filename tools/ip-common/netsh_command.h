@@ -13,6 +13,9 @@ enum netsh_context {
     NETSH_ROUTING_IP,
     NETSH_ADVFIREWALL, /* the first of the firewall's contexts, which come last */
     NETSH_RULES,       /* advfirewall firewall */
+    NETSH_CONSEC,      /* the rules of IPsec are in these three */
+    NETSH_MAINMODE,
+    NETSH_MONITOR,
     NETSH_FIREWALL,
     NETSH_HTTP,
     NETSH_ELSEWHERE, /* pushd has named a context that we lack */
@@ -48,8 +51,12 @@ enum netsh_verb {
     NETSH_SET_LINK,
     NETSH_SHOW_LINKS,
     /* advfirewall, firewall, http */
-    NETSH_ALLOW, /* anything that blocks nothing, such as deleting a rule */
+    NETSH_ALLOW, /* anything that blocks nothing, such as opening a port */
     NETSH_BLOCK,
+    /* These three have the rule's name. */
+    NETSH_DISABLED_BLOCK,
+    NETSH_EDIT_RULE, /* may have a new name, and 1 in NETSH_ADMIN if it enables the rule */
+    NETSH_DELETE_RULES,
     NETSH_SHOW_RULES,
     NETSH_SHOW_PROFILES,
     NETSH_SHOW_FIREWALL_MODE,

@@ -163,6 +163,40 @@ const char *netsh_find_value(size_t count, const char *const words[], const char
     return untagged;
 }
 
+/* Whether one of the words has a tag that fits no option but this one. */
+static bool is_claimed(const struct netsh_tag tags[], const struct netsh_tag *tag, size_t count,
+                       const char *const words[])
+{
+    for (size_t next = 0; next < count;) {
+        const char *word = words[next];
+
+        if (take_tagged_value(count, words, &next) && tag_named(tags, word) == tag &&
+            !tag_named(tag + 1, word)->name)
+            return true;
+    }
+    return false;
+}
+
+/*
+ * A short tag that fits several options goes to the first that no other word gives. So `in=` is the
+ * index on a line that names its interface. `later` are the words after the option.
+ */
+static const struct netsh_tag *tag_meant(const struct netsh_tag tags[], const char *word,
+                                         size_t count, const char *const later[],
+                                         const struct netsh_command *command)
+{
+    const struct netsh_tag *first = tag_named(tags, word);
+
+    if (!first->name || (strcspn(word, "=") == strlen(first->name) &&
+                         is_short_for(word, strlen(first->name), first->name)))
+        return first;
+    for (const struct netsh_tag *tag = first; tag->name; tag = tag_named(tag + 1, word)) {
+        if (!command->given[tag->option] && !is_claimed(tags, tag, count, later))
+            return tag;
+    }
+    return first;
+}
+
 static bool sort_words(const struct netsh_tag tags[], bool lenient, size_t count,
                        const char *const words[], struct netsh_command *command,
                        struct problem *problem)
@@ -170,7 +204,9 @@ static bool sort_words(const struct netsh_tag tags[], bool lenient, size_t count
     for (size_t next = 0; next < count;) {
         const char *word = words[next];
         const char *value = take_tagged_value(count, words, &next);
-        const struct netsh_tag *tag = value ? tag_named(tags, word) : first_free(tags, command);
+        const struct netsh_tag *tag =
+            value ? tag_meant(tags, word, count - next, &words[next], command)
+                  : first_free(tags, command);
 
         if (tag->name && command->given[tag->option])
             return fail(problem, "%s= is repeated", tag->name);

@@ -251,12 +251,10 @@ static DWORD use_dhcp(struct change *change)
 /* The DHCP client of one of the machine's links is Linux's, and a static address leaves it be. */
 static DWORD end_dhcp(struct change *change)
 {
-    bool is_on;
-    DWORD status = read_dhcp(change, &is_on);
+    bool is_on = false;
+    const DWORD status = change->job->link->is_of_run ? read_dhcp(change, &is_on) : NO_ERROR;
 
-    if (status == NO_ERROR && is_on)
-        status = switch_dhcp(change, false);
-    return status == ERROR_ACCESS_DENIED ? NO_ERROR : status;
+    return is_on ? switch_dhcp(change, false) : status;
 }
 
 static DWORD add_or_set(struct change *change)

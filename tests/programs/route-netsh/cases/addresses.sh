@@ -35,6 +35,16 @@ test_netsh_adds_and_deletes_addresses_and_gateways() {
     stored_are
 }
 
+test_an_address_is_added_beside_the_machines_lease_without_a_complaint() {
+    prepare_commands
+    ip address change 10.0.1.1/24 dev eth0 valid_lft 86400 preferred_lft 86400
+    serve --allow addresses
+    netsh_does 0 'int ip add address eth0 10.0.5.1/24' 'int ip show addresses eth0'
+    grep -q 'DHCP enabled: *Yes' out
+    addresses_are -4 eth0 10.0.1.1/24 10.0.5.1/24
+    not grep 'may not' run.log
+}
+
 test_a_netsh_command_that_fails_changes_nothing() {
     local denied='Access is denied.' invalid='The parameter is incorrect.'
     prepare_commands
@@ -76,8 +86,8 @@ test_netsh_keeps_a_list_of_servers_in_order() {
     local more=('int ip add wins eth0 10.0.9.'{1..6})
     prepare_commands
     serve
-    netsh_does 1 'int ip add wins eth0 10.0.1.9' 'int ip set wins eth0 static 10.0.1.1' 'int ip add wins eth0 10.0.1.2' \
-        'int ip add wins eth0 10.0.1.3 index=1' 'int ip add wins eth0 10.0.1.4 2' 'int ip add wins eth0 10.0.1.3' \
+    netsh_does 1 'int ip add wins in=1 name=eth0 a=10.0.1.9' 'int ip set wins eth0 static 10.0.1.1' 'int ip add wins in=eth0 10.0.1.2' \
+        'int ip add wins eth0 10.0.1.3 in=1' 'int ip add wins eth0 10.0.1.4 2' 'int ip add wins eth0 10.0.1.3' \
         'int ip del wins eth0 10.0.1.1' 'int ip show wins eth0' "${more[@]}" 'int ip del wins eth0 all' 'int ip show wins eth0'
     tr -d '\r' <out | grep . | must_equal - 'Configuration for interface "eth0"' \
         '    Statically Configured WINS Servers:   10.0.1.3' \

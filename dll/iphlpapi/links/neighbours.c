@@ -126,6 +126,22 @@ DWORD WINAPI ResolveIpNetEntry2(MIB_IPNET_ROW2 *row, const SOCKADDR_INET *source
     return resolve(__func__, row);
 }
 
+/* Programs learn their own hardware address by asking for their own IP address. */
+static DWORD resolve_or_recall(const char *call, MIB_IPNET_ROW2 *row)
+{
+    MIB_UNICASTIPADDRESS_ROW own = {.Address = row->Address, .InterfaceIndex = row->InterfaceIndex};
+    struct helper_link link = {0};
+
+    if (row->InterfaceIndex == LOOPBACK_INDEX || GetUnicastIpAddressEntry(&own) != NO_ERROR)
+        return resolve(call, row);
+
+    const DWORD error = ask_for_link(call, HELPER_LIST_LINKS, row->InterfaceIndex, &link);
+
+    row->PhysicalAddressLength = link.mac_length;
+    memcpy(row->PhysicalAddress, link.mac, link.mac_length);
+    return error;
+}
+
 DWORD WINAPI SendARP(IPAddr destination, IPAddr source, void *mac, ULONG *size)
 {
     const struct prefix address = ipv4_address(destination);
@@ -139,7 +155,7 @@ DWORD WINAPI SendARP(IPAddr destination, IPAddr source, void *mac, ULONG *size)
 
     if (error == NO_ERROR) {
         row.InterfaceIndex = route.dwForwardIfIndex;
-        error = route.dwForwardType == MIB_IPROUTE_TYPE_DIRECT ? resolve(__func__, &row)
+        error = route.dwForwardType == MIB_IPROUTE_TYPE_DIRECT ? resolve_or_recall(__func__, &row)
                                                                : ERROR_BAD_NET_NAME;
     }
     if (error == NO_ERROR && *size < row.PhysicalAddressLength)

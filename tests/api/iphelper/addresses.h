@@ -11,6 +11,11 @@
 
 #include <iphlpapi.h>
 
+/* MinGW 10 only links these. */
+DWORD WINAPI AllocateAndGetIfTableFromStack(MIB_IFTABLE **table, BOOL sorted, HANDLE heap,
+                                            DWORD flags);
+DWORD WINAPI GetIfEntry2Ex(uint32_t level, MIB_IF_ROW2 *row);
+
 /* As a metric, a protocol or a lifetime. */
 #define UNSPECIFIED 0xffffffffU
 

@@ -257,6 +257,22 @@ static bool is_of_a_test(const MIB_IPFORWARD_ROW2 *row)
            (net_number(&row->DestinationPrefix) >= 0 || row->Metric == LOSING_METRIC);
 }
 
+static void delete_addresses_of_tests(void)
+{
+    MIB_UNICASTIPADDRESS_TABLE *table;
+
+    if (GetUnicastIpAddressTable(AF_UNSPEC, &table) != NO_ERROR)
+        return;
+    for (ULONG i = 0; i < table->NumEntries; i++) {
+        const MIB_UNICASTIPADDRESS_ROW *row = table->Table + i;
+        const IP_ADDRESS_PREFIX own = host(row->Address);
+
+        if (row->InterfaceIndex == home.index && net_number(&own) >= 0)
+            DeleteUnicastIpAddressEntry(row);
+    }
+    FreeMibTable(table);
+}
+
 /* Gives the first error. */
 static DWORD put_back(void)
 {
@@ -272,6 +288,7 @@ static DWORD put_back(void)
         status = status ? status : result;
     }
     FreeMibTable(table);
+    delete_addresses_of_tests();
 
     const DWORD result = SetIpInterfaceEntry(&home_settings);
 

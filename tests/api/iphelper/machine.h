@@ -1,9 +1,10 @@
 /*
  * The fixture: the machine's own table, and one interface of it, "home".
  *
- * A test that changes anything is a ..._CHANGE, and runs only under --change. Its routes lie in
- * 198.18.0.0/15 and 2001:db8:7e57::/48, or are default routes of a metric that loses to any other.
- * They are deleted after each test, even a failed one, and home's settings are put back.
+ * A test that changes anything is a ..._CHANGE, and runs only under --change. Its routes and
+ * addresses lie in 198.18.0.0/15 and 2001:db8:7e57::/48, or are default routes of a metric that
+ * loses to any other. They are deleted after each test, even a failed one, and home's settings are
+ * put back.
  */
 #ifndef IPHELPER_MACHINE_H
 #define IPHELPER_MACHINE_H

@@ -22,7 +22,7 @@ test_iphlpapi_has_every_name_of_wines_and_of_mingws() {
 }
 
 test_iphlpapi_forwards_each_other_export_to_its_namesake() {
-    awk '$2 ~ /^@/ { print $1 }' "$ROOT/def/iphlpapi.def" >own
+    awk '$NF ~ /^@/ && !/iphlpapi_wine/ { print $1 }' "$ROOT/def/iphlpapi.def" | tr -d '"' >own
     for arch in x86_64 i686; do
         "$arch-w64-mingw32-objdump" -p "$BUILD/$arch/iphlpapi.dll" |
             sed -nE 's/.*\+base\[ *([0-9]+)\].*Forwarder RVA -- iphlpapi_wine\.(.*)/\2 \1/p' | LC_ALL=C sort >forwarded

@@ -1,28 +1,46 @@
 # shellcheck shell=bash
 # The list of links and addresses is Linux's, with rtm-run and without it.
 
+# links_by_ip INDEX prints what the verb "links" must say, if it is asked for that link and the taps.
 links_by_ip() {
-    ip -oneline link | awk -F'[:@] *' '{ print "adapter", $1, $2; print "alias", $1, $2; print "row", $1, $2 }'
-    ip -oneline address | awk -F':? +|/' '{ print "own", $1, $4; print "unicast", $1, $4 }
-        $1 != 1 && $3 == "inet" { print "info", $1, $4 }'
+    { ip -oneline link && ip -oneline address; } | awk -F':? +|[@/]' -v asked="$1" '
+        function each(calls, rest,  i, call) { for (i = split(calls, call, " "); i; i--) print call[i], $1 rest }
+        / mtu / {
+            count++
+            each("GetAdaptersAddresses GetIfTable GetIfTable2 GetIfTable2Ex AllocateAndGetIfTableFromStack", " " $2)
+            if ($1 != 1) { each("GetAdaptersInfo", " " $2); each("GetInterfaceInfo") }
+            if ($2 ~ /^tap/) each("ConvertInterfaceAliasToLuid", " " $2)
+            if ($1 != asked) next
+            each("GetIfEntry GetIfEntry2 GetIfEntry2Ex ConvertInterfaceLuidToAlias", " " $2)
+            each("GetPerAdapterInfo GetAdapterIndex if_indextoname if_nametoindex")
+            each("ConvertInterfaceIndexToLuid ConvertInterfaceGuidToLuid ConvertInterfaceLuidToIndex")
+            each("ConvertInterfaceNameToLuidA ConvertInterfaceNameToLuidW ConvertInterfaceLuidToGuid")
+            each("ConvertInterfaceLuidToNameA ConvertInterfaceLuidToNameW")
+        }
+        $3 ~ /^inet/ { each("GetAdaptersAddresses GetUnicastIpAddressTable", " " $4) }
+        $3 == "inet" { each("GetIpAddrTable" ($1 != 1 ? " GetAdaptersInfo" : ""), " " $4) }
+        END { print "GetNumberOfInterfaces", count; print 0 }'
 }
 
+# lists_as_ip_does PUPPET INDEX
 lists_as_ip_does() {
-    order "$1" links
-    diff <({ echo 0 && links_by_ip; } | sort) <(tr ';' '\n' <<<"$REPLY" | sort)
+    order "$1" "links $2 tap0 tap1 tap2"
+    diff <(links_by_ip "$2" | sort) <(sort <<<"${REPLY//;/$'\n'}")
 }
 
 test_every_listing_agrees_with_ip_while_links_are_made_renamed_and_deleted() {
-    local step link other
+    local step link other index puppet=alone
     prepare_ip_helper
     echo 1 >/proc/sys/net/ipv6/conf/default/addr_gen_mode # so no address comes in the kernel's own time
     launch_beside alone
     RANDOM=${SEED:-21}
     for step in {1..60}; do
-        ((step != 31)) || launch served
+        ((step != 31)) || { puppet=served && launch served; }
         link=tap$((RANDOM % 3)) other=tap$((RANDOM % 3))
+        [[ ! -e /sys/class/net/$link ]] || index=$(<"/sys/class/net/$link/ifindex")
         if [[ ! -e /sys/class/net/$link ]]; then
             ip link add "$link" up type veth peer name "end$step"
+            index=$(<"/sys/class/net/$link/ifindex")
         elif [[ ! -e /sys/class/net/$other ]]; then
             printf 'link set %s\n' "$link down" "$link name $other" "$other up" | ip -batch -
         else
@@ -33,7 +51,7 @@ test_every_listing_agrees_with_ip_while_links_are_made_renamed_and_deleted() {
             *) ip address add "10.7.$step.1/24" dev "$link" ;;
             esac
         fi
-        lists_as_ip_does "$( ((step < 31)) && echo alone || echo served)" || die "step $step"
+        lists_as_ip_does $puppet "$index" || die "step $step"
     done
 }
 
@@ -42,6 +60,16 @@ test_a_neighbour_is_resolved_in_both_families() {
     launch a
     answers a "resolve $ETH0 10.0.1.2" 0 6
     answers a "resolve $ETH0 fd00:1::2" 0 6
+    answers a 'send-arp 10.0.2.2' 0 "$(on peer ip -brief link show eth1 | awk '{ print $3 }')"
+    answers a 'send-arp 10.0.2.1' 0 "$(</sys/class/net/eth1/address)"
+}
+
+test_the_old_calls_give_the_name_servers_of_the_machine() {
+    prepare_ip_helper
+    printf 'nameserver %s\n' 10.0.1.53 fd00:1::53 10.0.1.54 >resolv.conf
+    mount -n --bind resolv.conf /etc/resolv.conf
+    launch_beside a
+    answers a "name-servers $ETH0" 0 {link,machine}' '{'1 10.0.1.53','2 10.0.1.54'}
 }
 
 test_without_rtm_run_the_gateway_is_found_at_the_end_of_a_large_ipv6_table() {
@@ -52,4 +80,22 @@ test_without_rtm_run_the_gateway_is_found_at_the_end_of_a_large_ipv6_table() {
     answers a "adapter $ETH0" 0 'metrics 0 0' 'gateway fd00:1::2'
     ip -6 route delete default
     answers a "adapter $ETH0" 0 'metrics 0 0'
+}
+
+# The first are Wine's, so a Wine that fakes one of them shows here.
+test_a_call_for_what_is_not_there_neither_succeeds_nor_ends_the_process() {
+    local name
+    prepare_ip_helper
+    launch_beside a
+    for name in {Create,Delete}ProxyArpEntry SetPerTcpConnectionEStats; do
+        order a "call $name"
+        [[ $REPLY == @(50|87|120) ]] || die "$name gave $REPLY"
+    done
+    for name in {Create,Set,Delete}IpNetEntry{,2} CreateAnycastIpAddressEntry SetTcpEntry {Disable,Restore}MediaSense \
+        {Create,Delete,Lookup}Persistent{Tcp,Udp}PortReservation {Get,Set}{DnsSettings,NetworkInformation} \
+        GetOwnerModuleFrom{{Tcp,Udp}{,6}Entry,PidAndInfo} {GetPerTcp{,6},SetPerTcp6}ConnectionEStats \
+        $(grep -oE '\b_?Pf[A-Z]\w+(@[0-9]+)?' "$ROOT/def/iphlpapi.def" | sort -u); do
+        answers a "call $name" 50
+    done
+    answers a 'call SetIpTTL' ACCESS_DENIED
 }

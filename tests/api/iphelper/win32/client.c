@@ -16,8 +16,8 @@ ADDRESS_FAMILY family_of(const char *word)
 
 int main(int count, char **arguments)
 {
-    static const struct verb *const tables[] = {route_verbs, machine_verbs, copy_verbs, link_verbs,
-                                                NULL};
+    static const struct verb *const tables[] = {route_verbs, machine_verbs, copy_verbs,
+                                                link_verbs,  listing_verbs, NULL};
 
     if (count == 2) {
         obey_commands(arguments[1], tables);

@@ -9,6 +9,7 @@ extern const struct verb route_verbs[];
 extern const struct verb machine_verbs[];
 extern const struct verb copy_verbs[];
 extern const struct verb link_verbs[];
+extern const struct verb listing_verbs[];
 
 /* 4, 6, or nothing for both. */
 ADDRESS_FAMILY family_of(const char *word);

@@ -7,51 +7,6 @@
 /* After the types of client.h. */
 #include "../../../../include/rtmdns.h"
 
-static void say_link(const char *call, ULONG index, const WCHAR *alias)
-{
-    say("%s %lu %ls", call, index, alias);
-}
-
-static uint32_t list_links(const struct words *words)
-{
-    MIB_UNICASTIPADDRESS_TABLE *addresses;
-    MIB_IF_TABLE2 *links;
-    DWORD status;
-    IP_ADAPTER_ADDRESSES *adapters = fetch_adapters(AF_UNSPEC, 0, &status);
-    IP_ADAPTER_INFO *old_adapters = adapters ? fetch_old_adapters(&status) : NULL;
-
-    (void)words;
-    if (status || (status = GetIfTable2(&links)) ||
-        (status = GetUnicastIpAddressTable(AF_UNSPEC, &addresses)))
-        return status;
-    for (const IP_ADAPTER_ADDRESSES *each = adapters; each; each = each->Next) {
-        NET_LUID luid;
-        NET_IFINDEX index = 0;
-
-        say_link("adapter", each->IfIndex, each->FriendlyName);
-        if (ConvertInterfaceAliasToLuid(each->FriendlyName, &luid) == NO_ERROR)
-            ConvertInterfaceLuidToIndex(&luid, &index);
-        say_link("alias", index, each->FriendlyName);
-        for (const IP_ADAPTER_UNICAST_ADDRESS *own = each->FirstUnicastAddress; own;
-             own = own->Next)
-            say("own %lu %s", each->IfIndex, spell_address(address_at(own->Address)).chars);
-    }
-    for (const IP_ADAPTER_INFO *each = old_adapters; each; each = each->Next)
-        for (const IP_ADDR_STRING *own = &each->IpAddressList; own; own = own->Next)
-            if (*own->IpAddress.String != '0')
-                say("info %lu %s", each->Index, own->IpAddress.String);
-    for (ULONG i = 0; i < links->NumEntries; i++)
-        say_link("row", (links->Table + i)->InterfaceIndex, (links->Table + i)->Alias);
-    for (ULONG i = 0; i < addresses->NumEntries; i++)
-        say("unicast %lu %s", (addresses->Table + i)->InterfaceIndex,
-            spell_address((addresses->Table + i)->Address).chars);
-    FreeMibTable(addresses);
-    FreeMibTable(links);
-    free(old_adapters);
-    free(adapters);
-    return status;
-}
-
 /* INTERFACE ADDRESS. Says the length of the neighbour's hardware address. */
 static uint32_t resolve_neighbour(const struct words *words)
 {
@@ -61,6 +16,38 @@ static uint32_t resolve_neighbour(const struct words *words)
 
     say("%lu", row.PhysicalAddressLength);
     return status;
+}
+
+/* ADDRESS. Says its hardware address. */
+static uint32_t send_arp(const struct words *words)
+{
+    uint8_t mac[8];
+    const DWORD status =
+        SendARP(address_of(words->at[0]).Ipv4.sin_addr.s_addr, 0, mac, &(ULONG){sizeof mac});
+
+    if (status == NO_ERROR)
+        say("%02x:%02x:%02x:%02x:%02x:%02x", mac[0], mac[1], mac[2], mac[3], mac[4], mac[5]);
+    return status;
+}
+
+static void say_servers(const char *whose, const IP_ADDR_STRING *server)
+{
+    for (uint32_t place = 1; server && *server->IpAddress.String; server = server->Next)
+        say("%s %u %s", whose, place++, server->IpAddress.String);
+}
+
+/* INTERFACE. Says its IPv4 servers and the machine's, as the old calls give them. */
+static uint32_t list_name_servers(const struct words *words)
+{
+    IP_PER_ADAPTER_INFO link[16];
+    FIXED_INFO machine[4];
+    DWORD status = GetPerAdapterInfo(number_of(words->at[0]), link, &(ULONG){sizeof link});
+
+    if (status || (status = GetNetworkParams(machine, &(ULONG){sizeof machine})))
+        return status;
+    say_servers("link", &link->DnsServerList);
+    say_servers("machine", &machine->DnsServerList);
+    return NO_ERROR;
 }
 
 /* INTERFACE. Deletes all of its addresses, up to the first that fails. */
@@ -135,8 +122,41 @@ static uint32_t set_statistics(const struct words *words)
         &(MIB_IPSTATS){.dwForwarding = number_of(words->at[0]), .dwDefaultTTL = UNSPECIFIED});
 }
 
+/* On x86 the call unbalances the stack, so the thread must not return. */
+static DWORD WINAPI call_with_zeros(void *name)
+{
+    typedef DWORD any_call(ULONG_PTR, ...);
+    any_call *call =
+        (any_call *)(void (*)(void))GetProcAddress(GetModuleHandleW(L"iphlpapi.dll"), name);
+
+    ExitThread(call ? call(0, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL)
+                    : ERROR_PROC_NOT_FOUND);
+}
+
+/* NAME. Calls that export with more zeros than any takes. */
+static uint32_t call_export(const struct words *words)
+{
+    char name[128] = "";
+    DWORD status = 0;
+
+    strncpy(name, words->at[0], sizeof name - 1);
+
+    HANDLE thread = CreateThread(NULL, 0, call_with_zeros, name, 0, NULL);
+
+    WaitForSingleObject(thread, INFINITE);
+    GetExitCodeThread(thread, &status);
+    CloseHandle(thread);
+    return status;
+}
+
 const struct verb link_verbs[] = {
-    {"links", list_links}, {"resolve", resolve_neighbour}, {"flush-addresses", flush_addresses},
-    {"set-dns", set_dns},  {"lease", change_lease},        {"set-statistics", set_statistics},
+    {"call", call_export},
+    {"send-arp", send_arp},
+    {"name-servers", list_name_servers},
+    {"resolve", resolve_neighbour},
+    {"flush-addresses", flush_addresses},
+    {"set-dns", set_dns},
+    {"lease", change_lease},
+    {"set-statistics", set_statistics},
     {NULL, NULL},
 };

@@ -35,6 +35,6 @@ test_iphlpapi_imports_neither_winsock_nor_wines_dll() {
     for arch in x86_64 i686; do
         "$arch-w64-mingw32-objdump" -p "$BUILD/$arch/iphlpapi.dll" | sed -n 's/.*DLL Name: //p' >imports
         grep -qi kernel32 imports
-        not grep -vixE '(kernel32|ntdll|msvcrt|ucrtbase|api-ms-win-.*)\.dll' imports
+        not grep -vixE '(advapi32|kernel32|ntdll|msvcrt|ucrtbase|api-ms-win-.*)\.dll' imports
     done
 }

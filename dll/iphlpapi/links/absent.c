@@ -2,13 +2,7 @@
  * The calls for what this machine does not have, or does not let a program change. Wine's DLL would
  * abort the process in them, or report a success and do nothing.
  */
-
-/* MinGW 10 declares these two without WINAPI, although its import library has them with it. */
-#define AllocateAndGetUdpExTableFromStack misdeclared_udp_table
-#define GetOwnerModuleFromPidAndInfo misdeclared_owner_module
 #include "names.h"
-#undef AllocateAndGetUdpExTableFromStack
-#undef GetOwnerModuleFromPidAndInfo
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 /* NOLINTBEGIN(misc-unused-parameters) */
@@ -88,10 +82,6 @@ DECLINE(GetPerTcp6ConnectionEStats, UNLISTED, MIB_TCP6ROW *row, TCP_ESTATS_TYPE 
         ESTATS(settings), ESTATS(constants), ESTATS(counters))
 DECLINE(SetPerTcp6ConnectionEStats, UNLISTED, MIB_TCP6ROW *row, TCP_ESTATS_TYPE type,
         ESTATS(settings), ULONG offset)
-DECLARE_AND_DECLINE(GetOwnerModuleFromPidAndInfo, UNLISTED, ULONG process, ULONGLONG *info,
-                    TCPIP_OWNER_MODULE_INFO_CLASS kind, void *owner, DWORD *size)
-DECLARE_AND_DECLINE(AllocateAndGetUdpExTableFromStack, "GetExtendedUdpTable replaces it",
-                    void **table, BOOL sorted, HANDLE heap, DWORD flags, DWORD family)
 DECLARE_AND_DECLINE(GetDnsSettings, GLOBAL_DNS, void *settings)
 DECLARE_AND_DECLINE(SetDnsSettings, GLOBAL_DNS, const void *settings)
 

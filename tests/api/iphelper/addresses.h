@@ -11,9 +11,7 @@
 
 #include <iphlpapi.h>
 
-/* MinGW 10 only links these. */
-DWORD WINAPI AllocateAndGetIfTableFromStack(MIB_IFTABLE **table, BOOL sorted, HANDLE heap,
-                                            DWORD flags);
+/* MinGW 10 only links this. */
 DWORD WINAPI GetIfEntry2Ex(uint32_t level, MIB_IF_ROW2 *row);
 
 /* As a metric, a protocol or a lifetime. */

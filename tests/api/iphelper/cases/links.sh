@@ -93,7 +93,7 @@ test_a_call_for_what_is_not_there_neither_succeeds_nor_ends_the_process() {
     done
     for name in {Create,Set,Delete}IpNetEntry{,2} CreateAnycastIpAddressEntry SetTcpEntry {Disable,Restore}MediaSense \
         {Create,Delete,Lookup}Persistent{Tcp,Udp}PortReservation {Get,Set}{DnsSettings,NetworkInformation} \
-        GetOwnerModuleFrom{{Tcp,Udp}{,6}Entry,PidAndInfo} {GetPerTcp{,6},SetPerTcp6}ConnectionEStats \
+        GetOwnerModuleFrom{Tcp,Udp}{,6}Entry {GetPerTcp{,6},SetPerTcp6}ConnectionEStats \
         $(grep -oE '\b_?Pf[A-Z]\w+(@[0-9]+)?' "$ROOT/def/iphlpapi.def" | sort -u); do
         answers a "call $name" 50
     done

@@ -63,8 +63,13 @@ static void say_old_rows(const char *call, const MIB_IFTABLE *links)
         say("%s %lu %s", call, row->dwIndex, row->bDescr);
 }
 
+/* MinGW's import library for x86 lacks it. */
+typedef DWORD WINAPI table_allocator(MIB_IFTABLE **table, BOOL sorted, HANDLE heap, DWORD flags);
+
 static DWORD list_rows(void)
 {
+    table_allocator *allocate = (table_allocator *)(void (*)(void))GetProcAddress(
+        GetModuleHandleW(L"iphlpapi.dll"), "AllocateAndGetIfTableFromStack");
     MIB_IF_TABLE2 *links;
     MIB_IFTABLE *allocated;
     DWORD status, count;
@@ -76,7 +81,7 @@ static DWORD list_rows(void)
         return status;
     say_rows("GetIfTable2Ex", links);
     if ((status = GetIfTable(&old.links, ROOM, FALSE)) ||
-        (status = AllocateAndGetIfTableFromStack(&allocated, TRUE, GetProcessHeap(), 0)))
+        (status = allocate(&allocated, TRUE, GetProcessHeap(), 0)))
         return status;
     say_old_rows("GetIfTable", &old.links);
     say_old_rows("AllocateAndGetIfTableFromStack", allocated);

@@ -78,6 +78,7 @@ test_a_client_finds_its_adapter_at_once_takes_all_traffic_and_is_killed() {
     ip route add default via 10.0.1.2
     ip route add default via fd00:1::2 metric 1
     launch run --allow tunnel --no-dns
+    tell run load
     all_routes >before
     launch_guest a
     tell a "create 0 Office Test 7"
@@ -90,15 +91,20 @@ test_a_client_finds_its_adapter_at_once_takes_all_traffic_and_is_killed() {
     tell api "set-link $index "{4,6}" metric 0" "create 0.0.0.0/0 $index 0.0.0.0 0" "create ::/0 $index :: 0"
     tell a "start 0 $SMALLEST" "reflect 0 1"
     answers a "find 0 Office" 0 "7 53 65535 connected Test Tunnel"
-    ping -c 1 -W 20 203.0.113.9
     wait_until has_no_tentative_address
-    ping -c 1 -W 20 2001:db8:9::9
+    for address in 203.0.113.9 2001:db8:9::9; do
+        wait_until goes_through_link $address
+        ping -c 1 -W 20 $address
+    done
 
     signal_client KILL a
     wait_until has_no_links
     wait_until has_routes_as_before
-    tell run load
     wait_until has_no_keys run
+}
+
+goes_through_link() {
+    ip route get "$1" | must_contain - "dev $LINK"
 }
 
 has_routes_as_before() {

@@ -185,6 +185,7 @@ test_taps_and_tuns_share_the_registry_but_no_name_or_guid() {
     local guid
     prepare_taps --tunnel
     launch a --allow tunnel --no-dns
+    answers a adapters 0 "tap0901 TAP1"
     PUPPET=$BUILD/$ARCH/tun-client.exe launch_guest tun
     order tun keys
     guid=${REPLY##* }

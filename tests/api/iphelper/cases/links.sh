@@ -47,7 +47,7 @@ test_every_listing_agrees_with_ip_while_links_are_made_renamed_and_deleted() {
             case $((RANDOM % 5)) in
             0) ip link delete "$link" ;;
             1) ip address flush dev "$link" ;;
-            2) ip address add "fd00:7:$step::1/64" dev "$link" nodad ;;
+            2) ip address add "fd00:7:$step::1/64" dev "$link" ;; # with nodad, its event would come later
             *) ip address add "10.7.$step.1/24" dev "$link" ;;
             esac
         fi
@@ -66,8 +66,11 @@ test_a_neighbour_is_resolved_in_both_families() {
 
 test_the_old_calls_give_the_name_servers_of_the_machine() {
     prepare_ip_helper
-    printf 'nameserver %s\n' 10.0.1.53 fd00:1::53 10.0.1.54 >resolv.conf
-    mount -n --bind resolv.conf /etc/resolv.conf
+    # The machine's file may be missing, or a link that leads nowhere from here.
+    cp -a /etc etc 2>/dev/null || [[ -f etc/passwd ]] # a user cannot read all of it
+    rm -f etc/resolv.conf
+    printf 'nameserver %s\n' 10.0.1.53 fd00:1::53 10.0.1.54 >etc/resolv.conf
+    mount -n --bind etc /etc
     launch_beside a
     answers a "name-servers $ETH0" 0 {link,machine}' '{'1 10.0.1.53','2 10.0.1.54'}
 }

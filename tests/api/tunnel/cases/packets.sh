@@ -176,7 +176,7 @@ files_are() {
 }
 
 test_the_pump_has_no_privilege_keeps_its_device_and_sleeps_while_idle() {
-    local porter process
+    local holder process
     launch_client a
     connect_adapter a
     # The client is held between its question and the answer.
@@ -187,16 +187,16 @@ test_the_pump_has_no_privilege_keeps_its_device_and_sleeps_while_idle() {
     signal_client STOP a
     kill -CONT "${RUN[a]}"
     wait_until must_equal "/sys/class/net/$LINK/carrier" 1
-    porter=$(processes_named "$PORTER")
-    for process in "$porter" "$(pump)"; do
+    holder=$(processes_named "$PORTER")
+    for process in "$holder" "$(pump)"; do
         status_of "$process" CapPrm | must_equal - 0000000000000000
         status_of "$process" NoNewPrivs | must_equal - 1
     done
-    files_are "$porter"
+    files_are "$holder"
     files_are "$(pump)" /dev/net/tun
-    unprivileged readlink "/proc/$porter/cwd"
+    unprivileged readlink "/proc/$holder/cwd"
     not unprivileged readlink "/proc/$(pump)/cwd"
-    must_fail truncate -s 0 "$(find "/proc/$porter/fd" -lname '/memfd*')"
+    must_fail truncate -s 0 "$(find "/proc/$holder/fd" -lname '/memfd*')"
     signal_client CONT a
     hear a
     wait_until not is_running "$PORTER"

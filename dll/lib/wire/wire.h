@@ -51,10 +51,10 @@
 #define WIRE_UP_SUFFIX ".up"
 #define WIRE_DOWN_SUFFIX ".down"
 /* A greeting has this text, and so does the file of each DLL that can send one. */
+#define WIRE_RELEASE "rtm wire " RTM_WINE_VERSION
+
 /* Whether an array of a message holds a whole string. */
 #define IS_ENDED(text) (memchr(text, '\0', sizeof(text)) != NULL)
-
-#define WIRE_RELEASE "rtm wire " RTM_WINE_VERSION
 
 enum {
     WIRE_MAX_FOLDER = 200,

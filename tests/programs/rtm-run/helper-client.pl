@@ -143,7 +143,7 @@ sub random {
             must(!$listed ? NO_ROW : $rows{$key} ? DONE : NOT_OF_RUN, $caller, DELETE, pack_route($key));
             delete $rows{$key};
         } elsif ($deed eq 'metric') {
-            must(DONE, $caller, SET_INTERFACE, pack 'C x C x L L x132', $size == 16, 1, $INDEX{$link}, $link_metric{"$link$size"} = $metric);
+            must(DONE, $caller, SET_INTERFACE, pack 'C x C x L L x148', $size == 16, 1, $INDEX{$link}, $link_metric{"$link$size"} = $metric);
         } elsif ($deed eq 'link') {
             system 'ip link set ' . $link . (($down{$link} = !$down{$link}) ? ' down' : ' up');
         } elsif ($deed eq 'add') {
@@ -177,7 +177,7 @@ sub rude {
     my $route = pack_route('10.1.0.0/16 eth0 10.0.1.2');
     my @questions = (question(0, $route), question(99, $route), question(LIST, pack 'C x19', 5), frame(ROUTE, BEST, $route),
         frame(PREFIX, LIST_PREFIX, pack 'C C x18', 2, 255),
-        question(BEST, pack 'a40', prefix('10.1.0.0/16')), question(SET_INTERFACE, pack 'C x143', 2), question(CREATE, substr $route, 4),
+        question(BEST, pack 'a40', prefix('10.1.0.0/16')), question(SET_INTERFACE, pack 'C x159', 2), question(CREATE, substr $route, 4),
         question(CREATE, pack_route('10.1.0.0/16 eth0 fe80::2')),
         map { question(CREATE, patched($route, @$_)) } [0, 5], [1, 33], [5, 1], [17, 1], [24, 1], [25, 0], [41, 1], [43, 1]);
 

@@ -82,6 +82,7 @@ jobs=${TEST_JOBS:-$((2 * $(nproc)))}
 (($# > 0)) || die "usage: run-tests.sh SUITE..."
 make_scratch
 select_table
+export KEPT_PREFIX=$BUILD/wine
 
 echo "Testing, $jobs programs at a time: $*"
 list_programs "$@" |

@@ -57,8 +57,13 @@ create_prefix() {
 # Starts the selected prefix's server and services, which stay for a few seconds after the last
 # program so that the next starts fast. Left to the program, they would inherit its output, and
 # whoever reads that would wait for them.
+#
+# The prefix that KEPT_PREFIX names stays for longer. On a busy machine a server can take longer to
+# end than a program that arrives meanwhile will wait.
 start_prefix() {
-    if wineserver -p5; then # fails if one is running
+    local seconds=5
+    [[ $WINEPREFIX != "${KEPT_PREFIX:-}" ]] || seconds=180
+    if wineserver -p$seconds; then # fails if one is running
         WINEDEBUG=-all wine cmd /c exit || true
     fi </dev/null >/dev/null 2>&1
 }

@@ -1,6 +1,6 @@
 # The benchmark. One driver is linked with each table that it measures.
 
-ALL_PARTS = ipv4 ipv6 instructions rtmv1 changes timers threads growth cliffs kernel ip-helper tunnel
+ALL_PARTS = ipv4 ipv6 release instructions rtmv1 changes timers threads growth cliffs kernel ip-helper tunnel
 PARTS     = $(ALL_PARTS)
 
 BENCH_SHARED = $(addprefix tests/bench/,meters.c report.c work.c) tests/harness/networks.c
@@ -27,6 +27,12 @@ $(BUILD)/native/bench-rib $(BUILD)/native/bench-fib: $(BUILD)/native/bench-%: \
 	$(call step,LINK) gcc $(OPTIMIZE) -Itests $(CFLAGS) $$(pkg-config --cflags libdpdk) -o $@ \
 	    $(filter %.c,$^) $$(pkg-config --libs libdpdk) -Wl,--no-as-needed -lrte_mempool_ring
 
+# The DLL of 0.3.0, from this repository's history. Its make gets none of our settings.
+$(BUILD)/release/rtm.dll: | $(AFTER_DEPS)
+	$(call step,MAKE) mkdir -p $(@D)/source && git archive 0803f60 | tar -x -C $(@D)/source && \
+	    MAKEFLAGS= make -s -C $(@D)/source -f Makefile.mingw build/x86_64/rtm.dll >/dev/null && \
+	    cp $(@D)/source/build/x86_64/rtm.dll $@
+
 $(BUILD)/x86_64/bench-kernel.exe: $(call objects,x86_64,tests/bench/kernel/win32/program.c tests/bench/work.c $(SUPPORT))
 
 $(BUILD)/x86_64/bench-helper.exe: $(call objects,x86_64,tests/bench/kernel/win32/helper.c $(BENCH_SHARED))
@@ -43,6 +49,7 @@ PART_NEEDS_kernel = $(BUILD)/x86_64/bench-kernel.exe $(BUILD)/native/bench-kerne
 PART_NEEDS_ip-helper = $(addprefix $(BUILD)/,x86_64/bench-helper.exe x86_64/iphlpapi.dll native/bench-kernel native/rtm-run)
 PART_NEEDS_ipv4 = $(call on_both,bench.exe) $(addprefix $(BUILD)/native/,bench bench-rib bench-fib)
 PART_NEEDS_ipv6 = $(PART_NEEDS_ipv4)
+PART_NEEDS_release = $(addprefix $(BUILD)/,x86_64/bench.exe x86_64/bench-loads.exe release/rtm.dll)
 PART_NEEDS_instructions = $(BUILD)/x86_64/bench-instructions.exe
 PART_NEEDS_rtmv1 = $(BUILD)/x86_64/bench.exe $(BUILD)/x86_64/bench-rtmv1.exe
 $(foreach part,changes timers threads growth cliffs,$(eval PART_NEEDS_$(part) = $(BUILD)/x86_64/bench-loads.exe))

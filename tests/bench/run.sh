@@ -43,6 +43,20 @@ load() {
     under_wine x86_64/bench-loads.exe "$1" "${TABLE[@]}"
 }
 
+# Usage: beside_release PROGRAM ARGUMENT... Wine prefers the DLL in the program's folder.
+beside_release() {
+    cp "$BUILD/x86_64/$1" "$BUILD/release"
+    under_wine "x86_64/$1" "${@:2}" "${TABLE[@]}" | name_row "rtm.dll, x64"
+    under_wine "release/$1" "${@:2}" "${TABLE[@]}" | name_row 0.3.0
+}
+
+# Puts all figures into the row of that name. Where a program has rows of its own, they become columns.
+name_row() {
+    awk -F'\t' -v OFS='\t' -v name="$1" '
+        NF == 3 && $1 == "rtm.dll, x64" { print name, $2, $3 }
+        NF == 3 && $2 == "changes a ms" { print name, $1 " ns", 1e6 / $3 }'
+}
+
 every_shape() {
     local shape
     for shape in {0..5}; do
@@ -62,6 +76,13 @@ run_part() {
     case $1 in
     ipv4) table IPv4 "DPDK rte_rib" 1 beside_dpdk 4 ;;
     ipv6) table IPv6 "DPDK rte_rib" 1 beside_dpdk 6 ;;
+    release)
+        table "IPv4 beside 0.3.0" 0.3.0 1 beside_release bench.exe 4
+        table "IPv6 beside 0.3.0" 0.3.0 1 beside_release bench.exe 6
+        table "Searches beside 0.3.0" 0.3.0 1 beside_release bench-loads.exe searches
+        table "Searches in 1,000 prefixes beside 0.3.0" 0.3.0 1 beside_release bench-loads.exe cached
+        table "Churn beside 0.3.0" 0.3.0 1 beside_release bench-loads.exe churn
+        ;;
     instructions) rounds=1 table Instructions "" 0 count_instructions ;; # every round would be the same
     rtmv1) table RTMv1 "rtm.dll, x64" 0 beside_rtmv2 ;;
     changes)

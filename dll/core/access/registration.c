@@ -151,7 +151,6 @@ void entity_announce(struct table *table, struct entity *entity)
 static void stop_callouts(struct table *table, struct entity *entity)
 {
     entity->state = ENTITY_LEAVING;
-    table->recent_caller = 0;
     list_remove(&entity->in_listeners);
     list_remove(&entity->in_ready);
     /* Its callbacks may be waiting for its locks, and callers for its methods. */

@@ -161,7 +161,7 @@ static ALWAYS_INLINE void *slot_resolve(object_handle handle)
 /* The object of this slab that has the handle, or NULL. */
 static ALWAYS_INLINE void *slab_resolve(const struct slab *slab, object_handle handle)
 {
-    ASSERT_SLAB_LOCKED(slab);
+    assert(!slab->lock || os_lock_allows_reading(slab->lock));
     return likely(slab_of(handle) == slab) ? slot_resolve(handle) : NULL;
 }
 

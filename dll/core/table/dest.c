@@ -86,7 +86,7 @@ struct dest *dest_find(const struct table *table, const struct trie_prefix *pref
 {
     const object_id id = trie_find(&table->index, prefix);
 
-    ASSERT_LOCKED(table);
+    ASSERT_READABLE(table);
     return id ? dest_at(id) : NULL;
 }
 
@@ -103,11 +103,12 @@ NOINLINE static struct dest *longest_above(const struct table *table, struct des
     return dest;
 }
 
-struct dest *dest_covering(const struct table *table, const uint8_t *address, uint32_t length)
+struct dest *dest_longest(const struct table *table, const uint8_t *address, uint32_t length,
+                          view_set filter)
 {
     const object_id id = trie_longest(&table->index, address, length);
 
-    ASSERT_LOCKED(table);
+    ASSERT_READABLE(table);
     if (unlikely(!id))
         return NULL;
 
@@ -115,20 +116,7 @@ struct dest *dest_covering(const struct table *table, const uint8_t *address, ui
 
     /* An IPv6 destination lies across two cache lines. */
     __builtin_prefetch(dest->address);
-    return dest;
-}
-
-struct dest *dest_longest_from(const struct table *table, struct dest *covering, view_set filter)
-{
-    return likely(!covering || dest_best_route(covering, filter))
-               ? covering
-               : longest_above(table, covering, filter);
-}
-
-struct dest *dest_longest(const struct table *table, const uint8_t *address, uint32_t length,
-                          view_set filter)
-{
-    return dest_longest_from(table, dest_covering(table, address, length), filter);
+    return likely(dest_best_route(dest, filter)) ? dest : longest_above(table, dest, filter);
 }
 
 void dest_copy_address(const struct table *table, const struct dest *dest, uint8_t to[IPV6_BYTES])

@@ -93,9 +93,6 @@ struct dest *dest_find(const struct table *table, const struct trie_prefix *pref
 /* The longest one of at most `length` bits that covers the address and has a live route there. */
 struct dest *dest_longest(const struct table *table, const uint8_t *address, uint32_t length,
                           view_set filter);
-/* The same in two steps. The first looks at no route, and either may give NULL. */
-struct dest *dest_covering(const struct table *table, const uint8_t *address, uint32_t length);
-struct dest *dest_longest_from(const struct table *table, struct dest *covering, view_set filter);
 
 void dest_copy_address(const struct table *table, const struct dest *dest, uint8_t to[IPV6_BYTES]);
 void dest_prefix(const struct table *table, const struct dest *dest, struct trie_prefix *prefix);

@@ -35,6 +35,16 @@ static uint32_t *refs_of(enum object_kind kind, void *object)
     }
 }
 
+/* Whether the table would keep the object, though no client referred to it. */
+static bool is_pinned(enum object_kind kind, const void *object)
+{
+    if (kind == KIND_ENTITY)
+        return ((const struct entity *)object)->pins > 0;
+    if (kind == KIND_DEST)
+        return ((const struct dest *)object)->pins > 0;
+    return kind == KIND_ROUTE && ((const struct route *)object)->state != ROUTE_DELETED;
+}
+
 static void collect(struct table *table, enum object_kind kind, void *object)
 {
     if (kind == KIND_ENTITY)
@@ -58,7 +68,12 @@ bool reference_release(struct table *table, enum object_kind kind, object_handle
 {
     void *object = object_resolve(table, kind, handle);
 
-    if (!object || !refs_drop(refs_of(kind, object)))
+    if (!object)
+        return false;
+    /* Beside lenders, the reference may be on loan, and nothing may be freed. */
+    if (unlikely(table->enlisted) && (*refs_of(kind, object) == 0 || !is_pinned(kind, object)))
+        os_lock_recall_readers(&table->monitor.lock);
+    if (!refs_drop(refs_of(kind, object)))
         return false;
     collect(table, kind, object);
     return true;

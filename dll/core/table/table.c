@@ -83,11 +83,6 @@ struct table *table_lock_by_name(const struct table_name *name)
     return table;
 }
 
-NOINLINE bool table_wait_for_lock(struct table *table)
-{
-    return os_lock_acquire_unless_dead(&table->monitor.lock);
-}
-
 static void forget_imported_entities(struct table *table)
 {
     while (!list_is_empty(&table->entities)) {

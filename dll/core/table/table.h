@@ -2,7 +2,8 @@
  * A table is one address family of one instance, with everything in it.
  *
  * One monitor guards it all. Every core function that takes a table or an object needs its lock and
- * returns with it held; those that step out meanwhile say so. No client code runs under it.
+ * returns with it held; those that step out meanwhile say so. No client code runs under it. Only
+ * searches may do without it, as lender.h describes.
  *
  * Objects have two counts. `refs` are the references handed to clients. `pins` are the table's own,
  * so that no surplus release can free what the table still uses.
@@ -17,6 +18,7 @@
 #include "core/base/slab.h"
 #include "core/base/status.h"
 #include "core/base/tree.h"
+#include "core/table/lender.h"
 #include "core/trie/trie.h"
 
 enum {
@@ -44,9 +46,6 @@ struct table_name {
 struct table {
     struct monitor monitor;
     _Atomic enum table_state state;
-    /* The last entity to call, while it is an active client; else 0. It saves resolving that
-     * handle. */
-    object_handle recent_caller;
     struct table_name name; /* written under this lock and the registry's */
     struct trie index;      /* from prefix to destination */
     struct slab slabs[KIND_COUNT];
@@ -71,9 +70,13 @@ struct table {
     struct link upgraders;
     struct link route_edits;
     struct workers *workers; /* a block from os_alloc once it is needed, freed with the table */
+
+    uint64_t enlisted; /* a bit for each lender */
+    struct lender lenders[LENDER_COUNT];
 };
 
 #define ASSERT_LOCKED(table) assert(os_lock_is_held(&(table)->monitor.lock))
+#define ASSERT_READABLE(table) assert(os_lock_allows_reading(&(table)->monitor.lock))
 
 /* Finds or opens the table, and locks it. Not as the process exits, when any lock may be dead. */
 enum status table_open(const struct table_name *name, struct table **opened);
@@ -98,8 +101,16 @@ static inline bool table_has_clients(const struct table *table)
     return table->entities_by_id.root != NULL;
 }
 
-/* The slow paths of table_lock_by_entity and table_unlock. */
-bool table_wait_for_lock(struct table *table);
+static ALWAYS_INLINE struct lender *table_lender(struct table *table)
+{
+    struct lender *lender = &table->lenders[os_thread_number() % LENDER_COUNT];
+
+    /* Without this the compiler works the address out again for each member. */
+    __asm__("" : "+r"(lender));
+    return lender;
+}
+
+/* The slow path of table_unlock. */
 void table_clear(struct table *table);
 
 /* The table that an entity handle would belong to. NULL if the value is of another kind. */
@@ -122,9 +133,7 @@ static inline struct table *table_lock_by_entity(object_handle handle)
 {
     struct table *table = table_of_entity(handle);
 
-    if (unlikely(!table))
-        return NULL;
-    return likely(os_lock_try(&table->monitor.lock)) || table_wait_for_lock(table) ? table : NULL;
+    return likely(table && os_lock_acquire_unless_dead(&table->monitor.lock)) ? table : NULL;
 }
 
 static inline void table_unlock(struct table *table)

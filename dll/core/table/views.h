@@ -38,6 +38,12 @@ static inline view_set views_spelt_out(view_set filter)
     return filter == VIEWS_ANY ? VIEWS_REAL : filter;
 }
 
+/* Of the real views. */
+static inline uint32_t views_count(view_set filter)
+{
+    return (filter & view_bit(0)) + (filter & view_bit(1)) / 2;
+}
+
 static inline bool views_are_known(uint32_t mask)
 {
     return mask == VIEW_MASK_EVERY || mask <= VIEWS_REAL;

@@ -90,23 +90,34 @@ static ALWAYS_INLINE void prefetch_values(struct sparse_node node)
         __builtin_prefetch((uint8_t *)node.count + (size_t)(line & last_line) * CACHE_LINE);
 }
 
-static inline struct node_match sparse_match(struct sparse_node node, node_key key)
+/* Adds those of the sixteen entries from `first` on that cover the key, and that are children. */
+static ALWAYS_INLINE void match_lanes(struct sparse_node node, node_key key, uint32_t first,
+                                      entry_set *covering, entry_set *children)
 {
     const uint8_t octet = (uint8_t)key_octet(key);
     const uint8_t too_long = (uint8_t)~mask_for[key_bits(key)];
+    const lanes masks = load_lanes(masks_of(node) + first);
+    const lanes differing = (load_lanes(octets_of(node) + first) ^ octet) & (masks | MASK_CHILD);
+
+    *covering |= top_bits((lanes)((differing | (masks & too_long)) == 0)) << first;
+    *children |= top_bits(masks) << first;
+}
+
+static inline struct node_match sparse_match(struct sparse_node node, node_key key)
+{
     entry_set covering = 0;
     entry_set children = 0;
-    uint32_t first = 0;
 
-    prefetch_values(node);
-    do {
-        const lanes masks = load_lanes(masks_of(node) + first);
-        const lanes differing =
-            (load_lanes(octets_of(node) + first) ^ octet) & (masks | MASK_CHILD);
-
-        covering |= top_bits((lanes)((differing | (masks & too_long)) == 0)) << first;
-        children |= top_bits(masks) << first;
-    } while ((first += LANES) < node.capacity);
+    match_lanes(node, key, 0, &covering, &children);
+    if (node.capacity > LANES) {
+        __builtin_prefetch((uint8_t *)node.count + CACHE_LINE);
+        match_lanes(node, key, LANES, &covering, &children);
+    }
+    if (node.capacity > 2 * LANES) {
+        __builtin_prefetch((uint8_t *)node.count + 2 * CACHE_LINE);
+        __builtin_prefetch((uint8_t *)node.count + 3 * CACHE_LINE);
+        match_lanes(node, key, 2 * LANES, &covering, &children);
+    }
     covering &= in_use(node);
 
     /* Of the prefixes that cover one octet, the longer comes later, and the child last. */

@@ -61,6 +61,8 @@ struct os_thread_task {
 };
 
 os_thread_id os_thread_self(void);
+/* Threads that start one after another mostly get numbers that follow each other. */
+uint32_t os_thread_number(void);
 /* Starts a thread that keeps the library loaded. May take the loader's lock. */
 bool os_thread_start(struct os_thread_task *task);
 /* A task that is about to return may call the first; someone must then pass that to the second. */
@@ -80,6 +82,9 @@ bool os_process_is_exiting(void);
 void os_word_wait(atomic_uint *word, uint32_t expected, uint32_t timeout_ms);
 void os_word_wake_one(atomic_uint *word);
 void os_word_wake_all(atomic_uint *word);
+/* For a word that another thread clears within moments, and with no wake-up. It gives up if the
+ * process is exiting. */
+void os_word_await_zero(atomic_uint *word);
 
 /* Writes an address of 4 or 16 bytes in its usual form. `text` has room for OS_ADDRESS_TEXT. */
 void os_address_text(const uint8_t *bytes, uint32_t size, char *text);
@@ -101,12 +106,20 @@ void os_set_last_error(uint32_t error);
 struct os_lock {
     atomic_uint state;
     _Atomic os_thread_id holder; /* kept only in checked builds */
+    /* A holder sets this when it lets readers in that take no lock. Each later holder calls it
+     * first, until it has ended their reading and cleared this member. */
+    void (*_Atomic recall)(struct os_lock *lock);
 };
 
-/* For assertions only. */
+/* These two are for assertions only. */
 static inline bool os_lock_is_held(const struct os_lock *lock)
 {
     return atomic_load_explicit(&lock->holder, memory_order_relaxed) == os_thread_self();
+}
+
+static inline bool os_lock_allows_reading(const struct os_lock *lock)
+{
+    return os_lock_is_held(lock) || atomic_load_explicit(&lock->recall, memory_order_relaxed);
 }
 
 bool os_lock_try(struct os_lock *lock);
@@ -116,15 +129,10 @@ void os_lock_release(struct os_lock *lock);
 void os_lock_yield(struct os_lock *lock);
 
 /* False if the process is exiting, and killed the thread that had the lock. */
-static inline bool os_lock_acquire_unless_dead(struct os_lock *lock)
-{
-    if (os_lock_try(lock))
-        return true;
-    if (os_process_is_exiting())
-        return false;
-    os_lock_acquire(lock);
-    return true;
-}
+bool os_lock_acquire_unless_dead(struct os_lock *lock);
+/* The same, but readers stay in until the holder calls the second. */
+bool os_lock_acquire_beside_readers(struct os_lock *lock);
+void os_lock_recall_readers(struct os_lock *lock);
 
 /* Every use of a condition is made under the lock that it is waited on with. */
 struct os_condition {

@@ -116,6 +116,11 @@ os_thread_id os_thread_self(void)
     return self;
 }
 
+uint32_t os_thread_number(void)
+{
+    return (uint32_t)os_thread_self();
+}
+
 static void *run_task(void *argument)
 {
     struct os_thread_task *task = argument;

@@ -22,6 +22,9 @@ enum {
     LINGER_PAUSES = 5000,
     /* Bounds the wait for a woken thread, which may not exist. */
     YIELDS_FOR_HANDOVER = 256,
+    /* A word that stays set for longer than these take has a setter that is not running. */
+    LOOKS_AT_A_WORD = 256,
+    YIELDS_FOR_A_WORD = 16,
 };
 
 static void pause_processor(uint32_t pauses)
@@ -40,6 +43,20 @@ void os_thread_linger(void)
     pause_processor(LINGER_PAUSES);
 }
 
+void os_word_await_zero(atomic_uint *word)
+{
+    for (uint32_t look = 0; atomic_load(word) != 0; look++) {
+        if (look < LOOKS_AT_A_WORD)
+            pause_processor(1);
+        else if (os_process_is_exiting())
+            return;
+        else if (look < LOOKS_AT_A_WORD + YIELDS_FOR_A_WORD)
+            os_thread_yield();
+        else
+            os_word_wait(word, 1, 1);
+    }
+}
+
 static bool lock_is(struct os_lock *lock, enum lock_state state)
 {
     return atomic_load_explicit(&lock->state, memory_order_relaxed) == state;
@@ -54,7 +71,7 @@ static void note_holder(struct os_lock *lock, bool held)
 #endif
 }
 
-bool os_lock_try(struct os_lock *lock)
+static bool take_if_free(struct os_lock *lock)
 {
     unsigned expected = LOCK_FREE;
 
@@ -72,7 +89,7 @@ __attribute__((noinline)) static void acquire_slowly(struct os_lock *lock)
     for (uint32_t look = 0; look < LOOKS_BEFORE_SLEEP; look++) {
         pause_processor(pauses);
         pauses = pauses < MOST_PAUSES ? 2 * pauses : pauses;
-        if (lock_is(lock, LOCK_FREE) && os_lock_try(lock))
+        if (lock_is(lock, LOCK_FREE) && take_if_free(lock))
             return;
     }
     while (atomic_exchange_explicit(&lock->state, LOCK_CONTENDED, memory_order_acquire) !=
@@ -81,10 +98,48 @@ __attribute__((noinline)) static void acquire_slowly(struct os_lock *lock)
     note_holder(lock, true);
 }
 
+void os_lock_recall_readers(struct os_lock *lock)
+{
+    void (*recall)(struct os_lock *) = atomic_load_explicit(&lock->recall, memory_order_relaxed);
+
+    if (__builtin_expect(recall != NULL, false))
+        recall(lock);
+}
+
+bool os_lock_try(struct os_lock *lock)
+{
+    if (!take_if_free(lock))
+        return false;
+    os_lock_recall_readers(lock);
+    return true;
+}
+
 void os_lock_acquire(struct os_lock *lock)
 {
-    if (!os_lock_try(lock))
+    if (!take_if_free(lock))
         acquire_slowly(lock);
+    os_lock_recall_readers(lock);
+}
+
+__attribute__((noinline)) static bool wait_unless_dead(struct os_lock *lock)
+{
+    if (os_process_is_exiting())
+        return false;
+    acquire_slowly(lock);
+    return true;
+}
+
+bool os_lock_acquire_beside_readers(struct os_lock *lock)
+{
+    return __builtin_expect(take_if_free(lock), true) || wait_unless_dead(lock);
+}
+
+bool os_lock_acquire_unless_dead(struct os_lock *lock)
+{
+    if (!os_lock_acquire_beside_readers(lock))
+        return false;
+    os_lock_recall_readers(lock);
+    return true;
 }
 
 __attribute__((noinline, cold)) static void wake_a_waiter(struct os_lock *lock)

@@ -115,6 +115,16 @@ os_thread_id os_thread_self(void)
     return GetCurrentThreadId();
 }
 
+/* GCC 12 takes MinGW's read of the TEB's address for a read through NULL. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Warray-bounds"
+/* The thread's id, a multiple of four, is the TEB's tenth word. Reading it there saves a call. */
+uint32_t os_thread_number(void)
+{
+    return (uint32_t)((const uintptr_t *)NtCurrentTeb())[9] / 4;
+}
+#pragma GCC diagnostic pop
+
 static HMODULE own_module(DWORD flags)
 {
     HMODULE module = NULL;

@@ -14,6 +14,7 @@
 #define RTM_CALL_CALL_H
 
 #include "core/access/registration.h"
+#include "core/table/lending.h"
 #include "core/table/references.h"
 #include "rtm/debug/dump.h"
 #include "rtm/debug/trace.h"
@@ -112,34 +113,19 @@ static inline struct call call_begin(RTM_ENTITY_HANDLE registration)
 }
 
 /*
- * A lookup and its release are so short that the frame would be half of their cost. So they first
- * try a short cut, which explains nothing and only ever takes a call that is plainly right. This
- * gives the locked table for that, or NULL. Whatever else turns out wrong, the export unlocks it
- * again, and makes the call in its frame.
+ * For a call that changes nothing but counts of references, and needs no `caller`. `table` is the
+ * registration's, and `lender` the thread's there; or both are NULL.
  */
-static ALWAYS_INLINE struct table *shortcut_begin(RTM_ENTITY_HANDLE registration)
+static inline struct call call_begin_beside_lenders(RTM_ENTITY_HANDLE registration,
+                                                    struct table *table,
+                                                    const struct lender *lender)
 {
-    struct table *table = table_of_entity(from_handle(registration));
+    const bool is_locked = likely(table && os_lock_acquire_beside_readers(&table->monitor.lock));
+    struct call call = {.table = is_locked ? table : NULL, .registration = registration};
 
-    if (DEBUG_IS_ON() || unlikely(!table || !os_lock_try(&table->monitor.lock)))
-        return NULL;
-    if (likely(table->recent_caller == from_handle(registration)))
-        return table;
-    table_unlock(table);
-    return NULL;
-}
-
-/* A table with an active client is open. */
-static ALWAYS_INLINE void shortcut_end(struct table *table)
-{
-    os_lock_release(&table->monitor.lock);
-}
-
-/* Lets the caller's next call take a short cut. */
-static inline void shortcut_allow(const struct call *call)
-{
-    if (call_ok(call) && call->caller->state == ENTITY_ACTIVE)
-        call->table->recent_caller = from_handle(call->registration);
+    if (unlikely(!is_locked || !lender_serves(lender, from_handle(registration))))
+        call_find_caller(&call);
+    return call;
 }
 
 /* Takes a layer's own lock, which fails only as the process exits. */

@@ -10,14 +10,22 @@ void write_dest_address(const struct table *table, const struct dest *dest,
     dest_copy_address(table, dest, address->AddrBits);
 }
 
+/* In these, `counted` is false for handles that are lent. */
+static HANDLE hand_out(uint32_t *refs, object_handle handle, bool counted)
+{
+    if (counted)
+        refs_add(refs);
+    return to_handle(handle);
+}
+
 /* All but the views. Gives the end of the record. */
 static RTM_DEST_INFO *write_head(const struct table *table, struct dest *dest, view_set views,
-                                 uint32_t view_count, RTM_DEST_INFO *info)
+                                 uint32_t view_count, bool counted, RTM_DEST_INFO *info)
 {
     const uint64_t changed = OS_FILETIME_OF_1970 + dest_changed_time(dest);
     view_info *view_infos = info->ViewInfo;
 
-    info->DestHandle = hand_out_dest(dest);
+    info->DestHandle = hand_out(&dest->refs, slot_handle(&dest->slot), counted);
     write_dest_address(table, dest, &info->DestAddress);
     info->LastChanged = (FILETIME){(DWORD)changed, (DWORD)(changed >> 32)};
     info->BelongsToViews = views;
@@ -25,54 +33,58 @@ static RTM_DEST_INFO *write_head(const struct table *table, struct dest *dest, v
     return (RTM_DEST_INFO *)(void *)&view_infos[view_count];
 }
 
-static void write_view_info(uint32_t view, struct view_summary summary, struct route *held,
-                            view_info *info)
+static void write_best_route(struct route *route, object_handle handle, bool counted,
+                             view_info *info)
 {
-    struct route *best = summary.best;
+    struct entity *owner = entity_at(route->owner);
 
-    *info = (view_info){.ViewId = (RTM_VIEW_ID)view, .NumRoutes = summary.route_count};
-    if (likely(best)) {
-        info->Route = hand_out_route(best);
-        info->Owner = hand_out_entity(entity_at(best->owner));
-        info->DestFlags = best->flags;
-    }
-    if (held)
-        info->HoldRoute = hand_out_route(held);
+    info->DestFlags = route->flags;
+    info->Route = hand_out(&route->refs, handle, counted);
+    info->Owner = hand_out(&owner->refs, slot_handle(&owner->slot), counted);
 }
 
-NOINLINE FLATTEN static RTM_DEST_INFO *write_any_dest_info(const struct table *table,
-                                                           struct dest *dest,
-                                                           struct route_selector selector,
-                                                           view_set filter, RTM_DEST_INFO *info)
+NOINLINE FLATTEN static RTM_DEST_INFO *write_any(const struct table *table, struct dest *dest,
+                                                 struct route_selector selector, view_set filter,
+                                                 bool counted, RTM_DEST_INFO *info)
 {
     const struct dest_summary summary = dest_summarize(dest, selector);
     view_info *views = info->ViewInfo;
     uint32_t count = 0;
 
     for (uint32_t view = 0; view < VIEW_COUNT; view++) {
-        if (filter & view_bit(view))
-            write_view_info(view, summary.view[view], hold_down_route(dest, view), &views[count++]);
+        if (!(filter & view_bit(view)))
+            continue;
+
+        struct route *best = summary.view[view].best;
+        struct route *held = hold_down_route(dest, view);
+        view_info *next = &views[count++];
+
+        *next =
+            (view_info){.ViewId = (RTM_VIEW_ID)view, .NumRoutes = summary.view[view].route_count};
+        if (likely(best))
+            write_best_route(best, route_handle(best), counted, next);
+        if (held)
+            next->HoldRoute = hand_out(&held->refs, route_handle(held), counted);
     }
-    return write_head(table, dest, summary.views, count, info);
+    return write_head(table, dest, summary.views, count, counted, info);
 }
 
-RTM_DEST_INFO *write_plain_dest_info(const struct table *table, struct dest *dest, view_set filter,
-                                     RTM_DEST_INFO *info)
+/* For everyone's routes, at a destination that dest_is_plain. */
+static RTM_DEST_INFO *write_plain(const struct table *table, struct dest *dest, view_set filter,
+                                  bool counted, RTM_DEST_INFO *info)
 {
     struct route *route = &dest->inner_route;
     const view_set in_views = route->views;
-    const uint32_t count = (filter & view_bit(0)) + (filter & view_bit(1)) / 2;
-    HANDLE handle = to_handle(slot_handle(&dest->slot) | ID_TWIN);
-    RTM_DEST_INFO *end = write_head(table, dest, in_views, count, info);
+    const uint32_t count = views_count(filter);
+    const object_handle handle = slot_handle(&dest->slot) | ID_TWIN;
+    RTM_DEST_INFO *end = write_head(table, dest, in_views, count, counted, info);
     view_info *next = info->ViewInfo;
 
 #pragma GCC unroll 2
     for (uint32_t view = 0; view < VIEW_COUNT; view++) {
         if (likely(filter & in_views & view_bit(view))) {
-            refs_add(&route->refs);
-            *next++ = (view_info){
-                (RTM_VIEW_ID)view, 1,   handle, hand_out_entity(entity_at(route->owner)),
-                route->flags,      NULL};
+            *next = (view_info){.ViewId = (RTM_VIEW_ID)view, .NumRoutes = 1};
+            write_best_route(route, handle, counted, next++);
         } else if (filter & view_bit(view)) {
             *next++ = (view_info){.ViewId = (RTM_VIEW_ID)view};
         }
@@ -80,10 +92,63 @@ RTM_DEST_INFO *write_plain_dest_info(const struct table *table, struct dest *des
     return end;
 }
 
+static RTM_DEST_INFO *write_info(const struct table *table, struct dest *dest,
+                                 struct route_selector selector, view_set filter, bool counted,
+                                 RTM_DEST_INFO *info)
+{
+    if (likely(dest_is_plain(dest) && selects_everyone(selector)))
+        return write_plain(table, dest, filter, counted, info);
+    return write_any(table, dest, selector, filter, counted, info);
+}
+
 RTM_DEST_INFO *write_dest_info(const struct table *table, struct dest *dest,
                                struct route_selector selector, view_set filter, RTM_DEST_INFO *info)
 {
-    if (likely(dest_is_plain(dest) && selects_everyone(selector)))
-        return write_plain_dest_info(table, dest, filter, info);
-    return write_any_dest_info(table, dest, selector, filter, info);
+    return write_info(table, dest, selector, filter, true, info);
+}
+
+void lend_dest_info(const struct table *table, struct lender *lender, struct dest *dest,
+                    struct route_selector selector, view_set filter, RTM_DEST_INFO *info)
+{
+    const view_info *views = info->ViewInfo;
+    const uint32_t count = views_count(filter);
+    const object_handle handle = slot_handle(&dest->slot);
+
+    write_info(table, dest, selector, filter, false, info);
+    for (uint32_t i = 0; i < count; i++) {
+        lender->views[i][0] = from_handle(views[i].Route);
+        lender->views[i][1] = from_handle(views[i].Owner);
+        lender->views[i][2] = from_handle(views[i].HoldRoute);
+    }
+    lender->view_count = count;
+    lender_set_loan(lender, handle);
+}
+
+static bool has_loans_views(const RTM_DEST_INFO *info, const struct lender *lender)
+{
+    const view_info *views = info->ViewInfo;
+
+    if (info->NumberOfViews != lender->view_count)
+        return false;
+    for (uint32_t i = 0; i < VIEW_COUNT && i < lender->view_count; i++) {
+        if (lender->views[i][0] != from_handle(views[i].Route) ||
+            lender->views[i][1] != from_handle(views[i].Owner) ||
+            lender->views[i][2] != from_handle(views[i].HoldRoute))
+            return false;
+    }
+    return true;
+}
+
+bool return_lent_dest_info(struct lender *lender, RTM_ENTITY_HANDLE registration,
+                           const RTM_DEST_INFO *info)
+{
+    if (!lender_enter(lender, from_handle(registration), from_handle(info->DestHandle)))
+        return false;
+
+    const bool is_loan = likely(info->DestHandle && has_loans_views(info, lender));
+
+    if (is_loan)
+        lender_set_loan(lender, 0);
+    lender_leave(lender);
+    return is_loan;
 }

@@ -40,8 +40,11 @@ void write_dest_address(const struct table *table, const struct dest *dest,
 RTM_DEST_INFO *write_dest_info(const struct table *table, struct dest *dest,
                                struct route_selector selector, view_set filter,
                                RTM_DEST_INFO *info);
-/* The same for everyone's routes, at a destination that dest_is_plain. */
-RTM_DEST_INFO *write_plain_dest_info(const struct table *table, struct dest *dest, view_set filter,
-                                     RTM_DEST_INFO *info);
+/* The same, but the record's handles become the loan of a lender that has been entered. */
+void lend_dest_info(const struct table *table, struct lender *lender, struct dest *dest,
+                    struct route_selector selector, view_set filter, RTM_DEST_INFO *info);
+/* Clears the loan if the record has just its handles. Else false, with nothing done. */
+bool return_lent_dest_info(struct lender *lender, RTM_ENTITY_HANDLE registration,
+                           const RTM_DEST_INFO *info);
 
 #endif

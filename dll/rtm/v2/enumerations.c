@@ -86,7 +86,7 @@ DWORD WINAPI RtmCreateDestEnum(RTM_ENTITY_HANDLE RtmRegHandle, RTM_VIEW_SET Targ
     call_check_views(&call, TargetViews);
     if (call_ok(&call)) {
         dests.only_winner = EnumFlags & RTM_ENUM_OWN_DESTS ? call.caller->slot.id : 0;
-        dests.selector = selector_for(call.caller, ProtocolId);
+        dests.selector = selector_for(RtmRegHandle, ProtocolId);
         hand_out_cursor(&call, cursor_on_dests(call.table, call.caller, &dests), RtmEnumHandle);
     }
     return call_end(&call);

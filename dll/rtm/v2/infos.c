@@ -1,9 +1,9 @@
 #include "rtm/v2/infos.h"
 
-struct route_selector selector_for(const struct entity *caller, ULONG protocol)
+struct route_selector selector_for(RTM_ENTITY_HANDLE caller, ULONG protocol)
 {
     if (protocol == RTM_THIS_PROTOCOL)
-        return (struct route_selector){.entity = caller->slot.id};
+        return (struct route_selector){.entity = (object_id)from_handle(caller)};
     return (struct route_selector){.protocol = protocol};
 }
 

@@ -28,7 +28,7 @@ static inline RTM_NEXTHOP_INFO *as_hop_info(struct hop_record *record)
     return (RTM_NEXTHOP_INFO *)(void *)record;
 }
 
-struct route_selector selector_for(const struct entity *caller, ULONG protocol);
+struct route_selector selector_for(RTM_ENTITY_HANDLE caller, ULONG protocol);
 
 void write_entity_info(const struct table *table, const struct entity *entity,
                        RTM_ENTITY_INFO *info);

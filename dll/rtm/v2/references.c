@@ -139,30 +139,26 @@ static void release_dest_infos(struct call *call, UINT count, const char *array,
     }
 }
 
-NOINLINE FLATTEN static DWORD WINAPI release_dest_info(RTM_ENTITY_HANDLE RtmRegHandle,
-                                                       PRTM_DEST_INFO DestInfo)
+NOINLINE FLATTEN static DWORD release_counted(RTM_ENTITY_HANDLE RtmRegHandle,
+                                              PRTM_DEST_INFO DestInfo, struct table *table,
+                                              const struct lender *lender)
 {
     TRACE_CALL_OF("RtmReleaseDestInfo", ARG(caller, RtmRegHandle), ARG(dest_info, DestInfo));
-    struct call call = call_begin(RtmRegHandle);
+    struct call call = call_begin_beside_lenders(RtmRegHandle, table, lender);
 
     call_require(&call, NAMED(DestInfo));
     release_dest_infos(&call, 1, NULL, DestInfo);
-    shortcut_allow(&call);
     return call_end(&call);
 }
 
 FLATTEN DWORD WINAPI RtmReleaseDestInfo(RTM_ENTITY_HANDLE RtmRegHandle, PRTM_DEST_INFO DestInfo)
 {
-    struct table *table = likely(DestInfo) ? shortcut_begin(RtmRegHandle) : NULL;
+    struct table *table = table_of_entity(from_handle(RtmRegHandle));
+    struct lender *lender = likely(table) ? table_lender(table) : NULL;
 
-    if (likely(table)) {
-        const bool released = release_usual_dest_info(table, DestInfo);
-
-        shortcut_end(table);
-        if (likely(released))
-            return NO_ERROR;
-    }
-    return release_dest_info(RtmRegHandle, DestInfo);
+    if (likely(table && DestInfo && return_lent_dest_info(lender, RtmRegHandle, DestInfo)))
+        return NO_ERROR;
+    return release_counted(RtmRegHandle, DestInfo, table, lender);
 }
 
 FLATTEN DWORD WINAPI RtmReleaseDests(RTM_ENTITY_HANDLE RtmRegHandle, UINT NumDests,

@@ -13,6 +13,8 @@ void load_churn(struct work *work);
 void load_marks(struct work *work);
 void load_timers(struct work *work);
 void load_readers(struct work *work);
+void load_searches(struct work *work);
+void load_cached_searches(struct work *work);
 void load_stalls(struct work *work);
 /* These make their own routes. */
 void load_growth(uint32_t number);

@@ -9,8 +9,14 @@ static const struct {
     const char *name;
     void (*run)(struct work *work);
 } loads[] = {
-    {"subscribers", load_subscribers}, {"churn", load_churn},     {"marks", load_marks},
-    {"timers", load_timers},           {"readers", load_readers}, {"stalls", load_stalls},
+    {"subscribers", load_subscribers},
+    {"churn", load_churn},
+    {"marks", load_marks},
+    {"timers", load_timers},
+    {"readers", load_readers},
+    {"stalls", load_stalls},
+    {"searches", load_searches},
+    {"cached", load_cached_searches},
 };
 
 static const struct {

@@ -11,6 +11,10 @@ enum {
     /* Longer than it takes to add a table, so that all the routes can be made to expire together.
      */
     EXPIRY_AFTER_MS = 4000,
+    CACHED_PREFIXES = 1000,
+    RESULTS_HELD = 1000,
+    CROWD = 1000,
+    CROWDS_LOOKUPS = 20 * LOOKUPS,
 };
 
 struct reader {
@@ -93,6 +97,144 @@ static void *read_until_stopped(void *argument)
         reader->longest_wait = wait > reader->longest_wait ? wait : reader->longest_wait;
     }
     return NULL;
+}
+
+static double ns_for_a_lookup(const struct client *client, const struct work *work)
+{
+    double start = seconds_now();
+
+    read_share(&(struct reader){.client = *client, .lookups = work->lookups, .count = LOOKUPS});
+    return lap(&start, LOOKUPS);
+}
+
+static double ns_for_an_exact_match(const struct client *client, const struct work *work)
+{
+    double start = seconds_now();
+
+    for (uint32_t i = 0; i < LOOKUPS; i++) {
+        RTM_NET_ADDRESS address = client_address(client, &work->adds[i % work->count]);
+        RTM_DEST_INFO found;
+
+        must_succeed(RtmGetExactMatchDestination(client->entity, &address, RTM_BEST_PROTOCOL,
+                                                 RTM_VIEW_MASK_UCAST, &found),
+                     "RtmGetExactMatchDestination");
+        must_succeed(RtmReleaseDestInfo(client->entity, &found), "RtmReleaseDestInfo");
+    }
+    return lap(&start, LOOKUPS);
+}
+
+static double ns_for_a_held_result(const struct client *client, const struct work *work)
+{
+    static RTM_DEST_INFO held[RESULTS_HELD];
+    double start = seconds_now();
+
+    for (uint32_t first = 0; first < LOOKUPS; first += RESULTS_HELD) {
+        for (uint32_t i = 0; i < RESULTS_HELD; i++) {
+            RTM_NET_ADDRESS address = client_address(client, &work->lookups[first + i].address);
+
+            must_succeed(RtmGetMostSpecificDestination(client->entity, &address, RTM_BEST_PROTOCOL,
+                                                       RTM_VIEW_MASK_UCAST, &held[i]),
+                         "RtmGetMostSpecificDestination");
+        }
+        for (uint32_t i = 0; i < RESULTS_HELD; i++)
+            must_succeed(RtmReleaseDestInfo(client->entity, &held[i]), "RtmReleaseDestInfo");
+    }
+    return lap(&start, LOOKUPS);
+}
+
+static pthread_barrier_t crowd_barrier;
+
+/* The barrier keeps the threads' start and end, which are slow under Wine, out of the time. */
+static void *read_in_the_crowd(void *argument)
+{
+    pthread_barrier_wait(&crowd_barrier);
+    pthread_barrier_wait(&crowd_barrier);
+    read_share(argument);
+    pthread_barrier_wait(&crowd_barrier);
+    return NULL;
+}
+
+static double ns_in_a_crowd(const struct client *client, const struct work *work)
+{
+    static pthread_t threads[CROWD];
+    struct reader reader = {
+        .client = *client, .lookups = work->lookups, .count = CROWDS_LOOKUPS / CROWD};
+
+    pthread_barrier_init(&crowd_barrier, NULL, CROWD + 1);
+    for (uint32_t i = 0; i < CROWD; i++)
+        threads[i] = start_thread(read_in_the_crowd, &reader);
+    pthread_barrier_wait(&crowd_barrier);
+
+    double start = seconds_now();
+
+    pthread_barrier_wait(&crowd_barrier);
+    pthread_barrier_wait(&crowd_barrier);
+
+    const double ns = lap(&start, CROWDS_LOOKUPS);
+
+    for (uint32_t i = 0; i < CROWD; i++)
+        pthread_join(threads[i], NULL);
+    pthread_barrier_destroy(&crowd_barrier);
+    return ns;
+}
+
+static void *read_without_pause(void *argument)
+{
+    struct reader *reader = argument;
+
+    atomic_store(&reader->started, true);
+    for (uint32_t i = 0; !atomic_load(&reader->stop); i = (i + 1) % reader->count)
+        look_up(&reader->client, &reader->lookups[i].address);
+    return NULL;
+}
+
+/* Gives each destination a second, worse route. */
+static double ns_for_a_change_beside_a_reader(const struct client *client, const struct work *work)
+{
+    struct reader reader = {.client = *client, .lookups = work->lookups, .count = LOOKUPS};
+    const struct client writer = client_of(2, NULL);
+    const pthread_t thread = start_thread(read_without_pause, &reader);
+
+    while (!atomic_load(&reader.started))
+        sched_yield();
+
+    double start = seconds_now();
+
+    for (uint32_t i = 0; i < LOOKUPS; i++)
+        add_route(&writer, &work->adds[i % work->count],
+                  (struct route_options){30, i + 1, INFINITE}, NULL);
+
+    const double ns = lap(&start, LOOKUPS);
+
+    atomic_store(&reader.stop, true);
+    pthread_join(thread, NULL);
+    return ns;
+}
+
+void load_searches(struct work *work)
+{
+    const char *row = "rtm.dll, x64";
+    const struct client owner = client_of(1, NULL);
+
+    work_plan_lookups(work);
+    add_all(&owner, work, INFINITE);
+    print_figure(row, "lookup ns", ns_for_a_lookup(&owner, work));
+    print_figure(row, "exact match ns", ns_for_an_exact_match(&owner, work));
+    print_figure(row, "1,000 held ns", ns_for_a_held_result(&owner, work));
+    print_figure(row, "1,000 threads ns", ns_in_a_crowd(&owner, work));
+    print_figure(row, "change beside ns", ns_for_a_change_beside_a_reader(&owner, work));
+    print_figure(row, "of two routes ns", ns_for_a_lookup(&owner, work));
+}
+
+/* Every so many of the networks, which stay sorted. */
+void load_cached_searches(struct work *work)
+{
+    const uint32_t step = work->count > CACHED_PREFIXES ? work->count / CACHED_PREFIXES : 1;
+
+    work->networks.count = work->count /= step;
+    for (uint32_t i = 0; i < work->count; i++)
+        work->adds[i] = work->networks.items[i] = work->networks.items[(size_t)i * step];
+    load_searches(work);
 }
 
 static void sleep_until(double time)

@@ -43,6 +43,7 @@ cd "$ROOT"
 install -m 755 tools/release/install.sh "$top"
 install -m 644 README.md "$top"
 install -D -m 644 -t "$top/systemd" tools/release/rtm-run@.service
+install -D -m 644 -t "$top/openconnect" tools/openconnect/vpnc-script-wine.js
 install -D -m 644 -t "$top/include" include/*.h dll/*/include/*.h
 install -D -m 644 -t "$top/docs" docs/*.md
 install -D -m 644 -t "$top/docs/example" docs/example/{first.c,follow.c,Makefile,CMakeLists.txt}

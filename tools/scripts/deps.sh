@@ -14,7 +14,7 @@ readonly tools=(
     i686-w64-mingw32-gcc:gcc-mingw-w64-i686 i686-w64-mingw32-g++:g++-mingw-w64-i686
     clang-format:clang-format clang-tidy:clang-tidy cppcheck:cppcheck shellcheck:shellcheck
     clang:clang gcovr:gcovr cmake:cmake ip:iproute2 ping:iputils-ping unshare:util-linux jq:jq
-    tmux:tmux lld-link:lld llvm-dlltool:llvm python3:python3
+    tmux:tmux lld-link:lld llvm-dlltool:llvm python3:python3 tsc:node-typescript
 )
 
 has_command() {

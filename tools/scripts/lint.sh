@@ -90,6 +90,11 @@ check_shell() {
     shellcheck --format=gcc "$1"
 }
 
+# Checks a JScript file against its JSDoc types. No folder of Node's types may add to the script host's.
+check_types() {
+    tsc --noEmit --allowJs --checkJs --strict --noUnusedLocals --target ES5 --lib ES5,ScriptHost --typeRoots /dev/null "$1"
+}
+
 # Prints "CHECK FILE" for each check that applies to FILE.
 list_jobs() {
     case $1 in *.c | *.h) echo "format $1" ;; esac
@@ -109,6 +114,7 @@ list_jobs() {
     *.c) printf '%s\n' "tidy $1" "cppcheck $1" ;;
     esac
     case $1 in *.sh | .ci/run) echo "shell $1" ;; esac
+    case $1 in *.js) echo "types $1" ;; esac
 }
 
 # Prints a job's findings in one piece, so that those of two jobs do not mix.

@@ -20,7 +20,8 @@ test_the_archive_has_stripped_products_headers_and_the_manual() {
     cd 'a download' || return
     ls install.sh README.md docs/building.md docs/example/follow.c include/{rtmv2,rtm,mgm,rtmimport}.h native/{rtm-run,rtmctl,librtm.a} \
         {x86_64,i686}/{rtm.dll,lib{rtm,rtutils,mprapi}.a,rtmsh.exe,rtmhost.exe,rtutils.dll,mprapi.dll,rip.dll} docs/mprapi.md \
-        {x86_64,i686}/{iphlpapi.dll,route.exe,netsh.exe,rtmtun.dll,rtmtun.exe,rtmtap.sys} include/rtm{tun,tap}.h
+        {x86_64,i686}/{iphlpapi.dll,route.exe,netsh.exe,rtmtun.dll,rtmtun.exe,rtmtap.sys} include/rtm{tun,tap}.h \
+        openconnect/vpnc-script-wine.js
     for arch in x86_64 i686; do
         for file in "$arch"/*.{dll,exe}; do
             "$arch-w64-mingw32-nm" "$file" 2>&1 | grep -q 'no symbols'

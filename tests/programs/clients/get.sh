@@ -1,14 +1,16 @@
 #!/usr/bin/env bash
-# Usage: [BUILD=FOLDER] [DEBIAN_MIRROR=URL] get.sh
+# Usage: [BUILD=FOLDER] [DEBIAN_MIRROR=URL] get.sh NAME...
 #
-# Downloads the source of libdnet and OpenVPN from Debian 13, and builds them for Windows, unpatched,
-# into $BUILD/clients/ARCH. It also unpacks the distribution's OpenVPN, as the server. What is there
+# For the names dnet, openvpn, tinc and openconnect, downloads the source from Debian 13, and builds it
+# for Windows, unpatched, into $BUILD/clients/ARCH. It unpacks the distribution's own build of each
+# VPN, with its server, into $BUILD/clients/native, and so too tcpdump and iperf3. What is there
 # already is kept.
 source "$(dirname -- "$0")/../../../tools/scripts/common.sh"
 source "$ROOT/tools/scripts/unpack.sh"
 source "$ROOT/tests/packaging/debian13/apt.sh"
 
 readonly folder=$BUILD/clients keyring=/usr/share/keyrings/debian-archive-keyring.gpg
+readonly packages=(libdumbnet openssl zlib libxml2 openvpn tinc openconnect) host=x86_64-w64-mingw32
 unset MAKEFLAGS MFLAGS MAKELEVEL
 shopt -s extglob
 
@@ -21,12 +23,12 @@ download_sources() {
     cd source
     echo "deb-src [signed-by=$keyring] $mirror trixie main" >sources.list
     "$ROOT/tools/scripts/private-apt.sh" "Dir::Etc::SourceList \"$PWD/sources.list\";" 'Dir::Etc::SourceParts "-";'
-    apt-get -c apt.conf source --download-only libdumbnet mbedtls openvpn
-    for package in libdumbnet mbedtls openvpn; do
+    apt-get -c apt.conf source --download-only "${packages[@]}"
+    for package in "${packages[@]}"; do
         mkdir "$package"
         tar -xf "$package"_*.orig.tar.@(gz|bz2|xz) --strip-components=1 -C "$package"
     done
-    touch complete
+    touch unpacked
 }
 
 # Its own build wants Cygwin or Visual C. The files named "none" are its stubs for what needs a driver.
@@ -42,27 +44,81 @@ build_dnet() {
         "$source"/src/{{arp,intf,ip,route}-win32,{eth,fw}-none}.c -liphlpapi -lws2_32
 }
 
-# In a temporary folder, because its build takes no path with a space.
-build_openvpn() {
-    local tools=$1-w64-mingw32
+# Enters a copy of PACKAGE's source, with our libraries in LIBRARIES. Both are in a temporary folder,
+# because these builds take no path with a space.
+enter() {
     make_scratch
-    cp -a source/{mbedtls,openvpn} "$SCRATCH"
-    cd "$SCRATCH/mbedtls"
-    cp "$ROOT/dll/rtmtap/include/rtmtap.h" include/tap-windows.h
-    printf '%s\n' library/*.c | xargs -P"$(nproc)" -n1 "$tools-gcc" -c -Iinclude
-    "$tools-ar" rcs mbedtls.a ./*.o
-    cd ../openvpn
-    ./configure --host="$tools" --with-crypto-library=mbedtls --disable-{lzo,lz4,plugins,unit-tests,dependency-tracking} \
-        CFLAGS=-w CPPFLAGS="-I$SCRATCH/mbedtls/include" MBEDTLS_LIBS="$SCRATCH/mbedtls/mbedtls.a -lws2_32 -lbcrypt"
+    LIBRARIES=$SCRATCH/libraries
+    ln -s "$folder/x86_64/libraries" "$LIBRARIES"
+    cp -a "source/$1" "$SCRATCH"
+    cd "$SCRATCH/$1"
+}
+
+configure() {
+    PKG_CONFIG_LIBDIR=$LIBRARIES ./configure --host=$host --disable-dependency-tracking CFLAGS='-O2 -w' \
+        CPPFLAGS="-I$LIBRARIES/include" LDFLAGS="-L$LIBRARIES/lib" "$@"
+}
+
+# The ciphers are in assembly, so -O1 saves time and costs the benchmark little.
+build_openssl() {
+    enter openssl
+    ./Configure mingw64 --cross-compile-prefix=$host- --prefix=/ --libdir=lib -O1 -w \
+        no-{shared,module,legacy,apps,tests,docs,engine,dso,comp,quic,cms,cmp,ct,ts,srp,srtp,ml-dsa,ml-kem,slh-dsa,ec2m} \
+        no-{sm2,sm3,sm4,aria,camellia,seed,idea,cast,bf,rc2,md4,mdc2,whirlpool,rmd160,blake2,argon2,scrypt,siv,ocb,makedepend}
+    make -j"$(nproc)" build_libs
+    cp -r include/openssl "$LIBRARIES/include"
+    cp libcrypto.a libssl.a "$LIBRARIES/lib"
+}
+readonly openssl_libraries='-lssl -lcrypto -lws2_32 -lcrypt32'
+
+build_zlib() {
+    enter zlib
+    printf '%s\n' ./*.c | xargs -P"$(nproc)" -n1 $host-gcc -O2 -c
+    cp zlib.h zconf.h "$LIBRARIES/include"
+    $host-ar rcs "$LIBRARIES/lib/libz.a" ./*.o
+}
+
+build_libxml2() {
+    enter libxml2
+    configure --disable-shared --with-{minimum,tree,output,html} --without-{python,iconv,zlib,lzma}
+    make -j"$(nproc)" libxml2.la
+    cp -r include/libxml "$LIBRARIES/include"
+    cp .libs/libxml2.a "$LIBRARIES/lib"
+}
+
+# Debian has neither TAP-Windows' header nor Wintun's, so OpenVPN and OpenConnect get ours.
+build_openvpn() {
+    enter openvpn
+    cp "$ROOT/dll/rtmtap/include/rtmtap.h" "$LIBRARIES/include/tap-windows.h"
+    configure --disable-{lzo,lz4,plugins,unit-tests} OPENSSL_LIBS="$openssl_libraries"
     make -C src/compat
     make -C src/openvpn -j"$(nproc)"
-    cp src/openvpn/.libs/openvpn.exe "$folder/$1" # the one outside is only libtool's wrapper
+    cp src/openvpn/.libs/openvpn.exe "$folder/x86_64" # the one outside is only libtool's wrapper
+}
+
+# With MinGW's layout of bit fields, tinc's IP header is three bytes too long. Linux then drops tinc's
+# "fragmentation needed", and a TCP stream stalls for good when the path's MTU falls.
+build_tinc() {
+    enter tinc
+    configure --disable-{lzo,zlib,hardening} CFLAGS='-O2 -w -mno-ms-bitfields -fno-strict-aliasing'
+    make -C src -j"$(nproc)"
+    cp src/tincd.exe "$folder/x86_64"
+}
+
+build_openconnect() {
+    enter openconnect
+    cp "$ROOT/dll/rtmtun/include/rtmtun.h" "$LIBRARIES/include/wintun.h"
+    configure --disable-{shared,nls,nsis-installer} --without-{gnutls,lz4,libproxy,stoken,libpcsclite,libpskc,gssapi} \
+        --with-{builtin-json,vpnc-script=vpnc-script-win.js} OPENSSL_CFLAGS=' ' OPENSSL_LIBS="$openssl_libraries" \
+        LIBXML2_CFLAGS=-DLIBXML_STATIC LIBXML2_LIBS=-lxml2 ZLIB_CFLAGS=' ' ZLIB_LIBS=-lz
+    make -j"$(nproc)" openconnect.exe
+    cp openconnect.exe "$folder/x86_64"
 }
 
 # Usage: step RESULT COMMAND... It runs the command unless there is the file RESULT.
 step() {
     [[ ! -e $1 ]] || return 0
-    printf '  %-8s%s\n' GET "${folder#"$ROOT"/}/${1%/complete}"
+    printf '  %-8s%s\n' GET "${folder#"$ROOT"/}/${1%/unpacked}"
     set +e # not "||", which would switch -e off inside
     (set -e && "${@:2}") </dev/null >log 2>&1
     local status=$?
@@ -70,12 +126,49 @@ step() {
     set -e
 }
 
-mkdir -p "$folder"
+# Usage: get_native PACKAGE PROGRAM
+get_native() {
+    step "native/${2##*/}" unpack "$1" "$folder/native" "$2"
+}
+
+get_openssl() {
+    step x86_64/libraries/lib/libssl.a build_openssl
+}
+
+get() {
+    case $1 in
+    dnet)
+        step x86_64/dnet.exe build_dnet x86_64
+        step i686/dnet.exe build_dnet i686
+        ;;
+    openvpn)
+        get_openssl
+        cmp -s "$ROOT/dll/rtmtap/include/rtmtap.h" x86_64/libraries/include/tap-windows.h || rm -f x86_64/openvpn.exe
+        step x86_64/openvpn.exe build_openvpn
+        get_native openvpn usr/sbin/openvpn
+        ;;
+    tinc)
+        get_openssl
+        step x86_64/tincd.exe build_tinc
+        get_native tinc usr/sbin/tincd
+        ;;
+    openconnect)
+        get_openssl
+        step x86_64/libraries/lib/libz.a build_zlib
+        step x86_64/libraries/lib/libxml2.a build_libxml2
+        cmp -s "$ROOT/dll/rtmtun/include/rtmtun.h" x86_64/libraries/include/wintun.h || rm -f x86_64/openconnect.exe
+        step x86_64/openconnect.exe build_openconnect
+        get_native openconnect usr/sbin/openconnect
+        get_native ocserv usr/sbin/ocserv
+        ;;
+    tcpdump | iperf3) get_native "$1" "usr/bin/$1" ;;
+    *) die "Cannot get $1. Name dnet, openvpn, tinc, openconnect, tcpdump or iperf3." ;;
+    esac
+}
+
+mkdir -p "$folder"/{x86_64/libraries/{include,lib},native}
 cd "$folder"
-step source/complete download_sources
-step x86_64/dnet.exe build_dnet x86_64
-step i686/dnet.exe build_dnet i686
-[[ ! $ROOT/dll/rtmtap/include/rtmtap.h -nt x86_64/openvpn.exe ]] || rm -f x86_64/openvpn.exe
-step x86_64/openvpn.exe build_openvpn x86_64
-mkdir -p native
-step native/openvpn unpack openvpn "$folder/native" usr/sbin/openvpn
+step source/unpacked download_sources
+for name in "$@"; do
+    get "$name"
+done

@@ -105,7 +105,7 @@ run_part() {
         table "Deleting a route list" "100,000 routes" 0 at_both_sizes list 100,000 1,000,000
         ;;
     kernel | ip-helper) "$ROOT/tests/bench/kernel.sh" "$1" ;;
-    tunnel) "$ROOT/tests/bench/tunnel.sh" ;;
+    tunnel | clients) "$ROOT/tests/bench/$1.sh" ;;
     esac
 }
 

@@ -146,7 +146,7 @@ DWORD WINAPI MprAdminGetErrorString(DWORD error, LPWSTR *text)
     extern IMAGE_DOS_HEADER __ImageBase;
     DWORD status = ERROR_MR_MID_NOT_FOUND;
 
-    /* install.sh makes this link when it puts ours in the place of Wine's. */
+    /* rtm-install makes this link when it puts ours in the place of Wine's. */
     HMODULE module = load_from_system_folder(L"\\mprapi_wine.dll");
     if (!module)
         module = load_from_system_folder(L"\\mprapi.dll");

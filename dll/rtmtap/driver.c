@@ -210,7 +210,7 @@ static NTSTATUS NTAPI dispatch(DEVICE_OBJECT *device, IRP *irp)
     const bool is_owner = stack->FileObject == adapter->owner;
 
     if (!adapter->guid[0]) {
-        /* install.sh may have added adapters. */
+        /* rtm-install may have added adapters. */
         if (stack->MajorFunction == IRP_MJ_CREATE)
             taps_visit(add_device);
     } else if (stack->MajorFunction == IRP_MJ_CREATE) {

@@ -41,7 +41,7 @@ struct tap_request {
 
 struct tap;
 
-/* Visits the GUID of each adapter that install.sh has registered. */
+/* Visits the GUID of each adapter that rtm-install has registered. */
 void taps_visit(void (*visit)(const char *guid));
 
 /* Another thread calls `wake` when tap_read may have something new to say. */

@@ -53,7 +53,7 @@ static void start_sweeper(void)
     if (!CreateProcessA(NULL, command, NULL, NULL, FALSE, DETACHED_PROCESS, NULL, folder, &startup,
                         &sweeper)) {
         logger_say(WINTUN_LOG_WARN, "Cannot start rtmtun.exe, so a crash would leave the adapter's "
-                                    "registry keys behind. Run install.sh --tunnel again");
+                                    "registry keys behind. Run rtm-install --tunnel again");
         return;
     }
     CloseHandle(sweeper.hThread);

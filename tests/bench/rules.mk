@@ -1,6 +1,6 @@
 # The benchmark. One driver is linked with each table that it measures.
 
-ALL_PARTS = ipv4 ipv6 release instructions rtmv1 changes timers threads growth cliffs kernel ip-helper tunnel clients
+ALL_PARTS = ipv4 ipv6 release instructions rtmv1 changes timers threads growth cliffs kernel ip-helper tunnel clients sandbox
 PARTS     = $(ALL_PARTS)
 
 BENCH_SHARED = $(addprefix tests/bench/,meters.c report.c work.c) tests/harness/networks.c
@@ -46,6 +46,7 @@ $(BUILD)/native/bench-tunnel: $(call objects,native,tests/bench/tunnel/native/ma
 
 PART_NEEDS_tunnel = $(addprefix $(BUILD)/x86_64/,tun-client.exe rtmtun.dll rtmtun.exe) $(addprefix $(BUILD)/native/,bench-tunnel rtm-run)
 PART_NEEDS_clients = $(call on_both,$(TUNNEL_FILES)) $(BUILD)/native/rtm-run
+PART_NEEDS_sandbox = $(PRODUCTS)
 PART_NEEDS_kernel = $(BUILD)/x86_64/bench-kernel.exe $(BUILD)/native/bench-kernel $(BUILD)/native/rtm-run
 PART_NEEDS_ip-helper = $(addprefix $(BUILD)/,x86_64/bench-helper.exe x86_64/iphlpapi.dll native/bench-kernel native/rtm-run)
 PART_NEEDS_ipv4 = $(call on_both,bench.exe) $(addprefix $(BUILD)/native/,bench bench-rib bench-fib)

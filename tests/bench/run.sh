@@ -4,6 +4,7 @@
 # Runs the built programs of each part of the benchmark in turn for several rounds, on the route
 # file or on a generated table, and prints the figures, their ratios and the targets.
 source "$(dirname -- "$0")/../../tools/scripts/common.sh"
+source "$ROOT/tools/scripts/wine-prefix.sh"
 
 rounds=${ROUNDS:-5}
 
@@ -72,6 +73,25 @@ at_both_sizes() {
     done
 }
 
+# Usage: seconds_of ROW COLUMN COMMAND...
+seconds_of() {
+    local TIMEFORMAT=$1$'\t'$2$'\t%R'
+    { time "${@:3}" &>"$SCRATCH/output"; } 2>&1 || die "$(<"$SCRATCH/output")"
+}
+
+# The peer is Wine alone, with no server running: first with no prefix, and then with the one that it made.
+beside_plain_wine() (
+    local start
+    export XDG_CACHE_HOME=$SCRATCH/cache
+    select_prefix "$SCRATCH/prefix"
+    for start in first later; do
+        seconds_of rtm-sandbox "$start start s" "$BUILD/rtm-sandbox" cmd /c exit
+        seconds_of wine "$start start s" env -u DISPLAY wine cmd /c exit
+        wineserver -w
+    done
+    rm -rf -- "$XDG_CACHE_HOME" "$WINEPREFIX"
+)
+
 run_part() {
     case $1 in
     ipv4) table IPv4 "DPDK rte_rib" 1 beside_dpdk 4 ;;
@@ -104,6 +124,7 @@ run_part() {
         table "One's own 10 routes" "100,000 routes" 0 at_both_sizes own 100,000 1,000,000
         table "Deleting a route list" "100,000 routes" 0 at_both_sizes list 100,000 1,000,000
         ;;
+    sandbox) table Sandbox wine 0 beside_plain_wine ;;
     kernel | ip-helper) "$ROOT/tests/bench/kernel.sh" "$1" ;;
     tunnel | clients) "$ROOT/tests/bench/$1.sh" ;;
     esac

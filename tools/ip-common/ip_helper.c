@@ -9,11 +9,11 @@ bool check_ip_helper(struct problem *problem)
         return true;
     if (is_wines_own(GetModuleHandleW(L"iphlpapi.dll")))
         return fail(problem, "the iphlpapi.dll in use is Wine's, which cannot change routes: "
-                             "run install.sh --ip-helper");
+                             "run rtm-install --ip-helper");
     has_passed = PRIVATE_CALL(RtmWineHasRun) && PRIVATE_CALL(RtmWineIsDryRun);
     return has_passed ||
            fail(problem,
-                "the iphlpapi.dll in use is an older release's: run install.sh --ip-helper");
+                "the iphlpapi.dll in use is an older release's: run rtm-install --ip-helper");
 }
 
 bool changes_are_allowed(void)

@@ -15,7 +15,7 @@ DWORD router_open(struct problem *hint)
     HMODULE mprapi = LoadLibraryW(L"mprapi.dll");
 
     if (!mprapi || is_wines_own(mprapi))
-        return refuse(ERROR_NOT_SUPPORTED, hint, "'routing ip' takes install.sh --router");
+        return refuse(ERROR_NOT_SUPPORTED, hint, "'routing ip' takes rtm-install --router");
     editing = CreateMutexW(NULL, FALSE, L"Global\\netsh-routing-ip");
     if (!editing)
         return GetLastError();

@@ -13,7 +13,11 @@ umask 022
 
 stage_product() {
     local target=${1%%/*} strip=(strip)
-    [[ $target == native ]] || strip=("$target-w64-mingw32-strip")
+    if [[ $1 != */* || $1 == *.sh ]]; then
+        install -D -m "$([[ $1 == *.sh ]] && echo 644 || echo 755)" "$BUILD/$1" "$top/$1"
+        return
+    fi
+    [[ $target == @(native|sandbox) ]] || strip=("$target-w64-mingw32-strip")
     [[ $1 != *.a ]] || strip+=(--strip-debug --enable-deterministic-archives)
     install -D -m "$([[ $1 == *.@(a|dll|sys|lib|def) ]] && echo 644 || echo 755)" "$BUILD/$1" "$top/$1"
     # An import library has nothing to strip.
@@ -40,7 +44,7 @@ for product in "$@"; do
 done
 stage_kit
 cd "$ROOT"
-install -m 755 tools/release/install.sh "$top"
+ln -s rtm-install "$top/install.sh"
 install -m 644 README.md "$top"
 install -D -m 644 -t "$top/systemd" tools/release/rtm-run@.service
 install -D -m 644 -t "$top/openconnect" tools/openconnect/vpnc-script-wine.js

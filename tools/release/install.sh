@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Puts rtm.dll, and the sets of files that are asked for, into a Wine prefix, or takes them out. It
-# is shipped in the archive, so it needs nothing of the checkout.
+# is shipped as rtm-install, so it needs nothing of the checkout.
 #
 # Every step can be repeated, and a file is only ever renamed into place. A set's record is made
 # before its first step and removed after the last is undone. So however a run was cut short, the
@@ -33,7 +33,7 @@ tunnel     rtmtap.sys    driver
 
 usage() {
     cat <<'END'
-Usage: install.sh [--ip-helper] [--tunnel] [--tap ID]... [--router] [--uninstall] [--from FOLDER] [PREFIX]
+Usage: rtm-install [--ip-helper] [--tunnel] [--tap ID]... [--router] [--uninstall] [--from FOLDER] [PREFIX]
 
 Puts rtm.dll into the system folders of a Wine prefix: PREFIX, or $WINEPREFIX, or ~/.wine.
 For Proton, name the game's folder under steamapps/compatdata.
@@ -452,7 +452,7 @@ uninstall_all() {
 lock_prefix() {
     exec {lock}<"$windows"
     flock --nonblock $lock && return
-    echo "Waiting for another install.sh to finish with $prefix" >&2
+    echo "Waiting for another rtm-install to finish with $prefix" >&2
     flock $lock
 }
 

@@ -1,4 +1,5 @@
-# Getting the products to users: into a Wine prefix, into a developer's folders, into an archive.
+# Getting the products to users: into a Wine prefix, into a developer's folders, into an archive
+# or a package.
 
 PREFIX = /usr/local
 ROUTER =
@@ -7,7 +8,7 @@ TUNNEL =
 
 $(foreach set,ROUTER IP_HELPER TUNNEL,$(if $(filter-out 0 1,$($(set))),$(error $(set) must be 1 or 0)))
 
-# The files of install.sh's sets. It knows them for ours by their version resources.
+# The files of rtm-install's sets. It knows them for ours by their version resources.
 ROUTER_FILES    = rtmhost.exe rtutils.dll mprapi.dll rip.dll
 IP_HELPER_FILES = iphlpapi.dll route.exe netsh.exe
 TUNNEL_FILES    = $(IP_HELPER_FILES) rtmtun.dll rtmtun.exe rtmtap.sys
@@ -22,7 +23,7 @@ $(foreach arch,$(ARCHS),$(eval $(call version_rules,$(arch))))
 
 include tools/release/kit.mk
 
-.PHONY: install uninstall install-dev uninstall-dev dist
+.PHONY: install uninstall install-dev uninstall-dev dist deb
 
 install: $(DLLS) $(foreach set,ROUTER IP_HELPER TUNNEL,$(if $(filter 1,$($(set))),$(call on_both,$($(set)_FILES))))
 	$(Q)tools/release/install.sh $(if $(filter 1,$(ROUTER)),--router) $(if $(filter 1,$(IP_HELPER)),--ip-helper) \
@@ -37,3 +38,6 @@ install-dev uninstall-dev:
 
 dist: all
 	$(Q)tools/release/dist.sh $(patsubst $(BUILD)/%,%,$(PRODUCTS) $(MSVC_FILES))
+
+deb: dist
+	$(Q)tools/release/deb.sh

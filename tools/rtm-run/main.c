@@ -80,7 +80,7 @@ static void warn_if_no_table_came(struct task *task)
     if (!lacks_table(run))
         return;
     say("no routing table has connected%s, so nothing is mirrored. %s If it uses IP Helper, "
-        "route or netsh, run install.sh --ip-helper.",
+        "route or netsh, run rtm-install --ip-helper.",
         run->program.finished ? "" : " yet",
         run->options.all
             ? "Does the program use rtm.dll, in instance 0, and run in this WINEPREFIX?"
@@ -97,7 +97,7 @@ static void start(struct run *run, int dns_agent)
 
     rib_init(&run->rib, options, &run->kernel.task);
     dll_links_repair(folders);
-    run->expects_table = dll_check(options->command[0]) && options->command[0];
+    run->expects_table = dll_check(options->command[0]) && options->command[0] && !options->quiet;
     run->services[WIRE_MIRROR] = &run->tables.service;
     run->services[WIRE_HELPER] = &run->clients.service;
     for (enum folder_place place = 0; place < FOLDER_COUNT; place++)
@@ -164,12 +164,12 @@ static void end(struct run *run)
 
     const uint32_t rows = clients_undo_changes(&run->clients);
 
-    if (rows > 0 && !run->options.all && !run->options.dry_run &&
+    if (rows > 0 && !run->options.all && !run->options.dry_run && !run->options.quiet &&
         run->program.signalled_at == NEVER)
         say("removed the %u route%s that the program had added, since it has ended. Under rtm-run "
             "--all, routes outlast their programs",
             rows, rows == 1 ? "" : "s");
-    if (run->rib.frozen && run->rib.has_kill_switch)
+    if (run->rib.frozen && run->rib.has_kill_switch && !run->options.quiet)
         say("the machine's default route stays out of use, and the run's routes stay in the "
             "kernel. "
             "rtm-run --flush ends that");

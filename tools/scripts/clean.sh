@@ -23,6 +23,6 @@ for prefix in wine wine32; do
     stop_prefix
     rm -rf -- "$WINEPREFIX" "$WINEPREFIX.log" "$WINEPREFIX.lock"
 done
-rm -rf -- "${BUILD:?}"/{obj,x86_64,i686,native,sanitize,thread,fuzz,scratch,coverage,dist,winelib}
+rm -rf -- "${BUILD:?}"/{obj,x86_64,i686,native,sanitize,thread,fuzz,scratch,coverage,dist,winelib,sandbox,rtm-sandbox,rtm-install}
 remove_debian_tree
 [[ -n $(ls -A -- "$BUILD") ]] || rmdir -- "$BUILD"

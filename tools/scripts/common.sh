@@ -1,32 +1,10 @@
 # shellcheck shell=bash
 # Sourced by the other scripts. Sets ROOT (the checkout) and BUILD (the build folder), both absolute.
 
-set -euo pipefail
-
 ROOT=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/../.." && pwd)
 BUILD=$(realpath -m -- "${BUILD:-$ROOT/build}")
 export BUILD
-
-die() {
-    printf '%s\n' "$*" >&2
-    exit 1
-}
-
-# Repeats a command until it succeeds. After DEADLINE seconds (60), fails with its last output.
-# The command is not run as a condition, which would switch -e off inside it.
-wait_until() (
-    local output status pause=2 limit=$((SECONDS + ${DEADLINE:-60}))
-    trap - ERR
-    set +e
-    while true; do
-        output=$(set -e && "$@" 2>&1)
-        status=$?
-        ((status != 0)) || exit 0
-        ((SECONDS < limit)) || die "gave up waiting for: $*${output:+$'\n'$output}"
-        sleep "${pause}e-2"
-        ((pause > 20)) || pause=$((pause * 2))
-    done
-)
+source "$ROOT/tools/sandbox/basics.sh"
 
 # Succeeds if the command says no, as grep and test do: by the status 1. Unlike "!", it does not
 # take a missing file or a crash for a no, and it fails a script under "set -e".

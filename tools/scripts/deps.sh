@@ -15,6 +15,7 @@ readonly tools=(
     clang-format:clang-format clang-tidy:clang-tidy cppcheck:cppcheck shellcheck:shellcheck
     clang:clang gcovr:gcovr cmake:cmake ip:iproute2 ping:iputils-ping unshare:util-linux jq:jq
     tmux:tmux lld-link:lld llvm-dlltool:llvm python3:python3 tsc:node-typescript
+    dpkg-shlibdeps:dpkg-dev lowdown:lowdown lintian:lintian man:man-db
 )
 
 has_command() {

@@ -31,7 +31,7 @@ readonly layers="
 
     tools/common tools/linux
     tools/ip-common
-    tools/route tools/netsh tools/rtm-keeper tools/rtmctl tools/scripts
+    tools/route tools/netsh tools/rtm-keeper tools/rtmctl tools/sandbox
     tools/rtmsh/formats
     tools/rtmsh
 

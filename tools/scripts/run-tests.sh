@@ -9,7 +9,7 @@ readonly summary='^([a-z0-9_-]+: )?[1-9][0-9]* passed, 0 failed|^100%: Checks: [
 readonly all_skipped='^([a-z0-9_-]+: )?0 passed, 0 failed, [1-9][0-9]* skipped'
 # These start first, so that the end has only short programs, which seldom wait. The first test of
 # "limits" needs no Wine, and has a processor to itself while the prefix is made.
-readonly longest_first=(rtmhost make rtm-run limits rip iphelper installed abi rtmsh route-netsh
+readonly longest_first=(rtmhost make rtm-run limits rip iphelper installed sandbox abi rtmsh route-netsh
     conformance debug races mgm rtmv1 fuzz churn)
 
 # Prints the suite's programs, a line each: the suite, and the platform if it has several.

@@ -1,38 +1,9 @@
 # shellcheck shell=bash
 # Sourced after common.sh: making, starting and stopping Wine prefixes under the build folder.
+source "$ROOT/tools/sandbox/wine.sh"
 
-# Points Wine at the prefix FOLDER, whatever the user's environment says.
-select_prefix() {
-    export WINEPREFIX=$1
-    unset WINEARCH
-    # Debian's Wine 10 aborts if TMPDIR is set and the user has no folder under /run/user.
-    [[ -d /run/user/$UID ]] || unset TMPDIR
-    # No offers to install Mono or Gecko, no menu entries, and no debugger waiting after a crash.
-    export WINEDLLOVERRIDES="mscoree,mshtml=;winemenubuilder.exe,winedbg.exe=d${WINEDLLOVERRIDES:+;$WINEDLLOVERRIDES}"
-    # Quiet, but for the reason why a program does not load.
-    export WINEDEBUG=${WINEDEBUG:--all,err+module,err+rtm}
-    # In the C locale Wine cannot open a file whose name is not ASCII.
-    case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in
-    C | POSIX) export LC_ALL=C.UTF-8 ;;
-    esac
-}
-
-# Stands in for the command, so that a server which these scripts start has patient_server.c in it.
-wineserver() {
-    local source=$ROOT/tools/scripts/patient_server.c library=$BUILD/obj/patient_server.so draft
-    if [[ ${1:-} != -p* ]]; then
-        command wineserver "$@"
-        return
-    fi
-    if [[ ! $library -nt $source ]]; then
-        mkdir -p "${library%/*}"
-        draft=$(mktemp "$library.XXXXXX")
-        gcc -shared -fPIC -o "$draft" "$source" || die "cannot build $source"
-        mv -- "$draft" "$library"
-    fi
-    # LD_PRELOAD cannot hold a path with a space.
-    LD_LIBRARY_PATH=${library%/*}${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} LD_PRELOAD=${library##*/} command wineserver "$@"
-}
+# shellcheck disable=SC2034 # wine.sh reads it
+PATIENT_SERVER=$BUILD/sandbox/patient_server.so
 
 # Ends every process of the selected prefix.
 stop_prefix() {
@@ -47,10 +18,7 @@ create_prefix() {
     printf '  %-8s%s (once; this takes a while)\n' WINE "${WINEPREFIX#"$ROOT"/}" >&2
     stop_prefix
     rm -rf -- "$WINEPREFIX"
-    env -u DISPLAY -u WAYLAND_DISPLAY WINEARCH="$1" WINEDEBUG=fixme-all \
-        wine wineboot --init </dev/null >"$WINEPREFIX.log" 2>&1 ||
-        die "Wine could not make a prefix: see $WINEPREFIX.log"
-    wineserver -w # until the registry is on disk
+    initialise_prefix "$1" >"$WINEPREFIX.log" 2>&1 || die "Wine could not make a prefix: see $WINEPREFIX.log"
     touch "$WINEPREFIX/.complete"
 }
 

@@ -28,7 +28,7 @@ static struct wine load(void)
     if (!module) {
         debug_log(LOG_CLASS_ERR, "iphlpapi",
                   "cannot load iphlpapi_wine.dll, the link to Wine's own DLL: "
-                  "run install.sh --ip-helper again");
+                  "run rtm-install --ip-helper again");
         return (struct wine){0};
     }
     return (struct wine){

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: [BUILD=FOLDER] run.sh [WORD]
 #
-# Tests install.sh --ip-helper with the real Wine, and what rtm-run makes of a prefix and a program.
+# Tests rtm-install --ip-helper with the real Wine, and what rtm-run makes of a prefix and a program.
 # Each test covers both architectures.
 source "$(dirname -- "$0")/../../harness/netns-harness.sh"
 source "$ROOT/tests/harness/tunnel.sh"

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The release archive, and the install.sh in it.
+# The release archive, and the rtm-install in it.
 
 archive_name() {
     echo "rtm-wine-$(project_version)"

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# install.sh --router and --ip-helper, with a mock of Wine. The suites rtmhost and installed use the
+# rtm-install --router and --ip-helper, with a mock of Wine. The suites rtmhost and installed use the
 # real one.
 # shellcheck disable=SC2154 # "system32" and "syswow64" are set in install.sh
 
@@ -234,7 +234,7 @@ test_a_second_copy_of_the_script_waits_for_the_first_but_not_for_wines_services(
     wait_until test ! -e armed
     install_script --uninstall 2>second &
     second=$!
-    await_line second 'Waiting for another install.sh' || { echo | timeout 5 tee gate service && false; }
+    await_line second 'Waiting for another rtm-install' || { echo | timeout 5 tee gate service && false; }
     echo >gate
     wait $first
     wait $second

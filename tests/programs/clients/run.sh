@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: [BUILD=FOLDER] run.sh [WORD]
 #
-# Runs the programs that get.sh has built, in a prefix made by install.sh. The tests of routes alone
+# Runs the programs that get.sh has built, in a prefix made by rtm-install. The tests of routes alone
 # have a link named "null" in the place of OpenVPN's tunnel. The others have a real one, to a server
 # on the gateway.
 #
@@ -17,7 +17,7 @@ readonly rtm_run=$BUILD/native/rtm-run
 
 LINKS=('eth0 20 gateway 10.0.1.1/24,fd00:1::1/64' 'null 30 office 10.8.0.1/24,fd00:8::1/64')
 
-# Its arguments are for install.sh.
+# Its arguments are for rtm-install.
 # shellcheck disable=SC2120 # most callers have none
 prepare_clients() {
     prepare

@@ -41,6 +41,7 @@ static void print_help(void)
            "  --source ADDRESS  the routes' preferred source; once for IPv4, once for IPv6\n"
            "  --dry-run         print the changes instead of making them; needs no privilege\n"
            "  --grace SECONDS   how long the program and services have to stop (default: %d)\n"
+           "  --quiet           say only what has gone wrong\n"
            "  --help            print this\n"
            "  --version         print the version\n"
            "\n"
@@ -121,13 +122,21 @@ static const char *at_odds_with_flush(const struct options *options)
 struct options options_parse(int count, char **arguments)
 {
     static const struct option known[] = {
-        {"table", required_argument, NULL, 't'},  {"metric", required_argument, NULL, 'm'},
-        {"grace", required_argument, NULL, 'g'},  {"dry-run", no_argument, NULL, 'n'},
-        {"all", no_argument, NULL, 'a'},          {"import", no_argument, NULL, 'i'},
-        {"keep", required_argument, NULL, 'k'},   {"flush", no_argument, NULL, 'f'},
-        {"source", required_argument, NULL, 's'}, {"help", no_argument, NULL, 'h'},
-        {"version", no_argument, NULL, 'V'},      {"allow", required_argument, NULL, 'l'},
-        {"no-dns", no_argument, NULL, 'd'},       {0},
+        {"table", required_argument, NULL, 't'},
+        {"metric", required_argument, NULL, 'm'},
+        {"grace", required_argument, NULL, 'g'},
+        {"dry-run", no_argument, NULL, 'n'},
+        {"all", no_argument, NULL, 'a'},
+        {"import", no_argument, NULL, 'i'},
+        {"keep", required_argument, NULL, 'k'},
+        {"flush", no_argument, NULL, 'f'},
+        {"source", required_argument, NULL, 's'},
+        {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'V'},
+        {"allow", required_argument, NULL, 'l'},
+        {"no-dns", no_argument, NULL, 'd'},
+        {"quiet", no_argument, NULL, 'q'},
+        {0},
     };
     struct options options = {
         .table = RT_TABLE_MAIN, .metric = DEFAULT_METRIC, .grace_seconds = DEFAULT_GRACE_SECONDS};
@@ -162,6 +171,9 @@ struct options options_parse(int count, char **arguments)
             break;
         case 'd':
             options.no_dns = true;
+            break;
+        case 'q':
+            options.quiet = true;
             break;
         case 'f':
             options.flush = true;

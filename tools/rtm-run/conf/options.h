@@ -32,6 +32,7 @@ struct options {
     bool allows_mtu;
     bool allows_tunnel;
     bool no_dns;
+    bool quiet;
     bool flush; /* remove what was kept, and run nothing */
     uint32_t keep_seconds;
     uint32_t grace_seconds;

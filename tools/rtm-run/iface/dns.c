@@ -146,7 +146,7 @@ enum helper_status dns_set(struct ifaces *ifaces, const struct helper_servers *s
                 &(struct change){.waiter = waiter, .serial = iface->serial, .servers = *servers});
         return HELPER_PENDING;
     }
-    if (concerns_resolver && is_own_link(link))
+    if (concerns_resolver && is_own_link(link) && !ifaces->kernel->rib->options->quiet)
         log_servers(ifaces->dns, link, servers);
     *stored = *servers;
     return HELPER_DONE;

@@ -80,7 +80,7 @@ bool dll_check_release(const char *root, const char *path)
         return false;
     if (is_first_mention(realpath(path, real) ? real : path))
         say("%s is not of rtm-run's release, " RTM_WINE_VERSION ", so its routes cannot reach the "
-            "kernel. %s this release's install.sh%s, and restart the programs that use it.",
+            "kernel. %s this release's rtm-install%s, and restart the programs that use it.",
             path, is_installed ? "Run" : "Remove that copy, run",
             strcasecmp(basename(path), IP_HELPER_DLL) == 0 ? " --ip-helper" : "");
     return true;
@@ -188,7 +188,7 @@ static void check_rtm_dll_is_there(const char *program, const char *path)
     const enum dll_kind installed = kind_of(find_installed(SYSTEM32, RTM_DLL).text);
 
     if (installed == DLL_MISSING || installed == DLL_FOREIGN)
-        say("the Wine prefix %s has %s. Install it with the archive's install.sh, or from a "
+        say("the Wine prefix %s has %s. Install it with rtm-install, or from a "
             "checkout with: make -f Makefile.mingw install WINEPREFIX='%s'",
             wine_prefix(),
             installed == DLL_MISSING ? "no rtm.dll" : "no rtm.dll that can pass routes on",
@@ -204,7 +204,7 @@ static bool is_route_command(const char *path)
 static void warn_of_wines_ip_helper(const char *program, const char *call)
 {
     say("%s changes routes with %s, and the Wine prefix %s does not have our iphlpapi.dll, so they "
-        "will not reach the kernel. Install it with the archive's install.sh --ip-helper, or from "
+        "will not reach the kernel. Install it with rtm-install --ip-helper, or from "
         "a checkout with: make -f Makefile.mingw install IP_HELPER=1 WINEPREFIX='%s'",
         program, call ? call : "IP Helper", wine_prefix(), wine_prefix());
 }

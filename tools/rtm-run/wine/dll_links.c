@@ -1,4 +1,4 @@
-/* Asks Wine where its DLLs are, as install.sh does, and replaces each link in one step. */
+/* Asks Wine where its DLLs are, as rtm-install does, and replaces each link in one step. */
 #include "rtm-run/wine/folder.h"
 
 #include <fcntl.h>
@@ -134,7 +134,7 @@ static void repair(const struct folders *folders, const struct system_folder *sy
         say("Wine has moved, so %s/%s in the prefix now leads to %s", system->name, link, target);
     else
         say("%s/%s in the Wine prefix %s leads nowhere, and cannot be repaired: %s. Programs that "
-            "use %s.dll may abort. Run install.sh again, with the same options.",
+            "use %s.dll may abort. Run rtm-install again, with the same options.",
             system->name, link, wine_prefix(),
             target ? last_error() : "Wine did not say where its own DLL is", dll);
     unlinkat(run, link, 0);

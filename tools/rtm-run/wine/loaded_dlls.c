@@ -100,6 +100,6 @@ void warn_of_wrong_greeting(pid_t process, const char *name)
     if (!check_mapping(process, name, &ip_helper) && !blames_rtm && is_first_mention(name))
         say("dropped %s, because its rtm.dll or iphlpapi.dll is not of rtm-run's "
             "release, " RTM_WINE_VERSION
-            ". Run this release's install.sh, with --ip-helper for iphlpapi.dll.",
+            ". Run this release's rtm-install, with --ip-helper for iphlpapi.dll.",
             name);
 }

@@ -69,7 +69,7 @@ static bool prevent_boot(void)
            setenv("WINEDEBUG", "-all", true) == 0;
 }
 
-/* Wine prefers a DLL in this folder, which install.sh --tunnel makes, to a program's own copy. */
+/* Wine prefers a DLL in this folder, which rtm-install --tunnel makes, to a program's own copy. */
 static bool add_dll_folder(void)
 {
     const char *others = getenv("WINEDLLPATH");

@@ -35,7 +35,7 @@ test_an_installed_dll_of_another_release_is_named_to_each_program_that_can_be_us
             other_release $arch $dll "${system[$arch]}/$dll"
             check $arch.exe
             named_files_are "${system[$arch]}/$dll"
-            must_contain warning "Run this release's install.sh$([[ $dll == rtm.dll ]] || echo ' --ip-helper'),"
+            must_contain warning "Run this release's rtm-install$([[ $dll == rtm.dll ]] || echo ' --ip-helper'),"
             not grep -F -e "$no_ip_helper" -e 'has no rtm.dll' warning
             check cmd
             named_files_are "${system[$arch]}/$dll"
@@ -57,7 +57,7 @@ test_an_installed_dll_of_another_release_is_named_to_each_program_that_can_be_us
     ln -s ../drive_c "$WINEPREFIX/dosdevices/c:"
     cp x86_64.exe "${system[x86_64]}"
     check 'C:\windows\system32\x86_64.exe'
-    must_contain warning "Run this release's install.sh,"
+    must_contain warning "Run this release's rtm-install,"
 }
 
 test_a_copy_beside_the_program_hides_the_installed_dll_and_is_named_if_of_another_release() {
@@ -68,7 +68,7 @@ test_a_copy_beside_the_program_hides_the_installed_dll_and_is_named_if_of_anothe
     other_release x86_64 iphlpapi.dll app/iphlpapi.dll
     check app/it.exe
     named_files_are app/RTM.DLL app/iphlpapi.dll
-    must_contain warning "Remove that copy, run this release's install.sh,"
+    must_contain warning "Remove that copy, run this release's rtm-install,"
 
     rm app/iphlpapi.dll
     cp "$BUILD/x86_64/rtm.dll" app/RTM.DLL

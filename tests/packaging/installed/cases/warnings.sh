@@ -32,7 +32,7 @@ test_a_program_that_changes_routes_is_warned_of_wines_ip_helper_and_not_of_rtm_d
             importer $arch vpn.exe GetBestRoute@12 $call
             check vpn.exe
             must_contain warning "vpn.exe changes routes with ${call%@*}, and the Wine prefix $WINEPREFIX $no_ip_helper"
-            must_contain warning 'install.sh --ip-helper'
+            must_contain warning 'rtm-install --ip-helper'
             not grep -F rtm.dll warning
         done
         must_be_silent "$BUILD/$arch/bystander.exe"

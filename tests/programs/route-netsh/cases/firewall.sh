@@ -30,7 +30,7 @@ test_a_firewall_command_succeeds_unless_it_would_block() {
         'advfirewall reset' 'advfirewall show domainprofile' 'routing ip show persistentroutes'
     grep -v ^--- out | must_equal - "$invalid" "$invalid" 'The following command was not found: advfirewall reset.' \
         '' 'Domain Profile Settings:' 'State                                 OFF' Ok. "$unsupported"
-    must_contain err 'install.sh --router'
+    must_contain err 'rtm-install --router'
 }
 
 # A kill switch is often installed disabled, and enabled when the tunnel is up.

@@ -157,7 +157,7 @@ test_route_fails_with_windows_sentences() {
     exits 0 route '/?'
     must_contain out 'route [-f] [-p]'
     WINEDLLOVERRIDES=iphlpapi=b exits 1 route add 10.7.0.0/16 10.0.1.2
-    must_contain err 'install.sh --ip-helper'
+    must_contain err 'rtm-install --ip-helper'
 }
 
 test_route_f_and_wildcards_take_only_the_routes_of_the_run() {

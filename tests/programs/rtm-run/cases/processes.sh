@@ -166,7 +166,7 @@ test_command_line_and_missing_parts_are_explained() {
     touch local.exe
     WINE="echo" "$RTM_RUN" --table main local.exe --help 'a  b' >output 2>warning
     must_equal output "./local.exe --help a  b"
-    must_contain warning "has no rtm.dll. Install it with the archive's install.sh"
+    must_contain warning "has no rtm.dll. Install it with rtm-install"
     must_contain warning "make -f Makefile.mingw install WINEPREFIX='$WINEPREFIX'"
     mkdir -p "$system32"
     echo older >"$system32/rtm.dll"

@@ -22,7 +22,7 @@ test_a_dll_that_greets_as_another_release_is_named_once() {
     launch_other_release RTM_RUN_CHANNEL="$(echo /tmp/rtm-run.*)"
     tell old "as 4 14" "add 10.1.0.0/16 - $BLACKHOLE" "as 6 14"
     await_line a.log "$named"
-    must_contain a.log "Remove that copy, run this release's install.sh"
+    must_contain a.log "Remove that copy, run this release's rtm-install"
 
     # The process keeps the old DLL through an upgrade, and connects again.
     cp --remove-destination "$BUILD/$ARCH/rtm.dll" old
@@ -58,6 +58,6 @@ test_native_a_wrong_greeting_of_an_unknown_file_is_explained_once() {
         timeout 60 cat <&"$DOWN" | must_equal -
     done
     must_have_once a.log "dropped a program, because its rtm.dll or iphlpapi.dll is not of rtm-run's release"
-    must_contain a.log install.sh
+    must_contain a.log rtm-install
     finish a
 }

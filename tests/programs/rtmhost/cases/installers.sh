@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# install.sh --router, and vendors' installers that are run from a folder with none of our files.
+# rtm-install --router, and vendors' installers that are run from a folder with none of our files.
 
 readonly ip=0x21 ipv6=0x57
 

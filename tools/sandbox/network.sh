@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Sourced by namespace.sh: the network inside a private namespace, for the tests and the demo.
+# Sourced after isolation.sh: the network inside a private namespace.
 #
 # A node is a network namespace with a name, and "." is the script's own. A cable is a veth pair.
 

@@ -162,7 +162,7 @@ furnish() {
     local cache=$HOME/.cache
     [[ ${XDG_CACHE_HOME:-} != /* ]] || cache=$XDG_CACHE_HOME
     cache+=/rtm-sandbox
-    mkdir -p -- "$cache" && [[ -w $cache ]] || die "cannot write to $cache. Set XDG_CACHE_HOME to another folder."
+    { mkdir -p -- "$cache" && [[ -w $cache ]]; } || die "cannot write to $cache. Set XDG_CACHE_HOME to another folder."
     take_namespace "$(pwd -P)" "$sandbox_files" "$cache"
     # Debian's Wine keeps its server's socket in the second, and would otherwise leave a folder in /tmp.
     mkdir -p "$sandbox_folder/tmp" "/run/user/$UID"

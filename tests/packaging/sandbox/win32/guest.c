@@ -74,11 +74,15 @@ static int route_through_a_tunnel(void)
     FIND(WINTUN_GET_ADAPTER_LUID_FUNC, "WintunGetAdapterLUID")(adapter, &luid);
     configure(luid);
     far_away.Ipv4.sin_port = htons(9);
-    require(sendto(socket(AF_INET, SOCK_DGRAM, 0), text, sizeof text, 0,
-                   (const SOCKADDR *)&far_away, sizeof far_away) == sizeof text,
-            "sending");
 
-    const HANDLE arrival = FIND(WINTUN_GET_READ_WAIT_EVENT_FUNC, "WintunGetReadWaitEvent")(session);
+    const SOCKET sender = socket(AF_INET, SOCK_DGRAM, 0);
+
+    require(sendto(sender, text, sizeof text, 0, (const SOCKADDR *)&far_away, sizeof far_away) ==
+                sizeof text,
+            "sending");
+    closesocket(sender);
+
+    HANDLE arrival = FIND(WINTUN_GET_READ_WAIT_EVENT_FUNC, "WintunGetReadWaitEvent")(session);
 
     for (;;) {
         const BYTE *packet =

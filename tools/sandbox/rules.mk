@@ -6,12 +6,12 @@ PATIENT_SERVER = $(BUILD)/sandbox/patient_server.so
 SANDBOX        = $(BUILD)/rtm-sandbox $(BUILD)/rtm-install $(SANDBOX_PARTS) $(PATIENT_SERVER)
 PRODUCTS      += $(SANDBOX)
 
-$(SANDBOX_PARTS): $(BUILD)/sandbox/%: tools/sandbox/%
+$(SANDBOX_PARTS): $(BUILD)/sandbox/%: tools/sandbox/% | $(AFTER_DEPS)
 	$(call step,COPY) install -m 644 $< $@
 
 $(BUILD)/rtm-sandbox: tools/sandbox/rtm-sandbox.sh
 $(BUILD)/rtm-install: tools/release/install.sh
-$(BUILD)/rtm-sandbox $(BUILD)/rtm-install:
+$(BUILD)/rtm-sandbox $(BUILD)/rtm-install: | $(AFTER_DEPS)
 	$(call step,COPY) install -m 755 $< $@
 
 $(PATIENT_SERVER): $(call objects,native,tools/sandbox/patient_server.c)

@@ -17,6 +17,7 @@
     DWORD WINAPI name(__VA_ARGS__);            \
     DECLINE(name, reason, __VA_ARGS__)
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares parameters. */
 #define ESTATS(block) UCHAR *block, ULONG block##_version, ULONG block##_size
 
 #define NEIGHBOURS "the machine's neighbours can only be flushed"

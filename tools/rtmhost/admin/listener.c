@@ -1,6 +1,8 @@
 /* The server's end of a pipe. No client can keep another waiting, or hold a thread for long. */
 #include "rtmhost/admin/listener.h"
 
+#include <winsock2.h>
+
 #include "lib/os/win32_thread.h"
 #include "lib/router/buffer.h"
 #include "lib/text/wide.h"

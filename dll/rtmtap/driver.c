@@ -11,6 +11,7 @@
 #include "lib/os/os.h"
 #include "lib/wire/tunnel.h"
 #include "rtmtap/include/rtmtap.h"
+#include "rtmtap/opener.h"
 #include "rtmtap/tap.h"
 
 enum {
@@ -178,6 +179,7 @@ static void open_adapter(struct adapter *adapter, FILE_OBJECT *file)
 {
     struct tap *tap = NULL;
 
+    use_tap(adapter, NULL);
     adapter->owner = file;
     adapter->refusal = tap_open(adapter->guid, (uint32_t)(uintptr_t)PsGetCurrentProcessId(),
                                 serve_reads, adapter, &tap);
@@ -214,7 +216,7 @@ static NTSTATUS NTAPI dispatch(DEVICE_OBJECT *device, IRP *irp)
         if (stack->MajorFunction == IRP_MJ_CREATE)
             taps_visit(add_device);
     } else if (stack->MajorFunction == IRP_MJ_CREATE) {
-        if (!adapter->owner)
+        if (!adapter->owner || opener_has_closed(adapter->owner))
             open_adapter(adapter, stack->FileObject);
     } else if (stack->MajorFunction != IRP_MJ_CLOSE) {
         return is_owner && adapter->tap

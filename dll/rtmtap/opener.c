@@ -10,6 +10,7 @@ enum {
     /* A WoW64 process has its 32-bit PEB one page after the other. */
     WOW64_PEB_OFFSET = 0x1000,
     MAX_ENVIRONMENT_BYTES = 4 << 20,
+    KERNEL_MODE = 0,
 };
 
 /* Where the PEB has the process's parameters, and where those have the environment. */
@@ -19,6 +20,10 @@ struct layout {
     uint32_t environment;
     uint32_t environment_size;
 };
+
+/* The header that declares it cannot be included beside windows.h. */
+NTSTATUS NTAPI ObOpenObjectByPointer(void *object, ULONG attributes, void *access_state,
+                                     ACCESS_MASK access, void *type, CCHAR mode, HANDLE *handle);
 
 static const struct layout layout_32 = {4, 0x10, 0x48, 0x290};
 static const struct layout layout_64 = {8, 0x20, 0x80, 0x3F0};
@@ -75,4 +80,16 @@ struct opener opener_find(uint32_t process_id)
                             sizeof opener.program - 1, NULL, NULL);
     CloseHandle(process);
     return opener;
+}
+
+bool opener_has_closed(void *file)
+{
+    OBJECT_BASIC_INFORMATION about = {0};
+    HANDLE own;
+
+    if (!NT_SUCCESS(ObOpenObjectByPointer(file, 0, NULL, 0, NULL, KERNEL_MODE, &own)))
+        return false;
+    NtQueryObject(own, ObjectBasicInformation, &about, sizeof about, NULL);
+    CloseHandle(own);
+    return about.HandleCount == 1;
 }

@@ -11,5 +11,10 @@ struct opener {
 };
 
 struct opener opener_find(uint32_t process_id);
+/*
+ * Whether no program has a handle to that FILE_OBJECT any more. Wine holds a closing back while the
+ * driver works on the opening, so a program's next opening can reach the driver first.
+ */
+bool opener_has_closed(void *file);
 
 #endif

@@ -181,6 +181,20 @@ test_a_tap_belongs_to_the_run_of_its_opener() {
     tun_links | must_equal - "$LINK"
 }
 
+# Wine holds a closing back while the driver works on the opening, so the next opening overtakes it.
+test_a_tap_that_is_closed_before_the_driver_has_opened_it_opens_again() {
+    prepare_taps --tunnel
+    launch a --allow tunnel --no-dns
+    answers a adapters 0 "tap0901 TAP1"
+    kill -STOP "${RUN[a]}"
+    tell a "reopen 0 0"
+    kill -CONT "${RUN[a]}"
+    answers a "ioctl 0 3 - 4" 0 "4 dc050000"
+    [[ $(tun_links | wc -l) == 1 ]]
+    tell a "close 0"
+    wait_until has_no_links
+}
+
 test_taps_and_tuns_share_the_registry_but_no_name_or_guid() {
     local guid
     prepare_taps --tunnel

@@ -6,6 +6,7 @@
  *   adapters                    says the id and the name of each in the registry
  *   probe                       opens each that has a name there; says the names, and which open
  *   open H N                    opens the Nth of those, and says the index that it finds at once
+ *   reopen H N                  opens it, closes it 50 ms later, and opens it again
  *   close H
  *   ioctl H NUMBER BYTES ROOM   uses one buffer and no OVERLAPPED; says the count, and the bytes
  *   write H BYTES               says the count
@@ -132,6 +133,19 @@ static uint32_t do_open(const struct words *words)
     GetAdapterIndex(name, &index);
     say("%lu", index);
     return 0;
+}
+
+static uint32_t do_reopen(const struct words *words)
+{
+    char text[2 * TEXT_CHARS];
+    char guid[TEXT_CHARS] = "";
+
+    find_adapter(number_of(words->at[1]), text, guid);
+    DEVICE = open_device(guid);
+    Sleep(50);
+    CloseHandle(DEVICE);
+    DEVICE = open_device(guid);
+    return result_of(DEVICE != INVALID_HANDLE_VALUE);
 }
 
 static uint32_t do_close(const struct words *words)
@@ -280,10 +294,19 @@ static uint32_t do_join(const struct words *words)
 int main(int count, char **arguments)
 {
     static const struct verb verbs[] = {
-        {"adapters", do_adapters}, {"probe", do_probe},   {"open", do_open},
-        {"close", do_close},       {"ioctl", do_ioctl},   {"write", do_write},
-        {"read", do_read},         {"cancel", do_cancel}, {"complete", do_complete},
-        {"reflect", do_reflect},   {"join", do_join},     {0},
+        {"adapters", do_adapters},
+        {"probe", do_probe},
+        {"open", do_open},
+        {"reopen", do_reopen},
+        {"close", do_close},
+        {"ioctl", do_ioctl},
+        {"write", do_write},
+        {"read", do_read},
+        {"cancel", do_cancel},
+        {"complete", do_complete},
+        {"reflect", do_reflect},
+        {"join", do_join},
+        {0},
     };
 
     if (count == 2)

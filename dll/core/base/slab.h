@@ -13,8 +13,8 @@
  *
  * The twin bit names a second object that shares a slot with the first; slabs never set it.
  *
- * A slab is used under its lock, which checked builds assert. Only slab_of may be called without
- * it.
+ * A slab is changed under its lock, and read under it or by a reader that the lock has let in.
+ * Checked builds assert that. Only slab_of may be called at any time.
  */
 #ifndef CORE_BASE_SLAB_H
 #define CORE_BASE_SLAB_H
@@ -147,7 +147,7 @@ static ALWAYS_INLINE struct slab *slab_of(object_handle handle)
                                 memory_order_acquire);
 }
 
-/* The object that has the handle, or NULL. The handle's slab must be locked. */
+/* The object that has the handle, or NULL. The handle's slab must be readable. */
 static ALWAYS_INLINE void *slot_resolve(object_handle handle)
 {
     const object_id id = (object_id)handle;

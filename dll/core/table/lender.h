@@ -12,8 +12,9 @@
  * table that has no lender enlisted pays one branch. A loan belongs to the table and not to a
  * thread: any thread may release it, and its thread may end.
  *
- * The one exception is a search or a release that cannot use its lender. It takes the lock beside
- * the lenders, and may then change counts, which no lender reads, but nothing else.
+ * A search or a release that cannot use its lender is an exception. It takes the lock beside the
+ * lenders, and may then change counts, which no lender reads, but nothing else. The only other is
+ * the snapshot at exit, which reads no counts and changes nothing.
  */
 #ifndef CORE_TABLE_LENDER_H
 #define CORE_TABLE_LENDER_H

@@ -122,7 +122,6 @@ static inline bool os_lock_allows_reading(const struct os_lock *lock)
     return os_lock_is_held(lock) || atomic_load_explicit(&lock->recall, memory_order_relaxed);
 }
 
-bool os_lock_try(struct os_lock *lock);
 void os_lock_acquire(struct os_lock *lock);
 void os_lock_release(struct os_lock *lock);
 /* Gives waiting threads a turn with the held lock, and takes it back. */
@@ -133,6 +132,8 @@ bool os_lock_acquire_unless_dead(struct os_lock *lock);
 /* The same, but readers stay in until the holder calls the second. */
 bool os_lock_acquire_beside_readers(struct os_lock *lock);
 void os_lock_recall_readers(struct os_lock *lock);
+/* Never waits, for a holder or for readers. */
+bool os_lock_try_beside_readers(struct os_lock *lock);
 
 /* Every use of a condition is made under the lock that it is waited on with. */
 struct os_condition {

@@ -106,12 +106,9 @@ void os_lock_recall_readers(struct os_lock *lock)
         recall(lock);
 }
 
-bool os_lock_try(struct os_lock *lock)
+bool os_lock_try_beside_readers(struct os_lock *lock)
 {
-    if (!take_if_free(lock))
-        return false;
-    os_lock_recall_readers(lock);
-    return true;
+    return take_if_free(lock);
 }
 
 void os_lock_acquire(struct os_lock *lock)

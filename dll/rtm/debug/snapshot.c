@@ -96,7 +96,7 @@ static void put_route(const char *prefix, const struct route *route)
 
     const char *excuse = value.views ? "# multicast only: " : "# in no view: ";
 
-    /* Only a destination with thousands of routes gets written under the lock. */
+    /* Except at exit, only a destination with thousands of routes gets written under the lock. */
     if (gathered() > BUFFER_SIZE - LONGEST_LINE)
         flush();
     put("%s%s", value.views & RTM_VIEW_MASK_UCAST ? "" : excuse, prefix);
@@ -127,12 +127,15 @@ static bool put_some_dests(const struct table *table, struct span *span)
     return true;
 }
 
-static void put_table(struct table *table)
+/* At exit it keeps the lock: to take it again would wait for a search that may never end. */
+static void put_table(struct table *table, bool at_exit)
 {
     struct span span = {0};
 
     put("# Routes in %s\n", debug_table(&table->name).chars);
     while (table->state == TABLE_OPEN && put_some_dests(table, &span)) {
+        if (at_exit)
+            continue;
         table_yield(table);
         if (gathered() >= WRITE_SIZE) {
             table_step_out(table);
@@ -147,7 +150,7 @@ bool debug_lock_at_exit(struct os_lock *lock)
     const uint64_t deadline = os_monotonic_ms() + EXIT_PATIENCE_MS;
     atomic_uint never_woken = 0;
 
-    while (!os_lock_try(lock)) {
+    while (!os_lock_try_beside_readers(lock)) {
         if (os_process_is_exiting() || os_monotonic_ms() >= deadline)
             return false;
         os_word_wait(&never_woken, 0, EXIT_POLL_MS);
@@ -169,7 +172,7 @@ enum atomic_file_outcome debug_snapshot_write(bool at_exit)
         else if (!debug_lock_at_exit(&table->monitor.lock))
             return os_atomic_file_end(false);
         if (table->state == TABLE_OPEN)
-            put_table(table);
+            put_table(table, at_exit);
         table_unlock(table);
         flush();
     }

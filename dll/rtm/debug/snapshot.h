@@ -15,7 +15,10 @@ enum atomic_file_outcome debug_snapshot_write(bool at_exit);
 /* Equal values, other than 0, mean that a snapshot shows the same of the destination. */
 uint64_t debug_snapshot_fingerprint(const struct dest *dest);
 
-/* Takes the lock unless its holder seems never to let go, as at exit it may not. */
+/*
+ * Takes the lock unless its holder seems never to let go, as at exit it may not. A search that took
+ * no lock may never end either, so lenders are not recalled, and the caller may only read a table.
+ */
 bool debug_lock_at_exit(struct os_lock *lock);
 
 #endif

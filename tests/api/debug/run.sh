@@ -229,6 +229,12 @@ test_a_program_that_just_exits_leaves_its_routes() {
     everywhere keeps_the_last_state
 }
 
+test_a_signal_handler_may_exit_in_the_middle_of_a_search() {
+    RTM_DUMP=routes.txt must_exit 0 timeout 60 "$ROOT/tools/scripts/sanitized-run.sh" \
+        "$BUILD/sanitize/scenarios" exit_in_search
+    must_contain routes.txt "10.0.0.0/8"
+}
+
 test_a_snapshot_follows_changes_and_nothing_else() {
     RTM_DUMP=routes.txt everywhere play changing_table
 }

@@ -127,6 +127,7 @@ int main(int argc, char **argv)
         NAMED(exit_registered), NAMED(changing_table),  NAMED(busy_table),
         NAMED(indirect_waits),  NAMED(exit_with_block), NAMED(lose_block),
         NAMED(departure),       NAMED(standstills),     NAMED(crowded_table),
+        NAMED(exit_in_search),
     };
 
     for (size_t i = 0; argc == 2 && i < sizeof scenarios / sizeof *scenarios; i++) {

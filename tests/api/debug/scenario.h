@@ -66,6 +66,7 @@ void missing_routes(void);
 void varied_tables(void);
 void crowded_table(void);
 void exit_registered(void);
+void exit_in_search(void);
 void exit_with_block(void);
 void lose_block(void);
 void changing_table(void);

@@ -1,5 +1,6 @@
 /* Scenarios in which time passes. */
 #include <errno.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,6 +17,8 @@ enum {
     QUIET_MS = 1500,
     BUSY_ROUTES = 20000,
     OWN_BLOCK_SIZE = 1234,
+    /* More searches in a row than any build needs before it lends. */
+    WARM_UP = 100,
 };
 
 /* Under Windows a file cannot be opened while it is being renamed. That is not a missing file. */
@@ -315,6 +318,34 @@ void missing_routes(void)
 void exit_registered(void)
 {
     add_route(enter(0, AF_INET, 10, NULL), "10.0.0.0/8", NULL);
+}
+
+static void exit_on_signal(int number)
+{
+    (void)number;
+    exit(EXIT_SUCCESS);
+}
+
+/* A fault stands for any signal that comes in the middle of a search which took no lock. */
+void exit_in_search(void)
+{
+    static const union dest_buffer read_only = {.info.NumberOfViews = 1};
+    RTM_ENTITY_HANDLE me = enter(0, AF_INET, 10, NULL);
+    RTM_NET_ADDRESS address = *net("10.0.0.1/32");
+    union dest_buffer found;
+
+    add_route(me, "10.0.0.0/8", NULL);
+    await_snapshot("10.0.0.0/8", true);
+    /* The watchdog pauses now, so this change is left for the exit to write. */
+    add_route(me, "11.0.0.0/8", NULL);
+    for (uint32_t i = 0; i < WARM_UP; i++) {
+        OK(RtmGetMostSpecificDestination(me, &address, 0, RTM_VIEW_MASK_UCAST, &found.info));
+        OK(RtmReleaseDestInfo(me, &found.info));
+    }
+    HOLD(signal(SIGSEGV, exit_on_signal) != SIG_ERR);
+    RtmGetMostSpecificDestination(me, &address, 0, RTM_VIEW_MASK_UCAST,
+                                  (RTM_DEST_INFO *)(uintptr_t)&read_only);
+    HOLD(false);
 }
 
 static void keep_block_in_table(void *argument)

@@ -72,6 +72,14 @@ test_a_process_may_exit_with_timers_armed_and_callbacks_running() {
     repeat on_both exits
 }
 
+exits_during_a_search() {
+    must_exit 42 despite_exit_race "$1" timeout 60 "$ROOT/tools/scripts/wine-run.sh" "$BUILD/$1/lifetime.exe" exit-during-search
+}
+
+test_a_table_still_works_after_the_exit_has_killed_a_search_that_took_no_lock() {
+    repeat on_both exits_during_a_search
+}
+
 # 32-bit Wine 8 can crash if the exit finds a thread that is still being set up.
 test_on_x86_no_thread_is_still_starting_when_a_call_returns() {
     repeat must_exit 42 despite_exit_race i686 wine_run "$BUILD/i686/lifetime.exe" exit-at-once

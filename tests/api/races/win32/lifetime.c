@@ -1,5 +1,6 @@
 /*
- * Usage: lifetime.exe unloading ROUNDS | exit-from-main | exit-from-callback | exit-at-once
+ * Usage: lifetime.exe unloading ROUNDS | exit-from-main | exit-from-callback | exit-at-once |
+ *                     exit-during-search
  *
  * Frees the DLL, or ends the process, at the worst moments. An exit has the status EXIT_MARK, so
  * that it cannot be mistaken for a crash.
@@ -20,6 +21,8 @@ enum {
     LOADERS = 8,
     EXTRA_ROUNDS = 50,
     AN_HOUR = 3600000,
+    /* More searches in a row than any build needs before it lends. */
+    WARM_UP = 100,
 };
 
 static uint32_t rounds;
@@ -296,6 +299,55 @@ static int exit_once_a_thread_is_made(void)
     return EXIT_MARK;
 }
 
+static atomic_bool search_is_stuck;
+
+static LONG WINAPI stay_at_fault(EXCEPTION_POINTERS *fault)
+{
+    (void)fault;
+    search_is_stuck = true;
+    Sleep(INFINITE);
+    return EXCEPTION_CONTINUE_SEARCH;
+}
+
+static DWORD search(RTM_DEST_INFO *found)
+{
+    RTM_NET_ADDRESS address = {AF_INET, 32, {10}};
+
+    return CALL(&silent, RtmGetMostSpecificDestination, &address, RTM_BEST_PROTOCOL,
+                RTM_VIEW_MASK_UCAST, found);
+}
+
+/* The last search takes no lock, and stops for good as it writes its result. */
+static DWORD WINAPI get_stuck_in_a_search(void *unwritable)
+{
+    RTM_DEST_INFO found;
+
+    for (uint32_t i = 0; i < WARM_UP; i++)
+        REQUIRE(!search(&found) && !CALL(&silent, RtmReleaseDestInfo, &found));
+    REQUIRE(AddVectoredExceptionHandler(TRUE, stay_at_fault) != NULL);
+    return search(unwritable);
+}
+
+/* As a fiber slot's destructor it runs when a DllMain would: after other threads were killed. */
+static void WINAPI use_table_at_exit(void *client)
+{
+    client_add_route(client, 1, INFINITE);
+    client_deregister(client);
+    TerminateProcess(GetCurrentProcess(), EXIT_MARK);
+}
+
+static int exit_during_a_search(void)
+{
+    void *unwritable = VirtualAlloc(NULL, sizeof(RTM_DEST_INFO), MEM_RESERVE, PAGE_NOACCESS);
+
+    client_start(&silent, 1, NULL);
+    client_add_route(&silent, 0, INFINITE);
+    REQUIRE(CloseHandle(CreateThread(NULL, 0, get_stuck_in_a_search, unwritable, 0, NULL)));
+    AWAIT(search_is_stuck);
+    REQUIRE(FlsSetValue(FlsAlloc(use_table_at_exit), &silent));
+    return EXIT_FAILURE; /* unless use_table_at_exit comes to its end */
+}
+
 int main(int argc, char **argv)
 {
     REQUIRE(argc >= 2);
@@ -305,6 +357,8 @@ int main(int argc, char **argv)
     }
     if (strcmp(argv[1], "exit-at-once") == 0)
         return exit_once_a_thread_is_made();
+    if (strcmp(argv[1], "exit-during-search") == 0)
+        return exit_during_a_search();
     exit_in_callback = strcmp(argv[1], "exit-from-callback") == 0;
     REQUIRE(exit_in_callback || strcmp(argv[1], "exit-from-main") == 0);
     return exit_in_the_thick_of_it();

@@ -35,7 +35,7 @@ static void recall(struct os_lock *lock)
         struct lender *lender = &table->lenders[__builtin_ctzll(table->enlisted)];
 
         /* A reader that the exiting process has killed left a whole loan, or none. */
-        os_word_await_zero(&lender->flag);
+        os_lock_await_reader(lock, &lender->flag);
         settle(table, lender);
     }
     atomic_store_explicit(&lock->recall, NULL, memory_order_relaxed);

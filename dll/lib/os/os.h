@@ -82,9 +82,6 @@ bool os_process_is_exiting(void);
 void os_word_wait(atomic_uint *word, uint32_t expected, uint32_t timeout_ms);
 void os_word_wake_one(atomic_uint *word);
 void os_word_wake_all(atomic_uint *word);
-/* For a word that another thread clears within moments, and with no wake-up. It gives up if the
- * process is exiting. */
-void os_word_await_zero(atomic_uint *word);
 
 /* Writes an address of 4 or 16 bytes in its usual form. `text` has room for OS_ADDRESS_TEXT. */
 void os_address_text(const uint8_t *bytes, uint32_t size, char *text);
@@ -109,6 +106,7 @@ struct os_lock {
     /* A holder sets this when it lets readers in that take no lock. Each later holder calls it
      * first, until it has ended their reading and cleared this member. */
     void (*_Atomic recall)(struct os_lock *lock);
+    atomic_uint *_Atomic awaited_flag; /* of the reader for which the holder sleeps, or NULL */
 };
 
 /* These two are for assertions only. */
@@ -132,6 +130,9 @@ bool os_lock_acquire_unless_dead(struct os_lock *lock);
 /* The same, but readers stay in until the holder calls the second. */
 bool os_lock_acquire_beside_readers(struct os_lock *lock);
 void os_lock_recall_readers(struct os_lock *lock);
+/* For a recall: waits until the flag, which lasts as long as the lock, goes from 1 to 0. It gives
+ * up if the process is exiting. */
+void os_lock_await_reader(struct os_lock *lock, atomic_uint *flag);
 /* Never waits, for a holder or for readers. */
 bool os_lock_try_beside_readers(struct os_lock *lock);
 

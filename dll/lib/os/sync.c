@@ -22,9 +22,10 @@ enum {
     LINGER_PAUSES = 5000,
     /* Bounds the wait for a woken thread, which may not exist. */
     YIELDS_FOR_HANDOVER = 256,
-    /* A word that stays set for longer than these take has a setter that is not running. */
-    LOOKS_AT_A_WORD = 256,
-    YIELDS_FOR_A_WORD = 16,
+    /* A reader whose flag stays raised for longer than these take is not running. */
+    LOOKS_AT_A_FLAG = 256,
+    /* A reader that does not come for the lock next wakes nobody. */
+    FLAG_SLEEP_MS = 1,
 };
 
 static void pause_processor(uint32_t pauses)
@@ -43,18 +44,27 @@ void os_thread_linger(void)
     pause_processor(LINGER_PAUSES);
 }
 
-void os_word_await_zero(atomic_uint *word)
+/* It sleeps and never yields, which would give a busy thread the rest of a time slice. */
+void os_lock_await_reader(struct os_lock *lock, atomic_uint *flag)
 {
-    for (uint32_t look = 0; atomic_load(word) != 0; look++) {
-        if (look < LOOKS_AT_A_WORD)
-            pause_processor(1);
-        else if (os_process_is_exiting())
+    for (uint32_t look = 0; look < LOOKS_AT_A_FLAG; look++) {
+        if (atomic_load(flag) == 0)
             return;
-        else if (look < LOOKS_AT_A_WORD + YIELDS_FOR_A_WORD)
-            os_thread_yield();
-        else
-            os_word_wait(word, 1, 1);
+        pause_processor(1);
     }
+    atomic_store(&lock->awaited_flag, flag);
+    while (atomic_load(flag) != 0 && !os_process_is_exiting())
+        os_word_wait(flag, 1, FLAG_SLEEP_MS);
+    atomic_store(&lock->awaited_flag, NULL);
+}
+
+/* A recalled reader's next call comes for the lock. Waking the holder here costs reading nothing. */
+static void wake_holder(struct os_lock *lock)
+{
+    atomic_uint *flag = atomic_load(&lock->awaited_flag);
+
+    if (flag && atomic_load(flag) == 0)
+        os_word_wake_one(flag);
 }
 
 static bool lock_is(struct os_lock *lock, enum lock_state state)
@@ -86,6 +96,7 @@ __attribute__((noinline)) static void acquire_slowly(struct os_lock *lock)
 {
     uint32_t pauses = FEWEST_PAUSES;
 
+    wake_holder(lock);
     for (uint32_t look = 0; look < LOOKS_BEFORE_SLEEP; look++) {
         pause_processor(pauses);
         pauses = pauses < MOST_PAUSES ? 2 * pauses : pauses;

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: [ROUTES=FILE] [ROUNDS=N] kernel.sh [kernel|ip-helper]
+# Usage: [ROUTES=FILE] [ROUNDS=N] kernel.sh [kernel|ip-helper|commands]
 #
 # Times rtm-run, or iphlpapi.dll under it, with a whole IPv4 table in the kernel of a private network
 # namespace. Each link is one end of a cable whose other end has no address:
@@ -35,6 +35,14 @@ adapter_tables() {
     table helper-adapters "Adapters, 100,000 IPv6 routes" 0 "Wine's DLL"
 }
 
+command_tables() {
+    use_ip_helper
+    cd "$BUILD/x86_64" || exit # by a bare name, Wine may start the x86 program
+    table netsh "A script" 0 "ip -batch"
+    table route "A batch file" 0 "an empty program"
+    PATH=$BUILD/native:$PATH table rtmctl "A listing" 0 "ip route"
+}
+
 # The route file comes on standard input, since the namespace has a /tmp of its own.
 if [[ ${1:-} == --inside ]]; then
     furnish_namespace
@@ -44,6 +52,10 @@ if [[ ${1:-} == --inside ]]; then
     connect . spare 198.18.0.2/24 . spare-end -
     ip link set spare down
     start_wine
+    if [[ $2 == commands ]]; then
+        command_tables
+        exit
+    fi
     # This tells the meter when rtm-run is ready for Wine, whose own start is not to be timed.
     export WINE=/tmp/announced-wine
     printf '%s\n' '#!/bin/sh' 'printf wine' 'exec wine "$@"' >"$WINE"

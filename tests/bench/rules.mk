@@ -1,6 +1,6 @@
 # The benchmark. One driver is linked with each table that it measures.
 
-ALL_PARTS = ipv4 ipv6 release instructions rtmv1 changes timers threads growth cliffs kernel ip-helper tunnel clients sandbox
+ALL_PARTS = ipv4 ipv6 release instructions rtmv1 changes timers threads growth cliffs kernel ip-helper commands tunnel clients sandbox
 PARTS     = $(ALL_PARTS)
 
 BENCH_SHARED = $(addprefix tests/bench/,meters.c report.c work.c) tests/harness/networks.c
@@ -35,6 +35,9 @@ $(BUILD)/release/rtm.dll: | $(AFTER_DEPS)
 
 $(BUILD)/x86_64/bench-kernel.exe: $(call objects,x86_64,tests/bench/kernel/win32/program.c tests/bench/work.c $(SUPPORT))
 
+$(BUILD)/x86_64/bench-empty.exe: $(call objects,x86_64,tests/bench/kernel/win32/empty.c)
+	$(call step,LINK) $(CC_x86_64) $(CFLAGS) $(WINDOWS_LINK) -o $@ $(INPUTS)
+
 $(BUILD)/x86_64/bench-helper.exe: $(call objects,x86_64,tests/bench/kernel/win32/helper.c $(BENCH_SHARED))
 	$(call step,LINK) $(CC_x86_64) $(CFLAGS) $(WINDOWS_LINK) -o $@ $(INPUTS) -liphlpapi -lpsapi -lws2_32
 
@@ -49,6 +52,7 @@ PART_NEEDS_clients = $(call on_both,$(TUNNEL_FILES)) $(BUILD)/native/rtm-run
 PART_NEEDS_sandbox = $(PRODUCTS)
 PART_NEEDS_kernel = $(BUILD)/x86_64/bench-kernel.exe $(BUILD)/native/bench-kernel $(BUILD)/native/rtm-run
 PART_NEEDS_ip-helper = $(addprefix $(BUILD)/,x86_64/bench-helper.exe x86_64/iphlpapi.dll native/bench-kernel native/rtm-run)
+PART_NEEDS_commands = $(PART_NEEDS_kernel) $(addprefix $(BUILD)/x86_64/,bench-empty.exe iphlpapi.dll netsh.exe route.exe) $(BUILD)/native/rtmctl
 PART_NEEDS_ipv4 = $(call on_both,bench.exe) $(addprefix $(BUILD)/native/,bench bench-rib bench-fib)
 PART_NEEDS_ipv6 = $(PART_NEEDS_ipv4)
 PART_NEEDS_release = $(addprefix $(BUILD)/,x86_64/bench.exe x86_64/bench-loads.exe release/rtm.dll)

@@ -125,7 +125,7 @@ run_part() {
         table "Deleting a route list" "100,000 routes" 0 at_both_sizes list 100,000 1,000,000
         ;;
     sandbox) table Sandbox wine 0 beside_plain_wine ;;
-    kernel | ip-helper) "$ROOT/tests/bench/kernel.sh" "$1" ;;
+    kernel | ip-helper | commands) "$ROOT/tests/bench/kernel.sh" "$1" ;;
     tunnel | clients) "$ROOT/tests/bench/$1.sh" ;;
     esac
 }

@@ -1,10 +1,8 @@
 /* IP Helper's calls: single adds, lookups, and reading a whole table. */
 #define _GNU_SOURCE
 #include <fcntl.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "bench/kernel/native/netlink.h"
@@ -21,16 +19,6 @@ static struct program start_planned(const struct paths *paths)
     return program;
 }
 
-static void run_ip(char *const words[])
-{
-    int status = -1;
-    pid_t child = 0;
-
-    must_hold(posix_spawnp(&child, "ip", NULL, NULL, words, environ) == 0 &&
-                  waitpid(child, &status, 0) == child && status == 0,
-              "an ip command");
-}
-
 void trial_helper_adds(const struct paths *paths)
 {
     char prefix[32];
@@ -38,10 +26,10 @@ void trial_helper_adds(const struct paths *paths)
 
     for (uint32_t i = 0; i < FEW_ROUTES; i++) {
         snprintf(prefix, sizeof prefix, "10.%u.%u.0/24", i >> 8, i & 0xff);
-        run_ip((char *[]){"ip", "route", "add", prefix, "via", "198.51.100.1", NULL});
+        run_command((char *[]){"ip", "route", "add", prefix, "via", "198.51.100.1", NULL}, NULL);
     }
     print_figure("ip route add", "add us", lap(&start, FEW_ROUTES) / 1e3);
-    run_ip((char *[]){"ip", "route", "flush", "proto", "boot", NULL});
+    run_command((char *[]){"ip", "route", "flush", "proto", "boot", NULL}, NULL);
 
     const struct program program = start_planned(paths);
 

@@ -68,11 +68,28 @@ void time_changes(const char *row, const struct program *maker, const struct pro
     print_figure(row, "99th percentile ms", times[CHANGES * 99 / 100 - 1]);
 }
 
-static void run_trial(const char *name, const struct paths *paths, const struct networks *networks)
+static uint32_t routes_of_trial(const char *name, const struct work *work)
 {
-    printf("%u routes\n", strcmp(name, "helper-adds") == 0 ? FEW_ROUTES : networks->count);
+    if (strcmp(name, "helper-adds") == 0)
+        return FEW_ROUTES;
+    if (strcmp(name, "route") == 0)
+        return BATCH_FILE_LINES;
+    return strcmp(name, "netsh") == 0 ? script_lines(work) : work->count;
+}
+
+static void run_trial(const char *name, const struct paths *paths, const struct work *work)
+{
+    const struct networks *networks = &work->networks;
+
+    printf("%u routes\n", routes_of_trial(name, work));
     if (strcmp(name, "mirror") == 0)
-        trial_mirror(paths, networks);
+        trial_mirror(paths, work);
+    else if (strcmp(name, "netsh") == 0)
+        trial_netsh(paths, work);
+    else if (strcmp(name, "route") == 0)
+        trial_route(paths);
+    else if (strcmp(name, "rtmctl") == 0)
+        trial_rtmctl(paths, networks);
     else if (strcmp(name, "import") == 0)
         trial_import(paths, networks);
     else if (strcmp(name, "links") == 0)
@@ -100,7 +117,7 @@ int main(int count, char **arguments)
     struct work work = work_plan(32, *paths.routes ? paths.routes : NULL);
 
     if (work.count > 0)
-        run_trial(arguments[1], &paths, &work.networks);
+        run_trial(arguments[1], &paths, &work);
     must_hold(routes_in_kernel() == 0, "an empty table at the end");
     work_free(&work);
     return EXIT_SUCCESS;

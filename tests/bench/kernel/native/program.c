@@ -3,6 +3,7 @@
 #include "bench/kernel/native/program.h"
 
 #include <fcntl.h>
+#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,6 +21,8 @@ static _Noreturn void become_program(const struct paths *paths, enum way way)
         execl(paths->rtm_run, "rtm-run", "--import", paths->program, paths->routes, NULL);
     else if (way == MIRRORED)
         execl(paths->rtm_run, "rtm-run", paths->program, paths->routes, NULL);
+    else if (way == FOR_ALL)
+        execl(paths->rtm_run, "rtm-run", "--all", paths->program, paths->routes, NULL);
     else if (wine)
         execl(wine, wine, paths->program, paths->routes, NULL);
     _exit(EXIT_FAILURE);
@@ -41,7 +44,10 @@ struct program program_start(const struct paths *paths, enum way way)
     }
     close(input[0]);
     close(output[1]);
-    await_answer(&program);
+    if (way == FOR_ALL)
+        carry_out(&program, TELL_CPU_MS);
+    else
+        await_answer(&program);
     return program;
 }
 
@@ -72,6 +78,22 @@ uint32_t carry_out(const struct program *program, enum order order)
 {
     give_order(program, order);
     return await_answer(program);
+}
+
+void run_command(char *const words[], const char *output)
+{
+    posix_spawn_file_actions_t actions;
+    int status = -1;
+    pid_t child = 0;
+
+    posix_spawn_file_actions_init(&actions);
+    if (output)
+        posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, output,
+                                         O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    must_hold(posix_spawnp(&child, words[0], &actions, NULL, words, environ) == 0 &&
+                  waitpid(child, &status, 0) == child && status == 0,
+              words[0]);
+    posix_spawn_file_actions_destroy(&actions);
 }
 
 double rtm_run_cpu_seconds(const struct program *program)

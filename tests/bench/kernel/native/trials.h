@@ -3,13 +3,27 @@
 #define BENCH_KERNEL_TRIALS_H
 
 #include "bench/kernel/native/program.h"
+#include "bench/work.h"
 
 #define PEER_ROW "bare netlink"
 #define OUR_ROW "rtm-run, x64"
 
-void trial_mirror(const struct paths *paths, const struct networks *networks);
+enum {
+    MOST_SCRIPT_LINES = 80000,
+    BATCH_FILE_LINES = 100,
+};
+
+static inline uint32_t script_lines(const struct work *work)
+{
+    return work->count < MOST_SCRIPT_LINES ? work->count : MOST_SCRIPT_LINES;
+}
+
+void trial_mirror(const struct paths *paths, const struct work *work);
 void trial_import(const struct paths *paths, const struct networks *networks);
 void trial_links(const struct paths *paths, const struct networks *networks);
+void trial_netsh(const struct paths *paths, const struct work *work);
+void trial_route(const struct paths *paths);
+void trial_rtmctl(const struct paths *paths, const struct networks *networks);
 /* These are for bench-helper.exe. */
 void trial_helper_adds(const struct paths *paths);
 void trial_helper_adapters(const struct paths *paths);

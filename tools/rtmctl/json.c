@@ -2,9 +2,12 @@
 #include "json.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "lib/base/array.h"
 #include "print.h"
+
+#define PREFIX_KEY "dst"
 
 json_object *new_object(void)
 {
@@ -100,7 +103,8 @@ static json_object *paths_json(const struct control_route *route)
     return paths;
 }
 
-json_object *route_json(const struct control_route *route)
+/* All but the first key, which is the only one to depend on the prefix. */
+static json_object *with_body(json_object *object, const struct control_route *route)
 {
     static const char *const types[] = {
         [ROUTE_UNICAST] = "unicast",
@@ -112,9 +116,7 @@ json_object *route_json(const struct control_route *route)
         [CONTROL_BEATEN] = "beaten",       [CONTROL_REFUSED] = "refused",
         [CONTROL_FOREIGN] = "foreign",     [CONTROL_OVERRULED] = "overruled",
     };
-    json_object *object = new_object();
 
-    put_text(object, "dst", prefix_to_text(&route->prefix).text);
     put_text(object, "type", types[route->type]);
     put(object, "nexthops", paths_json(route));
     put(object, "source", source_json(&route->source));
@@ -132,13 +134,45 @@ json_object *route_json(const struct control_route *route)
     return object;
 }
 
-void print_json(json_object *value)
+json_object *route_json(const struct control_route *route)
+{
+    json_object *object = new_object();
+
+    put_text(object, PREFIX_KEY, prefix_to_text(&route->prefix).text);
+    return with_body(object, route);
+}
+
+/* The text lasts as long as the value. */
+static const char *text_of(json_object *value)
 {
     const char *text = json_object_to_json_string_ext(value, JSON_C_TO_STRING_PLAIN |
                                                                  JSON_C_TO_STRING_NOSLASHESCAPE);
 
     if (!text)
         die("out of memory");
-    fputs(text, stdout);
+    return text;
+}
+
+void print_json(json_object *value)
+{
+    fputs(text_of(value), stdout);
     json_object_put(value);
+}
+
+char *route_body_json(const struct control_route *route)
+{
+    json_object *object = with_body(new_object(), route);
+    char *text = or_exit(strdup(text_of(object)));
+
+    json_object_put(object);
+    return text;
+}
+
+/* No character of a prefix needs an escape. */
+void print_route_json(const struct prefix *prefix, const char *body)
+{
+    fputs("{\"" PREFIX_KEY "\":\"", stdout);
+    fputs(prefix_to_text(prefix).text, stdout);
+    fputs("\",", stdout);
+    fputs(body + strlen("{"), stdout);
 }

@@ -27,4 +27,9 @@ json_object *placement_json(uint32_t table, uint32_t protocol, uint32_t metric);
 /* Prints the value without ending the line, and frees it. */
 void print_json(json_object *value);
 
+/* The text of route_json's object without the prefix, to be freed. Many routes can share it. */
+char *route_body_json(const struct control_route *route);
+/* Prints what print_json would of route_json. */
+void print_route_json(const struct prefix *prefix, const char *body);
+
 #endif

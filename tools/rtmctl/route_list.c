@@ -8,35 +8,44 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "json.h"
+
+struct body {
+    char *json;    /* NULL until it is printed, and again after the last route that has it */
+    uint32_t uses; /* by routes that are yet to be printed */
+    struct control_route route; /* only as much of it is allocated as it uses */
+};
+
 struct listed_route {
     struct prefix prefix;
     bool starts_group; /* of the routes to one prefix that came together */
     uint32_t arrival;
-    const struct control_route *body;
+    struct body *body;
 };
 
 static int order_bodies(const void *first, const void *second)
 {
-    const struct control_route *a = first;
-    const struct control_route *b = second;
+    const struct control_route *a = &((const struct body *)first)->route;
+    const struct control_route *b = &((const struct body *)second)->route;
 
     if (a->nexthop_count != b->nexthop_count)
         return a->nexthop_count < b->nexthop_count ? -1 : 1;
-    return memcmp(first, second, control_route_size(a));
+    return memcmp(a, b, control_route_size(a));
 }
 
-static const struct control_route *shared_body(struct route_list *list, struct control_route route)
+static struct body *shared_body(struct route_list *list, const struct control_route *route)
 {
-    route.prefix = (struct prefix){0};
+    const size_t size = offsetof(struct body, route) + control_route_size(route);
+    struct body sought = {.route = *route};
 
-    struct control_route *const *found = tfind(&route, &list->bodies, order_bodies);
+    sought.route.prefix = (struct prefix){0};
 
-    if (!found) {
-        void *body =
-            memcpy(or_exit(malloc(control_route_size(&route))), &route, control_route_size(&route));
+    struct body *const *found = tfind(&sought, &list->bodies, order_bodies);
 
-        found = or_exit(tsearch(body, &list->bodies, order_bodies));
-    }
+    if (!found)
+        found = or_exit(
+            tsearch(memcpy(or_exit(malloc(size)), &sought, size), &list->bodies, order_bodies));
+    (*found)->uses++;
     return *found;
 }
 
@@ -52,16 +61,22 @@ struct route_list route_list_read(struct query *query)
             .prefix = record->route.prefix,
             .starts_group = prefix_order(&previous, &record->route.prefix) != 0,
             .arrival = arrival,
-            .body = shared_body(&list, record->route),
+            .body = shared_body(&list, &record->route),
         };
         previous = record->route.prefix;
     }
     return list;
 }
 
+static void free_body(void *body)
+{
+    free(((struct body *)body)->json);
+    free(body);
+}
+
 void route_list_free(struct route_list *list)
 {
-    tdestroy(list->bodies, free);
+    tdestroy(list->bodies, free_body);
     free(list->at);
 }
 
@@ -96,7 +111,23 @@ struct control_route route_list_at(const struct route_list *list, size_t index)
     const struct listed_route *listed = &list->at[index];
     struct control_route route = {0};
 
-    memcpy(&route, listed->body, control_route_size(listed->body));
+    memcpy(&route, &listed->body->route, control_route_size(&listed->body->route));
     route.prefix = listed->prefix;
     return route;
+}
+
+void route_list_print_json(const struct route_list *list, size_t index)
+{
+    struct body *body = list->at[index].body;
+
+    if (!body->json) {
+        const struct control_route route = route_list_at(list, index);
+
+        body->json = route_body_json(&route);
+    }
+    print_route_json(&list->at[index].prefix, body->json);
+    if (--body->uses == 0) {
+        free(body->json);
+        body->json = NULL;
+    }
 }

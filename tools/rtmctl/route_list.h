@@ -16,5 +16,7 @@ void route_list_free(struct route_list *list);
 /* Sorts by family, address and length. Of a prefix that came twice, it keeps what came last. */
 void route_list_sort(struct route_list *list);
 struct control_route route_list_at(const struct route_list *list, size_t index);
+/* Once for each route at most. The routes that share a body also share the work. */
+void route_list_print_json(const struct route_list *list, size_t index);
 
 #endif

@@ -2,7 +2,6 @@
 #include <stdio.h>
 
 #include "commands.h"
-#include "json.h"
 #include "print.h"
 #include "route_list.h"
 
@@ -24,10 +23,8 @@ static void print_array(const struct route_list *list)
 {
     putchar('[');
     for (size_t i = 0; i < list->count; i++) {
-        const struct control_route route = route_list_at(list, i);
-
         fputs(i > 0 ? ",\n" : "\n", stdout);
-        print_json(route_json(&route));
+        route_list_print_json(list, i);
         output_check();
     }
     puts(list->count > 0 ? "\n]" : "]");

@@ -327,15 +327,27 @@ static void send_batch(struct kernel *kernel)
     }
 }
 
+/* Thins a long queue of deletions, by sending every second one to its end. */
+static struct dest *next_queued(struct rib *rib, enum queue queue)
+{
+    struct dest *first = rib_first(rib, queue);
+
+    if (rib->queue_lengths[queue] <= MOST_DELETED_IN_ORDER || first->routes ||
+        TAILQ_NEXT(first, in_queue)->routes)
+        return first;
+    rib_dequeue(rib, first);
+    rib_enqueue(rib, first, queue);
+    return rib_first(rib, queue);
+}
+
 /* Repairs alternate between the queue and the dests that are behind, so that neither starves. */
 static struct dest *next_dest(struct kernel *kernel, enum queue queue, uint32_t step)
 {
-    struct dest *queued = rib_first(kernel->rib, queue);
-    struct dest *behind = queue == QUEUE_REPAIRS && (!queued || step % 2 == 0)
+    struct dest *behind = queue == QUEUE_REPAIRS && (!rib_first(kernel->rib, queue) || step % 2 == 0)
                               ? groups_next_behind(&kernel->groups)
                               : NULL;
 
-    return behind ? behind : queued;
+    return behind ? behind : next_queued(kernel->rib, queue);
 }
 
 /* Sends one batch from that queue. */

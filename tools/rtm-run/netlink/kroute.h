@@ -19,6 +19,15 @@ struct krt_params {
 #define HALF_METRIC UINT32_MAX
 #define UPPER_HALF_METRIC (UINT32_MAX - 1)
 
+enum {
+    /*
+     * Linux deletes a dense table several times as slowly in address order, because it keeps
+     * rebuilding its trie's nodes. So more routes than this are *thinned*: every second one goes,
+     * then every second of the rest, and so on.
+     */
+    MOST_DELETED_IN_ORDER = 16384
+};
+
 enum request_kind {
     REQUEST_ADD,         /* refused if any route has that prefix and metric */
     REQUEST_REPLACE,     /* replaces the route that has them, whoever owns it */

@@ -221,6 +221,8 @@ struct sweep {
     bool of_others_too;
     struct seizure others;
     uint32_t removed;
+    uint32_t shown; /* by this dump so far */
+    uint32_t stale; /* of those */
     struct batch batch;
 };
 
@@ -247,11 +249,22 @@ static void take_refusal(const struct refusal *refusal, void *context)
     sweep->removed--;
 }
 
+/* A route that is spared takes another dump, which pays only if most of the routes are stale. */
+static bool is_spared_for_now(const struct sweep *sweep)
+{
+    return sweep->stale > MOST_DELETED_IN_ORDER && sweep->stale > sweep->shown / 2 &&
+           sweep->stale % 2 == 0;
+}
+
 static void delete_if_stale(const struct kroute *kroute, void *context)
 {
     struct sweep *sweep = context;
 
+    sweep->shown++;
     if (!is_stale(sweep, kroute))
+        return;
+    sweep->stale++;
+    if (is_spared_for_now(sweep))
         return;
 
     const struct krt_params params = {
@@ -273,6 +286,7 @@ static uint32_t remove_stale(struct sweep *sweep)
 
     do {
         before = sweep->removed;
+        sweep->shown = sweep->stale = 0;
         error = for_each_route(FAMILY_ANY, RT_TABLE_UNSPEC, delete_if_stale, sweep);
         batch_send(&sweep->batch, sweep->owner->socket, take_refusal, sweep);
     } while (sweep->removed > before);

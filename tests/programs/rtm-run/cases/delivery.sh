@@ -82,3 +82,23 @@ if [[ -n ${SOAK:-} ]]; then
         must_contain conformance.log " passed, 0 failed"
     }
 fi
+
+# So many routes are deleted in several passes.
+launch_with_large_table() {
+    launch "$1"
+    tell "$1" "as 4 14" "hop 0 10.0.1.2 $ETH0" "flood 0 20000 0"
+    wait_until json_holds status '.installed == 20000'
+}
+
+test_native_a_large_table_goes_whole_at_its_runs_end_and_after_a_kill() {
+    prepare
+    launch_with_large_table ended
+    finish ended
+    has_no_trace_of_a_run
+    launch_with_large_table killed
+    kill -KILL "${RUN[killed]}"
+    must_end_with killed 137
+    WINE=true "$RTM_RUN" nothing 2>next.log
+    must_contain next.log "removed 20000 routes that a killed rtm-run left"
+    has_no_trace_of_a_run
+}

@@ -57,6 +57,8 @@ static bool read_bytes(struct byte_source *source, uint8_t *buffer, size_t capac
     const struct input *input = (const struct input *)source;
 
     /* Whoever writes the next command may be waiting for the last one's results. */
+    if (input->before_read)
+        input->before_read();
     output_flush();
     *size = 0;
     if (input->is_console ? read_console(input->handle, buffer, capacity, size)

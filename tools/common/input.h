@@ -13,6 +13,7 @@ struct input {
     struct byte_source source;
     HANDLE handle;
     bool is_console;
+    void (*before_read)(void); /* may be set, to give the results that are still due */
 };
 
 void input_open_standard(struct input *input);

@@ -10,7 +10,8 @@ bool check_ip_helper(struct problem *problem)
     if (is_wines_own(GetModuleHandleW(L"iphlpapi.dll")))
         return fail(problem, "the iphlpapi.dll in use is Wine's, which cannot change routes: "
                              "run rtm-install --ip-helper");
-    if (PRIVATE_CALL(RtmWineHasRun) && PRIVATE_CALL(RtmWineIsDryRun))
+    if (PRIVATE_CALL(RtmWineHasRun) && PRIVATE_CALL(RtmWineIsDryRun) &&
+        PRIVATE_CALL(RtmWineChangeRoutes))
         has_passed = true;
     return has_passed ||
            fail(problem,

@@ -54,12 +54,30 @@ static struct ip_route from_row(const MIB_IPFORWARD_ROW2 *row)
     return route;
 }
 
-DWORD ip_route_create(const struct ip_route *route)
+static MIB_IPFORWARD_ROW2 to_new_row(const struct ip_route *route)
 {
     MIB_IPFORWARD_ROW2 row = to_row(route);
 
     row.Protocol = MIB_IPPROTO_NETMGMT;
+    return row;
+}
+
+DWORD ip_route_create(const struct ip_route *route)
+{
+    const MIB_IPFORWARD_ROW2 row = to_new_row(route);
+
     return CreateIpForwardEntry2(&row);
+}
+
+void ip_routes_change(struct ip_change changes[], uint32_t count)
+{
+    static struct row_change rows[HELPER_MOST_AHEAD];
+
+    for (uint32_t i = 0; i < count; i++)
+        rows[i] = (struct row_change){to_new_row(&changes[i].route), changes[i].deletes, NO_ERROR};
+    PRIVATE_CALL(RtmWineChangeRoutes)(rows, count);
+    for (uint32_t i = 0; i < count; i++)
+        changes[i].status = rows[i].error;
 }
 
 DWORD ip_route_set(const struct ip_route *route)

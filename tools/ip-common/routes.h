@@ -39,6 +39,15 @@ DWORD ip_route_set(const struct ip_route *route);
 DWORD ip_route_delete(const struct ip_route *key);
 DWORD ip_route_get(const struct ip_route *key, struct ip_route *route);
 
+struct ip_change {
+    struct ip_route route;
+    bool deletes; /* or else it creates */
+    DWORD status; /* the result */
+};
+
+/* Makes up to HELPER_MOST_AHEAD changes in turn, at far less cost. Not for several threads. */
+void ip_routes_change(struct ip_change changes[], uint32_t count);
+
 /* Lists the routes to `only`, or to every prefix if that is NULL, in no order. */
 DWORD ip_routes_read(enum family family, const struct prefix *only, struct ip_routes *routes);
 

@@ -26,8 +26,29 @@ struct job {
     struct problem *hint;
 };
 
+/* Where a command came from. */
+struct origin {
+    const char *file; /* NULL for the command line and the console */
+    uint32_t line;
+    uint32_t depth; /* how many scripts are open */
+};
+
 /* dispatch.c: runs a command that reads or changes the network, and prints its outcome. */
-bool dispatch(const struct netsh_command *command, bool from_file, struct problem *hint);
+bool dispatch(const struct netsh_command *command, const struct origin *origin);
+/* Prints a command's outcome, and any hint. True for a success. */
+bool print_outcome(enum netsh_verb verb, DWORD status, const struct problem *hint,
+              const struct origin *origin);
+/* Gives the status, or a more telling one if access was denied for want of a run. */
+DWORD blame_missing_run(DWORD status, struct problem *hint);
+/* Writes to standard error. */
+void explain(const struct origin *origin, const char *text);
+
+/* ahead.c: true if the script's command now waits, to be run with those that follow it. */
+bool ahead_take(const struct netsh_command *command, const struct origin *origin);
+/* Runs those that wait, and prints their outcomes. Call it before anything else is done or said. */
+void ahead_send(void);
+/* Likewise, at a script's end. False if any command that waited has failed. */
+bool ahead_finish(void);
 
 /* snapshot.c: fills in the job's links, and the one that the command names. */
 DWORD snapshot_links(struct job *job);
@@ -42,6 +63,10 @@ DWORD refuse_unknown_link(const struct job *job);
 /* route.c */
 DWORD add_route(const struct job *job);
 DWORD edit_routes(const struct job *job); /* set and delete */
+/* Whether the command, if its link exists, comes to one ip_change and nothing else. */
+bool is_one_change(const struct netsh_command *command);
+/* That change, which the caller must make. */
+struct ip_change change_of(const struct job *job);
 
 /* route_show.c */
 DWORD show_routes(const struct job *job);

@@ -1,4 +1,6 @@
 /* Finds what every command needs first: the interfaces, the run, or the router. */
+#include <inttypes.h>
+
 #include "commands.h"
 #include "common/output.h"
 #include "routing_store.h"
@@ -62,6 +64,13 @@ static DWORD run_for_router(const struct job *job)
     return status;
 }
 
+DWORD blame_missing_run(DWORD status, struct problem *hint)
+{
+    if (status == ERROR_ACCESS_DENIED && !changes_are_allowed())
+        return refuse(ELEVATION_REQUIRED, hint, HINT_NO_RUN);
+    return status;
+}
+
 static DWORD run(const struct netsh_command *command, bool from_file, struct problem *hint)
 {
     const enum action_kind kind = actions[command->verb].kind;
@@ -86,22 +95,41 @@ static DWORD run(const struct netsh_command *command, bool from_file, struct pro
     status = actions[command->verb].run(&job);
     if (kind == LINK_CHANGE)
         snapshot_forget_links();
-    if (status == ERROR_ACCESS_DENIED && !changes_are_allowed())
-        return refuse(ELEVATION_REQUIRED, hint, HINT_NO_RUN);
-    return status;
+    return blame_missing_run(status, hint);
 }
 
-bool dispatch(const struct netsh_command *command, bool from_file, struct problem *hint)
+void explain(const struct origin *origin, const char *text)
 {
-    if (command->context >= NETSH_ADVFIREWALL)
-        return answer_for_firewall(command, hint);
+    if (origin->file)
+        message("netsh: %s:%" PRIu32 ": %s", origin->file, origin->line, text);
+    else
+        message("netsh: %s", text);
+}
 
-    const enum action_kind kind = actions[command->verb].kind;
-    const DWORD status = run(command, from_file, hint);
+static bool give_hint(bool succeeded, const struct problem *hint, const struct origin *origin)
+{
+    if (hint->text[0] != '\0' || (!succeeded && origin->file))
+        explain(origin, hint->text[0] != '\0' ? hint->text : "this command failed");
+    return succeeded;
+}
+
+bool print_outcome(enum netsh_verb verb, DWORD status, const struct problem *hint,
+              const struct origin *origin)
+{
+    const enum action_kind kind = actions[verb].kind;
 
     if (status != NO_ERROR)
         output_format("%s", reason_for(status).text);
     else if (kind != LISTING)
         output_line(kind == LINK_CHANGE ? "" : "Ok.");
-    return status == NO_ERROR;
+    return give_hint(status == NO_ERROR, hint, origin);
+}
+
+bool dispatch(const struct netsh_command *command, const struct origin *origin)
+{
+    struct problem hint = {""};
+
+    if (command->context >= NETSH_ADVFIREWALL)
+        return give_hint(answer_for_firewall(command, &hint), &hint, origin);
+    return print_outcome(command->verb, run(command, origin->depth > 0, &hint), &hint, origin);
 }

@@ -2,7 +2,6 @@
  * netsh.exe runs one command, a script, or what it reads from standard input. As on Windows, each
  * outcome goes to standard output. Our own account of a failure goes to standard error.
  */
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "commands.h"
@@ -14,13 +13,6 @@
 
 enum {
     MAX_NESTED_SCRIPTS = 8
-};
-
-/* Where a command came from. */
-struct origin {
-    const char *file; /* NULL for the command line and the console */
-    uint32_t line;
-    uint32_t depth; /* how many scripts are open */
 };
 
 static struct netsh_script script;
@@ -112,14 +104,6 @@ static void print_help(enum netsh_context context)
         print_section(firewall_help);
 }
 
-static void explain(const struct origin *origin, const char *text)
-{
-    if (origin->file)
-        message("netsh: %s:%" PRIu32 ": %s", origin->file, origin->line, text);
-    else
-        message("netsh: %s", text);
-}
-
 /* Returns false. */
 static bool reject(const struct origin *origin, const char *text)
 {
@@ -145,26 +129,26 @@ static bool run_words(size_t count, const char *const words[], const struct orig
 {
     struct netsh_command command;
     struct problem problem;
+    const bool is_understood = netsh_parse(&script, count, words, &command, &problem);
 
-    if (!netsh_parse(&script, count, words, &command, &problem))
+    if (is_understood &&
+        (command.verb == NETSH_NOTHING || (origin->file && ahead_take(&command, origin))))
+        return true;
+    ahead_send();
+    if (!is_understood)
         return reject_command(origin, &command, &problem);
     ending = command.verb == NETSH_EXIT;
     if (command.verb == NETSH_EXEC)
         return run_file(command.given[NETSH_FILE], origin);
     if (command.verb == NETSH_HELP)
         print_help(command.context);
-    if (command.verb == NETSH_HELP || command.verb == NETSH_NOTHING || ending)
+    if (command.verb == NETSH_HELP || ending)
         return true;
     if (command.skipped) {
         fail(&problem, "warning: the unknown option '%.60s' is skipped", command.skipped);
         explain(origin, problem.text);
     }
-    problem.text[0] = '\0';
-
-    const bool succeeded = dispatch(&command, origin->depth > 0, &problem);
-    if (problem.text[0] != '\0' || (!succeeded && origin->file))
-        explain(origin, problem.text[0] != '\0' ? problem.text : "this command failed");
-    return succeeded;
+    return dispatch(&command, origin);
 }
 
 static void show_prompt(void)
@@ -187,6 +171,7 @@ static bool run_input(struct input *input, struct origin origin)
     struct problem problem;
     bool faultless = true;
 
+    input->before_read = ahead_send;
     line_reader_start(&state->reader, &input->source);
     while (!ending && status != LINE_END && status != LINE_UNREADABLE) {
         if (input->is_console)
@@ -199,11 +184,12 @@ static bool run_input(struct input *input, struct origin origin)
             words_split(state->reader.line, DIALECT_WINDOWS, &state->words);
             faultless &= run_words(state->words.count, state->words.at, &origin);
         } else if (status != LINE_END) {
+            ahead_send();
             faultless = reject(&origin, problem.text);
         }
     }
     free(state);
-    return faultless;
+    return ahead_finish() && faultless;
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion) */

@@ -34,14 +34,36 @@ static struct ip_route key_of(const struct job *job)
     return route;
 }
 
-DWORD add_route(const struct job *job)
+static struct ip_route begin_adding(const struct job *job)
 {
     struct ip_route route = key_of(job);
 
-    if (!job->link)
-        return refuse_unknown_link(job);
     snapshot_forget();
     apply_options(job->command, &route);
+    return route;
+}
+
+bool is_one_change(const struct netsh_command *command)
+{
+    return !is_persistent(command) &&
+           (command->verb == NETSH_ADD_ROUTE ||
+            (command->verb == NETSH_DELETE_ROUTE && command->given[NETSH_NEXT_HOP]));
+}
+
+struct ip_change change_of(const struct job *job)
+{
+    const bool deletes = job->command->verb == NETSH_DELETE_ROUTE;
+
+    return (struct ip_change){deletes ? key_of(job) : begin_adding(job), deletes, NO_ERROR};
+}
+
+DWORD add_route(const struct job *job)
+{
+    if (!job->link)
+        return refuse_unknown_link(job);
+
+    const struct ip_route route = begin_adding(job);
+
     if (!is_persistent(job->command))
         return ip_route_create(&route);
 

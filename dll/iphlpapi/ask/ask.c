@@ -105,6 +105,31 @@ static const char *why_no_change(enum client_outcome outcome)
                                       "DLL: ERROR_ACCESS_DENIED";
 }
 
+static bool is_unserved(enum client_outcome outcome)
+{
+    return outcome != CLIENT_ANSWERED && outcome != CLIENT_TIMED_OUT;
+}
+
+/* Gives the call's result, and tells the debug channel. */
+static DWORD conclude(const char *call, const struct helper_message *question,
+                      enum client_outcome outcome, enum helper_status status)
+{
+    struct meaning meaning = meaning_of(status);
+    enum log_class class = meaning.error == NO_ERROR ? LOG_CLASS_TRACE : LOG_CLASS_WARN;
+
+    if (outcome == CLIENT_TIMED_OUT) {
+        meaning = (struct meaning){ERROR_TIMEOUT,
+                                   "rtm-run does not answer, and may be stopped: ERROR_TIMEOUT"};
+        class = LOG_CLASS_ERR;
+    } else if (is_unserved(outcome) && status == HELPER_NOT_ALLOWED) {
+        meaning.words = why_no_change(outcome);
+        class = LOG_CLASS_ERR;
+    }
+    if (debug_shows(class))
+        debug_log(class, call, "%s: %s", subject_of(question).chars, meaning.words);
+    return meaning.error;
+}
+
 DWORD inquire(struct inquiry *inquiry, const struct helper_message *question, struct rows *rows)
 {
     const char *call = inquiry->call;
@@ -117,7 +142,7 @@ DWORD inquire(struct inquiry *inquiry, const struct helper_message *question, st
 
     const enum client_outcome outcome =
         inquiry->is_alone ? CLIENT_NO_RUN : client_ask(question, &rows->answer, &status);
-    const bool is_alone = outcome != CLIENT_ANSWERED && outcome != CLIENT_TIMED_OUT;
+    const bool is_alone = is_unserved(outcome);
 
     if (outcome == CLIENT_STALLED && debug_shows(LOG_CLASS_WARN))
         debug_log(LOG_CLASS_WARN, call, "rtm-run may be stopped: answering as without a run");
@@ -132,22 +157,11 @@ DWORD inquire(struct inquiry *inquiry, const struct helper_message *question, st
         luid_remember(link->index, luid_of_link(link));
     }
 
-    struct meaning meaning = meaning_of(status);
-    enum log_class class = meaning.error == NO_ERROR ? LOG_CLASS_TRACE : LOG_CLASS_WARN;
+    const DWORD error = conclude(call, question, outcome, status);
 
-    if (outcome == CLIENT_TIMED_OUT) {
-        meaning = (struct meaning){ERROR_TIMEOUT,
-                                   "rtm-run does not answer, and may be stopped: ERROR_TIMEOUT"};
-        class = LOG_CLASS_ERR;
-    } else if (is_alone && status == HELPER_NOT_ALLOWED) {
-        meaning.words = why_no_change(outcome);
-        class = LOG_CLASS_ERR;
-    }
-    if (debug_shows(class))
-        debug_log(class, call, "%s: %s", subject_of(question).chars, meaning.words);
-    if (meaning.error != NO_ERROR)
+    if (error != NO_ERROR)
         rows_free(rows);
-    return meaning.error;
+    return error;
 }
 
 static struct helper_message question_about(enum helper_verb verb, enum family family,
@@ -212,6 +226,21 @@ DWORD ask_for_change(const char *call, const struct helper_message *question)
     struct rows none = rows_of(HELPER_NOTHING);
 
     return ask(call, question, &none);
+}
+
+void ask_for_changes(const char *call, const struct helper_route_question questions[],
+                     uint32_t count, DWORD errors[])
+{
+    enum helper_status statuses[HELPER_MOST_AHEAD];
+    const uint32_t answered = client_ask_ahead(questions, count, statuses);
+    struct helper_message question = {0};
+
+    for (uint32_t i = 0; i < count; i++) {
+        question.frame = questions[i].frame;
+        question.item.route = questions[i].route;
+        errors[i] = i < answered ? conclude(call, &question, CLIENT_ANSWERED, statuses[i])
+                                 : ask_for_change(call, &question);
+    }
 }
 
 DWORD ask_for_link(const char *call, enum helper_verb verb, uint32_t index,

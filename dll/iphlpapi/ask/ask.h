@@ -16,6 +16,9 @@ DWORD ask_for_item(const char *call, const struct helper_message *question, enum
                    void *item);
 /* For a verb whose answer has no items. */
 DWORD ask_for_change(const char *call, const struct helper_message *question);
+/* Likewise for up to HELPER_MOST_AHEAD that create or delete a route, which go in one trip. */
+void ask_for_changes(const char *call, const struct helper_route_question questions[],
+                     uint32_t count, DWORD errors[]);
 /* For a verb that takes a selection. */
 DWORD ask_about(const char *call, enum helper_verb verb, enum family family, uint32_t index,
                 struct rows *rows);

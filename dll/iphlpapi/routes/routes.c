@@ -4,6 +4,7 @@
 #include "iphlpapi/ask/ask.h"
 #include "iphlpapi/ask/convert.h"
 #include "lib/os/os.h"
+#include "lib/wire/private_calls.h"
 
 /* These two give NULL, or what is wrong with the row. */
 static const char *read_key(const MIB_IPFORWARD_ROW2 *row, struct helper_route *route)
@@ -46,24 +47,34 @@ static const char *read_settings(const MIB_IPFORWARD_ROW2 *row, struct helper_ro
     return NULL;
 }
 
+static DWORD read_row(const char *call, enum helper_verb verb, const MIB_IPFORWARD_ROW2 *row,
+                      struct helper_route *route)
+{
+    const char *fault = read_key(row, route);
+
+    if (!fault && (verb == HELPER_CREATE_ROUTE || verb == HELPER_SET_ROUTE))
+        fault = read_settings(row, route);
+    if (fault)
+        return refuse(call, fault);
+    return route->nexthop.interface_index == 0 ? ERROR_NOT_FOUND : NO_ERROR;
+}
+
+static DWORD error_for_row(DWORD error)
+{
+    return error == ERROR_FILE_NOT_FOUND ? ERROR_NOT_FOUND : error;
+}
+
 /* `found` is for HELPER_GET_ROUTE. */
 static DWORD ask_about_row(const char *call, enum helper_verb verb, const MIB_IPFORWARD_ROW2 *row,
                            union helper_item *found)
 {
     struct helper_message question = helper_question(verb, HELPER_ROUTE);
-    const char *fault = read_key(row, &question.item.route);
+    const DWORD error = read_row(call, verb, row, &question.item.route);
 
-    if (!fault && (verb == HELPER_CREATE_ROUTE || verb == HELPER_SET_ROUTE))
-        fault = read_settings(row, &question.item.route);
-    if (fault)
-        return refuse(call, fault);
-    if (question.item.route.nexthop.interface_index == 0)
-        return ERROR_NOT_FOUND;
-
-    const DWORD error = found ? ask_for_item(call, &question, HELPER_ROUTE, found)
-                              : ask_for_change(call, &question);
-
-    return error == ERROR_FILE_NOT_FOUND ? ERROR_NOT_FOUND : error;
+    if (error != NO_ERROR)
+        return error;
+    return error_for_row(found ? ask_for_item(call, &question, HELPER_ROUTE, found)
+                               : ask_for_change(call, &question));
 }
 
 VOID WINAPI InitializeIpForwardEntry(MIB_IPFORWARD_ROW2 *row)
@@ -95,6 +106,35 @@ DWORD WINAPI SetIpForwardEntry2(const MIB_IPFORWARD_ROW2 *row)
 DWORD WINAPI DeleteIpForwardEntry2(const MIB_IPFORWARD_ROW2 *row)
 {
     return ask_about_row(__func__, HELPER_DELETE_ROUTE, row, NULL);
+}
+
+static void change_in_one_trip(const char *call, struct row_change changes[], uint32_t count)
+{
+    struct helper_route_question questions[HELPER_MOST_AHEAD];
+    DWORD errors[HELPER_MOST_AHEAD];
+    uint32_t asked = 0;
+
+    for (uint32_t i = 0; i < count; i++) {
+        const enum helper_verb verb =
+            changes[i].deletes ? HELPER_DELETE_ROUTE : HELPER_CREATE_ROUTE;
+
+        questions[asked] = (struct helper_route_question){
+            .frame = {HELPER_ROUTE, (uint8_t)verb, sizeof(struct helper_route)}};
+        changes[i].error = read_row(call, verb, &changes[i].row, &questions[asked].route);
+        asked += changes[i].error == NO_ERROR;
+    }
+    if (asked > 0)
+        ask_for_changes(call, questions, asked, errors);
+    while (asked > 0) {
+        if (changes[--count].error == NO_ERROR)
+            changes[count].error = error_for_row(errors[--asked]);
+    }
+}
+
+VOID WINAPI RtmWineChangeRoutes(struct row_change changes[], ULONG count)
+{
+    for (ULONG done = 0; done < count; done += HELPER_MOST_AHEAD)
+        change_in_one_trip(__func__, changes + done, min(count - done, HELPER_MOST_AHEAD));
 }
 
 DWORD WINAPI GetIpForwardEntry2(MIB_IPFORWARD_ROW2 *row)

@@ -28,6 +28,12 @@ struct answer {
 /* Any thread may ask. `answer` may be NULL for a verb that gives no items. */
 enum client_outcome client_ask(const struct helper_message *question, struct answer *answer,
                                enum helper_status *status);
+/*
+ * Sends up to HELPER_MOST_AHEAD changes together, if the process is connected. Gives how many of
+ * them were answered. The rest are for client_ask, which looks for another run.
+ */
+uint32_t client_ask_ahead(const struct helper_route_question questions[], uint32_t count,
+                          enum helper_status statuses[]);
 /* These two come before a change, so they wait for a stopped run as a change does. */
 bool client_has_run(void);
 /* Also true for a process whose dry run has ended. */

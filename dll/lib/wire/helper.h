@@ -4,7 +4,9 @@
  * The client keeps no copy of the table. Each message is one item, whose type is the frame's kind.
  * In a question, the frame's code is a verb. The answer is any number of items and then WIRE_END,
  * whose code is an enum helper_status. A change has been offered to the kernel by the time that its
- * answer is sent, and the next question must wait for that answer.
+ * answer is sent, and the next question must wait for that answer. The exception is that up to
+ * HELPER_MOST_AHEAD questions that create or delete a route may be sent together. They are carried
+ * out and answered in order, each as if it had come alone.
  *
  * rtm-run closes the connection on a question that breaks this format, so the client refuses bad
  * arguments itself. Fields that are not in use are zero.
@@ -29,6 +31,7 @@ enum {
     HELPER_STORED_BYTES = 124,
     HELPER_NAME_BYTES = 384, /* Windows' 127 characters in UTF-8, and a NUL */
     HELPER_MAX_SERVERS = 8,
+    HELPER_MOST_AHEAD = 1024,
     /* As in ipifcons.h. */
     HELPER_TYPE_OTHER = 1,
     HELPER_TYPE_ETHERNET = 6,
@@ -237,6 +240,12 @@ union helper_item {
 struct helper_message {
     struct frame frame;
     union helper_item item;
+};
+
+/* A question that may be sent ahead, at its size on the wire. */
+struct helper_route_question {
+    struct frame frame;
+    struct helper_route route;
 };
 
 enum helper_verb {

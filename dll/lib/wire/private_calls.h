@@ -6,6 +6,9 @@
 #define LIB_WIRE_PRIVATE_CALLS_H
 
 #include <winsock2.h>
+#include <ws2tcpip.h>
+
+#include <iphlpapi.h>
 
 #include "lib/wire/helper.h"
 
@@ -17,6 +20,15 @@
 BOOL WINAPI RtmWineHasRun(void);
 /* Whether they are only pretended, so that none is to be stored. */
 BOOL WINAPI RtmWineIsDryRun(void);
+
+struct row_change {
+    MIB_IPFORWARD_ROW2 row;
+    BOOL deletes;
+    DWORD error; /* the result */
+};
+
+/* Does what CreateIpForwardEntry2 or DeleteIpForwardEntry2 would for each in turn, in few trips. */
+VOID WINAPI RtmWineChangeRoutes(struct row_change changes[], ULONG count);
 
 struct wins_servers {
     uint32_t count;

@@ -297,6 +297,29 @@ enum client_outcome client_ask(const struct helper_message *question, struct ans
     return outcome;
 }
 
+uint32_t client_ask_ahead(const struct helper_route_question questions[], uint32_t count,
+                          enum helper_status statuses[])
+{
+    uint32_t answered = 0;
+
+    if (!turn_begin(false))
+        return 0;
+    if (calls.connected) {
+        turn_begin_wait(false);
+        if (os_fifo_write(&calls.connection.up, (const uint8_t *)questions,
+                          count * (uint32_t)sizeof *questions, &never)) {
+            while (answered < count && receive_answer(NULL, &statuses[answered]))
+                answered++;
+        }
+        turn_end_wait();
+        calls.connected = answered == count;
+        if (!calls.connected)
+            wire_disconnect(&calls.connection);
+    }
+    turn_end();
+    return answered;
+}
+
 static bool reach_run(bool is_hasty, struct wire_search *search)
 {
     if (!turn_begin(is_hasty))

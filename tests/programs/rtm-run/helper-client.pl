@@ -1,5 +1,5 @@
 #!/usr/bin/perl
-# Usage: helper-client.pl random SEED STEPS | rude | deaf
+# Usage: helper-client.pl random SEED STEPS | ahead | rude | deaf
 #
 # Speaks dll/lib/wire/helper.h to the run that RTM_RUN_CHANNEL names, to do what iphlpapi.dll cannot, or
 # not as fast. It needs the network of run.sh, and dies if rtm-run answers wrongly.
@@ -13,7 +13,8 @@ use Wire;
 use constant {END_KIND => 2, LOST => 3, ROUTE => 5, INTERFACE => 7, LOOKUP => 9, PREFIX => 10, TOPICS => 11};
 use constant {CREATE => 1, SET => 2, DELETE => 3, LIST => 5, LIST_PREFIX => 6, BEST => 7, SET_INTERFACE => 9, LISTEN => 13};
 use constant {DELETED => 3, OF_RUN => 8, IMPLIED => 0x20, FOREVER => 0xffffffff};
-use constant {DONE => 0, NO_ROW => 4, EXISTS => 6, NOT_OF_RUN => 9, TOO_MANY => 11};
+use constant {DONE => 0, NO_ROW => 4, EXISTS => 6, NOT_OF_RUN => 9, TOO_MANY => 11, REFUSED => 13};
+use constant MOST_AHEAD => 1024;
 
 my $ROUTE = 'a18 C C a24 L L L L L L a4';
 my $BOTH_FAMILIES = pack 'C x19', 2;
@@ -172,6 +173,26 @@ sub random {
 }
 
 # Each bad question costs its own connection, and no other.
+# Each question depends on the one before it, and a route is refused between them.
+sub ahead {
+    my $client = connect_to_run();
+    my ($route, $loop) = map { pack_route("$_ eth0 10.0.1.2") } '10.1.0.0/16', '127.1.0.0/16';
+    my @round = ([CREATE, $route, DONE], [CREATE, $route, EXISTS], [CREATE, $loop, REFUSED], [DELETE, $route, DONE]);
+    my @steps = (@round) x (MOST_AHEAD / @round);
+
+    syswrite $client->{up}, join '', map { question(@$_[0, 1]) } @steps;
+    for my $step (@steps) {
+        my (undef, $status) = receive($client);
+        $status == $step->[2] or die "verb $step->[0]: status $status, not $step->[2]\n";
+    }
+    syswrite $client->{up}, question(CREATE, $route) . question(LIST);
+    eval { receive($client) } and die "it answered a listing that was sent ahead\n";
+
+    my $deaf = connect_to_run();
+    syswrite $deaf->{up}, question(DELETE, $route) x (100 * MOST_AHEAD);
+    eval { receive($deaf) for 1 .. 100 * MOST_AHEAD; 1 } and die "there is no limit to what is sent ahead\n";
+}
+
 sub rude {
     my $polite = connect_to_run();
     my $route = pack_route('10.1.0.0/16 eth0 10.0.1.2');

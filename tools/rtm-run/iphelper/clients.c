@@ -9,6 +9,8 @@ enum {
     SCAN_PATIENCE_MS = 2000,
     /* A question waits so long for the first scan, and then fails. */
     FIRST_SCAN_PATIENCE_MS = 60000,
+    /* Of the questions that one client has sent ahead. Events are read between two turns. */
+    ANSWERED_PER_TURN = BATCH_REQUESTS,
 };
 
 static struct clients *clients_of(const struct stream *stream)
@@ -27,6 +29,17 @@ static void open_client(struct stream *stream, const struct greeting *greeting)
     stream->client = client;
 }
 
+static bool may_go_ahead(const struct frame *frame)
+{
+    return frame->code == HELPER_CREATE_ROUTE || frame->code == HELPER_DELETE_ROUTE;
+}
+
+static void begin_question(struct client *client, const struct frame *frame)
+{
+    memcpy(&client->question, frame, frame_bytes(frame));
+    client->asked_at = now_ms();
+}
+
 static const char *receive(struct stream *stream, const struct frame *frame)
 {
     struct client *client = stream->client;
@@ -34,19 +47,26 @@ static const char *receive(struct stream *stream, const struct frame *frame)
 
     if (fault)
         return fault;
-    if (client->asked_at != NEVER || client->awaits_dns || !listing_is_idle(&client->listing) ||
-        stream_unsent(stream) > (client->listens ? 2 * MAX_BACKLOG_BYTES : 0))
+
+    const bool is_ahead = may_go_ahead(frame) && may_go_ahead(&client->question.frame);
+    const size_t may_be_unread = is_ahead ? HELPER_MOST_AHEAD * sizeof(struct frame) : 0;
+
+    if ((client->asked_at != NEVER && (!is_ahead || client->ahead.count + 1 == HELPER_MOST_AHEAD)) ||
+        client->awaits_dns || !listing_is_idle(&client->listing) ||
+        stream_unsent(stream) > (client->listens ? 2 * MAX_BACKLOG_BYTES : may_be_unread))
         return "a question before it had read the last answer";
     if (client->listens && frame->code != HELPER_LISTEN)
         return "a question while it listens";
-    memcpy(&client->question, frame, frame_bytes(frame));
-    client->asked_at = now_ms();
+    if (client->asked_at == NEVER)
+        begin_question(client, frame);
+    else
+        memcpy(ARRAY_ADD(&client->ahead), frame, sizeof *client->ahead.at);
     task_wake(&clients_of(stream)->answerer);
     return NULL;
 }
 
-/* The question has to wait while the kernel's routes are in doubt. */
-static void try_to_answer(struct clients *clients, struct client *client)
+/* The question has to wait while the kernel's routes are in doubt, and this is then false. */
+static bool try_to_answer(struct clients *clients, struct client *client)
 {
     struct kernel *kernel = clients->helper.table.kernel;
     const bool needs_routes = verb_needs_routes(kernel, &client->question);
@@ -61,7 +81,7 @@ static void try_to_answer(struct clients *clients, struct client *client)
     if (!(is_known && is_settled) && now_ms() < deadline) {
         kernel->waiter = &clients->answerer;
         task_hasten(kernel->waiter, is_busy ? 0 : deadline);
-        return;
+        return false;
     }
     /* Identifying takes a search of /proc, which a program that only reads is spared. */
     if (client->question.frame.code == HELPER_CREATE_ROUTE && !client->was_identified) {
@@ -75,7 +95,36 @@ static void try_to_answer(struct clients *clients, struct client *client)
     else
         put_end(client->stream, HELPER_UNREADABLE);
     client->asked_at = NEVER;
-    stream_flush(client->stream);
+    return true;
+}
+
+/* False if the client has sent no more. */
+static bool take_next_question(struct client *client)
+{
+    if (client->ahead.taken == client->ahead.count) {
+        ARRAY_CLEAR(&client->ahead);
+        client->ahead.taken = 0;
+        return false;
+    }
+    begin_question(client, &client->ahead.at[client->ahead.taken++].frame);
+    return true;
+}
+
+/* If a change leaves work for the kernel, the next question waits a turn, as a later one would. */
+static void answer_client(struct clients *clients, struct client *client)
+{
+    const struct kernel *kernel = clients->helper.table.kernel;
+
+    for (uint32_t count = 1; try_to_answer(clients, client); count++) {
+        if (!take_next_question(client)) {
+            stream_flush(client->stream);
+            return;
+        }
+        if (count == ANSWERED_PER_TURN || task_is_awake(&kernel->task)) {
+            task_wake(&clients->answerer);
+            return;
+        }
+    }
 }
 
 static void answer_questions(struct task *task)
@@ -94,7 +143,7 @@ static void answer_questions(struct task *task)
         struct client *client = stream->client;
 
         if (client->asked_at != NEVER)
-            try_to_answer(clients, client);
+            answer_client(clients, client);
     }
 }
 
@@ -119,6 +168,7 @@ static void close_client(struct stream *stream, const char *fault)
         widen_fifo(stream->down);
         stream_flush(stream);
     }
+    ARRAY_CLEAR(&client->ahead);
     verbs_forget(client);
 }
 

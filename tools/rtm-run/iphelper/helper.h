@@ -39,6 +39,11 @@ struct client {
     struct stream *stream;
     struct helper_message question;
     uint64_t asked_at; /* NEVER unless the question waits for its answer */
+    /* The questions that were sent ahead of their turn. The first `taken` have had it. */
+    struct {
+        ARRAY_OF(struct helper_route_question);
+        size_t taken;
+    } ahead;
     struct listing listing;
     struct subscriber subscriber;
     struct dns_waiter dns_waiter;

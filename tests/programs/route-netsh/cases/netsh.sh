@@ -121,3 +121,45 @@ test_a_netsh_script_follows_contexts_and_goes_on_after_a_failure() {
     exits 0 netsh interface ipv4 add route '?'
     must_contain out 'prefix=ADDRESS/LENGTH'
 }
+
+test_lines_that_netsh_sends_ahead_get_their_own_results_in_order() {
+    local exists='The object already exists.' absent='Element not found.' wrong='The parameter is incorrect.'
+    prepare_commands
+    serve
+    {
+        echo interface ipv4
+        printf '%s store=active\n' 'add route 10.9.0.0/16 eth0 10.0.1.2'{,} \
+            'add route 10.8.0.0/16 eth0 siteprefixlength=24' 'add route 127.8.0.0/16 eth0' \
+            'delete route 10.9.0.0/16 eth0 10.0.1.2'{,} 'delete route 0.0.0.0/0 eth0 10.0.1.2' \
+            'add route 10.9.0.0/16 eth1 10.0.2.2' 'set route 10.9.0.0/16 eth1 metric=5' \
+            'add route 10.7.0.0/16 eth0 10.0.1.2' 'add route 10.7.0.0/16 eth9' \
+            'add route 10.6.0.0/16 eth0 10.0.1.2' nonsense 'delete route 10.'{6,7}'.0.0/16 eth0' \
+            {add,delete}' route 11.'{0..10}.{0..99}'.0/24 eth0 10.0.1.2'
+    } >script.txt
+    exits 1 netsh -f script.txt
+    head -15 out | must_equal - Ok. "$exists" "$wrong" "$wrong" Ok. "$absent" 'Access is denied.' Ok. Ok. Ok. \
+        "$absent" Ok. 'The following command was not found: nonsense store=active.' Ok. Ok.
+    tail -n +16 out | uniq -c | must_equal - '   2200 Ok.'
+    cut -d: -f3 err | must_equal - 3 4 5 7 8 12 14
+    must_contain err 'script.txt:8: only a route that was added in this run'
+    routes_are '10.9.0.0/16 via 10.0.2.2 dev eth1 metric 5'
+    netsh_does 1 'int ip add route 10.9.0.0/16 eth1 10.0.2.2 store=active'
+}
+
+test_netsh_answers_a_line_before_it_waits_for_the_next_and_notices_the_runs_end() {
+    local lines netsh
+    prepare_commands
+    serve
+    mkfifo lines
+    wine ./netsh.exe <lines >out 2>err {HOLD}>&- &
+    netsh=$!
+    exec {lines}>lines
+    echo 'int ip add route 10.9.0.0/16 eth0 store=active' >&"$lines"
+    wait_until grep -q Ok. out
+    routes_are '10.9.0.0/16 dev eth0 metric 256'
+    end_run
+    echo 'int ip add route 10.8.0.0/16 eth0 store=active' >&"$lines"
+    exec {lines}>&-
+    not wait "$netsh"
+    must_equal out Ok. 'The requested operation requires elevation.'
+}

@@ -45,6 +45,11 @@ test_native_a_bad_question_or_one_row_too_many_harms_no_other_client() {
     (($(grep -c 'dropped a client of IP Helper' a.log) == 19))
 }
 
+test_native_changes_that_are_sent_ahead_are_answered_in_order_up_to_a_limit() {
+    as_helper_client ahead
+    (($(grep -c 'a question before it had read the last answer' a.log) == 2))
+}
+
 test_native_clients_that_stop_reading_hold_up_nobody_and_hear_what_they_lost() {
     as_helper_client deaf
 }

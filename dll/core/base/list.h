@@ -5,10 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#define CONTAINER_OF(pointer, type, member) \
-    ((type *)(void *)((char *)(pointer)-offsetof(type, member)))
-#define CONST_CONTAINER_OF(pointer, type, member) \
-    ((const type *)(const void *)((const char *)(pointer)-offsetof(type, member)))
+#include "lib/base/container.h"
 
 struct link {
     struct link *next;

@@ -17,9 +17,9 @@
 #include "core/base/monitor.h"
 #include "core/base/slab.h"
 #include "core/base/status.h"
-#include "core/base/tree.h"
 #include "core/table/lender.h"
 #include "core/trie/trie.h"
+#include "lib/base/tree.h"
 
 enum {
     MAX_TABLES = 2048,

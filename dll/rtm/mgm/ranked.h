@@ -2,7 +2,7 @@
 #ifndef RTM_MGM_RANKED_H
 #define RTM_MGM_RANKED_H
 
-#include "core/base/tree.h"
+#include "lib/base/tree.h"
 
 struct ranked {
     struct tree_node node;

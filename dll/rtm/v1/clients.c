@@ -93,6 +93,8 @@ static void after_change(struct observer *observer, struct table *table, struct 
 {
     struct v1_clients *clients = clients_of(observer);
 
+    if (changed->state != ROUTE_LIVE && clients->family->forget)
+        clients->family->forget(&clients->store, dest, changed);
     if (clients->changing)
         return;
     note_current_best(clients, dest);

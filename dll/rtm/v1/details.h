@@ -23,7 +23,9 @@ struct v1_details {
             DWORD metrics[5];
         } ip;
         struct {
-            bool is_best;
+            /* These are the network's, and are kept with its inner route, even a deleted one. */
+            object_id best; /* 0 if that route has just been deleted */
+            uint32_t last_serial;
         } ipx;
     };
 };
@@ -40,14 +42,18 @@ bool v1_details_reserve(struct v1_detail_store *store);
 struct v1_details *v1_details_create(struct v1_detail_store *store, const struct route *route);
 void v1_details_clear(struct v1_detail_store *store);
 
+static inline struct v1_details *v1_details_at(const struct v1_detail_store *store, object_id route)
+{
+    struct v1_details *chunk = store && store->chunks ? store->chunks[id_chunk(route)] : NULL;
+
+    return chunk ? &chunk[id_slot(route)] : NULL;
+}
+
 /* For a route that never had details, this is NULL or another's. The store may be NULL. */
 static inline struct v1_details *v1_details_of(const struct v1_detail_store *store,
                                                const struct route *route)
 {
-    const object_id id = route_id(route);
-    struct v1_details *chunk = store && store->chunks ? store->chunks[id_chunk(id)] : NULL;
-
-    return chunk ? &chunk[id_slot(id)] : NULL;
+    return v1_details_at(store, route_id(route));
 }
 
 #endif

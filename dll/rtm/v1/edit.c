@@ -102,7 +102,7 @@ enum status v1_add(struct table *table, struct v1_client *client, const struct v
         .views = V1_VIEW, .neighbour = hop->slot.id, .hop_count = 1, .hops = {hop->slot.id}};
     struct route_outcome outcome;
 
-    clients->family->rank(&request->route, dest, old, &value);
+    clients->family->rank(&clients->store, &request->route, dest, old, &value);
     v1_change_begin(clients, dest);
     status =
         old ? route_update(table, old, &value, &terms, &outcome)

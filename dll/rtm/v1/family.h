@@ -43,14 +43,17 @@ struct v1_family {
     /* Reads an IP_NETWORK or IPX_NETWORK. Refuses what is no network. */
     enum status (*read_network)(const uint8_t *network, struct trie_prefix *prefix);
     /* The cost of a route that is new to `dest` (which may be NULL), or that replaces `old`. */
-    void (*rank)(const union v1_route *route, const struct dest *dest, const struct route *old,
-                 struct route_value *value);
+    void (*rank)(const struct v1_detail_store *store, const union v1_route *route,
+                 const struct dest *dest, const struct route *old, struct route_value *value);
     /* These two move the fields that only this family has. `details` is NULL for RTMv2's routes. */
     void (*keep)(const union v1_route *route, struct v1_details *details);
     void (*describe)(const struct dest *dest, const struct route *route,
                      const struct v1_details *details, union v1_route *described);
     struct route *(*best)(const struct v1_detail_store *store, const struct dest *dest);
-    /* After each change to the destination's routes. May be NULL. */
+    /* These follow each deletion of a route, and each whole change to a network. They may be NULL.
+     */
+    void (*forget)(const struct v1_detail_store *store, const struct dest *dest,
+                   const struct route *route);
     void (*settle)(const struct v1_detail_store *store, const struct dest *dest);
     struct debug_word (*show)(const union v1_route *route);
 };

@@ -36,9 +36,10 @@ static enum status read_network(const uint8_t *network, struct trie_prefix *pref
     return STATUS_OK;
 }
 
-static void rank(const union v1_route *route, const struct dest *dest, const struct route *old,
-                 struct route_value *value)
+static void rank(const struct v1_detail_store *store, const union v1_route *route,
+                 const struct dest *dest, const struct route *old, struct route_value *value)
 {
+    (void)store;
     (void)dest;
     (void)old;
     value->preference = RtmDefaultPreference(route->ip.RR_RoutingProtocol);

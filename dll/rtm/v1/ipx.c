@@ -23,25 +23,23 @@ static enum status read_network(const uint8_t *network, struct trie_prefix *pref
     return STATUS_OK;
 }
 
-static uint32_t next_serial(const struct dest *dest)
+/* A destination is made with its inner route, and no other route ever takes that place. */
+static struct v1_details *network_details(const struct v1_detail_store *store,
+                                          const struct dest *dest)
 {
-    uint32_t serial = 0;
-
-    for (const struct route *route = NULL;
-         dest && (route = dest_next_route(dest, route)) != NULL;) {
-        if (route->metric >= serial)
-            serial = route->metric + 1;
-    }
-    return serial;
+    return v1_details_at(store, dest->slot.id | ID_TWIN);
 }
 
-static void rank(const union v1_route *route, const struct dest *dest, const struct route *old,
-                 struct route_value *value)
+static void rank(const struct v1_detail_store *store, const union v1_route *route,
+                 const struct dest *dest, const struct route *old, struct route_value *value)
 {
     const IPX_SPECIFIC_DATA *data = &route->ipx.RR_FamilySpecificData;
 
     value->preference = (uint32_t)data->FSD_TickCount << TICKS_SHIFT | data->FSD_HopCount;
-    value->metric = old ? old->metric : next_serial(dest);
+    if (old)
+        value->metric = old->metric;
+    else
+        value->metric = dest ? ++network_details(store, dest)->ipx.last_serial : 0;
 }
 
 static void keep(const union v1_route *route, struct v1_details *details)
@@ -66,21 +64,27 @@ static void describe(const struct dest *dest, const struct route *route,
 static struct route *best(const struct v1_detail_store *store, const struct dest *dest)
 {
     struct route *first = dest_next_route(dest, NULL);
+    const object_id last_best = first ? network_details(store, dest)->ipx.best : 0;
 
-    for (struct route *route = first; route && route->preference == first->preference;
-         route = dest_next_route(dest, route)) {
-        if (v1_details_of(store, route)->ipx.is_best)
-            return route;
-    }
-    return first;
+    return last_best && route_at(last_best)->preference == first->preference ? route_at(last_best)
+                                                                             : first;
+}
+
+static void forget(const struct v1_detail_store *store, const struct dest *dest,
+                   const struct route *route)
+{
+    struct v1_details *network = network_details(store, dest);
+
+    if (network->ipx.best == route_id(route))
+        network->ipx.best = 0;
 }
 
 static void settle(const struct v1_detail_store *store, const struct dest *dest)
 {
     const struct route *winner = best(store, dest);
 
-    for (const struct route *route = NULL; (route = dest_next_route(dest, route)) != NULL;)
-        v1_details_of(store, route)->ipx.is_best = route == winner;
+    if (winner)
+        network_details(store, dest)->ipx.best = route_id(winner);
 }
 
 static struct debug_word show(const union v1_route *route)
@@ -105,6 +109,7 @@ const struct v1_family v1_ipx = {
     .keep = keep,
     .describe = describe,
     .best = best,
+    .forget = forget,
     .settle = settle,
     .show = show,
 };

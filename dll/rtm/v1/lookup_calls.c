@@ -3,7 +3,7 @@
 
 #include "rtm/v1/clients.h"
 #include "rtm/v1/network_count.h"
-#include "rtm/v1/scan.h"
+#include "rtm/v1/sorted.h"
 #include "rtm/v1/time_stamp.h"
 
 enum {
@@ -15,26 +15,6 @@ struct position {
     struct trie_prefix network;
     struct v1_key key;
 };
-
-/* The first chosen route of the network in sorted order, after the key if there is one. */
-static const struct route *least_route(const struct v1_scan *scan, struct v1_view view,
-                                       const struct dest *dest, const struct v1_key *after)
-{
-    const struct route *least = NULL;
-    struct v1_key least_key = {0};
-
-    for (const struct route *route = NULL;
-         (route = v1_scan_next_route(scan, view, dest, route)) != NULL;) {
-        const struct v1_key key = v1_key_in_table(view.family, route);
-
-        if ((!after || v1_key_order(&key, after) > 0) &&
-            (!least || v1_key_order(&key, &least_key) < 0)) {
-            least = route;
-            least_key = key;
-        }
-    }
-    return least;
-}
 
 static bool is_at(const struct table *table, const struct dest *dest,
                   const struct position *position)
@@ -56,8 +36,8 @@ static bool search(struct table *table, struct v1_scan *scan, const struct posit
         v1_scan_next(scan, table, batches == 0 ? FIRST_BATCH : V1_BATCH, &batch);
         for (uint32_t i = 0; i < batch.count; i++) {
             const struct dest *dest = batch.dests[i];
-            const struct route *route = least_route(
-                scan, view, dest, after && is_at(table, dest, after) ? &after->key : NULL);
+            const struct route *route = v1_least_route(
+                table, scan, view, dest, after && is_at(table, dest, after) ? &after->key : NULL);
 
             if (route) {
                 v1_describe(view, dest, route, found);

@@ -20,6 +20,8 @@ void load_stalls(struct work *work);
 void load_growth(uint32_t number);
 void load_small_table(void);
 void load_crowded_destination(const char *row, uint32_t count);
+void load_crowded_ip_network(const char *row, uint32_t count);
+void load_crowded_ipx_network(const char *row, uint32_t count);
 void load_own_routes(const char *row, uint32_t count);
 void load_list_deletion(const char *row, uint32_t count);
 

@@ -24,6 +24,8 @@ static const struct {
     void (*run)(const char *row, uint32_t count);
 } cliffs[] = {
     {"crowded", load_crowded_destination},
+    {"crowded-ip", load_crowded_ip_network},
+    {"crowded-ipx", load_crowded_ipx_network},
     {"own", load_own_routes},
     {"list", load_list_deletion},
 };

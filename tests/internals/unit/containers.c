@@ -2,9 +2,9 @@
 #include "core/base/id_queue.h"
 #include "core/base/id_set.h"
 #include "core/base/list.h"
-#include "core/base/tree.h"
 #include "harness/random.h"
 #include "internals/unit/unit.h"
+#include "lib/base/tree.h"
 
 enum {
     ITEMS = 2000,

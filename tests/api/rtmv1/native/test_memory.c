@@ -124,6 +124,34 @@ FOR_BOTH(INFERRED, deleting_counting_and_leaving_need_no_memory_and_a_lost_messa
     client_leave(&carol);
 }
 
+FOR_BOTH(INFERRED, a_crowded_network_is_searched_in_order_whichever_allocation_fails)
+{
+    enum {
+        CROWD = 40
+    };
+
+    for (uint32_t nth = 1; nth < CROWD + 5; nth++) {
+        union any_route route = *SKETCH(0);
+
+        note_case("allocation %u", nth);
+        for (uint32_t i = CROWD; i-- > 0;)
+            PUT(alice, 1, 1, i);
+        faults_begin(nth);
+        OK(RtmGetFirstRoute(tested_family, 0, &route));
+
+        const DWORD added =
+            RtmAddRoute(alice.handle, SKETCH(1, 1, CROWD), INFINITE, NULL, NULL, NULL);
+
+        for (uint32_t i = 1; i < CROWD + (added == NO_ERROR); i++) {
+            OK(RtmGetNextRoute(tested_family, 0, &route));
+            EXPECT_EQ(route.ip.RR_InterfaceID, i);
+        }
+        FAILS(RtmGetNextRoute(tested_family, 0, &route), ERROR_NO_ROUTES);
+        faults_end();
+        OK(RtmBlockDeleteRoutes(alice.handle, 0, NULL));
+    }
+}
+
 /* Reads a table that is deleted just after the enumeration is made. */
 static DWORD read_vanishing_table(uint32_t *count)
 {

@@ -1,9 +1,11 @@
 /* An intrusive AVL tree, for ordered sets whose keys are not prefixes. It never allocates. */
-#ifndef CORE_BASE_TREE_H
-#define CORE_BASE_TREE_H
+#ifndef LIB_BASE_TREE_H
+#define LIB_BASE_TREE_H
 
 #include <stdbool.h>
 #include <stdint.h>
+
+#include "lib/base/container.h"
 
 struct tree_node {
     struct tree_node *child[2];

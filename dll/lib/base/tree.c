@@ -1,4 +1,4 @@
-#include "core/base/tree.h"
+#include "lib/base/tree.h"
 
 #include <assert.h>
 #include <stddef.h>

@@ -1,6 +1,6 @@
 # rtmhost.exe, the router manager.
 
-RTMHOST = $(wildcard tools/rtmhost/*.c tools/rtmhost/*/*.c $(call lib,base/array os/win32_thread router/*)) $(COMMON)
+RTMHOST = $(wildcard tools/rtmhost/*.c tools/rtmhost/*/*.c $(call lib,base/array base/tree os/win32_thread router/*)) $(COMMON)
 
 define rtmhost_rules
 $(BUILD)/$(1)/rtmhost.exe: $(call objects,$(1),$(RTMHOST)) $(BUILD)/$(1)/librtm.a

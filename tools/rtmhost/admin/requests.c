@@ -44,7 +44,7 @@ static void answer_with(struct job *job, uint32_t type, size_t item_size, struct
 static DWORD get_routes(struct job *job)
 {
     struct bytes rows = {0};
-    const bool complete = mib_rows(IP_FORWARDTABLE, &rows);
+    const bool complete = mib_rows(IP_FORWARDTABLE, 0, &rows);
 
     answer_with(job, IP_ROUTE_INFO, sizeof(MIB_IPFORWARDROW), &rows);
     return complete ? NO_ERROR : ERROR_NOT_ENOUGH_MEMORY;

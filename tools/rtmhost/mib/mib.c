@@ -173,7 +173,7 @@ static DWORD answer_query(const struct query *query, enum access access, struct 
         return answer_best(query, rows, answer);
     for (size_t i = 0; i < COUNT_OF(variables); i++) {
         if (variables[i].id == query->id)
-            return mib_rows(query->id, rows)
+            return mib_rows(query->id, access == ACCESS_FIRST ? 0 : query->indexes[0], rows)
                        ? shape_answer(&variables[i], rows, query, access, answer)
                        : ERROR_CAN_NOT_COMPLETE;
     }

@@ -23,8 +23,11 @@ DWORD WINAPI mib_delete(ULONG size, PVOID query);
 /* mib_rows.c: where the rows of the manager's MIB come from. Each function appends its rows to
  * `rows`. */
 
-/* `id` is one that mib.c lists. False if the rows could not all be read. */
-bool mib_rows(DWORD id, struct bytes *rows);
+/*
+ * `id` is one that mib.c lists. If it names single rows, the list may have only those with that
+ * first index and those with the next in use. False if the rows could not all be read.
+ */
+bool mib_rows(DWORD id, uint32_t first_index, struct bytes *rows);
 
 /* The MIB_IPFORWARDROWs of an address's longest match, if it has one. */
 void mib_best_rows(uint32_t address, struct bytes *rows);

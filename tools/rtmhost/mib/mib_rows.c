@@ -94,6 +94,35 @@ static bool append_forward_rows(struct bytes *rows)
     return complete;
 }
 
+static bool append_forward_rows_around(uint32_t address, struct bytes *rows)
+{
+    const struct prefix wanted = ipv4_address(address);
+    struct table_routes routes;
+    const bool complete = lookup_around(&wanted, &routes);
+
+    append_routes(&routes, rows);
+    return complete;
+}
+
+static bool append_interfaces_around(uint32_t index, struct bytes *rows)
+{
+    struct state state = state_hold();
+    const struct interface *next = NULL;
+
+    for (size_t i = 0; i < state.interfaces->count; i++) {
+        const struct interface *each = &state.interfaces->at[i];
+
+        if (each->index == index)
+            append_interface(each, rows);
+        else if (each->index > index && (!next || each->index < next->index))
+            next = each;
+    }
+    if (next)
+        append_interface(next, rows);
+    state_release(&state);
+    return true;
+}
+
 static bool for_each_interface(void (*append)(const struct interface *, struct bytes *),
                                struct bytes *rows)
 {
@@ -110,12 +139,13 @@ static void *append_zeros(struct bytes *rows, size_t size)
     return memset(bytes_extend(rows, size), 0, size);
 }
 
-bool mib_rows(DWORD id, struct bytes *rows)
+bool mib_rows(DWORD id, uint32_t first_index, struct bytes *rows)
 {
     switch (id) {
     case IF_TABLE:
-    case IF_ROW:
         return for_each_interface(append_interface, rows);
+    case IF_ROW:
+        return append_interfaces_around(first_index, rows);
     case IF_NUMBER:
     case IF_STATUS:
         return for_each_interface(append_status, rows);
@@ -130,7 +160,9 @@ bool mib_rows(DWORD id, struct bytes *rows)
         return GetTcpStatistics(append_zeros(rows, sizeof(MIB_TCPSTATS))) == NO_ERROR;
     case UDP_STATS:
         return GetUdpStatistics(append_zeros(rows, sizeof(MIB_UDPSTATS))) == NO_ERROR;
-    default: /* IP_FORWARDNUMBER, IP_FORWARDTABLE and IP_FORWARDROW */
+    case IP_FORWARDROW:
+        return append_forward_rows_around(first_index, rows);
+    default: /* IP_FORWARDNUMBER and IP_FORWARDTABLE */
         return append_forward_rows(rows);
     }
 }

@@ -99,12 +99,26 @@ static void append_best(RTM_ENTITY_HANDLE entity, RTM_DEST_INFO *dest, uint32_t 
     RtmReleaseDestInfo(entity, dest);
 }
 
-bool lookup_all(enum family family, uint32_t protocol, struct table_routes *routes)
+/* Whether the list has all the routes of an address above `first`, now that `next` has come. */
+static bool has_passed(const struct table_routes *routes, const struct prefix *first,
+                       const RTM_DEST_INFO *next)
 {
-    RTM_ENTITY_HANDLE entity = table_entity(family, PROTO_IP_LOCAL);
+    const uint8_t *last =
+        routes->count > 0 ? routes->at[routes->count - 1].dest.bytes : first->bytes;
+    const size_t size = address_size(first->family);
+
+    return memcmp(last, first->bytes, size) > 0 &&
+           memcmp(last, next->DestAddress.AddrBits, size) != 0;
+}
+
+static bool list_from(const struct prefix *first, uint32_t protocol, bool to_the_end,
+                      struct table_routes *routes)
+{
+    RTM_ENTITY_HANDLE entity = table_entity(first->family, PROTO_IP_LOCAL);
+    RTM_NET_ADDRESS start = to_net_address(first);
     RTM_ENUM_HANDLE walk = NULL;
-    DWORD status =
-        RtmCreateDestEnum(entity, RTM_VIEW_MASK_UCAST, RTM_ENUM_ALL_DESTS, NULL, protocol, &walk);
+    DWORD status = RtmCreateDestEnum(entity, RTM_VIEW_MASK_UCAST,
+                                     RTM_ENUM_ALL_DESTS | RTM_ENUM_NEXT, &start, protocol, &walk);
 
     *routes = (struct table_routes){0};
     if (status != NO_ERROR)
@@ -114,11 +128,33 @@ bool lookup_all(enum family family, uint32_t protocol, struct table_routes *rout
         UINT count = 1;
 
         status = RtmGetEnumDests(entity, walk, &count, &dest);
-        if (count == 1 && (status == NO_ERROR || status == ERROR_NO_MORE_ITEMS))
+        if (count != 1 || (status != NO_ERROR && status != ERROR_NO_MORE_ITEMS))
+            continue;
+        if (to_the_end || !has_passed(routes, first, &dest)) {
             append_best(entity, &dest, protocol, routes);
+        } else {
+            RtmReleaseDestInfo(entity, &dest);
+            status = ERROR_NO_MORE_ITEMS;
+        }
     }
     RtmDeleteEnumHandle(entity, walk);
     return status == ERROR_NO_MORE_ITEMS;
+}
+
+bool lookup_all(enum family family, uint32_t protocol, struct table_routes *routes)
+{
+    return list_from(&(struct prefix){.family = (uint8_t)family}, protocol, true, routes);
+}
+
+bool lookup_around(const struct prefix *address, struct table_routes *routes)
+{
+    struct prefix first = *address;
+
+    /* Of the destinations with one address, the shortest comes first. */
+    while (first.length > 0 &&
+           !(first.bytes[(first.length - 1) / 8] & 0x80 >> (first.length - 1) % 8))
+        first.length--;
+    return list_from(&first, RTM_BEST_PROTOCOL, false, routes);
 }
 
 void lookup_address(const struct prefix *address, struct table_routes *routes)

@@ -33,6 +33,9 @@ struct gateways {
  */
 bool lookup_all(enum family family, uint32_t protocol, struct table_routes *routes);
 
+/* The same, for the destinations that have this address and those that have the next in use. */
+bool lookup_around(const struct prefix *address, struct table_routes *routes);
+
 /* The same for the longest match of an address. */
 void lookup_address(const struct prefix *address, struct table_routes *routes);
 

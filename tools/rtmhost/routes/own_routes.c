@@ -4,6 +4,7 @@
  */
 #include "rtmhost/routes/own_routes.h"
 
+#include "lib/base/tree.h"
 #include "rtmhost/base/log.h"
 #include "rtmhost/routes/lookup.h"
 #include "rtmhost/routes/state.h"
@@ -12,17 +13,35 @@ enum {
     BOTH_VIEWS = RTM_VIEW_MASK_UCAST | RTM_VIEW_MASK_MCAST
 };
 
-struct added_route {
+struct autostatic_route {
     struct static_route route;
     uint32_t interface_index;
-    uint32_t source; /* the protocol that learned it, or PROTO_IP_NETMGMT */
+    uint32_t source; /* the protocol that learned it */
 };
+
+struct managed_route {
+    struct tree_node node;
+    struct static_route route;
+    uint32_t interface_index;
+    struct own_route wanted; /* as table.c last got it; it has no hops while out of reach */
+};
+
+static int32_t order_managed(const struct tree_node *a, const struct tree_node *b)
+{
+    const struct managed_route *x = CONST_CONTAINER_OF(a, struct managed_route, node);
+    const struct managed_route *y = CONST_CONTAINER_OF(b, struct managed_route, node);
+    int32_t order = prefix_order(&x->route.dest, &y->route.dest);
+
+    order = order ? order : prefix_order(&x->route.gateway, &y->route.gateway);
+    return order ? order : order_numbers(x->interface_index, y->interface_index);
+}
 
 static SRWLOCK lock = SRWLOCK_INIT; /* guards the variables below, and table.c's */
 static struct state state;          /* held for as long as the lock is */
 static struct {
-    ARRAY_OF(struct added_route);
-} added;
+    ARRAY_OF(struct autostatic_route);
+} autostatic;
+static struct tree managed = {.order = order_managed};
 static struct gateways gateways;
 
 static void lock_routes(void)
@@ -170,15 +189,12 @@ static void add_hops(struct table_hops *hops, const struct static_route *path)
         add_link_hop(hops, path, interface_for(path));
 }
 
-static void want_static(struct own_routes *wanted, const struct static_route *route,
-                        const struct table_hops *hops)
+static struct own_route static_over(const struct static_route *route, const struct table_hops *hops)
 {
     const uint16_t reach =
         prefix_is_zero(&route->gateway) ? RTM_ROUTE_FLAGS_LOCAL : RTM_ROUTE_FLAGS_REMOTE;
 
-    if (hops->count == 0)
-        return;
-    *ARRAY_ADD(wanted) = (struct own_route){
+    return (struct own_route){
         .protocol = route->protocol,
         .hops = *hops,
         .dest = route->dest,
@@ -191,6 +207,33 @@ static void want_static(struct own_routes *wanted, const struct static_route *ro
     };
 }
 
+static struct own_route static_on_link(const struct static_route *route, uint32_t interface_index)
+{
+    struct table_hops hops = {0};
+
+    add_link_hop(&hops, route, interfaces_find(state.interfaces, interface_index));
+    return static_over(route, &hops);
+}
+
+static void want_if_reachable(struct own_routes *wanted, struct own_route route)
+{
+    if (route.hops.count > 0)
+        *ARRAY_ADD(wanted) = route;
+}
+
+static void want_managed(struct own_routes *wanted)
+{
+    static const struct managed_route least;
+
+    for (struct tree_node *node = tree_next(&managed, &least.node, true); node;
+         node = tree_next(&managed, node, false)) {
+        struct managed_route *each = CONTAINER_OF(node, struct managed_route, node);
+
+        each->wanted = static_on_link(&each->route, each->interface_index);
+        want_if_reachable(wanted, each->wanted);
+    }
+}
+
 static void want_configured(struct own_routes *wanted, const struct static_routes *routes)
 {
     for (size_t first = 0, count; first < routes->count; first += count) {
@@ -199,7 +242,7 @@ static void want_configured(struct own_routes *wanted, const struct static_route
         count = path_count(routes, first);
         for (size_t i = first; i < first + count; i++)
             add_hops(&hops, &routes->at[i]);
-        want_static(wanted, &routes->at[first], &hops);
+        want_if_reachable(wanted, static_over(&routes->at[first], &hops));
     }
 }
 
@@ -227,14 +270,10 @@ static void update(void)
             want_interface(&wanted, &state.interfaces->at[i], family);
     }
     want_configured(&wanted, &state.routing->routes);
-    for (size_t i = 0; i < added.count; i++) {
-        struct table_hops hops = {0};
-
-        add_link_hop(&hops, &added.at[i].route,
-                     interfaces_find(state.interfaces, added.at[i].interface_index));
-        want_static(&wanted, &added.at[i].route, &hops);
-    }
-
+    for (size_t i = 0; i < autostatic.count; i++)
+        want_if_reachable(
+            &wanted, static_on_link(&autostatic.at[i].route, autostatic.at[i].interface_index));
+    want_managed(&wanted);
     table_replace(&wanted);
 }
 
@@ -290,24 +329,24 @@ bool own_routes_make_autostatic(enum family family, uint32_t protocol, uint32_t 
         return false;
     }
     lock_routes();
-    for (size_t i = added.count; i-- > 0;) {
-        const struct added_route *old = &added.at[i];
+    for (size_t i = autostatic.count; i-- > 0;) {
+        const struct autostatic_route *old = &autostatic.at[i];
 
         if (old->source == protocol && old->interface_index == interface_index &&
             old->route.dest.family == family)
-            added.at[i] = added.at[--added.count];
+            autostatic.at[i] = autostatic.at[--autostatic.count];
     }
     for (size_t i = 0; i < learned.count; i++) {
         const struct table_route *route = &learned.at[i];
 
         if (route->hop.interface_index == interface_index &&
             !(route->flags & RTM_ROUTE_FLAGS_FORWARDING))
-            *ARRAY_ADD(&added) = (struct added_route){{.dest = route->dest,
-                                                       .gateway = route->hop.gateway,
-                                                       .protocol = PROTO_IP_NT_AUTOSTATIC,
-                                                       .metric = route->metric},
-                                                      interface_index,
-                                                      protocol};
+            *ARRAY_ADD(&autostatic) = (struct autostatic_route){{.dest = route->dest,
+                                                                 .gateway = route->hop.gateway,
+                                                                 .protocol = PROTO_IP_NT_AUTOSTATIC,
+                                                                 .metric = route->metric},
+                                                                interface_index,
+                                                                protocol};
     }
     update();
     unlock_routes();
@@ -315,38 +354,53 @@ bool own_routes_make_autostatic(enum family family, uint32_t protocol, uint32_t 
     return true;
 }
 
-static bool forget_managed(const struct static_route *route, uint32_t interface_index)
+/* Takes the record with the same key out of the tree. NULL if there is none. */
+static struct managed_route *take_managed(const struct managed_route *key)
 {
-    for (size_t i = 0; i < added.count; i++) {
-        const struct added_route *old = &added.at[i];
+    struct tree_node *node = tree_find(&managed, &key->node);
 
-        if (old->source == PROTO_IP_NETMGMT && old->interface_index == interface_index &&
-            prefix_equal(&old->route.dest, &route->dest) &&
-            prefix_equal(&old->route.gateway, &route->gateway)) {
-            added.at[i] = added.at[--added.count];
-            return true;
-        }
-    }
-    return false;
+    if (!node)
+        return NULL;
+    tree_remove(&managed, node);
+    return CONTAINER_OF(node, struct managed_route, node);
+}
+
+static void discard_managed(struct managed_route *old)
+{
+    if (old && old->wanted.hops.count > 0)
+        table_remove(&old->wanted);
+    free(old);
 }
 
 void own_routes_set_managed(const struct static_route *route, uint32_t interface_index)
 {
-    struct added_route managed = {*route, interface_index, PROTO_IP_NETMGMT};
+    struct managed_route *fresh = allocate_zeroed(sizeof *fresh);
 
-    managed.route.protocol = PROTO_IP_NETMGMT;
+    fresh->route = *route;
+    fresh->route.protocol = PROTO_IP_NETMGMT;
+    fresh->interface_index = interface_index;
     lock_routes();
-    forget_managed(route, interface_index);
-    *ARRAY_ADD(&added) = managed;
-    update();
+
+    struct managed_route *old = take_managed(fresh);
+
+    tree_insert(&managed, &fresh->node);
+    fresh->wanted = static_on_link(&fresh->route, interface_index);
+    if (fresh->wanted.hops.count > 0)
+        table_add(&fresh->wanted);
+    discard_managed(old);
     unlock_routes();
 }
 
 bool own_routes_delete_managed(const struct static_route *route, uint32_t interface_index)
 {
+    const struct managed_route key = {.route = *route, .interface_index = interface_index};
+
     lock_routes();
-    const bool found = forget_managed(route, interface_index);
-    update();
+
+    struct managed_route *old = take_managed(&key);
+    const bool found = old != NULL;
+
+    discard_managed(old);
     unlock_routes();
     return found;
 }

@@ -19,7 +19,10 @@ void own_routes_report_waiting(void);
 /* Copies a protocol's routes over an interface as autostatic routes, in place of the last copy. */
 bool own_routes_make_autostatic(enum family family, uint32_t protocol, uint32_t interface_index);
 
-/* Network management routes, told apart by destination, gateway and interface. */
+/*
+ * Network management routes, told apart by destination, gateway and interface. No other route
+ * relies on one, so these change that route alone.
+ */
 void own_routes_set_managed(const struct static_route *route, uint32_t interface_index);
 bool own_routes_delete_managed(const struct static_route *route, uint32_t interface_index);
 

@@ -1,23 +1,51 @@
-/* Keeps the manager's routes in rtm.dll's table, by comparing two sorted lists. */
+/* Keeps the manager's routes in rtm.dll's table, and counts who wants each route and hop. */
 #include "rtmhost/routes/table.h"
 
 #include <rtmimport.h>
 #include <string.h>
 
+#include "lib/base/tree.h"
 #include "lib/net/net_address.h"
 #include "lib/text/wide.h"
 #include "rtmhost/base/log.h"
 
 /* A next hop belongs to one entity, which knows it by its gateway and interface. */
-struct owned_hop {
+struct hop_name {
     uint32_t protocol;
     uint32_t family;
     struct table_hop hop; /* with no flags */
 };
 
-struct owned_hops {
-    ARRAY_OF(struct owned_hop);
+struct installed_hop {
+    struct tree_node node;
+    struct hop_name name;
+    size_t routes;
 };
+
+struct installed_route {
+    struct tree_node node;
+    struct own_route route;
+    RTM_ROUTE_HANDLE handle;
+    size_t wishes; /* equal routes are one in the table */
+};
+
+static int32_t order_hops(const struct tree_node *a, const struct tree_node *b)
+{
+    return memcmp(&CONST_CONTAINER_OF(a, struct installed_hop, node)->name,
+                  &CONST_CONTAINER_OF(b, struct installed_hop, node)->name,
+                  sizeof(struct hop_name));
+}
+
+static int compare_routes(const void *a, const void *b)
+{
+    return memcmp(a, b, sizeof(struct own_route));
+}
+
+static int32_t order_routes(const struct tree_node *a, const struct tree_node *b)
+{
+    return compare_routes(&CONST_CONTAINER_OF(a, struct installed_route, node)->route,
+                          &CONST_CONTAINER_OF(b, struct installed_route, node)->route);
+}
 
 static const uint32_t own_protocols[] = {PROTO_IP_LOCAL, PROTO_IP_NETMGMT, PROTO_IP_NT_AUTOSTATIC,
                                          PROTO_IP_NT_STATIC, PROTO_IP_NT_STATIC_NON_DOD};
@@ -25,7 +53,8 @@ static const uint32_t own_protocols[] = {PROTO_IP_LOCAL, PROTO_IP_NETMGMT, PROTO
 /* The entities register before any protocol loads, because registering calls other entities. */
 static RTM_ENTITY_HANDLE entities[FAMILY_COUNT][COUNT_OF(own_protocols)];
 static UINT max_hops;
-static struct own_routes installed; /* sorted */
+static struct tree installed_routes = {.order = order_routes};
+static struct tree installed_hops = {.order = order_hops};
 
 RTM_ENTITY_HANDLE table_entity(enum family family, uint32_t protocol)
 {
@@ -93,22 +122,6 @@ void table_hops_add(struct table_hops *hops, const struct table_hop *hop)
         hops->at[hops->count++] = *hop;
 }
 
-static int compare_hops(const void *a, const void *b)
-{
-    return memcmp(a, b, sizeof(struct owned_hop));
-}
-
-static int compare_routes(const void *a, const void *b)
-{
-    return memcmp(a, b, offsetof(struct own_route, hops) + sizeof(struct table_hops));
-}
-
-static const struct own_route *search(const struct own_routes *routes, const struct own_route *key)
-{
-    return routes->count > 0 ? bsearch(key, routes->at, routes->count, sizeof *key, compare_routes)
-                             : NULL;
-}
-
 static RTM_NEXTHOP_INFO hop_info(const struct table_hop *hop)
 {
     return (RTM_NEXTHOP_INFO){.NextHopAddress = to_net_address(&hop->gateway),
@@ -116,7 +129,7 @@ static RTM_NEXTHOP_INFO hop_info(const struct table_hop *hop)
                               .Flags = hop->flags};
 }
 
-static DWORD install(struct own_route *route)
+static DWORD install(const struct own_route *route, RTM_ROUTE_HANDLE *handle)
 {
     RTM_ENTITY_HANDLE entity = table_entity(route->dest.family, route->protocol);
     RTM_NET_ADDRESS dest = to_net_address(&route->dest);
@@ -141,81 +154,121 @@ static DWORD install(struct own_route *route)
     info->Neighbour = handles[0];
     info->NextHopsList.NumNextHops = count;
     if (status == NO_ERROR)
-        status = RtmAddRouteToDest(entity, &route->handle, &dest, info, INFINITE, NULL, 0, NULL,
-                                   &change);
+        status = RtmAddRouteToDest(entity, handle, &dest, info, INFINITE, NULL, 0, NULL, &change);
     if (count > 0)
         RtmReleaseNextHops(entity, count, handles);
     free(info);
     return status;
 }
 
-/* The result is sorted, and has repeats. */
-static struct owned_hops hops_of(const struct own_routes *routes)
+/* The record of one of the route's hops, which is made if there is none. */
+static struct installed_hop *record_of_hop(const struct own_route *route, size_t place)
 {
-    struct owned_hops hops = {0};
+    struct installed_hop key = {
+        .name = {route->protocol, route->dest.family, route->hops.at[place]}};
 
-    for (size_t i = 0; i < routes->count; i++) {
-        const struct own_route *route = &routes->at[i];
+    key.name.hop.flags = 0;
 
-        for (size_t j = 0; j < route->hops.count; j++) {
-            struct owned_hop owned = {route->protocol, route->dest.family, route->hops.at[j]};
+    struct tree_node *node = tree_find(&installed_hops, &key.node);
 
-            owned.hop.flags = 0;
-            *ARRAY_ADD(&hops) = owned;
-        }
-    }
-    if (hops.count > 0)
-        qsort(hops.at, hops.count, sizeof *hops.at, compare_hops);
-    return hops;
+    if (node)
+        return CONTAINER_OF(node, struct installed_hop, node);
+
+    struct installed_hop *hop = allocate_zeroed(sizeof *hop);
+
+    hop->name = key.name;
+    tree_insert(&installed_hops, &hop->node);
+    return hop;
 }
 
-static void delete_unused_hops(const struct own_routes *before, const struct own_routes *after)
+static void release_hop(struct installed_hop *hop)
 {
-    struct owned_hops old = hops_of(before);
-    struct owned_hops used = hops_of(after);
+    RTM_NEXTHOP_INFO info = hop_info(&hop->name.hop);
 
-    for (size_t i = 0; i < old.count; i++) {
-        const struct owned_hop *owned = &old.at[i];
-        RTM_NEXTHOP_INFO hop = hop_info(&owned->hop);
+    if (--hop->routes > 0)
+        return;
+    RtmDeleteNextHop(table_entity(hop->name.family, hop->name.protocol), NULL, &info);
+    tree_remove(&installed_hops, &hop->node);
+    free(hop);
+}
 
-        if ((i == 0 || compare_hops(owned - 1, owned) != 0) &&
-            (used.count == 0 || !bsearch(owned, used.at, used.count, sizeof *owned, compare_hops)))
-            RtmDeleteNextHop(table_entity(owned->family, owned->protocol), NULL, &hop);
+static struct installed_route *route_at(struct tree_node *node)
+{
+    return node ? CONTAINER_OF(node, struct installed_route, node) : NULL;
+}
+
+static struct installed_route *find_route(const struct own_route *route)
+{
+    const struct installed_route key = {.route = *route};
+
+    return route_at(tree_find(&installed_routes, &key.node));
+}
+
+/* Pass NULL for the first. */
+static struct installed_route *next_route(const struct installed_route *after)
+{
+    static const struct installed_route least;
+
+    return route_at(tree_next(&installed_routes, after ? &after->node : &least.node, !after));
+}
+
+static void uninstall(struct installed_route *installed)
+{
+    const struct own_route *route = &installed->route;
+    RTM_ROUTE_CHANGE_FLAGS change = 0;
+
+    RtmDeleteRouteToDest(table_entity(route->dest.family, route->protocol), installed->handle,
+                         &change);
+    for (size_t i = 0; i < route->hops.count; i++)
+        release_hop(record_of_hop(route, i));
+    tree_remove(&installed_routes, &installed->node);
+    free(installed);
+}
+
+void table_add(const struct own_route *route)
+{
+    struct installed_route *installed = find_route(route);
+    RTM_ROUTE_HANDLE handle = NULL;
+
+    if (installed) {
+        installed->wishes++;
+        return;
     }
-    ARRAY_CLEAR(&old);
-    ARRAY_CLEAR(&used);
+
+    const DWORD status = install(route, &handle);
+
+    if (status != NO_ERROR) {
+        log_error("rtm.dll refused the route to %s (%s)", prefix_to_text(&route->dest).text,
+                  error_text(status).text);
+        return;
+    }
+    installed = allocate_zeroed(sizeof *installed);
+    *installed = (struct installed_route){.route = *route, .handle = handle, .wishes = 1};
+    tree_insert(&installed_routes, &installed->node);
+    for (size_t i = 0; i < route->hops.count; i++)
+        record_of_hop(route, i)->routes++;
+}
+
+void table_remove(const struct own_route *route)
+{
+    struct installed_route *installed = find_route(route);
+
+    if (installed && --installed->wishes == 0)
+        uninstall(installed);
 }
 
 void table_replace(struct own_routes *wanted)
 {
-    struct own_routes kept = {0};
-
+    for (struct installed_route *each = NULL; (each = next_route(each)) != NULL;)
+        each->wishes = 0;
     if (wanted->count > 0)
         qsort(wanted->at, wanted->count, sizeof *wanted->at, compare_routes);
-    for (size_t i = 0; i < wanted->count; i++) {
-        struct own_route route = wanted->at[i];
-        const struct own_route *existing = search(&installed, &route);
-
-        if (i > 0 && compare_routes(&wanted->at[i - 1], &route) == 0)
-            continue;
-
-        const DWORD status = existing ? NO_ERROR : install(&route);
-        if (status == NO_ERROR)
-            *ARRAY_ADD(&kept) = existing ? *existing : route;
-        else
-            log_error("rtm.dll refused the route to %s (%s)", prefix_to_text(&route.dest).text,
-                      error_text(status).text);
+    for (size_t i = 0; i < wanted->count; i++)
+        table_add(&wanted->at[i]);
+    for (struct installed_route *each = next_route(NULL), *next; each; each = next) {
+        next = next_route(each);
+        if (each->wishes == 0)
+            uninstall(each);
     }
-    for (size_t i = 0; i < installed.count; i++) {
-        const struct own_route *route = &installed.at[i];
-        RTM_ROUTE_CHANGE_FLAGS change = 0;
-
-        if (!search(&kept, route))
-            RtmDeleteRouteToDest(table_entity(route->dest.family, route->protocol), route->handle,
-                                 &change);
-    }
-    delete_unused_hops(&installed, &kept);
-    ARRAY_CLEAR(&installed);
     ARRAY_CLEAR(wanted);
-    installed = kept;
 }

@@ -27,7 +27,6 @@ struct own_route {
     struct prefix dest;
     uint16_t flags;
     struct table_hops hops;
-    RTM_ROUTE_HANDLE handle; /* for table.c */
 };
 
 struct own_routes {
@@ -51,5 +50,9 @@ size_t table_max_hops(void);
  * leave, so a change leaves no gap. For one thread at a time.
  */
 void table_replace(struct own_routes *wanted);
+
+/* These add one route to those wanted, or take one away. A route may be wanted several times. */
+void table_add(const struct own_route *route);
+void table_remove(const struct own_route *route);
 
 #endif

@@ -18,6 +18,32 @@ test_support_functions_and_the_mib_answer_on_any_thread() {
     stop_host
 }
 
+test_the_mibs_routes_are_walked_in_order_and_follow_their_interface() {
+    local rest='if 20 metric 1 preference 10 views 3 flags 20'
+    prepare_recorders 8
+    start_host --protocol 8=8.dll
+    tell 8 'manage 10.4.0.0 14 10.0.1.9 20 1' 'manage 10.4.0.0 24 10.0.1.3 20 1' 'manage 10.4.0.0 16 10.0.1.5 20 1' \
+        'manage 10.8.0.0 13 10.0.1.9 20 1' 'manage 10.8.0.0 32 10.0.1.3 20 1' 'manage 0.0.0.0 0 10.0.1.9 20 1'
+    : >calls.log
+    tell 8 walk
+    grep ' of 3 ' calls.log | must_equal - 'row 0.0.0.0/0 of 3 via 10.0.1.9' 'row 10.4.0.0/'{24' of 3 via 10.0.1.3',16' of 3 via 10.0.1.5',14' of 3 via 10.0.1.9'} \
+        'row 10.8.0.0/'{32' of 3 via 10.0.1.3',13' of 3 via 10.0.1.9'}
+    must_contain calls.log 'row 255.255.255.255/32 of 2'
+
+    # A next hop stays for as long as any route has it.
+    tell 8 'manage 10.4.0.0 14 10.0.1.9 20 0' 'manage 10.4.0.0 24 10.0.1.3 20 0' 'manage 0.0.0.0 0 10.0.1.9 20 0'
+    table_has 4 '^3 ' {'3 10.4.0.0/16 via 10.0.1.5','3 10.8.0.0/13 via 10.0.1.9','3 10.8.0.0/32 via 10.0.1.3'}" $rest"
+    ip link set eth0 down
+    wait_until table_has 4 '^3 '
+    tell 8 'manage 10.4.0.0 16 10.0.1.5 20 0' 'manage 10.9.0.0 16 10.0.1.5 20 1'
+    table_has 4 '^3 '
+    ip link set eth0 up
+    wait_until table_has 4 '^3 ' {'3 10.9.0.0/16 via 10.0.1.5','3 10.8.0.0/13 via 10.0.1.9','3 10.8.0.0/32 via 10.0.1.3'}" $rest"
+    tell 8 'manage 10.9.0.0 16 10.0.1.5 20 0' 'manage 10.8.0.0 32 10.0.1.3 20 0'
+    table_has 4 '^3 ' "3 10.8.0.0/13 via 10.0.1.9 $rest"
+    stop_host
+}
+
 test_messages_save_data_and_make_routes_autostatic() {
     local stopped=0 save_global=1 save_interface=2 update_complete=3
     prepare_recorders 8 9

@@ -24,5 +24,9 @@ DWORD WINAPI serve_commands(void *unused);
 bool has_local_route(int family, const void *address);
 void check_support_functions(DWORD index);
 void check_mib(DWORD index);
+/* Sets a route through the MIB, or with the metric 0 deletes it. */
+DWORD manage_route(const char *dest, DWORD length, const char *gateway, DWORD index, DWORD metric);
+/* Records each row of a walk through the MIB's routes. */
+void walk_routes(void);
 
 #endif

@@ -146,6 +146,19 @@ static uint32_t try_mib(const struct words *words)
     return NO_ERROR;
 }
 
+static uint32_t manage(const struct words *words)
+{
+    return manage_route(words->at[0], number_of(words->at[1]), words->at[2],
+                        number_of(words->at[3]), number_of(words->at[4]));
+}
+
+static uint32_t walk(const struct words *words)
+{
+    (void)words;
+    walk_routes();
+    return NO_ERROR;
+}
+
 static uint32_t crash(const struct words *words)
 {
     (void)words;
@@ -162,6 +175,8 @@ static const struct verb verbs[] = {
     {"router-id", router_id},
     {"support", try_support},
     {"mib", try_mib},
+    {"manage", manage},
+    {"walk", walk},
     {"crash", crash},
     {NULL, NULL},
 };

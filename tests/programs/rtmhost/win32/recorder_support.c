@@ -1,6 +1,8 @@
 /* Checks of the support functions, on a machine with the loopback and `index` at 10.0.1.1/24. */
 #include "recorder.h"
 
+#include <stdint.h>
+
 enum {
     NO_INTERFACE = 999,
     FULL_PROTOCOL = 9,  /* runs, and has MIB functions */
@@ -183,4 +185,34 @@ void check_mib(DWORD index)
     check_bad_queries();
     check_routes(index);
     record("mib checked");
+}
+
+DWORD manage_route(const char *dest, DWORD length, const char *gateway, DWORD index, DWORD metric)
+{
+    const DWORD mask = htonl((DWORD)(UINT64_MAX << (32 - length)));
+
+    if (metric != 0)
+        return create_route(inet_addr(dest), mask, inet_addr(gateway), index, metric);
+    return support->MIBEntryDelete(
+        IPRTRMGR_PID, QUERY(IP_FORWARDROW, inet_addr(dest), mask, index, inet_addr(gateway)));
+}
+
+void walk_routes(void)
+{
+    DWORD status = ASK(MIBEntryGetFirst, IP_FORWARDROW, UINT32_MAX);
+
+    while (status == NO_ERROR) {
+        const MIB_IPFORWARDROW row = *ANSWER(MIB_IPFORWARDROW);
+        const DWORD protocol = row.dwForwardProto;
+
+        record("row %s/%d of %lu via %s", inet_ntop(AF_INET, &row.dwForwardDest, (char[16]){0}, 16),
+               __builtin_popcount(row.dwForwardMask), protocol,
+               inet_ntop(AF_INET, &row.dwForwardNextHop, (char[16]){0}, 16));
+        EXPECT(ASK(MIBEntryGet, IP_FORWARDROW, row.dwForwardDest, protocol, 0,
+                   row.dwForwardNextHop) == NO_ERROR);
+        EXPECT(memcmp(ANSWER(MIB_IPFORWARDROW), &row, sizeof row) == 0);
+        status = ASK(MIBEntryGetNext, IP_FORWARDROW, row.dwForwardDest, protocol, 0,
+                     row.dwForwardNextHop);
+    }
+    EXPECT(status == ERROR_NO_MORE_ITEMS);
 }

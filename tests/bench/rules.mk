@@ -1,6 +1,6 @@
 # The benchmark. One driver is linked with each table that it measures.
 
-ALL_PARTS = ipv4 ipv6 release instructions rtmv1 changes timers threads growth cliffs kernel ip-helper commands tunnel clients sandbox
+ALL_PARTS = ipv4 ipv6 release instructions rtmv1 changes timers threads growth cliffs scale kernel ip-helper commands tunnel clients sandbox
 PARTS     = $(ALL_PARTS)
 
 BENCH_SHARED = $(addprefix tests/bench/,meters.c report.c work.c) tests/harness/networks.c
@@ -47,6 +47,15 @@ $(BUILD)/native/bench-kernel: $(call objects,native,$(wildcard tests/bench/kerne
 $(BUILD)/native/bench-tunnel: $(call objects,native,tests/bench/tunnel/native/main.c $(BENCH_SHARED))
 	$(call step,LINK) $(CC_native) $(CFLAGS) -o $@ $(INPUTS)
 
+$(BUILD)/x86_64/bench-scale.exe: $(call objects,x86_64,$(addprefix tests/bench/,scale/win32/helper.c meters.c report.c))
+	$(call step,LINK) $(CC_x86_64) $(CFLAGS) $(WINDOWS_LINK) -o $@ $(INPUTS) -liphlpapi -lpsapi -lws2_32
+
+# A protocol is built against MinGW's own headers.
+$(OBJ)/x86_64/tests/bench/scale/win32/mib.o: INCLUDES = -Itests
+$(BUILD)/x86_64/bench-mib.dll: $(call objects,x86_64,$(addprefix tests/bench/,scale/win32/mib.c meters.c report.c))
+	$(call step,LINK) $(CC_x86_64) -shared $(CFLAGS) $(WINDOWS_LINK) -o $@ $(INPUTS) -lpsapi -lws2_32
+
+PART_NEEDS_scale = $(addprefix $(BUILD)/x86_64/,bench-scale.exe bench-mib.dll rtmhost.exe iphlpapi.dll netsh.exe) $(BUILD)/native/rtm-run
 PART_NEEDS_tunnel = $(addprefix $(BUILD)/x86_64/,tun-client.exe rtmtun.dll rtmtun.exe) $(addprefix $(BUILD)/native/,bench-tunnel rtm-run)
 PART_NEEDS_clients = $(call on_both,$(TUNNEL_FILES)) $(BUILD)/native/rtm-run
 PART_NEEDS_sandbox = $(PRODUCTS)

@@ -121,12 +121,14 @@ run_part() {
         ;;
     cliffs)
         table "Routes to one destination" "10,000 routes" 0 at_both_sizes crowded 10,000 100,000
+        table "RTMv1's routes to one IP network" "3,000 routes" 0 at_both_sizes crowded-ip 3,000 30,000
+        table "RTMv1's routes to one IPX network" "3,000 routes" 0 at_both_sizes crowded-ipx 3,000 30,000
         table "One's own 10 routes" "100,000 routes" 0 at_both_sizes own 100,000 1,000,000
         table "Deleting a route list" "100,000 routes" 0 at_both_sizes list 100,000 1,000,000
         ;;
     sandbox) table Sandbox wine 0 beside_plain_wine ;;
     kernel | ip-helper | commands) "$ROOT/tests/bench/kernel.sh" "$1" ;;
-    tunnel | clients) "$ROOT/tests/bench/$1.sh" ;;
+    scale | tunnel | clients) "$ROOT/tests/bench/$1.sh" ;;
     esac
 }
 

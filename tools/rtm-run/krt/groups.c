@@ -91,6 +91,31 @@ static bool link_is_unknown(const struct groups *groups, const struct nexthop_gr
             subnets_cover(&groups->resolver.in_table, &group->wanted->at[place].gateway, 0));
 }
 
+/* A gateway on a named link needs no subnet, unless the kernel has refused it. */
+static bool follows_subnets(const struct nexthop_group *group, uint32_t place)
+{
+    const struct nexthop *hop = &group->wanted->at[place];
+
+    return nexthop_has_gateway(hop) && (hop->interface_index == 0 || group->has_refusals);
+}
+
+static void set_refusals(struct groups *groups, struct nexthop_group *group, bool has_refusals)
+{
+    if (group->is_follower)
+        LIST_REMOVE(group, in_followers);
+    group->has_refusals = has_refusals;
+    group->is_follower = false;
+    for (uint32_t i = 0; i < group->wanted->count; i++)
+        group->is_follower |= follows_subnets(group, i);
+    if (group->is_follower)
+        LIST_INSERT_HEAD(&groups->followers, group, in_followers);
+}
+
+void groups_note_refusal(struct groups *groups, struct nexthop_group *group)
+{
+    set_refusals(groups, group, true);
+}
+
 void groups_take_subnets(struct groups *groups)
 {
     struct nexthop_group *group;
@@ -98,11 +123,11 @@ void groups_take_subnets(struct groups *groups)
     if (groups->changed.count == 0)
         return;
     groups->detours_are_due |= groups->detours_await_subnet;
-    LIST_FOREACH (group, &groups->all, in_all) {
+    LIST_FOREACH (group, &groups->followers, in_followers) {
         for (uint32_t i = 0; i < group->wanted->count; i++) {
             const struct nexthop *hop = &group->wanted->at[i];
 
-            if (nexthop_has_gateway(hop) && (hop->interface_index == 0 || group->has_refusals) &&
+            if (follows_subnets(group, i) &&
                 subnets_cover(&groups->changed, &hop->gateway, hop->interface_index))
                 mark(groups, group, link_is_unknown(groups, group, i));
         }
@@ -121,7 +146,7 @@ void groups_note_all(struct groups *groups, enum family family, bool doubt)
     }
 }
 
-static void refresh(const struct groups *groups, struct nexthop_group *group)
+static void refresh(struct groups *groups, struct nexthop_group *group)
 {
     struct nexthops *before = group->sent;
 
@@ -137,7 +162,7 @@ static void refresh(const struct groups *groups, struct nexthop_group *group)
         group->has_refusals) {
         group->round++;
         group->behind_count = group->dest_count;
-        group->has_refusals = false;
+        set_refusals(groups, group, false);
         group->has_conflicts = false;
     }
     if (group->doubt_due)
@@ -158,6 +183,7 @@ static struct nexthop_group *group_for(struct groups *groups, enum family family
             .wanted = nexthops_keep(wanted), .family = family, .outdated = true};
         TAILQ_INIT(&group->dests);
         LIST_INSERT_HEAD(&groups->all, group, in_all);
+        set_refusals(groups, group, false);
         wanted->groups[family] = group;
     }
     refresh(groups, group);
@@ -168,6 +194,8 @@ static void destroy(struct groups *groups, struct nexthop_group *group)
 {
     unlist(groups, group);
     LIST_REMOVE(group, in_all);
+    if (group->is_follower)
+        LIST_REMOVE(group, in_followers);
     group->wanted->groups[group->family] = NULL;
     nexthops_release(group->wanted);
     nexthops_release(group->sent);

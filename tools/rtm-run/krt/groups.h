@@ -16,6 +16,7 @@
 
 struct nexthop_group {
     LIST_ENTRY(nexthop_group) in_all;
+    LIST_ENTRY(nexthop_group) in_followers;
     TAILQ_ENTRY(nexthop_group) in_repairs;
     struct dest_list dests;
     struct nexthops *wanted;
@@ -29,6 +30,7 @@ struct nexthop_group {
     uint32_t round;
     uint32_t doubted_round; /* the kernel may have lost the routes of rounds before this one */
     bool is_listed;         /* among the repairs */
+    bool is_follower;
     bool outdated;
     bool doubt_due;     /* the kernel may have lost the routes of this round */
     bool has_refusals;  /* in this round */
@@ -39,6 +41,7 @@ struct groups {
     struct rib *rib;
     struct resolver resolver;
     LIST_HEAD(group_list, nexthop_group) all;
+    struct group_list followers; /* those that a change of subnets can concern */
     TAILQ_HEAD(group_queue, nexthop_group) repairs;
     /* Subnets can change by the million, so callers gather them here for groups_take_subnets. */
     struct subnets changed;
@@ -56,6 +59,8 @@ void groups_note_link(struct groups *groups, const struct link_change *change);
 /* The run's table has an on-link route to the prefix. */
 void groups_note_table_subnet(struct groups *groups, const struct prefix *prefix);
 void groups_take_subnets(struct groups *groups);
+/* The kernel has refused a route of the group. */
+void groups_note_refusal(struct groups *groups, struct nexthop_group *group);
 /* Marks every group of the family. With `doubt`, their routes must be sent again. */
 void groups_note_all(struct groups *groups, enum family family, bool doubt);
 

@@ -256,7 +256,7 @@ static void take_refusal(const struct refusal *refusal, void *context)
         return;
     }
     give_reason(kernel, dest, reason_of(refusal));
-    dest->group->has_refusals = true;
+    groups_note_refusal(&kernel->groups, dest->group);
     dest->group->has_conflicts |= refusal->error == EEXIST;
     rib_set_refused(kernel->rib, dest,
                     refusal->error == EEXIST || !try_fewer_nexthops(kernel, dest));

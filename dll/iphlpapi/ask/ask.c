@@ -135,7 +135,7 @@ DWORD inquire(struct inquiry *inquiry, const struct helper_message *question, st
     const char *call = inquiry->call;
     enum helper_status status = HELPER_DONE;
 
-    wine_open();
+    pin_own_dll();
     if (question->frame.code == HELPER_LIST_LINKS || question->frame.code == HELPER_COUNT_TRAFFIC ||
         question->frame.code == HELPER_LIST_INTERFACES)
         taps_await_links();
@@ -349,13 +349,13 @@ uint32_t index_of(NET_LUID luid, uint32_t index)
 
 BOOL WINAPI RtmWineHasRun(void)
 {
-    wine_open();
+    pin_own_dll();
     return client_has_run();
 }
 
 BOOL WINAPI RtmWineIsDryRun(void)
 {
-    wine_open();
+    pin_own_dll();
     return client_is_dry_run();
 }
 

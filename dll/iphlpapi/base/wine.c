@@ -15,16 +15,24 @@ enum {
 nsi_get_table NsiAllocateAndGetTable;
 nsi_free_table NsiFreeTable;
 
+void pin_own_dll(void)
+{
+    static atomic_bool is_pinned; /* like any address inside the DLL, this one names it */
+    HMODULE own;
+
+    if (!is_pinned)
+        is_pinned = GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS |
+                                           GET_MODULE_HANDLE_EX_FLAG_PIN,
+                                       (const void *)&is_pinned, &own);
+}
+
 static struct wine load(void)
 {
-    static const WCHAR anchor[1]; /* any address inside the DLL names it */
-    HMODULE own;
     /* By its bare name, or it would take our place for GetModuleHandle. */
     HMODULE module = LoadLibraryW(L"iphlpapi_wine.dll");
     HMODULE nsi = GetModuleHandleW(L"nsi.dll"); /* which that imports */
 
-    GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN,
-                       anchor, &own);
+    pin_own_dll();
     if (!module) {
         debug_log(LOG_CLASS_ERR, "iphlpapi",
                   "cannot load iphlpapi_wine.dll, the link to Wine's own DLL: "

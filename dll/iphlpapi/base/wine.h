@@ -25,10 +25,12 @@ struct wine {
 };
 
 /*
- * NULL if Wine's DLL cannot be loaded. The first call also keeps our own loaded for good, since
- * its connection stands for the process. That takes the loader's lock, so it must be made before
- * any lock of ours is taken.
+ * Keeps our own DLL loaded for good, since its connection stands for the process. The first call
+ * takes the loader's lock, so it must be made before any lock of ours is taken.
  */
+void pin_own_dll(void);
+
+/* Does that too, and with the same proviso. NULL if Wine's DLL cannot be loaded. */
 const struct wine *wine_open(void);
 
 /*

@@ -50,14 +50,20 @@ static void examine(pid_t process, const struct stat *fifo, struct control_table
 
     const char *name = basename(file);
 
-    if (!(starts_with(name, "wine") ||
-          (*program_session != 0 && getsid(process) == *program_session)) ||
-        !holds(process, fifo))
+    if (!starts_with(name, "wine") &&
+        (*program_session == 0 || getsid(process) != *program_session))
         return;
+
     /* A program's sockets are made by the server, so the server's namespace counts too. */
-    if (stat("/proc/self/ns/net", &network) == 0 && !procfs_leads_to(process, "ns/net", &network))
-        table->other_namespace |= holds(process, fifo); /* unless the process has just ended */
-    if (table->source.pid == 0 && !starts_with(name, "wineserver")) {
+    const bool is_elsewhere =
+        stat("/proc/self/ns/net", &network) == 0 && !procfs_leads_to(process, "ns/net", &network);
+    const bool may_be_program = table->source.pid == 0 && !starts_with(name, "wineserver");
+
+    /* This search is the costly one. It also rules out a process that has just ended. */
+    if (!(is_elsewhere || may_be_program) || !holds(process, fifo))
+        return;
+    table->other_namespace |= is_elsewhere;
+    if (may_be_program) {
         char command[PROCFS_TEXT_BYTES];
 
         table->source.pid = (uint32_t)process;

@@ -96,6 +96,12 @@ static enum helper_status answer_from_routes(const struct machine *machine,
     return HELPER_DONE;
 }
 
+static bool is_about_routes(enum helper_verb verb)
+{
+    return verb == HELPER_GET_ROUTE || verb == HELPER_FIND_BEST || verb == HELPER_LIST_ROUTES ||
+           verb == HELPER_LIST_PREFIX;
+}
+
 static enum helper_status answer_about_routes(struct machine *machine,
                                               const struct helper_message *question,
                                               struct rows *rows)
@@ -266,7 +272,8 @@ enum helper_status alone_answer(struct machine *machine, const struct helper_mes
         break;
     }
 
-    const enum helper_status status = machine_read_links(machine);
+    const enum helper_status status = machine_read_links(
+        machine, is_about_routes(question->frame.code) ? LINK_NAMES : LINK_STATES);
 
     return status == HELPER_DONE ? answer_from(machine, question, rows) : status;
 }

@@ -7,7 +7,6 @@
 #include "host_text.h"
 #include "iphlpapi/base/wine.h"
 #include "lib/wire/table.h"
-#include "sys_links.h"
 
 static int name_against_link(const void *name, const void *link)
 {
@@ -37,14 +36,14 @@ const struct helper_link *machine_link(const struct machine *machine, uint32_t i
                    index_order);
 }
 
-enum helper_status machine_read_links(struct machine *machine)
+enum helper_status machine_read_links(struct machine *machine, enum link_detail detail)
 {
-    if (machine->by_name)
+    if (machine->by_name && machine->detail >= detail)
         return HELPER_DONE;
     machine_free(machine);
-    *machine =
-        (struct machine){.links = rows_of(HELPER_LINK), .addresses = rows_of(HELPER_ADDRESS)};
-    if (!sys_links_read(&machine->links) || !machine->links.block)
+    *machine = (struct machine){
+        .links = rows_of(HELPER_LINK), .detail = detail, .addresses = rows_of(HELPER_ADDRESS)};
+    if (!sys_links_read(detail, &machine->links) || !machine->links.block)
         return HELPER_UNREADABLE;
     if (!machine->links.incomplete)
         machine->by_name = os_alloc(machine->links.count * sizeof(struct link));
@@ -162,7 +161,7 @@ static bool read_ipv6_addresses(struct machine *machine)
 
 enum helper_status machine_read(struct machine *machine, enum family family)
 {
-    const enum helper_status status = machine_read_links(machine);
+    const enum helper_status status = machine_read_links(machine, LINK_NAMES);
 
     if (status != HELPER_DONE)
         return status;

@@ -4,6 +4,7 @@
 
 #include "iphlpapi/base/item_set.h"
 #include "proc_text.h"
+#include "sys_links.h"
 
 struct link {
     const struct helper_link *state;
@@ -15,15 +16,16 @@ struct link {
 struct machine {
     struct rows links;    /* of `struct helper_link`, by index */
     struct link *by_name; /* as many; NULL until they are read */
+    enum link_detail detail;
     bool has_addresses[FAMILY_COUNT];
     struct rows addresses;
 };
 
 /*
- * These read only what the machine does not hold yet. The second reads the links too, and its
- * family may be FAMILY_ANY. The machine must be freed whatever the result.
+ * These read only what the machine does not hold yet. The second reads the links' names too, and
+ * its family may be FAMILY_ANY. The machine must be freed whatever the result.
  */
-enum helper_status machine_read_links(struct machine *machine);
+enum helper_status machine_read_links(struct machine *machine, enum link_detail detail);
 enum helper_status machine_read(struct machine *machine, enum family family);
 void machine_free(struct machine *machine);
 

@@ -121,7 +121,8 @@ static struct files *kept_as(const char *name)
     return NULL;
 }
 
-static bool read_from_sys(const char name[LINK_NAME_BYTES], struct helper_link *link)
+static bool read_from_sys(const char name[LINK_NAME_BYTES], enum link_detail detail,
+                          struct helper_link *link)
 {
     struct files passing = {0};
     struct files *files = kept_as(name);
@@ -135,7 +136,8 @@ static bool read_from_sys(const char name[LINK_NAME_BYTES], struct helper_link *
             return false;
     }
     files->was_used = true;
-    *link = link_from_files(files);
+    *link = detail == LINK_STATES ? link_from_files(files)
+                                  : link_of_machine(files->index, name, files->hardware_type, 0);
     if (files == &passing)
         close_files(files, ATTRIBUTE_COUNT);
     return true;
@@ -170,7 +172,7 @@ static bool read_from_wine(const char *name, MIB_IF_TABLE2 **table, struct helpe
     return false;
 }
 
-static void read_links(struct text *text, struct rows *links)
+static void read_links(struct text *text, enum link_detail detail, struct rows *links)
 {
     MIB_IF_TABLE2 *wines = NULL;
     struct helper_link listed;
@@ -178,7 +180,7 @@ static void read_links(struct text *text, struct rows *links)
 
     for (const char *line; (line = text_line(text)) != NULL;) {
         if (!proc_parse_traffic(line, &listed) || !listed.linux_name[0] ||
-            !(read_from_sys(listed.linux_name, &link) ||
+            !(read_from_sys(listed.linux_name, detail, &link) ||
               read_from_wine(listed.linux_name, &wines, &link)))
             continue;
         link.in = listed.in;
@@ -195,7 +197,7 @@ static void read_links(struct text *text, struct rows *links)
     }
 }
 
-bool sys_links_read(struct rows *links)
+bool sys_links_read(enum link_detail detail, struct rows *links)
 {
     struct text text;
 
@@ -205,7 +207,7 @@ bool sys_links_read(struct rows *links)
     const bool is_locked = os_lock_acquire_unless_dead(&lock);
 
     if (is_locked) {
-        read_links(&text, links);
+        read_links(&text, detail, links);
         os_lock_release(&lock);
     }
     text_close(&text);

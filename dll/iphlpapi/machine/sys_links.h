@@ -4,7 +4,12 @@
 
 #include "iphlpapi/base/rows.h"
 
+enum link_detail {
+    LINK_NAMES,  /* and indexes, which are all that a route needs */
+    LINK_STATES, /* everything */
+};
+
 /* Adds a `struct helper_link` for each, with its counters. */
-bool sys_links_read(struct rows *links);
+bool sys_links_read(enum link_detail detail, struct rows *links);
 
 #endif

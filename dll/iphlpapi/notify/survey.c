@@ -111,8 +111,10 @@ enum helper_status survey_update(struct survey *survey, enum survey_source sourc
     const bool is_alone = source == SURVEY_MACHINE;
     struct machine machine = {0};
     enum helper_status status =
-        is_alone && topics ? machine_read(&machine, FAMILY_ANY) : HELPER_DONE;
+        is_alone && topics ? machine_read_links(&machine, LINK_STATES) : HELPER_DONE;
 
+    if (machine.by_name)
+        status = machine_read(&machine, FAMILY_ANY);
     for (size_t i = 0; i < SURVEY_TOPICS && status == HELPER_DONE; i++) {
         const uint32_t topic = helper_topic(kinds[i]);
         struct item_set now = item_set_of(kinds[i], helper_item_size(kinds[i]));

@@ -90,7 +90,12 @@ static DWORD read_table(const char *call, bool sorted, struct rows *rows)
                              (struct row_format){offsetof(MIB_IPFORWARDTABLE, table),
                                                  sizeof(MIB_IPFORWARDROW), route_to_old_row});
 
-    const DWORD error = ask_for_table(call, HELPER_LIST_ROUTES, AF_INET, rows);
+    /* These rows have no LUID, so the links need not be listed first. */
+    struct helper_message question = helper_question(HELPER_LIST_ROUTES, HELPER_PREFIX);
+
+    question.item.prefix.family = FAMILY_IPV4;
+
+    const DWORD error = ask(call, &question, rows);
 
     if (sorted)
         rows_sort(rows, row_order);

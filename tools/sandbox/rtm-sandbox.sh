@@ -138,6 +138,9 @@ run_isolated() {
         trap 'exit 131' QUIT
     fi
     choose_isolation
+    # Debian's wine64 has no preloader, so a random heap can take the fixed page of a Windows process,
+    # which then fails to start. A container may forbid the remedy.
+    ! setarch --addr-no-randomize true 2>/dev/null || ISOLATION+=(setarch --addr-no-randomize)
     "${ISOLATION[@]}" env --default-signal=INT,QUIT "$BASH" "$sandbox_script" --inside "$@" <&0 &
     wait $! || status=$?
     # The shell inside took the terminal, and cannot see the process group to give it back to. With job

@@ -41,6 +41,13 @@ test_the_gateway_answers_and_nothing_beyond_it_does() {
     must_equal out lo eth0 'bytes from' 'bytes from' 'From 10.0.1.2' 'From fd00:1::2' 0 0
 }
 
+test_addresses_are_not_randomised_where_the_system_lets_us_choose() {
+    setarch --addr-no-randomize true || skip "the container forbids it"
+    use_cache
+    as_user setarch "$(uname -m)" rtm-sandbox --shell <<<'cat /proc/self/personality' >out
+    must_equal out 00040000
+}
+
 test_in_the_shell_wine_ip_and_rtmctl_see_one_run() {
     use_cache
     cat >script <<-'END'

@@ -1,7 +1,7 @@
 /*
- * An exit ends the other threads by a signal. In 32-bit Wine 8, a thread that gets it while it is
- * still being set up dies of SIGSEGV, and the process's status becomes 139. So on x86 whoever makes
- * a thread waits until it runs.
+ * Wine mishandles a thread that is still being set up when its process exits. The thread writes
+ * "wine client error" to standard error, which programs take for a failure, and in 32-bit Wine 8 it
+ * can die of SIGSEGV, which makes the status 139. So whoever makes a thread waits until it runs.
  */
 #undef _WIN32_WINNT
 #define _WIN32_WINNT 0x0602
@@ -31,11 +31,10 @@ static void CALLBACK note_start(ULONG_PTR unused)
 
 HANDLE win32_thread_create(LPTHREAD_START_ROUTINE routine, void *argument)
 {
-    const DWORD flags = sizeof(void *) == sizeof(uint32_t) ? CREATE_SUSPENDED : 0;
-    HANDLE thread = CreateThread(NULL, 0, routine, argument, flags, NULL);
+    HANDLE thread = CreateThread(NULL, 0, routine, argument, CREATE_SUSPENDED, NULL);
 
-    if (!thread || flags == 0)
-        return thread;
+    if (!thread)
+        return NULL;
     AcquireSRWLockExclusive(&lock);
     starting += QueueUserAPC(note_start, thread, 0) != 0;
     ResumeThread(thread);

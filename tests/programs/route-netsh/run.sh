@@ -44,7 +44,7 @@ exits() {
 route_ok() {
     exits 0 route "$@"
     cmp out <(printf ' OK!\r\n')
-    cmp err /dev/null
+    must_equal err
 }
 
 # route_says STATUS FIRST_LINE ARGUMENT...
@@ -57,7 +57,7 @@ route_says() {
 netsh_ok() {
     exits 0 netsh "$@"
     cmp out <(printf 'Ok.\r\n')
-    [[ ${1,,} == routing ]] || cmp err /dev/null
+    [[ ${1,,} == routing ]] || must_equal err
 }
 
 # netsh_does STATUS LINE... runs the lines as a script, in one start of the program.

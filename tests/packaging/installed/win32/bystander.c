@@ -53,12 +53,12 @@ static void look_up_own_name(void)
 int main(void)
 {
     WSADATA winsock;
-    NET_LUID loopback;
+    MIB_UDPSTATS statistics;
 
     require(WSAStartup(MAKEWORD(2, 2), &winsock) == 0, "WSAStartup");
     talk_to_localhost();
     look_up_own_name();
-    require(ConvertInterfaceIndexToLuid(1, &loopback) == NO_ERROR, "a forwarded call");
+    require(GetUdpStatistics(&statistics) == NO_ERROR, "a forwarded call");
     printf("iphlpapi.dll is %s\n", GetModuleHandleW(L"iphlpapi_wine.dll") ? "ours" : "Wine's");
     return 0;
 }

@@ -14,7 +14,7 @@ test_netsh_adds_and_deletes_addresses_and_gateways() {
         'int ip add addr name=eth2 addr=172.16.0.1' 'i i a a 40 192.168.7.1/28 unicast 192.168.7.2' \
         'int ipv6 add address eth2 2001:db8::1' 'int ipv6 set address interface=40 2001:db8:1::1/112 store=active'
     must_equal out '' '' '' '' ''
-    cmp err /dev/null
+    must_equal err
     addresses_are -4 eth2 10.0.3.1/24 172.16.0.1/16 192.168.7.1/28
     addresses_are -6 eth2 2001:db8::1/64 2001:db8:1::1/112
     ip route get 192.0.2.1 | must_contain - 'via 10.0.3.2 dev eth2 src 10.0.3.1'

@@ -53,7 +53,7 @@ test_a_run_of_the_whole_prefix_adds_the_stored_routes_and_logs_each() {
     wine reg add "$TCPIP\\PersistentRoutes" /v 10.7.0.0,255.255.0.0,10.0.1.3,-1 /f
     wine reg add "$TCPIP\\PersistentRoutes" /v 10.6.0.1,255.255.0.0,10.0.1.3,1 /f
     exits 0 route print
-    cmp err /dev/null
+    must_equal err
     end_run
     routes_are
 

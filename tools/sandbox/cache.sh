@@ -26,6 +26,16 @@ remove_unused_prefixes() {
     done
 }
 
+# Prints a checksum of the prefix's names and sizes. Its mark holds that, since whatever cleans caches
+# removes single files.
+inventory_of() {
+    find "$1" -name .complete -o -type f -printf '%P %s\n' -o -printf '%P\n' | LC_ALL=C sort | cksum
+}
+
+is_whole() {
+    [[ -f $1/.complete && $(<"$1/.complete") == "$(inventory_of "$1")" ]]
+}
+
 # Usage: install_prefix FILES PREFIX LOG
 install_prefix() {
     # The user's overrides are for the program. Here they could leave a part of Wine unregistered.
@@ -36,7 +46,7 @@ install_prefix() {
     # Wine links Documents and the like to the user's own folders, which would not be thrown away.
     find "$2/drive_c/users" -type l -delete -exec mkdir {} \;
     sync --file-system -- "$2"
-    touch -- "$2/.complete"
+    inventory_of "$2" >"$2/.complete"
 }
 
 # Usage: mount_fresh_prefix FILES CACHE FOLDER. Selects a prefix in the empty FOLDER that shows the cached
@@ -46,8 +56,9 @@ mount_fresh_prefix() {
     cached=$2/prefix-$(name_of_prefix "$1") || die "cannot run Wine, or read the files in $1"
     exec {turn}<"$2"
     flock $turn
-    if [[ ! -e $cached/.complete ]]; then
+    if ! is_whole "$cached"; then
         remove_unused_prefixes "$2"
+        [[ ! -d $cached ]] || die "the cached prefix $cached is damaged. It is made anew once no sandbox is using it."
         (install_prefix "$1" "$cached" "$3/install.log")
     fi
     exec {use}<"$cached"

@@ -55,16 +55,29 @@ die_of_usage() {
     exit 2
 }
 
+# Prints the file's first bytes in hexadecimal, each after a space.
+first_bytes() {
+    od -An -N4096 -tx1 -v -- "$1" | tr -d '\n'
+}
+
 # bash and the kernel would only say that some command is not found.
 check_script() {
-    local text
     [[ -f $1 && -r $1 ]] || die_of_usage "cannot read the script '$1'"
-    text=$(od -An -N4096 -tx1 -v -- "$1" | tr -d '\n')
-    case $text in
+    case $(first_bytes "$1") in
     ' 7f 45 4c 46'*) ;; # a Linux program
     ' ff fe'* | ' fe ff'*) die_of_usage "the script '$1' is in UTF-16. Save it as UTF-8." ;;
     ' ef bb bf'*) die_of_usage "the script '$1' begins with a byte order mark. Save it without one." ;;
     *' 0d'*) die_of_usage "the script '$1' has carriage returns. Save it with Unix line endings." ;;
+    esac
+}
+
+check_program() {
+    # Wine looks for a bare name in its own folders too.
+    [[ $1 != */* || $1 == ?:* || -f $1 || -f $1.exe ]] || die_of_usage "there is no program '$1'"
+    # Wine would start a Linux program and exit with 0, whatever became of it. NAME.so is a Winelib program.
+    [[ -f $1 && -r $1 && $1 != *.so ]] || return 0
+    case $(first_bytes "$1") in
+    ' 7f 45 4c 46'* | ' 23 21'*) die_of_usage "'$1' is a Linux program. Build it for Windows, or run it from --shell." ;;
     esac
 }
 
@@ -117,9 +130,7 @@ check_requirements() {
     for script in "${sandbox_setups[@]}" ${sandbox_shell:+"${sandbox_command[@]:0:1}"}; do
         check_script "$script"
     done
-    # Wine looks for a bare name in its own folders too.
-    [[ ${sandbox_command[0]:-} != */* || ${sandbox_command[0]} == ?:* || -f ${sandbox_command[0]} || -f ${sandbox_command[0]}.exe ]] ||
-        die_of_usage "there is no program '${sandbox_command[0]}'"
+    [[ -n $sandbox_shell ]] || check_program "${sandbox_command[0]}"
     command -v wine >/dev/null || die "there is no wine on the PATH"
     [[ -z ${WINE:-} || $(command -v -- "$WINE") -ef $(command -v wine) ]] ||
         die "WINE names another Wine than the PATH does. Put its folder first on the PATH."
@@ -130,7 +141,7 @@ check_requirements() {
 # A signal that ends this process ends the namespaces. A terminal's Ctrl-C is left to the program, which
 # gets it too. bash would put off a signal while it runs a command in the foreground.
 run_isolated() {
-    local status=0
+    local sandbox_status=0
     if [[ -t 0 ]]; then
         trap '' INT QUIT
     else
@@ -142,11 +153,11 @@ run_isolated() {
     # which then fails to start. A container may forbid the remedy.
     ! setarch --addr-no-randomize true 2>/dev/null || ISOLATION+=(setarch --addr-no-randomize)
     "${ISOLATION[@]}" env --default-signal=INT,QUIT "$BASH" "$sandbox_script" --inside "$@" <&0 &
-    wait $! || status=$?
+    wait $! || sandbox_status=$?
     # The shell inside took the terminal, and cannot see the process group to give it back to. With job
     # control, bash takes the terminal back after any command.
     [[ -z $sandbox_shell || ${#sandbox_command[@]} != 0 || ! -t 0 ]] || { set -m && env true; }
-    exit $status
+    exit $sandbox_status
 }
 
 # ---- Inside
@@ -162,11 +173,15 @@ make_network() {
 }
 
 furnish() {
-    local cache=$HOME/.cache
+    local cache=~/.cache file folders=()
     [[ ${XDG_CACHE_HOME:-} != /* ]] || cache=$XDG_CACHE_HOME
     cache+=/rtm-sandbox
     { mkdir -p -- "$cache" && [[ -w $cache ]]; } || die "cannot write to $cache. Set XDG_CACHE_HOME to another folder."
-    take_namespace "$(pwd -P)" "$sandbox_files" "$cache"
+    # Desktops mount removable disks below /run, and TMPDIR can lie there.
+    for file in "${sandbox_setups[@]}" "${sandbox_command[@]:0:1}"; do
+        [[ ! -f $file ]] || folders+=("$(dirname -- "$(realpath -- "$file")")")
+    done
+    take_namespace "$(pwd -P)" "$sandbox_files" "$cache" "${folders[@]}"
     # Debian's Wine keeps its server's socket in the second, and would otherwise leave a folder in /tmp.
     mkdir -p "$sandbox_folder/tmp" "/run/user/$UID"
     export TMPDIR=$sandbox_folder/tmp PATH=$sandbox_files/native:$PATH

@@ -12,10 +12,9 @@ select_prefix() {
     export WINEDLLOVERRIDES="mscoree,mshtml=;winemenubuilder.exe,winedbg.exe=d${WINEDLLOVERRIDES:+;$WINEDLLOVERRIDES}"
     # Quiet, but for the reason why a program does not load.
     export WINEDEBUG=${WINEDEBUG:--all,err+module,err+rtm}
-    # In the C locale Wine cannot open a file whose name is not ASCII.
-    case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in
-    C | POSIX) export LC_ALL=C.UTF-8 ;;
-    esac
+    # In the C locale Wine garbles names and arguments that are not ASCII. A locale that is named but not
+    # installed, as in many containers, is the C locale too.
+    [[ $(locale charmap 2>/dev/null) != ANSI_X3.4-1968 ]] || export LC_ALL=C.UTF-8
 }
 
 # Stands in for the command, so that a server which these scripts start has patient_server.c in it.

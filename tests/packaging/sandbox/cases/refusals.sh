@@ -18,6 +18,16 @@ test_a_wrong_command_line_is_named() {
     must_contain failure 'WINE names another Wine'
 }
 
+test_a_linux_program_is_refused_since_wine_would_lose_its_status() {
+    enter_work
+    must_exit 2 sandbox /bin/false
+    must_contain failure "'/bin/false' is a Linux program"
+    printf '%s\n' '#!/bin/sh' 'exit 3' >script
+    chmod +x script
+    must_exit 2 sandbox script
+    must_contain failure --shell
+}
+
 test_a_script_that_was_saved_for_windows_is_named_as_that() {
     enter_work
     printf 'ip link\r\n' >script
@@ -64,6 +74,31 @@ test_another_wine_or_another_build_of_ours_gets_another_prefix() {
     mock_wine wine-8.1
     name_wanted_by usr/bin/rtm-sandbox >>names
     sort -u names | wc -l | must_equal - 3
+}
+
+test_a_prefix_that_differs_from_its_record_is_made_anew() {
+    local prefix
+    enter_work
+    mock_wine wine-8.0
+    prefix=$(name_wanted_by "$USR/bin/rtm-sandbox" | sed 's/^asked for wineboot in //')
+    as_user mkdir -p "$prefix"
+    as_user touch "$prefix"/{.complete,stray}
+    name_wanted_by "$USR/bin/rtm-sandbox" | must_equal - "asked for wineboot in $prefix"
+    [[ ! -e $prefix/stray ]]
+}
+
+test_a_prefix_that_lost_a_file_while_in_use_is_named_as_damaged() {
+    local prefix status=0
+    use_cache
+    "${AS_USER[@]}" rtm-sandbox x86_64.exe wait >out &
+    await_line out waiting
+    prefix=$(dirname "$PLACE/a cache, with:signs"/rtm-sandbox/prefix-*/.complete)
+    mv "$prefix/user.reg" .
+    sandbox x86_64.exe echo 0 </dev/null &>failure || status=$?
+    mv user.reg "$prefix"
+    kill $!
+    must_contain failure "$prefix is damaged"
+    ((status == 125))
 }
 
 test_a_new_prefix_displaces_only_those_that_are_not_in_use() {

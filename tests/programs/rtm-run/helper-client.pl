@@ -1,5 +1,5 @@
 #!/usr/bin/perl
-# Usage: helper-client.pl random SEED STEPS | ahead | rude | deaf
+# Usage: helper-client.pl random SEED STEPS | ahead | cut_short RUN PUPPET | rude | deaf
 #
 # Speaks dll/lib/wire/helper.h to the run that RTM_RUN_CHANNEL names, to do what iphlpapi.dll cannot, or
 # not as fast. It needs the network of run.sh, and dies if rtm-run answers wrongly.
@@ -172,7 +172,6 @@ sub random {
     }
 }
 
-# Each bad question costs its own connection, and no other.
 # Each question depends on the one before it, and a route is refused between them.
 sub ahead {
     my $client = connect_to_run();
@@ -193,6 +192,23 @@ sub ahead {
     eval { receive($deaf) for 1 .. 100 * MOST_AHEAD; 1 } and die "there is no limit to what is sent ahead\n";
 }
 
+# The run finds its program's end and many questions at once. Prints how many of them it answered.
+sub cut_short {
+    my ($run, $puppet) = @_;
+    my ($client, $answers) = (connect_to_run(), 0);
+    my @routes = map { pack_route(sprintf '11.%d.%d.0/24 eth0 10.0.1.2', $_ >> 8, $_ & 255) } 1 .. MOST_AHEAD / 2;
+
+    list_rows($client);
+    kill STOP => $run;
+    kill KILL => $puppet;
+    eventually(sub { `cat /proc/$puppet/stat 2>/dev/null` !~ /\) [^Z]/ or die "the puppet lives\n" });
+    syswrite $client->{up}, join '', map { question(CREATE, $_) } @routes;
+    kill CONT => $run;
+    $answers++ while eval { (receive($client))[1] == DONE };
+    print "$answers\n";
+}
+
+# Each bad question costs its own connection, and no other.
 sub rude {
     my $polite = connect_to_run();
     my $route = pack_route('10.1.0.0/16 eth0 10.0.1.2');

@@ -115,16 +115,15 @@ static void answer_client(struct clients *clients, struct client *client)
 {
     const struct kernel *kernel = clients->helper.table.kernel;
 
-    for (uint32_t count = 1; try_to_answer(clients, client); count++) {
-        if (!take_next_question(client)) {
-            stream_flush(client->stream);
-            return;
-        }
+    for (uint32_t count = 1; try_to_answer(clients, client) && take_next_question(client);
+         count++) {
         if (count == ANSWERED_PER_TURN || task_is_awake(&kernel->task)) {
             task_wake(&clients->answerer);
-            return;
+            break;
         }
     }
+    /* This turn may be the run's last, and the client must hear of each change that was made. */
+    stream_flush(client->stream);
 }
 
 static void answer_questions(struct task *task)

@@ -50,6 +50,15 @@ test_native_changes_that_are_sent_ahead_are_answered_in_order_up_to_a_limit() {
     (($(grep -c 'a question before it had read the last answer' a.log) == 2))
 }
 
+test_native_a_run_that_ends_has_answered_each_change_that_it_made() {
+    prepare
+    launch_for_helper a --keep 600
+    RTM_RUN_CHANNEL=$(echo /tmp/rtm-run.*) "$ROOT/tests/programs/rtm-run/helper-client.pl" \
+        cut_short "${RUN[a]}" "$(processes_named "${PUPPET##*/}")" >answers
+    wait_until has_ended "${RUN[a]}"
+    routes | wc -l | must_equal - "$(<answers)"
+}
+
 test_native_clients_that_stop_reading_hold_up_nobody_and_hear_what_they_lost() {
     as_helper_client deaf
 }

@@ -41,9 +41,9 @@ void ahead_send(void)
         hint.text[0] = '\0';
         if (change->deletes && change->status == ERROR_ACCESS_DENIED)
             refuse(change->status, &hint, HINT_NOT_OF_RUN);
-        waiting.has_failed |= !print_outcome(change->deletes ? NETSH_DELETE_ROUTE : NETSH_ADD_ROUTE,
-                                        blame_missing_run(change->status, &hint), &hint,
-                                        &waiting.origins[i]);
+        waiting.has_failed |=
+            !print_outcome(change->deletes ? NETSH_DELETE_ROUTE : NETSH_ADD_ROUTE,
+                           blame_missing_run(change->status, &hint), &hint, &waiting.origins[i]);
     }
     waiting.count = 0;
 }

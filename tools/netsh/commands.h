@@ -37,7 +37,7 @@ struct origin {
 bool dispatch(const struct netsh_command *command, const struct origin *origin);
 /* Prints a command's outcome, and any hint. True for a success. */
 bool print_outcome(enum netsh_verb verb, DWORD status, const struct problem *hint,
-              const struct origin *origin);
+                   const struct origin *origin);
 /* Gives the status, or a more telling one if access was denied for want of a run. */
 DWORD blame_missing_run(DWORD status, struct problem *hint);
 /* Writes to standard error. */

@@ -114,7 +114,7 @@ static bool give_hint(bool succeeded, const struct problem *hint, const struct o
 }
 
 bool print_outcome(enum netsh_verb verb, DWORD status, const struct problem *hint,
-              const struct origin *origin)
+                   const struct origin *origin)
 {
     const enum action_kind kind = actions[verb].kind;
 

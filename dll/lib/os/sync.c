@@ -58,7 +58,7 @@ void os_lock_await_reader(struct os_lock *lock, atomic_uint *flag)
     atomic_store(&lock->awaited_flag, NULL);
 }
 
-/* A recalled reader's next call comes for the lock. Waking the holder here costs reading nothing. */
+/* A recalled reader's next call comes for the lock. Waking the holder here slows no search. */
 static void wake_holder(struct os_lock *lock)
 {
     atomic_uint *flag = atomic_load(&lock->awaited_flag);

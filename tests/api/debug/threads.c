@@ -323,6 +323,7 @@ void exit_registered(void)
 static void exit_on_signal(int number)
 {
     (void)number;
+    /* NOLINTNEXTLINE(bugprone-signal-handler,cert-sig30-c): the exit's handlers are under test. */
     exit(EXIT_SUCCESS);
 }
 

@@ -91,8 +91,8 @@ static uint32_t first_cost(void)
 
 FOR_IP(INFERRED, of_a_crowds_rtmv2_routes_with_one_key_only_the_best_unicast_one_is_found)
 {
-    for (uint8_t i = 0; i < PLACES; i++)
-        PUT(bob, 1, 100, 1, i);
+    for (uint32_t i = 0; i < PLACES; i++)
+        PUT(bob, 1, 100, 1, (uint8_t)i);
 
     RTM_ROUTE_HANDLE first = ADD_ANOTHER("0.0.1.0/24", .metric = 5);
 

@@ -51,7 +51,8 @@ static const char *receive(struct stream *stream, const struct frame *frame)
     const bool is_ahead = may_go_ahead(frame) && may_go_ahead(&client->question.frame);
     const size_t may_be_unread = is_ahead ? HELPER_MOST_AHEAD * sizeof(struct frame) : 0;
 
-    if ((client->asked_at != NEVER && (!is_ahead || client->ahead.count + 1 == HELPER_MOST_AHEAD)) ||
+    if ((client->asked_at != NEVER &&
+         (!is_ahead || client->ahead.count + 1 == HELPER_MOST_AHEAD)) ||
         client->awaits_dns || !listing_is_idle(&client->listing) ||
         stream_unsent(stream) > (client->listens ? 2 * MAX_BACKLOG_BYTES : may_be_unread))
         return "a question before it had read the last answer";

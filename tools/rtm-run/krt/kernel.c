@@ -343,9 +343,10 @@ static struct dest *next_queued(struct rib *rib, enum queue queue)
 /* Repairs alternate between the queue and the dests that are behind, so that neither starves. */
 static struct dest *next_dest(struct kernel *kernel, enum queue queue, uint32_t step)
 {
-    struct dest *behind = queue == QUEUE_REPAIRS && (!rib_first(kernel->rib, queue) || step % 2 == 0)
-                              ? groups_next_behind(&kernel->groups)
-                              : NULL;
+    struct dest *behind =
+        queue == QUEUE_REPAIRS && (!rib_first(kernel->rib, queue) || step % 2 == 0)
+            ? groups_next_behind(&kernel->groups)
+            : NULL;
 
     return behind ? behind : next_queued(kernel->rib, queue);
 }

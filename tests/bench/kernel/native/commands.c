@@ -78,12 +78,13 @@ static void time_scripts(const struct work *work, const char *row, char *const c
 
 void trial_netsh(const struct paths *paths, const struct work *work)
 {
-    time_scripts(work, "ip -batch", (char *[]){"ip", "-batch", SCRIPT, NULL}, (const char *[]){"route", ""},
-                 "dev table via 192.0.2.1 metric 256");
+    time_scripts(work, "ip -batch", (char *[]){"ip", "-batch", SCRIPT, NULL},
+                 (const char *[]){"route", ""}, "dev table via 192.0.2.1 metric 256");
 
     const struct program program = program_start(paths, FOR_ALL);
+    char script[] = "Z:" SCRIPT;
 
-    time_scripts(work, "netsh -f, x64", (char *[]){"wine", "./netsh.exe", "-f", "Z:" SCRIPT, NULL},
+    time_scripts(work, "netsh -f, x64", (char *[]){"wine", "./netsh.exe", "-f", script, NULL},
                  (const char *[]){"interface ipv4", "route"}, "table 192.0.2.1 store=active");
     must_hold(count_in_output('\n') == script_lines(work), "a result for each line");
     program_end(&program);

@@ -82,15 +82,15 @@ static DWORD WINAPI measure(void *unused)
     const char *row = variable("BENCH_ROW");
     const uint32_t count = strtoul(variable("BENCH_COUNT"), NULL, 10);
     const DWORD link = strtoul(variable("BENCH_LINK"), NULL, 10);
-    double start = seconds_now();
+    double began = seconds_now();
 
     (void)unused;
     create_all(count, link);
-    print_figure(row, "create ns", lap(&start, count));
+    print_figure(row, "create ns", lap(&began, count));
     must_hold(walk() == count, "a row for each route");
-    print_figure(row, "walk ns", lap(&start, count));
+    print_figure(row, "walk ns", lap(&began, count));
     delete_all(count, link);
-    print_figure(row, "delete ns", lap(&start, count));
+    print_figure(row, "delete ns", lap(&began, count));
     must_hold(walk() == 0, "no row at the end");
     exit(EXIT_SUCCESS);
 }

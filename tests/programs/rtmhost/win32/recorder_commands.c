@@ -152,7 +152,7 @@ static uint32_t manage(const struct words *words)
                         number_of(words->at[3]), number_of(words->at[4]));
 }
 
-static uint32_t walk(const struct words *words)
+static uint32_t walk_mib(const struct words *words)
 {
     (void)words;
     walk_routes();
@@ -176,7 +176,7 @@ static const struct verb verbs[] = {
     {"support", try_support},
     {"mib", try_mib},
     {"manage", manage},
-    {"walk", walk},
+    {"walk", walk_mib},
     {"crash", crash},
     {NULL, NULL},
 };

@@ -29,7 +29,7 @@ figure() {
 }
 
 stop() {
-    kill -INT "${RUN[$1]}"
+    kill -TERM "${RUN[$1]}" # tinc takes SIGINT for a request to log more
     wait "${RUN[$1]}" || true # a client that is interrupted may call that a failure
 }
 

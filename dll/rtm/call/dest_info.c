@@ -124,19 +124,22 @@ void lend_dest_info(const struct table *table, struct lender *lender, struct des
     lender_set_loan(lender, handle);
 }
 
+static bool has_loans_view(const view_info *view, const object_handle lent[LOAN_HANDLES_IN_A_VIEW])
+{
+    return lent[0] == from_handle(view->Route) && lent[1] == from_handle(view->Owner) &&
+           lent[2] == from_handle(view->HoldRoute);
+}
+
+/* A loop would take so many more instructions that the next lookup could start only later. */
 static bool has_loans_views(const RTM_DEST_INFO *info, const struct lender *lender)
 {
+    static_assert(VIEW_COUNT == 2, "each view is compared");
     const view_info *views = info->ViewInfo;
+    const uint32_t count = lender->view_count;
 
-    if (info->NumberOfViews != lender->view_count)
-        return false;
-    for (uint32_t i = 0; i < VIEW_COUNT && i < lender->view_count; i++) {
-        if (lender->views[i][0] != from_handle(views[i].Route) ||
-            lender->views[i][1] != from_handle(views[i].Owner) ||
-            lender->views[i][2] != from_handle(views[i].HoldRoute))
-            return false;
-    }
-    return true;
+    return info->NumberOfViews == count &&
+           (count < 1 || has_loans_view(&views[0], lender->views[0])) &&
+           (likely(count < 2) || has_loans_view(&views[1], lender->views[1]));
 }
 
 bool return_lent_dest_info(struct lender *lender, RTM_ENTITY_HANDLE registration,

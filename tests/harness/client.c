@@ -2,12 +2,9 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-void must_succeed(DWORD result, const char *call)
+_Noreturn void fail_call(DWORD result, const char *call)
 {
-    if (result == NO_ERROR)
-        return;
     fprintf(stderr, "%s failed with error %lu\n", call, (unsigned long)result);
     exit(EXIT_FAILURE);
 }
@@ -23,14 +20,6 @@ struct client client_register(uint32_t address_bits)
                  "RtmRegisterEntity");
     must_succeed(RtmAddNextHop(client.entity, &hop, &client.hop, NULL), "RtmAddNextHop");
     return client;
-}
-
-RTM_NET_ADDRESS client_address(const struct client *client, const struct network *network)
-{
-    RTM_NET_ADDRESS address = {.AddressFamily = client->family, .NumBits = network->length};
-
-    memcpy(address.AddrBits, network->bytes, sizeof address.AddrBits);
-    return address;
 }
 
 RTM_ROUTE_HANDLE client_add(const struct client *client, const struct network *network)

@@ -12,8 +12,13 @@ readonly FAR_END=10.7.0.1
 LAUNCHER+=(--no-dns)
 
 # Its arguments are for iperf3. The first second is left out, since TCP is still gathering speed.
+# Each measurement has a server of its own, because one that is still ending a test refuses the next.
 tcp_megabits() {
-    "$NATIVE/iperf3" --client $FAR_END --omit 1 --time 2 --json "$@" | jq -e '.end.sum_received.bits_per_second / 1e6'
+    start iperf3 on gateway "$NATIVE/iperf3" --server --one-off
+    wait_until gateway_listens 5201
+    "$NATIVE/iperf3" --client $FAR_END --omit 1 --time 2 --json "$@" |
+        jq -e 'if .error then error(.error) else .end.sum_received.bits_per_second / 1e6 end'
+    wait "${RUN[iperf3]}"
 }
 
 median_round_trip() {
@@ -65,7 +70,6 @@ if [[ ${1:-} == --inside ]]; then
     ip route add unreachable 10.7.0.0/16
     start_wine
     "$ROOT/tools/release/install.sh" --from "$BUILD" --tunnel >installed
-    start iperf3 on gateway "$NATIVE/iperf3" --server
     MODE=tun compare "OpenVPN, tun" openvpn
     MODE=tap compare "OpenVPN, tap" openvpn
     compare tinc tinc

@@ -17,8 +17,8 @@ tcp_megabits() {
     start iperf3 on gateway "$NATIVE/iperf3" --server --one-off
     wait_until gateway_listens 5201
     "$NATIVE/iperf3" --client $FAR_END --omit 1 --time 2 --json "$@" |
-        jq -e 'if .error then error(.error) else .end.sum_received.bits_per_second / 1e6 end'
-    wait "${RUN[iperf3]}"
+        jq -e 'if .error then error(.error) else .end.sum_received.bits_per_second / 1e6 end' &&
+        wait "${RUN[iperf3]}"
 }
 
 median_round_trip() {

@@ -17,13 +17,13 @@ nsi_free_table NsiFreeTable;
 
 void pin_own_dll(void)
 {
-    static atomic_bool is_pinned; /* like any address inside the DLL, this one names it */
+    static const WCHAR anchor[1]; /* any address inside the DLL names it */
+    static atomic_bool is_pinned;
     HMODULE own;
 
     if (!is_pinned)
-        is_pinned = GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS |
-                                           GET_MODULE_HANDLE_EX_FLAG_PIN,
-                                       (const void *)&is_pinned, &own);
+        is_pinned = GetModuleHandleExW(
+            GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN, anchor, &own);
 }
 
 static struct wine load(void)

@@ -93,6 +93,9 @@ $1 == "kernel" {
     # Replacing can leave IPv6 with two equal routes, which are imported as one.
     if (seen[$0]++)
         next
+    # What is left of an IPv6 multipath route can be a dead path alone, which forwards nothing.
+    if (kernel_paths(prefix, 0) == "")
+        next
     for (n in names)
         balance["table " names[n] " " prefix " imported " (after("proto") == "kernel" ? "2 1 " : "3 10 ") \
                 (after("metric") + 0) " " kernel_paths(prefix, 0)]++

@@ -36,8 +36,11 @@ static BOOL WINAPI on_control(DWORD event)
     HANDLE keyboard = GetStdHandle(STD_INPUT_HANDLE);
     DWORD written = 0;
 
-    if (event != CTRL_C_EVENT || run_is_stopping())
+    if (event != CTRL_C_EVENT)
         return FALSE;
+    /* The default handler's status is 0 in Wine 8, but STATUS_CONTROL_C_EXIT in Wine 10. */
+    if (run_is_stopping())
+        ExitProcess(0);
     if (at_prompt)
         return WriteConsoleInputW(keyboard, &key, 1, &written);
     /* The commands that were typed ahead may rely on the one that is stopped. */

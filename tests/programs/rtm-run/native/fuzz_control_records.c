@@ -22,8 +22,10 @@ static void check_route(const struct control_route *route)
     assert(route->nexthop_count <= MAX_NEXTHOPS);
     assert(strlen(route->reason) < sizeof route->reason);
     assert(strlen(route->source.name) < sizeof route->source.name);
-    assert(!strpbrk(text, "\n\033"));
-    json_tokener_set_flags(tokener, JSON_TOKENER_STRICT | JSON_TOKENER_VALIDATE_UTF8);
+    /* The strict mode would check this, but in json-c 0.18 it refuses all that is not ASCII. */
+    for (const char *each = text; *each; each++)
+        assert((unsigned char)*each >= ' ');
+    json_tokener_set_flags(tokener, JSON_TOKENER_VALIDATE_UTF8);
 
     json_object *parsed = json_tokener_parse_ex(tokener, text, -1);
 

@@ -5,21 +5,10 @@
 # file or on a generated table, and prints the figures, their ratios and the targets.
 source "$(dirname -- "$0")/../../tools/scripts/common.sh"
 source "$ROOT/tools/scripts/wine-prefix.sh"
-
-rounds=${ROUNDS:-5}
+source "$ROOT/tests/bench/table.sh"
 
 under_wine() {
     "$ROOT/tools/scripts/wine-run.sh" "$BUILD/$1" "${@:2}"
-}
-
-# Usage: table TITLE BASE_ROW INVERTED COMMAND...: the command is one round.
-table() {
-    local round
-    for ((round = 0; round < rounds; round++)); do
-        "${@:4}"
-    done >"$SCRATCH/figures"
-    awk -f "$ROOT/tests/bench/tabulate.awk" -v title="$1" -v base="$2" -v inverted="$3" \
-        -v targets="$ROOT/tests/bench/targets.tsv" "$SCRATCH/figures"
 }
 
 beside_dpdk() {
@@ -103,7 +92,7 @@ run_part() {
         table "Searches in 1,000 prefixes beside 0.3.0" 0.3.0 1 beside_release bench-loads.exe cached
         table "Churn beside 0.3.0" 0.3.0 1 beside_release bench-loads.exe churn
         ;;
-    instructions) rounds=1 table Instructions "" 0 count_instructions ;; # every round would be the same
+    instructions) ROUNDS=1 table Instructions "" 0 count_instructions ;; # every round would be the same
     rtmv1) table RTMv1 "rtm.dll, x64" 0 beside_rtmv2 ;;
     changes)
         table Subscribers "no subscriber" 0 load subscribers
@@ -136,7 +125,7 @@ make_scratch
 select_table
 export RUNTIME_DIRECTORY=$SCRATCH # where DPDK keeps its files
 processor=$(LC_ALL=C lscpu | sed -n 's/^Model name: *//p' | paste -sd/)
-echo "${ROUTES:-A synthetic table}, on ${processor:-an unnamed processor} with $(nproc) cores: median (least-most) of $rounds rounds"
+echo "${ROUTES:-A synthetic table}, on ${processor:-an unnamed processor} with $(nproc) cores: median (least-most) of ${ROUNDS:-5} rounds"
 for part in "$@"; do
     run_part "$part"
 done

@@ -6,19 +6,10 @@
 source "$(dirname -- "$0")/../../tools/scripts/common.sh"
 source "$ROOT/tools/scripts/namespace.sh"
 source "$ROOT/tests/harness/ip-helper.sh"
+source "$ROOT/tests/bench/table.sh"
 
 readonly trials=(mib rows alone addresses)
 readonly link=101 program=$BUILD/x86_64/bench-scale.exe
-
-# Usage: table TITLE BASE_ROW COMMAND...: the command is one round.
-table() {
-    local round
-    for ((round = 0; round < ${ROUNDS:-5}; round++)); do
-        "${@:3}"
-    done >/tmp/figures
-    awk -f "$ROOT/tests/bench/tabulate.awk" -v title="$1" -v base="$2" -v inverted=0 \
-        -v targets="$ROOT/tests/bench/targets.tsv" /tmp/figures
-}
 
 # Usage: at_sizes COMMAND ROW...: a row begins with its size, which the command gets after the row.
 at_sizes() {
@@ -43,10 +34,10 @@ add_addresses() {
 
 run_trial() {
     case $1 in
-    mib) table "rtmhost's MIB" "10,000 routes" at_sizes through_mib {10,100}",000 routes" ;;
-    rows) table "On-link rows, each with its own metric" "6,000 rows" at_sizes add_rows {6,60}",000 rows" ;;
-    alone) table "A small table, with no run" "Wine's DLL" wine "$program" beside-wine ;;
-    addresses) table Addresses "1,000 addresses" at_sizes add_addresses {100,1\,000,10\,000}" addresses" ;;
+    mib) table "rtmhost's MIB" "10,000 routes" 0 at_sizes through_mib {10,100}",000 routes" ;;
+    rows) table "On-link rows, each with its own metric" "6,000 rows" 0 at_sizes add_rows {6,60}",000 rows" ;;
+    alone) table "A small table, with no run" "Wine's DLL" 0 wine "$program" beside-wine ;;
+    addresses) table Addresses "1,000 addresses" 0 at_sizes add_addresses {100,1\,000,10\,000}" addresses" ;;
     *) die "the trials are: ${trials[*]}" ;;
     esac
 }

@@ -89,18 +89,31 @@ void events_take_link(struct events *events, const struct nlmsghdr *message)
     }
 }
 
-/* The routes that used the nexthop object go or change, and no event says so. */
-static void take_object_change(struct events *events)
+static void doubt_foreign_paths(struct events *events)
 {
-    groups_note_link(events->groups, &(struct link_change){.removes_objects = true});
     for (enum family family = 0; foreign_is_followed(events->foreign) && family < FAMILY_COUNT;
          family++) {
         struct scan *scan = &events->scans[family];
 
         scan->disturbed = true;
-        if (events->foreign->families[family].has_multipath || scan->phase == SCAN_DUMPING)
+        if (foreign_has_silent_paths(events->foreign, family) || scan->phase == SCAN_DUMPING)
             scan_request(scan, SCAN_FOREIGN);
     }
+}
+
+/* The routes that used the nexthop object go or change, and no event says so. */
+static void take_object_change(struct events *events)
+{
+    groups_note_link(events->groups, &(struct link_change){.removes_objects = true});
+    doubt_foreign_paths(events);
+}
+
+static void take_settings(struct events *events, const struct nlmsghdr *message)
+{
+    if (!links_note_settings(events->links, message))
+        return;
+    overlays_note_deadness(events->overlays);
+    doubt_foreign_paths(events);
 }
 
 static int take_event(const struct nlmsghdr *message, void *context)
@@ -119,7 +132,7 @@ static int take_event(const struct nlmsghdr *message, void *context)
         events_take_link(events, message);
         break;
     case RTM_NEWNETCONF:
-        links_note_settings(events->links, message);
+        take_settings(events, message);
         break;
     case RTM_DELNEXTHOP:
         objects_forget();
@@ -168,6 +181,7 @@ static void recover(struct events *events)
     links_load(events->links);
     objects_forget();
     overlays_note_link(events->overlays, 0);
+    overlays_note_deadness(events->overlays);
     events->policy->is_outdated = true;
     for (enum family family = 0; family < FAMILY_COUNT; family++) {
         struct scan *scan = &events->scans[family];

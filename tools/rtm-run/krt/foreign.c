@@ -37,13 +37,45 @@ bool foreign_follow_table(struct foreign *foreign, enum family family, uint32_t 
     return true;
 }
 
+static bool is_followed(const struct foreign *foreign, const struct kroute *kroute)
+{
+    return is_imported(foreign, kroute) ||
+           (foreign->follows_main && kroute->table == RT_TABLE_MAIN) ||
+           follows_table(&foreign->families[kroute->prefix.family], kroute->table);
+}
+
+/*
+ * IPv6 keeps the last path of a multipath route, though its link is down. A route that is dead only
+ * for want of a carrier does not count: it is listed like any other over such a link.
+ */
+static bool is_dead(const struct foreign *foreign, const struct kroute *kroute)
+{
+    if (!kroute->has_dead_nexthops || kroute->is_multipath)
+        return kroute->has_dead_nexthops && kroute->nexthops.count == 0;
+
+    const struct link *link = links_find(foreign->links, kroute->nexthops.at[0].interface_index);
+
+    return !link || !link->is_dead[kroute->prefix.family];
+}
+
 static bool is_wanted(const struct foreign *foreign, const struct kroute *kroute)
 {
-    if (follows_table(&foreign->families[kroute->prefix.family], kroute->table))
-        return kroute->nexthops.type != ROUTE_NONE || kroute->type == RTN_THROW;
-    return kroute->nexthops.type != ROUTE_NONE &&
-           (is_imported(foreign, kroute) ||
-            (foreign->follows_main && kroute->table == RT_TABLE_MAIN));
+    if (kroute->type == RTN_THROW)
+        return follows_table(&foreign->families[kroute->prefix.family], kroute->table);
+    return kroute->nexthops.type != ROUTE_NONE && is_followed(foreign, kroute);
+}
+
+/* An IPv6 route with a dead path becomes a dead route once its other paths are deleted. */
+static void note_dead_paths(struct foreign *foreign, const struct kroute *kroute)
+{
+    struct foreign_family *routes = &foreign->families[kroute->prefix.family];
+
+    if (kroute->has_dead_nexthops && is_followed(foreign, kroute) &&
+        (is_dead(foreign, kroute) ||
+         (kroute->is_multipath && kroute->prefix.family == FAMILY_IPV6))) {
+        routes->hides_routes = true;
+        routes->last_hiding = routes->generation;
+    }
 }
 
 void foreign_describe(const struct kroute *kroute, struct route *route)
@@ -182,19 +214,30 @@ static void put(struct foreign *foreign, struct dest *dest, const struct kroute 
     route_publish(foreign->rib, route);
 }
 
+/* Whether a dead route can have the same place. IPv6 would join it to a route with a gateway. */
+static bool may_hide_route(const struct foreign *foreign, const struct route *route)
+{
+    const enum family family = route->dest->prefix.family;
+
+    return foreign->families[family].hides_routes &&
+           (family == FAMILY_IPV4 || !nexthops_have_gateway(route->nexthops));
+}
+
 bool foreign_add(struct foreign *foreign, const struct kroute *kroute, uint16_t netlink_flags)
 {
     const bool replaces = (netlink_flags & NLM_F_REPLACE) != 0;
-    const bool wanted = is_wanted(foreign, kroute);
+    const bool wanted = is_wanted(foreign, kroute) && !is_dead(foreign, kroute);
     struct rib *rib = foreign->rib;
 
+    note_dead_paths(foreign, kroute);
     if (!wanted && !replaces)
         return true;
 
     struct dest *dest = wanted ? rib_obtain(rib, &kroute->prefix) : rib_find(rib, &kroute->prefix);
     const struct match found = match(dest, kroute);
     struct route *old = found.same || !replaces ? found.same : found.first_in_place;
-    const bool replaces_twin = replaces && old && old->may_have_twin;
+    const bool may_replace_another =
+        replaces && old && (old->may_have_twin || may_hide_route(foreign, old));
 
     /* A route that is added twice in one generation is two, unless IPv6 is adding a next hop. */
     if (old && !replaces &&
@@ -207,7 +250,7 @@ bool foreign_add(struct foreign *foreign, const struct kroute *kroute, uint16_t 
                 (netlink_flags & (NLM_F_CREATE | NLM_F_APPEND)) == NLM_F_CREATE);
     else if (old)
         route_drop(foreign->rib, old, QUEUE_REPAIRS);
-    return !replaces || (found.count_in_place <= 1 && !replaces_twin);
+    return !replaces || (found.count_in_place <= 1 && !may_replace_another);
 }
 
 bool foreign_delete(struct foreign *foreign, const struct kroute *kroute)
@@ -267,8 +310,8 @@ bool foreign_note_link(struct foreign *foreign, enum family family,
     if (family == FAMILY_IPV4 && is_about_family && change->removes_address &&
         routes->has_preferred_sources)
         return false;
-    /* A multipath route's next hops die and revive with their links, and no event says so. */
-    return !(routes->has_multipath && is_about_family && change->changed[family]);
+    return !(foreign_has_silent_paths(foreign, family) && is_about_family &&
+             change->changed[family]);
 }
 
 void foreign_drop_unseen(struct foreign *foreign, enum family family, bool disturbed)
@@ -282,6 +325,7 @@ void foreign_drop_unseen(struct foreign *foreign, enum family family, bool distu
     const uint32_t settled = routes->scanned[disturbed ? SCAN_STRIKES - 1 : 0];
 
     routes->settled = settled > routes->settled ? settled : routes->settled;
+    routes->hides_routes &= routes->last_hiding >= settled;
     LIST_FOREACH (each, &routes->sources, in_family)
         source_invalidate(foreign->rib, each, settled);
 }

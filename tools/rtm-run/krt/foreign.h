@@ -30,10 +30,13 @@ struct foreign_family {
     } tables;                   /* that policy rules lead to */
     bool has_multipath;         /* or nexthop objects: both lose next hops without an event */
     bool has_preferred_sources; /* other than the connected routes' own */
+    bool hides_routes;          /* the kernel may have dead ones, which are not listed */
+    uint32_t last_hiding;       /* the last generation that showed this */
 };
 
 struct foreign {
     struct rib *rib;
+    const struct links *links;
     bool imports;
     bool follows_main;
     struct foreign_family families[FAMILY_COUNT];
@@ -55,6 +58,12 @@ bool foreign_follow_table(struct foreign *foreign, enum family family, uint32_t 
 uint32_t foreign_count_imported(const struct foreign *foreign);
 /* Copies into a foreign route all that it keeps of the kernel's, except the next hops. */
 void foreign_describe(const struct kroute *kroute, struct route *route);
+
+/* Whether the kernel may have paths that die or revive, with no event to say so. */
+static inline bool foreign_has_silent_paths(const struct foreign *foreign, enum family family)
+{
+    return foreign->families[family].has_multipath || foreign->families[family].hides_routes;
+}
 
 static inline bool foreign_is_followed(const struct foreign *foreign)
 {

@@ -169,6 +169,7 @@ void kernel_open(struct kernel *kernel, struct mnl_socket *socket, struct rib *r
     kernel->behind_since = NEVER;
     kernel->foreign =
         (struct foreign){.rib = rib,
+                         .links = &kernel->links,
                          .imports = options->import,
                          .follows_main = options->import && options->table == RT_TABLE_MAIN};
     groups_init(&kernel->groups, kernel->rib, &kernel->links, socket);

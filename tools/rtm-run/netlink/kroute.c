@@ -301,6 +301,7 @@ static void parse(const struct nlmsghdr *message, struct kroute *kroute)
         .table = head->rtm_table,
         .protocol = head->rtm_protocol,
         .type = head->rtm_type,
+        .has_dead_nexthops = (head->rtm_flags & RTNH_F_DEAD) != 0,
         .nexthops = {.type = type_of(head->rtm_type),
                      .count = 1,
                      .onlink = (head->rtm_flags & RTNH_F_ONLINK) != 0},

@@ -42,9 +42,9 @@ struct kroute {
     uint32_t metric;
     uint32_t mtu; /* 0 if the route has none */
     uint8_t protocol;
-    uint8_t type;      /* RTN_UNICAST and so on */
-    bool is_multipath; /* even if only one next hop is alive */
-    bool has_dead_nexthops;
+    uint8_t type;             /* RTN_UNICAST and so on */
+    bool is_multipath;        /* even if only one next hop is alive */
+    bool has_dead_nexthops;   /* a route that is not multipath keeps its dead one in `nexthops` */
     int8_t router_preference; /* IPv6's: 1 is high, and -1 low */
     uint32_t object;          /* the kernel's nexthop object that the route uses, or 0 */
     struct nexthops nexthops; /* the first live ones; ROUTE_NONE if it neither forwards nor drops */

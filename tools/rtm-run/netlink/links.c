@@ -305,15 +305,23 @@ struct link_change links_apply(struct links *links, const struct nlmsghdr *messa
     return change;
 }
 
-/* An event about all links has the index of none. Each link then gets an event of its own. */
-void links_note_settings(struct links *links, const struct nlmsghdr *message)
+/* An event about all links has the index of none. For forwarding, each then gets one of its own. */
+bool links_note_settings(struct links *links, const struct nlmsghdr *message)
 {
-    const struct nlattr *index =
-        netlink_attribute(message, sizeof(struct netconfmsg), NETCONFA_IFINDEX);
+    const size_t head_size = sizeof(struct netconfmsg);
+    const struct nlattr *index = netlink_attribute(message, head_size, NETCONFA_IFINDEX);
     struct link *link = index ? links_find(links, mnl_attr_get_u32(index)) : NULL;
+    bool dies_or_revives = false;
 
-    if (link && netlink_attribute(message, sizeof(struct netconfmsg), NETCONFA_FORWARDING))
+    if (link && netlink_attribute(message, head_size, NETCONFA_FORWARDING))
         tell_of_link(links, link, HELPER_ALTERED);
+    if (!netlink_attribute(message, head_size, NETCONFA_IGNORE_ROUTES_WITH_LINKDOWN))
+        return false;
+    if (link)
+        return note_deadness(link);
+    for (uint32_t i = 0; index && (int32_t)mnl_attr_get_u32(index) < 0 && i < links->count; i++)
+        dies_or_revives |= note_deadness(&links->at[i]);
+    return dies_or_revives;
 }
 
 static void take_dumped(const struct nlmsghdr *message, void *links)

@@ -78,8 +78,8 @@ struct link_change {
 void links_load(struct links *links);
 /* Takes a message about a link or an address. */
 struct link_change links_apply(struct links *links, const struct nlmsghdr *message);
-/* Takes a message about forwarding and the like, which only the observer cares for. */
-void links_note_settings(struct links *links, const struct nlmsghdr *message);
+/* Takes a message about forwarding and the like. True if a link's `is_dead` has changed. */
+bool links_note_settings(struct links *links, const struct nlmsghdr *message);
 
 /* Enters a link whose first message is still to come, if it is not there yet. */
 struct link *links_expect(struct links *links, uint32_t index);

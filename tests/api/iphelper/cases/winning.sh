@@ -159,6 +159,22 @@ test_a_dead_route_of_the_machines_does_not_compete() {
     wait_until goes_by a eth2 192.0.2.1
 }
 
+test_a_route_of_the_machines_stops_competing_when_a_setting_makes_it_dead() {
+    LINKS+=('eth2 40 peer 10.0.3.1/24')
+    prepare_ip_helper
+    ip route add default via 10.0.3.2
+    ip route add default via 10.0.1.2 metric 10
+    on peer ip link set eth2 down
+    wait_until eval 'ip route show default | must_contain - linkdown'
+    launch a
+    tell a "create 0.0.0.0/0 $ETH1 10.0.2.2 27"
+    kernel_sends eth2 192.0.2.1
+    sysctl -qw net.ipv4.conf.all.ignore_routes_with_linkdown=1
+    wait_until goes_by a eth1 192.0.2.1
+    sysctl -qw net.ipv4.conf.all.ignore_routes_with_linkdown=0
+    wait_until kernel_sends eth2 192.0.2.1
+}
+
 test_halves_are_laid_before_the_route_goes_that_won_without_them() {
     prepare_ip_helper
     add_defaults 1 5

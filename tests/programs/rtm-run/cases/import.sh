@@ -50,6 +50,52 @@ test_wire_has_the_kernels_routes_when_registration_returns_and_keeps_them_curren
     finish a
 }
 
+test_native_a_last_path_that_is_dead_is_imported_only_when_its_link_returns() {
+    prepare
+    ip -batch - <<-END
+		route add 2001:db8::/32 metric 5 nexthop via fe80::2 dev eth0 nexthop via fe80::3 dev eth1
+		link set eth1 down
+		route delete 2001:db8::/32 metric 5 via fe80::2 dev eth0
+	END
+    ip -6 route show 2001:db8::/32 | must_contain - " dead "
+    launch a --import
+    tell a "as 6 14"
+    table_is a
+    ip link set eth1 up
+    wait_until table_is a "2001:db8::/32 imported 3 10 5 fe80::3@$ETH1"
+}
+
+test_native_replacing_a_dead_route_leaves_the_live_one_of_the_same_metric() {
+    local direct="2001:db8::/32 imported 3 10 5 ::@$ETH0"
+    prepare
+    ip -batch - <<-END
+		route add 2001:db8::/32 metric 5 nexthop via fe80::2 dev eth0 nexthop via fe80::3 dev eth1
+		route append 2001:db8::/32 metric 5 dev eth0
+		link set eth1 down
+	END
+    launch a --import
+    tell a "as 6 14"
+    ip route delete 2001:db8::/32 metric 5 via fe80::2 dev eth0
+    wait_until table_is a "$direct"
+    ip route replace 2001:db8::/32 metric 5 via fe80::4 dev eth0
+    wait_until eval 'table_of a | must_equal_in_any_order - "$direct" "2001:db8::/32 imported 3 10 5 fe80::4@$ETH0"'
+}
+
+test_native_a_multipath_route_that_starts_without_a_carrier_is_imported_when_one_returns() {
+    local single="10.2.0.0/16 imported 3 10 0 10.0.2.2@$ETH1"
+    prepare
+    sysctl -qw net.ipv4.conf.eth1.ignore_routes_with_linkdown=1
+    ip route add 10.1.0.0/16 nexthop via 10.0.2.2 nexthop via 10.0.2.3
+    ip route add 10.2.0.0/16 via 10.0.2.2
+    on peer ip link set eth1 down
+    wait_until eval 'ip route show 10.2.0.0/16 | must_contain - " dead "'
+    launch a --import
+    tell a "as 4 14"
+    table_is a "$single"
+    on peer ip link set eth1 up
+    wait_until table_is a "10.1.0.0/16 imported 3 10 0 10.0.2.2@$ETH1,10.0.2.3@$ETH1" "$single"
+}
+
 test_wire_sees_the_routes_of_other_processes_and_loses_them_with_the_run() {
     prepare
     launch a --import

@@ -1,6 +1,7 @@
 /* Makes Wine's command line from WINE and the program's, and runs it in a child. */
 #include "rtm-run/wine/wine.h"
 
+#include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -63,6 +64,21 @@ static _Noreturn void execute_wine(char *const *command)
     give_up(split.we_wordv[0], last_error());
 }
 
+/* A file called NAME.so is a Winelib program, which needs Wine. */
+static bool is_linux_program(const char *file)
+{
+    const char *extension = strrchr(file, '.');
+    char magic[SELFMAG] = {0};
+
+    if (access(file, X_OK) != 0 || (extension && strcmp(extension, ".so") == 0))
+        return false;
+
+    const int descriptor = open(file, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+
+    return read(descriptor, magic, sizeof magic) > 0 &&
+           (memcmp(magic, ELFMAG, SELFMAG) == 0 || memcmp(magic, "#!", 2) == 0);
+}
+
 static bool prevent_boot(void)
 {
     return setenv("WINEDLLOVERRIDES", "wineboot.exe=d", true) == 0 &&
@@ -104,7 +120,12 @@ static _Noreturn void become_wine(const struct wine_job *job)
     signal(SIGPIPE, SIG_DFL);
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
-    execute_wine(job->command);
+    /* Wine would start a Linux program too, but exit with 0 whatever became of it. */
+    if (!is_linux_program(job->command[0]))
+        execute_wine(job->command);
+    execv(job->command[0], job->command);
+    say("cannot run %s: %s", job->command[0], last_error());
+    _exit(EXIT_TROUBLE);
 }
 
 pid_t wine_start(const struct wine_job *job)

@@ -132,6 +132,18 @@ test_a_signal_that_kills_the_program_is_told_and_gives_the_status() {
     not grep killed parent.log
 }
 
+test_a_linux_program_keeps_its_status_and_its_windows_children_are_served() {
+    start_wine
+    must_exit 1 "$RTM_RUN" /bin/false
+    printf '%s\n' '#!/bin/sh' "wine '$PUPPET' \"\$@\"" 'exit 3' >wrapper
+    chmod +x wrapper
+    PUPPET=wrapper launch a
+    tell a "as 4 14" "add 10.1.0.0/16 - $BLACKHOLE"
+    await_routes "blackhole 10.1.0.0/16"
+    echo "exit 0" >a.in
+    must_end_with a 3
+}
+
 test_a_slow_exit_behind_the_launcher_keeps_its_status() {
     local status program
     start_wine

@@ -48,6 +48,7 @@ For Proton, name the game's folder under steamapps/compatdata.
                  protocol's installer works
   --uninstall    take out everything that was installed
   --from FOLDER  where the folders x86_64 and i686 are (default: beside this script)
+  --version      print the version
 
 Wine is started only to install or uninstall more than rtm.dll. It is $WINE, or else wine.
 A file that is in the way is kept as NAME.saved.N, and --uninstall puts back the one saved last.
@@ -465,6 +466,10 @@ while (($# > 0)); do
     case $1 in
     -h | --help)
         usage
+        exit
+        ;;
+    --version)
+        "$source/native/rtm-run" --version | sed 's/^rtm-run/rtm-install/'
         exit
         ;;
     --uninstall) action=uninstall ;;

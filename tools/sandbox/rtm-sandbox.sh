@@ -74,7 +74,7 @@ check_script() {
 check_program() {
     # Wine looks for a bare name in its own folders too.
     [[ $1 != */* || $1 == ?:* || -f $1 || -f $1.exe ]] || die_of_usage "there is no program '$1'"
-    # Wine would start a Linux program and exit with 0, whatever became of it. NAME.so is a Winelib program.
+    # A test that was built for Linux by mistake must not pass. NAME.so is a Winelib program.
     [[ -f $1 && -r $1 && $1 != *.so ]] || return 0
     case $(first_bytes "$1") in
     ' 7f 45 4c 46'* | ' 23 21'*) die_of_usage "'$1' is a Linux program. Build it for Windows, or run it from --shell." ;;
@@ -178,7 +178,7 @@ furnish() {
     cache+=/rtm-sandbox
     { mkdir -p -- "$cache" && [[ -w $cache ]]; } || die "cannot write to $cache. Set XDG_CACHE_HOME to another folder."
     # Desktops mount removable disks below /run, and TMPDIR can lie there.
-    for file in "${sandbox_setups[@]}" "${sandbox_command[@]:0:1}"; do
+    for file in "${sandbox_setups[@]}" "${sandbox_command[@]:0:1}" "$sandbox_files/native/rtm-run"; do
         [[ ! -f $file ]] || folders+=("$(dirname -- "$(realpath -- "$file")")")
     done
     take_namespace "$(pwd -P)" "$sandbox_files" "$cache" "${folders[@]}"

@@ -11,10 +11,11 @@ test_the_package_runs_no_script_and_grants_nothing() {
     cmp "$ROOT/tools/release/rtm-run@.service" "$USR/lib/systemd/system/rtm-run@.service"
 }
 
-test_each_command_has_its_help_a_manual_page_with_every_option_and_completion() {
+test_each_command_has_its_help_and_version_a_manual_page_with_every_option_and_completion() {
     local command option
     for command in rtm-run rtmctl rtm-sandbox rtm-install; do
         "$USR/bin/$command" --help | grep -oE -- '--[a-z][a-z-]+' | grep -vxE -- '--(help|version)' | sort -u >options
+        "$USR/bin/$command" --version | must_equal - "$command $(project_version)"
         lexgrog "$USR/share/man/man1/$command.1.gz" | grep -E "\"$command - \w.{20,150}\"$"
         MANWIDTH=300 LC_ALL=C.UTF-8 man --local-file "$USR/share/man/man1/$command.1.gz" >page
         not grep -E '\]\(|```|\|---' page

@@ -26,14 +26,15 @@ test_a_bare_environment_with_a_locale_that_is_not_installed_passes_through() {
     [[ -d é ]]
 }
 
-test_a_program_and_a_script_below_run_are_found() {
+test_the_package_a_program_and_a_script_below_run_are_found() {
     use_cache
     must_exit 7 as_user unshare --map-current-user --keep-caps --mount sh -ec '
         mount -n -t tmpfs tmpfs /run
         mkdir -p /run/media/programs /run/media/scripts
         cp x86_64.exe /run/media/programs
         echo true >/run/media/scripts/links
-        exec rtm-sandbox --setup /run/media/scripts/links /run/media/programs/x86_64.exe echo 7' </dev/null
+        cp -R "$0" /run/media/usr
+        exec /run/media/usr/bin/rtm-sandbox --setup /run/media/scripts/links /run/media/programs/x86_64.exe echo 7' "$USR" </dev/null
 }
 
 test_a_program_routes_through_its_own_tunnel_and_nothing_else_is_said() {

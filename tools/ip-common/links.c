@@ -5,15 +5,11 @@
 #include <wchar.h>
 
 #include "lib/base/array.h"
-
-static int compare_numbers(uint32_t a, uint32_t b)
-{
-    return (a > b) - (a < b);
-}
+#include "lib/base/order.h"
 
 static int compare_links(const void *a, const void *b)
 {
-    return compare_numbers(((const struct link *)a)->index, ((const struct link *)b)->index);
+    return order_numbers(((const struct link *)a)->index, ((const struct link *)b)->index);
 }
 
 static void describe(const MIB_IF_ROW2 *row, const MIB_IPINTERFACE_TABLE *families,
@@ -223,12 +219,12 @@ static int compare_routes(void *links, const void *first, const void *second)
     int order = prefix_order(&a->prefix, &b->prefix);
 
     if (order == 0)
-        order = compare_numbers(complete_metric(links, a), complete_metric(links, b));
+        order = order_numbers(complete_metric(links, a), complete_metric(links, b));
     if (order == 0)
-        order = compare_numbers(a->rank, b->rank);
+        order = order_numbers(a->rank, b->rank);
     if (order == 0)
         order = memcmp(a->gateway.bytes, b->gateway.bytes, IPV6_BYTES);
-    return order != 0 ? order : compare_numbers(a->interface_index, b->interface_index);
+    return order != 0 ? order : order_numbers(a->interface_index, b->interface_index);
 }
 
 void sort_routes(const struct links *links, void *routes, size_t count, size_t size)

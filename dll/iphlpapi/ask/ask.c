@@ -164,13 +164,15 @@ DWORD inquire(struct inquiry *inquiry, const struct helper_message *question, st
     return error;
 }
 
-static struct helper_message question_about(enum helper_verb verb, enum family family,
-                                            uint32_t index)
+struct helper_message question_about(enum helper_verb verb, enum family family, uint32_t index)
 {
-    struct helper_message question = helper_question(verb, HELPER_SELECTION);
+    const bool takes_prefix = verb == HELPER_LIST_ROUTES || verb == HELPER_LIST_INTERFACES;
+    struct helper_message question =
+        helper_question(verb, takes_prefix ? HELPER_PREFIX : HELPER_SELECTION);
 
-    question.item.selection.family = (uint8_t)family;
-    question.item.selection.index = index;
+    question.item.family = (uint8_t)family;
+    if (!takes_prefix)
+        question.item.selection.index = index;
     return question;
 }
 
@@ -269,15 +271,10 @@ static DWORD ask_after_links(const char *call, const struct helper_message *ques
 DWORD ask_for_table(const char *call, enum helper_verb verb, ADDRESS_FAMILY family,
                     struct rows *rows)
 {
-    const enum family wanted = family_from_socket(family);
-    struct helper_message question = question_about(verb, wanted, 0);
+    const struct helper_message question = question_about(verb, family_from_socket(family), 0);
 
     if (check_family(call, family) != NO_ERROR)
         return ERROR_INVALID_PARAMETER;
-    if (verb == HELPER_LIST_ROUTES || verb == HELPER_LIST_INTERFACES) {
-        question = helper_question(verb, HELPER_PREFIX);
-        question.item.prefix.family = (uint8_t)wanted;
-    }
     /* A row lacks its LUID if its link was made between the two questions. */
     for (uint32_t attempt = 1;; attempt++) {
         const uint32_t misses = luid_misses();

@@ -19,7 +19,8 @@ DWORD ask_for_change(const char *call, const struct helper_message *question);
 /* Likewise for up to HELPER_MOST_AHEAD that create or delete a route, which go in one trip. */
 void ask_for_changes(const char *call, const struct helper_route_question questions[],
                      uint32_t count, DWORD errors[]);
-/* For a verb that takes a selection. */
+/* For a verb that lists. The index counts only if the verb takes a selection. */
+struct helper_message question_about(enum helper_verb verb, enum family family, uint32_t index);
 DWORD ask_about(const char *call, enum helper_verb verb, enum family family, uint32_t index,
                 struct rows *rows);
 /* For GetIpForwardTable2 and its like. The table is the rows' block, which is NULL on failure. */

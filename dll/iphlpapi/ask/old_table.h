@@ -35,7 +35,7 @@ static inline DWORD ipv4_mask(uint8_t length)
 
 static inline int address_number_order(DWORD a, DWORD b)
 {
-    return number_order(__builtin_bswap32(a), __builtin_bswap32(b));
+    return order_numbers(__builtin_bswap32(a), __builtin_bswap32(b));
 }
 
 #endif

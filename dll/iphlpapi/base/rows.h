@@ -5,6 +5,7 @@
 #ifndef IPHLPAPI_BASE_ROWS_H
 #define IPHLPAPI_BASE_ROWS_H
 
+#include "lib/base/order.h"
 #include "lib/wire/client.h"
 
 struct row_format {
@@ -40,10 +41,5 @@ void rows_sort(struct rows *rows, int (*order)(const void *first, const void *se
 bool rows_finish(struct rows *rows);
 /* Freed rows can be filled again. */
 void rows_free(struct rows *rows);
-
-static inline int number_order(uint32_t a, uint32_t b)
-{
-    return (a > b) - (a < b);
-}
 
 #endif

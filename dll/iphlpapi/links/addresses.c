@@ -245,7 +245,7 @@ static int old_row_order(const void *first, const void *second)
     const MIB_IPADDRROW *b = second;
     const int order = address_number_order(a->dwAddr, b->dwAddr);
 
-    return order ? order : number_order(a->dwIndex, b->dwIndex);
+    return order ? order : order_numbers(a->dwIndex, b->dwIndex);
 }
 
 /* Programs take the first row for the machine's address, so the loopback's come last. */

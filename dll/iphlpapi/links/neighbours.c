@@ -201,7 +201,7 @@ static int old_row_order(const void *first, const void *second)
 {
     const MIB_IPNETROW *a = first;
     const MIB_IPNETROW *b = second;
-    const int order = number_order(a->dwIndex, b->dwIndex);
+    const int order = order_numbers(a->dwIndex, b->dwIndex);
 
     return order ? order : address_number_order(a->dwAddr, b->dwAddr);
 }

@@ -21,7 +21,7 @@ static int name_order(const void *first, const void *second)
 /* A link begins with its index. */
 static int index_order(const void *first, const void *second)
 {
-    return number_order(*(const uint32_t *)first, *(const uint32_t *)second);
+    return order_numbers(*(const uint32_t *)first, *(const uint32_t *)second);
 }
 
 struct link *machine_link_named(const struct machine *machine, const char *name)

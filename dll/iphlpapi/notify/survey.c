@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "iphlpapi/ask/ask.h"
 #include "iphlpapi/machine/machine.h"
 
 /* In the order in which a listener needs them. */
@@ -89,14 +90,13 @@ static enum helper_status list_from_machine(const struct machine *machine, enum 
 
 static enum helper_status list_from_run(enum helper_kind kind, struct item_set *set)
 {
-    struct helper_message question = helper_question(
-        kind == HELPER_ROUTE ? HELPER_LIST_ROUTES : HELPER_LIST_INTERFACES, HELPER_PREFIX);
+    const enum helper_verb verb = kind == HELPER_ROUTE     ? HELPER_LIST_ROUTES
+                                  : kind == HELPER_ADDRESS ? HELPER_LIST_ADDRESSES
+                                                           : HELPER_LIST_INTERFACES;
+    const struct helper_message question = question_about(verb, FAMILY_ANY, 0);
     struct rows rows = rows_of(kind);
     enum helper_status status;
 
-    if (kind == HELPER_ADDRESS)
-        question = helper_question(HELPER_LIST_ADDRESSES, HELPER_SELECTION);
-    question.item.family = FAMILY_ANY;
     if (client_ask(&question, &rows.answer, &status) != CLIENT_ANSWERED)
         status = HELPER_UNREADABLE;
     if (status == HELPER_DONE)

@@ -78,10 +78,10 @@ static int row_order(const void *first, const void *second)
     const MIB_IPFORWARDROW *b = second;
     int order = address_number_order(a->dwForwardDest, b->dwForwardDest);
 
-    order = order ? order : number_order(a->dwForwardProto, b->dwForwardProto);
+    order = order ? order : order_numbers(a->dwForwardProto, b->dwForwardProto);
     order = order ? order : address_number_order(a->dwForwardNextHop, b->dwForwardNextHop);
     order = order ? order : address_number_order(a->dwForwardMask, b->dwForwardMask);
-    return order ? order : number_order(a->dwForwardIfIndex, b->dwForwardIfIndex);
+    return order ? order : order_numbers(a->dwForwardIfIndex, b->dwForwardIfIndex);
 }
 
 static DWORD read_table(const char *call, bool sorted, struct rows *rows)
@@ -91,11 +91,7 @@ static DWORD read_table(const char *call, bool sorted, struct rows *rows)
                                                  sizeof(MIB_IPFORWARDROW), route_to_old_row});
 
     /* These rows have no LUID, so the links need not be listed first. */
-    struct helper_message question = helper_question(HELPER_LIST_ROUTES, HELPER_PREFIX);
-
-    question.item.prefix.family = FAMILY_IPV4;
-
-    const DWORD error = ask(call, &question, rows);
+    const DWORD error = ask_about(call, HELPER_LIST_ROUTES, FAMILY_IPV4, 0, rows);
 
     if (sorted)
         rows_sort(rows, row_order);

@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "lib/base/container.h"
+#include "lib/base/order.h"
 
 struct tree_node {
     struct tree_node *child[2];
@@ -29,10 +30,5 @@ struct tree_node *tree_previous(const struct tree *tree, const struct tree_node 
 /* No equal node may be in the tree. */
 void tree_insert(struct tree *tree, struct tree_node *node);
 void tree_remove(struct tree *tree, struct tree_node *node);
-
-static inline int32_t order_numbers(uint64_t a, uint64_t b)
-{
-    return (a > b) - (a < b);
-}
 
 #endif

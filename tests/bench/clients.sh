@@ -7,6 +7,7 @@ source "$(dirname -- "$0")/../../tools/scripts/common.sh"
 source "$ROOT/tools/scripts/namespace.sh"
 source "$ROOT/tests/harness/puppets.sh"
 source "$ROOT/tests/programs/clients/vpns.sh"
+source "$ROOT/tests/bench/table.sh"
 
 readonly FAR_END=10.7.0.1
 LAUNCHER+=(--no-dns)
@@ -38,26 +39,27 @@ stop() {
     wait "${RUN[$1]}" || true # a client that is interrupted may call that a failure
 }
 
+# Usage: dial_both VPN
+dial_both() {
+    local build
+    for build in Windows Linux; do
+        "dial_$1" "${build,}"
+        wait_until is_reachable $FAR_END
+        figure "$build build" "upload Mbit/s" tcp_megabits
+        figure "$build build" "download Mbit/s" tcp_megabits --reverse
+        figure "$build build" "round trip us" median_round_trip
+        stop client
+    done
+}
+
 # Usage: compare TITLE VPN
 compare() {
-    local round build
     mkdir "/tmp/$1"
     cd "/tmp/$1"
     "serve_$2"
-    for ((round = 0; round < ${ROUNDS:-5}; round++)); do
-        for build in Windows Linux; do
-            "dial_$2" "${build,}"
-            wait_until is_reachable $FAR_END
-            figure "$build build" "upload Mbit/s" tcp_megabits
-            figure "$build build" "download Mbit/s" tcp_megabits --reverse
-            figure "$build build" "round trip us" median_round_trip
-            stop client
-        done
-    done >figures
+    table "$1" "Linux build" 0 dial_both "$2"
     stop server
-    echo "load average $(cut -d' ' -f1 /proc/loadavg)" >>figures
-    awk -f "$ROOT/tests/bench/tabulate.awk" -v title="$1" -v base="Linux build" -v inverted=0 \
-        -v targets="$ROOT/tests/bench/targets.tsv" figures
+    echo "load average $(cut -d' ' -f1 /proc/loadavg)"
 }
 
 if [[ ${1:-} == --inside ]]; then

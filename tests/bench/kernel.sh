@@ -10,37 +10,33 @@
 source "$(dirname -- "$0")/../../tools/scripts/common.sh"
 source "$ROOT/tools/scripts/namespace.sh"
 source "$ROOT/tests/harness/ip-helper.sh"
+source "$ROOT/tests/bench/table.sh"
 
-readonly rounds=${ROUNDS:-5}
-
-# Usage: table TRIAL TITLE INVERTED [PEER]
-table() {
-    local round program=$BUILD/x86_64/bench-kernel.exe
+# Usage: trial TRIAL TITLE INVERTED [PEER]
+trial() {
+    local program=$BUILD/x86_64/bench-kernel.exe
     [[ $1 != helper-* ]] || program=$BUILD/x86_64/bench-helper.exe
-    for ((round = 0; round < rounds; round++)); do
+    table "$2" "${4:-bare netlink}" "$3" \
         "$BUILD/native/bench-kernel" "$1" "$BUILD/native/rtm-run" "$program" "${ROUTES:+/tmp/routes}"
-    done >/tmp/figures
-    awk -f "$ROOT/tests/bench/tabulate.awk" -v title="$2" -v base="${4:-bare netlink}" -v inverted="$3" \
-        -v targets="$ROOT/tests/bench/targets.tsv" /tmp/figures
 }
 
 adapter_tables() {
-    table helper-adapters "Adapters, few routes" 0 "Wine's DLL"
+    trial helper-adapters "Adapters, few routes" 0 "Wine's DLL"
     ip link set spare up
     printf 'route add %s/32 dev spare proto kernel\n' 10.{0..9}.{0..99}.{0..99} | ip -batch -
-    table helper-adapters "Adapters, 100,000 IPv4 routes" 0 "Wine's DLL"
+    trial helper-adapters "Adapters, 100,000 IPv4 routes" 0 "Wine's DLL"
     ip link set spare down
     ip link set spare up
     printf 'route add %s::/80 dev spare proto kernel\n' 2001:db8:{0..9}:{0..99}:{0..99} | ip -batch -
-    table helper-adapters "Adapters, 100,000 IPv6 routes" 0 "Wine's DLL"
+    trial helper-adapters "Adapters, 100,000 IPv6 routes" 0 "Wine's DLL"
 }
 
 command_tables() {
     use_ip_helper
     cd "$BUILD/x86_64" || exit # by a bare name, Wine may start the x86 program
-    table netsh "A script" 0 "ip -batch"
-    table route "A batch file" 0 "an empty program"
-    PATH=$BUILD/native:$PATH table rtmctl "A listing" 0 "ip route"
+    trial netsh "A script" 0 "ip -batch"
+    trial route "A batch file" 0 "an empty program"
+    PATH=$BUILD/native:$PATH trial rtmctl "A listing" 0 "ip route"
 }
 
 # The route file comes on standard input, since the namespace has a /tmp of its own.
@@ -62,16 +58,16 @@ if [[ ${1:-} == --inside ]]; then
     chmod +x "$WINE"
     if [[ $2 == ip-helper ]]; then
         use_ip_helper
-        table helper-adds "IP Helper's adds" 0 "ip route add"
-        table helper-lookups "IP Helper's lookups" 0 "bare round trip"
-        table helper-table "IP Helper's table" 0
+        trial helper-adds "IP Helper's adds" 0 "ip route add"
+        trial helper-lookups "IP Helper's lookups" 0 "bare round trip"
+        trial helper-table "IP Helper's table" 0
         adapter_tables
         exit
     fi
-    table mirror Kernel 1
-    table import Import 0
+    trial mirror Kernel 1
+    trial import Import 0
     # The table's routes are refused once its link is down, which is no news.
-    { table links Links 0 2>&1 >&3 | sed -u '/ via 192\.0\.2\.1[: ]/d; /more like those$/d' >&2; } 3>&1
+    { trial links Links 0 2>&1 >&3 | sed -u '/ via 192\.0\.2\.1[: ]/d; /more like those$/d' >&2; } 3>&1
     exit
 fi
 

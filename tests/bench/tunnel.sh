@@ -7,6 +7,7 @@ source "$(dirname -- "$0")/../../tools/scripts/common.sh"
 source "$ROOT/tools/scripts/namespace.sh"
 source "$ROOT/tests/harness/puppets.sh"
 source "$ROOT/tests/harness/tunnel.sh"
+source "$ROOT/tests/bench/table.sh"
 
 readonly ARCH=x86_64 PUPPET=$BUILD/x86_64/tun-client.exe
 
@@ -16,6 +17,12 @@ measure() {
     ip address add 10.9.0.1/24 dev "$1"
     "$BUILD/native/bench-tunnel" "${@:2}"
     ip address flush dev "$1"
+}
+
+# Usage: measure_both OUR_LINK
+measure_both() {
+    measure "$1" "rtmtun.dll, x64"
+    measure peer "native TUN" peer
 }
 
 if [[ ${1:-} == --inside ]]; then
@@ -28,12 +35,7 @@ if [[ ${1:-} == --inside ]]; then
     tell reflector load "create 0 Bench Bench" "start 0 0x800000" "reflect 0 1"
     ours=$(tun_links)
     ip tuntap add peer mode tun
-    for ((round = 0; round < ${ROUNDS:-5}; round++)); do
-        measure "$ours" "rtmtun.dll, x64"
-        measure peer "native TUN" peer
-    done >figures
-    awk -f "$ROOT/tests/bench/tabulate.awk" -v title=Tunnel -v base="native TUN" -v inverted=0 \
-        -v targets="$ROOT/tests/bench/targets.tsv" figures
+    table Tunnel "native TUN" 0 measure_both "$ours"
     exit
 fi
 

@@ -9,6 +9,7 @@
 # A suite that needs other links names them in LINKS, each as the arguments of add_link.
 
 readonly ETH0=20 ETH1=30
+RTMCTL=$BUILD/native/rtmctl
 LINKS=("eth0 $ETH0 peer 10.0.1.1/24,fd00:1::1/64" "eth1 $ETH1 peer 10.0.2.1/24,fd00:2::1/64")
 
 # Makes the network, and starts the platform.
@@ -73,6 +74,23 @@ kernel_has() {
     local family=-4
     [[ $1 != *:* ]] || family=-6
     kernel_routes $family exact "$1" | sed -E 's/^\S+ //; s/ proto \S+//' | must_equal - "${@:2}"
+}
+
+# kernel_sends LINK ADDRESS... holds that packets leave by the link, or with "nowhere" are dropped.
+kernel_sends() {
+    local address way
+    for address in "${@:2}"; do
+        way=$(ip route get "$address" 2>&1) || way=' dev nowhere '
+        [[ $way == *" dev $1 "* ]] || die "$address goes by '$way', and not by $1"
+    done
+}
+
+# json_holds 'WORDS' FILTER holds that the filter is true of rtmctl's JSON.
+json_holds() {
+    local words
+    read -ra words <<<"$1"
+    "$RTMCTL" --json "${words[@]}" >answer.json
+    jq --exit-status "$2" answer.json || { cat answer.json && false; }
 }
 
 # ---- A ping that must lose nothing

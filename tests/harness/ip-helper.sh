@@ -25,3 +25,7 @@ use_ip_helper() {
     wine reg import 'C:\overrides.reg' </dev/null >/tmp/wine.log 2>&1 || die "use_ip_helper: $(</tmp/wine.log)"
     rm "$WINEPREFIX/drive_c/overrides.reg"
 }
+
+netsh() {
+    wine "$BUILD/$ARCH/netsh.exe" "$@" | tr -d '\r'
+}

@@ -7,8 +7,6 @@ source "$(dirname -- "$0")/../../harness/netns-harness.sh"
 source "$ROOT/tests/harness/ip-helper.sh"
 
 PUPPET=$BUILD/${ARCH:-}/iph-client.exe
-# shellcheck disable=SC2034 # the cases read it
-RTMCTL=$BUILD/native/rtmctl
 
 # Makes the network, in which this node does not forward, and a prefix with our DLL.
 prepare_ip_helper() {

@@ -8,7 +8,6 @@ source "$ROOT/tests/harness/ip-helper.sh"
 source "$ROOT/tests/harness/tunnel.sh"
 
 PUPPET=$BUILD/${ARCH:-}/tun-client.exe
-RTMCTL=$BUILD/native/rtmctl
 LINKS=("eth0 $ETH0 peer 10.0.1.1/24,fd00:1::1/64")
 
 readonly INVALID_DATA=13 HANDLE_EOF=38 NOT_SUPPORTED=50 DUP_NAME=52 BUFFER_OVERFLOW=111 EXISTS=183 \
@@ -47,10 +46,6 @@ add_ipv6() {
     echo 0 >"/proc/sys/net/ipv6/conf/$LINK/disable_ipv6"
     ip address add fd00:9::1/64 dev "$LINK"
     wait_until has_no_tentative_address
-}
-
-json_is_true() {
-    "$RTMCTL" --json status | jq -e "$1" >/dev/null
 }
 
 guid() {

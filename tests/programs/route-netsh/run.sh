@@ -72,11 +72,6 @@ netsh_fails() {
     must_equal out "$1"
 }
 
-# leaves_by ADDRESS LINK
-leaves_by() {
-    ip route get "$1" | must_contain - " dev $2 "
-}
-
 # Holds that the registry has exactly these stored routes. Each is "KEY: NAME = DATA".
 stored_are() {
     wine reg query "$TCPIP" /s | tr -d '\r' | awk '

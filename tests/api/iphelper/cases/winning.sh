@@ -4,15 +4,6 @@
 
 readonly FAR=(192.0.2.1 2001:db8::1)
 
-# kernel_sends LINK ADDRESS... holds that packets leave by the link, or with "nowhere" are dropped.
-kernel_sends() {
-    local address way
-    for address in "${@:2}"; do
-        way=$(ip route get "$address" 2>&1) || way=' dev nowhere '
-        [[ $way == *" dev $1 "* ]] || die "$address goes by '$way', and not by $1"
-    done
-}
-
 # goes_by NAME LINK ADDRESS... holds that the lookups of the puppet NAME say so too.
 goes_by() {
     local address

@@ -1,10 +1,6 @@
 # shellcheck shell=bash
 # What programs may set on a link that the run has made, through IP Helper and netsh.
 
-netsh() {
-    wine "$BUILD/$ARCH/netsh.exe" "$@" | tr -d '\r'
-}
-
 # launch_office NAME [OPTION...] makes the adapter "Main Office", which is LINK, and answers pings.
 launch_office() {
     launch "$1" --allow tunnel "${@:2}"
@@ -30,7 +26,7 @@ test_a_client_needs_no_option_for_its_own_links_addresses_mtu_name_state_and_row
     ip route get 203.0.113.9 | must_contain - "via 10.9.0.2 dev $LINK"
     ping -c1 -W30 203.0.113.9
     netsh interface show interface | grep -E '^Enabled +Connected +Dedicated +Main Office$'
-    json_is_true '.adapters[0] | .name == "Main Office" and .description == "Test Tunnel" and .in.packets > 0'
+    json_holds status '.adapters[0] | .name == "Main Office" and .description == "Test Tunnel" and .in.packets > 0'
     not netsh interface set interface "Main Office" newname=eth0
     keys_are a 1 "Main Office"
     not netsh interface set interface eth0 admin=disabled

@@ -65,7 +65,7 @@ test_packets_leave_in_the_order_of_their_allocation_and_before_the_end() {
     count_is rx_packets 0
     tell a "send 0 0"
     wait_until must_equal heard ready "a 65535" "b 41" "c 42" "e 44"
-    json_is_true '.adapters[0].in | .packets == 4 and .bytes == 65662 and .dropped == 2'
+    json_holds status '.adapters[0].in | .packets == 4 and .bytes == 65662 and .dropped == 2'
     tell a "allocate 0 65535 f" "send 0 6" # it runs over the end of the ring
     await_line heard "f 65535"
 
@@ -95,7 +95,7 @@ test_the_read_event_is_set_for_each_batch() {
 }
 
 drops_are() {
-    json_is_true ".adapters[0].out.dropped == $1"
+    json_holds status ".adapters[0].out.dropped == $1"
 }
 
 test_a_client_that_holds_packets_loses_the_next_ones() {

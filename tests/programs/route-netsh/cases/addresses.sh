@@ -177,6 +177,6 @@ test_a_link_that_is_remade_or_renamed_is_found_by_its_name() {
     ip link add eth1 index 32 up type veth peer name other netns peer
     on peer ip link set other up
     netsh_does 0 'int ip add route 10.5.0.0/16 eth1 store=active' 'int ip add route 10.6.0.0/16 old store=active'
-    wait_until leaves_by 10.5.0.1 eth1
-    leaves_by 10.6.0.1 old
+    wait_until kernel_sends eth1 10.5.0.1
+    kernel_sends old 10.6.0.1
 }

@@ -81,12 +81,12 @@ test_netsh_makes_an_interface_ignore_its_default_routes() {
 
     serve --allow default-routes
     netsh_ok int ip add route 0.0.0.0/0 eth1 10.0.2.2 store=active
-    leaves_by 192.0.2.1 eth0
+    kernel_sends eth0 192.0.2.1
     netsh_ok int ip set interface eth0 ignoredefaultroutes=enabled
     netsh_ok int ip set interface eth0 metric=1
-    leaves_by 192.0.2.1 eth1
+    kernel_sends eth1 192.0.2.1
     netsh_ok int ip set interface eth0 ignoredefaultroutes=disabled
-    leaves_by 192.0.2.1 eth0
+    kernel_sends eth0 192.0.2.1
 }
 
 test_a_netsh_script_follows_contexts_and_goes_on_after_a_failure() {

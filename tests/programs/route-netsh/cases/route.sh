@@ -183,7 +183,7 @@ test_route_f_and_wildcards_take_only_the_routes_of_the_run() {
     route_ok add 10.5.0.0/16 10.0.2.2
     route_ok delete 10.5.0.0/16
     kernel_has 10.5.0.0/16 'via 10.0.1.2 dev eth0'
-    leaves_by 192.0.2.1 eth0
+    kernel_sends eth0 192.0.2.1
 }
 
 test_route_deletes_the_machines_default_routes_if_the_run_allows_it() {
@@ -192,12 +192,12 @@ test_route_deletes_the_machines_default_routes_if_the_run_allows_it() {
     route_ok delete 0.0.0.0
     must_fail ip route get 192.0.2.1
     route_ok add 0.0.0.0 mask 0.0.0.0 10.0.2.2
-    leaves_by 192.0.2.1 eth1
+    kernel_sends eth1 192.0.2.1
     route_ok -6 -f
     must_fail ip route get 2001:db8::1
     end_run
-    leaves_by 192.0.2.1 eth0
-    leaves_by 2001:db8::1 eth0
+    kernel_sends eth0 192.0.2.1
+    kernel_sends eth0 2001:db8::1
 }
 
 test_route_finds_a_gateways_link_by_subnets_and_on_link_rows_and_not_by_a_lookup() {
@@ -212,7 +212,7 @@ test_route_finds_a_gateways_link_by_subnets_and_on_link_rows_and_not_by_a_lookup
     route_ok add 10.0.3.0/24 0.0.0.0 if 30
     route_ok add 10.8.0.0/16 10.0.3.2
     route_ok add 10.7.0.0/16 10.0.4.2 if 20
-    leaves_by 10.9.0.1 eth1
-    leaves_by 10.8.0.1 eth1
-    leaves_by 10.7.0.1 eth0
+    kernel_sends eth1 10.9.0.1
+    kernel_sends eth1 10.8.0.1
+    kernel_sends eth0 10.7.0.1
 }

@@ -20,14 +20,6 @@ answer_is() {
     ask "${words[@]}" | sed "/^$/d" | must_equal - "${@:2}"
 }
 
-# json_holds 'WORDS' FILTER holds that the filter is true of rtmctl's JSON.
-json_holds() {
-    local words
-    read -ra words <<<"$1"
-    "$RTMCTL" --json "${words[@]}" >answer.json
-    jq --exit-status "$2" answer.json || { cat answer.json && false; }
-}
-
 # refuses STATUS TEXT WORD... holds that rtmctl ends with that status, and says that text.
 refuses() {
     local status=0

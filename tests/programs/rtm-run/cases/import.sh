@@ -11,6 +11,10 @@ table_is() {
     table_of "$1" | must_equal - "${@:2}"
 }
 
+table_has() {
+    table_of "$1" | must_equal_in_any_order - "${@:2}"
+}
+
 test_wire_has_the_kernels_routes_when_registration_returns_and_keeps_them_current() {
     prepare
     ip -batch - <<-END
@@ -78,7 +82,7 @@ test_native_replacing_a_dead_route_leaves_the_live_one_of_the_same_metric() {
     ip route delete 2001:db8::/32 metric 5 via fe80::2 dev eth0
     wait_until table_is a "$direct"
     ip route replace 2001:db8::/32 metric 5 via fe80::4 dev eth0
-    wait_until eval 'table_of a | must_equal_in_any_order - "$direct" "2001:db8::/32 imported 3 10 5 fe80::4@$ETH0"'
+    wait_until table_has a "$direct" "2001:db8::/32 imported 3 10 5 fe80::4@$ETH0"
 }
 
 test_native_a_multipath_route_that_starts_without_a_carrier_is_imported_when_one_returns() {

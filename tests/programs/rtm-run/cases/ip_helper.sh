@@ -26,10 +26,6 @@ route() {
     wine "$BUILD/$ARCH/route.exe" "$@"
 }
 
-netsh() {
-    wine "$BUILD/$ARCH/netsh.exe" "$@"
-}
-
 # Prints the settings that --allow is about.
 settings() {
     grep . /proc/sys/net/ipv{4,6}/conf/*/forwarding /proc/sys/net/ipv4/conf/all/accept_redirects \

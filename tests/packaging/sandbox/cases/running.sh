@@ -34,6 +34,7 @@ test_the_package_a_program_and_a_script_below_run_are_found() {
         cp x86_64.exe /run/media/programs
         echo true >/run/media/scripts/links
         cp -R "$0" /run/media/usr
+        export PATH=/usr/bin:/bin
         exec /run/media/usr/bin/rtm-sandbox --setup /run/media/scripts/links /run/media/programs/x86_64.exe echo 7' "$USR" </dev/null
 }
 

@@ -50,12 +50,14 @@ static bool is_followed(const struct foreign *foreign, const struct kroute *krou
  */
 static bool is_dead(const struct foreign *foreign, const struct kroute *kroute)
 {
-    if (!kroute->has_dead_nexthops || kroute->is_multipath)
-        return kroute->has_dead_nexthops && kroute->nexthops.count == 0;
+    if (!kroute->has_dead_nexthops)
+        return false;
+    if (kroute->is_multipath || kroute->prefix.family == FAMILY_IPV4)
+        return kroute->nexthops.count == 0;
 
     const struct link *link = links_find(foreign->links, kroute->nexthops.at[0].interface_index);
 
-    return !link || !link->is_dead[kroute->prefix.family];
+    return !link || !link->is_dead[FAMILY_IPV6];
 }
 
 static bool is_wanted(const struct foreign *foreign, const struct kroute *kroute)
@@ -63,6 +65,20 @@ static bool is_wanted(const struct foreign *foreign, const struct kroute *kroute
     if (kroute->type == RTN_THROW)
         return follows_table(&foreign->families[kroute->prefix.family], kroute->table);
     return kroute->nexthops.type != ROUTE_NONE && is_followed(foreign, kroute);
+}
+
+static void filter_add(struct prefix_filter *filter, uint64_t hash)
+{
+    filter->has_any = true;
+    filter->words[hash / 32 % FILTER_WORDS] |= UINT32_C(1) << hash % 32;
+}
+
+static bool may_hide_route(const struct foreign *foreign, const struct prefix *prefix)
+{
+    const uint64_t hash = rib_hash(foreign->rib, prefix);
+
+    return has_bit(foreign->families[prefix->family].hidden.words[hash / 32 % FILTER_WORDS],
+                   hash % 32);
 }
 
 /* An IPv6 route with a dead path becomes a dead route once its other paths are deleted. */
@@ -73,8 +89,10 @@ static void note_dead_paths(struct foreign *foreign, const struct kroute *kroute
     if (kroute->has_dead_nexthops && is_followed(foreign, kroute) &&
         (is_dead(foreign, kroute) ||
          (kroute->is_multipath && kroute->prefix.family == FAMILY_IPV6))) {
-        routes->hides_routes = true;
-        routes->last_hiding = routes->generation;
+        const uint64_t hash = rib_hash(foreign->rib, &kroute->prefix);
+
+        filter_add(&routes->hidden, hash);
+        filter_add(&routes->hidden_lately, hash);
     }
 }
 
@@ -214,15 +232,6 @@ static void put(struct foreign *foreign, struct dest *dest, const struct kroute 
     route_publish(foreign->rib, route);
 }
 
-/* Whether a dead route can have the same place. IPv6 would join it to a route with a gateway. */
-static bool may_hide_route(const struct foreign *foreign, const struct route *route)
-{
-    const enum family family = route->dest->prefix.family;
-
-    return foreign->families[family].hides_routes &&
-           (family == FAMILY_IPV4 || !nexthops_have_gateway(route->nexthops));
-}
-
 bool foreign_add(struct foreign *foreign, const struct kroute *kroute, uint16_t netlink_flags)
 {
     const bool replaces = (netlink_flags & NLM_F_REPLACE) != 0;
@@ -230,14 +239,16 @@ bool foreign_add(struct foreign *foreign, const struct kroute *kroute, uint16_t 
     struct rib *rib = foreign->rib;
 
     note_dead_paths(foreign, kroute);
+    /* IPv6 may have joined a dead route to a listed one. */
     if (!wanted && !replaces)
-        return true;
+        return !is_dead(foreign, kroute) ||
+               match(rib_find(rib, &kroute->prefix), kroute).count_in_place == 0;
 
     struct dest *dest = wanted ? rib_obtain(rib, &kroute->prefix) : rib_find(rib, &kroute->prefix);
     const struct match found = match(dest, kroute);
     struct route *old = found.same || !replaces ? found.same : found.first_in_place;
     const bool may_replace_another =
-        replaces && old && (old->may_have_twin || may_hide_route(foreign, old));
+        replaces && old && (old->may_have_twin || may_hide_route(foreign, &kroute->prefix));
 
     /* A route that is added twice in one generation is two, unless IPv6 is adding a next hop. */
     if (old && !replaces &&
@@ -325,7 +336,10 @@ void foreign_drop_unseen(struct foreign *foreign, enum family family, bool distu
     const uint32_t settled = routes->scanned[disturbed ? SCAN_STRIKES - 1 : 0];
 
     routes->settled = settled > routes->settled ? settled : routes->settled;
-    routes->hides_routes &= routes->last_hiding >= settled;
+    if (!disturbed) {
+        routes->hidden = routes->hidden_lately;
+        routes->hidden_lately = (struct prefix_filter){0};
+    }
     LIST_FOREACH (each, &routes->sources, in_family)
         source_invalidate(foreign->rib, each, settled);
 }

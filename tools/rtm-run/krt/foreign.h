@@ -16,7 +16,14 @@
 #include "rtm-run/rib/source.h"
 
 enum {
-    SCAN_STRIKES = 3
+    SCAN_STRIKES = 3,
+    FILTER_WORDS = 1024,
+};
+
+/* A set of prefixes with a bit for each hash, so it may seem to hold more than it was given. */
+struct prefix_filter {
+    bool has_any;
+    uint32_t words[FILTER_WORDS];
 };
 
 struct foreign_family {
@@ -30,8 +37,9 @@ struct foreign_family {
     } tables;                   /* that policy rules lead to */
     bool has_multipath;         /* or nexthop objects: both lose next hops without an event */
     bool has_preferred_sources; /* other than the connected routes' own */
-    bool hides_routes;          /* the kernel may have dead ones, which are not listed */
-    uint32_t last_hiding;       /* the last generation that showed this */
+    /* Where the kernel may have dead routes, which are not listed. */
+    struct prefix_filter hidden;
+    struct prefix_filter hidden_lately; /* as seen since the last undisturbed dump */
 };
 
 struct foreign {
@@ -62,7 +70,7 @@ void foreign_describe(const struct kroute *kroute, struct route *route);
 /* Whether the kernel may have paths that die or revive, with no event to say so. */
 static inline bool foreign_has_silent_paths(const struct foreign *foreign, enum family family)
 {
-    return foreign->families[family].has_multipath || foreign->families[family].hides_routes;
+    return foreign->families[family].has_multipath || foreign->families[family].hidden.has_any;
 }
 
 static inline bool foreign_is_followed(const struct foreign *foreign)

@@ -79,7 +79,8 @@ static void adopt(const struct adoption *adoption, const struct kroute *kroute)
                     kroute->metric != metric_in_kernel(owner->inherited.value, &kroute->prefix));
 
     rib_set_installed(rib, dest, nexthops_intern(&installed));
-    if (kroute->has_dead_nexthops || !kroute_has_source(kroute, &owner->params))
+    if ((kroute->is_multipath && kroute->has_dead_nexthops) ||
+        !kroute_has_source(kroute, &owner->params))
         dest_doubt(dest, DOUBT_WRONG);
     if (kroute->metric == adoption->foreign_metric &&
         prefix_equal(&kroute->prefix, &adoption->foreign_prefix))

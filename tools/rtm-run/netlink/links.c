@@ -121,18 +121,23 @@ const struct link *links_find_owner(const struct links *links, const struct pref
     return NULL;
 }
 
+/* IPv6 also waits for a dormant link with a carrier, such as Wi-Fi before its authentication. */
+static bool is_waiting(const struct link *link)
+{
+    return link->up && !(link->carrier && (link->flags & IFF_RUNNING));
+}
+
 /* True if that has changed. For IPv4, the setting of all links counts too. */
 static bool note_deadness(struct link *link)
 {
     const bool was_dead[] = {link->is_dead[FAMILY_IPV4], link->is_dead[FAMILY_IPV6]};
-    const bool lacks_carrier = link->up && !link->carrier;
 
     link->is_dead[FAMILY_IPV4] =
-        lacks_carrier &&
+        link->up && !link->carrier &&
         (setting_read((struct setting_key){SETTING_IPV4_NEEDS_CARRIER, link->index}) != 0 ||
          setting_read((struct setting_key){SETTING_IPV4_NEEDS_CARRIER, ALL_LINKS}) != 0);
     link->is_dead[FAMILY_IPV6] =
-        lacks_carrier &&
+        is_waiting(link) &&
         setting_read((struct setting_key){SETTING_IPV6_NEEDS_CARRIER, link->index}) != 0;
     return memcmp(was_dead, link->is_dead, sizeof was_dead) != 0;
 }
@@ -182,7 +187,8 @@ static struct link_change apply_link(struct links *links, const struct nlmsghdr 
     change.lost[FAMILY_IPV6] = change.went_down || (is_small && !was_small);
     change.changed[FAMILY_IPV4] =
         !before.is_announced || !exists || link->up != before.up || link->carrier != before.carrier;
-    change.changed[FAMILY_IPV6] = change.changed[FAMILY_IPV4] || is_small != was_small;
+    change.changed[FAMILY_IPV6] = change.changed[FAMILY_IPV4] || is_small != was_small ||
+                                  is_waiting(link) != is_waiting(&before);
     if (!exists)
         remove_link(links, link);
     else if (change.changed[FAMILY_IPV4] || link->mtu != before.mtu ||
@@ -311,16 +317,22 @@ bool links_note_settings(struct links *links, const struct nlmsghdr *message)
     const size_t head_size = sizeof(struct netconfmsg);
     const struct nlattr *index = netlink_attribute(message, head_size, NETCONFA_IFINDEX);
     struct link *link = index ? links_find(links, mnl_attr_get_u32(index)) : NULL;
+    const bool is_about_all = index && (int32_t)mnl_attr_get_u32(index) == NETCONFA_IFINDEX_ALL;
     bool dies_or_revives = false;
 
     if (link && netlink_attribute(message, head_size, NETCONFA_FORWARDING))
         tell_of_link(links, link, HELPER_ALTERED);
     if (!netlink_attribute(message, head_size, NETCONFA_IGNORE_ROUTES_WITH_LINKDOWN))
         return false;
-    if (link)
-        return note_deadness(link);
-    for (uint32_t i = 0; index && (int32_t)mnl_attr_get_u32(index) < 0 && i < links->count; i++)
-        dies_or_revives |= note_deadness(&links->at[i]);
+    /* The setting may have changed again by now, or have been read for an earlier event. */
+    for (uint32_t i = 0; i < links->count; i++) {
+        struct link *each = &links->at[i];
+
+        if (is_waiting(each) && (is_about_all || each == link)) {
+            note_deadness(each);
+            dies_or_revives = true;
+        }
+    }
     return dies_or_revives;
 }
 

@@ -78,7 +78,7 @@ struct link_change {
 void links_load(struct links *links);
 /* Takes a message about a link or an address. */
 struct link_change links_apply(struct links *links, const struct nlmsghdr *message);
-/* Takes a message about forwarding and the like. True if a link's `is_dead` has changed. */
+/* Takes a message about forwarding and the like. True if routes may have died or revived. */
 bool links_note_settings(struct links *links, const struct nlmsghdr *message);
 
 /* Enters a link whose first message is still to come, if it is not there yet. */

@@ -37,7 +37,7 @@ static uint64_t mix(uint64_t value)
 }
 
 /* A prefix's last byte is added unmixed, so that prefixes that come in order share cache lines. */
-static struct dest **bucket_of(const struct rib *rib, const struct prefix *prefix)
+uint64_t rib_hash(const struct rib *rib, const struct prefix *prefix)
 {
     const uint32_t last = prefix->length > 0 ? (prefix->length - 1U) / 8 : 0;
     union {
@@ -47,11 +47,13 @@ static struct dest **bucket_of(const struct rib *rib, const struct prefix *prefi
 
     memcpy(rest.bytes, prefix->bytes, sizeof rest.bytes);
     rest.bytes[last] = 0;
+    return mix(mix(mix(rest.halves[0] ^ rib->hash_seed) ^ rest.halves[1]) + prefix->length) +
+           prefix->bytes[last];
+}
 
-    const uint64_t hash =
-        mix(mix(mix(rest.halves[0] ^ rib->hash_seed) ^ rest.halves[1]) + prefix->length);
-
-    return &rib->buckets[(hash + prefix->bytes[last]) & (rib->bucket_count - 1)];
+static struct dest **bucket_of(const struct rib *rib, const struct prefix *prefix)
+{
+    return &rib->buckets[rib_hash(rib, prefix) & (rib->bucket_count - 1)];
 }
 
 /* The link that leads to the prefix's dest, or else the one that ends its bucket. */

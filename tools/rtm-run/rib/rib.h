@@ -58,6 +58,7 @@ struct rib {
 
 void rib_init(struct rib *rib, const struct options *options, struct task *sender);
 
+uint64_t rib_hash(const struct rib *rib, const struct prefix *prefix);
 struct dest *rib_find(const struct rib *rib, const struct prefix *prefix);
 /* Makes the dest if need be. The caller then gives it a route, or calls rib_collect. */
 struct dest *rib_obtain(struct rib *rib, const struct prefix *prefix);

@@ -100,6 +100,84 @@ test_native_a_multipath_route_that_starts_without_a_carrier_is_imported_when_one
     wait_until table_is a "10.1.0.0/16 imported 3 10 0 10.0.2.2@$ETH1,10.0.2.3@$ETH1" "$single"
 }
 
+test_native_replacing_a_dead_route_leaves_one_that_uses_a_nexthop_object() {
+    local by_object="2001:db8::/32 imported 3 10 5 fe80::9@$ETH0"
+    prepare
+    ip -batch - <<-END
+		nexthop add id 7 via fe80::9 dev eth0
+		route add 2001:db8::/32 metric 5 nexthop via fe80::2 dev eth0 nexthop via fe80::3 dev eth1
+		route append 2001:db8::/32 metric 5 nhid 7
+		link set eth1 down
+		route delete 2001:db8::/32 metric 5 via fe80::2 dev eth0
+	END
+    launch a --import
+    tell a "as 6 14"
+    table_is a "$by_object"
+    ip route replace 2001:db8::/32 metric 5 via fe80::4 dev eth0
+    wait_until table_has a "$by_object" "2001:db8::/32 imported 3 10 5 fe80::4@$ETH0"
+}
+
+# Takes eth1's carrier away, and has the kernel ignore the routes of that family over it.
+deaden_eth1() {
+    sysctl -qw "net.ipv$1.conf.eth1.ignore_routes_with_linkdown=1"
+    on peer ip link set eth1 down
+    wait_until eval 'ip link show eth1 | must_contain - NO-CARRIER'
+}
+
+test_native_a_route_that_gains_a_dead_path_and_is_deleted_goes() {
+    prepare
+    deaden_eth1 6
+    launch a --import
+    tell a "as 6 14"
+    ip route add 2001:db8::/32 metric 5 via fe80::2 dev eth1
+    wait_until table_is a "2001:db8::/32 imported 3 10 5 fe80::2@$ETH1"
+    ip route append 2001:db8::/32 metric 5 via fe80::3 dev eth1
+    ip route delete 2001:db8::/32 metric 5
+    wait_until table_is a
+}
+
+test_native_paths_revive_with_a_setting_that_changes_just_after_their_link() {
+    prepare
+    ip route add 10.1.0.0/16 nexthop via 10.0.1.2 nexthop via 10.0.2.2
+    deaden_eth1 4
+    launch a --import
+    tell a "as 4 14"
+    wait_until table_is a "10.1.0.0/16 imported 3 10 0 10.0.1.2@$ETH0"
+    kill -STOP "${RUN[a]}"
+    ip link set eth1 mtu 1400
+    sysctl -qw net.ipv4.conf.eth1.ignore_routes_with_linkdown=0
+    kill -CONT "${RUN[a]}"
+    wait_until table_is a "10.1.0.0/16 imported 3 10 0 10.0.1.2@$ETH0,10.0.2.2@$ETH1"
+}
+
+test_native_a_route_that_was_dead_when_it_came_is_imported_though_the_setting_has_changed() {
+    prepare
+    deaden_eth1 6
+    launch a --import
+    tell a "as 6 14"
+    kill -STOP "${RUN[a]}"
+    ip link set eth1 mtu 1400
+    ip route add 2001:db8::/32 metric 5 via fe80::2 dev eth1
+    sysctl -qw net.ipv6.conf.eth1.ignore_routes_with_linkdown=0
+    kill -CONT "${RUN[a]}"
+    wait_until table_is a "2001:db8::/32 imported 3 10 5 fe80::2@$ETH1"
+}
+
+# A Wi-Fi link has its carrier before it is authenticated, and IPv6 waits for both.
+test_native_ipv6_paths_revive_when_a_dormant_link_becomes_operational() {
+    prepare
+    ip route add 2001:db8::/32 metric 5 nexthop via fe80::2 dev eth0 nexthop via fe80::3 dev eth1
+    ip link set eth1 mode dormant
+    deaden_eth1 6
+    on peer ip link set eth1 up
+    wait_until eval 'ip link show eth1 | must_contain - "state DORMANT"'
+    launch a --import
+    tell a "as 6 14"
+    table_is a "2001:db8::/32 imported 3 10 5 fe80::2@$ETH0"
+    ip link set eth1 state up
+    wait_until table_is a "2001:db8::/32 imported 3 10 5 fe80::2@$ETH0,fe80::3@$ETH1"
+}
+
 test_wire_sees_the_routes_of_other_processes_and_loses_them_with_the_run() {
     prepare
     launch a --import

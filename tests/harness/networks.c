@@ -118,6 +118,9 @@ struct networks networks_generate(uint32_t address_bits, uint32_t count, uint64_
         if (i == 0 || random_below(&random, 24) == 0) {
             holder = network_random_address(&unicast, address_bits, &random);
             holder = network_around(&holder, address_bits == 32 ? 16 : 38);
+            /* IP Helper takes no route to the loopback's addresses. */
+            if (holder.bytes[0] == 127)
+                holder.bytes[0] = 126;
         }
 
         const struct network address = network_random_address(&holder, address_bits, &random);
